@@ -1,0 +1,235 @@
+//! The library's interface. Everything here is promised for good, so it is kept small.
+
+use std::fmt;
+use std::ops::{Bound, RangeBounds};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::encode::{files, png};
+use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::pipeline::{self, Job, Options, Output, Selection, Show};
+use crate::scene::{self, LoadOptions, Source};
+use crate::sim::{Record, World};
+
+/// A checked scene, from a file or from text. Clones share it.
+///
+/// ```
+/// let error = "[[ball]]\nraduis = 20".parse::<carom::Scene>().unwrap_err();
+/// assert!(error.to_string().contains("did you mean `radius`?"));
+/// ```
+#[derive(Clone)]
+pub struct Scene(Arc<Show>);
+
+impl Scene {
+    /// Reads a scene file. The error reports every problem in it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Scene, Error> {
+        Scene::from_source(&Source::from_file(path.as_ref())?)
+    }
+
+    fn from_source(source: &Source) -> Result<Scene> {
+        Ok(Scene(Arc::new(Show::new(scene::load(source, &LoadOptions::default()).scene?))))
+    }
+
+    /// Draws the frames one by one. An error, such as too many collisions, is the last item.
+    pub fn frames(&self) -> impl Iterator<Item = Result<Frame, Error>> + Send + '_ {
+        let start = || self.0.film(1.0).map(|film| (film.playback.frames, film.projector()));
+        each_frame(start, |projector, number| projector.frame(number))
+    }
+
+    /// The motion at each frame, with nothing drawn. An error is the last item.
+    pub fn states(&self) -> impl Iterator<Item = Result<State, Error>> + Send + '_ {
+        let start =
+            || self.0.playback().map(|playback| (playback.frames, playback.world(&self.0.scene, Record::default())));
+        each_frame(start, State::at)
+    }
+}
+
+/// Calls `start` when the first item is wanted, then `step` with each frame's number, until either fails.
+fn each_frame<S: Send, T>(
+    start: impl FnOnce() -> Result<(u32, S)> + Send,
+    step: fn(&mut S, u32) -> Result<T>,
+) -> impl Iterator<Item = Result<T>> + Send {
+    let (mut start, mut running, mut numbers) = (Some(start), None, 0..);
+    std::iter::from_fn(move || {
+        let (frames, mut state) = match start.take().map(|start| start()).or(running.take().map(Ok))? {
+            Ok(running) => running,
+            Err(error) => return Some(Err(error)),
+        };
+        let item = step(&mut state, numbers.next().filter(|&number| number < frames)?);
+        running = item.is_ok().then_some((frames, state));
+        Some(item)
+    })
+}
+
+/// Paths in the text are relative to the working directory.
+impl FromStr for Scene {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Scene, Error> {
+        Scene::from_source(&Source::from_reader("scene", text.as_bytes())?)
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Scene").field(&self.0.scene.name).finish()
+    }
+}
+
+/// The world at one frame.
+#[derive(Clone, Debug)]
+pub struct State {
+    time: f64,
+    bodies: Vec<Body>,
+}
+
+impl State {
+    fn at(world: &mut World, frame: u32) -> Result<State> {
+        world.advance(world.scene().clock.time(frame.into()))?;
+        let bodies = world.bodies().map(|seen| Body {
+            id: seen.id,
+            motion: seen.motion,
+            radius: seen.body.radius,
+            mass: seen.body.mass,
+        });
+        Ok(State { time: world.time(), bodies: bodies.collect() })
+    }
+
+    /// In the scene's unit of time.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Those that are alive, in order of id.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+}
+
+/// A ball or block at one frame.
+#[derive(Clone, Debug)]
+pub struct Body {
+    id: usize,
+    motion: scene::Motion,
+    radius: f64,
+    mass: f64,
+}
+
+impl Body {
+    /// From 0, in order of birth.
+    pub fn id(&self) -> usize {
+        self.id
+    }
+
+    /// The centre, in pixels right of and below the top left corner.
+    pub fn position(&self) -> [f64; 2] {
+        [self.motion.position.x, self.motion.position.y]
+    }
+
+    /// Pixels per unit of time.
+    pub fn velocity(&self) -> [f64; 2] {
+        [self.motion.velocity.x, self.motion.velocity.y]
+    }
+
+    /// For a block, that of the ball of equal area.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// By default, 1 for a ball of radius 20.
+    pub fn mass(&self) -> f64 {
+        self.mass
+    }
+
+    /// Degrees clockwise; it does not wrap round.
+    pub fn angle(&self) -> f64 {
+        self.motion.angle
+    }
+
+    /// Degrees per unit of time.
+    pub fn spin(&self) -> f64 {
+        self.motion.spin
+    }
+}
+
+impl Frame {
+    /// Writes a PNG file, whole or not at all. Missing folders are made.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            return Err(Error::input(format!("cannot save a frame as `{}`", path.display()))
+                .hint("use a name that ends in .png"));
+        }
+        files::write(path, &png::compact(self)).map(drop)
+    }
+}
+
+/// Writes a scene to files, as `carom render` does.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let (gif, still) = (folder.path().join("balls.gif"), folder.path().join("first.png"));
+/// let scene: carom::Scene = "[[ball]]\nspeed = 200".parse()?;
+/// carom::Render::new(&scene).scale(0.5).to(&gif).run()?;
+/// carom::Render::new(&scene).frames(0..1).to(&still).run()?;
+/// # assert!(gif.is_file() && still.is_file());
+/// # Ok::<(), carom::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing is written until `run` is called"]
+pub struct Render {
+    scene: Scene,
+    outputs: Vec<PathBuf>,
+    options: Options,
+    jobs: usize,
+}
+
+impl Render {
+    /// Every frame, at the scene's own size, on all cores.
+    pub fn new(scene: &Scene) -> Render {
+        Render { scene: scene.clone(), outputs: Vec::new(), options: Options::default(), jobs: 0 }
+    }
+
+    /// Adds an output, whose name chooses its format as with `-o`. All outputs share one simulation and one drawing.
+    pub fn to(mut self, path: impl AsRef<Path>) -> Render {
+        self.outputs.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Redraws at this many times the size. The motion does not change.
+    pub fn scale(mut self, scale: f64) -> Render {
+        self.options.scale = scale;
+        self
+    }
+
+    /// Writes only these frames, with the pixels that they have in a full render.
+    pub fn frames(mut self, frames: impl RangeBounds<u32>) -> Render {
+        let edge = |bound: Bound<&u32>, after_included: u32| match bound {
+            Bound::Included(&number) => Some(number.saturating_add(after_included)),
+            Bound::Excluded(&number) => Some(number.saturating_add(1 - after_included)),
+            Bound::Unbounded => None,
+        };
+        self.options.frames = Selection::Range(edge(frames.start_bound(), 0).unwrap_or(0), edge(frames.end_bound(), 1));
+        self
+    }
+
+    /// The number of threads; 0 for one on each core. It never changes a byte.
+    pub fn jobs(mut self, jobs: usize) -> Render {
+        self.jobs = jobs;
+        self
+    }
+
+    /// Writes every output. Each file appears whole or not at all.
+    pub fn run(self) -> Result<(), Error> {
+        if self.outputs.is_empty() {
+            return Err(Error::input("there is nothing to write").hint("name an output with `to`"));
+        }
+        let show = &self.scene.0;
+        let name = Path::new(Path::new(&show.scene.name).file_stem().unwrap_or_default());
+        let outputs = self.outputs.iter().map(|path| Output::new(path, name)).collect::<Result<Vec<_>>>()?;
+        Output::check_distinct(&outputs)?;
+        pipeline::threads(self.jobs)?.install(|| Job::new(show, outputs, &self.options)?.run(&|_, _| {}).map(drop))
+    }
+}

@@ -1,0 +1,60 @@
+//! `carom check`.
+
+use clap::Args;
+use std::path::PathBuf;
+
+use super::Exit;
+use super::console::{Console, printable};
+use super::inputs::Overrides;
+use crate::error::{Result, counted};
+use crate::scene::{Scene, SceneFile};
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  carom check a.toml\n  carom check scenes --set world.friction=0.3")]
+pub struct Check {
+    /// Scene files, folders of them, or - for standard input
+    #[arg(required = true, value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Check {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let mut exit = Exit::Done;
+        for file in SceneFile::find(&self.scenes)? {
+            match self.overrides.load(file, Some(1.0), console) {
+                Ok(input) => {
+                    let scene = &input.show.scene;
+                    let most = if scene.rules.iter().any(|rule| rule.stop.is_some()) { "at most " } else { "" };
+                    let (size, frames) = (scene.canvas.size, counted(scene.clock.frames, "frame", "frames"));
+                    let (solver, reason) = (scene.solver.name(), &scene.solver_reason);
+                    let facts = format!(
+                        "{}×{}, {most}{frames} at {} fps, {}",
+                        size.x,
+                        size.y,
+                        scene.clock.fps,
+                        contents(scene)
+                    );
+                    console.result(&format!("{}: {facts}, solver: {solver} ({reason})", printable(&scene.name)))?;
+                }
+                Err(error) => exit = exit.max(console.fail(&error)),
+            }
+        }
+        Ok(exit)
+    }
+}
+
+/// The bodies and obstacles, in words.
+pub fn contents(scene: &Scene) -> String {
+    let emitted: u64 =
+        scene.emitters.iter().map(|emitter| u64::from(scene.groups[emitter.group].count) - emitter.first).sum();
+    let mut text = counted(scene.bodies.len() as u64 + emitted, "body", "bodies");
+    if scene.rules.iter().any(|rule| rule.spawn.is_some()) {
+        text += " and those spawned";
+    }
+    if !scene.arena.obstacles.is_empty() {
+        text += &format!(", {}", counted(scene.arena.obstacles.len(), "obstacle", "obstacles"));
+    }
+    text
+}

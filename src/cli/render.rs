@@ -1,0 +1,183 @@
+//! `carom render` and `carom join`, which take the same scenes, outputs and flags.
+
+use clap::Args;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::Exit;
+use super::console::{Console, printable};
+use super::inputs::{Input, Jobs, Overrides, parse_scale};
+use crate::encode::{files, format_size};
+use crate::error::{Diagnostic, Error, Result, counted};
+use crate::pipeline::{Format, Job, Options, Output, Report, Selection, Shard};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  carom render scenes/thirty-balls.toml
+  carom render a.toml -o a.mp4 -o frames/ --scale 2
+  carom render a.toml -o still.png --frames last --set ball.0.count=500
+  carom render scenes -o 'gifs/{scene}.gif' --max-size 5MB")]
+pub struct Render {
+    #[command(flatten)]
+    work: Work,
+    /// Do only the Kth of N parts, for `carom join` to assemble; `slurm` reads a job array's variables
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Keep the frames and shards that are already there from this same scene
+    #[arg(long)]
+    resume: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  carom render a.toml -o a.mp4 --shard 1/2
+  carom render a.toml -o a.mp4 --shard 2/2
+  carom join a.toml -o a.mp4")]
+pub struct Join {
+    #[command(flatten)]
+    work: Work,
+}
+
+#[derive(Args)]
+struct Work {
+    /// Scene files, folders of them, or - for standard input
+    #[arg(required = true, value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    /// A .gif, .png, .apng, .mp4, .webm, .mov or .wav file, a folder for PNG frames, or a pattern such as
+    /// f_####.png; {scene} is the scene's name
+    #[arg(long = "output", short, value_name = "OUT", default_value = "output/{scene}.gif")]
+    outputs: Vec<PathBuf>,
+    /// Only these frames: A-B, A-, N or last
+    #[arg(long, value_name = "RANGE")]
+    frames: Option<Selection>,
+    /// Redraw at this many times the size
+    #[arg(long, value_name = "S", default_value = "1", value_parser = parse_scale)]
+    scale: f64,
+    /// Times that a GIF or APNG plays [default: 0, for ever]
+    #[arg(long, value_name = "N")]
+    loops: Option<u16>,
+    /// For GIF and video: lower is smaller and less faithful [default: 80]
+    #[arg(long, value_name = "1-100", value_parser = clap::value_parser!(u8).range(1..=100))]
+    quality: Option<u8>,
+    /// For GIF: use the best quality that fits, as in 10MB or 500kB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_size: Option<u64>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Render {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let options = Options { shard: self.shard, resume: self.resume, ..self.work.options() };
+        self.work.run(&options, console, |job, input| {
+            let progress = console.progress(&input.file.title(), "frames");
+            job.run(&|done, total| progress.set(done, total))
+        })
+    }
+}
+
+impl Join {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        self.work.run(&self.work.options(), console, |job, _| job.join())
+    }
+}
+
+impl Work {
+    fn options(&self) -> Options {
+        let Work { scale, quality, max_size, .. } = *self;
+        Options {
+            scale,
+            quality,
+            max_size,
+            frames: self.frames.unwrap_or(Selection::ALL),
+            loops: self.loops.unwrap_or(0),
+            ..Options::default()
+        }
+    }
+
+    fn run(
+        &self,
+        options: &Options,
+        console: &Console,
+        perform: impl Fn(&Job, &Input) -> Result<Vec<Report>> + Sync,
+    ) -> Result<Exit> {
+        let mut began = Instant::now();
+        let inputs = self.overrides.load_all(&self.scenes, Some(self.scale), console)?;
+        let outputs = self.outputs(&inputs)?;
+        self.check_flags(&outputs[0], console)?;
+        // A summary must not land in the middle of a picture that goes to standard output.
+        let has_stream = outputs.iter().flatten().any(|output| files::is_stream(&output.path));
+        let jobs = inputs
+            .iter()
+            .zip(outputs)
+            .map(|(input, outputs)| Job::new(&input.show, outputs, options))
+            .collect::<Result<Vec<_>>>()?;
+        let pool = self.jobs.pool()?;
+        for (job, input) in jobs.iter().zip(&inputs) {
+            for Report { path, frames, kept, written } in pool.install(|| perform(job, input))? {
+                console.report(&written.warnings);
+                let kept = if kept > 0 { format!(" ({kept} kept)") } else { String::new() };
+                let (frames, size) = (counted(frames, "frame", "frames"), format_size(written.bytes));
+                let line = format!(
+                    "{}: {frames}{kept}, {size}, {:.2} s",
+                    printable(path.display()),
+                    began.elapsed().as_secs_f64()
+                );
+                if has_stream { console.aside(&line) } else { console.result(&line)? }
+            }
+            began = Instant::now();
+        }
+        Ok(Exit::Done)
+    }
+
+    /// By scene.
+    fn outputs(&self, inputs: &[Input]) -> Result<Vec<Vec<Output>>> {
+        if let Some(fixed) = self.outputs.iter().find(|pattern| inputs.len() > 1 && !Output::names_scene(pattern)) {
+            let message = format!("{} scenes cannot all be written to `{}`", inputs.len(), fixed.display());
+            return Err(Error::input(message).hint("put {scene} in the name, as in `-o 'output/{scene}.gif'`"));
+        }
+        let of_scene =
+            |input: &Input| self.outputs.iter().map(|pattern| Output::new(pattern, &input.file.name)).collect();
+        let outputs: Vec<Vec<Output>> = inputs.iter().map(of_scene).collect::<Result<_>>()?;
+        Output::check_distinct(outputs.iter().flatten())?;
+        for asset in inputs.iter().flat_map(|input| &input.assets) {
+            if outputs.iter().flatten().any(|output| output.replaces(asset)) {
+                return Err(Error::input(format!(
+                    "`{}` is used by the scene, and would be overwritten",
+                    asset.display()
+                ))
+                .hint("choose another output"));
+            }
+        }
+        Ok(outputs)
+    }
+
+    fn check_flags(&self, outputs: &[Output], console: &Console) -> Result<()> {
+        let none = |suits: fn(&Format) -> bool| !outputs.iter().any(|output| suits(&output.format));
+        if self.max_size.is_some() && none(|format| *format == Format::Gif) {
+            return Err(
+                Error::input("`--max-size` works only for a GIF").hint("for a smaller video, lower `--quality`")
+            );
+        }
+        if self.quality.is_some() && none(|format| matches!(format, Format::Gif | Format::Video(_))) {
+            console.report(&[Diagnostic::warning("`--quality` has no effect: it is for GIF and video")]);
+        }
+        if self.loops.is_some() && none(|format| matches!(format, Format::Gif | Format::Apng)) {
+            console.report(&[Diagnostic::warning("`--loops` has no effect: it is for GIF and APNG")]);
+        }
+        Ok(())
+    }
+}
+
+/// kB, MB and GB are powers of 1000, which fits a limit whichever way it was meant.
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let units =
+        [("", 1.0), ("k", 1e3), ("m", 1e6), ("g", 1e9), ("ki", 1024.0), ("mi", 1_048_576.0), ("gi", 1_073_741_824.0)];
+    let unit = units.iter().find(|known| known.0 == unit.strip_suffix('b').unwrap_or(unit));
+    let bytes = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| (number * unit.1) as u64);
+    bytes.filter(|&bytes| bytes > 0).ok_or("write a size such as 10MB, 500kB or 8MiB")
+}

@@ -1,0 +1,102 @@
+//! `carom trace`.
+
+use clap::Args;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::Exit;
+use super::console::Console;
+use super::inputs::Overrides;
+use crate::error::Result;
+use crate::geom::vec2;
+use crate::pipeline::Selection;
+use crate::scene::{SceneFile, short};
+use crate::sim::{Event, EventKind, Other, Record, Seen, World};
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  carom trace a.toml > motion.csv\n  carom trace a.toml --frames last\n  carom trace a.toml --events"
+)]
+pub struct Trace {
+    /// A scene file, or - for standard input
+    scene: PathBuf,
+    /// Only these frames: A-B, A-, N or last
+    #[arg(long, value_name = "RANGE")]
+    frames: Option<Selection>,
+    /// List hits, exits, births and removals, from time 0 to the last selected frame
+    #[arg(long)]
+    events: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Trace {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let show = self.overrides.load(SceneFile::new(&self.scene), None, console)?.show;
+        let playback = show.playback()?;
+        let frames = self.frames.unwrap_or(Selection::ALL).resolve(playback.frames)?;
+        let mut world = playback.world(&show.scene, Record { events: self.events, ..Record::default() });
+        let mut rows = String::from(match self.events {
+            true => "time,kind,id,other,x,y,speed\n",
+            false => "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n",
+        });
+        let (progress, is_piped) =
+            (console.progress(&show.scene.name, "frames"), !std::io::IsTerminal::is_terminal(&std::io::stdout()));
+        for frame in 0..frames.end {
+            let advanced = world.advance(show.scene.clock.time(frame.into()));
+            world.events.drain(..).for_each(|event| event_row(&mut rows, &event));
+            if !self.events && frames.contains(&frame) && advanced.is_ok() {
+                world.bodies().for_each(|seen| body_row(&mut rows, frame, &world, &seen));
+            }
+            if frame % 64 == 0 || frame + 1 == frames.end || rows.len() > 1 << 16 || advanced.is_err() {
+                progress.set(frame, frames.end);
+                let print = || console.data(rows.as_bytes());
+                if is_piped { print() } else { progress.pause(print) }?;
+                rows.clear();
+            }
+            advanced?;
+        }
+        drop(progress);
+        console.report(world.warning().as_slice());
+        Ok(Exit::Done)
+    }
+}
+
+/// Each number is followed by a comma. Adding zero turns −0 into 0.
+fn numbers(rows: &mut String, values: &[f64]) {
+    values.iter().for_each(|value| rows.extend([&short(value + 0.0), ","]));
+}
+
+fn end_row(rows: &mut String) {
+    rows.pop();
+    rows.push('\n');
+}
+
+fn body_row(rows: &mut String, frame: u32, world: &World, Seen { id, body, motion, color }: &Seen) {
+    let (position, velocity, spin) = (motion.position, motion.velocity, motion.spin.to_radians());
+    let gyration_squared = body.half_size.map_or(body.radius * body.radius / 2.0, |half| half.length_squared() / 3.0);
+    let kinetic = body.mass * (velocity.length_squared() + gyration_squared * spin * spin) / 2.0;
+    let potential = body.mass * body.acceleration.dot(vec2(0.0, world.scene().canvas.size.y) - position);
+    let _ = write!(rows, "{frame},{},{id},", short(world.time()));
+    numbers(rows, &[position.x, position.y, velocity.x, velocity.y, body.radius, body.mass, motion.angle, motion.spin]);
+    let _ = write!(rows, "{color},");
+    numbers(rows, &[kinetic, potential]);
+    end_row(rows);
+}
+
+fn event_row(rows: &mut String, event: &Event) {
+    let kind = match event.kind {
+        EventKind::Hit => "hit",
+        EventKind::Exit => "exit",
+        EventKind::Spawn => "spawn",
+        EventKind::Remove => "remove",
+    };
+    let other = event.other.map_or_else(String::new, |other| match other {
+        Other::Body(id) => id.to_string(),
+        Other::Wall(side) => side.word().to_owned(),
+        Other::Obstacle(index) => format!("obstacle:{index}"),
+    });
+    let _ = write!(rows, "{},{kind},{},{other},", short(event.time), event.id);
+    numbers(rows, &[event.position.x, event.position.y]);
+    rows.extend([&event.speed.map_or_else(String::new, short), "\n"]);
+}

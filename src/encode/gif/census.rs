@@ -1,0 +1,87 @@
+//! Counts every colour of an animation exactly, and later says which palette entry each one gets.
+
+use rayon::prelude::*;
+
+use super::palette::Palette;
+use super::runs;
+
+/// Colours are kept in cubes of 4×4×4, and only cubes that have any.
+const CUBE: usize = 64;
+
+pub struct Census {
+    /// By the top six bits of red, green and blue: the cube's place in the lists below, or 0 if it has none.
+    places: Vec<u32>,
+    corners: Vec<[u8; 3]>,
+    /// Pixels; a count that would overflow stays at its greatest value.
+    counts: Vec<[u32; CUBE]>,
+    entries: Vec<[u8; CUBE]>,
+    pub has_transparency: bool,
+}
+
+/// A colour's cube, and its place within it.
+#[inline(always)]
+fn address(color: [u8; 3]) -> (usize, usize) {
+    let [r, g, b] = color.map(usize::from);
+    (r >> 2 << 12 | g >> 2 << 6 | b >> 2, (r & 3) << 4 | (g & 3) << 2 | b & 3)
+}
+
+fn color_in([r, g, b]: [u8; 3], place: usize) -> [u8; 3] {
+    [r | (place >> 4) as u8, g | (place >> 2 & 3) as u8, b | (place & 3) as u8]
+}
+
+impl Census {
+    pub fn new() -> Census {
+        Census {
+            places: vec![0; 1 << 18],
+            corners: vec![[0; 3]],
+            counts: vec![[0; CUBE]],
+            entries: Vec::new(),
+            has_transparency: false,
+        }
+    }
+
+    pub fn count(&mut self, record: &[u8]) {
+        for (color, length) in runs::unpack(record) {
+            let Some(color) = color else {
+                self.has_transparency = true;
+                continue;
+            };
+            let (cube, place) = address(color);
+            if self.places[cube] == 0 {
+                self.places[cube] = self.counts.len() as u32;
+                self.corners.push(color.map(|level| level & !3));
+                self.counts.push([0; CUBE]);
+            }
+            let count = &mut self.counts[self.places[cube] as usize][place];
+            *count = count.saturating_add(length);
+        }
+    }
+
+    pub fn pixels_of(&self, color: [u8; 3]) -> u32 {
+        let (cube, place) = address(color);
+        self.counts[self.places[cube] as usize][place]
+    }
+
+    /// Every colour that occurs, with its count.
+    pub fn colors(&self) -> impl Iterator<Item = ([u8; 3], u32)> {
+        let cubes = self.corners.iter().zip(&self.counts);
+        cubes.flat_map(|(&corner, counts)| {
+            (0..CUBE).filter(|&at| counts[at] > 0).map(move |at| (color_in(corner, at), counts[at]))
+        })
+    }
+
+    pub fn assign(&mut self, palette: &Palette) {
+        let finder = palette.finder();
+        let entries = |(&corner, counts): (&[u8; 3], &[u32; CUBE])| {
+            std::array::from_fn(|at| if counts[at] > 0 { finder.nearest(color_in(corner, at)).0 } else { 0 })
+        };
+        self.entries = self.corners.par_iter().zip(&self.counts).map(entries).collect();
+    }
+
+    /// The entry of a counted colour, in the palette that was last assigned.
+    #[inline(always)]
+    pub fn entry(&self, color: [u8; 3]) -> u8 {
+        let (cube, place) = address(color);
+        self.entries[self.places[cube] as usize][place]
+    }
+}

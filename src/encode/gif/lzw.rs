@@ -1,0 +1,114 @@
+//! GIF's LZW, fed with runs. It gives the codes that the usual coder would, but leaps along a run of one entry,
+//! where that coder, at a table lookup for each pixel, spends nearly all its time.
+
+use crate::encode::deflate::Bits;
+
+const MAX_CODES: u16 = 4096;
+const SLOTS: usize = 1 << 14;
+
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub entry: u8,
+    pub length: u32,
+}
+
+/// The strings that have codes.
+struct Table {
+    /// Open addressing. A slot is a string's prefix and last entry over its code, or 0.
+    slots: Box<[u32; SLOTS]>,
+    /// By entry: the codes of that entry once, twice, three times and so on.
+    repeats: Vec<Vec<u16>>,
+    next_code: u16,
+    /// Bits in a code.
+    width: u32,
+}
+
+impl Table {
+    fn restart(&mut self, first_width: u32) {
+        self.slots.fill(0);
+        self.repeats.iter_mut().for_each(|codes| codes.truncate(1));
+        (self.next_code, self.width) = ((1 << first_width) + 2, first_width + 1);
+    }
+
+    /// The code of `prefix` followed by `entry`, or else the slot where it would go.
+    #[inline(always)]
+    fn find(&self, prefix: u16, entry: u8) -> Result<u16, usize> {
+        let key = u32::from(prefix) << 8 | u32::from(entry);
+        let mut slot = (key.wrapping_mul(0x9e37_79b1) >> 18) as usize;
+        loop {
+            match self.slots[slot % SLOTS] {
+                0 => return Err(slot % SLOTS),
+                found if found >> 12 == key => return Ok(found as u16 & 4095),
+                _ => slot += 1,
+            }
+        }
+    }
+}
+
+/// The size of the first codes, and then the codes, for entries no greater than `last_entry`.
+pub fn compress(stretches: &[Stretch], last_entry: u8, restarts: bool) -> Vec<u8> {
+    let first_width = (last_entry | 2).ilog2() + 1;
+    let clear = 1u64 << first_width;
+    let repeats = (0..=last_entry).map(|entry| vec![entry.into()]).collect();
+    let mut table = Table { slots: Box::new([0; SLOTS]), repeats, next_code: 0, width: 0 };
+    table.restart(first_width);
+    // A full table that lacks a run's entry takes a code for each pixel; fresh memory costs nothing until it is used.
+    let mut buffer =
+        vec![
+            0;
+            2 * stretches.iter().map(|stretch| stretch.length.min(2 * PATIENCE + 16384) as usize).sum::<usize>()
+                + (1 << 16)
+        ];
+    let mut out = Bits::new(&mut buffer);
+    out.put((first_width.into(), 8));
+    out.put((clear, table.width));
+    let mut string = None;
+    for &Stretch { entry, length } in stretches {
+        let (mut left, mut codes_in_run) = (length as usize, 0);
+        while left > 0 {
+            let (mut code, mut is_repeat) = (string.unwrap_or(0), false);
+            if string.is_none() {
+                let repeats = &table.repeats[usize::from(entry)];
+                let leap = left.min(repeats.len());
+                (code, left, is_repeat) = (repeats[leap - 1], left - leap, true);
+            }
+            let vacancy = loop {
+                if left == 0 {
+                    break None;
+                }
+                match table.find(code, entry) {
+                    Ok(longer) => (code, left) = (longer, left - 1),
+                    Err(slot) => break Some(slot),
+                }
+            };
+            let Some(slot) = vacancy else {
+                string = Some(code);
+                break;
+            };
+            out.put((code.into(), table.width));
+            (string, codes_in_run) = (None, codes_in_run + 1);
+            if table.next_code < MAX_CODES {
+                table.slots[slot] = (u32::from(code) << 8 | u32::from(entry)) << 12 | u32::from(table.next_code);
+                if is_repeat {
+                    table.repeats[usize::from(entry)].push(table.next_code);
+                }
+                table.width += u32::from(table.next_code == 1 << table.width);
+                table.next_code += 1;
+            } else if restarts || codes_in_run > PATIENCE {
+                out.put((clear, table.width));
+                table.restart(first_width);
+                codes_in_run = 0;
+            }
+        }
+    }
+    out.put((string.unwrap_or(0).into(), table.width));
+    // A decoder adds a code for that last string too, which may widen the next.
+    out.put((clear + 1, (table.width + u32::from(table.next_code == 1 << table.width)).min(12)));
+    let length = out.len();
+    buffer.truncate(length);
+    buffer.shrink_to_fit();
+    buffer
+}
+
+/// A full table is given up once a single run has taken this many codes from it.
+const PATIENCE: u32 = 256;

@@ -1,0 +1,236 @@
+//! Animated GIF, with one palette for the whole animation.
+//!
+//! Frames are first kept in a scratch file, as runs of colour, while their colours are counted. Once the palette is
+//! known they are read back and encoded. So nothing flickers, a late colour is as true as an early one, and memory
+//! does not grow with the length.
+
+mod census;
+mod lzw;
+mod palette;
+mod patch;
+mod runs;
+
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::files::Staged;
+use super::records::{Assembler, RecordFile, read_record};
+use super::{Clip, DEFAULT_QUALITY, Written, format_size};
+use crate::error::{Diagnostic, Error, Result};
+use crate::frame::Frame;
+use census::Census;
+use palette::{Ladder, Palette};
+use patch::{Patch, Patcher, Style};
+
+/// Players slow down a frame that lasts less than two hundredths of a second.
+const MAX_FPS: f64 = 50.0;
+
+/// How long frame `index` of the clip is shown, in hundredths of a second; 0 if it is left out.
+fn delay(clip: &Clip, index: u32) -> u32 {
+    let hundredths = |index: u32| (100.0 * f64::from(index) / clip.fps).round() as u32;
+    if clip.fps <= MAX_FPS {
+        return hundredths(index + 1) - hundredths(index);
+    }
+    // Each fiftieth of a second shows the nearest frame, and the last takes an odd hundredth.
+    let (total, slot) = (hundredths(clip.frames).max(2), (f64::from(index) * MAX_FPS / clip.fps).round() as u32);
+    match (f64::from(slot) * clip.fps / MAX_FPS).round() as u32 == index && slot < total / 2 {
+        true if slot + 1 == total / 2 => 2 + total % 2,
+        true => 2,
+        false => 0,
+    }
+}
+
+pub fn pack(clip: &Clip, frame: &Frame) -> Vec<u8> {
+    if delay(clip, frame.number - clip.first) == 0 { Vec::new() } else { runs::pack(frame) }
+}
+
+pub struct Gif<'a> {
+    clip: &'a Clip,
+    path: PathBuf,
+    records: RecordFile,
+    census: Census,
+}
+
+impl<'a> Gif<'a> {
+    pub fn new(clip: &'a Clip, path: &Path) -> Result<Gif<'a>> {
+        Ok(Gif { clip, path: path.to_owned(), records: RecordFile::new(path)?, census: Census::new() })
+    }
+}
+
+impl Assembler for Gif<'_> {
+    fn add(&mut self, record: &[u8]) -> Result<()> {
+        self.census.count(record);
+        self.records.add(record)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Written> {
+        let Gif { clip, path, records, mut census } = *self;
+        let records = records.into_staged()?;
+        let best = clip.quality.unwrap_or(if clip.max_size.is_some() { 100 } else { DEFAULT_QUALITY });
+        let ladder = Ladder::new(&census, &clip.flat_colors, best);
+        let mut attempt = |palette: &Palette| {
+            census.assign(palette);
+            let staged = Staged::new(&path)?;
+            let size = encode(clip, records.path(), &census, palette, staged.handle()?)
+                .map_err(|cause| staged.error(cause))?;
+            Ok((staged, size))
+        };
+        let staged = match clip.max_size {
+            Some(limit) => fit(clip, ladder.up_to(best), limit, attempt)?,
+            None => attempt(ladder.at(best))?.0,
+        };
+        let mut warnings = Vec::new();
+        if clip.fps > MAX_FPS {
+            let message = format!(
+                "a GIF plays at most 50 frames a second, so `{}` drops some of the {}",
+                path.display(),
+                clip.fps
+            );
+            warnings.push(Diagnostic {
+                hint: "its length is kept; use `fps = 50`, or video".to_owned(),
+                ..Diagnostic::warning(message)
+            });
+        }
+        Ok(Written { bytes: staged.commit()?, warnings })
+    }
+}
+
+/// The file from the last of `palettes` that makes one no larger than `limit`.
+fn fit(
+    clip: &Clip,
+    palettes: &[Palette],
+    limit: u64,
+    mut attempt: impl FnMut(&Palette) -> Result<(Staged, u64)>,
+) -> Result<Staged> {
+    let (mut open, mut best, mut smallest) = (0..palettes.len(), None, u64::MAX);
+    let mut next = palettes.len() - 1;
+    while !open.is_empty() {
+        let (staged, size) = attempt(&palettes[next])?;
+        smallest = smallest.min(size);
+        match size <= limit {
+            true => (best, open.start) = (Some(staged), next + 1),
+            false => open.end = next,
+        }
+        next = open.start + open.len() / 2;
+    }
+    best.ok_or_else(|| {
+        // A file grows with the length of the edges in it, so in proportion to the scale, or somewhat faster.
+        let share = 0.9 * limit as f64 / smallest as f64;
+        let (frames, scale) = ((f64::from(clip.frames) * share) as u32, (clip.scale * share * 100.0).floor() / 100.0);
+        let options = [
+            (scale > 0.0).then(|| format!("`--scale {scale}`")),
+            (frames > 0).then(|| format!("`--frames {}-{}`", clip.first, clip.first + frames - 1)),
+        ];
+        let options: Vec<String> = options.into_iter().flatten().collect();
+        let message = format!(
+            "the GIF does not fit in {}: at the lowest quality it is {}",
+            format_size(limit),
+            format_size(smallest)
+        );
+        Error::failed(message).hint(match options.is_empty() {
+            true => "no `--scale` or length would fit: allow more".to_owned(),
+            false => format!("it should fit with {}", options.join(", or with ")),
+        })
+    })
+}
+
+/// Returns the size of the file.
+fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file: File) -> io::Result<u64> {
+    /// A batch ends at this many frames or bytes of runs. The ways of encoding are compared once in each.
+    const BATCH: (usize, usize) = (32, 12 << 20);
+    let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
+    let patcher = Patcher::new(clip.size, palette.colors.len(), census.has_transparency);
+    let mut out = Writer::new(clip, palette, &patcher, file)?;
+    let (mut index, mut previous, mut style) = (0, None, Style::default());
+    for round in 0.. {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while index < clip.frames && batch.len() < BATCH.0 && (bytes < BATCH.1 || batch.len() % 4 != 0) {
+            let record = read_record(&mut records)?;
+            bytes += record.len();
+            batch.extend((!record.is_empty()).then(|| (record, delay(clip, index))));
+            index += 1;
+        }
+        let (mut planes, delays): (Vec<_>, Vec<_>) =
+            batch.into_par_iter().map(|(record, delay)| (patcher.index(&record, census), delay)).unzip();
+        let Some(last) = planes.len().checked_sub(1) else { break };
+        let before = |at: usize| if at == 0 { previous.as_ref() } else { Some(&planes[at - 1]) };
+        if bytes < BATCH.1 || round % 4 == 0 {
+            style = patcher.best_style(before(last.div_ceil(2)), &planes[last.div_ceil(2)]).unwrap_or(style);
+        }
+        let patches: Vec<_> = (0..planes.len())
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|at| patcher.patch(before(at), &planes[at], style))
+            .collect();
+        patches.into_iter().zip(delays).try_for_each(|(patch, delay)| out.add(patch, delay))?;
+        previous = planes.pop();
+    }
+    out.finish()
+}
+
+/// Holds each frame back until the next change, so that a picture that stands still is one long frame.
+struct Writer<'a> {
+    encoder: gif::Encoder<BufWriter<File>>,
+    patcher: &'a Patcher,
+    held: Option<(Patch, u32)>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(clip: &Clip, palette: &Palette, patcher: &'a Patcher, file: File) -> io::Result<Writer<'a>> {
+        // The extra colour is the transparent one.
+        let colors = [palette.colors.as_flattened(), &clip.background.0[..3]].concat();
+        let out = BufWriter::with_capacity(1 << 16, file);
+        let mut encoder = gif::Encoder::new(out, clip.size.0 as u16, clip.size.1 as u16, &colors).map_err(as_io)?;
+        // The count in the file is of repeats, and a file without one plays once.
+        match clip.loops {
+            0 => encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?,
+            1 => {}
+            plays => encoder.set_repeat(gif::Repeat::Finite(plays - 1)).map_err(as_io)?,
+        }
+        Ok(Writer { encoder, patcher, held: None })
+    }
+
+    fn add(&mut self, patch: Option<Patch>, delay: u32) -> io::Result<()> {
+        match (patch, &mut self.held) {
+            (None, Some((_, held))) => *held += delay,
+            (patch, _) => {
+                self.flush()?;
+                self.held = patch.map(|patch| (patch, delay));
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let Some((Patch { area: [left, top, width, height], data }, mut left_to_show)) = self.held.take() else {
+            return Ok(());
+        };
+        let dispose =
+            if self.patcher.is_see_through { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep };
+        let (transparent, buffer) = (Some(self.patcher.transparent), Cow::Owned(data));
+        let mut frame = gif::Frame { left, top, width, height, dispose, transparent, buffer, ..Default::default() };
+        while left_to_show > 0 {
+            frame.delay = u16::try_from(left_to_show).unwrap_or(60_000);
+            left_to_show -= u32::from(frame.delay);
+            self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(as_io)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<u64> {
+        self.flush()?;
+        let mut out = self.encoder.into_inner().map_err(as_io)?;
+        out.flush()?;
+        Ok(out.get_ref().metadata()?.len())
+    }
+}
+
+fn as_io(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(cause) => cause,
+        other => io::Error::other(other),
+    }
+}

@@ -1,0 +1,246 @@
+//! Chooses palettes by k-means, growing them a colour at a time. Fewer colours make longer runs and a smaller file,
+//! so each quality gets the smallest palette that reaches its fidelity.
+
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+use super::census::Census;
+use crate::color::Rgba;
+use crate::encode::DEFAULT_QUALITY;
+use crate::simd::vectorized;
+
+/// One of a GIF's 256 entries is transparent.
+const MAX_COLORS: usize = 255;
+/// With more flat colours than this, only the commonest are held exactly, or none would be left for the edges.
+const MAX_FLAT: usize = 200;
+/// Colours are pooled until there are no more than this many points to fit.
+const MAX_POINTS: usize = 24_000;
+/// What the default quality aims at, dB; and how far under the best palette it stays if that falls short.
+const GOOD_ENOUGH: f64 = 50.2;
+const BELOW_BEST: f64 = 2.0;
+/// dB per step of quality.
+const SLOPE: f64 = 0.3;
+
+#[derive(Clone, Debug)]
+pub struct Palette {
+    pub colors: Vec<[u8; 3]>,
+    /// Peak signal-to-noise ratio, dB.
+    fidelity: f64,
+}
+
+/// A palette laid out for searching: by channel, and padded with copies to a whole number of vectors.
+pub struct Finder([Vec<i32>; 3]);
+
+impl Palette {
+    pub fn finder(&self) -> Finder {
+        let padded = || self.colors.iter().cycle().take(self.colors.len().next_multiple_of(32).min(256));
+        Finder([0, 1, 2].map(|channel| padded().map(|color| i32::from(color[channel])).collect()))
+    }
+}
+
+impl Finder {
+    /// The first of the nearest entries, and its squared distance.
+    pub fn nearest(&self, color: [u8; 3]) -> (u8, i32) {
+        let ([r, g, b], [reds, greens, blues]) = (color.map(i32::from), &self.0);
+        let best = vectorized(
+            #[inline(always)]
+            || {
+                let (mut best, square) = (i32::MAX, |a: i32, b: i32| a.wrapping_sub(b).wrapping_mul(a.wrapping_sub(b)));
+                for (index, ((&red, &green), &blue)) in reds.iter().zip(greens).zip(blues).enumerate() {
+                    best = best.min(
+                        square(red, r).wrapping_add(square(green, g)).wrapping_add(square(blue, b)) << 8 | index as i32,
+                    );
+                }
+                best
+            },
+        );
+        (best as u8, best >> 8)
+    }
+}
+
+/// Palettes from the smallest up.
+pub struct Ladder {
+    rungs: Vec<Palette>,
+    /// The fidelity of the default quality.
+    standard: f64,
+}
+
+impl Ladder {
+    /// Has the palettes for every quality up to `best`.
+    pub fn new(census: &Census, flat_colors: &[Rgba], best: u8) -> Ladder {
+        let mut few: Vec<([u8; 3], u32)> = census.colors().take(MAX_COLORS + 1).collect();
+        few.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let lossless = (few.len() <= MAX_COLORS).then(|| {
+            let colors = few.iter().map(|&(color, _)| color).chain(few.is_empty().then_some([0; 3])).collect();
+            Palette { colors, fidelity: f64::INFINITY }
+        });
+        let (mut fit, mut rungs) = (Fit::new(census, flat_colors), Vec::new());
+        let enough = if best < 100 {
+            GOOD_ENOUGH + SLOPE * f64::from(best.saturating_sub(DEFAULT_QUALITY))
+        } else {
+            f64::INFINITY
+        };
+        while !fit.palette.colors.is_empty() {
+            fit.settle();
+            rungs.push(fit.palette.clone());
+            let size = fit.palette.colors.len();
+            let is_close = fit.palette.fidelity > enough - 1.0;
+            if fit.palette.fidelity >= enough
+                || !fit.grow((size + 1 + size / if is_close { 24 } else { 8 }).min(MAX_COLORS))
+            {
+                break;
+            }
+        }
+        let standard = match rungs.last() {
+            Some(top) if top.fidelity < GOOD_ENOUGH && lossless.is_none() => top.fidelity - BELOW_BEST,
+            _ => GOOD_ENOUGH,
+        };
+        rungs.extend(lossless);
+        Ladder { rungs, standard }
+    }
+
+    /// The palettes that are no better than the one for `quality`, which comes last.
+    pub fn up_to(&self, quality: u8) -> &[Palette] {
+        let is_lossless = self.rungs.last().is_some_and(|top| top.fidelity == f64::INFINITY);
+        if quality == 100 || quality >= DEFAULT_QUALITY && is_lossless {
+            return &self.rungs;
+        }
+        let wanted = self.standard + SLOPE * (f64::from(quality) - f64::from(DEFAULT_QUALITY));
+        let first = self.rungs.iter().position(|rung| rung.fidelity >= wanted || quality == 1);
+        &self.rungs[..first.map_or(self.rungs.len(), |first| first + 1)]
+    }
+
+    pub fn at(&self, quality: u8) -> &Palette {
+        self.up_to(quality).last().expect("a ladder has a rung")
+    }
+}
+
+/// Pixels, and their sum in each channel.
+#[derive(Clone, Copy, Default)]
+struct Mass(u64, [u64; 3]);
+
+impl Mass {
+    fn add(&mut self, color: [u8; 3], pixels: u64) {
+        self.0 += pixels;
+        (0..3).for_each(|channel| self.1[channel] += pixels * u64::from(color[channel]));
+    }
+
+    fn mean(&self) -> Option<[u8; 3]> {
+        (self.0 > 0).then(|| self.1.map(|sum| ((sum + self.0 / 2) / self.0) as u8))
+    }
+}
+
+struct Point {
+    color: [u8; 3],
+    pixels: u64,
+    /// Its nearest entry, and the squared distance to it.
+    nearest: (u8, i32),
+}
+
+struct Fit {
+    palette: Palette,
+    /// The entries at the start of the palette that must stay as they are.
+    fixed: usize,
+    points: Vec<Point>,
+    /// The pixels in all, and the squared error that pooling their colours has hidden.
+    pixels: f64,
+    pooling_error: f64,
+}
+
+fn distance(a: [u8; 3], b: [u8; 3]) -> i32 {
+    (0..3).map(|channel| (i32::from(a[channel]) - i32::from(b[channel])).pow(2)).sum()
+}
+
+impl Fit {
+    fn new(census: &Census, flat_colors: &[Rgba]) -> Fit {
+        let pixels: u64 = census.colors().map(|(_, count)| u64::from(count)).sum();
+        let mut flat: Vec<[u8; 3]> = flat_colors
+            .iter()
+            .map(|&Rgba([r, g, b, _])| [r, g, b])
+            .filter(|&color| census.pixels_of(color) > 0)
+            .collect();
+        flat.extend(census.colors().filter(|&(_, count)| u64::from(count) > pixels / 50).map(|(color, _)| color));
+        flat.sort_unstable();
+        flat.dedup();
+        if flat.len() > MAX_FLAT {
+            flat.retain(|&color| u64::from(census.pixels_of(color)) > pixels / MAX_FLAT as u64);
+        }
+        let loose = || census.colors().filter(|(color, _)| flat.binary_search(color).is_err());
+        let pools = (0..8).find_map(|dropped_bits| {
+            let mut pools: BTreeMap<[u8; 3], Mass> = BTreeMap::new();
+            for (color, count) in loose() {
+                pools.entry(color.map(|level| level >> dropped_bits)).or_default().add(color, count.into());
+                if pools.len() > MAX_POINTS {
+                    return None;
+                }
+            }
+            let error = |(color, count): ([u8; 3], u32)| {
+                let mean = pools[&color.map(|level| level >> dropped_bits)].mean().unwrap_or(color);
+                f64::from(count) * f64::from(distance(color, mean))
+            };
+            Some((loose().map(error).sum(), pools))
+        });
+        let (pooling_error, pools) = pools.unwrap_or_default();
+        let points: Vec<Point> = pools
+            .values()
+            .filter_map(|mass| Some(Point { color: mass.mean()?, pixels: mass.0, nearest: (0, 0) }))
+            .collect();
+        let fixed = flat.len();
+        flat.extend(points.first().filter(|_| fixed == 0).map(|point| point.color));
+        Fit { palette: Palette { colors: flat, fidelity: 0.0 }, fixed, points, pixels: pixels as f64, pooling_error }
+    }
+
+    /// Lloyd's iteration: each entry moves to the mean of the points that are nearest to it.
+    fn settle(&mut self) {
+        for _ in 0..2 {
+            let mut masses = [Mass::default(); MAX_COLORS];
+            self.points.iter().for_each(|point| masses[usize::from(point.nearest.0)].add(point.color, point.pixels));
+            for (color, mass) in self.palette.colors.iter_mut().zip(masses).skip(self.fixed) {
+                *color = mass.mean().unwrap_or(*color);
+            }
+            let finder = self.palette.finder();
+            self.points.par_iter_mut().with_min_len(1024).for_each(|point| point.nearest = finder.nearest(point.color));
+        }
+        let error: f64 = self.points.iter().map(Point::error).sum::<f64>() + self.pooling_error;
+        self.palette.fidelity = 10.0 * libm::log10(3.0 * 255.0 * 255.0 * self.pixels / error.max(1.0));
+    }
+
+    /// Adds entries, each where the error is greatest, up to `size`. False if there is none to add.
+    fn grow(&mut self, size: usize) -> bool {
+        let before = self.palette.colors.len();
+        while self.palette.colors.len() < size {
+            let mut errors = [0.0; MAX_COLORS];
+            self.points.iter().for_each(|point| errors[usize::from(point.nearest.0)] += point.error());
+            let worst = (0..MAX_COLORS).max_by(|&a, &b| errors[a].total_cmp(&errors[b])).unwrap_or(0);
+            let members: Vec<&Point> =
+                self.points.iter().filter(|point| usize::from(point.nearest.0) == worst).collect();
+            let Some(seed) =
+                members.iter().max_by(|a, b| a.error().total_cmp(&b.error())).filter(|seed| seed.nearest.1 > 0)
+            else {
+                break;
+            };
+            let mut color = seed.color;
+            for _ in 0..3 {
+                let mut won = Mass::default();
+                members
+                    .iter()
+                    .filter(|point| distance(point.color, color) < point.nearest.1)
+                    .for_each(|point| won.add(point.color, point.pixels));
+                color = won.mean().unwrap_or(color);
+            }
+            let entry = self.palette.colors.len() as u8;
+            self.palette.colors.push(color);
+            for point in &mut self.points {
+                let distance = distance(point.color, color);
+                point.nearest = if distance < point.nearest.1 { (entry, distance) } else { point.nearest };
+            }
+        }
+        self.palette.colors.len() > before
+    }
+}
+
+impl Point {
+    fn error(&self) -> f64 {
+        self.pixels as f64 * f64::from(self.nearest.1)
+    }
+}

@@ -1,0 +1,161 @@
+//! Encodes the part of a frame that differs from the one before.
+
+use rayon::prelude::*;
+
+use super::census::Census;
+use super::lzw::{self, Stretch};
+use super::runs;
+
+/// A frame as runs of palette entries. No run goes past the end of a row.
+#[derive(PartialEq)]
+pub struct Plane(Vec<Run>);
+
+#[derive(Clone, Copy, PartialEq)]
+struct Run {
+    /// The column after its last pixel.
+    end: u16,
+    entry: u8,
+}
+
+pub struct Patch {
+    /// Left, top, width and height.
+    pub area: [u16; 4],
+    /// The size of LZW's first codes, and then the codes.
+    pub data: Vec<u8>,
+}
+
+/// Which of these makes the smallest file depends on the picture, so they are tried.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    unchanged: Unchanged,
+    /// Whether LZW starts again when its table is full.
+    restarts: bool,
+}
+
+/// How pixels that stay as they were are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Unchanged {
+    /// In their colour, which suits trails on a plain background.
+    #[default]
+    Repainted,
+    /// As transparent, which suits a busy picture that mostly stands still.
+    Transparent,
+    /// As transparent, unless their colour carries on the run before them, or there is only one.
+    Either,
+}
+
+pub struct Patcher {
+    width: u16,
+    pub transparent: u8,
+    /// Whether the animation has transparent pixels. Each frame then stands alone, and is erased before the next.
+    pub is_see_through: bool,
+}
+
+impl Patcher {
+    pub fn new(size: (u32, u32), colors: usize, is_see_through: bool) -> Patcher {
+        Patcher { width: size.0 as u16, transparent: colors as u8, is_see_through }
+    }
+
+    pub fn index(&self, record: &[u8], census: &Census) -> Plane {
+        let mut plane = vec![Run { end: 0, entry: 0 }; record.len() / 4 + 1];
+        let (mut count, mut last) = (0, Run { end: self.width, entry: 0 });
+        for (color, length) in runs::unpack(record) {
+            let entry = color.map_or(self.transparent, |color| census.entry(color));
+            let starts_row = last.end == self.width;
+            // Without a branch: whether two colours share an entry is past the processor's guessing.
+            count += usize::from(starts_row | (entry != last.entry));
+            last = Run { end: if starts_row { 0 } else { last.end } + length as u16, entry };
+            plane[count - 1] = last;
+        }
+        plane.truncate(count);
+        Plane(plane)
+    }
+
+    /// `None` if the frame is the same as the one before.
+    pub fn best_style(&self, before: Option<&Plane>, now: &Plane) -> Option<Style> {
+        let ways = [Unchanged::Repainted, Unchanged::Transparent, Unchanged::Either];
+        let styles: Vec<Style> = ways
+            .into_iter()
+            .flat_map(|unchanged| [false, true].map(|restarts| Style { unchanged, restarts }))
+            .collect();
+        let sizes: Option<Vec<usize>> =
+            styles.par_iter().map(|&style| Some(self.patch(before, now, style)?.data.len())).collect();
+        sizes?.into_iter().zip(styles).min_by_key(|&(size, _)| size).map(|(_, style)| style)
+    }
+
+    /// `None` if the frame is the same as the one before.
+    pub fn patch(&self, before: Option<&Plane>, now: &Plane, style: Style) -> Option<Patch> {
+        if before == Some(now) {
+            return None;
+        }
+        // A see-through frame is compared with an empty one. The first is whole, as players size the picture by it.
+        let empty = vec![
+            Run { end: self.width, entry: self.transparent };
+            usize::from(self.is_see_through || before.is_none())
+        ];
+        let rows_before = before.filter(|_| empty.is_empty()).into_iter().flat_map(|plane| self.rows(plane));
+        let rows: Vec<(&[Run], &[Run])> =
+            rows_before.chain(std::iter::repeat(&empty[..])).zip(self.rows(now)).collect();
+        let [left, top, right, bottom] = match before {
+            Some(_) => changed_area(&rows),
+            None => [0, 0, self.width, rows.len() as u16],
+        };
+        let mut stretches: Vec<Stretch> = Vec::with_capacity(now.0.len());
+        let mut push = |entry: u8, length: u16, is_unchanged: bool| {
+            let last = stretches.last_mut();
+            let is_kept = style.unchanged == Unchanged::Either
+                && last
+                    .as_ref()
+                    .is_some_and(|last| last.entry == entry || length == 1 && last.entry != self.transparent);
+            let entry = if is_unchanged && !is_kept { self.transparent } else { entry };
+            match last {
+                Some(last) if last.entry == entry => last.length += u32::from(length),
+                _ => stretches.push(Stretch { entry, length: length.into() }),
+            }
+        };
+        for &(old, new) in &rows[top.into()..bottom.into()] {
+            let (mut x, mut old_index, mut new_index) =
+                (left, old.partition_point(|run| run.end <= left), new.partition_point(|run| run.end <= left));
+            while x < right {
+                let run = new[new_index];
+                let (mut end, mut is_unchanged) = (run.end.min(right), false);
+                if style.unchanged != Unchanged::Repainted {
+                    let under = old[old_index];
+                    (end, is_unchanged) = (end.min(under.end), under.entry == run.entry);
+                    old_index += usize::from(under.end == end);
+                }
+                new_index += usize::from(run.end == end);
+                push(run.entry, end - x, is_unchanged);
+                x = end;
+            }
+        }
+        Some(Patch {
+            area: [left, top, right - left, bottom - top],
+            data: lzw::compress(&stretches, self.transparent, style.restarts),
+        })
+    }
+
+    fn rows<'p>(&self, plane: &'p Plane) -> impl Iterator<Item = &'p [Run]> {
+        let width = self.width;
+        plane.0.split_inclusive(move |run| run.end == width)
+    }
+}
+
+/// The left, top, right and bottom of the pixels that differ between pairs of rows; one pixel if none does.
+fn changed_area(rows: &[(&[Run], &[Run])]) -> [u16; 4] {
+    let mut area: Option<[u16; 4]> = None;
+    for (&(old, new), y) in rows.iter().zip(0..) {
+        let Some(first) = old.iter().zip(new).position(|(old, new)| old != new) else { continue };
+        let start = |row: &[Run], index: usize| if index == 0 { 0 } else { row[index - 1].end };
+        let left =
+            if old[first].entry == new[first].entry { old[first].end.min(new[first].end) } else { start(old, first) };
+        let mut from_right = (0..old.len()).rev().zip((0..new.len()).rev());
+        let right = from_right.find_map(|(a, b)| match (start(old, a), start(new, b)) {
+            _ if old[a].entry != new[b].entry => Some(old[a].end),
+            (one, other) => (one != other).then_some(one.max(other)),
+        });
+        let right = right.unwrap_or(left + 1);
+        area = Some(area.map_or([left, y, right, y + 1], |all| [all[0].min(left), all[1], all[2].max(right), y + 1]));
+    }
+    area.unwrap_or([0, 0, 1, 1])
+}

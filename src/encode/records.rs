@@ -1,0 +1,76 @@
+//! Formats that are made in two steps: each frame is packed by itself, and the records are then assembled in order.
+//!
+//! The first step can run on another machine, with a file of records in between.
+
+use rayon::prelude::*;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::files::Staged;
+use super::{Clip, Sink, Written};
+use crate::error::Result;
+use crate::frame::Frame;
+
+/// An empty record stands for a frame that the format leaves out.
+pub type Pack = fn(&Clip, &Frame) -> Vec<u8>;
+
+pub trait Assembler: Send {
+    fn add(&mut self, record: &[u8]) -> Result<()>;
+    fn finish(self: Box<Self>) -> Result<Written>;
+}
+
+pub struct RecordSink<'a> {
+    pub clip: &'a Clip,
+    pub pack: Pack,
+    pub assembler: Box<dyn Assembler + 'a>,
+}
+
+impl Sink for RecordSink<'_> {
+    fn write(&mut self, frames: &[Frame]) -> Result<()> {
+        let (pack, clip) = (self.pack, self.clip);
+        let records: Vec<Vec<u8>> = frames.par_iter().with_max_len(1).map(|frame| pack(clip, frame)).collect();
+        records.iter().try_for_each(|record| self.assembler.add(record))
+    }
+
+    fn finish(self: Box<Self>, _: Option<&Path>) -> Result<Written> {
+        self.assembler.finish()
+    }
+}
+
+/// Records kept as they are, each after its length.
+pub struct RecordFile(BufWriter<Staged>);
+
+impl RecordFile {
+    pub fn new(target: &Path) -> Result<RecordFile> {
+        Ok(RecordFile(BufWriter::with_capacity(1 << 16, Staged::new(target)?)))
+    }
+
+    /// The scratch file, with everything written.
+    pub fn into_staged(mut self) -> Result<Staged> {
+        self.0.flush().map_err(|cause| self.0.get_ref().error(cause))?;
+        Ok(self.0.into_parts().0)
+    }
+}
+
+impl Assembler for RecordFile {
+    fn add(&mut self, record: &[u8]) -> Result<()> {
+        let written = self.0.write_all(&(record.len() as u32).to_le_bytes()).and_then(|()| self.0.write_all(record));
+        written.map_err(|cause| self.0.get_ref().error(cause))
+    }
+
+    fn finish(self: Box<Self>) -> Result<Written> {
+        self.into_staged()?.commit().map(Written::from)
+    }
+}
+
+/// The next record of a [`RecordFile`].
+pub fn read_record(file: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 4];
+    file.read_exact(&mut length)?;
+    let length = u32::from_le_bytes(length) as usize;
+    let mut record = Vec::with_capacity(length);
+    match file.take(length as u64).read_to_end(&mut record)? == length {
+        true => Ok(record),
+        false => Err(io::ErrorKind::UnexpectedEof.into()),
+    }
+}

@@ -1,0 +1,134 @@
+//! Errors as data. Only the command line prints them.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::ops::Range;
+use std::path::Path;
+use std::{fmt, io};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why carom could not do what was asked. Its `Display` form names the place and the cause.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The scene or an option is wrong. Nothing was written.
+    Input,
+    /// The work could not be finished: a full disk, a failing ffmpeg, too many collisions.
+    Failed,
+    /// Whatever was reading the output stopped reading.
+    ClosedPipe,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Error {
+        Error::from_diagnostics(vec![Diagnostic::error(message)])
+    }
+
+    pub(crate) fn failed(message: impl Into<String>) -> Error {
+        Error { kind: ErrorKind::Failed, ..Error::input(message) }
+    }
+
+    pub(crate) fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Error {
+        Error { kind: ErrorKind::Input, diagnostics }
+    }
+
+    /// `action` is a verb, as in "cannot write".
+    pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Error {
+        let closed = cause.kind() == io::ErrorKind::BrokenPipe;
+        let error = Error::failed(format!("cannot {action} `{}`: {}", path.display(), describe_io(&cause)));
+        if closed { Error { kind: ErrorKind::ClosedPipe, ..error } } else { error }
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Error {
+        self.diagnostics[0].hint = hint.into();
+        self
+    }
+
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+/// The system's words for a failure, without its error number.
+pub fn describe_io(cause: &io::Error) -> String {
+    let text = cause.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<String> = self.diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect();
+        f.write_str(&rendered.join("\n\n"))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and a `main` that returns the error show the readable form.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// One error or warning.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub is_error: bool,
+    pub message: String,
+    /// What to do about it; may be empty.
+    pub hint: String,
+    pub place: Option<Place>,
+}
+
+/// A stretch of one line of a scene.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    pub text: String,
+    /// Bytes of `text`.
+    pub marked: Range<usize>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { is_error: true, message: message.into(), hint: String::new(), place: None }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { is_error: false, ..Diagnostic::error(message) }
+    }
+
+    pub fn render(&self, in_color: bool) -> String {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        if let Some(place) = &self.place {
+            let mark = AnnotationKind::Primary.span(place.marked.clone()).label(&self.hint);
+            group =
+                group.element(Snippet::source(&place.text).line_start(place.line).path(&place.file).annotation(mark));
+        } else if !self.hint.is_empty() {
+            group = group.element(Level::HELP.message(&self.hint));
+        }
+        if in_color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+/// "1 ball", "2 balls".
+pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {}", if count == "1" { one } else { many })
+}

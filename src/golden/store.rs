@@ -1,0 +1,223 @@
+//! Goldens on disk.
+
+use serde::{Deserialize, Serialize};
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::encode::files::Staged;
+use crate::encode::png::Numbering;
+use crate::error::{Error, Result, describe_io};
+use crate::frame::Frame;
+use crate::scene::{SceneFile, files_below};
+
+const FORMAT: u32 = 1;
+/// It holds TOML, but is not named so: it would be taken for a scene.
+const MANIFEST: &str = "golden.txt";
+const HEADING: &str = "# A carom golden. Each frame has a hash of its pixels and a hash of its motion.";
+const LFS_POINTER: &str = "is a Git LFS pointer, not the file itself: run `git lfs pull`";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u32,
+    /// The version that wrote it.
+    pub carom: String,
+    /// The scene file, relative to this folder. It only keeps `--prune` from the golden of a scene that exists.
+    #[serde(default)]
+    scene: String,
+    pub width: u32,
+    pub height: u32,
+    /// The frames that have pictures.
+    pub pictures: Vec<u32>,
+    pub frames: Vec<Hashes>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Hashes {
+    pub pixels: u64,
+    pub motion: u64,
+}
+
+impl From<Hashes> for String {
+    fn from(hashes: Hashes) -> String {
+        format!("{:016x} {:016x}", hashes.pixels, hashes.motion)
+    }
+}
+
+impl TryFrom<String> for Hashes {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Hashes, &'static str> {
+        let hash = |word: &str| u64::from_str_radix(word, 16).ok().filter(|_| word.len() == 16);
+        let hashes = text
+            .split_once(' ')
+            .and_then(|(pixels, motion)| Some(Hashes { pixels: hash(pixels)?, motion: hash(motion)? }));
+        hashes.ok_or("a frame's line is not two hashes")
+    }
+}
+
+/// Why a golden, or one of its pictures, cannot be used.
+#[derive(Clone, Debug)]
+pub enum Flaw {
+    Missing,
+    Damaged(String),
+    /// Updating would not be the cure, and might lose something.
+    Untouchable(String),
+}
+
+/// One scene's folder.
+pub struct Golden {
+    pub folder: PathBuf,
+}
+
+impl Golden {
+    pub fn picture_path(&self, frame: u32) -> PathBuf {
+        Numbering::in_folder(self.folder.clone()).path(frame)
+    }
+
+    pub fn manifest(&self) -> Result<Manifest, Flaw> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+            carom: Option<String>,
+        }
+        let path = self.folder.join(MANIFEST);
+        let bytes = read(&path)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{feff}');
+        let damaged = |cause: &str| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display()));
+        if text.contains("\n<<<<<<<") {
+            return Err(damaged("it has merge conflict markers"));
+        }
+        let Header { format, carom } = toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
+        if format > FORMAT {
+            let (writer, path) = (carom.unwrap_or_default(), path.display());
+            let ours = format!("carom {} reads format {FORMAT}", crate::VERSION);
+            return Err(Flaw::Untouchable(format!(
+                "`{path}` needs a newer carom: it is format {format}, from carom {writer}, and {ours}"
+            )));
+        }
+        let manifest: Manifest = toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
+        if manifest.frames.is_empty() || format != FORMAT {
+            Err(damaged("it lists no frames, or has no known format"))
+        } else {
+            Ok(manifest)
+        }
+    }
+
+    pub fn picture(&self, frame: u32) -> Result<Frame, Flaw> {
+        let path = self.picture_path(frame);
+        let decoded = image::load_from_memory_with_format(&read(&path)?, image::ImageFormat::Png);
+        let picture =
+            decoded.map_err(|cause| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display())))?.into_rgba8();
+        // An optimiser may change the colour of pixels that cannot be seen.
+        let pixels = picture.pixels().map(|pixel| if pixel.0[3] == 0 { [0; 4] } else { pixel.0 }).collect();
+        Ok(Frame { number: frame, width: picture.width(), height: picture.height(), pixels })
+    }
+
+    /// Puts the staged picture `files` and a new manifest in place, once all are written, and removes those of the
+    /// `previous` pictures that are no longer kept.
+    pub fn save(
+        &self,
+        scene: &SceneFile,
+        size: (u32, u32),
+        kept: &[u32],
+        frames: Vec<Hashes>,
+        mut files: Vec<Staged>,
+        previous: &[u32],
+    ) -> Result<()> {
+        let path = self.folder.join(MANIFEST);
+        let mut staged = Staged::new(&path)?;
+        let (carom, scene) = (crate::VERSION.to_owned(), relative(&self.folder, &scene.path).unwrap_or_default());
+        let manifest =
+            Manifest { format: FORMAT, carom, scene, width: size.0, height: size.1, pictures: kept.to_vec(), frames };
+        let text =
+            format!("{HEADING}\n{}", toml::to_string_pretty(&manifest).unwrap_or_default().replace("\n    ", "\n"));
+        if !fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines())) {
+            staged.write_all(text.as_bytes()).map_err(|cause| staged.error(cause))?;
+            files.push(staged);
+        }
+        files.into_iter().try_for_each(|file| file.commit().map(drop))?;
+        previous.iter().filter(|frame| !kept.contains(frame)).try_for_each(|&frame| remove(&self.picture_path(frame)))
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Flaw> {
+    match fs::read(path) {
+        Ok(bytes) if bytes.starts_with(b"version https://git-lfs") => {
+            Err(Flaw::Damaged(format!("`{}` {LFS_POINTER}", path.display())))
+        }
+        Ok(bytes) => Ok(bytes),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Err(Flaw::Missing),
+        Err(cause) => Err(Flaw::Untouchable(format!("`{}` cannot be read: {}", path.display(), describe_io(&cause)))),
+    }
+}
+
+fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).or_else(|cause| {
+        if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(Error::io("remove", path, cause)) }
+    })
+}
+
+/// The way from a folder to a file, with `/` on every system.
+fn relative(folder: &Path, file: &Path) -> Option<String> {
+    let (folder, file) = (
+        folder.canonicalize().ok()?,
+        crate::encode::files::folder_of(file).canonicalize().ok()?.join(file.file_name()?),
+    );
+    let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
+    let steps: Option<Vec<&str>> = folder
+        .iter()
+        .skip(shared)
+        .map(|_| Some(".."))
+        .chain(file.iter().skip(shared).map(|step| step.to_str()))
+        .collect();
+    Some(steps.filter(|_| shared > 0 && file.is_file())?.join("/"))
+}
+
+/// A golden whose scene is gone.
+pub struct Orphan {
+    pub name: PathBuf,
+    pub golden: Golden,
+    pictures: Vec<u32>,
+}
+
+/// The goldens below `root` that belong to none of `scenes`, nor to any other scene that is still where it was.
+pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
+    let files = if root.is_dir() { files_below(root)? } else { Vec::new() };
+    let orphan = |file: PathBuf| {
+        let golden = Golden { folder: file.parent()?.to_owned() };
+        let name = golden.folder.strip_prefix(root).ok()?.to_owned();
+        // On some systems two spellings name one folder.
+        let is_same =
+            |scene: &SceneFile| root.join(&scene.name).canonicalize().ok() == golden.folder.canonicalize().ok();
+        if scenes.iter().any(|scene| scene.name == name) || scenes.iter().any(is_same) {
+            return None;
+        }
+        let pictures = match golden.manifest() {
+            Ok(manifest) => {
+                let scene = golden.folder.join(&manifest.scene);
+                let is_alive = scene.is_file() && scene.with_extension("").file_name() == name.file_name();
+                (!is_alive).then_some(manifest.pictures)?
+            }
+            // A file that does not even begin as carom's may be anyone's.
+            Err(_) => fs::read(&file)
+                .ok()
+                .filter(|bytes| bytes.starts_with(HEADING.as_bytes()))
+                .map(|_| Numbering::in_folder(golden.folder.clone()).existing())?,
+        };
+        Some(Orphan { name, golden, pictures })
+    };
+    Ok(files.into_iter().filter(|file| file.ends_with(MANIFEST)).filter_map(orphan).collect())
+}
+
+impl Orphan {
+    /// Removes carom's own files, and the folders that this leaves empty.
+    pub fn prune(&self) -> Result<()> {
+        self.pictures.iter().try_for_each(|&frame| remove(&self.golden.picture_path(frame)))?;
+        remove(&self.golden.folder.join(MANIFEST))?;
+        let _ = self.golden.folder.ancestors().take(self.name.iter().count()).try_for_each(fs::remove_dir);
+        Ok(())
+    }
+}

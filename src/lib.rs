@@ -1,0 +1,58 @@
+//! Turns a short TOML scene into an animation of bouncing, colliding balls, with the same pixels on every machine.
+//!
+//! ```
+//! let scene: carom::Scene = r#"
+//!     [time]
+//!     frames = 10
+//!
+//!     [[ball]]
+//!     position = [100, 100]
+//!     velocity = [50, 0]
+//!     color = "red"
+//! "#.parse()?;
+//!
+//! for state in scene.states() {
+//!     let state = state?;
+//!     assert_eq!(state.bodies()[0].position(), [100.0 + 50.0 * state.time(), 100.0]);
+//! }
+//! for frame in scene.frames() {
+//!     assert_eq!(frame?.rgba().len(), 600 * 400 * 4);
+//! }
+//! # Ok::<(), carom::Error>(())
+//! ```
+//!
+//! [`Render`] writes files, and [`golden::assert_scene`] guards a scene in a test. The scene format is described in
+//! the package's `docs/scenes.md`. With `default-features = false` the command line is left out.
+
+// Some of what the layers offer is used only by the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod api;
+#[cfg(feature = "cli")]
+mod cli;
+mod color;
+mod encode;
+mod error;
+mod font;
+mod frame;
+mod geom;
+pub mod golden;
+mod pages;
+mod pipeline;
+#[cfg(feature = "cli")]
+mod preview;
+mod render;
+mod scene;
+mod sim;
+mod simd;
+
+pub use api::{Body, Render, Scene, State};
+pub use error::{Error, ErrorKind};
+pub use frame::Frame;
+
+/// The `carom` program. Not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as __main;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

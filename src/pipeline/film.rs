@@ -1,0 +1,146 @@
+//! Produces a scene's frames: as a stream through all threads, or one at a time on demand.
+
+use std::sync::OnceLock;
+
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::render::{Memory, Renderer, Shot};
+use crate::scene::Scene;
+use crate::sim::{Playback, Record, World};
+
+/// A scene, and what its rehearsal found once one was needed.
+pub struct Show {
+    pub scene: Scene,
+    playback: OnceLock<Result<Playback>>,
+}
+
+impl Show {
+    pub fn new(scene: Scene) -> Show {
+        Show { scene, playback: OnceLock::new() }
+    }
+
+    pub fn playback(&self) -> Result<&Playback> {
+        self.playback.get_or_init(|| Playback::new(&self.scene)).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn film(&self, scale: f64) -> Result<Film<'_>> {
+        Ok(Film { scene: &self.scene, size: self.scene.canvas.picture_size(scale)?, playback: self.playback()?, scale })
+    }
+}
+
+/// A scene at one scale.
+#[derive(Clone, Copy)]
+pub struct Film<'a> {
+    pub scene: &'a Scene,
+    pub playback: &'a Playback,
+    pub scale: f64,
+    pub size: (u32, u32),
+}
+
+impl<'a> Film<'a> {
+    pub fn world(&self, record: Record) -> World<'a> {
+        self.playback.world(self.scene, record)
+    }
+
+    pub fn projector(self) -> Projector<'a> {
+        Projector {
+            film: self,
+            world: self.world(Record::default()),
+            renderer: Renderer::new(self.scene, self.scale, self.size),
+            next: 0,
+        }
+    }
+
+    /// Draws the `wanted` frames, which must be in order, and hands them to `consume` a batch at a time. Each comes
+    /// with what `observe` saw of the world at that frame.
+    ///
+    /// While one batch is consumed the next is drawn, and the one after is simulated. Nothing else is in flight, so
+    /// memory does not depend on the number of frames.
+    pub fn roll<T: Send>(
+        &self,
+        world: &mut World,
+        wanted: impl Iterator<Item = u32> + Send,
+        mut observe: impl FnMut(&mut World) -> T + Send,
+        mut consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
+    ) -> Result<()> {
+        let memory = Memory::new(&self.scene.canvas);
+        let mut plan =
+            wanted.scan(0, |next, frame| Some(lead_in(memory, std::mem::replace(next, frame + 1), frame))).flatten();
+        let mut renderer = Renderer::new(self.scene, self.scale, self.size);
+        let (mut shots, mut seen_in_shots) = (Vec::<Shot>::new(), Vec::new());
+        let (mut drawn, mut seen_in_drawn, mut spare) = (Vec::new(), Vec::new(), Vec::<Frame>::new());
+        loop {
+            let simulate = || -> Result<_> {
+                let (mut shots, mut seen) = (Vec::new(), Vec::new());
+                for (frame, is_shown) in plan.by_ref().take(self.batch_length(world.count(None))) {
+                    shots.push(Shot::take(world, frame, is_shown, self.scale)?);
+                    seen.extend(is_shown.then(|| observe(world)));
+                }
+                Ok((shots, seen))
+            };
+            let hand_over =
+                || if drawn.is_empty() { Ok(()) } else { consume(&drawn, std::mem::take(&mut seen_in_drawn)) };
+            let shown = seen_in_shots.len();
+            let draw = || {
+                spare.resize_with(shown, || Frame::blank(self.size));
+                renderer.draw(std::mem::take(&mut shots), &mut spare);
+            };
+            let (simulated, (consumed, ())) = rayon::join(simulate, || rayon::join(hand_over, draw));
+            consumed?;
+            std::mem::swap(&mut drawn, &mut spare);
+            seen_in_drawn = seen_in_shots;
+            (shots, seen_in_shots) = simulated?;
+            if shots.is_empty() && drawn.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Enough frames to keep every thread busy, and few enough to bound the memory.
+    fn batch_length(&self, bodies: u64) -> usize {
+        let (threads, (width, height)) = (rayon::current_num_threads(), self.size);
+        let bytes = 4 * width as usize * height as usize
+            + bodies as usize * self.scene.canvas.samples as usize * Shot::BYTES_PER_BODY;
+        let wanted = ((8 << 20) / bytes).min(64).max(2 * threads);
+        wanted.min((128 << 20) * threads.div_ceil(4).min(8) / bytes).max(1)
+    }
+}
+
+/// The frames to draw, and whether to show each, so that `frame` follows those before `next`.
+fn lead_in(memory: Memory, next: u32, frame: u32) -> impl Iterator<Item = (u32, bool)> {
+    (next.max(memory.first_needed(frame))..=frame).map(move |number| (number, number == frame))
+}
+
+/// Draws any frame on demand. Going forward is quick; going back starts the simulation again.
+pub struct Projector<'a> {
+    film: Film<'a>,
+    world: World<'a>,
+    renderer: Renderer<'a>,
+    next: u32,
+}
+
+impl Projector<'_> {
+    pub fn frame(&mut self, number: u32) -> Result<Frame> {
+        loop {
+            if let Some(frame) = self.work_toward(number)? {
+                return Ok(frame);
+            }
+        }
+    }
+
+    /// Does about one frame's work, and returns frame `number` once that is reached.
+    pub fn work_toward(&mut self, number: u32) -> Result<Option<Frame>> {
+        if number < self.next {
+            *self = self.film.projector();
+        }
+        let (frame, is_shown) = (self.next, self.next == number);
+        self.next += 1;
+        if frame < Memory::new(&self.film.scene.canvas).first_needed(number) {
+            return self.world.advance(self.film.scene.clock.time(frame.into())).map(|()| None);
+        }
+        let mut picture = is_shown.then(|| Frame::blank(self.film.size));
+        self.renderer
+            .draw(vec![Shot::take(&mut self.world, frame, is_shown, self.film.scale)?], picture.as_mut_slice());
+        Ok(picture)
+    }
+}

@@ -1,0 +1,195 @@
+//! Paints bodies and sprites onto one band of the picture.
+
+use std::ops::Range;
+
+use super::disc::{Disc, Tables, pixels_within};
+use super::layer::{Coverage, Ink, LANES, Layer};
+use super::shot::Mark;
+use super::sprite::Sprite;
+use crate::color::Rgba;
+use crate::simd::vectorized;
+
+pub struct Brush<'a> {
+    pub tables: &'a Tables,
+    /// The band's rows in the picture.
+    pub rows: Range<usize>,
+    /// Two rows of coverage to work in.
+    pub lines: &'a mut [Vec<Coverage>; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Shape<'a> {
+    Disc(Disc),
+    Sprite(&'a Sprite),
+}
+
+impl<'a> Shape<'a> {
+    fn of(mark: &'a Mark) -> Shape<'a> {
+        match &mark.details {
+            Some(details) if details.half_size.is_some() => Shape::Sprite(&details.sprites.outer),
+            _ => Shape::Disc(mark.disc),
+        }
+    }
+
+    #[inline(always)]
+    fn cover(self, tables: &Tables, y: usize, line: &mut [Coverage]) -> Range<usize> {
+        match self {
+            Shape::Disc(disc) if disc.radius > 0.0 => disc.cover(tables, y, line),
+            Shape::Disc(_) => 0..0,
+            Shape::Sprite(sprite) => sprite.cover(y, line),
+        }
+    }
+}
+
+/// The ink at a body's edge: its outline over its fill.
+fn edge_ink(mark: &Mark) -> Ink {
+    match &mark.details {
+        Some(details) if details.outline.width > 0.0 => Ink::new(details.outline.color).over(Ink::new(mark.color)),
+        _ => Ink::new(mark.color),
+    }
+}
+
+impl Brush<'_> {
+    /// The rows of the band within `reach` of a mark's centre.
+    #[inline(always)]
+    fn rows_near(&self, mark: &Mark, reach: f64) -> Range<usize> {
+        let rows = pixels_within(mark.disc.centre.y, reach, self.rows.end);
+        rows.start.max(self.rows.start)..rows.end
+    }
+
+    /// Every glow lies under every body, so that a crowd stays crisp.
+    pub fn bodies<'m>(&mut self, layer: &mut Layer, marks: impl Iterator<Item = &'m Mark> + Clone) {
+        marks.clone().filter(|mark| mark.details.is_some()).for_each(|mark| self.glow(layer, mark));
+        vectorized(
+            #[inline(always)]
+            || {
+                for mark in marks {
+                    if mark.details.is_some() {
+                        self.detailed(layer, mark);
+                        continue;
+                    }
+                    let (ink, line) = (Ink::new(mark.color), self.rows_near(mark, mark.disc.radius));
+                    for y in line {
+                        let columns = mark.disc.cover(self.tables, y, &mut self.lines[0]);
+                        layer.paint(y - self.rows.start, columns, [(&self.lines[0], ink)]);
+                    }
+                }
+            },
+        );
+    }
+
+    fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
+        let Some(details) = mark.details.as_ref().filter(|details| details.glow > 0.0) else { return };
+        let color = if mark.color.alpha() == 0 { details.outline.color } else { mark.color };
+        if details.half_size.is_some() {
+            return self.sprite(layer, &details.sprites.halo, color);
+        }
+        let ink = Ink::new(color);
+        vectorized(
+            #[inline(always)]
+            || {
+                for y in self.rows_near(mark, mark.reach()) {
+                    let columns = mark.disc.cover_halo(details.glow, y, &mut self.lines[0]);
+                    layer.paint(y - self.rows.start, columns, [(&self.lines[0], ink)]);
+                }
+            },
+        );
+    }
+
+    fn detailed(&mut self, layer: &mut Layer, mark: &Mark) {
+        let Some(details) = &mark.details else { return };
+        let (width, fill) = (f64::from(details.outline.width), Ink::new(mark.color));
+        let inner = match details.half_size {
+            _ if width == 0.0 => None,
+            Some(_) => Some(Shape::Sprite(&details.sprites.inner)),
+            None => Some(Shape::Disc(Disc { radius: mark.disc.radius - width, ..mark.disc })),
+        };
+        let edge = edge_ink(mark);
+        self.each_row(
+            mark,
+            inner,
+            #[inline(always)]
+            |row, columns, [outer, hole]| {
+                if inner.is_none() {
+                    return layer.paint(row, columns, [(outer, fill)]);
+                }
+                for (outer, hole) in
+                    outer[columns.clone()].as_flattened_mut().iter_mut().zip(hole[columns.clone()].as_flattened())
+                {
+                    *outer = outer.saturating_sub(*hole);
+                }
+                layer.paint(row, columns, [(outer, edge), (hole, fill)]);
+            },
+        );
+        let ink = match mark.color {
+            color if color.alpha() < 64 && width > 0.0 => details.outline.color,
+            color if color.alpha() < 64 => Rgba([128, 128, 128, 255]),
+            color if color.luma() > 150 => Rgba::BLACK,
+            _ => Rgba::WHITE,
+        };
+        self.sprite(layer, &details.sprites.label, ink);
+    }
+
+    /// The part of `mark` that its `next` sample uncovers, as it looks after fading to `strength`. A body at rest
+    /// uncovers nothing, so it looks the same however many samples there are.
+    pub fn streak(&mut self, layer: &mut Layer, mark: &Mark, next: Option<&Mark>, strength: f64) {
+        let ink = edge_ink(mark).faded(strength);
+        self.each_row(
+            mark,
+            next.map(Shape::of),
+            #[inline(always)]
+            |row, columns, [now, later]| {
+                if next.is_some() {
+                    for (now, later) in
+                        now[columns.clone()].as_flattened_mut().iter_mut().zip(later[columns.clone()].as_flattened())
+                    {
+                        // As a share of what the next sample leaves bare, since that is painted on top.
+                        let share = f32::from(now.saturating_sub(*later)) * 255.0 / f32::from((!*later).max(1));
+                        *now = (share + 8_388_608.0).to_bits() as u8;
+                    }
+                }
+                layer.paint(row, columns, [(now, ink)]);
+            },
+        );
+    }
+
+    /// Calls `paint` with each row's place in the band, the spans that `mark` covers, and the coverage there of the
+    /// mark and of `second`.
+    #[inline(always)]
+    fn each_row(
+        &mut self,
+        mark: &Mark,
+        second: Option<Shape>,
+        mut paint: impl FnMut(usize, Range<usize>, &mut [Vec<Coverage>; 2]),
+    ) {
+        let shape = Shape::of(mark);
+        let rows = self.rows_near(mark, mark.reach() - mark.details.as_ref().map_or(0.0, |details| details.glow));
+        vectorized(
+            #[inline(always)]
+            || {
+                for y in rows {
+                    let columns = shape.cover(self.tables, y, &mut self.lines[0]);
+                    if let Some(second) = second {
+                        self.lines[1][columns.clone()].fill([0; LANES]);
+                        second.cover(self.tables, y, &mut self.lines[1]);
+                    }
+                    paint(y - self.rows.start, columns, self.lines);
+                }
+            },
+        );
+    }
+
+    pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, color: Rgba) {
+        let (ink, line) = (Ink::new(color), &mut self.lines[0]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for &(y, column, coverage) in sprite.spans_in(self.rows.clone()) {
+                    let column = usize::from(column);
+                    line[column] = coverage;
+                    layer.paint(usize::from(y) - self.rows.start, column..column + 1, [(line, ink)]);
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,190 @@
+//! How much of each pixel a disc covers, at any size and any sub-pixel position.
+//!
+//! tiny-skia fills one large quarter disc, once. Summing that mask gives the disc's area within any rectangle, and
+//! so the coverage of any pixel. Nothing is quantised and there is no cache to fill, however many radii there are.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::layer::{Coverage, LANES};
+use super::sprite::fill_mask;
+use crate::geom::{Vec2, arc_directions};
+
+/// The summed table has this many steps across the radius.
+const STEPS: usize = 128;
+/// From this radius up, an edge is straight enough within one pixel to be looked up by distance and direction, px.
+const LARGE: f64 = 4.0;
+/// Past this distance from an edge a pixel is wholly in or out, px.
+const FRINGE: f64 = 0.75;
+const DIRECTIONS: usize = 16;
+const DEPTHS: usize = 256;
+
+pub struct Tables {
+    /// The area of the unit disc between the origin and (x, y) / `STEPS`, at `[y][x]`.
+    areas: Vec<[f32; STEPS + 2]>,
+    /// The coverage of a pixel by its direction from the centre (as the squared sine, to 45°) and its depth.
+    edges: [[u8; DEPTHS]; DIRECTIONS],
+}
+
+pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    const FINE: usize = 4;
+    const SIDE: usize = STEPS * FINE;
+    let circle = arc_directions(Vec2::X, SIDE as f64, 0.005).into_iter().map(|toward| toward * SIDE as f64).collect();
+    let mask = fill_mask(&[circle], SIDE, SIDE);
+    let mut tables = Tables { areas: vec![[0.0; STEPS + 2]; STEPS + 2], edges: [[0; DEPTHS]; DIRECTIONS] };
+    let mut columns = [0u32; STEPS];
+    for (y, rows) in mask.chunks(FINE * SIDE).enumerate() {
+        for (x, cell) in rows.chunks(FINE).enumerate() {
+            columns[x % STEPS] += cell.iter().map(|&covered| u32::from(covered)).sum::<u32>();
+        }
+        let mut sum = 0;
+        for (x, column) in columns.iter().enumerate() {
+            sum += column;
+            tables.areas[y + 1][x + 1] = (f64::from(sum) / (255 * SIDE * SIDE) as f64) as f32;
+        }
+    }
+    for direction in 0..DIRECTIONS {
+        const RADIUS: f64 = 6.0;
+        let sine_squared = (direction as f64 + 0.5) / (2 * DIRECTIONS) as f64;
+        for step in 0..DEPTHS {
+            let distance = straightened(RADIUS) + FRINGE - 2.0 * FRINGE * (step as f64 + 0.5) / DEPTHS as f64;
+            let (x, y) = ((1.0 - sine_squared).sqrt() * distance, sine_squared.sqrt() * distance);
+            let at = |along: f64| Place::new((along / RADIUS) as f32);
+            let strip = |x: f64| tables.area(at(x), at(y + 0.5)) - tables.area(at(x), at(y - 0.5));
+            tables.edges[direction][step] =
+                (f64::from(strip(x + 0.5) - strip(x - 0.5)) * RADIUS * RADIUS * 255.0).round() as u8;
+        }
+        (tables.edges[direction][0], tables.edges[direction][DEPTHS - 1]) = (0, 255);
+    }
+    tables
+});
+
+/// The distance at which a straight edge covers a pixel as this circle does: across a pixel, it falls away by
+/// 1/(24r) on average.
+fn straightened(radius: f64) -> f64 {
+    radius - 1.0 / (24.0 * radius)
+}
+
+/// A coordinate on the unit disc, as a place in the summed table.
+#[derive(Clone, Copy)]
+struct Place {
+    step: usize,
+    within: f32,
+    sign: f32,
+}
+
+impl Place {
+    #[inline(always)]
+    fn new(along: f32) -> Place {
+        let steps = along.abs().min(1.0) * STEPS as f32;
+        let step = steps as i32;
+        Place { step: (step as usize).min(STEPS), within: steps - step as f32, sign: 1f32.copysign(along) }
+    }
+}
+
+impl Tables {
+    /// The signed area of the unit disc between the origin and a corner.
+    #[inline(always)]
+    fn area(&self, x: Place, y: Place) -> f32 {
+        let across = |row: &[f32; STEPS + 2]| row[x.step] + (row[x.step + 1] - row[x.step]) * x.within;
+        let (upper, lower) = (across(&self.areas[y.step]), across(&self.areas[y.step + 1]));
+        (upper + (lower - upper) * y.within) * x.sign * y.sign
+    }
+}
+
+/// In pixels of the picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Disc {
+    pub centre: Vec2,
+    pub radius: f64,
+}
+
+/// The pixels, out of `count`, that reach into the stretch from `centre − half` to `centre + half`.
+#[inline(always)]
+pub fn pixels_within(centre: f64, half: f64, count: usize) -> Range<usize> {
+    let clamped = |at: f64| (at as i32).clamp(0, count as i32) as usize;
+    clamped(centre - half)..clamped(centre + half + 1.0)
+}
+
+/// Zeroes the spans that hold `pixels`, and returns them.
+#[inline(always)]
+fn clear_spans(line: &mut [Coverage], pixels: &Range<usize>) -> Range<usize> {
+    let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
+    match &mut line[columns.clone()] {
+        [only] => *only = [0; LANES],
+        [first, second] => (*first, *second) = ([0; LANES], [0; LANES]),
+        spans => spans.fill([0; LANES]),
+    }
+    columns
+}
+
+impl Disc {
+    /// Writes the coverage of row `y` into the spans of `line` that it returns.
+    #[inline(always)]
+    pub fn cover(&self, tables: &Tables, y: usize, line: &mut [Coverage]) -> Range<usize> {
+        let (width, radius) = (line.len() * LANES, self.radius);
+        if radius < LARGE {
+            let pixels = pixels_within(self.centre.x, radius, width);
+            let (columns, inverse) = (clear_spans(line, &pixels), (1.0 / radius) as f32);
+            let (top, left) = ((y as f64 - self.centre.y) as f32, (pixels.start as f64 - self.centre.x) as f32);
+            let (top, bottom) = (Place::new(top * inverse), Place::new((top + 1.0) * inverse));
+            let (gain, mut edge) = ((radius * radius * 255.0) as f32, left);
+            let at = Place::new(edge * inverse);
+            let mut before = tables.area(at, bottom) - tables.area(at, top);
+            for covered in &mut line.as_flattened_mut()[pixels] {
+                edge += 1.0;
+                let at = Place::new(edge * inverse);
+                let strip = tables.area(at, bottom) - tables.area(at, top);
+                *covered = ((strip - before) * gain + 0.5) as u8;
+                before = strip;
+            }
+            return columns;
+        }
+        let down = y as f64 + 0.5 - self.centre.y;
+        let (outer, down_squared) = (straightened(radius) + FRINGE, down * down);
+        let half_chord = |radius: f64| (radius * radius - down_squared).max(0.0).sqrt() - 0.5;
+        let pixels = pixels_within(self.centre.x, half_chord(outer), width);
+        let solid = pixels_within(self.centre.x, half_chord(outer - 2.0 * FRINGE), width);
+        let solid = if solid.is_empty() { pixels.end..pixels.end } else { solid };
+        let columns = clear_spans(line, &pixels);
+        let line = line.as_flattened_mut();
+        line[solid.clone()].fill(255);
+        for fringe in [pixels.start..solid.start, solid.end..pixels.end] {
+            for x in fringe {
+                let across = f64::from(x as i32) + 0.5 - self.centre.x;
+                let distance_squared = across * across + down_squared;
+                let direction = (across * across).min(down_squared) / distance_squared * (2 * DIRECTIONS) as f64;
+                let depth = (outer - distance_squared.sqrt()) * (DEPTHS as f64 / (2.0 * FRINGE));
+                line[x] = tables.edges[usize::from(direction as u8).min(DIRECTIONS - 1)][usize::from(depth as u8)];
+            }
+        }
+        columns
+    }
+
+    /// As [`Disc::cover`], for a glow of `width` around the disc.
+    #[inline(always)]
+    pub fn cover_halo(&self, width: f64, y: usize, line: &mut [Coverage]) -> Range<usize> {
+        let (down, outer) = (y as f64 + 0.5 - self.centre.y, self.radius + width);
+        let pixels = pixels_within(self.centre.x, (outer * outer - down * down).max(0.0).sqrt(), line.len() * LANES);
+        let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
+        let (down_squared, radius, inverse) = ((down * down) as f32, self.radius as f32, (1.0 / width) as f32);
+        for column in columns.clone() {
+            let first = ((column * LANES) as f64 + 0.5 - self.centre.x) as f32;
+            for (lane, covered) in line[column].iter_mut().enumerate() {
+                let across = first + lane as f32;
+                *covered = halo((across * across + down_squared).sqrt() - radius, inverse);
+            }
+        }
+        columns
+    }
+}
+
+/// The strength of a glow at `distance` outside a shape. It stops just inside, so a hollow shape stays hollow.
+#[inline(always)]
+pub fn halo(distance: f32, inverse_width: f32) -> u8 {
+    const AT_EDGE: f32 = 150.0;
+    /// Adding 2^23 rounds a float to a whole number in its low bits.
+    const ROUND: f32 = 8_388_608.0;
+    let left = (1.0 - distance * inverse_width).clamp(0.0, 1.0);
+    (AT_EDGE * left * left * left * (distance + 1.5).clamp(0.0, 1.0) + ROUND).to_bits() as u8
+}

@@ -1,0 +1,132 @@
+//! What one frame shows, copied out of the world so that the simulation can run on while it is drawn.
+
+use std::fmt::Write;
+
+use super::disc::Disc;
+use super::sprite::Sprite;
+use crate::color::Rgba;
+use crate::error::Result;
+use crate::geom::{Rect, Vec2};
+use crate::scene::{Outline, Part};
+use crate::sim::{Seen, World};
+
+pub struct Shot {
+    pub frame: u32,
+    /// False for a frame that is drawn only for the trail that it leaves.
+    pub is_shown: bool,
+    pub(super) time: f64,
+    /// The bodies at each sample's time, by id. The last is at the frame's own.
+    pub(super) samples: Vec<Vec<Mark>>,
+    pub(super) obstacles: Vec<(usize, Rgba)>,
+    /// By caption.
+    pub(super) texts: Vec<String>,
+}
+
+/// A body, in pixels of the picture.
+pub(super) struct Mark {
+    pub id: usize,
+    pub disc: Disc,
+    pub color: Rgba,
+    /// `None` for a plain ball, which keeps a million of them small.
+    pub details: Option<Box<Details>>,
+}
+
+pub(super) struct Details {
+    pub outline: Outline,
+    pub glow: f64,
+    pub trail: bool,
+    pub turn: Vec2,
+    pub half_size: Option<Vec2>,
+    pub label: String,
+    pub sprites: Sprites,
+}
+
+/// Filled in just before drawing.
+#[derive(Default)]
+pub(super) struct Sprites {
+    /// These three only for a block.
+    pub outer: Sprite,
+    pub inner: Sprite,
+    pub halo: Sprite,
+    pub label: Sprite,
+}
+
+impl Mark {
+    /// How far from its centre it draws.
+    pub fn reach(&self) -> f64 {
+        self.details
+            .as_ref()
+            .map_or(self.disc.radius, |more| more.half_size.map_or(self.disc.radius, Vec2::length) + more.glow)
+    }
+
+    pub fn leaves_trail(&self) -> bool {
+        self.details.as_ref().is_none_or(|details| details.trail)
+    }
+}
+
+impl Shot {
+    /// Runs `world` through the samples of `frame`, and leaves it at the frame's time.
+    pub fn take(world: &mut World, frame: u32, is_shown: bool, scale: f64) -> Result<Shot> {
+        let scene = world.scene();
+        let (count, shutter) = (scene.canvas.samples, scene.canvas.shutter);
+        let view = Rect { min: Vec2::ZERO, max: scene.canvas.size * scale }.grown(1.0);
+        let mut samples = Vec::new();
+        for earlier in (0..count).rev() {
+            let lag = if shutter > 0.0 { shutter } else { 1.0 } * f64::from(earlier) / f64::from(count);
+            world.advance(scene.clock.time((f64::from(frame) - lag).max(0.0)))?;
+            let mut marks = Vec::with_capacity(world.count(None) as usize);
+            let all = world.bodies().map(|seen| mark(&seen, world, scale));
+            marks.extend(all.filter(|mark| Rect::around(mark.disc.centre, mark.reach()).meets(view)));
+            samples.push(marks);
+        }
+        let texts = scene.captions.iter().map(|caption| fill_in(&caption.parts, world, frame, None)).collect();
+        let obstacles = if is_shown { world.obstacles().collect() } else { Vec::new() };
+        Ok(Shot { frame, is_shown, time: world.time(), samples, obstacles, texts })
+    }
+
+    /// About how much memory a body takes in each sample, bytes.
+    pub const BYTES_PER_BODY: usize = size_of::<Mark>() + 8;
+}
+
+fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
+    let body = seen.body;
+    let is_plain =
+        body.outline.width == 0.0 && body.glow == 0.0 && body.trail && body.half_size.is_none() && body.label.is_none();
+    let details = (!is_plain).then(|| {
+        Box::new(Details {
+            outline: Outline { width: body.outline.width * scale as f32, ..body.outline },
+            glow: f64::from(body.glow) * scale,
+            trail: body.trail,
+            turn: Vec2::from_degrees(seen.motion.angle),
+            half_size: body.half_size.map(|half| half * scale),
+            label: body
+                .label
+                .map_or_else(String::new, |label| fill_in(&world.scene().labels[label as usize], world, 0, Some(seen))),
+            sprites: Sprites::default(),
+        })
+    });
+    Mark {
+        id: seen.id,
+        disc: Disc { centre: seen.motion.position * scale, radius: body.radius * scale },
+        color: seen.color,
+        details,
+    }
+}
+
+fn fill_in(parts: &[Part], world: &World, frame: u32, body: Option<&Seen>) -> String {
+    let mut text = String::new();
+    for part in parts {
+        // Writing to a string cannot fail.
+        let _ = match part {
+            Part::Literal(literal) => text.write_str(literal),
+            Part::Frame => write!(text, "{frame}"),
+            Part::Time if world.scene().clock.second == 1.0 => write!(text, "{:.2}", world.time()),
+            Part::Time => write!(text, "{}", world.time()),
+            Part::Count(of) => write!(text, "{}", world.count(*of)),
+            Part::Hits(of) => write!(text, "{}", world.hits(*of)),
+            Part::Id => write!(text, "{}", body.map_or(0, |seen| seen.id)),
+            Part::Place => write!(text, "{}", body.map_or(0, |seen| u64::from(seen.body.n) + 1)),
+        };
+    }
+    text
+}

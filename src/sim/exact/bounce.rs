@@ -1,0 +1,205 @@
+//! What a solid contact does to the motion.
+//!
+//! An ideal ball that loses energy bounces infinitely often in a finite time. Three remedies keep the count finite,
+//! each too small to see: a resting ball hops; a ball squeezed among others bounces elastically until it has room;
+//! and a ball with no room at all is let through a turning obstacle, or made a hair smaller.
+
+use super::Exact;
+use crate::geom::{Piece, TOUCHING, Vec2};
+use crate::scene::{Side, Surface};
+use crate::sim::solver::RESTING_DROP;
+
+/// The height of a resting ball's hop, px.
+const HOP: f64 = 1e-4;
+/// After this many contacts in a row with no room between, they are elastic and no longer hits.
+const SQUEEZED: u32 = 32;
+/// After this many, the ball is stuck.
+const STUCK: u32 = 10_000;
+/// A nudged ball stops creeping after this many undisturbed hops.
+const CREEP_HOPS: u8 = 8;
+
+/// A contact, along its normal.
+struct Impact {
+    closing: f64,
+    restitution: f64,
+    /// The larger acceleration of the bodies.
+    acceleration: f64,
+    /// The acceleration that brings the surfaces back together; negative if they are drawn apart.
+    pressing: f64,
+    /// The size of the velocities involved, which sets how finely `closing` is rounded.
+    speed_scale: f64,
+    streak: u32,
+    is_settled: bool,
+}
+
+impl Impact {
+    fn is_resting(&self) -> bool {
+        let acceleration = self.acceleration.max(self.pressing);
+        self.closing <= 1e-11 * self.speed_scale || self.closing * self.closing < acceleration * RESTING_DROP
+    }
+
+    /// The closing speed, if this is a hit.
+    fn hit(&self) -> Option<f64> {
+        (!self.is_resting() && self.streak <= SQUEEZED).then_some(self.closing)
+    }
+
+    /// How fast the surfaces part.
+    fn parting(&self) -> f64 {
+        // Less than this could be rounded away, and the same contact would be found again.
+        let least = (1e-13 * self.speed_scale).max(-self.closing);
+        let hop = |acceleration: f64| (2.0 * HOP * acceleration.max(0.0)).sqrt();
+        if self.restitution == 1.0 {
+            // A hop adds energy, so an elastic ball gets one only when it has all but stopped.
+            let hop = if self.pressing > 0.0 { hop(self.pressing) } else { 0.0 };
+            return if self.closing < hop / 16.0 { hop } else { self.closing }.max(least);
+        }
+        let kept = if self.streak > SQUEEZED { 1.0 } else { self.restitution };
+        // In a pile, weight presses on contacts that face any way.
+        let load = if self.is_settled && self.is_resting() { self.acceleration } else { 0.0 };
+        (kept * self.closing).max(hop(self.pressing.max(load))).max(least)
+    }
+}
+
+impl Exact<'_> {
+    /// Brings a ball's path up to the present, and counts the contact.
+    fn begin_contact(&mut self, slot: usize, closing: f64) {
+        self.paths[slot] = self.paths[slot].from(self.now);
+        let ball = &mut self.balls[slot];
+        ball.streak =
+            if closing * (self.now - ball.last_contact) < TOUCHING { ball.streak.saturating_add(1) } else { 0 };
+        ball.last_contact = self.now;
+        ball.changes = ball.changes.wrapping_add(1);
+    }
+
+    fn end_contact(&mut self, slot: usize, velocity: Vec2, is_resting: bool) {
+        self.paths[slot].velocity = velocity;
+        self.balls[slot].is_settled = is_resting;
+        self.top_speed = self.top_speed.max(taxicab(velocity));
+    }
+
+    /// Each of these returns the closing speed if the contact is a hit.
+    pub(super) fn bounce_pair(&mut self, first: usize, second: usize) -> Option<f64> {
+        let (a, b) = (self.paths[first].from(self.now), self.paths[second].from(self.now));
+        let normal = (a.position - b.position).direction();
+        let closing = (b.velocity - a.velocity).dot(normal);
+        self.begin_contact(first, closing);
+        self.begin_contact(second, closing);
+        let (one, other) = (&self.balls[first], &self.balls[second]);
+        let impact = Impact {
+            closing,
+            restitution: one.restitution.min(other.restitution),
+            acceleration: a.acceleration.length_squared().max(b.acceleration.length_squared()).sqrt(),
+            pressing: (b.acceleration - a.acceleration).dot(normal),
+            speed_scale: taxicab(a.velocity) + taxicab(b.velocity),
+            streak: one.streak.max(other.streak),
+            is_settled: one.is_settled || other.is_settled,
+        };
+        let (change, total, is_resting) =
+            (normal * (closing + impact.parting()), one.mass + other.mass, impact.is_resting());
+        let velocities = [a.velocity + change * (other.mass / total), b.velocity - change * (one.mass / total)];
+        for (slot, velocity) in [first, second].into_iter().zip(velocities) {
+            self.end_contact(slot, velocity, is_resting);
+            self.balls[slot].hops_since_nudge = u8::from(is_resting && impact.restitution < 1.0);
+        }
+        impact.hit()
+    }
+
+    pub(super) fn bounce_off_wall(&mut self, slot: usize, side: Side) -> Option<f64> {
+        let surface = self.scene.arena.walls[side as usize]?;
+        let pressing = -self.paths[slot].acceleration.dot(side.inward());
+        self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing).hit()
+    }
+
+    pub(super) fn bounce_off_piece(&mut self, slot: usize, index: usize) -> Option<f64> {
+        let (owner, piece) = self.scene.arena.pieces[index];
+        let (obstacle, before) = (&self.scene.arena.obstacles[owner], self.paths[slot].from(self.now));
+        let (arm, normal) =
+            (before.position - obstacle.position, obstacle.gap(piece, before.position, self.now).normal);
+        let carried = obstacle.velocity_at(before.position - normal * before.radius);
+        let mut pressing = -before.acceleration.dot(normal);
+        if let Piece::Arc { .. } = piece {
+            let along = before.velocity.cross(normal);
+            pressing -= along * along / arm.dot(normal);
+        } else if obstacle.sweeps(piece) {
+            let spin = obstacle.spin.to_radians();
+            let apparent = (before.velocity.perp() * 2.0 + arm * spin) * spin;
+            // The least value keeps the search from creeping along a surface that neither presses nor parts.
+            pressing = (pressing + apparent.dot(normal)).max(apparent.length() / 16.0);
+            if self.balls[slot].streak >= STUCK && carried.dot(normal) > 0.0 {
+                self.let_through(slot, index, carried.length());
+                return None;
+            }
+        }
+        let impact = self.bounce_off(slot, normal, obstacle.surface, carried, pressing);
+        let velocity = &mut self.paths[slot].velocity;
+        if obstacle.spin != 0.0 {
+            *velocity = velocity.capped(self.scene.max_speed.max(before.velocity.length()));
+        } else if impact.restitution == 1.0 && impact.is_resting() && matches!(piece, Piece::Arc { .. }) {
+            // On a ring, the energy of an elastic ball's hop comes out of its speed along the ring.
+            let (across, along) = (velocity.dot(normal), velocity.dot(normal.perp()));
+            let spare = before.velocity.length_squared() - across * across;
+            if spare > 0.0 && across > impact.closing {
+                *velocity = normal * across + normal.perp() * spare.sqrt().copysign(along);
+            }
+        }
+        impact.hit()
+    }
+
+    /// Off something that cannot be pushed, and whose surface moves at `carried`.
+    fn bounce_off(&mut self, slot: usize, normal: Vec2, surface: Surface, carried: Vec2, pressing: f64) -> Impact {
+        let relative = self.paths[slot].velocity_at(self.now) - carried;
+        let closing = -relative.dot(normal);
+        self.begin_contact(slot, closing);
+        let (ball, path) = (&mut self.balls[slot], &mut self.paths[slot]);
+        let impact = Impact {
+            closing,
+            restitution: ball.restitution.min(surface.restitution),
+            acceleration: path.acceleration.length(),
+            pressing,
+            speed_scale: taxicab(relative) + taxicab(carried),
+            streak: ball.streak,
+            is_settled: ball.is_settled,
+        };
+        let (mut along, mut parting) = (relative + normal * closing, impact.parting());
+        let is_level = pressing > 0.0 && path.acceleration.cross(normal).abs() < 1e-9 * pressing;
+        if impact.hit().is_some() {
+            along = along * surface.slip;
+            ball.hops_since_nudge = 0;
+        } else if !is_level {
+            ball.hops_since_nudge = u8::from(impact.restitution < 1.0 && impact.is_settled && parting > closing);
+        } else if ball.hops_since_nudge > 0 {
+            // Hops knock neighbours sideways. With no friction they would creep for ever, so the knock is taken back.
+            ball.hops_since_nudge = (ball.hops_since_nudge + 1) % CREEP_HOPS;
+            if ball.hops_since_nudge == 0 && along.length_squared() < 32.0 * HOP * pressing {
+                along = Vec2::ZERO;
+            }
+        }
+        if ball.streak > STUCK {
+            path.radius -= (2.0 * HOP).min(path.radius / 1000.0);
+            (ball.streak, parting) = (0, 0.0);
+        }
+        self.end_contact(slot, carried + along + normal * parting, impact.is_resting());
+        impact
+    }
+
+    /// The pinch has wound up this ball and those jammed with it, so they are slowed to the obstacle's `speed`.
+    fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
+        let second = self.scene.clock.second;
+        self.origins[slot].through = Some((piece as u32, self.now + 0.05 * second));
+        self.first_pinch.get_or_insert((self.origins[slot].id, self.scene.arena.pieces[piece].0, self.now));
+        let is_jammed = |ball: &super::Ball| {
+            ball.is_alive && ball.streak > SQUEEZED && self.now - ball.last_contact < 1e-3 * second
+        };
+        let jammed: Vec<usize> =
+            (0..self.balls.len()).filter(|&other| other == slot || is_jammed(&self.balls[other])).collect();
+        for &ball in &jammed {
+            self.begin_contact(ball, f64::INFINITY);
+            self.paths[ball].velocity = self.paths[ball].velocity.capped(speed.min(self.scene.max_speed));
+        }
+        jammed.into_iter().for_each(|ball| self.predict(ball));
+    }
+}
+
+fn taxicab(vector: Vec2) -> f64 {
+    vector.x.abs() + vector.y.abs()
+}

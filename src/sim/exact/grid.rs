@@ -1,0 +1,219 @@
+//! Which balls are near which.
+//!
+//! Every ball is tracked to one cell of a fine grid that has no edge. Balls too large for a cell are listed in
+//! coarser layers, so they do not make the grid coarse for the rest. Each layer wraps around, so its memory is fixed
+//! however far a ball flies.
+
+use super::path::{Path, time_to_close};
+use crate::geom::{Vec2, vec2};
+use crate::scene::Side;
+
+const END: u32 = u32::MAX;
+/// A ball changes cell only once it is this far past the line, in cells; else rounding could send it to and fro.
+const MARGIN: f64 = 1.0 / 1024.0;
+
+pub struct Grid {
+    /// The side of a fine cell, px.
+    side: f64,
+    /// The first holds the balls that fit a cell.
+    layers: Vec<Layer>,
+    /// By slot.
+    next: Vec<u32>,
+    homes: Vec<Option<Home>>,
+    /// Balls in all, and in the coarser layers: now, and when the cell size was chosen.
+    population: [usize; 2],
+    planned: [usize; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Home {
+    cell: [i64; 2],
+    layer: u8,
+}
+
+struct Layer {
+    /// A cell is 2^shift fine cells a side.
+    shift: u32,
+    /// There are 2^bits columns and rows.
+    bits: [u32; 2],
+    heads: Vec<u32>,
+    largest: f64,
+}
+
+impl Layer {
+    fn new(shift: u32, bits: [u32; 2]) -> Layer {
+        Layer { shift, bits, heads: vec![END; 1 << (bits[0] + bits[1])], largest: 0.0 }
+    }
+
+    fn bucket(&self, column: i64, row: i64) -> usize {
+        ((row & ((1 << self.bits[1]) - 1)) << self.bits[0] | column & ((1 << self.bits[0]) - 1)) as usize
+    }
+
+    fn head_mut(&mut self, cell: [i64; 2]) -> &mut u32 {
+        let bucket = self.bucket(cell[0] >> self.shift, cell[1] >> self.shift);
+        &mut self.heads[bucket]
+    }
+}
+
+impl Grid {
+    /// An empty grid that suits balls of these radii on a canvas of this size.
+    pub fn new(mut radii: Vec<f64>, canvas: Vec2) -> Grid {
+        let count = radii.len();
+        // A handful of balls all look at each other, which is quicker than following them from cell to cell.
+        let side = if count <= 12 {
+            1e12
+        } else {
+            let common = *radii.select_nth_unstable_by(count * 9 / 10, f64::total_cmp).1;
+            let largest = radii.iter().copied().filter(|&radius| radius <= 2.0 * common).fold(0.0, f64::max);
+            let spacing = (canvas.x * canvas.y / count as f64).sqrt();
+            (2.0 * largest / (1.0 - 4.0 * MARGIN)).max(spacing.min(16.0 * largest))
+        };
+        let most = (8 * count).next_power_of_two().ilog2().max(4);
+        let mut bits =
+            [canvas.x, canvas.y].map(|length| ((length / side) as u64 + 2).next_power_of_two().ilog2().max(2));
+        while bits[0] + bits[1] > most {
+            bits[usize::from(bits[1] > bits[0])] -= 1;
+        }
+        let planned = [count, radii.iter().filter(|&&radius| !fits(radius, side)).count()];
+        Grid {
+            side,
+            layers: vec![Layer::new(0, bits)],
+            next: Vec::new(),
+            homes: Vec::new(),
+            population: [0; 2],
+            planned,
+        }
+    }
+
+    /// Whether the balls have changed so much in number or size that a new grid would be quicker.
+    pub fn is_outgrown(&self) -> bool {
+        let ([all, large], [planned, planned_large]) = (self.population, self.planned);
+        all > 2 * planned + 12 || large > planned_large + planned / 4 + 12
+    }
+
+    pub fn insert(&mut self, ball: usize, centre: Vec2, radius: f64) {
+        let shift = (0..60).find(|&shift| fits(radius, self.side * (1u64 << shift) as f64)).unwrap_or(60);
+        let layer = self.layers.iter().position(|layer| layer.shift == shift).unwrap_or_else(|| {
+            self.layers.push(Layer::new(shift, self.layers[0].bits.map(|bits| bits.saturating_sub(shift))));
+            self.layers.len() - 1
+        });
+        self.layers[layer].largest = self.layers[layer].largest.max(radius);
+        if ball >= self.homes.len() {
+            self.homes.resize(ball + 1, None);
+            self.next.resize(ball + 1, END);
+        }
+        self.population[0] += 1;
+        self.population[1] += usize::from(layer > 0);
+        self.link(ball, Home { cell: self.cell_of(centre), layer: layer as u8 });
+    }
+
+    pub fn remove(&mut self, ball: usize) {
+        if let Some(home) = self.unlink(ball) {
+            self.population[0] -= 1;
+            self.population[1] -= usize::from(home.layer > 0);
+        }
+    }
+
+    /// Moves a ball to the next cell toward `side`.
+    pub fn cross(&mut self, ball: usize, side: Side) {
+        if let Some(mut home) = self.unlink(ball) {
+            let (axis, step) = heading(side);
+            home.cell[axis] += step;
+            self.link(ball, home);
+        }
+    }
+
+    /// When a ball next changes cell, and toward which side.
+    pub fn next_crossing(&self, ball: usize, path: &Path, now: f64) -> (f64, Side) {
+        let Some(home) = self.home(ball) else { return (f64::INFINITY, Side::Left) };
+        let Path { position, velocity, acceleration, .. } = path.from(now);
+        let within = position - vec2(home.cell[0] as f64, home.cell[1] as f64) * self.side;
+        let (margin, far) = (self.side * MARGIN, self.side * (1.0 + MARGIN));
+        let along = |within: f64, speed: f64, pull: f64, [back, ahead]: [Side; 2]| {
+            if pull == 0.0 {
+                let (gap, side) = if speed < 0.0 { (within + margin, back) } else { (far - within, ahead) };
+                return (gap.max(f64::MIN_POSITIVE) / speed.abs(), side);
+            }
+            let (low, high) = (time_to_close(within + margin, speed, -pull), time_to_close(far - within, -speed, pull));
+            if low < high { (low, back) } else { (high, ahead) }
+        };
+        let across = along(within.x, velocity.x, acceleration.x, [Side::Left, Side::Right]);
+        let down = along(within.y, velocity.y, acceleration.y, [Side::Top, Side::Bottom]);
+        let (delay, side) = if across.0 < down.0 { across } else { down };
+        (now + delay, side)
+    }
+
+    /// Lists the balls that `ball` could touch before either changes cell, itself included. Just after it has
+    /// `crossed`, those that were as near before may be left out.
+    pub fn neighbours(&self, ball: usize, radius: f64, crossed: Option<Side>, found: &mut Vec<u32>) {
+        let Some(Home { cell, layer }) = self.home(ball) else { return };
+        if layer == 0 {
+            let (mut first, mut last) = (cell.map(|at| at - 1), cell.map(|at| at + 1));
+            if let Some((axis, step)) = crossed.map(heading) {
+                (first[axis], last[axis]) = (cell[axis] + step, cell[axis] + step);
+            }
+            self.list(&self.layers[0], first, last, found);
+        }
+        self.list_around(&self.layers[usize::from(layer == 0)..], cell, radius, found);
+    }
+
+    /// Lists at least the balls that meet a disc.
+    pub fn near(&self, centre: Vec2, radius: f64, found: &mut Vec<u32>) {
+        self.list_around(&self.layers, self.cell_of(centre), radius, found);
+    }
+
+    fn list_around(&self, layers: &[Layer], cell: [i64; 2], radius: f64, found: &mut Vec<u32>) {
+        for layer in layers {
+            let reach = ((radius + layer.largest) / self.side + 3.0 * MARGIN) as i64 + 1;
+            let [first, last] = [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> layer.shift));
+            let last = [0, 1].map(|axis| last[axis].min(first[axis] + (1 << layer.bits[axis]) - 1));
+            self.list(layer, first, last, found);
+        }
+    }
+
+    fn list(&self, layer: &Layer, first: [i64; 2], last: [i64; 2], found: &mut Vec<u32>) {
+        for row in first[1]..last[1] + 1 {
+            for column in first[0]..last[0] + 1 {
+                let mut ball = layer.heads[layer.bucket(column, row)];
+                while ball != END {
+                    found.push(ball);
+                    ball = self.next[ball as usize];
+                }
+            }
+        }
+    }
+
+    fn home(&self, ball: usize) -> Option<Home> {
+        *self.homes.get(ball)?
+    }
+
+    fn cell_of(&self, point: Vec2) -> [i64; 2] {
+        [point.x, point.y].map(|at| (at / self.side).floor().clamp(-1e18, 1e18) as i64)
+    }
+
+    fn link(&mut self, ball: usize, home: Home) {
+        self.next[ball] = std::mem::replace(self.layers[usize::from(home.layer)].head_mut(home.cell), ball as u32);
+        self.homes[ball] = Some(home);
+    }
+
+    fn unlink(&mut self, ball: usize) -> Option<Home> {
+        let home = self.homes.get_mut(ball)?.take()?;
+        let after = self.next[ball];
+        let mut link = self.layers[usize::from(home.layer)].head_mut(home.cell);
+        while *link as usize != ball {
+            let before = *link as usize;
+            link = &mut self.next[before];
+        }
+        *link = after;
+        Some(home)
+    }
+}
+
+fn fits(radius: f64, side: f64) -> bool {
+    2.0 * radius <= side * (1.0 - 3.0 * MARGIN)
+}
+
+/// The axis and the step along it.
+fn heading(side: Side) -> (usize, i64) {
+    (side as usize / 2, side as i64 % 2 * 2 - 1)
+}

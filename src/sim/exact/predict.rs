@@ -1,0 +1,174 @@
+//! Finds a ball's next event.
+
+use super::Exact;
+use super::path::{Path, Search, time_of_touch, time_to_close, time_to_cross};
+use super::queue::{Event, Kind};
+use crate::geom::{Piece, Rect, TOUCHING};
+use crate::scene::{Obstacle, Side};
+use crate::sim::solver::Solver;
+
+/// The length of the windows that iterative searches are laid out in, seconds. It is no round number, so that a
+/// window never ends on a contact that a scene has placed at a round time.
+const WINDOW: f64 = std::f64::consts::E / 10.0;
+/// One step of an iterative search costs about this many looks at a neighbour.
+const LOOKS_PER_STEP: u64 = 10;
+
+impl Exact<'_> {
+    pub(super) fn predict(&mut self, ball: usize) {
+        let (arena, path) = (&self.scene.arena, self.paths[ball]);
+        let mut next = Event::NEVER;
+        for &side in Side::ALL {
+            let (depth, inward) = (arena.depth(side, path.position), side.inward());
+            let (rate, press) = (path.velocity.dot(inward), -path.acceleration.dot(inward));
+            if arena.walls[side as usize].is_some() {
+                let time = path.since + time_to_close(depth - path.radius, rate, press);
+                next = next.min(Event::new(time.max(self.now), Kind::Wall, ball, side as usize));
+            } else {
+                let time = path.since + time_to_cross(depth + path.radius, rate, press);
+                let exit = Event::new(time, Kind::LeavesCanvas, ball, side as usize);
+                next = if exit > self.handled { next.min(exit) } else { next };
+            }
+        }
+        self.balls[ball].next = next;
+        self.search_neighbours(ball, None);
+        if !arena.pieces.is_empty() {
+            self.search_obstacles(ball);
+        }
+        self.schedule(ball);
+    }
+
+    pub(super) fn cross(&mut self, ball: usize, side: Side) {
+        self.grid.cross(ball, side);
+        self.search_neighbours(ball, Some(side));
+        self.schedule(ball);
+    }
+
+    fn schedule(&mut self, ball: usize) {
+        let (time, side) = self.grid.next_crossing(ball, &self.paths[ball], self.now);
+        self.queue.set(ball, self.balls[ball].next.min(Event::new(time, Kind::Crossing, ball, side as usize)));
+    }
+
+    /// The window that holds the present.
+    fn window(&self) -> (f64, f64) {
+        let length = WINDOW * self.scene.clock.second;
+        let mut index = (self.now / length).floor();
+        index += f64::from((index + 1.0) * length <= self.now) - f64::from(index * length > self.now);
+        (index * length, (index + 1.0) * length)
+    }
+
+    fn search_neighbours(&mut self, ball: usize, crossed: Option<Side>) {
+        let (path, slack) = (self.paths[ball], self.contact_depth());
+        let mut neighbours = std::mem::take(&mut self.neighbours);
+        neighbours.clear();
+        self.grid.neighbours(ball, path.radius, crossed, &mut neighbours);
+        self.effort += neighbours.len() as u64;
+        let mut limit = self.balls[ball].next.time();
+        for other in neighbours.iter().map(|&other| other as usize) {
+            let relative = path.relative_to(&self.paths[other]);
+            let time = match path.acceleration == self.paths[other].acceleration {
+                true => time_of_touch(&relative, slack),
+                false => self.search_curved_pair(ball, other, &relative),
+            };
+            if time > limit || time == f64::INFINITY {
+                continue;
+            }
+            let event = self.pair_event(ball, other, time);
+            if event < self.balls[ball].next {
+                (self.balls[ball].next, self.balls[ball].partner_changes) = (event, self.balls[other].changes);
+                limit = event.time();
+            }
+        }
+        self.neighbours = neighbours;
+    }
+
+    /// `NEVER` for a meeting of passing balls that has been handled.
+    fn pair_event(&self, ball: usize, other: usize, time: f64) -> Event {
+        if !(self.watch.passing_pairs && (self.balls[ball].passes || self.balls[other].passes)) {
+            return Event::pair(time.max(self.now), Kind::Pair, ball, other);
+        }
+        Some(Event::pair(time, Kind::PassingPair, ball, other))
+            .filter(|&event| event > self.handled)
+            .unwrap_or(Event::NEVER)
+    }
+
+    #[inline(never)]
+    fn search_curved_pair(&mut self, ball: usize, other: usize, relative: &Path) -> f64 {
+        let ((start, end), mut steps) = (self.window(), 0);
+        let next = self.balls[ball].next.min(Event::new(end, Kind::Recheck, ball, 0));
+        let mut search = Search {
+            start,
+            end,
+            limit: next.time(),
+            slack: self.contact_depth(),
+            lets_through: false,
+            steps: &mut steps,
+        };
+        let time = search.pair(relative, |at| self.pair_event(ball, other, at.since) != Event::NEVER);
+        self.balls[ball].next = next;
+        self.effort = self.effort.saturating_add(steps * LOOKS_PER_STEP);
+        time
+    }
+
+    /// Looks only as far ahead as the obstacles are apart, so the cost does not grow with their number.
+    fn search_obstacles(&mut self, ball: usize) {
+        let (arena, here) = (&self.scene.arena, self.paths[ball].from(self.now));
+        let ((start, end), mut steps) = (self.window(), 0);
+        let range = (arena.size.x * arena.size.y / arena.pieces.len() as f64).sqrt().max(4.0 * here.radius);
+        let pull = here.acceleration.length();
+        let horizon = end.min((self.now + time_to_close(range, -here.velocity.length(), pull)).max(self.now.next_up()));
+        let mut next = self.balls[ball].next.min(Event::new(horizon, Kind::Recheck, ball, 0));
+        let duration = next.time() - self.now;
+        let sag = pull * duration * duration / 8.0;
+        let swept =
+            Rect::of([here.position, here.position_at(next.time())]).grown(here.radius + sag + 100.0 * TOUCHING);
+        let (slack, through) = (self.contact_depth(), self.origins[ball].through);
+        arena.pieces_near(swept, |index| {
+            let (owner, piece) = arena.pieces[index];
+            if self.is_removed[owner] {
+                return;
+            }
+            let lets_through = through
+                .is_some_and(|(piece, until)| piece as usize == index && start.max(self.paths[ball].since) <= until);
+            let mut search = Search { start, end, limit: next.time(), slack, lets_through, steps: &mut steps };
+            next = next.min(self.search_piece(&mut search, ball, &arena.obstacles[owner], piece, index));
+        });
+        self.balls[ball].next = next;
+        self.effort = self.effort.saturating_add(steps * LOOKS_PER_STEP);
+    }
+
+    fn search_piece(&self, search: &mut Search, ball: usize, obstacle: &Obstacle, piece: Piece, index: usize) -> Event {
+        /// A ball that exactly fills a ring is given this much room, px.
+        const LEAST_ROOM: f64 = 1e-3;
+        let path = &self.paths[ball];
+        let (reach, kind) =
+            (path.radius + obstacle.half_width, if obstacle.passes { Kind::PassingPiece } else { Kind::Piece });
+        let is_new = |kind, at: &Path| kind == Kind::Piece || Event::new(at.since, kind, ball, index) > self.handled;
+        let touch = match piece {
+            Piece::Segment(..) => search.segment(path, obstacle, piece, reach, |at| is_new(kind, at)),
+            Piece::Arc { radius, tip } => {
+                let accept = |at: &Path| {
+                    Piece::faces_arc((at.position - obstacle.position).unrotate(obstacle.turn(at.since)), tip)
+                        && is_new(kind, at)
+                };
+                let inner = (radius - reach >= -TOUCHING).then(|| ((radius - reach).max(LEAST_ROOM), -1.0));
+                let faces = inner.into_iter().chain([(radius + reach, 1.0)]);
+                faces.fold(f64::INFINITY, |first, (radius, side)| {
+                    first.min(search.circle(path, obstacle.position, radius, side, accept))
+                })
+            }
+        };
+        let touch = Event::new(touch.max(self.now), kind, ball, index);
+        if !(self.watch.enclosures && obstacle.encloses) {
+            return touch;
+        }
+        let (kind, is_ring) = (Kind::LeavesEnclosure, matches!(obstacle.pieces[0], Piece::Arc { .. }));
+        let exit = match piece {
+            Piece::Arc { radius, .. } => search.circle(path, obstacle.position, radius, -1.0, |at| is_new(kind, at)),
+            Piece::Segment(..) if is_ring => f64::INFINITY,
+            Piece::Segment(..) => search.segment(path, obstacle, piece, TOUCHING / 10.0, |at| {
+                is_new(kind, at) && obstacle.surrounds(at.position, at.since)
+            }),
+        };
+        touch.min(Event::new(exit, kind, ball, index))
+    }
+}

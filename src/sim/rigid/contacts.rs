@@ -1,0 +1,121 @@
+//! Reads hits and pinches from what pushed on what in the last step.
+
+use std::collections::BTreeMap;
+
+use super::engine::{Push, resting_speed};
+use super::{Rigid, Tracked};
+use crate::geom::{Piece, Vec2};
+use crate::scene::Trigger;
+use crate::sim::solver::{Contact, Other};
+
+/// A body is pinched once a turning obstacle has gained on it for this many steps and is this deep in it, in radii.
+const PINCH_STEPS: u32 = 3;
+const PINCH_DEPTH: f64 = 0.3;
+
+/// What is remembered from one step to the next, by body id.
+#[derive(Default)]
+pub struct Touches {
+    /// The pairs that pushed in the last step.
+    pushing: Vec<(usize, u8, usize)>,
+    /// By body and obstacle: the gap, and for how many steps it has been forced shut.
+    squeezes: BTreeMap<(usize, usize), (f64, u32)>,
+    /// Bodies and the obstacles that they are being let through.
+    through: Vec<(usize, usize)>,
+}
+
+impl Rigid<'_> {
+    pub(super) fn solid_contacts(&mut self) -> Vec<Contact> {
+        if !self.watch.hits && !self.engine.has_turning_obstacles() {
+            return Vec::new();
+        }
+        let pushes: Vec<Push> = self.engine.pushes().collect();
+        self.follow_turning(&pushes);
+        if !self.watch.hits {
+            return Vec::new();
+        }
+        let pair = |push: &Push| match push.other {
+            Other::Body(slot) => (self.bodies[push.slot].id, 0, self.bodies[slot].id),
+            Other::Wall(side) => (self.bodies[push.slot].id, 1, side as usize),
+            Other::Obstacle(index) => (self.bodies[push.slot].id, 2, index),
+        };
+        let is_new = |push: &&Push| self.touches.pushing.binary_search(&pair(push)).is_err();
+        let hits = pushes.iter().filter(is_new).filter_map(|push| self.hit(push)).collect();
+        let mut pushing: Vec<_> = pushes.iter().map(pair).collect();
+        pushing.sort_unstable();
+        self.touches.pushing = pushing;
+        hits
+    }
+
+    /// `None` if the contact is resting, or was there at birth.
+    fn hit(&self, push: &Push) -> Option<Contact> {
+        let velocity_at = |tracked: &Tracked| match tracked.body.half_size {
+            Some(_) => {
+                tracked.before.velocity
+                    + (push.point - tracked.after.position).perp() * tracked.before.spin.to_radians()
+            }
+            None => tracked.before.velocity,
+        };
+        let tracked = &self.bodies[push.slot];
+        let (mut acceleration, mut first_step) = (tracked.body.acceleration.length(), tracked.first_step);
+        let mut relative = velocity_at(tracked);
+        match push.other {
+            Other::Body(slot) => {
+                let other = &self.bodies[slot];
+                relative -= velocity_at(other);
+                (acceleration, first_step) = (acceleration.max(other.body.acceleration.length()), other.first_step);
+            }
+            Other::Obstacle(index) => {
+                let obstacle = &self.scene.arena.obstacles[index];
+                relative -= obstacle.velocity_at(push.point);
+                // Rolling round the inside of a ring is no stream of hits.
+                if let Piece::Arc { radius, .. } = obstacle.pieces[0] {
+                    let along = tracked.before.velocity.cross(push.normal);
+                    acceleration += along * along / radius;
+                }
+            }
+            Other::Wall(_) => {}
+        }
+        let (closing, step) = (-relative.dot(push.normal), self.time(1.0));
+        let is_from_birth = first_step == self.steps && push.gap <= crate::geom::TOUCHING;
+        if closing <= resting_speed(acceleration, step).max(1e-6 / step) || is_from_birth {
+            return None;
+        }
+        let time = self.time_within((push.gap / (closing * step)).clamp(0.0, 0.999));
+        Some(Contact { time, kind: Trigger::Hit, slot: push.slot, other: push.other, speed: closing })
+    }
+
+    /// Holds what turning obstacles have pushed to `max_speed`, and lets through what they pinch.
+    fn follow_turning(&mut self, pushes: &[Push]) {
+        let (step, now, obstacles) = (self.time(1.0), self.time_within(1.0), &self.scene.arena.obstacles);
+        let mut squeezes = BTreeMap::new();
+        for push in pushes {
+            let (Other::Obstacle(index), tracked) = (push.other, &mut self.bodies[push.slot]) else { continue };
+            let Some(handle) = tracked.handle.filter(|_| obstacles[index].spin != 0.0) else { continue };
+            let allowed = tracked.after.velocity.capped(self.scene.max_speed.max(tracked.before.velocity.length()));
+            if allowed != tracked.after.velocity {
+                tracked.after.velocity = allowed;
+                self.engine.set_velocity(handle, allowed);
+            }
+            let advance = obstacles[index].velocity_at(push.point).dot(push.normal) * step;
+            let steps = match self.touches.squeezes.get(&(tracked.id, index)) {
+                Some(&(gap, steps)) if advance > 0.0 && gap - push.gap > 0.1 * advance => steps + 1,
+                _ => 0,
+            };
+            squeezes.insert((tracked.id, index), (push.gap, steps));
+            if steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * tracked.body.core() {
+                self.engine.let_through(handle, index, true);
+                self.touches.through.push((tracked.id, index));
+                self.first_pinch.get_or_insert((tracked.id, index, now));
+            }
+        }
+        self.touches.squeezes = squeezes;
+        self.touches.through.retain(|&(id, index)| {
+            let tracked = self.bodies.binary_search_by_key(&id, |tracked| tracked.id).map(|slot| &self.bodies[slot]);
+            let Ok(Tracked { handle: Some(handle), after, body, .. }) = tracked else { return false };
+            let gap = |centre: Vec2, &piece| obstacles[index].gap(piece, centre, now).distance;
+            let overlaps = obstacles[index].pieces.iter().any(|piece| gap(after.position, piece) < body.reach());
+            self.engine.let_through(*handle, index, overlaps);
+            overlaps
+        });
+    }
+}

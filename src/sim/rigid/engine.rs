@@ -1,0 +1,360 @@
+//! Rapier, set up for pixels. It runs in seconds and radians; what goes in and out is in the scene's units.
+
+use rapier2d_f64::prelude::*;
+use std::collections::BTreeSet;
+
+use super::RATE;
+use crate::geom::{Piece, Vec2, vec2};
+use crate::scene::{Body, Motion, Obstacle, Scene, Side, Surface};
+use crate::sim::solver::{Other, RESTING_DROP};
+
+pub type Handle = RigidBodyHandle;
+
+/// Substeps of the contact solver in each step.
+const SUBSTEPS: usize = 3;
+/// The stiffness of contacts, Hz. Rapier's 30 would let a deep heap overlap by pixels.
+const CONTACT_FREQUENCY: f64 = 240.0;
+/// How far a ring's chords may stray from its circle, px.
+const RING_ERROR: f64 = 0.01;
+const SCENERY: Group = Group::GROUP_1;
+const SOLID: Group = Group::GROUP_2;
+const PASSING: Group = Group::GROUP_3;
+
+pub struct Engine {
+    world: PhysicsWorld,
+    /// One second in the scene's unit.
+    second: f64,
+    /// That of the smaller bodies, which sets every tolerance, px.
+    pub typical_radius: f64,
+    /// By obstacle, for those that are solid and still there.
+    obstacles: Vec<Option<ColliderHandle>>,
+    turning: Vec<(usize, Handle)>,
+    hooks: Hooks,
+}
+
+/// Two things that pushed on each other in the last step.
+pub struct Push {
+    pub slot: usize,
+    pub other: Other,
+    /// At the start of the step, from the other toward the body in `slot`.
+    pub normal: Vec2,
+    pub point: Vec2,
+    pub gap: f64,
+}
+
+#[derive(Default)]
+struct Hooks {
+    /// By the index of the collider.
+    owners: Vec<Owner>,
+    /// Colliders of a body and of an obstacle that it is being let through, by index.
+    through: BTreeSet<(u32, u32)>,
+}
+
+#[derive(Clone, Copy)]
+struct Owner {
+    who: Other,
+    /// Slower contacts do not bounce, px/s.
+    resting_speed: f64,
+}
+
+impl Hooks {
+    fn owner(&self, collider: ColliderHandle) -> Owner {
+        self.owners[index(collider) as usize]
+    }
+
+    fn register(&mut self, collider: ColliderHandle, owner: Owner) {
+        let index = index(collider) as usize;
+        self.owners.resize(self.owners.len().max(index + 1), owner);
+        self.owners[index] = owner;
+    }
+}
+
+impl PhysicsHooks for Hooks {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let (first, second) = (index(pair.collider1), index(pair.collider2));
+        (!self.through.contains(&(first, second)) && !self.through.contains(&(second, first)))
+            .then(SolverFlags::default)
+    }
+
+    /// Rapier bounces a contact however slowly it closes, which keeps a lively heap trembling.
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        let velocity = |body: Option<Handle>| body.map_or(Vector::ZERO, |body| pair.bodies[body].linvel());
+        let is_turning = |body: Option<Handle>| body.is_some_and(|body| pair.bodies[body].is_kinematic());
+        if is_turning(pair.rigid_body1) || is_turning(pair.rigid_body2) {
+            return;
+        }
+        let relative = velocity(pair.rigid_body1) - velocity(pair.rigid_body2);
+        let least = self.owner(pair.collider1).resting_speed.max(self.owner(pair.collider2).resting_speed);
+        if let Some(contact) = pair.rigid_mut().filter(|contact| relative.dot(*contact.normal).abs() < least) {
+            *contact.restitution = 0.0;
+        }
+    }
+}
+
+/// The speed under which a contact is resting, in the units of `acceleration` and `step`.
+pub fn resting_speed(acceleration: f64, step: f64) -> f64 {
+    (acceleration * RESTING_DROP).sqrt().max(2.0 * acceleration * step)
+}
+
+impl Engine {
+    pub fn new(scene: &Scene) -> Engine {
+        let later = scene.groups.iter().filter_map(|group| Some(group.template.as_ref()?.body(0).core()));
+        let mut radii: Vec<f64> = scene.bodies.iter().map(Body::core).chain(later).collect();
+        radii.sort_unstable_by(f64::total_cmp);
+        let typical_radius = radii.get(radii.len() / 10).copied().unwrap_or(20.0);
+
+        let mut world = PhysicsWorld::new();
+        // Each body has its own acceleration, applied as a force.
+        world.gravity = Vector::ZERO;
+        let settings = &mut world.integration_parameters;
+        settings.dt = 1.0 / RATE;
+        settings.num_solver_iterations = SUBSTEPS;
+        // Rapier's tolerances suit bodies of about half a length unit.
+        settings.length_unit = 4.0 * typical_radius;
+        settings.normalized_max_linear_velocity = Real::MAX;
+        settings.contact_softness.natural_frequency = CONTACT_FREQUENCY;
+        settings.static_contact_softness.natural_frequency = CONTACT_FREQUENCY;
+
+        let mut engine = Engine {
+            world,
+            second: scene.clock.second,
+            typical_radius,
+            obstacles: Vec::new(),
+            turning: Vec::new(),
+            hooks: Hooks::default(),
+        };
+        for (&side, surface) in Side::ALL.iter().zip(scene.arena.walls) {
+            let Some(surface) = surface else { continue };
+            let on_wall = side.inward() * -scene.arena.depth(side, Vec2::ZERO);
+            let wall = scenery(SharedShape::halfspace(vector(side.inward())), surface).translation(vector(on_wall));
+            let collider = engine.world.insert_collider(wall, None);
+            engine.hooks.register(collider, Owner { who: Other::Wall(side), resting_speed: 0.0 });
+        }
+        for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
+            let collider = (!obstacle.passes).then(|| engine.add_obstacle(index, obstacle));
+            engine.obstacles.push(collider);
+        }
+        engine
+    }
+
+    fn add_obstacle(&mut self, index: usize, obstacle: &Obstacle) -> ColliderHandle {
+        let (collider, pose) = (scenery(shape_of(obstacle), obstacle.surface), pose(obstacle.position, obstacle.angle));
+        let collider = if obstacle.spin == 0.0 {
+            self.world.insert_collider(collider.position(pose), None)
+        } else {
+            let body = RigidBodyBuilder::kinematic_position_based().pose(pose).can_sleep(false);
+            let (body, collider) = self.world.insert(body, collider.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+            self.turning.push((index, body));
+            collider
+        };
+        self.hooks.register(collider, Owner { who: Other::Obstacle(index), resting_speed: 0.0 });
+        collider
+    }
+
+    pub fn insert(&mut self, slot: usize, body: &Body) -> Handle {
+        let pull = body.acceleration.length() * self.second * self.second;
+        // Rapier divides by 1 + damping × step, which this makes exactly e^(−k × step).
+        let damping = libm::expm1((body.drag * self.second / RATE).min(100.0)) * RATE;
+        let mut rigid = RigidBodyBuilder::dynamic()
+            .linear_damping(damping)
+            .angular_damping(damping)
+            // Looks along the body's path for contacts, so that it meets even other fast bodies at their surface.
+            .soft_ccd_prediction(1e9)
+            // Rapier's own sweeps cover turning obstacles only for bodies that ask.
+            .ccd_enabled(!self.turning.is_empty())
+            // With nothing to hold it down, a slow body is not at rest.
+            .can_sleep(pull > 0.0)
+            .build();
+        if pull > 0.0 {
+            let threshold = &mut rigid.activation_mut().normalized_linear_threshold;
+            *threshold = (0.002 * pull / self.world.integration_parameters.length_unit).min(0.1);
+        }
+        let groups = if body.passes { (PASSING, SCENERY) } else { (SOLID, SCENERY | SOLID) };
+        let collider = with_surface(body_shape(body), body.restitution, body.friction, groups).active_hooks(
+            if body.restitution > 0.0 && pull > 0.0 {
+                ActiveHooks::MODIFY_SOLVER_CONTACTS
+            } else {
+                ActiveHooks::empty()
+            },
+        );
+        let (handle, collider) = self.world.insert(rigid, collider);
+        self.hooks.register(collider, Owner { who: Other::Body(slot), resting_speed: resting_speed(pull, 1.0 / RATE) });
+        self.update(handle, body, body.start);
+        handle
+    }
+
+    pub fn update(&mut self, handle: Handle, body: &Body, motion: Motion) {
+        let collider = self.collider(handle);
+        self.world.colliders[collider].set_shape(body_shape(body));
+        self.world.colliders[collider].set_mass(body.mass);
+        let rigid = &mut self.world.bodies[handle];
+        rigid.recompute_mass_properties_from_colliders(&self.world.colliders);
+        rigid.set_position(pose(motion.position, motion.angle), true);
+        rigid.set_linvel(vector(motion.velocity * self.second), true);
+        rigid.set_angvel((motion.spin * self.second).to_radians(), true);
+        rigid.reset_forces(false);
+        rigid.add_force(vector(body.acceleration * (body.mass * self.second * self.second)), false);
+    }
+
+    pub fn set_velocity(&mut self, handle: Handle, velocity: Vec2) {
+        self.world.bodies[handle].set_linvel(vector(velocity * self.second), false);
+    }
+
+    pub fn renumber(&mut self, handle: Handle, slot: usize) {
+        let collider = self.collider(handle);
+        self.hooks.owners[index(collider) as usize].who = Other::Body(slot);
+    }
+
+    pub fn remove(&mut self, handle: Handle) {
+        let collider = index(self.collider(handle));
+        self.hooks.through.retain(|pair| pair.0 != collider);
+        self.world.remove_body(handle);
+    }
+
+    pub fn remove_obstacle(&mut self, obstacle: usize) {
+        if let Some(collider) = self.obstacles[obstacle].take() {
+            self.hooks.through.retain(|pair| pair.1 != index(collider));
+            self.world.remove_collider(collider);
+        }
+    }
+
+    pub fn let_through(&mut self, body: Handle, obstacle: usize, is_let: bool) {
+        let Some(pair) = self.obstacles[obstacle].map(|collider| (index(self.collider(body)), index(collider))) else {
+            return;
+        };
+        match is_let {
+            true => self.hooks.through.insert(pair),
+            false => self.hooks.through.remove(&pair),
+        };
+    }
+
+    pub fn has_turning_obstacles(&self) -> bool {
+        !self.turning.is_empty()
+    }
+
+    /// One step, to the time `end`.
+    pub fn step(&mut self, scene: &Scene, end: f64) {
+        for &(index, handle) in &self.turning {
+            let obstacle = &scene.arena.obstacles[index];
+            self.world.bodies[handle]
+                .set_next_kinematic_position(pose(obstacle.position, obstacle.angle + obstacle.spin * end));
+        }
+        self.world.step_with_events(&self.hooks, &());
+    }
+
+    /// The angle is counted on from `last_angle`, so that it does not wrap round.
+    pub fn motion(&self, handle: Handle, last_angle: f64) -> Motion {
+        let rigid = &self.world.bodies[handle];
+        let turned = vec2(rigid.rotation().re, rigid.rotation().im).unrotate(Vec2::from_degrees(last_angle));
+        Motion {
+            position: point(rigid.translation()),
+            velocity: point(rigid.linvel()) / self.second,
+            angle: if turned.y.abs() < 1e-14 {
+                last_angle
+            } else {
+                last_angle + libm::atan2(turned.y, turned.x).to_degrees()
+            },
+            spin: rigid.angvel().to_degrees() / self.second,
+        }
+    }
+
+    /// For a pair of bodies, `slot` is the lower.
+    pub fn pushes(&self) -> impl Iterator<Item = Push> {
+        self.world.narrow_phase.contact_pairs().filter_map(|pair| {
+            let points =
+                pair.manifolds().iter().flat_map(|manifold| manifold.points.iter().map(move |point| (manifold, point)));
+            let (manifold, contact) =
+                points.filter(|(_, point)| point.data.impulse > 0.0).min_by(|a, b| a.1.dist.total_cmp(&b.1.dist))?;
+            let pose = self.world.colliders.get(pair.collider1)?.position();
+            let local = manifold.subshape_pos1().map_or(contact.local_p1, |part| part * contact.local_p1);
+            let (normal, gap, at) = (point(manifold.data.normal), contact.dist, point(pose * local));
+            match (self.hooks.owner(pair.collider1).who, self.hooks.owner(pair.collider2).who) {
+                (Other::Body(first), Other::Body(slot)) if slot < first => {
+                    Some(Push { slot, other: Other::Body(first), normal, point: at, gap })
+                }
+                (Other::Body(slot), other) => Some(Push { slot, other, normal: -normal, point: at, gap }),
+                (other, Other::Body(slot)) => Some(Push { slot, other, normal, point: at, gap }),
+                _ => None,
+            }
+        })
+    }
+
+    fn collider(&self, handle: Handle) -> ColliderHandle {
+        self.world.bodies[handle].colliders()[0]
+    }
+}
+
+/// Whether two bodies overlap.
+pub fn overlap(first: (&Body, &Motion), second: (&Body, &Motion)) -> bool {
+    match (first.0.half_size, second.0.half_size) {
+        (Some(one), Some(other)) => {
+            let poses = [first.1, second.1].map(|motion| pose(motion.position, motion.angle));
+            let blocks = [one, other].map(|half| Cuboid::new(vector(half)));
+            rapier2d_f64::parry::query::intersection_test(&poses[0], &blocks[0], &poses[1], &blocks[1])
+                .is_ok_and(|found| found.intersecting)
+        }
+        (None, _) => second.0.gap(second.1, first.1.position).distance <= first.0.radius,
+        (_, None) => overlap(second, first),
+    }
+}
+
+fn index(collider: ColliderHandle) -> u32 {
+    collider.into_raw_parts().0
+}
+
+fn vector(from: Vec2) -> Vector {
+    Vector::new(from.x, from.y)
+}
+
+fn point(from: Vector) -> Vec2 {
+    vec2(from.x + 0.0, from.y + 0.0)
+}
+
+fn pose(position: Vec2, degrees: f64) -> Pose {
+    let turn = Vec2::from_degrees(degrees);
+    Pose::from_parts(vector(position), Rotation::from_cos_sin_unchecked(turn.x, turn.y))
+}
+
+fn body_shape(body: &Body) -> SharedShape {
+    body.half_size.map_or_else(|| SharedShape::ball(body.radius), |half| SharedShape::cuboid(half.x, half.y))
+}
+
+/// Rapier's default is to average both coefficients.
+fn with_surface(
+    shape: SharedShape,
+    restitution: f64,
+    friction: f64,
+    (member, meets): (Group, Group),
+) -> ColliderBuilder {
+    ColliderBuilder::new(shape)
+        .restitution(restitution)
+        .restitution_combine_rule(CoefficientCombineRule::Min)
+        .friction(friction)
+        .friction_combine_rule(CoefficientCombineRule::Max)
+        .collision_groups(InteractionGroups::all().with_memberships(member).with_filter(meets))
+}
+
+fn scenery(shape: SharedShape, surface: Surface) -> ColliderBuilder {
+    with_surface(shape, surface.restitution, surface.friction, (SCENERY, SOLID | PASSING))
+}
+
+fn shape_of(obstacle: &Obstacle) -> SharedShape {
+    let capsule = |start: Vec2, end: Vec2| match start == end {
+        true => (pose(start, 0.0), SharedShape::ball(obstacle.half_width)),
+        false => (Pose::IDENTITY, SharedShape::capsule(vector(start), vector(end), obstacle.half_width)),
+    };
+    let mut parts = Vec::new();
+    for &piece in &obstacle.pieces {
+        match piece {
+            Piece::Segment(Vec2::ZERO, Vec2::ZERO) if obstacle.pieces.len() == 1 => {
+                return SharedShape::ball(obstacle.half_width);
+            }
+            Piece::Segment(start, end) => parts.push(capsule(start, end)),
+            Piece::Arc { radius, tip } => {
+                let corners = crate::geom::arc_directions(tip, radius, RING_ERROR);
+                parts.extend(corners.windows(2).map(|pair| capsule(pair[0] * radius, pair[1] * radius)));
+            }
+        }
+    }
+    SharedShape::compound(parts)
+}

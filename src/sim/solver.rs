@@ -1,0 +1,77 @@
+//! What the world needs from a solver.
+
+use crate::error::Result;
+use crate::geom::Vec2;
+use crate::scene::{Body, Motion, Side, Trigger};
+
+/// A solid contact is resting if it closes slower than √(acceleration × this), px.
+pub const RESTING_DROP: f64 = 0.1;
+
+/// What a body met. A solver names bodies by slot, and the world's events name them by id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Other {
+    Body(usize),
+    Wall(Side),
+    Obstacle(usize),
+}
+
+/// A hit or an exit. For a pair, `slot` is the lower.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub time: f64,
+    pub kind: Trigger,
+    pub slot: usize,
+    pub other: Other,
+    /// Across the contact.
+    pub speed: f64,
+}
+
+/// Which contacts to report. Exits from the canvas always are.
+#[derive(Clone, Copy, Debug)]
+pub struct Watch {
+    pub hits: bool,
+    /// Hits between bodies that pass through each other.
+    pub passing_pairs: bool,
+    /// Exits from rings and polygons.
+    pub enclosures: bool,
+}
+
+/// Bodies are numbered by slot, in order of birth. A removed body keeps its slot until [`Solver::compact`].
+pub trait Solver: Send {
+    /// Runs until the next contact to report; `None` when there is none left before `until`.
+    fn advance(&mut self, until: f64) -> Result<Option<Contact>>;
+
+    /// The instant at which a change made at `time` takes hold.
+    fn acting_time(&self, time: f64) -> f64;
+
+    /// A body's motion at any time between the last contact and the acting time.
+    fn motion(&self, slot: usize, time: f64) -> Motion;
+
+    /// Adds `body` in the next slot. `id` is for messages.
+    fn insert(&mut self, id: usize, body: &Body, time: f64);
+
+    /// Gives a body another size, mass or motion.
+    fn update(&mut self, slot: usize, body: &Body, motion: Motion, time: f64);
+
+    fn remove(&mut self, slot: usize);
+
+    fn remove_obstacle(&mut self, index: usize);
+
+    /// Closes up the slots of removed bodies.
+    fn compact(&mut self);
+
+    /// The slots of at least those solid bodies that meet a disc, in any order.
+    fn near(&mut self, centre: Vec2, radius: f64) -> Vec<usize>;
+
+    /// The deepest overlap that is an ordinary contact, px.
+    fn contact_depth(&self) -> f64;
+
+    /// The first body (by id) that was let through an obstacle that pinched it, with that obstacle and the time.
+    fn first_pinch(&self) -> Option<(usize, usize, f64)>;
+}
+
+/// Keeps the items whose place in `is_kept` is true.
+pub fn retain_where<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+    let mut is_kept = is_kept.iter();
+    items.retain(|_| is_kept.next() == Some(&true));
+}
