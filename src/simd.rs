@@ -1,38 +1,94 @@
 //! Vector instructions, chosen when the program runs. Every choice gives the same bytes.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, prelude::*, u8x16, u8x64, u16x16, u32x16};
 use std::sync::LazyLock;
 
-/// `CAROM_SIMD=off` keeps to the instructions that every processor of the architecture has.
-static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var_os("CAROM_SIMD") {
-    Some(setting) if setting == "off" => Level::baseline(),
+/// `CAROM_SIMD=off` keeps to the instructions that every processor of the architecture has, and `avx2` to those.
+pub static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var("CAROM_SIMD").as_deref() {
+    Ok("off") => Level::baseline(),
+    #[cfg(target_arch = "x86_64")]
+    Ok("avx2") => Level::new().as_avx2().map_or_else(Level::new, Level::Avx2),
     _ => Level::new(),
 });
 
-/// Runs `work` compiled for the best instructions there are. That covers only what is inlined into it, so the
-/// closure and the loops that it calls are marked `#[inline(always)]`.
-#[inline(always)]
-pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
-    dispatch!(*LEVEL, _simd => work())
+/// Runs `work` compiled for the best instructions there are, which `simd` stands for. That covers only what is
+/// inlined into it, so the loops that it calls are marked `#[inline(always)]`.
+macro_rules! vectorized {
+    ($simd:pat => $work:expr) => {
+        fearless_simd::dispatch!(*$crate::simd::LEVEL, $simd => $work)
+    };
 }
 
-/// The length of the run of equal items at the start of `items`, which must not be empty.
+pub(crate) use vectorized;
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn scale_avx2(avx2: Avx2, values: [u16; 16], factors: [u16; 16]) -> [u16; 16] {
+        let (values, factors) = (u16x16::load_array(avx2, values), u16x16::load_array(avx2, factors));
+        u16x16::simd_from(avx2, std::arch::x86_64::_mm256_mulhi_epu16(values.into(), factors.into())).to_array()
+    }
+);
+
+/// `values` × `factors` / 65536, rounded down.
 #[inline(always)]
-pub fn run_length(items: &[[u8; 4]]) -> usize {
-    let first = u32::from_ne_bytes(items[0]);
-    let differs = |item: &[u8; 4]| u32::from_ne_bytes(*item) != first;
-    if items.get(1).is_none_or(differs) {
-        return 1;
+pub fn scale<S: Simd>(values: u16x16<S>, factors: u16x16<S>) -> u16x16<S> {
+    let simd = values.simd;
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return u16x16::load_array(simd, scale_avx2(avx2, values.to_array(), factors.to_array()));
     }
-    let (chunks, rest) = items.as_chunks::<16>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        let mut mask = 0u32;
-        for (lane, item) in chunk.iter().enumerate() {
-            mask |= u32::from(differs(item)) << lane;
+    let (low, high) = simd.widening_mul_u16x16(values, factors);
+    simd.narrow_u32x8(low >> 16, high >> 16)
+}
+
+#[inline(always)]
+pub fn widen_bytes<S: Simd>(simd: S, bytes: &[u8; 16]) -> u16x16<S> {
+    let (low, high) = simd.widen_u8x16(u8x16::load_array_ref(simd, bytes));
+    simd.combine_u16x8(low, high)
+}
+
+#[inline(always)]
+pub fn widen<S: Simd>(values: u16x16<S>) -> u32x16<S> {
+    let (low, high) = values.simd.widen_u16x16(values);
+    values.simd.combine_u32x8(low, high)
+}
+
+/// The low byte of each lane.
+#[inline(always)]
+pub fn low_bytes<S: Simd>(values: u32x16<S>) -> [u8; 16] {
+    let simd = values.simd;
+    let (low, high) = simd.split_u32x16(values);
+    let (low, high) = simd.split_u16x16(simd.narrow_u32x8(low, high));
+    simd.narrow_u16x8(low, high).to_array()
+}
+
+/// Where each run of equal pixels in a row ends. `ends` is room to work in.
+#[inline(always)]
+pub fn run_ends<'a, S: Simd>(simd: S, row: &[[u8; 4]], ends: &'a mut Vec<u32>) -> &'a [u32] {
+    ends.resize(row.len() + 4, 0);
+    let (mut count, mut done) = (0, 0);
+    while let Some(window) = row.get(done..done + 65) {
+        let mut changes = 0;
+        for part in 0..4 {
+            let here: u32x16<S> = u8x64::from_slice(simd, window[16 * part..][..16].as_flattened()).bitcast();
+            let next: u32x16<S> = u8x64::from_slice(simd, window[16 * part + 1..][..16].as_flattened()).bitcast();
+            changes |= (!simd.to_bitmask_mask32x16(simd.simd_eq_u32x16(here, next)) & 0xffff) << (16 * part);
         }
-        if mask != 0 {
-            return 16 * index + mask.trailing_zeros() as usize;
+        // Four at a time, wanted or not: how many there are is past the processor's guessing.
+        let total = count + changes.count_ones() as usize;
+        while changes != 0 {
+            for end in &mut ends[count..count + 4] {
+                *end = done as u32 + changes.trailing_zeros() + 1;
+                changes &= changes.wrapping_sub(1);
+            }
+            count += 4;
         }
+        (count, done) = (total, done + 64);
     }
-    16 * chunks.len() + rest.iter().position(differs).unwrap_or(rest.len())
+    for index in done..row.len() {
+        ends[count] = index as u32 + 1;
+        count += usize::from(row.get(index + 1) != Some(&row[index]));
+    }
+    &ends[..count]
 }

@@ -3,97 +3,92 @@
 //! Each row is stored as its difference from the row above, repeats of a pixel become matches, and one Huffman code
 //! is fitted to the frame. A general compressor spends its time looking for longer matches that such pictures lack.
 
+use fearless_simd::Simd;
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::frame::Frame;
-use crate::simd::{run_length, vectorized};
+use crate::simd::{run_ends, vectorized};
 
 const FILTER_UP: u8 = 2;
 const END_OF_BLOCK: usize = 256;
 const SYMBOLS: usize = 286;
 const LONGEST_MATCH: usize = 258;
-/// Three codes of this length, or two matches, fit the bit buffer at once.
+/// Four codes of this length fit the bit buffer at once.
 const LONGEST_CODE: u8 = 14;
 
+/// A frame's filtered rows, as runs: a pixel's bytes are literals, and its repeats are matches.
 #[derive(Default)]
-struct Tokens {
-    literals: Vec<u8>,
-    /// For each run: how many literals come before it, and its length in bytes.
-    runs: Vec<(u32, u32)>,
+struct Runs {
+    /// A pixel, and how many times it is repeated.
+    runs: Vec<([u8; 4], u32)>,
+    /// How many runs each row has.
+    rows: Vec<usize>,
 }
 
-thread_local!(static TOKENS: RefCell<Tokens> = RefCell::default());
+thread_local!(static RUNS: RefCell<Runs> = RefCell::default());
 
 /// A zlib stream of the frame's filtered rows, as RGBA or RGB.
 pub fn compress(frame: &Frame, has_alpha: bool) -> Vec<u8> {
-    TOKENS.with_borrow_mut(|tokens| {
-        let (count, checksum) = vectorized(
-            #[inline(always)]
-            || if has_alpha { tokenize::<4>(frame, tokens) } else { tokenize::<3>(frame, tokens) },
-        );
-        let mut stream = vectorized(
-            #[inline(always)]
-            || code(&tokens.literals[..count], &tokens.runs, 3 + u64::from(has_alpha)),
-        );
-        stream.extend(checksum.to_be_bytes());
-        stream
+    RUNS.with_borrow_mut(|runs| match has_alpha {
+        true => vectorized!(simd => deflate::<_, 4>(simd, frame, runs)),
+        false => vectorized!(simd => deflate::<_, 3>(simd, frame, runs)),
     })
 }
 
-/// Returns the number of literals, and the Adler-32 of the bytes that the tokens stand for.
+/// Repeats of a pixel of `BYTES` bytes, as matches: a number of the longest, and one of the repeats that are left.
+/// Every match is of whole pixels, so none is too short.
 #[inline(always)]
-fn tokenize<const BYTES: usize>(frame: &Frame, Tokens { literals, runs }: &mut Tokens) -> (usize, u32) {
+fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
+    let longest = LONGEST_MATCH / BYTES;
+    if (repeats as usize) < longest { (0, repeats as usize) } else { (repeats as usize / longest, repeats as usize % longest) }
+}
+
+/// Returns how often each symbol occurs, and the Adler-32 of the bytes that the runs stand for.
+#[inline(always)]
+fn find_runs<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, Runs { runs, rows }: &mut Runs) -> ([u64; SYMBOLS], u32) {
     let width = frame.width as usize;
-    let (zeros, mut differences) = (vec![[0; 4]; width], vec![[0u8; 4]; width]);
-    let (mut above, mut count, mut low, mut high) = (&zeros[..], 0, 1u64, 0u64);
+    let (zeros, mut differences, mut ends) = (vec![[0; 4]; width], vec![[0u8; 4]; width], Vec::new());
+    let (mut above, mut low, mut high) = (&zeros[..], 1u64, 0u64);
+    // A table for each channel, so that equal bytes do not wait on one counter.
+    let (mut literals, mut matches) = ([[0u32; 256]; BYTES], [0u32; 128]);
     runs.clear();
+    rows.clear();
     for row in frame.rows() {
-        for ((difference, now), before) in
-            differences.as_flattened_mut().iter_mut().zip(row.as_flattened()).zip(above.as_flattened())
-        {
+        for ((difference, now), before) in differences.as_flattened_mut().iter_mut().zip(row.as_flattened()).zip(above.as_flattened()) {
             *difference = now.wrapping_sub(*before);
         }
         above = row;
-        literals.resize(literals.len().max(count + 4 * width + 8), 0);
-        literals[count] = FILTER_UP;
-        count += 1;
         low += u64::from(FILTER_UP);
         high += low;
-        let mut rest = &differences[..];
-        while let Some(pixel) = rest.first() {
-            // A match of one pixel saves little or nothing.
-            let length = Some(run_length(rest)).filter(|&length| length > 2).unwrap_or(1);
-            rest = &rest[length..];
-            literals[count..count + 4].copy_from_slice(pixel);
-            count += BYTES;
+        let (ends, mut start, first) = (run_ends(simd, &differences, &mut ends), 0, runs.len());
+        rows.push(ends.len());
+        runs.extend(ends.iter().map(|&end| (differences[end as usize - 1], end - std::mem::replace(&mut start, end) - 1)));
+        for &(pixel, repeats) in &runs[first..] {
             let (mut sum, mut weighted) = (0, 0);
-            for &byte in &pixel[..BYTES] {
-                sum += u64::from(byte);
+            for channel in 0..BYTES {
+                literals[channel][usize::from(pixel[channel])] += 1;
+                sum += u64::from(pixel[channel]);
                 weighted += sum;
             }
-            let (n, bytes) = (length as u64, BYTES as u64);
-            if length == 1 {
-                (low, high) = (low + sum, high + bytes * low + weighted);
-            } else {
-                // Adler's two sums over n repeats, in closed form.
-                (low, high) = (low + n * sum, high + n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2));
-                runs.push((count as u32, ((length - 1) * BYTES) as u32));
+            // Adler's two sums over n pixels, in closed form.
+            let (n, bytes) = (u64::from(repeats) + 1, BYTES as u64);
+            (low, high) = (low + n * sum, high + n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2));
+            let (longest, rest) = split::<BYTES>(repeats);
+            matches[rest % 128] += 1;
+            if longest > 0 {
+                matches[LONGEST_MATCH / BYTES] += longest as u32;
             }
         }
         (low, high) = (low % 65521, high % 65521);
     }
-    (count, (high << 16 | low) as u32)
-}
-
-/// A run's bytes as matches: a number of the longest, and then one or two that are long enough to be matches.
-#[inline(always)]
-fn split(run: u32) -> (usize, [usize; 2]) {
-    match (run as usize / LONGEST_MATCH, run as usize % LONGEST_MATCH) {
-        (whole, rest @ 1..3) => (whole - 1, [LONGEST_MATCH + rest - 3, 3]),
-        (whole, rest) => (whole, [rest, 0]),
-    }
+    let mut counts = [0u64; SYMBOLS];
+    (0..256).for_each(|byte| counts[byte] = literals.iter().map(|tally| u64::from(tally[byte])).sum());
+    (1..=LONGEST_MATCH / BYTES).for_each(|repeats| counts[length_symbol(repeats * BYTES).0] += u64::from(matches[repeats]));
+    counts[usize::from(FILTER_UP)] += rows.len() as u64;
+    counts[END_OF_BLOCK] = 1;
+    (counts, (high << 16 | low) as u32)
 }
 
 /// A match length's symbol, and the value and number of its extra bits (RFC 1951, 3.2.5).
@@ -106,28 +101,14 @@ fn length_symbol(length: usize) -> (usize, u64, u32) {
     }
 }
 
-/// One block with its own Huffman code, in which every match is `distance` back.
+/// One block with its own Huffman code, in which every match is one pixel back.
 #[inline(always)]
-fn code(literals: &[u8], runs: &[(u32, u32)], distance: u64) -> Vec<u8> {
-    // Four tables, so that equal neighbours do not wait on one counter.
-    let (mut tallies, mut matches) = ([[0u32; 256]; 4], [0u64; LONGEST_MATCH + 1]);
-    let (quads, rest) = literals.as_chunks::<4>();
-    for quad in quads {
-        (0..4).for_each(|lane| tallies[lane][usize::from(quad[lane])] += 1);
-    }
-    rest.iter().for_each(|&byte| tallies[0][usize::from(byte)] += 1);
-    for (whole, rest) in runs.iter().map(|run| split(run.1)) {
-        matches[LONGEST_MATCH] += whole as u64;
-        rest.into_iter().for_each(|length| matches[length] += 1);
-    }
-    let mut counts = [0u64; SYMBOLS];
-    (0..256).for_each(|byte| counts[byte] = tallies.iter().map(|tally| u64::from(tally[byte])).sum());
-    (3..=LONGEST_MATCH).for_each(|length| counts[length_symbol(length).0] += matches[length]);
-    counts[END_OF_BLOCK] = 1;
+fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, runs: &mut Runs) -> Vec<u8> {
+    let ((counts, checksum), distance) = (find_runs::<S, BYTES>(simd, frame, runs), BYTES as u64);
     let codes = canonical_codes(code_lengths(counts));
-    let mut match_codes = [(0, 0); LONGEST_MATCH + 1];
-    for (length, entry) in match_codes.iter_mut().enumerate().skip(3) {
-        let (symbol, value, extra) = length_symbol(length);
+    let mut match_codes = [(0, 0); 128];
+    for (repeats, entry) in match_codes.iter_mut().enumerate().take(LONGEST_MATCH / BYTES + 1).skip(1) {
+        let (symbol, value, extra) = length_symbol(repeats * BYTES);
         // The distance has a code of its own: a single 0.
         *entry = (codes[symbol].0 | value << codes[symbol].1, codes[symbol].1 + extra + 1);
     }
@@ -145,24 +126,27 @@ fn code(literals: &[u8], runs: &[(u32, u32)], distance: u64) -> Vec<u8> {
     for length in codes.iter().map(|code| code.1).chain((1..=distance).map(|symbol| u32::from(symbol == distance))) {
         out.put((u64::from((length as u8).reverse_bits() >> 4), 4));
     }
-    let mut written = 0;
-    for &(before, run) in runs.iter().chain(&[(literals.len() as u32, 0)]) {
-        let (triples, rest) = literals[written..before as usize].as_chunks::<3>();
-        for triple in triples {
-            let [a, b, c] =
-                [codes[usize::from(triple[0])], codes[usize::from(triple[1])], codes[usize::from(triple[2])]];
-            out.put((a.0 | (b.0 | c.0 << b.1) << a.1, a.1 + b.1 + c.1));
+    let mut rest = &runs.runs[..];
+    for &length in &runs.rows {
+        out.put(codes[usize::from(FILTER_UP)]);
+        for &(pixel, repeats) in rest.split_off(..length).unwrap_or_default() {
+            let mut literals = (0, 0);
+            for &byte in &pixel[..BYTES] {
+                let (bits, count) = codes[usize::from(byte)];
+                literals = (literals.0 | bits << literals.1, literals.1 + count);
+            }
+            out.put(literals);
+            let (longest, rest) = split::<BYTES>(repeats);
+            for _ in 0..longest {
+                out.put(match_codes[LONGEST_MATCH / BYTES]);
+            }
+            out.put(match_codes[rest % 128]);
         }
-        rest.iter().for_each(|&byte| out.put(codes[usize::from(byte)]));
-        let (whole, [first, second]) = split(run);
-        (0..whole).for_each(|_| out.put(match_codes[LONGEST_MATCH]));
-        let (first, second) = (match_codes[first], match_codes[second]);
-        out.put((first.0 | second.0 << first.1, first.1 + second.1));
-        written = before as usize;
     }
     out.put(codes[END_OF_BLOCK]);
     let length = out.len();
     buffer.truncate(length);
+ buffer.extend(checksum.to_be_bytes());
     buffer
 }
 

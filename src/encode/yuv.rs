@@ -36,10 +36,7 @@ pub fn planes(frame: &Frame, (width, height): (usize, usize), padding: Rgba, wit
                 *pixel = pixel.map(|level| ((u32::from(level) * u32::from(pixel[3]) + 127) / 255) as u8);
             }
         }
-        vectorized(
-            #[inline(always)]
-            || convert(&pair, luma.chunks_mut(width), blue, red),
-        );
+        vectorized!(_ => convert(&pair, luma.chunks_mut(width), blue, red));
     }
     bytes
 }

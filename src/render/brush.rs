@@ -1,13 +1,14 @@
 //! Paints bodies and sprites onto one band of the picture.
 
+use fearless_simd::{prelude::*, u8x16};
 use std::ops::Range;
 
 use super::disc::{Disc, Tables, pixels_within};
-use super::layer::{Coverage, Ink, LANES, Layer};
+use super::layer::{Coverage, Ink, LANES, Layer, ROUND};
 use super::shot::Mark;
 use super::sprite::Sprite;
 use crate::color::Rgba;
-use crate::simd::vectorized;
+use crate::simd::{low_bytes, vectorized, widen, widen_bytes};
 
 pub struct Brush<'a> {
     pub tables: &'a Tables,
@@ -60,22 +61,17 @@ impl Brush<'_> {
     /// Every glow lies under every body, so that a crowd stays crisp.
     pub fn bodies<'m>(&mut self, layer: &mut Layer, marks: impl Iterator<Item = &'m Mark> + Clone) {
         marks.clone().filter(|mark| mark.details.is_some()).for_each(|mark| self.glow(layer, mark));
-        vectorized(
-            #[inline(always)]
-            || {
-                for mark in marks {
-                    if mark.details.is_some() {
-                        self.detailed(layer, mark);
-                        continue;
-                    }
-                    let (ink, line) = (Ink::new(mark.color), self.rows_near(mark, mark.disc.radius));
-                    for y in line {
-                        let columns = mark.disc.cover(self.tables, y, &mut self.lines[0]);
-                        layer.paint(y - self.rows.start, columns, [(&self.lines[0], ink)]);
-                    }
-                }
-            },
-        );
+        vectorized!(simd => for mark in marks {
+            if mark.details.is_some() {
+                self.detailed(layer, mark);
+                continue;
+            }
+            let ink = Ink::new(mark.color);
+            for y in self.rows_near(mark, mark.disc.radius) {
+                let columns = mark.disc.cover(self.tables, y, &mut self.lines[0]);
+                layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
+            }
+        });
     }
 
     fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
@@ -85,15 +81,10 @@ impl Brush<'_> {
             return self.sprite(layer, &details.sprites.halo, color);
         }
         let ink = Ink::new(color);
-        vectorized(
-            #[inline(always)]
-            || {
-                for y in self.rows_near(mark, mark.reach()) {
-                    let columns = mark.disc.cover_halo(details.glow, y, &mut self.lines[0]);
-                    layer.paint(y - self.rows.start, columns, [(&self.lines[0], ink)]);
-                }
-            },
-        );
+        vectorized!(simd => for y in self.rows_near(mark, mark.reach()) {
+            let columns = mark.disc.cover_halo(simd, details.glow, y, &mut self.lines[0]);
+            layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
+        });
     }
 
     fn detailed(&mut self, layer: &mut Layer, mark: &Mark) {
@@ -105,22 +96,19 @@ impl Brush<'_> {
             None => Some(Shape::Disc(Disc { radius: mark.disc.radius - width, ..mark.disc })),
         };
         let edge = edge_ink(mark);
-        self.each_row(
-            mark,
-            inner,
-            #[inline(always)]
-            |row, columns, [outer, hole]| {
-                if inner.is_none() {
-                    return layer.paint(row, columns, [(outer, fill)]);
-                }
-                for (outer, hole) in
-                    outer[columns.clone()].as_flattened_mut().iter_mut().zip(hole[columns.clone()].as_flattened())
-                {
-                    *outer = outer.saturating_sub(*hole);
-                }
-                layer.paint(row, columns, [(outer, edge), (hole, fill)]);
-            },
-        );
+        vectorized!(simd => for y in self.rows_of_shape(mark) {
+            let (row, columns) = (y - self.rows.start, self.cover(Shape::of(mark), inner, y));
+            let [outer, hole] = &mut *self.lines;
+            if inner.is_none() {
+                layer.paint(simd, row, columns, [(outer, fill)]);
+                continue;
+            }
+            for column in columns.clone() {
+                let (all, inside) = (u8x16::load_array(simd, outer[column]), u8x16::load_array(simd, hole[column]));
+                outer[column] = simd.saturating_sub_u8x16(all, inside).to_array();
+            }
+            layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
+        });
         let ink = match mark.color {
             color if color.alpha() < 64 && width > 0.0 => details.outline.color,
             color if color.alpha() < 64 => Rgba([128, 128, 128, 255]),
@@ -134,62 +122,42 @@ impl Brush<'_> {
     /// uncovers nothing, so it looks the same however many samples there are.
     pub fn streak(&mut self, layer: &mut Layer, mark: &Mark, next: Option<&Mark>, strength: f64) {
         let ink = edge_ink(mark).faded(strength);
-        self.each_row(
-            mark,
-            next.map(Shape::of),
-            #[inline(always)]
-            |row, columns, [now, later]| {
-                if next.is_some() {
-                    for (now, later) in
-                        now[columns.clone()].as_flattened_mut().iter_mut().zip(later[columns.clone()].as_flattened())
-                    {
-                        // As a share of what the next sample leaves bare, since that is painted on top.
-                        let share = f32::from(now.saturating_sub(*later)) * 255.0 / f32::from((!*later).max(1));
-                        *now = (share + 8_388_608.0).to_bits() as u8;
-                    }
-                }
-                layer.paint(row, columns, [(now, ink)]);
-            },
-        );
+        vectorized!(simd => for y in self.rows_of_shape(mark) {
+            let columns = self.cover(Shape::of(mark), next.map(Shape::of), y);
+            let [now, later] = &mut *self.lines;
+            for column in columns.clone().filter(|_| next.is_some()) {
+                // As a share of what the next sample leaves bare, since that is painted on top.
+                let covered = widen_bytes(simd, &later[column]);
+                let uncovered = simd.saturating_sub_u16x16(widen_bytes(simd, &now[column]), covered);
+                let bare = simd.cvt_f32_i32x16(widen((covered ^ 255).max(1)).bitcast());
+                now[column] = low_bytes((simd.cvt_f32_i32x16(widen(uncovered).bitcast()) * 255.0 / bare + ROUND).bitcast());
+            }
+            layer.paint(simd, y - self.rows.start, columns, [(now, ink)]);
+        });
     }
 
-    /// Calls `paint` with each row's place in the band, the spans that `mark` covers, and the coverage there of the
-    /// mark and of `second`.
+    fn rows_of_shape(&self, mark: &Mark) -> Range<usize> {
+        self.rows_near(mark, mark.reach() - mark.details.as_ref().map_or(0.0, |details| details.glow))
+    }
+
+    /// Returns the spans of row `y` that `shape` covers, with its coverage there in the first line and that of
+    /// `second` in the other.
     #[inline(always)]
-    fn each_row(
-        &mut self,
-        mark: &Mark,
-        second: Option<Shape>,
-        mut paint: impl FnMut(usize, Range<usize>, &mut [Vec<Coverage>; 2]),
-    ) {
-        let shape = Shape::of(mark);
-        let rows = self.rows_near(mark, mark.reach() - mark.details.as_ref().map_or(0.0, |details| details.glow));
-        vectorized(
-            #[inline(always)]
-            || {
-                for y in rows {
-                    let columns = shape.cover(self.tables, y, &mut self.lines[0]);
-                    if let Some(second) = second {
-                        self.lines[1][columns.clone()].fill([0; LANES]);
-                        second.cover(self.tables, y, &mut self.lines[1]);
-                    }
-                    paint(y - self.rows.start, columns, self.lines);
-                }
-            },
-        );
+    fn cover(&mut self, shape: Shape, second: Option<Shape>, y: usize) -> Range<usize> {
+        let columns = shape.cover(self.tables, y, &mut self.lines[0]);
+        if let Some(second) = second {
+            self.lines[1][columns.clone()].fill([0; LANES]);
+            second.cover(self.tables, y, &mut self.lines[1]);
+        }
+        columns
     }
 
     pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, color: Rgba) {
         let (ink, line) = (Ink::new(color), &mut self.lines[0]);
-        vectorized(
-            #[inline(always)]
-            || {
-                for &(y, column, coverage) in sprite.spans_in(self.rows.clone()) {
-                    let column = usize::from(column);
-                    line[column] = coverage;
-                    layer.paint(usize::from(y) - self.rows.start, column..column + 1, [(line, ink)]);
-                }
-            },
-        );
+        vectorized!(simd => for &(y, column, coverage) in sprite.spans_in(self.rows.clone()) {
+            let column = usize::from(column);
+            line[column] = coverage;
+            layer.paint(simd, usize::from(y) - self.rows.start, column..column + 1, [(line, ink)]);
+        });
     }
 }

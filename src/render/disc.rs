@@ -3,12 +3,14 @@
 //! tiny-skia fills one large quarter disc, once. Summing that mask gives the disc's area within any rectangle, and
 //! so the coverage of any pixel. Nothing is quantised and there is no cache to fill, however many radii there are.
 
+use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::layer::{Coverage, LANES};
+use super::layer::{Coverage, LANES, ROUND};
 use super::sprite::fill_mask;
 use crate::geom::{Vec2, arc_directions};
+use crate::simd::low_bytes;
 
 /// The summed table has this many steps across the radius.
 const STEPS: usize = 128;
@@ -163,28 +165,24 @@ impl Disc {
 
     /// As [`Disc::cover`], for a glow of `width` around the disc.
     #[inline(always)]
-    pub fn cover_halo(&self, width: f64, y: usize, line: &mut [Coverage]) -> Range<usize> {
+    pub fn cover_halo<S: Simd>(&self, simd: S, width: f64, y: usize, line: &mut [Coverage]) -> Range<usize> {
         let (down, outer) = (y as f64 + 0.5 - self.centre.y, self.radius + width);
         let pixels = pixels_within(self.centre.x, (outer * outer - down * down).max(0.0).sqrt(), line.len() * LANES);
         let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
         let (down_squared, radius, inverse) = ((down * down) as f32, self.radius as f32, (1.0 / width) as f32);
         for column in columns.clone() {
             let first = ((column * LANES) as f64 + 0.5 - self.centre.x) as f32;
-            for (lane, covered) in line[column].iter_mut().enumerate() {
-                let across = first + lane as f32;
-                *covered = halo((across * across + down_squared).sqrt() - radius, inverse);
-            }
+            let across = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32)) + first;
+            line[column] = halo((across * across + down_squared).sqrt() - radius, inverse);
         }
         columns
     }
 }
 
-/// The strength of a glow at `distance` outside a shape. It stops just inside, so a hollow shape stays hollow.
+/// The strength of a glow at `distances` outside a shape. It stops just inside, so a hollow shape stays hollow.
 #[inline(always)]
-pub fn halo(distance: f32, inverse_width: f32) -> u8 {
+pub fn halo<S: Simd>(distances: f32x16<S>, inverse_width: f32) -> Coverage {
     const AT_EDGE: f32 = 150.0;
-    /// Adding 2^23 rounds a float to a whole number in its low bits.
-    const ROUND: f32 = 8_388_608.0;
-    let left = (1.0 - distance * inverse_width).clamp(0.0, 1.0);
-    (AT_EDGE * left * left * left * (distance + 1.5).clamp(0.0, 1.0) + ROUND).to_bits() as u8
+    let left = (distances * -inverse_width + 1.0).max(0.0).min(1.0);
+    low_bytes((left * left * left * (distances + 1.5).max(0.0).min(1.0) * AT_EDGE + ROUND).bitcast())
 }

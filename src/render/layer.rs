@@ -2,9 +2,11 @@
 //!
 //! Eight bits would leave ghosts, since a faint pixel times the fade rounds back to itself.
 
+use fearless_simd::{f32x16, prelude::*, u8x64, u16x16, u32x16};
 use std::ops::Range;
 
 use crate::color::Rgba;
+use crate::simd::{scale, vectorized, widen, widen_bytes};
 
 /// Pixels in a span, which is the unit of all work: a vector register's worth.
 pub const LANES: usize = 16;
@@ -19,16 +21,12 @@ type Span = [Channel; 4];
 
 const EMPTY: Span = [[0; LANES]; 4];
 
-/// `value` × `factor` / 65536, rounded down.
-#[inline(always)]
-fn scale(value: u16, factor: u16) -> u16 {
-    ((u32::from(value) * u32::from(factor)) >> 16) as u16
-}
+/// Adding 2^23 rounds a float to a whole number in its low bits.
+pub const ROUND: f32 = 8_388_608.0;
 
-/// An alpha as a factor for [`scale`].
-#[inline(always)]
-fn as_factor(alpha: u16) -> u16 {
-    alpha.saturating_add(alpha >> 8)
+/// `value` × `factor` / 65536, rounded down.
+fn scale_one(value: u16, factor: u16) -> u16 {
+    ((u32::from(value) * u32::from(factor)) >> 16) as u16
 }
 
 /// What a shape lays down where it covers a pixel fully.
@@ -56,8 +54,8 @@ impl Ink {
     }
 
     pub fn over(self, under: Ink) -> Ink {
-        let color = [0, 1, 2, 3].map(|c| self.color[c].saturating_add(scale(under.color[c], !self.hides)).min(FULL));
-        Ink { color, hides: as_factor(color[3]) }
+        let color = [0, 1, 2, 3].map(|c| self.color[c].saturating_add(scale_one(under.color[c], !self.hides)).min(FULL));
+        Ink { color, hides: color[3] + (color[3] >> 8) }
     }
 }
 
@@ -74,7 +72,7 @@ impl Fade {
     /// The frames after which nothing at all is left; `None` if trails stay.
     pub fn lifetime(self) -> Option<u32> {
         let factor = u16::try_from(self.0).ok()?;
-        Some(std::iter::successors(Some(u16::MAX), |&left| Some(scale(left, factor)).filter(|&left| left > 0)).count()
+        Some(std::iter::successors(Some(u16::MAX), |&left| Some(scale_one(left, factor)).filter(|&left| left > 0)).count()
             as u32)
     }
 }
@@ -95,144 +93,135 @@ impl Layer {
         }
     }
 
-    #[inline(always)]
-    fn painted(&mut self) -> impl Iterator<Item = (usize, &mut Span, &mut bool)> {
-        let all = self.spans.iter_mut().zip(&mut self.is_painted).enumerate();
-        all.filter(|(_, (_, is_painted))| **is_painted).map(|(index, (span, is_painted))| (index, span, is_painted))
-    }
-
     pub fn clear(&mut self) {
         self.fade(Fade(0));
     }
 
-    #[inline(always)]
     pub fn fade(&mut self, fade: Fade) {
         let Ok(factor) = u16::try_from(fade.0) else { return };
-        for (_, span, is_painted) in self.painted() {
-            let mut left = 0;
-            for value in span.as_flattened_mut() {
-                *value = scale(*value, factor);
-                left |= *value;
+        vectorized!(simd => for (span, is_painted) in self.spans.iter_mut().zip(&mut self.is_painted) {
+            if *is_painted {
+                let mut left = u16x16::splat(simd, 0);
+                for channel in span {
+                    let faded = scale(u16x16::load_array_ref(simd, channel), u16x16::splat(simd, factor));
+                    faded.store_array(channel);
+                    left |= faded;
+                }
+                *is_painted = !left.simd_eq(0).all_true();
             }
-            *is_painted = left != 0;
-        }
+        });
     }
 
     /// Paints the `columns` of a row with inks that lie side by side, so that no seam shows between them.
     #[inline(always)]
-    pub fn paint<const N: usize>(&mut self, row: usize, columns: Range<usize>, inks: [(&[Coverage], Ink); N]) {
+    pub fn paint<S: Simd, const N: usize>(&mut self, simd: S, row: usize, columns: Range<usize>, inks: [(&[Coverage], Ink); N]) {
         for column in columns {
-            let covered = inks.map(|(line, _)| line[column]);
-            if covered == [[0; LANES]; N] {
-                continue;
-            }
             let index = row * self.columns + column;
-            self.is_painted[index] = true;
-            let (mut shares, mut hidden) = ([[0u16; LANES]; N], [0u16; LANES]);
-            for ink in 0..N {
-                for lane in 0..LANES {
-                    shares[ink][lane] = u16::from(covered[ink][lane]) * 257;
-                    hidden[lane] = hidden[lane].saturating_add(scale(shares[ink][lane], inks[ink].1.hides));
-                }
+            let (mut shares, mut hidden) = ([u16x16::splat(simd, 0); N], u16x16::splat(simd, 0));
+            for (share, (line, ink)) in shares.iter_mut().zip(&inks) {
+                *share = widen_bytes(simd, &line[column]) * 257;
+                hidden = simd.saturating_add_u16x16(hidden, scale(*share, u16x16::splat(simd, ink.hides)));
             }
+            self.is_painted[index] = true;
             for (c, channel) in self.spans[index].iter_mut().enumerate() {
-                let mut values = *channel;
-                for lane in 0..LANES {
-                    values[lane] = values[lane].wrapping_sub(scale(values[lane], hidden[lane]));
+                let mut values = u16x16::load_array_ref(simd, channel);
+                values -= scale(values, hidden);
+                for (share, (_, ink)) in shares.iter().zip(&inks) {
+                    values = simd.saturating_add_u16x16(values, scale(*share, u16x16::splat(simd, ink.color[c])));
                 }
-                for ink in 0..N {
-                    for lane in 0..LANES {
-                        values[lane] = values[lane].saturating_add(scale(inks[ink].1.color[c], shares[ink][lane]));
-                    }
-                }
-                *channel = values;
+                values.store_array(channel);
             }
         }
     }
 
-    /// Adds one of `count` equal parts of an average, and leaves `part` clean.
-    #[inline(always)]
+    /// Adds one of `count` equal parts of an average, and leaves `part` clean. `count` must be at least 2.
     pub fn absorb_part(&mut self, part: &mut Layer, count: u32) {
-        let share = (65536 + count / 2) / count;
-        for (index, span, is_painted) in part.painted() {
-            for (sum, value) in self.spans[index].as_flattened_mut().iter_mut().zip(span.as_flattened()) {
-                *sum = sum.saturating_add((u32::from(*value).wrapping_mul(share).wrapping_add(32768) >> 16) as u16);
+        let (share, half_step) = (((65536 + count / 2) / count) as u16, count as u16 / 2);
+        vectorized!(simd => for index in 0..part.spans.len() {
+            if std::mem::take(&mut part.is_painted[index]) {
+                for (sum, value) in self.spans[index].iter_mut().zip(&mut part.spans[index]) {
+                    let rounded = simd.saturating_add_u16x16(u16x16::load_array_ref(simd, value), u16x16::splat(simd, half_step));
+                    simd.saturating_add_u16x16(u16x16::load_array_ref(simd, sum), scale(rounded, u16x16::splat(simd, share))).store_array(sum);
+                    *value = [0; LANES];
+                }
+                self.is_painted[index] = true;
             }
-            (self.is_painted[index], *span, *is_painted) = (true, EMPTY, false);
-        }
+        });
     }
 
-    #[inline(always)]
     pub fn lay(&mut self, top: &Layer) {
-        for index in (0..top.spans.len()).filter(|&index| top.is_painted[index]) {
-            self.spans[index] = over(&top.spans[index], &self.spans[index]);
-            self.is_painted[index] = true;
-        }
+        vectorized!(simd => for index in 0..top.spans.len() {
+            if top.is_painted[index] {
+                let [r, g, b, a] = over(load(simd, &top.spans[index]), load(simd, &self.spans[index]));
+                (self.spans[index], self.is_painted[index]) = ([r.to_array(), g.to_array(), b.to_array(), a.to_array()], true);
+            }
+        });
     }
 
     /// Writes `top` over this layer over `background`, as rows of `width` pixels, and leaves `top` clean.
-    #[inline(always)]
     pub fn export(&self, top: &mut Layer, background: Rgba, pixels: &mut [[u8; 4]], width: usize) {
         let ground = Ink::new(background).color.map(|value| [value; LANES]);
-        for (row, pixels) in pixels.chunks_exact_mut(width).enumerate() {
-            let (whole, rest) = pixels.as_chunks_mut::<LANES>();
-            let mut last = [[0; 4]; LANES];
-            for column in 0..self.columns {
-                let (index, target) = (row * self.columns + column, whole.get_mut(column).unwrap_or(&mut last));
-                if !self.is_painted[index] && !top.is_painted[index] {
-                    *target = [background.0; LANES];
-                    continue;
+        vectorized!(simd => {
+            let (ground, plain) = (load(simd, &ground), u8x64::from_slice(simd, [background.0; LANES].as_flattened()));
+            for (row, pixels) in pixels.chunks_exact_mut(width).enumerate() {
+                let (whole, rest) = pixels.as_chunks_mut::<LANES>();
+                let mut last = [[0; 4]; LANES];
+                for (target, index) in whole.iter_mut().chain([&mut last]).zip(row * self.columns..(row + 1) * self.columns) {
+                    let mut bytes = plain;
+                    if self.is_painted[index] | top.is_painted[index] {
+                        let mut span = over(load(simd, &self.spans[index]), ground);
+                        if std::mem::take(&mut top.is_painted[index]) {
+                            span = over(load(simd, &top.spans[index]), span);
+                            top.spans[index] = EMPTY;
+                        }
+                        bytes = if background.is_opaque() { pack_opaque(span) } else { pack_straight(span) }.bitcast();
+                    }
+                    bytes.store_slice(target.as_flattened_mut());
                 }
-                let mut span = over(&self.spans[index], &ground);
-                if std::mem::take(&mut top.is_painted[index]) {
-                    span = over(&std::mem::replace(&mut top.spans[index], EMPTY), &span);
-                }
-                match background.is_opaque() {
-                    true => pack_opaque(&span, target),
-                    false => pack_straight(&span, target),
-                }
+                rest.copy_from_slice(&last[..rest.len()]);
             }
-            rest.copy_from_slice(&last[..rest.len()]);
-        }
+        });
     }
 }
 
+type Vectors<S> = [u16x16<S>; 4];
+
 #[inline(always)]
-fn over(top: &Span, under: &Span) -> Span {
-    let (mut result, mut hidden) = (*under, [0; LANES]);
-    for lane in 0..LANES {
-        hidden[lane] = as_factor(top[3][lane]);
-    }
-    for (channel, top) in result.iter_mut().zip(top) {
-        for lane in 0..LANES {
-            channel[lane] = channel[lane].wrapping_sub(scale(channel[lane], hidden[lane])).saturating_add(top[lane]);
-        }
-    }
-    result
+fn load<S: Simd>(simd: S, [r, g, b, a]: &Span) -> Vectors<S> {
+    [u16x16::load_array_ref(simd, r), u16x16::load_array_ref(simd, g), u16x16::load_array_ref(simd, b), u16x16::load_array_ref(simd, a)]
 }
 
 #[inline(always)]
-fn level(value: u16) -> u32 {
-    u32::from(value.saturating_add(128) >> 8)
+fn over<S: Simd>(top: Vectors<S>, mut under: Vectors<S>) -> Vectors<S> {
+    let simd = top[3].simd;
+    let hidden = simd.saturating_add_u16x16(top[3], top[3] >> 8);
+    for c in 0..4 {
+        under[c] = simd.saturating_add_u16x16(under[c] - scale(under[c], hidden), top[c]);
+    }
+    under
+}
+
+/// Rounded to whole levels.
+#[inline(always)]
+fn levels<S: Simd>(values: u16x16<S>) -> u16x16<S> {
+    values.simd.saturating_add_u16x16(values, u16x16::splat(values.simd, 128)) >> 8
 }
 
 #[inline(always)]
-fn pack_opaque([r, g, b, _]: &Span, pixels: &mut [[u8; 4]; LANES]) {
-    for lane in 0..LANES {
-        pixels[lane] = (level(r[lane]) | level(g[lane]) << 8 | level(b[lane]) << 16 | 255 << 24).to_le_bytes();
-    }
+fn pack_opaque<S: Simd>([r, g, b, _]: Vectors<S>) -> u32x16<S> {
+    let (low, high) = r.simd.interleave_u16x16(levels(r) | levels(g) << 8, levels(b) | 0xff00);
+    r.simd.combine_u16x16(low, high).bitcast()
 }
 
 /// Divides the alpha out, or translucent edges would turn dark.
 #[inline(always)]
-fn pack_straight([r, g, b, a]: &Span, pixels: &mut [[u8; 4]; LANES]) {
-    /// Adding 2^23 rounds a float to a whole number in its low bits.
-    const ROUND: f32 = 8_388_608.0;
-    for lane in 0..LANES {
-        let alpha = a[lane].max(1);
-        let gain = 255.0 / f32::from(alpha);
-        let straight = |value: u16| (f32::from(value.min(alpha)) * gain + ROUND).to_bits() & 255;
-        let pixel = straight(r[lane]) | straight(g[lane]) << 8 | straight(b[lane]) << 16 | level(alpha) << 24;
-        pixels[lane] = if level(alpha) == 0 { 0 } else { pixel }.to_le_bytes();
+fn pack_straight<S: Simd>([r, g, b, a]: Vectors<S>) -> u32x16<S> {
+    let (simd, alpha) = (a.simd, widen(levels(a)));
+    let gain = f32x16::splat(simd, 255.0) / simd.cvt_f32_i32x16(widen(a.max(1)).bitcast());
+    let mut pixels = alpha << 24;
+    for (channel, shift) in [(r, 0), (g, 8), (b, 16)] {
+        let straight: u32x16<S> = (simd.cvt_f32_i32x16(widen(channel.min(a)).bitcast()) * gain + ROUND).bitcast();
+        pixels |= (straight & 255) << shift;
     }
+    alpha.simd_eq(0).select(alpha, pixels)
 }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use crate::color::Rgba;
 use crate::frame::Frame;
 use crate::scene::{Canvas, Scene};
-use crate::simd::vectorized;
+
 use brush::Brush;
 use layer::{Coverage, Fade, LANES, Layer};
 use outlines::Outlines;
@@ -184,10 +184,7 @@ impl Band {
         let next_trail = handover.is_some_and(|left| left > 0).then_some(&mut self.next_trail);
         for trail in next_trail.into_iter().chain([&mut self.trail]) {
             trail.resize(columns, BAND);
-            vectorized(
-                #[inline(always)]
-                || trail.fade(memory.fade),
-            );
+            trail.fade(memory.fade);
             painter.bodies(trail, true);
         }
         let Some(pixels) = target else { return };
@@ -196,10 +193,7 @@ impl Band {
         for (sprite, color) in sheet.scenery_by_band[painter.band].iter().map(|&index| &sheet.scenery[index as usize]) {
             painter.brush.sprite(top, sprite, *color);
         }
-        vectorized(
-            #[inline(always)]
-            || self.trail.export(top, canvas.background, pixels, width),
-        );
+        self.trail.export(top, canvas.background, pixels, width);
     }
 }
 
@@ -225,10 +219,7 @@ impl Painter<'_> {
         if self.canvas.shutter > 0.0 && count > 1 {
             for sample in (0..count).filter(|&sample| marks(sample).next().is_some()) {
                 self.brush.bodies(self.sample, marks(sample));
-                vectorized(
-                    #[inline(always)]
-                    || self.blur.absorb_part(self.sample, count as u32),
-                );
+                self.blur.absorb_part(self.sample, count as u32);
             }
             layer.lay(self.blur);
             return self.blur.clear();

@@ -1,11 +1,13 @@
 //! The coverage of any outline, filled by tiny-skia and kept as the spans that it touches.
 
+use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
 use super::disc::{halo, pixels_within};
 use super::layer::{Coverage, LANES};
 use crate::geom::{Rect, Vec2, vec2};
+use crate::simd::vectorized;
 
 /// A closed polygon, in pixels of the picture. Several are filled together by the non-zero rule.
 pub type Contour = Vec<Vec2>;
@@ -88,7 +90,10 @@ impl Sprite {
                     ends = [ends[1], measure(y + stride)];
                 }
                 let between = (y % stride) as f32 / stride as f32;
-                let coverage = std::array::from_fn(|x| halo(ends[0][x] + (ends[1][x] - ends[0][x]) * between, inverse));
+                let coverage = vectorized!(simd => {
+                    let (upper, lower) = (f32x16::load_array(simd, ends[0]), f32x16::load_array(simd, ends[1]));
+                    halo(upper + (lower - upper) * between, inverse)
+                });
                 if coverage != [0; LANES] {
                     spans.push(((top + y) as u16, (left / LANES) as u16, coverage));
                 }

@@ -51,7 +51,7 @@ impl<'a> Placer<'a> {
                 if !has_warned[1] && !self.is_free(&body, body.start.position, body.core()) {
                     has_warned[1] = true;
                     let what = if self.is_clear(body.start.position, body.core()) { "another" } else { "an obstacle" };
-                    let hint = "they do not bounce off each other until they have come apart";
+                    let hint = "the exact solver lets them pass until they are apart; the rigid one eases them apart";
                     problems.warn(span, format!("a body is written overlapping {what}"), hint);
                 }
                 self.settle(self.bodies.len() - 1, body.start.position);

@@ -1,6 +1,7 @@
 //! Chooses palettes by k-means, growing them a colour at a time. Fewer colours make longer runs and a smaller file,
 //! so each quality gets the smallest palette that reaches its fidelity.
 
+use fearless_simd::{i32x16, prelude::*};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -33,7 +34,7 @@ pub struct Finder([Vec<i32>; 3]);
 
 impl Palette {
     pub fn finder(&self) -> Finder {
-        let padded = || self.colors.iter().cycle().take(self.colors.len().next_multiple_of(32).min(256));
+        let padded = || self.colors.iter().cycle().take(self.colors.len().next_multiple_of(16));
         Finder([0, 1, 2].map(|channel| padded().map(|color| i32::from(color[channel])).collect()))
     }
 }
@@ -42,18 +43,16 @@ impl Finder {
     /// The first of the nearest entries, and its squared distance.
     pub fn nearest(&self, color: [u8; 3]) -> (u8, i32) {
         let ([r, g, b], [reds, greens, blues]) = (color.map(i32::from), &self.0);
-        let best = vectorized(
-            #[inline(always)]
-            || {
-                let (mut best, square) = (i32::MAX, |a: i32, b: i32| a.wrapping_sub(b).wrapping_mul(a.wrapping_sub(b)));
-                for (index, ((&red, &green), &blue)) in reds.iter().zip(greens).zip(blues).enumerate() {
-                    best = best.min(
-                        square(red, r).wrapping_add(square(green, g)).wrapping_add(square(blue, b)) << 8 | index as i32,
-                    );
-                }
-                best
-            },
-        );
+        let best = vectorized!(simd => {
+            let (mut best, mut entries) = (i32x16::splat(simd, i32::MAX), i32x16::load_array(simd, std::array::from_fn(|lane| lane as i32)));
+            for ((reds, greens), blues) in reds.chunks_exact(16).zip(greens.chunks_exact(16)).zip(blues.chunks_exact(16)) {
+                let (red, green) = (i32x16::from_slice(simd, reds) - r, i32x16::from_slice(simd, greens) - g);
+                let blue = i32x16::from_slice(simd, blues) - b;
+                best = best.min((red * red + green * green + blue * blue) << 8 | entries);
+                entries += 16;
+            }
+            simd.reduce_min_i32x16(best)
+        });
         (best as u8, best >> 8)
     }
 }

@@ -4,29 +4,26 @@
 //! that the run is transparent, with its length in place of the colour.
 
 use crate::frame::Frame;
-use crate::simd::{run_length, vectorized};
+use crate::simd::{run_ends, vectorized};
 
 /// A GIF has no partial transparency: pixels with less alpha than this are left out.
 const LEAST_ALPHA: u8 = 128;
 
 pub fn pack(frame: &Frame) -> Vec<u8> {
     let mut words: Vec<[u8; 4]> = Vec::with_capacity(frame.pixels.len() / 4);
-    vectorized(
-        #[inline(always)]
-        || {
-            for mut rest in frame.rows() {
-                while let Some(&[r, g, b, alpha]) = rest.first() {
-                    let length = run_length(rest);
-                    rest = &rest[length..];
-                    match length {
-                        _ if alpha < LEAST_ALPHA => words.push((length as u32).to_le_bytes()),
-                        0..255 => words.push([r, g, b, length as u8]),
-                        _ => words.extend([[r, g, b, 255], (length as u32).to_le_bytes()]),
-                    }
-                }
+    let mut ends = Vec::new();
+    vectorized!(simd => for row in frame.rows() {
+        let mut start = 0;
+        for &end in run_ends(simd, row, &mut ends) {
+            let ([r, g, b, alpha], length) = (row[start as usize], end - start);
+            start = end;
+            match length {
+                _ if alpha < LEAST_ALPHA => words.push(length.to_le_bytes()),
+                0..255 => words.push([r, g, b, length as u8]),
+                _ => words.extend([[r, g, b, 255], length.to_le_bytes()]),
             }
-        },
-    );
+        }
+    });
     words.into_flattened()
 }
 
