@@ -11,9 +11,11 @@ use crate::sim::solver::{Other, RESTING_DROP};
 pub type Handle = RigidBodyHandle;
 
 /// Substeps of the contact solver in each step.
-const SUBSTEPS: usize = 3;
+const SUBSTEPS: usize = 4;
 /// The stiffness of contacts, Hz. Rapier's 30 would let a deep heap overlap by pixels.
 const CONTACT_FREQUENCY: f64 = 240.0;
+/// Up to this restitution the bounces of a resting contact die away unaided, and need no checking.
+const LIVELY: f64 = 0.5;
 /// How far a ring's chords may stray from its circle, px.
 const RING_ERROR: f64 = 0.01;
 const SCENERY: Group = Group::GROUP_1;
@@ -158,8 +160,6 @@ impl Engine {
         let mut rigid = RigidBodyBuilder::dynamic()
             .linear_damping(damping)
             .angular_damping(damping)
-            // Looks along the body's path for contacts, so that it meets even other fast bodies at their surface.
-            .soft_ccd_prediction(1e9)
             // Rapier's own sweeps cover turning obstacles only for bodies that ask.
             .ccd_enabled(!self.turning.is_empty())
             // With nothing to hold it down, a slow body is not at rest.
@@ -171,7 +171,7 @@ impl Engine {
         }
         let groups = if body.passes { (PASSING, SCENERY) } else { (SOLID, SCENERY | SOLID) };
         let collider = with_surface(body_shape(body), body.restitution, body.friction, groups).active_hooks(
-            if body.restitution > 0.0 && pull > 0.0 {
+            if body.restitution > LIVELY && pull > 0.0 {
                 ActiveHooks::MODIFY_SOLVER_CONTACTS
             } else {
                 ActiveHooks::empty()
@@ -192,7 +192,8 @@ impl Engine {
         rigid.set_position(pose(motion.position, motion.angle), true);
         rigid.set_linvel(vector(motion.velocity * self.second), true);
         rigid.set_angvel((motion.spin * self.second).to_radians(), true);
-        rigid.reset_forces(false);
+        rigid.set_soft_ccd_prediction(1e9);
+ rigid.reset_forces(false);
         rigid.add_force(vector(body.acceleration * (body.mass * self.second * self.second)), false);
     }
 
@@ -234,6 +235,15 @@ impl Engine {
 
     /// One step, to the time `end`.
     pub fn step(&mut self, scene: &Scene, end: f64) {
+        // A fast body looks along its path for contacts, so that it meets even other fast bodies at their surface.
+        // For the slow bodies of a heap that would double the cost of a step, and the usual margin is enough.
+        let margin = self.world.integration_parameters.prediction_distance();
+        let reach = |body: &RigidBody| if body.linvel().length() / RATE > margin / 2.0 { 1e9 } else { 0.0 };
+        let awake = self.world.islands.active_bodies().filter_map(|handle| Some((handle, self.world.bodies.get(handle)?)));
+        let changes = awake.filter(|(_, body)| body.soft_ccd_prediction() != reach(body)).map(|(handle, body)| (handle, reach(body)));
+        for (handle, reach) in changes.collect::<Vec<_>>() {
+            self.world.bodies[handle].set_soft_ccd_prediction(reach);
+        }
         for &(index, handle) in &self.turning {
             let obstacle = &scene.arena.obstacles[index];
             self.world.bodies[handle]

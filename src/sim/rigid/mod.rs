@@ -16,7 +16,7 @@ use crate::scene::{Body, Motion, Scene};
 use engine::{Engine, Handle};
 
 /// Steps per second.
-const RATE: f64 = 300.0;
+const RATE: f64 = 240.0;
 /// Bodies written on top of each other make a contact for every pair; past this many there is no memory for them.
 const MAX_OVERLAPS: usize = 500_000;
 

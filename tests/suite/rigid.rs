@@ -1,0 +1,119 @@
+//! The rigid solver: friction, drag, blocks and heaps.
+
+use crate::support::*;
+
+#[test]
+fn a_sliding_disc_ends_rolling_at_two_thirds_of_its_speed() {
+    let ball = &last("time.duration = 1\nworld = { gravity = 980, friction = 0.3, restitution = 0 }\nball = [{ position = [30, 380], velocity = [300, 0] }]")[0];
+    assert_close(ball.velocity()[0] / 200.0, 1.0, 0.002);
+    assert_close(ball.spin().to_radians() * 20.0 / 200.0, 1.0, 0.002);
+}
+
+#[test]
+fn a_block_holds_below_the_angle_of_friction_and_slides_above_it() {
+    let travel = |degrees: f64| {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let start = [300.0 + 12.0 * sin, 200.0 - 12.0 * cos];
+        let text = format!(
+            "time.frames = 101\nworld = {{ gravity = 980, friction = 0.5, restitution = 0 }}\nblock = [{{ size = [40, 20], position = {start:?}, angle = {degrees} }}]
+            obstacle = [{{ shape = 'line', position = [300, 200], points = [[-250, 0], [250, 0]], angle = {degrees} }}]"
+        );
+        (distance(last(&text)[0].position(), start), 980.0 * (sin - 0.5 * cos) * 2.0)
+    };
+    let limit = 0.5f64.atan().to_degrees();
+    assert!(travel(limit - 0.5).0 < 0.1);
+    let (found, expected) = travel(limit + 2.0);
+    assert_close(found / expected, 1.0, 0.02);
+}
+
+#[test]
+fn a_stack_of_ten_blocks_stands_for_a_minute() {
+    let text = "time = { duration = 60, fps = 1 }\nworld = { gravity = 980, friction = 0.5, restitution = 0 }
+        block = [{ count = 10, size = 36, position = [300, { from = 382, by = -36 }] }]";
+    assert!(distance(last(text)[9].position(), [300.0, 58.0]) < 0.1);
+}
+
+#[test]
+fn drag_is_exponential() {
+    for state in states("time.duration = 4\nball = [{ position = [30, 200], velocity = [600, 0], drag = 2 }]") {
+        let left = (-2.0 * state.time()).exp();
+        assert_close(state.bodies()[0].velocity()[0] / (600.0 * left), 1.0, 1e-4);
+        assert_close(state.bodies()[0].position()[0], 30.0 + 300.0 * (1.0 - left), 1.5);
+    }
+}
+
+#[test]
+fn twenty_balls_from_one_spot_part_and_stay_in_a_turning_heptagon() {
+    let text = "time = { duration = 60, fps = 5 }\nwalls.open = true\nworld = { gravity = 980, friction = 0.4, restitution = 0.7 }
+        obstacle = [{ shape = 'polygon', sides = 7, radius = 180, spin = 72 }]\nball = [{ count = 20, radius = 16, position = [300, 200] }]";
+    for bodies in states(text)[5..].iter().map(|state| state.bodies()) {
+        assert!(bodies.len() == 20 && bodies.iter().all(|ball| distance(ball.position(), [300.0, 200.0]) < 165.0));
+        assert!(worst_overlap(bodies) < 1.5, "{}", worst_overlap(bodies));
+    }
+}
+
+#[test]
+fn a_very_fast_ball_passes_neither_a_thin_line_nor_another_ball() {
+    let text = "world.solver = 'rigid'\nobstacle = [{ shape = 'line', points = [[400, -50], [400, 450]], thickness = 2 }]
+        ball = [{ radius = 3, position = [100, 200], speed = 20000, direction = 11 }]";
+    assert!(states(text).iter().all(|state| state.bodies()[0].position()[0] < 400.0));
+    assert_close(speed(&last(text)[0]), 20_000.0, 200.0);
+    let pair = "world.solver = 'rigid'\nball = [{ radius = 3, position = [100, 200], velocity = [20000, 0] }, { radius = 3, position = [400, 200] }]";
+    assert!(states(pair).iter().all(|state| state.bodies()[0].position()[0] < state.bodies()[1].position()[0]));
+}
+
+#[test]
+fn an_elastic_bounce_gains_no_height() {
+    for height in [20.0, 100.0, 350.0] {
+        let text = format!("time.duration = 30\nworld = {{ gravity = 980, solver = 'rigid' }}\nball = [{{ position = [300, {}] }}]", 380.0 - height);
+        let heights: Vec<f64> = states(&text).iter().map(|state| 380.0 - state.bodies()[0].position()[1]).collect();
+        assert!(heights.iter().all(|&reached| reached < 1.01 * height));
+        assert!(heights[25..125].iter().any(|&reached| reached > 0.9 * height));
+    }
+}
+
+#[test]
+fn a_block_does_not_catch_on_joints() {
+    let points: Vec<String> = (0..=50).map(|n| format!("[{}, 300]", 50 + 10 * n)).collect();
+    let text = format!(
+        "time.duration = 3\nworld = {{ gravity = 980, restitution = 0 }}\nobstacle = [{{ shape = 'line', points = [{}] }}]
+        block = [{{ size = 30, position = [80, 283], velocity = [120, 0] }}]",
+        points.join(", ")
+    );
+    assert_close(last(&text)[0].velocity()[0], 120.0, 0.01);
+    assert_close(last(&text)[0].angle(), 0.0, 0.01);
+}
+
+/// That nothing escapes, and that the heap is still and barely overlapping at the end.
+fn settles(size: [f64; 2], seconds: u32, world: &str, balls: &str) {
+    let text = format!("canvas = {{ width = {}, height = {} }}\ntime = {{ frames = {}, fps = 1 }}\nworld = {{ {world} }}\nball = [{{ {balls} }}]", size[0], size[1], seconds + 2);
+    let all = states(&text);
+    assert!(all.iter().all(|state| worst_poke(state.bodies(), size) < 2.0));
+    let [.., before, after] = &all[..] else { unreachable!() };
+    assert!(worst_overlap(after.bodies()).max(worst_poke(after.bodies(), size)) < 0.25, "{}", worst_overlap(after.bodies()));
+    assert!(before.bodies().iter().zip(after.bodies()).all(|(a, b)| a.position() == b.position()));
+}
+
+#[test]
+fn three_thousand_balls_settle() {
+    settles([600.0, 1200.0], 10, "gravity = 1000, friction = 0.5, restitution = 0.2", "count = 3000, radius = { min = 4, max = 6 }");
+}
+
+#[test]
+fn a_lively_heap_is_still_within_thirty_seconds() {
+    settles([600.0, 400.0], 30, "gravity = 1000, friction = 0.3, restitution = 0.8", "count = 500, radius = { min = 5, max = 9 }");
+}
+
+#[test]
+fn the_solver_is_chosen_for_a_reason_and_conflicts_name_both_keys() {
+    let check = |text: &str, code, wanted: &[&str]| drop(Folder::with(text).run("check a.toml").expect(code, wanted));
+    let heap = |count| format!("world = {{ gravity = 9, restitution = 0.5 }}\nball = [{{ count = {count}, radius = 5 }}]\n");
+    check(&heap(32), 0, &["solver: exact"]);
+    check(&heap(33), 0, &["solver: rigid", "heap"]);
+    check(&(heap(33) + "walls.slip = 0.9"), 0, &["solver: exact"]);
+    check(&(heap(1).replace("radius", "name = 'a', radius") + "rule = [{ spawn.from = 'a' }]"), 0, &["solver: rigid"]);
+    check("[[block]]", 0, &["solver: rigid", "block"]);
+    check("ball = [{ drag = 1 }]", 0, &["solver: rigid", "drag"]);
+    check("world.solver = 'exact'\nball = [{ friction = 1 }]", 2, &["`friction`", "solver = \"exact\""]);
+    check("walls.slip = 0.5\nball = [{ friction = 1 }]", 2, &["`slip`", "`friction`"]);
+}
