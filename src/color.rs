@@ -13,7 +13,10 @@ impl Rgba {
     /// Reads a CSS colour. Every colour without alpha becomes transparent black.
     pub fn parse(text: &str) -> Option<Rgba> {
         // CSS has both spellings, and the parser only one.
-        let color = color::parse_color(&text.trim().to_ascii_lowercase().replace("grey", "gray")).ok()?.to_alpha_color::<color::Srgb>().to_rgba8();
+        let color = color::parse_color(&text.trim().to_ascii_lowercase().replace("grey", "gray"))
+            .ok()?
+            .to_alpha_color::<color::Srgb>()
+            .to_rgba8();
         Some(if color.a == 0 { Rgba::default() } else { Rgba([color.r, color.g, color.b, color.a]) })
     }
 

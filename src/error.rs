@@ -132,3 +132,11 @@ pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
     let count = count.to_string();
     format!("{count} {}", if count == "1" { one } else { many })
 }
+
+/// Users' text on one line, with nothing in it that a terminal or a CI system would act on.
+pub fn printable(text: impl fmt::Display) -> String {
+    text.to_string()
+        .chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}

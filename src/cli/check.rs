@@ -4,9 +4,9 @@ use clap::Args;
 use std::path::PathBuf;
 
 use super::Exit;
-use super::console::{Console, printable};
+use super::console::Console;
 use super::inputs::Overrides;
-use crate::error::{Result, counted};
+use crate::error::{Result, counted, printable};
 use crate::scene::{Scene, SceneFile};
 
 #[derive(Args)]

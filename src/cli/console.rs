@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Exit;
-use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::error::{Diagnostic, Error, ErrorKind, Result, printable};
 
 pub struct Console {
     is_quiet: bool,
@@ -98,12 +98,4 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.0.finish_and_clear();
     }
-}
-
-/// A name on one line, with nothing in it that a terminal would act on.
-pub fn printable(text: impl std::fmt::Display) -> String {
-    text.to_string()
-        .chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
 }

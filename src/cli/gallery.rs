@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::check::contents;
-use super::console::{Console, printable};
+use super::console::Console;
 use super::inputs::{Input, Jobs, Overrides, parse_scale};
 use crate::encode::{files, format_size};
-use crate::error::{Result, counted};
+use crate::error::{Result, counted, printable};
 use crate::pages;
 use crate::pipeline::{Format, Job, Options, Output, Selection};
 use crate::scene::SceneFile;

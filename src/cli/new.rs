@@ -6,9 +6,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::console::{Console, printable};
+use super::console::Console;
 use crate::encode::files::{folder_of, make_folder};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 use crate::golden::shell_word;
 
 macro_rules! examples {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::Exit;
-use super::console::{Console, printable};
+use super::console::Console;
 use super::inputs::{Input, Jobs, Overrides, parse_scale};
 use crate::encode::{files, format_size};
-use crate::error::{Diagnostic, Error, Result, counted};
+use crate::error::{Diagnostic, Error, Result, counted, printable};
 use crate::pipeline::{Format, Job, Options, Output, Report, Selection, Shard};
 
 #[derive(Args)]

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Exit;
-use super::console::{Console, printable};
+use super::console::Console;
 use super::inputs::{Jobs, Overrides};
 use crate::encode::files;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict, shell_word};
 use crate::scene::SceneFile;
 

@@ -73,14 +73,12 @@ fn end_row(rows: &mut String) {
 }
 
 fn body_row(rows: &mut String, frame: u32, world: &World, Seen { id, body, motion, color }: &Seen) {
-    let (position, velocity, spin) = (motion.position, motion.velocity, motion.spin.to_radians());
-    let gyration_squared = body.half_size.map_or(body.radius * body.radius / 2.0, |half| half.length_squared() / 3.0);
-    let kinetic = body.mass * (velocity.length_squared() + gyration_squared * spin * spin) / 2.0;
+    let (position, velocity) = (motion.position, motion.velocity);
     let potential = body.mass * body.acceleration.dot(vec2(0.0, world.scene().canvas.size.y) - position);
     let _ = write!(rows, "{frame},{},{id},", short(world.time()));
     numbers(rows, &[position.x, position.y, velocity.x, velocity.y, body.radius, body.mass, motion.angle, motion.spin]);
     let _ = write!(rows, "{color},");
-    numbers(rows, &[kinetic, potential]);
+    numbers(rows, &[body.kinetic_energy(motion), potential]);
     end_row(rows);
 }
 

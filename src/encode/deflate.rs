@@ -42,12 +42,20 @@ pub fn compress(frame: &Frame, has_alpha: bool) -> Vec<u8> {
 #[inline(always)]
 fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
     let longest = LONGEST_MATCH / BYTES;
-    if (repeats as usize) < longest { (0, repeats as usize) } else { (repeats as usize / longest, repeats as usize % longest) }
+    if (repeats as usize) < longest {
+        (0, repeats as usize)
+    } else {
+        (repeats as usize / longest, repeats as usize % longest)
+    }
 }
 
 /// Returns how often each symbol occurs, and the Adler-32 of the bytes that the runs stand for.
 #[inline(always)]
-fn find_runs<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, Runs { runs, rows }: &mut Runs) -> ([u64; SYMBOLS], u32) {
+fn find_runs<S: Simd, const BYTES: usize>(
+    simd: S,
+    frame: &Frame,
+    Runs { runs, rows }: &mut Runs,
+) -> ([u64; SYMBOLS], u32) {
     let width = frame.width as usize;
     let (zeros, mut differences, mut ends) = (vec![[0; 4]; width], vec![[0u8; 4]; width], Vec::new());
     let (mut above, mut low, mut high) = (&zeros[..], 1u64, 0u64);
@@ -56,7 +64,9 @@ fn find_runs<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, Runs { runs, r
     runs.clear();
     rows.clear();
     for row in frame.rows() {
-        for ((difference, now), before) in differences.as_flattened_mut().iter_mut().zip(row.as_flattened()).zip(above.as_flattened()) {
+        for ((difference, now), before) in
+            differences.as_flattened_mut().iter_mut().zip(row.as_flattened()).zip(above.as_flattened())
+        {
             *difference = now.wrapping_sub(*before);
         }
         above = row;
@@ -64,7 +74,9 @@ fn find_runs<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, Runs { runs, r
         high += low;
         let (ends, mut start, first) = (run_ends(simd, &differences, &mut ends), 0, runs.len());
         rows.push(ends.len());
-        runs.extend(ends.iter().map(|&end| (differences[end as usize - 1], end - std::mem::replace(&mut start, end) - 1)));
+        runs.extend(
+            ends.iter().map(|&end| (differences[end as usize - 1], end - std::mem::replace(&mut start, end) - 1)),
+        );
         for &(pixel, repeats) in &runs[first..] {
             let (mut sum, mut weighted) = (0, 0);
             for channel in 0..BYTES {
@@ -85,7 +97,8 @@ fn find_runs<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, Runs { runs, r
     }
     let mut counts = [0u64; SYMBOLS];
     (0..256).for_each(|byte| counts[byte] = literals.iter().map(|tally| u64::from(tally[byte])).sum());
-    (1..=LONGEST_MATCH / BYTES).for_each(|repeats| counts[length_symbol(repeats * BYTES).0] += u64::from(matches[repeats]));
+    (1..=LONGEST_MATCH / BYTES)
+        .for_each(|repeats| counts[length_symbol(repeats * BYTES).0] += u64::from(matches[repeats]));
     counts[usize::from(FILTER_UP)] += rows.len() as u64;
     counts[END_OF_BLOCK] = 1;
     (counts, (high << 16 | low) as u32)
@@ -146,7 +159,7 @@ fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, runs: &mut Runs)
     out.put(codes[END_OF_BLOCK]);
     let length = out.len();
     buffer.truncate(length);
- buffer.extend(checksum.to_be_bytes());
+    buffer.extend(checksum.to_be_bytes());
     buffer
 }
 

@@ -74,14 +74,17 @@ impl Container {
         staged.commit()
     }
 
-    /// Joins silent videos that lie in one folder and have plain names. Each comes with its number of frames.
+    /// Joins silent videos. Each comes with its number of frames.
     pub fn join(self, clip: &Clip, parts: &[(PathBuf, u32)], sound: Option<&Path>, target: &Path) -> Result<Written> {
         let mut list = Staged::new(&parts[0].0.with_file_name("list"))?;
         let (mut frames, microseconds) = (0, |frames: u32| (f64::from(frames) / clip.fps * 1e6).round());
         for (path, count) in parts {
-            let (name, duration) =
-                (path.file_name().unwrap_or_default().display(), microseconds(frames + count) - microseconds(frames));
-            writeln!(list, "file {name}\nduration {duration}us").map_err(|cause| list.error(cause))?;
+            // In full: ffmpeg would resolve a relative name as part of a URL, in which `#` and `?` have meanings.
+            let name = as_file(&std::path::absolute(path).map_err(|cause| list.error(cause))?);
+            let quoted = name.as_encoded_bytes().split(|&byte| byte == b'\'').collect::<Vec<_>>().join(&br"'\''"[..]);
+            let duration = format!("'\nduration {}us\n", microseconds(frames + count) - microseconds(frames));
+            list.write_all(&[b"file '", &quoted[..], duration.as_bytes()].concat())
+                .map_err(|cause| list.error(cause))?;
             frames += count;
         }
 
@@ -121,7 +124,8 @@ impl<'a> Video<'a> {
             Container::Mov => {
                 let format = if has_alpha { "yuva444p10le" } else { "yuv444p10le" };
                 let convert = format!("scale=out_color_matrix=bt709:out_range=tv,format={format}");
-                ("rgba", format!("-vf {convert} -profile:v 4444 -vendor apl0 -qscale:v {}", level(4.0, 0.15)))
+                let tag = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+                ("rgba", format!("-vf {convert},{tag} -profile:v 4444 -vendor apl0 -qscale:v {}", level(4.0, 0.15)))
             }
         };
         let tags = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";

@@ -54,7 +54,8 @@ impl Ink {
     }
 
     pub fn over(self, under: Ink) -> Ink {
-        let color = [0, 1, 2, 3].map(|c| self.color[c].saturating_add(scale_one(under.color[c], !self.hides)).min(FULL));
+        let color =
+            [0, 1, 2, 3].map(|c| self.color[c].saturating_add(scale_one(under.color[c], !self.hides)).min(FULL));
         Ink { color, hides: color[3] + (color[3] >> 8) }
     }
 }
@@ -72,8 +73,10 @@ impl Fade {
     /// The frames after which nothing at all is left; `None` if trails stay.
     pub fn lifetime(self) -> Option<u32> {
         let factor = u16::try_from(self.0).ok()?;
-        Some(std::iter::successors(Some(u16::MAX), |&left| Some(scale_one(left, factor)).filter(|&left| left > 0)).count()
-            as u32)
+        Some(
+            std::iter::successors(Some(u16::MAX), |&left| Some(scale_one(left, factor)).filter(|&left| left > 0))
+                .count() as u32,
+        )
     }
 }
 
@@ -114,7 +117,13 @@ impl Layer {
 
     /// Paints the `columns` of a row with inks that lie side by side, so that no seam shows between them.
     #[inline(always)]
-    pub fn paint<S: Simd, const N: usize>(&mut self, simd: S, row: usize, columns: Range<usize>, inks: [(&[Coverage], Ink); N]) {
+    pub fn paint<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        row: usize,
+        columns: Range<usize>,
+        inks: [(&[Coverage], Ink); N],
+    ) {
         for column in columns {
             let index = row * self.columns + column;
             let (mut shares, mut hidden) = ([u16x16::splat(simd, 0); N], u16x16::splat(simd, 0));
@@ -188,7 +197,12 @@ type Vectors<S> = [u16x16<S>; 4];
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, [r, g, b, a]: &Span) -> Vectors<S> {
-    [u16x16::load_array_ref(simd, r), u16x16::load_array_ref(simd, g), u16x16::load_array_ref(simd, b), u16x16::load_array_ref(simd, a)]
+    [
+        u16x16::load_array_ref(simd, r),
+        u16x16::load_array_ref(simd, g),
+        u16x16::load_array_ref(simd, b),
+        u16x16::load_array_ref(simd, a),
+    ]
 }
 
 #[inline(always)]

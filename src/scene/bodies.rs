@@ -79,6 +79,14 @@ impl Body {
         }
     }
 
+    /// Of both its travel and its turning.
+    pub fn kinetic_energy(&self, motion: &Motion) -> f64 {
+        let gyration_squared =
+            self.half_size.map_or(self.radius * self.radius / 2.0, |half| half.length_squared() / 3.0);
+        let spin = motion.spin.to_radians();
+        self.mass * (motion.velocity.length_squared() + gyration_squared * spin * spin) / 2.0
+    }
+
     /// A block keeps its proportions.
     pub fn resize(&mut self, radius: f64, law: MassLaw) {
         self.half_size = self.half_size.map(|half| half * (radius / self.radius));

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Diagnostic, Error, Place, Result, describe_io};
+use crate::error::{Diagnostic, Error, Place, Result, describe_io, printable};
 
 const MAX_BYTES: u64 = 64 << 20;
 /// Errors and warnings beyond this many of each are only counted.
@@ -22,7 +22,7 @@ pub struct Source {
 
 impl Source {
     pub fn from_file(path: &Path) -> Result<Source> {
-        let name = path.display().to_string();
+        let name = printable(path.display());
         let file = std::fs::File::open(path).map_err(|cause| unreadable(&name, &cause))?;
         if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
             return Err(too_large(&name));
@@ -174,6 +174,7 @@ impl Problems {
         let (mut line, mut counted_to) = (1, 0);
         let mut diagnostics = Vec::new();
         for Problem { span, mut diagnostic } in self.found {
+            (diagnostic.message, diagnostic.hint) = (printable(&diagnostic.message), printable(&diagnostic.hint));
             let (start, text) = (span.start as usize, &source.text);
             if start <= text.len() {
                 let start = boundary(text, start);

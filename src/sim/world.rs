@@ -302,7 +302,8 @@ impl<'a> World<'a> {
         match timer {
             Timer::Death(id) => self.slot_of(id).into_iter().for_each(|slot| self.remove(slot)),
             Timer::Sweep => {
-                (0..self.members.len()).for_each(|slot| self.remove_if_gone(slot));
+                // Not one that is only just out: its exit, at this same instant, is still to come.
+                (0..self.members.len()).for_each(|slot| self.remove_if_gone(slot, -0.001));
                 self.set_timer(self.next_tick(SWEEP_RATE), Timer::Sweep);
             }
             Timer::Emitter(emitter) => self.emit(emitter),
@@ -331,7 +332,7 @@ impl<'a> World<'a> {
         if is_first {
             self.apply_rules(contact);
         }
-        self.remove_if_gone(contact.slot);
+        self.remove_if_gone(contact.slot, TOUCHING);
     }
 
     /// How far a body still reaches over an edge into the canvas.
@@ -339,14 +340,15 @@ impl<'a> World<'a> {
         self.scene.arena.depth(side, motion.position) + self.members[slot].body.extent(side.inward(), motion.angle)
     }
 
-    fn remove_if_gone(&mut self, slot: usize) {
+    /// Gone means showing no more than `showing` at an open edge, and not coming back.
+    fn remove_if_gone(&mut self, slot: usize, showing: f64) {
         if !self.members[slot].is_alive {
             return;
         }
         let (motion, acceleration) = (self.solver.motion(slot, self.time), self.members[slot].body.acceleration);
         if self.scene.arena.open_sides().any(|side| {
             let returns = motion.velocity.dot(side.inward()) > 0.0 || acceleration.dot(side.inward()) > 0.0;
-            !returns && self.showing(slot, &motion, side) <= TOUCHING
+            !returns && self.showing(slot, &motion, side) <= showing
         }) {
             self.remove(slot);
         }

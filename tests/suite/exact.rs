@@ -51,7 +51,8 @@ fn a_gas_becomes_maxwellian_and_shares_its_energy() {
         ball = [{ count = 500, radius = 5, speed = 200, mass = 1 }, { count = 500, radius = 5, mass = 9 }]";
     let all = states(text);
     let mean = |kind: usize, power: i32| {
-        let speeds = all[20..].iter().flat_map(|state| &state.bodies()[500 * kind..][..500]).map(|ball| speed(ball).powi(power));
+        let speeds =
+            all[20..].iter().flat_map(|state| &state.bodies()[500 * kind..][..500]).map(|ball| speed(ball).powi(power));
         speeds.sum::<f64>() / (60.0 * 500.0)
     };
     assert_close(mean(0, 4) / mean(0, 2).powi(2), 2.0, 0.06);
@@ -63,8 +64,11 @@ fn a_gas_becomes_maxwellian_and_shares_its_energy() {
 fn a_gas_collides_at_enskogs_rate() {
     for (fraction, z) in [(0.1, 1.23614), (0.2, 1.57037), (0.3, 2.06326), (0.4, 2.82933)] {
         let radius = (fraction * 1e6 / 3000.0 / PI).sqrt();
-        let text = format!("canvas = {{ width = 1000, height = 1000 }}\ntime = {{ frames = 7, fps = 1 }}\nball = [{{ count = 3000, radius = {radius}, speed = 100 }}]");
-        let pairs = events(&text, "hit").iter().filter(|hit| hit.time > 2.0 && hit.other.parse::<usize>().is_ok()).count();
+        let text = format!(
+            "canvas = {{ width = 1000, height = 1000 }}\ntime = {{ frames = 7, fps = 1 }}\nball = [{{ count = 3000, radius = {radius}, speed = 100 }}]"
+        );
+        let pairs =
+            events(&text, "hit").iter().filter(|hit| hit.time > 2.0 && hit.other.parse::<usize>().is_ok()).count();
         // In two dimensions kT/m is half the mean squared speed.
         let expected = 4.0 * (z - 1.0) * (100.0 * 100.0 / 2.0 / PI).sqrt() / (2.0 * radius);
         assert_close(2.0 * pairs as f64 / 3000.0 / 4.0 / expected, 1.0, 0.04);
@@ -89,7 +93,11 @@ fn a_dropped_ball_loses_height_by_its_restitution_and_rests() {
     for (n, hit) in events(text, "hit").iter().enumerate() {
         assert_close(hit.speed.powi(2) / 200.0, 50.0 * 0.81f64.powi(n as i32), 1e-9);
     }
-    assert!(states(text)[19 * 50..].iter().all(|state| (0.0..0.01).contains(&(380.0 + 1e-9 - state.bodies()[0].position()[1]))));
+    assert!(
+        states(text)[19 * 50..]
+            .iter()
+            .all(|state| (0.0..0.01).contains(&(380.0 + 1e-9 - state.bodies()[0].position()[1])))
+    );
 }
 
 #[test]
@@ -107,7 +115,10 @@ fn twenty_balls_come_to_rest_without_sinking() {
             ball = [{{ count = 20, radius = {{ min = 12, max = 20 }}, speed = 100 }}]"
         );
         let all = states(&text);
-        assert!(all.iter().all(|state| worst_overlap(state.bodies()) < 1e-6 && worst_poke(state.bodies(), [width.into(), 400.0]) < 1e-6));
+        assert!(
+            all.iter().all(|state| worst_overlap(state.bodies()) < 1e-6
+                && worst_poke(state.bodies(), [width.into(), 400.0]) < 1e-6)
+        );
         let moves = all[239].bodies().iter().zip(all[249].bodies()).map(|(a, b)| distance(a.position(), b.position()));
         let most = moves.fold(0.0, f64::max);
         assert!(most < 0.05, "restitution {restitution}, width {width}: a ball moved {most} px in the last second");
@@ -120,7 +131,11 @@ fn a_fast_ball_does_not_tunnel() {
     assert_close(events(text, "hit")[0].time, 296.0 / 90_000.0, 1e-15);
     assert_eq!(last(&format!("time.fps = 250\n{text}"))[0].velocity(), [0.0, 0.0]);
     let crowd = states("time.duration = 1\nball = [{ count = 40, radius = 2, speed = 100000 }]");
-    assert!(crowd.iter().all(|state| worst_overlap(state.bodies()) < 1e-6 && worst_poke(state.bodies(), [600.0, 400.0]) < 1e-6));
+    assert!(
+        crowd
+            .iter()
+            .all(|state| worst_overlap(state.bodies()) < 1e-6 && worst_poke(state.bodies(), [600.0, 400.0]) < 1e-6)
+    );
 }
 
 #[test]
@@ -187,7 +202,7 @@ fn a_ball_with_no_room_to_move_does_not_hang() {
 #[test]
 fn an_impossible_scene_stops_at_the_collision_budget() {
     let folder = Folder::with("canvas.width = 41\nball = [{ position = [20.5, 100], velocity = [1e9, 0] }]");
-    folder.run("render a.toml -o a.gif").expect(3, &["too many collisions at 0.01", "body 0", "wall", "budget"]);
+    folder.run("render a.toml -o a.gif").expect(3, &["too many collisions at 0.00", "body 0", "wall", "budget"]);
     assert_eq!(folder.list(""), ["a.toml"]);
 }
 
@@ -196,7 +211,8 @@ fn random_scenes_keep_the_laws() {
     let mut random = Random(2);
     for seed in 0..40 {
         let (gravity, restitution) = (random.pick(&[0.0, 500.0]), random.pick(&[1.0, 1.0, 0.9, 0.4, 0.0]));
-        let (count, giant) = (random.pick(&[3, 14, 25]) * if gravity == 0.0 { 8 } else { 1 }, random.between(10.0, 90.0));
+        let (count, giant) =
+            (random.pick(&[3, 14, 25]) * if gravity == 0.0 { 8 } else { 1 }, random.between(10.0, 90.0));
         let pull = random.pick(&[0.0, 0.0, 200.0]);
         let text = format!(
             "seed = {seed}\ntime = {{ duration = 3, fps = 20 }}\nworld = {{ gravity = {gravity}, restitution = {restitution}, solver = 'exact' }}
@@ -204,7 +220,9 @@ fn random_scenes_keep_the_laws() {
                     {{ count = {count}, radius = {{ min = 3, max = 12 }}, speed = {{ min = 0, max = 900 }} }}]"
         );
         let all = states(&text);
-        let total = |bodies: &[carom::Body]| energy(bodies, gravity, 400.0) + bodies[0].mass() * pull * (600.0 - bodies[0].position()[0]);
+        let total = |bodies: &[carom::Body]| {
+            energy(bodies, gravity, 400.0) + bodies[0].mass() * pull * (600.0 - bodies[0].position()[0])
+        };
         for bodies in all.iter().map(|state| state.bodies()) {
             assert!(worst_overlap(bodies) < 1e-6 && worst_poke(bodies, [600.0, 400.0]) < 1e-6, "{text}");
             let gain = total(bodies) / total(all[0].bodies()) - 1.0;

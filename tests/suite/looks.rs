@@ -1,0 +1,148 @@
+//! Streaks, blur, glow, colour maps, pictures and text.
+
+use crate::support::*;
+
+#[test]
+fn samples_make_a_smooth_streak_and_leave_a_resting_body_alone() {
+    let moving = "canvas = { clear = 0.3, samples = 16 }\ntime = { frames = 6, unit = 'frame' }\nball = [{ radius = 5, position = [50, 200], velocity = [40, 0], color = 'black' }]";
+    let picture = &frames(moving)[5];
+    for x in 70..240 {
+        let age = (245.0 - f64::from(x)) / 40.0;
+        assert_close(picture.get_pixel(x, 200).0[0].into(), 255.0 * (1.0 - 0.7f64.powf(age)), 7.0);
+    }
+    let resting = |settings: &str| {
+        frames(&format!(
+            "canvas = {{ clear = 0.3, {settings} }}\ntime.frames = 9\nball = [{{ color = '#ff000050', glow = 9, outline.width = 2 }}]"
+        ))
+    };
+    let plain = resting("samples = 1");
+    assert!(resting("samples = 7") == plain);
+    for (blurred, plain) in resting("shutter = 1, samples = 63").iter().zip(&plain) {
+        assert!(blurred.iter().zip(plain.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+    }
+}
+
+#[test]
+fn a_shutter_averages_its_samples() {
+    let text = "canvas = { shutter = 0.5, samples = 4 }\ntime = { frames = 2, unit = 'frame' }\nball = [{ radius = 5, position = [50, 200], velocity = [160, 0], color = 'black' }]";
+    let picture = &frames(text)[1];
+    assert_eq!([130, 150, 170, 190, 210].map(|x| picture.get_pixel(x, 200).0[0]), [255, 191, 191, 191, 191]);
+}
+
+#[test]
+fn a_glow_fades_to_nothing_over_its_width() {
+    for thing in [
+        "ball = [{ position = [300, 200], radius = 20,",
+        "block = [{ position = [300, 200],",
+        "obstacle = [{ shape = 'ring', radius = 18,",
+    ] {
+        let picture = first_frame(&format!("canvas.background = 'black'\n{thing} color = 'red', glow = 30 }}]"));
+        let reds: Vec<u8> = (320..355).map(|x| picture.get_pixel(x, 200).0[0]).collect();
+        assert!(reds.is_sorted_by(|a, b| a >= b) && reds[0] > 100 && reds[15] > 0 && reds[30] == 0, "{thing} {reds:?}");
+        assert!(picture.pixels().all(|pixel| pixel.0[1] == 0));
+    }
+}
+
+#[test]
+fn everything_scales() {
+    let folder = Folder::with(
+        "canvas = { width = 200, height = 100, border.width = 2 }\ntext = [{ text = 'Scale', color = 'black' }]
+        ball = [{ position = [40, 60], color = 'black', glow = 10, label = '8' }]\nobstacle = [{ shape = 'ring', radius = 15, position = [150, 70], glow = 14, color = 'black' }]",
+    );
+    folder.ok("render a.toml -o one.png --frames 0");
+    folder.ok("render a.toml -o three.png --frames 0 --scale 3");
+    assert_eq!(folder.png("three.png").dimensions(), (600, 300));
+    assert_close(ink(&folder.png("three.png")) / ink(&folder.png("one.png")), 9.0, 0.15);
+}
+
+#[test]
+fn colours_follow_index_speed_and_time() {
+    let colors = |keys: &str| {
+        last_colors(&format!("time.frames = 51\nworld.collisions = 'pass'\nball = [{{ count = 3, {keys} }}]"))
+    };
+    assert_eq!(colors("color = { by = 'index', map = ['red', 'lime', 'blue'] }"), ["#ff0000", "#00ff00", "#0000ff"]);
+    // The ends and the middle of matplotlib's table.
+    assert_eq!(colors("color = { by = 'index', map = 'Viridis' }"), ["#440154", "#21918c", "#fde725"]);
+    assert_eq!(
+        colors(
+            "speed = { from = 50, by = 150 }, color = { by = 'speed', map = ['black', 'white'], min = 100, max = 200 }"
+        )[..2],
+        ["#000000", "#ffffff"]
+    );
+    assert_eq!(colors("color = { by = 'time', map = ['red', 'blue'], period = 2 }")[0], "#0000ff");
+    assert_eq!(colors("color = { by = 'time', map = ['red', 'blue'], period = 1 }")[0], "#ff0000");
+}
+
+#[test]
+fn balls_land_as_the_picture() {
+    let folder =
+        Folder::with("time.duration = 2\nball = [{ count = 60, radius = 8, speed = 200, color.image = 'flag.png' }]");
+    image::RgbImage::from_fn(20, 10, |x, _| image::Rgb(if x < 10 { [255, 0, 0] } else { [0, 0, 255] }))
+        .save(folder.path("flag.png"))
+        .unwrap();
+    for row in
+        folder.ok("trace a.toml --frames last").out.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>())
+    {
+        assert_eq!(row[11], if row[3].parse::<f64>().unwrap() < 300.0 { "#ff0000" } else { "#0000ff" });
+    }
+}
+
+#[test]
+fn placeholders_are_filled_in() {
+    let scene = |text: &str, label: &str| {
+        let text = format!(
+            "time.frames = 76\nball = [{{ radius = 1, position = [9, 390] }}, {{ name = 'a', position = [300, 200], velocity = [560, 0], label = '{label}' }}]\ntext = [{{ text = '{text}' }}]"
+        );
+        frames(&text).pop().unwrap()
+    };
+    assert!(scene("{frame} {time} {count} {count.a} {hits.a}", "{id}{n}") == scene("75 1.50 2 1 1", "11"));
+    assert!(scene("{frame}", "{id}") != scene("76", "1"));
+}
+
+#[test]
+fn text_is_shaped_and_aligned() {
+    let columns = |keys: &str| {
+        let picture = first_frame(&format!("text = [{{ {keys}, size = 60, position = [300, 200], color = 'black' }}]"));
+        let inked: Vec<u32> =
+            picture.enumerate_pixels().filter(|(.., pixel)| pixel.0[0] < 128).map(|(x, ..)| x).collect();
+        (*inked.iter().min().unwrap(), *inked.iter().max().unwrap())
+    };
+    let width = |text: &str| {
+        let (left, right) = columns(&format!("text = \"{text}\""));
+        right - left
+    };
+    // A zero-width non-joiner stops Arabic letters from joining.
+    assert!(width("\u{644}\u{645}\u{633}") + 10 < width("\u{644}\u{200c}\u{645}\u{200c}\u{633}"));
+    assert!(width("AVAVAV") + 10 < width("AAAVVV"), "kerning");
+    assert!(columns("text = 'H', align = 'left'").0 > 300 && columns("text = 'H', align = 'right'").1 < 300);
+    Folder::with("text = [{ text = 'a漢' }]").run("check a.toml").expect(0, &["warning", "`漢` (U+6F22)"]);
+}
+
+#[test]
+fn a_font_file_is_used() {
+    let folder = Folder::with("text = [{ text = 'Thin', size = 80, font = 'thin.ttf' }]");
+    folder.write("thin.ttf", dejavu::sans::extra_light());
+    folder.ok("render a.toml -o a.png --frames 0");
+    let share = ink(&folder.png("a.png")) / ink(&first_frame("text = [{ text = 'Thin', size = 80 }]"));
+    assert!((0.1..0.5).contains(&share));
+}
+
+#[test]
+fn a_missing_damaged_or_huge_file_is_an_error_at_its_key() {
+    let uses = [
+        ("[[ball]]\ncolor.image = 'f.x'", "a.toml:2:15"),
+        ("[[text]]\ntext = 'a'\nfont = 'f.x'", "a.toml:3:8"),
+        ("[[ball]]\n[[rule]]\nplay = 'f.x'", "a.toml:3:8"),
+    ];
+    let picture = std::fs::read(root().join("scenes/sunset.png")).unwrap();
+    for (text, place) in uses {
+        let folder = Folder::with(text);
+        folder.run("check a.toml").expect(2, &[place, "f.x"]);
+        for damaged in [&b"RIFF nonsense"[..], &picture[..200], &dejavu::sans::regular()[..9000]] {
+            folder.write("f.x", damaged);
+            folder.run("check a.toml").expect(2, &[place, "damaged"]);
+        }
+        std::fs::File::create(folder.path("f.x")).unwrap().set_len(65 << 20).unwrap();
+        folder.run("check a.toml").expect(2, &[place, "64 MiB"]);
+    }
+}

@@ -7,7 +7,9 @@ const TEN_MINUTES: &str = "time = { duration = 600, fps = 2 }\nwalls.open = true
 
 #[test]
 fn a_parabola_meets_a_ring_on_time_and_keeps_its_energy() {
-    let text = format!("{TEN_MINUTES}\nworld.gravity = 100\nobstacle = [{{ shape = 'ring', radius = 52 }}]\nball = [{{ radius = 5, position = [320, 200] }}]");
+    let text = format!(
+        "{TEN_MINUTES}\nworld.gravity = 100\nobstacle = [{{ shape = 'ring', radius = 52 }}]\nball = [{{ radius = 5, position = [320, 200] }}]"
+    );
     assert_close(events(&text, "hit")[0].time, (2.0 * (45.0f64 * 45.0 - 400.0).sqrt() / 100.0).sqrt(), 1e-9);
     let all = states(&text);
     for bodies in all.iter().map(|state| state.bodies()) {
@@ -18,7 +20,10 @@ fn a_parabola_meets_a_ring_on_time_and_keeps_its_energy() {
 
 #[test]
 fn a_chord_in_a_circle_keeps_its_angle() {
-    let hits = events("obstacle = [{ shape = 'ring', radius = 112 }]\nball = [{ radius = 10, position = [300, 260], velocity = [2000, 0] }]", "hit");
+    let hits = events(
+        "obstacle = [{ shape = 'ring', radius = 112 }]\nball = [{ radius = 10, position = [300, 260], velocity = [2000, 0] }]",
+        "hit",
+    );
     assert_eq!(hits.len(), 62);
     for pair in hits.windows(2) {
         assert_close(pair[1].speed, 2000.0 * 0.8, 1e-6);
@@ -49,13 +54,17 @@ fn nothing_leaks_in_ten_minutes() {
         "{ shape = 'ring', radius = 150, thickness = 1, gap = 2, spin = -250 }",
     ];
     for obstacle in boxes {
-        for (solver, speed, minutes) in [("exact", 20_000, 10), ("exact", 300, 10), ("rigid", 20_000, 1), ("rigid", 300, 1)] {
+        for (solver, speed, minutes) in
+            [("exact", 20_000, 10), ("exact", 300, 10), ("rigid", 20_000, 1), ("rigid", 300, 1)]
+        {
             let text = format!(
                 "time = {{ duration = {}, fps = 2 }}\nwalls.open = true\nworld = {{ solver = '{solver}', gravity = 200, max_speed = 20000 }}
                 obstacle = [{obstacle}]\nball = [{{ radius = 4, position = [300, 200], speed = {speed}, direction = 0 }}]",
                 60 * minutes
             );
-            let is_inside = |state: &carom::State| state.bodies().len() == 1 && distance(state.bodies()[0].position(), CENTRE) < 150.0;
+            let is_inside = |state: &carom::State| {
+                state.bodies().len() == 1 && distance(state.bodies()[0].position(), CENTRE) < 150.0
+            };
             assert!(states(&text).iter().all(is_inside), "{text}");
         }
     }
@@ -68,14 +77,19 @@ fn an_elastic_ball_among_fixed_obstacles_keeps_its_energy() {
                     { shape = 'ring', radius = 60, gap = 100, angle = -90, position = [80, 300] },
                     { shape = 'line', points = [[400, 390], [500, 300], [590, 350]] }]";
     let all = states(text);
-    all.iter().for_each(|state| assert_close(energy(state.bodies(), 500.0, 400.0) / energy(all[0].bodies(), 500.0, 400.0), 1.0, 1e-9));
+    all.iter().for_each(|state| {
+        assert_close(energy(state.bodies(), 500.0, 400.0) / energy(all[0].bodies(), 500.0, 400.0), 1.0, 1e-9)
+    });
 }
 
 #[test]
 fn a_ball_slides_over_joints_without_a_bump() {
     // One line of 50 segments, and 50 lines end to end.
     let points: Vec<String> = (0..=50).map(|n| format!("[{}, 300]", 50 + 10 * n)).collect();
-    let lines = [format!("points = [{}]", points.join(", ")), "count = 50, position = [{ from = 50, by = 10 }, 300], points = [[0, 0], [10, 0]]".to_owned()];
+    let lines = [
+        format!("points = [{}]", points.join(", ")),
+        "count = 50, position = [{ from = 50, by = 10 }, 300], points = [[0, 0], [10, 0]]".to_owned(),
+    ];
     for line in lines {
         let text = format!(
             "time.duration = 4\nworld = {{ gravity = 980, restitution = 0 }}\nobstacle = [{{ shape = 'line', {line} }}]
@@ -137,12 +151,22 @@ fn a_pinched_ball_is_let_through_with_one_warning() {
 fn what_is_drawn_is_what_is_hit() {
     let shapes = [
         ("shape = 'disc', radius = 40", std::f64::consts::PI * 1600.0, 340.0),
-        ("shape = 'ring', radius = 50, thickness = 10, gap = 90, angle = 180", std::f64::consts::PI * (750.0 + 25.0), 355.0),
-        ("shape = 'polygon', sides = 4, radius = 50, thickness = 6", 4.0 * 50.0 * 2f64.sqrt() * 6.0 - 36.0 + std::f64::consts::PI * 9.0, 353.0),
+        (
+            "shape = 'ring', radius = 50, thickness = 10, gap = 90, angle = 180",
+            std::f64::consts::PI * (750.0 + 25.0),
+            355.0,
+        ),
+        (
+            "shape = 'polygon', sides = 4, radius = 50, thickness = 6",
+            4.0 * 50.0 * 2f64.sqrt() * 6.0 - 36.0 + std::f64::consts::PI * 9.0,
+            353.0,
+        ),
         ("shape = 'line', points = [[320, 150], [320, 250]], thickness = 1", 100.0 + std::f64::consts::PI / 4.0, 320.5),
     ];
     for (shape, area, edge) in shapes {
-        let text = format!("obstacle = [{{ {shape}, color = 'black' }}]\nball = [{{ radius = 5, position = [500, 200], velocity = [-100, 0], color = 'white' }}]");
+        let text = format!(
+            "obstacle = [{{ {shape}, color = 'black' }}]\nball = [{{ radius = 5, position = [500, 200], velocity = [-100, 0], color = 'white' }}]"
+        );
         assert_close(ink(&first_frame(&text)) / area, 1.0, 0.01);
         assert_close(events(&text, "hit")[0].position[0], edge + 5.0, 1e-6);
     }
@@ -152,7 +176,10 @@ fn what_is_drawn_is_what_is_hit() {
 fn a_galton_board_fills_its_bins_in_a_bell() {
     let mut bins = [0; 6];
     let balls = last(&example("galton"));
-    balls.iter().filter(|ball| ball.position()[1] > 400.0).for_each(|ball| bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1);
+    balls
+        .iter()
+        .filter(|ball| ball.position()[1] > 400.0)
+        .for_each(|ball| bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1);
     assert!(bins.is_sorted_by(|a, b| a >= b) && bins[0] > 3 * bins[2] && bins[3] > 0, "{bins:?}");
     assert_close(balls.iter().map(|ball| ball.position()[0]).sum::<f64>() / balls.len() as f64, 300.0, 10.0);
 }
@@ -161,9 +188,15 @@ fn a_galton_board_fills_its_bins_in_a_bell() {
 fn random_scenes_stay_finite_contained_and_apart() {
     let mut random = Random(5);
     for seed in 0..40 {
-        let (restitution, gravity, spin) = (random.pick(&[1.0, 1.0, 0.7, 0.0]), random.pick(&[0, 600]), random.pick(&[0.0, 40.0, -200.0]));
+        let (restitution, gravity, spin) =
+            (random.pick(&[1.0, 1.0, 0.7, 0.0]), random.pick(&[0, 600]), random.pick(&[0.0, 40.0, -200.0]));
         let hull = random.pick(&["shape = 'ring'", "shape = 'polygon', sides = 5", "shape = 'polygon', sides = 9"]);
-        let rule = random.pick(&["grow = 1.5", "boost = 1.05", "spawn = { from = 'b', here = true }", "spawn = { from = 'b' }, remove = 'body'"]);
+        let rule = random.pick(&[
+            "grow = 1.5",
+            "boost = 1.05",
+            "spawn = { from = 'b', here = true }",
+            "spawn = { from = 'b' }, remove = 'body'",
+        ]);
         let text = format!(
             "seed = {seed}\ntime = {{ duration = 3, fps = 20 }}\nwalls.open = true
             world = {{ gravity = {gravity}, restitution = {restitution}, max_bodies = 16, max_speed = 3000 }}
@@ -174,7 +207,10 @@ fn random_scenes_stay_finite_contained_and_apart() {
         );
         for bodies in states(&text).iter().map(|state| state.bodies()) {
             assert!(bodies.len() <= 16 && worst_overlap(bodies) < 1e-6, "{text}");
-            assert!(bodies.iter().all(|ball| distance(ball.position(), CENTRE) + ball.radius() < 189.5 + 1e-6), "{text}");
+            assert!(
+                bodies.iter().all(|ball| distance(ball.position(), CENTRE) + ball.radius() < 189.5 + 1e-6),
+                "{text}"
+            );
         }
     }
 }

@@ -4,7 +4,9 @@ use crate::support::*;
 
 #[test]
 fn a_sliding_disc_ends_rolling_at_two_thirds_of_its_speed() {
-    let ball = &last("time.duration = 1\nworld = { gravity = 980, friction = 0.3, restitution = 0 }\nball = [{ position = [30, 380], velocity = [300, 0] }]")[0];
+    let ball = &last(
+        "time.duration = 1\nworld = { gravity = 980, friction = 0.3, restitution = 0 }\nball = [{ position = [30, 380], velocity = [300, 0] }]",
+    )[0];
     assert_close(ball.velocity()[0] / 200.0, 1.0, 0.002);
     assert_close(ball.spin().to_radians() * 20.0 / 200.0, 1.0, 0.002);
 }
@@ -38,7 +40,7 @@ fn drag_is_exponential() {
     for state in states("time.duration = 4\nball = [{ position = [30, 200], velocity = [600, 0], drag = 2 }]") {
         let left = (-2.0 * state.time()).exp();
         assert_close(state.bodies()[0].velocity()[0] / (600.0 * left), 1.0, 1e-4);
-        assert_close(state.bodies()[0].position()[0], 30.0 + 300.0 * (1.0 - left), 1.5);
+        assert_close(state.bodies()[0].position()[0], 30.0 + 300.0 * (1.0 - left), 0.5);
     }
 }
 
@@ -54,7 +56,8 @@ fn twenty_balls_from_one_spot_part_and_stay_in_a_turning_heptagon() {
 
 #[test]
 fn a_very_fast_ball_passes_neither_a_thin_line_nor_another_ball() {
-    let text = "world.solver = 'rigid'\nobstacle = [{ shape = 'line', points = [[400, -50], [400, 450]], thickness = 2 }]
+    let text =
+        "world.solver = 'rigid'\nobstacle = [{ shape = 'line', points = [[400, -50], [400, 450]], thickness = 2 }]
         ball = [{ radius = 3, position = [100, 200], speed = 20000, direction = 11 }]";
     assert!(states(text).iter().all(|state| state.bodies()[0].position()[0] < 400.0));
     assert_close(speed(&last(text)[0]), 20_000.0, 200.0);
@@ -65,7 +68,10 @@ fn a_very_fast_ball_passes_neither_a_thin_line_nor_another_ball() {
 #[test]
 fn an_elastic_bounce_gains_no_height() {
     for height in [20.0, 100.0, 350.0] {
-        let text = format!("time.duration = 30\nworld = {{ gravity = 980, solver = 'rigid' }}\nball = [{{ position = [300, {}] }}]", 380.0 - height);
+        let text = format!(
+            "time.duration = 30\nworld = {{ gravity = 980, solver = 'rigid' }}\nball = [{{ position = [300, {}] }}]",
+            380.0 - height
+        );
         let heights: Vec<f64> = states(&text).iter().map(|state| 380.0 - state.bodies()[0].position()[1]).collect();
         assert!(heights.iter().all(|&reached| reached < 1.01 * height));
         assert!(heights[25..125].iter().any(|&reached| reached > 0.9 * height));
@@ -86,28 +92,48 @@ fn a_block_does_not_catch_on_joints() {
 
 /// That nothing escapes, and that the heap is still and barely overlapping at the end.
 fn settles(size: [f64; 2], seconds: u32, world: &str, balls: &str) {
-    let text = format!("canvas = {{ width = {}, height = {} }}\ntime = {{ frames = {}, fps = 1 }}\nworld = {{ {world} }}\nball = [{{ {balls} }}]", size[0], size[1], seconds + 2);
+    let text = format!(
+        "canvas = {{ width = {}, height = {} }}\ntime = {{ frames = {}, fps = 1 }}\nworld = {{ {world} }}\nball = [{{ {balls} }}]",
+        size[0],
+        size[1],
+        seconds + 2
+    );
     let all = states(&text);
     assert!(all.iter().all(|state| worst_poke(state.bodies(), size) < 2.0));
     let [.., before, after] = &all[..] else { unreachable!() };
-    assert!(worst_overlap(after.bodies()).max(worst_poke(after.bodies(), size)) < 0.25, "{}", worst_overlap(after.bodies()));
+    assert!(
+        worst_overlap(after.bodies()).max(worst_poke(after.bodies(), size)) < 0.25,
+        "{}",
+        worst_overlap(after.bodies())
+    );
     assert!(before.bodies().iter().zip(after.bodies()).all(|(a, b)| a.position() == b.position()));
 }
 
 #[test]
 fn three_thousand_balls_settle() {
-    settles([600.0, 1200.0], 10, "gravity = 1000, friction = 0.5, restitution = 0.2", "count = 3000, radius = { min = 4, max = 6 }");
+    settles(
+        [600.0, 1200.0],
+        10,
+        "gravity = 1000, friction = 0.5, restitution = 0.2",
+        "count = 3000, radius = { min = 4, max = 6 }",
+    );
 }
 
 #[test]
 fn a_lively_heap_is_still_within_thirty_seconds() {
-    settles([600.0, 400.0], 30, "gravity = 1000, friction = 0.3, restitution = 0.8", "count = 500, radius = { min = 5, max = 9 }");
+    settles(
+        [600.0, 400.0],
+        30,
+        "gravity = 1000, friction = 0.3, restitution = 0.8",
+        "count = 500, radius = { min = 5, max = 9 }",
+    );
 }
 
 #[test]
 fn the_solver_is_chosen_for_a_reason_and_conflicts_name_both_keys() {
     let check = |text: &str, code, wanted: &[&str]| drop(Folder::with(text).run("check a.toml").expect(code, wanted));
-    let heap = |count| format!("world = {{ gravity = 9, restitution = 0.5 }}\nball = [{{ count = {count}, radius = 5 }}]\n");
+    let heap =
+        |count| format!("world = {{ gravity = 9, restitution = 0.5 }}\nball = [{{ count = {count}, radius = 5 }}]\n");
     check(&heap(32), 0, &["solver: exact"]);
     check(&heap(33), 0, &["solver: rigid", "heap"]);
     check(&(heap(33) + "walls.slip = 0.9"), 0, &["solver: exact"]);

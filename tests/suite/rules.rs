@@ -17,7 +17,9 @@ fn under_both(text: &str, test: impl Fn(&str, f64)) {
 #[test]
 fn one_collision_is_one_event_and_fires_for_each_ball() {
     for collisions in ["bounce", "pass"] {
-        let text = format!("world.collisions = '{collisions}'\ntime.duration = 1.5\n{PAIR}\nrule = [{{ color = 'other', grow = 2, spawn.from = 'c' }}]");
+        let text = format!(
+            "world.collisions = '{collisions}'\ntime.duration = 1.5\n{PAIR}\nrule = [{{ color = 'other', grow = 2, spawn.from = 'c' }}]"
+        );
         under_both(&text, |text, tolerance| {
             let hits: Vec<_> = events(text, "hit").into_iter().filter(|hit| hit.other == "1").collect();
             assert_eq!((hits.len(), hits[0].id), (1, 0));
@@ -44,7 +46,9 @@ fn rules_match_things_as_they_were_and_remove_last() {
 #[test]
 fn filters_and_after_choose_the_firings() {
     let grown = |filter: &str, expected: f64| {
-        under_both(&format!("time.duration = 4\n{PING}\nrule = [{{ {filter}, grow = 0.25 }}]"), |text, _| assert_eq!(last(text)[0].radius(), expected, "{text}"));
+        under_both(&format!("time.duration = 4\n{PING}\nrule = [{{ {filter}, grow = 0.25 }}]"), |text, _| {
+            assert_eq!(last(text)[0].radius(), expected, "{text}")
+        });
     };
     grown("with = 'WALL'", 21.0);
     grown("with = 'left'", 20.5);
@@ -55,9 +59,13 @@ fn filters_and_after_choose_the_firings() {
 
 #[test]
 fn boost_stops_at_max_speed_and_growth_at_its_limits() {
-    under_both(&format!("world.max_speed = 900\n{PING}\nrule = [{{ boost = 1.5 }}]"), |text, _| assert_close(speed(&last(text)[0]), 900.0, 1e-6));
+    under_both(&format!("world.max_speed = 900\n{PING}\nrule = [{{ boost = 1.5 }}]"), |text, _| {
+        assert_close(speed(&last(text)[0]), 900.0, 1e-6)
+    });
     under_both(&format!("{PING}\nrule = [{{ grow = -15 }}]"), |text, _| assert_eq!(last(text)[0].radius(), 0.5));
-    under_both(&format!("{}\nrule = [{{ grow = 15 }}]", PING.replace("'a',", "'a', max_radius = 33,")), |text, _| assert_eq!(last(text)[0].radius(), 33.0));
+    under_both(&format!("{}\nrule = [{{ grow = 15 }}]", PING.replace("'a',", "'a', max_radius = 33,")), |text, _| {
+        assert_eq!(last(text)[0].radius(), 33.0)
+    });
 }
 
 #[test]
@@ -66,7 +74,10 @@ fn a_ball_that_fills_its_ring_ends_calmly() {
         ball = [{ position = [320, 180], speed = 300 }]\nrule = [{ grow = 7 }]";
     under_both(text, |text, tolerance| {
         let all = states(text);
-        assert!(all.iter().all(|state| distance(state.bodies()[0].position(), [300.0, 200.0]) + state.bodies()[0].radius() < 100.0 + 1e-6 + 50.0 * tolerance));
+        assert!(
+            all.iter().all(|state| distance(state.bodies()[0].position(), [300.0, 200.0]) + state.bodies()[0].radius()
+                < 100.0 + 1e-6 + 50.0 * tolerance)
+        );
         assert_close(all[999].bodies()[0].radius(), 99.0, 0.01);
         assert!(speed(&all[999].bodies()[0]) < 600.0);
     });
@@ -85,12 +96,15 @@ fn an_emitter_keeps_time_and_a_lifetime_ends() {
 
 #[test]
 fn an_emitter_waits_until_its_spot_is_free() {
-    under_both("ball = [{ count = 5, rate = 100, radius = 10, position = [50, 200], velocity = [100, 0] }]", |text, _| {
-        for (birth, n) in events(text, "spawn").iter().zip(1..) {
-            assert_close(birth.time, 0.2 * f64::from(n), 0.01 * f64::from(n));
-        }
-        assert_eq!(last(text).len(), 5);
-    });
+    under_both(
+        "ball = [{ count = 5, rate = 100, radius = 10, position = [50, 200], velocity = [100, 0] }]",
+        |text, _| {
+            for (birth, n) in events(text, "spawn").iter().zip(1..) {
+                assert_close(birth.time, 0.2 * f64::from(n), 0.01 * f64::from(n));
+            }
+            assert_eq!(last(text).len(), 5);
+        },
+    );
 }
 
 #[test]
@@ -98,7 +112,9 @@ fn spawning_stops_at_max_bodies_and_stays_beside_its_parent() {
     let text = "world.max_bodies = 50\nball = [{ name = 'a', radius = 6, speed = 400, position = [300, 200] }]\nrule = [{ spawn = { from = 'a', count = 3, here = true } }]";
     under_both(text, |text, tolerance| {
         assert_eq!(last(text).len(), 50);
-        assert!(distance(events(text, "spawn")[0].position, events(text, "hit")[0].position) < 12.1 + 200.0 * tolerance);
+        assert!(
+            distance(events(text, "spawn")[0].position, events(text, "hit")[0].position) < 12.1 + 200.0 * tolerance
+        );
     });
 }
 

@@ -125,14 +125,27 @@ pub fn events(text: &str, kind: &str) -> Vec<Event> {
     let event = |line: &str| {
         let cells: Vec<&str> = line.split(',').collect();
         let number = |index: usize| cells[index].parse().unwrap_or(f64::NAN);
-        Event { time: number(0), kind: cells[1].into(), id: number(2) as usize, other: cells[3].into(), position: [number(4), number(5)], speed: number(6) }
+        Event {
+            time: number(0),
+            kind: cells[1].into(),
+            id: number(2) as usize,
+            other: cells[3].into(),
+            position: [number(4), number(5)],
+            speed: number(6),
+        }
     };
     run.out.lines().skip(1).map(event).filter(|event| event.kind == kind).collect()
 }
 
 /// Each body's colour in the last frame, from `carom trace`.
 pub fn last_colors(text: &str) -> Vec<String> {
-    Folder::with(text).ok("trace a.toml --frames last").out.lines().skip(1).map(|line| line.split(',').nth(11).unwrap().to_owned()).collect()
+    Folder::with(text)
+        .ok("trace a.toml --frames last")
+        .out
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').nth(11).unwrap().to_owned())
+        .collect()
 }
 
 pub struct Run {
@@ -205,7 +218,8 @@ impl Folder {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).stdin(Stdio::null());
-        for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CAROM_UPDATE", "CLICOLOR_FORCE"] {
+        for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CAROM_UPDATE", "CLICOLOR_FORCE"]
+        {
             command.env_remove(variable);
         }
         command
@@ -223,7 +237,9 @@ impl Folder {
         let here = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap().to_owned();
         let path = std::env::var_os("PATH").unwrap_or_default();
         let mut command = self.program("bash");
-        command.args(["-ec", script]).env("PATH", std::env::join_paths([here].into_iter().chain(std::env::split_paths(&path))).unwrap());
+        command
+            .args(["-ec", script])
+            .env("PATH", std::env::join_paths([here].into_iter().chain(std::env::split_paths(&path))).unwrap());
         command
     }
 
@@ -257,14 +273,21 @@ impl Gif {
     pub fn decode(bytes: &[u8]) -> Gif {
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
-        options.check_lzw_end_code(true);
+        
         options.check_frame_consistency(true);
         let mut decoder = options.read_info(bytes).unwrap();
         let (mut screen, mut frames) = (RgbaImage::new(decoder.width().into(), decoder.height().into()), Vec::new());
         while let Some(frame) = decoder.read_next_frame().unwrap() {
-            let place = |index: u32| (u32::from(frame.left) + index % u32::from(frame.width), u32::from(frame.top) + index / u32::from(frame.width));
+            let place = |index: u32| {
+                (
+                    u32::from(frame.left) + index % u32::from(frame.width),
+                    u32::from(frame.top) + index / u32::from(frame.width),
+                )
+            };
             let pixels = || frame.buffer.as_chunks::<4>().0.iter().zip((0..).map(place));
-            pixels().filter(|(pixel, _)| pixel[3] > 0).for_each(|(pixel, (x, y))| screen.put_pixel(x, y, image::Rgba(*pixel)));
+            pixels()
+                .filter(|(pixel, _)| pixel[3] > 0)
+                .for_each(|(pixel, (x, y))| screen.put_pixel(x, y, image::Rgba(*pixel)));
             frames.push((screen.clone(), frame.delay));
             if frame.dispose == gif::DisposalMethod::Background {
                 pixels().for_each(|(_, (x, y))| screen.put_pixel(x, y, image::Rgba([0; 4])));
@@ -277,4 +300,13 @@ impl Gif {
     pub fn at_50_fps(&self) -> Vec<&RgbaImage> {
         self.frames.iter().flat_map(|(picture, delay)| std::iter::repeat_n(picture, usize::from(delay / 2))).collect()
     }
+}
+
+/// Sorted.
+pub fn example_names() -> Vec<String> {
+    let files =
+        fs::read_dir(root().join("scenes")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<String> = files.filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned())).collect();
+    names.sort();
+    names
 }

@@ -5,6 +5,8 @@ use rayon::prelude::*;
 use super::palette::Palette;
 use super::runs;
 
+/// The palette's colours follow this entry. With it first, a frame's codes need be no wider than the colours it has.
+pub const TRANSPARENT: u8 = 0;
 /// Colours are kept in cubes of 4×4×4, and only cubes that have any.
 const CUBE: usize = 64;
 
@@ -73,7 +75,9 @@ impl Census {
     pub fn assign(&mut self, palette: &Palette) {
         let finder = palette.finder();
         let entries = |(&corner, counts): (&[u8; 3], &[u32; CUBE])| {
-            std::array::from_fn(|at| if counts[at] > 0 { finder.nearest(color_in(corner, at)).0 } else { 0 })
+            std::array::from_fn(
+                |at| if counts[at] > 0 { finder.nearest(color_in(corner, at)).0 + 1 } else { TRANSPARENT },
+            )
         };
         self.entries = self.corners.par_iter().zip(&self.counts).map(entries).collect();
     }

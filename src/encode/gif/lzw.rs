@@ -45,8 +45,9 @@ impl Table {
     }
 }
 
-/// The size of the first codes, and then the codes, for entries no greater than `last_entry`.
-pub fn compress(stretches: &[Stretch], last_entry: u8, restarts: bool) -> Vec<u8> {
+/// The size of the first codes, and then the codes.
+pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
+    let last_entry = stretches.iter().map(|stretch| stretch.entry).max().unwrap_or(0);
     let first_width = (last_entry | 2).ilog2() + 1;
     let clear = 1u64 << first_width;
     let repeats = (0..=last_entry).map(|entry| vec![entry.into()]).collect();
@@ -112,3 +113,21 @@ pub fn compress(stretches: &[Stretch], last_entry: u8, restarts: bool) -> Vec<u8
 
 /// A full table is given up once a single run has taken this many codes from it.
 const PATIENCE: u32 = 256;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Until its table is full, LZW leaves a coder no choices.
+    #[test]
+    fn the_bytes_are_those_of_the_usual_coder() {
+        for count in 1..700u32 {
+            let stretch = |n: u32| Stretch { entry: (n * n % 7 * 2 + n % 2) as u8, length: 1 + n.pow(3) % 11 * (n % 5) };
+            let stretches: Vec<Stretch> = (0..count).map(stretch).collect();
+            let pixels: Vec<u8> = stretches.iter().flat_map(|run| vec![run.entry; run.length as usize]).collect();
+            let mut usual = gif::Frame { buffer: pixels.into(), ..Default::default() };
+            usual.make_lzw_pre_encoded();
+            assert_eq!(compress(&stretches, true), &usual.buffer[..], "{count} runs");
+        }
+    }
+}

@@ -142,7 +142,7 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
     /// A batch ends at this many frames or bytes of runs. The ways of encoding are compared once in each.
     const BATCH: (usize, usize) = (32, 12 << 20);
     let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
-    let patcher = Patcher::new(clip.size, palette.colors.len(), census.has_transparency);
+    let patcher = Patcher::new(clip.size, census.has_transparency);
     let mut out = Writer::new(clip, palette, &patcher, file)?;
     let (mut index, mut previous, mut style) = (0, None, Style::default());
     for round in 0.. {
@@ -158,13 +158,14 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
         let Some(last) = planes.len().checked_sub(1) else { break };
         let before = |at: usize| if at == 0 { previous.as_ref() } else { Some(&planes[at - 1]) };
         if bytes < BATCH.1 || round % 4 == 0 {
-            style = patcher.best_style(before(last.div_ceil(2)), &planes[last.div_ceil(2)]).unwrap_or(style);
+            style =
+                patcher.best_patch(before(last.div_ceil(2)), &planes[last.div_ceil(2)]).map_or(style, |best| best.1);
         }
-        let patches: Vec<_> = (0..planes.len())
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|at| patcher.patch(before(at), &planes[at], style))
-            .collect();
+        let patch = |at: usize| match planes[at].is_simple() {
+            true => patcher.best_patch(before(at), &planes[at]).map(|best| best.0),
+            false => patcher.patch(before(at), &planes[at], style),
+        };
+        let patches: Vec<_> = (0..planes.len()).into_par_iter().with_max_len(1).map(patch).collect();
         patches.into_iter().zip(delays).try_for_each(|(patch, delay)| out.add(patch, delay))?;
         previous = planes.pop();
     }
@@ -180,8 +181,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(clip: &Clip, palette: &Palette, patcher: &'a Patcher, file: File) -> io::Result<Writer<'a>> {
-        // The extra colour is the transparent one.
-        let colors = [palette.colors.as_flattened(), &clip.background.0[..3]].concat();
+        let colors = [&clip.background.0[..3], palette.colors.as_flattened()].concat();
         let out = BufWriter::with_capacity(1 << 16, file);
         let mut encoder = gif::Encoder::new(out, clip.size.0 as u16, clip.size.1 as u16, &colors).map_err(as_io)?;
         // The count in the file is of repeats, and a file without one plays once.
@@ -210,7 +210,7 @@ impl<'a> Writer<'a> {
         };
         let dispose =
             if self.patcher.is_see_through { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep };
-        let (transparent, buffer) = (Some(self.patcher.transparent), Cow::Owned(data));
+        let (transparent, buffer) = (Some(census::TRANSPARENT), Cow::Owned(data));
         let mut frame = gif::Frame { left, top, width, height, dispose, transparent, buffer, ..Default::default() };
         while left_to_show > 0 {
             frame.delay = u16::try_from(left_to_show).unwrap_or(60_000);

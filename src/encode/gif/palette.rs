@@ -16,9 +16,10 @@ const MAX_COLORS: usize = 255;
 const MAX_FLAT: usize = 200;
 /// Colours are pooled until there are no more than this many points to fit.
 const MAX_POINTS: usize = 24_000;
-/// What the default quality aims at, dB; and how far under the best palette it stays if that falls short.
+/// What the default quality aims at, dB. Where the usual method, a median cut into 255 colours, falls short of that,
+/// it aims this far under what that reaches.
 const GOOD_ENOUGH: f64 = 50.2;
-const BELOW_BEST: f64 = 2.0;
+const BELOW_MEDIAN_CUT: f64 = 0.5;
 /// dB per step of quality.
 const SLOPE: f64 = 0.3;
 
@@ -74,11 +75,10 @@ impl Ladder {
             Palette { colors, fidelity: f64::INFINITY }
         });
         let (mut fit, mut rungs) = (Fit::new(census, flat_colors), Vec::new());
-        let enough = if best < 100 {
-            GOOD_ENOUGH + SLOPE * f64::from(best.saturating_sub(DEFAULT_QUALITY))
-        } else {
-            f64::INFINITY
-        };
+        let standard =
+            if lossless.is_some() { GOOD_ENOUGH } else { GOOD_ENOUGH.min(fit.median_cut() - BELOW_MEDIAN_CUT) };
+        let enough =
+            if best < 100 { standard + SLOPE * f64::from(best.saturating_sub(DEFAULT_QUALITY)) } else { f64::INFINITY };
         while !fit.palette.colors.is_empty() {
             fit.settle();
             rungs.push(fit.palette.clone());
@@ -90,10 +90,6 @@ impl Ladder {
                 break;
             }
         }
-        let standard = match rungs.last() {
-            Some(top) if top.fidelity < GOOD_ENOUGH && lossless.is_none() => top.fidelity - BELOW_BEST,
-            _ => GOOD_ENOUGH,
-        };
         rungs.extend(lossless);
         Ladder { rungs, standard }
     }
@@ -138,8 +134,8 @@ struct Point {
 
 struct Fit {
     palette: Palette,
-    /// The entries at the start of the palette that must stay as they are.
-    fixed: usize,
+    /// The entries at the start of the palette that must stay as they are, with their pixels.
+    fixed: Vec<([u8; 3], u64)>,
     points: Vec<Point>,
     /// The pixels in all, and the squared error that pooling their colours has hidden.
     pixels: f64,
@@ -184,8 +180,8 @@ impl Fit {
             .values()
             .filter_map(|mass| Some(Point { color: mass.mean()?, pixels: mass.0, nearest: (0, 0) }))
             .collect();
-        let fixed = flat.len();
-        flat.extend(points.first().filter(|_| fixed == 0).map(|point| point.color));
+        let fixed: Vec<_> = flat.iter().map(|&color| (color, census.pixels_of(color).into())).collect();
+        flat.extend(points.first().filter(|_| fixed.is_empty()).map(|point| point.color));
         Fit { palette: Palette { colors: flat, fidelity: 0.0 }, fixed, points, pixels: pixels as f64, pooling_error }
     }
 
@@ -194,14 +190,53 @@ impl Fit {
         for _ in 0..2 {
             let mut masses = [Mass::default(); MAX_COLORS];
             self.points.iter().for_each(|point| masses[usize::from(point.nearest.0)].add(point.color, point.pixels));
-            for (color, mass) in self.palette.colors.iter_mut().zip(masses).skip(self.fixed) {
+            for (color, mass) in self.palette.colors.iter_mut().zip(masses).skip(self.fixed.len()) {
                 *color = mass.mean().unwrap_or(*color);
             }
             let finder = self.palette.finder();
             self.points.par_iter_mut().with_min_len(1024).for_each(|point| point.nearest = finder.nearest(point.color));
         }
-        let error: f64 = self.points.iter().map(Point::error).sum::<f64>() + self.pooling_error;
-        self.palette.fidelity = 10.0 * libm::log10(3.0 * 255.0 * 255.0 * self.pixels / error.max(1.0));
+        self.palette.fidelity = self.fidelity(self.points.iter().map(Point::error).sum());
+    }
+
+    fn fidelity(&self, squared_error: f64) -> f64 {
+        10.0 * libm::log10(3.0 * 255.0 * 255.0 * self.pixels / (squared_error + self.pooling_error).max(1.0))
+    }
+
+    /// The fidelity of Heckbert's median cut: the box of colours that varies most is halved along its longest side.
+    fn median_cut(&self) -> f64 {
+        let mean = |colors: &[([u8; 3], u64)]| {
+            let mut mass = Mass::default();
+            colors.iter().for_each(|&(color, pixels)| mass.add(color, pixels));
+            mass.mean().unwrap_or_default()
+        };
+        let spread = |colors: &[([u8; 3], u64)]| {
+            let mean = mean(colors);
+            colors.iter().map(|&(color, pixels)| pixels * distance(color, mean) as u64).sum::<u64>()
+        };
+        let mut all: Vec<_> =
+            self.points.iter().map(|point| (point.color, point.pixels)).chain(self.fixed.iter().copied()).collect();
+        let mut boxes = vec![(spread(&all), &mut all[..])];
+        while boxes.len() < MAX_COLORS
+            && let Some(widest) =
+                (0..boxes.len()).max_by_key(|&index| boxes[index].0).filter(|&index| boxes[index].0 > 0)
+        {
+            let (_, colors) = boxes.swap_remove(widest);
+            let levels = |channel: usize| colors.iter().map(move |entry| entry.0[channel]);
+            let side = (0..3)
+                .max_by_key(|&channel| levels(channel).max().unwrap_or(0) - levels(channel).min().unwrap_or(0))
+                .unwrap_or(0);
+            colors.sort_by_key(|entry| entry.0[side]);
+            let (mut left, last) = (colors.iter().map(|entry| entry.1).sum::<u64>() as i64 / 2, colors.len() - 2);
+            let median = colors.iter().position(|entry| {
+                left -= entry.1 as i64;
+                left < 0
+            });
+            let (low, high) = colors.split_at_mut(median.unwrap_or(last).min(last) + 1);
+            boxes.extend([(spread(low), low), (spread(high), high)]);
+        }
+        let finder = Palette { colors: boxes.iter().map(|(_, colors)| mean(colors)).collect(), fidelity: 0.0 }.finder();
+        self.fidelity(all.iter().map(|&(color, pixels)| pixels as f64 * f64::from(finder.nearest(color).1)).sum())
     }
 
     /// Adds entries, each where the error is greatest, up to `size`. False if there is none to add.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::census::Census;
+use super::census::{Census, TRANSPARENT};
 use super::lzw::{self, Stretch};
 use super::runs;
 
@@ -22,6 +22,13 @@ pub struct Patch {
     pub area: [u16; 4],
     /// The size of LZW's first codes, and then the codes.
     pub data: Vec<u8>,
+}
+
+impl Plane {
+    /// Whether it has so few runs that every style can be tried on it at little cost.
+    pub fn is_simple(&self) -> bool {
+        self.0.len() < 6000
+    }
 }
 
 /// Which of these makes the smallest file depends on the picture, so they are tried.
@@ -46,21 +53,21 @@ enum Unchanged {
 
 pub struct Patcher {
     width: u16,
-    pub transparent: u8,
+
     /// Whether the animation has transparent pixels. Each frame then stands alone, and is erased before the next.
     pub is_see_through: bool,
 }
 
 impl Patcher {
-    pub fn new(size: (u32, u32), colors: usize, is_see_through: bool) -> Patcher {
-        Patcher { width: size.0 as u16, transparent: colors as u8, is_see_through }
+    pub fn new(size: (u32, u32), is_see_through: bool) -> Patcher {
+        Patcher { width: size.0 as u16, is_see_through }
     }
 
     pub fn index(&self, record: &[u8], census: &Census) -> Plane {
         let mut plane = vec![Run { end: 0, entry: 0 }; record.len() / 4 + 1];
         let (mut count, mut last) = (0, Run { end: self.width, entry: 0 });
         for (color, length) in runs::unpack(record) {
-            let entry = color.map_or(self.transparent, |color| census.entry(color));
+            let entry = color.map_or(TRANSPARENT, |color| census.entry(color));
             let starts_row = last.end == self.width;
             // Without a branch: whether two colours share an entry is past the processor's guessing.
             count += usize::from(starts_row | (entry != last.entry));
@@ -71,16 +78,23 @@ impl Patcher {
         Plane(plane)
     }
 
-    /// `None` if the frame is the same as the one before.
-    pub fn best_style(&self, before: Option<&Plane>, now: &Plane) -> Option<Style> {
+    /// The smallest patch of any style; `None` if the frame is the same as the one before.
+    pub fn best_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<(Patch, Style)> {
+        /// LZW's table is full at about this size, before which starting again cannot come into it, bytes.
+        const FULL_TABLE: usize = 5000;
+        let best = |unchanged| {
+            let attempt = |restarts| {
+                Some((self.patch(before, now, Style { unchanged, restarts })?, Style { unchanged, restarts }))
+            };
+            let first = attempt(true)?;
+            if first.0.data.len() < FULL_TABLE {
+                Some(first)
+            } else {
+                Some(std::cmp::min_by_key(first, attempt(false)?, |found| found.0.data.len()))
+            }
+        };
         let ways = [Unchanged::Repainted, Unchanged::Transparent, Unchanged::Either];
-        let styles: Vec<Style> = ways
-            .into_iter()
-            .flat_map(|unchanged| [false, true].map(|restarts| Style { unchanged, restarts }))
-            .collect();
-        let sizes: Option<Vec<usize>> =
-            styles.par_iter().map(|&style| Some(self.patch(before, now, style)?.data.len())).collect();
-        sizes?.into_iter().zip(styles).min_by_key(|&(size, _)| size).map(|(_, style)| style)
+        ways.into_par_iter().filter_map(best).collect::<Vec<_>>().into_iter().min_by_key(|found| found.0.data.len())
     }
 
     /// `None` if the frame is the same as the one before.
@@ -89,10 +103,8 @@ impl Patcher {
             return None;
         }
         // A see-through frame is compared with an empty one. The first is whole, as players size the picture by it.
-        let empty = vec![
-            Run { end: self.width, entry: self.transparent };
-            usize::from(self.is_see_through || before.is_none())
-        ];
+        let empty =
+            vec![Run { end: self.width, entry: TRANSPARENT }; usize::from(self.is_see_through || before.is_none())];
         let rows_before = before.filter(|_| empty.is_empty()).into_iter().flat_map(|plane| self.rows(plane));
         let rows: Vec<(&[Run], &[Run])> =
             rows_before.chain(std::iter::repeat(&empty[..])).zip(self.rows(now)).collect();
@@ -104,10 +116,8 @@ impl Patcher {
         let mut push = |entry: u8, length: u16, is_unchanged: bool| {
             let last = stretches.last_mut();
             let is_kept = style.unchanged == Unchanged::Either
-                && last
-                    .as_ref()
-                    .is_some_and(|last| last.entry == entry || length == 1 && last.entry != self.transparent);
-            let entry = if is_unchanged && !is_kept { self.transparent } else { entry };
+                && last.as_ref().is_some_and(|last| last.entry == entry || length == 1 && last.entry != TRANSPARENT);
+            let entry = if is_unchanged && !is_kept { TRANSPARENT } else { entry };
             match last {
                 Some(last) if last.entry == entry => last.length += u32::from(length),
                 _ => stretches.push(Stretch { entry, length: length.into() }),
@@ -129,10 +139,7 @@ impl Patcher {
                 x = end;
             }
         }
-        Some(Patch {
-            area: [left, top, right - left, bottom - top],
-            data: lzw::compress(&stretches, self.transparent, style.restarts),
-        })
+        Some(Patch { area: [left, top, right - left, bottom - top], data: lzw::compress(&stretches, style.restarts) })
     }
 
     fn rows<'p>(&self, plane: &'p Plane) -> impl Iterator<Item = &'p [Run]> {

@@ -10,7 +10,7 @@ use crate::sim::solver::{Contact, Other};
 
 /// A body is pinched once a turning obstacle has gained on it for this many steps and is this deep in it, in radii.
 const PINCH_STEPS: u32 = 3;
-const PINCH_DEPTH: f64 = 0.3;
+const PINCH_DEPTH: f64 = 0.12;
 
 /// What is remembered from one step to the next, by body id.
 #[derive(Default)]
@@ -23,13 +23,20 @@ pub struct Touches {
     through: Vec<(usize, usize)>,
 }
 
+impl Touches {
+    pub fn lets_through(&self, id: usize, obstacle: usize) -> bool {
+        self.through.contains(&(id, obstacle))
+    }
+}
+
 impl Rigid<'_> {
     pub(super) fn solid_contacts(&mut self) -> Vec<Contact> {
-        if !self.watch.hits && !self.engine.has_turning_obstacles() {
+        if !self.watch.hits && self.scene.arena.obstacles.is_empty() {
             return Vec::new();
         }
         let pushes: Vec<Push> = self.engine.pushes().collect();
         self.follow_turning(&pushes);
+        self.remove_gains(&pushes);
         if !self.watch.hits {
             return Vec::new();
         }
@@ -94,7 +101,7 @@ impl Rigid<'_> {
             let allowed = tracked.after.velocity.capped(self.scene.max_speed.max(tracked.before.velocity.length()));
             if allowed != tracked.after.velocity {
                 tracked.after.velocity = allowed;
-                self.engine.set_velocity(handle, allowed);
+                self.engine.set_velocity(handle, &tracked.after);
             }
             let advance = obstacles[index].velocity_at(push.point).dot(push.normal) * step;
             let steps = match self.touches.squeezes.get(&(tracked.id, index)) {

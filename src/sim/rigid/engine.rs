@@ -155,10 +155,9 @@ impl Engine {
 
     pub fn insert(&mut self, slot: usize, body: &Body) -> Handle {
         let pull = body.acceleration.length() * self.second * self.second;
-        // Rapier divides by 1 + damping × step, which this makes exactly e^(−k × step).
+        // Rapier divides the spin by 1 + damping × step, which this makes exactly e^(−k × step).
         let damping = libm::expm1((body.drag * self.second / RATE).min(100.0)) * RATE;
         let mut rigid = RigidBodyBuilder::dynamic()
-            .linear_damping(damping)
             .angular_damping(damping)
             // Rapier's own sweeps cover turning obstacles only for bodies that ask.
             .ccd_enabled(!self.turning.is_empty())
@@ -190,15 +189,28 @@ impl Engine {
         let rigid = &mut self.world.bodies[handle];
         rigid.recompute_mass_properties_from_colliders(&self.world.colliders);
         rigid.set_position(pose(motion.position, motion.angle), true);
-        rigid.set_linvel(vector(motion.velocity * self.second), true);
-        rigid.set_angvel((motion.spin * self.second).to_radians(), true);
+
         rigid.set_soft_ccd_prediction(1e9);
- rigid.reset_forces(false);
-        rigid.add_force(vector(body.acceleration * (body.mass * self.second * self.second)), false);
+        self.set_velocity(handle, &motion);
+        self.set_force(handle, body, motion.velocity);
     }
 
-    pub fn set_velocity(&mut self, handle: Handle, velocity: Vec2) {
-        self.world.bodies[handle].set_linvel(vector(velocity * self.second), false);
+    /// The steady force that gives a free body its true velocity at the end of the next step. Rapier's own damping
+    /// acts only after the body has moved, which would carry it too far.
+    pub fn set_force(&mut self, handle: Handle, body: &Body, velocity: Vec2) {
+        if self.world.bodies[handle].is_sleeping() {
+            return;
+        }
+        let decay = body.drag * self.second / RATE;
+        let share = if decay > 0.0 { -libm::expm1(-decay) / decay } else { 1.0 };
+        let force = (body.acceleration - velocity * body.drag) * (share * body.mass * self.second * self.second);
+        self.world.bodies[handle].reset_forces(false);
+        self.world.bodies[handle].add_force(vector(force), false);
+    }
+
+    pub fn set_velocity(&mut self, handle: Handle, motion: &Motion) {
+        self.world.bodies[handle].set_linvel(vector(motion.velocity * self.second), false);
+        self.world.bodies[handle].set_angvel((motion.spin * self.second).to_radians(), false);
     }
 
     pub fn renumber(&mut self, handle: Handle, slot: usize) {
@@ -239,8 +251,11 @@ impl Engine {
         // For the slow bodies of a heap that would double the cost of a step, and the usual margin is enough.
         let margin = self.world.integration_parameters.prediction_distance();
         let reach = |body: &RigidBody| if body.linvel().length() / RATE > margin / 2.0 { 1e9 } else { 0.0 };
-        let awake = self.world.islands.active_bodies().filter_map(|handle| Some((handle, self.world.bodies.get(handle)?)));
-        let changes = awake.filter(|(_, body)| body.soft_ccd_prediction() != reach(body)).map(|(handle, body)| (handle, reach(body)));
+        let awake =
+            self.world.islands.active_bodies().filter_map(|handle| Some((handle, self.world.bodies.get(handle)?)));
+        let changes = awake
+            .filter(|(_, body)| body.soft_ccd_prediction() != reach(body))
+            .map(|(handle, body)| (handle, reach(body)));
         for (handle, reach) in changes.collect::<Vec<_>>() {
             self.world.bodies[handle].set_soft_ccd_prediction(reach);
         }

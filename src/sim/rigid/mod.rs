@@ -5,6 +5,7 @@
 
 mod contacts;
 mod engine;
+mod guards;
 mod sensing;
 
 use std::collections::VecDeque;
@@ -16,7 +17,7 @@ use crate::scene::{Body, Motion, Scene};
 use engine::{Engine, Handle};
 
 /// Steps per second.
-const RATE: f64 = 240.0;
+const RATE: f64 = 200.0;
 /// Bodies written on top of each other make a contact for every pair; past this many there is no memory for them.
 const MAX_OVERLAPS: usize = 500_000;
 
@@ -135,6 +136,9 @@ impl<'a> Rigid<'a> {
             self.part_overlaps()?;
         }
         self.steps += 1;
+        for tracked in self.bodies.iter().filter(|tracked| tracked.body.drag > 0.0) {
+            tracked.handle.inspect(|&handle| self.engine.set_force(handle, &tracked.body, tracked.after.velocity));
+        }
         self.engine.step(self.scene, self.time(self.steps as f64));
         self.crowd = None;
         for tracked in &mut self.bodies {
@@ -143,6 +147,7 @@ impl<'a> Rigid<'a> {
                 tracked.handle.map_or(tracked.after, |handle| self.engine.motion(handle, tracked.before.angle));
         }
         let mut contacts = self.solid_contacts();
+        self.stop_leaks(&mut contacts);
         self.sense(&mut contacts);
         let rank = |other| match other {
             Other::Body(slot) => (0, slot),
