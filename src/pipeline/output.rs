@@ -85,7 +85,7 @@ impl Output {
     }
 
     /// The file that it writes; for a sequence, the one for frame 0.
-    pub fn first_file(&self) -> PathBuf {
+    fn first_file(&self) -> PathBuf {
         match &self.format {
             Format::Png(names) => names.path(0),
             _ => self.path.clone(),
@@ -94,7 +94,13 @@ impl Output {
 
     pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Output>) -> Result<()> {
         let mut taken = std::collections::BTreeSet::new();
-        match outputs.into_iter().find(|output| !taken.insert(resolved(&output.first_file()))) {
+        let outputs: Vec<&Output> = outputs.into_iter().collect();
+        let is_sequence = |output: &&&Output| matches!(output.format, Format::Png(Numbering { digits: Some(_), .. }));
+        let is_a_frame = |still: &Output| {
+            matches!(still.format, Format::Png(Numbering { digits: None, .. }))
+                && outputs.iter().filter(is_sequence).any(|sequence| sequence.replaces(&still.path))
+        };
+        match outputs.iter().find(|output| !taken.insert(resolved(&output.first_file())) || is_a_frame(output)) {
             Some(output) => Err(Error::input(format!("two outputs would be written to `{}`", output.path.display()))
                 .hint("give each its own name")),
             None => Ok(()),

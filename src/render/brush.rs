@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x16};
 use std::ops::Range;
 
-use super::disc::{Disc, Tables, pixels_within};
+use super::disc::{Disc, SmallDisc, Tables, pixels_within};
 use super::layer::{Coverage, Ink, LANES, Layer, ROUND};
 use super::shot::Mark;
 use super::sprite::Sprite;
@@ -66,9 +66,13 @@ impl Brush<'_> {
                 self.detailed(layer, mark);
                 continue;
             }
-            let ink = Ink::new(mark.color);
-            for y in self.rows_near(mark, mark.disc.radius) {
-                let columns = mark.disc.cover(self.tables, y, &mut self.lines[0]);
+            let (ink, rows, width) = (Ink::new(mark.color), self.rows_near(mark, mark.disc.radius), self.lines[0].len() * LANES);
+            let mut small = mark.disc.is_small().then(|| SmallDisc::new(&mark.disc, self.tables, rows.start, width));
+            for y in rows {
+                let columns = match &mut small {
+                    Some(small) => small.cover_next(self.tables, &mut self.lines[0]),
+                    None => mark.disc.cover(self.tables, y, &mut self.lines[0]),
+                };
                 layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
             }
         });

@@ -70,7 +70,7 @@ fn straightened(radius: f64) -> f64 {
 /// A coordinate on the unit disc, as a place in the summed table.
 #[derive(Clone, Copy)]
 struct Place {
-    step: usize,
+    step: u8,
     within: f32,
     sign: f32,
 }
@@ -80,7 +80,7 @@ impl Place {
     fn new(along: f32) -> Place {
         let steps = along.abs().min(1.0) * STEPS as f32;
         let step = steps as i32;
-        Place { step: (step as usize).min(STEPS), within: steps - step as f32, sign: 1f32.copysign(along) }
+        Place { step: step as u8, within: steps - step as f32, sign: 1f32.copysign(along) }
     }
 }
 
@@ -88,8 +88,9 @@ impl Tables {
     /// The signed area of the unit disc between the origin and a corner.
     #[inline(always)]
     fn area(&self, x: Place, y: Place) -> f32 {
-        let across = |row: &[f32; STEPS + 2]| row[x.step] + (row[x.step + 1] - row[x.step]) * x.within;
-        let (upper, lower) = (across(&self.areas[y.step]), across(&self.areas[y.step + 1]));
+        let (column, row) = (usize::from(x.step).min(STEPS), usize::from(y.step).min(STEPS));
+        let across = |row: &[f32; STEPS + 2]| row[column] + (row[column + 1] - row[column]) * x.within;
+        let (upper, lower) = (across(&self.areas[row]), across(&self.areas[row + 1]));
         (upper + (lower - upper) * y.within) * x.sign * y.sign
     }
 }
@@ -120,27 +121,63 @@ fn clear_spans(line: &mut [Coverage], pixels: &Range<usize>) -> Range<usize> {
     columns
 }
 
+/// A small disc's coverage, row after row. Each pixel's is the difference of the areas up to its four corners.
+pub struct SmallDisc {
+    pixels: Range<usize>,
+    /// The edges of those pixels, and the area up to each along the top of the next row.
+    edges: [Place; 2 * LARGE as usize + 2],
+    above: [f32; 2 * LARGE as usize + 2],
+    /// The top of the next row, px below the centre.
+    top: f64,
+    inverse_radius: f32,
+    gain: f32,
+}
+
+impl SmallDisc {
+    /// Starts at row `y` of a picture `width` pixels wide.
+    #[inline(always)]
+    pub fn new(disc: &Disc, tables: &Tables, y: usize, width: usize) -> SmallDisc {
+        let (pixels, top) = (pixels_within(disc.centre.x, disc.radius, width), y as f64 - disc.centre.y);
+        let (left, inverse_radius) = ((pixels.start as f64 - disc.centre.x) as f32, (1.0 / disc.radius) as f32);
+        let (row, gain) = (Place::new(top as f32 * inverse_radius), (disc.radius * disc.radius * 255.0) as f32);
+        let mut small = SmallDisc { edges: [row; _], above: [0.0; _], pixels, top, inverse_radius, gain };
+        for edge in 0..=small.pixels.len() {
+            small.edges[edge] = Place::new((left + edge as f32) * inverse_radius);
+            small.above[edge] = tables.area(small.edges[edge], row);
+        }
+        small
+    }
+
+    /// As [`Disc::cover`].
+    #[inline(always)]
+    pub fn cover_next(&mut self, tables: &Tables, line: &mut [Coverage]) -> Range<usize> {
+        self.top += 1.0;
+        let (columns, bottom) = (clear_spans(line, &self.pixels), Place::new(self.top as f32 * self.inverse_radius));
+        let mut strip = |edge: usize| {
+            let below = tables.area(self.edges[edge], bottom);
+            below - std::mem::replace(&mut self.above[edge], below)
+        };
+        let mut before = strip(0);
+        for (covered, edge) in line.as_flattened_mut()[self.pixels.clone()].iter_mut().zip(1..) {
+            let up_to = strip(edge);
+            *covered = ((up_to - before) * self.gain + 0.5) as u8;
+            before = up_to;
+        }
+        columns
+    }
+}
+
 impl Disc {
+    pub fn is_small(&self) -> bool {
+        self.radius < LARGE
+    }
+
     /// Writes the coverage of row `y` into the spans of `line` that it returns.
     #[inline(always)]
     pub fn cover(&self, tables: &Tables, y: usize, line: &mut [Coverage]) -> Range<usize> {
         let (width, radius) = (line.len() * LANES, self.radius);
-        if radius < LARGE {
-            let pixels = pixels_within(self.centre.x, radius, width);
-            let (columns, inverse) = (clear_spans(line, &pixels), (1.0 / radius) as f32);
-            let (top, left) = ((y as f64 - self.centre.y) as f32, (pixels.start as f64 - self.centre.x) as f32);
-            let (top, bottom) = (Place::new(top * inverse), Place::new((top + 1.0) * inverse));
-            let (gain, mut edge) = ((radius * radius * 255.0) as f32, left);
-            let at = Place::new(edge * inverse);
-            let mut before = tables.area(at, bottom) - tables.area(at, top);
-            for covered in &mut line.as_flattened_mut()[pixels] {
-                edge += 1.0;
-                let at = Place::new(edge * inverse);
-                let strip = tables.area(at, bottom) - tables.area(at, top);
-                *covered = ((strip - before) * gain + 0.5) as u8;
-                before = strip;
-            }
-            return columns;
+        if self.is_small() {
+            return SmallDisc::new(self, tables, y, width).cover_next(tables, line);
         }
         let down = y as f64 + 0.5 - self.centre.y;
         let (outer, down_squared) = (straightened(radius) + FRINGE, down * down);

@@ -1,5 +1,6 @@
 //! What bodies bounce off besides each other: the walls and the obstacles.
 
+use super::bodies::{Body, Motion};
 use super::paint::Paint;
 use super::tables::Side;
 use crate::geom::{Bvh, Gap, Piece, Rect, Vec2, polygon_contains, vec2};
@@ -150,14 +151,10 @@ impl Arena {
         });
     }
 
-    /// Visits the gap from `centre` to each solid piece that may be within `reach`, with the piece's index.
-    pub fn solid_gaps(&self, centre: Vec2, reach: f64, time: f64, mut visit: impl FnMut(usize, Gap)) {
-        self.pieces_near(Rect::around(centre, reach), |index| {
-            let (obstacle, piece) = self.pieces[index];
-            let obstacle = &self.obstacles[obstacle];
-            if !obstacle.passes {
-                visit(index, obstacle.gap(piece, centre, time));
-            }
-        });
+    /// Between a body and the surface around piece number `index`. For a block it may be less than their distance.
+    pub fn clearance(&self, index: usize, body: &Body, motion: &Motion, time: f64) -> Gap {
+        let (obstacle, piece) = self.pieces[index];
+        let gap = self.obstacles[obstacle].gap(piece, motion.position, time);
+        gap.less(if let Piece::Arc { .. } = piece { body.reach() } else { body.extent(gap.normal, motion.angle) })
     }
 }

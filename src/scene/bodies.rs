@@ -79,6 +79,27 @@ impl Body {
         }
     }
 
+    /// Between its surface and that of `other`, with the normal toward this body. For two blocks that are apart, it is
+    /// the widest gap along a side of either, which may be less than their distance.
+    pub fn clearance(&self, motion: &Motion, other: &Body, other_motion: &Motion) -> Gap {
+        if self.half_size.is_none() {
+            return other.gap(other_motion, motion.position).less(self.radius);
+        } else if other.half_size.is_none() {
+            let gap = other.clearance(other_motion, self, motion);
+            return Gap { normal: -gap.normal, ..gap };
+        }
+        let offset = motion.position - other_motion.position;
+        let along = |angle: f64| {
+            let axis = Vec2::from_degrees(angle);
+            let distance =
+                offset.dot(axis).abs() - self.extent(axis, motion.angle) - other.extent(axis, other_motion.angle);
+            Gap { distance, normal: axis * offset.dot(axis).signum() }
+        };
+        let [first, rest @ ..] =
+            [motion.angle, motion.angle + 90.0, other_motion.angle, other_motion.angle + 90.0].map(along);
+        rest.into_iter().fold(first, |widest, gap| if gap.distance > widest.distance { gap } else { widest })
+    }
+
     /// Of both its travel and its turning.
     pub fn kinetic_energy(&self, motion: &Motion) -> f64 {
         let gyration_squared =
@@ -309,6 +330,16 @@ fn check_keys(table: &BodyTable, is_block: bool, builder: &mut Builder) {
         for (span, key) in [(table.start.span, "start"), (table.rate.span, "rate")] {
             problems.idle(span, key, "with `count = 0` the table emits nothing");
         }
+    }
+    if *table.count > 0.0 && *table.start >= builder.clock.time(builder.clock.frames.into()) {
+        problems.warn(table.start.span, "`start` is after the last frame", "these bodies are never seen");
+    }
+    if table
+        .max_radius
+        .as_ref()
+        .is_some_and(|most| !is_block && most.range(1).1 <= table.radius.range(*table.count as u64).0)
+    {
+        problems.warn(table.max_radius.span, "`max_radius` leaves no room to grow", "raise it above `radius`");
     }
     builder.max_radius_span = builder.max_radius_span.or(table.max_radius.span);
 }

@@ -204,6 +204,10 @@ impl<'a> Builder<'a> {
             );
         }
         self.check_rules(&rules, &groups);
+        if rules.iter().all(|rule| rule.boost.is_none()) && arena.obstacles.iter().all(|obstacle| obstacle.spin == 0.0)
+        {
+            self.problems.idle(self.world.max_speed.span, "max_speed", "it only limits `boost` and turning obstacles");
+        }
         let (solver, solver_reason) = self.needs.choose(&self.world.solver, &mut self.problems);
         Scene {
             name: String::new(),

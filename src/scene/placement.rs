@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::Emitter;
 use super::arena::Arena;
-use super::bodies::{Body, Template};
+use super::bodies::{Body, Motion, Template};
 use super::source::{Problems, Span};
 use super::tables::Side;
 use crate::error::counted;
-use crate::geom::{Crowd, TOUCHING, Vec2};
+use crate::geom::{Crowd, Rect, TOUCHING, Vec2};
 
 /// Draws for one body before the room counts as full.
 const MAX_ATTEMPTS: u64 = 20_000;
@@ -48,9 +48,9 @@ impl<'a> Placer<'a> {
             self.bodies.push(body);
             self.is_placed.push(false);
             if written.is_some() && !is_emitter {
-                if !has_warned[1] && !self.is_free(&body, body.start.position, body.core()) {
+                if !has_warned[1] && !self.is_free(&body, body.start.position) {
                     has_warned[1] = true;
-                    let what = if self.is_clear(body.start.position, body.core()) { "another" } else { "an obstacle" };
+                    let what = if self.is_clear_of_obstacles(&body, &body.start) { "another" } else { "an obstacle" };
                     let hint = "the exact solver lets them pass until they are apart; the rigid one eases them apart";
                     problems.warn(span, format!("a body is written overlapping {what}"), hint);
                 }
@@ -86,9 +86,7 @@ impl<'a> Placer<'a> {
                 let attempts = if template.is_random() { MAX_ATTEMPTS.min(attempts_left) } else { 1 };
                 let spot = (0..attempts).find_map(|attempt| {
                     attempts_left -= 1;
-                    template
-                        .propose(&body, attempt, self.arena, 0.0)
-                        .filter(|&at| self.is_free(&body, at, body.reach()))
+                    template.propose(&body, attempt, self.arena, 0.0).filter(|&at| self.is_free(&body, at))
                 });
                 match (spot, emitter) {
                     (Some(position), _) => self.settle(id, position),
@@ -117,15 +115,20 @@ impl<'a> Placer<'a> {
         }
     }
 
-    fn is_clear(&self, centre: Vec2, radius: f64) -> bool {
-        let mut is_clear = true;
-        self.arena.solid_gaps(centre, radius, 0.0, |_, gap| is_clear &= gap.distance - radius >= -TOUCHING);
+    fn is_clear_of_obstacles(&self, body: &Body, motion: &Motion) -> bool {
+        let (arena, mut is_clear) = (self.arena, true);
+        arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
+            is_clear &= arena.obstacles[arena.pieces[piece].0].passes
+                || arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
+        });
         is_clear
     }
 
-    fn is_free(&self, body: &Body, centre: Vec2, radius: f64) -> bool {
-        let overlaps = |id: usize| self.bodies[id].gap(&self.bodies[id].start, centre).distance - radius < -TOUCHING;
-        (body.passes || !self.crowd.any(centre, radius, overlaps)) && self.is_clear(centre, radius)
+    fn is_free(&self, body: &Body, position: Vec2) -> bool {
+        let motion = Motion { position, ..body.start };
+        let overlaps =
+            |id: usize| body.clearance(&motion, &self.bodies[id], &self.bodies[id].start).distance < -TOUCHING;
+        (body.passes || !self.crowd.any(position, body.reach(), overlaps)) && self.is_clear_of_obstacles(body, &motion)
     }
 
     fn check_fit(&self, template: &Template, body: &Body, problems: &mut Problems) -> Option<()> {

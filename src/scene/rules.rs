@@ -89,6 +89,9 @@ impl Builder<'_> {
             };
             self.problems.warn(table.with.span.or(table.on.span), "this rule can never fire", hint);
         }
+        if with == Target::AnyObstacle && self.obstacle_count == 0 {
+            self.problems.warn(table.with.span, "this rule can never fire", "the scene has no obstacle");
+        }
         let RuleTable { r#become, grow, boost, spawn, remove, play, stop, .. } = table;
         let actions =
             [r#become.span, table.color.span, grow.span, boost.span, spawn.span, remove.span, play.span, stop.span];

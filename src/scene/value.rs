@@ -324,7 +324,7 @@ macro_rules! table {
                 let mut table = $name { span: node.span().into(), ..Default::default() };
                 for (written, value) in entries {
                     let key = $crate::scene::value::spelling(written, entries, problems);
-                    $(if key == stringify!($key).trim_start_matches("r#") {
+                    $(if key == const { $crate::scene::value::key_name(stringify!($key)) } {
                         let slot = Slot { key, bounds: table!(@bounds $($bounds)?), ..slot };
                         table.$key.span = value.span().into();
                         match Value::read(value, slot, problems) {
@@ -333,7 +333,7 @@ macro_rules! table {
                         }
                         continue;
                     })*
-                    let known = [$(stringify!($key).trim_start_matches("r#")),*];
+                    let known = [$(const { $crate::scene::value::key_name(stringify!($key)) }),*];
                     $crate::scene::value::unknown_key(written, slot.key, &known, problems);
                 }
                 Some(table)
@@ -341,7 +341,7 @@ macro_rules! table {
 
             fn schema(_: Bounds) -> serde_json::Value {
                 $crate::scene::value::table_schema(concat!($($about),*), vec![$((
-                    stringify!($key).trim_start_matches("r#"),
+                    const { $crate::scene::value::key_name(stringify!($key)) },
                     <$type>::schema(table!(@bounds $($bounds)?)),
                     concat!($($doc),+),
                     stringify!($($default)?),
@@ -352,6 +352,11 @@ macro_rules! table {
 }
 
 pub(super) use {keywords, table};
+
+/// A field's name without the `r#` that a Rust keyword needs.
+pub const fn key_name(field: &str) -> &str {
+    if let [b'r', b'#', ..] = field.as_bytes() { field.split_at(2).1 } else { field }
+}
 
 pub fn parse_default<T: Value>(text: &str) -> T {
     let node = DeValue::parse(text).expect("a default is valid TOML");

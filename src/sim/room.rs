@@ -48,16 +48,20 @@ impl World<'_> {
         }
     }
 
-    fn nearest(&self, barriers: &[Barrier], point: Vec2) -> Option<Gap> {
-        barriers.iter().map(|&barrier| self.gap(barrier, point)).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    fn clearance(&self, barrier: Barrier, body: &Body, motion: &Motion) -> Gap {
+        match barrier {
+            Barrier::Wall(side) => self.gap(barrier, motion.position).less(body.extent(side.inward(), motion.angle)),
+            Barrier::Piece(index) => {
+                self.scene.arena.clearance(index, body, motion, self.solver.acting_time(self.time))
+            }
+            Barrier::Body(slot, other) => body.clearance(motion, &self.members[slot].body, &other),
+        }
     }
 
-    fn is_clear(&self, barriers: &[Barrier], body: &Body, centre: Vec2) -> bool {
-        barriers.iter().all(|&barrier| {
-            let gap = self.gap(barrier, centre);
-            let is_flat = matches!(barrier, Barrier::Wall(_));
-            gap.distance - if is_flat { body.extent(gap.normal, body.start.angle) } else { body.reach() } >= -TOUCHING
-        })
+    fn is_clear(&self, barriers: &[Barrier], body: &Body, position: Vec2) -> bool {
+        barriers
+            .iter()
+            .all(|&barrier| self.clearance(barrier, body, &Motion { position, ..body.start }).distance >= -TOUCHING)
     }
 
     pub(super) fn is_free(&mut self, body: &Body, centre: Vec2) -> bool {
@@ -85,7 +89,8 @@ impl World<'_> {
     /// Walks from `from` toward `to` in steps no longer than the clearance at each point.
     fn is_in_sight(&self, strokes: &[Barrier], mut from: Vec2, to: Vec2) -> bool {
         (0..32).any(|_| {
-            let clearance = self.nearest(strokes, from).map_or(f64::INFINITY, |gap| gap.distance.max(0.0));
+            let clearance =
+                strokes.iter().map(|&stroke| self.gap(stroke, from).distance).fold(f64::INFINITY, f64::min).max(0.0);
             let is_there = clearance >= (to - from).length();
             from += (to - from).capped(clearance);
             is_there
@@ -94,27 +99,30 @@ impl World<'_> {
 
     /// The largest radius up to `wanted` that a body can take without overlapping or wedging, and its centre then.
     pub(super) fn room_to_grow(&mut self, slot: usize, wanted: f64) -> (f64, Vec2) {
-        let (body, centre) = (self.members[slot].body, self.acting_motion(slot).position);
+        let (body, motion) = (self.members[slot].body, self.acting_motion(slot));
+        let centre = motion.position;
         let (stretch, depth) = (body.reach() / body.radius, self.solver.contact_depth());
-        let mut barriers = self.barriers(centre, body.reach() + 2.0 * (wanted * stretch + PLAY), !body.passes);
+        let mut barriers = self.barriers(centre, body.reach() + 2.0 * (wanted + PLAY) * stretch, !body.passes);
         barriers.retain(|&barrier| match barrier {
             Barrier::Body(other, _) if other == slot => false,
             Barrier::Wall(_) => true,
             // What it overlaps already, it is passing through.
-            _ => self.gap(barrier, centre).distance - body.core() >= -depth,
+            _ => self.clearance(barrier, &body, &motion).distance >= -depth,
         });
-        let fit = |reach: f64| {
-            let mut at = centre;
+        let fit = |radius: f64| {
+            let (mut grown, mut at) = (body, motion);
+            grown.resize(radius, self.scene.mass_law);
             for _ in 0..64 {
-                match self.nearest(&barriers, at).map(|gap| gap.less(reach)) {
-                    Some(gap) if gap.distance < -1e-9 => at -= gap.normal * gap.distance,
+                let gaps = barriers.iter().map(|&barrier| self.clearance(barrier, &grown, &at));
+                match gaps.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
+                    Some(gap) if gap.distance < -1e-9 => at.position -= gap.normal * gap.distance,
                     // A longer move could have carried it over a thin stroke.
-                    _ => return ((at - centre).length() < body.core() + reach).then_some(at),
+                    _ => return ((at.position - centre).length() < body.core() + grown.reach()).then_some(at.position),
                 }
             }
             None
         };
-        let attempt = |radius: f64| Some((radius, fit(radius * stretch + PLAY).and_then(|_| fit(radius * stretch))?));
+        let attempt = |radius: f64| Some((radius, fit(radius + PLAY).and_then(|_| fit(radius))?));
         attempt(wanted).unwrap_or_else(|| {
             let Some(mut best) = attempt((body.radius + 2.0 * GROWTH_STEP).min(wanted)) else {
                 return (body.radius, centre);

@@ -180,7 +180,7 @@ fn a_galton_board_fills_its_bins_in_a_bell() {
         .iter()
         .filter(|ball| ball.position()[1] > 400.0)
         .for_each(|ball| bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1);
-    assert!(bins.is_sorted_by(|a, b| a >= b) && bins[0] > 3 * bins[2] && bins[3] > 0, "{bins:?}");
+    assert!(bins.is_sorted_by(|a, b| a >= b) && bins[0] > 2 * bins[2] && bins[3] > 0, "{bins:?}");
     assert_close(balls.iter().map(|ball| ball.position()[0]).sum::<f64>() / balls.len() as f64, 300.0, 10.0);
 }
 

@@ -57,7 +57,8 @@ fn names_choose_the_format_and_the_numbering() {
 fn a_bad_command_line_writes_nothing() {
     let folder = Folder::with(BUSY);
     folder.write("b.toml", BUSY);
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 10] = [
+        ("a.toml -o d -o d/frame_00003.png --frames 3", &["two outputs"]),
         ("a.toml -o x.gif -o x.png", &["--frames last", "####", ".apng"]),
         ("a.toml -o x.gif -o ./y/../x.gif", &["two outputs"]),
         ("a.toml b.toml -o x.gif", &["{scene}"]),

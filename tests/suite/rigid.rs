@@ -143,3 +143,92 @@ fn the_solver_is_chosen_for_a_reason_and_conflicts_name_both_keys() {
     check("world.solver = 'exact'\nball = [{ friction = 1 }]", 2, &["`friction`", "solver = \"exact\""]);
     check("walls.slip = 0.5\nball = [{ friction = 1 }]", 2, &["`slip`", "`friction`"]);
 }
+
+#[test]
+fn elastic_scenes_keep_their_energy() {
+    let ring = "obstacle = [{ name = 'r', shape = 'ring', radius = 150 }]\n";
+    let scenes = [
+        (format!("{ring}ball = [{{ count = 20, radius = 5, speed = 3000, inside = 'r' }}]"), 0.0, 0.1),
+        (format!("{ring}ball = [{{ position = [428, 200], velocity = [0, 300] }}]"), 0.0, 0.01),
+        ("ball = [{ count = 20, radius = 5, speed = 5000 }]".to_owned(), 0.0, 0.1),
+        ("ball = [{ position = [300, 100] }]".to_owned(), 1000.0, 0.03),
+    ];
+    for (text, gravity, loss) in scenes {
+        let all = states(&format!("time.duration = 8\nworld = {{ solver = 'rigid', gravity = {gravity} }}\n{text}"));
+        let kept =
+            |state: &carom::State| energy(state.bodies(), gravity, 380.0) / energy(all[0].bodies(), gravity, 380.0);
+        assert!(all.iter().all(|state| kept(state) < 1.01), "{text}");
+        assert!(kept(&all[399]) > 1.0 - loss, "{}: {text}", kept(&all[399]));
+    }
+}
+
+#[test]
+fn a_ball_rolls_round_a_ring_with_no_hits() {
+    for (world, velocity) in [("solver = 'rigid'", 300), ("gravity = 500, friction = 0.3, restitution = 0", 0)] {
+        let text = format!(
+            "world = {{ {world} }}\nobstacle = [{{ shape = 'ring', radius = 150 }}]\nball = [{{ position = [428, 200], velocity = [0, {velocity}] }}]"
+        );
+        states(&text)
+            .iter()
+            .for_each(|state| assert_close(distance(state.bodies()[0].position(), [300.0, 200.0]), 128.0, 0.2));
+        assert!(events(&text, "hit").is_empty());
+    }
+}
+
+#[test]
+fn a_crowd_stays_in_a_polygon_that_turns_very_fast() {
+    for (seed, spin) in [(0, 720), (1, 720), (0, 1000), (2, 2000)] {
+        let text = format!(
+            "seed = {seed}\ntime.duration = 3\nworld = {{ solver = 'rigid', gravity = 500, restitution = 0.8 }}
+            ball = [{{ count = 15, radius = 6, inside = 'r' }}]\nobstacle = [{{ name = 'r', shape = 'polygon', sides = 4, radius = 150, spin = {spin} }}]"
+        );
+        assert!(last(&text).iter().all(|ball| distance(ball.position(), [300.0, 200.0]) < 150.0), "{text}");
+    }
+}
+
+#[test]
+fn a_block_that_lands_flat_does_not_spin() {
+    for keys in ["acceleration = [0, 500]", "velocity = [400, 0]"] {
+        assert_close(last(&format!("block = [{{ position = [300, 200], {keys} }}]"))[0].angle(), 0.0, 1e-6);
+    }
+}
+
+#[test]
+fn no_weight_presses_a_body_through_the_floor() {
+    let text = "world = { solver = 'rigid', gravity = 500, restitution = 0.5 }\nball = [{ position = [300, 380], mass = 0.001 }, { position = [300, 100], mass = 1000 }]";
+    assert!(states(text).iter().all(|state| state.bodies()[0].position()[1] <= 390.0));
+}
+
+#[test]
+fn long_blocks_are_placed_and_grown_by_their_true_shape() {
+    assert_eq!(last("time.frames = 1\nblock = [{ size = [300, 10], count = 8 }]").len(), 8);
+    assert_close(
+        events(
+            "block = [{ size = [100, 10], count = 2, rate = 100, position = [300, 100], velocity = [0, 50] }]",
+            "spawn",
+        )[0]
+        .time,
+        0.2,
+        0.01,
+    );
+    assert!(
+        last("block = [{ size = [500, 10], position = [300, 200], velocity = [100, 0] }]\nrule = [{ grow = 5 }]")[0]
+            .radius()
+            > 44.0
+    );
+}
+
+/// The value only shows that nothing has changed: an update of Rapier, or another processor, would change it.
+#[test]
+fn long_chaotic_runs_are_the_same_everywhere() {
+    let hash = |world: &str| {
+        let text = format!(
+            "time = {{ duration = 30, fps = 1 }}\nworld = {{ gravity = 700, {world} }}\nball = [{{ count = 30, radius = {{ min = 5, max = 14 }}, speed = 300 }}]
+            obstacle = [{{ shape = 'polygon', sides = 5, radius = 90, spin = 70 }}]"
+        );
+        xxhash_rust::xxh3::xxh3_64(
+            &last(&text).iter().flat_map(|ball| ball.position()).flat_map(f64::to_le_bytes).collect::<Vec<_>>(),
+        )
+    };
+    assert_eq!([hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")], [0, 0]);
+}

@@ -187,3 +187,13 @@ fn thousands_of_short_lives_keep_their_ids() {
         assert!(ids.iter().copied().eq(ids[0]..=5500) && (50..=51).contains(&ids.len()), "{ids:?}");
     });
 }
+
+#[test]
+fn a_boost_that_leaves_bodies_closing_still_fires_once() {
+    let text = "time.duration = 0.34\nball = [{ name = 'a', position = [100, 200], velocity = [200, 0], mass = 10 }, { position = [200, 200] }]
+        rule = [{ body = 'a', boost = 2.5 }]";
+    under_both(text, |text, _| {
+        assert_eq!(events(text, "hit").len(), 1);
+        assert_close(last(text)[0].velocity()[0], 401.0, 1.0);
+    });
+}

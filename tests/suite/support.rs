@@ -273,7 +273,7 @@ impl Gif {
     pub fn decode(bytes: &[u8]) -> Gif {
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
-        
+
         options.check_frame_consistency(true);
         let mut decoder = options.read_info(bytes).unwrap();
         let (mut screen, mut frames) = (RgbaImage::new(decoder.width().into(), decoder.height().into()), Vec::new());

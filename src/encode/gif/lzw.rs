@@ -122,7 +122,8 @@ mod tests {
     #[test]
     fn the_bytes_are_those_of_the_usual_coder() {
         for count in 1..700u32 {
-            let stretch = |n: u32| Stretch { entry: (n * n % 7 * 2 + n % 2) as u8, length: 1 + n.pow(3) % 11 * (n % 5) };
+            let stretch =
+                |n: u32| Stretch { entry: (n * n % 7 * 2 + n % 2) as u8, length: 1 + n.pow(3) % 11 * (n % 5) };
             let stretches: Vec<Stretch> = (0..count).map(stretch).collect();
             let pixels: Vec<u8> = stretches.iter().flat_map(|run| vec![run.entry; run.length as usize]).collect();
             let mut usual = gif::Frame { buffer: pixels.into(), ..Default::default() };

@@ -38,6 +38,9 @@ pub struct Exact<'a> {
     now: f64,
     /// The latest event so far. Events that leave the motion alone have happened if they are not after it.
     handled: Event,
+    /// The last contact. A rule that leaves its bodies still closing makes them bounce again at once, which is
+    /// not another hit.
+    last_bounce: Event,
     top_speed: f64,
     /// Effort spent, in looks, and the time at which the allowance is renewed.
     effort: u64,
@@ -94,6 +97,7 @@ impl<'a> Exact<'a> {
             is_removed: vec![false; scene.arena.obstacles.len()],
             now: 0.0,
             handled: Event::new(0.0, Kind::Crossing, 0, 0),
+            last_bounce: Event::NEVER,
             top_speed: 0.0,
             effort: 0,
             renewal: scene.clock.second,
@@ -190,7 +194,8 @@ impl<'a> Exact<'a> {
             return Some(Contact { time: self.now, kind: Trigger::Exit, slot: lower, other, speed: speed? });
         }
         let youngest = if let Other::Body(higher) = other { higher } else { lower };
-        let is_hit = self.watch.hits && self.origins[youngest].born < self.now;
+        let is_repeat = std::mem::replace(&mut self.last_bounce, event.last_copy()) == event.last_copy();
+        let is_hit = self.watch.hits && !is_repeat && self.origins[youngest].born < self.now;
         Some(Contact { time: self.now, kind: Trigger::Hit, slot: lower, other, speed: speed.filter(|_| is_hit)? })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::engine::{Push, resting_speed};
-use super::{Rigid, Tracked};
+use super::{LIVELY, Rigid, Tracked};
 use crate::geom::{Piece, Vec2};
 use crate::scene::Trigger;
 use crate::sim::solver::{Contact, Other};
@@ -31,12 +31,15 @@ impl Touches {
 
 impl Rigid<'_> {
     pub(super) fn solid_contacts(&mut self) -> Vec<Contact> {
-        if !self.watch.hits && self.scene.arena.obstacles.is_empty() {
+        let is_lively = self.live().any(|(_, tracked)| tracked.body.restitution > LIVELY);
+        if !self.watch.hits && !is_lively && !self.engine.has_turning_obstacles() {
             return Vec::new();
         }
         let pushes: Vec<Push> = self.engine.pushes().collect();
         self.follow_turning(&pushes);
-        self.remove_gains(&pushes);
+        if is_lively {
+            self.balance_energy(&pushes);
+        }
         if !self.watch.hits {
             return Vec::new();
         }
@@ -109,7 +112,11 @@ impl Rigid<'_> {
                 _ => 0,
             };
             squeezes.insert((tracked.id, index), (push.gap, steps));
-            if steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * tracked.body.core() {
+            let resists = |other: &Push| match other.other {
+                _ if other.slot == push.slot => other.other != push.other && other.normal.dot(push.normal) < -0.5,
+                who => who == Other::Body(push.slot) && other.normal.dot(push.normal) > 0.5,
+            };
+            if steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * tracked.body.core() && pushes.iter().any(resists) {
                 self.engine.let_through(handle, index, true);
                 self.touches.through.push((tracked.id, index));
                 self.first_pinch.get_or_insert((tracked.id, index, now));

@@ -1,10 +1,10 @@
 //! Rapier, set up for pixels. It runs in seconds and radians; what goes in and out is in the scene's units.
 
 use rapier2d_f64::prelude::*;
-use std::collections::BTreeSet;
 
-use super::RATE;
-use crate::geom::{Piece, Vec2, vec2};
+use super::hooks::{Hooks, Owner, index};
+use super::{LIVELY, RATE};
+use crate::geom::{Piece, Vec2, arc_directions, vec2};
 use crate::scene::{Body, Motion, Obstacle, Scene, Side, Surface};
 use crate::sim::solver::{Other, RESTING_DROP};
 
@@ -14,8 +14,6 @@ pub type Handle = RigidBodyHandle;
 const SUBSTEPS: usize = 4;
 /// The stiffness of contacts, Hz. Rapier's 30 would let a deep heap overlap by pixels.
 const CONTACT_FREQUENCY: f64 = 240.0;
-/// Up to this restitution the bounces of a resting contact die away unaided, and need no checking.
-const LIVELY: f64 = 0.5;
 /// How far a ring's chords may stray from its circle, px.
 const RING_ERROR: f64 = 0.01;
 const SCENERY: Group = Group::GROUP_1;
@@ -42,55 +40,6 @@ pub struct Push {
     pub normal: Vec2,
     pub point: Vec2,
     pub gap: f64,
-}
-
-#[derive(Default)]
-struct Hooks {
-    /// By the index of the collider.
-    owners: Vec<Owner>,
-    /// Colliders of a body and of an obstacle that it is being let through, by index.
-    through: BTreeSet<(u32, u32)>,
-}
-
-#[derive(Clone, Copy)]
-struct Owner {
-    who: Other,
-    /// Slower contacts do not bounce, px/s.
-    resting_speed: f64,
-}
-
-impl Hooks {
-    fn owner(&self, collider: ColliderHandle) -> Owner {
-        self.owners[index(collider) as usize]
-    }
-
-    fn register(&mut self, collider: ColliderHandle, owner: Owner) {
-        let index = index(collider) as usize;
-        self.owners.resize(self.owners.len().max(index + 1), owner);
-        self.owners[index] = owner;
-    }
-}
-
-impl PhysicsHooks for Hooks {
-    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let (first, second) = (index(pair.collider1), index(pair.collider2));
-        (!self.through.contains(&(first, second)) && !self.through.contains(&(second, first)))
-            .then(SolverFlags::default)
-    }
-
-    /// Rapier bounces a contact however slowly it closes, which keeps a lively heap trembling.
-    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
-        let velocity = |body: Option<Handle>| body.map_or(Vector::ZERO, |body| pair.bodies[body].linvel());
-        let is_turning = |body: Option<Handle>| body.is_some_and(|body| pair.bodies[body].is_kinematic());
-        if is_turning(pair.rigid_body1) || is_turning(pair.rigid_body2) {
-            return;
-        }
-        let relative = velocity(pair.rigid_body1) - velocity(pair.rigid_body2);
-        let least = self.owner(pair.collider1).resting_speed.max(self.owner(pair.collider2).resting_speed);
-        if let Some(contact) = pair.rigid_mut().filter(|contact| relative.dot(*contact.normal).abs() < least) {
-            *contact.restitution = 0.0;
-        }
-    }
 }
 
 /// The speed under which a contact is resting, in the units of `acceleration` and `step`.
@@ -130,7 +79,7 @@ impl Engine {
             let on_wall = side.inward() * -scene.arena.depth(side, Vec2::ZERO);
             let wall = scenery(SharedShape::halfspace(vector(side.inward())), surface).translation(vector(on_wall));
             let collider = engine.world.insert_collider(wall, None);
-            engine.hooks.register(collider, Owner { who: Other::Wall(side), resting_speed: 0.0 });
+            engine.hooks.register(collider, Owner { who: Other::Wall(side), resting_speed: 0.0, ring: None });
         }
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
             let collider = (!obstacle.passes).then(|| engine.add_obstacle(index, obstacle));
@@ -141,15 +90,21 @@ impl Engine {
 
     fn add_obstacle(&mut self, index: usize, obstacle: &Obstacle) -> ColliderHandle {
         let (collider, pose) = (scenery(shape_of(obstacle), obstacle.surface), pose(obstacle.position, obstacle.angle));
+        let ring = match obstacle.pieces[0] {
+            Piece::Arc { radius, tip } => Some((tip, arc_directions(tip, radius, RING_ERROR)[1].dot(tip))),
+            Piece::Segment(..) => None,
+        };
+        let hooks = if ring.is_some() { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
         let collider = if obstacle.spin == 0.0 {
-            self.world.insert_collider(collider.position(pose), None)
+            self.world.insert_collider(collider.position(pose).active_hooks(hooks), None)
         } else {
             let body = RigidBodyBuilder::kinematic_position_based().pose(pose).can_sleep(false);
-            let (body, collider) = self.world.insert(body, collider.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+            let (body, collider) =
+                self.world.insert(body, collider.active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS));
             self.turning.push((index, body));
             collider
         };
-        self.hooks.register(collider, Owner { who: Other::Obstacle(index), resting_speed: 0.0 });
+        self.hooks.register(collider, Owner { who: Other::Obstacle(index), resting_speed: 0.0, ring });
         collider
     }
 
@@ -168,16 +123,16 @@ impl Engine {
             let threshold = &mut rigid.activation_mut().normalized_linear_threshold;
             *threshold = (0.002 * pull / self.world.integration_parameters.length_unit).min(0.1);
         }
+        // Contacts with hooks are worked out afresh in every step, so the balls of a dull heap go without.
+        let needs_hooks = body.restitution > LIVELY && pull > 0.0 || body.restitution > 0.0 && body.half_size.is_some();
         let groups = if body.passes { (PASSING, SCENERY) } else { (SOLID, SCENERY | SOLID) };
-        let collider = with_surface(body_shape(body), body.restitution, body.friction, groups).active_hooks(
-            if body.restitution > LIVELY && pull > 0.0 {
-                ActiveHooks::MODIFY_SOLVER_CONTACTS
-            } else {
-                ActiveHooks::empty()
-            },
-        );
+        let collider = with_surface(body_shape(body), body.restitution, body.friction, groups)
+            .active_hooks(if needs_hooks { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() });
         let (handle, collider) = self.world.insert(rigid, collider);
-        self.hooks.register(collider, Owner { who: Other::Body(slot), resting_speed: resting_speed(pull, 1.0 / RATE) });
+        self.hooks.register(
+            collider,
+            Owner { who: Other::Body(slot), resting_speed: resting_speed(pull, 1.0 / RATE), ring: None },
+        );
         self.update(handle, body, body.start);
         handle
     }
@@ -215,7 +170,7 @@ impl Engine {
 
     pub fn renumber(&mut self, handle: Handle, slot: usize) {
         let collider = self.collider(handle);
-        self.hooks.owners[index(collider) as usize].who = Other::Body(slot);
+        self.hooks.register(collider, Owner { who: Other::Body(slot), ..self.hooks.owner(collider) });
     }
 
     pub fn remove(&mut self, handle: Handle) {
@@ -309,24 +264,6 @@ impl Engine {
     }
 }
 
-/// Whether two bodies overlap.
-pub fn overlap(first: (&Body, &Motion), second: (&Body, &Motion)) -> bool {
-    match (first.0.half_size, second.0.half_size) {
-        (Some(one), Some(other)) => {
-            let poses = [first.1, second.1].map(|motion| pose(motion.position, motion.angle));
-            let blocks = [one, other].map(|half| Cuboid::new(vector(half)));
-            rapier2d_f64::parry::query::intersection_test(&poses[0], &blocks[0], &poses[1], &blocks[1])
-                .is_ok_and(|found| found.intersecting)
-        }
-        (None, _) => second.0.gap(second.1, first.1.position).distance <= first.0.radius,
-        (_, None) => overlap(second, first),
-    }
-}
-
-fn index(collider: ColliderHandle) -> u32 {
-    collider.into_raw_parts().0
-}
-
 fn vector(from: Vec2) -> Vector {
     Vector::new(from.x, from.y)
 }
@@ -376,7 +313,7 @@ fn shape_of(obstacle: &Obstacle) -> SharedShape {
             }
             Piece::Segment(start, end) => parts.push(capsule(start, end)),
             Piece::Arc { radius, tip } => {
-                let corners = crate::geom::arc_directions(tip, radius, RING_ERROR);
+                let corners = arc_directions(tip, radius, RING_ERROR);
                 parts.extend(corners.windows(2).map(|pair| capsule(pair[0] * radius, pair[1] * radius)));
             }
         }

@@ -1,34 +1,96 @@
-//! Two promises that Rapier alone does not keep at high speed or in tight places: no body passes through a stroke,
-//! and none gains energy from scenery that stands still.
+//! Promises that Rapier alone does not keep at high speed or in tight places: nothing passes through a stroke or
+//! sinks through a wall, and bouncing makes no energy.
 
-use super::engine::Push;
+use super::engine::{Push, resting_speed};
 use super::{Rigid, Tracked};
-use crate::geom::{Gap, Rect};
+use crate::geom::{Gap, Rect, Vec2};
 use crate::scene::{Motion, Trigger};
 use crate::sim::solver::{Contact, Other};
 
+/// The sums over a group of bodies that pushed on each other in one step.
+#[derive(Clone, Copy, Default)]
+struct Cluster {
+    mass: f64,
+    momentum: Vec2,
+    /// The kinetic energy that it has, and the most that it may have.
+    found: f64,
+    allowed: f64,
+    pushes: u32,
+    touches_scenery: bool,
+    is_driven: bool,
+    /// Whether anything in it is meant to lose energy.
+    is_lossy: bool,
+}
+
 impl Rigid<'_> {
-    /// A ring is many short chords to Rapier, and it bounces a body off each one that it touches.
-    pub(super) fn remove_gains(&mut self, pushes: &[Push]) {
-        // By slot: whether it touched a fixed obstacle, and whether it touched anything that can give it energy.
-        let mut touched = vec![(false, false); self.bodies.len()];
+    /// Rapier bounces each contact of a cluster as if it were the only one, which can make energy; and it bounces a
+    /// lone body as if from a little higher up, which loses some.
+    pub(super) fn balance_energy(&mut self, pushes: &[Push]) {
+        let mut leaders: Vec<usize> = (0..self.bodies.len()).collect();
+        let leader = |leaders: &mut [usize], mut slot: usize| {
+            while leaders[slot] != slot {
+                leaders[slot] = leaders[leaders[slot]];
+                slot = leaders[slot];
+            }
+            slot
+        };
+        for (slot, other) in pushes
+            .iter()
+            .filter_map(|push| if let Other::Body(other) = push.other { Some((push.slot, other)) } else { None })
+        {
+            let follower = leader(&mut leaders, other);
+            leaders[follower] = leader(&mut leaders, slot);
+        }
+        let (arena, step, mut clusters) =
+            (&self.scene.arena, self.time(1.0), vec![Cluster::default(); self.bodies.len()]);
         for push in pushes {
-            match push.other {
-                Other::Obstacle(index) if self.scene.arena.obstacles[index].spin == 0.0 => touched[push.slot].0 = true,
-                Other::Obstacle(_) => touched[push.slot].1 = true,
-                Other::Body(other) => (touched[push.slot].1, touched[other].1) = (true, true),
-                Other::Wall(_) => {}
+            let cluster = &mut clusters[leader(&mut leaders, push.slot)];
+            let surface = match push.other {
+                Other::Body(_) => None,
+                Other::Wall(side) => arena.walls[side as usize],
+                Other::Obstacle(index) => Some(arena.obstacles[index].surface),
+            };
+            let Tracked { body, before, .. } = &self.bodies[push.slot];
+            cluster.pushes += 1;
+            cluster.touches_scenery |= surface.is_some();
+            cluster.is_driven |= matches!(push.other, Other::Obstacle(index) if arena.obstacles[index].spin != 0.0);
+            cluster.is_lossy |= surface.is_some_and(|surface| surface.restitution < 1.0 || surface.friction > 0.0)
+                || before.velocity.length() < 2.0 * resting_speed(body.acceleration.length(), step);
+        }
+        for (slot, Tracked { body, before, after, .. }) in self.live() {
+            let cluster = &mut clusters[leader(&mut leaders, slot)];
+            cluster.mass += body.mass;
+            cluster.momentum += after.velocity * body.mass;
+            cluster.found += body.kinetic_energy(after);
+            cluster.allowed +=
+                body.kinetic_energy(before) + body.mass * body.acceleration.dot(after.position - before.position);
+            cluster.is_lossy |= body.restitution < 1.0 || body.friction > 0.0 || body.drag > 0.0;
+        }
+        for (slot, tracked) in self.bodies.iter_mut().enumerate() {
+            let cluster = clusters[leader(&mut leaders, slot)];
+            // A free cluster keeps its momentum, so only the motion within it is scaled.
+            let drift = if cluster.touches_scenery { Vec2::ZERO } else { cluster.momentum / cluster.mass };
+            let carried = cluster.mass * drift.length_squared() / 2.0;
+            let share = ((cluster.allowed - carried) / (cluster.found - carried)).sqrt();
+            let is_off = share < 1.0 - 1e-6 || !cluster.is_lossy && (1.0 + 1e-6..4.0).contains(&share);
+            if let Some(handle) = tracked.handle.filter(|_| cluster.pushes > 0 && !cluster.is_driven && is_off) {
+                let after = &mut tracked.after;
+                (after.velocity, after.spin) = (drift + (after.velocity - drift) * share, after.spin * share);
+                self.engine.set_velocity(handle, after);
             }
         }
-        for (tracked, _) in self.bodies.iter_mut().zip(touched).filter(|(_, touched)| *touched == (true, false)) {
-            let Tracked { body, before, after, handle: Some(handle), .. } = tracked else { continue };
-            let fallen = body.mass * body.acceleration.dot(after.position - before.position);
-            let (allowed, found) = (body.kinetic_energy(before) + fallen, body.kinetic_energy(after));
-            if allowed > 0.0 && found > 1.0001 * allowed {
-                let share = (allowed / found).sqrt();
-                (after.velocity, after.spin) = (after.velocity * share, after.spin * share);
-                self.engine.set_velocity(*handle, after);
-            }
+    }
+
+    /// A contact is a spring, which a great enough weight would press a body right through.
+    pub(super) fn hold_within_walls(&mut self) {
+        let arena = &self.scene.arena;
+        for (tracked, side) in self.bodies.iter_mut().filter_map(|tracked| {
+            let is_sunk = |&side: &_| arena.depth(side, tracked.after.position) < tracked.body.core() / 2.0;
+            arena.solid_sides().find(is_sunk).map(|side| (tracked, side))
+        }) {
+            let Tracked { body, after, handle: Some(handle), .. } = tracked else { continue };
+            after.position += side.inward() * (body.core() / 2.0 - arena.depth(side, after.position));
+            self.engine.update(*handle, body, *after);
         }
     }
 
@@ -42,7 +104,7 @@ impl Rigid<'_> {
             let Some((fraction, index, gap)) = self.first_breach(tracked) else { continue };
             let (obstacle, time) = (&self.scene.arena.obstacles[index], self.time_within(fraction));
             // Where it touched, carried round with the obstacle to the end of the step.
-            let at = tracked.at(fraction).position;
+            let at = tracked.at(fraction).position + gap.normal * (0.9 * tracked.body.core() - gap.distance).max(0.0);
             let turn = obstacle.turn(self.time_within(1.0)).unrotate(obstacle.turn(time));
             let (position, normal) =
                 (obstacle.position + (at - obstacle.position).rotate(turn), gap.normal.rotate(turn));
@@ -81,16 +143,17 @@ impl Rigid<'_> {
             let pace = travel
                 + (obstacle.velocity_at(from).length() + obstacle.spin.to_radians().abs() * travel) * self.time(1.0);
             let (mut fraction, mut clear) = (0.0, (0.0, gap_at(0.0)));
-            // One that starts this deep was written there, and is being eased out.
-            while fraction <= 1.0 && clear.1.distance > core / 4.0 {
+            let deep = (core / 8.0).min(clear.1.distance / 2.0);
+            // One whose centre starts in the stroke was written there, and is being eased out.
+            while fraction <= 1.0 && deep > 0.0 {
                 let gap = gap_at(fraction);
-                if gap.distance < core / 8.0 {
+                if gap.distance < deep {
                     first = first.filter(|first| first.0 <= clear.0).or(Some((clear.0, index, clear.1)));
                     return;
                 } else if gap.distance >= 0.9 * core {
                     clear = (fraction, gap);
                 }
-                let room = if gap.distance > 1.05 * core { gap.distance - core } else { gap.distance - core / 16.0 };
+                let room = if gap.distance > 1.05 * core { gap.distance - core } else { gap.distance - deep / 2.0 };
                 fraction += (room / pace).max(1e-5);
             }
         });

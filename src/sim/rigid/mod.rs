@@ -6,6 +6,7 @@
 mod contacts;
 mod engine;
 mod guards;
+mod hooks;
 mod sensing;
 
 use std::collections::VecDeque;
@@ -18,6 +19,8 @@ use engine::{Engine, Handle};
 
 /// Steps per second.
 const RATE: f64 = 200.0;
+/// Up to this restitution, the errors of a bounce die away unaided.
+const LIVELY: f64 = 0.5;
 /// Bodies written on top of each other make a contact for every pair; past this many there is no memory for them.
 const MAX_OVERLAPS: usize = 500_000;
 
@@ -148,6 +151,7 @@ impl<'a> Rigid<'a> {
         }
         let mut contacts = self.solid_contacts();
         self.stop_leaks(&mut contacts);
+        self.hold_within_walls();
         self.sense(&mut contacts);
         let rank = |other| match other {
             Other::Body(slot) => (0, slot),

@@ -1,6 +1,5 @@
 //! Finds the contacts of the last step that deflect nothing: exits, and hits on what bodies pass through.
 
-use super::engine::overlap;
 use super::{Rigid, Tracked};
 use crate::geom::{Crowd, Gap, Rect, Vec2};
 use crate::scene::{Obstacle, Trigger};
@@ -86,8 +85,9 @@ impl Rigid<'_> {
             crowd.search(centre, reach, |slot| {
                 let first = &self.bodies[slot];
                 let closing = first.after.position - first.before.position - travel;
-                let overlaps =
-                    |fraction| overlap((&first.body, &first.at(fraction)), (&second.body, &second.at(fraction)));
+                let overlaps = |fraction| {
+                    first.body.clearance(&first.at(fraction), &second.body, &second.at(fraction)).distance <= 0.0
+                };
                 let samples = 2.0 * closing.length() / first.body.core().min(second.body.core());
                 if let Some(fraction) =
                     (first.body.passes || second.body.passes).then(|| onset(samples, overlaps)).flatten()

@@ -1,0 +1,43 @@
+name: carom test
+description: Checks every frame of your carom scenes against their goldens, and uploads a report and a gallery.
+inputs:
+  scenes:
+    description: A scene file, or a folder of them.
+    default: scenes
+  golden:
+    description: The folder of goldens.
+    default: tests/golden
+  gallery:
+    description: Whether to make a gallery of the scenes too.
+    default: "true"
+  artifact:
+    description: The name of the uploaded artifact. In a matrix, give each job its own.
+    default: carom
+runs:
+  using: composite
+  steps:
+    - name: Install carom
+      shell: bash
+      run: cargo install --locked --path "$GITHUB_ACTION_PATH"
+    - name: Test
+      shell: bash
+      env:
+        SCENES: ${{ inputs.scenes }}
+        GOLDEN: ${{ inputs.golden }}
+      run: carom test --golden="$GOLDEN" --junit output/junit.xml -- "$SCENES"
+    - name: Make the gallery
+      if: ${{ !cancelled() && inputs.gallery == 'true' }}
+      shell: bash
+      env:
+        SCENES: ${{ inputs.scenes }}
+      run: carom gallery -- "$SCENES"
+    - name: Upload
+      if: ${{ !cancelled() }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact }}
+        if-no-files-found: ignore
+        path: |
+          output/report
+          output/gallery
+          output/junit.xml

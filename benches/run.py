@@ -1,0 +1,180 @@
+#!/usr/bin/env python3
+"""Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
+
+usage: benches/run.py [--rounds N] [peers] [growth] [stages] [gif]      (default: every section, 3 rounds)
+
+Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
+"""
+import argparse
+import math
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import gif_quality
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE.parent / "target" / "bench"
+CAROM = HERE.parent / "target" / "release" / "carom"
+OUT = WORK / "out"
+ROUNDS = 3
+
+
+@dataclass
+class Cost:
+    seconds: float
+    cpu: float
+    megabytes: float
+    written: int
+
+    def __str__(self) -> str:
+        files = f", {self.written / 1e6:.1f} MB written" if self.written else ""
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB{files}"
+
+
+def once(command: str) -> Cost:
+    """The whole process, in an empty output folder. Memory is the peak of its largest process."""
+    shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir()
+    began = time.perf_counter()
+    timed = ["/usr/bin/time", "-o", WORK / "usage", "-f", "%U %S %M", "bash", "-ec", f"PATH={CAROM.parent}:$PATH; {command}"]
+    subprocess.run(timed, cwd=WORK, check=True, stdout=subprocess.DEVNULL)
+    seconds = time.perf_counter() - began
+    user, system, kilobytes = map(float, (WORK / "usage").read_text().split())
+    return Cost(seconds, user + system, kilobytes * 1024 / 1e6, sum(f.stat().st_size for f in OUT.rglob("*") if f.is_file()))
+
+
+def measure(*commands: str) -> list[Cost]:
+    """Runs the commands in turn, round after round, and returns the medians."""
+    rounds = [[once(command) for command in commands] for _ in range(ROUNDS)]
+    return [Cost(*map(statistics.median, zip(*(vars(cost).values() for cost in costs)))) for costs in zip(*rounds)]
+
+
+def table(*heads: str) -> None:
+    print(f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}")
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def scene(name: str, text: str) -> str:
+    (WORK / f"{name}.toml").write_text(text)
+    return f"{name}.toml"
+
+
+def gas(name: str, count: int, radius: float, fraction: float, seconds: float, more: str = "") -> str:
+    """Equal balls at 100 px/s that cover `fraction` of a square."""
+    side = round(radius * math.sqrt(count * math.pi / fraction))
+    balls = f"[[ball]]\ncount = {count}\nradius = {radius}\nspeed = 100\n"
+    return scene(name, f"canvas = {{ width = {side}, height = {side} }}\ntime.duration = {seconds}\n{more}{balls}")
+
+
+def motion(file: str) -> str:
+    return f"carom trace {file} --frames last"
+
+
+def peers() -> None:
+    shutil.copy(HERE / "canvas_peer.js", WORK)
+    if not (WORK / "node_modules").exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", WORK, "@napi-rs/canvas"], check=True)
+    table("work", "carom", "peer", "times as fast", "target")
+    for name, out, target in [("small", "png", 20), ("hd", "png", 12), ("small", "a.gif", 6), ("hd", "a.gif", 6), ("swarm", "png", 6)]:
+        ours, theirs = measure(f"carom render {name}.toml -o out/{out}", f"node canvas_peer.js {name}.json out/{out}")
+        row(f"{name} to {out[-3:].upper()}", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", target)
+    for name, target in [("gas", 6), ("pile", 1)]:
+        ours, theirs = measure(motion(f"{name}.toml"), f"{sys.executable} {HERE}/pymunk_peer.py {name}.json")
+        row(f"{name}, motion only", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", target)
+    # ffmpeg alone is given the same frames, raw, and the settings that carom uses.
+    once("carom render hd.toml -o out; ffmpeg -v error -y -i out/frame_%05d.png -f rawvideo -pix_fmt rgba hd.raw")
+    alone = (
+        "ffmpeg -v error -f rawvideo -pix_fmt rgba -s 1920x1080 -r 50 -i hd.raw -vf scale=out_color_matrix=bt709:out_range=tv "
+        "-pix_fmt yuv420p -c:v libx264 -preset veryfast -crf 18 -movflags +faststart out/a.mp4"
+    )
+    ours, theirs = measure("carom render hd.toml -o out/a.mp4", alone)
+    (WORK / "hd.raw").unlink()
+    row("hd to MP4", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}", f"{1 / 1.15:.2f}")
+
+
+def growth() -> None:
+    def compare(what: str, first: str, second: str, field: str, target: str) -> None:
+        a, b = (getattr(cost, field) for cost in measure(first, second))
+        unit = "MB" if field == "megabytes" else "s"
+        row(what, f"{a:.3g} {unit} → {b:.3g} {unit}: {b / a:.2f} times", target)
+
+    table("what", "measured", "target")
+    dense = gas("dense", 10_000, 3, 0.4, 3)
+    events = subprocess.run([CAROM, "trace", dense, "--events"], cwd=WORK, capture_output=True, check=True).stdout
+    hits, (cost,) = events.count(b",hit,"), measure(motion(dense))
+    row("dense gas: 10,000 balls covering 40%, one core", f"{hits / cost.seconds:,.0f} collisions a second", "500,000")
+    long = "carom render small.toml -o out/a.gif --set time.frames="
+    compare("memory, small to GIF: 2,000 → 20,000 frames", long + "2000", long + "20000", "megabytes", "the same")
+    for few, seconds in [(1_000, 30), (10_000, 3)]:
+        sizes = (motion(gas(f"gas{count}", count, 3, 0.2, seconds)) for count in (few, 10 * few))
+        compare(f"time, motion only: {few:,} → {10 * few:,} balls", *sizes, "seconds", "at most 15")
+    giant = "[[ball]]\nradius = 200\nposition = [560, 560]\nspeed = 30\n"
+    pair = (motion(gas(name, 20_000, 1, 0.05, 2, more)) for name, more in [("mist", ""), ("giant", giant)])
+    compare("time: 20,000 balls of radius 1 → and one of 200", *pair, "seconds", "at most 2")
+    board = (
+        "canvas = {{ width = 4100, height = 4100 }}\ntime.duration = 20\n"
+        "ball = [{{ count = 200, radius = 3, speed = 200, inside = 'pen' }}]\n"
+        "obstacle = [{{ name = 'pen', shape = 'ring', radius = 190, position = [230, 230] }},\n"
+        "  {{ shape = 'disc', radius = 5, layout = 'grid', spacing = 40, position = [50, 50], count = {} }}]"
+    )
+    compare("time: balls among 100 pegs → with 9,900 more far off", *(motion(scene(f"pegs{n}", board.format(n))) for n in (100, 10_000)), "seconds", "about 1")
+    million = "canvas = { width = 3840, height = 2160, clear = 0.4 }\ntime.frames = 6\nball = [{ count = 1000000, radius = 0.7, speed = 30 }]"
+    row("1,000,000 balls, 6 frames at 4K to PNG", once(f"carom render {scene('million', million)} -o out"), "under 1,500 MB")
+    compare("time, hd to PNG: two threads → one", *(f"carom render hd.toml -o out -j{jobs}" for jobs in (2, 1)), "seconds", "at least 1.6")
+    sparse = scene("sparse", "canvas = { width = 3840, height = 2160, clear = 0.4 }\ntime.frames = 200000\nball = [{ count = 10, radius = 80, speed = 300 }]")
+    compare("time for `--frames N` at 4K: N = 999 → 176,999", *(f"carom render {sparse} -o out --frames {n}" for n in (999, 176_999)), "seconds", "about 1")
+    long = "carom render hd.toml --set time.frames=2000 -o out"
+    compare("CPU time, 2,000 frames of hd to PNG: one run → 8 shards", long, f"for k in $(seq 8); do {long} --shard $k/8; done", "cpu", "at most 1.3")
+    glowing = (
+        "canvas = { width = 1080, height = 1920, background = '#111', clear = 0.3 }\ntime = { fps = 60, frames = 240 }\n"
+        "ball = [{ count = 200, radius = 30, speed = 300, spin = 90, glow = 24, label = '{n}', color.by = 'index' }]"
+    )
+    (cost,) = measure(f"carom render {scene('glowing', glowing)} -o out")
+    row("200 glowing, labelled balls at 1080×1920, to PNG", f"{240 / cost.seconds:.0f} frames a second", "60")
+
+
+def stages() -> None:
+    table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
+    render = "carom render hd.toml --scale 2 -j1"
+    # With no fading every frame must be drawn, so asking for the last alone times the drawing.
+    load, simulate, draw, png = measure(
+        "carom check hd.toml",
+        motion("hd.toml --set time.frames=5000"),
+        f"{render} --set canvas.clear=0.001 --set time.frames=200 --frames last -o out/a.png",
+        f"{render} --set time.frames=60 -o out",
+    )
+    row("simulating", f"{(simulate.seconds - load.seconds) / 5:.3f}")
+    row("drawing a frame that is not written (at most)", f"{draw.seconds / 0.2:.1f}")
+    row("simulating, drawing and writing a PNG", f"{png.seconds / 0.06:.1f}")
+
+
+def gif() -> None:
+    table("scene", "ffmpeg and gifsicle", "carom", "carom `--quality 30`", "size ratio")
+    scenes = HERE.parent / "scenes"
+    cases = [(WORK / "small.toml", "0-149"), (WORK / "hd.toml", "20-31")]
+    cases += [(scenes / f"{name}.toml", "0-99") for name in ("still", "drift", "head-on", "ten-balls", "tumbling-blocks")]
+    cases += [(scenes / "heap.toml", "150-199"), (scenes / "growing-ball.toml", "300-349 --scale 0.3"), (scenes / "ring-escape.toml", "100-149 --scale 0.3")]
+    for path, frames in cases:
+        row(*gif_quality.compare(CAROM, path, ["--frames", *frames.split()], WORK))
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (peers, growth, stages, gif)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    parser.add_argument("sections", nargs="*", default=list(sections))
+    arguments = parser.parse_args()
+    ROUNDS = arguments.rounds
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=HERE.parent, check=True)
+    for workload in ("small", "hd", "swarm", "gas", "pile"):
+        subprocess.run([sys.executable, HERE / "workload.py", workload, WORK], check=True)
+    for name in arguments.sections:
+        sections[name]()

@@ -1,0 +1,92 @@
+//! Corrects Rapier's contacts just before they are solved.
+
+use rapier2d_f64::prelude::*;
+use std::collections::BTreeSet;
+
+use crate::geom::{Piece, vec2};
+use crate::sim::solver::Other;
+
+#[derive(Default)]
+pub struct Hooks {
+    /// By the index of the collider.
+    owners: Vec<Owner>,
+    /// Colliders of a body and of an obstacle that it is being let through, by index.
+    pub through: BTreeSet<(u32, u32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub who: Other,
+    /// Slower contacts do not bounce, px/s.
+    pub resting_speed: f64,
+    /// For a ring: the tip of its arc, and the cosine of the angle between neighbouring chords.
+    pub ring: Option<(crate::geom::Vec2, f64)>,
+}
+
+pub fn index(collider: ColliderHandle) -> u32 {
+    collider.into_raw_parts().0
+}
+
+impl Hooks {
+    pub fn owner(&self, collider: ColliderHandle) -> Owner {
+        self.owners[index(collider) as usize]
+    }
+
+    pub fn register(&mut self, collider: ColliderHandle, owner: Owner) {
+        let index = index(collider) as usize;
+        self.owners.resize(self.owners.len().max(index + 1), owner);
+        self.owners[index] = owner;
+    }
+
+    /// To Rapier a ring is many chords, and a ball would bounce off each that lies ahead of it. So only the chord
+    /// under the ball is kept, and given the circle's normal.
+    fn round_off_ring(&self, pair: &mut ContactModificationContext) -> Option<()> {
+        let either_way = [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]];
+        let ([ring, ball], (tip, chord)) =
+            either_way.into_iter().find_map(|order| Some((order, self.owner(order[0]).ring?)))?;
+        let (ring, ball) = (pair.colliders[ring].position(), &pair.colliders[ball]);
+        let local = ring.inverse_transform_point(ball.translation());
+        // A ball that nearly fills the ring is near every chord, and needs them all.
+        ball.shape()
+            .as_ball()
+            .filter(|ball| local.length() > ball.radius / 4.0 && Piece::faces_arc(vec2(local.x, local.y), tip))?;
+        let (outward, contact) = ((ball.translation() - ring.translation).try_normalize()?, pair.rigid_mut()?);
+        match contact.normal.dot(outward) {
+            alignment if alignment.abs() < chord => contact.solver_contacts.clear(),
+            alignment => *contact.normal = outward * alignment.signum(),
+        }
+        Some(())
+    }
+}
+
+impl PhysicsHooks for Hooks {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let (first, second) = (index(pair.collider1), index(pair.collider2));
+        (!self.through.contains(&(first, second)) && !self.through.contains(&(second, first)))
+            .then(SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        self.round_off_ring(pair);
+        let [first, second] = [pair.rigid_body1, pair.rigid_body2].map(|body| body.map(|body| &pair.bodies[body]));
+        let least = self.owner(pair.collider1).resting_speed.max(self.owner(pair.collider2).resting_speed);
+        let Some(contact) = pair.rigid_mut() else { return };
+        let closing = |point: &SolverContact| {
+            let velocity =
+                |body: Option<&RigidBody>| body.map_or(Vector::ZERO, |body| body.velocity_at_point(point.anchor1));
+            (velocity(first) - velocity(second)).dot(*contact.normal)
+        };
+        if contact.solver_contacts.iter().all(|point| closing(point).abs() < least) {
+            // Rapier bounces a contact however slowly it closes, which keeps a lively heap trembling.
+            *contact.restitution = 0.0;
+        } else if let [one, other] = &mut contact.solver_contacts[..]
+            && closing(one) > least
+            && (closing(one) - closing(other)).abs() < 1e-6 * closing(one)
+            && (one.dist - other.dist).abs() < 1e-6
+        {
+            // It also bounces the two corners of a flat face in turn, which would set a block spinning.
+            (one.anchor1, one.anchor2) = ((one.anchor1 + other.anchor1) / 2.0, (one.anchor2 + other.anchor2) / 2.0);
+            contact.solver_contacts.truncate(1);
+        }
+    }
+}
