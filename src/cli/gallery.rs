@@ -78,7 +78,7 @@ impl Gallery {
         // A scene that is only a little too large is better left crisp.
         let scale = if self.scale.is_none() && scale > 0.8 { 1.0 } else { scale };
         let frames = self.frames.unwrap_or(Selection::Range(0, Some(length.min((MAX_SECONDS * fps).ceil() as u32))));
-        let (shown, (width, height)) = (frames.resolve(length)?, scene.canvas.picture_size(scale)?);
+        let (shown, (width, height)) = (frames.resolve(&scene.name, length)?, scene.canvas.picture_size(scale)?);
         let notes = [
             (scale != 1.0).then(|| format!("{} to {width}×{height}", if scale < 1.0 { "shrunk" } else { "enlarged" })),
             (shown != (0..length)).then(|| format!("cut to frames {} to {} of {length}", shown.start, shown.end - 1)),

@@ -53,6 +53,11 @@ impl New {
         if file == Path::new("-") {
             return console.data(text.as_bytes()).map(|()| Exit::Done);
         }
+        if file.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(
+                Error::input(format!("`{}` names a folder", file.display())).hint("name a file, such as balls.toml")
+            );
+        }
         let assets =
             ASSETS.iter().filter(|asset| asset.0 == name).map(|&(_, name, bytes)| (file.with_file_name(name), bytes));
         let mut files: Vec<_> =

@@ -119,7 +119,8 @@ impl Work {
             for Report { path, frames, kept, written } in pool.install(|| perform(job, input))? {
                 console.report(&written.warnings);
                 let kept = if kept > 0 { format!(" ({kept} kept)") } else { String::new() };
-                let (frames, size) = (counted(frames, "frame", "frames"), format_size(written.bytes));
+                let size = format_size(written.bytes) + if kept.is_empty() { "" } else { " new" };
+                let frames = counted(frames, "frame", "frames");
                 let line = format!(
                     "{}: {frames}{kept}, {size}, {:.2} s",
                     printable(path.display()),

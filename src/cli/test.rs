@@ -57,13 +57,20 @@ impl Test {
         if let Some(missing) = self.scenes.iter().find(|path| *path != Path::new("-") && !path.exists()) {
             return Err(Error::input(format!("there is no scene or folder `{}`", missing.display()))
                 .hint("name the scenes to test"));
+        } else if let Some(path) =
+            self.junit.as_ref().filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
+        {
+            return Err(Error::input(format!("`--junit` would overwrite `{}`", path.display()))
+                .hint("give it an XML file's name"));
         } else if self.prune && !has_folder {
             return Err(Error::input("`--prune` needs a folder of scenes")
                 .hint("only a whole folder shows which scenes are gone"));
         }
         let mut scenes = SceneFile::find(&self.scenes)?;
         scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
-        scenes.dedup_by(|a, b| a.path == b.path && a.name == b.name);
+        scenes.dedup_by(|a, b| {
+            a.name == b.name && a.path.canonicalize().is_ok_and(|a| b.path.canonicalize().is_ok_and(|b| a == b))
+        });
         SceneFile::check_distinct(&scenes)?;
         let mut outcomes = self.test_all(&scenes, console)?;
         for orphan in if has_folder { golden::find_orphans(&self.golden, &scenes)? } else { Vec::new() } {

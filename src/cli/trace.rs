@@ -34,7 +34,7 @@ impl Trace {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let show = self.overrides.load(SceneFile::new(&self.scene), None, console)?.show;
         let playback = show.playback()?;
-        let frames = self.frames.unwrap_or(Selection::ALL).resolve(playback.frames)?;
+        let frames = self.frames.unwrap_or(Selection::ALL).resolve(&show.scene.name, playback.frames)?;
         let mut world = playback.world(&show.scene, Record { events: self.events, ..Record::default() });
         let mut rows = String::from(match self.events {
             true => "time,kind,id,other,x,y,speed\n",

@@ -46,7 +46,7 @@ pub fn test_scene(file: &SceneFile, settings: &Settings) -> Outcome {
 fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result<Verdict> {
     let show = Show::new(scene::load(&file.read()?, &LoadOptions { scale: Some(1.0), ..settings.load.clone() }).scene?);
     outcome.warnings = show.scene.warnings.clone();
-    let (film, golden) = (show.film(1.0)?, Golden { folder: settings.folder.join(&file.name) });
+    let (film, golden) = (show.film(1.0)?, Golden::of(&settings.folder, file));
     let last = film.playback.frames - 1;
     let mut kept = show.scene.kept_frames.clone().unwrap_or(vec![0, film.playback.frames / 2, last]);
     kept.iter_mut().for_each(|frame| *frame = last.min(*frame));
@@ -66,14 +66,14 @@ fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result
     };
     if settings.update {
         let hashes = run.map_or_else(|| test.run(None), Ok)?.hashes;
-        test.update(file, hashes, manifest.as_ref().map_or(&[], |manifest| &manifest.pictures))?;
+        test.update(file, hashes)?;
         return Ok(Verdict::Changed(if matches!(manifest, Err(Flaw::Missing)) {
             "golden written"
         } else {
             "golden updated"
         }));
     }
-    outcome.accept = Some(accept_command(file, settings));
+    outcome.accept = Some(accept_command(file, &test.golden, settings));
     if let Some((manifest, run)) = manifest.ok().zip(run) {
         outcome.strip = strip(&manifest.frames, &run.hashes);
         outcome.pictures = test.pictures(&run, &manifest)?;
@@ -165,7 +165,7 @@ impl Test<'_> {
                     "`{}` is damaged: it is not the drawing of frame {frame} that golden.txt describes ({how})",
                     path.display()
                 )),
-                Err(Flaw::Missing) if old.len() != new.len() => None,
+                Err(Flaw::Missing) if !manifest.pictures.contains(frame) => None,
                 Err(Flaw::Missing) => Some(format!("`{}` is missing", path.display())),
                 Err(Flaw::Damaged(why) | Flaw::Untouchable(why)) => Some(why.clone()),
             }
@@ -186,7 +186,7 @@ impl Test<'_> {
         self.film.roll(&mut world, wanted.iter().copied(), |_| (), |frames, _| frames.iter().try_for_each(&mut visit))
     }
 
-    fn update(&self, file: &SceneFile, hashes: Vec<Hashes>, previous: &[u32]) -> Result<()> {
+    fn update(&self, file: &SceneFile, hashes: Vec<Hashes>) -> Result<()> {
         let mut files = Vec::new();
         self.revisit(&self.kept, |frame| {
             if !self
@@ -200,7 +200,7 @@ impl Test<'_> {
             }
             Ok(())
         })?;
-        self.golden.save(file, self.film.size, &self.kept, hashes, files, previous)
+        self.golden.save(file, self.film.size, &self.kept, hashes, files)
     }
 
     /// The kept pictures that differ, or else the last that there is; then the first frame whose pixels differ.
@@ -312,9 +312,9 @@ fn highlight(expected: &Frame, actual: &Frame) -> Frame {
 }
 
 /// Given alone, a file's golden is named by its file name, so the folders of its name move to `--golden`.
-fn accept_command(file: &SceneFile, settings: &Settings) -> String {
+fn accept_command(file: &SceneFile, golden: &Golden, settings: &Settings) -> String {
     let mut command = format!("carom test --update {}", shell_word(&file.path.to_string_lossy()));
-    let folder: PathBuf = settings.folder.join(&file.name).parent().unwrap_or(&settings.folder).to_owned();
+    let folder = golden.folder.parent().unwrap_or(&settings.folder);
     if folder != Path::new("tests/golden") {
         command += &format!(" --golden {}", shell_word(&folder.to_string_lossy()));
     }

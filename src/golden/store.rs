@@ -22,7 +22,7 @@ pub struct Manifest {
     format: u32,
     /// The version that wrote it.
     pub carom: String,
-    /// The scene file, relative to this folder. It only keeps `--prune` from the golden of a scene that exists.
+    /// The scene file, relative to this folder. It says whose golden this is, and is never compared.
     #[serde(default)]
     scene: String,
     pub width: u32,
@@ -72,6 +72,38 @@ pub struct Golden {
 }
 
 impl Golden {
+    /// The golden of `file` below `root`. A scene that has one under a longer name, from a run over a folder above
+    /// it, keeps that one: its short name may be another scene's.
+    pub fn of(root: &Path, file: &SceneFile) -> Golden {
+        let folders = file.path.ancestors().skip(file.name.iter().count()).filter_map(Path::file_name);
+        let longer = folders.scan(file.name.clone(), |name, folder| {
+            *name = Path::new(folder).join(&*name);
+            Some(name.clone())
+        });
+        let mut candidates =
+            [file.name.clone()].into_iter().chain(longer).map(|name| Golden { folder: root.join(name) });
+        let own =
+            candidates.find(|golden| golden.scene().is_some_and(|scene| file.path.canonicalize().ok() == Some(scene)));
+        own.unwrap_or(Golden { folder: root.join(&file.name) })
+    }
+
+    /// The scene that it was made from, if that still exists. It is found even in a manifest that cannot be used.
+    fn scene(&self) -> Option<PathBuf> {
+        let text = fs::read_to_string(self.folder.join(MANIFEST)).ok()?;
+        let line: toml::Table = text.lines().find(|line| line.starts_with("scene = "))?.parse().ok()?;
+        let path = self.folder.join(line.get("scene")?.as_str()?);
+        path.canonicalize().ok().filter(|found| found.is_file() && path.file_stem() == self.folder.file_name())
+    }
+
+    /// The frames that it has pictures of, by its manifest or, if that is damaged, by their names.
+    pub fn pictures(&self) -> Vec<u32> {
+        match self.manifest() {
+            Ok(manifest) => manifest.pictures,
+            Err(Flaw::Missing) => Vec::new(),
+            Err(_) => Numbering::in_folder(self.folder.clone()).existing(),
+        }
+    }
+
     pub fn picture_path(&self, frame: u32) -> PathBuf {
         Numbering::in_folder(self.folder.clone()).path(frame)
     }
@@ -117,7 +149,7 @@ impl Golden {
     }
 
     /// Puts the staged picture `files` and a new manifest in place, once all are written, and removes those of the
-    /// `previous` pictures that are no longer kept.
+    /// previous pictures that are no longer kept.
     pub fn save(
         &self,
         scene: &SceneFile,
@@ -125,9 +157,8 @@ impl Golden {
         kept: &[u32],
         frames: Vec<Hashes>,
         mut files: Vec<Staged>,
-        previous: &[u32],
     ) -> Result<()> {
-        let path = self.folder.join(MANIFEST);
+        let (path, previous) = (self.folder.join(MANIFEST), self.pictures());
         let mut staged = Staged::new(&path)?;
         let (carom, scene) = (crate::VERSION.to_owned(), relative(&self.folder, &scene.path).unwrap_or_default());
         let manifest =
@@ -180,7 +211,6 @@ fn relative(folder: &Path, file: &Path) -> Option<String> {
 pub struct Orphan {
     pub name: PathBuf,
     pub golden: Golden,
-    pictures: Vec<u32>,
 }
 
 /// The goldens below `root` that belong to none of `scenes`, nor to any other scene that is still where it was.
@@ -195,19 +225,10 @@ pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
         if scenes.iter().any(|scene| scene.name == name) || scenes.iter().any(is_same) {
             return None;
         }
-        let pictures = match golden.manifest() {
-            Ok(manifest) => {
-                let scene = golden.folder.join(&manifest.scene);
-                let is_alive = scene.is_file() && scene.with_extension("").file_name() == name.file_name();
-                (!is_alive).then_some(manifest.pictures)?
-            }
-            // A file that does not even begin as carom's may be anyone's.
-            Err(_) => fs::read(&file)
-                .ok()
-                .filter(|bytes| bytes.starts_with(HEADING.as_bytes()))
-                .map(|_| Numbering::in_folder(golden.folder.clone()).existing())?,
-        };
-        Some(Orphan { name, golden, pictures })
+        // A file that does not even begin as carom's may be anyone's.
+        let is_ours =
+            golden.manifest().is_ok() || fs::read(&file).is_ok_and(|bytes| bytes.starts_with(HEADING.as_bytes()));
+        (is_ours && golden.scene().is_none()).then_some(Orphan { name, golden })
     };
     Ok(files.into_iter().filter(|file| file.ends_with(MANIFEST)).filter_map(orphan).collect())
 }
@@ -215,7 +236,7 @@ pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
 impl Orphan {
     /// Removes carom's own files, and the folders that this leaves empty.
     pub fn prune(&self) -> Result<()> {
-        self.pictures.iter().try_for_each(|&frame| remove(&self.golden.picture_path(frame)))?;
+        self.golden.pictures().into_iter().try_for_each(|frame| remove(&self.golden.picture_path(frame)))?;
         remove(&self.golden.folder.join(MANIFEST))?;
         let _ = self.golden.folder.ancestors().take(self.name.iter().count()).try_for_each(fs::remove_dir);
         Ok(())

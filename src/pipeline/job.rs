@@ -77,7 +77,7 @@ impl<'a> Job<'a> {
     /// Checks all that can be checked before anything is written.
     pub fn new(show: &'a Show, outputs: Vec<Output>, options: &Options) -> Result<Job<'a>> {
         let (film, scene) = (show.film(options.scale)?, &show.scene);
-        let frames = options.frames.resolve(film.playback.frames)?;
+        let frames = options.frames.resolve(&scene.name, film.playback.frames)?;
         let clip = Clip {
             size: film.size,
             scale: film.scale,

@@ -45,6 +45,12 @@ impl Output {
                 return refuse("that is not a file name", "for standard output, use /dev/stdout");
             }
             _ if pattern.to_string_lossy().ends_with(std::path::is_separator) => folder(),
+            None if pattern.file_name().is_some_and(|name| {
+                [".gif", ".png", ".apng", ".mp4", ".webm", ".mov", ".wav"].iter().any(|end| name == *end)
+            }) =>
+            {
+                return refuse("there is no name before the extension", "add one");
+            }
             Some("gif") => Format::Gif,
             Some("png") => {
                 let name = pattern.file_name().unwrap_or_default().to_string_lossy();
@@ -130,15 +136,13 @@ fn resolved(path: &Path) -> PathBuf {
 fn split_number(name: &str) -> (&str, Option<usize>, &str) {
     let printf = name.match_indices('%').find_map(|(at, _)| {
         let (width, after) = name[at + 1..].split_once('d')?;
-        let digits = if width.is_empty() { 1 } else { width.parse().ok().filter(|&digits| digits <= 20)? };
-        Some((&name[..at], Some(digits), after))
+        let digits = if width.is_empty() { 1 } else { width.strip_prefix('0')?.parse::<u8>().ok()? };
+        Some((&name[..at], Some(digits.into()), after))
     });
-    // In `take#2.png` the sign is part of the name.
-    let hashes = name.rsplit_once('#').filter(|(_, after)| !after.starts_with(|c: char| c.is_ascii_digit())).map(
-        |(run, after)| {
-            let before = run.trim_end_matches('#');
-            (before, Some(run.len() - before.len() + 1), after)
-        },
-    );
+    // In `C#.png` the sign is part of the name.
+    let hashes = name.rsplit_once("##").map(|(run, after)| {
+        let before = run.trim_end_matches('#');
+        (before, Some(run.len() - before.len() + 2), after)
+    });
     printf.or(hashes).unwrap_or((name, None, ""))
 }

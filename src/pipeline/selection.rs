@@ -15,8 +15,8 @@ pub enum Selection {
 impl Selection {
     pub const ALL: Selection = Selection::Range(0, None);
 
-    /// Out of a scene's `frames`.
-    pub fn resolve(self, frames: u32) -> Result<Range<u32>> {
+    /// Out of the `frames` of the scene with that name.
+    pub fn resolve(self, scene: &str, frames: u32) -> Result<Range<u32>> {
         let range = match self {
             Selection::Range(first, end) => first..end.unwrap_or(frames.max(first.saturating_add(1))),
             Selection::Last => frames - 1..frames,
@@ -24,9 +24,7 @@ impl Selection {
         let hint = format!("frames count from 0, and the last is {}", frames - 1);
         match range {
             _ if range.is_empty() => Err(Error::input("no frames are selected").hint(hint)),
-            _ if range.end > frames => {
-                Err(Error::input(format!("the scene has no frame {}", range.end - 1)).hint(hint))
-            }
+            _ if range.end > frames => Err(Error::input(format!("{scene} has no frame {}", range.end - 1)).hint(hint)),
             _ => Ok(range),
         }
     }

@@ -36,7 +36,7 @@ pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
     let (mut problems, mut assets) = (Problems::default(), Assets::new(&source.folder));
     let scene = parse(source, &settings, &mut problems).and_then(|root| {
         let table = SceneTable::read(&root, Slot::new("the scene"), &mut problems)?;
-        let mut builder = Builder::new(&table, options.scale, std::mem::take(&mut problems), &mut assets);
+        let mut builder = Builder::new(&table, options, std::mem::take(&mut problems), &mut assets);
         let scene = builder.scene(&table, &root);
         problems = builder.problems;
         Some((scene, root))
@@ -69,6 +69,8 @@ fn parse<'a>(source: &'a Source, settings: &[&'a String], problems: &mut Problem
         let rest: String = rest.take_while(|&c| c != '\n').collect();
         let hint = match rest.contains(['“', '”', '‘', '’']) {
             true => "use straight quotes: \"",
+            false if rest.contains('\u{a0}') => "this is a no-break space: type a plain one",
+            false if rest.contains('`') || text.starts_with("```") => "remove the ``` lines of a Markdown code block",
             false if error.message().contains("duplicate") => "a key or [table] may appear only once",
             false => "a line is `key = value`, a [table] or a # comment; text needs quotes, and 0.5 its zero",
         };
@@ -151,17 +153,20 @@ pub struct Builder<'a> {
     dice: Dice,
     /// False if the size or the walls are in doubt, so that placing bodies would only add false errors.
     can_place: bool,
+    /// Whether `--set` may have changed the length, which the file cannot be blamed for.
+    is_retimed: bool,
 }
 
 impl<'a> Builder<'a> {
-    fn new(table: &SceneTable, scale: Option<f64>, mut problems: Problems, assets: &'a mut Assets) -> Builder<'a> {
+    fn new(table: &SceneTable, options: &LoadOptions, mut problems: Problems, assets: &'a mut Assets) -> Builder<'a> {
         let mut needs = Needs::default();
-        let canvas = settings::canvas(&table.canvas, scale, &mut problems);
+        let canvas = settings::canvas(&table.canvas, options.scale, &mut problems);
         Builder {
             canvas,
             clock: settings::clock(&table.time, &mut problems),
             walls: settings::walls(&table.walls, &mut needs, &mut problems),
             can_place: !problems.any_unreadable(&[table.canvas.width.span, table.canvas.height.span]),
+            is_retimed: options.settings.iter().any(|setting| setting.starts_with("time")),
             world: table.world.value.clone(),
             names: BTreeMap::new(),
             paints: Vec::new(),
@@ -228,7 +233,11 @@ impl<'a> Builder<'a> {
             paints: std::mem::take(&mut self.paints),
             labels: std::mem::take(&mut self.labels),
             captions,
-            kept_frames: settings::kept_frames(&table.test, self.clock, &mut self.problems),
+            kept_frames: settings::kept_frames(
+                &table.test,
+                Some(self.clock.frames).filter(|_| !self.is_retimed),
+                &mut self.problems,
+            ),
             fingerprint: 0,
             warnings: Vec::new(),
         }
@@ -310,7 +319,9 @@ impl<'a> Builder<'a> {
 
     fn declare(&mut self, key: &Key<Option<String>>, meaning: Named) {
         let Some(name) = &**key else { return };
-        if name.is_empty() || RESERVED.iter().any(|word| word.eq_ignore_ascii_case(name)) {
+        if name.is_empty() {
+            self.problems.reject(key.span, "`name` is empty", "write a name, or remove the key");
+        } else if RESERVED.iter().any(|word| word.eq_ignore_ascii_case(name)) {
             let hint = format!("rules reserve these words: {}", RESERVED.join(", "));
             self.problems.reject(key.span, format!("a table cannot be named \"{name}\""), hint);
         } else if self.names.insert(name.clone(), meaning).is_some() {

@@ -77,12 +77,13 @@ pub fn walls(all: &WallsTable, needs: &mut Needs, problems: &mut Problems) -> [O
     walls
 }
 
-pub fn kept_frames(table: &TestTable, clock: Clock, problems: &mut Problems) -> Option<Vec<u32>> {
+/// They are checked against `length`, if there is one.
+pub fn kept_frames(table: &TestTable, length: Option<u32>, problems: &mut Problems) -> Option<Vec<u32>> {
     let mut frames: Vec<u32> = table.frames.as_ref()?.iter().map(|&frame| frame as u32).collect();
     frames.sort_unstable();
     frames.dedup();
-    if let Some(last) = frames.last().filter(|&&last| last >= clock.frames) {
-        let hint = format!("frames count from 0, and the last is {}", clock.frames - 1);
+    if let Some((last, length)) = frames.last().zip(length).filter(|&(&last, length)| last >= length) {
+        let hint = format!("frames count from 0, and the last is {}", length - 1);
         problems.reject(table.frames.span, format!("the scene has no frame {last}"), hint);
     }
     Some(frames)

@@ -42,6 +42,9 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
         Ok(Source { name: name.to_owned(), folder: PathBuf::new(), text })
     }
 }

@@ -155,7 +155,8 @@ fn prune_removes_only_the_goldens_of_scenes_that_are_gone() {
     folder.run("test").expect(2, &["FAILED  gone", "orphaned", "ok      b/x", "not valid TOML"]);
     folder.run("test scenes/a.toml --prune").expect(2, &["needs a folder"]);
     // Seen from one subfolder, the other scenes still exist.
-    folder.run("test scenes/b --prune").expect(1, &["no golden yet"]);
+    folder.write("tests/golden/a/golden.txt", folder.text("tests/golden/a/golden.txt") + "<<<<<<< HEAD");
+    folder.run("test scenes/b --prune").expect(0, &["1 passed, 0 failed, 2 updated"]);
     assert_eq!(folder.list("tests/golden"), ["a", "b", "broken", "gone"]);
     assert_eq!(
         ["a", "b/x", "broken", "gone"].map(|name| folder.list(&format!("tests/golden/{name}")).len()),
@@ -188,4 +189,16 @@ fn names_stay_text_for_ci() {
         summary.lines().skip(2).take(4).all(|row| row.matches('|').count() == 4) && !summary.contains('<'),
         "{summary}"
     );
+}
+
+#[test]
+fn a_nested_scene_tested_alone_keeps_its_own_golden() {
+    let folder = accepted();
+    folder.write("scenes/sub/a.toml", BUSY);
+    folder.ok("test --update");
+    folder.ok("test scenes/sub/a.toml");
+    folder.write("scenes/sub/a.toml", BUSY.replace("red", "pink"));
+    folder.ok("test scenes/sub --update");
+    folder.run("test scenes ./scenes/a.toml").expect(0, &["2 passed"]);
+    folder.run("test --junit scenes/a.toml").expect(2, &["would overwrite"]);
 }

@@ -24,7 +24,9 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
     let scenes: Vec<String> =
         pages.concat().into_iter().chain((1..=steps.len()).map(|count| steps[..count].concat())).collect();
     assert!(scenes.len() >= 11);
-    scenes.iter().for_each(|text| assert_eq!(Folder::with(text).ok("render a.toml --frames 30 --scale 0.2").err, ""));
+    scenes
+        .iter()
+        .for_each(|text| assert_eq!(Folder::with(text).ok("render a.toml -o a.png --frames 30 --scale 0.2").err, ""));
     assert!(page("README.md").contains(&example("thirty-balls")));
 }
 

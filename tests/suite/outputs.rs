@@ -50,7 +50,8 @@ fn names_choose_the_format_and_the_numbering() {
     assert_eq!(folder.list("e.v2"), ["frame_00009.png", "frame_00010.png"]);
     assert!(folder.read("a.GIF").starts_with(b"GIF89a"));
     folder.ok("render a.toml");
-    assert_eq!(folder.list("output"), ["a.gif"]);
+    folder.ok("render a.toml --frames 0 -o output/C#.png -o output/my%20dog.png");
+    assert_eq!(folder.list("output"), ["C#.png", "a.gif", "my%20dog.png"]);
 }
 
 #[test]

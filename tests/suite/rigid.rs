@@ -230,5 +230,8 @@ fn long_chaotic_runs_are_the_same_everywhere() {
             &last(&text).iter().flat_map(|ball| ball.position()).flat_map(f64::to_le_bytes).collect::<Vec<_>>(),
         )
     };
-    assert_eq!([hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")], [0, 0]);
+    assert_eq!(
+        [hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")],
+        [6_071_050_787_936_050_668, 3_889_426_253_621_186_410]
+    );
 }

@@ -72,7 +72,8 @@ fn a_file_as_people_save_it_gives_the_same_bytes() {
     let folder = Folder::with(BUSY);
     folder.ok("render a.toml -o clean.gif");
     let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 4] = [
+    let variants: [Vec<u8>; 5] = [
+        BUSY.replace('\n', "\r").into(),
         format!("\u{feff}{}", BUSY.replace('\n', "\r\n")).into(),
         BUSY.replace("color", "colour").replace("red", "RED").replace("count = 6", "count = 6.0").into(),
         utf16(format!("\u{feff}# сцена\r\n{BUSY}")),
@@ -141,6 +142,8 @@ fn each_mistake_names_its_cause() {
         ("[[ball]]\nvelocity = [1, 0]\nspeed = 1", "cannot both"),
         ("[[ball]]\ncolor = red", "not valid TOML"),
         ("[[ball]]\ncolor = “red”", "straight quotes"),
+        ("[[ball]]\nradius\u{a0}= 3", "no-break space"),
+        ("```toml\n[[ball]]\n```", "Markdown"),
         ("[[ball]]\nsize = 3", "does not apply to a ball"),
         ("[[ball]]\nname = 'Wall'", "rules reserve"),
         ("[[ball]]\nname = 'a'\n[[ball]]\nname = 'a'", "two tables"),
@@ -191,6 +194,7 @@ fn set_and_seed_change_the_scene() {
     assert_ne!(row("--seed 5", 0), row("", 0));
     folder.run("check a.toml --set canvas.claer=0.2").expect(2, &["--set canvas.claer=0.2", "did you mean `clear`?"]);
     folder.run("check a.toml --set ball.ceu.count=2").expect(2, &["did you mean `cue`?"]);
+    Folder::with("[[ball]]\n[test]\nframes = [200]").ok("check a.toml --set time.duration=1");
     folder.run("check a.toml --set canvas").expect(2, &["KEY=VALUE"]);
 }
 

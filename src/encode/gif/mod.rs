@@ -118,8 +118,11 @@ fn fit(
     }
     best.ok_or_else(|| {
         // A file grows with the length of the edges in it, so in proportion to the scale, or somewhat faster.
-        let share = 0.9 * limit as f64 / smallest as f64;
-        let (frames, scale) = ((f64::from(clip.frames) * share) as u32, (clip.scale * share * 100.0).floor() / 100.0);
+        // Its palette and the head of each frame do not shrink.
+        let share =
+            |fixed: u64| 0.9 * limit.saturating_sub(fixed) as f64 / smallest.saturating_sub(fixed).max(1) as f64;
+        let frames = (f64::from(clip.frames) * share(smallest / u64::from(clip.frames) + 800)) as u32;
+        let scale = (clip.scale * share(800 + 40 * u64::from(clip.frames)) * 100.0).floor() / 100.0;
         let options = [
             (scale > 0.0).then(|| format!("`--scale {scale}`")),
             (frames > 0).then(|| format!("`--frames {}-{}`", clip.first, clip.first + frames - 1)),
