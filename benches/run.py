@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [growth] [looks] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -133,12 +133,21 @@ def growth() -> None:
     compare("time for `--frames N` at 4K: N = 999 → 176,999", *(f"carom render {sparse} -o out --frames {n}" for n in (999, 176_999)), "seconds", "about 1")
     long = "carom render hd.toml --set time.frames=2000 -o out"
     compare("CPU time, 2,000 frames of hd to PNG: one run → 8 shards", long, f"for k in $(seq 8); do {long} --shard $k/8; done", "cpu", "at most 1.3")
-    glowing = (
+
+
+def looks() -> None:
+    glowing = scene(
+        "glowing",
         "canvas = { width = 1080, height = 1920, background = '#111', clear = 0.3 }\ntime = { fps = 60, frames = 240 }\n"
-        "ball = [{ count = 200, radius = 30, speed = 300, spin = 90, glow = 24, label = '{n}', color.by = 'index' }]"
+        "ball = [{ count = 200, radius = 30, speed = 300, spin = 90, glow = 24, label = '{n}', color.by = 'index' }]\n"
+        "test.frames = [0]",
     )
-    (cost,) = measure(f"carom render {scene('glowing', glowing)} -o out")
-    row("200 glowing, labelled balls at 1080×1920, to PNG", f"{240 / cost.seconds:.0f} frames a second", "60")
+    # A passing test draws every frame, and only hashes it.
+    once(f"carom test {glowing} --golden golden --update")
+    table("200 glowing, labelled balls at 1080×1920", "frames a second", "target")
+    drawn, written = measure(f"carom test {glowing} --golden golden", f"carom render {glowing} -o out")
+    row("drawn", f"{240 / drawn.seconds:.0f}", 60)
+    row("drawn and written as PNG", f"{240 / written.seconds:.0f}", "")
 
 
 def stages() -> None:
@@ -167,7 +176,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))

@@ -142,7 +142,7 @@ fn fit(
 
 /// Returns the size of the file.
 fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file: File) -> io::Result<u64> {
-    /// A batch ends at this many frames or bytes of runs. The ways of encoding are compared once in each.
+    /// A batch ends at this many frames or bytes of runs. The ways of encoding are compared every few batches.
     const BATCH: (usize, usize) = (32, 12 << 20);
     let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
     let patcher = Patcher::new(clip.size, census.has_transparency);
@@ -160,11 +160,12 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
             batch.into_par_iter().map(|(record, delay)| (patcher.index(&record, census), delay)).unzip();
         let Some(last) = planes.len().checked_sub(1) else { break };
         let before = |at: usize| if at == 0 { previous.as_ref() } else { Some(&planes[at - 1]) };
-        if bytes < BATCH.1 || round % 4 == 0 {
+        if round % if bytes < BATCH.1 { 2 } else { 16 } == 0 {
             style =
                 patcher.best_patch(before(last.div_ceil(2)), &planes[last.div_ceil(2)]).map_or(style, |best| best.1);
         }
-        let patch = |at: usize| match planes[at].is_simple() {
+        // With no colours to give up, the choice of style is all that can make the file smaller.
+        let patch = |at: usize| match palette.is_lossless() && planes[at].is_simple() {
             true => patcher.best_patch(before(at), &planes[at]).map(|best| best.0),
             false => patcher.patch(before(at), &planes[at], style),
         };

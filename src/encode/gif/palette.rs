@@ -34,6 +34,10 @@ pub struct Palette {
 pub struct Finder([Vec<i32>; 3]);
 
 impl Palette {
+    pub fn is_lossless(&self) -> bool {
+        self.fidelity == f64::INFINITY
+    }
+
     pub fn finder(&self) -> Finder {
         let padded = || self.colors.iter().cycle().take(self.colors.len().next_multiple_of(16));
         Finder([0, 1, 2].map(|channel| padded().map(|color| i32::from(color[channel])).collect()))
@@ -96,7 +100,7 @@ impl Ladder {
 
     /// The palettes that are no better than the one for `quality`, which comes last.
     pub fn up_to(&self, quality: u8) -> &[Palette] {
-        let is_lossless = self.rungs.last().is_some_and(|top| top.fidelity == f64::INFINITY);
+        let is_lossless = self.rungs.last().is_some_and(Palette::is_lossless);
         if quality == 100 || quality >= DEFAULT_QUALITY && is_lossless {
             return &self.rungs;
         }
