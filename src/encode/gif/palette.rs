@@ -19,7 +19,7 @@ const MAX_POINTS: usize = 24_000;
 /// What the default quality aims at, dB. Where the usual method, a median cut into 255 colours, falls short of that,
 /// it aims this far under what that reaches.
 const GOOD_ENOUGH: f64 = 50.2;
-const BELOW_MEDIAN_CUT: f64 = 0.5;
+const BELOW_MEDIAN_CUT: f64 = 0.75;
 /// dB per step of quality.
 const SLOPE: f64 = 0.3;
 
