@@ -45,6 +45,16 @@ fn a_thousand_elastic_balls_keep_their_energy_and_their_distance() {
     }
 }
 
+/// The solver reads ahead in its queue for a crowd as large as this.
+#[test]
+fn a_large_crowd_keeps_its_energy_and_its_distance() {
+    let all = states(
+        "canvas = { width = 2000, height = 2000 }\ntime.frames = 10\nball = [{ count = 30000, radius = 3, speed = 100 }]",
+    );
+    assert_close(energy(all[9].bodies(), 0.0, 0.0) / energy(all[0].bodies(), 0.0, 0.0), 1.0, 1e-9);
+    assert!(worst_overlap(all[9].bodies()) < 1e-6);
+}
+
 #[test]
 fn a_gas_becomes_maxwellian_and_shares_its_energy() {
     let text = "canvas = { width = 800, height = 800 }\ntime = { duration = 40, fps = 2 }

@@ -68,7 +68,7 @@ impl Exact<'_> {
         ball.streak =
             if closing * (self.now - ball.last_contact) < TOUCHING { ball.streak.saturating_add(1) } else { 0 };
         ball.last_contact = self.now;
-        ball.changes = ball.changes.wrapping_add(1);
+        self.note_change(slot);
     }
 
     fn end_contact(&mut self, slot: usize, velocity: Vec2, is_resting: bool) {

@@ -4,6 +4,8 @@
 //! coarser layers, so they do not make the grid coarse for the rest. Each layer wraps around, so its memory is fixed
 //! however far a ball flies.
 
+use prefetch_index::prefetch_index;
+
 use super::path::{Path, time_to_close};
 use crate::geom::{Vec2, vec2};
 use crate::scene::Side;
@@ -148,11 +150,7 @@ impl Grid {
     pub fn neighbours(&self, ball: usize, radius: f64, crossed: Option<Side>, found: &mut Vec<u32>) {
         let Some(Home { cell, layer }) = self.home(ball) else { return };
         if layer == 0 {
-            let (mut first, mut last) = (cell.map(|at| at - 1), cell.map(|at| at + 1));
-            if let Some((axis, step)) = crossed.map(heading) {
-                (first[axis], last[axis]) = (cell[axis] + step, cell[axis] + step);
-            }
-            self.list(&self.layers[0], first, last, found);
+            self.visit_beside(cell, crossed, 1, |ball| found.push(ball));
         }
         self.list_around(&self.layers[usize::from(layer == 0)..], cell, radius, found);
     }
@@ -167,16 +165,42 @@ impl Grid {
             let reach = ((radius + layer.largest) / self.side + 3.0 * MARGIN) as i64 + 1;
             let [first, last] = [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> layer.shift));
             let last = [0, 1].map(|axis| last[axis].min(first[axis] + (1 << layer.bits[axis]) - 1));
-            self.list(layer, first, last, found);
+            self.visit(layer, first, last, |ball| found.push(ball));
         }
     }
 
-    fn list(&self, layer: &Layer, first: [i64; 2], last: [i64; 2], found: &mut Vec<u32>) {
+    pub fn prefetch_home(&self, ball: usize) {
+        prefetch_index(&self.homes, ball);
+        prefetch_index(&self.next, ball);
+    }
+
+    pub fn prefetch_cells(&self, ball: usize) {
+        let (Some(Home { cell: [column, row], .. }), fine) = (self.home(ball), &self.layers[0]) else { return };
+        (row - 2..row + 3).for_each(|row| prefetch_index(&fine.heads, fine.bucket(column, row)));
+    }
+
+    /// Visits the small balls that `ball` will look at after its next event, which may be a `crossing`.
+    pub fn visit_coming(&self, ball: usize, crossing: Option<Side>, visit: impl FnMut(u32)) {
+        if let Some(Home { cell, .. }) = self.home(ball) {
+            self.visit_beside(cell, crossing, 2, visit);
+        }
+    }
+
+    /// The small balls in the nine cells around `cell`, or in the three that lie `distance` cells toward a side.
+    fn visit_beside(&self, cell: [i64; 2], toward: Option<Side>, distance: i64, visit: impl FnMut(u32)) {
+        let (mut first, mut last) = (cell.map(|at| at - 1), cell.map(|at| at + 1));
+        if let Some((axis, step)) = toward.map(heading) {
+            (first[axis], last[axis]) = (cell[axis] + distance * step, cell[axis] + distance * step);
+        }
+        self.visit(&self.layers[0], first, last, visit);
+    }
+
+    fn visit(&self, layer: &Layer, first: [i64; 2], last: [i64; 2], mut visit: impl FnMut(u32)) {
         for row in first[1]..last[1] + 1 {
             for column in first[0]..last[0] + 1 {
                 let mut ball = layer.heads[layer.bucket(column, row)];
                 while ball != END {
-                    found.push(ball);
+                    visit(ball);
                     ball = self.next[ball as usize];
                 }
             }

@@ -4,6 +4,7 @@
 //! and only causes a new search.
 
 mod bounce;
+mod foresee;
 mod grid;
 mod path;
 mod predict;
@@ -41,12 +42,16 @@ pub struct Exact<'a> {
     /// The last contact. A rule that leaves its bodies still closing makes them bounce again at once, which is
     /// not another hit.
     last_bounce: Event,
+    /// Counts changes of path, of any ball.
+    changes: u64,
     top_speed: f64,
     /// Effort spent, in looks, and the time at which the allowance is renewed.
     effort: u64,
     renewal: f64,
     first_pinch: Option<(usize, usize, f64)>,
     neighbours: Vec<u32>,
+    /// Events that are due soon, and whose memory is being fetched.
+    foreseen: [Event; 2],
 }
 
 /// What a collision reads of a ball besides its path, in one cache line.
@@ -57,10 +62,9 @@ struct Ball {
     mass: f64,
     restitution: f64,
     last_contact: f64,
-    /// Counts changes of path.
-    changes: u32,
-    /// The partner's count when `next` was found.
-    partner_changes: u32,
+    /// The solver's count of changes when this path last changed, and when the partner in `next` was found.
+    changed_at: u64,
+    paired_at: u64,
     /// Contacts in a row with next to no room between them.
     streak: u32,
     /// Hops on level ground since it was nudged by a resting neighbour; 0 if it was not.
@@ -98,16 +102,24 @@ impl<'a> Exact<'a> {
             now: 0.0,
             handled: Event::new(0.0, Kind::Crossing, 0, 0),
             last_bounce: Event::NEVER,
+            changes: 0,
             top_speed: 0.0,
             effort: 0,
             renewal: scene.clock.second,
             first_pinch: None,
             neighbours: Vec::new(),
+            foreseen: [Event::NEVER; 2],
         }
     }
 
     fn is_in_grid(&self, ball: usize) -> bool {
         self.balls[ball].is_alive && (!self.balls[ball].passes || self.watch.passing_pairs)
+    }
+
+    /// Makes the events that other balls have with this one stale.
+    fn note_change(&mut self, ball: usize) {
+        self.changes += 1;
+        self.balls[ball].changed_at = self.changes;
     }
 
     fn rebuild_grid(&mut self) {
@@ -153,7 +165,7 @@ impl<'a> Exact<'a> {
     fn handle(&mut self, event: Event) -> Option<Contact> {
         let ((ball, second), kind) = (event.parties(), event.kind());
         let is_stale = match kind {
-            Kind::Pair | Kind::PassingPair => self.balls[second].changes != self.balls[ball].partner_changes,
+            Kind::Pair | Kind::PassingPair => self.balls[second].changed_at > self.balls[ball].paired_at,
             Kind::Piece | Kind::PassingPiece | Kind::LeavesEnclosure => {
                 self.is_removed[self.scene.arena.pieces[second].0]
             }
@@ -257,6 +269,9 @@ impl Solver for Exact<'_> {
         while self.queue.first().time() < until {
             let event = self.queue.first();
             let contact = self.handle(event);
+            if self.balls.len() >= foresee::LARGE_CROWD {
+                self.foresee(event);
+            }
             self.check_budget(event)?;
             if contact.is_some() {
                 return Ok(contact);
@@ -288,8 +303,8 @@ impl Solver for Exact<'_> {
             mass: body.mass,
             restitution: body.restitution,
             last_contact: f64::NEG_INFINITY,
-            changes: 0,
-            partner_changes: 0,
+            changed_at: 0,
+            paired_at: 0,
             streak: 0,
             hops_since_nudge: 0,
             is_settled: false,
@@ -304,14 +319,14 @@ impl Solver for Exact<'_> {
         self.paths[slot] =
             Path { position, velocity, acceleration: body.acceleration, since: time, radius: body.radius };
         self.balls[slot].mass = body.mass;
-        self.balls[slot].changes = self.balls[slot].changes.wrapping_add(1);
+        self.note_change(slot);
         self.grid.remove(slot);
         self.track(slot, time);
     }
 
     fn remove(&mut self, slot: usize) {
         self.balls[slot].is_alive = false;
-        self.balls[slot].changes = self.balls[slot].changes.wrapping_add(1);
+        self.note_change(slot);
         self.grid.remove(slot);
         if slot < self.queue.capacity() {
             self.queue.set(slot, Event::NEVER);

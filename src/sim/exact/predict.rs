@@ -74,7 +74,7 @@ impl Exact<'_> {
             }
             let event = self.pair_event(ball, other, time);
             if event < self.balls[ball].next {
-                (self.balls[ball].next, self.balls[ball].partner_changes) = (event, self.balls[other].changes);
+                (self.balls[ball].next, self.balls[ball].paired_at) = (event, self.changes);
                 limit = event.time();
             }
         }

@@ -1,5 +1,7 @@
 //! Each ball's next event, and which of them comes first.
 
+use prefetch_index::prefetch_index;
+
 /// What an event is. Among those at one time, this is their order.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Kind {
@@ -84,6 +86,17 @@ impl Queue {
 
     pub fn first(&self) -> Event {
         self.first
+    }
+
+    /// The first event among the 4^`round` balls that `ball` has been drawn with.
+    pub fn winner(&self, ball: usize, round: usize) -> Event {
+        let place = ball >> (2 * round);
+        self.rounds[round][place / 4].0[place % 4]
+    }
+
+    /// Fetches a ball's early heats, which are too many to stay in the cache.
+    pub fn prefetch(&self, ball: usize) {
+        (0..3).for_each(|round| prefetch_index(&self.rounds[round], ball >> (2 * round + 2)));
     }
 
     pub fn set(&mut self, ball: usize, event: Event) {
