@@ -45,8 +45,40 @@ impl Table {
     }
 }
 
-/// The size of the first codes, and then the codes.
-pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
+/// The table, and the codes so far.
+struct Coder<'a> {
+    table: Table,
+    out: Bits<'a>,
+    first_width: u32,
+    restarts: bool,
+}
+
+impl Coder<'_> {
+    /// Writes a string that `entry` follows. `slot` is where their join belongs, unless it has a code already.
+    #[inline(always)]
+    fn put(&mut self, code: u16, entry: u8, slot: Option<usize>, is_repeat: bool, codes_in_run: &mut u32) {
+        let table = &mut self.table;
+        self.out.put((code.into(), table.width));
+        *codes_in_run += 1;
+        if table.next_code < MAX_CODES {
+            if let Some(slot) = slot {
+                table.slots[slot] = (u32::from(code) << 8 | u32::from(entry)) << 12 | u32::from(table.next_code);
+                if is_repeat {
+                    table.repeats[usize::from(entry)].push(table.next_code);
+                }
+            }
+            table.width += u32::from(table.next_code == 1 << table.width);
+            table.next_code += 1;
+        } else if self.restarts || *codes_in_run > PATIENCE {
+            self.out.put((1 << self.first_width, table.width));
+            table.restart(self.first_width);
+            *codes_in_run = 0;
+        }
+    }
+}
+
+/// The size of the first codes, and then the codes. `parse` puts every string but the last, which it returns.
+fn encode(stretches: &[Stretch], restarts: bool, parse: impl FnOnce(&mut Coder) -> u16) -> Vec<u8> {
     let last_entry = stretches.iter().map(|stretch| stretch.entry).max().unwrap_or(0);
     let first_width = (last_entry | 2).ilog2() + 1;
     let clear = 1u64 << first_width;
@@ -54,61 +86,96 @@ pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
     let mut table = Table { slots: Box::new([0; SLOTS]), repeats, next_code: 0, width: 0 };
     table.restart(first_width);
     // A full table that lacks a run's entry takes a code for each pixel; fresh memory costs nothing until it is used.
-    let mut buffer =
-        vec![
-            0;
-            2 * stretches.iter().map(|stretch| stretch.length.min(2 * PATIENCE + 16384) as usize).sum::<usize>()
-                + (1 << 16)
-        ];
-    let mut out = Bits::new(&mut buffer);
-    out.put((first_width.into(), 8));
-    out.put((clear, table.width));
-    let mut string = None;
-    for &Stretch { entry, length } in stretches {
-        let (mut left, mut codes_in_run) = (length as usize, 0);
-        while left > 0 {
-            let (mut code, mut is_repeat) = (string.unwrap_or(0), false);
-            if string.is_none() {
-                let repeats = &table.repeats[usize::from(entry)];
-                let leap = left.min(repeats.len());
-                (code, left, is_repeat) = (repeats[leap - 1], left - leap, true);
-            }
-            let vacancy = loop {
-                if left == 0 {
-                    break None;
-                }
-                match table.find(code, entry) {
-                    Ok(longer) => (code, left) = (longer, left - 1),
-                    Err(slot) => break Some(slot),
-                }
-            };
-            let Some(slot) = vacancy else {
-                string = Some(code);
-                break;
-            };
-            out.put((code.into(), table.width));
-            (string, codes_in_run) = (None, codes_in_run + 1);
-            if table.next_code < MAX_CODES {
-                table.slots[slot] = (u32::from(code) << 8 | u32::from(entry)) << 12 | u32::from(table.next_code);
-                if is_repeat {
-                    table.repeats[usize::from(entry)].push(table.next_code);
-                }
-                table.width += u32::from(table.next_code == 1 << table.width);
-                table.next_code += 1;
-            } else if restarts || codes_in_run > PATIENCE {
-                out.put((clear, table.width));
-                table.restart(first_width);
-                codes_in_run = 0;
-            }
-        }
-    }
-    out.put((string.unwrap_or(0).into(), table.width));
+    let most_codes: usize = stretches.iter().map(|stretch| stretch.length.min(2 * PATIENCE + 16384) as usize).sum();
+    let mut buffer = vec![0; 2 * most_codes + (1 << 16)];
+    let mut coder = Coder { table, out: Bits::new(&mut buffer), first_width, restarts };
+    coder.out.put((first_width.into(), 8));
+    coder.out.put((clear, coder.table.width));
+    let last = parse(&mut coder);
+    let Coder { table, mut out, .. } = coder;
+    out.put((last.into(), table.width));
     // A decoder adds a code for that last string too, which may widen the next.
     out.put((clear + 1, (table.width + u32::from(table.next_code == 1 << table.width)).min(12)));
     let length = out.len();
     buffer.truncate(length);
     buffer.shrink_to_fit();
     buffer
+}
+
+/// Each string is the longest that has a code.
+pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
+    encode(stretches, restarts, |coder| {
+        let mut string = None;
+        for &Stretch { entry, length } in stretches {
+            let (mut left, mut codes_in_run) = (length as usize, 0);
+            while left > 0 {
+                let (mut code, mut is_repeat) = (string.unwrap_or(0), false);
+                if string.is_none() {
+                    let repeats = &coder.table.repeats[usize::from(entry)];
+                    let leap = left.min(repeats.len());
+                    (code, left, is_repeat) = (repeats[leap - 1], left - leap, true);
+                }
+                let vacancy = loop {
+                    if left == 0 {
+                        break None;
+                    }
+                    match coder.table.find(code, entry) {
+                        Ok(longer) => (code, left) = (longer, left - 1),
+                        Err(slot) => break Some(slot),
+                    }
+                };
+                string = vacancy.is_none().then_some(code);
+                if vacancy.is_some() {
+                    coder.put(code, entry, vacancy, is_repeat, &mut codes_in_run);
+                }
+            }
+        }
+        string.unwrap_or(0)
+    })
+}
+
+/// A string is cut short where that lets the next one reach further. It is slower, and often 1% or 2% smaller.
+pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
+    const MOST_CUT: u32 = 7;
+    let mut total = 0;
+    let ends: Vec<u32> = stretches
+        .iter()
+        .map(|stretch| {
+            total += stretch.length;
+            total
+        })
+        .collect();
+    let stretch_at = |pixel: u32| ends.partition_point(|&end| end <= pixel);
+    // The end and the code of the longest string from `start` that stops by `limit`.
+    let longest = |table: &Table, start: u32, limit: u32| {
+        let mut index = stretch_at(start);
+        let repeats = &table.repeats[usize::from(stretches[index].entry)];
+        let mut end = ends[index].min(limit).min(start + repeats.len() as u32);
+        let mut code = repeats[(end - start - 1) as usize];
+        while end < limit {
+            index += usize::from(end == ends[index]);
+            let Ok(longer) = table.find(code, stretches[index].entry) else { break };
+            (end, code) = (end + 1, longer);
+        }
+        (end, code)
+    };
+    encode(stretches, restarts, |coder| {
+        let (mut start, mut codes_in_run) = (0, 0);
+        loop {
+            let (furthest, code) = longest(&coder.table, start, total);
+            if furthest == total {
+                return code;
+            }
+            let cuts = furthest.saturating_sub(MOST_CUT).max(start + 1)..=furthest;
+            let end = cuts.max_by_key(|&cut| longest(&coder.table, cut, total).0).unwrap_or(furthest);
+            let (code, next) = (longest(&coder.table, start, end).1, stretch_at(end));
+            let entry = stretches[next].entry;
+            let is_repeat = coder.table.repeats[usize::from(entry)].last() == Some(&code);
+            codes_in_run *= u32::from(next == stretch_at(start));
+            coder.put(code, entry, coder.table.find(code, entry).err(), is_repeat, &mut codes_in_run);
+            start = end;
+        }
+    })
 }
 
 /// A full table is given up once a single run has taken this many codes from it.

@@ -166,7 +166,7 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
         }
         // With no colours to give up, the choice of style is all that can make the file smaller.
         let patch = |at: usize| match palette.is_lossless() && planes[at].is_simple() {
-            true => patcher.best_patch(before(at), &planes[at]).map(|best| best.0),
+            true => patcher.smallest_patch(before(at), &planes[at]),
             false => patcher.patch(before(at), &planes[at], style),
         };
         let patches: Vec<_> = (0..planes.len()).into_par_iter().with_max_len(1).map(patch).collect();

@@ -37,6 +37,7 @@ pub struct Style {
     unchanged: Unchanged,
     /// Whether LZW starts again when its table is full.
     restarts: bool,
+    looks_ahead: bool,
 }
 
 /// How pixels that stay as they were are written.
@@ -84,7 +85,8 @@ impl Patcher {
         const FULL_TABLE: usize = 5000;
         let best = |unchanged| {
             let attempt = |restarts| {
-                Some((self.patch(before, now, Style { unchanged, restarts })?, Style { unchanged, restarts }))
+                let style = Style { unchanged, restarts, looks_ahead: false };
+                Some((self.patch(before, now, style)?, style))
             };
             let first = attempt(true)?;
             if first.0.data.len() < FULL_TABLE {
@@ -95,6 +97,13 @@ impl Patcher {
         };
         let ways = [Unchanged::Repainted, Unchanged::Transparent, Unchanged::Either];
         ways.into_par_iter().filter_map(best).collect::<Vec<_>>().into_iter().min_by_key(|found| found.0.data.len())
+    }
+
+    /// The best patch, or a smaller one still that takes longer to find.
+    pub fn smallest_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<Patch> {
+        let (best, style) = self.best_patch(before, now)?;
+        let careful = self.patch(before, now, Style { looks_ahead: true, ..style })?;
+        Some(std::cmp::min_by_key(best, careful, |patch| patch.data.len()))
     }
 
     /// `None` if the frame is the same as the one before.
@@ -139,7 +148,8 @@ impl Patcher {
                 x = end;
             }
         }
-        Some(Patch { area: [left, top, right - left, bottom - top], data: lzw::compress(&stretches, style.restarts) })
+        let compress = if style.looks_ahead { lzw::compress_looking_ahead } else { lzw::compress };
+        Some(Patch { area: [left, top, right - left, bottom - top], data: compress(&stretches, style.restarts) })
     }
 
     fn rows<'p>(&self, plane: &'p Plane) -> impl Iterator<Item = &'p [Run]> {
