@@ -36,11 +36,17 @@ fn a_stack_of_ten_blocks_stands_for_a_minute() {
 }
 
 #[test]
+fn a_free_body_follows_its_parabola() {
+    let text = "time.frames = 51\nwalls.open = true\nworld.gravity = 1000\nblock = [{ position = [30, 300], velocity = [400, -600] }]";
+    assert!(distance(last(text)[0].position(), [430.0, 200.0]) < 1e-9);
+}
+
+#[test]
 fn drag_is_exponential() {
     for state in states("time.duration = 4\nball = [{ position = [30, 200], velocity = [600, 0], drag = 2 }]") {
         let left = (-2.0 * state.time()).exp();
         assert_close(state.bodies()[0].velocity()[0] / (600.0 * left), 1.0, 1e-4);
-        assert_close(state.bodies()[0].position()[0], 30.0 + 300.0 * (1.0 - left), 0.5);
+        assert_close(state.bodies()[0].position()[0], 30.0 + 300.0 * (1.0 - left), 0.01);
     }
 }
 
@@ -66,7 +72,7 @@ fn a_very_fast_ball_passes_neither_a_thin_line_nor_another_ball() {
 }
 
 #[test]
-fn an_elastic_bounce_gains_no_height() {
+fn an_elastic_bounce_keeps_its_height() {
     for height in [20.0, 100.0, 350.0] {
         let text = format!(
             "time.duration = 30\nworld = {{ gravity = 980, solver = 'rigid' }}\nball = [{{ position = [300, {}] }}]",
@@ -74,7 +80,18 @@ fn an_elastic_bounce_gains_no_height() {
         );
         let heights: Vec<f64> = states(&text).iter().map(|state| 380.0 - state.bodies()[0].position()[1]).collect();
         assert!(heights.iter().all(|&reached| reached < 1.01 * height));
-        assert!(heights[25..125].iter().any(|&reached| reached > 0.9 * height));
+        assert!(heights[1350..].iter().any(|&reached| reached > 0.99 * height));
+    }
+}
+
+#[test]
+fn a_dull_bounce_rises_by_the_square_of_the_restitution() {
+    for restitution in [0.3, 0.9] {
+        let text = format!(
+            "world = {{ gravity = 980, solver = 'rigid', restitution = {restitution} }}\nball = [{{ position = [300, 30] }}]"
+        );
+        let apex = states(&text)[45..].iter().map(|state| 380.0 - state.bodies()[0].position()[1]).fold(0.0, f64::max);
+        assert_close(apex / 350.0, restitution * restitution, 0.001);
     }
 }
 
@@ -151,7 +168,7 @@ fn elastic_scenes_keep_their_energy() {
         (format!("{ring}ball = [{{ count = 20, radius = 5, speed = 3000, inside = 'r' }}]"), 0.0, 0.1),
         (format!("{ring}ball = [{{ position = [428, 200], velocity = [0, 300] }}]"), 0.0, 0.01),
         ("ball = [{ count = 20, radius = 5, speed = 5000 }]".to_owned(), 0.0, 0.1),
-        ("ball = [{ position = [300, 100] }]".to_owned(), 1000.0, 0.03),
+        ("ball = [{ position = [300, 100] }]".to_owned(), 1000.0, 0.001),
     ];
     for (text, gravity, loss) in scenes {
         let all = states(&format!("time.duration = 8\nworld = {{ solver = 'rigid', gravity = {gravity} }}\n{text}"));
@@ -232,6 +249,6 @@ fn long_chaotic_runs_are_the_same_everywhere() {
     };
     assert_eq!(
         [hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")],
-        [6_071_050_787_936_050_668, 3_889_426_253_621_186_410]
+        [6_071_050_787_936_050_668, 7_999_668_008_405_289_892]
     );
 }

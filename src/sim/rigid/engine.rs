@@ -47,6 +47,13 @@ pub fn resting_speed(acceleration: f64, step: f64) -> f64 {
     (acceleration * RESTING_DROP).sqrt().max(2.0 * acceleration * step)
 }
 
+/// The steady acceleration that gives a free body its true velocity at the end of the next step.
+fn free_acceleration(body: &Body, velocity: Vec2, second: f64) -> Vec2 {
+    let decay = body.drag * second / RATE;
+    let share = if decay > 0.0 { -libm::expm1(-decay) / decay } else { 1.0 };
+    (body.acceleration - velocity * body.drag) * share
+}
+
 impl Engine {
     pub fn new(scene: &Scene) -> Engine {
         let later = scene.groups.iter().filter_map(|group| Some(group.template.as_ref()?.body(0).core()));
@@ -150,15 +157,12 @@ impl Engine {
         self.set_force(handle, body, motion.velocity);
     }
 
-    /// The steady force that gives a free body its true velocity at the end of the next step. Rapier's own damping
-    /// acts only after the body has moved, which would carry it too far.
+    /// Rapier's own damping acts only after a body has moved, which would carry it too far, so drag is part of this.
     pub fn set_force(&mut self, handle: Handle, body: &Body, velocity: Vec2) {
         if self.world.bodies[handle].is_sleeping() {
             return;
         }
-        let decay = body.drag * self.second / RATE;
-        let share = if decay > 0.0 { -libm::expm1(-decay) / decay } else { 1.0 };
-        let force = (body.acceleration - velocity * body.drag) * (share * body.mass * self.second * self.second);
+        let force = free_acceleration(body, velocity, self.second) * (body.mass * self.second * self.second);
         self.world.bodies[handle].reset_forces(false);
         self.world.bodies[handle].add_force(vector(force), false);
     }
@@ -222,8 +226,23 @@ impl Engine {
         self.world.step_with_events(&self.hooks, &());
     }
 
+    /// Where the last step has taken a body.
+    ///
+    /// Rapier moves a body at the velocity that each substep ends with, not at its mean. That would cost a thrown ball
+    /// half a pixel of height a second, so a body that nothing has touched is put back on its parabola.
+    pub fn follow(&mut self, handle: Handle, body: &Body, before: &Motion) -> Motion {
+        let mut after = self.motion(handle, before.angle);
+        let step = self.second / RATE;
+        let change = free_acceleration(body, before.velocity, self.second) * step;
+        if (after.velocity - before.velocity - change).length_squared() < 1e-12 * change.length_squared() {
+            after.position -= change * (step / (2 * SUBSTEPS) as f64);
+            self.world.bodies[handle].set_translation(vector(after.position), false);
+        }
+        after
+    }
+
     /// The angle is counted on from `last_angle`, so that it does not wrap round.
-    pub fn motion(&self, handle: Handle, last_angle: f64) -> Motion {
+    fn motion(&self, handle: Handle, last_angle: f64) -> Motion {
         let rigid = &self.world.bodies[handle];
         let turned = vec2(rigid.rotation().re, rigid.rotation().im).unrotate(Vec2::from_degrees(last_angle));
         Motion {

@@ -146,8 +146,9 @@ impl<'a> Rigid<'a> {
         self.crowd = None;
         for tracked in &mut self.bodies {
             tracked.before = tracked.after;
-            tracked.after =
-                tracked.handle.map_or(tracked.after, |handle| self.engine.motion(handle, tracked.before.angle));
+            tracked.after = tracked
+                .handle
+                .map_or(tracked.after, |handle| self.engine.follow(handle, &tracked.body, &tracked.before));
         }
         let mut contacts = self.solid_contacts();
         self.stop_leaks(&mut contacts);
