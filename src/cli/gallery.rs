@@ -45,6 +45,7 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn run(self, console: &Console) -> Result<Exit> {
+        let page = pages::place_for(pages::GALLERY, &self.output)?;
         let inputs = self.overrides.load_all(&self.scenes, self.scale, console)?;
         SceneFile::check_distinct(&inputs.iter().map(|input| input.file.clone()).collect::<Vec<_>>())?;
         let planned = inputs.iter().map(|input| self.plan(input)).collect::<Result<Vec<_>>>()?;
@@ -58,7 +59,7 @@ impl Gallery {
             }
             cards.push(card);
         }
-        let page = self.output.join("index.html");
+
         bytes += files::write(&page, pages::render(pages::GALLERY, &json!({ "scenes": cards })).as_bytes())?;
         console.result(&format!(
             "{}: {}, {}",

@@ -12,6 +12,7 @@ use super::inputs::{Jobs, Overrides};
 use crate::encode::files;
 use crate::error::{Error, Result, printable};
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict, shell_word};
+use crate::pages;
 use crate::scene::SceneFile;
 
 #[derive(Args)]
@@ -66,6 +67,7 @@ impl Test {
             return Err(Error::input("`--prune` needs a folder of scenes")
                 .hint("only a whole folder shows which scenes are gone"));
         }
+        pages::place_for(pages::REPORT, &self.report)?;
         let mut scenes = SceneFile::find(&self.scenes)?;
         scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
         scenes.dedup_by(|a, b| {

@@ -11,22 +11,16 @@ use crate::encode::{files, png};
 use crate::error::{Error, Result};
 use crate::pages;
 
-const MARKER: &str = r#"<meta name="generator" content="carom report">"#;
-
 /// Replaces the report in `folder`, and returns its page. With no failure among `outcomes` it only removes the old one.
 pub fn write_report(folder: &Path, outcomes: &[Outcome]) -> Result<Option<PathBuf>> {
-    let page = folder.join("index.html");
+    let page = pages::place_for(pages::REPORT, folder)?;
     for path in fs::read_dir(folder)
         .into_iter()
         .flatten()
         .filter_map(|entry| Some(entry.ok()?.path()))
         .filter(|path| path.is_file())
     {
-        let is_ours = match path == page {
-            true => fs::read_to_string(&path).is_ok_and(|text| text.contains(MARKER)),
-            false => png::read_stamp(&path, false).is_ok_and(|stamp| stamp.as_deref() == Some(REPORT_STAMP)),
-        };
-        if is_ours {
+        if path == page || png::read_stamp(&path, false).is_ok_and(|stamp| stamp.as_deref() == Some(REPORT_STAMP)) {
             fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
         }
     }

@@ -101,12 +101,16 @@ impl Output {
     pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Output>) -> Result<()> {
         let mut taken = std::collections::BTreeSet::new();
         let outputs: Vec<&Output> = outputs.into_iter().collect();
-        let is_sequence = |output: &&&Output| matches!(output.format, Format::Png(Numbering { digits: Some(_), .. }));
-        let is_a_frame = |still: &Output| {
-            matches!(still.format, Format::Png(Numbering { digits: None, .. }))
-                && outputs.iter().filter(is_sequence).any(|sequence| sequence.replaces(&still.path))
+        // `{scene}##.png` gives frame 0 of scene `a1` the name of frame 100 of scene `a`.
+        let is_anothers_frame = |output: &Output| {
+            let first = output.first_file();
+            let could_name = |other: &&&Output| {
+                !std::ptr::eq(**other, output)
+                    && matches!(&other.format, Format::Png(names) if names.number_of(&first).is_some_and(|number| number > 0))
+            };
+            outputs.iter().filter(could_name).any(|sequence| sequence.replaces(&first))
         };
-        match outputs.iter().find(|output| !taken.insert(resolved(&output.first_file())) || is_a_frame(output)) {
+        match outputs.iter().find(|output| !taken.insert(resolved(&output.first_file())) || is_anothers_frame(output)) {
             Some(output) => Err(Error::input(format!("two outputs would be written to `{}`", output.path.display()))
                 .hint("give each its own name")),
             None => Ok(()),

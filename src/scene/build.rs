@@ -150,6 +150,8 @@ pub struct Builder<'a> {
     pub obstacle_count: u64,
     pub piece_count: u64,
     pub max_radius_span: Span,
+    /// The first `with` that names bodies.
+    pub pair_rule_span: Span,
     dice: Dice,
     /// False if the size or the walls are in doubt, so that placing bodies would only add false errors.
     can_place: bool,
@@ -175,6 +177,7 @@ impl<'a> Builder<'a> {
             obstacle_count: 0,
             piece_count: 0,
             max_radius_span: Span::NONE,
+            pair_rule_span: Span::NONE,
             dice: Dice::new(*table.seed),
             problems,
             assets,
@@ -306,6 +309,10 @@ impl<'a> Builder<'a> {
         let mut spawned: Vec<usize> = rules.iter().filter_map(|rule| Some(rule.spawn?.group)).collect();
         if spawned.is_empty() {
             self.problems.idle(self.world.max_bodies.span, "max_bodies", "it only limits `spawn`, which no rule uses");
+            if self.pair_rule_span != Span::NONE && groups.iter().map(|group| u64::from(group.count)).sum::<u64>() == 1
+            {
+                self.problems.warn(self.pair_rule_span, "this rule can never fire", "the scene has only one body");
+            }
         }
         spawned.sort_unstable();
         spawned.dedup();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Emitter;
-use super::arena::Arena;
+use super::arena::{Arena, Obstacle};
 use super::bodies::{Body, Motion, Template};
 use super::source::{Problems, Span};
 use super::tables::Side;
@@ -42,6 +42,15 @@ impl<'a> Placer<'a> {
             if let Some(written) = written {
                 body.start.position = self.check_walls(&body, written, span, &mut has_warned[0], problems)?;
             }
+            let is_blocked = |body: &Body| !self.is_clear_of_obstacles(body, &body.start, |one| one.spin == 0.0);
+            if is_emitter && written.is_some() && !has_warned[1] && is_blocked(&body) {
+                has_warned[1] = true;
+                problems.warn(
+                    span,
+                    "an emitter's spot overlaps an obstacle",
+                    "its bodies wait for as long as that is there",
+                );
+            }
             if count == 0 || is_emitter && (n > 0 || *table.start > 0.0) {
                 continue;
             }
@@ -50,7 +59,11 @@ impl<'a> Placer<'a> {
             if written.is_some() && !is_emitter {
                 if !has_warned[1] && !self.is_free(&body, body.start.position) {
                     has_warned[1] = true;
-                    let what = if self.is_clear_of_obstacles(&body, &body.start) { "another" } else { "an obstacle" };
+                    let what = if self.is_clear_of_obstacles(&body, &body.start, |_| true) {
+                        "another"
+                    } else {
+                        "an obstacle"
+                    };
                     let hint = "the exact solver lets them pass until they are apart; the rigid one eases them apart";
                     problems.warn(span, format!("a body is written overlapping {what}"), hint);
                 }
@@ -115,11 +128,12 @@ impl<'a> Placer<'a> {
         }
     }
 
-    fn is_clear_of_obstacles(&self, body: &Body, motion: &Motion) -> bool {
+    fn is_clear_of_obstacles(&self, body: &Body, motion: &Motion, counts: fn(&Obstacle) -> bool) -> bool {
         let (arena, mut is_clear) = (self.arena, true);
         arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
-            is_clear &= arena.obstacles[arena.pieces[piece].0].passes
-                || arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
+            let obstacle = &arena.obstacles[arena.pieces[piece].0];
+            is_clear &=
+                obstacle.passes || !counts(obstacle) || arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
         });
         is_clear
     }
@@ -128,7 +142,8 @@ impl<'a> Placer<'a> {
         let motion = Motion { position, ..body.start };
         let overlaps =
             |id: usize| body.clearance(&motion, &self.bodies[id], &self.bodies[id].start).distance < -TOUCHING;
-        (body.passes || !self.crowd.any(position, body.reach(), overlaps)) && self.is_clear_of_obstacles(body, &motion)
+        (body.passes || !self.crowd.any(position, body.reach(), overlaps))
+            && self.is_clear_of_obstacles(body, &motion, |_| true)
     }
 
     fn check_fit(&self, template: &Template, body: &Body, problems: &mut Problems) -> Option<()> {

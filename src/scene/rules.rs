@@ -92,6 +92,9 @@ impl Builder<'_> {
         if with == Target::AnyObstacle && self.obstacle_count == 0 {
             self.problems.warn(table.with.span, "this rule can never fire", "the scene has no obstacle");
         }
+        if matches!(with, Target::AnyBody | Target::Group(_)) {
+            self.pair_rule_span = self.pair_rule_span.or(table.with.span);
+        }
         let RuleTable { r#become, grow, boost, spawn, remove, play, stop, .. } = table;
         let actions =
             [r#become.span, table.color.span, grow.span, boost.span, spawn.span, remove.span, play.span, stop.span];

@@ -253,7 +253,7 @@ impl<One: Value, Many: Value> Value for OneOr<One, Many> {
 macro_rules! keywords {
     ($(#[$meta:meta])* $name:ident { $($variant:ident = $word:literal),* }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum $name { $($variant),* }
 
         impl $name {

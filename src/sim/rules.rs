@@ -40,6 +40,10 @@ impl Party {
 impl World<'_> {
     pub(super) fn apply_rules(&mut self, contact: Contact) {
         let Contact { kind, slot, other, speed, .. } = contact;
+        let passage = self.passage(contact);
+        if passage.and_then(|(pair, _)| self.reopened.remove(&pair)).is_some_and(|until| self.time <= until) {
+            return;
+        }
         self.log(if kind == Trigger::Hit { EventKind::Hit } else { EventKind::Exit }, slot, Some(other), Some(speed));
         let first = self.party(slot, other);
         let second = if let Other::Body(higher) = other { Some(self.party(higher, Other::Body(slot))) } else { None };
@@ -70,6 +74,16 @@ impl World<'_> {
                 self.end = Some(self.end.unwrap_or(f64::INFINITY).min(self.time + delay));
             }
         }
+        if let Some(((pair, before), (_, after))) = passage.zip(self.passage(contact))
+            && after < before
+        {
+            // A gap that is closing at this speed and ever does close, does so within twice the plain time.
+            let until = self.solver.acting_time(self.time) + 2.0 * (before - after) / speed;
+            if self.reopened.len().is_power_of_two() {
+                self.reopened.retain(|_, until| *until >= self.time);
+            }
+            self.reopened.insert(pair, until);
+        }
         for (by, removed) in removals {
             match removed {
                 Other::Body(slot) => self.remove(slot),
@@ -82,6 +96,20 @@ impl World<'_> {
                 Other::Obstacle(_) | Other::Wall(_) => {}
             }
         }
+    }
+
+    /// For a hit that deflects nothing: who is in it, by id, and the sum of their radii.
+    fn passage(&self, contact: Contact) -> Option<((usize, Other), f64)> {
+        let one = &self.members[contact.slot];
+        let (other, passes, radius) = match contact.other {
+            Other::Body(slot) => {
+                let member = &self.members[slot];
+                (Other::Body(member.id), member.body.passes || one.body.passes, member.body.radius)
+            }
+            Other::Obstacle(index) => (contact.other, self.scene.arena.obstacles[index].passes, 0.0),
+            Other::Wall(_) => return None,
+        };
+        (passes && contact.kind == Trigger::Hit).then_some(((one.id, other), one.body.radius + radius))
     }
 
     fn party(&self, slot: usize, other: Other) -> Party {

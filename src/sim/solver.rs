@@ -8,7 +8,7 @@ use crate::scene::{Body, Motion, Side, Trigger};
 pub const RESTING_DROP: f64 = 0.1;
 
 /// What a body met. A solver names bodies by slot, and the world's events name them by id.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Other {
     Body(usize),
     Wall(Side),

@@ -1,7 +1,7 @@
 //! The bodies that are alive, the timers that bring and take them, and what has happened so far.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use super::births::Waiting;
 use super::exact::Exact;
@@ -101,6 +101,8 @@ pub struct World<'a> {
     pub(super) is_retry_due: bool,
     /// By rule.
     pub(super) firings: Vec<u64>,
+    /// Passing contacts, by id, that a body has shrunk out of. Until this time, touching again is the same hit.
+    pub(super) reopened: BTreeMap<(usize, Other), f64>,
     pub(super) total: Tally,
     pub(super) group_tallies: Vec<Tally>,
     pub(super) obstacle_tallies: Vec<Tally>,
@@ -134,6 +136,7 @@ impl<'a> World<'a> {
             waiting: VecDeque::new(),
             is_retry_due: false,
             firings: vec![0; scene.rules.len()],
+            reopened: BTreeMap::new(),
             total: Tally::default(),
             group_tallies: vec![Tally::default(); scene.groups.len()],
             obstacle_tallies: vec![Tally::default(); tables],

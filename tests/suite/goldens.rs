@@ -202,3 +202,21 @@ fn a_nested_scene_tested_alone_keeps_its_own_golden() {
     folder.run("test scenes ./scenes/a.toml").expect(0, &["2 passed"]);
     folder.run("test --junit scenes/a.toml").expect(2, &["would overwrite"]);
 }
+
+#[test]
+fn a_page_that_is_not_caroms_is_never_replaced() {
+    let folder = accepted();
+    folder.write("site/index.html", "<h1>Home</h1>");
+    folder.write("scenes/a.toml", BUSY.replace("red", "pink"));
+    for command in ["test --report site", "gallery scenes -o site"] {
+        folder.run(command).expect(2, &["index.html` is another page"]);
+    }
+    assert_eq!(
+        (folder.list("site"), folder.text("site/index.html")),
+        (vec!["index.html".into()], "<h1>Home</h1>".into())
+    );
+    for _ in 0..2 {
+        folder.ok("gallery scenes");
+        folder.run("test").expect(1, &["report: "]);
+    }
+}

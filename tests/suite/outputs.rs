@@ -58,7 +58,9 @@ fn names_choose_the_format_and_the_numbering() {
 fn a_bad_command_line_writes_nothing() {
     let folder = Folder::with(BUSY);
     folder.write("b.toml", BUSY);
-    let cases: [(&str, &[&str]); 10] = [
+    folder.write("a1.toml", BUSY);
+    let cases: [(&str, &[&str]); 11] = [
+        ("a.toml a1.toml -o {scene}##.png", &["two outputs"]),
         ("a.toml -o d -o d/frame_00003.png --frames 3", &["two outputs"]),
         ("a.toml -o x.gif -o x.png", &["--frames last", "####", ".apng"]),
         ("a.toml -o x.gif -o ./y/../x.gif", &["two outputs"]),
@@ -72,7 +74,7 @@ fn a_bad_command_line_writes_nothing() {
     ];
     for (line, texts) in cases {
         folder.run(&format!("render {line}")).expect(2, texts);
-        assert_eq!(folder.list(""), ["a.toml", "b.toml"]);
+        assert_eq!(folder.list(""), ["a.toml", "a1.toml", "b.toml"]);
     }
 }
 

@@ -197,3 +197,28 @@ fn a_boost_that_leaves_bodies_closing_still_fires_once() {
         assert_close(last(text)[0].velocity()[0], 401.0, 1.0);
     });
 }
+
+#[test]
+fn shrinking_out_of_a_passing_contact_does_not_make_it_a_new_hit() {
+    let gate = "obstacle = [{ shape = 'line', points = [[450, 0], [450, 400]], collisions = 'pass' }]";
+    under_both(
+        &format!("time.duration = 1\n{PING}\n{gate}\nrule = [{{ with = 'obstacle', grow = -4 }}]"),
+        |text, _| {
+            assert_eq!(last(text)[0].radius(), 12.0, "once on the way out, and once on the way back");
+        },
+    );
+    under_both(
+        &format!("world.collisions = 'pass'\ntime.duration = 1.5\n{PAIR}\nrule = [{{ grow = -3 }}]"),
+        |text, _| {
+            assert_eq!((last(text)[0].radius(), events(text, "hit").len()), (17.0, 1));
+        },
+    );
+}
+
+#[test]
+fn what_can_never_happen_is_a_warning() {
+    Folder::with("[[ball]]\n[[rule]]\nwith = 'body'\ngrow = 1").run("check a.toml").expect(0, &["only one body"]);
+    let blocked =
+        "ball = [{ count = 3, rate = 1, position = [300, 200] }]\nobstacle = [{ shape = 'disc', radius = 9 }]";
+    Folder::with(blocked).run("check a.toml").expect(0, &["an emitter's spot overlaps an obstacle"]);
+}
