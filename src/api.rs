@@ -229,7 +229,8 @@ impl Render {
         let show = &self.scene.0;
         let name = Path::new(Path::new(&show.scene.name).file_stem().unwrap_or_default());
         let outputs = self.outputs.iter().map(|path| Output::new(path, name)).collect::<Result<Vec<_>>>()?;
-        Output::check_distinct(&outputs)?;
-        pipeline::threads(self.jobs)?.install(|| Job::new(show, outputs, &self.options)?.run(&|_, _| {}).map(drop))
+        let job = Job::new(show, outputs, &self.options)?;
+        Job::check_together(std::slice::from_ref(&job))?;
+        pipeline::threads(self.jobs)?.install(|| job.run(&|_, _| {}).map(drop))
     }
 }

@@ -61,6 +61,14 @@ impl Error {
     }
 }
 
+/// Takes a reader that has gone away for no failure.
+pub fn despite_closed_pipe<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind == ErrorKind::ClosedPipe => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 /// The system's words for a failure, without its error number.
 pub fn describe_io(cause: &io::Error) -> String {
     let text = cause.to_string();

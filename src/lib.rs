@@ -45,6 +45,7 @@ mod render;
 mod scene;
 mod sim;
 mod simd;
+mod sync;
 
 pub use api::{Body, Render, Scene, State};
 pub use error::{Error, ErrorKind};

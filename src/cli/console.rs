@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Exit;
-use crate::error::{Diagnostic, Error, ErrorKind, Result, printable};
+use crate::error::{Diagnostic, Error, ErrorKind, Result, despite_closed_pipe, printable};
 
 pub struct Console {
     is_quiet: bool,
@@ -32,8 +32,7 @@ impl Console {
 
     /// A line that `--quiet` keeps. If nothing reads it the work goes on, so that the exit code is still true.
     pub fn verdict(&self, line: &str) -> Result<()> {
-        self.data(format!("{line}\n").as_bytes())
-            .or_else(|error| if error.kind() == ErrorKind::ClosedPipe { Ok(()) } else { Err(error) })
+        despite_closed_pipe(self.data(format!("{line}\n").as_bytes())).map(drop)
     }
 
     /// A line about the work, on standard error.

@@ -52,7 +52,11 @@ impl Gallery {
         let (pool, mut cards, mut bytes) = (self.jobs.pool()?, Vec::new(), 0);
         for (input, (job, card)) in inputs.iter().zip(planned) {
             let progress = console.progress(&input.file.title(), "frames");
-            bytes += pool.install(|| job.run(&|done, total| progress.set(done, total)))?[0].written.bytes;
+            bytes += pool
+                .install(|| job.run(&|done, total| progress.set(done, total)))?
+                .iter()
+                .map(|report| report.written.bytes)
+                .sum::<u64>();
             drop(progress);
             if let Some(note) = card["note"].as_str().filter(|note| !note.is_empty()) {
                 console.aside(&format!("note: {} is {note}", printable(input.file.title())));

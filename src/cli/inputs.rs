@@ -35,8 +35,6 @@ pub struct Input {
     pub file: SceneFile,
     pub text: String,
     pub show: Show,
-    /// The pictures, fonts and sounds that it names.
-    pub assets: Vec<PathBuf>,
 }
 
 impl Overrides {
@@ -48,10 +46,9 @@ impl Overrides {
     /// Prints the scene's warnings.
     pub fn load(&self, file: SceneFile, scale: Option<f64>, console: &Console) -> Result<Input> {
         let source = file.read()?;
-        let loaded = scene::load(&source, &self.options(scale));
-        let scene = loaded.scene?;
+        let scene = scene::load(&source, &self.options(scale)).scene?;
         console.report(&scene.warnings);
-        Ok(Input { file, text: source.text, show: Show::new(scene), assets: loaded.files })
+        Ok(Input { file, text: source.text, show: Show::new(scene) })
     }
 
     /// The error has the problems of every scene.

@@ -7,6 +7,7 @@ mod inputs;
 mod new;
 mod preview;
 mod render;
+mod signals;
 mod test;
 mod trace;
 
@@ -87,11 +88,7 @@ impl From<&Error> for Exit {
 /// Runs the command that the program's arguments give.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    // Without a handler the program still ends on Ctrl-C; it only leaves its scratch files behind.
-    let _ = ctrlc::set_handler(|| {
-        crate::encode::files::abandon_work();
-        std::process::exit(130);
-    });
+    signals::end_cleanly();
     let console = Console::new(arguments.quiet);
     let exit = run(arguments.command, &console).unwrap_or_else(|error| console.fail(&error));
     ExitCode::from(match exit {

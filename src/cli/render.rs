@@ -71,16 +71,13 @@ struct Work {
 impl Render {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let options = Options { shard: self.shard, resume: self.resume, ..self.work.options() };
-        self.work.run(&options, console, |job, input| {
-            let progress = console.progress(&input.file.title(), "frames");
-            job.run(&|done, total| progress.set(done, total))
-        })
+        self.work.run(&options, console, |job, progress| job.run(progress))
     }
 }
 
 impl Join {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        self.work.run(&self.work.options(), console, |job, _| job.join())
+        self.work.run(&self.work.options(), console, |job, progress| job.join(progress))
     }
 }
 
@@ -101,7 +98,7 @@ impl Work {
         &self,
         options: &Options,
         console: &Console,
-        perform: impl Fn(&Job, &Input) -> Result<Vec<Report>> + Sync,
+        perform: impl Fn(&Job, &(dyn Fn(u32, u32) + Sync)) -> Result<Vec<Report>> + Sync,
     ) -> Result<Exit> {
         let mut began = Instant::now();
         let inputs = self.overrides.load_all(&self.scenes, Some(self.scale), console)?;
@@ -114,9 +111,13 @@ impl Work {
             .zip(outputs)
             .map(|(input, outputs)| Job::new(&input.show, outputs, options))
             .collect::<Result<Vec<_>>>()?;
+        Job::check_together(&jobs)?;
         let pool = self.jobs.pool()?;
         for (job, input) in jobs.iter().zip(&inputs) {
-            for Report { path, frames, kept, written } in pool.install(|| perform(job, input))? {
+            let progress = console.progress(&input.file.title(), "frames");
+            let reports = pool.install(|| perform(job, &|done, total| progress.set(done, total)))?;
+            drop(progress);
+            for Report { path, frames, kept, written } in reports {
                 console.report(&written.warnings);
                 let kept = if kept > 0 { format!(" ({kept} kept)") } else { String::new() };
                 let size = format_size(written.bytes) + if kept.is_empty() { "" } else { " new" };
@@ -141,18 +142,7 @@ impl Work {
         }
         let of_scene =
             |input: &Input| self.outputs.iter().map(|pattern| Output::new(pattern, &input.file.name)).collect();
-        let outputs: Vec<Vec<Output>> = inputs.iter().map(of_scene).collect::<Result<_>>()?;
-        Output::check_distinct(outputs.iter().flatten())?;
-        for asset in inputs.iter().flat_map(|input| &input.assets) {
-            if outputs.iter().flatten().any(|output| output.replaces(asset)) {
-                return Err(Error::input(format!(
-                    "`{}` is used by the scene, and would be overwritten",
-                    asset.display()
-                ))
-                .hint("choose another output"));
-            }
-        }
-        Ok(outputs)
+        inputs.iter().map(of_scene).collect()
     }
 
     fn check_flags(&self, outputs: &[Output], console: &Console) -> Result<()> {

@@ -10,7 +10,7 @@ use super::Exit;
 use super::console::Console;
 use super::inputs::{Jobs, Overrides};
 use crate::encode::files;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result, despite_closed_pipe, printable};
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict, shell_word};
 use crate::pages;
 use crate::scene::SceneFile;
@@ -153,7 +153,7 @@ impl Test {
 
     fn publish(&self, outcomes: &[Outcome], console: &Console) -> Result<()> {
         if let Some(path) = &self.junit {
-            files::write(path, golden::junit(outcomes).as_bytes())?;
+            despite_closed_pipe(files::write(path, golden::junit(outcomes).as_bytes()))?;
         }
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             outcomes

@@ -1,65 +1,13 @@
-//! Files that appear whole or not at all, and what must be undone if the program is interrupted.
+//! Files that appear whole or not at all.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::Child;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::cleanup::Scratch;
 use crate::error::{Error, Result};
-
-static SCRATCH_FILES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-static CHILDREN: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
-/// Shared while a scratch file or child is made or let go, and taken for good by [`abandon_work`].
-static RUNNING: RwLock<()> = RwLock::new(());
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Ends every child and removes every scratch file. Threads that go on to touch either wait for ever, so the caller
-/// must exit.
-pub fn abandon_work() {
-    std::mem::forget(RUNNING.write());
-    for child in lock(&CHILDREN).iter().filter_map(Weak::upgrade) {
-        end(&mut lock(&child));
-    }
-    for path in lock(&SCRATCH_FILES).iter() {
-        let _ = fs::remove_file(path);
-    }
-}
-
-fn end(child: &mut Child) {
-    // Either fails only if the child has already gone.
-    let _ = child.kill();
-    let _ = child.wait();
-}
-
-/// A child process that is ended when this is dropped, or the program interrupted.
-pub struct Guarded(pub Arc<Mutex<Child>>);
-
-impl Guarded {
-    pub fn spawn(command: &mut std::process::Command) -> io::Result<Guarded> {
-        // In a group of its own the child does not get the terminal's Ctrl-C, and so cannot fail first.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let _running = RUNNING.read();
-        let child = Arc::new(Mutex::new(command.spawn()?));
-        let mut children = lock(&CHILDREN);
-        children.retain(|child| child.strong_count() > 0);
-        children.push(Arc::downgrade(&child));
-        Ok(Guarded(child))
-    }
-}
-
-impl Drop for Guarded {
-    fn drop(&mut self) {
-        end(&mut lock(&self.0));
-    }
-}
 
 /// A device or FIFO, which is written to and never replaced.
 pub fn is_stream(path: &Path) -> bool {
@@ -79,9 +27,14 @@ pub fn make_folder(folder: &Path) -> Result<()> {
 
 /// Writes a whole file at once, and returns its size.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<u64> {
+    prepare(path, bytes)?.commit()
+}
+
+/// Writes a whole file that is to appear later.
+pub fn prepare(path: &Path, bytes: &[u8]) -> Result<Prepared> {
     let mut staged = Staged::new(path)?;
     staged.write_all(bytes).map_err(|cause| staged.error(cause))?;
-    staged.commit()
+    Ok(staged.close())
 }
 
 /// How the scratch files for `target` begin.
@@ -103,25 +56,20 @@ pub fn remove_leftovers(folder: &Path, targets: impl Iterator<Item = PathBuf>) {
 
 /// A scratch file beside its target. It takes the target's place on [`Staged::commit`], and is removed otherwise.
 pub struct Staged {
+    /// Declared first, so that it is closed before it is removed.
+    file: File,
+    prepared: Prepared,
+}
+
+/// A staged file that is no longer open.
+pub struct Prepared {
     /// As the user gave it.
     target: PathBuf,
     /// Where the target's links lead; `None` for a stream.
     place: Option<PathBuf>,
-    file: File,
+    /// Those of the file that it replaces.
+    permissions: Option<Permissions>,
     scratch: Scratch,
-}
-
-/// Declared after the file, so that it is removed after being closed.
-struct Scratch(PathBuf);
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _running = RUNNING.read();
-        if lock(&SCRATCH_FILES).contains(&self.0) {
-            let _ = fs::remove_file(&self.0);
-            lock(&SCRATCH_FILES).remove(&self.0);
-        }
-    }
 }
 
 impl Staged {
@@ -133,40 +81,25 @@ impl Staged {
             Ok(found) if found.is_file() => (Some(target.to_owned()), Some(found.permissions())),
             Ok(_) if is_stream(target) => (None, None),
             Ok(_) if target.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
-            Ok(_) => (
-                Some(
-                    target
-                        .canonicalize()
-                        .or_else(|_| Ok(folder_of(target).join(target.read_link()?)))
-                        .map_err(failed)?,
-                ),
-                None,
-            ),
+            Ok(_) => {
+                let linked = target.canonicalize().or_else(|_| Ok(folder_of(target).join(target.read_link()?)));
+                (Some(linked.map_err(failed)?), target.metadata().ok().map(|found| found.permissions()))
+            }
         };
         let folder = place.as_ref().map_or_else(std::env::temp_dir, |place| folder_of(place).to_owned());
-        let scratch = folder.join(format!(
-            "{}-{:016x}.tmp",
-            scratch_prefix(target),
-            RandomState::new().hash_one(std::process::id())
-        ));
-        let _running = RUNNING.read();
-        let create = || File::options().read(true).write(true).create_new(true).open(&scratch);
-        let file = create().or_else(|_| make_folder(&folder).and_then(|()| create().map_err(failed)))?;
-        lock(&SCRATCH_FILES).insert(scratch.clone());
-        if let Some(permissions) = permissions.filter(|permissions| !permissions.readonly()) {
-            // Some file systems have no permissions to keep.
-            let _ = file.set_permissions(permissions);
-        }
-        Ok(Staged { target: target.to_owned(), place, file, scratch: Scratch(scratch) })
+        let unique = RandomState::new().hash_one(std::process::id());
+        let create = || Scratch::create(&folder.join(format!("{}-{unique:016x}.tmp", scratch_prefix(target))));
+        let (scratch, file) = create().or_else(|_| make_folder(&folder).and_then(|()| create().map_err(failed)))?;
+        Ok(Staged { file, prepared: Prepared { target: target.to_owned(), place, permissions, scratch } })
     }
 
     /// Where the bytes are for now.
     pub fn path(&self) -> &Path {
-        &self.scratch.0
+        self.prepared.scratch.path()
     }
 
     pub fn target(&self) -> &Path {
-        &self.target
+        &self.prepared.target
     }
 
     /// Another handle to the scratch file, which shares its position.
@@ -175,23 +108,34 @@ impl Staged {
     }
 
     pub fn error(&self, cause: io::Error) -> Error {
-        Error::io("write", &self.target, cause)
+        Error::io("write", self.target(), cause)
     }
 
     /// Returns the file's size.
     pub fn commit(self) -> Result<u64> {
-        let Staged { target, place, file, scratch } = self;
+        self.close().commit()
+    }
+
+    fn close(self) -> Prepared {
+        self.prepared
+    }
+}
+
+impl Prepared {
+    /// Returns the file's size.
+    pub fn commit(self) -> Result<u64> {
+        let Prepared { target, place, permissions, scratch } = self;
         let failed = |cause| Error::io("write", &target, cause);
-        let size = file.metadata().map_err(failed)?.len();
-        drop(file);
         let Some(place) = place else {
             let mut stream = File::options().append(true).open(&target).map_err(failed)?;
-            return File::open(&scratch.0).and_then(|mut whole| io::copy(&mut whole, &mut stream)).map_err(failed);
+            return File::open(scratch.path()).and_then(|mut whole| io::copy(&mut whole, &mut stream)).map_err(failed);
         };
-        let running = RUNNING.read();
-        let renamed = fs::rename(&scratch.0, place).map(|()| lock(&SCRATCH_FILES).remove(&scratch.0));
-        drop(running);
-        renamed.map(|_| size).map_err(failed)
+        let size = scratch.path().metadata().map_err(failed)?.len();
+        // Windows cannot remove a read-only scratch file, and some file systems have no permissions to keep.
+        if let Some(permissions) = permissions.filter(|permissions| cfg!(unix) || !permissions.readonly()) {
+            let _ = fs::set_permissions(scratch.path(), permissions);
+        }
+        scratch.keep_as(&place).map(|()| size).map_err(failed)
     }
 }
 

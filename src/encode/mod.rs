@@ -1,5 +1,6 @@
 //! File formats. Each takes frames and knows nothing of scenes.
 
+pub mod cleanup;
 mod deflate;
 pub mod files;
 pub mod gif;

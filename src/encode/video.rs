@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 use std::thread::JoinHandle;
 
-use super::files::{Guarded, Staged, lock};
+use super::cleanup::Guarded;
+use super::files::Staged;
 use super::{Clip, DEFAULT_QUALITY, Sink, Written, yuv};
 use crate::error::{Diagnostic, Error, Result, describe_io};
 use crate::frame::Frame;
+use crate::sync::lock;
 
 const HOW_TO_GET: &str = "install a full build with `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`, \
     or set CAROM_FFMPEG to one; GIF, APNG and PNG need no ffmpeg";
@@ -106,7 +108,8 @@ pub struct Video<'a> {
 }
 
 impl<'a> Video<'a> {
-    pub fn new(clip: &'a Clip, container: Container, path: &Path) -> Result<Video<'a>> {
+    /// If this is one of several parts, none has fewer frames than `shortest_part`.
+    pub fn new(clip: &'a Clip, container: Container, shortest_part: Option<u32>, path: &Path) -> Result<Video<'a>> {
         let staged = Staged::new(path)?;
         let has_alpha = !clip.background.is_opaque() && container != Container::Mp4;
         let multiple = if container == Container::Mp4 { 2 } else { 1 };
@@ -115,7 +118,12 @@ impl<'a> Video<'a> {
         let level = |standard: f64, slope: f64| (standard + slope * worse).round();
         let (pixels, settings) = match container {
             Container::Mp4 => {
-                ("yuv420p", format!("-preset veryfast -crf {} -chroma_sample_location center", level(18.0, 0.35)))
+                // Parts join only if all are decoded with the same delay, and one of two frames is too short to have any.
+                let order = if shortest_part.is_some_and(|frames| frames < 3) { "-bf 0" } else { "" };
+                (
+                    "yuv420p",
+                    format!("-preset veryfast -crf {} {order} -chroma_sample_location center", level(18.0, 0.35)),
+                )
             }
             Container::WebM => (
                 if has_alpha { "yuva420p" } else { "yuv420p" },

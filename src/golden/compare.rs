@@ -1,15 +1,14 @@
 //! Tests one scene against its golden, and updates the golden.
 
 use rayon::prelude::*;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::outcome::{Change, Outcome, Pictures, Verdict, shell_word};
 use super::store::{Flaw, Golden, Hashes, Manifest};
-use crate::encode::files::Staged;
-use crate::encode::png;
+use crate::encode::{files, png};
 use crate::error::{Result, counted};
 use crate::frame::Frame;
 use crate::pipeline::{Film, Show};
@@ -101,7 +100,7 @@ impl Test<'_> {
         self.film.roll(
             &mut self.film.world(Record::default()),
             0..self.film.playback.frames,
-            motion_hash,
+            |world| Ok(motion_hash(world)),
             |frames, motions| {
                 run.hashes.par_extend(
                     frames
@@ -183,24 +182,27 @@ impl Test<'_> {
     /// Draws some frames again, and passes each to `visit`.
     fn revisit(&self, wanted: &[u32], mut visit: impl FnMut(&Frame) -> Result<()> + Send) -> Result<()> {
         let mut world = self.film.world(Record::default());
-        self.film.roll(&mut world, wanted.iter().copied(), |_| (), |frames, _| frames.iter().try_for_each(&mut visit))
+        self.film.roll(
+            &mut world,
+            wanted.iter().copied(),
+            |_| Ok(()),
+            |frames, _| frames.iter().try_for_each(&mut visit),
+        )
     }
 
     fn update(&self, file: &SceneFile, hashes: Vec<Hashes>) -> Result<()> {
-        let mut files = Vec::new();
+        let mut prepared = Vec::new();
         self.revisit(&self.kept, |frame| {
             if !self
                 .golden
                 .picture(frame.number)
                 .is_ok_and(|old| difference(&old, frame, Tolerance::default()).is_none())
             {
-                let mut staged = Staged::new(&self.golden.picture_path(frame.number))?;
-                staged.write_all(&png::compact(frame)).map_err(|cause| staged.error(cause))?;
-                files.push(staged);
+                prepared.push(files::prepare(&self.golden.picture_path(frame.number), &png::compact(frame))?);
             }
             Ok(())
         })?;
-        self.golden.save(file, self.film.size, &self.kept, hashes, files)
+        self.golden.save(file, self.film.size, &self.kept, hashes, prepared)
     }
 
     /// The kept pictures that differ, or else the last that there is; then the first frame whose pixels differ.
@@ -239,7 +241,7 @@ impl Test<'_> {
 }
 
 /// Of every body's id, position, velocity, radius, angle and spin, and every turning obstacle's spin.
-fn motion_hash(world: &mut World) -> u64 {
+fn motion_hash(world: &World) -> u64 {
     let mut hash = Xxh3::new();
     // Adding zero turns −0 into 0.
     let bytes = |value: f64| (value + 0.0).to_le_bytes();

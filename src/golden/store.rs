@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::encode::files::Staged;
+use crate::encode::files::{self, Prepared};
 use crate::encode::png::Numbering;
 use crate::error::{Error, Result, describe_io};
 use crate::frame::Frame;
@@ -73,7 +73,7 @@ pub struct Golden {
 
 impl Golden {
     /// The golden of `file` below `root`. A scene that has one under a longer name, from a run over a folder above
-    /// it, keeps that one: its short name may be another scene's.
+    /// it, keeps that one. It also takes the longer name if the short one belongs to a scene in such a folder.
     pub fn of(root: &Path, file: &SceneFile) -> Golden {
         let folders = file.path.ancestors().skip(file.name.iter().count()).filter_map(Path::file_name);
         let longer = folders.scan(file.name.clone(), |name, folder| {
@@ -84,7 +84,13 @@ impl Golden {
             [file.name.clone()].into_iter().chain(longer).map(|name| Golden { folder: root.join(name) });
         let own =
             candidates.find(|golden| golden.scene().is_some_and(|scene| file.path.canonicalize().ok() == Some(scene)));
-        own.unwrap_or(Golden { folder: root.join(&file.name) })
+        let short = Golden { folder: root.join(&file.name) };
+        let below_namesake = || {
+            let (namesake, path) = (short.scene()?, file.path.canonicalize().ok()?);
+            let folder = namesake.ancestors().nth(file.name.iter().count())?;
+            path.starts_with(folder).then(|| Golden { folder: root.join(SceneFile::below(folder, &path).name) })
+        };
+        own.or_else(below_namesake).unwrap_or(short)
     }
 
     /// The scene that it was made from, if that still exists. It is found even in a manifest that cannot be used.
@@ -148,7 +154,7 @@ impl Golden {
         Ok(Frame { number: frame, width: picture.width(), height: picture.height(), pixels })
     }
 
-    /// Puts the staged picture `files` and a new manifest in place, once all are written, and removes those of the
+    /// Puts the `prepared` pictures and a new manifest in place, once all are written, and removes those of the
     /// previous pictures that are no longer kept.
     pub fn save(
         &self,
@@ -156,20 +162,19 @@ impl Golden {
         size: (u32, u32),
         kept: &[u32],
         frames: Vec<Hashes>,
-        mut files: Vec<Staged>,
+        mut prepared: Vec<Prepared>,
     ) -> Result<()> {
         let (path, previous) = (self.folder.join(MANIFEST), self.pictures());
-        let mut staged = Staged::new(&path)?;
+        files::make_folder(&self.folder)?;
         let (carom, scene) = (crate::VERSION.to_owned(), relative(&self.folder, &scene.path).unwrap_or_default());
         let manifest =
             Manifest { format: FORMAT, carom, scene, width: size.0, height: size.1, pictures: kept.to_vec(), frames };
         let text =
             format!("{HEADING}\n{}", toml::to_string_pretty(&manifest).unwrap_or_default().replace("\n    ", "\n"));
         if !fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines())) {
-            staged.write_all(text.as_bytes()).map_err(|cause| staged.error(cause))?;
-            files.push(staged);
+            prepared.push(files::prepare(&path, text.as_bytes())?);
         }
-        files.into_iter().try_for_each(|file| file.commit().map(drop))?;
+        prepared.into_iter().try_for_each(|file| file.commit().map(drop))?;
         previous.iter().filter(|frame| !kept.contains(frame)).try_for_each(|&frame| remove(&self.picture_path(frame)))
     }
 }
@@ -193,10 +198,8 @@ fn remove(path: &Path) -> Result<()> {
 
 /// The way from a folder to a file, with `/` on every system.
 fn relative(folder: &Path, file: &Path) -> Option<String> {
-    let (folder, file) = (
-        folder.canonicalize().ok()?,
-        crate::encode::files::folder_of(file).canonicalize().ok()?.join(file.file_name()?),
-    );
+    let (folder, file) =
+        (folder.canonicalize().ok()?, files::folder_of(file).canonicalize().ok()?.join(file.file_name()?));
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
     let steps: Option<Vec<&str>> = folder
         .iter()

@@ -29,8 +29,8 @@ pub fn place_for(page: &'static str, folder: &Path) -> Result<PathBuf> {
     let (path, mut head) = (folder.join("index.html"), Vec::new());
     let marker = page.lines().find(|line| line.contains(r#"name="generator""#)).expect("a page names its generator");
     let is_foreign = path.is_file()
-        && std::fs::File::open(&path).and_then(|file| file.take(4096).read_to_end(&mut head)).is_ok()
-        && !String::from_utf8_lossy(&head).contains(marker);
+        && (std::fs::File::open(&path).and_then(|file| file.take(4096).read_to_end(&mut head)).is_err()
+            || !String::from_utf8_lossy(&head).contains(marker));
     match is_foreign {
         true => Err(Error::input(format!("`{}` is another page, and would be overwritten", path.display()))
             .hint("choose another folder, or remove that file")),

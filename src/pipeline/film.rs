@@ -52,7 +52,7 @@ impl<'a> Film<'a> {
     }
 
     /// Draws the `wanted` frames, which must be in order, and hands them to `consume` a batch at a time. Each comes
-    /// with what `observe` saw of the world at that frame.
+    /// with what `observe` saw of the world at that frame. It also looks at least once a second in between.
     ///
     /// While one batch is consumed the next is drawn, and the one after is simulated. Nothing else is in flight, so
     /// memory does not depend on the number of frames.
@@ -60,10 +60,10 @@ impl<'a> Film<'a> {
         &self,
         world: &mut World,
         wanted: impl Iterator<Item = u32> + Send,
-        mut observe: impl FnMut(&mut World) -> T + Send,
+        mut observe: impl FnMut(&mut World) -> Result<T> + Send,
         mut consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
     ) -> Result<()> {
-        let memory = Memory::new(&self.scene.canvas);
+        let (memory, clock) = (Memory::new(&self.scene.canvas), self.scene.clock);
         let mut plan =
             wanted.scan(0, |next, frame| Some(lead_in(memory, std::mem::replace(next, frame + 1), frame))).flatten();
         let mut renderer = Renderer::new(self.scene, self.scale, self.size);
@@ -73,8 +73,12 @@ impl<'a> Film<'a> {
             let simulate = || -> Result<_> {
                 let (mut shots, mut seen) = (Vec::new(), Vec::new());
                 for (frame, is_shown) in plan.by_ref().take(self.batch_length(world.count(None))) {
+                    while world.time() + clock.second < clock.time(f64::from(frame) - 1.0) {
+                        world.advance(world.time() + clock.second)?;
+                        observe(world)?;
+                    }
                     shots.push(Shot::take(world, frame, is_shown, self.scale)?);
-                    seen.extend(is_shown.then(|| observe(world)));
+                    seen.extend(Some(observe(world)?).filter(|_| is_shown));
                 }
                 Ok((shots, seen))
             };

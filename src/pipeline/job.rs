@@ -15,9 +15,9 @@ use crate::encode::records::{Assembler, RecordFile, RecordSink};
 use crate::encode::sound::{self, Mixer};
 use crate::encode::video::Video;
 use crate::encode::{Clip, Sink, Written, gif};
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Diagnostic, Error, Result, despite_closed_pipe};
 use crate::scene::{Paint, RuleColor, SAMPLE_RATE, Scene, Sound};
-use crate::sim::{Cue, Record, World};
+use crate::sim::{Record, World};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -111,6 +111,12 @@ impl<'a> Job<'a> {
         Ok(job)
     }
 
+    /// Checks that no file would be written twice, or replace one that a scene reads.
+    pub fn check_together(jobs: &[Job]) -> Result<()> {
+        let outputs = jobs.iter().flat_map(|job| job.outputs.iter().map(|output| (output, job.frames.clone())));
+        Output::check_clashes(&outputs.collect::<Vec<_>>(), jobs.iter().flat_map(|job| &job.film.scene.assets))
+    }
+
     /// `progress` is told how many frames are done, out of how many.
     pub fn run(&self, progress: &(dyn Fn(u32, u32) + Sync)) -> Result<Vec<Report>> {
         let frames = self.shard.map_or(self.frames.clone(), |shard| shard.share(&self.frames));
@@ -122,12 +128,13 @@ impl<'a> Job<'a> {
         let mut world = self.film.world(Record { cues: mixer.is_some(), ..Record::default() });
         let (mut done, total) = (0, wanted.len() as u32);
         progress(done, total);
-        self.film.roll(&mut world, wanted.into_iter(), heard, |frames, heard| {
+        let listen = |world: &mut World| mixer.iter_mut().try_for_each(|mixer| mix(mixer, world));
+        self.film.roll(&mut world, wanted.into_iter(), listen, |frames, _| {
             let sinks = open.par_iter_mut().filter_map(|open| open.sink.as_mut());
             sinks.map(|sink| sink.write(frames)).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
             done += frames.len() as u32;
             progress(done, total);
-            mixer.iter_mut().try_for_each(|mixer| heard.iter().try_for_each(|heard| mix(mixer, heard)))
+            Ok(())
         })?;
         let sound = self.finish_sound(mixer, &mut world)?;
         let mut warning = world.warning();
@@ -146,7 +153,7 @@ impl<'a> Job<'a> {
             let path = part.map_or(output.path.clone(), |part| part.path());
             Ok(Report { path, frames: frames.len() as u32, kept: kept.len() as u32, written })
         };
-        self.outputs.iter().zip(open).map(finish).collect()
+        all_finished(self.outputs.iter().zip(open).map(finish))
     }
 
     fn open(&'a self, output: &'a Output, frames: &Range<u32>) -> Result<Open<'a>> {
@@ -186,7 +193,10 @@ impl<'a> Job<'a> {
                     assembler,
                 }))
             }
-            Format::Video(container) => Some(Box::new(Video::new(clip, container, &path)?)),
+            Format::Video(container) => {
+                let shortest_part = self.shard.map(|shard| clip.frames / shard.count);
+                Some(Box::new(Video::new(clip, container, shortest_part, &path)?))
+            }
             Format::Png(_) | Format::Wav => None,
         };
         Ok(Open { sink, part, kept: Vec::new() })
@@ -236,7 +246,7 @@ impl<'a> Job<'a> {
         let end = clock.time(self.frames.end.into());
         while world.time() < end && !self.film.scene.sounds.is_empty() {
             world.advance(end.min(world.time() + clock.second))?;
-            mix(&mut mixer, &heard(world))?;
+            mix(&mut mixer, world)?;
         }
         mixer.finish().map(Some)
     }
@@ -253,17 +263,18 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The sounds since the last call, and the time in seconds.
-fn heard(world: &mut World) -> (Vec<Cue>, f64) {
-    (std::mem::take(&mut world.cues), world.time() / world.scene().clock.second)
+/// An output whose reader has gone away has no report, and does not keep the others from being finished.
+pub(super) fn all_finished(reports: impl Iterator<Item = Result<Report>>) -> Result<Vec<Report>> {
+    reports.filter_map(|report| despite_closed_pipe(report).transpose()).collect()
 }
 
-fn mix(mixer: &mut Mixer, (cues, seconds): &(Vec<Cue>, f64)) -> Result<()> {
-    for cue in cues {
+/// Mixes the sounds since the last call.
+fn mix(mixer: &mut Mixer, world: &mut World) -> Result<()> {
+    for cue in world.cues.drain(..) {
         mixer.settle(cue.seconds)?;
         mixer.play(cue.seconds, cue.sound, cue.speed);
     }
-    mixer.settle(*seconds)
+    mixer.settle(world.time() / world.scene().clock.second)
 }
 
 /// The opaque colours that the scene names.

@@ -1,7 +1,10 @@
 //! What an output's name asks for.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::encode::files::{folder_of, is_stream};
 use crate::encode::png::Numbering;
@@ -90,40 +93,61 @@ impl Output {
         Ok(Output { path, format })
     }
 
-    /// The file that it writes; for a sequence, the one for frame 0.
-    fn first_file(&self) -> PathBuf {
+    /// The file that holds a frame.
+    fn file(&self, frame: u32) -> PathBuf {
         match &self.format {
-            Format::Png(names) => names.path(0),
+            Format::Png(names) => names.path(frame),
             _ => self.path.clone(),
         }
     }
 
-    pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Output>) -> Result<()> {
-        let mut taken = std::collections::BTreeSet::new();
-        let outputs: Vec<&Output> = outputs.into_iter().collect();
-        // `{scene}##.png` gives frame 0 of scene `a1` the name of frame 100 of scene `a`.
-        let is_anothers_frame = |output: &Output| {
-            let first = output.first_file();
-            let could_name = |other: &&&Output| {
-                !std::ptr::eq(**other, output)
-                    && matches!(&other.format, Format::Png(names) if names.number_of(&first).is_some_and(|number| number > 0))
-            };
-            outputs.iter().filter(could_name).any(|sequence| sequence.replaces(&first))
+    /// Each output comes with its frames. `assets` are the files that the scenes read.
+    pub fn check_clashes<'a>(
+        outputs: &[(&Output, Range<u32>)],
+        assets: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        let twice = |path: &Path| {
+            Err(Error::input(format!("two outputs would be written to `{}`", path.display()))
+                .hint("give each its own name"))
         };
-        match outputs.iter().find(|output| !taken.insert(resolved(&output.first_file())) || is_anothers_frame(output)) {
-            Some(output) => Err(Error::input(format!("two outputs would be written to `{}`", output.path.display()))
-                .hint("give each its own name")),
-            None => Ok(()),
+        let mut firsts = BTreeMap::new();
+        let mut sequences: BTreeMap<PathBuf, Vec<(&Numbering, &Range<u32>)>> = BTreeMap::new();
+        for (output, frames) in outputs {
+            let first = output.file(frames.start);
+            if firsts.insert(resolved(&first), &output.path).is_some() {
+                return twice(&output.path);
+            }
+            if let Format::Png(names) = &output.format {
+                sequences.entry(resolved(folder_of(&first))).or_default().push((names, frames));
+            }
         }
+        if let Some(file) =
+            firsts.keys().find_map(|first| first.ancestors().skip(1).find_map(|folder| firsts.get(folder)))
+        {
+            return twice(file);
+        }
+        // `{scene}##.png` gives frame 0 of scene `a1` the name of frame 100 of scene `a`.
+        for neighbours in sequences.values().filter(|neighbours| neighbours.len() > 1) {
+            let mut taken = BTreeSet::new();
+            let mut paths =
+                neighbours.iter().flat_map(|&(names, frames)| frames.clone().map(|frame| names.path(frame)));
+            if let Some(path) =
+                paths.find(|path| !taken.insert(xxh3_128(path.file_name().unwrap_or_default().as_encoded_bytes())))
+            {
+                return twice(&path);
+            }
+        }
+        let mut assets = assets.filter(|asset| outputs.iter().any(|(output, _)| output.replaces(asset)));
+        assets.next().map_or(Ok(()), |asset| {
+            Err(Error::input(format!("`{}` is used by the scene, and would be overwritten", asset.display()))
+                .hint("choose another output"))
+        })
     }
 
     /// Whether writing this would replace the file at `path`.
-    pub fn replaces(&self, path: &Path) -> bool {
-        let written = match &self.format {
-            Format::Png(names) => names.path(names.number_of(path).unwrap_or(0)),
-            _ => self.path.clone(),
-        };
-        resolved(&written) == resolved(path)
+    fn replaces(&self, path: &Path) -> bool {
+        let frame = if let Format::Png(names) = &self.format { names.number_of(path) } else { None };
+        resolved(&self.file(frame.unwrap_or(0))) == resolved(path)
     }
 }
 

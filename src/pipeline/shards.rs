@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::job::{Job, Report};
+use super::job::{Job, Report, all_finished};
 use super::output::{Format, Output};
 use super::selection::Shard;
 use crate::encode::png::{self, Numbering};
@@ -146,7 +146,8 @@ impl Job<'_> {
     }
 
     /// Assembles every output from its parts. Nothing is written unless all are sound.
-    pub fn join(&self) -> Result<Vec<Report>> {
+    pub fn join(&self, progress: &dyn Fn(u32, u32)) -> Result<Vec<Report>> {
+        progress(0, self.clip.frames);
         let (parts, faults): (Vec<_>, Vec<_>) = self.outputs.iter().map(|output| self.survey(output)).unzip();
         let faults = faults.concat();
         if !faults.is_empty() {
@@ -180,19 +181,21 @@ impl Job<'_> {
                     container.join(&self.clip, &parts, sound.map(|sound| sound.path()), &output.path)?
                 }
                 (_, Some(sound)) => self.write_wav(sound, &output.path)?,
-                (_, None) => self.assemble(output, &parts)?,
+                (_, None) => self.assemble(output, &parts, progress)?,
             };
             Ok(Report { path: output.path.clone(), frames: self.clip.frames, kept: 0, written })
         };
-        self.outputs.iter().zip(parts).map(join).collect()
+        all_finished(self.outputs.iter().zip(parts).map(join))
     }
 
-    fn assemble(&self, output: &Output, parts: &[(PathBuf, u32)]) -> Result<Written> {
-        let mut assembler = self.assembler(output)?;
+    fn assemble(&self, output: &Output, parts: &[(PathBuf, u32)], progress: &dyn Fn(u32, u32)) -> Result<Written> {
+        let (mut assembler, mut done) = (self.assembler(output)?, 0);
         for (path, frames) in parts {
             let failed = |cause| Error::io("read", path, cause);
             let mut file = BufReader::new(File::open(path).map_err(failed)?);
             (0..*frames).try_for_each(|_| assembler.add(&read_record(&mut file).map_err(failed)?))?;
+            done += frames;
+            progress(done, self.clip.frames);
         }
         assembler.finish()
     }

@@ -9,10 +9,10 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, SystemTime};
 
 use super::session::Session;
-use crate::encode::files::lock;
 use crate::error::Result;
 use crate::pipeline::Show;
 use crate::scene::{self, LoadOptions, SceneFile, Source};
+use crate::sync::lock;
 
 const POLL: Duration = Duration::from_millis(25);
 /// A page that waits for a change is answered after this long anyway.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::shot::{Mark, Shot};
 use super::sprite::{Contour, Sprite};
@@ -10,6 +10,7 @@ use crate::color::Rgba;
 use crate::font::{Font, Lettering};
 use crate::geom::{Gap, Piece, Rect, Vec2, arc_directions, vec2};
 use crate::scene::{Align, Caption, Obstacle, Scene};
+use crate::sync::lock;
 
 /// How far a chord may stray from its circle, in pixels of the picture.
 const CURVE_ERROR: f64 = 0.02;
@@ -60,7 +61,7 @@ impl<'a> Outlines<'a> {
         let (mut all, shapes): (Vec<_>, Vec<_>) = shot.obstacles.par_iter().map(sprites).unzip();
         all.extend(shapes.into_iter().chain(self.border.clone()));
         for ((caption, latest), text) in self.scene.captions.iter().zip(&self.captions).zip(&shot.texts) {
-            let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut latest = lock(latest);
             if latest.0 != *text {
                 *latest = (text.clone(), Arc::new(self.caption(caption, text)));
             }
@@ -102,7 +103,7 @@ impl<'a> Outlines<'a> {
     /// Centred on the origin.
     fn label(&self, text: &str) -> Arc<Lettering> {
         const MAX_KEPT: usize = 4096;
-        let mut labels = self.labels.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut labels = lock(&self.labels);
         if let Some(known) = labels.get(text) {
             return known.clone();
         } else if labels.len() >= MAX_KEPT {

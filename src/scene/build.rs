@@ -48,7 +48,13 @@ pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
     let scene = match scene.filter(|_| is_valid) {
         Some((scene, root)) => {
             hash_values(root.get_ref(), &mut hash);
-            Ok(Scene { name: source.name.clone(), fingerprint: hash.digest128(), warnings: diagnostics, ..scene })
+            Ok(Scene {
+                name: source.name.clone(),
+                fingerprint: hash.digest128(),
+                warnings: diagnostics,
+                assets: files.clone(),
+                ..scene
+            })
         }
         None => Err(Error::from_diagnostics(diagnostics)),
     };
@@ -243,6 +249,7 @@ impl<'a> Builder<'a> {
             ),
             fingerprint: 0,
             warnings: Vec::new(),
+            assets: Vec::new(),
         }
     }
 

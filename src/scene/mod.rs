@@ -70,6 +70,8 @@ pub struct Scene {
     /// A hash of every value, and of the files that the scene names.
     pub fingerprint: u128,
     pub warnings: Vec<Diagnostic>,
+    /// The pictures, fonts and sounds that it names.
+    pub assets: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -14,4 +14,4 @@ mod world;
 
 pub use playback::Playback;
 pub use solver::Other;
-pub use world::{Cue, Event, EventKind, Record, Seen, World};
+pub use world::{Event, EventKind, Record, Seen, World};

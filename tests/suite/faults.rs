@@ -69,3 +69,44 @@ fn fifos_and_links_are_written_through() {
     Run::of(&mut folder.shell(script)).expect(0, &[]);
     assert!(["piped", "linked", "printed"].iter().all(|name| folder.read(name) == folder.read("plain.gif")));
 }
+
+#[test]
+fn a_closed_pipe_costs_no_other_output_and_hides_no_failure() {
+    let folder = Folder::with(BUSY);
+    let with_no_reader = |line: &str| {
+        let (_, writer) = std::io::pipe().unwrap();
+        folder.command(line).stdout(writer).stderr(Stdio::null()).status().unwrap().code()
+    };
+    assert_eq!(with_no_reader("test a.toml --junit /dev/stdout"), Some(1));
+    assert_eq!(with_no_reader("render a.toml -o /dev/stdout -o kept.gif"), Some(0));
+    assert_eq!(Gif::decode(&folder.read("kept.gif")).at_50_fps().len(), 20);
+}
+
+#[test]
+fn nohup_outlives_a_hang_up_and_termination_is_tidy() {
+    let script = "nohup carom render a.toml -o a.gif -o frames --set time.frames=1000000 &
+    until [ -f frames/frame_00000.png ]; do sleep 0.01; done
+    kill -HUP $!; sleep 0.3; kill -0 $!; echo alive
+    kill -TERM $!; wait $!";
+    let folder = Folder::with(BUSY);
+    Run::of(&mut folder.shell(script)).expect(130, &["alive"]);
+    assert_eq!(folder.list(""), ["a.toml", "frames"]);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_permissions() {
+    let script = "touch own.gif linked.gif; chmod 400 own.gif; chmod 600 linked.gif; ln -s linked.gif link.gif
+    carom render a.toml -o own.gif -o link.gif; ls -l own.gif linked.gif";
+    Run::of(&mut Folder::with(BUSY).shell(script)).expect(0, &["-r--------", "-rw-------"]);
+}
+
+#[test]
+fn a_golden_may_keep_more_pictures_than_can_be_open() {
+    let folder = Folder::with(&format!(
+        "{}test.frames = {:?}",
+        BUSY.replace("frames = 20", "frames = 60"),
+        Vec::from_iter(0..60)
+    ));
+    Run::of(&mut folder.shell("ulimit -n 40; carom test a.toml --update")).expect(0, &[]);
+    assert_eq!(folder.list("tests/golden/a").len(), 61);
+}

@@ -194,8 +194,10 @@ fn names_stay_text_for_ci() {
 #[test]
 fn a_nested_scene_tested_alone_keeps_its_own_golden() {
     let folder = accepted();
-    folder.write("scenes/sub/a.toml", BUSY);
-    folder.ok("test --update");
+    folder.write("scenes/sub/a.toml", BUSY.replace("red", "gold"));
+    folder.run("test scenes/sub/a.toml").expect(1, &["no golden yet"]);
+    folder.ok("test scenes/sub/a.toml --update");
+    folder.run("test").expect(0, &["2 passed"]);
     folder.ok("test scenes/sub/a.toml");
     folder.write("scenes/sub/a.toml", BUSY.replace("red", "pink"));
     folder.ok("test scenes/sub --update");

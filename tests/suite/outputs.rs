@@ -59,8 +59,9 @@ fn a_bad_command_line_writes_nothing() {
     let folder = Folder::with(BUSY);
     folder.write("b.toml", BUSY);
     folder.write("a1.toml", BUSY);
-    let cases: [(&str, &[&str]); 11] = [
-        ("a.toml a1.toml -o {scene}##.png", &["two outputs"]),
+    let cases: [(&str, &[&str]); 12] = [
+        ("a.toml a1.toml -o {scene}%d.png", &["two outputs", "a10.png"]),
+        ("a.toml -o z.gif -o z.gif/", &["two outputs"]),
         ("a.toml -o d -o d/frame_00003.png --frames 3", &["two outputs"]),
         ("a.toml -o x.gif -o x.png", &["--frames last", "####", ".apng"]),
         ("a.toml -o x.gif -o ./y/../x.gif", &["two outputs"]),
@@ -76,6 +77,8 @@ fn a_bad_command_line_writes_nothing() {
         folder.run(&format!("render {line}")).expect(2, texts);
         assert_eq!(folder.list(""), ["a.toml", "a1.toml", "b.toml"]);
     }
+    folder.ok("render a.toml a1.toml -o d/{scene}####.png");
+    assert_eq!(folder.list("d").len(), 40);
 }
 
 #[test]

@@ -113,12 +113,13 @@ fn joined_video_has_every_frame_once_and_unbroken_sound() {
         "canvas = { width = 120, height = 32 }\ntime = { frames = 100, fps = 29.97, unit = 'frame' }\nrule = [{ play = 'A4' }]
         ball = [{ radius = 5, position = [10, 8], velocity = [1, 0], color = 'black' }, { radius = 2, position = [9, 26], velocity = [9, 0], color = 'white' }]",
     );
-    for format in ["mp4", "webm", "mov"] {
-        let name = format!("it's:50%d#?/b.{format}");
+    for (format, shards) in [("mp4", 3), ("mp4", 36), ("webm", 3), ("mov", 3)] {
+        let name = format!("it's:50%d#?/{shards}.{format}");
         folder.ok(&format!("render a.toml -o a.{format}"));
-        (1..=3).for_each(|shard| drop(folder.ok(&format!("render a.toml -o {name} --shard {shard}/3"))));
+        (1..=shards).for_each(|shard| drop(folder.ok(&format!("render a.toml -o {name} --shard {shard}/{shards}"))));
         folder.ok(&format!("join a.toml -o {name}"));
         assert_has(&probe(&folder, &name), "r_frame_rate=2997/100\n");
+        assert_has(&probe(&folder, &name), "avg_frame_rate=2997/100\n");
         let pictures = decode(&folder, &name, PICTURES);
         assert_eq!(pictures.len(), 100 * 120 * 32 * 4);
         for (bytes, frame) in pictures.chunks(120 * 32 * 4).zip(0..) {

@@ -1,5 +1,5 @@
-//! GIF's LZW, fed with runs. It gives the codes that the usual coder would, but leaps along a run of one entry,
-//! where that coder, at a table lookup for each pixel, spends nearly all its time.
+//! GIF's LZW, fed with runs. It leaps along a run of one entry, where the usual coder, at a table lookup for each
+//! pixel, spends nearly all its time.
 
 use crate::encode::deflate::Bits;
 
