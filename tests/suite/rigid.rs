@@ -193,6 +193,64 @@ fn a_ball_rolls_round_a_ring_with_no_hits() {
 }
 
 #[test]
+fn a_smooth_ring_gives_a_ball_no_spin() {
+    let ball = &last(
+        "time.duration = 30\nworld.solver = 'rigid'\nball = [{ position = [300, 200], velocity = [300, 170] }]\nobstacle = [{ shape = 'ring', radius = 100 }]",
+    )[0];
+    assert_close(ball.spin(), 0.0, 1e-6);
+    assert_close(speed(ball), 300f64.hypot(170.0), 0.1);
+}
+
+#[test]
+fn a_chord_in_a_ring_keeps_its_angle() {
+    let ball = &last(
+        "time.duration = 20\nworld.solver = 'rigid'\nball = [{ radius = 4, position = [300, 100], velocity = [400, 0] }]\nobstacle = [{ shape = 'ring', radius = 150 }]",
+    )[0];
+    let ([x, y], [vx, vy]) = (ball.position(), ball.velocity());
+    assert_close(((x - 300.0) * vy - (y - 200.0) * vx) / 400.0, 100.0, 1.0);
+}
+
+#[test]
+fn nothing_is_forced_out_of_a_turning_box() {
+    let mut random = Random(5);
+    for seed in 0..40 {
+        let shape = random.pick(&["'ring'", "'ring', gap = 1.5", "'polygon', sides = 3", "'polygon', sides = 6"]);
+        let (kind, count) = (random.pick(&["ball = [{ radius = 6", "block = [{ size = 12"]), random.pick(&[1, 5, 12]));
+        let text = format!(
+"seed = {seed}\ntime.duration = 2\nwalls.open = true\nworld = {{ solver = 'rigid', gravity = 500, restitution = {}, friction = {} }}
+            obstacle = [{{ name = 'r', shape = {shape}, radius = 180, thickness = 1, spin = {} }}]\n{kind}, count = {count}, inside = 'r', speed = 5000 }}]",
+random.pick(&[0.0, 0.9, 1.0]), random.pick(&[0.0, 0.4]), random.pick(&[30, 1000]));
+        let bodies = last(&text);
+        assert_eq!(
+            bodies.iter().filter(|body| distance(body.position(), [300.0, 200.0]) < 180.0).count(),
+            count,
+            "{text}"
+        );
+        assert!(bodies.iter().all(|body| speed(body) < 30_000.0), "{text}");
+    }
+}
+
+#[test]
+fn a_ball_that_slides_along_one_side_hits_the_next() {
+    let text = "world = { gravity = 500, solver = 'rigid' }\ntime.duration = 2\nball = [{ position = [100, 278], velocity = [200, 0] }]
+        obstacle = [{ shape = 'line', points = [[50, 300], [200, 300], [400, 300], [400, 100]] }]";
+    let hits = events(text, "hit");
+    assert_eq!(hits.len(), 1);
+    assert_close(hits[0].time, 1.39, 0.001);
+}
+
+#[test]
+fn a_fast_bar_strikes_a_ball_once() {
+    for spin in [360.0, 1080.0, 1800.0f64] {
+        let text = format!("walls.open = true\nworld.solver = 'rigid'\ntime.frames = 6\nball = [{{ position = [400, 250], radius = 4 }}]
+            obstacle = [{{ shape = 'line', position = [300, 200], points = [[-150, 0], [150, 0]], spin = {spin} }}]");
+        let hits = events(&text, "hit");
+        assert_eq!(hits.len(), 1, "{spin}");
+        assert_close(hits[0].speed / (spin.to_radians() * 100f64.hypot(50.0)), 1.0, 0.02);
+    }
+}
+
+#[test]
 fn a_crowd_stays_in_a_polygon_that_turns_very_fast() {
     for (seed, spin) in [(0, 720), (1, 720), (0, 1000), (2, 2000)] {
         let text = format!(
@@ -249,6 +307,6 @@ fn long_chaotic_runs_are_the_same_everywhere() {
     };
     assert_eq!(
         [hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")],
-        [6_071_050_787_936_050_668, 7_999_668_008_405_289_892]
+        [6_071_050_787_936_050_668, 1_074_801_548_155_836_637]
     );
 }

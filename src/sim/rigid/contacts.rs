@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::clusters::{Clusters, Scenery};
 use super::engine::{Push, resting_speed};
 use super::{LIVELY, Rigid, Tracked};
 use crate::geom::{Piece, Vec2};
@@ -15,8 +16,8 @@ const PINCH_DEPTH: f64 = 0.12;
 /// What is remembered from one step to the next, by body id.
 #[derive(Default)]
 pub struct Touches {
-    /// The pairs that pushed in the last step.
-    pushing: Vec<(usize, u8, usize)>,
+    /// The pairs, and their segments, that pushed in the last step.
+    pushing: Vec<(usize, Other, u32)>,
     /// By body and obstacle: the gap, and for how many steps it has been forced shut.
     squeezes: BTreeMap<(usize, usize), (f64, u32)>,
     /// Bodies and the obstacles that they are being let through.
@@ -35,22 +36,35 @@ impl Rigid<'_> {
         if !self.watch.hits && !is_lively && !self.engine.has_turning_obstacles() {
             return Vec::new();
         }
-        let pushes: Vec<Push> = self.engine.pushes().collect();
-        self.follow_turning(&pushes);
+        let all: Vec<Push> = self.engine.pushes().collect();
+        let by_pair = || all.chunk_by(|a, b| (a.slot, a.other) == (b.slot, b.other));
+        let pushes: Vec<Push> =
+            by_pair().filter_map(|pair| pair.iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap))).collect();
+        let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scene.arena.obstacles);
+        self.follow_turning(&pushes, &clusters);
         if is_lively {
-            self.balance_energy(&pushes);
+            self.balance_energy(&pushes, &clusters);
         }
         if !self.watch.hits {
             return Vec::new();
         }
-        let pair = |push: &Push| match push.other {
-            Other::Body(slot) => (self.bodies[push.slot].id, 0, self.bodies[slot].id),
-            Other::Wall(side) => (self.bodies[push.slot].id, 1, side as usize),
-            Other::Obstacle(index) => (self.bodies[push.slot].id, 2, index),
+        let key = |push: &Push| {
+            let other = if let Other::Body(slot) = push.other { Other::Body(self.bodies[slot].id) } else { push.other };
+            (self.bodies[push.slot].id, other, push.segment)
         };
-        let is_new = |push: &&Push| self.touches.pushing.binary_search(&pair(push)).is_err();
-        let hits = pushes.iter().filter(is_new).filter_map(|push| self.hit(push)).collect();
-        let mut pushing: Vec<_> = pushes.iter().map(pair).collect();
+        // Segments that meet at a corner, and the chords of a ring, can each report the one contact.
+        let is_same = |a: &Push, b: &Push| a.segment == b.segment || a.normal.dot(b.normal) > 0.9999;
+        let mut hits = Vec::new();
+        for pair in by_pair() {
+            for (index, push) in pair.iter().enumerate() {
+                if self.touches.pushing.binary_search(&key(push)).is_err()
+                    && !pair[..index].iter().any(|earlier| is_same(earlier, push))
+                {
+                    hits.extend(self.hit(push));
+                }
+            }
+        }
+        let mut pushing: Vec<_> = all.iter().map(key).collect();
         pushing.sort_unstable();
         self.touches.pushing = pushing;
         hits
@@ -95,7 +109,7 @@ impl Rigid<'_> {
     }
 
     /// Holds what turning obstacles have pushed to `max_speed`, and lets through what they pinch.
-    fn follow_turning(&mut self, pushes: &[Push]) {
+    fn follow_turning(&mut self, pushes: &[Push], clusters: &Clusters) {
         let (step, now, obstacles) = (self.time(1.0), self.time_within(1.0), &self.scene.arena.obstacles);
         let mut squeezes = BTreeMap::new();
         for push in pushes {
@@ -116,7 +130,9 @@ impl Rigid<'_> {
                 _ if other.slot == push.slot => other.other != push.other && other.normal.dot(push.normal) < -0.5,
                 who => who == Other::Body(push.slot) && other.normal.dot(push.normal) > 0.5,
             };
-            if steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * tracked.body.core() && pushes.iter().any(resists) {
+            let is_deep = steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * tracked.body.core();
+            // Loose bodies alone can only press it: a pinch needs something behind them that does not give.
+            if is_deep && clusters.scenery(push.slot) == Scenery::Mixed && pushes.iter().any(resists) {
                 self.engine.let_through(handle, index, true);
                 self.touches.through.push((tracked.id, index));
                 self.first_pinch.get_or_insert((tracked.id, index, now));

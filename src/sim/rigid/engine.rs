@@ -33,9 +33,12 @@ pub struct Engine {
 }
 
 /// Two things that pushed on each other in the last step.
+#[derive(Clone, Copy)]
 pub struct Push {
     pub slot: usize,
     pub other: Other,
+    /// Which segment of a line or polygon; otherwise 0.
+    pub segment: u32,
     /// At the start of the step, from the other toward the body in `slot`.
     pub normal: Vec2,
     pub point: Vec2,
@@ -119,10 +122,9 @@ impl Engine {
         let pull = body.acceleration.length() * self.second * self.second;
         // Rapier divides the spin by 1 + damping × step, which this makes exactly e^(−k × step).
         let damping = libm::expm1((body.drag * self.second / RATE).min(100.0)) * RATE;
+        // Sweeps against turning obstacles stay off: they take one at its next pose, and hold back what it has just struck.
         let mut rigid = RigidBodyBuilder::dynamic()
             .angular_damping(damping)
-            // Rapier's own sweeps cover turning obstacles only for bodies that ask.
-            .ccd_enabled(!self.turning.is_empty())
             // With nothing to hold it down, a slow body is not at rest.
             .can_sleep(pull > 0.0)
             .build();
@@ -257,24 +259,32 @@ impl Engine {
         }
     }
 
-    /// For a pair of bodies, `slot` is the lower.
+    /// For a pair of bodies, `slot` is the lower. The pushes of one body and one obstacle come together.
     pub fn pushes(&self) -> impl Iterator<Item = Push> {
-        self.world.narrow_phase.contact_pairs().filter_map(|pair| {
-            let points =
-                pair.manifolds().iter().flat_map(|manifold| manifold.points.iter().map(move |point| (manifold, point)));
-            let (manifold, contact) =
-                points.filter(|(_, point)| point.data.impulse > 0.0).min_by(|a, b| a.1.dist.total_cmp(&b.1.dist))?;
+        let manifolds = self
+            .world
+            .narrow_phase
+            .contact_pairs()
+            .flat_map(|pair| pair.manifolds().iter().map(move |manifold| (pair, manifold)));
+        manifolds.filter_map(|(pair, manifold)| {
+            let contact = manifold
+                .points
+                .iter()
+                .filter(|point| point.data.impulse > 0.0)
+                .min_by(|a, b| a.dist.total_cmp(&b.dist))?;
             let pose = self.world.colliders.get(pair.collider1)?.position();
             let local = manifold.subshape_pos1().map_or(contact.local_p1, |part| part * contact.local_p1);
-            let (normal, gap, at) = (point(manifold.data.normal), contact.dist, point(pose * local));
-            match (self.hooks.owner(pair.collider1).who, self.hooks.owner(pair.collider2).who) {
-                (Other::Body(first), Other::Body(slot)) if slot < first => {
-                    Some(Push { slot, other: Other::Body(first), normal, point: at, gap })
-                }
-                (Other::Body(slot), other) => Some(Push { slot, other, normal: -normal, point: at, gap }),
-                (other, Other::Body(slot)) => Some(Push { slot, other, normal, point: at, gap }),
-                _ => None,
-            }
+            let (normal, first, second) =
+                (point(manifold.data.normal), self.hooks.owner(pair.collider1), self.hooks.owner(pair.collider2));
+            let (slot, other, normal) = match (first.who, second.who) {
+                (Other::Body(first), Other::Body(slot)) if slot < first => (slot, Other::Body(first), normal),
+                (Other::Body(slot), other) => (slot, other, -normal),
+                (other, Other::Body(slot)) => (slot, other, normal),
+                _ => return None,
+            };
+            let segment =
+                if first.ring.or(second.ring).is_some() { 0 } else { manifold.subshape1.max(manifold.subshape2) };
+            Some(Push { slot, other, segment, normal, point: point(pose * local), gap: contact.dist })
         })
     }
 

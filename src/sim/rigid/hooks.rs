@@ -3,6 +3,7 @@
 use rapier2d_f64::prelude::*;
 use std::collections::BTreeSet;
 
+use super::RATE;
 use crate::geom::{Piece, vec2};
 use crate::sim::solver::Other;
 
@@ -44,16 +45,38 @@ impl Hooks {
         let either_way = [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]];
         let ([ring, ball], (tip, chord)) =
             either_way.into_iter().find_map(|order| Some((order, self.owner(order[0]).ring?)))?;
+        let (is_ring_first, velocity) = (ring == pair.collider1, pair.bodies[pair.colliders[ball].parent()?].linvel());
         let (ring, ball) = (pair.colliders[ring].position(), &pair.colliders[ball]);
         let local = ring.inverse_transform_point(ball.translation());
         // A ball that nearly fills the ring is near every chord, and needs them all.
-        ball.shape()
+        let radius = ball
+            .shape()
             .as_ball()
-            .filter(|ball| local.length() > ball.radius / 4.0 && Piece::faces_arc(vec2(local.x, local.y), tip))?;
-        let (outward, contact) = ((ball.translation() - ring.translation).try_normalize()?, pair.rigid_mut()?);
-        match contact.normal.dot(outward) {
-            alignment if alignment.abs() < chord => contact.solver_contacts.clear(),
-            alignment => *contact.normal = outward * alignment.signum(),
+            .map(|ball| ball.radius)
+            .filter(|radius| local.length() > radius / 4.0 && Piece::faces_arc(vec2(local.x, local.y), tip))?;
+        let arm = ball.translation() - ring.translation;
+        let (outward, contact) = (arm.try_normalize()?, pair.rigid_mut()?);
+        let alignment = contact.normal.dot(outward);
+        if alignment.abs() < chord {
+            contact.solver_contacts.clear();
+        }
+        // The normal midway between the touch and the end of the step keeps the ball's angle to the ring, bounce after bounce.
+        let (gap, toward_ring) = (
+            contact.solver_contacts.first()?.dist,
+            if is_ring_first { -alignment.signum() } else { alignment.signum() },
+        );
+        let touch = (gap / (toward_ring * velocity.dot(outward)).max(1e-9)).clamp(0.0, 1.0 / RATE);
+        let ahead = (arm + velocity * (touch + 1.0 / RATE) / 2.0)
+            .try_normalize()
+            .filter(|ahead| ahead.dot(outward) > 0.99)
+            .unwrap_or(outward);
+        *contact.normal = ahead * alignment.signum();
+        // A push that missed the ball's centre would spin it.
+        let normal = *contact.normal;
+        for point in contact.solver_contacts.iter_mut() {
+            point.dist += toward_ring * (arm.length() - arm.dot(ahead));
+            point.anchor1 = ball.translation() + normal * if is_ring_first { -radius - point.dist } else { radius };
+            point.anchor2 = point.anchor1 + normal * point.dist;
         }
         Some(())
     }

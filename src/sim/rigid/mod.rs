@@ -3,6 +3,7 @@
 //! It is always up to one step ahead of the world. Times within that step are interpolated, its contacts are
 //! handed over one by one at their own times, and changes take hold at its end.
 
+mod clusters;
 mod contacts;
 mod engine;
 mod guards;
