@@ -58,9 +58,7 @@ impl Brush<'_> {
         rows.start.max(self.rows.start)..rows.end
     }
 
-    /// Every glow lies under every body, so that a crowd stays crisp.
-    pub fn bodies<'m>(&mut self, layer: &mut Layer, marks: impl Iterator<Item = &'m Mark> + Clone) {
-        marks.clone().filter(|mark| mark.details.is_some()).for_each(|mark| self.glow(layer, mark));
+    pub fn bodies<'m>(&mut self, layer: &mut Layer, marks: impl Iterator<Item = &'m Mark>) {
         vectorized!(simd => for mark in marks {
             if mark.details.is_some() {
                 self.detailed(layer, mark);
@@ -78,7 +76,7 @@ impl Brush<'_> {
         });
     }
 
-    fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
+    pub fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
         let Some(details) = mark.details.as_ref().filter(|details| details.glow > 0.0) else { return };
         let color = if mark.color.alpha() == 0 { details.outline.color } else { mark.color };
         if details.half_size.is_some() {
@@ -113,27 +111,22 @@ impl Brush<'_> {
             }
             layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
         });
-        let ink = match mark.color {
-            color if color.alpha() < 64 && width > 0.0 => details.outline.color,
-            color if color.alpha() < 64 => Rgba([128, 128, 128, 255]),
-            color if color.luma() > 150 => Rgba::BLACK,
-            _ => Rgba::WHITE,
-        };
-        self.sprite(layer, &details.sprites.label, ink);
+        self.sprite(layer, &details.sprites.label, details.label_color);
     }
 
     /// The part of `mark` that its `next` sample uncovers, as it looks after fading to `strength`. A body at rest
     /// uncovers nothing, so it looks the same however many samples there are.
     pub fn streak(&mut self, layer: &mut Layer, mark: &Mark, next: Option<&Mark>, strength: f64) {
         let ink = edge_ink(mark).faded(strength);
+        let opacity = ink.opacity();
         vectorized!(simd => for y in self.rows_of_shape(mark) {
             let columns = self.cover(Shape::of(mark), next.map(Shape::of), y);
             let [now, later] = &mut *self.lines;
             for column in columns.clone().filter(|_| next.is_some()) {
-                // As a share of what the next sample leaves bare, since that is painted on top.
+                // As a share of what shows through the next sample, so that all the shares come to one coat.
                 let covered = widen_bytes(simd, &later[column]);
                 let uncovered = simd.saturating_sub_u16x16(widen_bytes(simd, &now[column]), covered);
-                let bare = simd.cvt_f32_i32x16(widen((covered ^ 255).max(1)).bitcast());
+                let bare = (simd.cvt_f32_i32x16(widen(covered).bitcast()) * -opacity + 255.0).max(1.0);
                 now[column] = low_bytes((simd.cvt_f32_i32x16(widen(uncovered).bitcast()) * 255.0 / bare + ROUND).bitcast());
             }
             layer.paint(simd, y - self.rows.start, columns, [(now, ink)]);

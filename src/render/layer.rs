@@ -48,6 +48,11 @@ impl Ink {
         }
     }
 
+    /// From 0 to 1.
+    pub fn opacity(self) -> f32 {
+        f32::from(self.hides) / 65535.0
+    }
+
     /// As it would be after fading to `strength`, yet hiding as much as before.
     pub fn faded(self, strength: f64) -> Ink {
         Ink { color: self.color.map(|value| (f64::from(value) * strength).round() as u16), ..self }

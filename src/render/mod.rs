@@ -6,6 +6,7 @@ mod brush;
 mod disc;
 mod layer;
 mod outlines;
+mod painter;
 mod shot;
 mod sprite;
 
@@ -23,6 +24,7 @@ use crate::scene::{Canvas, Scene};
 use brush::Brush;
 use layer::{Coverage, Fade, LANES, Layer};
 use outlines::Outlines;
+use painter::Painter;
 use shot::Mark;
 use sprite::Sprite;
 
@@ -75,9 +77,9 @@ pub struct Renderer<'a> {
 
 struct Band {
     rows: Range<usize>,
-    trail: Layer,
-    next_trail: Layer,
-    /// The frame that would follow on from what `trail` holds.
+    /// The trail that is shown, and the one that will take over.
+    trails: [Layer; 2],
+    /// The frame that would follow on from what they hold.
     expected: u32,
 }
 
@@ -86,6 +88,7 @@ struct Sheet {
     shot: Shot,
     /// By sample, then by band.
     marks: Vec<Vec<Vec<u32>>>,
+    has_glow: bool,
     scenery: Vec<(Arc<Sprite>, Rgba)>,
     scenery_by_band: Vec<Vec<u32>>,
 }
@@ -94,6 +97,9 @@ struct Sheet {
 #[derive(Default)]
 struct Scratch {
     top: Layer,
+    /// The trail with what is shown but not kept in it: streaking bodies on it, and then glows under it.
+    streaking: Layer,
+    glowing: Layer,
     blur: Layer,
     sample: Layer,
     lines: [Vec<Coverage>; 2],
@@ -104,12 +110,7 @@ thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 impl<'a> Renderer<'a> {
     pub fn new(scene: &'a Scene, scale: f64, size: (u32, u32)) -> Renderer<'a> {
         let height = size.1 as usize;
-        let band = |top: usize| Band {
-            rows: top..height.min(top + BAND),
-            trail: Layer::default(),
-            next_trail: Layer::default(),
-            expected: 0,
-        };
+        let band = |top: usize| Band { rows: top..height.min(top + BAND), trails: Default::default(), expected: 0 };
         let (bands, outlines) = ((0..height).step_by(BAND).map(band).collect(), Outlines::new(scene, scale, size));
         Renderer { canvas: scene.canvas, size, memory: Memory::new(&scene.canvas), outlines, bands }
     }
@@ -138,12 +139,13 @@ impl<'a> Renderer<'a> {
 
     fn prepare(&self, mut shot: Shot) -> Sheet {
         let dressed: Vec<&mut Mark> = shot.samples.iter_mut().flatten().filter(|mark| mark.details.is_some()).collect();
+        let has_glow = dressed.iter().any(|mark| mark.glows());
         dressed.into_par_iter().for_each(|mark| self.outlines.dress(mark));
         let rows = |mark: &Mark| disc::pixels_within(mark.disc.centre.y, mark.reach(), self.size.1 as usize);
         let marks = shot.samples.iter().map(|marks| self.list_by_band(marks.iter().map(rows))).collect();
         let scenery = if shot.is_shown { self.outlines.scenery(&shot) } else { Vec::new() };
         let scenery_by_band = self.list_by_band(scenery.iter().map(|(sprite, _)| sprite.rows()));
-        Sheet { shot, marks, scenery, scenery_by_band }
+        Sheet { shot, marks, has_glow, scenery, scenery_by_band }
     }
 
     fn list_by_band(&self, rows: impl Iterator<Item = Range<usize>>) -> Vec<Vec<u32>> {
@@ -166,7 +168,7 @@ impl Band {
         target: Option<&mut [[u8; 4]]>,
     ) {
         let (frame, columns) = (sheet.shot.frame, width.div_ceil(LANES));
-        let Scratch { top, blur, sample, lines } = scratch;
+        let Scratch { top, streaking, glowing, blur, sample, lines } = scratch;
         lines.iter_mut().for_each(|line| line.resize(columns, [0; LANES]));
         if canvas.shutter > 0.0 {
             [&mut *blur, sample].into_iter().for_each(|layer| layer.resize(columns, BAND));
@@ -174,64 +176,50 @@ impl Band {
         let brush = Brush { tables: &disc::TABLES, rows: self.rows.clone(), lines };
         let mut painter = Painter { sheet, canvas, band: self.rows.start / BAND, brush, blur, sample };
         if std::mem::replace(&mut self.expected, frame + 1) != frame {
-            self.next_trail.clear();
+            self.trails[1].clear();
         }
         let handover = memory.until_handover(frame);
         if handover == Some(0) {
-            std::mem::swap(&mut self.trail, &mut self.next_trail);
-            self.next_trail.clear();
+            self.trails.swap(0, 1);
+            self.trails[1].clear();
         }
-        let next_trail = handover.is_some_and(|left| left > 0).then_some(&mut self.next_trail);
-        for trail in next_trail.into_iter().chain([&mut self.trail]) {
+        let has_streaks = canvas.has_streaks();
+        let trails = &mut self.trails[..1 + usize::from(handover.is_some_and(|left| left > 0))];
+        for trail in trails.iter_mut() {
             trail.resize(columns, BAND);
             trail.fade(memory.fade);
-            painter.bodies(trail, true);
+            if has_streaks { painter.streaks(trail) } else { painter.bodies(trail, true) }
         }
-        let Some(pixels) = target else { return };
-        top.resize(columns, BAND);
-        painter.bodies(top, false);
-        for (sprite, color) in sheet.scenery_by_band[painter.band].iter().map(|&index| &sheet.scenery[index as usize]) {
-            painter.brush.sprite(top, sprite, *color);
-        }
-        self.trail.export(top, canvas.background, pixels, width);
-    }
-}
-
-/// Paints the bodies of one frame in one band.
-struct Painter<'a> {
-    sheet: &'a Sheet,
-    canvas: &'a Canvas,
-    band: usize,
-    brush: Brush<'a>,
-    blur: &'a mut Layer,
-    sample: &'a mut Layer,
-}
-
-impl Painter<'_> {
-    /// Those that leave a trail, or those that do not.
-    fn bodies(&mut self, layer: &mut Layer, with_trail: bool) {
-        let (sheet, band, count) = (self.sheet, self.band, self.sheet.marks.len());
-        let marks = |sample: usize| {
-            let listed =
-                sheet.marks[sample][band].iter().map(move |&index| &sheet.shot.samples[sample][index as usize]);
-            listed.filter(move |mark| mark.leaves_trail() == with_trail)
-        };
-        if self.canvas.shutter > 0.0 && count > 1 {
-            for sample in (0..count).filter(|&sample| marks(sample).next().is_some()) {
-                self.brush.bodies(self.sample, marks(sample));
-                self.blur.absorb_part(self.sample, count as u32);
+        if let Some(pixels) = target {
+            top.resize(columns, BAND);
+            if sheet.has_glow {
+                painter.glows(top, false);
             }
-            layer.lay(self.blur);
-            return self.blur.clear();
-        }
-        for sample in (0..count - 1).filter(|_| with_trail) {
-            let strength = libm::pow(1.0 - self.canvas.clear, (count - 1 - sample) as f64 / count as f64);
-            let later = &sheet.shot.samples[sample + 1];
-            for mark in marks(sample) {
-                let next = later.binary_search_by_key(&mark.id, |next| next.id).ok().map(|index| &later[index]);
-                self.brush.streak(layer, mark, next, strength);
+            painter.bodies(top, false);
+            for (sprite, color) in
+                sheet.scenery_by_band[painter.band].iter().map(|&index| &sheet.scenery[index as usize])
+            {
+                painter.brush.sprite(top, sprite, *color);
             }
+            let mut shown = &trails[0];
+            if has_streaks {
+                streaking.resize(columns, BAND);
+                streaking.lay(shown);
+                painter.bodies(streaking, true);
+                shown = streaking;
+            }
+            if sheet.has_glow {
+                glowing.resize(columns, BAND);
+                painter.glows(glowing, true);
+                glowing.lay(shown);
+                shown = glowing;
+            }
+            shown.export(top, canvas.background, pixels, width);
+            streaking.clear();
+            glowing.clear();
         }
-        self.brush.bodies(layer, marks(count - 1));
+        if has_streaks {
+            trails.iter_mut().for_each(|trail| painter.resting_bodies(trail));
+        }
     }
 }

@@ -15,7 +15,8 @@ pub struct Shot {
     /// False for a frame that is drawn only for the trail that it leaves.
     pub is_shown: bool,
     pub(super) time: f64,
-    /// The bodies at each sample's time, by id. The last is at the frame's own.
+    /// The bodies at each sample's time, by id. The last is at the frame's own; for streaks, the first is at that of the
+    /// frame before.
     pub(super) samples: Vec<Vec<Mark>>,
     pub(super) obstacles: Vec<(usize, Rgba)>,
     /// By caption.
@@ -27,6 +28,8 @@ pub(super) struct Mark {
     pub id: usize,
     pub disc: Disc,
     pub color: Rgba,
+    /// No point of its edge moves a pixel in a frame.
+    pub is_resting: bool,
     /// `None` for a plain ball, which keeps a million of them small.
     pub details: Option<Box<Details>>,
 }
@@ -38,6 +41,7 @@ pub(super) struct Details {
     pub turn: Vec2,
     pub half_size: Option<Vec2>,
     pub label: String,
+    pub label_color: Rgba,
     pub sprites: Sprites,
 }
 
@@ -59,6 +63,10 @@ impl Mark {
             .map_or(self.disc.radius, |more| more.half_size.map_or(self.disc.radius, Vec2::length) + more.glow)
     }
 
+    pub fn glows(&self) -> bool {
+        self.details.as_ref().is_some_and(|details| details.glow > 0.0)
+    }
+
     pub fn leaves_trail(&self) -> bool {
         self.details.as_ref().is_none_or(|details| details.trail)
     }
@@ -71,7 +79,7 @@ impl Shot {
         let (count, shutter) = (scene.canvas.samples, scene.canvas.shutter);
         let view = Rect { min: Vec2::ZERO, max: scene.canvas.size * scale }.grown(1.0);
         let mut samples = Vec::new();
-        for earlier in (0..count).rev() {
+        for earlier in (0..count + u32::from(scene.canvas.has_streaks())).rev() {
             let lag = if shutter > 0.0 { shutter } else { 1.0 } * f64::from(earlier) / f64::from(count);
             world.advance(scene.clock.time((f64::from(frame) - lag).max(0.0)))?;
             let mut marks = Vec::with_capacity(world.count(None) as usize);
@@ -102,14 +110,28 @@ fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
             label: body
                 .label
                 .map_or_else(String::new, |label| fill_in(&world.scene().labels[label as usize], world, 0, Some(seen))),
+            label_color: label_color(seen.color, body.outline, world.scene().canvas.background),
             sprites: Sprites::default(),
         })
     });
+    let pace = seen.motion.velocity.length()
+        + body.half_size.map_or(0.0, |half| half.length() * seen.motion.spin.to_radians().abs());
     Mark {
         id: seen.id,
         disc: Disc { centre: seen.motion.position * scale, radius: body.radius * scale },
         color: seen.color,
+        is_resting: pace * scale < world.scene().clock.frames_per_unit(),
         details,
+    }
+}
+
+/// Black or white, whichever shows better on the body as it lies on the background; for a hollow body, its outline's.
+fn label_color(fill: Rgba, outline: Outline, background: Rgba) -> Rgba {
+    let alpha = u32::from(fill.alpha());
+    match (alpha * u32::from(fill.luma()) + (255 - alpha) * u32::from(background.luma())) / 255 {
+        _ if alpha < 64 && outline.width > 0.0 => outline.color,
+        151.. => Rgba::BLACK,
+        _ => Rgba::WHITE,
     }
 }
 

@@ -91,6 +91,10 @@ pub struct Outline {
 }
 
 impl Canvas {
+    /// Whether `samples` goes into the trails, and not into motion blur.
+    pub fn has_streaks(&self) -> bool {
+        self.samples > 1 && self.shutter == 0.0 && self.clear < 1.0
+    }
     /// The picture's size in pixels, if it is within the limits.
     pub fn picture_size(&self, scale: f64) -> Result<(u32, u32)> {
         if !(scale > 0.0 && scale.is_finite()) {

@@ -74,7 +74,16 @@ pub fn expand(table: &ObstacleTable, index: usize, builder: &mut Builder) -> Opt
             glow: item.get("glow", &table.glow),
         }
     };
-    Some((0..count).map(make).collect())
+    let all: Vec<Obstacle> = (0..count).map(make).collect();
+    let is_shut = |ring: &Obstacle| matches!(ring.pieces[..], [Piece::Arc { radius, tip }, _, _] if tip.x > 0.0 && radius * tip.y <= ring.half_width);
+    if all.iter().any(is_shut) {
+        builder.problems.warn(
+            table.gap.span,
+            "the ring's round ends close its gap",
+            "widen `gap`, or lower `thickness`",
+        );
+    }
+    Some(all)
 }
 
 /// The table's shape, if it has the keys that the shape needs and no others.

@@ -23,6 +23,37 @@ fn samples_make_a_smooth_streak_and_leave_a_resting_body_alone() {
 }
 
 #[test]
+fn translucent_outlined_and_glowing_bodies_leave_smooth_streaks() {
+    let reds = |keys: &str, y: u32| {
+        let text = format!(
+            "canvas = {{ background = 'black', clear = 0.2, samples = 16 }}\ntime.frames = 11\nball = [{{ position = [40, 200], velocity = [2010, 0], {keys} }}]"
+        );
+        let picture = frames(&text).pop().unwrap();
+        (60..400).map(|x| f64::from(picture.get_pixel(x, y).0[0])).collect::<Vec<_>>()
+    };
+    for (keys, level) in [
+        ("color = '#ffffff80'", 128.0),
+        ("color = 'blue', outline = { color = 'red', width = 2 }", 255.0),
+        ("color = 'transparent', outline = { color = 'red', width = 2 }", 255.0),
+    ] {
+        for (red, x) in reds(keys, 200).into_iter().zip(60..) {
+            assert_close(red, level * 0.8f64.powf((422.0 - f64::from(x)) / 40.2), 4.0);
+        }
+    }
+    assert!(reds("color = 'red', glow = 20", 225).iter().all(|&red| red == 0.0), "a glow leaves no trail");
+}
+
+#[test]
+fn a_label_shows_on_a_translucent_body() {
+    for (background, ink) in [("white", 0), ("black", 255)] {
+        let picture = first_frame(&format!(
+            "canvas.background = '{background}'\nball = [{{ position = [300, 200], radius = 60, color = '#0000ff50', label = 'I' }}]"
+        ));
+        assert_eq!(picture.get_pixel(300, 200).0[..3], [ink; 3]);
+    }
+}
+
+#[test]
 fn a_shutter_averages_its_samples() {
     let text = "canvas = { shutter = 0.5, samples = 4 }\ntime = { frames = 2, unit = 'frame' }\nball = [{ radius = 5, position = [50, 200], velocity = [160, 0], color = 'black' }]";
     let picture = &frames(text)[1];

@@ -218,6 +218,8 @@ fn shrinking_out_of_a_passing_contact_does_not_make_it_a_new_hit() {
 #[test]
 fn what_can_never_happen_is_a_warning() {
     Folder::with("[[ball]]\n[[rule]]\nwith = 'body'\ngrow = 1").run("check a.toml").expect(0, &["only one body"]);
+    let shut = "obstacle = [{ shape = 'ring', radius = 70, gap = 8, thickness = 24 }]";
+    Folder::with(shut).run("check a.toml").expect(0, &["close its gap"]);
     let blocked =
         "ball = [{ count = 3, rate = 1, position = [300, 200] }]\nobstacle = [{ shape = 'disc', radius = 9 }]";
     Folder::with(blocked).run("check a.toml").expect(0, &["an emitter's spot overlaps an obstacle"]);

@@ -1,0 +1,74 @@
+//! Paints the samples of one frame in one band: as they are, averaged into a blur, or drawn out into streaks.
+
+use super::Sheet;
+use super::brush::Brush;
+use super::layer::Layer;
+use super::shot::Mark;
+use crate::scene::Canvas;
+
+pub struct Painter<'a> {
+    pub sheet: &'a Sheet,
+    pub canvas: &'a Canvas,
+    pub band: usize,
+    pub brush: Brush<'a>,
+    /// Clean layers to work in.
+    pub blur: &'a mut Layer,
+    pub sample: &'a mut Layer,
+}
+
+/// In each method, `with_trail` chooses the bodies that leave a trail, or those that do not.
+impl<'a> Painter<'a> {
+    pub fn bodies(&mut self, layer: &mut Layer, with_trail: bool) {
+        self.expose(layer, |painter, layer, sample| painter.brush.bodies(layer, painter.marks(sample, with_trail)));
+    }
+
+    pub fn glows(&mut self, layer: &mut Layer, with_trail: bool) {
+        self.expose(layer, |painter, layer, sample| {
+            painter.marks(sample, with_trail).for_each(|mark| painter.brush.glow(layer, mark));
+        });
+    }
+
+    /// What the bodies have uncovered since the frame before, each part faded by its own age.
+    pub fn streaks(&mut self, trail: &mut Layer) {
+        let last = self.last();
+        for sample in 0..last {
+            let strength = libm::pow(1.0 - self.canvas.clear, (last - sample) as f64 / last as f64);
+            let later = &self.sheet.shot.samples[sample + 1];
+            for mark in self.marks(sample, true) {
+                let next = later.binary_search_by_key(&mark.id, |next| next.id).ok().map(|index| &later[index]);
+                self.brush.streak(trail, mark, next, strength);
+            }
+        }
+    }
+
+    /// A resting body builds up on its own trail as it does without streaks. A moving one would leave a row of stamps.
+    pub fn resting_bodies(&mut self, trail: &mut Layer) {
+        self.brush.bodies(trail, self.marks(self.last(), true).filter(|mark| mark.is_resting));
+    }
+
+    /// Paints the last sample, or under a shutter the average of all.
+    fn expose(&mut self, layer: &mut Layer, paint: impl Fn(&mut Self, &mut Layer, usize)) {
+        let last = self.last();
+        if self.canvas.shutter == 0.0 || last == 0 {
+            return paint(self, layer, last);
+        }
+        let mut part = std::mem::take(self.sample);
+        let (sheet, band) = (self.sheet, self.band);
+        for sample in (0..=last).filter(|&sample| !sheet.marks[sample][band].is_empty()) {
+            paint(self, &mut part, sample);
+            self.blur.absorb_part(&mut part, last as u32 + 1);
+        }
+        *self.sample = part;
+        layer.lay(self.blur);
+        self.blur.clear();
+    }
+
+    fn last(&self) -> usize {
+        self.sheet.marks.len() - 1
+    }
+
+    fn marks(&self, sample: usize, with_trail: bool) -> impl Iterator<Item = &'a Mark> + use<'a> {
+        let (listed, all) = (&self.sheet.marks[sample][self.band], &self.sheet.shot.samples[sample]);
+        listed.iter().map(|&index| &all[index as usize]).filter(move |mark| mark.leaves_trail() == with_trail)
+    }
+}
