@@ -154,7 +154,15 @@ impl Arena {
     /// Between a body and the surface around piece number `index`. For a block it may be less than their distance.
     pub fn clearance(&self, index: usize, body: &Body, motion: &Motion, time: f64) -> Gap {
         let (obstacle, piece) = self.pieces[index];
-        let gap = self.obstacles[obstacle].gap(piece, motion.position, time);
+        let obstacle = &self.obstacles[obstacle];
+        if let Piece::Segment(point, end) = piece
+            && point == end
+            && body.half_size.is_some()
+        {
+            let Gap { distance, normal } = body.gap(motion, obstacle.position + point.rotate(obstacle.turn(time)));
+            return Gap { distance: distance - obstacle.half_width, normal: -normal };
+        }
+        let gap = obstacle.gap(piece, motion.position, time);
         gap.less(if let Piece::Arc { .. } = piece { body.reach() } else { body.extent(gap.normal, motion.angle) })
     }
 }

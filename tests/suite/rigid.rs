@@ -202,6 +202,37 @@ fn a_smooth_ring_gives_a_ball_no_spin() {
 }
 
 #[test]
+fn friction_acts_through_the_whole_of_a_bounce() {
+    for restitution in [0.5, 1.0] {
+        let text = format!(
+            "time.duration = 1\nworld = {{ friction = 0.2, restitution = {restitution} }}\nball = [{{ position = [100, 350], velocity = [400, 100] }}]"
+        );
+        assert_close(last(&text)[0].velocity()[0], 400.0 - 0.2 * (1.0 + restitution) * 100.0, 0.1);
+    }
+}
+
+#[test]
+fn a_slow_start_is_not_taken_for_rest() {
+    let text = "time.frames = 501\nworld = { gravity = [2.6, 500], friction = 0.5 }\nball = [{ position = [50, 380] }]";
+    assert_close(last(text)[0].position()[0], 50.0 + 2.6 * 100.0 / 3.0, 0.5);
+}
+
+#[test]
+fn a_dull_ball_keeps_its_speed_round_a_smooth_ring() {
+    let text = "time.duration = 10\nworld = { solver = 'rigid', restitution = 0 }\nball = [{ radius = 10, position = [300, 348], velocity = [1000, 0] }]
+        obstacle = [{ shape = 'ring', radius = 160 }]";
+    assert_close(speed(&last(text)[0]), 1000.0, 5.0);
+    assert!(events(text, "hit").is_empty());
+}
+
+#[test]
+fn a_ball_that_rolls_in_a_drum_hits_nothing() {
+    let text = "time.duration = 20\nworld = { gravity = 500, friction = 0.5, restitution = 0.3 }\nball = [{ radius = 10, position = [300, 348] }]
+        obstacle = [{ shape = 'ring', radius = 160, spin = 240 }]";
+    assert!(events(text, "hit").is_empty());
+}
+
+#[test]
 fn a_chord_in_a_ring_keeps_its_angle() {
     let ball = &last(
         "time.duration = 20\nworld.solver = 'rigid'\nball = [{ radius = 4, position = [300, 100], velocity = [400, 0] }]\nobstacle = [{ shape = 'ring', radius = 150 }]",
@@ -277,6 +308,8 @@ fn no_weight_presses_a_body_through_the_floor() {
 #[test]
 fn long_blocks_are_placed_and_grown_by_their_true_shape() {
     assert_eq!(last("time.frames = 1\nblock = [{ size = [300, 10], count = 8 }]").len(), 8);
+    let seesaw = "block = [{ size = [200, 10], position = [300, 175] }]\nobstacle = [{ shape = 'disc', radius = 20, position = [250, 200] }]";
+    assert_eq!(Folder::with(seesaw).ok("check a.toml").err, "");
     assert_close(
         events(
             "block = [{ size = [100, 10], count = 2, rate = 100, position = [300, 100], velocity = [0, 50] }]",
@@ -307,6 +340,6 @@ fn long_chaotic_runs_are_the_same_everywhere() {
     };
     assert_eq!(
         [hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")],
-        [6_071_050_787_936_050_668, 1_074_801_548_155_836_637]
+        [6_071_050_787_936_050_668, 17_022_572_663_320_455_741]
     );
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::clusters::{Clusters, Scenery};
 use super::engine::{Push, resting_speed};
-use super::{LIVELY, Rigid, Tracked};
+use super::{LIVELY, ROLLING_MARGIN, Rigid, Tracked};
 use crate::geom::{Piece, Vec2};
 use crate::scene::Trigger;
 use crate::sim::solver::{Contact, Other};
@@ -33,7 +33,7 @@ impl Touches {
 impl Rigid<'_> {
     pub(super) fn solid_contacts(&mut self) -> Vec<Contact> {
         let is_lively = self.live().any(|(_, tracked)| tracked.body.restitution > LIVELY);
-        if !self.watch.hits && !is_lively && !self.engine.has_turning_obstacles() {
+        if !self.watch.hits && !is_lively && !self.engine.has_turning_obstacles() && !self.engine.has_rings() {
             return Vec::new();
         }
         let all: Vec<Push> = self.engine.pushes().collect();
@@ -42,6 +42,7 @@ impl Rigid<'_> {
             by_pair().filter_map(|pair| pair.iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap))).collect();
         let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scene.arena.obstacles);
         self.follow_turning(&pushes, &clusters);
+        pushes.iter().for_each(|push| self.keep_rolling(push));
         if is_lively {
             self.balance_energy(&pushes, &clusters);
         }
@@ -70,6 +71,28 @@ impl Rigid<'_> {
         hits
     }
 
+    /// The closing speed that a step along the inside of a ring gives by itself; 0 for any other contact.
+    fn rolling(&self, push: &Push) -> f64 {
+        let Other::Obstacle(index) = push.other else { return 0.0 };
+        let (ring, before) = (&self.scene.arena.obstacles[index], &self.bodies[push.slot].before);
+        let (arm, along) = (before.position - ring.position, before.velocity.cross(push.normal));
+        let is_inside = matches!(ring.pieces[0], Piece::Arc { .. }) && -arm.dot(push.normal) > 0.9 * arm.length();
+        if is_inside { along * along / arm.length() * self.time(1.0) } else { 0.0 }
+    }
+
+    /// Each step stops that closing, where the true ring would turn it. So its energy is given back.
+    fn keep_rolling(&mut self, push: &Push) {
+        let (rolling, tracked) = (self.rolling(push), &mut self.bodies[push.slot]);
+        let Tracked { handle: Some(handle), before, after, .. } = tracked else { return };
+        let is_fixed = matches!(push.other, Other::Obstacle(index) if self.scene.arena.obstacles[index].spin == 0.0);
+        let (closing, speed) = (-before.velocity.dot(push.normal), after.velocity.length());
+        let lost = closing.min(rolling);
+        if is_fixed && lost > 0.0 && lost < speed / 2.0 && after.velocity.dot(push.normal) < lost / 2.0 {
+            after.velocity = after.velocity * ((speed * speed + lost * lost).sqrt() / speed);
+            self.engine.set_velocity(*handle, after);
+        }
+    }
+
     /// `None` if the contact is resting, or was there at birth.
     fn hit(&self, push: &Push) -> Option<Contact> {
         let velocity_at = |tracked: &Tracked| match tracked.body.half_size {
@@ -89,19 +112,20 @@ impl Rigid<'_> {
                 (acceleration, first_step) = (acceleration.max(other.body.acceleration.length()), other.first_step);
             }
             Other::Obstacle(index) => {
-                let obstacle = &self.scene.arena.obstacles[index];
-                relative -= obstacle.velocity_at(push.point);
-                // Rolling round the inside of a ring is no stream of hits.
-                if let Piece::Arc { radius, .. } = obstacle.pieces[0] {
-                    let along = tracked.before.velocity.cross(push.normal);
-                    acceleration += along * along / radius;
-                }
+                // Along the normal, the surface moves as it would at a ball's centre. Its point may be a chord's end.
+                let point = if tracked.body.half_size.is_some() { push.point } else { tracked.before.position };
+                relative -= self.scene.arena.obstacles[index].velocity_at(point);
             }
             Other::Wall(_) => {}
         }
         let (closing, step) = (-relative.dot(push.normal), self.time(1.0));
         let is_from_birth = first_step == self.steps && push.gap <= crate::geom::TOUCHING;
-        if closing <= resting_speed(acceleration, step).max(1e-6 / step) || is_from_birth {
+        // Rapier turns the point of contact with a ball, so one that spins fast loses touch, and falls for a few steps.
+        let spin = tracked.before.spin.to_radians();
+        let wobble = (tracked.body.radius * spin * spin / 2.0).min(3.0 * acceleration) * step;
+        let least =
+            resting_speed(acceleration, step).max(1e-6 / step) + 2.0 * ROLLING_MARGIN * self.rolling(push) + wobble;
+        if closing <= least || is_from_birth {
             return None;
         }
         let time = self.time_within((push.gap / (closing * step)).clamp(0.0, 0.999));

@@ -2,8 +2,8 @@
 
 use rapier2d_f64::prelude::*;
 
+use super::RATE;
 use super::hooks::{Hooks, Owner, index};
-use super::{LIVELY, RATE};
 use crate::geom::{Piece, Vec2, arc_directions, vec2};
 use crate::scene::{Body, Motion, Obstacle, Scene, Side, Surface};
 use crate::sim::solver::{Other, RESTING_DROP};
@@ -16,6 +16,8 @@ const SUBSTEPS: usize = 4;
 const CONTACT_FREQUENCY: f64 = 240.0;
 /// How far a ring's chords may stray from its circle, px.
 const RING_ERROR: f64 = 0.01;
+/// Up to this restitution, a ball's bounces are left as Rapier finds them.
+const DULL: f64 = 0.25;
 const SCENERY: Group = Group::GROUP_1;
 const SOLID: Group = Group::GROUP_2;
 const PASSING: Group = Group::GROUP_3;
@@ -133,7 +135,7 @@ impl Engine {
             *threshold = (0.002 * pull / self.world.integration_parameters.length_unit).min(0.1);
         }
         // Contacts with hooks are worked out afresh in every step, so the balls of a dull heap go without.
-        let needs_hooks = body.restitution > LIVELY && pull > 0.0 || body.restitution > 0.0 && body.half_size.is_some();
+        let needs_hooks = body.restitution > if body.half_size.is_some() { 0.0 } else { DULL };
         let groups = if body.passes { (PASSING, SCENERY) } else { (SOLID, SCENERY | SOLID) };
         let collider = with_surface(body_shape(body), body.restitution, body.friction, groups)
             .active_hooks(if needs_hooks { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() });
@@ -174,6 +176,10 @@ impl Engine {
         self.world.bodies[handle].set_angvel((motion.spin * self.second).to_radians(), false);
     }
 
+    pub fn keep_awake(&mut self, handle: Handle) {
+        self.world.bodies[handle].activation_mut().time_since_can_sleep = 0.0;
+    }
+
     pub fn renumber(&mut self, handle: Handle, slot: usize) {
         let collider = self.collider(handle);
         self.hooks.register(collider, Owner { who: Other::Body(slot), ..self.hooks.owner(collider) });
@@ -200,6 +206,10 @@ impl Engine {
             true => self.hooks.through.insert(pair),
             false => self.hooks.through.remove(&pair),
         };
+    }
+
+    pub fn has_rings(&self) -> bool {
+        self.hooks.has_rings
     }
 
     pub fn has_turning_obstacles(&self) -> bool {

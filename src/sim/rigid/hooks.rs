@@ -3,7 +3,7 @@
 use rapier2d_f64::prelude::*;
 use std::collections::BTreeSet;
 
-use super::RATE;
+use super::{RATE, ROLLING_MARGIN};
 use crate::geom::{Piece, vec2};
 use crate::sim::solver::Other;
 
@@ -13,6 +13,7 @@ pub struct Hooks {
     owners: Vec<Owner>,
     /// Colliders of a body and of an obstacle that it is being let through, by index.
     pub through: BTreeSet<(u32, u32)>,
+    pub has_rings: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -22,6 +23,13 @@ pub struct Owner {
     pub resting_speed: f64,
     /// For a ring: the tip of its arc, and the cosine of the angle between neighbouring chords.
     pub ring: Option<(crate::geom::Vec2, f64)>,
+}
+
+/// How a ball meets a ring, px/s.
+struct Curve {
+    closing: f64,
+    /// The closing speed that a step along the inside of the ring gives by itself.
+    rolling: f64,
 }
 
 pub fn index(collider: ColliderHandle) -> u32 {
@@ -37,11 +45,12 @@ impl Hooks {
         let index = index(collider) as usize;
         self.owners.resize(self.owners.len().max(index + 1), owner);
         self.owners[index] = owner;
+        self.has_rings |= owner.ring.is_some();
     }
 
     /// To Rapier a ring is many chords, and a ball would bounce off each that lies ahead of it. So only the chord
     /// under the ball is kept, and given the circle's normal.
-    fn round_off_ring(&self, pair: &mut ContactModificationContext) -> Option<()> {
+    fn round_off_ring(&self, pair: &mut ContactModificationContext) -> Option<Curve> {
         let either_way = [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]];
         let ([ring, ball], (tip, chord)) =
             either_way.into_iter().find_map(|order| Some((order, self.owner(order[0]).ring?)))?;
@@ -60,7 +69,7 @@ impl Hooks {
         if alignment.abs() < chord {
             contact.solver_contacts.clear();
         }
-        // The normal midway between the touch and the end of the step keeps the ball's angle to the ring, bounce after bounce.
+        // The normal midway between the touch and the end of the step keeps the ball's angle to the ring.
         let (gap, toward_ring) = (
             contact.solver_contacts.first()?.dist,
             if is_ring_first { -alignment.signum() } else { alignment.signum() },
@@ -78,7 +87,9 @@ impl Hooks {
             point.anchor1 = ball.translation() + normal * if is_ring_first { -radius - point.dist } else { radius };
             point.anchor2 = point.anchor1 + normal * point.dist;
         }
-        Some(())
+        let rolling =
+            toward_ring.max(0.0) * velocity.perp_dot(outward) * velocity.perp_dot(outward) / arm.length() / RATE;
+        Some(Curve { closing: toward_ring * velocity.dot(ahead), rolling })
     }
 }
 
@@ -90,7 +101,7 @@ impl PhysicsHooks for Hooks {
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
-        self.round_off_ring(pair);
+        let curve = self.round_off_ring(pair);
         let [first, second] = [pair.rigid_body1, pair.rigid_body2].map(|body| body.map(|body| &pair.bodies[body]));
         let least = self.owner(pair.collider1).resting_speed.max(self.owner(pair.collider2).resting_speed);
         let Some(contact) = pair.rigid_mut() else { return };
@@ -99,9 +110,23 @@ impl PhysicsHooks for Hooks {
                 |body: Option<&RigidBody>| body.map_or(Vector::ZERO, |body| body.velocity_at_point(point.anchor1));
             (velocity(first) - velocity(second)).dot(*contact.normal)
         };
-        if contact.solver_contacts.iter().all(|point| closing(point).abs() < least) {
+        let is_resting = match &curve {
+            Some(curve) => curve.closing.abs() < least + ROLLING_MARGIN * curve.rolling,
+            None => contact.solver_contacts.iter().all(|point| closing(point).abs() < least),
+        };
+        if is_resting {
             // Rapier bounces a contact however slowly it closes, which keeps a lively heap trembling.
             *contact.restitution = 0.0;
+            return;
+        }
+        // It adds the rebound after friction, which must allow for that push too.
+        *contact.friction *= 1.0 + *contact.restitution;
+        if let Some((curve, seen)) = curve.zip(contact.solver_contacts.first().map(closing))
+            && seen > curve.closing / 2.0
+            && curve.closing > 0.0
+        {
+            // A turning ring seems to move along a normal that is not quite a radius, and must do no work by it.
+            *contact.restitution = ((1.0 + *contact.restitution) * curve.closing / seen - 1.0).max(0.0);
         } else if let [one, other] = &mut contact.solver_contacts[..]
             && closing(one) > least
             && (closing(one) - closing(other)).abs() < 1e-6 * closing(one)

@@ -22,6 +22,10 @@ use engine::{Engine, Handle};
 const RATE: f64 = 200.0;
 /// Up to this restitution, the errors of a bounce die away unaided.
 const LIVELY: f64 = 0.5;
+/// A ball inside a ring is rolling, not bouncing, until it closes this many times faster than the curve explains.
+const ROLLING_MARGIN: f64 = 1.5;
+/// A body that has gained speed for this many steps in a row is not at rest, however slow it still is.
+const GAINING_STEPS: u32 = 50;
 /// Bodies written on top of each other make a contact for every pair; past this many there is no memory for them.
 const MAX_OVERLAPS: usize = 500_000;
 
@@ -51,6 +55,8 @@ struct Tracked {
     after: Motion,
     /// The first step that it takes part in.
     first_step: u64,
+    /// The steps in a row in which it has gained speed.
+    gaining: u32,
 }
 
 impl Tracked {
@@ -147,9 +153,14 @@ impl<'a> Rigid<'a> {
         self.crowd = None;
         for tracked in &mut self.bodies {
             tracked.before = tracked.after;
-            tracked.after = tracked
-                .handle
-                .map_or(tracked.after, |handle| self.engine.follow(handle, &tracked.body, &tracked.before));
+            let Some(handle) = tracked.handle else { continue };
+            tracked.after = self.engine.follow(handle, &tracked.body, &tracked.before);
+            let gains =
+                tracked.after.velocity.length_squared() > (1.0 + 1e-4) * tracked.before.velocity.length_squared();
+            tracked.gaining = if gains { tracked.gaining + 1 } else { 0 };
+            if tracked.gaining >= GAINING_STEPS {
+                self.engine.keep_awake(handle);
+            }
         }
         let mut contacts = self.solid_contacts();
         self.stop_leaks(&mut contacts);
@@ -206,6 +217,7 @@ impl Solver for Rigid<'_> {
             before: body.start,
             after: body.start,
             first_step: self.steps + 1,
+            gaining: 0,
         });
         if let Some(crowd) = self.crowd.as_mut().filter(|_| !body.passes) {
             crowd.insert(slot, body.start.position, body.reach());
