@@ -7,7 +7,7 @@ use super::disc::{Disc, SmallDisc, Tables, pixels_within};
 use super::layer::{Coverage, Ink, LANES, Layer, ROUND};
 use super::shot::Mark;
 use super::sprite::Sprite;
-use crate::color::Rgba;
+
 use crate::simd::{low_bytes, vectorized, widen, widen_bytes};
 
 pub struct Brush<'a> {
@@ -42,14 +42,6 @@ impl<'a> Shape<'a> {
     }
 }
 
-/// The ink at a body's edge: its outline over its fill.
-fn edge_ink(mark: &Mark) -> Ink {
-    match &mark.details {
-        Some(details) if details.outline.width > 0.0 => Ink::new(details.outline.color).over(Ink::new(mark.color)),
-        _ => Ink::new(mark.color),
-    }
-}
-
 impl Brush<'_> {
     /// The rows of the band within `reach` of a mark's centre.
     #[inline(always)]
@@ -61,7 +53,7 @@ impl Brush<'_> {
     pub fn bodies<'m>(&mut self, layer: &mut Layer, marks: impl Iterator<Item = &'m Mark>) {
         vectorized!(simd => for mark in marks {
             if mark.details.is_some() {
-                self.detailed(layer, mark);
+                self.body(layer, mark, |ink| ink);
                 continue;
             }
             let (ink, rows, width) = (Ink::new(mark.color), self.rows_near(mark, mark.disc.radius), self.lines[0].len() * LANES);
@@ -78,26 +70,26 @@ impl Brush<'_> {
 
     pub fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
         let Some(details) = mark.details.as_ref().filter(|details| details.glow > 0.0) else { return };
-        let color = if mark.color.alpha() == 0 { details.outline.color } else { mark.color };
+        let ink = Ink::new(mark.main_color());
         if details.half_size.is_some() {
-            return self.sprite(layer, &details.sprites.halo, color);
+            return self.sprite(layer, &details.sprites.halo, ink);
         }
-        let ink = Ink::new(color);
         vectorized!(simd => for y in self.rows_near(mark, mark.reach()) {
             let columns = mark.disc.cover_halo(simd, details.glow, y, &mut self.lines[0]);
             layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
         });
     }
 
-    fn detailed(&mut self, layer: &mut Layer, mark: &Mark) {
-        let Some(details) = &mark.details else { return };
-        let (width, fill) = (f64::from(details.outline.width), Ink::new(mark.color));
-        let inner = match details.half_size {
-            _ if width == 0.0 => None,
-            Some(_) => Some(Shape::Sprite(&details.sprites.inner)),
-            None => Some(Shape::Disc(Disc { radius: mark.disc.radius - width, ..mark.disc })),
-        };
-        let edge = edge_ink(mark);
+    /// Any one body, with its inks changed by `tint`.
+    pub fn body(&mut self, layer: &mut Layer, mark: &Mark, tint: impl Fn(Ink) -> Ink) {
+        let outlined = mark.details.as_ref().filter(|details| details.outline.width > 0.0);
+        let inner = outlined.map(|details| match details.half_size {
+            Some(_) => Shape::Sprite(&details.sprites.inner),
+            None => Shape::Disc(Disc { radius: mark.disc.radius - f64::from(details.outline.width), ..mark.disc }),
+        });
+        let fill = Ink::new(mark.color);
+        let [fill, edge] =
+            [fill, outlined.map_or(fill, |details| Ink::new(details.outline.color).over(fill))].map(&tint);
         vectorized!(simd => for y in self.rows_of_shape(mark) {
             let (row, columns) = (y - self.rows.start, self.cover(Shape::of(mark), inner, y));
             let [outer, hole] = &mut *self.lines;
@@ -111,18 +103,20 @@ impl Brush<'_> {
             }
             layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
         });
-        self.sprite(layer, &details.sprites.label, details.label_color);
+        if let Some(details) = &mark.details {
+            self.sprite(layer, &details.sprites.label, tint(Ink::new(details.label_color)));
+        }
     }
 
     /// The part of `mark` that its `next` sample uncovers, as it looks after fading to `strength`. A body at rest
     /// uncovers nothing, so it looks the same however many samples there are.
-    pub fn streak(&mut self, layer: &mut Layer, mark: &Mark, next: Option<&Mark>, strength: f64) {
-        let ink = edge_ink(mark).faded(strength);
+    pub fn streak(&mut self, layer: &mut Layer, mark: &Mark, next: &Mark, strength: f64) {
+        let ink = Ink::new(mark.main_color()).faded(strength);
         let opacity = ink.opacity();
         vectorized!(simd => for y in self.rows_of_shape(mark) {
-            let columns = self.cover(Shape::of(mark), next.map(Shape::of), y);
+            let columns = self.cover(Shape::of(mark), Some(Shape::of(next)), y);
             let [now, later] = &mut *self.lines;
-            for column in columns.clone().filter(|_| next.is_some()) {
+            for column in columns.clone() {
                 // As a share of what shows through the next sample, so that all the shares come to one coat.
                 let covered = widen_bytes(simd, &later[column]);
                 let uncovered = simd.saturating_sub_u16x16(widen_bytes(simd, &now[column]), covered);
@@ -149,8 +143,8 @@ impl Brush<'_> {
         columns
     }
 
-    pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, color: Rgba) {
-        let (ink, line) = (Ink::new(color), &mut self.lines[0]);
+    pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, ink: Ink) {
+        let line = &mut self.lines[0];
         vectorized!(simd => for &(y, column, coverage) in sprite.spans_in(self.rows.clone()) {
             let column = usize::from(column);
             line[column] = coverage;

@@ -58,6 +58,11 @@ impl Ink {
         Ink { color: self.color.map(|value| (f64::from(value) * strength).round() as u16), ..self }
     }
 
+    /// A `share` of a coat of it.
+    pub fn thinned(self, share: f64) -> Ink {
+        Ink { hides: (f64::from(self.hides) * share).round() as u16, ..self.faded(share) }
+    }
+
     pub fn over(self, under: Ink) -> Ink {
         let color =
             [0, 1, 2, 3].map(|c| self.color[c].saturating_add(scale_one(under.color[c], !self.hides)).min(FULL));

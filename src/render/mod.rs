@@ -22,7 +22,7 @@ use crate::frame::Frame;
 use crate::scene::{Canvas, Scene};
 
 use brush::Brush;
-use layer::{Coverage, Fade, LANES, Layer};
+use layer::{Coverage, Fade, Ink, LANES, Layer};
 use outlines::Outlines;
 use painter::Painter;
 use shot::Mark;
@@ -192,14 +192,12 @@ impl Band {
         }
         if let Some(pixels) = target {
             top.resize(columns, BAND);
-            if sheet.has_glow {
-                painter.glows(top, false);
-            }
+
             painter.bodies(top, false);
             for (sprite, color) in
                 sheet.scenery_by_band[painter.band].iter().map(|&index| &sheet.scenery[index as usize])
             {
-                painter.brush.sprite(top, sprite, *color);
+                painter.brush.sprite(top, sprite, Ink::new(*color));
             }
             let mut shown = &trails[0];
             if has_streaks {
@@ -210,7 +208,7 @@ impl Band {
             }
             if sheet.has_glow {
                 glowing.resize(columns, BAND);
-                painter.glows(glowing, true);
+                painter.glows(glowing);
                 glowing.lay(shown);
                 shown = glowing;
             }

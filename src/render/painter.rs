@@ -16,15 +16,15 @@ pub struct Painter<'a> {
     pub sample: &'a mut Layer,
 }
 
-/// In each method, `with_trail` chooses the bodies that leave a trail, or those that do not.
 impl<'a> Painter<'a> {
+    /// Those that leave a trail, or those that do not.
     pub fn bodies(&mut self, layer: &mut Layer, with_trail: bool) {
         self.expose(layer, |painter, layer, sample| painter.brush.bodies(layer, painter.marks(sample, with_trail)));
     }
 
-    pub fn glows(&mut self, layer: &mut Layer, with_trail: bool) {
+    pub fn glows(&mut self, layer: &mut Layer) {
         self.expose(layer, |painter, layer, sample| {
-            painter.marks(sample, with_trail).for_each(|mark| painter.brush.glow(layer, mark));
+            painter.all_marks(sample).for_each(|mark| painter.brush.glow(layer, mark));
         });
     }
 
@@ -35,15 +35,23 @@ impl<'a> Painter<'a> {
             let strength = libm::pow(1.0 - self.canvas.clear, (last - sample) as f64 / last as f64);
             let later = &self.sheet.shot.samples[sample + 1];
             for mark in self.marks(sample, true) {
-                let next = later.binary_search_by_key(&mark.id, |next| next.id).ok().map(|index| &later[index]);
-                self.brush.streak(trail, mark, next, strength);
+                match later.binary_search_by_key(&mark.id, |next| next.id) {
+                    Ok(next) => self.brush.streak(trail, mark, &later[next], strength),
+                    Err(_) => self.brush.body(trail, mark, |ink| ink.faded(strength)),
+                }
             }
         }
     }
 
-    /// A resting body builds up on its own trail as it does without streaks. A moving one would leave a row of stamps.
+    /// A resting body builds up on its own trail as it does without streaks. A fast one would leave a row of stamps.
     pub fn resting_bodies(&mut self, trail: &mut Layer) {
-        self.brush.bodies(trail, self.marks(self.last(), true).filter(|mark| mark.is_resting));
+        for mark in self.marks(self.last(), true) {
+            match mark.stillness {
+                0 => {}
+                255 => self.brush.bodies(trail, std::iter::once(mark)),
+                share => self.brush.body(trail, mark, |ink| ink.thinned(f64::from(share) / 255.0)),
+            }
+        }
     }
 
     /// Paints the last sample, or under a shutter the average of all.
@@ -68,7 +76,11 @@ impl<'a> Painter<'a> {
     }
 
     fn marks(&self, sample: usize, with_trail: bool) -> impl Iterator<Item = &'a Mark> + use<'a> {
+        self.all_marks(sample).filter(move |mark| mark.leaves_trail() == with_trail)
+    }
+
+    fn all_marks(&self, sample: usize) -> impl Iterator<Item = &'a Mark> + use<'a> {
         let (listed, all) = (&self.sheet.marks[sample][self.band], &self.sheet.shot.samples[sample]);
-        listed.iter().map(|&index| &all[index as usize]).filter(move |mark| mark.leaves_trail() == with_trail)
+        listed.iter().map(|&index| &all[index as usize])
     }
 }

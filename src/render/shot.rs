@@ -28,8 +28,8 @@ pub(super) struct Mark {
     pub id: usize,
     pub disc: Disc,
     pub color: Rgba,
-    /// No point of its edge moves a pixel in a frame.
-    pub is_resting: bool,
+    /// From 255 at rest to 0 at two pixels of the scene in a frame.
+    pub stillness: u8,
     /// `None` for a plain ball, which keeps a million of them small.
     pub details: Option<Box<Details>>,
 }
@@ -61,6 +61,14 @@ impl Mark {
         self.details
             .as_ref()
             .map_or(self.disc.radius, |more| more.half_size.map_or(self.disc.radius, Vec2::length) + more.glow)
+    }
+
+    /// That of its glow and its streak: its fill's, or a hollow body's outline's.
+    pub fn main_color(&self) -> Rgba {
+        self.details
+            .as_ref()
+            .filter(|details| is_hollow(self.color, details.outline))
+            .map_or(self.color, |details| details.outline.color)
     }
 
     pub fn glows(&self) -> bool {
@@ -114,22 +122,27 @@ fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
             sprites: Sprites::default(),
         })
     });
-    let pace = seen.motion.velocity.length()
-        + body.half_size.map_or(0.0, |half| half.length() * seen.motion.spin.to_radians().abs());
+    let arm = body.half_size.map_or(if body.label.is_some() { body.radius } else { 0.0 }, Vec2::length);
+    let pace = (seen.motion.velocity.length() + arm * seen.motion.spin.to_radians().abs())
+        / world.scene().clock.frames_per_unit();
     Mark {
         id: seen.id,
         disc: Disc { centre: seen.motion.position * scale, radius: body.radius * scale },
         color: seen.color,
-        is_resting: pace * scale < world.scene().clock.frames_per_unit(),
+        stillness: (255.0 * (2.0 - pace) / 1.9) as u8,
         details,
     }
+}
+
+fn is_hollow(fill: Rgba, outline: Outline) -> bool {
+    fill.alpha() < 64 && outline.width > 0.0
 }
 
 /// Black or white, whichever shows better on the body as it lies on the background; for a hollow body, its outline's.
 fn label_color(fill: Rgba, outline: Outline, background: Rgba) -> Rgba {
     let alpha = u32::from(fill.alpha());
-    match (alpha * u32::from(fill.luma()) + (255 - alpha) * u32::from(background.luma())) / 255 {
-        _ if alpha < 64 && outline.width > 0.0 => outline.color,
+    match (alpha * fill.luma() + (255 - alpha) * background.luma()) / 255 {
+        _ if is_hollow(fill, outline) => outline.color,
         151.. => Rgba::BLACK,
         _ => Rgba::WHITE,
     }

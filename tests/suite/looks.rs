@@ -33,7 +33,7 @@ fn translucent_outlined_and_glowing_bodies_leave_smooth_streaks() {
     };
     for (keys, level) in [
         ("color = '#ffffff80'", 128.0),
-        ("color = 'blue', outline = { color = 'red', width = 2 }", 255.0),
+        ("color = 'red', outline = { color = 'blue', width = 2 }", 255.0),
         ("color = 'transparent', outline = { color = 'red', width = 2 }", 255.0),
     ] {
         for (red, x) in reds(keys, 200).into_iter().zip(60..) {
@@ -41,6 +41,25 @@ fn translucent_outlined_and_glowing_bodies_leave_smooth_streaks() {
         }
     }
     assert!(reds("color = 'red', glow = 20", 225).iter().all(|&red| red == 0.0), "a glow leaves no trail");
+}
+
+#[test]
+fn a_streaking_body_that_is_removed_fades_as_it_looked() {
+    let text = "canvas = { clear = 0.1, samples = 8 }\ntime.frames = 7\nball = [{ position = [300, 200], color = 'blue', outline.color = 'red', lifetime = 0.119 }]";
+    let [red, _, blue, _] = frames(text)[6].get_pixel(300, 200).0;
+    assert!(red < 9 && blue == 255, "{red} {blue}");
+}
+
+#[test]
+fn scale_does_not_change_how_a_slow_translucent_body_builds_up() {
+    let folder = Folder::with(
+        "canvas = { clear = 0.1, samples = 8 }\ntime.frames = 26\nball = [{ position = [100, 100], velocity = [40, 0], color = '#ff000030' }]",
+    );
+    let greens = [1, 3].map(|scale| {
+        folder.ok(&format!("render a.toml -o a.png --frames last --scale {scale}"));
+        f64::from(folder.png("a.png").get_pixel(120 * scale, 100 * scale).0[1])
+    });
+    assert_close(greens[0], greens[1], 2.0);
 }
 
 #[test]
