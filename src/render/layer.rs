@@ -177,8 +177,16 @@ impl Layer {
         });
     }
 
-    /// Writes `top` over this layer over `background`, as rows of `width` pixels, and leaves `top` clean.
-    pub fn export(&self, top: &mut Layer, background: Rgba, pixels: &mut [[u8; 4]], width: usize) {
+    /// Writes `top` over this layer over `under` over `background`, as rows of `width` pixels. It leaves `top` and
+    /// `under` clean.
+    pub fn export(
+        &self,
+        top: &mut Layer,
+        mut under: Option<&mut Layer>,
+        background: Rgba,
+        pixels: &mut [[u8; 4]],
+        width: usize,
+    ) {
         let ground = Ink::new(background).color.map(|value| [value; LANES]);
         vectorized!(simd => {
             let (ground, plain) = (load(simd, &ground), u8x64::from_slice(simd, [background.0; LANES].as_flattened()));
@@ -187,8 +195,14 @@ impl Layer {
                 let mut last = [[0; 4]; LANES];
                 for (target, index) in whole.iter_mut().chain([&mut last]).zip(row * self.columns..(row + 1) * self.columns) {
                     let mut bytes = plain;
-                    if self.is_painted[index] | top.is_painted[index] {
-                        let mut span = over(load(simd, &self.spans[index]), ground);
+                    let under = under.as_deref_mut().filter(|under| under.is_painted[index]);
+                    if self.is_painted[index] | top.is_painted[index] | under.is_some() {
+                        let mut span = load(simd, &self.spans[index]);
+                        if let Some(under) = under {
+                            span = over(span, load(simd, &under.spans[index]));
+                            (under.spans[index], under.is_painted[index]) = (EMPTY, false);
+                        }
+                        span = over(span, ground);
                         if std::mem::take(&mut top.is_painted[index]) {
                             span = over(load(simd, &top.spans[index]), span);
                             top.spans[index] = EMPTY;

@@ -97,7 +97,7 @@ struct Sheet {
 #[derive(Default)]
 struct Scratch {
     top: Layer,
-    /// The trail with what is shown but not kept in it: streaking bodies on it, and then glows under it.
+    /// A copy of the trail with the streaking bodies on it, which are shown but not kept.
     streaking: Layer,
     glowing: Layer,
     blur: Layer,
@@ -209,12 +209,9 @@ impl Band {
             if sheet.has_glow {
                 glowing.resize(columns, BAND);
                 painter.glows(glowing);
-                glowing.lay(shown);
-                shown = glowing;
             }
-            shown.export(top, canvas.background, pixels, width);
+            shown.export(top, sheet.has_glow.then_some(glowing), canvas.background, pixels, width);
             streaking.clear();
-            glowing.clear();
         }
         if has_streaks {
             trails.iter_mut().for_each(|trail| painter.resting_bodies(trail));

@@ -23,7 +23,7 @@ use crate::error::{Diagnostic, Error, Result};
 use crate::frame::Frame;
 use census::Census;
 use palette::{Ladder, Palette};
-use patch::{Patch, Patcher, Style};
+use patch::{Patch, Patcher, Plane, Style};
 
 /// Players slow down a frame that lasts less than two hundredths of a second.
 const MAX_FPS: f64 = 50.0;
@@ -62,8 +62,7 @@ impl<'a> Gif<'a> {
 
 impl Assembler for Gif<'_> {
     fn add(&mut self, record: &[u8]) -> Result<()> {
-        self.census.count(record);
-        self.records.add(record)
+        rayon::join(|| self.census.count(record), || self.records.add(record)).1
     }
 
     fn finish(self: Box<Self>) -> Result<Written> {
@@ -142,13 +141,15 @@ fn fit(
 
 /// Returns the size of the file.
 fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file: File) -> io::Result<u64> {
-    /// A batch ends at this many frames or bytes of runs. The ways of encoding are compared every few batches.
+    /// A batch ends at this many frames or bytes of runs.
     const BATCH: (usize, usize) = (32, 12 << 20);
+    /// The ways of encoding are compared again after this many frames.
+    const TRIAL_PERIOD: usize = 64;
     let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
     let patcher = Patcher::new(clip.size, census.has_transparency);
     let mut out = Writer::new(clip, palette, &patcher, file)?;
     let (mut index, mut previous, mut style) = (0, None, Style::default());
-    for round in 0.. {
+    let mut read_batch = || -> io::Result<(Vec<Plane>, Vec<u32>)> {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while index < clip.frames && batch.len() < BATCH.0 && (bytes < BATCH.1 || batch.len() % 4 != 0) {
             let record = read_record(&mut records)?;
@@ -156,23 +157,32 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
             batch.extend((!record.is_empty()).then(|| (record, delay(clip, index))));
             index += 1;
         }
-        let (mut planes, delays): (Vec<_>, Vec<_>) =
-            batch.into_par_iter().map(|(record, delay)| (patcher.index(&record, census), delay)).unzip();
-        let Some(last) = planes.len().checked_sub(1) else { break };
+        Ok(batch.into_par_iter().with_max_len(1).map(|(record, delay)| (patcher.index(&record, census), delay)).unzip())
+    };
+    let ((mut planes, mut delays), mut finished, mut since_trial) = (read_batch()?, Vec::new(), TRIAL_PERIOD);
+    while !planes.is_empty() {
         let before = |at: usize| if at == 0 { previous.as_ref() } else { Some(&planes[at - 1]) };
-        if round % if bytes < BATCH.1 { 2 } else { 16 } == 0 {
-            style =
-                patcher.best_patch(before(last.div_ceil(2)), &planes[last.div_ceil(2)]).map_or(style, |best| best.1);
-        }
-        // With no colours to give up, the choice of style is all that can make the file smaller.
-        let patch = |at: usize| match palette.is_lossless() && planes[at].is_simple() {
-            true => patcher.smallest_patch(before(at), &planes[at]),
-            false => patcher.patch(before(at), &planes[at], style),
+        let compress = || {
+            if since_trial >= TRIAL_PERIOD {
+                (style, since_trial) =
+                    (patcher.best_style(before(planes.len() / 2), &planes[planes.len() / 2]).unwrap_or(style), 0);
+            }
+            since_trial += planes.len();
+            // With no colours to give up, the choice of style is all that can make the file smaller.
+            let patch = |at: usize| match palette.is_lossless() && planes[at].is_simple() {
+                true => patcher.smallest_patch(before(at), &planes[at]),
+                false => patcher.patch(before(at), &planes[at], style),
+            };
+            (0..planes.len()).into_par_iter().with_max_len(1).map(patch).zip(delays).collect()
         };
-        let patches: Vec<_> = (0..planes.len()).into_par_iter().with_max_len(1).map(patch).collect();
-        patches.into_iter().zip(delays).try_for_each(|(patch, delay)| out.add(patch, delay))?;
+        let write_and_read =
+            || finished.into_iter().try_for_each(|(patch, delay)| out.add(patch, delay)).and_then(|()| read_batch());
+        let next;
+        (next, finished) = rayon::join(write_and_read, compress);
         previous = planes.pop();
+        (planes, delays) = next?;
     }
+    finished.into_iter().try_for_each(|(patch, delay)| out.add(patch, delay))?;
     out.finish()
 }
 

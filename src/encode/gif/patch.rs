@@ -79,8 +79,24 @@ impl Patcher {
         Plane(plane)
     }
 
+    /// A busy frame is judged by a quarter of its rows. `None` if they are the same as in the frame before.
+    pub fn best_style(&self, before: Option<&Plane>, now: &Plane) -> Option<Style> {
+        let period = if now.0.len() > 100_000 { 4 } else { 1 };
+        let sample = |plane: &Plane| {
+            Plane(
+                self.rows(plane)
+                    .zip(0..)
+                    .filter(|(_, y)| y / 32 % period == 0)
+                    .flat_map(|(row, _)| row)
+                    .copied()
+                    .collect(),
+            )
+        };
+        self.best_patch(before.map(sample).as_ref(), &sample(now)).map(|best| best.1)
+    }
+
     /// The smallest patch of any style; `None` if the frame is the same as the one before.
-    pub fn best_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<(Patch, Style)> {
+    fn best_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<(Patch, Style)> {
         /// LZW's table is full at about this size, before which starting again cannot come into it, bytes.
         const FULL_TABLE: usize = 5000;
         let best = |unchanged| {
