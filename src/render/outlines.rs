@@ -93,8 +93,9 @@ impl<'a> Outlines<'a> {
                 Some(half) => 0.75 * ((half.x - inset) / text.x).min((half.y - inset) / text.y),
                 None => 0.85 * (mark.disc.radius - inset) / vec2(text.x.max(0.6), text.y).length(),
             };
-            let place =
-                |contour: &Contour| contour.iter().map(|&at| centre + (at * em.max(0.0)).rotate(turn)).collect();
+            let place = |contour: &Contour| {
+                simplified(contour, 2.0 * CURVE_ERROR / em).map(|at| centre + (at * em.max(0.0)).rotate(turn)).collect()
+            };
             details.sprites.label =
                 Sprite::fill::<2>(&lettering.contours.iter().map(place).collect::<Vec<_>>(), self.size);
         }
@@ -158,6 +159,18 @@ impl<'a> Outlines<'a> {
 
 fn block(centre: Vec2, half: Vec2, turn: Vec2) -> Contour {
     [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)].map(|corner| centre + corner.rotate(turn)).into()
+}
+
+/// Without the corners that lie within `error` of the line past them. A font's curves are cut for far larger text.
+fn simplified(contour: &Contour, error: f64) -> impl Iterator<Item = Vec2> {
+    let mut kept: Option<Vec2> = None;
+    contour.iter().zip(contour.iter().cycle().skip(1)).filter_map(move |(&corner, &next)| {
+        let is_needed = kept.is_none_or(|kept| {
+            let offset = (corner - kept).cross(next - kept);
+            offset * offset >= error * error * (next - kept).length_squared()
+        });
+        is_needed.then(|| *kept.insert(corner))
+    })
 }
 
 /// Lines of text, the first aligned on the origin, and then moved by `place`. The width is the widest line's, in ems.
