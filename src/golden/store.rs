@@ -82,11 +82,11 @@ impl Golden {
         });
         let mut candidates =
             [file.name.clone()].into_iter().chain(longer).map(|name| Golden { folder: root.join(name) });
-        let own =
-            candidates.find(|golden| golden.scene().is_some_and(|scene| file.path.canonicalize().ok() == Some(scene)));
+        let path = file.path.canonicalize().ok();
+        let own = candidates.find(|golden| path.is_some() && golden.scene() == path);
         let short = Golden { folder: root.join(&file.name) };
         let below_namesake = || {
-            let (namesake, path) = (short.scene()?, file.path.canonicalize().ok()?);
+            let (namesake, path) = (short.scene()?, path?);
             let folder = namesake.ancestors().nth(file.name.iter().count())?;
             path.starts_with(folder).then(|| Golden { folder: root.join(SceneFile::below(folder, &path).name) })
         };

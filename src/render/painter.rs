@@ -19,11 +19,14 @@ pub struct Painter<'a> {
 impl<'a> Painter<'a> {
     /// Those that leave a trail, or those that do not.
     pub fn bodies(&mut self, layer: &mut Layer, with_trail: bool) {
-        self.expose(layer, |painter, layer, sample| painter.brush.bodies(layer, painter.marks(sample, with_trail)));
+        let is_wanted = |mark: &Mark| mark.leaves_trail() == with_trail;
+        self.expose(layer, is_wanted, |painter, layer, sample| {
+            painter.brush.bodies(layer, painter.marks(sample, with_trail))
+        });
     }
 
     pub fn glows(&mut self, layer: &mut Layer) {
-        self.expose(layer, |painter, layer, sample| {
+        self.expose(layer, Mark::glows, |painter, layer, sample| {
             painter.all_marks(sample).for_each(|mark| painter.brush.glow(layer, mark));
         });
     }
@@ -54,17 +57,23 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Paints the last sample, or under a shutter the average of all.
-    fn expose(&mut self, layer: &mut Layer, paint: impl Fn(&mut Self, &mut Layer, usize)) {
+    /// Paints the last sample, or under a shutter the average of all. `paint` draws only the marks that are wanted.
+    fn expose(
+        &mut self,
+        layer: &mut Layer,
+        is_wanted: impl Fn(&Mark) -> bool,
+        paint: impl Fn(&mut Self, &mut Layer, usize),
+    ) {
         let last = self.last();
         if self.canvas.shutter == 0.0 || last == 0 {
             return paint(self, layer, last);
         }
         let mut part = std::mem::take(self.sample);
-        let (sheet, band) = (self.sheet, self.band);
-        for sample in (0..=last).filter(|&sample| !sheet.marks[sample][band].is_empty()) {
-            paint(self, &mut part, sample);
-            self.blur.absorb_part(&mut part, last as u32 + 1);
+        for sample in 0..=last {
+            if self.all_marks(sample).any(&is_wanted) {
+                paint(self, &mut part, sample);
+                self.blur.absorb_part(&mut part, last as u32 + 1);
+            }
         }
         *self.sample = part;
         layer.lay(self.blur);

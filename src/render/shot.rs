@@ -7,7 +7,7 @@ use super::sprite::Sprite;
 use crate::color::Rgba;
 use crate::error::Result;
 use crate::geom::{Rect, Vec2};
-use crate::scene::{Outline, Part};
+use crate::scene::{Clock, Outline, Part};
 use crate::sim::{Seen, World};
 
 pub struct Shot {
@@ -28,7 +28,7 @@ pub(super) struct Mark {
     pub id: usize,
     pub disc: Disc,
     pub color: Rgba,
-    /// From 255 at rest to 0 at two pixels of the scene in a frame.
+    /// From 255 at rest to 0 at two pixels of the scene in a frame. Only streaks need it.
     pub stillness: u8,
     /// `None` for a plain ball, which keeps a million of them small.
     pub details: Option<Box<Details>>,
@@ -122,16 +122,19 @@ fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
             sprites: Sprites::default(),
         })
     });
-    let arm = body.half_size.map_or(if body.label.is_some() { body.radius } else { 0.0 }, Vec2::length);
-    let pace = (seen.motion.velocity.length() + arm * seen.motion.spin.to_radians().abs())
-        / world.scene().clock.frames_per_unit();
     Mark {
         id: seen.id,
         disc: Disc { centre: seen.motion.position * scale, radius: body.radius * scale },
         color: seen.color,
-        stillness: (255.0 * (2.0 - pace) / 1.9) as u8,
+        stillness: if world.scene().canvas.has_streaks() { stillness(seen, world.scene().clock) } else { 0 },
         details,
     }
+}
+
+fn stillness(Seen { body, motion, .. }: &Seen, clock: Clock) -> u8 {
+    let arm = body.half_size.map_or(if body.label.is_some() { body.radius } else { 0.0 }, Vec2::length);
+    let pace = (motion.velocity.length() + arm * motion.spin.to_radians().abs()) / clock.frames_per_unit();
+    (255.0 * (2.0 - pace) / 1.9) as u8
 }
 
 fn is_hollow(fill: Rgba, outline: Outline) -> bool {

@@ -159,8 +159,8 @@ impl Arena {
             && point == end
             && body.half_size.is_some()
         {
-            let Gap { distance, normal } = body.gap(motion, obstacle.position + point.rotate(obstacle.turn(time)));
-            return Gap { distance: distance - obstacle.half_width, normal: -normal };
+            let gap = body.gap(motion, obstacle.position + point.rotate(obstacle.turn(time)));
+            return Gap { normal: -gap.normal, ..gap }.less(obstacle.half_width);
         }
         let gap = obstacle.gap(piece, motion.position, time);
         gap.less(if let Piece::Arc { .. } = piece { body.reach() } else { body.extent(gap.normal, motion.angle) })
