@@ -15,6 +15,7 @@ mod manual;
 mod obstacles;
 mod outputs;
 mod preview;
+mod released;
 mod rigid;
 mod rules;
 mod scenes;
