@@ -29,19 +29,31 @@ impl Scene {
     }
 
     fn from_source(source: &Source) -> Result<Scene> {
-        Ok(Scene(Arc::new(Show::new(scene::load(source, &LoadOptions::default()).scene?))))
+        Ok(Scene(Arc::new(Show::new(
+            scene::load(source, &LoadOptions::default()).scene?,
+        ))))
     }
 
     /// Draws the frames one by one. An error, such as too many collisions, is the last item.
     pub fn frames(&self) -> impl Iterator<Item = Result<Frame, Error>> + Send + '_ {
-        let start = || self.0.film(1.0).map(|film| (film.playback.frames, film.projector()));
+        let start = || {
+            self.0
+                .film(1.0)
+                .map(|film| (film.playback.frames, film.projector()))
+        };
         each_frame(start, |projector, number| projector.frame(number))
     }
 
     /// The motion at each frame, with nothing drawn. An error is the last item.
     pub fn states(&self) -> impl Iterator<Item = Result<State, Error>> + Send + '_ {
-        let start =
-            || self.0.playback().map(|playback| (playback.frames, playback.world(&self.0.scene, Record::default())));
+        let start = || {
+            self.0.playback().map(|playback| {
+                (
+                    playback.frames,
+                    playback.world(&self.0.scene, Record::default()),
+                )
+            })
+        };
         each_frame(start, State::at)
     }
 }
@@ -53,11 +65,18 @@ fn each_frame<S: Send, T>(
 ) -> impl Iterator<Item = Result<T>> + Send {
     let (mut start, mut running, mut numbers) = (Some(start), None, 0..);
     std::iter::from_fn(move || {
-        let (frames, mut state) = match start.take().map(|start| start()).or(running.take().map(Ok))? {
+        let (frames, mut state) = match start
+            .take()
+            .map(|start| start())
+            .or(running.take().map(Ok))?
+        {
             Ok(running) => running,
             Err(error) => return Some(Err(error)),
         };
-        let item = step(&mut state, numbers.next().filter(|&number| number < frames)?);
+        let item = step(
+            &mut state,
+            numbers.next().filter(|&number| number < frames)?,
+        );
         running = item.is_ok().then_some((frames, state));
         Some(item)
     })
@@ -94,7 +113,10 @@ impl State {
             radius: seen.body.radius,
             mass: seen.body.mass,
         });
-        Ok(State { time: world.time(), bodies: bodies.collect() })
+        Ok(State {
+            time: world.time(),
+            bodies: bodies.collect(),
+        })
     }
 
     /// In the scene's unit of time.
@@ -158,9 +180,14 @@ impl Frame {
     /// Writes a PNG file, whole or not at all. Missing folders are made.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(Error::input(format!("cannot save a frame as `{}`", path.display()))
-                .hint("use a name that ends in .png"));
+        if !path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+        {
+            return Err(
+                Error::input(format!("cannot save a frame as `{}`", path.display()))
+                    .hint("use a name that ends in .png"),
+            );
         }
         files::write(path, &png::compact(self)).map(drop)
     }
@@ -189,7 +216,12 @@ pub struct Render {
 impl Render {
     /// Every frame, at the scene's own size, on all cores.
     pub fn new(scene: &Scene) -> Render {
-        Render { scene: scene.clone(), outputs: Vec::new(), options: Options::default(), jobs: 0 }
+        Render {
+            scene: scene.clone(),
+            outputs: Vec::new(),
+            options: Options::default(),
+            jobs: 0,
+        }
     }
 
     /// Adds an output, whose name chooses its format as with `-o`. All outputs share one simulation and one drawing.
@@ -211,7 +243,10 @@ impl Render {
             Bound::Excluded(&number) => Some(number.saturating_add(1 - after_included)),
             Bound::Unbounded => None,
         };
-        self.options.frames = Selection::Range(edge(frames.start_bound(), 0).unwrap_or(0), edge(frames.end_bound(), 1));
+        self.options.frames = Selection::Range(
+            edge(frames.start_bound(), 0).unwrap_or(0),
+            edge(frames.end_bound(), 1),
+        );
         self
     }
 
@@ -228,7 +263,11 @@ impl Render {
         }
         let show = &self.scene.0;
         let name = Path::new(Path::new(&show.scene.name).file_stem().unwrap_or_default());
-        let outputs = self.outputs.iter().map(|path| Output::new(path, name)).collect::<Result<Vec<_>>>()?;
+        let outputs = self
+            .outputs
+            .iter()
+            .map(|path| Output::new(path, name))
+            .collect::<Result<Vec<_>>>()?;
         let job = Job::new(show, outputs, &self.options)?;
         Job::check_together(std::slice::from_ref(&job))?;
         pipeline::threads(self.jobs)?.install(|| job.run(&|_, _| {}).map(drop))

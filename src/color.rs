@@ -17,7 +17,11 @@ impl Rgba {
             .ok()?
             .to_alpha_color::<color::Srgb>()
             .to_rgba8();
-        Some(if color.a == 0 { Rgba::default() } else { Rgba([color.r, color.g, color.b, color.a]) })
+        Some(if color.a == 0 {
+            Rgba::default()
+        } else {
+            Rgba([color.r, color.g, color.b, color.a])
+        })
     }
 
     pub fn alpha(self) -> u8 {
@@ -36,9 +40,14 @@ impl Rgba {
 
     /// Mixed premultiplied, so that a transparent end lends no colour.
     fn mix(self, other: Rgba, amount: f64) -> Rgba {
-        let weights = [f64::from(self.alpha()) * (1.0 - amount), f64::from(other.alpha()) * amount];
+        let weights = [
+            f64::from(self.alpha()) * (1.0 - amount),
+            f64::from(other.alpha()) * amount,
+        ];
         let alpha = weights[0] + weights[1];
-        let channel = |c: usize| (f64::from(self.0[c]) * weights[0] + f64::from(other.0[c]) * weights[1]) / alpha;
+        let channel = |c: usize| {
+            (f64::from(self.0[c]) * weights[0] + f64::from(other.0[c]) * weights[1]) / alpha
+        };
         Rgba([channel(0), channel(1), channel(2), alpha].map(|value| value.round() as u8))
     }
 }
@@ -47,7 +56,11 @@ impl Rgba {
 impl fmt::Display for Rgba {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let packed = u32::from_be_bytes(self.0);
-        if self.is_opaque() { write!(f, "#{:06x}", packed >> 8) } else { write!(f, "#{packed:08x}") }
+        if self.is_opaque() {
+            write!(f, "#{:06x}", packed >> 8)
+        } else {
+            write!(f, "#{packed:08x}")
+        }
     }
 }
 
@@ -69,27 +82,42 @@ enum MapKind {
 }
 
 impl ColorMap {
-    pub const NAMES: [&str; 7] = ["rainbow", "viridis", "plasma", "inferno", "magma", "turbo", "coolwarm"];
+    pub const NAMES: [&str; 7] = [
+        "rainbow", "viridis", "plasma", "inferno", "magma", "turbo", "coolwarm",
+    ];
 
     /// `stops` must not be empty.
     pub fn list(stops: &[Rgba]) -> ColorMap {
-        ColorMap { stops: stops.into(), kind: MapKind::List }
+        ColorMap {
+            stops: stops.into(),
+            kind: MapKind::List,
+        }
     }
 
     pub fn named(name: &str) -> Option<ColorMap> {
-        let from_hex = |stops: &[u32]| stops.iter().map(|rgb| Rgba((rgb << 8 | 255).to_be_bytes())).collect();
+        let from_hex = |stops: &[u32]| {
+            stops
+                .iter()
+                .map(|rgb| Rgba((rgb << 8 | 255).to_be_bytes()))
+                .collect()
+        };
         let sampled = |gradient: colorous::Gradient| {
-            (0..256).map(|i| gradient.eval_rational(i, 256)).map(|c| Rgba([c.r, c.g, c.b, 255])).collect()
+            (0..256)
+                .map(|i| gradient.eval_rational(i, 256))
+                .map(|c| Rgba([c.r, c.g, c.b, 255]))
+                .collect()
         };
         let name = name.to_ascii_lowercase();
         let stops = match name.as_str() {
             "rainbow" => from_hex(&[
-                0xff3b3b, 0xff8a1f, 0xffd21f, 0x9be52a, 0x2bd96a, 0x1fd6d6, 0x2f93ff, 0x6a5cff, 0xb84dff, 0xff47b3,
+                0xff3b3b, 0xff8a1f, 0xffd21f, 0x9be52a, 0x2bd96a, 0x1fd6d6, 0x2f93ff, 0x6a5cff,
+                0xb84dff, 0xff47b3,
             ]),
             // Nine points of Moreland's diverging map.
-            "coolwarm" => {
-                from_hex(&[0x3b4cc0, 0x6282ea, 0x8db0fe, 0xb8d0f9, 0xdddddd, 0xf5c4ad, 0xf49a7b, 0xde604d, 0xb40426])
-            }
+            "coolwarm" => from_hex(&[
+                0x3b4cc0, 0x6282ea, 0x8db0fe, 0xb8d0f9, 0xdddddd, 0xf5c4ad, 0xf49a7b, 0xde604d,
+                0xb40426,
+            ]),
             "viridis" => sampled(colorous::VIRIDIS),
             "plasma" => sampled(colorous::PLASMA),
             "inferno" => sampled(colorous::INFERNO),
@@ -97,7 +125,14 @@ impl ColorMap {
             "turbo" => sampled(colorous::TURBO),
             _ => return None,
         };
-        Some(ColorMap { stops, kind: if name == "rainbow" { MapKind::Wheel } else { MapKind::Ramp } })
+        Some(ColorMap {
+            stops,
+            kind: if name == "rainbow" {
+                MapKind::Wheel
+            } else {
+                MapKind::Ramp
+            },
+        })
     }
 
     fn at_stop(&self, place: f64) -> Rgba {
@@ -126,7 +161,9 @@ impl ColorMap {
             (0, MapKind::List) => self.stops[(n % self.stops.len() as u64) as usize],
             (0, _) => self.cycle(n as f64 * GOLDEN_TURN),
             (_, MapKind::Wheel) => self.cycle((n % count) as f64 / count as f64),
-            _ => self.at_stop((n % count * (self.stops.len() as u64 - 1)) as f64 / (count - 1).max(1) as f64),
+            _ => self.at_stop(
+                (n % count * (self.stops.len() as u64 - 1)) as f64 / (count - 1).max(1) as f64,
+            ),
         }
     }
 }

@@ -37,18 +37,35 @@ impl Error {
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Error {
-        Error { kind: ErrorKind::Failed, ..Error::input(message) }
+        Error {
+            kind: ErrorKind::Failed,
+            ..Error::input(message)
+        }
     }
 
     pub(crate) fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Error {
-        Error { kind: ErrorKind::Input, diagnostics }
+        Error {
+            kind: ErrorKind::Input,
+            diagnostics,
+        }
     }
 
     /// `action` is a verb, as in "cannot write".
     pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Error {
         let closed = cause.kind() == io::ErrorKind::BrokenPipe;
-        let error = Error::failed(format!("cannot {action} `{}`: {}", path.display(), describe_io(&cause)));
-        if closed { Error { kind: ErrorKind::ClosedPipe, ..error } } else { error }
+        let error = Error::failed(format!(
+            "cannot {action} `{}`: {}",
+            path.display(),
+            describe_io(&cause)
+        ));
+        if closed {
+            Error {
+                kind: ErrorKind::ClosedPipe,
+                ..error
+            }
+        } else {
+            error
+        }
     }
 
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Error {
@@ -72,12 +89,19 @@ pub fn despite_closed_pipe<T>(result: Result<T>) -> Result<Option<T>> {
 /// The system's words for a failure, without its error number.
 pub fn describe_io(cause: &io::Error) -> String {
     let text = cause.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_owned()
+    text.split(" (os error")
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rendered: Vec<String> = self.diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect();
+        let rendered: Vec<String> = self
+            .diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.render(false))
+            .collect();
         f.write_str(&rendered.join("\n\n"))
     }
 }
@@ -114,24 +138,47 @@ pub struct Place {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { is_error: true, message: message.into(), hint: String::new(), place: None }
+        Diagnostic {
+            is_error: true,
+            message: message.into(),
+            hint: String::new(),
+            place: None,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { is_error: false, ..Diagnostic::error(message) }
+        Diagnostic {
+            is_error: false,
+            ..Diagnostic::error(message)
+        }
     }
 
     pub fn render(&self, in_color: bool) -> String {
-        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let level = if self.is_error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
         let mut group = Group::with_title(level.primary_title(&self.message));
         if let Some(place) = &self.place {
-            let mark = AnnotationKind::Primary.span(place.marked.clone()).label(&self.hint);
-            group =
-                group.element(Snippet::source(&place.text).line_start(place.line).path(&place.file).annotation(mark));
+            let mark = AnnotationKind::Primary
+                .span(place.marked.clone())
+                .label(&self.hint);
+            group = group.element(
+                Snippet::source(&place.text)
+                    .line_start(place.line)
+                    .path(&place.file)
+                    .annotation(mark),
+            );
         } else if !self.hint.is_empty() {
             group = group.element(Level::HELP.message(&self.hint));
         }
-        if in_color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        if in_color {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
+        .render(&[group])
     }
 }
 
@@ -145,6 +192,12 @@ pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
 pub fn printable(text: impl fmt::Display) -> String {
     text.to_string()
         .chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .map(|c| {
+            if c.is_control() {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
         .collect()
 }

@@ -22,18 +22,32 @@ pub struct Lettering {
 
 impl Font {
     pub fn built_in() -> Arc<Font> {
-        static FONT: LazyLock<Arc<Font>> =
-            LazyLock::new(|| Arc::new(Font::new(dejavu::sans::bold()).expect("the built-in font is valid")));
+        static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
+            Arc::new(Font::new(dejavu::sans::bold()).expect("the built-in font is valid"))
+        });
         FONT.clone()
     }
 
     /// `None` unless `data` is a TrueType or OpenType font with outlines.
     pub fn new(data: &[u8]) -> Option<Font> {
         let face = FontRef::from_index(data, 0).ok()?;
-        let is_whole = face.table_directory.table_records().iter().all(|table| face.table_data(table.tag()).is_some());
-        let units_per_em = f64::from(face.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
-        face.outline_glyphs().format().filter(|_| is_whole && units_per_em > 0.0)?;
-        Some(Font { data: data.into(), shaping: harfrust::Font::new(data.to_vec(), 0)?, units_per_em })
+        let is_whole = face
+            .table_directory
+            .table_records()
+            .iter()
+            .all(|table| face.table_data(table.tag()).is_some());
+        let units_per_em = f64::from(
+            face.metrics(Size::unscaled(), LocationRef::default())
+                .units_per_em,
+        );
+        face.outline_glyphs()
+            .format()
+            .filter(|_| is_whole && units_per_em > 0.0)?;
+        Some(Font {
+            data: data.into(),
+            shaping: harfrust::Font::new(data.to_vec(), 0)?,
+            units_per_em,
+        })
     }
 
     fn face(&self) -> FontRef<'_> {
@@ -43,8 +57,12 @@ impl Font {
     /// The distinct characters of `text` that would show as an empty box.
     pub fn missing(&self, text: &str) -> Vec<char> {
         let map = self.face().charmap();
-        let is_invisible = |c: char| c == '\n' || matches!(c, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}');
-        let mut missing: Vec<char> = text.chars().filter(|&c| !is_invisible(c) && map.map(c).is_none()).collect();
+        let is_invisible =
+            |c: char| c == '\n' || matches!(c, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}');
+        let mut missing: Vec<char> = text
+            .chars()
+            .filter(|&c| !is_invisible(c) && map.map(c).is_none())
+            .collect();
         missing.sort_unstable();
         missing.dedup();
         missing
@@ -53,13 +71,26 @@ impl Font {
     /// Shapes one line, with kerning, ligatures and joining, and runs of either direction in reading order.
     pub fn letter(&self, line: &str) -> Lettering {
         let face = self.face();
-        let (glyphs, shaper) = (face.outline_glyphs(), harfrust::ShaperFont::new(&self.shaping));
-        let capital = face.metrics(Size::unscaled(), LocationRef::default()).cap_height;
+        let (glyphs, shaper) = (
+            face.outline_glyphs(),
+            harfrust::ShaperFont::new(&self.shaping),
+        );
+        let capital = face
+            .metrics(Size::unscaled(), LocationRef::default())
+            .cap_height;
         let baseline = capital.map_or(0.73, |height| f64::from(height) / self.units_per_em) / 2.0;
-        let mut pen = Flattener { contours: Vec::new(), origin: Vec2::ZERO, em: 1.0 / self.units_per_em };
+        let mut pen = Flattener {
+            contours: Vec::new(),
+            origin: Vec2::ZERO,
+            em: 1.0 / self.units_per_em,
+        };
         let mut width = 0.0;
         let bidi = unicode_bidi::ParagraphBidiInfo::new(line, None);
-        let (levels, runs) = if line.is_empty() { Default::default() } else { bidi.visual_runs(0..line.len()) };
+        let (levels, runs) = if line.is_empty() {
+            Default::default()
+        } else {
+            bidi.visual_runs(0..line.len())
+        };
         for run in runs {
             let mut buffer = harfrust::Buffer::new();
             buffer.push_str(&line[run.clone()]);
@@ -72,15 +103,22 @@ impl Font {
                 continue;
             }
             for (info, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-                pen.origin = vec2(width, baseline) + vec2(place.x_offset.into(), -f64::from(place.y_offset)) * pen.em;
+                pen.origin = vec2(width, baseline)
+                    + vec2(place.x_offset.into(), -f64::from(place.y_offset)) * pen.em;
                 if let Some(glyph) = glyphs.get(GlyphId::new(info.glyph_id)) {
                     // A damaged glyph leaves a blank, as it does in other programs.
-                    let _ = glyph.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen);
+                    let _ = glyph.draw(
+                        DrawSettings::unhinted(Size::unscaled(), LocationRef::default()),
+                        &mut pen,
+                    );
                 }
                 width += f64::from(place.x_advance) * pen.em;
             }
         }
-        Lettering { contours: pen.contours, width }
+        Lettering {
+            contours: pen.contours,
+            width,
+        }
     }
 }
 
@@ -101,14 +139,30 @@ impl Flattener {
 
     /// A Bézier curve from the last point, by de Casteljau's construction.
     fn bezier(&mut self, controls: &[Vec2]) {
-        let Some(contour) = self.contours.last_mut() else { return };
-        let points: Vec<Vec2> = contour.last().iter().copied().chain(controls).copied().collect();
-        let bend = points.windows(3).map(|p| (p[0] - p[1] * 2.0 + p[2]).length()).fold(0.0, f64::max);
-        let steps = (bend / (4.0 * Self::TOLERANCE)).sqrt().ceil().clamp(1.0, 32.0);
+        let Some(contour) = self.contours.last_mut() else {
+            return;
+        };
+        let points: Vec<Vec2> = contour
+            .last()
+            .iter()
+            .copied()
+            .chain(controls)
+            .copied()
+            .collect();
+        let bend = points
+            .windows(3)
+            .map(|p| (p[0] - p[1] * 2.0 + p[2]).length())
+            .fold(0.0, f64::max);
+        let steps = (bend / (4.0 * Self::TOLERANCE))
+            .sqrt()
+            .ceil()
+            .clamp(1.0, 32.0);
         for step in 1..=steps as u32 {
             let mut level = points.clone();
             for last in (1..level.len()).rev() {
-                (0..last).for_each(|i| level[i] = level[i] + (level[i + 1] - level[i]) * (f64::from(step) / steps));
+                (0..last).for_each(|i| {
+                    level[i] = level[i] + (level[i + 1] - level[i]) * (f64::from(step) / steps)
+                });
             }
             contour.push(level[0]);
         }

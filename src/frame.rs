@@ -13,7 +13,12 @@ pub struct Frame {
 
 impl Frame {
     pub(crate) fn blank((width, height): (u32, u32)) -> Frame {
-        Frame { number: 0, width, height, pixels: vec![[0; 4]; width as usize * height as usize] }
+        Frame {
+            number: 0,
+            width,
+            height,
+            pixels: vec![[0; 4]; width as usize * height as usize],
+        }
     }
 
     /// In pixels.

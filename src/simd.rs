@@ -4,12 +4,13 @@ use fearless_simd::{Level, prelude::*, u8x16, u8x64, u16x16, u32x16};
 use std::sync::LazyLock;
 
 /// `CAROM_SIMD=off` keeps to the instructions that every processor of the architecture has, and `avx2` to those.
-pub static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var("CAROM_SIMD").as_deref() {
-    Ok("off") => Level::baseline(),
-    #[cfg(target_arch = "x86_64")]
-    Ok("avx2") => Level::new().as_avx2().map_or_else(Level::new, Level::Avx2),
-    _ => Level::new(),
-});
+pub static LEVEL: LazyLock<Level> =
+    LazyLock::new(|| match std::env::var("CAROM_SIMD").as_deref() {
+        Ok("off") => Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        Ok("avx2") => Level::new().as_avx2().map_or_else(Level::new, Level::Avx2),
+        _ => Level::new(),
+    });
 
 /// Runs `work` compiled for the best instructions there are, which `simd` stands for. That covers only what is
 /// inlined into it, so the loops that it calls are marked `#[inline(always)]`.
@@ -25,8 +26,15 @@ pub(crate) use vectorized;
 fearless_simd::kernel!(
     #[inline(always)]
     fn scale_avx2(avx2: Avx2, values: [u16; 16], factors: [u16; 16]) -> [u16; 16] {
-        let (values, factors) = (u16x16::load_array(avx2, values), u16x16::load_array(avx2, factors));
-        u16x16::simd_from(avx2, std::arch::x86_64::_mm256_mulhi_epu16(values.into(), factors.into())).to_array()
+        let (values, factors) = (
+            u16x16::load_array(avx2, values),
+            u16x16::load_array(avx2, factors),
+        );
+        u16x16::simd_from(
+            avx2,
+            std::arch::x86_64::_mm256_mulhi_epu16(values.into(), factors.into()),
+        )
+        .to_array()
     }
 );
 
@@ -36,7 +44,10 @@ pub fn scale<S: Simd>(values: u16x16<S>, factors: u16x16<S>) -> u16x16<S> {
     let simd = values.simd;
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        return u16x16::load_array(simd, scale_avx2(avx2, values.to_array(), factors.to_array()));
+        return u16x16::load_array(
+            simd,
+            scale_avx2(avx2, values.to_array(), factors.to_array()),
+        );
     }
     let (low, high) = simd.widening_mul_u16x16(values, factors);
     simd.narrow_u32x8(low >> 16, high >> 16)
@@ -71,9 +82,12 @@ pub fn run_ends<'a, S: Simd>(simd: S, row: &[[u8; 4]], ends: &'a mut Vec<u32>) -
     while let Some(window) = row.get(done..done + 65) {
         let mut changes = 0;
         for part in 0..4 {
-            let here: u32x16<S> = u8x64::from_slice(simd, window[16 * part..][..16].as_flattened()).bitcast();
-            let next: u32x16<S> = u8x64::from_slice(simd, window[16 * part + 1..][..16].as_flattened()).bitcast();
-            changes |= (!simd.to_bitmask_mask32x16(simd.simd_eq_u32x16(here, next)) & 0xffff) << (16 * part);
+            let here: u32x16<S> =
+                u8x64::from_slice(simd, window[16 * part..][..16].as_flattened()).bitcast();
+            let next: u32x16<S> =
+                u8x64::from_slice(simd, window[16 * part + 1..][..16].as_flattened()).bitcast();
+            changes |= (!simd.to_bitmask_mask32x16(simd.simd_eq_u32x16(here, next)) & 0xffff)
+                << (16 * part);
         }
         // Four at a time, wanted or not: how many there are is past the processor's guessing.
         let total = count + changes.count_ones() as usize;

@@ -10,7 +10,9 @@ use crate::error::{Result, counted, printable};
 use crate::scene::{Scene, SceneFile};
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  carom check a.toml\n  carom check scenes --set world.friction=0.3")]
+#[command(
+    after_help = "Examples:\n  carom check a.toml\n  carom check scenes --set world.friction=0.3"
+)]
 pub struct Check {
     /// Scene files, folders of them, or - for standard input
     #[arg(required = true, value_name = "SCENE")]
@@ -26,8 +28,15 @@ impl Check {
             match self.overrides.load(file, Some(1.0), console) {
                 Ok(input) => {
                     let scene = &input.show.scene;
-                    let most = if scene.rules.iter().any(|rule| rule.stop.is_some()) { "at most " } else { "" };
-                    let (size, frames) = (scene.canvas.size, counted(scene.clock.frames, "frame", "frames"));
+                    let most = if scene.rules.iter().any(|rule| rule.stop.is_some()) {
+                        "at most "
+                    } else {
+                        ""
+                    };
+                    let (size, frames) = (
+                        scene.canvas.size,
+                        counted(scene.clock.frames, "frame", "frames"),
+                    );
                     let (solver, reason) = (scene.solver.name(), &scene.solver_reason);
                     let facts = format!(
                         "{}×{}, {most}{frames} at {} fps, {}",
@@ -36,7 +45,10 @@ impl Check {
                         scene.clock.fps,
                         contents(scene)
                     );
-                    console.result(&format!("{}: {facts}, solver: {solver} ({reason})", printable(&scene.name)))?;
+                    console.result(&format!(
+                        "{}: {facts}, solver: {solver} ({reason})",
+                        printable(&scene.name)
+                    ))?;
                 }
                 Err(error) => exit = exit.max(console.fail(&error)),
             }
@@ -47,14 +59,20 @@ impl Check {
 
 /// The bodies and obstacles, in words.
 pub fn contents(scene: &Scene) -> String {
-    let emitted: u64 =
-        scene.emitters.iter().map(|emitter| u64::from(scene.groups[emitter.group].count) - emitter.first).sum();
+    let emitted: u64 = scene
+        .emitters
+        .iter()
+        .map(|emitter| u64::from(scene.groups[emitter.group].count) - emitter.first)
+        .sum();
     let mut text = counted(scene.bodies.len() as u64 + emitted, "body", "bodies");
     if scene.rules.iter().any(|rule| rule.spawn.is_some()) {
         text += " and those spawned";
     }
     if !scene.arena.obstacles.is_empty() {
-        text += &format!(", {}", counted(scene.arena.obstacles.len(), "obstacle", "obstacles"));
+        text += &format!(
+            ", {}",
+            counted(scene.arena.obstacles.len(), "obstacle", "obstacles")
+        );
     }
     text
 }

@@ -27,7 +27,11 @@ impl Console {
 
     /// A line about the work.
     pub fn result(&self, line: &str) -> Result<()> {
-        if self.is_quiet { Ok(()) } else { self.verdict(line) }
+        if self.is_quiet {
+            Ok(())
+        } else {
+            self.verdict(line)
+        }
     }
 
     /// A line that `--quiet` keeps. If nothing reads it the work goes on, so that the exit code is still true.
@@ -43,7 +47,10 @@ impl Console {
     }
 
     pub fn report(&self, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.is_error || !self.is_quiet) {
+        for diagnostic in diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error || !self.is_quiet)
+        {
             // The stream drops the colours unless it is a terminal and NO_COLOR allows them.
             let _ = writeln!(anstream::stderr(), "{}\n", diagnostic.render(true));
         }
@@ -58,8 +65,14 @@ impl Console {
 
     /// A bar that shows on a terminal only, and is erased when it is dropped.
     pub fn progress(&self, label: &str, unit: &str) -> Progress {
-        let bar = if self.is_quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        let template = format!("{{prefix}} {{wide_bar}} {{pos}}/{{len}} {unit}, {{per_sec}}, {{eta}} left {{msg}}");
+        let bar = if self.is_quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::no_length()
+        };
+        let template = format!(
+            "{{prefix}} {{wide_bar}} {{pos}}/{{len}} {unit}, {{per_sec}}, {{eta}} left {{msg}}"
+        );
         let rate = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
             write!(out, "{:.0}/s", state.per_sec()).unwrap_or_default()
         };

@@ -47,8 +47,16 @@ impl Gallery {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let page = pages::place_for(pages::GALLERY, &self.output)?;
         let inputs = self.overrides.load_all(&self.scenes, self.scale, console)?;
-        SceneFile::check_distinct(&inputs.iter().map(|input| input.file.clone()).collect::<Vec<_>>())?;
-        let planned = inputs.iter().map(|input| self.plan(input)).collect::<Result<Vec<_>>>()?;
+        SceneFile::check_distinct(
+            &inputs
+                .iter()
+                .map(|input| input.file.clone())
+                .collect::<Vec<_>>(),
+        )?;
+        let planned = inputs
+            .iter()
+            .map(|input| self.plan(input))
+            .collect::<Result<Vec<_>>>()?;
         let (pool, mut cards, mut bytes) = (self.jobs.pool()?, Vec::new(), 0);
         for (input, (job, card)) in inputs.iter().zip(planned) {
             let progress = console.progress(&input.file.title(), "frames");
@@ -59,12 +67,18 @@ impl Gallery {
                 .sum::<u64>();
             drop(progress);
             if let Some(note) = card["note"].as_str().filter(|note| !note.is_empty()) {
-                console.aside(&format!("note: {} is {note}", printable(input.file.title())));
+                console.aside(&format!(
+                    "note: {} is {note}",
+                    printable(input.file.title())
+                ));
             }
             cards.push(card);
         }
 
-        bytes += files::write(&page, pages::render(pages::GALLERY, &json!({ "scenes": cards })).as_bytes())?;
+        bytes += files::write(
+            &page,
+            pages::render(pages::GALLERY, &json!({ "scenes": cards })).as_bytes(),
+        )?;
         console.result(&format!(
             "{}: {}, {}",
             printable(page.display()),
@@ -78,20 +92,51 @@ impl Gallery {
     fn plan<'a>(&self, input: &'a Input) -> Result<(Job<'a>, Json)> {
         let (scene, length) = (&input.show.scene, input.show.playback()?.frames);
         let (size, fps) = (scene.canvas.size, scene.clock.fps);
-        let scale =
-            self.scale.unwrap_or((MAX_SIDE / size.x.max(size.y)).min((MAX_AREA / (size.x * size.y)).sqrt()).min(1.0));
+        let scale = self.scale.unwrap_or(
+            (MAX_SIDE / size.x.max(size.y))
+                .min((MAX_AREA / (size.x * size.y)).sqrt())
+                .min(1.0),
+        );
         // A scene that is only a little too large is better left crisp.
-        let scale = if self.scale.is_none() && scale > 0.8 { 1.0 } else { scale };
-        let frames = self.frames.unwrap_or(Selection::Range(0, Some(length.min((MAX_SECONDS * fps).ceil() as u32))));
-        let (shown, (width, height)) = (frames.resolve(&scene.name, length)?, scene.canvas.picture_size(scale)?);
+        let scale = if self.scale.is_none() && scale > 0.8 {
+            1.0
+        } else {
+            scale
+        };
+        let frames = self.frames.unwrap_or(Selection::Range(
+            0,
+            Some(length.min((MAX_SECONDS * fps).ceil() as u32)),
+        ));
+        let (shown, (width, height)) = (
+            frames.resolve(&scene.name, length)?,
+            scene.canvas.picture_size(scale)?,
+        );
         let notes = [
-            (scale != 1.0).then(|| format!("{} to {width}×{height}", if scale < 1.0 { "shrunk" } else { "enlarged" })),
-            (shown != (0..length)).then(|| format!("cut to frames {} to {} of {length}", shown.start, shown.end - 1)),
+            (scale != 1.0).then(|| {
+                format!(
+                    "{} to {width}×{height}",
+                    if scale < 1.0 { "shrunk" } else { "enlarged" }
+                )
+            }),
+            (shown != (0..length)).then(|| {
+                format!(
+                    "cut to frames {} to {} of {length}",
+                    shown.start,
+                    shown.end - 1
+                )
+            }),
         ];
         let name = format!("{}.gif", input.file.title());
-        let output = Output { path: self.output.join(&name), format: Format::Gif };
+        let output = Output {
+            path: self.output.join(&name),
+            format: Format::Gif,
+        };
         let mut source: String = input.text.chars().take(MAX_SOURCE).collect();
-        source += if source.len() < input.text.len() { "\n… (cut short)" } else { "" };
+        source += if source.len() < input.text.len() {
+            "\n… (cut short)"
+        } else {
+            ""
+        };
         let facts = [
             format!("{}×{}", size.x, size.y),
             format!("{} at {fps} fps", counted(length, "frame", "frames")),
@@ -104,7 +149,18 @@ impl Gallery {
             "about": input.text.lines().next().and_then(|line| line.strip_prefix("# ")),
             "note": notes.into_iter().flatten().collect::<Vec<_>>().join(" and "),
         });
-        Ok((Job::new(&input.show, vec![output], &Options { scale, frames, ..Options::default() })?, card))
+        Ok((
+            Job::new(
+                &input.show,
+                vec![output],
+                &Options {
+                    scale,
+                    frames,
+                    ..Options::default()
+                },
+            )?,
+            card,
+        ))
     }
 }
 

@@ -40,7 +40,11 @@ pub struct Input {
 impl Overrides {
     /// `scale` is that at which the scene will be drawn, if it will.
     pub fn options(&self, scale: Option<f64>) -> LoadOptions {
-        LoadOptions { seed: self.seed, settings: self.settings.clone(), scale }
+        LoadOptions {
+            seed: self.seed,
+            settings: self.settings.clone(),
+            scale,
+        }
     }
 
     /// Prints the scene's warnings.
@@ -48,11 +52,20 @@ impl Overrides {
         let source = file.read()?;
         let scene = scene::load(&source, &self.options(scale)).scene?;
         console.report(&scene.warnings);
-        Ok(Input { file, text: source.text, show: Show::new(scene) })
+        Ok(Input {
+            file,
+            text: source.text,
+            show: Show::new(scene),
+        })
     }
 
     /// The error has the problems of every scene.
-    pub fn load_all(&self, paths: &[PathBuf], scale: Option<f64>, console: &Console) -> Result<Vec<Input>> {
+    pub fn load_all(
+        &self,
+        paths: &[PathBuf],
+        scale: Option<f64>,
+        console: &Console,
+    ) -> Result<Vec<Input>> {
         let (mut inputs, mut problems) = (Vec::new(), Vec::new());
         for file in SceneFile::find(paths)? {
             match self.load(file, scale, console) {
@@ -60,7 +73,11 @@ impl Overrides {
                 Err(error) => problems.extend_from_slice(error.diagnostics()),
             }
         }
-        if problems.is_empty() { Ok(inputs) } else { Err(Error::from_diagnostics(problems)) }
+        if problems.is_empty() {
+            Ok(inputs)
+        } else {
+            Err(Error::from_diagnostics(problems))
+        }
     }
 }
 

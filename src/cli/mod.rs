@@ -58,7 +58,9 @@ enum Command {
     #[command(after_help = "Examples:\n  carom schema > carom.schema.json")]
     Schema,
     /// Print completions for a shell
-    #[command(after_help = "Examples:\n  carom completions bash > ~/.local/share/bash-completion/completions/carom")]
+    #[command(
+        after_help = "Examples:\n  carom completions bash > ~/.local/share/bash-completion/completions/carom"
+    )]
     Completions {
         /// The shell to complete for
         #[arg(ignore_case = true)]
@@ -109,7 +111,9 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         Command::New(command) => command.run(console),
         Command::Preview(command) => command.run(console),
         Command::Join(command) => command.run(console),
-        Command::Schema => console.data(format!("{:#}\n", crate::scene::schema()).as_bytes()).map(|()| Exit::Done),
+        Command::Schema => console
+            .data(format!("{:#}\n", crate::scene::schema()).as_bytes())
+            .map(|()| Exit::Done),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "carom", &mut script);

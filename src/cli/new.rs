@@ -22,7 +22,11 @@ const EXAMPLES: &[(&str, &str)] = examples!(
     "two-balls" "wall-bounce"
 );
 /// The files that examples name: the example, the file's name and its bytes.
-const ASSETS: &[(&str, &str, &[u8])] = &[("picture", "sunset.png", include_bytes!("../../scenes/sunset.png"))];
+const ASSETS: &[(&str, &str, &[u8])] = &[(
+    "picture",
+    "sunset.png",
+    include_bytes!("../../scenes/sunset.png"),
+)];
 const STARTER: &str = include_str!("starter.toml");
 
 #[derive(Args)]
@@ -45,39 +49,59 @@ impl New {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let Some(file) = self.file else {
             let line = |(name, text): &(&str, &str)| {
-                format!("{name:16} {}\n", text.lines().next().unwrap_or_default().trim_start_matches("# "))
+                format!(
+                    "{name:16} {}\n",
+                    text.lines()
+                        .next()
+                        .unwrap_or_default()
+                        .trim_start_matches("# ")
+                )
             };
-            return console.data(EXAMPLES.iter().map(line).collect::<String>().as_bytes()).map(|()| Exit::Done);
+            return console
+                .data(EXAMPLES.iter().map(line).collect::<String>().as_bytes())
+                .map(|()| Exit::Done);
         };
-        let (name, text) = self.from.map_or(Ok(("", STARTER)), |wanted| example(&wanted))?;
+        let (name, text) = self
+            .from
+            .map_or(Ok(("", STARTER)), |wanted| example(&wanted))?;
         if file == Path::new("-") {
             return console.data(text.as_bytes()).map(|()| Exit::Done);
         }
         if file.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(
-                Error::input(format!("`{}` names a folder", file.display())).hint("name a file, such as balls.toml")
-            );
+            return Err(Error::input(format!("`{}` names a folder", file.display()))
+                .hint("name a file, such as balls.toml"));
         }
-        let assets =
-            ASSETS.iter().filter(|asset| asset.0 == name).map(|&(_, name, bytes)| (file.with_file_name(name), bytes));
-        let mut files: Vec<_> =
-            assets.filter(|(path, bytes)| !fs::read(path).is_ok_and(|found| found == *bytes)).collect();
+        let assets = ASSETS
+            .iter()
+            .filter(|asset| asset.0 == name)
+            .map(|&(_, name, bytes)| (file.with_file_name(name), bytes));
+        let mut files: Vec<_> = assets
+            .filter(|(path, bytes)| !fs::read(path).is_ok_and(|found| found == *bytes))
+            .collect();
         files.push((file.clone(), text.as_bytes()));
-        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        if let Some((path, _)) = files
+            .iter()
+            .find(|(path, _)| path.symlink_metadata().is_ok())
+        {
             return Err(exists(path));
         }
         make_folder(folder_of(&file))?;
-        files.iter().try_for_each(|(path, bytes)| create(path, bytes))?;
+        files
+            .iter()
+            .try_for_each(|(path, bytes)| create(path, bytes))?;
         let word = printable(shell_word(&file.to_string_lossy()));
         console
-            .result(&format!("wrote {word}; see it with `carom preview {word}` or `carom render {word}`"))
+            .result(&format!(
+                "wrote {word}; see it with `carom preview {word}` or `carom render {word}`"
+            ))
             .map(|()| Exit::Done)
     }
 }
 
 fn example(wanted: &str) -> Result<(&'static str, &'static str)> {
     let wanted = wanted.to_lowercase();
-    let distance = |example: &&(&str, &str)| strsim::osa_distance(wanted.trim_end_matches(".toml"), example.0);
+    let distance =
+        |example: &&(&str, &str)| strsim::osa_distance(wanted.trim_end_matches(".toml"), example.0);
     let nearest = EXAMPLES.iter().min_by_key(distance).unwrap_or(&EXAMPLES[0]);
     let unknown = Error::input(format!("there is no example named `{wanted}`"));
     match distance(&nearest) {
@@ -88,13 +112,20 @@ fn example(wanted: &str) -> Result<(&'static str, &'static str)> {
 }
 
 fn exists(path: &Path) -> Error {
-    Error::input(format!("`{}` already exists", path.display())).hint("carom never overwrites it: choose another name")
+    Error::input(format!("`{}` already exists", path.display()))
+        .hint("carom never overwrites it: choose another name")
 }
 
 fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     let failed = |cause: std::io::Error| {
-        if cause.kind() == ErrorKind::AlreadyExists { exists(path) } else { Error::io("write", path, cause) }
+        if cause.kind() == ErrorKind::AlreadyExists {
+            exists(path)
+        } else {
+            Error::io("write", path, cause)
+        }
     };
     let written = File::create_new(path).map_err(failed)?.write_all(bytes);
-    written.map_err(failed).inspect_err(|_| drop(fs::remove_file(path)))
+    written
+        .map_err(failed)
+        .inspect_err(|_| drop(fs::remove_file(path)))
 }

@@ -11,7 +11,9 @@ use crate::preview::Server;
 use crate::scene::SceneFile;
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  carom preview a.toml\n  carom preview a.toml --port 0 --no-open")]
+#[command(
+    after_help = "Examples:\n  carom preview a.toml\n  carom preview a.toml --port 0 --no-open"
+)]
 pub struct Preview {
     /// A scene file
     scene: PathBuf,
@@ -27,7 +29,11 @@ pub struct Preview {
 
 impl Preview {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let server = Server::start(SceneFile::new(&self.scene), self.overrides.options(Some(1.0)), self.port)?;
+        let server = Server::start(
+            SceneFile::new(&self.scene),
+            self.overrides.options(Some(1.0)),
+            self.port,
+        )?;
         console.verdict(&server.address())?;
         if !self.no_open && open::that_detached(server.address()).is_err() {
             console.aside("no browser could be opened; open the address yourself");

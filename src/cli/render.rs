@@ -45,7 +45,12 @@ struct Work {
     scenes: Vec<PathBuf>,
     /// A .gif, .png, .apng, .mp4, .webm, .mov or .wav file, a folder for PNG frames, or a pattern such as
     /// f_####.png; {scene} is the scene's name
-    #[arg(long = "output", short, value_name = "OUT", default_value = "output/{scene}.gif")]
+    #[arg(
+        long = "output",
+        short,
+        value_name = "OUT",
+        default_value = "output/{scene}.gif"
+    )]
     outputs: Vec<PathBuf>,
     /// Only these frames: A-B, A-, N or last
     #[arg(long, value_name = "RANGE")]
@@ -70,20 +75,33 @@ struct Work {
 
 impl Render {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let options = Options { shard: self.shard, resume: self.resume, ..self.work.options() };
-        self.work.run(&options, console, |job, progress| job.run(progress))
+        let options = Options {
+            shard: self.shard,
+            resume: self.resume,
+            ..self.work.options()
+        };
+        self.work
+            .run(&options, console, |job, progress| job.run(progress))
     }
 }
 
 impl Join {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        self.work.run(&self.work.options(), console, |job, progress| job.join(progress))
+        self.work
+            .run(&self.work.options(), console, |job, progress| {
+                job.join(progress)
+            })
     }
 }
 
 impl Work {
     fn options(&self) -> Options {
-        let Work { scale, quality, max_size, .. } = *self;
+        let Work {
+            scale,
+            quality,
+            max_size,
+            ..
+        } = *self;
         Options {
             scale,
             quality,
@@ -101,11 +119,16 @@ impl Work {
         perform: impl Fn(&Job, &(dyn Fn(u32, u32) + Sync)) -> Result<Vec<Report>> + Sync,
     ) -> Result<Exit> {
         let mut began = Instant::now();
-        let inputs = self.overrides.load_all(&self.scenes, Some(self.scale), console)?;
+        let inputs = self
+            .overrides
+            .load_all(&self.scenes, Some(self.scale), console)?;
         let outputs = self.outputs(&inputs)?;
         self.check_flags(&outputs[0], console)?;
         // A summary must not land in the middle of a picture that goes to standard output.
-        let has_stream = outputs.iter().flatten().any(|output| files::is_stream(&output.path));
+        let has_stream = outputs
+            .iter()
+            .flatten()
+            .any(|output| files::is_stream(&output.path));
         let jobs = inputs
             .iter()
             .zip(outputs)
@@ -115,11 +138,22 @@ impl Work {
         let pool = self.jobs.pool()?;
         for (job, input) in jobs.iter().zip(&inputs) {
             let progress = console.progress(&input.file.title(), "frames");
-            let reports = pool.install(|| perform(job, &|done, total| progress.set(done, total)))?;
+            let reports =
+                pool.install(|| perform(job, &|done, total| progress.set(done, total)))?;
             drop(progress);
-            for Report { path, frames, kept, written } in reports {
+            for Report {
+                path,
+                frames,
+                kept,
+                written,
+            } in reports
+            {
                 console.report(&written.warnings);
-                let kept = if kept > 0 { format!(" ({kept} kept)") } else { String::new() };
+                let kept = if kept > 0 {
+                    format!(" ({kept} kept)")
+                } else {
+                    String::new()
+                };
                 let size = format_size(written.bytes) + if kept.is_empty() { "" } else { " new" };
                 let frames = counted(frames, "frame", "frames");
                 let line = format!(
@@ -127,7 +161,11 @@ impl Work {
                     printable(path.display()),
                     began.elapsed().as_secs_f64()
                 );
-                if has_stream { console.aside(&line) } else { console.result(&line)? }
+                if has_stream {
+                    console.aside(&line)
+                } else {
+                    console.result(&line)?
+                }
             }
             began = Instant::now();
         }
@@ -136,27 +174,44 @@ impl Work {
 
     /// By scene.
     fn outputs(&self, inputs: &[Input]) -> Result<Vec<Vec<Output>>> {
-        if let Some(fixed) = self.outputs.iter().find(|pattern| inputs.len() > 1 && !Output::names_scene(pattern)) {
-            let message = format!("{} scenes cannot all be written to `{}`", inputs.len(), fixed.display());
-            return Err(Error::input(message).hint("put {scene} in the name, as in `-o 'output/{scene}.gif'`"));
+        if let Some(fixed) = self
+            .outputs
+            .iter()
+            .find(|pattern| inputs.len() > 1 && !Output::names_scene(pattern))
+        {
+            let message = format!(
+                "{} scenes cannot all be written to `{}`",
+                inputs.len(),
+                fixed.display()
+            );
+            return Err(Error::input(message)
+                .hint("put {scene} in the name, as in `-o 'output/{scene}.gif'`"));
         }
-        let of_scene =
-            |input: &Input| self.outputs.iter().map(|pattern| Output::new(pattern, &input.file.name)).collect();
+        let of_scene = |input: &Input| {
+            self.outputs
+                .iter()
+                .map(|pattern| Output::new(pattern, &input.file.name))
+                .collect()
+        };
         inputs.iter().map(of_scene).collect()
     }
 
     fn check_flags(&self, outputs: &[Output], console: &Console) -> Result<()> {
         let none = |suits: fn(&Format) -> bool| !outputs.iter().any(|output| suits(&output.format));
         if self.max_size.is_some() && none(|format| *format == Format::Gif) {
-            return Err(
-                Error::input("`--max-size` works only for a GIF").hint("for a smaller video, lower `--quality`")
-            );
+            return Err(Error::input("`--max-size` works only for a GIF")
+                .hint("for a smaller video, lower `--quality`"));
         }
-        if self.quality.is_some() && none(|format| matches!(format, Format::Gif | Format::Video(_))) {
-            console.report(&[Diagnostic::warning("`--quality` has no effect: it is for GIF and video")]);
+        if self.quality.is_some() && none(|format| matches!(format, Format::Gif | Format::Video(_)))
+        {
+            console.report(&[Diagnostic::warning(
+                "`--quality` has no effect: it is for GIF and video",
+            )]);
         }
         if self.loops.is_some() && none(|format| matches!(format, Format::Gif | Format::Apng)) {
-            console.report(&[Diagnostic::warning("`--loops` has no effect: it is for GIF and APNG")]);
+            console.report(&[Diagnostic::warning(
+                "`--loops` has no effect: it is for GIF and APNG",
+            )]);
         }
         Ok(())
     }
@@ -166,9 +221,25 @@ impl Work {
 fn parse_size(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_ascii_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let units =
-        [("", 1.0), ("k", 1e3), ("m", 1e6), ("g", 1e9), ("ki", 1024.0), ("mi", 1_048_576.0), ("gi", 1_073_741_824.0)];
-    let unit = units.iter().find(|known| known.0 == unit.strip_suffix('b').unwrap_or(unit));
-    let bytes = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| (number * unit.1) as u64);
-    bytes.filter(|&bytes| bytes > 0).ok_or("write a size such as 10MB, 500kB or 8MiB")
+    let units = [
+        ("", 1.0),
+        ("k", 1e3),
+        ("m", 1e6),
+        ("g", 1e9),
+        ("ki", 1024.0),
+        ("mi", 1_048_576.0),
+        ("gi", 1_073_741_824.0),
+    ];
+    let unit = units
+        .iter()
+        .find(|known| known.0 == unit.strip_suffix('b').unwrap_or(unit));
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(unit)
+        .map(|(number, unit)| (number * unit.1) as u64);
+    bytes
+        .filter(|&bytes| bytes > 0)
+        .ok_or("write a size such as 10MB, 500kB or 8MiB")
 }

@@ -8,7 +8,9 @@ pub fn end_cleanly() {
         use signal_hook::consts::{SIGHUP, SIGTERM};
         // `nohup` takes the terminal away and ignores hang-ups, which a handler would undo.
         let hang_up = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(SIGHUP);
-        if let Ok(mut signals) = signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGTERM])) {
+        if let Ok(mut signals) =
+            signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGTERM]))
+        {
             std::thread::spawn(move || signals.forever().next().map(|_| end()));
         }
     }

@@ -55,14 +55,24 @@ pub struct Test {
 impl Test {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let has_folder = self.scenes.iter().any(|path| path.is_dir());
-        if let Some(missing) = self.scenes.iter().find(|path| *path != Path::new("-") && !path.exists()) {
-            return Err(Error::input(format!("there is no scene or folder `{}`", missing.display()))
-                .hint("name the scenes to test"));
-        } else if let Some(path) =
-            self.junit.as_ref().filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
+        if let Some(missing) = self
+            .scenes
+            .iter()
+            .find(|path| *path != Path::new("-") && !path.exists())
         {
-            return Err(Error::input(format!("`--junit` would overwrite `{}`", path.display()))
-                .hint("give it an XML file's name"));
+            return Err(Error::input(format!(
+                "there is no scene or folder `{}`",
+                missing.display()
+            ))
+            .hint("name the scenes to test"));
+        } else if let Some(path) = self.junit.as_ref().filter(|path| {
+            path.extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
+        }) {
+            return Err(
+                Error::input(format!("`--junit` would overwrite `{}`", path.display()))
+                    .hint("give it an XML file's name"),
+            );
         } else if self.prune && !has_folder {
             return Err(Error::input("`--prune` needs a folder of scenes")
                 .hint("only a whole folder shows which scenes are gone"));
@@ -71,19 +81,39 @@ impl Test {
         let mut scenes = SceneFile::find(&self.scenes)?;
         scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
         scenes.dedup_by(|a, b| {
-            a.name == b.name && a.path.canonicalize().is_ok_and(|a| b.path.canonicalize().is_ok_and(|b| a == b))
+            a.name == b.name
+                && a.path
+                    .canonicalize()
+                    .is_ok_and(|a| b.path.canonicalize().is_ok_and(|b| a == b))
         });
         SceneFile::check_distinct(&scenes)?;
         let mut outcomes = self.test_all(&scenes, console)?;
-        for orphan in if has_folder { golden::find_orphans(&self.golden, &scenes)? } else { Vec::new() } {
+        for orphan in if has_folder {
+            golden::find_orphans(&self.golden, &scenes)?
+        } else {
+            Vec::new()
+        } {
             let outcome = self.deal_with(orphan);
             print(&outcome, console)?;
             outcomes.push(outcome);
         }
-        let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
-        let changed = outcomes.iter().filter(|outcome| matches!(outcome.verdict, Verdict::Changed(_))).count();
-        let updated = if changed > 0 { format!(", {changed} updated") } else { String::new() };
-        console.result(&format!("\n{} passed, {failed} failed{updated}", outcomes.len() - failed - changed))?;
+        let failed = outcomes
+            .iter()
+            .filter(|outcome| outcome.is_failure())
+            .count();
+        let changed = outcomes
+            .iter()
+            .filter(|outcome| matches!(outcome.verdict, Verdict::Changed(_)))
+            .count();
+        let updated = if changed > 0 {
+            format!(", {changed} updated")
+        } else {
+            String::new()
+        };
+        console.result(&format!(
+            "\n{} passed, {failed} failed{updated}",
+            outcomes.len() - failed - changed
+        ))?;
         self.publish(&outcomes, console)?;
         let exit = |outcome: &Outcome| match &outcome.verdict {
             Verdict::Passed | Verdict::Changed(_) => Exit::Done,
@@ -95,15 +125,21 @@ impl Test {
 
     /// Tests as many scenes at once as there are threads, and prints each result when those before it are in.
     fn test_all(&self, scenes: &[SceneFile], console: &Console) -> Result<Vec<Outcome>> {
-        let tolerance = (self.tolerance > 0 || self.max_pixels > 0)
-            .then_some(Tolerance { levels: self.tolerance, pixels: self.max_pixels });
+        let tolerance = (self.tolerance > 0 || self.max_pixels > 0).then_some(Tolerance {
+            levels: self.tolerance,
+            pixels: self.max_pixels,
+        });
         let settings = &Settings {
             folder: self.golden.clone(),
             update: self.update,
             tolerance,
             load: self.overrides.options(None),
         };
-        let (pool, next, progress) = (&self.jobs.pool()?, &AtomicUsize::new(0), console.progress("testing", "scenes"));
+        let (pool, next, progress) = (
+            &self.jobs.pool()?,
+            &AtomicUsize::new(0),
+            console.progress("testing", "scenes"),
+        );
         let (sender, results) = std::sync::mpsc::channel();
         std::thread::scope(|scope| {
             for sender in vec![sender; pool.current_num_threads().min(scenes.len())] {
@@ -111,7 +147,12 @@ impl Test {
                     let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                         .take_while(|&index| index < scenes.len());
                     indexes
-                        .map(|index| (index, pool.install(|| golden::test_scene(&scenes[index], settings))))
+                        .map(|index| {
+                            (
+                                index,
+                                pool.install(|| golden::test_scene(&scenes[index], settings)),
+                            )
+                        })
                         .try_for_each(|result| sender.send(result).ok())
                 });
             }
@@ -131,14 +172,20 @@ impl Test {
 
     fn deal_with(&self, orphan: Orphan) -> Outcome {
         let verdict = match self.prune {
-            true => orphan.prune().map_or_else(Verdict::Broken, |()| Verdict::Changed("golden removed")),
+            true => orphan
+                .prune()
+                .map_or_else(Verdict::Broken, |()| Verdict::Changed("golden removed")),
             false => Verdict::Failed(format!(
                 "the golden in `{}` is orphaned: its scene is gone",
                 orphan.golden.folder.display()
             )),
         };
         let words = |paths: &[PathBuf]| {
-            paths.iter().map(|path| shell_word(&path.to_string_lossy())).collect::<Vec<_>>().join(" ")
+            paths
+                .iter()
+                .map(|path| shell_word(&path.to_string_lossy()))
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let command = format!(
             "carom test --prune {} --golden {}",
@@ -147,7 +194,11 @@ impl Test {
         );
         Outcome {
             accept: (!self.prune).then_some(command),
-            ..Outcome::new(orphan.name.to_string_lossy().into_owned(), orphan.golden.folder, verdict)
+            ..Outcome::new(
+                orphan.name.to_string_lossy().into_owned(),
+                orphan.golden.folder,
+                verdict,
+            )
         }
     }
 
@@ -161,8 +212,12 @@ impl Test {
                 .filter(|outcome| outcome.is_failure())
                 .try_for_each(|outcome| console.verdict(&golden::annotation(outcome)))?;
         }
-        if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
-            let file = std::fs::File::options().append(true).create(true).open(&path);
+        if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
+        {
+            let file = std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(&path);
             file.and_then(|mut file| file.write_all(golden::step_summary(outcomes).as_bytes()))
                 .map_err(|cause| Error::io("write", path.as_ref(), cause))?;
         }
@@ -181,8 +236,14 @@ fn print(outcome: &Outcome, console: &Console) -> Result<()> {
         Verdict::Passed => console.result(&format!("ok      {name}")),
         Verdict::Changed(what) => console.result(&format!("updated {name}: {what}")),
         Verdict::Failed(_) => {
-            let accept = outcome.accept.as_ref().map(|command| format!("\n        to accept: {}", printable(command)));
-            console.verdict(&format!("FAILED  {name}: {summary}{}", accept.unwrap_or_default()))
+            let accept = outcome
+                .accept
+                .as_ref()
+                .map(|command| format!("\n        to accept: {}", printable(command)));
+            console.verdict(&format!(
+                "FAILED  {name}: {summary}{}",
+                accept.unwrap_or_default()
+            ))
         }
         Verdict::Broken(error) => {
             console.report(error.diagnostics());

@@ -32,26 +32,53 @@ pub struct Trace {
 
 impl Trace {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let show = self.overrides.load(SceneFile::new(&self.scene), None, console)?.show;
+        let show = self
+            .overrides
+            .load(SceneFile::new(&self.scene), None, console)?
+            .show;
         let playback = show.playback()?;
-        let frames = self.frames.unwrap_or(Selection::ALL).resolve(&show.scene.name, playback.frames)?;
-        let mut world = playback.world(&show.scene, Record { events: self.events, ..Record::default() });
+        let frames = self
+            .frames
+            .unwrap_or(Selection::ALL)
+            .resolve(&show.scene.name, playback.frames)?;
+        let mut world = playback.world(
+            &show.scene,
+            Record {
+                events: self.events,
+                ..Record::default()
+            },
+        );
         let mut rows = String::from(match self.events {
             true => "time,kind,id,other,x,y,speed\n",
             false => "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n",
         });
-        let (progress, is_piped) =
-            (console.progress(&show.scene.name, "frames"), !std::io::IsTerminal::is_terminal(&std::io::stdout()));
+        let (progress, is_piped) = (
+            console.progress(&show.scene.name, "frames"),
+            !std::io::IsTerminal::is_terminal(&std::io::stdout()),
+        );
         for frame in 0..frames.end {
             let advanced = world.advance(show.scene.clock.time(frame.into()));
-            world.events.drain(..).for_each(|event| event_row(&mut rows, &event));
+            world
+                .events
+                .drain(..)
+                .for_each(|event| event_row(&mut rows, &event));
             if !self.events && frames.contains(&frame) && advanced.is_ok() {
-                world.bodies().for_each(|seen| body_row(&mut rows, frame, &world, &seen));
+                world
+                    .bodies()
+                    .for_each(|seen| body_row(&mut rows, frame, &world, &seen));
             }
-            if frame % 64 == 0 || frame + 1 == frames.end || rows.len() > 1 << 16 || advanced.is_err() {
+            if frame % 64 == 0
+                || frame + 1 == frames.end
+                || rows.len() > 1 << 16
+                || advanced.is_err()
+            {
                 progress.set(frame, frames.end);
                 let print = || console.data(rows.as_bytes());
-                if is_piped { print() } else { progress.pause(print) }?;
+                if is_piped {
+                    print()
+                } else {
+                    progress.pause(print)
+                }?;
                 rows.clear();
             }
             advanced?;
@@ -64,7 +91,9 @@ impl Trace {
 
 /// Each number is followed by a comma. Adding zero turns −0 into 0.
 fn numbers(rows: &mut String, values: &[f64]) {
-    values.iter().for_each(|value| rows.extend([&short(value + 0.0), ","]));
+    values
+        .iter()
+        .for_each(|value| rows.extend([&short(value + 0.0), ","]));
 }
 
 fn end_row(rows: &mut String) {
@@ -72,11 +101,36 @@ fn end_row(rows: &mut String) {
     rows.push('\n');
 }
 
-fn body_row(rows: &mut String, frame: u32, world: &World, Seen { id, body, motion, color }: &Seen) {
+fn body_row(
+    rows: &mut String,
+    frame: u32,
+    world: &World,
+    Seen {
+        id,
+        body,
+        motion,
+        color,
+    }: &Seen,
+) {
     let (position, velocity) = (motion.position, motion.velocity);
-    let potential = body.mass * body.acceleration.dot(vec2(0.0, world.scene().canvas.size.y) - position);
+    let potential = body.mass
+        * body
+            .acceleration
+            .dot(vec2(0.0, world.scene().canvas.size.y) - position);
     let _ = write!(rows, "{frame},{},{id},", short(world.time()));
-    numbers(rows, &[position.x, position.y, velocity.x, velocity.y, body.radius, body.mass, motion.angle, motion.spin]);
+    numbers(
+        rows,
+        &[
+            position.x,
+            position.y,
+            velocity.x,
+            velocity.y,
+            body.radius,
+            body.mass,
+            motion.angle,
+            motion.spin,
+        ],
+    );
     let _ = write!(rows, "{color},");
     numbers(rows, &[body.kinetic_energy(motion), potential]);
     end_row(rows);

@@ -61,7 +61,11 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     pub fn create(path: &Path) -> io::Result<(Scratch, File)> {
         let _running = RUNNING.read();
-        let file = File::options().read(true).write(true).create_new(true).open(path)?;
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .open(path)?;
         lock(&SCRATCH_FILES).insert(path.to_owned());
         Ok((Scratch(path.to_owned()), file))
     }

@@ -57,15 +57,19 @@ fn find_runs<S: Simd, const BYTES: usize>(
     Runs { runs, rows }: &mut Runs,
 ) -> ([u64; SYMBOLS], u32) {
     let width = frame.width as usize;
-    let (zeros, mut differences, mut ends) = (vec![[0; 4]; width], vec![[0u8; 4]; width], Vec::new());
+    let (zeros, mut differences, mut ends) =
+        (vec![[0; 4]; width], vec![[0u8; 4]; width], Vec::new());
     let (mut above, mut low, mut high) = (&zeros[..], 1u64, 0u64);
     // A table for each channel, so that equal bytes do not wait on one counter.
     let (mut literals, mut matches) = ([[0u32; 256]; BYTES], [0u32; 128]);
     runs.clear();
     rows.clear();
     for row in frame.rows() {
-        for ((difference, now), before) in
-            differences.as_flattened_mut().iter_mut().zip(row.as_flattened()).zip(above.as_flattened())
+        for ((difference, now), before) in differences
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(row.as_flattened())
+            .zip(above.as_flattened())
         {
             *difference = now.wrapping_sub(*before);
         }
@@ -74,9 +78,12 @@ fn find_runs<S: Simd, const BYTES: usize>(
         high += low;
         let (ends, mut start, first) = (run_ends(simd, &differences, &mut ends), 0, runs.len());
         rows.push(ends.len());
-        runs.extend(
-            ends.iter().map(|&end| (differences[end as usize - 1], end - std::mem::replace(&mut start, end) - 1)),
-        );
+        runs.extend(ends.iter().map(|&end| {
+            (
+                differences[end as usize - 1],
+                end - std::mem::replace(&mut start, end) - 1,
+            )
+        }));
         for &(pixel, repeats) in &runs[first..] {
             let (mut sum, mut weighted) = (0, 0);
             for channel in 0..BYTES {
@@ -86,7 +93,10 @@ fn find_runs<S: Simd, const BYTES: usize>(
             }
             // Adler's two sums over n pixels, in closed form.
             let (n, bytes) = (u64::from(repeats) + 1, BYTES as u64);
-            (low, high) = (low + n * sum, high + n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2));
+            (low, high) = (
+                low + n * sum,
+                high + n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2),
+            );
             let (longest, rest) = split::<BYTES>(repeats);
             matches[rest % 128] += 1;
             if longest > 0 {
@@ -96,9 +106,11 @@ fn find_runs<S: Simd, const BYTES: usize>(
         (low, high) = (low % 65521, high % 65521);
     }
     let mut counts = [0u64; SYMBOLS];
-    (0..256).for_each(|byte| counts[byte] = literals.iter().map(|tally| u64::from(tally[byte])).sum());
-    (1..=LONGEST_MATCH / BYTES)
-        .for_each(|repeats| counts[length_symbol(repeats * BYTES).0] += u64::from(matches[repeats]));
+    (0..256)
+        .for_each(|byte| counts[byte] = literals.iter().map(|tally| u64::from(tally[byte])).sum());
+    (1..=LONGEST_MATCH / BYTES).for_each(|repeats| {
+        counts[length_symbol(repeats * BYTES).0] += u64::from(matches[repeats])
+    });
     counts[usize::from(FILTER_UP)] += rows.len() as u64;
     counts[END_OF_BLOCK] = 1;
     (counts, (high << 16 | low) as u32)
@@ -110,7 +122,11 @@ fn length_symbol(length: usize) -> (usize, u64, u32) {
     let extra = (offset | 4).ilog2() - 2;
     match length {
         LONGEST_MATCH => (285, 0, 0),
-        _ => (257 + 4 * extra as usize + (offset >> extra), offset as u64 & ((1 << extra) - 1), extra),
+        _ => (
+            257 + 4 * extra as usize + (offset >> extra),
+            offset as u64 & ((1 << extra) - 1),
+            extra,
+        ),
     }
 }
 
@@ -120,23 +136,44 @@ fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, runs: &mut Runs)
     let ((counts, checksum), distance) = (find_runs::<S, BYTES>(simd, frame, runs), BYTES as u64);
     let codes = canonical_codes(code_lengths(counts));
     let mut match_codes = [(0, 0); 128];
-    for (repeats, entry) in match_codes.iter_mut().enumerate().take(LONGEST_MATCH / BYTES + 1).skip(1) {
+    for (repeats, entry) in match_codes
+        .iter_mut()
+        .enumerate()
+        .take(LONGEST_MATCH / BYTES + 1)
+        .skip(1)
+    {
         let (symbol, value, extra) = length_symbol(repeats * BYTES);
         // The distance has a code of its own: a single 0.
-        *entry = (codes[symbol].0 | value << codes[symbol].1, codes[symbol].1 + extra + 1);
+        *entry = (
+            codes[symbol].0 | value << codes[symbol].1,
+            codes[symbol].1 + extra + 1,
+        );
     }
 
-    let most_bits: u64 =
-        (0..SYMBOLS).map(|symbol| counts[symbol] * u64::from(codes[symbol].1 + if symbol > 256 { 6 } else { 0 })).sum();
+    let most_bits: u64 = (0..SYMBOLS)
+        .map(|symbol| {
+            counts[symbol] * u64::from(codes[symbol].1 + if symbol > 256 { 6 } else { 0 })
+        })
+        .sum();
     let mut buffer = vec![0; most_bits as usize / 8 + 256];
     let mut out = Bits::new(&mut buffer);
     // zlib's header; a last, dynamic block; the sizes of its three alphabets.
-    for field in [(0x0178, 16), (0b101, 3), (SYMBOLS as u64 - 257, 5), (distance - 1, 5), (15, 4)] {
+    for field in [
+        (0x0178, 16),
+        (0b101, 3),
+        (SYMBOLS as u64 - 257, 5),
+        (distance - 1, 5),
+        (15, 4),
+    ] {
         out.put(field);
     }
     // Code lengths are written plainly, in four bits each: the three symbols for repeats are unused.
     (0..19).for_each(|place| out.put((if place < 3 { 0 } else { 4 }, 3)));
-    for length in codes.iter().map(|code| code.1).chain((1..=distance).map(|symbol| u32::from(symbol == distance))) {
+    for length in codes
+        .iter()
+        .map(|code| code.1)
+        .chain((1..=distance).map(|symbol| u32::from(symbol == distance)))
+    {
         out.put((u64::from((length as u8).reverse_bits() >> 4), 4));
     }
     let mut rest = &runs.runs[..];
@@ -168,16 +205,26 @@ fn code_lengths(mut counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
     let floor = counts.iter().sum::<u64>() >> (LONGEST_CODE - 1);
     counts = counts.map(|count| if count > 0 { count.max(floor) } else { 0 });
     loop {
-        let mut heap: BinaryHeap<_> =
-            (0..SYMBOLS).filter(|&s| counts[s] > 0).map(|s| Reverse(counts[s] << 10 | s as u64)).collect();
+        let mut heap: BinaryHeap<_> = (0..SYMBOLS)
+            .filter(|&s| counts[s] > 0)
+            .map(|s| Reverse(counts[s] << 10 | s as u64))
+            .collect();
         let (mut parents, mut next) = ([0; 2 * SYMBOLS], SYMBOLS);
         while let (Some(Reverse(first)), Some(Reverse(second))) = (heap.pop(), heap.pop()) {
-            (parents[first as usize & 1023], parents[second as usize & 1023]) = (next, next);
-            heap.push(Reverse(((first >> 10) + (second >> 10)) << 10 | next as u64));
+            (
+                parents[first as usize & 1023],
+                parents[second as usize & 1023],
+            ) = (next, next);
+            heap.push(Reverse(
+                ((first >> 10) + (second >> 10)) << 10 | next as u64,
+            ));
             next += 1;
         }
         let mut depths = [0u8; 2 * SYMBOLS];
-        (0..next).rev().filter(|&node| parents[node] > 0).for_each(|node| depths[node] = depths[parents[node]] + 1);
+        (0..next)
+            .rev()
+            .filter(|&node| parents[node] > 0)
+            .for_each(|node| depths[node] = depths[parents[node]] + 1);
         if depths.iter().all(|&depth| depth <= LONGEST_CODE) {
             return std::array::from_fn(|symbol| depths[symbol]);
         }
@@ -188,12 +235,18 @@ fn code_lengths(mut counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
 /// Each symbol's bits, in the order that they are written, and their number.
 fn canonical_codes(lengths: [u8; SYMBOLS]) -> [(u64, u32); SYMBOLS] {
     let mut next = [0u16; LONGEST_CODE as usize + 2];
-    lengths.iter().filter(|&&length| length > 0).for_each(|&length| next[usize::from(length) + 1] += 1);
+    lengths
+        .iter()
+        .filter(|&&length| length > 0)
+        .for_each(|&length| next[usize::from(length) + 1] += 1);
     (1..next.len()).for_each(|length| next[length] = (next[length - 1] + next[length]) << 1);
     lengths.map(|length| {
         let code = next[usize::from(length)];
         next[usize::from(length)] += 1;
-        (u64::from(code.reverse_bits()) >> (16 - length), length.into())
+        (
+            u64::from(code.reverse_bits()) >> (16 - length),
+            length.into(),
+        )
     })
 }
 
@@ -207,7 +260,12 @@ pub struct Bits<'a> {
 
 impl<'a> Bits<'a> {
     pub fn new(buffer: &'a mut [u8]) -> Bits<'a> {
-        Bits { buffer, position: 0, pending: 0, count: 0 }
+        Bits {
+            buffer,
+            position: 0,
+            pending: 0,
+            count: 0,
+        }
     }
 
     /// At most 56 bits.

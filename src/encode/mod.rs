@@ -47,7 +47,10 @@ impl Clip {
     fn rate(&self, limit: u64) -> (u64, u64) {
         let (mut before, mut best, mut rest) = ((0, 1), (1, 0), self.fps);
         loop {
-            let next = (rest as u64 * best.0 + before.0, rest as u64 * best.1 + before.1);
+            let next = (
+                rest as u64 * best.0 + before.0,
+                rest as u64 * best.1 + before.1,
+            );
             if next.0.max(next.1) > limit {
                 return best;
             } else if (next.0 as f64 / next.1 as f64 - self.fps).abs() <= 1e-10 * self.fps {
@@ -75,7 +78,10 @@ pub struct Written {
 
 impl From<u64> for Written {
     fn from(bytes: u64) -> Written {
-        Written { bytes, warnings: Vec::new() }
+        Written {
+            bytes,
+            warnings: Vec::new(),
+        }
     }
 }
 

@@ -28,8 +28,14 @@ pub struct RecordSink<'a> {
 impl Sink for RecordSink<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
         let (pack, clip) = (self.pack, self.clip);
-        let records: Vec<Vec<u8>> = frames.par_iter().with_max_len(1).map(|frame| pack(clip, frame)).collect();
-        records.iter().try_for_each(|record| self.assembler.add(record))
+        let records: Vec<Vec<u8>> = frames
+            .par_iter()
+            .with_max_len(1)
+            .map(|frame| pack(clip, frame))
+            .collect();
+        records
+            .iter()
+            .try_for_each(|record| self.assembler.add(record))
     }
 
     fn finish(self: Box<Self>, _: Option<&Path>) -> Result<Written> {
@@ -42,19 +48,27 @@ pub struct RecordFile(BufWriter<Staged>);
 
 impl RecordFile {
     pub fn new(target: &Path) -> Result<RecordFile> {
-        Ok(RecordFile(BufWriter::with_capacity(1 << 16, Staged::new(target)?)))
+        Ok(RecordFile(BufWriter::with_capacity(
+            1 << 16,
+            Staged::new(target)?,
+        )))
     }
 
     /// The scratch file, with everything written.
     pub fn into_staged(mut self) -> Result<Staged> {
-        self.0.flush().map_err(|cause| self.0.get_ref().error(cause))?;
+        self.0
+            .flush()
+            .map_err(|cause| self.0.get_ref().error(cause))?;
         Ok(self.0.into_parts().0)
     }
 }
 
 impl Assembler for RecordFile {
     fn add(&mut self, record: &[u8]) -> Result<()> {
-        let written = self.0.write_all(&(record.len() as u32).to_le_bytes()).and_then(|()| self.0.write_all(record));
+        let written = self
+            .0
+            .write_all(&(record.len() as u32).to_le_bytes())
+            .and_then(|()| self.0.write_all(record));
         written.map_err(|cause| self.0.get_ref().error(cause))
     }
 

@@ -29,10 +29,17 @@ pub fn note(frequency: f64, rate: u32) -> Vec<Stereo> {
     const SECONDS: f64 = 0.9;
     const ATTACK: f64 = 0.0015;
     // Each has a multiple of the frequency, a strength, and a time in which it falls to 1/e.
-    const PARTIALS: [(f64, f64, f64); 4] = [(1.0, 0.62, 0.2), (2.0, 0.16, 0.1), (3.0, 0.05, 0.06), (4.0, 0.07, 0.03)];
+    const PARTIALS: [(f64, f64, f64); 4] = [
+        (1.0, 0.62, 0.2),
+        (2.0, 0.16, 0.1),
+        (3.0, 0.05, 0.06),
+        (4.0, 0.07, 0.03),
+    ];
     let sample = |index: u32| {
         let time = f64::from(index) / f64::from(rate);
-        let audible = PARTIALS.iter().filter(|partial| partial.0 * frequency < 0.4 * f64::from(rate));
+        let audible = PARTIALS
+            .iter()
+            .filter(|partial| partial.0 * frequency < 0.4 * f64::from(rate));
         let tone: f64 = audible
             .map(|(multiple, strength, decay)| {
                 strength * libm::exp(-time / decay) * libm::sin(TAU * multiple * frequency * time)
@@ -40,7 +47,9 @@ pub fn note(frequency: f64, rate: u32) -> Vec<Stereo> {
             .sum();
         [(tone * (time / ATTACK).min(1.0) * (5.0 * (SECONDS - time)).min(1.0)) as f32; 2]
     };
-    (0..(SECONDS * f64::from(rate)) as u32).map(sample).collect()
+    (0..(SECONDS * f64::from(rate)) as u32)
+        .map(sample)
+        .collect()
 }
 
 /// A recording with its ends eased, so that one that was cut off does not click.
@@ -55,7 +64,9 @@ pub fn recording(samples: &[Stereo], rate: u32) -> Vec<Stereo> {
 
 /// Rises from 0 to 1 over the first samples of `range`, and falls over the last.
 fn ease(index: u64, range: &Range<u64>, rise: u32, fall: u32) -> f32 {
-    ((index - range.start + 1) as f32 / rise as f32).min((range.end - index) as f32 / fall as f32).min(1.0)
+    ((index - range.start + 1) as f32 / rise as f32)
+        .min((range.end - index) as f32 / fall as f32)
+        .min(1.0)
 }
 
 struct Voice {
@@ -82,8 +93,14 @@ pub struct Mixer {
 
 impl Mixer {
     /// The file is staged beside `target`, and holds the stretch from `seconds.start` to `seconds.end`.
-    pub fn new(sounds: Vec<Vec<Stereo>>, rate: u32, seconds: Range<f64>, target: &Path) -> Result<Mixer> {
-        let wanted = (seconds.start * f64::from(rate)).round() as u64..(seconds.end * f64::from(rate)).round() as u64;
+    pub fn new(
+        sounds: Vec<Vec<Stereo>>,
+        rate: u32,
+        seconds: Range<f64>,
+        target: &Path,
+    ) -> Result<Mixer> {
+        let wanted = (seconds.start * f64::from(rate)).round() as u64
+            ..(seconds.end * f64::from(rate)).round() as u64;
         let staged = Staged::new(target)?;
         let format = hound::WavSpec {
             channels: 2,
@@ -91,8 +108,8 @@ impl Mixer {
             bits_per_sample: 16,
             sample_format: hound::SampleFormat::Int,
         };
-        let writer =
-            hound::WavWriter::new(BufWriter::new(staged.handle()?), format).map_err(|cause| failure(&staged, cause))?;
+        let writer = hound::WavWriter::new(BufWriter::new(staged.handle()?), format)
+            .map_err(|cause| failure(&staged, cause))?;
         Ok(Mixer {
             rate,
             sounds,
@@ -108,12 +125,24 @@ impl Mixer {
 
     /// Calls must be in order of time. `speed` is in px/s.
     pub fn play(&mut self, seconds: f64, sound: usize, speed: f64) {
-        let (start, volume) =
-            ((seconds * f64::from(self.rate)).round() as u64, 0.02 + 0.98 * speed / (speed + MEDIUM_SPEED));
+        let (start, volume) = (
+            (seconds * f64::from(self.rate)).round() as u64,
+            0.02 + 0.98 * speed / (speed + MEDIUM_SPEED),
+        );
         let since = start.saturating_sub(self.instant());
-        match self.voices.iter_mut().rev().take_while(|voice| voice.start >= since).find(|voice| voice.sound == sound) {
+        match self
+            .voices
+            .iter_mut()
+            .rev()
+            .take_while(|voice| voice.start >= since)
+            .find(|voice| voice.sound == sound)
+        {
             Some(voice) => voice.energy += volume * volume,
-            None => self.voices.push_back(Voice { start, sound, energy: volume * volume }),
+            None => self.voices.push_back(Voice {
+                start,
+                sound,
+                energy: volume * volume,
+            }),
         }
     }
 
@@ -123,20 +152,31 @@ impl Mixer {
 
     /// Writes what is settled, given that everything before `seconds` has been played.
     pub fn settle(&mut self, seconds: f64) -> Result<()> {
-        let (known, window) =
-            (((seconds * f64::from(self.rate)) as u64).saturating_sub(self.instant() + 1), (LOOKAHEAD + 1) * BLOCK);
+        let (known, window) = (
+            ((seconds * f64::from(self.rate)) as u64).saturating_sub(self.instant() + 1),
+            (LOOKAHEAD + 1) * BLOCK,
+        );
         while self.position < self.wanted.end && self.position + (window as u64) < known {
-            while let Some(voice) = self.voices.front().filter(|voice| voice.start < self.position + window as u64) {
-                let (sound, offset, volume) =
-                    (&self.sounds[voice.sound], (voice.start - self.position) as usize, voice.energy.sqrt() as f32);
-                self.mix.resize(self.mix.len().max(offset + sound.len()), [0.0; 2]);
+            while let Some(voice) = self
+                .voices
+                .front()
+                .filter(|voice| voice.start < self.position + window as u64)
+            {
+                let (sound, offset, volume) = (
+                    &self.sounds[voice.sound],
+                    (voice.start - self.position) as usize,
+                    voice.energy.sqrt() as f32,
+                );
+                self.mix
+                    .resize(self.mix.len().max(offset + sound.len()), [0.0; 2]);
                 for (sum, pair) in self.mix.range_mut(offset..).zip(sound) {
                     *sum = [sum[0] + pair[0] * volume, sum[1] + pair[1] * volume];
                 }
                 self.voices.pop_front();
             }
             self.mix.resize(self.mix.len().max(window), [0.0; 2]);
-            self.write_block().map_err(|cause| failure(&self.staged, cause))?;
+            self.write_block()
+                .map_err(|cause| failure(&self.staged, cause))?;
         }
         Ok(())
     }
@@ -153,17 +193,29 @@ impl Mixer {
                     .flatten()
                     .fold(CEILING, |peak, value| peak.max(value.abs()))
         };
-        let ahead = (1..=LOOKAHEAD).rev().fold(1.0, |allowed: f32, block| limit(block).min(allowed * ATTACK));
+        let ahead = (1..=LOOKAHEAD).rev().fold(1.0, |allowed: f32, block| {
+            limit(block).min(allowed * ATTACK)
+        });
         let first = self.gain.min(limit(0));
         self.gain = (first * RELEASE).min(limit(0)).min(ahead);
         // Where the clip is cut out of a longer sound, it must not start or end with a step.
-        let (rise, fall) = (if self.wanted.start > 0 { self.rate / 1000 } else { 1 }, self.rate / 200);
+        let (rise, fall) = (
+            if self.wanted.start > 0 {
+                self.rate / 1000
+            } else {
+                1
+            },
+            self.rate / 200,
+        );
         for (offset, pair) in self.mix.drain(..BLOCK).enumerate() {
             let index = self.position + offset as u64;
             if self.wanted.contains(&index) {
                 let gain = (first + (self.gain - first) * offset as f32 / BLOCK as f32)
                     * ease(index, &self.wanted, rise, fall);
-                pair.iter().try_for_each(|value| self.writer.write_sample((value * gain * 32767.0).round() as i16))?;
+                pair.iter().try_for_each(|value| {
+                    self.writer
+                        .write_sample((value * gain * 32767.0).round() as i16)
+                })?;
             }
         }
         self.position += BLOCK as u64;
@@ -172,7 +224,9 @@ impl Mixer {
 
     pub fn finish(mut self) -> Result<Staged> {
         self.settle(self.wanted.end as f64 / f64::from(self.rate) + 1.0)?;
-        self.writer.finalize().map_err(|cause| failure(&self.staged, cause))?;
+        self.writer
+            .finalize()
+            .map_err(|cause| failure(&self.staged, cause))?;
         Ok(self.staged)
     }
 }

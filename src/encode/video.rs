@@ -43,7 +43,8 @@ impl Container {
         let (mut listing, stdout) = (Vec::new(), lock(&ffmpeg.child.0).stdout.take());
         stdout.map(|mut stdout| stdout.read_to_end(&mut listing));
         let complaints = ffmpeg.wait()?;
-        let (listing, [container, video, audio]) = (String::from_utf8_lossy(&listing), self.names());
+        let (listing, [container, video, audio]) =
+            (String::from_utf8_lossy(&listing), self.names());
         match [video, audio]
             .into_iter()
             .take(1 + usize::from(with_sound))
@@ -58,8 +59,15 @@ impl Container {
     }
 
     fn output(self, staged: &Staged) -> Vec<OsString> {
-        let start = if self == Container::WebM { "" } else { "-movflags +faststart" };
-        let mut arguments = words(&format!("{start} -fflags +bitexact -f {} -y", self.names()[0]));
+        let start = if self == Container::WebM {
+            ""
+        } else {
+            "-movflags +faststart"
+        };
+        let mut arguments = words(&format!(
+            "{start} -fflags +bitexact -f {} -y",
+            self.names()[0]
+        ));
         arguments.push(as_file(staged.path()));
         arguments
     }
@@ -69,22 +77,44 @@ impl Container {
         let staged = Staged::new(target)?;
         if let Some(sound) = sound {
             input.extend(words("-f wav -i").into_iter().chain([as_file(sound)]));
-            input.extend(words(&format!("-map 1:a -c:a {} -b:a 192k", self.names()[2])));
+            input.extend(words(&format!(
+                "-map 1:a -c:a {} -b:a 192k",
+                self.names()[2]
+            )));
         }
-        input.extend(words("-map 0:v -c:v copy").into_iter().chain(self.output(&staged)));
+        input.extend(
+            words("-map 0:v -c:v copy")
+                .into_iter()
+                .chain(self.output(&staged)),
+        );
         Ffmpeg::start(input, Stdio::null(), Stdio::null())?.wait()?;
         staged.commit()
     }
 
     /// Joins silent videos. Each comes with its number of frames.
-    pub fn join(self, clip: &Clip, parts: &[(PathBuf, u32)], sound: Option<&Path>, target: &Path) -> Result<Written> {
+    pub fn join(
+        self,
+        clip: &Clip,
+        parts: &[(PathBuf, u32)],
+        sound: Option<&Path>,
+        target: &Path,
+    ) -> Result<Written> {
         let mut list = Staged::new(&parts[0].0.with_file_name("list"))?;
-        let (mut frames, microseconds) = (0, |frames: u32| (f64::from(frames) / clip.fps * 1e6).round());
+        let (mut frames, microseconds) = (0, |frames: u32| {
+            (f64::from(frames) / clip.fps * 1e6).round()
+        });
         for (path, count) in parts {
             // In full: ffmpeg would resolve a relative name as part of a URL, in which `#` and `?` have meanings.
             let name = as_file(&std::path::absolute(path).map_err(|cause| list.error(cause))?);
-            let quoted = name.as_encoded_bytes().split(|&byte| byte == b'\'').collect::<Vec<_>>().join(&br"'\''"[..]);
-            let duration = format!("'\nduration {}us\n", microseconds(frames + count) - microseconds(frames));
+            let quoted = name
+                .as_encoded_bytes()
+                .split(|&byte| byte == b'\'')
+                .collect::<Vec<_>>()
+                .join(&br"'\''"[..]);
+            let duration = format!(
+                "'\nduration {}us\n",
+                microseconds(frames + count) - microseconds(frames)
+            );
             list.write_all(&[b"file '", &quoted[..], duration.as_bytes()].concat())
                 .map_err(|cause| list.error(cause))?;
             frames += count;
@@ -109,36 +139,69 @@ pub struct Video<'a> {
 
 impl<'a> Video<'a> {
     /// If this is one of several parts, none has fewer frames than `shortest_part`.
-    pub fn new(clip: &'a Clip, container: Container, shortest_part: Option<u32>, path: &Path) -> Result<Video<'a>> {
+    pub fn new(
+        clip: &'a Clip,
+        container: Container,
+        shortest_part: Option<u32>,
+        path: &Path,
+    ) -> Result<Video<'a>> {
         let staged = Staged::new(path)?;
         let has_alpha = !clip.background.is_opaque() && container != Container::Mp4;
         let multiple = if container == Container::Mp4 { 2 } else { 1 };
-        let (width, height) = (clip.size.0.next_multiple_of(multiple), clip.size.1.next_multiple_of(multiple));
+        let (width, height) = (
+            clip.size.0.next_multiple_of(multiple),
+            clip.size.1.next_multiple_of(multiple),
+        );
         let worse = f64::from(DEFAULT_QUALITY) - f64::from(clip.quality.unwrap_or(DEFAULT_QUALITY));
         let level = |standard: f64, slope: f64| (standard + slope * worse).round();
         let (pixels, settings) = match container {
             Container::Mp4 => {
                 // Parts join only if all are decoded with the same delay, and one of two frames is too short to have any.
-                let order = if shortest_part.is_some_and(|frames| frames < 3) { "-bf 0" } else { "" };
+                let order = if shortest_part.is_some_and(|frames| frames < 3) {
+                    "-bf 0"
+                } else {
+                    ""
+                };
                 (
                     "yuv420p",
-                    format!("-preset veryfast -crf {} {order} -chroma_sample_location center", level(18.0, 0.35)),
+                    format!(
+                        "-preset veryfast -crf {} {order} -chroma_sample_location center",
+                        level(18.0, 0.35)
+                    ),
                 )
             }
             Container::WebM => (
                 if has_alpha { "yuva420p" } else { "yuv420p" },
-                format!("-crf {} -b:v 0 -deadline good -cpu-used 4 -row-mt 1 -auto-alt-ref 0", level(22.0, 0.5)),
+                format!(
+                    "-crf {} -b:v 0 -deadline good -cpu-used 4 -row-mt 1 -auto-alt-ref 0",
+                    level(22.0, 0.5)
+                ),
             ),
             Container::Mov => {
-                let format = if has_alpha { "yuva444p10le" } else { "yuv444p10le" };
+                let format = if has_alpha {
+                    "yuva444p10le"
+                } else {
+                    "yuv444p10le"
+                };
                 let convert = format!("scale=out_color_matrix=bt709:out_range=tv,format={format}");
                 let tag = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
-                ("rgba", format!("-vf {convert},{tag} -profile:v 4444 -vendor apl0 -qscale:v {}", level(4.0, 0.15)))
+                (
+                    "rgba",
+                    format!(
+                        "-vf {convert},{tag} -profile:v 4444 -vendor apl0 -qscale:v {}",
+                        level(4.0, 0.15)
+                    ),
+                )
             }
         };
-        let tags = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+        let tags =
+            "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
         // Planes are tagged on the way in too, or ffmpeg would convert them to match the tags on the way out.
-        let input_tags = if container == Container::Mov { "" } else { tags };
+        let input_tags = if container == Container::Mov {
+            ""
+        } else {
+            tags
+        };
         let ((frames, seconds), encoder) = (clip.rate(1_001_000), container.names()[1]);
         let mut arguments = words(&format!(
             "-f rawvideo -pixel_format {pixels} -video_size {width}x{height} -framerate {frames}/{seconds} {input_tags} \
@@ -146,15 +209,30 @@ impl<'a> Video<'a> {
         ));
         arguments.extend(container.output(&staged));
         let ffmpeg = Ffmpeg::start(arguments, Stdio::piped(), Stdio::null())?;
-        let pipe = lock(&ffmpeg.child.0).stdin.take().expect("standard input was piped");
-        Ok(Video { clip, container, size: (width as usize, height as usize), has_alpha, pipe, ffmpeg, staged })
+        let pipe = lock(&ffmpeg.child.0)
+            .stdin
+            .take()
+            .expect("standard input was piped");
+        Ok(Video {
+            clip,
+            container,
+            size: (width as usize, height as usize),
+            has_alpha,
+            pipe,
+            ffmpeg,
+            staged,
+        })
     }
 }
 
 impl Sink for Video<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
-        let (container, size, background, has_alpha) =
-            (self.container, self.size, self.clip.background, self.has_alpha);
+        let (container, size, background, has_alpha) = (
+            self.container,
+            self.size,
+            self.clip.background,
+            self.has_alpha,
+        );
         let convert = |frame: &Frame| {
             let bled = has_alpha.then(|| yuv::bleed(frame));
             let frame = bled.as_ref().unwrap_or(frame);
@@ -166,14 +244,25 @@ impl Sink for Video<'_> {
         };
         for bytes in frames.par_iter().map(convert).collect::<Vec<_>>() {
             if self.pipe.write_all(&bytes).is_err() {
-                return Err(Error::failed(format!("ffmpeg stopped before the last frame{}", self.ffmpeg.wait()?)));
+                return Err(Error::failed(format!(
+                    "ffmpeg stopped before the last frame{}",
+                    self.ffmpeg.wait()?
+                )));
             }
         }
         Ok(())
     }
 
     fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Written> {
-        let Video { clip, container, has_alpha, pipe, mut ffmpeg, staged, .. } = *self;
+        let Video {
+            clip,
+            container,
+            has_alpha,
+            pipe,
+            mut ffmpeg,
+            staged,
+            ..
+        } = *self;
         drop(pipe);
         let complaints = ffmpeg.wait()?;
         if !staged.path().metadata().is_ok_and(|found| found.len() > 0) {
@@ -188,7 +277,11 @@ impl Sink for Video<'_> {
             });
         }
         let bytes = match sound {
-            Some(_) => container.finish(vec!["-i".into(), as_file(staged.path())], sound, staged.target())?,
+            Some(_) => container.finish(
+                vec!["-i".into(), as_file(staged.path())],
+                sound,
+                staged.target(),
+            )?,
             None => staged.commit()?,
         };
         Ok(Written { bytes, warnings })
@@ -204,8 +297,9 @@ struct Ffmpeg {
 
 impl Ffmpeg {
     fn start(arguments: Vec<OsString>, stdin: Stdio, stdout: Stdio) -> Result<Ffmpeg> {
-        let program =
-            std::env::var_os("CAROM_FFMPEG").filter(|path| !path.is_empty()).unwrap_or_else(|| "ffmpeg".into());
+        let program = std::env::var_os("CAROM_FFMPEG")
+            .filter(|path| !path.is_empty())
+            .unwrap_or_else(|| "ffmpeg".into());
         let mut command = Command::new(&program);
         command
             .args(words("-hide_banner -nostdin -loglevel error"))
@@ -221,7 +315,10 @@ impl Ffmpeg {
             ))
             .hint(HOW_TO_GET)
         })?;
-        let mut stderr = lock(&child.0).stderr.take().expect("standard error was piped");
+        let mut stderr = lock(&child.0)
+            .stderr
+            .take()
+            .expect("standard error was piped");
         let listener = std::thread::spawn(move || {
             let (mut tail, mut chunk) = (Vec::new(), [0; 8192]);
             while let Ok(count @ 1..) = stderr.read(&mut chunk) {
@@ -230,18 +327,31 @@ impl Ffmpeg {
             }
             tail
         });
-        Ok(Ffmpeg { child, listener: Some(listener) })
+        Ok(Ffmpeg {
+            child,
+            listener: Some(listener),
+        })
     }
 
     /// Returns its last lines, ready to follow a message.
     fn wait(&mut self) -> Result<String> {
-        let tail = self.listener.take().and_then(|listener| listener.join().ok()).unwrap_or_default();
+        let tail = self
+            .listener
+            .take()
+            .and_then(|listener| listener.join().ok())
+            .unwrap_or_default();
         let tail = String::from_utf8_lossy(&tail);
-        let lines: Vec<&str> = tail.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
+        let lines: Vec<&str> = tail
+            .split(['\n', '\r'])
+            .filter(|line| !line.trim().is_empty())
+            .collect();
         let last = if lines.is_empty() {
             String::new()
         } else {
-            format!("; it said:\n{}", lines[lines.len().saturating_sub(8)..].join("\n"))
+            format!(
+                "; it said:\n{}",
+                lines[lines.len().saturating_sub(8)..].join("\n")
+            )
         };
         loop {
             // Polled, so that an interruption can always reach the child.
@@ -249,8 +359,15 @@ impl Ffmpeg {
             match status {
                 Ok(None) => std::thread::sleep(std::time::Duration::from_millis(1)),
                 Ok(Some(status)) if status.success() => return Ok(last),
-                Ok(Some(status)) => return Err(Error::failed(format!("ffmpeg failed ({status}){last}"))),
-                Err(cause) => return Err(Error::failed(format!("ffmpeg was lost: {}", describe_io(&cause)))),
+                Ok(Some(status)) => {
+                    return Err(Error::failed(format!("ffmpeg failed ({status}){last}")));
+                }
+                Err(cause) => {
+                    return Err(Error::failed(format!(
+                        "ffmpeg was lost: {}",
+                        describe_io(&cause)
+                    )));
+                }
             }
         }
     }

@@ -28,11 +28,23 @@ impl Bvh {
 
     fn add(&mut self, items: &mut [(Rect, u32)]) {
         let index = self.nodes.len();
-        let bounds = items.iter().fold(Rect::EMPTY, |all, item| all.union(item.0));
-        self.nodes.push(Node { bounds, skip: 0, item: items[0].1 });
+        let bounds = items
+            .iter()
+            .fold(Rect::EMPTY, |all, item| all.union(item.0));
+        self.nodes.push(Node {
+            bounds,
+            skip: 0,
+            item: items[0].1,
+        });
         if items.len() > 1 {
             let spread = Rect::of(items.iter().map(|item| item.0.centre())).size();
-            let along = |rect: Rect| if spread.x > spread.y { rect.centre().x } else { rect.centre().y };
+            let along = |rect: Rect| {
+                if spread.x > spread.y {
+                    rect.centre().x
+                } else {
+                    rect.centre().y
+                }
+            };
             // A full, stable sort: the order in which items are visited must not depend on the standard library.
             items.sort_by(|a, b| along(a.0).total_cmp(&along(b.0)));
             let (first, second) = items.split_at_mut(items.len() / 2);

@@ -36,7 +36,11 @@ fn cell_hash(side: f64, column: i64, row: i64) -> u64 {
 impl Crowd {
     /// Works for any number of discs, and is quickest for up to `expected`.
     pub fn new(expected: usize) -> Crowd {
-        Crowd { heads: vec![END; (2 * expected).next_power_of_two()], discs: Vec::new(), classes: Vec::new() }
+        Crowd {
+            heads: vec![END; (2 * expected).next_power_of_two()],
+            discs: Vec::new(),
+            classes: Vec::new(),
+        }
     }
 
     pub fn insert(&mut self, item: usize, centre: Vec2, radius: f64) {
@@ -44,18 +48,36 @@ impl Crowd {
         while side < 2.0 * radius {
             side *= 4.0;
         }
-        let class = self.classes.iter().position(|class| class.side == side).unwrap_or_else(|| {
-            self.classes.push(Class { side, largest: 0.0, members: Vec::new() });
-            self.classes.len() - 1
-        });
+        let class = self
+            .classes
+            .iter()
+            .position(|class| class.side == side)
+            .unwrap_or_else(|| {
+                self.classes.push(Class {
+                    side,
+                    largest: 0.0,
+                    members: Vec::new(),
+                });
+                self.classes.len() - 1
+            });
         let class = &mut self.classes[class];
         let index = self.discs.len() as u32;
         class.largest = class.largest.max(radius);
         class.members.push(index);
-        let cell = cell_hash(side, (centre.x / side).floor() as i64, (centre.y / side).floor() as i64);
+        let cell = cell_hash(
+            side,
+            (centre.x / side).floor() as i64,
+            (centre.y / side).floor() as i64,
+        );
         let bucket = cell as usize & (self.heads.len() - 1);
         let next = std::mem::replace(&mut self.heads[bucket], index);
-        self.discs.push(Disc { centre, radius, item: item as u32, next, cell });
+        self.discs.push(Disc {
+            centre,
+            radius,
+            item: item as u32,
+            next,
+            cell,
+        });
     }
 
     /// Whether `test` holds for any item whose disc meets this one. It stops at the first.
@@ -67,12 +89,17 @@ impl Crowd {
         self.classes.iter().any(|class| {
             let area = Rect::around(centre / class.side, (radius + class.largest) / class.side);
             if area.size().x * area.size().y > class.members.len() as f64 {
-                return class.members.iter().any(|&index| meets(&self.discs[index as usize]));
+                return class
+                    .members
+                    .iter()
+                    .any(|&index| meets(&self.discs[index as usize]));
             }
             (area.min.y.floor() as i64..=area.max.y.floor() as i64).any(|row| {
                 (area.min.x.floor() as i64..=area.max.x.floor() as i64).any(|column| {
                     let cell = cell_hash(class.side, column, row);
-                    let first = self.discs.get(self.heads[cell as usize & (self.heads.len() - 1)] as usize);
+                    let first = self
+                        .discs
+                        .get(self.heads[cell as usize & (self.heads.len() - 1)] as usize);
                     std::iter::successors(first, |disc| self.discs.get(disc.next as usize))
                         .any(|disc| disc.cell == cell && meets(disc))
                 })

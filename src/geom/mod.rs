@@ -36,8 +36,13 @@ impl Vec2 {
         let quarters = (turned / 90.0).round();
         let rest = turned - 90.0 * quarters;
         let (sin, cos) = libm::sincos(rest.to_radians());
-        let sin = if rest.abs() == 45.0 { cos.copysign(rest) } else { sin };
-        let (x, y) = [(cos, sin), (-sin, cos), (-cos, -sin), (sin, -cos)][(quarters as i32 & 3) as usize];
+        let sin = if rest.abs() == 45.0 {
+            cos.copysign(rest)
+        } else {
+            sin
+        };
+        let (x, y) =
+            [(cos, sin), (-sin, cos), (-cos, -sin), (sin, -cos)][(quarters as i32 & 3) as usize];
         vec2(x + 0.0, y + 0.0)
     }
 
@@ -66,7 +71,11 @@ impl Vec2 {
     /// This vector, shortened to `limit` if it is longer.
     pub fn capped(self, limit: f64) -> Vec2 {
         let length = self.length();
-        if length > limit { self * (limit / length) } else { self }
+        if length > limit {
+            self * (limit / length)
+        } else {
+            self
+        }
     }
 
     /// Turned a quarter clockwise.
@@ -76,7 +85,10 @@ impl Vec2 {
 
     /// Turned by the angle of the unit vector `turn`.
     pub fn rotate(self, turn: Vec2) -> Vec2 {
-        vec2(self.x * turn.x - self.y * turn.y, self.x * turn.y + self.y * turn.x)
+        vec2(
+            self.x * turn.x - self.y * turn.y,
+            self.x * turn.y + self.y * turn.x,
+        )
     }
 
     pub fn unrotate(self, turn: Vec2) -> Vec2 {
@@ -157,26 +169,47 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub const EMPTY: Rect = Rect { min: Vec2::splat(f64::INFINITY), max: Vec2::splat(f64::NEG_INFINITY) };
+    pub const EMPTY: Rect = Rect {
+        min: Vec2::splat(f64::INFINITY),
+        max: Vec2::splat(f64::NEG_INFINITY),
+    };
 
     pub fn around(centre: Vec2, reach: f64) -> Rect {
-        Rect { min: centre, max: centre }.grown(reach)
+        Rect {
+            min: centre,
+            max: centre,
+        }
+        .grown(reach)
     }
 
     pub fn of(points: impl IntoIterator<Item = Vec2>) -> Rect {
-        points.into_iter().fold(Rect::EMPTY, |rect, point| rect.union(Rect { min: point, max: point }))
+        points.into_iter().fold(Rect::EMPTY, |rect, point| {
+            rect.union(Rect {
+                min: point,
+                max: point,
+            })
+        })
     }
 
     pub fn grown(self, margin: f64) -> Rect {
-        Rect { min: self.min - Vec2::splat(margin), max: self.max + Vec2::splat(margin) }
+        Rect {
+            min: self.min - Vec2::splat(margin),
+            max: self.max + Vec2::splat(margin),
+        }
     }
 
     pub fn union(self, other: Rect) -> Rect {
-        Rect { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Rect {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub fn meets(self, other: Rect) -> bool {
-        self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
+        self.min.x <= other.max.x
+            && other.min.x <= self.max.x
+            && self.min.y <= other.max.y
+            && other.min.y <= self.max.y
     }
 
     pub fn centre(self) -> Vec2 {

@@ -14,7 +14,10 @@ pub struct Gap {
 impl Gap {
     /// To a point that lies `offset` behind.
     pub fn to_point(offset: Vec2) -> Gap {
-        Gap { distance: offset.length(), normal: offset.direction() }
+        Gap {
+            distance: offset.length(),
+            normal: offset.direction(),
+        }
     }
 
     /// From `point` to a rectangle about the origin, turned by `turn`.
@@ -24,15 +27,27 @@ impl Gap {
         let Gap { distance, normal } = if beyond.x > 0.0 || beyond.y > 0.0 {
             Gap::to_point(beyond.max(Vec2::ZERO))
         } else if beyond.x > beyond.y {
-            Gap { distance: beyond.x, normal: Vec2::X }
+            Gap {
+                distance: beyond.x,
+                normal: Vec2::X,
+            }
         } else {
-            Gap { distance: beyond.y, normal: vec2(0.0, 1.0) }
+            Gap {
+                distance: beyond.y,
+                normal: vec2(0.0, 1.0),
+            }
         };
-        Gap { distance, normal: vec2(normal.x.copysign(local.x), normal.y.copysign(local.y)).rotate(turn) }
+        Gap {
+            distance,
+            normal: vec2(normal.x.copysign(local.x), normal.y.copysign(local.y)).rotate(turn),
+        }
     }
 
     pub fn less(self, reach: f64) -> Gap {
-        Gap { distance: self.distance - reach, ..self }
+        Gap {
+            distance: self.distance - reach,
+            ..self
+        }
     }
 }
 
@@ -63,21 +78,32 @@ impl Piece {
                 } else {
                     let normal = along.perp().direction();
                     let side = offset.dot(normal);
-                    Gap { distance: side.abs(), normal: if side < 0.0 { -normal } else { normal } }
+                    Gap {
+                        distance: side.abs(),
+                        normal: if side < 0.0 { -normal } else { normal },
+                    }
                 }
             }
             Piece::Arc { radius, tip } if Piece::faces_arc(point, tip) => {
                 let Gap { distance, normal } = Gap::to_point(point).less(radius);
-                Gap { distance: distance.abs(), normal: if distance < 0.0 { -normal } else { normal } }
+                Gap {
+                    distance: distance.abs(),
+                    normal: if distance < 0.0 { -normal } else { normal },
+                }
             }
-            Piece::Arc { radius, tip } => Gap::to_point(point - vec2(tip.x, tip.y.copysign(point.y)) * radius),
+            Piece::Arc { radius, tip } => {
+                Gap::to_point(point - vec2(tip.x, tip.y.copysign(point.y)) * radius)
+            }
         }
     }
 
     /// The least and the greatest distance from the origin.
     pub fn radial_span(self) -> (f64, f64) {
         match self {
-            Piece::Segment(start, end) => (self.gap(Vec2::ZERO).distance, start.length().max(end.length())),
+            Piece::Segment(start, end) => (
+                self.gap(Vec2::ZERO).distance,
+                start.length().max(end.length()),
+            ),
             Piece::Arc { radius, .. } => (radius, radius),
         }
     }
@@ -85,7 +111,9 @@ impl Piece {
     /// The bounds once turned by `turn` and moved to `origin`.
     pub fn bounds(self, origin: Vec2, turn: Vec2) -> Rect {
         match self {
-            Piece::Segment(start, end) => Rect::of([start, end].map(|point| origin + point.rotate(turn))),
+            Piece::Segment(start, end) => {
+                Rect::of([start, end].map(|point| origin + point.rotate(turn)))
+            }
             Piece::Arc { radius, .. } => Rect::around(origin, radius),
         }
     }
@@ -95,7 +123,8 @@ impl Piece {
 pub fn polygon_contains(edges: &[Piece], point: Vec2) -> bool {
     let crosses = |edge: &&Piece| match **edge {
         Piece::Segment(a, b) => {
-            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
+            (a.y > point.y) != (b.y > point.y)
+                && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
         }
         Piece::Arc { .. } => false,
     };
@@ -108,6 +137,10 @@ pub fn arc_directions(tip: Vec2, radius: f64, error: f64) -> Vec<Vec2> {
     let first = libm::atan2(tip.y, tip.x).to_degrees();
     let sweep = 360.0 - 2.0 * first;
     // A chord that spans θ radians strays by r·θ²/8.
-    let chords = (sweep.to_radians() * (radius / (8.0 * error)).sqrt()).ceil().clamp(8.0, 8192.0);
-    (0..=chords as u32).map(|n| Vec2::from_degrees(first + sweep * f64::from(n) / chords)).collect()
+    let chords = (sweep.to_radians() * (radius / (8.0 * error)).sqrt())
+        .ceil()
+        .clamp(8.0, 8192.0);
+    (0..=chords as u32)
+        .map(|n| Vec2::from_degrees(first + sweep * f64::from(n) / chords))
+        .collect()
 }

@@ -3,8 +3,12 @@
 use super::outcome::{Outcome, Verdict};
 
 pub fn junit(outcomes: &[Outcome]) -> String {
-    let count =
-        |is_counted: fn(&Verdict) -> bool| outcomes.iter().filter(|outcome| is_counted(&outcome.verdict)).count();
+    let count = |is_counted: fn(&Verdict) -> bool| {
+        outcomes
+            .iter()
+            .filter(|outcome| is_counted(&outcome.verdict))
+            .count()
+    };
     let (failures, errors) = (
         count(|verdict| matches!(verdict, Verdict::Failed(_))),
         count(|verdict| matches!(verdict, Verdict::Broken(_))),
@@ -14,13 +18,20 @@ pub fn junit(outcomes: &[Outcome]) -> String {
         r#"name="carom" tests="{}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#,
         outcomes.len()
     );
-    let mut text =
-        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n");
+    let mut text = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n"
+    );
     for outcome in outcomes {
         let (name, file) = (xml(&outcome.name), xml(&outcome.path.to_string_lossy()));
-        text +=
-            &format!(r#"    <testcase classname="carom" name="{name}" file="{file}" time="{:.3}""#, outcome.seconds);
-        let tag = if matches!(outcome.verdict, Verdict::Broken(_)) { "error" } else { "failure" };
+        text += &format!(
+            r#"    <testcase classname="carom" name="{name}" file="{file}" time="{:.3}""#,
+            outcome.seconds
+        );
+        let tag = if matches!(outcome.verdict, Verdict::Broken(_)) {
+            "error"
+        } else {
+            "failure"
+        };
         text += &match outcome.is_failure() {
             true => format!(
                 ">\n      <{tag} message=\"{}\">{}</{tag}>\n    </testcase>\n",
@@ -45,14 +56,24 @@ fn xml(text: &str) -> String {
 
 /// A GitHub Actions workflow command that marks the scene file with the failure.
 pub fn annotation(outcome: &Outcome) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     // GitHub wants the path from the repository's root, whichever folder the step runs in.
     let rooted = std::env::var_os("GITHUB_WORKSPACE").zip(std::path::absolute(&outcome.path).ok());
-    let path =
-        rooted.and_then(|(root, path)| Some(path.strip_prefix(root).ok()?.to_owned())).unwrap_or(outcome.path.clone());
-    let file = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let (line, title) = (outcome.line().unwrap_or(1), property(&format!("carom test {}", outcome.name)));
+    let path = rooted
+        .and_then(|(root, path)| Some(path.strip_prefix(root).ok()?.to_owned()))
+        .unwrap_or(outcome.path.clone());
+    let file = path
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    let (line, title) = (
+        outcome.line().unwrap_or(1),
+        property(&format!("carom test {}", outcome.name)),
+    );
     format!(
         "::error file={},line={line},title={title}::{}",
         property(file.trim_start_matches("./")),
@@ -72,17 +93,28 @@ pub fn step_summary(outcomes: &[Outcome]) -> String {
         };
         text.chars().map(escape).collect()
     };
-    let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
+    let failed = outcomes
+        .iter()
+        .filter(|outcome| outcome.is_failure())
+        .count();
     let mut text = format!(
         "### carom test: {} passed, {failed} failed\n\n| scene | result | details |\n|---|---|---|\n",
         outcomes.len() - failed
     );
     for outcome in outcomes {
-        let details = if matches!(outcome.verdict, Verdict::Passed) { String::new() } else { plain(outcome.summary()) };
+        let details = if matches!(outcome.verdict, Verdict::Passed) {
+            String::new()
+        } else {
+            plain(outcome.summary())
+        };
         text += &format!(
             "| {} | {} | {details} |\n",
             plain(&outcome.name),
-            if outcome.is_failure() { "**failed**" } else { "passed" }
+            if outcome.is_failure() {
+                "**failed**"
+            } else {
+                "passed"
+            }
         );
     }
     text + "\n"

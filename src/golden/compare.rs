@@ -37,40 +37,74 @@ pub struct Tolerance {
 }
 
 pub fn test_scene(file: &SceneFile, settings: &Settings) -> Outcome {
-    let (began, mut outcome) = (Instant::now(), Outcome::new(file.title(), file.path.clone(), Verdict::Passed));
+    let (began, mut outcome) = (
+        Instant::now(),
+        Outcome::new(file.title(), file.path.clone(), Verdict::Passed),
+    );
     outcome.verdict = judge(file, settings, &mut outcome).unwrap_or_else(Verdict::Broken);
-    Outcome { seconds: began.elapsed().as_secs_f64(), ..outcome }
+    Outcome {
+        seconds: began.elapsed().as_secs_f64(),
+        ..outcome
+    }
 }
 
 fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result<Verdict> {
-    let show = Show::new(scene::load(&file.read()?, &LoadOptions { scale: Some(1.0), ..settings.load.clone() }).scene?);
+    let show = Show::new(
+        scene::load(
+            &file.read()?,
+            &LoadOptions {
+                scale: Some(1.0),
+                ..settings.load.clone()
+            },
+        )
+        .scene?,
+    );
     outcome.warnings = show.scene.warnings.clone();
     let (film, golden) = (show.film(1.0)?, Golden::of(&settings.folder, file));
     let last = film.playback.frames - 1;
-    let mut kept = show.scene.kept_frames.clone().unwrap_or(vec![0, film.playback.frames / 2, last]);
+    let mut kept =
+        show.scene
+            .kept_frames
+            .clone()
+            .unwrap_or(vec![0, film.playback.frames / 2, last]);
     kept.iter_mut().for_each(|frame| *frame = last.min(*frame));
     kept.dedup();
-    let test = Test { film, golden, kept, tolerance: settings.tolerance };
+    let test = Test {
+        film,
+        golden,
+        kept,
+        tolerance: settings.tolerance,
+    };
 
     let manifest = test.golden.manifest();
     let (why, run) = match &manifest {
         Err(Flaw::Untouchable(why)) => return Ok(Verdict::Failed(why.clone())),
         Err(Flaw::Damaged(why)) => (why.clone(), None),
-        Err(Flaw::Missing) => (format!("there is no golden yet in `{}`", test.golden.folder.display()), None),
+        Err(Flaw::Missing) => (
+            format!(
+                "there is no golden yet in `{}`",
+                test.golden.folder.display()
+            ),
+            None,
+        ),
         Ok(manifest) => {
             let run = test.run(Some(manifest))?;
-            let Some(why) = test.explain(manifest, &run) else { return Ok(Verdict::Passed) };
+            let Some(why) = test.explain(manifest, &run) else {
+                return Ok(Verdict::Passed);
+            };
             (why, Some(run))
         }
     };
     if settings.update {
         let hashes = run.map_or_else(|| test.run(None), Ok)?.hashes;
         test.update(file, hashes)?;
-        return Ok(Verdict::Changed(if matches!(manifest, Err(Flaw::Missing)) {
-            "golden written"
-        } else {
-            "golden updated"
-        }));
+        return Ok(Verdict::Changed(
+            if matches!(manifest, Err(Flaw::Missing)) {
+                "golden written"
+            } else {
+                "golden updated"
+            },
+        ));
     }
     outcome.accept = Some(accept_command(file, &test.golden, settings));
     if let Some((manifest, run)) = manifest.ok().zip(run) {
@@ -102,20 +136,24 @@ impl Test<'_> {
             0..self.film.playback.frames,
             |world| Ok(motion_hash(world)),
             |frames, motions| {
-                run.hashes.par_extend(
-                    frames
-                        .par_iter()
-                        .zip(motions)
-                        .map(|(frame, motion)| Hashes { pixels: xxh3_64(frame.rgba()), motion }),
-                );
-                for frame in
-                    frames.iter().filter(|frame| manifest.is_some() && self.kept.binary_search(&frame.number).is_ok())
-                {
-                    let found = self
-                        .golden
-                        .picture(frame.number)
-                        .map(|expected| difference(&expected, frame, self.tolerance.unwrap_or_default()));
-                    run.mismatches.extend(found.transpose().map(|mismatch| (frame.number, mismatch)));
+                run.hashes
+                    .par_extend(
+                        frames
+                            .par_iter()
+                            .zip(motions)
+                            .map(|(frame, motion)| Hashes {
+                                pixels: xxh3_64(frame.rgba()),
+                                motion,
+                            }),
+                    );
+                for frame in frames.iter().filter(|frame| {
+                    manifest.is_some() && self.kept.binary_search(&frame.number).is_ok()
+                }) {
+                    let found = self.golden.picture(frame.number).map(|expected| {
+                        difference(&expected, frame, self.tolerance.unwrap_or_default())
+                    });
+                    run.mismatches
+                        .extend(found.transpose().map(|mismatch| (frame.number, mismatch)));
                 }
                 Ok(())
             },
@@ -128,7 +166,10 @@ impl Test<'_> {
         let (old, new, (width, height)) = (&manifest.frames, &run.hashes, self.film.size);
         let mut reasons = Vec::new();
         if (manifest.width, manifest.height) != (width, height) {
-            reasons.push(format!("the size changed from {}×{} to {width}×{height}", manifest.width, manifest.height));
+            reasons.push(format!(
+                "the size changed from {}×{} to {width}×{height}",
+                manifest.width, manifest.height
+            ));
         }
         if old.len() != new.len() {
             let first = old.len().min(new.len());
@@ -138,20 +179,26 @@ impl Test<'_> {
                 new.len()
             ));
         }
-        let first = |hash: fn(&Hashes) -> u64| old.iter().zip(new).position(|(old, new)| hash(old) != hash(new));
+        let first = |hash: fn(&Hashes) -> u64| {
+            old.iter()
+                .zip(new)
+                .position(|(old, new)| hash(old) != hash(new))
+        };
         let change = match (first(|hashes| hashes.motion), first(|hashes| hashes.pixels)) {
             (None, None) => None,
             (None, Some(pixels)) => Some(format!("the drawing changed, from frame {pixels}")),
-            (Some(motion), None) => Some(format!("the motion changed, from frame {motion}, too little to see")),
-            (Some(motion), Some(pixels)) if pixels < motion => {
-                Some(format!("the drawing changed, from frame {pixels}, and the motion from frame {motion}"))
-            }
+            (Some(motion), None) => Some(format!(
+                "the motion changed, from frame {motion}, too little to see"
+            )),
+            (Some(motion), Some(pixels)) if pixels < motion => Some(format!(
+                "the drawing changed, from frame {pixels}, and the motion from frame {motion}"
+            )),
             (Some(motion), Some(pixels)) if pixels == motion => {
                 Some(format!("the motion changed, from frame {motion}"))
             }
-            (Some(motion), Some(pixels)) => {
-                Some(format!("the motion changed, from frame {motion}; it shows from frame {pixels}"))
-            }
+            (Some(motion), Some(pixels)) => Some(format!(
+                "the motion changed, from frame {motion}; it shows from frame {pixels}"
+            )),
         };
         let has_changed = change.is_some();
         reasons.extend(change.filter(|_| self.tolerance.is_none() || !run.mismatches.is_empty()));
@@ -171,16 +218,25 @@ impl Test<'_> {
         });
         reasons.extend(flaws.take(3));
         if reasons.is_empty() && manifest.pictures != self.kept {
-            reasons.push("the golden keeps pictures of other frames than the scene names".to_owned());
+            reasons
+                .push("the golden keeps pictures of other frames than the scene names".to_owned());
         }
         if !reasons.is_empty() && manifest.carom != crate::VERSION {
-            reasons.push(format!("the golden is from carom {}, and this is carom {}", manifest.carom, crate::VERSION));
+            reasons.push(format!(
+                "the golden is from carom {}, and this is carom {}",
+                manifest.carom,
+                crate::VERSION
+            ));
         }
         (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 
     /// Draws some frames again, and passes each to `visit`.
-    fn revisit(&self, wanted: &[u32], mut visit: impl FnMut(&Frame) -> Result<()> + Send) -> Result<()> {
+    fn revisit(
+        &self,
+        wanted: &[u32],
+        mut visit: impl FnMut(&Frame) -> Result<()> + Send,
+    ) -> Result<()> {
         let mut world = self.film.world(Record::default());
         self.film.roll(
             &mut world,
@@ -198,19 +254,33 @@ impl Test<'_> {
                 .picture(frame.number)
                 .is_ok_and(|old| difference(&old, frame, Tolerance::default()).is_none())
             {
-                prepared.push(files::prepare(&self.golden.picture_path(frame.number), &png::compact(frame))?);
+                prepared.push(files::prepare(
+                    &self.golden.picture_path(frame.number),
+                    &png::compact(frame),
+                )?);
             }
             Ok(())
         })?;
-        self.golden.save(file, self.film.size, &self.kept, hashes, prepared)
+        self.golden
+            .save(file, self.film.size, &self.kept, hashes, prepared)
     }
 
     /// The kept pictures that differ, or else the last that there is; then the first frame whose pixels differ.
     fn pictures(&self, run: &Run, manifest: &Manifest) -> Result<Vec<Pictures>> {
-        let mut wanted: Vec<u32> =
-            run.mismatches.iter().filter(|found| found.1.is_ok()).map(|found| found.0).take(MAX_SHOWN).collect();
+        let mut wanted: Vec<u32> = run
+            .mismatches
+            .iter()
+            .filter(|found| found.1.is_ok())
+            .map(|found| found.0)
+            .take(MAX_SHOWN)
+            .collect();
         if wanted.is_empty() {
-            wanted.extend(manifest.pictures.iter().rfind(|&&frame| frame < self.film.playback.frames));
+            wanted.extend(
+                manifest
+                    .pictures
+                    .iter()
+                    .rfind(|&&frame| frame < self.film.playback.frames),
+            );
         }
         wanted.extend(
             manifest
@@ -222,8 +292,9 @@ impl Test<'_> {
         );
         wanted.sort_unstable();
         wanted.dedup();
-        let (mut pictures, encode) =
-            (Vec::new(), |frame: &Frame| png::still(frame, true, Some(REPORT_STAMP.to_owned())));
+        let (mut pictures, encode) = (Vec::new(), |frame: &Frame| {
+            png::still(frame, true, Some(REPORT_STAMP.to_owned()))
+        });
         self.revisit(&wanted, |actual| {
             let expected = self.golden.picture(actual.number).ok();
             let note = match &expected {
@@ -231,8 +302,14 @@ impl Test<'_> {
                     .unwrap_or("this kept picture is the same".to_owned()),
                 None => "the golden has no picture of this frame to compare".to_owned(),
             };
-            let expected_and_diff = expected.map(|expected| [encode(&expected), encode(&highlight(&expected, actual))]);
-            pictures.push(Pictures { frame: actual.number, actual: encode(actual), expected_and_diff, note });
+            let expected_and_diff =
+                expected.map(|expected| [encode(&expected), encode(&highlight(&expected, actual))]);
+            pictures.push(Pictures {
+                frame: actual.number,
+                actual: encode(actual),
+                expected_and_diff,
+                note,
+            });
             Ok(())
         })?;
         pictures.sort_by_key(|pictures| pictures.expected_and_diff.is_none());
@@ -246,15 +323,33 @@ fn motion_hash(world: &World) -> u64 {
     // Adding zero turns −0 into 0.
     let bytes = |value: f64| (value + 0.0).to_le_bytes();
     for seen in world.bodies() {
-        let scene::Motion { position, velocity, angle, spin } = seen.motion;
+        let scene::Motion {
+            position,
+            velocity,
+            angle,
+            spin,
+        } = seen.motion;
         hash.update(
-            [seen.id as f64, position.x, position.y, velocity.x, velocity.y, seen.body.radius, angle, spin]
-                .map(bytes)
-                .as_flattened(),
+            [
+                seen.id as f64,
+                position.x,
+                position.y,
+                velocity.x,
+                velocity.y,
+                seen.body.radius,
+                angle,
+                spin,
+            ]
+            .map(bytes)
+            .as_flattened(),
         );
     }
-    let spins = world.obstacles().map(|(index, _)| world.scene().arena.obstacles[index].spin);
-    spins.filter(|&spin| spin != 0.0).for_each(|spin| hash.update(&bytes(spin)));
+    let spins = world
+        .obstacles()
+        .map(|(index, _)| world.scene().arena.obstacles[index].spin);
+    spins
+        .filter(|&spin| spin != 0.0)
+        .for_each(|spin| hash.update(&bytes(spin)));
     hash.digest()
 }
 
@@ -269,7 +364,11 @@ fn strip(old: &[Hashes], new: &[Hashes]) -> Vec<Change> {
 }
 
 fn levels_apart(a: &[u8; 4], b: &[u8; 4]) -> u8 {
-    a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0)
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| a.abs_diff(*b))
+        .max()
+        .unwrap_or(0)
 }
 
 /// How two pictures differ; `None` if they are the same within `tolerance`.
@@ -288,23 +387,35 @@ fn difference(expected: &Frame, actual: &Frame, tolerance: Tolerance) -> Option<
         .zip(&actual.pixels)
         .map(|(a, b)| levels_apart(a, b))
         .filter(|&levels| levels > tolerance.levels);
-    let (pixels, most) = beyond.fold((0, 0), |(pixels, most), levels| (pixels + 1, levels.max(most)));
+    let (pixels, most) = beyond.fold((0, 0), |(pixels, most), levels| {
+        (pixels + 1, levels.max(most))
+    });
     (pixels > tolerance.pixels).then(|| {
-        format!("{}, by up to {}", counted(pixels, "pixel differs", "pixels differ"), counted(most, "level", "levels"))
+        format!(
+            "{}, by up to {}",
+            counted(pixels, "pixel differs", "pixels differ"),
+            counted(most, "level", "levels")
+        )
     })
 }
 
 /// A pale copy of the picture, with every pixel that differs in a strong colour, however little it differs.
 fn highlight(expected: &Frame, actual: &Frame) -> Frame {
-    let mut diff = Frame::blank((expected.width.max(actual.width), expected.height.max(actual.height)));
+    let mut diff = Frame::blank((
+        expected.width.max(actual.width),
+        expected.height.max(actual.height),
+    ));
     let width = diff.width;
     for (pixel, index) in diff.pixels.iter_mut().zip(0..) {
         let (x, y) = (index % width, index / width);
-        let at =
-            |frame: &Frame| (x < frame.width && y < frame.height).then(|| frame.pixels[(y * frame.width + x) as usize]);
+        let at = |frame: &Frame| {
+            (x < frame.width && y < frame.height)
+                .then(|| frame.pixels[(y * frame.width + x) as usize])
+        };
         *pixel = match (at(expected), at(actual)) {
             (Some(old), Some(new)) if old == new => {
-                let grey = 255 - ((255 - crate::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5) as u8;
+                let grey = 255
+                    - ((255 - crate::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5) as u8;
                 [grey, grey, grey, 255]
             }
             _ => [230, 0, 100, 255],
@@ -315,12 +426,21 @@ fn highlight(expected: &Frame, actual: &Frame) -> Frame {
 
 /// Given alone, a file's golden is named by its file name, so the folders of its name move to `--golden`.
 fn accept_command(file: &SceneFile, golden: &Golden, settings: &Settings) -> String {
-    let mut command = format!("carom test --update {}", shell_word(&file.path.to_string_lossy()));
+    let mut command = format!(
+        "carom test --update {}",
+        shell_word(&file.path.to_string_lossy())
+    );
     let folder = golden.folder.parent().unwrap_or(&settings.folder);
     if folder != Path::new("tests/golden") {
         command += &format!(" --golden {}", shell_word(&folder.to_string_lossy()));
     }
     command.extend(settings.load.seed.map(|seed| format!(" --seed {seed}")));
-    command.extend(settings.load.settings.iter().map(|setting| format!(" --set {}", shell_word(setting))));
+    command.extend(
+        settings
+            .load
+            .settings
+            .iter()
+            .map(|setting| format!(" --set {}", shell_word(setting))),
+    );
     command
 }

@@ -36,16 +36,33 @@ use crate::scene::{LoadOptions, SceneFile};
 #[track_caller]
 pub fn assert_scene(path: impl AsRef<Path>) {
     let file = SceneFile::below(Path::new("scenes"), path.as_ref());
-    let update = std::env::var_os("CAROM_UPDATE").is_some_and(|value| !value.is_empty() && value != "0");
-    let settings = Settings { folder: "tests/golden".into(), update, tolerance: None, load: LoadOptions::default() };
+    let update =
+        std::env::var_os("CAROM_UPDATE").is_some_and(|value| !value.is_empty() && value != "0");
+    let settings = Settings {
+        folder: "tests/golden".into(),
+        update,
+        tolerance: None,
+        load: LoadOptions::default(),
+    };
     let mut outcome = test_scene(&file, &settings);
     if outcome.accept.is_some() {
         outcome.accept = Some("CAROM_UPDATE=1 cargo test".to_owned());
     }
     // Tests run side by side, so each has a report of its own.
-    let report = write_report(&Path::new("output/report").join(&file.name), std::slice::from_ref(&outcome));
+    let report = write_report(
+        &Path::new("output/report").join(&file.name),
+        std::slice::from_ref(&outcome),
+    );
     if outcome.is_failure() {
-        let page = report.ok().flatten().map(|page| format!("\nreport: {}", page.display()));
-        panic!("{}: {}{}", file.path.display(), outcome.explanation(), page.unwrap_or_default());
+        let page = report
+            .ok()
+            .flatten()
+            .map(|page| format!("\nreport: {}", page.display()));
+        panic!(
+            "{}: {}{}",
+            file.path.display(),
+            outcome.explanation(),
+            page.unwrap_or_default()
+        );
     }
 }

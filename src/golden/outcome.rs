@@ -86,19 +86,33 @@ impl Outcome {
 
     /// The line of the scene that is wrong.
     pub fn line(&self) -> Option<usize> {
-        let Verdict::Broken(error) = &self.verdict else { return None };
+        let Verdict::Broken(error) = &self.verdict else {
+            return None;
+        };
         first_error(error).place.as_ref().map(|place| place.line)
     }
 }
 
 fn first_error(error: &Error) -> &Diagnostic {
-    error.diagnostics().iter().find(|diagnostic| diagnostic.is_error).unwrap_or(&error.diagnostics()[0])
+    error
+        .diagnostics()
+        .iter()
+        .find(|diagnostic| diagnostic.is_error)
+        .unwrap_or(&error.diagnostics()[0])
 }
 
 /// `text` as one argument of a command, to paste into a shell.
 pub fn shell_word(text: &str) -> String {
-    let text = if text.len() > 1 && text.starts_with('-') { &format!("./{text}") } else { text };
-    match !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c)) {
+    let text = if text.len() > 1 && text.starts_with('-') {
+        &format!("./{text}")
+    } else {
+        text
+    };
+    match !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-./=".contains(c))
+    {
         true => text.to_owned(),
         false => format!("'{}'", text.replace('\'', "'\\''")),
     }

@@ -14,7 +14,8 @@ use crate::scene::{SceneFile, files_below};
 const FORMAT: u32 = 1;
 /// It holds TOML, but is not named so: it would be taken for a scene.
 const MANIFEST: &str = "golden.txt";
-const HEADING: &str = "# A carom golden. Each frame has a hash of its pixels and a hash of its motion.";
+const HEADING: &str =
+    "# A carom golden. Each frame has a hash of its pixels and a hash of its motion.";
 const LFS_POINTER: &str = "is a Git LFS pointer, not the file itself: run `git lfs pull`";
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,10 +50,17 @@ impl TryFrom<String> for Hashes {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Hashes, &'static str> {
-        let hash = |word: &str| u64::from_str_radix(word, 16).ok().filter(|_| word.len() == 16);
-        let hashes = text
-            .split_once(' ')
-            .and_then(|(pixels, motion)| Some(Hashes { pixels: hash(pixels)?, motion: hash(motion)? }));
+        let hash = |word: &str| {
+            u64::from_str_radix(word, 16)
+                .ok()
+                .filter(|_| word.len() == 16)
+        };
+        let hashes = text.split_once(' ').and_then(|(pixels, motion)| {
+            Some(Hashes {
+                pixels: hash(pixels)?,
+                motion: hash(motion)?,
+            })
+        });
         hashes.ok_or("a frame's line is not two hashes")
     }
 }
@@ -75,20 +83,32 @@ impl Golden {
     /// The golden of `file` below `root`. A scene that has one under a longer name, from a run over a folder above
     /// it, keeps that one. It also takes the longer name if the short one belongs to a scene in such a folder.
     pub fn of(root: &Path, file: &SceneFile) -> Golden {
-        let folders = file.path.ancestors().skip(file.name.iter().count()).filter_map(Path::file_name);
+        let folders = file
+            .path
+            .ancestors()
+            .skip(file.name.iter().count())
+            .filter_map(Path::file_name);
         let longer = folders.scan(file.name.clone(), |name, folder| {
             *name = Path::new(folder).join(&*name);
             Some(name.clone())
         });
-        let mut candidates =
-            [file.name.clone()].into_iter().chain(longer).map(|name| Golden { folder: root.join(name) });
+        let mut candidates = [file.name.clone()]
+            .into_iter()
+            .chain(longer)
+            .map(|name| Golden {
+                folder: root.join(name),
+            });
         let path = file.path.canonicalize().ok();
         let own = candidates.find(|golden| path.is_some() && golden.scene() == path);
-        let short = Golden { folder: root.join(&file.name) };
+        let short = Golden {
+            folder: root.join(&file.name),
+        };
         let below_namesake = || {
             let (namesake, path) = (short.scene()?, path?);
             let folder = namesake.ancestors().nth(file.name.iter().count())?;
-            path.starts_with(folder).then(|| Golden { folder: root.join(SceneFile::below(folder, &path).name) })
+            path.starts_with(folder).then(|| Golden {
+                folder: root.join(SceneFile::below(folder, &path).name),
+            })
         };
         own.or_else(below_namesake).unwrap_or(short)
     }
@@ -96,9 +116,15 @@ impl Golden {
     /// The scene that it was made from, if that still exists. It is found even in a manifest that cannot be used.
     fn scene(&self) -> Option<PathBuf> {
         let text = fs::read_to_string(self.folder.join(MANIFEST)).ok()?;
-        let line: toml::Table = text.lines().find(|line| line.starts_with("scene = "))?.parse().ok()?;
+        let line: toml::Table = text
+            .lines()
+            .find(|line| line.starts_with("scene = "))?
+            .parse()
+            .ok()?;
         let path = self.folder.join(line.get("scene")?.as_str()?);
-        path.canonicalize().ok().filter(|found| found.is_file() && path.file_stem() == self.folder.file_name())
+        path.canonicalize()
+            .ok()
+            .filter(|found| found.is_file() && path.file_stem() == self.folder.file_name())
     }
 
     /// The frames that it has pictures of, by its manifest or, if that is damaged, by their names.
@@ -124,11 +150,13 @@ impl Golden {
         let bytes = read(&path)?;
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}');
-        let damaged = |cause: &str| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display()));
+        let damaged =
+            |cause: &str| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display()));
         if text.contains("\n<<<<<<<") {
             return Err(damaged("it has merge conflict markers"));
         }
-        let Header { format, carom } = toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
+        let Header { format, carom } =
+            toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
         if format > FORMAT {
             let (writer, path) = (carom.unwrap_or_default(), path.display());
             let ours = format!("carom {} reads format {FORMAT}", crate::VERSION);
@@ -147,11 +175,20 @@ impl Golden {
     pub fn picture(&self, frame: u32) -> Result<Frame, Flaw> {
         let path = self.picture_path(frame);
         let decoded = image::load_from_memory_with_format(&read(&path)?, image::ImageFormat::Png);
-        let picture =
-            decoded.map_err(|cause| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display())))?.into_rgba8();
+        let picture = decoded
+            .map_err(|cause| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display())))?
+            .into_rgba8();
         // An optimiser may change the colour of pixels that cannot be seen.
-        let pixels = picture.pixels().map(|pixel| if pixel.0[3] == 0 { [0; 4] } else { pixel.0 }).collect();
-        Ok(Frame { number: frame, width: picture.width(), height: picture.height(), pixels })
+        let pixels = picture
+            .pixels()
+            .map(|pixel| if pixel.0[3] == 0 { [0; 4] } else { pixel.0 })
+            .collect();
+        Ok(Frame {
+            number: frame,
+            width: picture.width(),
+            height: picture.height(),
+            pixels,
+        })
     }
 
     /// Puts the `prepared` pictures and a new manifest in place, once all are written, and removes those of the
@@ -166,16 +203,35 @@ impl Golden {
     ) -> Result<()> {
         let (path, previous) = (self.folder.join(MANIFEST), self.pictures());
         files::make_folder(&self.folder)?;
-        let (carom, scene) = (crate::VERSION.to_owned(), relative(&self.folder, &scene.path).unwrap_or_default());
-        let manifest =
-            Manifest { format: FORMAT, carom, scene, width: size.0, height: size.1, pictures: kept.to_vec(), frames };
-        let text =
-            format!("{HEADING}\n{}", toml::to_string_pretty(&manifest).unwrap_or_default().replace("\n    ", "\n"));
+        let (carom, scene) = (
+            crate::VERSION.to_owned(),
+            relative(&self.folder, &scene.path).unwrap_or_default(),
+        );
+        let manifest = Manifest {
+            format: FORMAT,
+            carom,
+            scene,
+            width: size.0,
+            height: size.1,
+            pictures: kept.to_vec(),
+            frames,
+        };
+        let text = format!(
+            "{HEADING}\n{}",
+            toml::to_string_pretty(&manifest)
+                .unwrap_or_default()
+                .replace("\n    ", "\n")
+        );
         if !fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines())) {
             prepared.push(files::prepare(&path, text.as_bytes())?);
         }
-        prepared.into_iter().try_for_each(|file| file.commit().map(drop))?;
-        previous.iter().filter(|frame| !kept.contains(frame)).try_for_each(|&frame| remove(&self.picture_path(frame)))
+        prepared
+            .into_iter()
+            .try_for_each(|file| file.commit().map(drop))?;
+        previous
+            .iter()
+            .filter(|frame| !kept.contains(frame))
+            .try_for_each(|&frame| remove(&self.picture_path(frame)))
     }
 }
 
@@ -185,21 +241,36 @@ fn read(path: &Path) -> Result<Vec<u8>, Flaw> {
             Err(Flaw::Damaged(format!("`{}` {LFS_POINTER}", path.display())))
         }
         Ok(bytes) => Ok(bytes),
-        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Err(Flaw::Missing),
-        Err(cause) => Err(Flaw::Untouchable(format!("`{}` cannot be read: {}", path.display(), describe_io(&cause)))),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(Flaw::Missing)
+        }
+        Err(cause) => Err(Flaw::Untouchable(format!(
+            "`{}` cannot be read: {}",
+            path.display(),
+            describe_io(&cause)
+        ))),
     }
 }
 
 fn remove(path: &Path) -> Result<()> {
     fs::remove_file(path).or_else(|cause| {
-        if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(Error::io("remove", path, cause)) }
+        if cause.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(Error::io("remove", path, cause))
+        }
     })
 }
 
 /// The way from a folder to a file, with `/` on every system.
 fn relative(folder: &Path, file: &Path) -> Option<String> {
-    let (folder, file) =
-        (folder.canonicalize().ok()?, files::folder_of(file).canonicalize().ok()?.join(file.file_name()?));
+    let (folder, file) = (
+        folder.canonicalize().ok()?,
+        files::folder_of(file)
+            .canonicalize()
+            .ok()?
+            .join(file.file_name()?),
+    );
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
     let steps: Option<Vec<&str>> = folder
         .iter()
@@ -218,30 +289,49 @@ pub struct Orphan {
 
 /// The goldens below `root` that belong to none of `scenes`, nor to any other scene that is still where it was.
 pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
-    let files = if root.is_dir() { files_below(root)? } else { Vec::new() };
+    let files = if root.is_dir() {
+        files_below(root)?
+    } else {
+        Vec::new()
+    };
     let orphan = |file: PathBuf| {
-        let golden = Golden { folder: file.parent()?.to_owned() };
+        let golden = Golden {
+            folder: file.parent()?.to_owned(),
+        };
         let name = golden.folder.strip_prefix(root).ok()?.to_owned();
         // On some systems two spellings name one folder.
-        let is_same =
-            |scene: &SceneFile| root.join(&scene.name).canonicalize().ok() == golden.folder.canonicalize().ok();
+        let is_same = |scene: &SceneFile| {
+            root.join(&scene.name).canonicalize().ok() == golden.folder.canonicalize().ok()
+        };
         if scenes.iter().any(|scene| scene.name == name) || scenes.iter().any(is_same) {
             return None;
         }
         // A file that does not even begin as carom's may be anyone's.
-        let is_ours =
-            golden.manifest().is_ok() || fs::read(&file).is_ok_and(|bytes| bytes.starts_with(HEADING.as_bytes()));
+        let is_ours = golden.manifest().is_ok()
+            || fs::read(&file).is_ok_and(|bytes| bytes.starts_with(HEADING.as_bytes()));
         (is_ours && golden.scene().is_none()).then_some(Orphan { name, golden })
     };
-    Ok(files.into_iter().filter(|file| file.ends_with(MANIFEST)).filter_map(orphan).collect())
+    Ok(files
+        .into_iter()
+        .filter(|file| file.ends_with(MANIFEST))
+        .filter_map(orphan)
+        .collect())
 }
 
 impl Orphan {
     /// Removes carom's own files, and the folders that this leaves empty.
     pub fn prune(&self) -> Result<()> {
-        self.golden.pictures().into_iter().try_for_each(|frame| remove(&self.golden.picture_path(frame)))?;
+        self.golden
+            .pictures()
+            .into_iter()
+            .try_for_each(|frame| remove(&self.golden.picture_path(frame)))?;
         remove(&self.golden.folder.join(MANIFEST))?;
-        let _ = self.golden.folder.ancestors().take(self.name.iter().count()).try_for_each(fs::remove_dir);
+        let _ = self
+            .golden
+            .folder
+            .ancestors()
+            .take(self.name.iter().count())
+            .try_for_each(fs::remove_dir);
         Ok(())
     }
 }

@@ -20,20 +20,32 @@ const INCLUDED: [(&str, &str); 3] = [
 pub fn render(page: &'static str, values: &serde_json::Value) -> String {
     let mut templates = Environment::new();
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
-    let added = INCLUDED.into_iter().try_for_each(|(name, text)| templates.add_template(name, text));
-    added.and_then(|()| templates.render_str(page, Serde(values))).expect("the built-in pages are valid templates")
+    let added = INCLUDED
+        .into_iter()
+        .try_for_each(|(name, text)| templates.add_template(name, text));
+    added
+        .and_then(|()| templates.render_str(page, Serde(values)))
+        .expect("the built-in pages are valid templates")
 }
 
 /// Where `page` goes in `folder`. The error is that something else is there, such as the front page of a user's site.
 pub fn place_for(page: &'static str, folder: &Path) -> Result<PathBuf> {
     let (path, mut head) = (folder.join("index.html"), Vec::new());
-    let marker = page.lines().find(|line| line.contains(r#"name="generator""#)).expect("a page names its generator");
+    let marker = page
+        .lines()
+        .find(|line| line.contains(r#"name="generator""#))
+        .expect("a page names its generator");
     let is_foreign = path.is_file()
-        && (std::fs::File::open(&path).and_then(|file| file.take(4096).read_to_end(&mut head)).is_err()
+        && (std::fs::File::open(&path)
+            .and_then(|file| file.take(4096).read_to_end(&mut head))
+            .is_err()
             || !String::from_utf8_lossy(&head).contains(marker));
     match is_foreign {
-        true => Err(Error::input(format!("`{}` is another page, and would be overwritten", path.display()))
-            .hint("choose another folder, or remove that file")),
+        true => Err(Error::input(format!(
+            "`{}` is another page, and would be overwritten",
+            path.display()
+        ))
+        .hint("choose another folder, or remove that file")),
         false => Ok(path),
     }
 }

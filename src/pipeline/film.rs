@@ -16,15 +16,26 @@ pub struct Show {
 
 impl Show {
     pub fn new(scene: Scene) -> Show {
-        Show { scene, playback: OnceLock::new() }
+        Show {
+            scene,
+            playback: OnceLock::new(),
+        }
     }
 
     pub fn playback(&self) -> Result<&Playback> {
-        self.playback.get_or_init(|| Playback::new(&self.scene)).as_ref().map_err(Clone::clone)
+        self.playback
+            .get_or_init(|| Playback::new(&self.scene))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     pub fn film(&self, scale: f64) -> Result<Film<'_>> {
-        Ok(Film { scene: &self.scene, size: self.scene.canvas.picture_size(scale)?, playback: self.playback()?, scale })
+        Ok(Film {
+            scene: &self.scene,
+            size: self.scene.canvas.picture_size(scale)?,
+            playback: self.playback()?,
+            scale,
+        })
     }
 }
 
@@ -64,11 +75,15 @@ impl<'a> Film<'a> {
         mut consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
     ) -> Result<()> {
         let (memory, clock) = (Memory::new(&self.scene.canvas), self.scene.clock);
-        let mut plan =
-            wanted.scan(0, |next, frame| Some(lead_in(memory, std::mem::replace(next, frame + 1), frame))).flatten();
+        let mut plan = wanted
+            .scan(0, |next, frame| {
+                Some(lead_in(memory, std::mem::replace(next, frame + 1), frame))
+            })
+            .flatten();
         let mut renderer = Renderer::new(self.scene, self.scale, self.size);
         let (mut shots, mut seen_in_shots) = (Vec::<Shot>::new(), Vec::new());
-        let (mut drawn, mut seen_in_drawn, mut spare) = (Vec::new(), Vec::new(), Vec::<Frame>::new());
+        let (mut drawn, mut seen_in_drawn, mut spare) =
+            (Vec::new(), Vec::new(), Vec::<Frame>::new());
         loop {
             let simulate = || -> Result<_> {
                 let (mut shots, mut seen) = (Vec::new(), Vec::new());
@@ -82,14 +97,20 @@ impl<'a> Film<'a> {
                 }
                 Ok((shots, seen))
             };
-            let hand_over =
-                || if drawn.is_empty() { Ok(()) } else { consume(&drawn, std::mem::take(&mut seen_in_drawn)) };
+            let hand_over = || {
+                if drawn.is_empty() {
+                    Ok(())
+                } else {
+                    consume(&drawn, std::mem::take(&mut seen_in_drawn))
+                }
+            };
             let shown = seen_in_shots.len();
             let draw = || {
                 spare.resize_with(shown, || Frame::blank(self.size));
                 renderer.draw(std::mem::take(&mut shots), &mut spare);
             };
-            let (simulated, (consumed, ())) = rayon::join(simulate, || rayon::join(hand_over, draw));
+            let (simulated, (consumed, ())) =
+                rayon::join(simulate, || rayon::join(hand_over, draw));
             consumed?;
             std::mem::swap(&mut drawn, &mut spare);
             seen_in_drawn = seen_in_shots;
@@ -106,7 +127,9 @@ impl<'a> Film<'a> {
         let bytes = 4 * width as usize * height as usize
             + bodies as usize * self.scene.canvas.samples as usize * Shot::BYTES_PER_BODY;
         let wanted = ((8 << 20) / bytes).min(64).max(2 * threads);
-        wanted.min((128 << 20) * threads.div_ceil(4).min(8) / bytes).max(1)
+        wanted
+            .min((128 << 20) * threads.div_ceil(4).min(8) / bytes)
+            .max(1)
     }
 }
 
@@ -140,11 +163,21 @@ impl Projector<'_> {
         let (frame, is_shown) = (self.next, self.next == number);
         self.next += 1;
         if frame < Memory::new(&self.film.scene.canvas).first_needed(number) {
-            return self.world.advance(self.film.scene.clock.time(frame.into())).map(|()| None);
+            return self
+                .world
+                .advance(self.film.scene.clock.time(frame.into()))
+                .map(|()| None);
         }
         let mut picture = is_shown.then(|| Frame::blank(self.film.size));
-        self.renderer
-            .draw(vec![Shot::take(&mut self.world, frame, is_shown, self.film.scale)?], picture.as_mut_slice());
+        self.renderer.draw(
+            vec![Shot::take(
+                &mut self.world,
+                frame,
+                is_shown,
+                self.film.scale,
+            )?],
+            picture.as_mut_slice(),
+        );
         Ok(picture)
     }
 }

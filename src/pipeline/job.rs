@@ -89,21 +89,40 @@ impl<'a> Job<'a> {
             loops: options.loops,
             quality: options.quality,
             max_size: options.max_size,
-            fingerprint: format!("{} scene {:032x} scale {}", crate::VERSION, scene.fingerprint, film.scale),
+            fingerprint: format!(
+                "{} scene {:032x} scale {}",
+                crate::VERSION,
+                scene.fingerprint,
+                film.scale
+            ),
         };
-        let job = Job { film, clip, outputs, frames, shard: options.shard, resume: options.resume };
+        let job = Job {
+            film,
+            clip,
+            outputs,
+            frames,
+            shard: options.shard,
+            resume: options.resume,
+        };
         for output in &job.outputs {
             let path = output.path.display();
-            if matches!(output.format, Format::Png(Numbering { digits: None, .. })) && job.frames.len() > 1 {
+            if matches!(output.format, Format::Png(Numbering { digits: None, .. }))
+                && job.frames.len() > 1
+            {
                 return Err(Error::input(format!("`{path}` holds one frame, and {} are selected", job.frames.len())).hint(
                     "pick one with `--frames last`, number them with `-o frame_####.png` or a folder, or animate with .apng or .gif",
                 ));
-            } else if job.needs_sound(output) && job.seconds().end - job.seconds().start > 20_000.0 {
+            } else if job.needs_sound(output) && job.seconds().end - job.seconds().start > 20_000.0
+            {
                 return Err(
-                    Error::input(format!("the sound of `{path}` would be too long")).hint("the limit is 20000 seconds")
+                    Error::input(format!("the sound of `{path}` would be too long"))
+                        .hint("the limit is 20000 seconds"),
                 );
             } else if job.shard.is_some() && files::is_stream(&output.path) {
-                return Err(Error::input(format!("shards cannot write to the device `{path}`")).hint("name a file"));
+                return Err(
+                    Error::input(format!("shards cannot write to the device `{path}`"))
+                        .hint("name a file"),
+                );
             } else if let Format::Video(container) = output.format {
                 container.check(job.needs_sound(output))?;
             }
@@ -113,36 +132,70 @@ impl<'a> Job<'a> {
 
     /// Checks that no file would be written twice, or replace one that a scene reads.
     pub fn check_together(jobs: &[Job]) -> Result<()> {
-        let outputs = jobs.iter().flat_map(|job| job.outputs.iter().map(|output| (output, job.frames.clone())));
-        Output::check_clashes(&outputs.collect::<Vec<_>>(), jobs.iter().flat_map(|job| &job.film.scene.assets))
+        let outputs = jobs.iter().flat_map(|job| {
+            job.outputs
+                .iter()
+                .map(|output| (output, job.frames.clone()))
+        });
+        Output::check_clashes(
+            &outputs.collect::<Vec<_>>(),
+            jobs.iter().flat_map(|job| &job.film.scene.assets),
+        )
     }
 
     /// `progress` is told how many frames are done, out of how many.
     pub fn run(&self, progress: &(dyn Fn(u32, u32) + Sync)) -> Result<Vec<Report>> {
-        let frames = self.shard.map_or(self.frames.clone(), |shard| shard.share(&self.frames));
-        let mut open = self.outputs.iter().map(|output| self.open(output, &frames)).collect::<Result<Vec<_>>>()?;
-        let is_missing =
-            |frame: &u32| open.iter().any(|open| open.sink.is_some() && open.kept.binary_search(frame).is_err());
+        let frames = self
+            .shard
+            .map_or(self.frames.clone(), |shard| shard.share(&self.frames));
+        let mut open = self
+            .outputs
+            .iter()
+            .map(|output| self.open(output, &frames))
+            .collect::<Result<Vec<_>>>()?;
+        let is_missing = |frame: &u32| {
+            open.iter()
+                .any(|open| open.sink.is_some() && open.kept.binary_search(frame).is_err())
+        };
         let wanted: Vec<u32> = frames.clone().filter(is_missing).collect();
-        let mut mixer = if self.shard.is_none() { self.mixer()? } else { None };
-        let mut world = self.film.world(Record { cues: mixer.is_some(), ..Record::default() });
+        let mut mixer = if self.shard.is_none() {
+            self.mixer()?
+        } else {
+            None
+        };
+        let mut world = self.film.world(Record {
+            cues: mixer.is_some(),
+            ..Record::default()
+        });
         let (mut done, total) = (0, wanted.len() as u32);
         progress(done, total);
         let listen = |world: &mut World| mixer.iter_mut().try_for_each(|mixer| mix(mixer, world));
-        self.film.roll(&mut world, wanted.into_iter(), listen, |frames, _| {
-            let sinks = open.par_iter_mut().filter_map(|open| open.sink.as_mut());
-            sinks.map(|sink| sink.write(frames)).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
-            done += frames.len() as u32;
-            progress(done, total);
-            Ok(())
-        })?;
+        self.film
+            .roll(&mut world, wanted.into_iter(), listen, |frames, _| {
+                let sinks = open.par_iter_mut().filter_map(|open| open.sink.as_mut());
+                sinks
+                    .map(|sink| sink.write(frames))
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .collect::<Result<()>>()?;
+                done += frames.len() as u32;
+                progress(done, total);
+                Ok(())
+            })?;
         let sound = self.finish_sound(mixer, &mut world)?;
         let mut warning = world.warning();
         drop(world);
         let finish = |(output, Open { sink, part, kept }): (&Output, Open)| {
             let mut written = match sink {
-                Some(sink) => sink.finish(sound.as_ref().map(Staged::path).filter(|_| self.needs_sound(output)))?,
-                None => sound.as_ref().map_or(Ok(Written::default()), |sound| self.write_wav(sound, &output.path))?,
+                Some(sink) => sink.finish(
+                    sound
+                        .as_ref()
+                        .map(Staged::path)
+                        .filter(|_| self.needs_sound(output)),
+                )?,
+                None => sound.as_ref().map_or(Ok(Written::default()), |sound| {
+                    self.write_wav(sound, &output.path)
+                })?,
             };
             written.warnings.extend(warning.take());
             if let Some(part) = part.as_ref().filter(|_| kept.is_empty()) {
@@ -151,7 +204,12 @@ impl<'a> Job<'a> {
                 self.remove_stale_frames(output)?;
             }
             let path = part.map_or(output.path.clone(), |part| part.path());
-            Ok(Report { path, frames: frames.len() as u32, kept: kept.len() as u32, written })
+            Ok(Report {
+                path,
+                frames: frames.len() as u32,
+                kept: kept.len() as u32,
+                written,
+            })
         };
         all_finished(self.outputs.iter().zip(open).map(finish))
     }
@@ -165,11 +223,19 @@ impl<'a> Job<'a> {
                     files::folder_of(&names.path(0)),
                     frames.clone().map(|number| names.path(number)),
                 );
-                kept =
-                    frames.clone().into_par_iter().filter(|&number| self.check_frame(names, number).is_ok()).collect();
+                kept = frames
+                    .clone()
+                    .into_par_iter()
+                    .filter(|&number| self.check_frame(names, number).is_ok())
+                    .collect();
             }
             return Ok(Open {
-                sink: Some(Box::new(Sequence { clip, names, kept: kept.clone(), bytes: 0 })),
+                sink: Some(Box::new(Sequence {
+                    clip,
+                    names,
+                    kept: kept.clone(),
+                    bytes: 0,
+                })),
                 part: None,
                 kept,
             });
@@ -179,17 +245,28 @@ impl<'a> Job<'a> {
         if self.resume {
             files::remove_leftovers(files::folder_of(&path), [path.clone()].into_iter());
             if part.as_ref().is_some_and(|part| part.check().is_ok()) {
-                return Ok(Open { sink: None, part, kept: frames.clone().collect() });
+                return Ok(Open {
+                    sink: None,
+                    part,
+                    kept: frames.clone().collect(),
+                });
             }
         }
         let sink: Option<Box<dyn Sink>> = match output.format {
             _ if frames.is_empty() => None,
             Format::Gif | Format::Apng => {
-                let assembler =
-                    if part.is_some() { Box::new(RecordFile::new(&path)?) } else { self.assembler(output)? };
+                let assembler = if part.is_some() {
+                    Box::new(RecordFile::new(&path)?)
+                } else {
+                    self.assembler(output)?
+                };
                 Some(Box::new(RecordSink {
                     clip,
-                    pack: if output.format == Format::Gif { gif::pack } else { png::pack },
+                    pack: if output.format == Format::Gif {
+                        gif::pack
+                    } else {
+                        png::pack
+                    },
                     assembler,
                 }))
             }
@@ -199,7 +276,11 @@ impl<'a> Job<'a> {
             }
             Format::Png(_) | Format::Wav => None,
         };
-        Ok(Open { sink, part, kept: Vec::new() })
+        Ok(Open {
+            sink,
+            part,
+            kept: Vec::new(),
+        })
     }
 
     /// For a GIF or an APNG.
@@ -213,7 +294,9 @@ impl<'a> Job<'a> {
     /// After a full render, frames past the end are from a longer scene.
     pub(super) fn remove_stale_frames(&self, output: &Output) -> Result<()> {
         match &output.format {
-            Format::Png(names) if names.digits.is_some() && self.frames == (0..self.film.playback.frames) => {
+            Format::Png(names)
+                if names.digits.is_some() && self.frames == (0..self.film.playback.frames) =>
+            {
                 names.remove_from(self.frames.end)
             }
             _ => Ok(()),
@@ -221,7 +304,8 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn needs_sound(&self, output: &Output) -> bool {
-        output.format == Format::Wav || matches!(output.format, Format::Video(_)) && !self.film.scene.sounds.is_empty()
+        output.format == Format::Wav
+            || matches!(output.format, Format::Video(_)) && !self.film.scene.sounds.is_empty()
     }
 
     /// The stretch of time that the frames fill.
@@ -230,18 +314,31 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn mixer(&self) -> Result<Option<Mixer>> {
-        let Some(output) = self.outputs.iter().find(|output| self.needs_sound(output)) else { return Ok(None) };
+        let Some(output) = self.outputs.iter().find(|output| self.needs_sound(output)) else {
+            return Ok(None);
+        };
         let samples = |sound: &Sound| match sound {
             Sound::Note(frequency) => sound::note(*frequency, SAMPLE_RATE),
             Sound::Recording(samples) => sound::recording(samples, SAMPLE_RATE),
         };
-        Mixer::new(self.film.scene.sounds.par_iter().map(samples).collect(), SAMPLE_RATE, self.seconds(), &output.path)
-            .map(Some)
+        Mixer::new(
+            self.film.scene.sounds.par_iter().map(samples).collect(),
+            SAMPLE_RATE,
+            self.seconds(),
+            &output.path,
+        )
+        .map(Some)
     }
 
     /// Runs `world` on to the end of the last frame, and returns the finished sound.
-    pub(super) fn finish_sound(&self, mixer: Option<Mixer>, world: &mut World) -> Result<Option<Staged>> {
-        let Some(mut mixer) = mixer else { return Ok(None) };
+    pub(super) fn finish_sound(
+        &self,
+        mixer: Option<Mixer>,
+        world: &mut World,
+    ) -> Result<Option<Staged>> {
+        let Some(mut mixer) = mixer else {
+            return Ok(None);
+        };
         let clock = self.film.scene.clock;
         let end = clock.time(self.frames.end.into());
         while world.time() < end && !self.film.scene.sounds.is_empty() {
@@ -253,19 +350,32 @@ impl<'a> Job<'a> {
 
     pub(super) fn write_wav(&self, sound: &Staged, path: &Path) -> Result<Written> {
         let mut copy = Staged::new(path)?;
-        let copied = std::fs::File::open(sound.path()).and_then(|mut file| std::io::copy(&mut file, &mut copy));
+        let copied = std::fs::File::open(sound.path())
+            .and_then(|mut file| std::io::copy(&mut file, &mut copy));
         copied.map_err(|cause| copy.error(cause))?;
-        let silence = Diagnostic::warning(format!("`{}` is silent: no rule of the scene has `play`", path.display()));
+        let silence = Diagnostic::warning(format!(
+            "`{}` is silent: no rule of the scene has `play`",
+            path.display()
+        ));
         Ok(Written {
             bytes: copy.commit()?,
-            warnings: self.film.scene.sounds.is_empty().then_some(silence).into_iter().collect(),
+            warnings: self
+                .film
+                .scene
+                .sounds
+                .is_empty()
+                .then_some(silence)
+                .into_iter()
+                .collect(),
         })
     }
 }
 
 /// An output whose reader has gone away has no report, and does not keep the others from being finished.
 pub(super) fn all_finished(reports: impl Iterator<Item = Result<Report>>) -> Result<Vec<Report>> {
-    reports.filter_map(|report| despite_closed_pipe(report).transpose()).collect()
+    reports
+        .filter_map(|report| despite_closed_pipe(report).transpose())
+        .collect()
 }
 
 /// Mixes the sounds since the last call.
@@ -279,21 +389,55 @@ fn mix(mixer: &mut Mixer, world: &mut World) -> Result<()> {
 
 /// The opaque colours that the scene names.
 fn flat_colors(scene: &Scene) -> Vec<Rgba> {
-    let paints =
-        scene.bodies.iter().map(|body| body.paint).chain(scene.arena.obstacles.iter().map(|obstacle| obstacle.paint));
-    let mut colors: std::collections::BTreeSet<Rgba> =
-        paints.filter_map(|paint| if let Paint::Fixed(color) = paint { Some(color) } else { None }).collect();
-    colors.extend(scene.canvas.border.map(|border| border.color).into_iter().chain([scene.canvas.background]));
+    let paints = scene
+        .bodies
+        .iter()
+        .map(|body| body.paint)
+        .chain(scene.arena.obstacles.iter().map(|obstacle| obstacle.paint));
+    let mut colors: std::collections::BTreeSet<Rgba> = paints
+        .filter_map(|paint| {
+            if let Paint::Fixed(color) = paint {
+                Some(color)
+            } else {
+                None
+            }
+        })
+        .collect();
     colors.extend(
-        scene.bodies.iter().map(|body| body.outline.color).chain(scene.captions.iter().map(|caption| caption.color)),
+        scene
+            .canvas
+            .border
+            .map(|border| border.color)
+            .into_iter()
+            .chain([scene.canvas.background]),
     );
-    for template in scene.groups.iter().filter_map(|group| group.template.as_ref()) {
-        colors.extend(template.coloring.colors(template.count()).into_iter().chain([template.body(0).outline.color]));
+    colors.extend(
+        scene
+            .bodies
+            .iter()
+            .map(|body| body.outline.color)
+            .chain(scene.captions.iter().map(|caption| caption.color)),
+    );
+    for template in scene
+        .groups
+        .iter()
+        .filter_map(|group| group.template.as_ref())
+    {
+        colors.extend(
+            template
+                .coloring
+                .colors(template.count())
+                .into_iter()
+                .chain([template.body(0).outline.color]),
+        );
     }
     for rule in &scene.rules {
         if let Some(RuleColor::Own(coloring)) = &rule.color {
             colors.extend(coloring.colors(0));
         }
     }
-    colors.into_iter().filter(|color| color.is_opaque()).collect()
+    colors
+        .into_iter()
+        .filter(|color| color.is_opaque())
+        .collect()
 }

@@ -16,5 +16,7 @@ use crate::error::{Error, Result};
 /// The threads that work runs on once it is `install`ed there; `jobs` 0 means one for each core.
 pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-    pool.map_err(|cause| Error::failed(format!("cannot start threads: {cause}")).hint("use fewer `--jobs`"))
+    pool.map_err(|cause| {
+        Error::failed(format!("cannot start threads: {cause}")).hint("use fewer `--jobs`")
+    })
 }

@@ -18,13 +18,17 @@ impl Selection {
     /// Out of the `frames` of the scene with that name.
     pub fn resolve(self, scene: &str, frames: u32) -> Result<Range<u32>> {
         let range = match self {
-            Selection::Range(first, end) => first..end.unwrap_or(frames.max(first.saturating_add(1))),
+            Selection::Range(first, end) => {
+                first..end.unwrap_or(frames.max(first.saturating_add(1)))
+            }
             Selection::Last => frames - 1..frames,
         };
         let hint = format!("frames count from 0, and the last is {}", frames - 1);
         match range {
             _ if range.is_empty() => Err(Error::input("no frames are selected").hint(hint)),
-            _ if range.end > frames => Err(Error::input(format!("{scene} has no frame {}", range.end - 1)).hint(hint)),
+            _ if range.end > frames => {
+                Err(Error::input(format!("{scene} has no frame {}", range.end - 1)).hint(hint))
+            }
             _ => Ok(range),
         }
     }
@@ -35,7 +39,11 @@ impl FromStr for Selection {
 
     fn from_str(text: &str) -> Result<Selection, String> {
         let number = |text: &str| {
-            let parsed = text.trim().parse::<u32>().ok().filter(|&number| number < u32::MAX);
+            let parsed = text
+                .trim()
+                .parse::<u32>()
+                .ok()
+                .filter(|&number| number < u32::MAX);
             parsed.ok_or_else(|| "write A-B, A-, N or last, such as 0-99".to_owned())
         };
         match text.to_ascii_lowercase().split_once('-') {
@@ -63,15 +71,23 @@ impl Shard {
 
     /// Its share of `frames`; empty if there are more shards than frames.
     pub fn share(self, frames: &Range<u32>) -> Range<u32> {
-        let edge =
-            |shards: u32| frames.start + (frames.len() as u64 * u64::from(shards) / u64::from(self.count)) as u32;
+        let edge = |shards: u32| {
+            frames.start + (frames.len() as u64 * u64::from(shards) / u64::from(self.count)) as u32
+        };
         edge(self.number - 1)..edge(self.number)
     }
 
     /// This task's place in a Slurm job array.
     fn from_slurm() -> Result<Shard, String> {
-        let variable = |name: &str| std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u32>().ok();
-        let [Some(id), Some(min), Some(max), Some(count)] = ["ID", "MIN", "MAX", "COUNT"].map(variable) else {
+        let variable = |name: &str| {
+            std::env::var(format!("SLURM_ARRAY_TASK_{name}"))
+                .ok()?
+                .parse::<u32>()
+                .ok()
+        };
+        let [Some(id), Some(min), Some(max), Some(count)] =
+            ["ID", "MIN", "MAX", "COUNT"].map(variable)
+        else {
             return Err(
                 "this is not a task of a job array: SLURM_ARRAY_TASK_ID, _MIN, _MAX and _COUNT are not all set"
                     .to_owned(),
@@ -79,7 +95,10 @@ impl Shard {
         };
         let step = variable("STEP").unwrap_or(1).max(1);
         if !(min..=max).contains(&id) || (max - min) / step + 1 != count {
-            return Err("the job array has gaps; use an even one such as --array=1-8, or write K/N".to_owned());
+            return Err(
+                "the job array has gaps; use an even one such as --array=1-8, or write K/N"
+                    .to_owned(),
+            );
         }
         format!("{}/{count}", (id - min) / step + 1).parse()
     }
@@ -92,11 +111,21 @@ impl FromStr for Shard {
         if text.eq_ignore_ascii_case("slurm") {
             return Shard::from_slurm();
         }
-        let shard = text
-            .split_once('/')
-            .and_then(|(number, count)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? }));
+        let shard = text.split_once('/').and_then(|(number, count)| {
+            Some(Shard {
+                number: number.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        });
         shard
-            .filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= Shard::MAX_COUNT)
-            .ok_or_else(|| format!("write K/N, with K from 1 to N and N at most {}, or slurm", Shard::MAX_COUNT))
+            .filter(|shard| {
+                (1..=shard.count).contains(&shard.number) && shard.count <= Shard::MAX_COUNT
+            })
+            .ok_or_else(|| {
+                format!(
+                    "write K/N, with K from 1 to N and N at most {}, or slurm",
+                    Shard::MAX_COUNT
+                )
+            })
     }
 }

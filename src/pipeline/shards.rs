@@ -45,8 +45,10 @@ fn parts_folder(output: &Output) -> PathBuf {
 impl Part {
     pub fn new(job: &Job, output: &Output, shard: Shard) -> Part {
         let (frames, clip) = (shard.share(&job.frames), &job.clip);
-        let (quality, max_size) =
-            (clip.quality.unwrap_or(DEFAULT_QUALITY), clip.max_size.map(|bytes| format!(" --max-size {bytes}")));
+        let (quality, max_size) = (
+            clip.quality.unwrap_or(DEFAULT_QUALITY),
+            clip.max_size.map(|bytes| format!(" --max-size {bytes}")),
+        );
         let flags = format!(
             "--frames {}-{} --loops {} --quality {quality}{}",
             job.frames.start,
@@ -54,7 +56,11 @@ impl Part {
             clip.loops,
             max_size.unwrap_or_default()
         );
-        let expected = Receipt { fingerprint: clip.fingerprint.clone(), flags, hash: String::new() };
+        let expected = Receipt {
+            fingerprint: clip.fingerprint.clone(),
+            flags,
+            hash: String::new(),
+        };
         Part {
             folder: parts_folder(output),
             shard,
@@ -70,7 +76,10 @@ impl Part {
     }
 
     fn file(&self, extension: &str) -> PathBuf {
-        self.folder.join(format!("{:04}-of-{:04}.{extension}", self.shard.number, self.shard.count))
+        self.folder.join(format!(
+            "{:04}-of-{:04}.{extension}",
+            self.shard.number, self.shard.count
+        ))
     }
 
     /// The number of shards that a file with this name is one of.
@@ -94,25 +103,43 @@ impl Part {
                 file.consume(length);
             }
         }
-        Ok(format!("{:04}:{:032x}", self.shard.number, hash.digest128()))
+        Ok(format!(
+            "{:04}:{:032x}",
+            self.shard.number,
+            hash.digest128()
+        ))
     }
 
     /// Marks the data as complete.
     pub fn seal(&self) -> Result<()> {
-        let hash = self.hash().map_err(|cause| Error::io("read", &self.path(), cause))?;
-        let receipt = serde_json::to_string_pretty(&Receipt { hash, ..self.expected.clone() }).unwrap_or_default();
+        let hash = self
+            .hash()
+            .map_err(|cause| Error::io("read", &self.path(), cause))?;
+        let receipt = serde_json::to_string_pretty(&Receipt {
+            hash,
+            ..self.expected.clone()
+        })
+        .unwrap_or_default();
         files::write(&self.file("json"), receipt.as_bytes()).map(drop)
     }
 
     /// The error says what is wrong with it, as in "is missing".
     pub fn check(&self) -> Result<(), String> {
         let receipt = fs::read(self.file("json")).map_err(unreadable)?;
-        let receipt: Receipt = serde_json::from_slice(&receipt).map_err(|_| "is damaged".to_owned())?;
+        let receipt: Receipt =
+            serde_json::from_slice(&receipt).map_err(|_| "is damaged".to_owned())?;
         compare_fingerprints(&receipt.fingerprint, &self.expected.fingerprint)?;
         if receipt.flags != self.expected.flags {
-            return Err(format!("was made with other flags (`{}`, not `{}`)", receipt.flags, self.expected.flags));
+            return Err(format!(
+                "was made with other flags (`{}`, not `{}`)",
+                receipt.flags, self.expected.flags
+            ));
         }
-        if self.hash().map_err(unreadable)? == receipt.hash { Ok(()) } else { Err("is damaged".to_owned()) }
+        if self.hash().map_err(unreadable)? == receipt.hash {
+            Ok(())
+        } else {
+            Err("is damaged".to_owned())
+        }
     }
 }
 
@@ -126,13 +153,21 @@ fn unreadable(cause: io::Error) -> String {
 
 /// Both read "VERSION scene HASH scale SCALE", and a frame's goes on "frame NUMBER".
 fn compare_fingerprints(found: &str, expected: &str) -> Result<(), String> {
-    let words = found.split(' ').chain(std::iter::repeat("?")).zip(expected.split(' '));
-    match words.enumerate().find(|(_, (found, expected))| found != expected) {
+    let words = found
+        .split(' ')
+        .chain(std::iter::repeat("?"))
+        .zip(expected.split(' '));
+    match words
+        .enumerate()
+        .find(|(_, (found, expected))| found != expected)
+    {
         None => Ok(()),
-        Some((0, (found, expected))) => Err(format!("is from another carom version ({found}, not {expected})")),
-        Some((4, (found, expected))) => {
-            Err(format!("was made with other flags (`--scale {found}`, not `--scale {expected}`)"))
-        }
+        Some((0, (found, expected))) => Err(format!(
+            "is from another carom version ({found}, not {expected})"
+        )),
+        Some((4, (found, expected))) => Err(format!(
+            "was made with other flags (`--scale {found}`, not `--scale {expected}`)"
+        )),
         Some((6, _)) => Err("holds another frame".to_owned()),
         Some(_) => Err("is from another scene, or another `--seed` or `--set`".to_owned()),
     }
@@ -142,31 +177,53 @@ impl Job<'_> {
     /// The error says what is wrong with the file of frame `number`.
     pub(super) fn check_frame(&self, names: &Numbering, number: u32) -> Result<(), String> {
         let stamp = png::read_stamp(&names.path(number), true).map_err(unreadable)?;
-        compare_fingerprints(&stamp.ok_or("was not written by carom")?, &png::stamp(&self.clip, number))
+        compare_fingerprints(
+            &stamp.ok_or("was not written by carom")?,
+            &png::stamp(&self.clip, number),
+        )
     }
 
     /// Assembles every output from its parts. Nothing is written unless all are sound.
     pub fn join(&self, progress: &dyn Fn(u32, u32)) -> Result<Vec<Report>> {
         progress(0, self.clip.frames);
-        let (parts, faults): (Vec<_>, Vec<_>) = self.outputs.iter().map(|output| self.survey(output)).unzip();
+        let (parts, faults): (Vec<_>, Vec<_>) = self
+            .outputs
+            .iter()
+            .map(|output| self.survey(output))
+            .unzip();
         let faults = faults.concat();
         if !faults.is_empty() {
-            let more = if faults.len() > 100 { format!("\nand {} more", faults.len() - 100) } else { String::new() };
-            let message =
-                format!("cannot join {}:\n{}{more}", self.film.scene.name, faults[..faults.len().min(100)].join("\n"));
-            return Err(Error::failed(message)
-                .hint("run the shards again with `--resume`, and the same scene and flags as `join`"));
+            let more = if faults.len() > 100 {
+                format!("\nand {} more", faults.len() - 100)
+            } else {
+                String::new()
+            };
+            let message = format!(
+                "cannot join {}:\n{}{more}",
+                self.film.scene.name,
+                faults[..faults.len().min(100)].join("\n")
+            );
+            return Err(Error::failed(message).hint(
+                "run the shards again with `--resume`, and the same scene and flags as `join`",
+            ));
         }
         let sound = match self.mixer()? {
-            Some(mixer) => {
-                self.finish_sound(Some(mixer), &mut self.film.world(Record { cues: true, ..Record::default() }))?
-            }
+            Some(mixer) => self.finish_sound(
+                Some(mixer),
+                &mut self.film.world(Record {
+                    cues: true,
+                    ..Record::default()
+                }),
+            )?,
             None => None,
         };
         let join = |(output, parts): (&Output, Vec<Part>)| {
             let sound = sound.as_ref().filter(|_| self.needs_sound(output));
-            let parts: Vec<(PathBuf, u32)> =
-                parts.iter().filter(|part| part.has_data).map(|part| (part.path(), part.frames.len() as u32)).collect();
+            let parts: Vec<(PathBuf, u32)> = parts
+                .iter()
+                .filter(|part| part.has_data)
+                .map(|part| (part.path(), part.frames.len() as u32))
+                .collect();
             let written = match (&output.format, sound) {
                 (Format::Png(names), _) => {
                     self.remove_stale_frames(output)?;
@@ -177,23 +234,37 @@ impl Job<'_> {
                         .sum::<u64>()
                         .into()
                 }
-                (Format::Video(container), _) => {
-                    container.join(&self.clip, &parts, sound.map(|sound| sound.path()), &output.path)?
-                }
+                (Format::Video(container), _) => container.join(
+                    &self.clip,
+                    &parts,
+                    sound.map(|sound| sound.path()),
+                    &output.path,
+                )?,
                 (_, Some(sound)) => self.write_wav(sound, &output.path)?,
                 (_, None) => self.assemble(output, &parts, progress)?,
             };
-            Ok(Report { path: output.path.clone(), frames: self.clip.frames, kept: 0, written })
+            Ok(Report {
+                path: output.path.clone(),
+                frames: self.clip.frames,
+                kept: 0,
+                written,
+            })
         };
         all_finished(self.outputs.iter().zip(parts).map(join))
     }
 
-    fn assemble(&self, output: &Output, parts: &[(PathBuf, u32)], progress: &dyn Fn(u32, u32)) -> Result<Written> {
+    fn assemble(
+        &self,
+        output: &Output,
+        parts: &[(PathBuf, u32)],
+        progress: &dyn Fn(u32, u32),
+    ) -> Result<Written> {
         let (mut assembler, mut done) = (self.assembler(output)?, 0);
         for (path, frames) in parts {
             let failed = |cause| Error::io("read", path, cause);
             let mut file = BufReader::new(File::open(path).map_err(failed)?);
-            (0..*frames).try_for_each(|_| assembler.add(&read_record(&mut file).map_err(failed)?))?;
+            (0..*frames)
+                .try_for_each(|_| assembler.add(&read_record(&mut file).map_err(failed)?))?;
             done += frames;
             progress(done, self.clip.frames);
         }
@@ -204,18 +275,38 @@ impl Job<'_> {
     fn survey(&self, output: &Output) -> (Vec<Part>, Vec<String>) {
         if let Format::Png(names) = &output.format {
             let check = |number| Some((number, self.check_frame(names, number).err()?));
-            let faults: Vec<(u32, String)> = self.frames.clone().into_par_iter().filter_map(check).collect();
+            let faults: Vec<(u32, String)> = self
+                .frames
+                .clone()
+                .into_par_iter()
+                .filter_map(check)
+                .collect();
             let describe = |run: &[(u32, String)]| {
                 let ((first, fault), last) = (&run[0], run[run.len() - 1].0);
-                let others = if last > *first { format!("; so too each up to frame {last}") } else { String::new() };
-                format!("frame {first} (`{}`) {fault}{others}", names.path(*first).display())
+                let others = if last > *first {
+                    format!("; so too each up to frame {last}")
+                } else {
+                    String::new()
+                };
+                format!(
+                    "frame {first} (`{}`) {fault}{others}",
+                    names.path(*first).display()
+                )
             };
-            return (Vec::new(), faults.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1).map(describe).collect());
+            return (
+                Vec::new(),
+                faults
+                    .chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1)
+                    .map(describe)
+                    .collect(),
+            );
         }
         // The folder may also hold parts from when the work was split another way; the most complete set counts.
         let folder = parts_folder(output);
         let surveys = counts_in(&folder).into_iter().map(|count| {
-            let parts: Vec<Part> = (1..=count).map(|number| Part::new(self, output, Shard { number, count })).collect();
+            let parts: Vec<Part> = (1..=count)
+                .map(|number| Part::new(self, output, Shard { number, count }))
+                .collect();
             let describe = |part: &Part| {
                 Some(format!(
                     "shard {}/{count} (`{}`) {}",
@@ -228,7 +319,15 @@ impl Job<'_> {
             (parts, faults)
         });
         let best = surveys.min_by_key(|(parts, faults)| faults.len() * 1_000_000 / parts.len());
-        best.unwrap_or_else(|| (Vec::new(), vec![format!("`{}` is missing, or holds no parts", folder.display())]))
+        best.unwrap_or_else(|| {
+            (
+                Vec::new(),
+                vec![format!(
+                    "`{}` is missing, or holds no parts",
+                    folder.display()
+                )],
+            )
+        })
     }
 }
 

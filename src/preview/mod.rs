@@ -15,8 +15,7 @@ use crate::scene::{LoadOptions, SceneFile};
 use watch::Watched;
 
 const DEFAULT_PORT: u16 = 7420;
-const POLICY: &str =
-    "default-src 'none'; connect-src 'self'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+const POLICY: &str = "default-src 'none'; connect-src 'self'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 const TEXT: &str = "text/plain; charset=utf-8";
 
 pub struct Server {
@@ -30,15 +29,22 @@ impl Server {
     pub fn start(file: SceneFile, options: LoadOptions, port: Option<u16>) -> Result<Server> {
         let scene = Watched::start(file, options)?;
         let failed = |cause: String| {
-            Error::failed(format!("cannot listen on port {}: {cause}", port.unwrap_or(0)))
-                .hint("`--port 0` takes a free one")
+            Error::failed(format!(
+                "cannot listen on port {}: {cause}",
+                port.unwrap_or(0)
+            ))
+            .hint("`--port 0` takes a free one")
         };
         let listener = port
             .map_or_else(|| listen(DEFAULT_PORT).or_else(|_| listen(0)), listen)
             .map_err(|cause| failed(describe_io(&cause)))?;
-        let port = listener.local_addr().map_err(|cause| failed(describe_io(&cause)))?.port();
+        let port = listener
+            .local_addr()
+            .map_err(|cause| failed(describe_io(&cause)))?
+            .port();
         Ok(Server {
-            http: tiny_http::Server::from_listener(listener, None).map_err(|cause| failed(cause.to_string()))?,
+            http: tiny_http::Server::from_listener(listener, None)
+                .map_err(|cause| failed(cause.to_string()))?,
             port,
             scene,
         })
@@ -53,14 +59,20 @@ impl Server {
         // Each open page keeps one thread waiting for a change, and one for a frame.
         std::thread::scope(|scope| {
             for _ in 0..16 {
-                scope.spawn(|| self.http.incoming_requests().for_each(|request| self.respond(request)));
+                scope.spawn(|| {
+                    self.http
+                        .incoming_requests()
+                        .for_each(|request| self.respond(request))
+                });
             }
         });
     }
 
     fn respond(&self, request: Request) {
         let (status, kind, body) = self.answer(&request);
-        let mut response = Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
+        let mut response = Response::from_data(body)
+            .with_status_code(status)
+            .with_chunked_threshold(usize::MAX);
         let headers = [
             ("Content-Type", kind),
             ("Cache-Control", "no-store"),
@@ -86,21 +98,37 @@ impl Server {
             .collect();
         let is_local = |host: &str| {
             let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
-            port.parse::<u16>().is_ok() && (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
+            port.parse::<u16>().is_ok()
+                && (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
         };
         if !matches!(hosts[..], [host] if is_local(host)) {
-            return (403, TEXT, b"the preview answers only to 127.0.0.1 and localhost".to_vec());
+            return (
+                403,
+                TEXT,
+                b"the preview answers only to 127.0.0.1 and localhost".to_vec(),
+            );
         } else if !matches!(request.method(), Method::Get | Method::Head) {
             return (405, TEXT, b"the preview is read-only".to_vec());
         }
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-        match (path, path.strip_prefix("/frame/").and_then(|number| number.parse().ok())) {
-            ("/", _) => {
-                (200, "text/html; charset=utf-8", pages::render(pages::PREVIEW, &serde_json::json!({})).into_bytes())
-            }
-            ("/state", _) => {
-                (200, "application/json", self.scene.state(query.strip_prefix("after=")).to_string().into_bytes())
-            }
+        match (
+            path,
+            path.strip_prefix("/frame/")
+                .and_then(|number| number.parse().ok()),
+        ) {
+            ("/", _) => (
+                200,
+                "text/html; charset=utf-8",
+                pages::render(pages::PREVIEW, &serde_json::json!({})).into_bytes(),
+            ),
+            ("/state", _) => (
+                200,
+                "application/json",
+                self.scene
+                    .state(query.strip_prefix("after="))
+                    .to_string()
+                    .into_bytes(),
+            ),
             (_, Some(number)) => match self.scene.frame(number) {
                 Some(Ok(png)) => (200, "image/png", png),
                 Some(Err(error)) => (500, TEXT, error.to_string().into_bytes()),

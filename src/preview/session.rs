@@ -25,7 +25,10 @@ impl Session {
         let ((orders, inbox), alive) = (channel(), Arc::new(()));
         let watch = Arc::downgrade(&alive);
         std::thread::spawn(move || show.film(1.0).map(|film| work(film, &inbox, &watch)));
-        Session { orders, _alive: alive }
+        Session {
+            orders,
+            _alive: alive,
+        }
     }
 
     /// The frame arrives as a PNG file; nothing does if there is no such frame, or the session ends first.
@@ -44,9 +47,14 @@ fn work(film: Film, inbox: &Receiver<Order>, alive: &Weak<()>) {
             let _ = reply.send(Ok(png.clone()));
             continue;
         }
-        let mut steps = std::iter::from_fn(|| (alive.strong_count() > 0).then(|| projector.work_toward(number)));
-        let Some(drawn) = steps.find_map(Result::transpose) else { return };
-        let png = drawn.map(|frame| png::still(&frame, !film.scene.canvas.background.is_opaque(), None));
+        let mut steps = std::iter::from_fn(|| {
+            (alive.strong_count() > 0).then(|| projector.work_toward(number))
+        });
+        let Some(drawn) = steps.find_map(Result::transpose) else {
+            return;
+        };
+        let png =
+            drawn.map(|frame| png::still(&frame, !film.scene.canvas.background.is_opaque(), None));
         match &png {
             Ok(png) => {
                 cached_bytes += png.len();

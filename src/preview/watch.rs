@@ -41,7 +41,13 @@ struct Stamp(Option<(u64, Option<SystemTime>, Option<Vec<u8>>)>);
 fn stamp(path: &PathBuf) -> Stamp {
     let file = path.metadata().ok().filter(|file| file.is_file());
     Stamp(file.map(|file| {
-        (file.len(), file.modified().ok(), (file.len() < 1 << 16).then(|| std::fs::read(path).ok()).flatten())
+        (
+            file.len(),
+            file.modified().ok(),
+            (file.len() < 1 << 16)
+                .then(|| std::fs::read(path).ok())
+                .flatten(),
+        )
     }))
 }
 
@@ -75,7 +81,12 @@ impl Watched {
     }
 
     /// Returns the files to watch, the scene's first.
-    fn load(&self, file: &SceneFile, source: Result<Source>, options: &LoadOptions) -> Vec<PathBuf> {
+    fn load(
+        &self,
+        file: &SceneFile,
+        source: Result<Source>,
+        options: &LoadOptions,
+    ) -> Vec<PathBuf> {
         let mut paths = vec![file.path.clone()];
         let loaded = source.and_then(|source| {
             let loaded = scene::load(&source, options);
@@ -91,9 +102,15 @@ impl Watched {
         });
         let mut current = lock(&self.current);
         // From the clock, so that a page that outlives the server sees the next one's scene as new.
-        current.version = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
+        current.version = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_nanos()
+            .to_string();
         match loaded {
-            Ok((facts, session)) => (current.facts, current.session, current.error) = (facts, Some(session), None),
+            Ok((facts, session)) => {
+                (current.facts, current.session, current.error) = (facts, Some(session), None)
+            }
             Err(error) => current.error = Some(error.to_string()),
         }
         self.changed.notify_all();
@@ -102,8 +119,11 @@ impl Watched {
 
     /// Waits a while for a version other than `after`.
     pub fn state(&self, after: Option<&str>) -> Json {
-        let waited =
-            self.changed.wait_timeout_while(lock(&self.current), PATIENCE, |current| Some(&*current.version) == after);
+        let waited = self
+            .changed
+            .wait_timeout_while(lock(&self.current), PATIENCE, |current| {
+                Some(&*current.version) == after
+            });
         let (current, _) = waited.unwrap_or_else(std::sync::PoisonError::into_inner);
         json!({ "version": current.version, "name": current.name, "scene": current.facts, "error": current.error })
     }

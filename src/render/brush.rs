@@ -69,7 +69,9 @@ impl Brush<'_> {
     }
 
     pub fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
-        let Some(details) = mark.details.as_ref().filter(|details| details.glow > 0.0) else { return };
+        let Some(details) = mark.details.as_ref().filter(|details| details.glow > 0.0) else {
+            return;
+        };
         let ink = Ink::new(mark.main_color());
         if details.half_size.is_some() {
             return self.sprite(layer, &details.sprites.halo, ink);
@@ -82,14 +84,23 @@ impl Brush<'_> {
 
     /// Any one body, with its inks changed by `tint`.
     pub fn body(&mut self, layer: &mut Layer, mark: &Mark, tint: impl Fn(Ink) -> Ink) {
-        let outlined = mark.details.as_ref().filter(|details| details.outline.width > 0.0);
+        let outlined = mark
+            .details
+            .as_ref()
+            .filter(|details| details.outline.width > 0.0);
         let inner = outlined.map(|details| match details.half_size {
             Some(_) => Shape::Sprite(&details.sprites.inner),
-            None => Shape::Disc(Disc { radius: mark.disc.radius - f64::from(details.outline.width), ..mark.disc }),
+            None => Shape::Disc(Disc {
+                radius: mark.disc.radius - f64::from(details.outline.width),
+                ..mark.disc
+            }),
         });
         let fill = Ink::new(mark.color);
-        let [fill, edge] =
-            [fill, outlined.map_or(fill, |details| Ink::new(details.outline.color).over(fill))].map(&tint);
+        let [fill, edge] = [
+            fill,
+            outlined.map_or(fill, |details| Ink::new(details.outline.color).over(fill)),
+        ]
+        .map(&tint);
         vectorized!(simd => for y in self.rows_of_shape(mark) {
             let (row, columns) = (y - self.rows.start, self.cover(Shape::of(mark), inner, y));
             let [outer, hole] = &mut *self.lines;
@@ -104,7 +115,11 @@ impl Brush<'_> {
             layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
         });
         if let Some(details) = &mark.details {
-            self.sprite(layer, &details.sprites.label, tint(Ink::new(details.label_color)));
+            self.sprite(
+                layer,
+                &details.sprites.label,
+                tint(Ink::new(details.label_color)),
+            );
         }
     }
 
@@ -128,7 +143,10 @@ impl Brush<'_> {
     }
 
     fn rows_of_shape(&self, mark: &Mark) -> Range<usize> {
-        self.rows_near(mark, mark.reach() - mark.details.as_ref().map_or(0.0, |details| details.glow))
+        self.rows_near(
+            mark,
+            mark.reach() - mark.details.as_ref().map_or(0.0, |details| details.glow),
+        )
     }
 
     /// Returns the spans of row `y` that `shape` covers, with its coverage there in the first line and that of

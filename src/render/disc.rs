@@ -31,9 +31,15 @@ pub struct Tables {
 pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     const FINE: usize = 4;
     const SIDE: usize = STEPS * FINE;
-    let circle = arc_directions(Vec2::X, SIDE as f64, 0.005).into_iter().map(|toward| toward * SIDE as f64).collect();
+    let circle = arc_directions(Vec2::X, SIDE as f64, 0.005)
+        .into_iter()
+        .map(|toward| toward * SIDE as f64)
+        .collect();
     let mask = fill_mask(&[circle], SIDE, SIDE);
-    let mut tables = Tables { areas: vec![[0.0; STEPS + 2]; STEPS + 2], edges: [[0; DEPTHS]; DIRECTIONS] };
+    let mut tables = Tables {
+        areas: vec![[0.0; STEPS + 2]; STEPS + 2],
+        edges: [[0; DEPTHS]; DIRECTIONS],
+    };
     let mut columns = [0u32; STEPS];
     for (y, rows) in mask.chunks(FINE * SIDE).enumerate() {
         for (x, cell) in rows.chunks(FINE).enumerate() {
@@ -49,14 +55,22 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         const RADIUS: f64 = 6.0;
         let sine_squared = (direction as f64 + 0.5) / (2 * DIRECTIONS) as f64;
         for step in 0..DEPTHS {
-            let distance = straightened(RADIUS) + FRINGE - 2.0 * FRINGE * (step as f64 + 0.5) / DEPTHS as f64;
-            let (x, y) = ((1.0 - sine_squared).sqrt() * distance, sine_squared.sqrt() * distance);
+            let distance =
+                straightened(RADIUS) + FRINGE - 2.0 * FRINGE * (step as f64 + 0.5) / DEPTHS as f64;
+            let (x, y) = (
+                (1.0 - sine_squared).sqrt() * distance,
+                sine_squared.sqrt() * distance,
+            );
             let at = |along: f64| Place::new((along / RADIUS) as f32);
             let strip = |x: f64| tables.area(at(x), at(y + 0.5)) - tables.area(at(x), at(y - 0.5));
             tables.edges[direction][step] =
-                (f64::from(strip(x + 0.5) - strip(x - 0.5)) * RADIUS * RADIUS * 255.0).round() as u8;
+                (f64::from(strip(x + 0.5) - strip(x - 0.5)) * RADIUS * RADIUS * 255.0).round()
+                    as u8;
         }
-        (tables.edges[direction][0], tables.edges[direction][DEPTHS - 1]) = (0, 255);
+        (
+            tables.edges[direction][0],
+            tables.edges[direction][DEPTHS - 1],
+        ) = (0, 255);
     }
     tables
 });
@@ -80,7 +94,11 @@ impl Place {
     fn new(along: f32) -> Place {
         let steps = along.abs().min(1.0) * STEPS as f32;
         let step = steps as i32;
-        Place { step: step as u8, within: steps - step as f32, sign: 1f32.copysign(along) }
+        Place {
+            step: step as u8,
+            within: steps - step as f32,
+            sign: 1f32.copysign(along),
+        }
     }
 }
 
@@ -88,8 +106,12 @@ impl Tables {
     /// The signed area of the unit disc between the origin and a corner.
     #[inline(always)]
     fn area(&self, x: Place, y: Place) -> f32 {
-        let (column, row) = (usize::from(x.step).min(STEPS), usize::from(y.step).min(STEPS));
-        let across = |row: &[f32; STEPS + 2]| row[column] + (row[column + 1] - row[column]) * x.within;
+        let (column, row) = (
+            usize::from(x.step).min(STEPS),
+            usize::from(y.step).min(STEPS),
+        );
+        let across =
+            |row: &[f32; STEPS + 2]| row[column] + (row[column + 1] - row[column]) * x.within;
         let (upper, lower) = (across(&self.areas[row]), across(&self.areas[row + 1]));
         (upper + (lower - upper) * y.within) * x.sign * y.sign
     }
@@ -137,10 +159,26 @@ impl SmallDisc {
     /// Starts at row `y` of a picture `width` pixels wide.
     #[inline(always)]
     pub fn new(disc: &Disc, tables: &Tables, y: usize, width: usize) -> SmallDisc {
-        let (pixels, top) = (pixels_within(disc.centre.x, disc.radius, width), y as f64 - disc.centre.y);
-        let (left, inverse_radius) = ((pixels.start as f64 - disc.centre.x) as f32, (1.0 / disc.radius) as f32);
-        let (row, gain) = (Place::new(top as f32 * inverse_radius), (disc.radius * disc.radius * 255.0) as f32);
-        let mut small = SmallDisc { edges: [row; _], above: [0.0; _], pixels, top, inverse_radius, gain };
+        let (pixels, top) = (
+            pixels_within(disc.centre.x, disc.radius, width),
+            y as f64 - disc.centre.y,
+        );
+        let (left, inverse_radius) = (
+            (pixels.start as f64 - disc.centre.x) as f32,
+            (1.0 / disc.radius) as f32,
+        );
+        let (row, gain) = (
+            Place::new(top as f32 * inverse_radius),
+            (disc.radius * disc.radius * 255.0) as f32,
+        );
+        let mut small = SmallDisc {
+            edges: [row; _],
+            above: [0.0; _],
+            pixels,
+            top,
+            inverse_radius,
+            gain,
+        };
         for edge in 0..=small.pixels.len() {
             small.edges[edge] = Place::new((left + edge as f32) * inverse_radius);
             small.above[edge] = tables.area(small.edges[edge], row);
@@ -152,13 +190,19 @@ impl SmallDisc {
     #[inline(always)]
     pub fn cover_next(&mut self, tables: &Tables, line: &mut [Coverage]) -> Range<usize> {
         self.top += 1.0;
-        let (columns, bottom) = (clear_spans(line, &self.pixels), Place::new(self.top as f32 * self.inverse_radius));
+        let (columns, bottom) = (
+            clear_spans(line, &self.pixels),
+            Place::new(self.top as f32 * self.inverse_radius),
+        );
         let mut strip = |edge: usize| {
             let below = tables.area(self.edges[edge], bottom);
             below - std::mem::replace(&mut self.above[edge], below)
         };
         let mut before = strip(0);
-        for (covered, edge) in line.as_flattened_mut()[self.pixels.clone()].iter_mut().zip(1..) {
+        for (covered, edge) in line.as_flattened_mut()[self.pixels.clone()]
+            .iter_mut()
+            .zip(1..)
+        {
             let up_to = strip(edge);
             *covered = ((up_to - before) * self.gain + 0.5) as u8;
             before = up_to;
@@ -184,7 +228,11 @@ impl Disc {
         let half_chord = |radius: f64| (radius * radius - down_squared).max(0.0).sqrt() - 0.5;
         let pixels = pixels_within(self.centre.x, half_chord(outer), width);
         let solid = pixels_within(self.centre.x, half_chord(outer - 2.0 * FRINGE), width);
-        let solid = if solid.is_empty() { pixels.end..pixels.end } else { solid };
+        let solid = if solid.is_empty() {
+            pixels.end..pixels.end
+        } else {
+            solid
+        };
         let columns = clear_spans(line, &pixels);
         let line = line.as_flattened_mut();
         line[solid.clone()].fill(255);
@@ -192,9 +240,11 @@ impl Disc {
             for x in fringe {
                 let across = f64::from(x as i32) + 0.5 - self.centre.x;
                 let distance_squared = across * across + down_squared;
-                let direction = (across * across).min(down_squared) / distance_squared * (2 * DIRECTIONS) as f64;
+                let direction = (across * across).min(down_squared) / distance_squared
+                    * (2 * DIRECTIONS) as f64;
                 let depth = (outer - distance_squared.sqrt()) * (DEPTHS as f64 / (2.0 * FRINGE));
-                line[x] = tables.edges[usize::from(direction as u8).min(DIRECTIONS - 1)][usize::from(depth as u8)];
+                line[x] = tables.edges[usize::from(direction as u8).min(DIRECTIONS - 1)]
+                    [usize::from(depth as u8)];
             }
         }
         columns
@@ -202,11 +252,25 @@ impl Disc {
 
     /// As [`Disc::cover`], for a glow of `width` around the disc.
     #[inline(always)]
-    pub fn cover_halo<S: Simd>(&self, simd: S, width: f64, y: usize, line: &mut [Coverage]) -> Range<usize> {
+    pub fn cover_halo<S: Simd>(
+        &self,
+        simd: S,
+        width: f64,
+        y: usize,
+        line: &mut [Coverage],
+    ) -> Range<usize> {
         let (down, outer) = (y as f64 + 0.5 - self.centre.y, self.radius + width);
-        let pixels = pixels_within(self.centre.x, (outer * outer - down * down).max(0.0).sqrt(), line.len() * LANES);
+        let pixels = pixels_within(
+            self.centre.x,
+            (outer * outer - down * down).max(0.0).sqrt(),
+            line.len() * LANES,
+        );
         let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
-        let (down_squared, radius, inverse) = ((down * down) as f32, self.radius as f32, (1.0 / width) as f32);
+        let (down_squared, radius, inverse) = (
+            (down * down) as f32,
+            self.radius as f32,
+            (1.0 / width) as f32,
+        );
         for column in columns.clone() {
             let first = ((column * LANES) as f64 + 0.5 - self.centre.x) as f32;
             let across = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32)) + first;
@@ -221,5 +285,7 @@ impl Disc {
 pub fn halo<S: Simd>(distances: f32x16<S>, inverse_width: f32) -> Coverage {
     const AT_EDGE: f32 = 150.0;
     let left = (distances * -inverse_width + 1.0).max(0.0).min(1.0);
-    low_bytes((left * left * left * (distances + 1.5).max(0.0).min(1.0) * AT_EDGE + ROUND).bitcast())
+    low_bytes(
+        (left * left * left * (distances + 1.5).max(0.0).min(1.0) * AT_EDGE + ROUND).bitcast(),
+    )
 }

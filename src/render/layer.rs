@@ -43,7 +43,8 @@ impl Ink {
         let alpha = u32::from(color.alpha());
         let [r, g, b, _] = color.0;
         Ink {
-            color: [r, g, b, 255].map(|level| ((u32::from(level) * 256 * alpha + 127) / 255) as u16),
+            color: [r, g, b, 255]
+                .map(|level| ((u32::from(level) * 256 * alpha + 127) / 255) as u16),
             hides: alpha as u16 * 257,
         }
     }
@@ -55,18 +56,32 @@ impl Ink {
 
     /// As it would be after fading to `strength`, yet hiding as much as before.
     pub fn faded(self, strength: f64) -> Ink {
-        Ink { color: self.color.map(|value| (f64::from(value) * strength).round() as u16), ..self }
+        Ink {
+            color: self
+                .color
+                .map(|value| (f64::from(value) * strength).round() as u16),
+            ..self
+        }
     }
 
     /// A `share` of a coat of it.
     pub fn thinned(self, share: f64) -> Ink {
-        Ink { hides: (f64::from(self.hides) * share).round() as u16, ..self.faded(share) }
+        Ink {
+            hides: (f64::from(self.hides) * share).round() as u16,
+            ..self.faded(share)
+        }
     }
 
     pub fn over(self, under: Ink) -> Ink {
-        let color =
-            [0, 1, 2, 3].map(|c| self.color[c].saturating_add(scale_one(under.color[c], !self.hides)).min(FULL));
-        Ink { color, hides: color[3] + (color[3] >> 8) }
+        let color = [0, 1, 2, 3].map(|c| {
+            self.color[c]
+                .saturating_add(scale_one(under.color[c], !self.hides))
+                .min(FULL)
+        });
+        Ink {
+            color,
+            hides: color[3] + (color[3] >> 8),
+        }
     }
 }
 
@@ -84,8 +99,10 @@ impl Fade {
     pub fn lifetime(self) -> Option<u32> {
         let factor = u16::try_from(self.0).ok()?;
         Some(
-            std::iter::successors(Some(u16::MAX), |&left| Some(scale_one(left, factor)).filter(|&left| left > 0))
-                .count() as u32,
+            std::iter::successors(Some(u16::MAX), |&left| {
+                Some(scale_one(left, factor)).filter(|&left| left > 0)
+            })
+            .count() as u32,
         )
     }
 }
@@ -102,7 +119,11 @@ impl Layer {
     /// Gives a clean layer a size, in spans.
     pub fn resize(&mut self, columns: usize, rows: usize) {
         if (self.columns, self.spans.len()) != (columns, columns * rows) {
-            *self = Layer { columns, spans: vec![EMPTY; columns * rows], is_painted: vec![false; columns * rows] };
+            *self = Layer {
+                columns,
+                spans: vec![EMPTY; columns * rows],
+                is_painted: vec![false; columns * rows],
+            };
         }
     }
 
@@ -111,7 +132,9 @@ impl Layer {
     }
 
     pub fn fade(&mut self, fade: Fade) {
-        let Ok(factor) = u16::try_from(fade.0) else { return };
+        let Ok(factor) = u16::try_from(fade.0) else {
+            return;
+        };
         vectorized!(simd => for (span, is_painted) in self.spans.iter_mut().zip(&mut self.is_painted) {
             if *is_painted {
                 let mut left = u16x16::splat(simd, 0);
@@ -139,14 +162,18 @@ impl Layer {
             let (mut shares, mut hidden) = ([u16x16::splat(simd, 0); N], u16x16::splat(simd, 0));
             for (share, (line, ink)) in shares.iter_mut().zip(&inks) {
                 *share = widen_bytes(simd, &line[column]) * 257;
-                hidden = simd.saturating_add_u16x16(hidden, scale(*share, u16x16::splat(simd, ink.hides)));
+                hidden = simd
+                    .saturating_add_u16x16(hidden, scale(*share, u16x16::splat(simd, ink.hides)));
             }
             self.is_painted[index] = true;
             for (c, channel) in self.spans[index].iter_mut().enumerate() {
                 let mut values = u16x16::load_array_ref(simd, channel);
                 values -= scale(values, hidden);
                 for (share, (_, ink)) in shares.iter().zip(&inks) {
-                    values = simd.saturating_add_u16x16(values, scale(*share, u16x16::splat(simd, ink.color[c])));
+                    values = simd.saturating_add_u16x16(
+                        values,
+                        scale(*share, u16x16::splat(simd, ink.color[c])),
+                    );
                 }
                 values.store_array(channel);
             }
@@ -242,12 +269,17 @@ fn over<S: Simd>(top: Vectors<S>, mut under: Vectors<S>) -> Vectors<S> {
 /// Rounded to whole levels.
 #[inline(always)]
 fn levels<S: Simd>(values: u16x16<S>) -> u16x16<S> {
-    values.simd.saturating_add_u16x16(values, u16x16::splat(values.simd, 128)) >> 8
+    values
+        .simd
+        .saturating_add_u16x16(values, u16x16::splat(values.simd, 128))
+        >> 8
 }
 
 #[inline(always)]
 fn pack_opaque<S: Simd>([r, g, b, _]: Vectors<S>) -> u32x16<S> {
-    let (low, high) = r.simd.interleave_u16x16(levels(r) | levels(g) << 8, levels(b) | 0xff00);
+    let (low, high) = r
+        .simd
+        .interleave_u16x16(levels(r) | levels(g) << 8, levels(b) | 0xff00);
     r.simd.combine_u16x16(low, high).bitcast()
 }
 
@@ -258,7 +290,8 @@ fn pack_straight<S: Simd>([r, g, b, a]: Vectors<S>) -> u32x16<S> {
     let gain = f32x16::splat(simd, 255.0) / simd.cvt_f32_i32x16(widen(a.max(1)).bitcast());
     let mut pixels = alpha << 24;
     for (channel, shift) in [(r, 0), (g, 8), (b, 16)] {
-        let straight: u32x16<S> = (simd.cvt_f32_i32x16(widen(channel.min(a)).bitcast()) * gain + ROUND).bitcast();
+        let straight: u32x16<S> =
+            (simd.cvt_f32_i32x16(widen(channel.min(a)).bitcast()) * gain + ROUND).bitcast();
         pixels |= (straight & 255) << shift;
     }
     alpha.simd_eq(0).select(alpha, pixels)

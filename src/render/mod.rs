@@ -48,7 +48,10 @@ impl Memory {
 
     pub fn new(canvas: &Canvas) -> Memory {
         let fade = Fade::new(canvas.clear);
-        Memory { fade, lifetime: fade.lifetime() }
+        Memory {
+            fade,
+            lifetime: fade.lifetime(),
+        }
     }
 
     /// The first frame that has to be drawn for `frame` to come out right.
@@ -56,14 +59,19 @@ impl Memory {
         match self.lifetime {
             None => 0,
             Some(1) => frame,
-            Some(lifetime) => (frame - frame % (Self::LIFETIMES_PER_PERIOD * lifetime)).saturating_sub(lifetime),
+            Some(lifetime) => {
+                (frame - frame % (Self::LIFETIMES_PER_PERIOD * lifetime)).saturating_sub(lifetime)
+            }
         }
     }
 
     /// The frames from `frame` until the next trail takes over, if that is running: 0 if it does so now.
     fn until_handover(&self, frame: u32) -> Option<u32> {
-        let lifetime = self.lifetime.filter(|&lifetime| lifetime > 1 && frame > 0)?;
-        Some(frame.next_multiple_of(Self::LIFETIMES_PER_PERIOD * lifetime) - frame).filter(|&left| left <= lifetime)
+        let lifetime = self
+            .lifetime
+            .filter(|&lifetime| lifetime > 1 && frame > 0)?;
+        Some(frame.next_multiple_of(Self::LIFETIMES_PER_PERIOD * lifetime) - frame)
+            .filter(|&left| left <= lifetime)
     }
 }
 
@@ -110,48 +118,104 @@ thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 impl<'a> Renderer<'a> {
     pub fn new(scene: &'a Scene, scale: f64, size: (u32, u32)) -> Renderer<'a> {
         let height = size.1 as usize;
-        let band = |top: usize| Band { rows: top..height.min(top + BAND), trails: Default::default(), expected: 0 };
-        let (bands, outlines) = ((0..height).step_by(BAND).map(band).collect(), Outlines::new(scene, scale, size));
-        Renderer { canvas: scene.canvas, size, memory: Memory::new(&scene.canvas), outlines, bands }
+        let band = |top: usize| Band {
+            rows: top..height.min(top + BAND),
+            trails: Default::default(),
+            expected: 0,
+        };
+        let (bands, outlines) = (
+            (0..height).step_by(BAND).map(band).collect(),
+            Outlines::new(scene, scale, size),
+        );
+        Renderer {
+            canvas: scene.canvas,
+            size,
+            memory: Memory::new(&scene.canvas),
+            outlines,
+            bands,
+        }
     }
 
     /// Draws `shots`, and writes those that are shown into `frames`, one each.
     ///
     /// From call to call, every shown frame must follow all those from its [`Memory::first_needed`].
     pub fn draw(&mut self, shots: Vec<Shot>, frames: &mut [Frame]) {
-        let sheets: Vec<Sheet> = shots.into_par_iter().map(|shot| self.prepare(shot)).collect();
+        let sheets: Vec<Sheet> = shots
+            .into_par_iter()
+            .map(|shot| self.prepare(shot))
+            .collect();
         let width = self.size.0 as usize;
         let mut targets: Vec<Vec<&mut [[u8; 4]]>> = self.bands.iter().map(|_| Vec::new()).collect();
-        for (frame, sheet) in frames.iter_mut().zip(sheets.iter().filter(|sheet| sheet.shot.is_shown)) {
+        for (frame, sheet) in frames
+            .iter_mut()
+            .zip(sheets.iter().filter(|sheet| sheet.shot.is_shown))
+        {
             frame.number = sheet.shot.frame;
-            frame.pixels.chunks_mut(BAND * width).zip(&mut targets).for_each(|(pixels, band)| band.push(pixels));
+            frame
+                .pixels
+                .chunks_mut(BAND * width)
+                .zip(&mut targets)
+                .for_each(|(pixels, band)| band.push(pixels));
         }
-        self.bands.par_iter_mut().zip(targets).with_max_len(1).for_each(|(band, targets)| {
-            SCRATCH.with_borrow_mut(|scratch| {
-                let mut targets = targets.into_iter();
-                for sheet in &sheets {
-                    let target = if sheet.shot.is_shown { targets.next() } else { None };
-                    band.draw(sheet, &self.canvas, self.memory, scratch, width, target);
-                }
+        self.bands
+            .par_iter_mut()
+            .zip(targets)
+            .with_max_len(1)
+            .for_each(|(band, targets)| {
+                SCRATCH.with_borrow_mut(|scratch| {
+                    let mut targets = targets.into_iter();
+                    for sheet in &sheets {
+                        let target = if sheet.shot.is_shown {
+                            targets.next()
+                        } else {
+                            None
+                        };
+                        band.draw(sheet, &self.canvas, self.memory, scratch, width, target);
+                    }
+                });
             });
-        });
     }
 
     fn prepare(&self, mut shot: Shot) -> Sheet {
-        let dressed: Vec<&mut Mark> = shot.samples.iter_mut().flatten().filter(|mark| mark.details.is_some()).collect();
+        let dressed: Vec<&mut Mark> = shot
+            .samples
+            .iter_mut()
+            .flatten()
+            .filter(|mark| mark.details.is_some())
+            .collect();
         let has_glow = dressed.iter().any(|mark| mark.glows());
-        dressed.into_par_iter().for_each(|mark| self.outlines.dress(mark));
-        let rows = |mark: &Mark| disc::pixels_within(mark.disc.centre.y, mark.reach(), self.size.1 as usize);
-        let marks = shot.samples.iter().map(|marks| self.list_by_band(marks.iter().map(rows))).collect();
-        let scenery = if shot.is_shown { self.outlines.scenery(&shot) } else { Vec::new() };
+        dressed
+            .into_par_iter()
+            .for_each(|mark| self.outlines.dress(mark));
+        let rows = |mark: &Mark| {
+            disc::pixels_within(mark.disc.centre.y, mark.reach(), self.size.1 as usize)
+        };
+        let marks = shot
+            .samples
+            .iter()
+            .map(|marks| self.list_by_band(marks.iter().map(rows)))
+            .collect();
+        let scenery = if shot.is_shown {
+            self.outlines.scenery(&shot)
+        } else {
+            Vec::new()
+        };
         let scenery_by_band = self.list_by_band(scenery.iter().map(|(sprite, _)| sprite.rows()));
-        Sheet { shot, marks, has_glow, scenery, scenery_by_band }
+        Sheet {
+            shot,
+            marks,
+            has_glow,
+            scenery,
+            scenery_by_band,
+        }
     }
 
     fn list_by_band(&self, rows: impl Iterator<Item = Range<usize>>) -> Vec<Vec<u32>> {
         let mut lists = vec![Vec::new(); self.bands.len()];
         for (rows, index) in rows.zip(0..).filter(|(rows, _)| !rows.is_empty()) {
-            lists[rows.start / BAND..rows.end.div_ceil(BAND)].iter_mut().for_each(|list| list.push(index));
+            lists[rows.start / BAND..rows.end.div_ceil(BAND)]
+                .iter_mut()
+                .for_each(|list| list.push(index));
         }
         lists
     }
@@ -168,13 +232,35 @@ impl Band {
         target: Option<&mut [[u8; 4]]>,
     ) {
         let (frame, columns) = (sheet.shot.frame, width.div_ceil(LANES));
-        let Scratch { top, streaking, glowing, blur, sample, lines } = scratch;
-        lines.iter_mut().for_each(|line| line.resize(columns, [0; LANES]));
+        let Scratch {
+            top,
+            streaking,
+            glowing,
+            blur,
+            sample,
+            lines,
+        } = scratch;
+        lines
+            .iter_mut()
+            .for_each(|line| line.resize(columns, [0; LANES]));
         if canvas.shutter > 0.0 {
-            [&mut *blur, sample].into_iter().for_each(|layer| layer.resize(columns, BAND));
+            [&mut *blur, sample]
+                .into_iter()
+                .for_each(|layer| layer.resize(columns, BAND));
         }
-        let brush = Brush { tables: &disc::TABLES, rows: self.rows.clone(), lines };
-        let mut painter = Painter { sheet, canvas, band: self.rows.start / BAND, brush, blur, sample };
+        let brush = Brush {
+            tables: &disc::TABLES,
+            rows: self.rows.clone(),
+            lines,
+        };
+        let mut painter = Painter {
+            sheet,
+            canvas,
+            band: self.rows.start / BAND,
+            brush,
+            blur,
+            sample,
+        };
         if std::mem::replace(&mut self.expected, frame + 1) != frame {
             self.trails[1].clear();
         }
@@ -188,14 +274,19 @@ impl Band {
         for trail in trails.iter_mut() {
             trail.resize(columns, BAND);
             trail.fade(memory.fade);
-            if has_streaks { painter.streaks(trail) } else { painter.bodies(trail, true) }
+            if has_streaks {
+                painter.streaks(trail)
+            } else {
+                painter.bodies(trail, true)
+            }
         }
         if let Some(pixels) = target {
             top.resize(columns, BAND);
 
             painter.bodies(top, false);
-            for (sprite, color) in
-                sheet.scenery_by_band[painter.band].iter().map(|&index| &sheet.scenery[index as usize])
+            for (sprite, color) in sheet.scenery_by_band[painter.band]
+                .iter()
+                .map(|&index| &sheet.scenery[index as usize])
             {
                 painter.brush.sprite(top, sprite, Ink::new(*color));
             }
@@ -210,11 +301,19 @@ impl Band {
                 glowing.resize(columns, BAND);
                 painter.glows(glowing);
             }
-            shown.export(top, sheet.has_glow.then_some(glowing), canvas.background, pixels, width);
+            shown.export(
+                top,
+                sheet.has_glow.then_some(glowing),
+                canvas.background,
+                pixels,
+                width,
+            );
             streaking.clear();
         }
         if has_streaks {
-            trails.iter_mut().for_each(|trail| painter.resting_bodies(trail));
+            trails
+                .iter_mut()
+                .for_each(|trail| painter.resting_bodies(trail));
         }
     }
 }

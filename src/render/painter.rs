@@ -21,13 +21,17 @@ impl<'a> Painter<'a> {
     pub fn bodies(&mut self, layer: &mut Layer, with_trail: bool) {
         let is_wanted = |mark: &Mark| mark.leaves_trail() == with_trail;
         self.expose(layer, is_wanted, |painter, layer, sample| {
-            painter.brush.bodies(layer, painter.marks(sample, with_trail))
+            painter
+                .brush
+                .bodies(layer, painter.marks(sample, with_trail))
         });
     }
 
     pub fn glows(&mut self, layer: &mut Layer) {
         self.expose(layer, Mark::glows, |painter, layer, sample| {
-            painter.all_marks(sample).for_each(|mark| painter.brush.glow(layer, mark));
+            painter
+                .all_marks(sample)
+                .for_each(|mark| painter.brush.glow(layer, mark));
         });
     }
 
@@ -35,7 +39,10 @@ impl<'a> Painter<'a> {
     pub fn streaks(&mut self, trail: &mut Layer) {
         let last = self.last();
         for sample in 0..last {
-            let strength = libm::pow(1.0 - self.canvas.clear, (last - sample) as f64 / last as f64);
+            let strength = libm::pow(
+                1.0 - self.canvas.clear,
+                (last - sample) as f64 / last as f64,
+            );
             let later = &self.sheet.shot.samples[sample + 1];
             for mark in self.marks(sample, true) {
                 match later.binary_search_by_key(&mark.id, |next| next.id) {
@@ -52,7 +59,9 @@ impl<'a> Painter<'a> {
             match mark.stillness {
                 0 => {}
                 255 => self.brush.bodies(trail, std::iter::once(mark)),
-                share => self.brush.body(trail, mark, |ink| ink.thinned(f64::from(share) / 255.0)),
+                share => self
+                    .brush
+                    .body(trail, mark, |ink| ink.thinned(f64::from(share) / 255.0)),
             }
         }
     }
@@ -85,11 +94,15 @@ impl<'a> Painter<'a> {
     }
 
     fn marks(&self, sample: usize, with_trail: bool) -> impl Iterator<Item = &'a Mark> + use<'a> {
-        self.all_marks(sample).filter(move |mark| mark.leaves_trail() == with_trail)
+        self.all_marks(sample)
+            .filter(move |mark| mark.leaves_trail() == with_trail)
     }
 
     fn all_marks(&self, sample: usize) -> impl Iterator<Item = &'a Mark> + use<'a> {
-        let (listed, all) = (&self.sheet.marks[sample][self.band], &self.sheet.shot.samples[sample]);
+        let (listed, all) = (
+            &self.sheet.marks[sample][self.band],
+            &self.sheet.shot.samples[sample],
+        );
         listed.iter().map(|&index| &all[index as usize])
     }
 }

@@ -58,9 +58,9 @@ pub(super) struct Sprites {
 impl Mark {
     /// How far from its centre it draws.
     pub fn reach(&self) -> f64 {
-        self.details
-            .as_ref()
-            .map_or(self.disc.radius, |more| more.half_size.map_or(self.disc.radius, Vec2::length) + more.glow)
+        self.details.as_ref().map_or(self.disc.radius, |more| {
+            more.half_size.map_or(self.disc.radius, Vec2::length) + more.glow
+        })
     }
 
     /// That of its glow and its streak: its fill's, or a hollow body's outline's.
@@ -72,7 +72,9 @@ impl Mark {
     }
 
     pub fn glows(&self) -> bool {
-        self.details.as_ref().is_some_and(|details| details.glow > 0.0)
+        self.details
+            .as_ref()
+            .is_some_and(|details| details.glow > 0.0)
     }
 
     pub fn leaves_trail(&self) -> bool {
@@ -85,19 +87,41 @@ impl Shot {
     pub fn take(world: &mut World, frame: u32, is_shown: bool, scale: f64) -> Result<Shot> {
         let scene = world.scene();
         let (count, shutter) = (scene.canvas.samples, scene.canvas.shutter);
-        let view = Rect { min: Vec2::ZERO, max: scene.canvas.size * scale }.grown(1.0);
+        let view = Rect {
+            min: Vec2::ZERO,
+            max: scene.canvas.size * scale,
+        }
+        .grown(1.0);
         let mut samples = Vec::new();
         for earlier in (0..count + u32::from(scene.canvas.has_streaks())).rev() {
-            let lag = if shutter > 0.0 { shutter } else { 1.0 } * f64::from(earlier) / f64::from(count);
+            let lag =
+                if shutter > 0.0 { shutter } else { 1.0 } * f64::from(earlier) / f64::from(count);
             world.advance(scene.clock.time((f64::from(frame) - lag).max(0.0)))?;
             let mut marks = Vec::with_capacity(world.count(None) as usize);
             let all = world.bodies().map(|seen| mark(&seen, world, scale));
-            marks.extend(all.filter(|mark| Rect::around(mark.disc.centre, mark.reach()).meets(view)));
+            marks.extend(
+                all.filter(|mark| Rect::around(mark.disc.centre, mark.reach()).meets(view)),
+            );
             samples.push(marks);
         }
-        let texts = scene.captions.iter().map(|caption| fill_in(&caption.parts, world, frame, None)).collect();
-        let obstacles = if is_shown { world.obstacles().collect() } else { Vec::new() };
-        Ok(Shot { frame, is_shown, time: world.time(), samples, obstacles, texts })
+        let texts = scene
+            .captions
+            .iter()
+            .map(|caption| fill_in(&caption.parts, world, frame, None))
+            .collect();
+        let obstacles = if is_shown {
+            world.obstacles().collect()
+        } else {
+            Vec::new()
+        };
+        Ok(Shot {
+            frame,
+            is_shown,
+            time: world.time(),
+            samples,
+            obstacles,
+            texts,
+        })
     }
 
     /// About how much memory a body takes in each sample, bytes.
@@ -106,34 +130,55 @@ impl Shot {
 
 fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
     let body = seen.body;
-    let is_plain =
-        body.outline.width == 0.0 && body.glow == 0.0 && body.trail && body.half_size.is_none() && body.label.is_none();
+    let is_plain = body.outline.width == 0.0
+        && body.glow == 0.0
+        && body.trail
+        && body.half_size.is_none()
+        && body.label.is_none();
     let details = (!is_plain).then(|| {
         Box::new(Details {
-            outline: Outline { width: body.outline.width * scale as f32, ..body.outline },
+            outline: Outline {
+                width: body.outline.width * scale as f32,
+                ..body.outline
+            },
             glow: f64::from(body.glow) * scale,
             trail: body.trail,
             turn: Vec2::from_degrees(seen.motion.angle),
             half_size: body.half_size.map(|half| half * scale),
-            label: body
-                .label
-                .map_or_else(String::new, |label| fill_in(&world.scene().labels[label as usize], world, 0, Some(seen))),
+            label: body.label.map_or_else(String::new, |label| {
+                fill_in(&world.scene().labels[label as usize], world, 0, Some(seen))
+            }),
             label_color: label_color(seen.color, body.outline, world.scene().canvas.background),
             sprites: Sprites::default(),
         })
     });
     Mark {
         id: seen.id,
-        disc: Disc { centre: seen.motion.position * scale, radius: body.radius * scale },
+        disc: Disc {
+            centre: seen.motion.position * scale,
+            radius: body.radius * scale,
+        },
         color: seen.color,
-        stillness: if world.scene().canvas.has_streaks() { stillness(seen, world.scene().clock) } else { 0 },
+        stillness: if world.scene().canvas.has_streaks() {
+            stillness(seen, world.scene().clock)
+        } else {
+            0
+        },
         details,
     }
 }
 
 fn stillness(Seen { body, motion, .. }: &Seen, clock: Clock) -> u8 {
-    let arm = body.half_size.map_or(if body.label.is_some() { body.radius } else { 0.0 }, Vec2::length);
-    let pace = (motion.velocity.length() + arm * motion.spin.to_radians().abs()) / clock.frames_per_unit();
+    let arm = body.half_size.map_or(
+        if body.label.is_some() {
+            body.radius
+        } else {
+            0.0
+        },
+        Vec2::length,
+    );
+    let pace =
+        (motion.velocity.length() + arm * motion.spin.to_radians().abs()) / clock.frames_per_unit();
     (255.0 * (2.0 - pace) / 1.9) as u8
 }
 
@@ -163,7 +208,11 @@ fn fill_in(parts: &[Part], world: &World, frame: u32, body: Option<&Seen>) -> St
             Part::Count(of) => write!(text, "{}", world.count(*of)),
             Part::Hits(of) => write!(text, "{}", world.hits(*of)),
             Part::Id => write!(text, "{}", body.map_or(0, |seen| seen.id)),
-            Part::Place => write!(text, "{}", body.map_or(0, |seen| u64::from(seen.body.n) + 1)),
+            Part::Place => write!(
+                text,
+                "{}",
+                body.map_or(0, |seen| u64::from(seen.body.n) + 1)
+            ),
         };
     }
     text

@@ -24,26 +24,50 @@ pub struct Sprite {
 impl Sprite {
     /// tiny-skia takes 4×4 samples of a pixel; drawing it `FINE` times too large multiplies them.
     pub fn fill<const FINE: usize>(contours: &[Contour], (width, height): (u32, u32)) -> Sprite {
-        let bounds: Vec<Rect> = contours.iter().map(|contour| Rect::of(contour.iter().copied())).collect();
-        let (columns, rows) = pixel_ranges(bounds.iter().copied().fold(Rect::EMPTY, Rect::union), width, height);
+        let bounds: Vec<Rect> = contours
+            .iter()
+            .map(|contour| Rect::of(contour.iter().copied()))
+            .collect();
+        let (columns, rows) = pixel_ranges(
+            bounds.iter().copied().fold(Rect::EMPTY, Rect::union),
+            width,
+            height,
+        );
         let mut spans = Vec::new();
         for top in rows.clone().step_by(TILE) {
             let tall = TILE.min(rows.end - top);
-            let strip = Rect { min: vec2(0.0, top as f64), max: vec2(width.into(), (top + tall) as f64) };
-            let in_strip: Vec<usize> = (0..contours.len()).filter(|&index| bounds[index].meets(strip)).collect();
+            let strip = Rect {
+                min: vec2(0.0, top as f64),
+                max: vec2(width.into(), (top + tall) as f64),
+            };
+            let in_strip: Vec<usize> = (0..contours.len())
+                .filter(|&index| bounds[index].meets(strip))
+                .collect();
             for left in columns.clone().step_by(TILE) {
                 let (wide, corner) = (TILE.min(columns.end - left), vec2(left as f64, top as f64));
-                let tile = Rect { min: corner, max: corner + vec2(wide as f64, tall as f64) };
+                let tile = Rect {
+                    min: corner,
+                    max: corner + vec2(wide as f64, tall as f64),
+                };
                 let in_tile = in_strip.iter().filter(|&&index| bounds[index].meets(tile));
                 let local: Vec<Contour> = in_tile
-                    .map(|&index| contours[index].iter().map(|&at| (at - corner) * FINE as f64).collect())
+                    .map(|&index| {
+                        contours[index]
+                            .iter()
+                            .map(|&at| (at - corner) * FINE as f64)
+                            .collect()
+                    })
                     .collect();
                 let mask = fill_mask(&local, wide * FINE, tall * FINE);
                 for (y, fine_rows) in mask.chunks_exact(wide * FINE * FINE).enumerate() {
                     for column in 0..wide / LANES {
                         let coverage = shrink::<FINE>(fine_rows, column);
                         if coverage != [0; LANES] {
-                            spans.push(((top + y) as u16, (left / LANES + column) as u16, coverage));
+                            spans.push((
+                                (top + y) as u16,
+                                (left / LANES + column) as u16,
+                                coverage,
+                            ));
                         }
                     }
                 }
@@ -62,25 +86,38 @@ impl Sprite {
     ) -> Sprite {
         // A wide glow is smooth enough to be measured at every few pixels.
         let stride = if width >= 12.0 { 4 } else { 1 };
-        let ((columns, rows), inverse) = (pixel_ranges(bounds.grown(width), size.0, size.1), (1.0 / width) as f32);
+        let ((columns, rows), inverse) = (
+            pixel_ranges(bounds.grown(width), size.0, size.1),
+            (1.0 / width) as f32,
+        );
         let (mut spans, mut near) = (Vec::new(), Vec::new());
-        for (top, left) in
-            rows.clone().step_by(LANES).flat_map(|top| columns.clone().step_by(LANES).map(move |left| (top, left)))
+        for (top, left) in rows
+            .clone()
+            .step_by(LANES)
+            .flat_map(|top| columns.clone().step_by(LANES).map(move |left| (top, left)))
         {
             let corner = vec2(left as f64 + 0.5, top as f64 + 0.5);
             near.clear();
-            near.extend(parts.iter().filter(|part| distance(part, corner + Vec2::splat(8.0)) < width + 12.0));
+            near.extend(
+                parts
+                    .iter()
+                    .filter(|part| distance(part, corner + Vec2::splat(8.0)) < width + 12.0),
+            );
             if near.is_empty() {
                 continue;
             }
             let measure = |y: usize| {
                 let at = |x: usize| {
-                    near.iter().map(|part| distance(part, corner + vec2(x as f64, y as f64))).fold(1e9, f64::min) as f32
+                    near.iter()
+                        .map(|part| distance(part, corner + vec2(x as f64, y as f64)))
+                        .fold(1e9, f64::min) as f32
                 };
                 let (mut row, mut ends) = ([0.0; LANES], [0.0, at(0)]);
                 for (step, stretch) in row.chunks_exact_mut(stride).enumerate() {
                     ends = [ends[1], at((step + 1) * stride)];
-                    (0..stride).for_each(|x| stretch[x] = ends[0] + (ends[1] - ends[0]) * (x as f32 / stride as f32));
+                    (0..stride).for_each(|x| {
+                        stretch[x] = ends[0] + (ends[1] - ends[0]) * (x as f32 / stride as f32)
+                    });
                 }
                 row
             };
@@ -109,7 +146,12 @@ impl Sprite {
     }
 
     pub fn rows(&self) -> Range<usize> {
-        self.spans.first().zip(self.spans.last()).map_or(0..0, |(first, last)| first.0.into()..usize::from(last.0) + 1)
+        self.spans
+            .first()
+            .zip(self.spans.last())
+            .map_or(0..0, |(first, last)| {
+                first.0.into()..usize::from(last.0) + 1
+            })
     }
 
     /// The row, column and coverage of the spans in some rows.
@@ -121,10 +163,16 @@ impl Sprite {
     /// Writes the coverage of row `y` into the spans of `line` that it returns.
     pub fn cover(&self, y: usize, line: &mut [Coverage]) -> Range<usize> {
         let spans = self.spans_in(y..y + 1);
-        let columns =
-            spans.first().zip(spans.last()).map_or(0..0, |(first, last)| first.1.into()..usize::from(last.1) + 1);
+        let columns = spans
+            .first()
+            .zip(spans.last())
+            .map_or(0..0, |(first, last)| {
+                first.1.into()..usize::from(last.1) + 1
+            });
         line[columns.clone()].fill([0; LANES]);
-        spans.iter().for_each(|&(_, column, coverage)| line[usize::from(column)] = coverage);
+        spans
+            .iter()
+            .for_each(|&(_, column, coverage)| line[usize::from(column)] = coverage);
         columns
     }
 }
@@ -158,11 +206,14 @@ pub fn fill_mask(contours: &[Contour], width: usize, height: usize) -> Vec<u8> {
         // tiny-skia works in `f32`, and can panic on huge coordinates.
         if let [first, rest @ ..] = &clip(contour, vec2(width as f64, height as f64))[..] {
             path.move_to(first.x as f32, first.y as f32);
-            rest.iter().for_each(|corner| path.line_to(corner.x as f32, corner.y as f32));
+            rest.iter()
+                .for_each(|corner| path.line_to(corner.x as f32, corner.y as f32));
             path.close();
         }
     }
-    let Some((path, mut mask)) = path.finish().and_then(|path| Some((path, Mask::new(width as u32, height as u32)?)))
+    let Some((path, mut mask)) = path
+        .finish()
+        .and_then(|path| Some((path, Mask::new(width as u32, height as u32)?)))
     else {
         return Vec::new();
     };
@@ -172,21 +223,28 @@ pub fn fill_mask(contours: &[Contour], width: usize, height: usize) -> Vec<u8> {
 
 /// The part of a polygon between the origin and `size`, by Sutherland and Hodgman's method.
 fn clip(contour: &Contour, size: Vec2) -> Contour {
-    let edges = [(Vec2::X, 0.0), (Vec2::X.perp(), 0.0), (-Vec2::X, size.x), (-Vec2::X.perp(), size.y)];
-    edges.into_iter().fold(contour.clone(), |corners, (inward, offset)| {
-        let depth = |point: Vec2| point.dot(inward) + offset;
-        if corners.iter().all(|&corner| depth(corner) >= 0.0) {
-            return corners;
-        }
-        let mut kept = Vec::with_capacity(corners.len() + 2);
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            if depth(from) >= 0.0 {
-                kept.push(from);
+    let edges = [
+        (Vec2::X, 0.0),
+        (Vec2::X.perp(), 0.0),
+        (-Vec2::X, size.x),
+        (-Vec2::X.perp(), size.y),
+    ];
+    edges
+        .into_iter()
+        .fold(contour.clone(), |corners, (inward, offset)| {
+            let depth = |point: Vec2| point.dot(inward) + offset;
+            if corners.iter().all(|&corner| depth(corner) >= 0.0) {
+                return corners;
             }
-            if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
-                kept.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
+            let mut kept = Vec::with_capacity(corners.len() + 2);
+            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                if depth(from) >= 0.0 {
+                    kept.push(from);
+                }
+                if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
+                    kept.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
+                }
             }
-        }
-        kept
-    })
+            kept
+        })
 }

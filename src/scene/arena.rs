@@ -46,7 +46,12 @@ pub struct Obstacle {
 impl Side {
     /// The unit vector from this edge into the canvas.
     pub fn inward(self) -> Vec2 {
-        [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)][self as usize]
+        [
+            vec2(1.0, 0.0),
+            vec2(-1.0, 0.0),
+            vec2(0.0, 1.0),
+            vec2(0.0, -1.0),
+        ][self as usize]
     }
 }
 
@@ -73,12 +78,18 @@ impl Obstacle {
     pub fn gap(&self, piece: Piece, point: Vec2, time: f64) -> Gap {
         let turn = self.turn(time);
         let Gap { distance, normal } = piece.gap((point - self.position).unrotate(turn));
-        Gap { distance: distance - self.half_width, normal: normal.rotate(turn) }
+        Gap {
+            distance: distance - self.half_width,
+            normal: normal.rotate(turn),
+        }
     }
 
     /// The distance from `position` to the farthest point of the centre line.
     pub fn extent(&self) -> f64 {
-        self.pieces.iter().map(|piece| piece.radial_span().1).fold(0.0, f64::max)
+        self.pieces
+            .iter()
+            .map(|piece| piece.radial_span().1)
+            .fold(0.0, f64::max)
     }
 
     /// Whether a disc lies wholly inside this ring or polygon, clear of its stroke; a ring's gap counts as closed.
@@ -89,7 +100,11 @@ impl Obstacle {
             Piece::Arc { radius, .. } => local.length() + clearance <= radius,
             Piece::Segment(..) => {
                 polygon_contains(&self.pieces, local)
-                    && (clearance <= 0.0 || self.pieces.iter().all(|piece| piece.gap(local).distance >= clearance))
+                    && (clearance <= 0.0
+                        || self
+                            .pieces
+                            .iter()
+                            .all(|piece| piece.gap(local).distance >= clearance))
             }
         }
     }
@@ -103,8 +118,9 @@ impl Obstacle {
 impl Arena {
     pub fn new(size: Vec2, walls: [Option<Surface>; 4], obstacles: Vec<Obstacle>) -> Arena {
         let numbered = obstacles.iter().enumerate();
-        let pieces: Vec<_> =
-            numbered.flat_map(|(index, one)| one.pieces.iter().map(move |&piece| (index, piece))).collect();
+        let pieces: Vec<_> = numbered
+            .flat_map(|(index, one)| one.pieces.iter().map(move |&piece| (index, piece)))
+            .collect();
         let index = Bvh::new(pieces.iter().map(|&(index, piece)| {
             let obstacle = &obstacles[index];
             let bounds = match obstacle.spin == 0.0 {
@@ -113,7 +129,13 @@ impl Arena {
             };
             bounds.grown(obstacle.half_width)
         }));
-        Arena { size, walls, obstacles, pieces, index }
+        Arena {
+            size,
+            walls,
+            obstacles,
+            pieces,
+            index,
+        }
     }
 
     /// How far `point` is inside an edge of the canvas.
@@ -127,11 +149,17 @@ impl Arena {
     }
 
     pub fn solid_sides(&self) -> impl Iterator<Item = Side> {
-        Side::ALL.iter().copied().filter(|&side| self.walls[side as usize].is_some())
+        Side::ALL
+            .iter()
+            .copied()
+            .filter(|&side| self.walls[side as usize].is_some())
     }
 
     pub fn open_sides(&self) -> impl Iterator<Item = Side> {
-        Side::ALL.iter().copied().filter(|&side| self.walls[side as usize].is_none())
+        Side::ALL
+            .iter()
+            .copied()
+            .filter(|&side| self.walls[side as usize].is_none())
     }
 
     /// Visits the index of every piece that can ever reach into `area`.
@@ -142,7 +170,8 @@ impl Arena {
             let (obstacle, piece) = self.pieces[index];
             let obstacle = &self.obstacles[obstacle];
             if obstacle.spin != 0.0 || matches!(piece, Piece::Arc { .. }) {
-                let (distance, (inner, outer)) = ((centre - obstacle.position).length(), piece.radial_span());
+                let (distance, (inner, outer)) =
+                    ((centre - obstacle.position).length(), piece.radial_span());
                 if (inner - distance).max(distance - outer) > reach + obstacle.half_width {
                     return;
                 }
@@ -159,10 +188,21 @@ impl Arena {
             && point == end
             && body.half_size.is_some()
         {
-            let gap = body.gap(motion, obstacle.position + point.rotate(obstacle.turn(time)));
-            return Gap { normal: -gap.normal, ..gap }.less(obstacle.half_width);
+            let gap = body.gap(
+                motion,
+                obstacle.position + point.rotate(obstacle.turn(time)),
+            );
+            return Gap {
+                normal: -gap.normal,
+                ..gap
+            }
+            .less(obstacle.half_width);
         }
         let gap = obstacle.gap(piece, motion.position, time);
-        gap.less(if let Piece::Arc { .. } = piece { body.reach() } else { body.extent(gap.normal, motion.angle) })
+        gap.less(if let Piece::Arc { .. } = piece {
+            body.reach()
+        } else {
+            body.extent(gap.normal, motion.angle)
+        })
     }
 }

@@ -36,23 +36,52 @@ struct Files {
 
 impl Assets {
     pub fn new(folder: &Path) -> Assets {
-        Assets { files: Files { folder: folder.to_owned(), ..Files::default() }, ..Assets::default() }
+        Assets {
+            files: Files {
+                folder: folder.to_owned(),
+                ..Files::default()
+            },
+            ..Assets::default()
+        }
     }
 
-    pub fn picture(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<RgbaImage>> {
+    pub fn picture(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<RgbaImage>> {
         let loaded = self.files.load(&mut self.pictures, name, decode_picture);
         reported(loaded, "picture", name, span, problems)
     }
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
-        let decode =
-            |bytes: &[u8]| Font::new(bytes).ok_or_else(|| "it is damaged, or not a TTF or OTF file".to_owned());
-        reported(self.files.load(&mut self.fonts, name, decode), "font", name, span, problems)
+        let decode = |bytes: &[u8]| {
+            Font::new(bytes).ok_or_else(|| "it is damaged, or not a TTF or OTF file".to_owned())
+        };
+        reported(
+            self.files.load(&mut self.fonts, name, decode),
+            "font",
+            name,
+            span,
+            problems,
+        )
     }
 
     /// Left and right samples at [`SAMPLE_RATE`].
-    pub fn sound(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Vec<[f32; 2]>>> {
-        reported(self.files.load(&mut self.sounds, name, decode_sound), "sound", name, span, problems)
+    pub fn sound(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<Vec<[f32; 2]>>> {
+        reported(
+            self.files.load(&mut self.sounds, name, decode_sound),
+            "sound",
+            name,
+            span,
+            problems,
+        )
     }
 
     /// The paths of the files, and a hash of their bytes.
@@ -61,8 +90,16 @@ impl Assets {
     }
 }
 
-fn reported<T>(loaded: Result<T, String>, kind: &str, name: &str, span: Span, problems: &mut Problems) -> Option<T> {
-    loaded.map_err(|cause| problems.reject(span, format!("cannot use the {kind} `{name}`"), cause)).ok()
+fn reported<T>(
+    loaded: Result<T, String>,
+    kind: &str,
+    name: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<T> {
+    loaded
+        .map_err(|cause| problems.reject(span, format!("cannot use the {kind} `{name}`"), cause))
+        .ok()
 }
 
 impl Files {
@@ -72,14 +109,22 @@ impl Files {
         name: &str,
         decode: fn(&[u8]) -> Result<T, String>,
     ) -> Result<Arc<T>, String> {
-        cache.entry(name.to_owned()).or_insert_with(|| decode(&self.read(name)?).map(Arc::new)).clone()
+        cache
+            .entry(name.to_owned())
+            .or_insert_with(|| decode(&self.read(name)?).map(Arc::new))
+            .clone()
     }
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
         let path = self.folder.join(name);
         self.named.push(path.clone());
-        let failed =
-            |cause| format!("{}: {} (a path is relative to the scene file)", path.display(), describe_io(&cause));
+        let failed = |cause| {
+            format!(
+                "{}: {} (a path is relative to the scene file)",
+                path.display(),
+                describe_io(&cause)
+            )
+        };
         let metadata = path.metadata().map_err(failed)?;
         if !metadata.is_file() {
             return Err("it is not a plain file".to_owned());
@@ -93,17 +138,28 @@ impl Files {
 }
 
 fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let damaged = |cause: image::ImageError| format!("it is damaged, or not a PNG or JPEG file: {cause}");
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| damaged(cause.into()))?;
+    let damaged =
+        |cause: image::ImageError| format!("it is damaged, or not a PNG or JPEG file: {cause}");
+    let reader = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()
+        .map_err(|cause| damaged(cause.into()))?;
     // The JPEG decoder fills in what is missing from a file that was cut short.
-    let has_end = || bytes.windows(2).rev().find(|pair| matches!(pair, [0xff, 0xd9 | 0xda])) == Some(&[0xff, 0xd9]);
+    let has_end = || {
+        bytes
+            .windows(2)
+            .rev()
+            .find(|pair| matches!(pair, [0xff, 0xd9 | 0xda]))
+            == Some(&[0xff, 0xd9])
+    };
     if reader.format() == Some(image::ImageFormat::Jpeg) && !has_end() {
         return Err("it is damaged: the JPEG file is cut short".to_owned());
     }
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-        return Err(format!("it is {width}×{height}, and the limit is {MAX_PIXELS} pixels"));
+        return Err(format!(
+            "it is {width}×{height}, and the limit is {MAX_PIXELS} pixels"
+        ));
     }
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
@@ -112,26 +168,36 @@ fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, String> {
 }
 
 fn decode_sound(bytes: &[u8]) -> Result<Vec<[f32; 2]>, String> {
-    let damaged = |cause: hound::Error| format!("it is damaged, or not a PCM or 32-bit float WAV file: {cause}");
+    let damaged = |cause: hound::Error| {
+        format!("it is damaged, or not a PCM or 32-bit float WAV file: {cause}")
+    };
     let reader = hound::WavReader::new(bytes).map_err(damaged)?;
     let spec = reader.spec();
     if !(1000..=768_000).contains(&spec.sample_rate) {
-        return Err(format!("its rate is {} Hz, and must be from 1000 to 768000", spec.sample_rate));
+        return Err(format!(
+            "its rate is {} Hz, and must be from 1000 to 768000",
+            spec.sample_rate
+        ));
     } else if reader.duration() > MAX_SECONDS * spec.sample_rate {
-        return Err(format!("it is longer than the limit of {MAX_SECONDS} seconds"));
+        return Err(format!(
+            "it is longer than the limit of {MAX_SECONDS} seconds"
+        ));
     }
     let full_scale = libm::exp2f(f32::from(spec.bits_per_sample) - 1.0);
     let samples: Result<Vec<f32>, _> = match spec.sample_format {
         hound::SampleFormat::Float => reader.into_samples().collect(),
-        hound::SampleFormat::Int => {
-            reader.into_samples::<i32>().map(|sample| Ok(sample? as f32 / full_scale)).collect()
-        }
+        hound::SampleFormat::Int => reader
+            .into_samples::<i32>()
+            .map(|sample| Ok(sample? as f32 / full_scale))
+            .collect(),
     };
     let samples = samples.map_err(damaged)?;
     if samples.is_empty() || !samples.iter().all(|sample| sample.abs() < 1e6) {
         return Err("it has no samples, or samples that are not numbers".to_owned());
     }
-    let front = samples.chunks_exact(spec.channels.into()).map(|all| [all[0], *all.get(1).unwrap_or(&all[0])]);
+    let front = samples
+        .chunks_exact(spec.channels.into())
+        .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])]);
     Ok(resample(front.collect(), spec.sample_rate))
 }
 
@@ -142,16 +208,27 @@ fn resample(input: Vec<[f32; 2]>, rate: u32) -> Vec<[f32; 2]> {
     if rate == SAMPLE_RATE {
         return input;
     }
-    let sinc = |x: f64| if x == 0.0 { 1.0 } else { libm::sin(PI * x) / (PI * x) };
-    let kernel: Vec<f64> =
-        (0..=LOBES * STEPS).map(|i| i as f64 / STEPS as f64).map(|x| sinc(x) * sinc(x / LOBES as f64)).collect();
+    let sinc = |x: f64| {
+        if x == 0.0 {
+            1.0
+        } else {
+            libm::sin(PI * x) / (PI * x)
+        }
+    };
+    let kernel: Vec<f64> = (0..=LOBES * STEPS)
+        .map(|i| i as f64 / STEPS as f64)
+        .map(|x| sinc(x) * sinc(x / LOBES as f64))
+        .collect();
     let stride = f64::from(rate) / f64::from(SAMPLE_RATE);
     let width = stride.max(1.0);
     let sample = |index: usize| {
         let (centre, reach) = (index as f64 * stride, LOBES as f64 * width);
         let mut sum = [0.0; 2];
-        for (at, pair) in
-            input.iter().enumerate().take((centre + reach) as usize + 1).skip((centre - reach).ceil() as usize)
+        for (at, pair) in input
+            .iter()
+            .enumerate()
+            .take((centre + reach) as usize + 1)
+            .skip((centre - reach).ceil() as usize)
         {
             let step = ((at as f64 - centre).abs() / width * STEPS as f64).round() as usize;
             let weight = kernel.get(step).map_or(0.0, |weight| weight / width);
@@ -159,5 +236,7 @@ fn resample(input: Vec<[f32; 2]>, rate: u32) -> Vec<[f32; 2]> {
         }
         sum.map(|value| value as f32)
     };
-    (0..(input.len() as f64 / stride).ceil() as usize).map(sample).collect()
+    (0..(input.len() as f64 / stride).ceil() as usize)
+        .map(sample)
+        .collect()
 }

@@ -63,18 +63,28 @@ impl Body {
 
     /// The radius of the largest disc that it holds.
     pub fn core(&self) -> f64 {
-        self.half_size.map_or(self.radius, |half| half.x.min(half.y))
+        self.half_size
+            .map_or(self.radius, |half| half.x.min(half.y))
     }
 
     /// How far it reaches from its centre along a unit vector, when turned by `angle`.
     pub fn extent(&self, direction: Vec2, angle: f64) -> f64 {
-        self.half_size.map_or(self.radius, |half| direction.unrotate(Vec2::from_degrees(angle)).abs().dot(half))
+        self.half_size.map_or(self.radius, |half| {
+            direction
+                .unrotate(Vec2::from_degrees(angle))
+                .abs()
+                .dot(half)
+        })
     }
 
     /// From `point` to its surface.
     pub fn gap(&self, motion: &Motion, point: Vec2) -> Gap {
         match self.half_size {
-            Some(half) => Gap::to_block(point - motion.position, half, Vec2::from_degrees(motion.angle)),
+            Some(half) => Gap::to_block(
+                point - motion.position,
+                half,
+                Vec2::from_degrees(motion.angle),
+            ),
             None => Gap::to_point(point - motion.position).less(self.radius),
         }
     }
@@ -86,24 +96,45 @@ impl Body {
             return other.gap(other_motion, motion.position).less(self.radius);
         } else if other.half_size.is_none() {
             let gap = other.clearance(other_motion, self, motion);
-            return Gap { normal: -gap.normal, ..gap };
+            return Gap {
+                normal: -gap.normal,
+                ..gap
+            };
         }
         let offset = motion.position - other_motion.position;
         let along = |angle: f64| {
             let axis = Vec2::from_degrees(angle);
-            let distance =
-                offset.dot(axis).abs() - self.extent(axis, motion.angle) - other.extent(axis, other_motion.angle);
-            Gap { distance, normal: axis * offset.dot(axis).signum() }
+            let distance = offset.dot(axis).abs()
+                - self.extent(axis, motion.angle)
+                - other.extent(axis, other_motion.angle);
+            Gap {
+                distance,
+                normal: axis * offset.dot(axis).signum(),
+            }
         };
-        let [first, rest @ ..] =
-            [motion.angle, motion.angle + 90.0, other_motion.angle, other_motion.angle + 90.0].map(along);
-        rest.into_iter().fold(first, |widest, gap| if gap.distance > widest.distance { gap } else { widest })
+        let [first, rest @ ..] = [
+            motion.angle,
+            motion.angle + 90.0,
+            other_motion.angle,
+            other_motion.angle + 90.0,
+        ]
+        .map(along);
+        rest.into_iter().fold(first, |widest, gap| {
+            if gap.distance > widest.distance {
+                gap
+            } else {
+                widest
+            }
+        })
     }
 
     /// Of both its travel and its turning.
     pub fn kinetic_energy(&self, motion: &Motion) -> f64 {
-        let gyration_squared =
-            self.half_size.map_or(self.radius * self.radius / 2.0, |half| half.length_squared() / 3.0);
+        let gyration_squared = self
+            .half_size
+            .map_or(self.radius * self.radius / 2.0, |half| {
+                half.length_squared() / 3.0
+            });
         let spin = motion.spin.to_radians();
         self.mass * (motion.velocity.length_squared() + gyration_squared * spin * spin) / 2.0
     }
@@ -156,9 +187,15 @@ impl Template {
         let count = *table.count as u64;
         check_keys(&table, is_block, builder);
         let world = &builder.world;
-        table.restitution.value.get_or_insert(Vary::Fixed(*world.restitution));
+        table
+            .restitution
+            .value
+            .get_or_insert(Vary::Fixed(*world.restitution));
         table.collisions.value.get_or_insert(*world.collisions);
-        for (key, default) in [(&mut table.friction, &world.friction), (&mut table.drag, &world.drag)] {
+        for (key, default) in [
+            (&mut table.friction, &world.friction),
+            (&mut table.drag, &world.drag),
+        ] {
             key.value.get_or_insert(Vary::Fixed(**default));
             key.span = key.span.or(default.span);
         }
@@ -192,7 +229,11 @@ impl Template {
             table,
         };
         if !template.is_random() {
-            builder.problems.idle(template.table.inside.span, "inside", "it only limits random positions");
+            builder.problems.idle(
+                template.table.inside.span,
+                "inside",
+                "it only limits random positions",
+            );
         }
         template
     }
@@ -207,7 +248,10 @@ impl Template {
 
     /// Whether a position that is taken can be drawn again.
     pub fn is_random(&self) -> bool {
-        self.table.position.as_ref().is_none_or(|pair| pair.iter().any(Vary::is_random))
+        self.table
+            .position
+            .as_ref()
+            .is_none_or(|pair| pair.iter().any(Vary::is_random))
     }
 
     pub(super) fn is_block(&self) -> bool {
@@ -220,7 +264,8 @@ impl Template {
 
     pub(super) fn accelerates(&self) -> bool {
         let [x, y] = &*self.table.acceleration;
-        x.departs_from(-self.gravity.x, self.count()) || y.departs_from(-self.gravity.y, self.count())
+        x.departs_from(-self.gravity.x, self.count())
+            || y.departs_from(-self.gravity.y, self.count())
     }
 
     /// Where to point when the body cannot be placed.
@@ -240,14 +285,27 @@ impl Template {
         let radius = half_size.map_or_else(|| item.get("radius", &table.radius), equal_area);
         let velocity = match optional("speed", &table.speed) {
             Some(speed) => {
-                let anywhere = Vary::Between { min: 0.0, max: 360.0 };
-                Vec2::from_degrees(item.get("direction", table.direction.as_ref().unwrap_or(&anywhere))) * speed
+                let anywhere = Vary::Between {
+                    min: 0.0,
+                    max: 360.0,
+                };
+                Vec2::from_degrees(
+                    item.get("direction", table.direction.as_ref().unwrap_or(&anywhere)),
+                ) * speed
             }
             None => item.pair("velocity", &table.velocity),
         };
-        let (angle, spin) = (item.get("angle", &table.angle), item.get("spin", &table.spin));
+        let (angle, spin) = (
+            item.get("angle", &table.angle),
+            item.get("spin", &table.spin),
+        );
         Body {
-            start: Motion { position: Vec2::ZERO, velocity, angle, spin },
+            start: Motion {
+                position: Vec2::ZERO,
+                velocity,
+                angle,
+                spin,
+            },
             acceleration: self.gravity + item.pair("acceleration", &table.acceleration),
             radius,
             half_size,
@@ -261,8 +319,14 @@ impl Template {
             lifetime: optional("lifetime", &table.lifetime).unwrap_or(f64::INFINITY),
             paint: self.coloring.pick(item, self.count()),
             outline: match &*table.outline {
-                Some(outline) => Outline { color: *outline.color, width: item.get("outline", &outline.width) as f32 },
-                None => Outline { color: Default::default(), width: 0.0 },
+                Some(outline) => Outline {
+                    color: *outline.color,
+                    width: item.get("outline", &outline.width) as f32,
+                },
+                None => Outline {
+                    color: Default::default(),
+                    width: 0.0,
+                },
             },
             glow: item.get("glow", &table.glow) as f32,
             label: self.label,
@@ -275,7 +339,12 @@ impl Template {
     /// The position as written; where it is random, draw number `attempt`.
     pub(super) fn written_position(&self, n: u64, attempt: u64) -> Option<Vec2> {
         let offset = self.layout.map_or(Vec2::ZERO, |layout| layout.offset(n));
-        Some(self.item(n).redrawn(attempt).pair("position", self.table.position.as_ref()?) + offset)
+        Some(
+            self.item(n)
+                .redrawn(attempt)
+                .pair("position", self.table.position.as_ref()?)
+                + offset,
+        )
     }
 
     /// A place for `body` that is within the solid walls, and within `inside`; `None` if this draw is not.
@@ -286,10 +355,16 @@ impl Template {
         }
         let dice = self.item(n).redrawn(attempt).dice.named("anywhere");
         let chosen = self.inside.start + dice.nth(2).below(self.inside.len() as u64) as usize;
-        let enclosure = arena.obstacles.get(chosen).filter(|_| !self.inside.is_empty());
+        let enclosure = arena
+            .obstacles
+            .get(chosen)
+            .filter(|_| !self.inside.is_empty());
         let position = self.written_position(n, attempt).unwrap_or_else(|| {
             let (centre, half) = match enclosure {
-                Some(obstacle) => (obstacle.position, Vec2::splat(obstacle.extent() - obstacle.half_width)),
+                Some(obstacle) => (
+                    obstacle.position,
+                    Vec2::splat(obstacle.extent() - obstacle.half_width),
+                ),
                 None => (arena.size / 2.0, arena.size / 2.0),
             };
             let extent = |axis| body.extent(axis, body.start.angle);
@@ -297,9 +372,13 @@ impl Template {
             let across = |axis: u64| 2.0 * dice.nth(axis).fraction() - 1.0;
             centre + vec2(room.x * across(0), room.y * across(1))
         });
-        let is_enclosed = enclosure.is_none_or(|obstacle| obstacle.contains(position, body.reach(), time));
-        (is_enclosed && arena.solid_sides().all(|side| arena.wall_gap(side, body, position) >= -TOUCHING))
-            .then_some(position)
+        let is_enclosed =
+            enclosure.is_none_or(|obstacle| obstacle.contains(position, body.reach(), time));
+        (is_enclosed
+            && arena
+                .solid_sides()
+                .all(|side| arena.wall_gap(side, body, position) >= -TOUCHING))
+        .then_some(position)
     }
 }
 
@@ -310,19 +389,33 @@ impl Arena {
     }
 
     pub(super) fn moved_inside(&self, body: &Body, position: Vec2) -> Vec2 {
-        self.solid_sides().fold(position, |at, side| at - side.inward() * self.wall_gap(side, body, at).min(0.0))
+        self.solid_sides().fold(position, |at, side| {
+            at - side.inward() * self.wall_gap(side, body, at).min(0.0)
+        })
     }
 }
 
 fn check_keys(table: &BodyTable, is_block: bool, builder: &mut Builder) {
     let problems = &mut builder.problems;
     if is_block && table.radius.is_written() {
-        problems.reject(table.radius.span, "`radius` does not apply to a block", "a block has a `size`");
+        problems.reject(
+            table.radius.span,
+            "`radius` does not apply to a block",
+            "a block has a `size`",
+        );
     } else if !is_block && table.size.is_written() {
-        problems.reject(table.size.span, "`size` does not apply to a ball", "a ball has a `radius`");
+        problems.reject(
+            table.size.span,
+            "`size` does not apply to a ball",
+            "a ball has a `radius`",
+        );
     }
     if table.speed.is_written() && table.velocity.is_written() {
-        problems.reject(table.speed.span, "`speed` and `velocity` cannot both be given", "remove one of them");
+        problems.reject(
+            table.speed.span,
+            "`speed` and `velocity` cannot both be given",
+            "remove one of them",
+        );
     } else if !table.speed.is_written() {
         problems.idle(table.direction.span, "direction", "it needs a `speed`");
     }
@@ -332,14 +425,20 @@ fn check_keys(table: &BodyTable, is_block: bool, builder: &mut Builder) {
         }
     }
     if *table.count > 0.0 && *table.start >= builder.clock.time(builder.clock.frames.into()) {
-        problems.warn(table.start.span, "`start` is after the last frame", "these bodies are never seen");
+        problems.warn(
+            table.start.span,
+            "`start` is after the last frame",
+            "these bodies are never seen",
+        );
     }
-    if table
-        .max_radius
-        .as_ref()
-        .is_some_and(|most| !is_block && most.range(1).1 <= table.radius.range(*table.count as u64).0)
-    {
-        problems.warn(table.max_radius.span, "`max_radius` leaves no room to grow", "raise it above `radius`");
+    if table.max_radius.as_ref().is_some_and(|most| {
+        !is_block && most.range(1).1 <= table.radius.range(*table.count as u64).0
+    }) {
+        problems.warn(
+            table.max_radius.span,
+            "`max_radius` leaves no room to grow",
+            "raise it above `radius`",
+        );
     }
     builder.max_radius_span = builder.max_radius_span.or(table.max_radius.span);
 }

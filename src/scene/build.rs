@@ -13,7 +13,9 @@ use super::placement::Placer;
 use super::rules::{RESERVED, Rule, Sound};
 use super::solver::Needs;
 use super::source::{Problems, Source, Span};
-use super::tables::{BodyTable, MAX_BODIES, ObstacleTable, RuleTable, SceneTable, TextTable, VERSION, WorldTable};
+use super::tables::{
+    BodyTable, MAX_BODIES, ObstacleTable, RuleTable, SceneTable, TextTable, VERSION, WorldTable,
+};
 use super::text::Part;
 use super::value::{Key, Node, OneOr, Slot, Value, number};
 use super::vary::Dice;
@@ -42,7 +44,10 @@ pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
         Some((scene, root))
     });
     let is_valid = problems.errors == 0;
-    let shown: Vec<String> = settings.iter().map(|setting| format!("--set {setting}")).collect();
+    let shown: Vec<String> = settings
+        .iter()
+        .map(|setting| format!("--set {setting}"))
+        .collect();
     let diagnostics = problems.into_diagnostics(source, &shown);
     let (files, mut hash) = assets.finish();
     let scene = match scene.filter(|_| is_valid) {
@@ -61,7 +66,11 @@ pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
     Loaded { scene, files }
 }
 
-fn parse<'a>(source: &'a Source, settings: &[&'a String], problems: &mut Problems) -> Option<Node<'a>> {
+fn parse<'a>(
+    source: &'a Source,
+    settings: &[&'a String],
+    problems: &mut Problems,
+) -> Option<Node<'a>> {
     let text = &source.text;
     let (table, errors) = DeTable::parse_recoverable(text);
     // One slip often causes several errors in its line; the first says it best.
@@ -71,17 +80,31 @@ fn parse<'a>(source: &'a Source, settings: &[&'a String], problems: &mut Problem
         if reported.contains(&span.start) {
             continue;
         }
-        let rest = text.get(span.start..).unwrap_or_default().chars().take(1000);
+        let rest = text
+            .get(span.start..)
+            .unwrap_or_default()
+            .chars()
+            .take(1000);
         let rest: String = rest.take_while(|&c| c != '\n').collect();
         let hint = match rest.contains(['“', '”', '‘', '’']) {
             true => "use straight quotes: \"",
             false if rest.contains('\u{a0}') => "this is a no-break space: type a plain one",
-            false if rest.contains('`') || text.starts_with("```") => "remove the ``` lines of a Markdown code block",
-            false if error.message().contains("duplicate") => "a key or [table] may appear only once",
-            false => "a line is `key = value`, a [table] or a # comment; text needs quotes, and 0.5 its zero",
+            false if rest.contains('`') || text.starts_with("```") => {
+                "remove the ``` lines of a Markdown code block"
+            }
+            false if error.message().contains("duplicate") => {
+                "a key or [table] may appear only once"
+            }
+            false => {
+                "a line is `key = value`, a [table] or a # comment; text needs quotes, and 0.5 its zero"
+            }
         };
         reported = span.start..span.start + rest.len() + 1;
-        problems.reject(span.into(), format!("not valid TOML: {}", error.message()), hint);
+        problems.reject(
+            span.into(),
+            format!("not valid TOML: {}", error.message()),
+            hint,
+        );
     }
     if !errors.is_empty() {
         return None;
@@ -91,10 +114,19 @@ fn parse<'a>(source: &'a Source, settings: &[&'a String], problems: &mut Problem
         let place = text.len() + 1 + index;
         overrides::apply(&mut root, setting, place..place, problems);
     }
-    if let Some(version) = root.get("version").filter(|node| number(node.get_ref()).is_some_and(|n| n > VERSION as f64))
+    if let Some(version) = root
+        .get("version")
+        .filter(|node| number(node.get_ref()).is_some_and(|n| n > VERSION as f64))
     {
-        let hint = format!("this is carom {}, which reads version {VERSION}", env!("CARGO_PKG_VERSION"));
-        return problems.error(version.span().into(), "this scene needs a newer carom", hint);
+        let hint = format!(
+            "this is carom {}, which reads version {VERSION}",
+            env!("CARGO_PKG_VERSION")
+        );
+        return problems.error(
+            version.span().into(),
+            "this scene needs a newer carom",
+            hint,
+        );
     }
     Some(Node::new(0..0, root))
 }
@@ -117,7 +149,9 @@ fn hash_values(value: &DeValue, hash: &mut Xxh3) {
             text(hash, "}");
         }
         DeValue::Array(items) => {
-            items.iter().for_each(|item| hash_values(item.get_ref(), hash));
+            items
+                .iter()
+                .for_each(|item| hash_values(item.get_ref(), hash));
             text(hash, "]");
         }
         DeValue::String(string) => text(hash, string),
@@ -166,15 +200,24 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(table: &SceneTable, options: &LoadOptions, mut problems: Problems, assets: &'a mut Assets) -> Builder<'a> {
+    fn new(
+        table: &SceneTable,
+        options: &LoadOptions,
+        mut problems: Problems,
+        assets: &'a mut Assets,
+    ) -> Builder<'a> {
         let mut needs = Needs::default();
         let canvas = settings::canvas(&table.canvas, options.scale, &mut problems);
         Builder {
             canvas,
             clock: settings::clock(&table.time, &mut problems),
             walls: settings::walls(&table.walls, &mut needs, &mut problems),
-            can_place: !problems.any_unreadable(&[table.canvas.width.span, table.canvas.height.span]),
-            is_retimed: options.settings.iter().any(|setting| setting.starts_with("time")),
+            can_place: !problems
+                .any_unreadable(&[table.canvas.width.span, table.canvas.height.span]),
+            is_retimed: options
+                .settings
+                .iter()
+                .any(|setting| setting.starts_with("time")),
             world: table.world.value.clone(),
             names: BTreeMap::new(),
             paints: Vec::new(),
@@ -192,18 +235,28 @@ impl<'a> Builder<'a> {
     }
 
     fn scene(&mut self, table: &SceneTable, root: &Node) -> Scene {
-        let nodes =
-            |key: &str| root.get_ref().get(key).and_then(|node| node.get_ref().as_array()).map_or(&[][..], |all| all);
+        let nodes = |key: &str| {
+            root.get_ref()
+                .get(key)
+                .and_then(|node| node.get_ref().as_array())
+                .map_or(&[][..], |all| all)
+        };
         let obstacles = self.obstacles(nodes("obstacle"));
         let arena = Arena::new(self.canvas.size, self.walls, obstacles);
         let (groups, bodies, emitters) = self.bodies([nodes("ball"), nodes("block")], &arena);
         let mut rules = Vec::new();
         for (index, node) in nodes("rule").iter().enumerate() {
-            rules.extend(self.read::<RuleTable>(node, "[[rule]]").map(|table| self.rule(&table, index)));
+            rules.extend(
+                self.read::<RuleTable>(node, "[[rule]]")
+                    .map(|table| self.rule(&table, index)),
+            );
         }
         let mut captions = Vec::new();
         for node in nodes("text") {
-            captions.extend(self.read::<TextTable>(node, "[[text]]").and_then(|table| self.caption(&table)));
+            captions.extend(
+                self.read::<TextTable>(node, "[[text]]")
+                    .and_then(|table| self.caption(&table)),
+            );
         }
         if self.problems.errors == 0
             && bodies.is_empty()
@@ -218,9 +271,14 @@ impl<'a> Builder<'a> {
             );
         }
         self.check_rules(&rules, &groups);
-        if rules.iter().all(|rule| rule.boost.is_none()) && arena.obstacles.iter().all(|obstacle| obstacle.spin == 0.0)
+        if rules.iter().all(|rule| rule.boost.is_none())
+            && arena.obstacles.iter().all(|obstacle| obstacle.spin == 0.0)
         {
-            self.problems.idle(self.world.max_speed.span, "max_speed", "it only limits `boost` and turning obstacles");
+            self.problems.idle(
+                self.world.max_speed.span,
+                "max_speed",
+                "it only limits `boost` and turning obstacles",
+            );
         }
         let (solver, solver_reason) = self.needs.choose(&self.world.solver, &mut self.problems);
         Scene {
@@ -232,7 +290,10 @@ impl<'a> Builder<'a> {
             solver,
             solver_reason,
             mass_law: *self.world.mass,
-            max_speed: self.world.max_speed.unwrap_or(100_000.0 / self.clock.second),
+            max_speed: self
+                .world
+                .max_speed
+                .unwrap_or(100_000.0 / self.clock.second),
             max_bodies: *self.world.max_bodies as usize,
             groups,
             bodies,
@@ -254,27 +315,50 @@ impl<'a> Builder<'a> {
     }
 
     fn read<T: Value>(&mut self, node: &Node, heading: &str) -> Option<T> {
-        T::read(node, Slot { count: written_count(node), ..Slot::new(heading) }, &mut self.problems)
+        T::read(
+            node,
+            Slot {
+                count: written_count(node),
+                ..Slot::new(heading)
+            },
+            &mut self.problems,
+        )
     }
 
     fn obstacles(&mut self, nodes: &[Node]) -> Vec<Obstacle> {
         let mut all: Vec<Obstacle> = Vec::new();
         for (index, node) in nodes.iter().enumerate() {
-            let Some(table) = self.read::<ObstacleTable>(node, "[[obstacle]]") else { continue };
+            let Some(table) = self.read::<ObstacleTable>(node, "[[obstacle]]") else {
+                continue;
+            };
             let made = obstacles::expand(&table, index, self).unwrap_or_default();
             let mut innermost = all.len()..all.len() + made.len();
             if made.len() > 1 && made.iter().all(|one| one.position == made[0].position) {
-                let smallest = innermost.clone().zip(&made).min_by(|a, b| a.1.extent().total_cmp(&b.1.extent()));
+                let smallest = innermost
+                    .clone()
+                    .zip(&made)
+                    .min_by(|a, b| a.1.extent().total_cmp(&b.1.extent()));
                 innermost = smallest.map_or(innermost, |(index, _)| index..index + 1);
             }
             let encloses = made.iter().all(|one| one.encloses);
-            self.declare(&table.name, Named::Obstacles { table: index, encloses, innermost });
+            self.declare(
+                &table.name,
+                Named::Obstacles {
+                    table: index,
+                    encloses,
+                    innermost,
+                },
+            );
             all.extend(made);
         }
         all
     }
 
-    fn bodies(&mut self, [balls, blocks]: [&[Node]; 2], arena: &Arena) -> (Vec<Group>, Vec<Body>, Vec<Emitter>) {
+    fn bodies(
+        &mut self,
+        [balls, blocks]: [&[Node]; 2],
+        arena: &Arena,
+    ) -> (Vec<Group>, Vec<Body>, Vec<Emitter>) {
         let mut total = 0;
         for node in balls.iter().chain(blocks) {
             total += written_count(node);
@@ -289,19 +373,28 @@ impl<'a> Builder<'a> {
         }
         let mut placer = Placer::new(arena, if self.can_place { total as usize } else { 0 });
         let mut groups = Vec::with_capacity(balls.len() + blocks.len());
-        for (nodes, is_block, heading) in [(balls, false, "[[ball]]"), (blocks, true, "[[block]]")] {
+        for (nodes, is_block, heading) in [(balls, false, "[[ball]]"), (blocks, true, "[[block]]")]
+        {
             for (index, node) in nodes.iter().enumerate() {
-                let Some(table) = self.read::<BodyTable>(node, heading) else { continue };
+                let Some(table) = self.read::<BodyTable>(node, heading) else {
+                    continue;
+                };
                 self.declare(&table.name, Named::Group(groups.len()));
-                let shape =
-                    [table.radius.span, table.size.span, table.position.span, table.layout.span, table.spacing.span];
+                let shape = [
+                    table.radius.span,
+                    table.size.span,
+                    table.position.span,
+                    table.layout.span,
+                    table.spacing.span,
+                ];
                 let template = Template::new(table, is_block, index, groups.len(), self);
                 self.needs.note_bodies(&template, template.count());
                 if self.can_place && !self.problems.any_unreadable(&shape) {
                     placer.add(&template, groups.len(), &mut self.problems);
                 }
                 let table = &template.table;
-                let is_needed_later = table.name.is_some() || table.start.is_written() || table.rate.is_written();
+                let is_needed_later =
+                    table.name.is_some() || table.start.is_written() || table.rate.is_written();
                 groups.push(Group {
                     count: template.count() as u32,
                     template: is_needed_later.then(|| Box::new(template)),
@@ -313,41 +406,84 @@ impl<'a> Builder<'a> {
     }
 
     fn check_rules(&mut self, rules: &[Rule], groups: &[Group]) {
-        let mut spawned: Vec<usize> = rules.iter().filter_map(|rule| Some(rule.spawn?.group)).collect();
+        let mut spawned: Vec<usize> = rules
+            .iter()
+            .filter_map(|rule| Some(rule.spawn?.group))
+            .collect();
         if spawned.is_empty() {
-            self.problems.idle(self.world.max_bodies.span, "max_bodies", "it only limits `spawn`, which no rule uses");
-            if self.pair_rule_span != Span::NONE && groups.iter().map(|group| u64::from(group.count)).sum::<u64>() == 1
+            self.problems.idle(
+                self.world.max_bodies.span,
+                "max_bodies",
+                "it only limits `spawn`, which no rule uses",
+            );
+            if self.pair_rule_span != Span::NONE
+                && groups
+                    .iter()
+                    .map(|group| u64::from(group.count))
+                    .sum::<u64>()
+                    == 1
             {
-                self.problems.warn(self.pair_rule_span, "this rule can never fire", "the scene has only one body");
+                self.problems.warn(
+                    self.pair_rule_span,
+                    "this rule can never fire",
+                    "the scene has only one body",
+                );
             }
         }
         spawned.sort_unstable();
         spawned.dedup();
-        for template in spawned.into_iter().filter_map(|group| groups[group].template.as_ref()) {
-            self.needs.note_bodies(template, *self.world.max_bodies as u64);
+        for template in spawned
+            .into_iter()
+            .filter_map(|group| groups[group].template.as_ref())
+        {
+            self.needs
+                .note_bodies(template, *self.world.max_bodies as u64);
         }
         if rules.iter().all(|rule| rule.grow.is_none()) {
-            self.problems.idle(self.max_radius_span, "max_radius", "it only limits `grow`, which no rule uses");
+            self.problems.idle(
+                self.max_radius_span,
+                "max_radius",
+                "it only limits `grow`, which no rule uses",
+            );
         }
     }
 
     fn declare(&mut self, key: &Key<Option<String>>, meaning: Named) {
         let Some(name) = &**key else { return };
         if name.is_empty() {
-            self.problems.reject(key.span, "`name` is empty", "write a name, or remove the key");
+            self.problems.reject(
+                key.span,
+                "`name` is empty",
+                "write a name, or remove the key",
+            );
         } else if RESERVED.iter().any(|word| word.eq_ignore_ascii_case(name)) {
             let hint = format!("rules reserve these words: {}", RESERVED.join(", "));
-            self.problems.reject(key.span, format!("a table cannot be named \"{name}\""), hint);
+            self.problems.reject(
+                key.span,
+                format!("a table cannot be named \"{name}\""),
+                hint,
+            );
         } else if self.names.insert(name.clone(), meaning).is_some() {
-            self.problems.reject(key.span, format!("two tables are named `{name}`"), "give each its own name");
+            self.problems.reject(
+                key.span,
+                format!("two tables are named `{name}`"),
+                "give each its own name",
+            );
         }
     }
 
     /// `words` are what else may stand where the name does.
     pub fn lookup(&mut self, name: &str, span: Span, words: &[&str]) -> Option<Named> {
         self.names.get(name).cloned().or_else(|| {
-            let hint = self.problems.suggest(name, self.names.keys().map(String::as_str).chain(words.iter().copied()));
-            self.problems.error(span, format!("no table is named `{name}`"), hint)
+            let hint = self.problems.suggest(
+                name,
+                self.names
+                    .keys()
+                    .map(String::as_str)
+                    .chain(words.iter().copied()),
+            );
+            self.problems
+                .error(span, format!("no table is named `{name}`"), hint)
         })
     }
 
@@ -355,10 +491,16 @@ impl<'a> Builder<'a> {
     pub fn enclosure(&mut self, key: &Key<Option<String>>) -> Range<usize> {
         let Some(name) = &**key else { return 0..0 };
         match self.lookup(name, key.span, &[]) {
-            Some(Named::Obstacles { encloses: true, innermost, .. }) => return innermost,
-            Some(_) => {
-                self.problems.reject(key.span, format!("nothing can be inside `{name}`"), "name a ring or polygon")
-            }
+            Some(Named::Obstacles {
+                encloses: true,
+                innermost,
+                ..
+            }) => return innermost,
+            Some(_) => self.problems.reject(
+                key.span,
+                format!("nothing can be inside `{name}`"),
+                "name a ring or polygon",
+            ),
             None => {}
         }
         0..0
@@ -381,6 +523,11 @@ impl<'a> Builder<'a> {
 
 /// A table's `count`, which its other values are checked against; 1 if it is missing or wrong.
 fn written_count(node: &Node) -> u64 {
-    let count = node.get_ref().get("count").and_then(|count| number(count.get_ref()));
-    count.filter(|count| (0.0..=MAX_BODIES as f64).contains(count)).map_or(1, |count| count as u64)
+    let count = node
+        .get_ref()
+        .get("count")
+        .and_then(|count| number(count.get_ref()));
+    count
+        .filter(|count| (0.0..=MAX_BODIES as f64).contains(count))
+        .map_or(1, |count| count as u64)
 }

@@ -23,26 +23,52 @@ pub struct LayoutKeys<'a> {
 
 impl Layout {
     /// Without a `spacing`, items of `diameter` touch.
-    pub fn read(keys: LayoutKeys, count: u64, diameter: f64, problems: &mut Problems) -> Option<Layout> {
+    pub fn read(
+        keys: LayoutKeys,
+        count: u64,
+        diameter: f64,
+        problems: &mut Problems,
+    ) -> Option<Layout> {
         let Some(kind) = **keys.kind else {
-            for (span, key) in
-                [(keys.spacing.span, "spacing"), (keys.columns.span, "columns"), (keys.angle.span, "layout_angle")]
-            {
-                problems.idle(span, key, "add a `layout`: \"grid\", \"hex\" or \"triangle\"");
+            for (span, key) in [
+                (keys.spacing.span, "spacing"),
+                (keys.columns.span, "columns"),
+                (keys.angle.span, "layout_angle"),
+            ] {
+                problems.idle(
+                    span,
+                    key,
+                    "add a `layout`: \"grid\", \"hex\" or \"triangle\"",
+                );
             }
             return None;
         };
         if kind == LayoutKind::Triangle {
-            problems.idle(keys.columns.span, "columns", "row n of a triangle always holds n + 1");
+            problems.idle(
+                keys.columns.span,
+                "columns",
+                "row n of a triangle always holds n + 1",
+            );
         }
-        let row_height = if kind == LayoutKind::Grid { 1.0 } else { 3f64.sqrt() / 2.0 };
+        let row_height = if kind == LayoutKind::Grid {
+            1.0
+        } else {
+            3f64.sqrt() / 2.0
+        };
         let spacing = match **keys.spacing {
             Some(OneOr::Many(pair)) => pair.into(),
             Some(OneOr::One(across)) => vec2(across, across * row_height),
             None => vec2(diameter, diameter * row_height),
         };
-        let columns = keys.columns.unwrap_or((count as f64).sqrt().ceil().max(1.0)) as u64;
-        Some(Layout { kind, spacing, columns, turn: Vec2::from_degrees(**keys.angle) })
+        let columns = keys
+            .columns
+            .unwrap_or((count as f64).sqrt().ceil().max(1.0)) as u64;
+        Some(Layout {
+            kind,
+            spacing,
+            columns,
+            turn: Vec2::from_degrees(**keys.angle),
+        })
     }
 
     /// From the first item to item `n`.

@@ -98,14 +98,21 @@ impl Canvas {
     /// The picture's size in pixels, if it is within the limits.
     pub fn picture_size(&self, scale: f64) -> Result<(u32, u32)> {
         if !(scale > 0.0 && scale.is_finite()) {
-            return Err(
-                Error::input(format!("the scale cannot be {scale}")).hint("use a number above 0, such as 0.5 or 2")
-            );
+            return Err(Error::input(format!("the scale cannot be {scale}"))
+                .hint("use a number above 0, such as 0.5 or 2"));
         }
-        let (width, height) = ((self.size.x * scale).round().max(1.0), (self.size.y * scale).round().max(1.0));
+        let (width, height) = (
+            (self.size.x * scale).round().max(1.0),
+            (self.size.y * scale).round().max(1.0),
+        );
         if width.max(height) > 16_384.0 || width * height > 67_108_864.0 {
-            let message = format!("a picture of {}×{} is too large", value::short(width), value::short(height));
-            return Err(Error::input(message).hint("the limit is 16384 a side and 67108864 pixels, after `--scale`"));
+            let message = format!(
+                "a picture of {}×{} is too large",
+                value::short(width),
+                value::short(height)
+            );
+            return Err(Error::input(message)
+                .hint("the limit is 16384 a side and 67108864 pixels, after `--scale`"));
         }
         Ok((width as u32, height as u32))
     }

@@ -11,10 +11,19 @@ use super::source::Problems;
 const REPEATED: [&str; 5] = ["ball", "block", "obstacle", "rule", "text"];
 
 /// Everything that `setting` adds gets the span `place`.
-pub fn apply<'a>(root: &mut DeValue<'a>, setting: &'a str, place: Range<usize>, problems: &mut Problems) -> Option<()> {
+pub fn apply<'a>(
+    root: &mut DeValue<'a>,
+    setting: &'a str,
+    place: Range<usize>,
+    problems: &mut Problems,
+) -> Option<()> {
     let span = place.clone().into();
     let Some((path, text)) = setting.split_once('=') else {
-        return problems.error(span, "`--set` needs KEY=VALUE", "for example `--set canvas.clear=0.2`");
+        return problems.error(
+            span,
+            "`--set` needs KEY=VALUE",
+            "for example `--set canvas.clear=0.2`",
+        );
     };
     let value = match DeValue::parse(text.trim()) {
         Ok(value) => moved(value.into_inner(), &place),
@@ -22,7 +31,11 @@ pub fn apply<'a>(root: &mut DeValue<'a>, setting: &'a str, place: Range<usize>, 
     };
     let steps: Vec<&str> = path.split('.').map(str::trim).collect();
     if steps.len() > 8 {
-        return problems.error(span, "no key of a scene lies this deep", "for example `--set ball.0.count=500`");
+        return problems.error(
+            span,
+            "no key of a scene lies this deep",
+            "for example `--set ball.0.count=500`",
+        );
     }
     let mut node = root;
     for (depth, &step) in steps.iter().enumerate() {
@@ -31,12 +44,17 @@ pub fn apply<'a>(root: &mut DeValue<'a>, setting: &'a str, place: Range<usize>, 
             DeValue::Table(table) => {
                 let spelling = if step == "color" { "colour" } else { "color" };
                 let is_respelt = matches!(step, "color" | "colour") && table.contains_key(spelling);
-                let key = Spanned::new(place.clone(), Cow::Borrowed(if is_respelt { spelling } else { step }));
+                let key = Spanned::new(
+                    place.clone(),
+                    Cow::Borrowed(if is_respelt { spelling } else { step }),
+                );
                 let empty = match depth == 0 && REPEATED.contains(&step) {
                     true => DeValue::Array(DeArray::new()),
                     false => DeValue::Table(DeTable::new()),
                 };
-                let entry = table.entry(key).or_insert(Spanned::new(place.clone(), empty));
+                let entry = table
+                    .entry(key)
+                    .or_insert(Spanned::new(place.clone(), empty));
                 if depth + 1 == steps.len() {
                     *entry = Spanned::new(place, value);
                     return Some(());
@@ -44,11 +62,24 @@ pub fn apply<'a>(root: &mut DeValue<'a>, setting: &'a str, place: Range<usize>, 
                 entry.get_mut()
             }
             DeValue::Array(items) => {
-                let names: Vec<_> = items.iter().map(|item| item.get_ref().get("name")?.get_ref().as_str()).collect();
-                let found = names.iter().position(|&name| name == Some(step)).or_else(|| step.parse().ok());
+                let names: Vec<_> = items
+                    .iter()
+                    .map(|item| item.get_ref().get("name")?.get_ref().as_str())
+                    .collect();
+                let found = names
+                    .iter()
+                    .position(|&name| name == Some(step))
+                    .or_else(|| step.parse().ok());
                 let Some(index) = found.filter(|&index| index < items.len()) else {
-                    let numbers: Vec<String> = (0..items.len().min(10)).map(|n| n.to_string()).collect();
-                    let hint = problems.suggest(step, names.into_iter().flatten().chain(numbers.iter().map(|n| &**n)));
+                    let numbers: Vec<String> =
+                        (0..items.len().min(10)).map(|n| n.to_string()).collect();
+                    let hint = problems.suggest(
+                        step,
+                        names
+                            .into_iter()
+                            .flatten()
+                            .chain(numbers.iter().map(|n| &**n)),
+                    );
                     return problems.error(
                         span,
                         format!("`{above}` has no item with the name or number `{step}`"),
@@ -61,7 +92,13 @@ pub fn apply<'a>(root: &mut DeValue<'a>, setting: &'a str, place: Range<usize>, 
                 }
                 items.as_mut()[index].get_mut()
             }
-            _ => return problems.error(span, format!("`{above}` is not a table"), format!("set `{above}` as a whole")),
+            _ => {
+                return problems.error(
+                    span,
+                    format!("`{above}` is not a table"),
+                    format!("set `{above}` as a whole"),
+                );
+            }
         };
     }
     Some(())
@@ -69,7 +106,8 @@ pub fn apply<'a>(root: &mut DeValue<'a>, setting: &'a str, place: Range<usize>, 
 
 /// `value` with every span inside it replaced by `place`.
 fn moved<'a>(value: DeValue<'a>, place: &Range<usize>) -> DeValue<'a> {
-    let inner = |value: Spanned<DeValue<'a>>| Spanned::new(place.clone(), moved(value.into_inner(), place));
+    let inner =
+        |value: Spanned<DeValue<'a>>| Spanned::new(place.clone(), moved(value.into_inner(), place));
     match value {
         DeValue::Array(items) => DeValue::Array(items.into_iter().map(inner).collect()),
         DeValue::Table(table) => DeValue::Table(

@@ -58,9 +58,9 @@ impl Coloring {
             Coloring::Same(Paint::Fixed(color)) => vec![*color],
             Coloring::Same(Paint::Live(_)) => Vec::new(),
             Coloring::Random(colors) => colors.to_vec(),
-            Coloring::ByIndex(map) => {
-                (0..if count == 0 { 32 } else { count.min(256) }).map(|n| map.spread(n, count)).collect()
-            }
+            Coloring::ByIndex(map) => (0..if count == 0 { 32 } else { count.min(256) })
+                .map(|n| map.spread(n, count))
+                .collect(),
         }
     }
 }
@@ -77,9 +77,18 @@ impl Picture {
         let (width, height) = self.pixels.dimensions();
         let size = vec2(width.into(), height.into());
         let pixels_per_px = (size.x / self.area.size().x).min(size.y / self.area.size().y);
-        let at = (point.max(self.area.min).min(self.area.max) - self.area.centre()) * pixels_per_px + size / 2.0;
-        let color = Rgba(self.pixels.get_pixel((at.x as u32).min(width - 1), (at.y as u32).min(height - 1)).0);
-        if color.alpha() == 0 { Rgba::default() } else { color }
+        let at = (point.max(self.area.min).min(self.area.max) - self.area.centre()) * pixels_per_px
+            + size / 2.0;
+        let color = Rgba(
+            self.pixels
+                .get_pixel((at.x as u32).min(width - 1), (at.y as u32).min(height - 1))
+                .0,
+        );
+        if color.alpha() == 0 {
+            Rgba::default()
+        } else {
+            color
+        }
     }
 }
 
@@ -88,9 +97,9 @@ impl Builder<'_> {
         match key {
             ColorValue::Plain(OneOr::One(color)) => Coloring::Same(Paint::Fixed(*color)),
             ColorValue::Plain(OneOr::Many(colors)) => Coloring::Random(colors[..].into()),
-            ColorValue::Table(table) => {
-                self.color_table(table, is_obstacle).unwrap_or(Coloring::Same(Paint::Fixed(Rgba::BLACK)))
-            }
+            ColorValue::Table(table) => self
+                .color_table(table, is_obstacle)
+                .unwrap_or(Coloring::Same(Paint::Fixed(Rgba::BLACK))),
         }
     }
 
@@ -102,14 +111,43 @@ impl Builder<'_> {
             Some(ColorBy::Time) => ("a colour by time", &["by", "map", "period"]),
             None => {
                 let hint = "for example `{ by = \"index\", map = \"rainbow\" }` or `{ image = \"cat.png\" }`";
-                return self.problems.missing(table.by.span, table.span, "a colour table needs `by` or `image`", hint);
+                return self.problems.missing(
+                    table.by.span,
+                    table.span,
+                    "a colour table needs `by` or `image`",
+                    hint,
+                );
             }
         };
-        let ColorTable { by, map, min, max, period, at, area, .. } = table;
-        let spans = [by.span, map.span, min.span, max.span, period.span, at.span, area.span];
-        for (key, span) in ["by", "map", "min", "max", "period", "at", "area"].into_iter().zip(spans) {
+        let ColorTable {
+            by,
+            map,
+            min,
+            max,
+            period,
+            at,
+            area,
+            ..
+        } = table;
+        let spans = [
+            by.span,
+            map.span,
+            min.span,
+            max.span,
+            period.span,
+            at.span,
+            area.span,
+        ];
+        for (key, span) in ["by", "map", "min", "max", "period", "at", "area"]
+            .into_iter()
+            .zip(spans)
+        {
             if span != Span::NONE && !own.contains(&key) {
-                self.problems.reject(span, format!("`{key}` does not apply to {what}"), "remove it");
+                self.problems.reject(
+                    span,
+                    format!("`{key}` does not apply to {what}"),
+                    "remove it",
+                );
             }
         }
         if is_obstacle && !matches!(**by, Some(ColorBy::Index | ColorBy::Time)) {
@@ -122,9 +160,15 @@ impl Builder<'_> {
         let map = map.value.clone();
         let paint = match (**by, **max) {
             _ if table.image.is_written() => self.picture(&table.image, at, area)?,
-            (Some(ColorBy::Speed), Some(top)) if top > **min => LivePaint::Speed { map, min: **min, max: top },
+            (Some(ColorBy::Speed), Some(top)) if top > **min => LivePaint::Speed {
+                map,
+                min: **min,
+                max: top,
+            },
             (Some(ColorBy::Speed), Some(_)) => {
-                return self.problems.error(max.span, "`max` must be above `min`", "raise it");
+                return self
+                    .problems
+                    .error(max.span, "`max` must be above `min`", "raise it");
             }
             (Some(ColorBy::Speed), None) => {
                 return self.problems.missing(
@@ -134,9 +178,10 @@ impl Builder<'_> {
                     "add the speed at the end of the map",
                 );
             }
-            (Some(ColorBy::Time), _) => {
-                LivePaint::Time { map, period: period.unwrap_or(self.clock.time(self.clock.frames.into())) }
-            }
+            (Some(ColorBy::Time), _) => LivePaint::Time {
+                map,
+                period: period.unwrap_or(self.clock.time(self.clock.frames.into())),
+            },
             _ => return Some(Coloring::ByIndex(map)),
         };
         self.paints.push(paint);
@@ -149,8 +194,11 @@ impl Builder<'_> {
         at: &Key<Option<f64>>,
         area: &Key<Option<[f64; 4]>>,
     ) -> Option<LivePaint> {
-        let pixels = self.assets.picture(path.as_ref()?, path.span, &mut self.problems);
-        let [x, y, width, height] = area.unwrap_or([0.0, 0.0, self.canvas.size.x, self.canvas.size.y]);
+        let pixels = self
+            .assets
+            .picture(path.as_ref()?, path.span, &mut self.problems);
+        let [x, y, width, height] =
+            area.unwrap_or([0.0, 0.0, self.canvas.size.x, self.canvas.size.y]);
         if width <= 0.0 || height <= 0.0 {
             return self.problems.error(
                 area.span,
@@ -166,7 +214,16 @@ impl Builder<'_> {
                 format!("the scene ends at {end}"),
             );
         }
-        let area = Rect { min: vec2(x, y), max: vec2(x + width, y + height) };
-        Some(LivePaint::Picture { picture: Picture { pixels: pixels?, area }, at: **at })
+        let area = Rect {
+            min: vec2(x, y),
+            max: vec2(x + width, y + height),
+        };
+        Some(LivePaint::Picture {
+            picture: Picture {
+                pixels: pixels?,
+                area,
+            },
+            at: **at,
+        })
     }
 }

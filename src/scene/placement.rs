@@ -27,10 +27,22 @@ pub struct Placer<'a> {
 impl<'a> Placer<'a> {
     pub fn new(arena: &'a Arena, expected: usize) -> Placer<'a> {
         let (bodies, crowd) = (Vec::with_capacity(expected), Crowd::new(expected));
-        Placer { arena, bodies, is_placed: Vec::new(), crowd, later: Vec::new(), emitters: Vec::new() }
+        Placer {
+            arena,
+            bodies,
+            is_placed: Vec::new(),
+            crowd,
+            later: Vec::new(),
+            emitters: Vec::new(),
+        }
     }
 
-    pub fn add(&mut self, template: &Template, group: usize, problems: &mut Problems) -> Option<()> {
+    pub fn add(
+        &mut self,
+        template: &Template,
+        group: usize,
+        problems: &mut Problems,
+    ) -> Option<()> {
         let (table, count, span) = (&template.table, template.count(), template.position_span());
         let is_emitter = count > 0 && (*table.start > 0.0 || table.rate.is_some());
         let mut has_warned = [false; 2];
@@ -38,11 +50,15 @@ impl<'a> Placer<'a> {
         for n in 0..count.max(1) {
             let mut body = template.body(n);
             self.check_fit(template, &body, problems)?;
-            let written = template.written_position(n, 0).filter(|_| !template.is_random());
+            let written = template
+                .written_position(n, 0)
+                .filter(|_| !template.is_random());
             if let Some(written) = written {
-                body.start.position = self.check_walls(&body, written, span, &mut has_warned[0], problems)?;
+                body.start.position =
+                    self.check_walls(&body, written, span, &mut has_warned[0], problems)?;
             }
-            let is_blocked = |body: &Body| !self.is_clear_of_obstacles(body, &body.start, |one| one.spin == 0.0);
+            let is_blocked =
+                |body: &Body| !self.is_clear_of_obstacles(body, &body.start, |one| one.spin == 0.0);
             if is_emitter && written.is_some() && !has_warned[1] && is_blocked(&body) {
                 has_warned[1] = true;
                 problems.warn(
@@ -79,7 +95,8 @@ impl<'a> Placer<'a> {
             });
         }
         if self.is_placed.len() > first && !self.is_placed[first] {
-            self.later.push((template.clone(), first..self.bodies.len()));
+            self.later
+                .push((template.clone(), first..self.bodies.len()));
         }
         Some(())
     }
@@ -92,14 +109,23 @@ impl<'a> Placer<'a> {
         let mut attempts_left = 200 * MAX_ATTEMPTS;
         for (template, ids) in later {
             let group = self.bodies[ids.start].group as usize;
-            let emitter = self.emitters.binary_search_by_key(&group, |emitter| emitter.group).ok();
+            let emitter = self
+                .emitters
+                .binary_search_by_key(&group, |emitter| emitter.group)
+                .ok();
             for id in ids.clone() {
                 let body = self.bodies[id];
                 attempts_left += 20;
-                let attempts = if template.is_random() { MAX_ATTEMPTS.min(attempts_left) } else { 1 };
+                let attempts = if template.is_random() {
+                    MAX_ATTEMPTS.min(attempts_left)
+                } else {
+                    1
+                };
                 let spot = (0..attempts).find_map(|attempt| {
                     attempts_left -= 1;
-                    template.propose(&body, attempt, self.arena, 0.0).filter(|&at| self.is_free(&body, at))
+                    template
+                        .propose(&body, attempt, self.arena, 0.0)
+                        .filter(|&at| self.is_free(&body, at))
                 });
                 match (spot, emitter) {
                     (Some(position), _) => self.settle(id, position),
@@ -128,35 +154,60 @@ impl<'a> Placer<'a> {
         }
     }
 
-    fn is_clear_of_obstacles(&self, body: &Body, motion: &Motion, counts: fn(&Obstacle) -> bool) -> bool {
+    fn is_clear_of_obstacles(
+        &self,
+        body: &Body,
+        motion: &Motion,
+        counts: fn(&Obstacle) -> bool,
+    ) -> bool {
         let (arena, mut is_clear) = (self.arena, true);
         arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
             let obstacle = &arena.obstacles[arena.pieces[piece].0];
-            is_clear &=
-                obstacle.passes || !counts(obstacle) || arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
+            is_clear &= obstacle.passes
+                || !counts(obstacle)
+                || arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
         });
         is_clear
     }
 
     fn is_free(&self, body: &Body, position: Vec2) -> bool {
-        let motion = Motion { position, ..body.start };
-        let overlaps =
-            |id: usize| body.clearance(&motion, &self.bodies[id], &self.bodies[id].start).distance < -TOUCHING;
+        let motion = Motion {
+            position,
+            ..body.start
+        };
+        let overlaps = |id: usize| {
+            body.clearance(&motion, &self.bodies[id], &self.bodies[id].start)
+                .distance
+                < -TOUCHING
+        };
         (body.passes || !self.crowd.any(position, body.reach(), overlaps))
             && self.is_clear_of_obstacles(body, &motion, |_| true)
     }
 
     fn check_fit(&self, template: &Template, body: &Body, problems: &mut Problems) -> Option<()> {
         for [near, far] in [[Side::Left, Side::Right], [Side::Top, Side::Bottom]] {
-            let is_closed = [near, far].iter().all(|&side| self.arena.walls[side as usize].is_some());
-            let (width, room) = (2.0 * body.extent(near.inward(), body.start.angle), self.arena.depth(far, Vec2::ZERO));
+            let is_closed = [near, far]
+                .iter()
+                .all(|&side| self.arena.walls[side as usize].is_some());
+            let (width, room) = (
+                2.0 * body.extent(near.inward(), body.start.angle),
+                self.arena.depth(far, Vec2::ZERO),
+            );
             if is_closed && width > room + TOUCHING {
                 let table = &template.table;
-                let message =
-                    format!("a body {width} px across cannot fit between the {} and {} walls", near.word(), far.word());
-                let hint =
-                    format!("they are {room} px apart: make the body smaller or the canvas larger, or open a wall");
-                return problems.error(table.radius.span.or(table.size.span).or(table.span), message, hint);
+                let message = format!(
+                    "a body {width} px across cannot fit between the {} and {} walls",
+                    near.word(),
+                    far.word()
+                );
+                let hint = format!(
+                    "they are {room} px apart: make the body smaller or the canvas larger, or open a wall"
+                );
+                return problems.error(
+                    table.radius.span.or(table.size.span).or(table.span),
+                    message,
+                    hint,
+                );
             }
         }
         Some(())
@@ -175,11 +226,19 @@ impl<'a> Placer<'a> {
         for side in self.arena.solid_sides() {
             let wall = side.word();
             if self.arena.depth(side, written) < 0.0 {
-                let hint = format!("move it onto the canvas, or write `{wall} = {{ open = true }}` in [walls]");
+                let hint = format!(
+                    "move it onto the canvas, or write `{wall} = {{ open = true }}` in [walls]"
+                );
                 return problems.error(span, format!("{} is behind the {wall} wall", at()), hint);
             }
-            if self.arena.wall_gap(side, body, written) < -TOUCHING && !std::mem::replace(has_warned, true) {
-                problems.warn(span, format!("{} pokes through the {wall} wall", at()), "it has been moved inside");
+            if self.arena.wall_gap(side, body, written) < -TOUCHING
+                && !std::mem::replace(has_warned, true)
+            {
+                problems.warn(
+                    span,
+                    format!("{} pokes through the {wall} wall", at()),
+                    "it has been moved inside",
+                );
             }
         }
         Some(self.arena.moved_inside(body, written))
@@ -187,8 +246,20 @@ impl<'a> Placer<'a> {
 }
 
 fn no_room(template: &Template, fitted: usize, problems: &mut Problems) {
-    let (one, many) = if template.is_block() { ("block", "blocks") } else { ("ball", "balls") };
-    let message = format!("no room for {}: only {fitted} fitted", counted(template.count(), one, many));
-    let hint = "use fewer or smaller ones or more room, or pack them with a `layout`, such as \"hex\"";
-    problems.reject(template.table.count.span.or(template.position_span()), message, hint);
+    let (one, many) = if template.is_block() {
+        ("block", "blocks")
+    } else {
+        ("ball", "balls")
+    };
+    let message = format!(
+        "no room for {}: only {fitted} fitted",
+        counted(template.count(), one, many)
+    );
+    let hint =
+        "use fewer or smaller ones or more room, or pack them with a `layout`, such as \"hex\"";
+    problems.reject(
+        template.table.count.span.or(template.position_span()),
+        message,
+        hint,
+    );
 }

@@ -9,7 +9,9 @@ use super::tables::{Removal, RuleColorValue, RuleTable, Side, Trigger};
 use super::value::{Key, OneOr};
 use super::vary::Dice;
 
-pub const RESERVED: [&str; 8] = ["body", "wall", "left", "right", "top", "bottom", "obstacle", "other"];
+pub const RESERVED: [&str; 8] = [
+    "body", "wall", "left", "right", "top", "bottom", "obstacle", "other",
+];
 
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -67,37 +69,77 @@ pub enum Sound {
 impl Builder<'_> {
     pub(super) fn rule(&mut self, table: &RuleTable, index: usize) -> Rule {
         let with = self.target(table).unwrap_or(Target::Anything);
-        let is_edge =
-            matches!(with, Target::AnyWall | Target::Wall(_)) || with == Target::Anything && *table.on == Trigger::Exit;
+        let is_edge = matches!(with, Target::AnyWall | Target::Wall(_))
+            || with == Target::Anything && *table.on == Trigger::Exit;
         let color = table.color.as_ref().map(|color| match color {
             RuleColorValue::Other => RuleColor::Other,
             RuleColorValue::Own(color) => RuleColor::Own(self.coloring(color, false)),
         });
         if is_edge && matches!(color, Some(RuleColor::Other)) {
-            self.problems.idle(table.color.span, "color", "an edge of the canvas has no colour to take");
+            self.problems.idle(
+                table.color.span,
+                "color",
+                "an edge of the canvas has no colour to take",
+            );
         }
         if is_edge && *table.remove == Some(Removal::Other) {
-            self.problems.idle(table.remove.span, "remove", "an edge of the canvas cannot be removed");
+            self.problems.idle(
+                table.remove.span,
+                "remove",
+                "an edge of the canvas cannot be removed",
+            );
         }
-        let sides: Vec<Side> =
-            Side::ALL.iter().copied().filter(|&side| !matches!(with, Target::Wall(one) if one != side)).collect();
-        if is_edge && sides.iter().all(|&side| self.walls[side as usize].is_some() == (*table.on == Trigger::Exit)) {
+        let sides: Vec<Side> = Side::ALL
+            .iter()
+            .copied()
+            .filter(|&side| !matches!(with, Target::Wall(one) if one != side))
+            .collect();
+        if is_edge
+            && sides
+                .iter()
+                .all(|&side| self.walls[side as usize].is_some() == (*table.on == Trigger::Exit))
+        {
             let hint = if *table.on == Trigger::Exit {
                 "no body can leave through a solid wall"
             } else {
                 "an open wall is never hit"
             };
-            self.problems.warn(table.with.span.or(table.on.span), "this rule can never fire", hint);
+            self.problems.warn(
+                table.with.span.or(table.on.span),
+                "this rule can never fire",
+                hint,
+            );
         }
         if with == Target::AnyObstacle && self.obstacle_count == 0 {
-            self.problems.warn(table.with.span, "this rule can never fire", "the scene has no obstacle");
+            self.problems.warn(
+                table.with.span,
+                "this rule can never fire",
+                "the scene has no obstacle",
+            );
         }
         if matches!(with, Target::AnyBody | Target::Group(_)) {
             self.pair_rule_span = self.pair_rule_span.or(table.with.span);
         }
-        let RuleTable { r#become, grow, boost, spawn, remove, play, stop, .. } = table;
-        let actions =
-            [r#become.span, table.color.span, grow.span, boost.span, spawn.span, remove.span, play.span, stop.span];
+        let RuleTable {
+            r#become,
+            grow,
+            boost,
+            spawn,
+            remove,
+            play,
+            stop,
+            ..
+        } = table;
+        let actions = [
+            r#become.span,
+            table.color.span,
+            grow.span,
+            boost.span,
+            spawn.span,
+            remove.span,
+            play.span,
+            stop.span,
+        ];
         if actions.iter().all(|&span| span == Span::NONE) {
             self.problems.warn(
                 table.span,
@@ -114,7 +156,11 @@ impl Builder<'_> {
                     "name the table that describes the new bodies",
                 )
             })?;
-            Some(Spawn { group, count: *spawn.count as u64, here: *spawn.here })
+            Some(Spawn {
+                group,
+                count: *spawn.count as u64,
+                here: *spawn.here,
+            })
         });
         let sounds = match &**play {
             Some(OneOr::One(one)) => std::slice::from_ref(one),
@@ -132,7 +178,10 @@ impl Builder<'_> {
             boost: **boost,
             spawn,
             remove: **remove,
-            play: sounds.iter().filter_map(|name| self.sound(name, play.span)).collect(),
+            play: sounds
+                .iter()
+                .filter_map(|name| self.sound(name, play.span))
+                .collect(),
             stop: **stop,
             dice: self.dice_for(&None, "rule", index),
         }
@@ -154,12 +203,20 @@ impl Builder<'_> {
         };
         let has_no_inside = match target {
             Target::AnyBody | Target::Group(_) => true,
-            Target::Obstacles(_) => matches!(self.names.get(word), Some(Named::Obstacles { encloses: false, .. })),
+            Target::Obstacles(_) => matches!(
+                self.names.get(word),
+                Some(Named::Obstacles {
+                    encloses: false,
+                    ..
+                })
+            ),
             _ => false,
         };
         if *table.on == Trigger::Exit && has_no_inside {
             let hint = "name a ring or polygon, or leave `with` out for the canvas";
-            return self.problems.error(span, format!("a body cannot exit `{word}`"), hint);
+            return self
+                .problems
+                .error(span, format!("a body cannot exit `{word}`"), hint);
         }
         Some(target)
     }
@@ -168,37 +225,48 @@ impl Builder<'_> {
         let name = key.as_ref()?;
         match self.lookup(name, key.span, &[])? {
             Named::Group(group) => Some(group),
-            Named::Obstacles { .. } => {
-                self.problems.error(key.span, format!("`{name}` is an obstacle"), "name a table of balls or blocks")
-            }
+            Named::Obstacles { .. } => self.problems.error(
+                key.span,
+                format!("`{name}` is an obstacle"),
+                "name a table of balls or blocks",
+            ),
         }
     }
 
     fn sound(&mut self, name: &str, span: Span) -> Option<usize> {
         let sound = match note_frequency(name) {
             Some(frequency) => Sound::Note(frequency),
-            None if name.contains(['.', '/']) => Sound::Recording(self.assets.sound(name, span, &mut self.problems)?),
+            None if name.contains(['.', '/']) => {
+                Sound::Recording(self.assets.sound(name, span, &mut self.problems)?)
+            }
             None => {
-                let hint =
-                    "write a letter, `#` or `b` if needed, and an octave from 0 to 8, such as \"Eb4\"; or a .wav file";
-                return self.problems.error(span, format!("`{name}` is not a note"), hint);
+                let hint = "write a letter, `#` or `b` if needed, and an octave from 0 to 8, such as \"Eb4\"; or a .wav file";
+                return self
+                    .problems
+                    .error(span, format!("`{name}` is not a note"), hint);
             }
         };
-        Some(self.sounds.iter().position(|known| *known == sound).unwrap_or_else(|| {
-            self.sounds.push(sound);
-            self.sounds.len() - 1
-        }))
+        Some(
+            self.sounds
+                .iter()
+                .position(|known| *known == sound)
+                .unwrap_or_else(|| {
+                    self.sounds.push(sound);
+                    self.sounds.len() - 1
+                }),
+        )
     }
 }
 
 /// Equal temperament with A4 at 440 Hz.
 fn note_frequency(name: &str) -> Option<f64> {
-    let (letter, accidental, octave) = match name.trim().to_lowercase().chars().collect::<Vec<_>>()[..] {
-        [letter, octave] => (letter, 0.0, octave),
-        [letter, '#' | '♯', octave] => (letter, 1.0, octave),
-        [letter, 'b' | '♭', octave] => (letter, -1.0, octave),
-        _ => return None,
-    };
+    let (letter, accidental, octave) =
+        match name.trim().to_lowercase().chars().collect::<Vec<_>>()[..] {
+            [letter, octave] => (letter, 0.0, octave),
+            [letter, '#' | '♯', octave] => (letter, 1.0, octave),
+            [letter, 'b' | '♭', octave] => (letter, -1.0, octave),
+            _ => return None,
+        };
     let semitone = "c.d.ef.g.a.b".find(letter).filter(|_| letter != '.')? as f64 + accidental;
     Some(440.0 * libm::exp2(f64::from(octave.to_digit(9)?) - 4.0 + (semitone - 9.0) / 12.0))
 }

@@ -11,20 +11,53 @@ use crate::geom::vec2;
 pub fn canvas(table: &CanvasTable, scale: Option<f64>, problems: &mut Problems) -> Canvas {
     let (clear, shutter) = (*table.clear, *table.shutter);
     if clear > 0.0 && clear < 0.001 {
-        problems.reject(table.clear.span, format!("`clear` cannot be {clear}"), "use 0, or a number from 0.001 to 1");
+        problems.reject(
+            table.clear.span,
+            format!("`clear` cannot be {clear}"),
+            "use 0, or a number from 0.001 to 1",
+        );
     }
-    let mut samples = if shutter > 0.0 && !table.samples.is_written() { 8 } else { *table.samples as u32 };
+    let mut samples = if shutter > 0.0 && !table.samples.is_written() {
+        8
+    } else {
+        *table.samples as u32
+    };
     if samples > 1 && shutter == 0.0 && clear == 1.0 {
-        problems.idle(table.samples.span, "samples", "there is no trail to smooth: lower `clear`, or add a `shutter`");
+        problems.idle(
+            table.samples.span,
+            "samples",
+            "there is no trail to smooth: lower `clear`, or add a `shutter`",
+        );
         samples = 1;
     } else if samples == 1 && shutter > 0.0 {
-        problems.idle(table.shutter.span, "shutter", "one sample cannot blur: raise `samples`");
+        problems.idle(
+            table.shutter.span,
+            "shutter",
+            "one sample cannot blur: raise `samples`",
+        );
     }
-    let border = table.border.as_ref().map(|border| Outline { color: *border.color, width: *border.width as f32 });
+    let border = table.border.as_ref().map(|border| Outline {
+        color: *border.color,
+        width: *border.width as f32,
+    });
     let size = vec2(*table.width, *table.height);
-    let canvas = Canvas { size, background: *table.background, clear, border, samples, shutter };
+    let canvas = Canvas {
+        size,
+        background: *table.background,
+        clear,
+        border,
+        samples,
+        shutter,
+    };
     if let Some(Err(error)) = scale.map(|scale| canvas.picture_size(scale)) {
-        let (found, longer) = (&error.diagnostics()[0], if size.x >= size.y { &table.width } else { &table.height });
+        let (found, longer) = (
+            &error.diagnostics()[0],
+            if size.x >= size.y {
+                &table.width
+            } else {
+                &table.height
+            },
+        );
         problems.reject(longer.span, &found.message, &found.hint);
     }
     canvas
@@ -35,7 +68,11 @@ pub fn clock(table: &TimeTable, problems: &mut Problems) -> Clock {
     let frames = table.frames.unwrap_or((*table.duration * fps).round());
     let span = table.duration.span.or(table.fps.span);
     if table.frames.is_written() && table.duration.is_written() {
-        problems.reject(table.frames.span, "`frames` and `duration` cannot both be given", "remove one of them");
+        problems.reject(
+            table.frames.span,
+            "`frames` and `duration` cannot both be given",
+            "remove one of them",
+        );
     } else if frames > MAX_FRAMES as f64 {
         problems.reject(
             span,
@@ -43,7 +80,11 @@ pub fn clock(table: &TimeTable, problems: &mut Problems) -> Clock {
             format!("the limit is {MAX_FRAMES}"),
         );
     } else if frames < 1.0 {
-        problems.reject(span, "the scene would have no frames", "raise `duration` or `fps`");
+        problems.reject(
+            span,
+            "the scene would have no frames",
+            "raise `duration` or `fps`",
+        );
     }
     Clock {
         fps,
@@ -56,21 +97,35 @@ pub fn walls(all: &WallsTable, needs: &mut Needs, problems: &mut Problems) -> [O
     const OPEN: &str = "nothing bounces off an open wall";
     let walls = [&all.left, &all.right, &all.top, &all.bottom].map(|side| {
         if **side.open.or_else(&all.open) {
-            for (key, name) in [(&side.restitution, "restitution"), (&side.slip, "slip"), (&side.friction, "friction")]
-            {
+            for (key, name) in [
+                (&side.restitution, "restitution"),
+                (&side.slip, "slip"),
+                (&side.friction, "friction"),
+            ] {
                 problems.idle(key.span, name, OPEN);
             }
             return None;
         }
-        let (slip, friction) = (side.slip.or_else(&all.slip), side.friction.or_else(&all.friction));
+        let (slip, friction) = (
+            side.slip.or_else(&all.slip),
+            side.friction.or_else(&all.friction),
+        );
         let restitution = **side.restitution.or_else(&all.restitution);
         needs.slip.note(**slip < 1.0, slip.span);
         needs.friction.note(**friction > 0.0, friction.span);
         needs.loses_energy |= restitution < 1.0;
-        Some(Surface { restitution, slip: **slip, friction: **friction })
+        Some(Surface {
+            restitution,
+            slip: **slip,
+            friction: **friction,
+        })
     });
     if walls == [None; 4] {
-        for (key, name) in [(&all.restitution, "restitution"), (&all.slip, "slip"), (&all.friction, "friction")] {
+        for (key, name) in [
+            (&all.restitution, "restitution"),
+            (&all.slip, "slip"),
+            (&all.friction, "friction"),
+        ] {
             problems.idle(key.span, name, OPEN);
         }
     }
@@ -78,13 +133,30 @@ pub fn walls(all: &WallsTable, needs: &mut Needs, problems: &mut Problems) -> [O
 }
 
 /// They are checked against `length`, if there is one.
-pub fn kept_frames(table: &TestTable, length: Option<u32>, problems: &mut Problems) -> Option<Vec<u32>> {
-    let mut frames: Vec<u32> = table.frames.as_ref()?.iter().map(|&frame| frame as u32).collect();
+pub fn kept_frames(
+    table: &TestTable,
+    length: Option<u32>,
+    problems: &mut Problems,
+) -> Option<Vec<u32>> {
+    let mut frames: Vec<u32> = table
+        .frames
+        .as_ref()?
+        .iter()
+        .map(|&frame| frame as u32)
+        .collect();
     frames.sort_unstable();
     frames.dedup();
-    if let Some((last, length)) = frames.last().zip(length).filter(|&(&last, length)| last >= length) {
+    if let Some((last, length)) = frames
+        .last()
+        .zip(length)
+        .filter(|&(&last, length)| last >= length)
+    {
         let hint = format!("frames count from 0, and the last is {}", length - 1);
-        problems.reject(table.frames.span, format!("the scene has no frame {last}"), hint);
+        problems.reject(
+            table.frames.span,
+            format!("the scene has no frame {last}"),
+            hint,
+        );
     }
     Some(frames)
 }

@@ -17,7 +17,11 @@ pub enum SolverKind {
 
 impl SolverKind {
     pub fn name(self) -> &'static str {
-        if self == SolverKind::Exact { "exact" } else { "rigid" }
+        if self == SolverKind::Exact {
+            "exact"
+        } else {
+            "rigid"
+        }
     }
 }
 
@@ -50,9 +54,13 @@ impl Needs {
             return;
         }
         let table = &template.table;
-        let departs = |key: &Option<Vary>, from| key.as_ref().is_some_and(|value| value.departs_from(from, count));
+        let departs = |key: &Option<Vary>, from| {
+            key.as_ref()
+                .is_some_and(|value| value.departs_from(from, count))
+        };
         self.block.note(template.is_block(), table.span);
-        self.friction.note(departs(&table.friction, 0.0), table.friction.span);
+        self.friction
+            .note(departs(&table.friction, 0.0), table.friction.span);
         self.drag.note(departs(&table.drag, 0.0), table.drag.span);
         if !template.passes() {
             self.loses_energy |= departs(&table.restitution, 1.0);
@@ -62,9 +70,19 @@ impl Needs {
     }
 
     /// The solver and the reason for it.
-    pub fn choose(&self, asked: &Key<SolverChoice>, problems: &mut Problems) -> (SolverKind, String) {
-        let uses = [("`[[block]]`", &self.block), ("`friction`", &self.friction), ("`drag`", &self.drag)];
-        let mut rigid_only = uses.into_iter().filter_map(|(key, first)| Some((key, first.0?)));
+    pub fn choose(
+        &self,
+        asked: &Key<SolverChoice>,
+        problems: &mut Problems,
+    ) -> (SolverKind, String) {
+        let uses = [
+            ("`[[block]]`", &self.block),
+            ("`friction`", &self.friction),
+            ("`drag`", &self.drag),
+        ];
+        let mut rigid_only = uses
+            .into_iter()
+            .filter_map(|(key, first)| Some((key, first.0?)));
         let can_heap = self.bouncing > MAX_EXACT_HEAP && self.accelerates && self.loses_energy;
         let (cause, reason) = match (**asked, rigid_only.clone().next()) {
             (SolverChoice::Exact, _) => {
@@ -82,11 +100,19 @@ impl Needs {
             (SolverChoice::Auto, None) if self.slip.0.is_some() => {
                 return (SolverKind::Exact, "the scene has `slip`".to_owned());
             }
-            (SolverChoice::Auto, None) if can_heap => ("", format!("up to {} balls can heap up", self.bouncing)),
-            (SolverChoice::Auto, None) => return (SolverKind::Exact, "no blocks, friction, drag or heaps".to_owned()),
+            (SolverChoice::Auto, None) if can_heap => {
+                ("", format!("up to {} balls can heap up", self.bouncing))
+            }
+            (SolverChoice::Auto, None) => {
+                return (
+                    SolverKind::Exact,
+                    "no blocks, friction, drag or heaps".to_owned(),
+                );
+            }
         };
         if let Some(span) = self.slip.0 {
-            let hint = "`slip` needs the exact solver; under the rigid one, use `friction` in its place";
+            let hint =
+                "`slip` needs the exact solver; under the rigid one, use `friction` in its place";
             problems.reject(span, format!("`slip` does not work with {cause}"), hint);
         }
         (SolverKind::Rigid, reason)

@@ -24,20 +24,30 @@ impl Source {
     pub fn from_file(path: &Path) -> Result<Source> {
         let name = printable(path.display());
         let file = std::fs::File::open(path).map_err(|cause| unreadable(&name, &cause))?;
-        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+        if file
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() > MAX_BYTES)
+        {
             return Err(too_large(&name));
         }
-        Ok(Source { folder: path.parent().unwrap_or(path).to_owned(), ..Source::from_reader(&name, file)? })
+        Ok(Source {
+            folder: path.parent().unwrap_or(path).to_owned(),
+            ..Source::from_reader(&name, file)?
+        })
     }
 
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Source> {
         let mut bytes = Vec::new();
-        reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(name, &cause))?;
+        reader
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| unreadable(name, &cause))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(too_large(name));
         }
         let mut text = decode(bytes).map_err(|line| {
-            Error::input(format!("`{name}` is not UTF-8 text, from line {line} on")).hint("save the scene as UTF-8")
+            Error::input(format!("`{name}` is not UTF-8 text, from line {line} on"))
+                .hint("save the scene as UTF-8")
         })?;
         if text.starts_with('\u{feff}') {
             text.remove(0);
@@ -45,7 +55,11 @@ impl Source {
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        Ok(Source { name: name.to_owned(), folder: PathBuf::new(), text })
+        Ok(Source {
+            name: name.to_owned(),
+            folder: PathBuf::new(),
+            text,
+        })
     }
 }
 
@@ -65,11 +79,15 @@ fn decode(bytes: Vec<u8>) -> Result<String, usize> {
         [0xfe, 0xff, ..] => u16::from_be_bytes,
         _ => {
             return String::from_utf8(bytes).map_err(|error| {
-                error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count()
+                error.as_bytes()[..error.utf8_error().valid_up_to()]
+                    .split(|&byte| byte == b'\n')
+                    .count()
             });
         }
     };
-    char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)).collect::<Result<_, _>>().map_err(|_| 1)
+    char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit))
+        .collect::<Result<_, _>>()
+        .map_err(|_| 1)
 }
 
 /// Bytes of the scene's text. Offsets past its end stand for the `--set` options, one each.
@@ -81,7 +99,10 @@ pub struct Span {
 
 impl Span {
     /// The place of a default.
-    pub const NONE: Span = Span { start: u32::MAX, end: u32::MAX };
+    pub const NONE: Span = Span {
+        start: u32::MAX,
+        end: u32::MAX,
+    };
 
     /// This span if it is somewhere, else `other`.
     pub fn or(self, other: Span) -> Span {
@@ -91,7 +112,10 @@ impl Span {
 
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Span {
-        Span { start: range.start as u32, end: range.end as u32 }
+        Span {
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 }
 
@@ -112,7 +136,12 @@ pub struct Problems {
 
 impl Problems {
     /// Returns `None`, for the reader that gives up on a value.
-    pub fn error<T>(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
+    pub fn error<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Option<T> {
         self.reject(span, message, hint);
         None
     }
@@ -120,14 +149,23 @@ impl Problems {
     pub fn reject(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
         self.errors += 1;
         if self.errors <= MAX_SHOWN {
-            self.found
-                .push(Problem { span, diagnostic: Diagnostic { hint: hint.into(), ..Diagnostic::error(message) } });
+            self.found.push(Problem {
+                span,
+                diagnostic: Diagnostic {
+                    hint: hint.into(),
+                    ..Diagnostic::error(message)
+                },
+            });
         }
     }
 
     /// A required key is absent, unless something unreadable is written at `key` and has its own error.
     pub fn missing<T>(&mut self, key: Span, table: Span, message: &str, hint: &str) -> Option<T> {
-        if key == Span::NONE { self.error(table, message, hint) } else { None }
+        if key == Span::NONE {
+            self.error(table, message, hint)
+        } else {
+            None
+        }
     }
 
     pub fn note_unreadable(&mut self, span: Span) {
@@ -135,14 +173,21 @@ impl Problems {
     }
 
     pub fn any_unreadable(&self, spans: &[Span]) -> bool {
-        spans.iter().any(|span| self.unreadable.contains(&span.start))
+        spans
+            .iter()
+            .any(|span| self.unreadable.contains(&span.start))
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
         self.warnings += 1;
         if self.warnings <= MAX_SHOWN {
-            self.found
-                .push(Problem { span, diagnostic: Diagnostic { hint: hint.into(), ..Diagnostic::warning(message) } });
+            self.found.push(Problem {
+                span,
+                diagnostic: Diagnostic {
+                    hint: hint.into(),
+                    ..Diagnostic::warning(message)
+                },
+            });
         }
     }
 
@@ -161,11 +206,20 @@ impl Problems {
         let known: Vec<&str> = known.into_iter().collect();
         let word: String = word.to_lowercase().chars().take(64).collect();
         let distance = |name: &str| strsim::osa_distance(&word, &name.to_lowercase());
-        match known.iter().map(|name| (distance(name), name)).min_by_key(|found| found.0) {
-            Some((distance, name)) if distance <= (word.chars().count() + 1) / 3 => format!("did you mean `{name}`?"),
+        match known
+            .iter()
+            .map(|name| (distance(name), name))
+            .min_by_key(|found| found.0)
+        {
+            Some((distance, name)) if distance <= (word.chars().count() + 1) / 3 => {
+                format!("did you mean `{name}`?")
+            }
             Some(_) => {
                 let more = if known.len() > 32 { ", …" } else { "" };
-                format!("expected one of: {}{more}", known[..known.len().min(32)].join(", "))
+                format!(
+                    "expected one of: {}{more}",
+                    known[..known.len().min(32)].join(", ")
+                )
             }
             None => "there is none to choose from".to_owned(),
         }
@@ -176,28 +230,51 @@ impl Problems {
         self.found.sort_by_key(|problem| problem.span.start);
         let (mut line, mut counted_to) = (1, 0);
         let mut diagnostics = Vec::new();
-        for Problem { span, mut diagnostic } in self.found {
-            (diagnostic.message, diagnostic.hint) = (printable(&diagnostic.message), printable(&diagnostic.hint));
+        for Problem {
+            span,
+            mut diagnostic,
+        } in self.found
+        {
+            (diagnostic.message, diagnostic.hint) =
+                (printable(&diagnostic.message), printable(&diagnostic.hint));
             let (start, text) = (span.start as usize, &source.text);
             if start <= text.len() {
                 let start = boundary(text, start);
-                line += text[counted_to..start].bytes().filter(|&byte| byte == b'\n').count();
+                line += text[counted_to..start]
+                    .bytes()
+                    .filter(|&byte| byte == b'\n')
+                    .count();
                 counted_to = start;
-                diagnostic.place = Some(place(source, line, start..boundary(text, span.end as usize)));
+                diagnostic.place = Some(place(
+                    source,
+                    line,
+                    start..boundary(text, span.end as usize),
+                ));
             } else if let Some(option) = options.get(start - text.len() - 1) {
                 let text = option.replace('\n', " ");
                 let marked = text.find(' ').map_or(0, |space| space + 1)..text.len();
-                diagnostic.place = Some(Place { file: "command line".to_owned(), line: 1, text, marked });
+                diagnostic.place = Some(Place {
+                    file: "command line".to_owned(),
+                    line: 1,
+                    text,
+                    marked,
+                });
             } else {
                 diagnostic.message = format!("{}: {}", source.name, diagnostic.message);
             }
             diagnostics.push(diagnostic);
         }
         if self.errors > MAX_SHOWN {
-            diagnostics.push(Diagnostic::error(format!("and {} more errors", self.errors - MAX_SHOWN)));
+            diagnostics.push(Diagnostic::error(format!(
+                "and {} more errors",
+                self.errors - MAX_SHOWN
+            )));
         }
         if self.warnings > MAX_SHOWN {
-            diagnostics.push(Diagnostic::warning(format!("and {} more warnings", self.warnings - MAX_SHOWN)));
+            diagnostics.push(Diagnostic::warning(format!(
+                "and {} more warnings",
+                self.warnings - MAX_SHOWN
+            )));
         }
         diagnostics
     }
@@ -205,7 +282,10 @@ impl Problems {
 
 /// The last boundary between characters at or before `offset`.
 fn boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+    (0..=offset.min(text.len()))
+        .rev()
+        .find(|&at| text.is_char_boundary(at))
+        .unwrap_or(0)
 }
 
 fn place(source: &Source, line: usize, range: Range<usize>) -> Place {
@@ -213,9 +293,16 @@ fn place(source: &Source, line: usize, range: Range<usize>) -> Place {
     const CONTEXT: usize = 10_000;
     let text = &source.text;
     let first = boundary(text, range.start.saturating_sub(CONTEXT));
-    let first = text[first..range.start].rfind('\n').map_or(first, |newline| first + newline + 1);
+    let first = text[first..range.start]
+        .rfind('\n')
+        .map_or(first, |newline| first + newline + 1);
     let rest = &text[range.start..boundary(text, range.start + CONTEXT)];
     let last = range.start + rest.find(['\r', '\n']).unwrap_or(rest.len());
     let marked = range.start - first..range.end.clamp(range.start, last) - first;
-    Place { file: source.name.clone(), line, text: text[first..last].to_owned(), marked }
+    Place {
+        file: source.name.clone(),
+        line,
+        text: text[first..last].to_owned(),
+        marked,
+    }
 }

@@ -366,7 +366,11 @@ impl<T: Value> Value for Repeated<T> {
             return Some(Repeated(PhantomData));
         }
         let message = format!("`{}` must be a list of tables", slot.key);
-        problems.error(node.span().into(), message, format!("write `[[{}]]`, with two pairs of brackets", slot.key))
+        problems.error(
+            node.span().into(),
+            message,
+            format!("write `[[{}]]`, with two pairs of brackets", slot.key),
+        )
     }
 
     fn schema(bounds: Bounds) -> Json {
@@ -383,7 +387,9 @@ pub enum ColorValue {
 impl Value for ColorValue {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
         match node.get_ref().is_table() {
-            true => Some(ColorValue::Table(Box::new(ColorTable::read(node, slot, problems)?))),
+            true => Some(ColorValue::Table(Box::new(ColorTable::read(
+                node, slot, problems,
+            )?))),
             false => OneOr::read(node, slot, problems).map(ColorValue::Plain),
         }
     }
@@ -418,7 +424,11 @@ impl Value for ColorMap {
             OneOr::Many(stops) => Some(ColorMap::list(&stops)),
             OneOr::One(name) => ColorMap::named(&name).or_else(|| {
                 let hint = problems.suggest(&name, ColorMap::NAMES);
-                problems.error(node.span().into(), format!("there is no colour map named `{name}`"), hint)
+                problems.error(
+                    node.span().into(),
+                    format!("there is no colour map named `{name}`"),
+                    hint,
+                )
             }),
         }
     }
@@ -435,7 +445,9 @@ pub fn schema() -> Json {
     schema["title"] = "carom scene".into();
     let tables = &mut schema["properties"];
     for (table, foreign) in [("ball", "size"), ("block", "radius")] {
-        tables[table]["items"]["properties"].as_object_mut().map(|keys| keys.remove(foreign));
+        tables[table]["items"]["properties"]
+            .as_object_mut()
+            .map(|keys| keys.remove(foreign));
     }
     tables["obstacle"]["items"]["required"] = json!(["shape"]);
     tables["text"]["items"]["required"] = json!(["text"]);

@@ -47,21 +47,51 @@ impl Builder<'_> {
             None => Some(Font::built_in()),
         };
         let Some(text) = &*table.text else {
-            return self.problems.missing(table.text.span, table.span, "[[text]] needs `text`", "add `text = \"…\"`");
+            return self.problems.missing(
+                table.text.span,
+                table.span,
+                "[[text]] needs `text`",
+                "add `text = \"…\"`",
+            );
         };
-        let parts = self.parts(text, table.text.span, &["frame", "time", "count", "hits"], font.as_deref())?;
-        let position = table.position.map_or(vec2(self.canvas.size.x / 2.0, *table.size), Vec2::from);
-        Some(Caption { parts, position, size: *table.size, color: *table.color, align: *table.align, font: font? })
+        let parts = self.parts(
+            text,
+            table.text.span,
+            &["frame", "time", "count", "hits"],
+            font.as_deref(),
+        )?;
+        let position = table
+            .position
+            .map_or(vec2(self.canvas.size.x / 2.0, *table.size), Vec2::from);
+        Some(Caption {
+            parts,
+            position,
+            size: *table.size,
+            color: *table.color,
+            align: *table.align,
+            font: font?,
+        })
     }
 
     /// The index of a body's label among the scene's.
     pub(super) fn label(&mut self, key: &Key<Option<String>>) -> Option<u32> {
-        let parts = self.parts(key.as_ref()?, key.span, &["id", "n"], Some(&Font::built_in()))?;
+        let parts = self.parts(
+            key.as_ref()?,
+            key.span,
+            &["id", "n"],
+            Some(&Font::built_in()),
+        )?;
         self.labels.push(parts);
         Some(self.labels.len() as u32 - 1)
     }
 
-    fn parts(&mut self, text: &str, span: Span, known: &[&str], font: Option<&Font>) -> Option<Vec<Part>> {
+    fn parts(
+        &mut self,
+        text: &str,
+        span: Span,
+        known: &[&str],
+        font: Option<&Font>,
+    ) -> Option<Vec<Part>> {
         if text.chars().count() > MAX_CHARACTERS {
             return self.problems.error(
                 span,
@@ -73,12 +103,18 @@ impl Builder<'_> {
         let (mut parts, mut rest, mut shown) = (Vec::new(), text.as_str(), String::new());
         while !rest.is_empty() {
             let is_doubled = rest.starts_with("{{") || rest.starts_with("}}");
-            let plain = if is_doubled { 1 } else { rest.find(['{', '}']).unwrap_or(rest.len()) };
+            let plain = if is_doubled {
+                1
+            } else {
+                rest.find(['{', '}']).unwrap_or(rest.len())
+            };
             if plain > 0 {
                 shown += &rest[..plain];
                 parts.push(Part::Literal(rest[..plain].to_owned()));
                 rest = &rest[plain + usize::from(is_doubled)..];
-            } else if let Some((inner, after)) = rest.strip_prefix('{').and_then(|open| open.split_once('}')) {
+            } else if let Some((inner, after)) =
+                rest.strip_prefix('{').and_then(|open| open.split_once('}'))
+            {
                 shown += "0123456789";
                 parts.extend(self.placeholder(inner, span, known));
                 rest = after;
@@ -91,7 +127,11 @@ impl Builder<'_> {
             }
         }
         for character in font.iter().flat_map(|font| font.missing(&shown)).take(10) {
-            let message = format!("the font has no `{}` (U+{:04X})", character.escape_debug(), u32::from(character));
+            let message = format!(
+                "the font has no `{}` (U+{:04X})",
+                character.escape_debug(),
+                u32::from(character)
+            );
             self.problems.warn(
                 span,
                 message,
@@ -102,11 +142,16 @@ impl Builder<'_> {
     }
 
     fn placeholder(&mut self, inner: &str, span: Span, known: &[&str]) -> Option<Part> {
-        let (word, name) = inner.split_once('.').map_or((inner, None), |(word, name)| (word, Some(name)));
+        let (word, name) = inner
+            .split_once('.')
+            .map_or((inner, None), |(word, name)| (word, Some(name)));
         let word = word.to_ascii_lowercase();
-        if !known.contains(&word.as_str()) || name.is_some() && !matches!(&*word, "count" | "hits") {
+        if !known.contains(&word.as_str()) || name.is_some() && !matches!(&*word, "count" | "hits")
+        {
             let hint = self.problems.suggest(&word, known.iter().copied());
-            return self.problems.error(span, format!("unknown placeholder `{{{inner}}}`"), hint);
+            return self
+                .problems
+                .error(span, format!("unknown placeholder `{{{inner}}}`"), hint);
         }
         let counted = match name {
             Some(name) => Some(match self.lookup(name, span, &[])? {

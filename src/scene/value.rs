@@ -28,7 +28,11 @@ pub struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     pub fn new(key: &'a str) -> Slot<'a> {
-        Slot { key, bounds: Bounds::ANY, count: 1 }
+        Slot {
+            key,
+            bounds: Bounds::ANY,
+            count: 1,
+        }
     }
 
     pub fn mismatch<T>(self, node: &Node, expected: &str, problems: &mut Problems) -> Option<T> {
@@ -46,7 +50,11 @@ impl<'a> Slot<'a> {
             }
             _ => format!("write {expected} here"),
         };
-        problems.error(node.span().into(), format!("`{}` must be {expected}, not {found}", self.key), hint)
+        problems.error(
+            node.span().into(),
+            format!("`{}` must be {expected}, not {found}", self.key),
+            hint,
+        )
     }
 }
 
@@ -62,11 +70,19 @@ impl Bounds {
     pub const ANY: Bounds = Bounds::real(-1e9, 1e9);
 
     pub const fn real(min: f64, max: f64) -> Bounds {
-        Bounds { min, max, whole: false }
+        Bounds {
+            min,
+            max,
+            whole: false,
+        }
     }
 
     pub const fn whole(min: u64, max: u64) -> Bounds {
-        Bounds { min: min as f64, max: max as f64, whole: true }
+        Bounds {
+            min: min as f64,
+            max: max as f64,
+            whole: true,
+        }
     }
 
     pub fn holds(self, value: f64) -> bool {
@@ -81,7 +97,11 @@ impl Bounds {
 
 /// A number as a person would write it: with an exponent only if it is very large or small.
 pub fn short(number: f64) -> String {
-    if number == 0.0 || (1e-4..1e9).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
+    if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
 }
 
 /// A key's value, or its default, and where it was written.
@@ -111,9 +131,10 @@ impl<T> Deref for Key<T> {
 
 pub fn number(value: &DeValue) -> Option<f64> {
     match value {
-        DeValue::Integer(int) => {
-            Some(i128::from_str_radix(int.as_str(), int.radix()).map_or(f64::INFINITY, |whole| whole as f64))
-        }
+        DeValue::Integer(int) => Some(
+            i128::from_str_radix(int.as_str(), int.radix())
+                .map_or(f64::INFINITY, |whole| whole as f64),
+        ),
         // Adding zero turns −0 into 0.
         DeValue::Float(float) => Some(float.as_str().parse().unwrap_or(f64::NAN) + 0.0),
         _ => None,
@@ -126,8 +147,16 @@ impl Value for f64 {
         if slot.bounds.holds(value) {
             return Some(value);
         }
-        let fault = if value.is_finite() { format!("cannot be {}", short(value)) } else { "must be finite".to_owned() };
-        problems.error(node.span().into(), format!("`{}` {fault}", slot.key), format!("use {}", slot.bounds.describe()))
+        let fault = if value.is_finite() {
+            format!("cannot be {}", short(value))
+        } else {
+            "must be finite".to_owned()
+        };
+        problems.error(
+            node.span().into(),
+            format!("`{}` {fault}", slot.key),
+            format!("use {}", slot.bounds.describe()),
+        )
     }
 
     fn schema(bounds: Bounds) -> Json {
@@ -138,8 +167,15 @@ impl Value for f64 {
 /// Any integer that TOML can hold, read without passing through a float.
 impl Value for i64 {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<i64> {
-        let exact = node.get_ref().as_integer().and_then(|int| i64::from_str_radix(int.as_str(), int.radix()).ok());
-        let bounds = Bounds { min: -9e15, max: 9e15, whole: true };
+        let exact = node
+            .get_ref()
+            .as_integer()
+            .and_then(|int| i64::from_str_radix(int.as_str(), int.radix()).ok());
+        let bounds = Bounds {
+            min: -9e15,
+            max: 9e15,
+            whole: true,
+        };
         exact.or_else(|| Some(f64::read(node, Slot { bounds, ..slot }, problems)? as i64))
     }
 
@@ -150,7 +186,9 @@ impl Value for i64 {
 
 impl Value for bool {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<bool> {
-        node.get_ref().as_bool().or_else(|| slot.mismatch(node, "true or false", problems))
+        node.get_ref()
+            .as_bool()
+            .or_else(|| slot.mismatch(node, "true or false", problems))
     }
 
     fn schema(_: Bounds) -> Json {
@@ -160,7 +198,10 @@ impl Value for bool {
 
 impl Value for String {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<String> {
-        node.get_ref().as_str().map(str::to_owned).or_else(|| slot.mismatch(node, "text in quotes", problems))
+        node.get_ref()
+            .as_str()
+            .map(str::to_owned)
+            .or_else(|| slot.mismatch(node, "text in quotes", problems))
     }
 
     fn schema(_: Bounds) -> Json {
@@ -172,11 +213,20 @@ impl Value for Rgba {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Rgba> {
         const COMMON: &str = "black white gray grey silver red crimson tomato coral orange gold yellow lime green teal \
             turquoise cyan skyblue royalblue blue navy indigo purple violet magenta pink brown transparent";
-        let text = node.get_ref().as_str().or_else(|| slot.mismatch(node, "a colour in quotes", problems))?;
+        let text = node
+            .get_ref()
+            .as_str()
+            .or_else(|| slot.mismatch(node, "a colour in quotes", problems))?;
         Rgba::parse(text).or_else(|| {
-            let hint = Some(problems.suggest(text, COMMON.split(' '))).filter(|hint| hint.ends_with('?'));
-            let forms = "use a CSS colour, such as \"teal\", \"#ff8800\" or \"rgb(255 136 0 / 50%)\"";
-            problems.error(node.span().into(), format!("`{text}` is not a colour"), hint.unwrap_or(forms.to_owned()))
+            let hint =
+                Some(problems.suggest(text, COMMON.split(' '))).filter(|hint| hint.ends_with('?'));
+            let forms =
+                "use a CSS colour, such as \"teal\", \"#ff8800\" or \"rgb(255 136 0 / 50%)\"";
+            problems.error(
+                node.span().into(),
+                format!("`{text}` is not a colour"),
+                hint.unwrap_or(forms.to_owned()),
+            )
         })
     }
 
@@ -197,7 +247,10 @@ impl<T: Value> Value for Option<T> {
 
 /// Reads every item, even after a bad one.
 fn read_all<T: Value>(items: &[Node], slot: Slot, problems: &mut Problems) -> Option<Vec<T>> {
-    let values: Vec<T> = items.iter().filter_map(|item| T::read(item, slot, problems)).collect();
+    let values: Vec<T> = items
+        .iter()
+        .filter_map(|item| T::read(item, slot, problems))
+        .collect();
     (values.len() == items.len()).then_some(values)
 }
 
@@ -282,8 +335,15 @@ macro_rules! keywords {
 
 /// The `enum` is for completion; the pattern admits the other letter cases.
 pub fn keyword_schema(words: &[&str]) -> Json {
-    let any_case = |word: &&str| word.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>();
-    let pattern = format!("^({})$", words.iter().map(any_case).collect::<Vec<_>>().join("|"));
+    let any_case = |word: &&str| {
+        word.chars()
+            .map(|c| format!("[{c}{}]", c.to_ascii_uppercase()))
+            .collect::<String>()
+    };
+    let pattern = format!(
+        "^({})$",
+        words.iter().map(any_case).collect::<Vec<_>>().join("|")
+    );
     json!({ "type": "string", "anyOf": [{ "enum": words }, { "pattern": pattern }] })
 }
 
@@ -355,12 +415,17 @@ pub(super) use {keywords, table};
 
 /// A field's name without the `r#` that a Rust keyword needs.
 pub const fn key_name(field: &str) -> &str {
-    if let [b'r', b'#', ..] = field.as_bytes() { field.split_at(2).1 } else { field }
+    if let [b'r', b'#', ..] = field.as_bytes() {
+        field.split_at(2).1
+    } else {
+        field
+    }
 }
 
 pub fn parse_default<T: Value>(text: &str) -> T {
     let node = DeValue::parse(text).expect("a default is valid TOML");
-    T::read(&node, Slot::new("default"), &mut Problems::default()).expect("a default suits its type")
+    T::read(&node, Slot::new("default"), &mut Problems::default())
+        .expect("a default suits its type")
 }
 
 /// The key as carom spells it.
@@ -373,15 +438,32 @@ pub fn spelling<'a>(
         return key.get_ref();
     }
     if table.contains_key("color") {
-        problems.reject(key.span().into(), "`color` and `colour` are the same key", "remove one of them");
+        problems.reject(
+            key.span().into(),
+            "`color` and `colour` are the same key",
+            "remove one of them",
+        );
     }
     "color"
 }
 
-pub fn unknown_key(key: &Spanned<toml::de::DeString>, table: &str, known: &[&str], problems: &mut Problems) {
+pub fn unknown_key(
+    key: &Spanned<toml::de::DeString>,
+    table: &str,
+    known: &[&str],
+    problems: &mut Problems,
+) {
     let hint = problems.suggest(key.get_ref(), known.iter().copied());
-    let quote = if table.starts_with('[') || table.contains(' ') { "" } else { "`" };
-    problems.reject(key.span().into(), format!("unknown key `{}` in {quote}{table}{quote}", key.get_ref()), hint);
+    let quote = if table.starts_with('[') || table.contains(' ') {
+        ""
+    } else {
+        "`"
+    };
+    problems.reject(
+        key.span().into(),
+        format!("unknown key `{}` in {quote}{table}{quote}", key.get_ref()),
+        hint,
+    );
 }
 
 /// Each key comes as its name, schema, description and default.

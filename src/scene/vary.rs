@@ -23,7 +23,9 @@ impl Dice {
 
     /// Output `n` of SplitMix64 started at this state.
     pub fn nth(self, n: u64) -> Dice {
-        let z = self.0.wrapping_add(n.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let z = self
+            .0
+            .wrapping_add(n.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         Dice(z ^ z >> 31)
@@ -52,23 +54,38 @@ pub struct Item {
 
 impl Item {
     pub fn new(table: Dice, n: u64) -> Item {
-        Item { n, dice: table.nth(n) }
+        Item {
+            n,
+            dice: table.nth(n),
+        }
     }
 
     /// The same item with other random draws.
     pub fn redrawn(self, attempt: u64) -> Item {
-        Item { dice: self.dice.nth(attempt), ..self }
+        Item {
+            dice: self.dice.nth(attempt),
+            ..self
+        }
     }
 
     pub fn get(self, key: &str, value: &Vary) -> f64 {
         let dice = || self.dice.named(key);
         match *value {
             Vary::Fixed(value) => value,
-            Vary::Between { min, max } => (min + (max - min) * dice().fraction()).min(max.next_down()),
-            Vary::Steps { min, max, step, count } => (min + step * dice().below(count) as f64).min(max),
+            Vary::Between { min, max } => {
+                (min + (max - min) * dice().fraction()).min(max.next_down())
+            }
+            Vary::Steps {
+                min,
+                max,
+                step,
+                count,
+            } => (min + step * dice().below(count) as f64).min(max),
             Vary::OneOf(ref values) => dice().pick(values),
             // Only spawned items, which lie past the table's count, can leave the bounds.
-            Vary::Series { from, by, bounds } => (from + by * self.n as f64).clamp(bounds.min, bounds.max),
+            Vary::Series { from, by, bounds } => {
+                (from + by * self.n as f64).clamp(bounds.min, bounds.max)
+            }
         }
     }
 
@@ -80,10 +97,22 @@ impl Item {
 #[derive(Clone, Debug)]
 pub enum Vary {
     Fixed(f64),
-    Between { min: f64, max: f64 },
-    Steps { min: f64, max: f64, step: f64, count: u64 },
+    Between {
+        min: f64,
+        max: f64,
+    },
+    Steps {
+        min: f64,
+        max: f64,
+        step: f64,
+        count: u64,
+    },
     OneOf(Arc<[f64]>),
-    Series { from: f64, by: f64, bounds: Bounds },
+    Series {
+        from: f64,
+        by: f64,
+        bounds: Bounds,
+    },
 }
 
 impl Vary {
@@ -96,7 +125,9 @@ impl Vary {
         match *self {
             Vary::Fixed(value) => (value, value),
             Vary::Between { min, max } | Vary::Steps { min, max, .. } => (min, max),
-            Vary::OneOf(ref values) => values.iter().fold((f64::MAX, f64::MIN), |(lo, hi), &v| (lo.min(v), hi.max(v))),
+            Vary::OneOf(ref values) => values
+                .iter()
+                .fold((f64::MAX, f64::MIN), |(lo, hi), &v| (lo.min(v), hi.max(v))),
             Vary::Series { from, by, .. } => {
                 let last = from + by * count.saturating_sub(1) as f64;
                 (from.min(last), from.max(last))
@@ -109,12 +140,23 @@ impl Vary {
         self.range(if count == 0 { 2 } else { count }) != (value, value)
     }
 
-    fn between(min: f64, max: f64, step: Option<f64>, span: Span, problems: &mut Problems) -> Option<Vary> {
+    fn between(
+        min: f64,
+        max: f64,
+        step: Option<f64>,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Vary> {
         match step {
             _ if min > max => problems.error(span, "`min` is greater than `max`", "swap them"),
             _ if min == max => Some(Vary::Fixed(min)),
             // The allowance keeps `max` where rounding leaves the quotient just short of whole, as in 0.3 / 0.1.
-            Some(step) => Some(Vary::Steps { min, max, step, count: ((max - min) / step + 1e-9 + 1.0) as u64 }),
+            Some(step) => Some(Vary::Steps {
+                min,
+                max,
+                step,
+                count: ((max - min) / step + 1e-9 + 1.0) as u64,
+            }),
             None => Some(Vary::Between { min, max }),
         }
     }
@@ -122,13 +164,16 @@ impl Vary {
 
 impl Value for Vary {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Vary> {
-        const FORMS: &str =
-            "write `{ min = 3, max = 9 }` (with or without `step`), `{ one_of = [4, 8] }` or `{ from = 50, by = 10 }`";
+        const FORMS: &str = "write `{ min = 3, max = 9 }` (with or without `step`), `{ one_of = [4, 8] }` or `{ from = 50, by = 10 }`";
         const KEYS: [&str; 6] = ["by", "from", "max", "min", "one_of", "step"];
         let span = node.span().into();
         let Some(table) = node.get_ref().as_table() else {
             if node.get_ref().is_array() {
-                return problems.error(span, format!("`{}` must be a number, not a list", slot.key), FORMS);
+                return problems.error(
+                    span,
+                    format!("`{}` must be a number, not a list", slot.key),
+                    FORMS,
+                );
             }
             return f64::read(node, slot, problems).map(Vary::Fixed);
         };
@@ -137,10 +182,21 @@ impl Value for Vary {
             return None;
         }
         let Bounds { whole, .. } = slot.bounds;
-        let part = |key, min| Slot { key, bounds: Bounds { min, max: slot.bounds.max.max(1e9), whole }, ..slot };
+        let part = |key, min| Slot {
+            key,
+            bounds: Bounds {
+                min,
+                max: slot.bounds.max.max(1e9),
+                whole,
+            },
+            ..slot
+        };
         match KEYS.map(|key| table.get(key)) {
             [None, None, Some(max), Some(min), None, step] => {
-                let (min, max) = (f64::read(min, slot, problems), f64::read(max, slot, problems));
+                let (min, max) = (
+                    f64::read(min, slot, problems),
+                    f64::read(max, slot, problems),
+                );
                 let step = match step {
                     Some(step) => Some(f64::read(step, part("step", 1e-9), problems)?),
                     None => whole.then_some(1.0),
@@ -151,17 +207,34 @@ impl Value for Vary {
                 Some(Vary::OneOf(Vec::read(values, slot, problems)?.into()))
             }
             [Some(by), Some(from), None, None, None, None] => {
-                let (from, by) = (f64::read(from, slot, problems), f64::read(by, part("by", -1e9), problems));
+                let (from, by) = (
+                    f64::read(from, slot, problems),
+                    f64::read(by, part("by", -1e9), problems),
+                );
                 let (from, by, n) = (from?, by?, slot.count.saturating_sub(1));
                 let last = from + by * n as f64;
                 // A series meant to end on a limit, such as 0.1 by 0.1 up to 1, may pass it by rounding.
-                if (last - last.clamp(slot.bounds.min, slot.bounds.max)).abs() > 1e-12 * (last - from).abs() {
+                if (last - last.clamp(slot.bounds.min, slot.bounds.max)).abs()
+                    > 1e-12 * (last - from).abs()
+                {
                     let message = format!("`{}` reaches {} at item {n}", slot.key, short(last));
-                    return problems.error(span, message, format!("every item needs {}", slot.bounds.describe()));
+                    return problems.error(
+                        span,
+                        message,
+                        format!("every item needs {}", slot.bounds.describe()),
+                    );
                 }
-                Some(Vary::Series { from, by, bounds: slot.bounds })
+                Some(Vary::Series {
+                    from,
+                    by,
+                    bounds: slot.bounds,
+                })
             }
-            _ => problems.error(span, format!("these keys do not make a value for `{}`", slot.key), FORMS),
+            _ => problems.error(
+                span,
+                format!("these keys do not make a value for `{}`", slot.key),
+                FORMS,
+            ),
         }
     }
 

@@ -31,7 +31,9 @@ impl World<'_> {
     /// Brings in the bodies of an emitter that are due, and sets its timer for the next.
     pub(super) fn emit(&mut self, index: usize) {
         let emitter = self.scene.emitters[index];
-        let Some(template) = &self.scene.groups[emitter.group].template else { return };
+        let Some(template) = &self.scene.groups[emitter.group].template else {
+            return;
+        };
         while let (n, mut attempts) = self.emitted[index]
             && n < template.count()
         {
@@ -52,12 +54,18 @@ impl World<'_> {
     pub(super) fn spawn(&mut self, spawn: Spawn, parent: usize) {
         let beside = spawn.here.then(|| self.parent(parent));
         // Those that wait count too, or the queue could grow without end.
-        let room = (self.scene.max_bodies as u64).saturating_sub(self.total.count + self.waiting.len() as u64);
+        let room = (self.scene.max_bodies as u64)
+            .saturating_sub(self.total.count + self.waiting.len() as u64);
         let mut has_failed = false;
         for _ in 0..spawn.count.min(room) {
             let n = u64::from(self.scene.groups[spawn.group].count) + self.spawned[spawn.group];
             self.spawned[spawn.group] += 1;
-            let mut waiting = Waiting { group: spawn.group, n, attempts: 0, beside };
+            let mut waiting = Waiting {
+                group: spawn.group,
+                n,
+                attempts: 0,
+                beside,
+            };
             has_failed = has_failed || !self.try_spawn(&mut waiting);
             if has_failed {
                 self.waiting.push_back(waiting);
@@ -70,8 +78,11 @@ impl World<'_> {
         self.is_retry_due = false;
         let mut failures = 0;
         for _ in 0..self.waiting.len() {
-            let is_open = failures < MAX_FAILURES && self.total.count < self.scene.max_bodies as u64;
-            let Some(mut waiting) = is_open.then(|| self.waiting.pop_front()).flatten() else { break };
+            let is_open =
+                failures < MAX_FAILURES && self.total.count < self.scene.max_bodies as u64;
+            let Some(mut waiting) = is_open.then(|| self.waiting.pop_front()).flatten() else {
+                break;
+            };
             if !self.try_spawn(&mut waiting) {
                 self.waiting.push_back(waiting);
                 failures += 1;
@@ -90,18 +101,31 @@ impl World<'_> {
 
     fn parent(&self, slot: usize) -> Parent {
         let member = &self.members[slot];
-        Parent { id: member.id, centre: self.acting_motion(slot).position, reach: member.body.reach() }
+        Parent {
+            id: member.id,
+            centre: self.acting_motion(slot).position,
+            reach: member.body.reach(),
+        }
     }
 
     fn try_spawn(&mut self, waiting: &mut Waiting) -> bool {
-        let Some(template) = &self.scene.groups[waiting.group].template else { return true };
+        let Some(template) = &self.scene.groups[waiting.group].template else {
+            return true;
+        };
         let body = template.body(waiting.n);
         let spot = match &mut waiting.beside {
             Some(parent) => {
-                *parent = self.slot_of(parent.id).map_or(*parent, |slot| self.parent(slot));
+                *parent = self
+                    .slot_of(parent.id)
+                    .map_or(*parent, |slot| self.parent(slot));
                 waiting.attempts += 1;
-                let first_angle =
-                    360.0 * template.item(waiting.n).redrawn(waiting.attempts).dice.named("here").fraction();
+                let first_angle = 360.0
+                    * template
+                        .item(waiting.n)
+                        .redrawn(waiting.attempts)
+                        .dice
+                        .named("here")
+                        .fraction();
                 self.spot_beside(&body, parent.centre, parent.reach, first_angle)
             }
             None => self.draw_spot(template, &body, &mut waiting.attempts),
@@ -113,7 +137,9 @@ impl World<'_> {
         let (arena, time) = (&self.scene.arena, self.solver.acting_time(self.time));
         (0..if template.is_random() { DRAWS } else { 1 }).find_map(|_| {
             *attempts += 1;
-            template.propose(body, *attempts - 1, arena, time).filter(|&position| self.is_free(body, position))
+            template
+                .propose(body, *attempts - 1, arena, time)
+                .filter(|&position| self.is_free(body, position))
         })
     }
 

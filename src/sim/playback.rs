@@ -17,7 +17,10 @@ pub struct Playback {
 impl Playback {
     pub fn new(scene: &Scene) -> Result<Playback> {
         let frames = count_frames(scene)?;
-        Ok(Playback { frames, pictures: picture_colors(scene, frames)? })
+        Ok(Playback {
+            frames,
+            pictures: picture_colors(scene, frames)?,
+        })
     }
 
     /// A world at time 0. `scene` must be the one that was rehearsed.
@@ -56,11 +59,24 @@ fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
         return Ok(colors);
     }
     pictures.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut world = World::new(scene, &[], Record { places: true, ..Record::default() });
+    let mut world = World::new(
+        scene,
+        &[],
+        Record {
+            places: true,
+            ..Record::default()
+        },
+    );
     for &(at, index, picture) in &pictures {
         world.advance(at)?;
-        colors[index] = world.places.iter().map(|&place| picture.color_at(place)).collect();
-        world.bodies().for_each(|seen| colors[index][seen.id] = picture.color_at(seen.motion.position));
+        colors[index] = world
+            .places
+            .iter()
+            .map(|&place| picture.color_at(place))
+            .collect();
+        world
+            .bodies()
+            .for_each(|seen| colors[index][seen.id] = picture.color_at(seen.motion.position));
     }
     world.advance(last)?;
     for (_, index, picture) in pictures {

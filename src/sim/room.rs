@@ -28,10 +28,18 @@ impl World<'_> {
                 barriers.push(Barrier::Piece(piece));
             }
         });
-        let mut slots = if with_bodies { self.solver.near(centre, reach) } else { Vec::new() };
+        let mut slots = if with_bodies {
+            self.solver.near(centre, reach)
+        } else {
+            Vec::new()
+        };
         slots.retain(|&slot| self.members[slot].is_alive && !self.members[slot].body.passes);
         slots.sort_unstable();
-        barriers.extend(slots.into_iter().map(|slot| Barrier::Body(slot, self.acting_motion(slot))));
+        barriers.extend(
+            slots
+                .into_iter()
+                .map(|slot| Barrier::Body(slot, self.acting_motion(slot))),
+        );
         barriers.retain(|&barrier| self.gap(barrier, centre).distance <= reach);
         barriers
     }
@@ -39,7 +47,10 @@ impl World<'_> {
     fn gap(&self, barrier: Barrier, point: Vec2) -> Gap {
         let arena = &self.scene.arena;
         match barrier {
-            Barrier::Wall(side) => Gap { distance: arena.depth(side, point), normal: side.inward() },
+            Barrier::Wall(side) => Gap {
+                distance: arena.depth(side, point),
+                normal: side.inward(),
+            },
             Barrier::Piece(index) => {
                 let (obstacle, piece) = arena.pieces[index];
                 arena.obstacles[obstacle].gap(piece, point, self.solver.acting_time(self.time))
@@ -50,18 +61,31 @@ impl World<'_> {
 
     fn clearance(&self, barrier: Barrier, body: &Body, motion: &Motion) -> Gap {
         match barrier {
-            Barrier::Wall(side) => self.gap(barrier, motion.position).less(body.extent(side.inward(), motion.angle)),
+            Barrier::Wall(side) => self
+                .gap(barrier, motion.position)
+                .less(body.extent(side.inward(), motion.angle)),
             Barrier::Piece(index) => {
-                self.scene.arena.clearance(index, body, motion, self.solver.acting_time(self.time))
+                self.scene
+                    .arena
+                    .clearance(index, body, motion, self.solver.acting_time(self.time))
             }
             Barrier::Body(slot, other) => body.clearance(motion, &self.members[slot].body, &other),
         }
     }
 
     fn is_clear(&self, barriers: &[Barrier], body: &Body, position: Vec2) -> bool {
-        barriers
-            .iter()
-            .all(|&barrier| self.clearance(barrier, body, &Motion { position, ..body.start }).distance >= -TOUCHING)
+        barriers.iter().all(|&barrier| {
+            self.clearance(
+                barrier,
+                body,
+                &Motion {
+                    position,
+                    ..body.start
+                },
+            )
+            .distance
+                >= -TOUCHING
+        })
     }
 
     pub(super) fn is_free(&mut self, body: &Body, centre: Vec2) -> bool {
@@ -70,27 +94,45 @@ impl World<'_> {
     }
 
     /// The nearest free spot around a disc that is not beyond a stroke from it; `None` if there is none close by.
-    pub(super) fn spot_beside(&mut self, body: &Body, centre: Vec2, reach: f64, first_angle: f64) -> Option<Vec2> {
+    pub(super) fn spot_beside(
+        &mut self,
+        body: &Body,
+        centre: Vec2,
+        reach: f64,
+        first_angle: f64,
+    ) -> Option<Vec2> {
         const CIRCLES: u32 = 5;
         let radius = body.reach();
         let nearest = reach + radius + 0.01;
         let barriers = self.barriers(centre, nearest + f64::from(CIRCLES) * radius, !body.passes);
-        let strokes: Vec<Barrier> =
-            barriers.iter().copied().filter(|barrier| matches!(barrier, Barrier::Piece(_))).collect();
+        let strokes: Vec<Barrier> = barriers
+            .iter()
+            .copied()
+            .filter(|barrier| matches!(barrier, Barrier::Piece(_)))
+            .collect();
         (0..CIRCLES).find_map(|circle| {
             let distance = nearest + f64::from(circle) * radius;
             let count = (6.0 * distance / radius).min(48.0) as u32;
             (0..count)
-                .map(|n| centre + Vec2::from_degrees(first_angle + 360.0 * f64::from(n) / f64::from(count)) * distance)
-                .find(|&spot| self.is_clear(&barriers, body, spot) && self.is_in_sight(&strokes, centre, spot))
+                .map(|n| {
+                    centre
+                        + Vec2::from_degrees(first_angle + 360.0 * f64::from(n) / f64::from(count))
+                            * distance
+                })
+                .find(|&spot| {
+                    self.is_clear(&barriers, body, spot) && self.is_in_sight(&strokes, centre, spot)
+                })
         })
     }
 
     /// Walks from `from` toward `to` in steps no longer than the clearance at each point.
     fn is_in_sight(&self, strokes: &[Barrier], mut from: Vec2, to: Vec2) -> bool {
         (0..32).any(|_| {
-            let clearance =
-                strokes.iter().map(|&stroke| self.gap(stroke, from).distance).fold(f64::INFINITY, f64::min).max(0.0);
+            let clearance = strokes
+                .iter()
+                .map(|&stroke| self.gap(stroke, from).distance)
+                .fold(f64::INFINITY, f64::min)
+                .max(0.0);
             let is_there = clearance >= (to - from).length();
             from += (to - from).capped(clearance);
             is_there
@@ -102,7 +144,11 @@ impl World<'_> {
         let (body, motion) = (self.members[slot].body, self.acting_motion(slot));
         let centre = motion.position;
         let (stretch, depth) = (body.reach() / body.radius, self.solver.contact_depth());
-        let mut barriers = self.barriers(centre, body.reach() + 2.0 * (wanted + PLAY) * stretch, !body.passes);
+        let mut barriers = self.barriers(
+            centre,
+            body.reach() + 2.0 * (wanted + PLAY) * stretch,
+            !body.passes,
+        );
         barriers.retain(|&barrier| match barrier {
             Barrier::Body(other, _) if other == slot => false,
             Barrier::Wall(_) => true,
@@ -113,11 +159,16 @@ impl World<'_> {
             let (mut grown, mut at) = (body, motion);
             grown.resize(radius, self.scene.mass_law);
             for _ in 0..64 {
-                let gaps = barriers.iter().map(|&barrier| self.clearance(barrier, &grown, &at));
+                let gaps = barriers
+                    .iter()
+                    .map(|&barrier| self.clearance(barrier, &grown, &at));
                 match gaps.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
                     Some(gap) if gap.distance < -1e-9 => at.position -= gap.normal * gap.distance,
                     // A longer move could have carried it over a thin stroke.
-                    _ => return ((at.position - centre).length() < body.core() + grown.reach()).then_some(at.position),
+                    _ => {
+                        return ((at.position - centre).length() < body.core() + grown.reach())
+                            .then_some(at.position);
+                    }
                 }
             }
             None

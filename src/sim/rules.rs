@@ -28,9 +28,8 @@ impl Party {
             | (Target::AnyWall, Other::Wall(_))
             | (Target::AnyObstacle, Other::Obstacle(_)) => true,
             (Target::Wall(wanted), Other::Wall(side)) => wanted == side,
-            (Target::Group(table), Other::Body(_)) | (Target::Obstacles(table), Other::Obstacle(_)) => {
-                table == self.other_table
-            }
+            (Target::Group(table), Other::Body(_))
+            | (Target::Obstacles(table), Other::Obstacle(_)) => table == self.other_table,
             _ => false,
         };
         rule.on == kind && is_met && rule.body.is_none_or(|group| group == self.group)
@@ -39,23 +38,52 @@ impl Party {
 
 impl World<'_> {
     pub(super) fn apply_rules(&mut self, contact: Contact) {
-        let Contact { kind, slot, other, speed, .. } = contact;
+        let Contact {
+            kind,
+            slot,
+            other,
+            speed,
+            ..
+        } = contact;
         let passage = self.passage(contact);
-        if passage.and_then(|(pair, _)| self.reopened.remove(&pair)).is_some_and(|until| self.time <= until) {
+        if passage
+            .and_then(|(pair, _)| self.reopened.remove(&pair))
+            .is_some_and(|until| self.time <= until)
+        {
             return;
         }
-        self.log(if kind == Trigger::Hit { EventKind::Hit } else { EventKind::Exit }, slot, Some(other), Some(speed));
+        self.log(
+            if kind == Trigger::Hit {
+                EventKind::Hit
+            } else {
+                EventKind::Exit
+            },
+            slot,
+            Some(other),
+            Some(speed),
+        );
         let first = self.party(slot, other);
-        let second = if let Other::Body(higher) = other { Some(self.party(higher, Other::Body(slot))) } else { None };
+        let second = if let Other::Body(higher) = other {
+            Some(self.party(higher, Other::Body(slot)))
+        } else {
+            None
+        };
         if kind == Trigger::Hit {
             self.count_hit(&first);
         }
         let mut removals = Vec::new();
         for (index, rule) in self.scene.rules.iter().enumerate() {
-            let matching = [Some(first), second].into_iter().flatten().filter(|party| party.matches(rule, kind));
-            let Some(leader) = matching.clone().next() else { continue };
+            let matching = [Some(first), second]
+                .into_iter()
+                .flatten()
+                .filter(|party| party.matches(rule, kind));
+            let Some(leader) = matching.clone().next() else {
+                continue;
+            };
             self.firings[index] += 1;
-            let Some(firing) = (self.firings[index] - 1).checked_sub(rule.after) else { continue };
+            let Some(firing) = (self.firings[index] - 1).checked_sub(rule.after) else {
+                continue;
+            };
             for party in matching {
                 self.change(rule, &party, firing);
                 removals.extend(rule.remove.map(|removal| match removal {
@@ -67,8 +95,15 @@ impl World<'_> {
                 self.spawn(spawn, leader.slot);
             }
             if self.record.cues && !rule.play.is_empty() {
-                let (second, sound) = (self.scene.clock.second, rule.play[(firing % rule.play.len() as u64) as usize]);
-                self.cues.push(Cue { seconds: self.time / second, sound, speed: speed * second });
+                let (second, sound) = (
+                    self.scene.clock.second,
+                    rule.play[(firing % rule.play.len() as u64) as usize],
+                );
+                self.cues.push(Cue {
+                    seconds: self.time / second,
+                    sound,
+                    speed: speed * second,
+                });
             }
             if let Some(delay) = rule.stop {
                 self.end = Some(self.end.unwrap_or(f64::INFINITY).min(self.time + delay));
@@ -104,34 +139,58 @@ impl World<'_> {
         let (other, passes, radius) = match contact.other {
             Other::Body(slot) => {
                 let member = &self.members[slot];
-                (Other::Body(member.id), member.body.passes || one.body.passes, member.body.radius)
+                (
+                    Other::Body(member.id),
+                    member.body.passes || one.body.passes,
+                    member.body.radius,
+                )
             }
-            Other::Obstacle(index) => (contact.other, self.scene.arena.obstacles[index].passes, 0.0),
+            Other::Obstacle(index) => {
+                (contact.other, self.scene.arena.obstacles[index].passes, 0.0)
+            }
             Other::Wall(_) => return None,
         };
-        (passes && contact.kind == Trigger::Hit).then_some(((one.id, other), one.body.radius + radius))
+        (passes && contact.kind == Trigger::Hit)
+            .then_some(((one.id, other), one.body.radius + radius))
     }
 
     fn party(&self, slot: usize, other: Other) -> Party {
         let (other_table, other_color) = match other {
             Other::Body(slot) => {
-                let (member, velocity) = (&self.members[slot], self.solver.motion(slot, self.time).velocity);
-                (member.body.group as usize, Some(self.color(member.body.paint, member.id, velocity)))
+                let (member, velocity) = (
+                    &self.members[slot],
+                    self.solver.motion(slot, self.time).velocity,
+                );
+                (
+                    member.body.group as usize,
+                    Some(self.color(member.body.paint, member.id, velocity)),
+                )
             }
             Other::Obstacle(index) => {
                 let obstacle = &self.scene.arena.obstacles[index];
-                (obstacle.table, Some(self.color(obstacle.paint, 0, Vec2::ZERO)))
+                (
+                    obstacle.table,
+                    Some(self.color(obstacle.paint, 0, Vec2::ZERO)),
+                )
             }
             Other::Wall(_) => (0, None),
         };
-        Party { slot, group: self.members[slot].body.group as usize, other, other_table, other_color }
+        Party {
+            slot,
+            group: self.members[slot].body.group as usize,
+            other,
+            other_table,
+            other_color,
+        }
     }
 
     fn count_hit(&mut self, party: &Party) {
         self.total.hits += 1;
         self.group_tallies[party.group].hits += 1;
         match party.other {
-            Other::Body(_) if party.other_table != party.group => self.group_tallies[party.other_table].hits += 1,
+            Other::Body(_) if party.other_table != party.group => {
+                self.group_tallies[party.other_table].hits += 1
+            }
             Other::Obstacle(_) => self.obstacle_tallies[party.other_table].hits += 1,
             Other::Body(_) | Other::Wall(_) => {}
         }
@@ -142,20 +201,32 @@ impl World<'_> {
         let (scene, slot) = (self.scene, party.slot);
         let (id, body) = (self.members[slot].id as u64, &mut self.members[slot].body);
         let n = u64::from(body.n);
-        if let Some((group, template)) =
-            rule.join.and_then(|group| Some((group, scene.groups[group].template.as_ref()?)))
+        if let Some((group, template)) = rule
+            .join
+            .and_then(|group| Some((group, scene.groups[group].template.as_ref()?)))
         {
             self.group_tallies[body.group as usize].count -= 1;
             self.group_tallies[group].count += 1;
             body.group = group as u32;
-            body.paint = template.coloring.pick(Item { n, ..template.item(id) }, template.count());
+            body.paint = template.coloring.pick(
+                Item {
+                    n,
+                    ..template.item(id)
+                },
+                template.count(),
+            );
         }
         match &rule.color {
             Some(RuleColor::Own(coloring)) => {
-                let item = Item { n, ..Item::new(rule.dice, firing).redrawn(id) };
+                let item = Item {
+                    n,
+                    ..Item::new(rule.dice, firing).redrawn(id)
+                };
                 body.paint = coloring.pick(item, scene.groups[body.group as usize].count.into());
             }
-            Some(RuleColor::Other) => body.paint = party.other_color.map_or(body.paint, Paint::Fixed),
+            Some(RuleColor::Other) => {
+                body.paint = party.other_color.map_or(body.paint, Paint::Fixed)
+            }
             None => {}
         }
         if rule.grow.is_none() && rule.boost.is_none() {
@@ -163,14 +234,21 @@ impl World<'_> {
         }
         let (mut body, mut motion) = (*body, self.acting_motion(slot));
         if let Some(growth) = rule.grow {
-            let wanted = (body.radius + growth).clamp(LEAST_RADIUS.min(body.radius), body.max_radius.max(body.radius));
-            let (radius, position) =
-                if wanted > body.radius { self.room_to_grow(slot, wanted) } else { (wanted, motion.position) };
+            let wanted = (body.radius + growth).clamp(
+                LEAST_RADIUS.min(body.radius),
+                body.max_radius.max(body.radius),
+            );
+            let (radius, position) = if wanted > body.radius {
+                self.room_to_grow(slot, wanted)
+            } else {
+                (wanted, motion.position)
+            };
             body.resize(radius, scene.mass_law);
             motion.position = position;
         }
         if let Some(factor) = rule.boost {
-            motion.velocity = (motion.velocity * factor).capped(scene.max_speed.max(motion.velocity.length()));
+            motion.velocity =
+                (motion.velocity * factor).capped(scene.max_speed.max(motion.velocity.length()));
         }
         self.members[slot].body = body;
         self.solver.update(slot, &body, motion, self.time);

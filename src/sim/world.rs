@@ -10,7 +10,9 @@ use super::solver::{Contact, Other, Solver, Watch};
 use crate::color::Rgba;
 use crate::error::{Diagnostic, Result};
 use crate::geom::{TOUCHING, Vec2};
-use crate::scene::{Body, Counted, LivePaint, Motion, Paint, Part, Scene, Side, SolverKind, Target, Trigger};
+use crate::scene::{
+    Body, Counted, LivePaint, Motion, Paint, Part, Scene, Side, SolverKind, Target, Trigger,
+};
 
 /// How often bodies that are gone for good without an exit of their own are looked for, Hz.
 const SWEEP_RATE: f64 = 20.0;
@@ -119,7 +121,11 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     pub(super) fn new(scene: &'a Scene, pictures: &'a [Vec<Rgba>], record: Record) -> World<'a> {
         let watch = watch(scene, record);
-        let tables = scene.arena.obstacles.last().map_or(0, |last| last.table + 1);
+        let tables = scene
+            .arena
+            .obstacles
+            .last()
+            .map_or(0, |last| last.table + 1);
         let mut world = World {
             scene,
             solver: match scene.solver {
@@ -131,7 +137,11 @@ impl<'a> World<'a> {
             is_removed: vec![false; scene.arena.obstacles.len()],
             timers: BinaryHeap::new(),
             next_id: 0,
-            emitted: scene.emitters.iter().map(|emitter| (emitter.first, 0)).collect(),
+            emitted: scene
+                .emitters
+                .iter()
+                .map(|emitter| (emitter.first, 0))
+                .collect(),
             spawned: vec![0; scene.groups.len()],
             waiting: VecDeque::new(),
             is_retry_due: false,
@@ -147,7 +157,11 @@ impl<'a> World<'a> {
             cues: Vec::new(),
             places: Vec::new(),
         };
-        scene.arena.obstacles.iter().for_each(|obstacle| world.obstacle_tallies[obstacle.table].count += 1);
+        scene
+            .arena
+            .obstacles
+            .iter()
+            .for_each(|obstacle| world.obstacle_tallies[obstacle.table].count += 1);
         scene.bodies.iter().for_each(|body| world.add(*body));
         (0..scene.emitters.len()).for_each(|emitter| world.set_timer(0.0, Timer::Emitter(emitter)));
         if scene.arena.open_sides().next().is_some() {
@@ -159,7 +173,10 @@ impl<'a> World<'a> {
     /// Runs to `until`: through the births and deaths at that very time, but not its contacts.
     pub fn advance(&mut self, until: f64) -> Result<()> {
         loop {
-            let timer = self.timers.peek().map(|&Reverse((bits, timer))| (f64::from_bits(bits), timer));
+            let timer = self
+                .timers
+                .peek()
+                .map(|&Reverse((bits, timer))| (f64::from_bits(bits), timer));
             let timer = timer.filter(|&(time, _)| time <= until);
             if let Some(contact) = self.solver.advance(timer.map_or(until, |timer| timer.0))? {
                 self.time = contact.time;
@@ -185,10 +202,19 @@ impl<'a> World<'a> {
 
     /// In order of id.
     pub fn bodies(&self) -> impl Iterator<Item = Seen<'_>> {
-        self.members.iter().enumerate().filter(|(_, member)| member.is_alive).map(|(slot, Member { id, body, .. })| {
-            let motion = self.solver.motion(slot, self.time);
-            Seen { id: *id, body, motion, color: self.color(body.paint, *id, motion.velocity) }
-        })
+        self.members
+            .iter()
+            .enumerate()
+            .filter(|(_, member)| member.is_alive)
+            .map(|(slot, Member { id, body, .. })| {
+                let motion = self.solver.motion(slot, self.time);
+                Seen {
+                    id: *id,
+                    body,
+                    motion,
+                    color: self.color(body.paint, *id, motion.velocity),
+                }
+            })
     }
 
     /// The index and colour of each obstacle that is still there.
@@ -211,7 +237,9 @@ impl<'a> World<'a> {
     pub fn warning(&self) -> Option<Diagnostic> {
         let (id, obstacle, time) = self.solver.first_pinch()?;
         let (name, seconds) = (&self.scene.name, time / self.scene.clock.second);
-        let message = format!("{name}: obstacle {obstacle} pinched body {id} at {seconds:.3} s, and let it through");
+        let message = format!(
+            "{name}: obstacle {obstacle} pinched body {id} at {seconds:.3} s, and let it through"
+        );
         Some(Diagnostic {
             hint: "leave room for a body between a turning obstacle and what it passes".to_owned(),
             ..Diagnostic::warning(message)
@@ -222,7 +250,11 @@ impl<'a> World<'a> {
         match of {
             None => self.total,
             Some(Counted::Group(group)) => self.group_tallies[group],
-            Some(Counted::Obstacles(table)) => self.obstacle_tallies.get(table).copied().unwrap_or_default(),
+            Some(Counted::Obstacles(table)) => self
+                .obstacle_tallies
+                .get(table)
+                .copied()
+                .unwrap_or_default(),
         }
     }
 
@@ -235,9 +267,12 @@ impl<'a> World<'a> {
             LivePaint::Speed { map, min, max } => map.at((velocity.length() - min) / (max - min)),
             LivePaint::Time { map, period } => map.cycle(self.time / period),
             // Pictures are empty during the rehearsal that finds their colours.
-            LivePaint::Picture { .. } => {
-                self.pictures.get(index).and_then(|by_id| by_id.get(id)).copied().unwrap_or_default()
-            }
+            LivePaint::Picture { .. } => self
+                .pictures
+                .get(index)
+                .and_then(|by_id| by_id.get(id))
+                .copied()
+                .unwrap_or_default(),
         }
     }
 
@@ -247,7 +282,10 @@ impl<'a> World<'a> {
     }
 
     pub(super) fn slot_of(&self, id: usize) -> Option<usize> {
-        self.members.binary_search_by_key(&id, |member| member.id).ok().filter(|&slot| self.members[slot].is_alive)
+        self.members
+            .binary_search_by_key(&id, |member| member.id)
+            .ok()
+            .filter(|&slot| self.members[slot].is_alive)
     }
 
     pub(super) fn set_timer(&mut self, time: f64, timer: Timer) {
@@ -260,12 +298,33 @@ impl<'a> World<'a> {
         ((self.time * per_unit + 1e-3).floor() + 1.0) / per_unit
     }
 
-    pub(super) fn log(&mut self, kind: EventKind, slot: usize, other: Option<Other>, speed: Option<f64>) {
+    pub(super) fn log(
+        &mut self,
+        kind: EventKind,
+        slot: usize,
+        other: Option<Other>,
+        speed: Option<f64>,
+    ) {
         if self.record.events {
-            let other = other
-                .map(|other| if let Other::Body(slot) = other { Other::Body(self.members[slot].id) } else { other });
-            let (id, position) = (self.members[slot].id, self.solver.motion(slot, self.time).position);
-            self.events.push(Event { time: self.time, kind, id, other, position, speed });
+            let other = other.map(|other| {
+                if let Other::Body(slot) = other {
+                    Other::Body(self.members[slot].id)
+                } else {
+                    other
+                }
+            });
+            let (id, position) = (
+                self.members[slot].id,
+                self.solver.motion(slot, self.time).position,
+            );
+            self.events.push(Event {
+                time: self.time,
+                kind,
+                id,
+                other,
+                position,
+                speed,
+            });
         }
     }
 
@@ -281,7 +340,11 @@ impl<'a> World<'a> {
         if self.record.places {
             self.places.push(body.start.position);
         }
-        self.members.push(Member { id, body, is_alive: true });
+        self.members.push(Member {
+            id,
+            body,
+            is_alive: true,
+        });
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
@@ -303,7 +366,10 @@ impl<'a> World<'a> {
 
     fn ring(&mut self, timer: Timer) {
         match timer {
-            Timer::Death(id) => self.slot_of(id).into_iter().for_each(|slot| self.remove(slot)),
+            Timer::Death(id) => self
+                .slot_of(id)
+                .into_iter()
+                .for_each(|slot| self.remove(slot)),
             Timer::Sweep => {
                 // Not one that is only just out: its exit, at this same instant, is still to come.
                 (0..self.members.len()).for_each(|slot| self.remove_if_gone(slot, -0.001));
@@ -317,8 +383,13 @@ impl<'a> World<'a> {
             self.members.retain(|member| member.is_alive);
             self.solver.compact();
             let members = &self.members;
-            let is_alive = |id| members.binary_search_by_key(&id, |member| member.id).is_ok();
-            self.timers.retain(|Reverse((_, timer))| !matches!(*timer, Timer::Death(id) if !is_alive(id)));
+            let is_alive = |id| {
+                members
+                    .binary_search_by_key(&id, |member| member.id)
+                    .is_ok()
+            };
+            self.timers
+                .retain(|Reverse((_, timer))| !matches!(*timer, Timer::Death(id) if !is_alive(id)));
         }
     }
 
@@ -328,10 +399,19 @@ impl<'a> World<'a> {
         };
         // Past one edge a body has left already; through a corner it leaves once.
         let motion = self.solver.motion(contact.slot, self.time);
-        let is_first = self.scene.arena.open_sides().filter(|&other| other != side).all(|other| {
-            let allowance = if (other as usize) < side as usize { TOUCHING } else { -TOUCHING };
-            self.showing(contact.slot, &motion, other) > allowance
-        });
+        let is_first = self
+            .scene
+            .arena
+            .open_sides()
+            .filter(|&other| other != side)
+            .all(|other| {
+                let allowance = if (other as usize) < side as usize {
+                    TOUCHING
+                } else {
+                    -TOUCHING
+                };
+                self.showing(contact.slot, &motion, other) > allowance
+            });
         if is_first {
             self.apply_rules(contact);
         }
@@ -340,7 +420,8 @@ impl<'a> World<'a> {
 
     /// How far a body still reaches over an edge into the canvas.
     fn showing(&self, slot: usize, motion: &Motion, side: Side) -> f64 {
-        self.scene.arena.depth(side, motion.position) + self.members[slot].body.extent(side.inward(), motion.angle)
+        self.scene.arena.depth(side, motion.position)
+            + self.members[slot].body.extent(side.inward(), motion.angle)
     }
 
     /// Gone means showing no more than `showing` at an open edge, and not coming back.
@@ -348,9 +429,13 @@ impl<'a> World<'a> {
         if !self.members[slot].is_alive {
             return;
         }
-        let (motion, acceleration) = (self.solver.motion(slot, self.time), self.members[slot].body.acceleration);
+        let (motion, acceleration) = (
+            self.solver.motion(slot, self.time),
+            self.members[slot].body.acceleration,
+        );
         if self.scene.arena.open_sides().any(|side| {
-            let returns = motion.velocity.dot(side.inward()) > 0.0 || acceleration.dot(side.inward()) > 0.0;
+            let returns =
+                motion.velocity.dot(side.inward()) > 0.0 || acceleration.dot(side.inward()) > 0.0;
             !returns && self.showing(slot, &motion, side) <= showing
         }) {
             self.remove(slot);
@@ -361,15 +446,23 @@ impl<'a> World<'a> {
 /// Contacts cost time, so the solver reports only those that something asks for.
 fn watch(scene: &Scene, record: Record) -> Watch {
     let counters = || scene.captions.iter().flat_map(|caption| &caption.parts);
-    let targets = |trigger| scene.rules.iter().filter(move |rule| rule.on == trigger).map(|rule| rule.with);
+    let targets = |trigger| {
+        scene
+            .rules
+            .iter()
+            .filter(move |rule| rule.on == trigger)
+            .map(|rule| rule.with)
+    };
     Watch {
         hits: record.events
             || targets(Trigger::Hit).next().is_some()
             || counters().any(|part| matches!(part, Part::Hits(_))),
         passing_pairs: record.events
-            || targets(Trigger::Hit).any(|with| matches!(with, Target::Anything | Target::AnyBody | Target::Group(_)))
+            || targets(Trigger::Hit)
+                .any(|with| matches!(with, Target::Anything | Target::AnyBody | Target::Group(_)))
             || counters().any(|part| matches!(part, Part::Hits(None | Some(Counted::Group(_))))),
         enclosures: record.events
-            || targets(Trigger::Exit).any(|with| matches!(with, Target::AnyObstacle | Target::Obstacles(_))),
+            || targets(Trigger::Exit)
+                .any(|with| matches!(with, Target::AnyObstacle | Target::Obstacles(_))),
     }
 }

@@ -72,9 +72,21 @@ fn a_render_writes_files() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
     let scene: Scene = TEXT.parse()?;
     let render: Render = Render::new(&scene).scale(0.5f64).jobs(1usize);
-    render.clone().frames(..).to(folder.path().join("all")).to(folder.path().join("a.gif")).run()?;
-    render.clone().frames(1u32..3).to(folder.path().join("two")).run()?;
-    render.frames(2..=4).to(folder.path().join("three").as_path()).run()?;
+    render
+        .clone()
+        .frames(..)
+        .to(folder.path().join("all"))
+        .to(folder.path().join("a.gif"))
+        .run()?;
+    render
+        .clone()
+        .frames(1u32..3)
+        .to(folder.path().join("two"))
+        .run()?;
+    render
+        .frames(2..=4)
+        .to(folder.path().join("three").as_path())
+        .run()?;
     let count = |name: &str| folder.path().join(name).read_dir().map(Iterator::count);
     assert_eq!([count("all")?, count("two")?, count("three")?], [6, 2, 3]);
     assert!(folder.path().join("a.gif").is_file());

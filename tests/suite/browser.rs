@@ -28,50 +28,92 @@ impl Browser {
             .stdout(Stdio::piped())
             .spawn()
             .expect("chromedriver is on PATH");
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let port = lines
-            .find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok())
+            .find_map(|line| {
+                line.split_once("successfully on port ")?
+                    .1
+                    .trim_end_matches('.')
+                    .parse()
+                    .ok()
+            })
             .unwrap();
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
             --disable-component-update --disable-sync --window-size=1280,900";
         let is_root = Run::of(Command::new("id").arg("-u")).out.trim() == "0";
-        let arguments: Vec<&str> = flags.split_whitespace().chain(is_root.then_some("--no-sandbox")).collect();
-        let mut browser = Browser { driver, port, session: String::new() };
+        let arguments: Vec<&str> = flags
+            .split_whitespace()
+            .chain(is_root.then_some("--no-sandbox"))
+            .collect();
+        let mut browser = Browser {
+            driver,
+            port,
+            session: String::new(),
+        };
         let options = json!({ "capabilities": { "alwaysMatch": { "goog:chromeOptions": { "args": arguments } } } });
-        browser.session =
-            format!("/{}", browser.send("POST", "", options)["sessionId"].as_str().expect("Chromium starts"));
+        browser.session = format!(
+            "/{}",
+            browser.send("POST", "", options)["sessionId"]
+                .as_str()
+                .expect("Chromium starts")
+        );
         browser.send("POST", "/url", json!({ "url": url }));
         browser
     }
 
     fn send(&self, method: &str, path: &str, body: Value) -> Value {
-        let (mut stream, body) = (std::net::TcpStream::connect(("127.0.0.1", self.port)).unwrap(), body.to_string());
+        let (mut stream, body) = (
+            std::net::TcpStream::connect(("127.0.0.1", self.port)).unwrap(),
+            body.to_string(),
+        );
         let head = format!(
             "{method} /session{}{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {}",
             self.session,
             body.len()
         );
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        stream
+            .write_all(format!("{head}\r\n\r\n{body}").as_bytes())
+            .unwrap();
         let mut reply = BufReader::new(stream);
-        let headers: Vec<String> =
-            reply.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-        let length =
-            headers.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok());
+        let headers: Vec<String> = reply
+            .by_ref()
+            .lines()
+            .map(Result::unwrap)
+            .take_while(|line| !line.is_empty())
+            .collect();
+        let length = headers.iter().find_map(|line| {
+            line.to_lowercase()
+                .strip_prefix("content-length:")?
+                .trim()
+                .parse()
+                .ok()
+        });
         serde_json::from_reader::<_, Value>(reply.take(length.unwrap())).unwrap()["value"].take()
     }
 
     /// `$` is `querySelector`, and `css` gives an element's computed style.
     fn eval(&self, expression: &str) -> Value {
-        let script =
-            format!("const $ = s => document.querySelector(s), css = s => getComputedStyle($(s)); return {expression}");
-        self.send("POST", "/execute/sync", json!({ "script": script, "args": [] }))
+        let script = format!(
+            "const $ = s => document.querySelector(s), css = s => getComputedStyle($(s)); return {expression}"
+        );
+        self.send(
+            "POST",
+            "/execute/sync",
+            json!({ "script": script, "args": [] }),
+        )
     }
 
     #[track_caller]
     fn expect(&self, condition: &str) {
         let began = Instant::now();
         while self.eval(condition) != true {
-            assert!(began.elapsed().as_secs() < 30, "{condition}: {}", self.eval(condition));
+            assert!(
+                began.elapsed().as_secs() < 30,
+                "{condition}: {}",
+                self.eval(condition)
+            );
         }
     }
 
@@ -80,21 +122,35 @@ impl Browser {
             .chars()
             .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })))
             .collect();
-        self.send("POST", "/actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] }));
+        self.send(
+            "POST",
+            "/actions",
+            json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] }),
+        );
     }
 
     fn go_dark(&self) {
         let light = self.eval("css('body').backgroundColor");
         let params = json!({ "features": [{ "name": "prefers-color-scheme", "value": "dark" }] });
-        self.send("POST", "/goog/cdp/execute", json!({ "cmd": "Emulation.setEmulatedMedia", "params": params }));
+        self.send(
+            "POST",
+            "/goog/cdp/execute",
+            json!({ "cmd": "Emulation.setEmulatedMedia", "params": params }),
+        );
         assert_ne!(self.eval("css('body').backgroundColor"), light);
     }
 
     fn photograph(&self, name: &str) {
-        let (folder, picture) = (root().join("output/screenshots"), self.send("GET", "/screenshot", json!({})));
+        let (folder, picture) = (
+            root().join("output/screenshots"),
+            self.send("GET", "/screenshot", json!({})),
+        );
         std::fs::create_dir_all(&folder).unwrap();
-        std::fs::write(folder.join(format!("{name}.png")), BASE64_STANDARD.decode(picture.as_str().unwrap()).unwrap())
-            .unwrap();
+        std::fs::write(
+            folder.join(format!("{name}.png")),
+            BASE64_STANDARD.decode(picture.as_str().unwrap()).unwrap(),
+        )
+        .unwrap();
     }
 }
 
@@ -112,15 +168,23 @@ fn the_report_stands_alone_and_works_by_keyboard() {
     let (folder, scene) = (Folder::new(), format!("scenes/{ODD_NAME}.toml"));
     folder.write(&scene, example("two-balls"));
     folder.ok("test --update");
-    folder.write(&scene, example("two-balls") + "[[rule]]\nwith = 'wall'\nboost = 1.02");
+    folder.write(
+        &scene,
+        example("two-balls") + "[[rule]]\nwith = 'wall'\nboost = 1.02",
+    );
     folder.write("scenes/broken.toml", format!("oops = 1 {ODD_LINE}"));
     folder.run("test").expect(2, &[]);
     folder.write("alone.html", folder.read("output/report/index.html"));
     let browser = Browser::open(&format!("file://{}", folder.path("alone.html").display()));
     assert_eq!(browser.eval("$('h2').textContent"), ODD_NAME);
-    assert_has(browser.eval("$('pre').textContent").as_str().unwrap(), ODD_LINE);
+    assert_has(
+        browser.eval("$('pre').textContent").as_str().unwrap(),
+        ODD_LINE,
+    );
     browser.expect("document.title != 'run' && document.images.length >= 6 && [...document.images].every(i => i.naturalWidth == 400)");
-    browser.expect("$('rect.same').getAttribute('width') == 92 && $('rect.motion').getAttribute('x') == 92");
+    browser.expect(
+        "$('rect.same').getAttribute('width') == 92 && $('rect.motion').getAttribute('x') == 92",
+    );
     browser.photograph("report");
     let left = |role: &str| browser.eval(&format!("$('.{role} img').getBoundingClientRect().left"));
     assert_ne!(left("expected"), left("actual"));
@@ -136,7 +200,8 @@ fn the_report_stands_alone_and_works_by_keyboard() {
     browser.expect("css('.expected').opacity == 0 && css('.actual').opacity == 1");
     browser.expect("css('.expected').opacity == 1 && css('.actual').opacity == 0");
     browser.press("1+++jj");
-    browser.expect("$('.diff img').width == 1600 && css('.diff img').imageRendering == 'pixelated'");
+    browser
+        .expect("$('.diff img').width == 1600 && css('.diff img').imageRendering == 'pixelated'");
     browser.expect("document.activeElement.querySelector('h2').textContent == 'broken'");
 }
 
@@ -144,13 +209,24 @@ fn the_report_stands_alone_and_works_by_keyboard() {
 #[ignore = "needs Chromium and chromedriver"]
 fn the_gallery_shows_each_scene_and_says_what_it_cut() {
     let folder = Folder::new();
-    folder.write(&format!("scenes/{ODD_NAME}.toml"), format!("{ODD_LINE}\n{BUSY}"));
+    folder.write(
+        &format!("scenes/{ODD_NAME}.toml"),
+        format!("{ODD_LINE}\n{BUSY}"),
+    );
     folder.write("scenes/deep/growing-ball.toml", example("growing-ball"));
     folder.write("scenes/tumbling-blocks.toml", example("tumbling-blocks"));
-    folder.run("gallery scenes").expect(0, &["3 scenes", "shrunk"]);
-    let browser = Browser::open(&format!("file://{}", folder.path("output/gallery/index.html").display()));
+    folder
+        .run("gallery scenes")
+        .expect(0, &["3 scenes", "shrunk"]);
+    let browser = Browser::open(&format!(
+        "file://{}",
+        folder.path("output/gallery/index.html").display()
+    ));
     assert_eq!(browser.eval("$('h2').textContent"), ODD_NAME);
-    assert_eq!(browser.eval("$('code').textContent"), format!("{ODD_LINE}\n{BUSY}"));
+    assert_eq!(
+        browser.eval("$('code').textContent"),
+        format!("{ODD_LINE}\n{BUSY}")
+    );
     browser.expect(
         "document.title != 'run' && document.images.length == 3 && [...document.images].every(i => i.naturalWidth > 0)",
     );
@@ -169,7 +245,8 @@ fn the_preview_plays_steps_reloads_and_recovers() {
     let preview = Preview::start(&folder);
     let browser = Browser::open(&format!("http://{}/", preview.host));
     let shows = |text: &str, frame: usize| {
-        let expected = BASE64_STANDARD.encode(scene(text).frames().nth(frame).unwrap().unwrap().rgba());
+        let expected =
+            BASE64_STANDARD.encode(scene(text).frames().nth(frame).unwrap().unwrap().rgba());
         let pixels = "btoa(Array.from($('canvas').getContext('2d').getImageData(0, 0, 400, 400).data, byte => String.fromCharCode(byte)).join(''))";
         wait_until(|| browser.eval(pixels) == expected);
         browser.expect(&format!("$('#frame').textContent == {frame}"));
@@ -192,7 +269,10 @@ fn the_preview_plays_steps_reloads_and_recovers() {
     browser.photograph("preview-error-dark");
 
     // Reported, not asserted: a busy machine may take any time.
-    let edited = format!("seed = 4\n{}", text.replace("clear = 0.4", "background = 'black'\nclear = 0.4"));
+    let edited = format!(
+        "seed = 4\n{}",
+        text.replace("clear = 0.4", "background = 'black'\nclear = 0.4")
+    );
     folder.write("swap", &edited);
     let saved = Instant::now();
     std::fs::rename(folder.path("swap"), folder.path("a.toml")).unwrap();
@@ -202,6 +282,9 @@ fn the_preview_plays_steps_reloads_and_recovers() {
     browser.expect("$('#error').hidden && $('#seed').textContent == '4'");
     browser.press(" ");
     std::thread::sleep(Duration::from_secs(2));
-    println!("two seconds of play went from frame 201 to {}", browser.eval("$('#frame').textContent"));
+    println!(
+        "two seconds of play went from frame 201 to {}",
+        browser.eval("$('#frame').textContent")
+    );
     browser.expect("$('#frame').textContent != 201");
 }

@@ -5,7 +5,10 @@ use crate::support::*;
 /// The part of pixel (x, y) that a disc covers, by integrating its chords.
 fn covered(x: u32, y: u32, [cx, cy]: [f64; 2], radius: f64) -> f64 {
     let chord = |step: u32| {
-        let half = (radius * radius - (f64::from(x) + (f64::from(step) + 0.5) / 100.0 - cx).powi(2)).max(0.0).sqrt();
+        let half = (radius * radius
+            - (f64::from(x) + (f64::from(step) + 0.5) / 100.0 - cx).powi(2))
+        .max(0.0)
+        .sqrt();
         ((cy + half).min(f64::from(y + 1)) - (cy - half).max(y.into())).max(0.0)
     };
     (0..100).map(chord).sum::<f64>() / 100.0
@@ -16,13 +19,20 @@ fn discs_cover_their_true_area() {
     let mut random = Random(1);
     for radius in [0.5, 0.8, 1.3, 2.0, 3.0, 3.99, 4.0, 6.3, 17.0, 61.5] {
         for _ in 0..if radius < 10.0 { 25 } else { 2 } {
-            let (side, centre) = (2 * radius as u32 + 7, [(); 2].map(|()| radius + random.between(1.0, 3.0)));
+            let (side, centre) = (
+                2 * radius as u32 + 7,
+                [(); 2].map(|()| radius + random.between(1.0, 3.0)),
+            );
             let text = format!(
                 "canvas = {{ width = {side}, height = {side} }}\nball = [{{ radius = {radius}, position = {centre:?}, color = 'black' }}]"
             );
             let picture = first_frame(&text);
             for (x, y, pixel) in picture.enumerate_pixels() {
-                assert_close(f64::from(255 - pixel.0[0]), 255.0 * covered(x, y, centre, radius), 4.0);
+                assert_close(
+                    f64::from(255 - pixel.0[0]),
+                    255.0 * covered(x, y, centre, radius),
+                    4.0,
+                );
             }
             assert_close(
                 ink(&picture) / (std::f64::consts::PI * radius * radius),
@@ -35,10 +45,17 @@ fn discs_cover_their_true_area() {
 
 #[test]
 fn trails_follow_the_formula_and_end_as_the_background() {
-    for (clear, length, levels) in
-        [(0.9, 20, 1.0), (0.4, 300, 1.0), (0.02, 600, 1.0), (0.004, 2000, 1.0), (0.001, 7000, 3.0)]
-    {
-        for (background, color) in [([255.0; 3], [0.0; 3]), ([20.0, 130.0, 250.0], [255.0, 99.0, 0.0])] {
+    for (clear, length, levels) in [
+        (0.9, 20, 1.0),
+        (0.4, 300, 1.0),
+        (0.02, 600, 1.0),
+        (0.004, 2000, 1.0),
+        (0.001, 7000, 3.0),
+    ] {
+        for (background, color) in [
+            ([255.0; 3], [0.0; 3]),
+            ([20.0, 130.0, 250.0], [255.0, 99.0, 0.0]),
+        ] {
             let css = |[r, g, b]: [f64; 3]| format!("'rgb({r} {g} {b})'");
             let all = frames(&format!(
                 "canvas = {{ width = 8, height = 8, clear = {clear}, background = {} }}\ntime = {{ frames = {length}, unit = 'frame' }}\nwalls.open = true
@@ -46,14 +63,20 @@ fn trails_follow_the_formula_and_end_as_the_background() {
                 css(background),
                 css(color)
             ));
-            for ((picture, age), channel) in
-                all.iter().zip(0..).flat_map(|frame| (0..3).map(move |channel| (frame, channel)))
+            for ((picture, age), channel) in all
+                .iter()
+                .zip(0..)
+                .flat_map(|frame| (0..3).map(move |channel| (frame, channel)))
             {
-                let expected =
-                    background[channel] + (color[channel] - background[channel]) * (1.0f64 - clear).powi(age);
+                let expected = background[channel]
+                    + (color[channel] - background[channel]) * (1.0f64 - clear).powi(age);
                 assert_close(picture.get_pixel(4, 4).0[channel].into(), expected, levels);
             }
-            assert!(all[length - 1].pixels().all(|pixel| pixel.0[..3] == background.map(|level| level as u8)));
+            assert!(
+                all[length - 1]
+                    .pixels()
+                    .all(|pixel| pixel.0[..3] == background.map(|level| level as u8))
+            );
         }
     }
 }
@@ -84,23 +107,41 @@ fn translucent_paint_builds_up_over_its_own_trail() {
 #[test]
 fn a_white_ball_on_nothing_has_white_edges() {
     let picture = first_frame("canvas.background = 'transparent'\nball = [{ color = 'white' }]");
-    assert!(picture.pixels().all(|pixel| pixel.0 == [0; 4] || pixel.0[..3] == [255; 3]));
-    assert!(picture.pixels().filter(|pixel| (1..255).contains(&pixel.0[3])).count() > 100);
+    assert!(
+        picture
+            .pixels()
+            .all(|pixel| pixel.0 == [0; 4] || pixel.0[..3] == [255; 3])
+    );
+    assert!(
+        picture
+            .pixels()
+            .filter(|pixel| (1..255).contains(&pixel.0[3]))
+            .count()
+            > 100
+    );
 }
 
 #[test]
 fn outlines_lie_inside_and_show_no_seam() {
-    let ring = first_frame("ball = [{ position = [300.3, 200], color = 'transparent', outline.width = 4 }]");
+    let ring = first_frame(
+        "ball = [{ position = [300.3, 200], color = 'transparent', outline.width = 4 }]",
+    );
     assert_close(ink(&ring), std::f64::consts::PI * (400.0 - 256.0), 2.0);
-    let seamless = first_frame("ball = [{ position = [300.3, 200], color = 'black', outline.width = 4.5 }]");
+    let seamless =
+        first_frame("ball = [{ position = [300.3, 200], color = 'black', outline.width = 4.5 }]");
     assert_close(ink(&seamless), std::f64::consts::PI * 400.0, 2.0);
     let block = first_frame(
         "block = [{ position = [300, 200], size = [60, 30], angle = 25, color = 'white', outline.width = 3 }]",
     );
     assert_close(ink(&block), 60.0 * 30.0 - 54.0 * 24.0, 3.0);
     // Turned clockwise, its right end is below the middle.
-    let solid = first_frame("block = [{ position = [300, 200], size = [60, 10], angle = 30, color = 'black' }]");
-    assert_eq!([(322, 213), (322, 187)].map(|(x, y)| solid.get_pixel(x, y).0[0]), [0, 255]);
+    let solid = first_frame(
+        "block = [{ position = [300, 200], size = [60, 10], angle = 30, color = 'black' }]",
+    );
+    assert_eq!(
+        [(322, 213), (322, 187)].map(|(x, y)| solid.get_pixel(x, y).0[0]),
+        [0, 255]
+    );
 }
 
 #[test]
@@ -110,11 +151,25 @@ fn layers_are_in_the_stated_order() {
         ball = [{ position = [100, 100], color = 'red', trail = false }, { position = [110, 100], color = 'lime' }, { position = [135, 100], color = 'blue' }]
         obstacle = [{ shape = 'line', points = [[0, 110], [200, 110]], color = 'yellow', collisions = 'pass' }]",
     );
-    let colors =
-        [(105, 100), (125, 100), (105, 110), (2, 110), (3, 200), (597, 399)].map(|(x, y)| picture.get_pixel(x, y).0);
+    let colors = [
+        (105, 100),
+        (125, 100),
+        (105, 110),
+        (2, 110),
+        (3, 200),
+        (597, 399),
+    ]
+    .map(|(x, y)| picture.get_pixel(x, y).0);
     assert_eq!(
         colors,
-        [[255, 0, 0, 255], [0, 0, 255, 255], [255, 255, 0, 255], [0, 0, 0, 255], [255; 4], [0, 0, 0, 255]]
+        [
+            [255, 0, 0, 255],
+            [0, 0, 255, 255],
+            [255, 255, 0, 255],
+            [0, 0, 0, 255],
+            [255; 4],
+            [0, 0, 0, 255]
+        ]
     );
 }
 

@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::support::*;
 
-const SCENE: &str = "canvas = { width = 80, height = 60, background = '#ffffff80' }\ntime.frames = 30
+const SCENE: &str =
+    "canvas = { width = 80, height = 60, background = '#ffffff80' }\ntime.frames = 30
 ball = [{ radius = 6, position = [20, 20], velocity = [50, 20], color = 'red' }]\n";
 
 /// A folder with `scenes/a.toml` and its golden.
@@ -19,7 +20,12 @@ fn accepted() -> Folder {
 fn every_example_matches_its_golden() {
     let folder = Folder::new();
     let mut command = folder.command("test --golden");
-    command.args([root().join("tests/golden"), root().join("scenes"), "--report".into(), root().join("output/report")]);
+    command.args([
+        root().join("tests/golden"),
+        root().join("scenes"),
+        "--report".into(),
+        root().join("output/report"),
+    ]);
     Run::of(&mut command).expect(0, &[&format!("{} passed, 0 failed", example_names().len())]);
 }
 
@@ -33,11 +39,27 @@ fn with_no_golden_it_says_how_to_make_one_and_writes_none() {
     let run = folder.run("test").expect(1, &["no golden yet", "--update"]);
     assert!(!folder.path("tests").exists());
     if cfg!(unix) {
-        Run::of(&mut folder.shell(run.out.split("to accept: ").nth(1).unwrap().lines().next().unwrap())).expect(0, &[]);
+        Run::of(
+            &mut folder.shell(
+                run.out
+                    .split("to accept: ")
+                    .nth(1)
+                    .unwrap()
+                    .lines()
+                    .next()
+                    .unwrap(),
+            ),
+        )
+        .expect(0, &[]);
         folder.ok("test");
         assert_eq!(
             folder.list("tests/golden/sub/it's"),
-            ["frame_00000.png", "frame_00015.png", "frame_00029.png", "golden.txt"]
+            [
+                "frame_00000.png",
+                "frame_00015.png",
+                "frame_00029.png",
+                "golden.txt"
+            ]
         );
     }
 }
@@ -51,7 +73,11 @@ fn any_change_fails_and_is_named() {
         ("frames = 30", "frames = 31", "from 30 to 31 frames"),
         ("#ffffff80", "#ffffff81", "drawing changed, from frame 0"),
         ("'red'", "'#008200'", "drawing changed, from frame 0"),
-        ("[50, 20]", "[50.000000001, 20]", "motion changed, from frame 0"),
+        (
+            "[50, 20]",
+            "[50.000000001, 20]",
+            "motion changed, from frame 0",
+        ),
         ("}]", blip, "motion changed, from frame 7"),
         ("}]", "}]\nrule = [{ color = 'blue' }]\n#", "1 passed"),
     ];
@@ -60,7 +86,11 @@ fn any_change_fails_and_is_named() {
         let code = i32::from(!message.contains("passed"));
         folder.run("test").expect(code, &[message]);
         // A passing run takes the last report away with it.
-        assert_eq!(folder.list("output/report").len() >= 4, code == 1, "{message}");
+        assert_eq!(
+            folder.list("output/report").len() >= 4,
+            code == 1,
+            "{message}"
+        );
     }
     assert!(folder.list("output/report").is_empty());
 }
@@ -73,15 +103,26 @@ fn a_tolerance_compares_only_the_kept_pictures() {
         .expect(1, &["beyond the tolerance", "by up to 2 levels"]);
     folder.ok("test --set ball.0.color=#fd0000 --tolerance 2");
     folder.ok("test --set ball.0.color=blue --max-pixels 200");
-    folder.run("test --set ball.0.color=blue --max-pixels 50").expect(1, &[]);
+    folder
+        .run("test --set ball.0.color=blue --max-pixels 50")
+        .expect(1, &[]);
 }
 
 #[test]
 fn goldens_are_compared_as_decoded() {
     let folder = accepted();
     let picture = folder.path("tests/golden/a/frame_00015.png");
-    image::open(&picture).unwrap().into_rgba16().save(&picture).unwrap();
-    folder.write("tests/golden/a/golden.txt", folder.text("tests/golden/a/golden.txt").replace('\n', "\r\n"));
+    image::open(&picture)
+        .unwrap()
+        .into_rgba16()
+        .save(&picture)
+        .unwrap();
+    folder.write(
+        "tests/golden/a/golden.txt",
+        folder
+            .text("tests/golden/a/golden.txt")
+            .replace('\n', "\r\n"),
+    );
     folder.run("test --update").expect(0, &["1 passed"]);
     assert!(!folder.path("output").exists());
 }
@@ -102,42 +143,80 @@ fn a_flawed_golden_fails_with_its_cause_and_update_mends_it() {
         folder.ok("test");
     }
     let folder = accepted();
-    fs::copy(folder.path("tests/golden/a/frame_00000.png"), folder.path("tests/golden/a/frame_00015.png")).unwrap();
+    fs::copy(
+        folder.path("tests/golden/a/frame_00000.png"),
+        folder.path("tests/golden/a/frame_00015.png"),
+    )
+    .unwrap();
     fs::remove_file(folder.path("tests/golden/a/frame_00029.png")).unwrap();
-    folder.run("test").expect(1, &["frame_00015.png` is damaged", "frame_00029.png` is missing"]);
+    folder.run("test").expect(
+        1,
+        &["frame_00015.png` is damaged", "frame_00029.png` is missing"],
+    );
 }
 
 #[test]
 fn versions_are_named() {
     let (folder, manifest) = (accepted(), "tests/golden/a/golden.txt");
-    folder.write(manifest, folder.text(manifest).replace(env!("CARGO_PKG_VERSION"), "9.9.9"));
+    folder.write(
+        manifest,
+        folder
+            .text(manifest)
+            .replace(env!("CARGO_PKG_VERSION"), "9.9.9"),
+    );
     folder.ok("test");
-    folder.run("test --set ball.0.color=blue").expect(1, &["9.9.9", env!("CARGO_PKG_VERSION")]);
-    folder.write(manifest, folder.text(manifest).replace("format = 1", "format = 2"));
-    folder.run("test --update").expect(1, &["needs a newer carom"]);
+    folder
+        .run("test --set ball.0.color=blue")
+        .expect(1, &["9.9.9", env!("CARGO_PKG_VERSION")]);
+    folder.write(
+        manifest,
+        folder.text(manifest).replace("format = 1", "format = 2"),
+    );
+    folder
+        .run("test --update")
+        .expect(1, &["needs a newer carom"]);
     assert_has(&folder.text(manifest), "format = 2");
 }
 
 #[test]
 fn update_touches_only_what_changed_and_results_are_sorted() {
     let folder = Folder::new();
-    (0..10).for_each(|n| folder.write(&format!("scenes/{n}.toml"), SCENE.replace("30", &(300 - 30 * n).to_string())));
+    (0..10).for_each(|n| {
+        folder.write(
+            &format!("scenes/{n}.toml"),
+            SCENE.replace("30", &(300 - 30 * n).to_string()),
+        )
+    });
     let run = folder.ok("test --update --jobs 4");
     assert!(run.out.lines().take(10).is_sorted());
-    let files =
-        |n| folder.list(&format!("tests/golden/{n}")).into_iter().map(move |name| format!("tests/golden/{n}/{name}"));
+    let files = |n| {
+        folder
+            .list(&format!("tests/golden/{n}"))
+            .into_iter()
+            .map(move |name| format!("tests/golden/{n}/{name}"))
+    };
     (0..10).flat_map(files).for_each(|name| {
-        fs::File::options().write(true).open(folder.path(&name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap()
+        fs::File::options()
+            .write(true)
+            .open(folder.path(&name))
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap()
     });
     folder.write("scenes/4.toml", SCENE);
-    folder.run("test --update").expect(0, &["9 passed, 0 failed, 1 updated"]);
+    folder
+        .run("test --update")
+        .expect(0, &["9 passed, 0 failed, 1 updated"]);
     let touched: Vec<String> = (0..10)
         .flat_map(files)
-        .filter(|name| folder.path(name).metadata().unwrap().modified().unwrap() != std::time::UNIX_EPOCH)
+        .filter(|name| {
+            folder.path(name).metadata().unwrap().modified().unwrap() != std::time::UNIX_EPOCH
+        })
         .collect();
     assert_eq!(
         touched,
-        ["frame_00015.png", "frame_00029.png", "golden.txt"].map(|name| format!("tests/golden/4/{name}"))
+        ["frame_00015.png", "frame_00029.png", "golden.txt"]
+            .map(|name| format!("tests/golden/4/{name}"))
     );
     assert_eq!(files(4).count(), 4);
 }
@@ -151,15 +230,28 @@ fn prune_removes_only_the_goldens_of_scenes_that_are_gone() {
     folder.ok("test --update");
     folder.write("scenes/broken.toml", "[[ball");
     folder.write("tests/golden/gone/notes.txt", "mine");
-    ["gone", "a/x"].iter().for_each(|name| fs::remove_file(folder.path(&format!("scenes/{name}.toml"))).unwrap());
-    folder.run("test").expect(2, &["FAILED  gone", "orphaned", "ok      b/x", "not valid TOML"]);
-    folder.run("test scenes/a.toml --prune").expect(2, &["needs a folder"]);
+    ["gone", "a/x"]
+        .iter()
+        .for_each(|name| fs::remove_file(folder.path(&format!("scenes/{name}.toml"))).unwrap());
+    folder.run("test").expect(
+        2,
+        &["FAILED  gone", "orphaned", "ok      b/x", "not valid TOML"],
+    );
+    folder
+        .run("test scenes/a.toml --prune")
+        .expect(2, &["needs a folder"]);
     // Seen from one subfolder, the other scenes still exist.
-    folder.write("tests/golden/a/golden.txt", folder.text("tests/golden/a/golden.txt") + "<<<<<<< HEAD");
-    folder.run("test scenes/b --prune").expect(0, &["1 passed, 0 failed, 2 updated"]);
+    folder.write(
+        "tests/golden/a/golden.txt",
+        folder.text("tests/golden/a/golden.txt") + "<<<<<<< HEAD",
+    );
+    folder
+        .run("test scenes/b --prune")
+        .expect(0, &["1 passed, 0 failed, 2 updated"]);
     assert_eq!(folder.list("tests/golden"), ["a", "b", "broken", "gone"]);
     assert_eq!(
-        ["a", "b/x", "broken", "gone"].map(|name| folder.list(&format!("tests/golden/{name}")).len()),
+        ["a", "b/x", "broken", "gone"]
+            .map(|name| folder.list(&format!("tests/golden/{name}")).len()),
         [4, 4, 4, 1]
     );
 }
@@ -170,23 +262,45 @@ fn names_stay_text_for_ci() {
     let (folder, name) = (accepted(), "::<b>&\"50%\",|'\n::error::x");
     folder.write(&format!("scenes/{name}.toml"), "[[ball]]\n'<i>&\u{1}' = 1");
     let run = Run::of(
-        folder.command("test --junit junit.xml").env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "summary.md"),
+        folder
+            .command("test --junit junit.xml")
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_STEP_SUMMARY", "summary.md"),
     )
     .expect(2, &[]);
-    let commands: Vec<&str> =
-        run.out.lines().chain(run.err.lines()).filter(|line| line.trim_start().starts_with("::")).collect();
+    let commands: Vec<&str> = run
+        .out
+        .lines()
+        .chain(run.err.lines())
+        .filter(|line| line.trim_start().starts_with("::"))
+        .collect();
     assert_eq!(commands.len(), 1, "{commands:?}");
-    assert_has(commands[0], "::error file=scenes/%3A%3A<b>&\"50%25\"%2C|'%0A%3A%3Aerror%3A%3Ax.toml,line=2,");
+    assert_has(
+        commands[0],
+        "::error file=scenes/%3A%3A<b>&\"50%25\"%2C|'%0A%3A%3Aerror%3A%3Ax.toml,line=2,",
+    );
     let xml = folder.text("junit.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
-    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let cases = document
+        .descendants()
+        .filter(|node| node.has_tag_name("testcase"));
     assert_eq!(
-        cases.map(|case| (case.attribute("name").unwrap(), case.first_element_child().is_some())).collect::<Vec<_>>(),
+        cases
+            .map(|case| (
+                case.attribute("name").unwrap(),
+                case.first_element_child().is_some()
+            ))
+            .collect::<Vec<_>>(),
         [(name, true), ("a", false)]
     );
     let summary = folder.text("summary.md");
     assert!(
-        summary.lines().skip(2).take(4).all(|row| row.matches('|').count() == 4) && !summary.contains('<'),
+        summary
+            .lines()
+            .skip(2)
+            .take(4)
+            .all(|row| row.matches('|').count() == 4)
+            && !summary.contains('<'),
         "{summary}"
     );
 }
@@ -195,14 +309,20 @@ fn names_stay_text_for_ci() {
 fn a_nested_scene_tested_alone_keeps_its_own_golden() {
     let folder = accepted();
     folder.write("scenes/sub/a.toml", BUSY.replace("red", "gold"));
-    folder.run("test scenes/sub/a.toml").expect(1, &["no golden yet"]);
+    folder
+        .run("test scenes/sub/a.toml")
+        .expect(1, &["no golden yet"]);
     folder.ok("test scenes/sub/a.toml --update");
     folder.run("test").expect(0, &["2 passed"]);
     folder.ok("test scenes/sub/a.toml");
     folder.write("scenes/sub/a.toml", BUSY.replace("red", "pink"));
     folder.ok("test scenes/sub --update");
-    folder.run("test scenes ./scenes/a.toml").expect(0, &["2 passed"]);
-    folder.run("test --junit scenes/a.toml").expect(2, &["would overwrite"]);
+    folder
+        .run("test scenes ./scenes/a.toml")
+        .expect(0, &["2 passed"]);
+    folder
+        .run("test --junit scenes/a.toml")
+        .expect(2, &["would overwrite"]);
 }
 
 #[test]
@@ -211,7 +331,9 @@ fn a_page_that_is_not_caroms_is_never_replaced() {
     folder.write("site/index.html", "<h1>Home</h1>");
     folder.write("scenes/a.toml", BUSY.replace("red", "pink"));
     for command in ["test --report site", "gallery scenes -o site"] {
-        folder.run(command).expect(2, &["index.html` is another page"]);
+        folder
+            .run(command)
+            .expect(2, &["index.html` is another page"]);
     }
     assert_eq!(
         (folder.list("site"), folder.text("site/index.html")),

@@ -8,7 +8,13 @@ use crate::support::*;
 fn the_library_writes_what_the_program_does() {
     let folder = Folder::with(BUSY);
     let scene = Scene::load(folder.path("a.toml")).unwrap();
-    Render::new(&scene).scale(2.0).frames(3..=9).jobs(1).to(folder.path("{scene}.gif")).run().unwrap();
+    Render::new(&scene)
+        .scale(2.0)
+        .frames(3..=9)
+        .jobs(1)
+        .to(folder.path("{scene}.gif"))
+        .run()
+        .unwrap();
     folder.ok("render a.toml --scale 2 --frames 3-9 -o b.gif");
     assert!(folder.read("a.gif") == folder.read("b.gif"));
     let frame = scene.frames().last().unwrap().unwrap();
@@ -18,10 +24,24 @@ fn the_library_writes_what_the_program_does() {
 
 #[test]
 fn errors_have_kinds_and_end_an_iteration() {
-    assert_eq!(Scene::load("no such file").unwrap_err().kind(), ErrorKind::Input);
-    assert_eq!(Render::new(&scene(BUSY)).scale(0.0).to("x.gif").run().unwrap_err().kind(), ErrorKind::Input);
+    assert_eq!(
+        Scene::load("no such file").unwrap_err().kind(),
+        ErrorKind::Input
+    );
+    assert_eq!(
+        Render::new(&scene(BUSY))
+            .scale(0.0)
+            .to("x.gif")
+            .run()
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Input
+    );
     let pile = scene("world.solver = 'rigid'\nball = [{ count = 3000, position = [300, 200] }]");
-    let kinds: Vec<_> = pile.states().map(|state| state.err().map(|error| error.kind())).collect();
+    let kinds: Vec<_> = pile
+        .states()
+        .map(|state| state.err().map(|error| error.kind()))
+        .collect();
     assert_eq!(kinds, [None, Some(ErrorKind::Failed)]);
 }
 
@@ -36,7 +56,10 @@ fn assert_scene_fails_until_its_golden_is_accepted() {
         let mut child = folder.program(std::env::current_exe().unwrap());
         Run::of(
             child
-                .args(["--exact", "library::assert_scene_fails_until_its_golden_is_accepted"])
+                .args([
+                    "--exact",
+                    "library::assert_scene_fails_until_its_golden_is_accepted",
+                ])
                 .env("CAROM_TEST_CHILD", "1")
                 .env("CAROM_UPDATE", update),
         )

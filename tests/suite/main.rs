@@ -1,6 +1,9 @@
 //! carom as its users meet it: through the library and the program. One module for each behaviour.
 
-#![allow(clippy::disallowed_methods, reason = "expected values come from the platform's own mathematics")]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "expected values come from the platform's own mathematics"
+)]
 
 mod browser;
 mod commands;

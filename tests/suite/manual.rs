@@ -18,28 +18,50 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
-    let pages = ["README.md", "docs/scenes.md", "docs/rules.md", "docs/looks.md"].map(|name| blocks(name, "toml"));
+    let pages = [
+        "README.md",
+        "docs/scenes.md",
+        "docs/rules.md",
+        "docs/looks.md",
+    ]
+    .map(|name| blocks(name, "toml"));
     // Each of the tutorial's steps adds to those before it.
     let steps = blocks("docs/tutorial.md", "toml");
-    let scenes: Vec<String> =
-        pages.concat().into_iter().chain((1..=steps.len()).map(|count| steps[..count].concat())).collect();
+    let scenes: Vec<String> = pages
+        .concat()
+        .into_iter()
+        .chain((1..=steps.len()).map(|count| steps[..count].concat()))
+        .collect();
     assert!(scenes.len() >= 11);
-    scenes
-        .iter()
-        .for_each(|text| assert_eq!(Folder::with(text).ok("render a.toml -o a.png --frames 30 --scale 0.2").err, ""));
+    scenes.iter().for_each(|text| {
+        assert_eq!(
+            Folder::with(text)
+                .ok("render a.toml -o a.png --frames 30 --scale 0.2")
+                .err,
+            ""
+        )
+    });
     assert!(page("README.md").contains(&example("thirty-balls")));
 }
 
 #[test]
 fn the_manual_mentions_every_key_and_flag() {
     let folder = Folder::new();
-    let manual =
-        ["scenes", "rules", "looks", "commands", "testing"].map(|name| page(&format!("docs/{name}.md"))).concat();
-    let mut open = vec![serde_json::from_str::<serde_json::Value>(&folder.ok("schema").out).unwrap()];
+    let manual = ["scenes", "rules", "looks", "commands", "testing"]
+        .map(|name| page(&format!("docs/{name}.md")))
+        .concat();
+    let mut open =
+        vec![serde_json::from_str::<serde_json::Value>(&folder.ok("schema").out).unwrap()];
     while let Some(node) = open.pop() {
-        for key in node["properties"].as_object().into_iter().flat_map(|keys| keys.keys()) {
+        for key in node["properties"]
+            .as_object()
+            .into_iter()
+            .flat_map(|keys| keys.keys())
+        {
             assert!(
-                [format!("`{key}`"), format!("{key} ="), format!("[{key}]")].iter().any(|form| manual.contains(form)),
+                [format!("`{key}`"), format!("{key} ="), format!("[{key}]")]
+                    .iter()
+                    .any(|form| manual.contains(form)),
                 "{key}"
             );
         }
@@ -53,7 +75,9 @@ fn the_manual_mentions_every_key_and_flag() {
     }
     for command in ["render", "trace", "test", "gallery", "new", "preview"] {
         let help = folder.ok(&format!("{command} --help")).out;
-        help.split_whitespace().filter(|word| word.starts_with("--")).for_each(|flag| assert_has(&manual, flag));
+        help.split_whitespace()
+            .filter(|word| word.starts_with("--"))
+            .for_each(|flag| assert_has(&manual, flag));
     }
 }
 
@@ -66,7 +90,8 @@ fn the_recipes_in_the_manual_work() {
     assert_eq!(folder.list("output"), ["gallery", "junit.xml", "report"]);
     folder.ok("test --update");
     Run::of(&mut folder.shell(&recipe)).expect(0, &[]);
-    Run::of(&mut folder.shell(&blocks("docs/machines.md", "sh").concat())).expect(0, &["film.gif: 300 frames"]);
+    Run::of(&mut folder.shell(&blocks("docs/machines.md", "sh").concat()))
+        .expect(0, &["film.gif: 300 frames"]);
 }
 
 #[test]
@@ -75,8 +100,12 @@ fn the_recipes_in_the_manual_work() {
 fn the_tutorial_ends_with_a_short_that_has_sound() {
     let folder = Folder::new();
     folder.write("short.toml", blocks("docs/tutorial.md", "toml").concat());
-    Run::of(&mut folder.shell(&blocks("docs/tutorial.md", "sh").concat())).expect(0, &["overlay.mov"]);
-    assert_has(&crate::video::probe(&folder, "short.mp4"), "width=1080\nheight=1920\n");
+    Run::of(&mut folder.shell(&blocks("docs/tutorial.md", "sh").concat()))
+        .expect(0, &["overlay.mov"]);
+    assert_has(
+        &crate::video::probe(&folder, "short.mp4"),
+        "width=1080\nheight=1920\n",
+    );
     let sound = crate::video::decode(&folder, "short.mp4", crate::video::SOUND);
     // The ball escapes, and so ends the clip early.
     assert!((5..19).contains(&(sound.len() / 96_000)) && sound.iter().any(|&byte| byte != 0));

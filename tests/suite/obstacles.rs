@@ -10,11 +10,19 @@ fn a_parabola_meets_a_ring_on_time_and_keeps_its_energy() {
     let text = format!(
         "{TEN_MINUTES}\nworld.gravity = 100\nobstacle = [{{ shape = 'ring', radius = 52 }}]\nball = [{{ radius = 5, position = [320, 200] }}]"
     );
-    assert_close(events(&text, "hit")[0].time, (2.0 * (45.0f64 * 45.0 - 400.0).sqrt() / 100.0).sqrt(), 1e-9);
+    assert_close(
+        events(&text, "hit")[0].time,
+        (2.0 * (45.0f64 * 45.0 - 400.0).sqrt() / 100.0).sqrt(),
+        1e-9,
+    );
     let all = states(&text);
     for bodies in all.iter().map(|state| state.bodies()) {
         assert!(distance(bodies[0].position(), CENTRE) < 45.0 + 1e-6);
-        assert_close(energy(bodies, 100.0, 250.0) / energy(all[0].bodies(), 100.0, 250.0), 1.0, 1e-9);
+        assert_close(
+            energy(bodies, 100.0, 250.0) / energy(all[0].bodies(), 100.0, 250.0),
+            1.0,
+            1e-9,
+        );
     }
 }
 
@@ -39,7 +47,11 @@ fn a_turning_bar_hands_over_twice_its_speed() {
             obstacle = [{{ shape = 'line', points = [[0, 0], [150, 0]], position = [300, 200], spin = 120 }}]"
         );
         // The contact is √(100² − 10²) along the bar.
-        assert_close(speed(&last(&text)[0]), 2.0 * 120f64.to_radians() * 9900f64.sqrt(), tolerance);
+        assert_close(
+            speed(&last(&text)[0]),
+            2.0 * 120f64.to_radians() * 9900f64.sqrt(),
+            tolerance,
+        );
     }
 }
 
@@ -54,9 +66,12 @@ fn nothing_leaks_in_ten_minutes() {
         "{ shape = 'ring', radius = 150, thickness = 1, gap = 2, spin = -250 }",
     ];
     for obstacle in boxes {
-        for (solver, speed, minutes) in
-            [("exact", 20_000, 10), ("exact", 300, 10), ("rigid", 20_000, 1), ("rigid", 300, 1)]
-        {
+        for (solver, speed, minutes) in [
+            ("exact", 20_000, 10),
+            ("exact", 300, 10),
+            ("rigid", 20_000, 1),
+            ("rigid", 300, 1),
+        ] {
             let text = format!(
                 "time = {{ duration = {}, fps = 2 }}\nwalls.open = true\nworld = {{ solver = '{solver}', gravity = 200, max_speed = 20000 }}
                 obstacle = [{obstacle}]\nball = [{{ radius = 4, position = [300, 200], speed = {speed}, direction = 0 }}]",
@@ -78,17 +93,24 @@ fn an_elastic_ball_among_fixed_obstacles_keeps_its_energy() {
                     { shape = 'line', points = [[400, 390], [500, 300], [590, 350]] }]";
     let all = states(text);
     all.iter().for_each(|state| {
-        assert_close(energy(state.bodies(), 500.0, 400.0) / energy(all[0].bodies(), 500.0, 400.0), 1.0, 1e-9)
+        assert_close(
+            energy(state.bodies(), 500.0, 400.0) / energy(all[0].bodies(), 500.0, 400.0),
+            1.0,
+            1e-9,
+        )
     });
 }
 
 #[test]
 fn a_ball_slides_over_joints_without_a_bump() {
     // One line of 50 segments, and 50 lines end to end.
-    let points: Vec<String> = (0..=50).map(|n| format!("[{}, 300]", 50 + 10 * n)).collect();
+    let points: Vec<String> = (0..=50)
+        .map(|n| format!("[{}, 300]", 50 + 10 * n))
+        .collect();
     let lines = [
         format!("points = [{}]", points.join(", ")),
-        "count = 50, position = [{ from = 50, by = 10 }, 300], points = [[0, 0], [10, 0]]".to_owned(),
+        "count = 50, position = [{ from = 50, by = 10 }, 300], points = [[0, 0], [10, 0]]"
+            .to_owned(),
     ];
     for line in lines {
         let text = format!(
@@ -129,7 +151,11 @@ fn a_dead_ball_slides_round_a_ring_with_no_stream_of_hits() {
     let all = states(text);
     for bodies in all[10..].iter().map(|state| state.bodies()) {
         assert_close(distance(bodies[0].position(), CENTRE), 140.0, 0.01);
-        assert_close(energy(bodies, 980.0, 340.0) / energy(all[10].bodies(), 980.0, 340.0), 1.0, 0.01);
+        assert_close(
+            energy(bodies, 980.0, 340.0) / energy(all[10].bodies(), 980.0, 340.0),
+            1.0,
+            0.01,
+        );
     }
     assert_eq!(events(text, "hit").len(), 1);
 }
@@ -141,7 +167,9 @@ fn a_pinched_ball_is_let_through_with_one_warning() {
             "time.duration = 4\nworld = {{ solver = '{solver}', restitution = 0.3, gravity = 500 }}\nball = [{{ count = 2, radius = 10, position = [{{ from = 10, by = 300 }}, 390] }}]
             obstacle = [{{ shape = 'line', position = [10, 300], points = [[0, 0], [140, 0]], spin = 45 }}]"
         ));
-        let run = folder.run("trace a.toml --frames last").expect(0, &["pinched body 0"]);
+        let run = folder
+            .run("trace a.toml --frames last")
+            .expect(0, &["pinched body 0"]);
         assert_eq!(run.err.matches("warning").count(), 1);
         assert!(worst_poke(&last(&folder.text("a.toml")), [600.0, 400.0]) < 0.5);
     }
@@ -150,7 +178,11 @@ fn a_pinched_ball_is_let_through_with_one_warning() {
 #[test]
 fn what_is_drawn_is_what_is_hit() {
     let shapes = [
-        ("shape = 'disc', radius = 40", std::f64::consts::PI * 1600.0, 340.0),
+        (
+            "shape = 'disc', radius = 40",
+            std::f64::consts::PI * 1600.0,
+            340.0,
+        ),
         (
             "shape = 'ring', radius = 50, thickness = 10, gap = 90, angle = 180",
             std::f64::consts::PI * (750.0 + 25.0),
@@ -161,7 +193,11 @@ fn what_is_drawn_is_what_is_hit() {
             4.0 * 50.0 * 2f64.sqrt() * 6.0 - 36.0 + std::f64::consts::PI * 9.0,
             353.0,
         ),
-        ("shape = 'line', points = [[320, 150], [320, 250]], thickness = 1", 100.0 + std::f64::consts::PI / 4.0, 320.5),
+        (
+            "shape = 'line', points = [[320, 150], [320, 250]], thickness = 1",
+            100.0 + std::f64::consts::PI / 4.0,
+            320.5,
+        ),
     ];
     for (shape, area, edge) in shapes {
         let text = format!(
@@ -180,17 +216,31 @@ fn a_galton_board_fills_its_bins_in_a_bell() {
         .iter()
         .filter(|ball| ball.position()[1] > 400.0)
         .for_each(|ball| bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1);
-    assert!(bins.is_sorted_by(|a, b| a >= b) && bins[0] > 2 * bins[2] && bins[3] > 0, "{bins:?}");
-    assert_close(balls.iter().map(|ball| ball.position()[0]).sum::<f64>() / balls.len() as f64, 300.0, 10.0);
+    assert!(
+        bins.is_sorted_by(|a, b| a >= b) && bins[0] > 2 * bins[2] && bins[3] > 0,
+        "{bins:?}"
+    );
+    assert_close(
+        balls.iter().map(|ball| ball.position()[0]).sum::<f64>() / balls.len() as f64,
+        300.0,
+        10.0,
+    );
 }
 
 #[test]
 fn random_scenes_stay_finite_contained_and_apart() {
     let mut random = Random(5);
     for seed in 0..40 {
-        let (restitution, gravity, spin) =
-            (random.pick(&[1.0, 1.0, 0.7, 0.0]), random.pick(&[0, 600]), random.pick(&[0.0, 40.0, -200.0]));
-        let hull = random.pick(&["shape = 'ring'", "shape = 'polygon', sides = 5", "shape = 'polygon', sides = 9"]);
+        let (restitution, gravity, spin) = (
+            random.pick(&[1.0, 1.0, 0.7, 0.0]),
+            random.pick(&[0, 600]),
+            random.pick(&[0.0, 40.0, -200.0]),
+        );
+        let hull = random.pick(&[
+            "shape = 'ring'",
+            "shape = 'polygon', sides = 5",
+            "shape = 'polygon', sides = 9",
+        ]);
         let rule = random.pick(&[
             "grow = 1.5",
             "boost = 1.05",
@@ -208,7 +258,9 @@ fn random_scenes_stay_finite_contained_and_apart() {
         for bodies in states(&text).iter().map(|state| state.bodies()) {
             assert!(bodies.len() <= 16 && worst_overlap(bodies) < 1e-6, "{text}");
             assert!(
-                bodies.iter().all(|ball| distance(ball.position(), CENTRE) + ball.radius() < 189.5 + 1e-6),
+                bodies
+                    .iter()
+                    .all(|ball| distance(ball.position(), CENTRE) + ball.radius() < 189.5 + 1e-6),
                 "{text}"
             );
         }

@@ -26,13 +26,19 @@ fn released_events_and_sounds_are_the_same() {
     let folder = Folder::new();
     let mut sounds = 0;
     for row in table.lines().skip(1) {
-        let [name, events, sound] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [name, events, sound] = row.split(',').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let scene = released.join(format!("scenes/{name}.toml"));
         let trace = Run::of(folder.command("trace --events").arg(&scene)).expect(0, &[]);
         assert_eq!(hash(trace.out.as_bytes()), events, "the events of {name}");
         if !sound.is_empty() {
             Run::of(folder.command("render -o a.wav").arg(&scene)).expect(0, &[]);
-            assert_eq!(hash(&folder.read("a.wav")[WAV_HEADER..]), sound, "the sound of {name}");
+            assert_eq!(
+                hash(&folder.read("a.wav")[WAV_HEADER..]),
+                sound,
+                "the sound of {name}"
+            );
             sounds += 1;
         }
     }

@@ -20,7 +20,10 @@ fn a_block_holds_below_the_angle_of_friction_and_slides_above_it() {
             "time.frames = 101\nworld = {{ gravity = 980, friction = 0.5, restitution = 0 }}\nblock = [{{ size = [40, 20], position = {start:?}, angle = {degrees} }}]
             obstacle = [{{ shape = 'line', position = [300, 200], points = [[-250, 0], [250, 0]], angle = {degrees} }}]"
         );
-        (distance(last(&text)[0].position(), start), 980.0 * (sin - 0.5 * cos) * 2.0)
+        (
+            distance(last(&text)[0].position(), start),
+            980.0 * (sin - 0.5 * cos) * 2.0,
+        )
     };
     let limit = 0.5f64.atan().to_degrees();
     assert!(travel(limit - 0.5).0 < 0.1);
@@ -43,10 +46,16 @@ fn a_free_body_follows_its_parabola() {
 
 #[test]
 fn drag_is_exponential() {
-    for state in states("time.duration = 4\nball = [{ position = [30, 200], velocity = [600, 0], drag = 2 }]") {
+    for state in states(
+        "time.duration = 4\nball = [{ position = [30, 200], velocity = [600, 0], drag = 2 }]",
+    ) {
         let left = (-2.0 * state.time()).exp();
         assert_close(state.bodies()[0].velocity()[0] / (600.0 * left), 1.0, 1e-4);
-        assert_close(state.bodies()[0].position()[0], 30.0 + 300.0 * (1.0 - left), 0.01);
+        assert_close(
+            state.bodies()[0].position()[0],
+            30.0 + 300.0 * (1.0 - left),
+            0.01,
+        );
     }
 }
 
@@ -55,7 +64,12 @@ fn twenty_balls_from_one_spot_part_and_stay_in_a_turning_heptagon() {
     let text = "time = { duration = 60, fps = 5 }\nwalls.open = true\nworld = { gravity = 980, friction = 0.4, restitution = 0.7 }
         obstacle = [{ shape = 'polygon', sides = 7, radius = 180, spin = 72 }]\nball = [{ count = 20, radius = 16, position = [300, 200] }]";
     for bodies in states(text)[5..].iter().map(|state| state.bodies()) {
-        assert!(bodies.len() == 20 && bodies.iter().all(|ball| distance(ball.position(), [300.0, 200.0]) < 165.0));
+        assert!(
+            bodies.len() == 20
+                && bodies
+                    .iter()
+                    .all(|ball| distance(ball.position(), [300.0, 200.0]) < 165.0)
+        );
         assert!(worst_overlap(bodies) < 1.5, "{}", worst_overlap(bodies));
     }
 }
@@ -65,10 +79,18 @@ fn a_very_fast_ball_passes_neither_a_thin_line_nor_another_ball() {
     let text =
         "world.solver = 'rigid'\nobstacle = [{ shape = 'line', points = [[400, -50], [400, 450]], thickness = 2 }]
         ball = [{ radius = 3, position = [100, 200], speed = 20000, direction = 11 }]";
-    assert!(states(text).iter().all(|state| state.bodies()[0].position()[0] < 400.0));
+    assert!(
+        states(text)
+            .iter()
+            .all(|state| state.bodies()[0].position()[0] < 400.0)
+    );
     assert_close(speed(&last(text)[0]), 20_000.0, 200.0);
     let pair = "world.solver = 'rigid'\nball = [{ radius = 3, position = [100, 200], velocity = [20000, 0] }, { radius = 3, position = [400, 200] }]";
-    assert!(states(pair).iter().all(|state| state.bodies()[0].position()[0] < state.bodies()[1].position()[0]));
+    assert!(
+        states(pair)
+            .iter()
+            .all(|state| state.bodies()[0].position()[0] < state.bodies()[1].position()[0])
+    );
 }
 
 #[test]
@@ -78,9 +100,16 @@ fn an_elastic_bounce_keeps_its_height() {
             "time.duration = 30\nworld = {{ gravity = 980, solver = 'rigid' }}\nball = [{{ position = [300, {}] }}]",
             380.0 - height
         );
-        let heights: Vec<f64> = states(&text).iter().map(|state| 380.0 - state.bodies()[0].position()[1]).collect();
+        let heights: Vec<f64> = states(&text)
+            .iter()
+            .map(|state| 380.0 - state.bodies()[0].position()[1])
+            .collect();
         assert!(heights.iter().all(|&reached| reached < 1.01 * height));
-        assert!(heights[1350..].iter().any(|&reached| reached > 0.99 * height));
+        assert!(
+            heights[1350..]
+                .iter()
+                .any(|&reached| reached > 0.99 * height)
+        );
     }
 }
 
@@ -90,14 +119,19 @@ fn a_dull_bounce_rises_by_the_square_of_the_restitution() {
         let text = format!(
             "world = {{ gravity = 980, solver = 'rigid', restitution = {restitution} }}\nball = [{{ position = [300, 30] }}]"
         );
-        let apex = states(&text)[45..].iter().map(|state| 380.0 - state.bodies()[0].position()[1]).fold(0.0, f64::max);
+        let apex = states(&text)[45..]
+            .iter()
+            .map(|state| 380.0 - state.bodies()[0].position()[1])
+            .fold(0.0, f64::max);
         assert_close(apex / 350.0, restitution * restitution, 0.001);
     }
 }
 
 #[test]
 fn a_block_does_not_catch_on_joints() {
-    let points: Vec<String> = (0..=50).map(|n| format!("[{}, 300]", 50 + 10 * n)).collect();
+    let points: Vec<String> = (0..=50)
+        .map(|n| format!("[{}, 300]", 50 + 10 * n))
+        .collect();
     let text = format!(
         "time.duration = 3\nworld = {{ gravity = 980, restitution = 0 }}\nobstacle = [{{ shape = 'line', points = [{}] }}]
         block = [{{ size = 30, position = [80, 283], velocity = [120, 0] }}]",
@@ -116,14 +150,25 @@ fn settles(size: [f64; 2], seconds: u32, world: &str, balls: &str) {
         seconds + 2
     );
     let all = states(&text);
-    assert!(all.iter().all(|state| worst_poke(state.bodies(), size) < 2.0));
-    let [.., before, after] = &all[..] else { unreachable!() };
+    assert!(
+        all.iter()
+            .all(|state| worst_poke(state.bodies(), size) < 2.0)
+    );
+    let [.., before, after] = &all[..] else {
+        unreachable!()
+    };
     assert!(
         worst_overlap(after.bodies()).max(worst_poke(after.bodies(), size)) < 0.25,
         "{}",
         worst_overlap(after.bodies())
     );
-    assert!(before.bodies().iter().zip(after.bodies()).all(|(a, b)| a.position() == b.position()));
+    assert!(
+        before
+            .bodies()
+            .iter()
+            .zip(after.bodies())
+            .all(|(a, b)| a.position() == b.position())
+    );
 }
 
 #[test]
@@ -148,32 +193,68 @@ fn a_lively_heap_is_still_within_thirty_seconds() {
 
 #[test]
 fn the_solver_is_chosen_for_a_reason_and_conflicts_name_both_keys() {
-    let check = |text: &str, code, wanted: &[&str]| drop(Folder::with(text).run("check a.toml").expect(code, wanted));
-    let heap =
-        |count| format!("world = {{ gravity = 9, restitution = 0.5 }}\nball = [{{ count = {count}, radius = 5 }}]\n");
+    let check = |text: &str, code, wanted: &[&str]| {
+        drop(Folder::with(text).run("check a.toml").expect(code, wanted))
+    };
+    let heap = |count| {
+        format!(
+            "world = {{ gravity = 9, restitution = 0.5 }}\nball = [{{ count = {count}, radius = 5 }}]\n"
+        )
+    };
     check(&heap(32), 0, &["solver: exact"]);
     check(&heap(33), 0, &["solver: rigid", "heap"]);
     check(&(heap(33) + "walls.slip = 0.9"), 0, &["solver: exact"]);
-    check(&(heap(1).replace("radius", "name = 'a', radius") + "rule = [{ spawn.from = 'a' }]"), 0, &["solver: rigid"]);
+    check(
+        &(heap(1).replace("radius", "name = 'a', radius") + "rule = [{ spawn.from = 'a' }]"),
+        0,
+        &["solver: rigid"],
+    );
     check("[[block]]", 0, &["solver: rigid", "block"]);
     check("ball = [{ drag = 1 }]", 0, &["solver: rigid", "drag"]);
-    check("world.solver = 'exact'\nball = [{ friction = 1 }]", 2, &["`friction`", "solver = \"exact\""]);
-    check("walls.slip = 0.5\nball = [{ friction = 1 }]", 2, &["`slip`", "`friction`"]);
+    check(
+        "world.solver = 'exact'\nball = [{ friction = 1 }]",
+        2,
+        &["`friction`", "solver = \"exact\""],
+    );
+    check(
+        "walls.slip = 0.5\nball = [{ friction = 1 }]",
+        2,
+        &["`slip`", "`friction`"],
+    );
 }
 
 #[test]
 fn elastic_scenes_keep_their_energy() {
     let ring = "obstacle = [{ name = 'r', shape = 'ring', radius = 150 }]\n";
     let scenes = [
-        (format!("{ring}ball = [{{ count = 20, radius = 5, speed = 3000, inside = 'r' }}]"), 0.0, 0.1),
-        (format!("{ring}ball = [{{ position = [428, 200], velocity = [0, 300] }}]"), 0.0, 0.01),
-        ("ball = [{ count = 20, radius = 5, speed = 5000 }]".to_owned(), 0.0, 0.1),
-        ("ball = [{ position = [300, 100] }]".to_owned(), 1000.0, 0.001),
+        (
+            format!("{ring}ball = [{{ count = 20, radius = 5, speed = 3000, inside = 'r' }}]"),
+            0.0,
+            0.1,
+        ),
+        (
+            format!("{ring}ball = [{{ position = [428, 200], velocity = [0, 300] }}]"),
+            0.0,
+            0.01,
+        ),
+        (
+            "ball = [{ count = 20, radius = 5, speed = 5000 }]".to_owned(),
+            0.0,
+            0.1,
+        ),
+        (
+            "ball = [{ position = [300, 100] }]".to_owned(),
+            1000.0,
+            0.001,
+        ),
     ];
     for (text, gravity, loss) in scenes {
-        let all = states(&format!("time.duration = 8\nworld = {{ solver = 'rigid', gravity = {gravity} }}\n{text}"));
-        let kept =
-            |state: &carom::State| energy(state.bodies(), gravity, 380.0) / energy(all[0].bodies(), gravity, 380.0);
+        let all = states(&format!(
+            "time.duration = 8\nworld = {{ solver = 'rigid', gravity = {gravity} }}\n{text}"
+        ));
+        let kept = |state: &carom::State| {
+            energy(state.bodies(), gravity, 380.0) / energy(all[0].bodies(), gravity, 380.0)
+        };
         assert!(all.iter().all(|state| kept(state) < 1.01), "{text}");
         assert!(kept(&all[399]) > 1.0 - loss, "{}: {text}", kept(&all[399]));
     }
@@ -181,13 +262,20 @@ fn elastic_scenes_keep_their_energy() {
 
 #[test]
 fn a_ball_rolls_round_a_ring_with_no_hits() {
-    for (world, velocity) in [("solver = 'rigid'", 300), ("gravity = 500, friction = 0.3, restitution = 0", 0)] {
+    for (world, velocity) in [
+        ("solver = 'rigid'", 300),
+        ("gravity = 500, friction = 0.3, restitution = 0", 0),
+    ] {
         let text = format!(
             "world = {{ {world} }}\nobstacle = [{{ shape = 'ring', radius = 150 }}]\nball = [{{ position = [428, 200], velocity = [0, {velocity}] }}]"
         );
-        states(&text)
-            .iter()
-            .for_each(|state| assert_close(distance(state.bodies()[0].position(), [300.0, 200.0]), 128.0, 0.2));
+        states(&text).iter().for_each(|state| {
+            assert_close(
+                distance(state.bodies()[0].position(), [300.0, 200.0]),
+                128.0,
+                0.2,
+            )
+        });
         assert!(events(&text, "hit").is_empty());
     }
 }
@@ -207,7 +295,11 @@ fn friction_acts_through_the_whole_of_a_bounce() {
         let text = format!(
             "time.duration = 1\nworld = {{ friction = 0.2, restitution = {restitution} }}\nball = [{{ position = [100, 350], velocity = [400, 100] }}]"
         );
-        assert_close(last(&text)[0].velocity()[0], 400.0 - 0.2 * (1.0 + restitution) * 100.0, 0.1);
+        assert_close(
+            last(&text)[0].velocity()[0],
+            400.0 - 0.2 * (1.0 + restitution) * 100.0,
+            0.1,
+        );
     }
 }
 
@@ -245,15 +337,26 @@ fn a_chord_in_a_ring_keeps_its_angle() {
 fn nothing_is_forced_out_of_a_turning_box() {
     let mut random = Random(5);
     for seed in 0..40 {
-        let shape = random.pick(&["'ring'", "'ring', gap = 1.5", "'polygon', sides = 3", "'polygon', sides = 6"]);
-        let (kind, count) = (random.pick(&["ball = [{ radius = 6", "block = [{ size = 12"]), random.pick(&[1, 5, 12]));
+        let shape = random.pick(&[
+            "'ring'",
+            "'ring', gap = 1.5",
+            "'polygon', sides = 3",
+            "'polygon', sides = 6",
+        ]);
+        let (kind, count) = (
+            random.pick(&["ball = [{ radius = 6", "block = [{ size = 12"]),
+            random.pick(&[1, 5, 12]),
+        );
         let text = format!(
 "seed = {seed}\ntime.duration = 2\nwalls.open = true\nworld = {{ solver = 'rigid', gravity = 500, restitution = {}, friction = {} }}
             obstacle = [{{ name = 'r', shape = {shape}, radius = 180, thickness = 1, spin = {} }}]\n{kind}, count = {count}, inside = 'r', speed = 5000 }}]",
 random.pick(&[0.0, 0.9, 1.0]), random.pick(&[0.0, 0.4]), random.pick(&[30, 1000]));
         let bodies = last(&text);
         assert_eq!(
-            bodies.iter().filter(|body| distance(body.position(), [300.0, 200.0]) < 180.0).count(),
+            bodies
+                .iter()
+                .filter(|body| distance(body.position(), [300.0, 200.0]) < 180.0)
+                .count(),
             count,
             "{text}"
         );
@@ -277,7 +380,11 @@ fn a_fast_bar_strikes_a_ball_once() {
             obstacle = [{{ shape = 'line', position = [300, 200], points = [[-150, 0], [150, 0]], spin = {spin} }}]");
         let hits = events(&text, "hit");
         assert_eq!(hits.len(), 1, "{spin}");
-        assert_close(hits[0].speed / (spin.to_radians() * 100f64.hypot(50.0)), 1.0, 0.02);
+        assert_close(
+            hits[0].speed / (spin.to_radians() * 100f64.hypot(50.0)),
+            1.0,
+            0.02,
+        );
     }
 }
 
@@ -288,26 +395,42 @@ fn a_crowd_stays_in_a_polygon_that_turns_very_fast() {
             "seed = {seed}\ntime.duration = 3\nworld = {{ solver = 'rigid', gravity = 500, restitution = 0.8 }}
             ball = [{{ count = 15, radius = 6, inside = 'r' }}]\nobstacle = [{{ name = 'r', shape = 'polygon', sides = 4, radius = 150, spin = {spin} }}]"
         );
-        assert!(last(&text).iter().all(|ball| distance(ball.position(), [300.0, 200.0]) < 150.0), "{text}");
+        assert!(
+            last(&text)
+                .iter()
+                .all(|ball| distance(ball.position(), [300.0, 200.0]) < 150.0),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_block_that_lands_flat_does_not_spin() {
     for keys in ["acceleration = [0, 500]", "velocity = [400, 0]"] {
-        assert_close(last(&format!("block = [{{ position = [300, 200], {keys} }}]"))[0].angle(), 0.0, 1e-6);
+        assert_close(
+            last(&format!("block = [{{ position = [300, 200], {keys} }}]"))[0].angle(),
+            0.0,
+            1e-6,
+        );
     }
 }
 
 #[test]
 fn no_weight_presses_a_body_through_the_floor() {
     let text = "world = { solver = 'rigid', gravity = 500, restitution = 0.5 }\nball = [{ position = [300, 380], mass = 0.001 }, { position = [300, 100], mass = 1000 }]";
-    assert!(states(text).iter().all(|state| state.bodies()[0].position()[1] <= 390.0));
+    assert!(
+        states(text)
+            .iter()
+            .all(|state| state.bodies()[0].position()[1] <= 390.0)
+    );
 }
 
 #[test]
 fn long_blocks_are_placed_and_grown_by_their_true_shape() {
-    assert_eq!(last("time.frames = 1\nblock = [{ size = [300, 10], count = 8 }]").len(), 8);
+    assert_eq!(
+        last("time.frames = 1\nblock = [{ size = [300, 10], count = 8 }]").len(),
+        8
+    );
     let seesaw = "block = [{ size = [200, 10], position = [300, 175] }]\nobstacle = [{ shape = 'disc', radius = 20, position = [250, 200] }]";
     assert_eq!(Folder::with(seesaw).ok("check a.toml").err, "");
     assert_close(
@@ -335,11 +458,18 @@ fn long_chaotic_runs_are_the_same_everywhere() {
             obstacle = [{{ shape = 'polygon', sides = 5, radius = 90, spin = 70 }}]"
         );
         xxhash_rust::xxh3::xxh3_64(
-            &last(&text).iter().flat_map(|ball| ball.position()).flat_map(f64::to_le_bytes).collect::<Vec<_>>(),
+            &last(&text)
+                .iter()
+                .flat_map(|ball| ball.position())
+                .flat_map(f64::to_le_bytes)
+                .collect::<Vec<_>>(),
         )
     };
     assert_eq!(
-        [hash("solver = 'exact'"), hash("friction = 0.3, restitution = 0.9")],
+        [
+            hash("solver = 'exact'"),
+            hash("friction = 0.3, restitution = 0.9")
+        ],
         [6_071_050_787_936_050_668, 17_022_572_663_320_455_741]
     );
 }

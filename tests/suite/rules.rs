@@ -21,7 +21,10 @@ fn one_collision_is_one_event_and_fires_for_each_ball() {
             "world.collisions = '{collisions}'\ntime.duration = 1.5\n{PAIR}\nrule = [{{ color = 'other', grow = 2, spawn.from = 'c' }}]"
         );
         under_both(&text, |text, tolerance| {
-            let hits: Vec<_> = events(text, "hit").into_iter().filter(|hit| hit.other == "1").collect();
+            let hits: Vec<_> = events(text, "hit")
+                .into_iter()
+                .filter(|hit| hit.other == "1")
+                .collect();
             assert_eq!((hits.len(), hits[0].id), (1, 0));
             assert_close(hits[0].time, 0.8, tolerance.min(0.001));
             assert_close(hits[0].speed, 200.0, 1e-6);
@@ -46,9 +49,10 @@ fn rules_match_things_as_they_were_and_remove_last() {
 #[test]
 fn filters_and_after_choose_the_firings() {
     let grown = |filter: &str, expected: f64| {
-        under_both(&format!("time.duration = 4\n{PING}\nrule = [{{ {filter}, grow = 0.25 }}]"), |text, _| {
-            assert_eq!(last(text)[0].radius(), expected, "{text}")
-        });
+        under_both(
+            &format!("time.duration = 4\n{PING}\nrule = [{{ {filter}, grow = 0.25 }}]"),
+            |text, _| assert_eq!(last(text)[0].radius(), expected, "{text}"),
+        );
     };
     grown("with = 'WALL'", 21.0);
     grown("with = 'left'", 20.5);
@@ -59,25 +63,34 @@ fn filters_and_after_choose_the_firings() {
 
 #[test]
 fn boost_stops_at_max_speed_and_growth_at_its_limits() {
-    under_both(&format!("world.max_speed = 900\n{PING}\nrule = [{{ boost = 1.5 }}]"), |text, _| {
-        assert_close(speed(&last(text)[0]), 900.0, 1e-6)
+    under_both(
+        &format!("world.max_speed = 900\n{PING}\nrule = [{{ boost = 1.5 }}]"),
+        |text, _| assert_close(speed(&last(text)[0]), 900.0, 1e-6),
+    );
+    under_both(&format!("{PING}\nrule = [{{ grow = -15 }}]"), |text, _| {
+        assert_eq!(last(text)[0].radius(), 0.5)
     });
-    under_both(&format!("{PING}\nrule = [{{ grow = -15 }}]"), |text, _| assert_eq!(last(text)[0].radius(), 0.5));
-    under_both(&format!("{}\nrule = [{{ grow = 15 }}]", PING.replace("'a',", "'a', max_radius = 33,")), |text, _| {
-        assert_eq!(last(text)[0].radius(), 33.0)
-    });
+    under_both(
+        &format!(
+            "{}\nrule = [{{ grow = 15 }}]",
+            PING.replace("'a',", "'a', max_radius = 33,")
+        ),
+        |text, _| assert_eq!(last(text)[0].radius(), 33.0),
+    );
 }
 
 #[test]
 fn a_ball_that_fills_its_ring_ends_calmly() {
-    let text = "time.duration = 20\nworld.gravity = 500\nobstacle = [{ shape = 'ring', radius = 102 }]
+    let text =
+        "time.duration = 20\nworld.gravity = 500\nobstacle = [{ shape = 'ring', radius = 102 }]
         ball = [{ position = [320, 180], speed = 300 }]\nrule = [{ grow = 7 }]";
     under_both(text, |text, tolerance| {
         let all = states(text);
-        assert!(
-            all.iter().all(|state| distance(state.bodies()[0].position(), [300.0, 200.0]) + state.bodies()[0].radius()
-                < 100.0 + 1e-6 + 50.0 * tolerance)
-        );
+        assert!(all.iter().all(
+            |state| distance(state.bodies()[0].position(), [300.0, 200.0])
+                + state.bodies()[0].radius()
+                < 100.0 + 1e-6 + 50.0 * tolerance
+        ));
         assert_close(all[999].bodies()[0].radius(), 99.0, 0.01);
         assert!(speed(&all[999].bodies()[0]) < 600.0);
     });
@@ -87,7 +100,12 @@ fn a_ball_that_fills_its_ring_ends_calmly() {
 fn an_emitter_keeps_time_and_a_lifetime_ends() {
     let text = "time.duration = 3\nball = [{ count = 4, start = 0.5, rate = 4, lifetime = 1, radius = 5, position = [50, 200], velocity = [200, 0] }, { position = [300, 50] }]";
     under_both(text, |text, _| {
-        let times = |kind| events(text, kind).iter().map(|event| (event.id, event.time)).collect::<Vec<_>>();
+        let times = |kind| {
+            events(text, kind)
+                .iter()
+                .map(|event| (event.id, event.time))
+                .collect::<Vec<_>>()
+        };
         assert_eq!(times("spawn"), [(1, 0.5), (2, 0.75), (3, 1.0), (4, 1.25)]);
         assert_eq!(times("remove"), [(1, 1.5), (2, 1.75), (3, 2.0), (4, 2.25)]);
         assert_eq!(states(text)[25].bodies()[1].position(), [50.0, 200.0]);
@@ -113,7 +131,10 @@ fn spawning_stops_at_max_bodies_and_stays_beside_its_parent() {
     under_both(text, |text, tolerance| {
         assert_eq!(last(text).len(), 50);
         assert!(
-            distance(events(text, "spawn")[0].position, events(text, "hit")[0].position) < 12.1 + 200.0 * tolerance
+            distance(
+                events(text, "spawn")[0].position,
+                events(text, "hit")[0].position
+            ) < 12.1 + 200.0 * tolerance
         );
     });
 }
@@ -123,10 +144,19 @@ fn leaving_the_canvas_is_an_exit_and_then_a_removal() {
     let text = "walls.open = true\nball = [{ position = [300, 200], velocity = [320, 0] }, { position = [100, 20], velocity = [0, -200], acceleration = [0, 100] }]";
     under_both(text, |text, tolerance| {
         let exits = events(text, "exit");
-        assert_eq!(exits.iter().map(|exit| (exit.id, &*exit.other)).collect::<Vec<_>>(), [(1, "top"), (0, "right")]);
+        assert_eq!(
+            exits
+                .iter()
+                .map(|exit| (exit.id, &*exit.other))
+                .collect::<Vec<_>>(),
+            [(1, "top"), (0, "right")]
+        );
         assert_close(exits[1].time, 1.0, tolerance);
         // The second ball is coming back, so it stays.
-        assert_eq!(last(text).iter().map(|body| body.id()).collect::<Vec<_>>(), [1]);
+        assert_eq!(
+            last(text).iter().map(|body| body.id()).collect::<Vec<_>>(),
+            [1]
+        );
     });
 }
 
@@ -137,11 +167,17 @@ fn escaping_a_ring_removes_it_and_stops_the_clip() {
         rule = [{ on = 'exit', with = 'rings', remove = 'other' }, { on = 'exit', with = 'rings', after = 1, stop = 0.5 }]";
     under_both(text, |text, _| {
         let exits = events(text, "exit");
-        assert_eq!((&*exits[0].other, &*exits[1].other), ("obstacle:0", "obstacle:1"));
+        assert_eq!(
+            (&*exits[0].other, &*exits[1].other),
+            ("obstacle:0", "obstacle:1")
+        );
         assert_close(exits[1].time, 1.01, 1e-6);
         let pictures = frames(text);
         assert_eq!(pictures.len(), 76);
-        assert!(pictures[0].get_pixel(250, 200).0[0] < 255 && pictures[75].get_pixel(250, 200).0 == [255; 4]);
+        assert!(
+            pictures[0].get_pixel(250, 200).0[0] < 255
+                && pictures[75].get_pixel(250, 200).0 == [255; 4]
+        );
     });
 }
 
@@ -152,7 +188,10 @@ fn a_passable_obstacle_fires_once_and_deflects_nothing() {
     under_both(text, |text, _| {
         // It leaves through a corner, where two sides meet.
         let (hits, exits) = (events(text, "hit"), events(text, "exit"));
-        assert_eq!((hits.len(), exits.len(), last(text)[0].velocity()), (1, 1, [100.0, 0.0]));
+        assert_eq!(
+            (hits.len(), exits.len(), last(text)[0].velocity()),
+            (1, 1, [100.0, 0.0])
+        );
         assert_close(hits[0].time, 1.0 - 0.07 * 2f64.sqrt(), 1e-6);
         assert_close(exits[0].time, 1.0, 1e-6);
     });
@@ -175,7 +214,10 @@ fn neither_the_frame_rate_nor_watching_changes_the_motion() {
         let motion = |text: &str, frame: usize| format!("{:?}", states(text)[frame].bodies());
         let usual = motion(text, 200);
         assert_eq!(motion(&format!("time.fps = 7\n{text}"), 28), usual);
-        assert_eq!(motion(&format!("{text}\ntext = [{{ text = '{{hits}}' }}]"), 200), usual);
+        assert_eq!(
+            motion(&format!("{text}\ntext = [{{ text = '{{hits}}' }}]"), 200),
+            usual
+        );
     });
 }
 
@@ -184,7 +226,10 @@ fn thousands_of_short_lives_keep_their_ids() {
     let text = "time = { duration = 6, fps = 2 }\nball = [{ count = 6000, rate = 1000, lifetime = 0.05, radius = 3, speed = 200 }]\nrule = [{ color = 'red' }]";
     under_both(text, |text, _| {
         let ids: Vec<usize> = last(text).iter().map(|body| body.id()).collect();
-        assert!(ids.iter().copied().eq(ids[0]..=5500) && (50..=51).contains(&ids.len()), "{ids:?}");
+        assert!(
+            ids.iter().copied().eq(ids[0]..=5500) && (50..=51).contains(&ids.len()),
+            "{ids:?}"
+        );
     });
 }
 
@@ -200,27 +245,42 @@ fn a_boost_that_leaves_bodies_closing_still_fires_once() {
 
 #[test]
 fn shrinking_out_of_a_passing_contact_does_not_make_it_a_new_hit() {
-    let gate = "obstacle = [{ shape = 'line', points = [[450, 0], [450, 400]], collisions = 'pass' }]";
+    let gate =
+        "obstacle = [{ shape = 'line', points = [[450, 0], [450, 400]], collisions = 'pass' }]";
     under_both(
         &format!("time.duration = 1\n{PING}\n{gate}\nrule = [{{ with = 'obstacle', grow = -4 }}]"),
         |text, _| {
-            assert_eq!(last(text)[0].radius(), 12.0, "once on the way out, and once on the way back");
+            assert_eq!(
+                last(text)[0].radius(),
+                12.0,
+                "once on the way out, and once on the way back"
+            );
         },
     );
     under_both(
-        &format!("world.collisions = 'pass'\ntime.duration = 1.5\n{PAIR}\nrule = [{{ grow = -3 }}]"),
+        &format!(
+            "world.collisions = 'pass'\ntime.duration = 1.5\n{PAIR}\nrule = [{{ grow = -3 }}]"
+        ),
         |text, _| {
-            assert_eq!((last(text)[0].radius(), events(text, "hit").len()), (17.0, 1));
+            assert_eq!(
+                (last(text)[0].radius(), events(text, "hit").len()),
+                (17.0, 1)
+            );
         },
     );
 }
 
 #[test]
 fn what_can_never_happen_is_a_warning() {
-    Folder::with("[[ball]]\n[[rule]]\nwith = 'body'\ngrow = 1").run("check a.toml").expect(0, &["only one body"]);
+    Folder::with("[[ball]]\n[[rule]]\nwith = 'body'\ngrow = 1")
+        .run("check a.toml")
+        .expect(0, &["only one body"]);
     let shut = "obstacle = [{ shape = 'ring', radius = 70, gap = 8, thickness = 24 }]";
-    Folder::with(shut).run("check a.toml").expect(0, &["close its gap"]);
-    let blocked =
-        "ball = [{ count = 3, rate = 1, position = [300, 200] }]\nobstacle = [{ shape = 'disc', radius = 9 }]";
-    Folder::with(blocked).run("check a.toml").expect(0, &["an emitter's spot overlaps an obstacle"]);
+    Folder::with(shut)
+        .run("check a.toml")
+        .expect(0, &["close its gap"]);
+    let blocked = "ball = [{ count = 3, rate = 1, position = [300, 200] }]\nobstacle = [{ shape = 'disc', radius = 9 }]";
+    Folder::with(blocked)
+        .run("check a.toml")
+        .expect(0, &["an emitter's spot overlaps an obstacle"]);
 }

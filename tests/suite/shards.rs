@@ -6,21 +6,31 @@ use crate::support::*;
 use crate::video::{PICTURES, SOUND, decode, probe};
 
 fn noisy() -> Folder {
-    Folder::with(&format!("{}rule = [{{ play = ['C4', 'E4'] }}]", BUSY.replace("frames = 20", "frames = 230")))
+    Folder::with(&format!(
+        "{}rule = [{{ play = ['C4', 'E4'] }}]",
+        BUSY.replace("frames = 20", "frames = 230")
+    ))
 }
 
 #[test]
 fn joined_shards_are_the_bytes_of_one_run() {
-    for (flags, shards) in
-        [("", 3), ("--set canvas.clear=0 --set time.fps=60", 4), ("--frames 100-102 --scale 2 --loops 2", 5)]
-    {
+    for (flags, shards) in [
+        ("", 3),
+        ("--set canvas.clear=0 --set time.fps=60", 4),
+        ("--frames 100-102 --scale 2 --loops 2", 5),
+    ] {
         let (folder, outputs) = (noisy(), |name: &str| {
-            format!("a.toml {flags} -o {name}/frames -o {name}/a.gif -o {name}/a.apng -o {name}/a.wav")
+            format!(
+                "a.toml {flags} -o {name}/frames -o {name}/a.gif -o {name}/a.apng -o {name}/a.wav"
+            )
         });
         folder.ok(&format!("render {}", outputs("one")));
-        (1..=shards)
-            .rev()
-            .for_each(|shard| drop(folder.ok(&format!("render {} --shard {shard}/{shards}", outputs("many")))));
+        (1..=shards).rev().for_each(|shard| {
+            drop(folder.ok(&format!(
+                "render {} --shard {shard}/{shards}",
+                outputs("many")
+            )))
+        });
         folder.ok(&format!("join {}", outputs("many")));
         let files = folder
             .list("one/frames")
@@ -28,7 +38,10 @@ fn joined_shards_are_the_bytes_of_one_run() {
             .map(|name| format!("frames/{name}"))
             .chain(["a.gif", "a.apng", "a.wav"].map(String::from));
         files.for_each(|name| {
-            assert!(folder.read(&format!("one/{name}")) == folder.read(&format!("many/{name}")), "{name} {flags}")
+            assert!(
+                folder.read(&format!("one/{name}")) == folder.read(&format!("many/{name}")),
+                "{name} {flags}"
+            )
         });
     }
 }
@@ -36,8 +49,17 @@ fn joined_shards_are_the_bytes_of_one_run() {
 #[test]
 fn join_names_every_bad_part_and_writes_nothing() {
     let folder = noisy();
-    folder.run("join a.toml -o a.gif").expect(3, &["a.gif.parts"]);
-    for (shard, flags) in [(1, ""), (3, ""), (4, "--seed 9"), (5, "--scale 2"), (6, "--frames 0-99"), (7, "")] {
+    folder
+        .run("join a.toml -o a.gif")
+        .expect(3, &["a.gif.parts"]);
+    for (shard, flags) in [
+        (1, ""),
+        (3, ""),
+        (4, "--seed 9"),
+        (5, "--scale 2"),
+        (6, "--frames 0-99"),
+        (7, ""),
+    ] {
         folder.ok(&format!("render a.toml -o a.gif --shard {shard}/7 {flags}"));
     }
     let mut bytes = folder.read("a.gif.parts/0003-of-0007.part");
@@ -45,7 +67,9 @@ fn join_names_every_bad_part_and_writes_nothing() {
     folder.write("a.gif.parts/0003-of-0007.part", bytes);
     folder.write(
         "a.gif.parts/0007-of-0007.json",
-        folder.text("a.gif.parts/0007-of-0007.json").replace(env!("CARGO_PKG_VERSION"), "0.0.1"),
+        folder
+            .text("a.gif.parts/0007-of-0007.json")
+            .replace(env!("CARGO_PKG_VERSION"), "0.0.1"),
     );
     let run = folder.run("join a.toml -o a.gif").expect(3, &[]);
     for (shard, fault) in [
@@ -56,11 +80,23 @@ fn join_names_every_bad_part_and_writes_nothing() {
         (6, "--frames 0-99"),
         (7, "another carom version"),
     ] {
-        assert_has(run.err.lines().find(|line| line.contains(&format!("shard {shard}/7"))).unwrap(), fault);
+        assert_has(
+            run.err
+                .lines()
+                .find(|line| line.contains(&format!("shard {shard}/7")))
+                .unwrap(),
+            fault,
+        );
     }
     assert_eq!(folder.list(""), ["a.gif.parts", "a.toml"]);
-    let kept = (1..=7)
-        .filter(|shard| folder.ok(&format!("render a.toml -o a.gif --shard {shard}/7 --resume")).out.contains("kept"));
+    let kept = (1..=7).filter(|shard| {
+        folder
+            .ok(&format!(
+                "render a.toml -o a.gif --shard {shard}/7 --resume"
+            ))
+            .out
+            .contains("kept")
+    });
     assert_eq!(kept.collect::<Vec<_>>(), [1]);
     folder.ok("join a.toml -o a.gif");
 }
@@ -70,23 +106,40 @@ fn resume_redoes_only_what_is_missing_or_stale() {
     let folder = noisy();
     folder.ok("render a.toml -o out -o whole");
     fs::remove_file(folder.path("out/frame_00200.png")).unwrap();
-    folder.write("out/frame_00007.png", &folder.read("out/frame_00007.png")[..300]);
+    folder.write(
+        "out/frame_00007.png",
+        &folder.read("out/frame_00007.png")[..300],
+    );
     folder.write("out/frame_00009.png", folder.read("out/frame_00008.png"));
+    folder.run("join a.toml -o out").expect(
+        3,
+        &[
+            "frame_00200.png`) is missing",
+            "frame_00007.png`) is damaged",
+            "another frame",
+        ],
+    );
     folder
-        .run("join a.toml -o out")
-        .expect(3, &["frame_00200.png`) is missing", "frame_00007.png`) is damaged", "another frame"]);
-    folder.run("render a.toml -o out --resume").expect(0, &["(227 kept)"]);
-    folder
-        .list("whole")
-        .iter()
-        .for_each(|name| assert!(folder.read(&format!("out/{name}")) == folder.read(&format!("whole/{name}"))));
+        .run("render a.toml -o out --resume")
+        .expect(0, &["(227 kept)"]);
+    folder.list("whole").iter().for_each(|name| {
+        assert!(folder.read(&format!("out/{name}")) == folder.read(&format!("whole/{name}")))
+    });
     folder.write("a.toml", folder.text("a.toml").replace("red", "pink"));
-    assert!(!folder.ok("render a.toml -o out --resume").out.contains("kept"));
+    assert!(
+        !folder
+            .ok("render a.toml -o out --resume")
+            .out
+            .contains("kept")
+    );
 }
 
 #[test]
 fn resume_after_a_kill_leaves_a_clean_folder() {
-    let (folder, line) = (noisy(), "render a.toml -o out --set time.frames=3000 --resume");
+    let (folder, line) = (
+        noisy(),
+        "render a.toml -o out --set time.frames=3000 --resume",
+    );
     let mut child = folder.command(line).spawn().unwrap();
     wait_until(|| folder.list("out").len() > 30);
     child.kill().unwrap();
@@ -98,11 +151,29 @@ fn resume_after_a_kill_leaves_a_clean_folder() {
 #[test]
 fn slurms_variables_choose_the_shard() {
     let folder = noisy();
-    let task = [("ID", "4"), ("MIN", "0"), ("MAX", "6"), ("STEP", "2"), ("COUNT", "4")]
-        .map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
-    Run::of(folder.command("render a.toml -o a.gif --shard slurm").envs(task)).expect(0, &["0003-of-0004"]);
-    Run::of(folder.command("render a.toml --shard slurm").env_remove("SLURM_ARRAY_TASK_ID")).expect(2, &["job array"]);
-    folder.run("render a.toml --shard 0/4").expect(2, &["K from 1"]);
+    let task = [
+        ("ID", "4"),
+        ("MIN", "0"),
+        ("MAX", "6"),
+        ("STEP", "2"),
+        ("COUNT", "4"),
+    ]
+    .map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
+    Run::of(
+        folder
+            .command("render a.toml -o a.gif --shard slurm")
+            .envs(task),
+    )
+    .expect(0, &["0003-of-0004"]);
+    Run::of(
+        folder
+            .command("render a.toml --shard slurm")
+            .env_remove("SLURM_ARRAY_TASK_ID"),
+    )
+    .expect(2, &["job array"]);
+    folder
+        .run("render a.toml --shard 0/4")
+        .expect(2, &["K from 1"]);
 }
 
 #[test]
@@ -116,16 +187,24 @@ fn joined_video_has_every_frame_once_and_unbroken_sound() {
     for (format, shards) in [("mp4", 3), ("mp4", 36), ("webm", 3), ("mov", 3)] {
         let name = format!("it's:50%d#?/{shards}.{format}");
         folder.ok(&format!("render a.toml -o a.{format}"));
-        (1..=shards).for_each(|shard| drop(folder.ok(&format!("render a.toml -o {name} --shard {shard}/{shards}"))));
+        (1..=shards).for_each(|shard| {
+            drop(folder.ok(&format!("render a.toml -o {name} --shard {shard}/{shards}")))
+        });
         folder.ok(&format!("join a.toml -o {name}"));
         assert_has(&probe(&folder, &name), "r_frame_rate=2997/100\n");
         assert_has(&probe(&folder, &name), "avg_frame_rate=2997/100\n");
         let pictures = decode(&folder, &name, PICTURES);
         assert_eq!(pictures.len(), 100 * 120 * 32 * 4);
         for (bytes, frame) in pictures.chunks(120 * 32 * 4).zip(0..) {
-            let dark: Vec<usize> =
-                (0..120 * 16).filter(|index| bytes[4 * index + 1] < 128).map(|index| index % 120).collect();
-            assert_close(dark.iter().sum::<usize>() as f64 / dark.len() as f64 + 0.5, 10.0 + f64::from(frame), 0.4);
+            let dark: Vec<usize> = (0..120 * 16)
+                .filter(|index| bytes[4 * index + 1] < 128)
+                .map(|index| index % 120)
+                .collect();
+            assert_close(
+                dark.iter().sum::<usize>() as f64 / dark.len() as f64 + 0.5,
+                10.0 + f64::from(frame),
+                0.4,
+            );
         }
         assert!(decode(&folder, &name, SOUND) == decode(&folder, &format!("a.{format}"), SOUND));
     }

@@ -30,11 +30,20 @@ pub fn states(text: &str) -> Vec<State> {
 }
 
 pub fn last(text: &str) -> Vec<Body> {
-    scene(text).states().last().unwrap().unwrap().bodies().to_vec()
+    scene(text)
+        .states()
+        .last()
+        .unwrap()
+        .unwrap()
+        .bodies()
+        .to_vec()
 }
 
 pub fn frames(text: &str) -> Vec<RgbaImage> {
-    scene(text).frames().map(|frame| picture(&frame.unwrap())).collect()
+    scene(text)
+        .frames()
+        .map(|frame| picture(&frame.unwrap()))
+        .collect()
 }
 
 pub fn first_frame(text: &str) -> RgbaImage {
@@ -47,7 +56,10 @@ pub fn picture(frame: &Frame) -> RgbaImage {
 
 /// The area that black covers on white, px².
 pub fn ink(picture: &RgbaImage) -> f64 {
-    picture.pixels().map(|pixel| f64::from(255 - pixel.0[1]) / 255.0).sum()
+    picture
+        .pixels()
+        .map(|pixel| f64::from(255 - pixel.0[1]) / 255.0)
+        .sum()
 }
 
 pub fn speed(body: &Body) -> f64 {
@@ -60,15 +72,26 @@ pub fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
 
 /// Kinetic and potential, the latter from the line y = `floor`.
 pub fn energy(bodies: &[Body], gravity: f64, floor: f64) -> f64 {
-    bodies.iter().map(|body| body.mass() * (speed(body).powi(2) / 2.0 + gravity * (floor - body.position()[1]))).sum()
+    bodies
+        .iter()
+        .map(|body| {
+            body.mass() * (speed(body).powi(2) / 2.0 + gravity * (floor - body.position()[1]))
+        })
+        .sum()
 }
 
 pub fn worst_overlap(bodies: &[Body]) -> f64 {
     let mut sorted: Vec<&Body> = bodies.iter().collect();
     sorted.sort_by(|a, b| a.position()[0].total_cmp(&b.position()[0]));
-    let (widest, mut worst) = (2.0 * bodies.iter().map(Body::radius).fold(0.0, f64::max), 0f64);
+    let (widest, mut worst) = (
+        2.0 * bodies.iter().map(Body::radius).fold(0.0, f64::max),
+        0f64,
+    );
     for (index, a) in sorted.iter().enumerate() {
-        for b in sorted[index + 1..].iter().take_while(|b| b.position()[0] - a.position()[0] < widest) {
+        for b in sorted[index + 1..]
+            .iter()
+            .take_while(|b| b.position()[0] - a.position()[0] < widest)
+        {
             worst = worst.max(a.radius() + b.radius() - distance(a.position(), b.position()));
         }
     }
@@ -87,7 +110,10 @@ pub fn worst_poke(bodies: &[Body], [width, height]: [f64; 2]) -> f64 {
 
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 #[track_caller]
@@ -100,7 +126,10 @@ pub struct Random(pub u64);
 
 impl Random {
     pub fn between(&mut self, min: f64, max: f64) -> f64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         min + (max - min) * (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }
 
@@ -134,7 +163,12 @@ pub fn events(text: &str, kind: &str) -> Vec<Event> {
             speed: number(6),
         }
     };
-    run.out.lines().skip(1).map(event).filter(|event| event.kind == kind).collect()
+    run.out
+        .lines()
+        .skip(1)
+        .map(event)
+        .filter(|event| event.kind == kind)
+        .collect()
 }
 
 /// Each body's colour in the last frame, from `carom trace`.
@@ -158,14 +192,23 @@ impl Run {
     pub fn of(command: &mut Command) -> Run {
         let output = command.output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Run { code: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 
     /// Checks the exit code, and that each of `texts` was printed.
     #[track_caller]
     pub fn expect(self, code: i32, texts: &[&str]) -> Run {
         let all = format!("{}{}", self.out, self.err);
-        assert_eq!(self.code, code, "{}", all.chars().take(3000).collect::<String>());
+        assert_eq!(
+            self.code,
+            code,
+            "{}",
+            all.chars().take(3000).collect::<String>()
+        );
         texts.iter().for_each(|text| assert_has(&all, text));
         self
     }
@@ -204,13 +247,17 @@ impl Folder {
     }
 
     pub fn png(&self, name: &str) -> RgbaImage {
-        image::load_from_memory(&self.read(name)).unwrap().into_rgba8()
+        image::load_from_memory(&self.read(name))
+            .unwrap()
+            .into_rgba8()
     }
 
     /// Sorted, hidden files included.
     pub fn list(&self, name: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(name)).into_iter().flatten();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -218,8 +265,13 @@ impl Folder {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).stdin(Stdio::null());
-        for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CAROM_UPDATE", "CLICOLOR_FORCE"]
-        {
+        for variable in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_WORKSPACE",
+            "CAROM_UPDATE",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(variable);
         }
         command
@@ -234,12 +286,16 @@ impl Folder {
 
     /// A shell with `carom` on its path.
     pub fn shell(&self, script: &str) -> Command {
-        let here = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap().to_owned();
+        let here = Path::new(env!("CARGO_BIN_EXE_carom"))
+            .parent()
+            .unwrap()
+            .to_owned();
         let path = std::env::var_os("PATH").unwrap_or_default();
         let mut command = self.program("bash");
-        command
-            .args(["-ec", script])
-            .env("PATH", std::env::join_paths([here].into_iter().chain(std::env::split_paths(&path))).unwrap());
+        command.args(["-ec", script]).env(
+            "PATH",
+            std::env::join_paths([here].into_iter().chain(std::env::split_paths(&path))).unwrap(),
+        );
         command
     }
 
@@ -276,7 +332,10 @@ impl Gif {
 
         options.check_frame_consistency(true);
         let mut decoder = options.read_info(bytes).unwrap();
-        let (mut screen, mut frames) = (RgbaImage::new(decoder.width().into(), decoder.height().into()), Vec::new());
+        let (mut screen, mut frames) = (
+            RgbaImage::new(decoder.width().into(), decoder.height().into()),
+            Vec::new(),
+        );
         while let Some(frame) = decoder.read_next_frame().unwrap() {
             let place = |index: u32| {
                 (
@@ -293,20 +352,29 @@ impl Gif {
                 pixels().for_each(|(_, (x, y))| screen.put_pixel(x, y, image::Rgba([0; 4])));
             }
         }
-        Gif { frames, repeat: decoder.repeat() }
+        Gif {
+            frames,
+            repeat: decoder.repeat(),
+        }
     }
 
     /// One picture for each fiftieth of a second.
     pub fn at_50_fps(&self) -> Vec<&RgbaImage> {
-        self.frames.iter().flat_map(|(picture, delay)| std::iter::repeat_n(picture, usize::from(delay / 2))).collect()
+        self.frames
+            .iter()
+            .flat_map(|(picture, delay)| std::iter::repeat_n(picture, usize::from(delay / 2)))
+            .collect()
     }
 }
 
 /// Sorted.
 pub fn example_names() -> Vec<String> {
-    let files =
-        fs::read_dir(root().join("scenes")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<String> = files.filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned())).collect();
+    let files = fs::read_dir(root().join("scenes"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<String> = files
+        .filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned()))
+        .collect();
     names.sort();
     names
 }

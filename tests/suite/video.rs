@@ -16,12 +16,22 @@ pub fn probe(folder: &Folder, name: &str) -> String {
 
 /// Raw RGBA frames, or with `-f s16le` in `options` raw sound.
 pub fn decode(folder: &Folder, name: &str, options: &str) -> Vec<u8> {
-    let decoder = if name.ends_with("webm") { "-c:v libvpx-vp9" } else { "" };
+    let decoder = if name.ends_with("webm") {
+        "-c:v libvpx-vp9"
+    } else {
+        ""
+    };
     let line = format!("-v error {decoder} -i file:{name} {options} -");
-    folder.program("ffmpeg").args(line.split_whitespace()).output().unwrap().stdout
+    folder
+        .program("ffmpeg")
+        .args(line.split_whitespace())
+        .output()
+        .unwrap()
+        .stdout
 }
 
-pub const PICTURES: &str = "-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba";
+pub const PICTURES: &str =
+    "-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba";
 pub const SOUND: &str = "-ac 1 -f s16le";
 
 #[test]
@@ -48,7 +58,10 @@ fn video_has_the_scenes_frames_rate_size_and_colour() {
         let pixels = decode(&folder, name, PICTURES);
         for corner in [&pixels[..3], &pixels[pixels.len() - 4..][..3]] {
             assert!(
-                corner.iter().zip([255, 64, 32]).all(|(found, expected)| found.abs_diff(expected) <= 3),
+                corner
+                    .iter()
+                    .zip([255, 64, 32])
+                    .all(|(found, expected)| found.abs_diff(expected) <= 3),
                 "{name}: {corner:?}"
             );
         }
@@ -64,12 +77,24 @@ fn transparent_video_keeps_alpha_with_no_dark_fringe() {
     let text = "canvas = { width = 121, height = 91, background = 'transparent' }\ntime.frames = 12\nball = [{ speed = 200, color = 'white' }]";
     let folder = Folder::with(text);
     folder.ok("render a.toml -o a.webm -o a.mov");
-    let drawn: Vec<u8> = frames(text).into_iter().flat_map(|picture| picture.into_raw()).collect();
+    let drawn: Vec<u8> = frames(text)
+        .into_iter()
+        .flat_map(|picture| picture.into_raw())
+        .collect();
     for name in ["a.webm", "a.mov"] {
         let decoded = decode(&folder, name, PICTURES);
         assert_eq!(decoded.len(), drawn.len());
-        assert!(decoded.chunks(4).all(|pixel| pixel[3] < 32 || pixel[..3].iter().all(|&level| level > 225)), "{name}");
-        let error: f64 = decoded.chunks(4).zip(drawn.chunks(4)).map(|(a, b)| f64::from(a[3].abs_diff(b[3]))).sum();
+        assert!(
+            decoded
+                .chunks(4)
+                .all(|pixel| pixel[3] < 32 || pixel[..3].iter().all(|&level| level > 225)),
+            "{name}"
+        );
+        let error: f64 = decoded
+            .chunks(4)
+            .zip(drawn.chunks(4))
+            .map(|(a, b)| f64::from(a[3].abs_diff(b[3])))
+            .sum();
         assert!(error / (drawn.len() as f64 / 4.0) < 1.0, "{name}");
     }
 }
@@ -96,8 +121,12 @@ fn video_carries_the_sound_on_time() {
 #[test]
 fn a_missing_ffmpeg_is_reported_before_anything_is_written() {
     let folder = Folder::with(BUSY);
-    Run::of(folder.command("render a.toml -o frames -o a.mp4").env("CAROM_FFMPEG", "./absent"))
-        .expect(3, &["needs ffmpeg", "install"]);
+    Run::of(
+        folder
+            .command("render a.toml -o frames -o a.mp4")
+            .env("CAROM_FFMPEG", "./absent"),
+    )
+    .expect(3, &["needs ffmpeg", "install"]);
     assert_eq!(folder.list(""), ["a.toml"]);
 }
 
@@ -121,7 +150,10 @@ mod stand_ins {
     }
 
     fn assert_untouched(folder: &Folder) {
-        assert_eq!((folder.list("out").len(), &*folder.text("out/a.mp4")), (1, "earlier"));
+        assert_eq!(
+            (folder.list("out").len(), &*folder.text("out/a.mp4")),
+            (1, "earlier")
+        );
     }
 
     #[test]
@@ -131,8 +163,15 @@ mod stand_ins {
             "seq 900000 >&2; cat > /dev/null; echo 'the reason' >&2; exit 1",
             "echo 'the reason' >&2",
         ] {
-            let (folder, mut command) = with_script(script, "render a.toml -o out/a.mp4 --set time.frames=200");
-            assert!(Run::of(&mut command).expect(3, &["ffmpeg", "the reason"]).err.len() < 3000);
+            let (folder, mut command) =
+                with_script(script, "render a.toml -o out/a.mp4 --set time.frames=200");
+            assert!(
+                Run::of(&mut command)
+                    .expect(3, &["ffmpeg", "the reason"])
+                    .err
+                    .len()
+                    < 3000
+            );
             assert_untouched(&folder);
         }
         Run::of(&mut with_script("", "render a.toml -o a.webm").1)
@@ -141,8 +180,10 @@ mod stand_ins {
 
     #[test]
     fn ctrl_c_ends_ffmpeg_too() {
-        let (folder, mut command) =
-            with_script("echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 100", "render a.toml -o out/a.mp4");
+        let (folder, mut command) = with_script(
+            "echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 100",
+            "render a.toml -o out/a.mp4",
+        );
         let child = command.spawn().unwrap();
         wait_until(|| folder.path("pid").exists());
         assert_eq!(crate::faults::interrupt(child), Some(130));

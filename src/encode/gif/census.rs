@@ -24,11 +24,18 @@ pub struct Census {
 #[inline(always)]
 fn address(color: [u8; 3]) -> (usize, usize) {
     let [r, g, b] = color.map(usize::from);
-    (r >> 2 << 12 | g >> 2 << 6 | b >> 2, (r & 3) << 4 | (g & 3) << 2 | b & 3)
+    (
+        r >> 2 << 12 | g >> 2 << 6 | b >> 2,
+        (r & 3) << 4 | (g & 3) << 2 | b & 3,
+    )
 }
 
 fn color_in([r, g, b]: [u8; 3], place: usize) -> [u8; 3] {
-    [r | (place >> 4) as u8, g | (place >> 2 & 3) as u8, b | (place & 3) as u8]
+    [
+        r | (place >> 4) as u8,
+        g | (place >> 2 & 3) as u8,
+        b | (place & 3) as u8,
+    ]
 }
 
 impl Census {
@@ -68,18 +75,29 @@ impl Census {
     pub fn colors(&self) -> impl Iterator<Item = ([u8; 3], u32)> {
         let cubes = self.corners.iter().zip(&self.counts);
         cubes.flat_map(|(&corner, counts)| {
-            (0..CUBE).filter(|&at| counts[at] > 0).map(move |at| (color_in(corner, at), counts[at]))
+            (0..CUBE)
+                .filter(|&at| counts[at] > 0)
+                .map(move |at| (color_in(corner, at), counts[at]))
         })
     }
 
     pub fn assign(&mut self, palette: &Palette) {
         let finder = palette.finder();
         let entries = |(&corner, counts): (&[u8; 3], &[u32; CUBE])| {
-            std::array::from_fn(
-                |at| if counts[at] > 0 { finder.nearest(color_in(corner, at)).0 + 1 } else { TRANSPARENT },
-            )
+            std::array::from_fn(|at| {
+                if counts[at] > 0 {
+                    finder.nearest(color_in(corner, at)).0 + 1
+                } else {
+                    TRANSPARENT
+                }
+            })
         };
-        self.entries = self.corners.par_iter().zip(&self.counts).map(entries).collect();
+        self.entries = self
+            .corners
+            .par_iter()
+            .zip(&self.counts)
+            .map(entries)
+            .collect();
     }
 
     /// The entry of a counted colour, in the palette that was last assigned.

@@ -56,13 +56,21 @@ struct Coder<'a> {
 impl Coder<'_> {
     /// Writes a string that `entry` follows. `slot` is where their join belongs, unless it has a code already.
     #[inline(always)]
-    fn put(&mut self, code: u16, entry: u8, slot: Option<usize>, is_repeat: bool, codes_in_run: &mut u32) {
+    fn put(
+        &mut self,
+        code: u16,
+        entry: u8,
+        slot: Option<usize>,
+        is_repeat: bool,
+        codes_in_run: &mut u32,
+    ) {
         let table = &mut self.table;
         self.out.put((code.into(), table.width));
         *codes_in_run += 1;
         if table.next_code < MAX_CODES {
             if let Some(slot) = slot {
-                table.slots[slot] = (u32::from(code) << 8 | u32::from(entry)) << 12 | u32::from(table.next_code);
+                table.slots[slot] =
+                    (u32::from(code) << 8 | u32::from(entry)) << 12 | u32::from(table.next_code);
                 if is_repeat {
                     table.repeats[usize::from(entry)].push(table.next_code);
                 }
@@ -79,23 +87,43 @@ impl Coder<'_> {
 
 /// The size of the first codes, and then the codes. `parse` puts every string but the last, which it returns.
 fn encode(stretches: &[Stretch], restarts: bool, parse: impl FnOnce(&mut Coder) -> u16) -> Vec<u8> {
-    let last_entry = stretches.iter().map(|stretch| stretch.entry).max().unwrap_or(0);
+    let last_entry = stretches
+        .iter()
+        .map(|stretch| stretch.entry)
+        .max()
+        .unwrap_or(0);
     let first_width = (last_entry | 2).ilog2() + 1;
     let clear = 1u64 << first_width;
     let repeats = (0..=last_entry).map(|entry| vec![entry.into()]).collect();
-    let mut table = Table { slots: Box::new([0; SLOTS]), repeats, next_code: 0, width: 0 };
+    let mut table = Table {
+        slots: Box::new([0; SLOTS]),
+        repeats,
+        next_code: 0,
+        width: 0,
+    };
     table.restart(first_width);
     // A full table that lacks a run's entry takes a code for each pixel; fresh memory costs nothing until it is used.
-    let most_codes: usize = stretches.iter().map(|stretch| stretch.length.min(2 * PATIENCE + 16384) as usize).sum();
+    let most_codes: usize = stretches
+        .iter()
+        .map(|stretch| stretch.length.min(2 * PATIENCE + 16384) as usize)
+        .sum();
     let mut buffer = vec![0; 2 * most_codes + (1 << 16)];
-    let mut coder = Coder { table, out: Bits::new(&mut buffer), first_width, restarts };
+    let mut coder = Coder {
+        table,
+        out: Bits::new(&mut buffer),
+        first_width,
+        restarts,
+    };
     coder.out.put((first_width.into(), 8));
     coder.out.put((clear, coder.table.width));
     let last = parse(&mut coder);
     let Coder { table, mut out, .. } = coder;
     out.put((last.into(), table.width));
     // A decoder adds a code for that last string too, which may widen the next.
-    out.put((clear + 1, (table.width + u32::from(table.next_code == 1 << table.width)).min(12)));
+    out.put((
+        clear + 1,
+        (table.width + u32::from(table.next_code == 1 << table.width)).min(12),
+    ));
     let length = out.len();
     buffer.truncate(length);
     buffer.shrink_to_fit();
@@ -154,7 +182,9 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
         let mut code = repeats[(end - start - 1) as usize];
         while end < limit {
             index += usize::from(end == ends[index]);
-            let Ok(longer) = table.find(code, stretches[index].entry) else { break };
+            let Ok(longer) = table.find(code, stretches[index].entry) else {
+                break;
+            };
             (end, code) = (end + 1, longer);
         }
         (end, code)
@@ -167,12 +197,20 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
                 return code;
             }
             let cuts = furthest.saturating_sub(MOST_CUT).max(start + 1)..=furthest;
-            let end = cuts.max_by_key(|&cut| longest(&coder.table, cut, total).0).unwrap_or(furthest);
+            let end = cuts
+                .max_by_key(|&cut| longest(&coder.table, cut, total).0)
+                .unwrap_or(furthest);
             let (code, next) = (longest(&coder.table, start, end).1, stretch_at(end));
             let entry = stretches[next].entry;
             let is_repeat = coder.table.repeats[usize::from(entry)].last() == Some(&code);
             codes_in_run *= u32::from(next == stretch_at(start));
-            coder.put(code, entry, coder.table.find(code, entry).err(), is_repeat, &mut codes_in_run);
+            coder.put(
+                code,
+                entry,
+                coder.table.find(code, entry).err(),
+                is_repeat,
+                &mut codes_in_run,
+            );
             start = end;
         }
     })
@@ -189,13 +227,25 @@ mod tests {
     #[test]
     fn the_bytes_are_those_of_the_usual_coder() {
         for count in 1..700u32 {
-            let stretch =
-                |n: u32| Stretch { entry: (n * n % 7 * 2 + n % 2) as u8, length: 1 + n.pow(3) % 11 * (n % 5) };
+            let stretch = |n: u32| Stretch {
+                entry: (n * n % 7 * 2 + n % 2) as u8,
+                length: 1 + n.pow(3) % 11 * (n % 5),
+            };
             let stretches: Vec<Stretch> = (0..count).map(stretch).collect();
-            let pixels: Vec<u8> = stretches.iter().flat_map(|run| vec![run.entry; run.length as usize]).collect();
-            let mut usual = gif::Frame { buffer: pixels.into(), ..Default::default() };
+            let pixels: Vec<u8> = stretches
+                .iter()
+                .flat_map(|run| vec![run.entry; run.length as usize])
+                .collect();
+            let mut usual = gif::Frame {
+                buffer: pixels.into(),
+                ..Default::default()
+            };
             usual.make_lzw_pre_encoded();
-            assert_eq!(compress(&stretches, true), &usual.buffer[..], "{count} runs");
+            assert_eq!(
+                compress(&stretches, true),
+                &usual.buffer[..],
+                "{count} runs"
+            );
         }
     }
 }

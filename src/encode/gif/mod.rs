@@ -35,7 +35,10 @@ fn delay(clip: &Clip, index: u32) -> u32 {
         return hundredths(index + 1) - hundredths(index);
     }
     // Each fiftieth of a second shows the nearest frame, and the last takes an odd hundredth.
-    let (total, slot) = (hundredths(clip.frames).max(2), (f64::from(index) * MAX_FPS / clip.fps).round() as u32);
+    let (total, slot) = (
+        hundredths(clip.frames).max(2),
+        (f64::from(index) * MAX_FPS / clip.fps).round() as u32,
+    );
     match (f64::from(slot) * clip.fps / MAX_FPS).round() as u32 == index && slot < total / 2 {
         true if slot + 1 == total / 2 => 2 + total % 2,
         true => 2,
@@ -44,7 +47,11 @@ fn delay(clip: &Clip, index: u32) -> u32 {
 }
 
 pub fn pack(clip: &Clip, frame: &Frame) -> Vec<u8> {
-    if delay(clip, frame.number - clip.first) == 0 { Vec::new() } else { runs::pack(frame) }
+    if delay(clip, frame.number - clip.first) == 0 {
+        Vec::new()
+    } else {
+        runs::pack(frame)
+    }
 }
 
 pub struct Gif<'a> {
@@ -56,7 +63,12 @@ pub struct Gif<'a> {
 
 impl<'a> Gif<'a> {
     pub fn new(clip: &'a Clip, path: &Path) -> Result<Gif<'a>> {
-        Ok(Gif { clip, path: path.to_owned(), records: RecordFile::new(path)?, census: Census::new() })
+        Ok(Gif {
+            clip,
+            path: path.to_owned(),
+            records: RecordFile::new(path)?,
+            census: Census::new(),
+        })
     }
 }
 
@@ -66,9 +78,18 @@ impl Assembler for Gif<'_> {
     }
 
     fn finish(self: Box<Self>) -> Result<Written> {
-        let Gif { clip, path, records, mut census } = *self;
+        let Gif {
+            clip,
+            path,
+            records,
+            mut census,
+        } = *self;
         let records = records.into_staged()?;
-        let best = clip.quality.unwrap_or(if clip.max_size.is_some() { 100 } else { DEFAULT_QUALITY });
+        let best = clip.quality.unwrap_or(if clip.max_size.is_some() {
+            100
+        } else {
+            DEFAULT_QUALITY
+        });
         let ladder = Ladder::new(&census, &clip.flat_colors, best);
         let mut attempt = |palette: &Palette| {
             census.assign(palette);
@@ -93,7 +114,10 @@ impl Assembler for Gif<'_> {
                 ..Diagnostic::warning(message)
             });
         }
-        Ok(Written { bytes: staged.commit()?, warnings })
+        Ok(Written {
+            bytes: staged.commit()?,
+            warnings,
+        })
     }
 }
 
@@ -118,9 +142,11 @@ fn fit(
     best.ok_or_else(|| {
         // A file grows with the length of the edges in it, so in proportion to the scale, or somewhat faster.
         // Its palette and the head of each frame do not shrink.
-        let share =
-            |fixed: u64| 0.9 * limit.saturating_sub(fixed) as f64 / smallest.saturating_sub(fixed).max(1) as f64;
-        let frames = (f64::from(clip.frames) * share(smallest / u64::from(clip.frames) + 800)) as u32;
+        let share = |fixed: u64| {
+            0.9 * limit.saturating_sub(fixed) as f64 / smallest.saturating_sub(fixed).max(1) as f64
+        };
+        let frames =
+            (f64::from(clip.frames) * share(smallest / u64::from(clip.frames) + 800)) as u32;
         let scale = (clip.scale * share(800 + 40 * u64::from(clip.frames)) * 100.0).floor() / 100.0;
         let options = [
             (scale > 0.0).then(|| format!("`--scale {scale}`")),
@@ -140,7 +166,13 @@ fn fit(
 }
 
 /// Returns the size of the file.
-fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file: File) -> io::Result<u64> {
+fn encode(
+    clip: &Clip,
+    records: &Path,
+    census: &Census,
+    palette: &Palette,
+    file: File,
+) -> io::Result<u64> {
     /// A batch ends at this many frames or bytes of runs.
     const BATCH: (usize, usize) = (32, 12 << 20);
     /// The ways of encoding are compared again after this many frames.
@@ -151,21 +183,39 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
     let (mut index, mut previous, mut style) = (0, None, Style::default());
     let mut read_batch = || -> io::Result<(Vec<Plane>, Vec<u32>)> {
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        while index < clip.frames && batch.len() < BATCH.0 && (bytes < BATCH.1 || batch.len() % 4 != 0) {
+        while index < clip.frames
+            && batch.len() < BATCH.0
+            && (bytes < BATCH.1 || batch.len() % 4 != 0)
+        {
             let record = read_record(&mut records)?;
             bytes += record.len();
             batch.extend((!record.is_empty()).then(|| (record, delay(clip, index))));
             index += 1;
         }
-        Ok(batch.into_par_iter().with_max_len(1).map(|(record, delay)| (patcher.index(&record, census), delay)).unzip())
+        Ok(batch
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|(record, delay)| (patcher.index(&record, census), delay))
+            .unzip())
     };
-    let ((mut planes, mut delays), mut finished, mut since_trial) = (read_batch()?, Vec::new(), TRIAL_PERIOD);
+    let ((mut planes, mut delays), mut finished, mut since_trial) =
+        (read_batch()?, Vec::new(), TRIAL_PERIOD);
     while !planes.is_empty() {
-        let before = |at: usize| if at == 0 { previous.as_ref() } else { Some(&planes[at - 1]) };
+        let before = |at: usize| {
+            if at == 0 {
+                previous.as_ref()
+            } else {
+                Some(&planes[at - 1])
+            }
+        };
         let compress = || {
             if since_trial >= TRIAL_PERIOD {
-                (style, since_trial) =
-                    (patcher.best_style(before(planes.len() / 2), &planes[planes.len() / 2]).unwrap_or(style), 0);
+                (style, since_trial) = (
+                    patcher
+                        .best_style(before(planes.len() / 2), &planes[planes.len() / 2])
+                        .unwrap_or(style),
+                    0,
+                );
             }
             since_trial += planes.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
@@ -173,16 +223,27 @@ fn encode(clip: &Clip, records: &Path, census: &Census, palette: &Palette, file:
                 true => patcher.smallest_patch(before(at), &planes[at]),
                 false => patcher.patch(before(at), &planes[at], style),
             };
-            (0..planes.len()).into_par_iter().with_max_len(1).map(patch).zip(delays).collect()
+            (0..planes.len())
+                .into_par_iter()
+                .with_max_len(1)
+                .map(patch)
+                .zip(delays)
+                .collect()
         };
-        let write_and_read =
-            || finished.into_iter().try_for_each(|(patch, delay)| out.add(patch, delay)).and_then(|()| read_batch());
+        let write_and_read = || {
+            finished
+                .into_iter()
+                .try_for_each(|(patch, delay)| out.add(patch, delay))
+                .and_then(|()| read_batch())
+        };
         let next;
         (next, finished) = rayon::join(write_and_read, compress);
         previous = planes.pop();
         (planes, delays) = next?;
     }
-    finished.into_iter().try_for_each(|(patch, delay)| out.add(patch, delay))?;
+    finished
+        .into_iter()
+        .try_for_each(|(patch, delay)| out.add(patch, delay))?;
     out.finish()
 }
 
@@ -194,17 +255,29 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(clip: &Clip, palette: &Palette, patcher: &'a Patcher, file: File) -> io::Result<Writer<'a>> {
+    fn new(
+        clip: &Clip,
+        palette: &Palette,
+        patcher: &'a Patcher,
+        file: File,
+    ) -> io::Result<Writer<'a>> {
         let colors = [&clip.background.0[..3], palette.colors.as_flattened()].concat();
         let out = BufWriter::with_capacity(1 << 16, file);
-        let mut encoder = gif::Encoder::new(out, clip.size.0 as u16, clip.size.1 as u16, &colors).map_err(as_io)?;
+        let mut encoder = gif::Encoder::new(out, clip.size.0 as u16, clip.size.1 as u16, &colors)
+            .map_err(as_io)?;
         // The count in the file is of repeats, and a file without one plays once.
         match clip.loops {
             0 => encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?,
             1 => {}
-            plays => encoder.set_repeat(gif::Repeat::Finite(plays - 1)).map_err(as_io)?,
+            plays => encoder
+                .set_repeat(gif::Repeat::Finite(plays - 1))
+                .map_err(as_io)?,
         }
-        Ok(Writer { encoder, patcher, held: None })
+        Ok(Writer {
+            encoder,
+            patcher,
+            held: None,
+        })
     }
 
     fn add(&mut self, patch: Option<Patch>, delay: u32) -> io::Result<()> {
@@ -219,17 +292,38 @@ impl<'a> Writer<'a> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let Some((Patch { area: [left, top, width, height], data }, mut left_to_show)) = self.held.take() else {
+        let Some((
+            Patch {
+                area: [left, top, width, height],
+                data,
+            },
+            mut left_to_show,
+        )) = self.held.take()
+        else {
             return Ok(());
         };
-        let dispose =
-            if self.patcher.is_see_through { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep };
+        let dispose = if self.patcher.is_see_through {
+            gif::DisposalMethod::Background
+        } else {
+            gif::DisposalMethod::Keep
+        };
         let (transparent, buffer) = (Some(census::TRANSPARENT), Cow::Owned(data));
-        let mut frame = gif::Frame { left, top, width, height, dispose, transparent, buffer, ..Default::default() };
+        let mut frame = gif::Frame {
+            left,
+            top,
+            width,
+            height,
+            dispose,
+            transparent,
+            buffer,
+            ..Default::default()
+        };
         while left_to_show > 0 {
             frame.delay = u16::try_from(left_to_show).unwrap_or(60_000);
             left_to_show -= u32::from(frame.delay);
-            self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(as_io)?;
+            self.encoder
+                .write_lzw_pre_encoded_frame(&frame)
+                .map_err(as_io)?;
         }
         Ok(())
     }

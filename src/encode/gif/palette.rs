@@ -39,7 +39,12 @@ impl Palette {
     }
 
     pub fn finder(&self) -> Finder {
-        let padded = || self.colors.iter().cycle().take(self.colors.len().next_multiple_of(16));
+        let padded = || {
+            self.colors
+                .iter()
+                .cycle()
+                .take(self.colors.len().next_multiple_of(16))
+        };
         Finder([0, 1, 2].map(|channel| padded().map(|color| i32::from(color[channel])).collect()))
     }
 }
@@ -75,14 +80,27 @@ impl Ladder {
         let mut few: Vec<([u8; 3], u32)> = census.colors().take(MAX_COLORS + 1).collect();
         few.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let lossless = (few.len() <= MAX_COLORS).then(|| {
-            let colors = few.iter().map(|&(color, _)| color).chain(few.is_empty().then_some([0; 3])).collect();
-            Palette { colors, fidelity: f64::INFINITY }
+            let colors = few
+                .iter()
+                .map(|&(color, _)| color)
+                .chain(few.is_empty().then_some([0; 3]))
+                .collect();
+            Palette {
+                colors,
+                fidelity: f64::INFINITY,
+            }
         });
         let (mut fit, mut rungs) = (Fit::new(census, flat_colors), Vec::new());
-        let standard =
-            if lossless.is_some() { GOOD_ENOUGH } else { GOOD_ENOUGH.min(fit.median_cut() - BELOW_MEDIAN_CUT) };
-        let enough =
-            if best < 100 { standard + SLOPE * f64::from(best.saturating_sub(DEFAULT_QUALITY)) } else { f64::INFINITY };
+        let standard = if lossless.is_some() {
+            GOOD_ENOUGH
+        } else {
+            GOOD_ENOUGH.min(fit.median_cut() - BELOW_MEDIAN_CUT)
+        };
+        let enough = if best < 100 {
+            standard + SLOPE * f64::from(best.saturating_sub(DEFAULT_QUALITY))
+        } else {
+            f64::INFINITY
+        };
         while !fit.palette.colors.is_empty() {
             fit.settle();
             rungs.push(fit.palette.clone());
@@ -105,7 +123,10 @@ impl Ladder {
             return &self.rungs;
         }
         let wanted = self.standard + SLOPE * (f64::from(quality) - f64::from(DEFAULT_QUALITY));
-        let first = self.rungs.iter().position(|rung| rung.fidelity >= wanted || quality == 1);
+        let first = self
+            .rungs
+            .iter()
+            .position(|rung| rung.fidelity >= wanted || quality == 1);
         &self.rungs[..first.map_or(self.rungs.len(), |first| first + 1)]
     }
 
@@ -147,7 +168,9 @@ struct Fit {
 }
 
 fn distance(a: [u8; 3], b: [u8; 3]) -> i32 {
-    (0..3).map(|channel| (i32::from(a[channel]) - i32::from(b[channel])).pow(2)).sum()
+    (0..3)
+        .map(|channel| (i32::from(a[channel]) - i32::from(b[channel])).pow(2))
+        .sum()
 }
 
 impl Fit {
@@ -158,23 +181,37 @@ impl Fit {
             .map(|&Rgba([r, g, b, _])| [r, g, b])
             .filter(|&color| census.pixels_of(color) > 0)
             .collect();
-        flat.extend(census.colors().filter(|&(_, count)| u64::from(count) > pixels / 50).map(|(color, _)| color));
+        flat.extend(
+            census
+                .colors()
+                .filter(|&(_, count)| u64::from(count) > pixels / 50)
+                .map(|(color, _)| color),
+        );
         flat.sort_unstable();
         flat.dedup();
         if flat.len() > MAX_FLAT {
             flat.retain(|&color| u64::from(census.pixels_of(color)) > pixels / MAX_FLAT as u64);
         }
-        let loose = || census.colors().filter(|(color, _)| flat.binary_search(color).is_err());
+        let loose = || {
+            census
+                .colors()
+                .filter(|(color, _)| flat.binary_search(color).is_err())
+        };
         let pools = (0..8).find_map(|dropped_bits| {
             let mut pools: BTreeMap<[u8; 3], Mass> = BTreeMap::new();
             for (color, count) in loose() {
-                pools.entry(color.map(|level| level >> dropped_bits)).or_default().add(color, count.into());
+                pools
+                    .entry(color.map(|level| level >> dropped_bits))
+                    .or_default()
+                    .add(color, count.into());
                 if pools.len() > MAX_POINTS {
                     return None;
                 }
             }
             let error = |(color, count): ([u8; 3], u32)| {
-                let mean = pools[&color.map(|level| level >> dropped_bits)].mean().unwrap_or(color);
+                let mean = pools[&color.map(|level| level >> dropped_bits)]
+                    .mean()
+                    .unwrap_or(color);
                 f64::from(count) * f64::from(distance(color, mean))
             };
             Some((loose().map(error).sum(), pools))
@@ -182,56 +219,107 @@ impl Fit {
         let (pooling_error, pools) = pools.unwrap_or_default();
         let points: Vec<Point> = pools
             .values()
-            .filter_map(|mass| Some(Point { color: mass.mean()?, pixels: mass.0, nearest: (0, 0) }))
+            .filter_map(|mass| {
+                Some(Point {
+                    color: mass.mean()?,
+                    pixels: mass.0,
+                    nearest: (0, 0),
+                })
+            })
             .collect();
-        let fixed: Vec<_> = flat.iter().map(|&color| (color, census.pixels_of(color).into())).collect();
-        flat.extend(points.first().filter(|_| fixed.is_empty()).map(|point| point.color));
-        Fit { palette: Palette { colors: flat, fidelity: 0.0 }, fixed, points, pixels: pixels as f64, pooling_error }
+        let fixed: Vec<_> = flat
+            .iter()
+            .map(|&color| (color, census.pixels_of(color).into()))
+            .collect();
+        flat.extend(
+            points
+                .first()
+                .filter(|_| fixed.is_empty())
+                .map(|point| point.color),
+        );
+        Fit {
+            palette: Palette {
+                colors: flat,
+                fidelity: 0.0,
+            },
+            fixed,
+            points,
+            pixels: pixels as f64,
+            pooling_error,
+        }
     }
 
     /// Lloyd's iteration: each entry moves to the mean of the points that are nearest to it.
     fn settle(&mut self) {
         for _ in 0..2 {
             let mut masses = [Mass::default(); MAX_COLORS];
-            self.points.iter().for_each(|point| masses[usize::from(point.nearest.0)].add(point.color, point.pixels));
-            for (color, mass) in self.palette.colors.iter_mut().zip(masses).skip(self.fixed.len()) {
+            self.points.iter().for_each(|point| {
+                masses[usize::from(point.nearest.0)].add(point.color, point.pixels)
+            });
+            for (color, mass) in self
+                .palette
+                .colors
+                .iter_mut()
+                .zip(masses)
+                .skip(self.fixed.len())
+            {
                 *color = mass.mean().unwrap_or(*color);
             }
             let finder = self.palette.finder();
-            self.points.par_iter_mut().with_min_len(1024).for_each(|point| point.nearest = finder.nearest(point.color));
+            self.points
+                .par_iter_mut()
+                .with_min_len(1024)
+                .for_each(|point| point.nearest = finder.nearest(point.color));
         }
         self.palette.fidelity = self.fidelity(self.points.iter().map(Point::error).sum());
     }
 
     fn fidelity(&self, squared_error: f64) -> f64 {
-        10.0 * libm::log10(3.0 * 255.0 * 255.0 * self.pixels / (squared_error + self.pooling_error).max(1.0))
+        10.0 * libm::log10(
+            3.0 * 255.0 * 255.0 * self.pixels / (squared_error + self.pooling_error).max(1.0),
+        )
     }
 
     /// The fidelity of Heckbert's median cut: the box of colours that varies most is halved along its longest side.
     fn median_cut(&self) -> f64 {
         let mean = |colors: &[([u8; 3], u64)]| {
             let mut mass = Mass::default();
-            colors.iter().for_each(|&(color, pixels)| mass.add(color, pixels));
+            colors
+                .iter()
+                .for_each(|&(color, pixels)| mass.add(color, pixels));
             mass.mean().unwrap_or_default()
         };
         let spread = |colors: &[([u8; 3], u64)]| {
             let mean = mean(colors);
-            colors.iter().map(|&(color, pixels)| pixels * distance(color, mean) as u64).sum::<u64>()
+            colors
+                .iter()
+                .map(|&(color, pixels)| pixels * distance(color, mean) as u64)
+                .sum::<u64>()
         };
-        let mut all: Vec<_> =
-            self.points.iter().map(|point| (point.color, point.pixels)).chain(self.fixed.iter().copied()).collect();
+        let mut all: Vec<_> = self
+            .points
+            .iter()
+            .map(|point| (point.color, point.pixels))
+            .chain(self.fixed.iter().copied())
+            .collect();
         let mut boxes = vec![(spread(&all), &mut all[..])];
         while boxes.len() < MAX_COLORS
-            && let Some(widest) =
-                (0..boxes.len()).max_by_key(|&index| boxes[index].0).filter(|&index| boxes[index].0 > 0)
+            && let Some(widest) = (0..boxes.len())
+                .max_by_key(|&index| boxes[index].0)
+                .filter(|&index| boxes[index].0 > 0)
         {
             let (_, colors) = boxes.swap_remove(widest);
             let levels = |channel: usize| colors.iter().map(move |entry| entry.0[channel]);
             let side = (0..3)
-                .max_by_key(|&channel| levels(channel).max().unwrap_or(0) - levels(channel).min().unwrap_or(0))
+                .max_by_key(|&channel| {
+                    levels(channel).max().unwrap_or(0) - levels(channel).min().unwrap_or(0)
+                })
                 .unwrap_or(0);
             colors.sort_by_key(|entry| entry.0[side]);
-            let (mut left, last) = (colors.iter().map(|entry| entry.1).sum::<u64>() as i64 / 2, colors.len() - 2);
+            let (mut left, last) = (
+                colors.iter().map(|entry| entry.1).sum::<u64>() as i64 / 2,
+                colors.len() - 2,
+            );
             let median = colors.iter().position(|entry| {
                 left -= entry.1 as i64;
                 left < 0
@@ -239,8 +327,16 @@ impl Fit {
             let (low, high) = colors.split_at_mut(median.unwrap_or(last).min(last) + 1);
             boxes.extend([(spread(low), low), (spread(high), high)]);
         }
-        let finder = Palette { colors: boxes.iter().map(|(_, colors)| mean(colors)).collect(), fidelity: 0.0 }.finder();
-        self.fidelity(all.iter().map(|&(color, pixels)| pixels as f64 * f64::from(finder.nearest(color).1)).sum())
+        let finder = Palette {
+            colors: boxes.iter().map(|(_, colors)| mean(colors)).collect(),
+            fidelity: 0.0,
+        }
+        .finder();
+        self.fidelity(
+            all.iter()
+                .map(|&(color, pixels)| pixels as f64 * f64::from(finder.nearest(color).1))
+                .sum(),
+        )
     }
 
     /// Adds entries, each where the error is greatest, up to `size`. False if there is none to add.
@@ -248,12 +344,21 @@ impl Fit {
         let before = self.palette.colors.len();
         while self.palette.colors.len() < size {
             let mut errors = [0.0; MAX_COLORS];
-            self.points.iter().for_each(|point| errors[usize::from(point.nearest.0)] += point.error());
-            let worst = (0..MAX_COLORS).max_by(|&a, &b| errors[a].total_cmp(&errors[b])).unwrap_or(0);
-            let members: Vec<&Point> =
-                self.points.iter().filter(|point| usize::from(point.nearest.0) == worst).collect();
-            let Some(seed) =
-                members.iter().max_by(|a, b| a.error().total_cmp(&b.error())).filter(|seed| seed.nearest.1 > 0)
+            self.points
+                .iter()
+                .for_each(|point| errors[usize::from(point.nearest.0)] += point.error());
+            let worst = (0..MAX_COLORS)
+                .max_by(|&a, &b| errors[a].total_cmp(&errors[b]))
+                .unwrap_or(0);
+            let members: Vec<&Point> = self
+                .points
+                .iter()
+                .filter(|point| usize::from(point.nearest.0) == worst)
+                .collect();
+            let Some(seed) = members
+                .iter()
+                .max_by(|a, b| a.error().total_cmp(&b.error()))
+                .filter(|seed| seed.nearest.1 > 0)
             else {
                 break;
             };
@@ -270,7 +375,11 @@ impl Fit {
             self.palette.colors.push(color);
             for point in &mut self.points {
                 let distance = distance(point.color, color);
-                point.nearest = if distance < point.nearest.1 { (entry, distance) } else { point.nearest };
+                point.nearest = if distance < point.nearest.1 {
+                    (entry, distance)
+                } else {
+                    point.nearest
+                };
             }
         }
         self.palette.colors.len() > before

@@ -61,18 +61,30 @@ pub struct Patcher {
 
 impl Patcher {
     pub fn new(size: (u32, u32), is_see_through: bool) -> Patcher {
-        Patcher { width: size.0 as u16, is_see_through }
+        Patcher {
+            width: size.0 as u16,
+            is_see_through,
+        }
     }
 
     pub fn index(&self, record: &[u8], census: &Census) -> Plane {
         let mut plane = vec![Run { end: 0, entry: 0 }; record.len() / 4 + 1];
-        let (mut count, mut last) = (0, Run { end: self.width, entry: 0 });
+        let (mut count, mut last) = (
+            0,
+            Run {
+                end: self.width,
+                entry: 0,
+            },
+        );
         for (color, length) in runs::unpack(record) {
             let entry = color.map_or(TRANSPARENT, |color| census.entry(color));
             let starts_row = last.end == self.width;
             // Without a branch: whether two colours share an entry is past the processor's guessing.
             count += usize::from(starts_row | (entry != last.entry));
-            last = Run { end: if starts_row { 0 } else { last.end } + length as u16, entry };
+            last = Run {
+                end: if starts_row { 0 } else { last.end } + length as u16,
+                entry,
+            };
             plane[count - 1] = last;
         }
         plane.truncate(count);
@@ -92,7 +104,8 @@ impl Patcher {
                     .collect(),
             )
         };
-        self.best_patch(before.map(sample).as_ref(), &sample(now)).map(|best| best.1)
+        self.best_patch(before.map(sample).as_ref(), &sample(now))
+            .map(|best| best.1)
     }
 
     /// The smallest patch of any style; `None` if the frame is the same as the one before.
@@ -101,25 +114,48 @@ impl Patcher {
         const FULL_TABLE: usize = 5000;
         let best = |unchanged| {
             let attempt = |restarts| {
-                let style = Style { unchanged, restarts, looks_ahead: false };
+                let style = Style {
+                    unchanged,
+                    restarts,
+                    looks_ahead: false,
+                };
                 Some((self.patch(before, now, style)?, style))
             };
             let first = attempt(true)?;
             if first.0.data.len() < FULL_TABLE {
                 Some(first)
             } else {
-                Some(std::cmp::min_by_key(first, attempt(false)?, |found| found.0.data.len()))
+                Some(std::cmp::min_by_key(first, attempt(false)?, |found| {
+                    found.0.data.len()
+                }))
             }
         };
-        let ways = [Unchanged::Repainted, Unchanged::Transparent, Unchanged::Either];
-        ways.into_par_iter().filter_map(best).collect::<Vec<_>>().into_iter().min_by_key(|found| found.0.data.len())
+        let ways = [
+            Unchanged::Repainted,
+            Unchanged::Transparent,
+            Unchanged::Either,
+        ];
+        ways.into_par_iter()
+            .filter_map(best)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .min_by_key(|found| found.0.data.len())
     }
 
     /// The best patch, or a smaller one still that takes longer to find.
     pub fn smallest_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<Patch> {
         let (best, style) = self.best_patch(before, now)?;
-        let careful = self.patch(before, now, Style { looks_ahead: true, ..style })?;
-        Some(std::cmp::min_by_key(best, careful, |patch| patch.data.len()))
+        let careful = self.patch(
+            before,
+            now,
+            Style {
+                looks_ahead: true,
+                ..style
+            },
+        )?;
+        Some(std::cmp::min_by_key(best, careful, |patch| {
+            patch.data.len()
+        }))
     }
 
     /// `None` if the frame is the same as the one before.
@@ -128,11 +164,21 @@ impl Patcher {
             return None;
         }
         // A see-through frame is compared with an empty one. The first is whole, as players size the picture by it.
-        let empty =
-            vec![Run { end: self.width, entry: TRANSPARENT }; usize::from(self.is_see_through || before.is_none())];
-        let rows_before = before.filter(|_| empty.is_empty()).into_iter().flat_map(|plane| self.rows(plane));
-        let rows: Vec<(&[Run], &[Run])> =
-            rows_before.chain(std::iter::repeat(&empty[..])).zip(self.rows(now)).collect();
+        let empty = vec![
+            Run {
+                end: self.width,
+                entry: TRANSPARENT
+            };
+            usize::from(self.is_see_through || before.is_none())
+        ];
+        let rows_before = before
+            .filter(|_| empty.is_empty())
+            .into_iter()
+            .flat_map(|plane| self.rows(plane));
+        let rows: Vec<(&[Run], &[Run])> = rows_before
+            .chain(std::iter::repeat(&empty[..]))
+            .zip(self.rows(now))
+            .collect();
         let [left, top, right, bottom] = match before {
             Some(_) => changed_area(&rows),
             None => [0, 0, self.width, rows.len() as u16],
@@ -141,16 +187,28 @@ impl Patcher {
         let mut push = |entry: u8, length: u16, is_unchanged: bool| {
             let last = stretches.last_mut();
             let is_kept = style.unchanged == Unchanged::Either
-                && last.as_ref().is_some_and(|last| last.entry == entry || length == 1 && last.entry != TRANSPARENT);
-            let entry = if is_unchanged && !is_kept { TRANSPARENT } else { entry };
+                && last.as_ref().is_some_and(|last| {
+                    last.entry == entry || length == 1 && last.entry != TRANSPARENT
+                });
+            let entry = if is_unchanged && !is_kept {
+                TRANSPARENT
+            } else {
+                entry
+            };
             match last {
                 Some(last) if last.entry == entry => last.length += u32::from(length),
-                _ => stretches.push(Stretch { entry, length: length.into() }),
+                _ => stretches.push(Stretch {
+                    entry,
+                    length: length.into(),
+                }),
             }
         };
         for &(old, new) in &rows[top.into()..bottom.into()] {
-            let (mut x, mut old_index, mut new_index) =
-                (left, old.partition_point(|run| run.end <= left), new.partition_point(|run| run.end <= left));
+            let (mut x, mut old_index, mut new_index) = (
+                left,
+                old.partition_point(|run| run.end <= left),
+                new.partition_point(|run| run.end <= left),
+            );
             while x < right {
                 let run = new[new_index];
                 let (mut end, mut is_unchanged) = (run.end.min(right), false);
@@ -164,8 +222,15 @@ impl Patcher {
                 x = end;
             }
         }
-        let compress = if style.looks_ahead { lzw::compress_looking_ahead } else { lzw::compress };
-        Some(Patch { area: [left, top, right - left, bottom - top], data: compress(&stretches, style.restarts) })
+        let compress = if style.looks_ahead {
+            lzw::compress_looking_ahead
+        } else {
+            lzw::compress
+        };
+        Some(Patch {
+            area: [left, top, right - left, bottom - top],
+            data: compress(&stretches, style.restarts),
+        })
     }
 
     fn rows<'p>(&self, plane: &'p Plane) -> impl Iterator<Item = &'p [Run]> {
@@ -178,17 +243,24 @@ impl Patcher {
 fn changed_area(rows: &[(&[Run], &[Run])]) -> [u16; 4] {
     let mut area: Option<[u16; 4]> = None;
     for (&(old, new), y) in rows.iter().zip(0..) {
-        let Some(first) = old.iter().zip(new).position(|(old, new)| old != new) else { continue };
+        let Some(first) = old.iter().zip(new).position(|(old, new)| old != new) else {
+            continue;
+        };
         let start = |row: &[Run], index: usize| if index == 0 { 0 } else { row[index - 1].end };
-        let left =
-            if old[first].entry == new[first].entry { old[first].end.min(new[first].end) } else { start(old, first) };
+        let left = if old[first].entry == new[first].entry {
+            old[first].end.min(new[first].end)
+        } else {
+            start(old, first)
+        };
         let mut from_right = (0..old.len()).rev().zip((0..new.len()).rev());
         let right = from_right.find_map(|(a, b)| match (start(old, a), start(new, b)) {
             _ if old[a].entry != new[b].entry => Some(old[a].end),
             (one, other) => (one != other).then_some(one.max(other)),
         });
         let right = right.unwrap_or(left + 1);
-        area = Some(area.map_or([left, y, right, y + 1], |all| [all[0].min(left), all[1], all[2].max(right), y + 1]));
+        area = Some(area.map_or([left, y, right, y + 1], |all| {
+            [all[0].min(left), all[1], all[2].max(right), y + 1]
+        }));
     }
     area.unwrap_or([0, 0, 1, 1])
 }

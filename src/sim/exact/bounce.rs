@@ -35,7 +35,8 @@ struct Impact {
 impl Impact {
     fn is_resting(&self) -> bool {
         let acceleration = self.acceleration.max(self.pressing);
-        self.closing <= 1e-11 * self.speed_scale || self.closing * self.closing < acceleration * RESTING_DROP
+        self.closing <= 1e-11 * self.speed_scale
+            || self.closing * self.closing < acceleration * RESTING_DROP
     }
 
     /// The closing speed, if this is a hit.
@@ -50,13 +51,32 @@ impl Impact {
         let hop = |acceleration: f64| (2.0 * HOP * acceleration.max(0.0)).sqrt();
         if self.restitution == 1.0 {
             // A hop adds energy, so an elastic ball gets one only when it has all but stopped.
-            let hop = if self.pressing > 0.0 { hop(self.pressing) } else { 0.0 };
-            return if self.closing < hop / 16.0 { hop } else { self.closing }.max(least);
+            let hop = if self.pressing > 0.0 {
+                hop(self.pressing)
+            } else {
+                0.0
+            };
+            return if self.closing < hop / 16.0 {
+                hop
+            } else {
+                self.closing
+            }
+            .max(least);
         }
-        let kept = if self.streak > SQUEEZED { 1.0 } else { self.restitution };
+        let kept = if self.streak > SQUEEZED {
+            1.0
+        } else {
+            self.restitution
+        };
         // In a pile, weight presses on contacts that face any way.
-        let load = if self.is_settled && self.is_resting() { self.acceleration } else { 0.0 };
-        (kept * self.closing).max(hop(self.pressing.max(load))).max(least)
+        let load = if self.is_settled && self.is_resting() {
+            self.acceleration
+        } else {
+            0.0
+        };
+        (kept * self.closing)
+            .max(hop(self.pressing.max(load)))
+            .max(least)
     }
 }
 
@@ -65,8 +85,11 @@ impl Exact<'_> {
     fn begin_contact(&mut self, slot: usize, closing: f64) {
         self.paths[slot] = self.paths[slot].from(self.now);
         let ball = &mut self.balls[slot];
-        ball.streak =
-            if closing * (self.now - ball.last_contact) < TOUCHING { ball.streak.saturating_add(1) } else { 0 };
+        ball.streak = if closing * (self.now - ball.last_contact) < TOUCHING {
+            ball.streak.saturating_add(1)
+        } else {
+            0
+        };
         ball.last_contact = self.now;
         self.note_change(slot);
     }
@@ -79,7 +102,10 @@ impl Exact<'_> {
 
     /// Each of these returns the closing speed if the contact is a hit.
     pub(super) fn bounce_pair(&mut self, first: usize, second: usize) -> Option<f64> {
-        let (a, b) = (self.paths[first].from(self.now), self.paths[second].from(self.now));
+        let (a, b) = (
+            self.paths[first].from(self.now),
+            self.paths[second].from(self.now),
+        );
         let normal = (a.position - b.position).direction();
         let closing = (b.velocity - a.velocity).dot(normal);
         self.begin_contact(first, closing);
@@ -88,15 +114,25 @@ impl Exact<'_> {
         let impact = Impact {
             closing,
             restitution: one.restitution.min(other.restitution),
-            acceleration: a.acceleration.length_squared().max(b.acceleration.length_squared()).sqrt(),
+            acceleration: a
+                .acceleration
+                .length_squared()
+                .max(b.acceleration.length_squared())
+                .sqrt(),
             pressing: (b.acceleration - a.acceleration).dot(normal),
             speed_scale: taxicab(a.velocity) + taxicab(b.velocity),
             streak: one.streak.max(other.streak),
             is_settled: one.is_settled || other.is_settled,
         };
-        let (change, total, is_resting) =
-            (normal * (closing + impact.parting()), one.mass + other.mass, impact.is_resting());
-        let velocities = [a.velocity + change * (other.mass / total), b.velocity - change * (one.mass / total)];
+        let (change, total, is_resting) = (
+            normal * (closing + impact.parting()),
+            one.mass + other.mass,
+            impact.is_resting(),
+        );
+        let velocities = [
+            a.velocity + change * (other.mass / total),
+            b.velocity - change * (one.mass / total),
+        ];
         for (slot, velocity) in [first, second].into_iter().zip(velocities) {
             self.end_contact(slot, velocity, is_resting);
             self.balls[slot].hops_since_nudge = u8::from(is_resting && impact.restitution < 1.0);
@@ -107,14 +143,20 @@ impl Exact<'_> {
     pub(super) fn bounce_off_wall(&mut self, slot: usize, side: Side) -> Option<f64> {
         let surface = self.scene.arena.walls[side as usize]?;
         let pressing = -self.paths[slot].acceleration.dot(side.inward());
-        self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing).hit()
+        self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing)
+            .hit()
     }
 
     pub(super) fn bounce_off_piece(&mut self, slot: usize, index: usize) -> Option<f64> {
         let (owner, piece) = self.scene.arena.pieces[index];
-        let (obstacle, before) = (&self.scene.arena.obstacles[owner], self.paths[slot].from(self.now));
-        let (arm, normal) =
-            (before.position - obstacle.position, obstacle.gap(piece, before.position, self.now).normal);
+        let (obstacle, before) = (
+            &self.scene.arena.obstacles[owner],
+            self.paths[slot].from(self.now),
+        );
+        let (arm, normal) = (
+            before.position - obstacle.position,
+            obstacle.gap(piece, before.position, self.now).normal,
+        );
         let carried = obstacle.velocity_at(before.position - normal * before.radius);
         let mut pressing = -before.acceleration.dot(normal);
         if let Piece::Arc { .. } = piece {
@@ -134,7 +176,10 @@ impl Exact<'_> {
         let velocity = &mut self.paths[slot].velocity;
         if obstacle.spin != 0.0 {
             *velocity = velocity.capped(self.scene.max_speed.max(before.velocity.length()));
-        } else if impact.restitution == 1.0 && impact.is_resting() && matches!(piece, Piece::Arc { .. }) {
+        } else if impact.restitution == 1.0
+            && impact.is_resting()
+            && matches!(piece, Piece::Arc { .. })
+        {
             // On a ring, the energy of an elastic ball's hop comes out of its speed along the ring.
             let (across, along) = (velocity.dot(normal), velocity.dot(normal.perp()));
             let spare = before.velocity.length_squared() - across * across;
@@ -146,7 +191,14 @@ impl Exact<'_> {
     }
 
     /// Off something that cannot be pushed, and whose surface moves at `carried`.
-    fn bounce_off(&mut self, slot: usize, normal: Vec2, surface: Surface, carried: Vec2, pressing: f64) -> Impact {
+    fn bounce_off(
+        &mut self,
+        slot: usize,
+        normal: Vec2,
+        surface: Surface,
+        carried: Vec2,
+        pressing: f64,
+    ) -> Impact {
         let relative = self.paths[slot].velocity_at(self.now) - carried;
         let closing = -relative.dot(normal);
         self.begin_contact(slot, closing);
@@ -166,7 +218,8 @@ impl Exact<'_> {
             along = along * surface.slip;
             ball.hops_since_nudge = 0;
         } else if !is_level {
-            ball.hops_since_nudge = u8::from(impact.restitution < 1.0 && impact.is_settled && parting > closing);
+            ball.hops_since_nudge =
+                u8::from(impact.restitution < 1.0 && impact.is_settled && parting > closing);
         } else if ball.hops_since_nudge > 0 {
             // Hops knock neighbours sideways. With no friction they would creep for ever, so the knock is taken back.
             ball.hops_since_nudge = (ball.hops_since_nudge + 1) % CREEP_HOPS;
@@ -178,7 +231,11 @@ impl Exact<'_> {
             path.radius -= (2.0 * HOP).min(path.radius / 1000.0);
             (ball.streak, parting) = (0, 0.0);
         }
-        self.end_contact(slot, carried + along + normal * parting, impact.is_resting());
+        self.end_contact(
+            slot,
+            carried + along + normal * parting,
+            impact.is_resting(),
+        );
         impact
     }
 
@@ -186,15 +243,22 @@ impl Exact<'_> {
     fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
         let second = self.scene.clock.second;
         self.origins[slot].through = Some((piece as u32, self.now + 0.05 * second));
-        self.first_pinch.get_or_insert((self.origins[slot].id, self.scene.arena.pieces[piece].0, self.now));
+        self.first_pinch.get_or_insert((
+            self.origins[slot].id,
+            self.scene.arena.pieces[piece].0,
+            self.now,
+        ));
         let is_jammed = |ball: &super::Ball| {
             ball.is_alive && ball.streak > SQUEEZED && self.now - ball.last_contact < 1e-3 * second
         };
-        let jammed: Vec<usize> =
-            (0..self.balls.len()).filter(|&other| other == slot || is_jammed(&self.balls[other])).collect();
+        let jammed: Vec<usize> = (0..self.balls.len())
+            .filter(|&other| other == slot || is_jammed(&self.balls[other]))
+            .collect();
         for &ball in &jammed {
             self.begin_contact(ball, f64::INFINITY);
-            self.paths[ball].velocity = self.paths[ball].velocity.capped(speed.min(self.scene.max_speed));
+            self.paths[ball].velocity = self.paths[ball]
+                .velocity
+                .capped(speed.min(self.scene.max_speed));
         }
         jammed.into_iter().for_each(|ball| self.predict(ball));
     }

@@ -31,7 +31,9 @@ impl Exact<'_> {
             balls_of(near).for_each(|ball| self.grid.prefetch_cells(ball));
             let crossing = (nearer.kind() == Kind::Crossing).then(|| Side::ALL[nearer.parties().1]);
             for ball in balls_of(nearer) {
-                self.grid.visit_coming(ball, crossing, |other| prefetch(&self.paths, other as usize));
+                self.grid.visit_coming(ball, crossing, |other| {
+                    prefetch(&self.paths, other as usize)
+                });
             }
         }
     }
@@ -39,5 +41,7 @@ impl Exact<'_> {
 
 fn balls_of(event: Event) -> impl Iterator<Item = usize> {
     let (ball, second) = event.parties();
-    [ball, second].into_iter().take(1 + usize::from(event.kind() == Kind::Pair))
+    [ball, second]
+        .into_iter()
+        .take(1 + usize::from(event.kind() == Kind::Pair))
 }

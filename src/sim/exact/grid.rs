@@ -44,11 +44,17 @@ struct Layer {
 
 impl Layer {
     fn new(shift: u32, bits: [u32; 2]) -> Layer {
-        Layer { shift, bits, heads: vec![END; 1 << (bits[0] + bits[1])], largest: 0.0 }
+        Layer {
+            shift,
+            bits,
+            heads: vec![END; 1 << (bits[0] + bits[1])],
+            largest: 0.0,
+        }
     }
 
     fn bucket(&self, column: i64, row: i64) -> usize {
-        ((row & ((1 << self.bits[1]) - 1)) << self.bits[0] | column & ((1 << self.bits[0]) - 1)) as usize
+        ((row & ((1 << self.bits[1]) - 1)) << self.bits[0] | column & ((1 << self.bits[0]) - 1))
+            as usize
     }
 
     fn head_mut(&mut self, cell: [i64; 2]) -> &mut u32 {
@@ -65,18 +71,31 @@ impl Grid {
         let side = if count <= 12 {
             1e12
         } else {
-            let common = *radii.select_nth_unstable_by(count * 9 / 10, f64::total_cmp).1;
-            let largest = radii.iter().copied().filter(|&radius| radius <= 2.0 * common).fold(0.0, f64::max);
+            let common = *radii
+                .select_nth_unstable_by(count * 9 / 10, f64::total_cmp)
+                .1;
+            let largest = radii
+                .iter()
+                .copied()
+                .filter(|&radius| radius <= 2.0 * common)
+                .fold(0.0, f64::max);
             let spacing = (canvas.x * canvas.y / count as f64).sqrt();
             (2.0 * largest / (1.0 - 4.0 * MARGIN)).max(spacing.min(16.0 * largest))
         };
         let most = (8 * count).next_power_of_two().ilog2().max(4);
-        let mut bits =
-            [canvas.x, canvas.y].map(|length| ((length / side) as u64 + 2).next_power_of_two().ilog2().max(2));
+        let mut bits = [canvas.x, canvas.y].map(|length| {
+            ((length / side) as u64 + 2)
+                .next_power_of_two()
+                .ilog2()
+                .max(2)
+        });
         while bits[0] + bits[1] > most {
             bits[usize::from(bits[1] > bits[0])] -= 1;
         }
-        let planned = [count, radii.iter().filter(|&&radius| !fits(radius, side)).count()];
+        let planned = [
+            count,
+            radii.iter().filter(|&&radius| !fits(radius, side)).count(),
+        ];
         Grid {
             side,
             layers: vec![Layer::new(0, bits)],
@@ -94,11 +113,20 @@ impl Grid {
     }
 
     pub fn insert(&mut self, ball: usize, centre: Vec2, radius: f64) {
-        let shift = (0..60).find(|&shift| fits(radius, self.side * (1u64 << shift) as f64)).unwrap_or(60);
-        let layer = self.layers.iter().position(|layer| layer.shift == shift).unwrap_or_else(|| {
-            self.layers.push(Layer::new(shift, self.layers[0].bits.map(|bits| bits.saturating_sub(shift))));
-            self.layers.len() - 1
-        });
+        let shift = (0..60)
+            .find(|&shift| fits(radius, self.side * (1u64 << shift) as f64))
+            .unwrap_or(60);
+        let layer = self
+            .layers
+            .iter()
+            .position(|layer| layer.shift == shift)
+            .unwrap_or_else(|| {
+                self.layers.push(Layer::new(
+                    shift,
+                    self.layers[0].bits.map(|bits| bits.saturating_sub(shift)),
+                ));
+                self.layers.len() - 1
+            });
         self.layers[layer].largest = self.layers[layer].largest.max(radius);
         if ball >= self.homes.len() {
             self.homes.resize(ball + 1, None);
@@ -106,7 +134,13 @@ impl Grid {
         }
         self.population[0] += 1;
         self.population[1] += usize::from(layer > 0);
-        self.link(ball, Home { cell: self.cell_of(centre), layer: layer as u8 });
+        self.link(
+            ball,
+            Home {
+                cell: self.cell_of(centre),
+                layer: layer as u8,
+            },
+        );
     }
 
     pub fn remove(&mut self, ball: usize) {
@@ -127,28 +161,64 @@ impl Grid {
 
     /// When a ball next changes cell, and toward which side.
     pub fn next_crossing(&self, ball: usize, path: &Path, now: f64) -> (f64, Side) {
-        let Some(home) = self.home(ball) else { return (f64::INFINITY, Side::Left) };
-        let Path { position, velocity, acceleration, .. } = path.from(now);
+        let Some(home) = self.home(ball) else {
+            return (f64::INFINITY, Side::Left);
+        };
+        let Path {
+            position,
+            velocity,
+            acceleration,
+            ..
+        } = path.from(now);
         let within = position - vec2(home.cell[0] as f64, home.cell[1] as f64) * self.side;
         let (margin, far) = (self.side * MARGIN, self.side * (1.0 + MARGIN));
         let along = |within: f64, speed: f64, pull: f64, [back, ahead]: [Side; 2]| {
             if pull == 0.0 {
-                let (gap, side) = if speed < 0.0 { (within + margin, back) } else { (far - within, ahead) };
+                let (gap, side) = if speed < 0.0 {
+                    (within + margin, back)
+                } else {
+                    (far - within, ahead)
+                };
                 return (gap.max(f64::MIN_POSITIVE) / speed.abs(), side);
             }
-            let (low, high) = (time_to_close(within + margin, speed, -pull), time_to_close(far - within, -speed, pull));
-            if low < high { (low, back) } else { (high, ahead) }
+            let (low, high) = (
+                time_to_close(within + margin, speed, -pull),
+                time_to_close(far - within, -speed, pull),
+            );
+            if low < high {
+                (low, back)
+            } else {
+                (high, ahead)
+            }
         };
-        let across = along(within.x, velocity.x, acceleration.x, [Side::Left, Side::Right]);
-        let down = along(within.y, velocity.y, acceleration.y, [Side::Top, Side::Bottom]);
+        let across = along(
+            within.x,
+            velocity.x,
+            acceleration.x,
+            [Side::Left, Side::Right],
+        );
+        let down = along(
+            within.y,
+            velocity.y,
+            acceleration.y,
+            [Side::Top, Side::Bottom],
+        );
         let (delay, side) = if across.0 < down.0 { across } else { down };
         (now + delay, side)
     }
 
     /// Lists the balls that `ball` could touch before either changes cell, itself included. Just after it has
     /// `crossed`, those that were as near before may be left out.
-    pub fn neighbours(&self, ball: usize, radius: f64, crossed: Option<Side>, found: &mut Vec<u32>) {
-        let Some(Home { cell, layer }) = self.home(ball) else { return };
+    pub fn neighbours(
+        &self,
+        ball: usize,
+        radius: f64,
+        crossed: Option<Side>,
+        found: &mut Vec<u32>,
+    ) {
+        let Some(Home { cell, layer }) = self.home(ball) else {
+            return;
+        };
         if layer == 0 {
             self.visit_beside(cell, crossed, 1, |ball| found.push(ball));
         }
@@ -163,7 +233,8 @@ impl Grid {
     fn list_around(&self, layers: &[Layer], cell: [i64; 2], radius: f64, found: &mut Vec<u32>) {
         for layer in layers {
             let reach = ((radius + layer.largest) / self.side + 3.0 * MARGIN) as i64 + 1;
-            let [first, last] = [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> layer.shift));
+            let [first, last] =
+                [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> layer.shift));
             let last = [0, 1].map(|axis| last[axis].min(first[axis] + (1 << layer.bits[axis]) - 1));
             self.visit(layer, first, last, |ball| found.push(ball));
         }
@@ -175,7 +246,16 @@ impl Grid {
     }
 
     pub fn prefetch_cells(&self, ball: usize) {
-        let (Some(Home { cell: [column, row], .. }), fine) = (self.home(ball), &self.layers[0]) else { return };
+        let (
+            Some(Home {
+                cell: [column, row],
+                ..
+            }),
+            fine,
+        ) = (self.home(ball), &self.layers[0])
+        else {
+            return;
+        };
         (row - 2..row + 3).for_each(|row| prefetch_index(&fine.heads, fine.bucket(column, row)));
     }
 
@@ -187,10 +267,17 @@ impl Grid {
     }
 
     /// The small balls in the nine cells around `cell`, or in the three that lie `distance` cells toward a side.
-    fn visit_beside(&self, cell: [i64; 2], toward: Option<Side>, distance: i64, visit: impl FnMut(u32)) {
+    fn visit_beside(
+        &self,
+        cell: [i64; 2],
+        toward: Option<Side>,
+        distance: i64,
+        visit: impl FnMut(u32),
+    ) {
         let (mut first, mut last) = (cell.map(|at| at - 1), cell.map(|at| at + 1));
         if let Some((axis, step)) = toward.map(heading) {
-            (first[axis], last[axis]) = (cell[axis] + distance * step, cell[axis] + distance * step);
+            (first[axis], last[axis]) =
+                (cell[axis] + distance * step, cell[axis] + distance * step);
         }
         self.visit(&self.layers[0], first, last, visit);
     }
@@ -216,7 +303,10 @@ impl Grid {
     }
 
     fn link(&mut self, ball: usize, home: Home) {
-        self.next[ball] = std::mem::replace(self.layers[usize::from(home.layer)].head_mut(home.cell), ball as u32);
+        self.next[ball] = std::mem::replace(
+            self.layers[usize::from(home.layer)].head_mut(home.cell),
+            ball as u32,
+        );
         self.homes[ball] = Some(home);
     }
 

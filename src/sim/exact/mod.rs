@@ -123,10 +123,22 @@ impl<'a> Exact<'a> {
     }
 
     fn rebuild_grid(&mut self) {
-        let members: Vec<usize> = (0..self.balls.len()).filter(|&ball| self.is_in_grid(ball)).collect();
-        self.grid = Grid::new(members.iter().map(|&ball| self.paths[ball].radius).collect(), self.scene.canvas.size);
+        let members: Vec<usize> = (0..self.balls.len())
+            .filter(|&ball| self.is_in_grid(ball))
+            .collect();
+        self.grid = Grid::new(
+            members
+                .iter()
+                .map(|&ball| self.paths[ball].radius)
+                .collect(),
+            self.scene.canvas.size,
+        );
         for ball in members {
-            self.grid.insert(ball, self.paths[ball].position_at(self.now), self.paths[ball].radius);
+            self.grid.insert(
+                ball,
+                self.paths[ball].position_at(self.now),
+                self.paths[ball].radius,
+            );
         }
     }
 
@@ -151,7 +163,8 @@ impl<'a> Exact<'a> {
         self.needs_rebuild |= ball >= self.queue.capacity();
         // Until the first search, nothing asks what is near.
         if self.is_in_grid(ball) && self.queue.capacity() > 4 {
-            self.grid.insert(ball, self.paths[ball].position, self.paths[ball].radius);
+            self.grid
+                .insert(ball, self.paths[ball].position, self.paths[ball].radius);
             if self.grid.is_outgrown() {
                 self.rebuild_grid();
                 self.needs_rebuild = true;
@@ -165,7 +178,9 @@ impl<'a> Exact<'a> {
     fn handle(&mut self, event: Event) -> Option<Contact> {
         let ((ball, second), kind) = (event.parties(), event.kind());
         let is_stale = match kind {
-            Kind::Pair | Kind::PassingPair => self.balls[second].changed_at > self.balls[ball].paired_at,
+            Kind::Pair | Kind::PassingPair => {
+                self.balls[second].changed_at > self.balls[ball].paired_at
+            }
             Kind::Piece | Kind::PassingPiece | Kind::LeavesEnclosure => {
                 self.is_removed[self.scene.arena.pieces[second].0]
             }
@@ -203,12 +218,29 @@ impl<'a> Exact<'a> {
             self.predict(second);
         }
         if kind >= Kind::LeavesEnclosure {
-            return Some(Contact { time: self.now, kind: Trigger::Exit, slot: lower, other, speed: speed? });
+            return Some(Contact {
+                time: self.now,
+                kind: Trigger::Exit,
+                slot: lower,
+                other,
+                speed: speed?,
+            });
         }
-        let youngest = if let Other::Body(higher) = other { higher } else { lower };
-        let is_repeat = std::mem::replace(&mut self.last_bounce, event.last_copy()) == event.last_copy();
+        let youngest = if let Other::Body(higher) = other {
+            higher
+        } else {
+            lower
+        };
+        let is_repeat =
+            std::mem::replace(&mut self.last_bounce, event.last_copy()) == event.last_copy();
         let is_hit = self.watch.hits && !is_repeat && self.origins[youngest].born < self.now;
-        Some(Contact { time: self.now, kind: Trigger::Hit, slot: lower, other, speed: speed.filter(|_| is_hit)? })
+        Some(Contact {
+            time: self.now,
+            kind: Trigger::Hit,
+            slot: lower,
+            other,
+            speed: speed.filter(|_| is_hit)?,
+        })
     }
 
     /// The speed across a contact that deflects nothing; `None` if it only continues one with the same obstacle.
@@ -223,12 +255,18 @@ impl<'a> Exact<'a> {
         let (index, piece) = self.scene.arena.pieces[second];
         let obstacle = &self.scene.arena.obstacles[index];
         let velocity = path.velocity - obstacle.velocity_at(path.position);
-        let last = self.origins[ball].last_sensed.replace((kind, index as u32, self.now));
+        let last = self.origins[ball]
+            .last_sensed
+            .replace((kind, index as u32, self.now));
         let is_repeat = last.is_some_and(|(last_kind, last_index, time)| {
-            (last_kind, last_index) == (kind, index as u32) && (self.now - time) * velocity.length() < 100.0 * TOUCHING
+            (last_kind, last_index) == (kind, index as u32)
+                && (self.now - time) * velocity.length() < 100.0 * TOUCHING
         });
-        let overlaps = |&piece| obstacle.gap(piece, path.position, self.now).distance - path.radius < -TOUCHING;
-        let is_new = !is_repeat && (kind == Kind::LeavesEnclosure || !obstacle.pieces.iter().any(overlaps));
+        let overlaps = |&piece| {
+            obstacle.gap(piece, path.position, self.now).distance - path.radius < -TOUCHING
+        };
+        let is_new =
+            !is_repeat && (kind == Kind::LeavesEnclosure || !obstacle.pieces.iter().any(overlaps));
         let normal = match piece {
             crate::geom::Piece::Arc { .. } => (path.position - obstacle.position).direction(),
             _ => obstacle.gap(piece, path.position, self.now).normal,
@@ -248,12 +286,16 @@ impl<'a> Exact<'a> {
         let partner = match event.kind() {
             Kind::Pair | Kind::PassingPair => format!("body {}", self.origins[second].id),
             Kind::Wall => format!("the {} wall", Side::ALL[second].word()),
-            Kind::Piece | Kind::PassingPiece => format!("obstacle {}", self.scene.arena.pieces[second].0),
+            Kind::Piece | Kind::PassingPiece => {
+                format!("obstacle {}", self.scene.arena.pieces[second].0)
+            }
             _ => "its neighbours".to_owned(),
         };
         let (seconds, id) = (self.now / self.scene.clock.second, self.origins[ball].id);
-        let message =
-            format!("{}: too many collisions at {seconds:.6} s, between body {id} and {partner}", self.scene.name);
+        let message = format!(
+            "{}: too many collisions at {seconds:.6} s, between body {id} and {partner}",
+            self.scene.name
+        );
         Err(Error::failed(message).hint(format!(
             "the budget is {budget} per simulated second: lower the speeds, give the bodies more room, \
              or use `solver = \"rigid\"` for a heap"
@@ -285,7 +327,12 @@ impl Solver for Exact<'_> {
     }
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
-        let (path, Origin { born, angle, spin, .. }) = (&self.paths[slot], &self.origins[slot]);
+        let (
+            path,
+            Origin {
+                born, angle, spin, ..
+            },
+        ) = (&self.paths[slot], &self.origins[slot]);
         Motion {
             position: path.position_at(time),
             velocity: path.velocity_at(time),
@@ -295,9 +342,27 @@ impl Solver for Exact<'_> {
     }
 
     fn insert(&mut self, id: usize, body: &Body, time: f64) {
-        let Motion { position, velocity, angle, spin } = body.start;
-        self.paths.push(Path { position, velocity, acceleration: body.acceleration, since: time, radius: body.radius });
-        self.origins.push(Origin { id, born: time, angle, spin, through: None, last_sensed: None });
+        let Motion {
+            position,
+            velocity,
+            angle,
+            spin,
+        } = body.start;
+        self.paths.push(Path {
+            position,
+            velocity,
+            acceleration: body.acceleration,
+            since: time,
+            radius: body.radius,
+        });
+        self.origins.push(Origin {
+            id,
+            born: time,
+            angle,
+            spin,
+            through: None,
+            last_sensed: None,
+        });
         self.balls.push(Ball {
             next: Event::NEVER,
             mass: body.mass,
@@ -315,9 +380,16 @@ impl Solver for Exact<'_> {
     }
 
     fn update(&mut self, slot: usize, body: &Body, motion: Motion, time: f64) {
-        let Motion { position, velocity, .. } = motion;
-        self.paths[slot] =
-            Path { position, velocity, acceleration: body.acceleration, since: time, radius: body.radius };
+        let Motion {
+            position, velocity, ..
+        } = motion;
+        self.paths[slot] = Path {
+            position,
+            velocity,
+            acceleration: body.acceleration,
+            since: time,
+            radius: body.radius,
+        };
         self.balls[slot].mass = body.mass;
         self.note_change(slot);
         self.grid.remove(slot);

@@ -37,7 +37,12 @@ impl Path {
 
     /// The same path, described from `time`.
     pub fn from(&self, time: f64) -> Path {
-        Path { position: self.position_at(time), velocity: self.velocity_at(time), since: time, ..*self }
+        Path {
+            position: self.position_at(time),
+            velocity: self.velocity_at(time),
+            since: time,
+            ..*self
+        }
     }
 
     /// This path as seen from `other`, with the sum of their radii.
@@ -59,7 +64,11 @@ impl Path {
 pub fn time_to_close(gap: f64, rate: f64, press: f64) -> f64 {
     let discriminant = rate * rate + 2.0 * press * gap;
     if rate >= 0.0 {
-        if press > 0.0 { (rate + discriminant.max(0.0).sqrt()) / press } else { f64::INFINITY }
+        if press > 0.0 {
+            (rate + discriminant.max(0.0).sqrt()) / press
+        } else {
+            f64::INFINITY
+        }
     } else if gap <= 0.0 {
         0.0
     } else if discriminant >= 0.0 {
@@ -82,7 +91,12 @@ pub fn time_to_cross(gap: f64, rate: f64, press: f64) -> f64 {
 /// Discs that are moving apart never touch, so a pair cannot stick. Nor do those that overlap by more than `slack`.
 #[inline(always)]
 pub fn time_of_touch(relative: &Path, slack: f64) -> f64 {
-    let Path { position, velocity, radius, .. } = *relative;
+    let Path {
+        position,
+        velocity,
+        radius,
+        ..
+    } = *relative;
     let (approach, miss) = (-position.dot(velocity), position.cross(velocity));
     // b² − (v·v)c, in a form that does not cancel for distant pairs.
     let discriminant = velocity.length_squared() * radius * radius - miss * miss;
@@ -124,19 +138,35 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// The first time that the gap closes and `accept` agrees. `probe` is given the path from the time in question,
     /// and the time left in the window.
-    fn walk(&mut self, path: &Path, probe: impl Fn(&Path, f64) -> Probe, accept: impl Fn(&Path) -> bool) -> f64 {
+    fn walk(
+        &mut self,
+        path: &Path,
+        probe: impl Fn(&Path, f64) -> Probe,
+        accept: impl Fn(&Path) -> bool,
+    ) -> f64 {
         const MAX_STEPS: u32 = 1 << 24;
         let start = self.start.max(path.since);
         // Steps count from the window's start, where small ones are not lost to rounding.
-        let local = Path { since: 0.0, ..path.from(start) };
+        let local = Path {
+            since: 0.0,
+            ..path.from(start)
+        };
         let (mut elapsed, mut is_inside) = (0.0, self.lets_through);
         for _ in 0..MAX_STEPS {
             if start + elapsed > self.limit.min(self.end) {
                 return f64::INFINITY;
             }
             *self.steps += 1;
-            let here = Path { since: start + elapsed, ..local.from(elapsed) };
-            let Probe { gap, rate, press, escape } = probe(&here, self.end - here.since);
+            let here = Path {
+                since: start + elapsed,
+                ..local.from(elapsed)
+            };
+            let Probe {
+                gap,
+                rate,
+                press,
+                escape,
+            } = probe(&here, self.end - here.since);
             is_inside |= elapsed == 0.0 && gap < -self.slack;
             is_inside &= gap <= if self.lets_through { APART } else { 0.0 };
             if !is_inside && rate < 0.0 && gap <= if elapsed == 0.0 { CLOSED } else { 0.0 } {
@@ -147,9 +177,8 @@ impl Search<'_> {
             }
             let step = match is_inside {
                 true => escape,
-                false if gap <= 0.0 => {
-                    time_to_close(gap + OVERSHOOT, rate, press).max(time_to_close(OVERSHOOT, 0.0, press))
-                }
+                false if gap <= 0.0 => time_to_close(gap + OVERSHOOT, rate, press)
+                    .max(time_to_close(OVERSHOOT, 0.0, press)),
                 false => time_to_close(gap + OVERSHOOT, rate, press),
             };
             elapsed = (elapsed + step).max(elapsed.next_up());
@@ -162,7 +191,10 @@ impl Search<'_> {
     /// For two balls with unequal accelerations.
     pub fn pair(&mut self, relative: &Path, accept: impl Fn(&Path) -> bool) -> f64 {
         let probe = |here: &Path, left: f64| {
-            let (gap, normal) = (here.position.length() - here.radius, here.position.direction());
+            let (gap, normal) = (
+                here.position.length() - here.radius,
+                here.position.direction(),
+            );
             // The distance to a convex shape is never less than that to its tangent line.
             let press = -normal.dot(here.acceleration);
             Probe {
@@ -184,10 +216,17 @@ impl Search<'_> {
         reach: f64,
         accept: impl Fn(&Path) -> bool,
     ) -> f64 {
-        let spin = if obstacle.sweeps(piece) { obstacle.spin.to_radians() } else { 0.0 };
+        let spin = if obstacle.sweeps(piece) {
+            obstacle.spin.to_radians()
+        } else {
+            0.0
+        };
         let still = (spin == 0.0).then(|| obstacle.turn(0.0));
         let probe = |here: &Path, left: f64| {
-            let (arm, turn) = (here.position - obstacle.position, still.unwrap_or_else(|| obstacle.turn(here.since)));
+            let (arm, turn) = (
+                here.position - obstacle.position,
+                still.unwrap_or_else(|| obstacle.turn(here.since)),
+            );
             let found = piece.gap(arm.unrotate(turn));
             let (gap, normal) = (found.distance - reach, found.normal.rotate(turn));
             let speed = top_speed(here, left);
@@ -198,28 +237,67 @@ impl Search<'_> {
                 false => here.acceleration.length() + spin.abs() * (2.0 * speed + sweep),
             };
             let rate = normal.dot(here.velocity - arm.perp() * spin);
-            Probe { gap, rate, press, escape: (APART - gap.min(0.0)) / (speed + sweep) }
+            Probe {
+                gap,
+                rate,
+                press,
+                escape: (APART - gap.min(0.0)) / (speed + sweep),
+            }
         };
         self.walk(path, probe, accept)
     }
 
     /// For the centre of `path` reaching a circle, from outside (`side` 1) or from inside (`side` −1).
-    pub fn circle(&mut self, path: &Path, centre: Vec2, radius: f64, side: f64, accept: impl Fn(&Path) -> bool) -> f64 {
+    pub fn circle(
+        &mut self,
+        path: &Path,
+        centre: Vec2,
+        radius: f64,
+        side: f64,
+        accept: impl Fn(&Path) -> bool,
+    ) -> f64 {
         let opening = if self.lets_through { APART } else { OVERSHOOT };
         let probe = |here: &Path, left: f64| {
             // side·(|x|² − R²) / 2R is a quartic in time, and equals the gap near the circle.
-            let Path { velocity: v, acceleration: a, .. } = *here;
+            let Path {
+                velocity: v,
+                acceleration: a,
+                ..
+            } = *here;
             let (x, scale) = (here.position - centre, side / radius);
-            let (gap, rate) = (0.5 * scale * (x.length_squared() - radius * radius), scale * x.dot(v));
-            let (bend, cubic, quartic) = (scale * (v.dot(v) + x.dot(a)), scale * v.dot(a), 0.25 * scale * a.dot(a));
+            let (gap, rate) = (
+                0.5 * scale * (x.length_squared() - radius * radius),
+                scale * x.dot(v),
+            );
+            let (bend, cubic, quartic) = (
+                scale * (v.dot(v) + x.dot(a)),
+                scale * v.dot(a),
+                0.25 * scale * a.dot(a),
+            );
             // The higher terms can add this much to the bend, over the step that the bend alone would allow.
             let bound = |sign: f64| {
-                let first = time_to_close((sign * gap).max(0.0) + 2.0 * opening, sign * rate, -sign * bend).min(left);
-                -sign * bend + (-sign * cubic).max(0.0) * first + (-sign * quartic).max(0.0) * first * first
+                let first = time_to_close(
+                    (sign * gap).max(0.0) + 2.0 * opening,
+                    sign * rate,
+                    -sign * bend,
+                )
+                .min(left);
+                -sign * bend
+                    + (-sign * cubic).max(0.0) * first
+                    + (-sign * quartic).max(0.0) * first * first
             };
 
-            let escape = if gap <= opening { time_to_close(2.0 * opening - gap, -rate, bound(-1.0)) } else { 0.0 };
-            Probe { gap, rate, press: bound(1.0), escape }
+            let escape = if gap <= opening {
+                time_to_close(2.0 * opening - gap, -rate, bound(-1.0))
+            } else {
+                0.0
+            };
+            Probe {
+                gap,
+                rate,
+                press: bound(1.0),
+                escape,
+            }
         };
         self.walk(path, probe, accept)
     }

@@ -22,11 +22,20 @@ impl Exact<'_> {
             let (rate, press) = (path.velocity.dot(inward), -path.acceleration.dot(inward));
             if arena.walls[side as usize].is_some() {
                 let time = path.since + time_to_close(depth - path.radius, rate, press);
-                next = next.min(Event::new(time.max(self.now), Kind::Wall, ball, side as usize));
+                next = next.min(Event::new(
+                    time.max(self.now),
+                    Kind::Wall,
+                    ball,
+                    side as usize,
+                ));
             } else {
                 let time = path.since + time_to_cross(depth + path.radius, rate, press);
                 let exit = Event::new(time, Kind::LeavesCanvas, ball, side as usize);
-                next = if exit > self.handled { next.min(exit) } else { next };
+                next = if exit > self.handled {
+                    next.min(exit)
+                } else {
+                    next
+                };
             }
         }
         self.balls[ball].next = next;
@@ -45,14 +54,20 @@ impl Exact<'_> {
 
     fn schedule(&mut self, ball: usize) {
         let (time, side) = self.grid.next_crossing(ball, &self.paths[ball], self.now);
-        self.queue.set(ball, self.balls[ball].next.min(Event::new(time, Kind::Crossing, ball, side as usize)));
+        self.queue.set(
+            ball,
+            self.balls[ball]
+                .next
+                .min(Event::new(time, Kind::Crossing, ball, side as usize)),
+        );
     }
 
     /// The window that holds the present.
     fn window(&self) -> (f64, f64) {
         let length = WINDOW * self.scene.clock.second;
         let mut index = (self.now / length).floor();
-        index += f64::from((index + 1.0) * length <= self.now) - f64::from(index * length > self.now);
+        index +=
+            f64::from((index + 1.0) * length <= self.now) - f64::from(index * length > self.now);
         (index * length, (index + 1.0) * length)
     }
 
@@ -60,7 +75,8 @@ impl Exact<'_> {
         let (path, slack) = (self.paths[ball], self.contact_depth());
         let mut neighbours = std::mem::take(&mut self.neighbours);
         neighbours.clear();
-        self.grid.neighbours(ball, path.radius, crossed, &mut neighbours);
+        self.grid
+            .neighbours(ball, path.radius, crossed, &mut neighbours);
         self.effort += neighbours.len() as u64;
         let mut limit = self.balls[ball].next.time();
         for other in neighbours.iter().map(|&other| other as usize) {
@@ -94,7 +110,9 @@ impl Exact<'_> {
     #[inline(never)]
     fn search_curved_pair(&mut self, ball: usize, other: usize, relative: &Path) -> f64 {
         let ((start, end), mut steps) = (self.window(), 0);
-        let next = self.balls[ball].next.min(Event::new(end, Kind::Recheck, ball, 0));
+        let next = self.balls[ball]
+            .next
+            .min(Event::new(end, Kind::Recheck, ball, 0));
         let mut search = Search {
             start,
             end,
@@ -103,7 +121,9 @@ impl Exact<'_> {
             lets_through: false,
             steps: &mut steps,
         };
-        let time = search.pair(relative, |at| self.pair_event(ball, other, at.since) != Event::NEVER);
+        let time = search.pair(relative, |at| {
+            self.pair_event(ball, other, at.since) != Event::NEVER
+        });
         self.balls[ball].next = next;
         self.effort = self.effort.saturating_add(steps * LOOKS_PER_STEP);
         time
@@ -113,44 +133,85 @@ impl Exact<'_> {
     fn search_obstacles(&mut self, ball: usize) {
         let (arena, here) = (&self.scene.arena, self.paths[ball].from(self.now));
         let ((start, end), mut steps) = (self.window(), 0);
-        let range = (arena.size.x * arena.size.y / arena.pieces.len() as f64).sqrt().max(4.0 * here.radius);
+        let range = (arena.size.x * arena.size.y / arena.pieces.len() as f64)
+            .sqrt()
+            .max(4.0 * here.radius);
         let pull = here.acceleration.length();
-        let horizon = end.min((self.now + time_to_close(range, -here.velocity.length(), pull)).max(self.now.next_up()));
-        let mut next = self.balls[ball].next.min(Event::new(horizon, Kind::Recheck, ball, 0));
+        let horizon = end.min(
+            (self.now + time_to_close(range, -here.velocity.length(), pull))
+                .max(self.now.next_up()),
+        );
+        let mut next = self.balls[ball]
+            .next
+            .min(Event::new(horizon, Kind::Recheck, ball, 0));
         let duration = next.time() - self.now;
         let sag = pull * duration * duration / 8.0;
-        let swept =
-            Rect::of([here.position, here.position_at(next.time())]).grown(here.radius + sag + 100.0 * TOUCHING);
+        let swept = Rect::of([here.position, here.position_at(next.time())])
+            .grown(here.radius + sag + 100.0 * TOUCHING);
         let (slack, through) = (self.contact_depth(), self.origins[ball].through);
         arena.pieces_near(swept, |index| {
             let (owner, piece) = arena.pieces[index];
             if self.is_removed[owner] {
                 return;
             }
-            let lets_through = through
-                .is_some_and(|(piece, until)| piece as usize == index && start.max(self.paths[ball].since) <= until);
-            let mut search = Search { start, end, limit: next.time(), slack, lets_through, steps: &mut steps };
-            next = next.min(self.search_piece(&mut search, ball, &arena.obstacles[owner], piece, index));
+            let lets_through = through.is_some_and(|(piece, until)| {
+                piece as usize == index && start.max(self.paths[ball].since) <= until
+            });
+            let mut search = Search {
+                start,
+                end,
+                limit: next.time(),
+                slack,
+                lets_through,
+                steps: &mut steps,
+            };
+            next = next.min(self.search_piece(
+                &mut search,
+                ball,
+                &arena.obstacles[owner],
+                piece,
+                index,
+            ));
         });
         self.balls[ball].next = next;
         self.effort = self.effort.saturating_add(steps * LOOKS_PER_STEP);
     }
 
-    fn search_piece(&self, search: &mut Search, ball: usize, obstacle: &Obstacle, piece: Piece, index: usize) -> Event {
+    fn search_piece(
+        &self,
+        search: &mut Search,
+        ball: usize,
+        obstacle: &Obstacle,
+        piece: Piece,
+        index: usize,
+    ) -> Event {
         /// A ball that exactly fills a ring is given this much room, px.
         const LEAST_ROOM: f64 = 1e-3;
         let path = &self.paths[ball];
-        let (reach, kind) =
-            (path.radius + obstacle.half_width, if obstacle.passes { Kind::PassingPiece } else { Kind::Piece });
-        let is_new = |kind, at: &Path| kind == Kind::Piece || Event::new(at.since, kind, ball, index) > self.handled;
+        let (reach, kind) = (
+            path.radius + obstacle.half_width,
+            if obstacle.passes {
+                Kind::PassingPiece
+            } else {
+                Kind::Piece
+            },
+        );
+        let is_new = |kind, at: &Path| {
+            kind == Kind::Piece || Event::new(at.since, kind, ball, index) > self.handled
+        };
         let touch = match piece {
-            Piece::Segment(..) => search.segment(path, obstacle, piece, reach, |at| is_new(kind, at)),
+            Piece::Segment(..) => {
+                search.segment(path, obstacle, piece, reach, |at| is_new(kind, at))
+            }
             Piece::Arc { radius, tip } => {
                 let accept = |at: &Path| {
-                    Piece::faces_arc((at.position - obstacle.position).unrotate(obstacle.turn(at.since)), tip)
-                        && is_new(kind, at)
+                    Piece::faces_arc(
+                        (at.position - obstacle.position).unrotate(obstacle.turn(at.since)),
+                        tip,
+                    ) && is_new(kind, at)
                 };
-                let inner = (radius - reach >= -TOUCHING).then(|| ((radius - reach).max(LEAST_ROOM), -1.0));
+                let inner =
+                    (radius - reach >= -TOUCHING).then(|| ((radius - reach).max(LEAST_ROOM), -1.0));
                 let faces = inner.into_iter().chain([(radius + reach, 1.0)]);
                 faces.fold(f64::INFINITY, |first, (radius, side)| {
                     first.min(search.circle(path, obstacle.position, radius, side, accept))
@@ -161,9 +222,14 @@ impl Exact<'_> {
         if !(self.watch.enclosures && obstacle.encloses) {
             return touch;
         }
-        let (kind, is_ring) = (Kind::LeavesEnclosure, matches!(obstacle.pieces[0], Piece::Arc { .. }));
+        let (kind, is_ring) = (
+            Kind::LeavesEnclosure,
+            matches!(obstacle.pieces[0], Piece::Arc { .. }),
+        );
         let exit = match piece {
-            Piece::Arc { radius, .. } => search.circle(path, obstacle.position, radius, -1.0, |at| is_new(kind, at)),
+            Piece::Arc { radius, .. } => {
+                search.circle(path, obstacle.position, radius, -1.0, |at| is_new(kind, at))
+            }
             Piece::Segment(..) if is_ring => f64::INFINITY,
             Piece::Segment(..) => search.segment(path, obstacle, piece, TOUCHING / 10.0, |at| {
                 is_new(kind, at) && obstacle.surrounds(at.position, at.since)

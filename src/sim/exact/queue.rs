@@ -37,7 +37,10 @@ impl Event {
     }
 
     pub fn pair(time: f64, kind: Kind, owner: usize, partner: usize) -> Event {
-        Event(Event::new(time, kind, owner.min(partner), owner.max(partner)).0 | u128::from(owner > partner))
+        Event(
+            Event::new(time, kind, owner.min(partner), owner.max(partner)).0
+                | u128::from(owner > partner),
+        )
     }
 
     /// The later of a pair's two copies of this event.
@@ -51,14 +54,30 @@ impl Event {
 
     pub fn kind(self) -> Kind {
         use Kind::*;
-        [Crossing, Recheck, Pair, Wall, Piece, PassingPair, PassingPiece, LeavesEnclosure, LeavesCanvas]
-            [(self.0 >> 57) as usize & 127]
+        [
+            Crossing,
+            Recheck,
+            Pair,
+            Wall,
+            Piece,
+            PassingPair,
+            PassingPiece,
+            LeavesEnclosure,
+            LeavesCanvas,
+        ][(self.0 >> 57) as usize & 127]
     }
 
     /// The ball whose event it is, and the other ball, side or piece.
     pub fn parties(self) -> (usize, usize) {
-        let (first, second) = ((self.0 >> 29 & Self::INDEX) as usize, (self.0 >> 1 & Self::INDEX) as usize);
-        if self.0 & 1 == 0 { (first, second) } else { (second, first) }
+        let (first, second) = (
+            (self.0 >> 29 & Self::INDEX) as usize,
+            (self.0 >> 1 & Self::INDEX) as usize,
+        );
+        if self.0 & 1 == 0 {
+            (first, second)
+        } else {
+            (second, first)
+        }
     }
 }
 
@@ -75,9 +94,15 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(capacity: usize) -> Queue {
-        let sizes =
-            std::iter::successors(Some(capacity.div_ceil(4).max(1)), |&size| (size > 1).then(|| size.div_ceil(4)));
-        Queue { rounds: sizes.map(|size| vec![Heat([Event::NEVER; 4]); size]).collect(), first: Event::NEVER }
+        let sizes = std::iter::successors(Some(capacity.div_ceil(4).max(1)), |&size| {
+            (size > 1).then(|| size.div_ceil(4))
+        });
+        Queue {
+            rounds: sizes
+                .map(|size| vec![Heat([Event::NEVER; 4]); size])
+                .collect(),
+            first: Event::NEVER,
+        }
     }
 
     pub fn capacity(&self) -> usize {
@@ -108,7 +133,10 @@ impl Queue {
             }
             let rivals = [1, 2, 3].map(|offset| heat[(place + offset) % 4].0);
             heat[place % 4] = winner;
-            (place, winner) = (place / 4, Event(winner.0.min(rivals[0].min(rivals[1]).min(rivals[2]))));
+            (place, winner) = (
+                place / 4,
+                Event(winner.0.min(rivals[0].min(rivals[1]).min(rivals[2]))),
+            );
         }
         self.first = winner;
     }

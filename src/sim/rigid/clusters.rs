@@ -49,7 +49,11 @@ impl Clusters {
                 Other::Obstacle(_) | Other::Wall(_) => Scenery::Fixed,
             };
             let so_far = &mut scenery[leaders[push.slot]];
-            *so_far = if [Scenery::None, touched].contains(so_far) { touched } else { Scenery::Mixed };
+            *so_far = if [Scenery::None, touched].contains(so_far) {
+                touched
+            } else {
+                Scenery::Mixed
+            };
         }
         Clusters { leaders, scenery }
     }
@@ -78,8 +82,11 @@ impl Rigid<'_> {
     ///
     /// A turning obstacle does work, so there the energy is that in its own frame (Jacobi's integral).
     pub(super) fn balance_energy(&mut self, pushes: &[Push], clusters: &Clusters) {
-        let (arena, step, mut accounts) =
-            (&self.scene.arena, self.time(1.0), vec![Account::default(); self.bodies.len()]);
+        let (arena, step, mut accounts) = (
+            &self.scene.arena,
+            self.time(1.0),
+            vec![Account::default(); self.bodies.len()],
+        );
         for push in pushes {
             let account = &mut accounts[clusters.leaders[push.slot]];
             let surface = match push.other {
@@ -89,41 +96,59 @@ impl Rigid<'_> {
             };
             let Tracked { body, before, .. } = &self.bodies[push.slot];
             account.has_pushed = true;
-            account.is_lossy |= surface.is_some_and(|surface| surface.restitution < 1.0 || surface.friction > 0.0)
+            account.is_lossy |= surface
+                .is_some_and(|surface| surface.restitution < 1.0 || surface.friction > 0.0)
                 || before.velocity.length() < 2.0 * resting_speed(body.acceleration.length(), step);
         }
         // The velocity and spin of the cluster's frame, where a body is.
         let frame = |slot: usize, motion: &Motion| match clusters.scenery(slot) {
-            Scenery::Turning(index) => {
-                (arena.obstacles[index].velocity_at(motion.position), arena.obstacles[index].spin)
-            }
+            Scenery::Turning(index) => (
+                arena.obstacles[index].velocity_at(motion.position),
+                arena.obstacles[index].spin,
+            ),
             _ => (Vec2::ZERO, 0.0),
         };
-        for (slot, Tracked { body, before, after, .. }) in self.live() {
+        for (
+            slot,
+            Tracked {
+                body,
+                before,
+                after,
+                ..
+            },
+        ) in self.live()
+        {
             let account = &mut accounts[clusters.leaders[slot]];
-            let [(energy_before, carried_before), (energy, carried)] = [before, after].map(|motion| {
-                let (velocity, spin) = frame(slot, motion);
-                (
-                    body.kinetic_energy(&Motion {
-                        velocity: motion.velocity - velocity,
-                        spin: motion.spin - spin,
-                        ..*motion
-                    }),
-                    velocity,
-                )
-            });
-            let travel = after.position - before.position - (carried + carried_before) * (step / 2.0);
+            let [(energy_before, carried_before), (energy, carried)] =
+                [before, after].map(|motion| {
+                    let (velocity, spin) = frame(slot, motion);
+                    (
+                        body.kinetic_energy(&Motion {
+                            velocity: motion.velocity - velocity,
+                            spin: motion.spin - spin,
+                            ..*motion
+                        }),
+                        velocity,
+                    )
+                });
+            let travel =
+                after.position - before.position - (carried + carried_before) * (step / 2.0);
             let centrifugal = (carried.length_squared() - carried_before.length_squared()) / 2.0;
             account.mass += body.mass;
             account.momentum += after.velocity * body.mass;
             account.found += energy;
-            account.allowed += energy_before + body.mass * (body.acceleration.dot(travel) + centrifugal);
+            account.allowed +=
+                energy_before + body.mass * (body.acceleration.dot(travel) + centrifugal);
             account.is_lossy |= body.restitution < 1.0 || body.friction > 0.0 || body.drag > 0.0;
         }
         for (slot, tracked) in self.bodies.iter_mut().enumerate() {
             let (account, scenery) = (accounts[clusters.leaders[slot]], clusters.scenery(slot));
             // A free cluster keeps its momentum, so only the motion within it is scaled.
-            let drift = if scenery == Scenery::None { account.momentum / account.mass } else { Vec2::ZERO };
+            let drift = if scenery == Scenery::None {
+                account.momentum / account.mass
+            } else {
+                Vec2::ZERO
+            };
             let carried = account.mass * drift.length_squared() / 2.0;
             let share = ((account.allowed - carried) / (account.found - carried)).sqrt();
             let is_off = match scenery {

@@ -32,14 +32,21 @@ impl Touches {
 
 impl Rigid<'_> {
     pub(super) fn solid_contacts(&mut self) -> Vec<Contact> {
-        let is_lively = self.live().any(|(_, tracked)| tracked.body.restitution > LIVELY);
-        if !self.watch.hits && !is_lively && !self.engine.has_turning_obstacles() && !self.engine.has_rings() {
+        let is_lively = self
+            .live()
+            .any(|(_, tracked)| tracked.body.restitution > LIVELY);
+        if !self.watch.hits
+            && !is_lively
+            && !self.engine.has_turning_obstacles()
+            && !self.engine.has_rings()
+        {
             return Vec::new();
         }
         let all: Vec<Push> = self.engine.pushes().collect();
         let by_pair = || all.chunk_by(|a, b| (a.slot, a.other) == (b.slot, b.other));
-        let pushes: Vec<Push> =
-            by_pair().filter_map(|pair| pair.iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap))).collect();
+        let pushes: Vec<Push> = by_pair()
+            .filter_map(|pair| pair.iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap)))
+            .collect();
         let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scene.arena.obstacles);
         self.follow_turning(&pushes, &clusters);
         pushes.iter().for_each(|push| self.keep_rolling(push));
@@ -50,11 +57,16 @@ impl Rigid<'_> {
             return Vec::new();
         }
         let key = |push: &Push| {
-            let other = if let Other::Body(slot) = push.other { Other::Body(self.bodies[slot].id) } else { push.other };
+            let other = if let Other::Body(slot) = push.other {
+                Other::Body(self.bodies[slot].id)
+            } else {
+                push.other
+            };
             (self.bodies[push.slot].id, other, push.segment)
         };
         // Segments that meet at a corner, and the chords of a ring, can each report the one contact.
-        let is_same = |a: &Push, b: &Push| a.segment == b.segment || a.normal.dot(b.normal) > 0.9999;
+        let is_same =
+            |a: &Push, b: &Push| a.segment == b.segment || a.normal.dot(b.normal) > 0.9999;
         let mut hits = Vec::new();
         for pair in by_pair() {
             for (index, push) in pair.iter().enumerate() {
@@ -73,21 +85,46 @@ impl Rigid<'_> {
 
     /// The closing speed that a step along the inside of a ring gives by itself; 0 for any other contact.
     fn rolling(&self, push: &Push) -> f64 {
-        let Other::Obstacle(index) = push.other else { return 0.0 };
-        let (ring, before) = (&self.scene.arena.obstacles[index], &self.bodies[push.slot].before);
-        let (arm, along) = (before.position - ring.position, before.velocity.cross(push.normal));
-        let is_inside = matches!(ring.pieces[0], Piece::Arc { .. }) && -arm.dot(push.normal) > 0.9 * arm.length();
-        if is_inside { along * along / arm.length() * self.time(1.0) } else { 0.0 }
+        let Other::Obstacle(index) = push.other else {
+            return 0.0;
+        };
+        let (ring, before) = (
+            &self.scene.arena.obstacles[index],
+            &self.bodies[push.slot].before,
+        );
+        let (arm, along) = (
+            before.position - ring.position,
+            before.velocity.cross(push.normal),
+        );
+        let is_inside = matches!(ring.pieces[0], Piece::Arc { .. })
+            && -arm.dot(push.normal) > 0.9 * arm.length();
+        if is_inside {
+            along * along / arm.length() * self.time(1.0)
+        } else {
+            0.0
+        }
     }
 
     /// Each step stops that closing, where the true ring would turn it. So its energy is given back.
     fn keep_rolling(&mut self, push: &Push) {
         let (rolling, tracked) = (self.rolling(push), &mut self.bodies[push.slot]);
-        let Tracked { handle: Some(handle), before, after, .. } = tracked else { return };
+        let Tracked {
+            handle: Some(handle),
+            before,
+            after,
+            ..
+        } = tracked
+        else {
+            return;
+        };
         let is_fixed = matches!(push.other, Other::Obstacle(index) if self.scene.arena.obstacles[index].spin == 0.0);
         let (closing, speed) = (-before.velocity.dot(push.normal), after.velocity.length());
         let lost = closing.min(rolling);
-        if is_fixed && lost > 0.0 && lost < speed / 2.0 && after.velocity.dot(push.normal) < lost / 2.0 {
+        if is_fixed
+            && lost > 0.0
+            && lost < speed / 2.0
+            && after.velocity.dot(push.normal) < lost / 2.0
+        {
             after.velocity = after.velocity * ((speed * speed + lost * lost).sqrt() / speed);
             self.engine.set_velocity(*handle, after);
         }
@@ -98,22 +135,31 @@ impl Rigid<'_> {
         let velocity_at = |tracked: &Tracked| match tracked.body.half_size {
             Some(_) => {
                 tracked.before.velocity
-                    + (push.point - tracked.after.position).perp() * tracked.before.spin.to_radians()
+                    + (push.point - tracked.after.position).perp()
+                        * tracked.before.spin.to_radians()
             }
             None => tracked.before.velocity,
         };
         let tracked = &self.bodies[push.slot];
-        let (mut acceleration, mut first_step) = (tracked.body.acceleration.length(), tracked.first_step);
+        let (mut acceleration, mut first_step) =
+            (tracked.body.acceleration.length(), tracked.first_step);
         let mut relative = velocity_at(tracked);
         match push.other {
             Other::Body(slot) => {
                 let other = &self.bodies[slot];
                 relative -= velocity_at(other);
-                (acceleration, first_step) = (acceleration.max(other.body.acceleration.length()), other.first_step);
+                (acceleration, first_step) = (
+                    acceleration.max(other.body.acceleration.length()),
+                    other.first_step,
+                );
             }
             Other::Obstacle(index) => {
                 // Along the normal, the surface moves as it would at a ball's centre. Its point may be a chord's end.
-                let point = if tracked.body.half_size.is_some() { push.point } else { tracked.before.position };
+                let point = if tracked.body.half_size.is_some() {
+                    push.point
+                } else {
+                    tracked.before.position
+                };
                 relative -= self.scene.arena.obstacles[index].velocity_at(point);
             }
             Other::Wall(_) => {}
@@ -123,23 +169,42 @@ impl Rigid<'_> {
         // Rapier turns the point of contact with a ball, so one that spins fast loses touch, and falls for a few steps.
         let spin = tracked.before.spin.to_radians();
         let wobble = (tracked.body.radius * spin * spin / 2.0).min(3.0 * acceleration) * step;
-        let least =
-            resting_speed(acceleration, step).max(1e-6 / step) + 2.0 * ROLLING_MARGIN * self.rolling(push) + wobble;
+        let least = resting_speed(acceleration, step).max(1e-6 / step)
+            + 2.0 * ROLLING_MARGIN * self.rolling(push)
+            + wobble;
         if closing <= least || is_from_birth {
             return None;
         }
         let time = self.time_within((push.gap / (closing * step)).clamp(0.0, 0.999));
-        Some(Contact { time, kind: Trigger::Hit, slot: push.slot, other: push.other, speed: closing })
+        Some(Contact {
+            time,
+            kind: Trigger::Hit,
+            slot: push.slot,
+            other: push.other,
+            speed: closing,
+        })
     }
 
     /// Holds what turning obstacles have pushed to `max_speed`, and lets through what they pinch.
     fn follow_turning(&mut self, pushes: &[Push], clusters: &Clusters) {
-        let (step, now, obstacles) = (self.time(1.0), self.time_within(1.0), &self.scene.arena.obstacles);
+        let (step, now, obstacles) = (
+            self.time(1.0),
+            self.time_within(1.0),
+            &self.scene.arena.obstacles,
+        );
         let mut squeezes = BTreeMap::new();
         for push in pushes {
-            let (Other::Obstacle(index), tracked) = (push.other, &mut self.bodies[push.slot]) else { continue };
-            let Some(handle) = tracked.handle.filter(|_| obstacles[index].spin != 0.0) else { continue };
-            let allowed = tracked.after.velocity.capped(self.scene.max_speed.max(tracked.before.velocity.length()));
+            let (Other::Obstacle(index), tracked) = (push.other, &mut self.bodies[push.slot])
+            else {
+                continue;
+            };
+            let Some(handle) = tracked.handle.filter(|_| obstacles[index].spin != 0.0) else {
+                continue;
+            };
+            let allowed = tracked
+                .after
+                .velocity
+                .capped(self.scene.max_speed.max(tracked.before.velocity.length()));
             if allowed != tracked.after.velocity {
                 tracked.after.velocity = allowed;
                 self.engine.set_velocity(handle, &tracked.after);
@@ -151,12 +216,17 @@ impl Rigid<'_> {
             };
             squeezes.insert((tracked.id, index), (push.gap, steps));
             let resists = |other: &Push| match other.other {
-                _ if other.slot == push.slot => other.other != push.other && other.normal.dot(push.normal) < -0.5,
+                _ if other.slot == push.slot => {
+                    other.other != push.other && other.normal.dot(push.normal) < -0.5
+                }
                 who => who == Other::Body(push.slot) && other.normal.dot(push.normal) > 0.5,
             };
             let is_deep = steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * tracked.body.core();
             // Loose bodies alone can only press it: a pinch needs something behind them that does not give.
-            if is_deep && clusters.scenery(push.slot) == Scenery::Mixed && pushes.iter().any(resists) {
+            if is_deep
+                && clusters.scenery(push.slot) == Scenery::Mixed
+                && pushes.iter().any(resists)
+            {
                 self.engine.let_through(handle, index, true);
                 self.touches.through.push((tracked.id, index));
                 self.first_pinch.get_or_insert((tracked.id, index, now));
@@ -164,10 +234,24 @@ impl Rigid<'_> {
         }
         self.touches.squeezes = squeezes;
         self.touches.through.retain(|&(id, index)| {
-            let tracked = self.bodies.binary_search_by_key(&id, |tracked| tracked.id).map(|slot| &self.bodies[slot]);
-            let Ok(Tracked { handle: Some(handle), after, body, .. }) = tracked else { return false };
+            let tracked = self
+                .bodies
+                .binary_search_by_key(&id, |tracked| tracked.id)
+                .map(|slot| &self.bodies[slot]);
+            let Ok(Tracked {
+                handle: Some(handle),
+                after,
+                body,
+                ..
+            }) = tracked
+            else {
+                return false;
+            };
             let gap = |centre: Vec2, &piece| obstacles[index].gap(piece, centre, now).distance;
-            let overlaps = obstacles[index].pieces.iter().any(|piece| gap(after.position, piece) < body.reach());
+            let overlaps = obstacles[index]
+                .pieces
+                .iter()
+                .any(|piece| gap(after.position, piece) < body.reach());
             self.engine.let_through(*handle, index, overlaps);
             overlaps
         });

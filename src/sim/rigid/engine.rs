@@ -49,19 +49,28 @@ pub struct Push {
 
 /// The speed under which a contact is resting, in the units of `acceleration` and `step`.
 pub fn resting_speed(acceleration: f64, step: f64) -> f64 {
-    (acceleration * RESTING_DROP).sqrt().max(2.0 * acceleration * step)
+    (acceleration * RESTING_DROP)
+        .sqrt()
+        .max(2.0 * acceleration * step)
 }
 
 /// The steady acceleration that gives a free body its true velocity at the end of the next step.
 fn free_acceleration(body: &Body, velocity: Vec2, second: f64) -> Vec2 {
     let decay = body.drag * second / RATE;
-    let share = if decay > 0.0 { -libm::expm1(-decay) / decay } else { 1.0 };
+    let share = if decay > 0.0 {
+        -libm::expm1(-decay) / decay
+    } else {
+        1.0
+    };
     (body.acceleration - velocity * body.drag) * share
 }
 
 impl Engine {
     pub fn new(scene: &Scene) -> Engine {
-        let later = scene.groups.iter().filter_map(|group| Some(group.template.as_ref()?.body(0).core()));
+        let later = scene
+            .groups
+            .iter()
+            .filter_map(|group| Some(group.template.as_ref()?.body(0).core()));
         let mut radii: Vec<f64> = scene.bodies.iter().map(Body::core).chain(later).collect();
         radii.sort_unstable_by(f64::total_cmp);
         let typical_radius = radii.get(radii.len() / 10).copied().unwrap_or(20.0);
@@ -89,9 +98,17 @@ impl Engine {
         for (&side, surface) in Side::ALL.iter().zip(scene.arena.walls) {
             let Some(surface) = surface else { continue };
             let on_wall = side.inward() * -scene.arena.depth(side, Vec2::ZERO);
-            let wall = scenery(SharedShape::halfspace(vector(side.inward())), surface).translation(vector(on_wall));
+            let wall = scenery(SharedShape::halfspace(vector(side.inward())), surface)
+                .translation(vector(on_wall));
             let collider = engine.world.insert_collider(wall, None);
-            engine.hooks.register(collider, Owner { who: Other::Wall(side), resting_speed: 0.0, ring: None });
+            engine.hooks.register(
+                collider,
+                Owner {
+                    who: Other::Wall(side),
+                    resting_speed: 0.0,
+                    ring: None,
+                },
+            );
         }
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
             let collider = (!obstacle.passes).then(|| engine.add_obstacle(index, obstacle));
@@ -101,22 +118,43 @@ impl Engine {
     }
 
     fn add_obstacle(&mut self, index: usize, obstacle: &Obstacle) -> ColliderHandle {
-        let (collider, pose) = (scenery(shape_of(obstacle), obstacle.surface), pose(obstacle.position, obstacle.angle));
+        let (collider, pose) = (
+            scenery(shape_of(obstacle), obstacle.surface),
+            pose(obstacle.position, obstacle.angle),
+        );
         let ring = match obstacle.pieces[0] {
-            Piece::Arc { radius, tip } => Some((tip, arc_directions(tip, radius, RING_ERROR)[1].dot(tip))),
+            Piece::Arc { radius, tip } => {
+                Some((tip, arc_directions(tip, radius, RING_ERROR)[1].dot(tip)))
+            }
             Piece::Segment(..) => None,
         };
-        let hooks = if ring.is_some() { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
-        let collider = if obstacle.spin == 0.0 {
-            self.world.insert_collider(collider.position(pose).active_hooks(hooks), None)
+        let hooks = if ring.is_some() {
+            ActiveHooks::MODIFY_SOLVER_CONTACTS
         } else {
-            let body = RigidBodyBuilder::kinematic_position_based().pose(pose).can_sleep(false);
-            let (body, collider) =
-                self.world.insert(body, collider.active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS));
+            ActiveHooks::empty()
+        };
+        let collider = if obstacle.spin == 0.0 {
+            self.world
+                .insert_collider(collider.position(pose).active_hooks(hooks), None)
+        } else {
+            let body = RigidBodyBuilder::kinematic_position_based()
+                .pose(pose)
+                .can_sleep(false);
+            let (body, collider) = self.world.insert(
+                body,
+                collider.active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS),
+            );
             self.turning.push((index, body));
             collider
         };
-        self.hooks.register(collider, Owner { who: Other::Obstacle(index), resting_speed: 0.0, ring });
+        self.hooks.register(
+            collider,
+            Owner {
+                who: Other::Obstacle(index),
+                resting_speed: 0.0,
+                ring,
+            },
+        );
         collider
     }
 
@@ -136,13 +174,25 @@ impl Engine {
         }
         // Contacts with hooks are worked out afresh in every step, so the balls of a dull heap go without.
         let needs_hooks = body.restitution > if body.half_size.is_some() { 0.0 } else { DULL };
-        let groups = if body.passes { (PASSING, SCENERY) } else { (SOLID, SCENERY | SOLID) };
+        let groups = if body.passes {
+            (PASSING, SCENERY)
+        } else {
+            (SOLID, SCENERY | SOLID)
+        };
         let collider = with_surface(body_shape(body), body.restitution, body.friction, groups)
-            .active_hooks(if needs_hooks { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() });
+            .active_hooks(if needs_hooks {
+                ActiveHooks::MODIFY_SOLVER_CONTACTS
+            } else {
+                ActiveHooks::empty()
+            });
         let (handle, collider) = self.world.insert(rigid, collider);
         self.hooks.register(
             collider,
-            Owner { who: Other::Body(slot), resting_speed: resting_speed(pull, 1.0 / RATE), ring: None },
+            Owner {
+                who: Other::Body(slot),
+                resting_speed: resting_speed(pull, 1.0 / RATE),
+                ring: None,
+            },
         );
         self.update(handle, body, body.start);
         handle
@@ -166,7 +216,8 @@ impl Engine {
         if self.world.bodies[handle].is_sleeping() {
             return;
         }
-        let force = free_acceleration(body, velocity, self.second) * (body.mass * self.second * self.second);
+        let force = free_acceleration(body, velocity, self.second)
+            * (body.mass * self.second * self.second);
         self.world.bodies[handle].reset_forces(false);
         self.world.bodies[handle].add_force(vector(force), false);
     }
@@ -177,12 +228,20 @@ impl Engine {
     }
 
     pub fn keep_awake(&mut self, handle: Handle) {
-        self.world.bodies[handle].activation_mut().time_since_can_sleep = 0.0;
+        self.world.bodies[handle]
+            .activation_mut()
+            .time_since_can_sleep = 0.0;
     }
 
     pub fn renumber(&mut self, handle: Handle, slot: usize) {
         let collider = self.collider(handle);
-        self.hooks.register(collider, Owner { who: Other::Body(slot), ..self.hooks.owner(collider) });
+        self.hooks.register(
+            collider,
+            Owner {
+                who: Other::Body(slot),
+                ..self.hooks.owner(collider)
+            },
+        );
     }
 
     pub fn remove(&mut self, handle: Handle) {
@@ -199,7 +258,9 @@ impl Engine {
     }
 
     pub fn let_through(&mut self, body: Handle, obstacle: usize, is_let: bool) {
-        let Some(pair) = self.obstacles[obstacle].map(|collider| (index(self.collider(body)), index(collider))) else {
+        let Some(pair) =
+            self.obstacles[obstacle].map(|collider| (index(self.collider(body)), index(collider)))
+        else {
             return;
         };
         match is_let {
@@ -221,9 +282,18 @@ impl Engine {
         // A fast body looks along its path for contacts, so that it meets even other fast bodies at their surface.
         // For the slow bodies of a heap that would double the cost of a step, and the usual margin is enough.
         let margin = self.world.integration_parameters.prediction_distance();
-        let reach = |body: &RigidBody| if body.linvel().length() / RATE > margin / 2.0 { 1e9 } else { 0.0 };
-        let awake =
-            self.world.islands.active_bodies().filter_map(|handle| Some((handle, self.world.bodies.get(handle)?)));
+        let reach = |body: &RigidBody| {
+            if body.linvel().length() / RATE > margin / 2.0 {
+                1e9
+            } else {
+                0.0
+            }
+        };
+        let awake = self
+            .world
+            .islands
+            .active_bodies()
+            .filter_map(|handle| Some((handle, self.world.bodies.get(handle)?)));
         let changes = awake
             .filter(|(_, body)| body.soft_ccd_prediction() != reach(body))
             .map(|(handle, body)| (handle, reach(body)));
@@ -232,8 +302,10 @@ impl Engine {
         }
         for &(index, handle) in &self.turning {
             let obstacle = &scene.arena.obstacles[index];
-            self.world.bodies[handle]
-                .set_next_kinematic_position(pose(obstacle.position, obstacle.angle + obstacle.spin * end));
+            self.world.bodies[handle].set_next_kinematic_position(pose(
+                obstacle.position,
+                obstacle.angle + obstacle.spin * end,
+            ));
         }
         self.world.step_with_events(&self.hooks, &());
     }
@@ -246,7 +318,9 @@ impl Engine {
         let mut after = self.motion(handle, before.angle);
         let step = self.second / RATE;
         let change = free_acceleration(body, before.velocity, self.second) * step;
-        if (after.velocity - before.velocity - change).length_squared() < 1e-12 * change.length_squared() {
+        if (after.velocity - before.velocity - change).length_squared()
+            < 1e-12 * change.length_squared()
+        {
             after.position -= change * (step / (2 * SUBSTEPS) as f64);
             self.world.bodies[handle].set_translation(vector(after.position), false);
         }
@@ -256,7 +330,8 @@ impl Engine {
     /// The angle is counted on from `last_angle`, so that it does not wrap round.
     fn motion(&self, handle: Handle, last_angle: f64) -> Motion {
         let rigid = &self.world.bodies[handle];
-        let turned = vec2(rigid.rotation().re, rigid.rotation().im).unrotate(Vec2::from_degrees(last_angle));
+        let turned =
+            vec2(rigid.rotation().re, rigid.rotation().im).unrotate(Vec2::from_degrees(last_angle));
         Motion {
             position: point(rigid.translation()),
             velocity: point(rigid.linvel()) / self.second,
@@ -271,11 +346,11 @@ impl Engine {
 
     /// For a pair of bodies, `slot` is the lower. The pushes of one body and one obstacle come together.
     pub fn pushes(&self) -> impl Iterator<Item = Push> {
-        let manifolds = self
-            .world
-            .narrow_phase
-            .contact_pairs()
-            .flat_map(|pair| pair.manifolds().iter().map(move |manifold| (pair, manifold)));
+        let manifolds = self.world.narrow_phase.contact_pairs().flat_map(|pair| {
+            pair.manifolds()
+                .iter()
+                .map(move |manifold| (pair, manifold))
+        });
         manifolds.filter_map(|(pair, manifold)| {
             let contact = manifold
                 .points
@@ -283,18 +358,35 @@ impl Engine {
                 .filter(|point| point.data.impulse > 0.0)
                 .min_by(|a, b| a.dist.total_cmp(&b.dist))?;
             let pose = self.world.colliders.get(pair.collider1)?.position();
-            let local = manifold.subshape_pos1().map_or(contact.local_p1, |part| part * contact.local_p1);
-            let (normal, first, second) =
-                (point(manifold.data.normal), self.hooks.owner(pair.collider1), self.hooks.owner(pair.collider2));
+            let local = manifold
+                .subshape_pos1()
+                .map_or(contact.local_p1, |part| part * contact.local_p1);
+            let (normal, first, second) = (
+                point(manifold.data.normal),
+                self.hooks.owner(pair.collider1),
+                self.hooks.owner(pair.collider2),
+            );
             let (slot, other, normal) = match (first.who, second.who) {
-                (Other::Body(first), Other::Body(slot)) if slot < first => (slot, Other::Body(first), normal),
+                (Other::Body(first), Other::Body(slot)) if slot < first => {
+                    (slot, Other::Body(first), normal)
+                }
                 (Other::Body(slot), other) => (slot, other, -normal),
                 (other, Other::Body(slot)) => (slot, other, normal),
                 _ => return None,
             };
-            let segment =
-                if first.ring.or(second.ring).is_some() { 0 } else { manifold.subshape1.max(manifold.subshape2) };
-            Some(Push { slot, other, segment, normal, point: point(pose * local), gap: contact.dist })
+            let segment = if first.ring.or(second.ring).is_some() {
+                0
+            } else {
+                manifold.subshape1.max(manifold.subshape2)
+            };
+            Some(Push {
+                slot,
+                other,
+                segment,
+                normal,
+                point: point(pose * local),
+                gap: contact.dist,
+            })
         })
     }
 
@@ -313,11 +405,17 @@ fn point(from: Vector) -> Vec2 {
 
 fn pose(position: Vec2, degrees: f64) -> Pose {
     let turn = Vec2::from_degrees(degrees);
-    Pose::from_parts(vector(position), Rotation::from_cos_sin_unchecked(turn.x, turn.y))
+    Pose::from_parts(
+        vector(position),
+        Rotation::from_cos_sin_unchecked(turn.x, turn.y),
+    )
 }
 
 fn body_shape(body: &Body) -> SharedShape {
-    body.half_size.map_or_else(|| SharedShape::ball(body.radius), |half| SharedShape::cuboid(half.x, half.y))
+    body.half_size.map_or_else(
+        || SharedShape::ball(body.radius),
+        |half| SharedShape::cuboid(half.x, half.y),
+    )
 }
 
 /// Rapier's default is to average both coefficients.
@@ -332,17 +430,29 @@ fn with_surface(
         .restitution_combine_rule(CoefficientCombineRule::Min)
         .friction(friction)
         .friction_combine_rule(CoefficientCombineRule::Max)
-        .collision_groups(InteractionGroups::all().with_memberships(member).with_filter(meets))
+        .collision_groups(
+            InteractionGroups::all()
+                .with_memberships(member)
+                .with_filter(meets),
+        )
 }
 
 fn scenery(shape: SharedShape, surface: Surface) -> ColliderBuilder {
-    with_surface(shape, surface.restitution, surface.friction, (SCENERY, SOLID | PASSING))
+    with_surface(
+        shape,
+        surface.restitution,
+        surface.friction,
+        (SCENERY, SOLID | PASSING),
+    )
 }
 
 fn shape_of(obstacle: &Obstacle) -> SharedShape {
     let capsule = |start: Vec2, end: Vec2| match start == end {
         true => (pose(start, 0.0), SharedShape::ball(obstacle.half_width)),
-        false => (Pose::IDENTITY, SharedShape::capsule(vector(start), vector(end), obstacle.half_width)),
+        false => (
+            Pose::IDENTITY,
+            SharedShape::capsule(vector(start), vector(end), obstacle.half_width),
+        ),
     };
     let mut parts = Vec::new();
     for &piece in &obstacle.pieces {
@@ -353,7 +463,11 @@ fn shape_of(obstacle: &Obstacle) -> SharedShape {
             Piece::Segment(start, end) => parts.push(capsule(start, end)),
             Piece::Arc { radius, tip } => {
                 let corners = arc_directions(tip, radius, RING_ERROR);
-                parts.extend(corners.windows(2).map(|pair| capsule(pair[0] * radius, pair[1] * radius)));
+                parts.extend(
+                    corners
+                        .windows(2)
+                        .map(|pair| capsule(pair[0] * radius, pair[1] * radius)),
+                );
             }
         }
     }

@@ -14,11 +14,24 @@ impl Rigid<'_> {
     pub(super) fn hold_within_walls(&mut self) {
         let arena = &self.scene.arena;
         for (tracked, side) in self.bodies.iter_mut().filter_map(|tracked| {
-            let is_sunk = |&side: &_| arena.depth(side, tracked.after.position) < tracked.body.core() / 2.0;
-            arena.solid_sides().find(is_sunk).map(|side| (tracked, side))
+            let is_sunk =
+                |&side: &_| arena.depth(side, tracked.after.position) < tracked.body.core() / 2.0;
+            arena
+                .solid_sides()
+                .find(is_sunk)
+                .map(|side| (tracked, side))
         }) {
-            let Tracked { body, after, handle: Some(handle), .. } = tracked else { continue };
-            after.position += side.inward() * (body.core() / 2.0 - arena.depth(side, after.position));
+            let Tracked {
+                body,
+                after,
+                handle: Some(handle),
+                ..
+            } = tracked
+            else {
+                continue;
+            };
+            after.position +=
+                side.inward() * (body.core() / 2.0 - arena.depth(side, after.position));
             self.engine.update(*handle, body, *after);
         }
     }
@@ -28,37 +41,69 @@ impl Rigid<'_> {
         let has_turning = self.engine.has_turning_obstacles();
         for slot in 0..self.bodies.len() {
             let tracked = &self.bodies[slot];
-            let is_fast = (tracked.after.position - tracked.before.position).length() > tracked.body.core() / 2.0;
-            let Some(handle) = tracked.handle.filter(|_| is_fast || has_turning) else { continue };
-            let Some((fraction, index, gap)) = self.first_breach(tracked) else { continue };
-            let (obstacle, time) = (&self.scene.arena.obstacles[index], self.time_within(fraction));
+            let is_fast = (tracked.after.position - tracked.before.position).length()
+                > tracked.body.core() / 2.0;
+            let Some(handle) = tracked.handle.filter(|_| is_fast || has_turning) else {
+                continue;
+            };
+            let Some((fraction, index, gap)) = self.first_breach(tracked) else {
+                continue;
+            };
+            let (obstacle, time) = (
+                &self.scene.arena.obstacles[index],
+                self.time_within(fraction),
+            );
             // Where it touched, carried round with the obstacle to the end of the step.
             let (end, room) = (self.time_within(1.0), CLEAR * tracked.body.core());
             let turn = obstacle.turn(end).unrotate(obstacle.turn(time));
-            let mut position = obstacle.position + (tracked.at(fraction).position - obstacle.position).rotate(turn);
-            let closing_on =
-                |position, velocity, normal| Vec2::dot(obstacle.velocity_at(position) - velocity, normal).max(0.0);
-            let (normal, restitution) =
-                (gap.normal.rotate(turn), tracked.body.restitution.min(obstacle.surface.restitution));
+            let mut position = obstacle.position
+                + (tracked.at(fraction).position - obstacle.position).rotate(turn);
+            let closing_on = |position, velocity, normal| {
+                Vec2::dot(obstacle.velocity_at(position) - velocity, normal).max(0.0)
+            };
+            let (normal, restitution) = (
+                gap.normal.rotate(turn),
+                tracked.body.restitution.min(obstacle.surface.restitution),
+            );
             let closing = closing_on(position, tracked.after.velocity, normal);
             let mut velocity = tracked.after.velocity + normal * (closing * (1.0 + restitution));
             // In a corner, the way out of one side leads into the next.
             for _ in 0..16 {
-                let gaps = obstacle.pieces.iter().map(|&piece| obstacle.gap(piece, position, end));
+                let gaps = obstacle
+                    .pieces
+                    .iter()
+                    .map(|&piece| obstacle.gap(piece, position, end));
                 let nearest = gaps.min_by(|a, b| a.distance.total_cmp(&b.distance));
-                let Some(Gap { distance, normal }) = nearest.filter(|gap| gap.distance < 0.999 * room) else { break };
+                let Some(Gap { distance, normal }) =
+                    nearest.filter(|gap| gap.distance < 0.999 * room)
+                else {
+                    break;
+                };
                 position += normal * (room - distance);
                 velocity += normal * closing_on(position, velocity, normal);
             }
-            let velocity = velocity.capped(self.scene.max_speed.max(tracked.before.velocity.length()));
+            let velocity =
+                velocity.capped(self.scene.max_speed.max(tracked.before.velocity.length()));
             let other = Other::Obstacle(index);
             if self.watch.hits
                 && closing > 0.0
-                && !contacts.iter().any(|known| (known.slot, known.other) == (slot, other))
+                && !contacts
+                    .iter()
+                    .any(|known| (known.slot, known.other) == (slot, other))
             {
-                contacts.push(Contact { time, kind: Trigger::Hit, slot, other, speed: closing });
+                contacts.push(Contact {
+                    time,
+                    kind: Trigger::Hit,
+                    slot,
+                    other,
+                    speed: closing,
+                });
             }
-            let motion = Motion { position, velocity, ..tracked.after };
+            let motion = Motion {
+                position,
+                velocity,
+                ..tracked.after
+            };
             self.engine.update(handle, &tracked.body, motion);
             self.bodies[slot].after = motion;
         }
@@ -67,20 +112,33 @@ impl Rigid<'_> {
     /// The last fraction of the step at which a body was still clear of the first obstacle that it went deep into,
     /// with that obstacle and the gap to it.
     fn first_breach(&self, tracked: &Tracked) -> Option<(f64, usize, Gap)> {
-        let (arena, core, (from, to)) =
-            (&self.scene.arena, tracked.body.core(), (tracked.before.position, tracked.after.position));
+        let (arena, core, (from, to)) = (
+            &self.scene.arena,
+            tracked.body.core(),
+            (tracked.before.position, tracked.after.position),
+        );
         let mut first: Option<(f64, usize, Gap)> = None;
         arena.pieces_near(Rect::of([from, to]), |piece| {
             let (index, piece) = arena.pieces[piece];
             let obstacle = &arena.obstacles[index];
-            if obstacle.passes || self.is_removed[index] || self.touches.lets_through(tracked.id, index) {
+            if obstacle.passes
+                || self.is_removed[index]
+                || self.touches.lets_through(tracked.id, index)
+            {
                 return;
             }
-            let gap_at = |fraction: f64| obstacle.gap(piece, tracked.at(fraction).position, self.time_within(fraction));
+            let gap_at = |fraction: f64| {
+                obstacle.gap(
+                    piece,
+                    tracked.at(fraction).position,
+                    self.time_within(fraction),
+                )
+            };
             let travel = (to - from).length();
             // No gap can close faster than this, in px per step.
             let pace = travel
-                + (obstacle.velocity_at(from).length() + obstacle.spin.to_radians().abs() * travel) * self.time(1.0);
+                + (obstacle.velocity_at(from).length() + obstacle.spin.to_radians().abs() * travel)
+                    * self.time(1.0);
             let (mut fraction, mut clear) = (0.0, (0.0, gap_at(0.0)));
             // Rapier's own sweeps stop a fast body at a gap that is too narrow, but only in a fixed obstacle.
             let is_unswept = obstacle.spin != 0.0 && travel > core / 2.0;
@@ -92,12 +150,18 @@ impl Rigid<'_> {
             while fraction <= 1.0 && deep > 0.0 {
                 let gap = gap_at(fraction);
                 if gap.distance < deep {
-                    first = first.filter(|first| first.0 <= clear.0).or(Some((clear.0, index, clear.1)));
+                    first = first
+                        .filter(|first| first.0 <= clear.0)
+                        .or(Some((clear.0, index, clear.1)));
                     return;
                 } else if gap.distance >= CLEAR * core {
                     clear = (fraction, gap);
                 }
-                let room = if gap.distance > 1.05 * core { gap.distance - core } else { gap.distance - 0.9 * deep };
+                let room = if gap.distance > 1.05 * core {
+                    gap.distance - core
+                } else {
+                    gap.distance - 0.9 * deep
+                };
                 fraction += (room / pace).max(1e-5);
             }
         });

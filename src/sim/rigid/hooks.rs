@@ -51,10 +51,17 @@ impl Hooks {
     /// To Rapier a ring is many chords, and a ball would bounce off each that lies ahead of it. So only the chord
     /// under the ball is kept, and given the circle's normal.
     fn round_off_ring(&self, pair: &mut ContactModificationContext) -> Option<Curve> {
-        let either_way = [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]];
-        let ([ring, ball], (tip, chord)) =
-            either_way.into_iter().find_map(|order| Some((order, self.owner(order[0]).ring?)))?;
-        let (is_ring_first, velocity) = (ring == pair.collider1, pair.bodies[pair.colliders[ball].parent()?].linvel());
+        let either_way = [
+            [pair.collider1, pair.collider2],
+            [pair.collider2, pair.collider1],
+        ];
+        let ([ring, ball], (tip, chord)) = either_way
+            .into_iter()
+            .find_map(|order| Some((order, self.owner(order[0]).ring?)))?;
+        let (is_ring_first, velocity) = (
+            ring == pair.collider1,
+            pair.bodies[pair.colliders[ball].parent()?].linvel(),
+        );
         let (ring, ball) = (pair.colliders[ring].position(), &pair.colliders[ball]);
         let local = ring.inverse_transform_point(ball.translation());
         // A ball that nearly fills the ring is near every chord, and needs them all.
@@ -62,7 +69,9 @@ impl Hooks {
             .shape()
             .as_ball()
             .map(|ball| ball.radius)
-            .filter(|radius| local.length() > radius / 4.0 && Piece::faces_arc(vec2(local.x, local.y), tip))?;
+            .filter(|radius| {
+                local.length() > radius / 4.0 && Piece::faces_arc(vec2(local.x, local.y), tip)
+            })?;
         let arm = ball.translation() - ring.translation;
         let (outward, contact) = (arm.try_normalize()?, pair.rigid_mut()?);
         let alignment = contact.normal.dot(outward);
@@ -72,7 +81,11 @@ impl Hooks {
         // The normal midway between the touch and the end of the step keeps the ball's angle to the ring.
         let (gap, toward_ring) = (
             contact.solver_contacts.first()?.dist,
-            if is_ring_first { -alignment.signum() } else { alignment.signum() },
+            if is_ring_first {
+                -alignment.signum()
+            } else {
+                alignment.signum()
+            },
         );
         let touch = (gap / (toward_ring * velocity.dot(outward)).max(1e-9)).clamp(0.0, 1.0 / RATE);
         let ahead = (arm + velocity * (touch + 1.0 / RATE) / 2.0)
@@ -84,12 +97,23 @@ impl Hooks {
         let normal = *contact.normal;
         for point in contact.solver_contacts.iter_mut() {
             point.dist += toward_ring * (arm.length() - arm.dot(ahead));
-            point.anchor1 = ball.translation() + normal * if is_ring_first { -radius - point.dist } else { radius };
+            point.anchor1 = ball.translation()
+                + normal
+                    * if is_ring_first {
+                        -radius - point.dist
+                    } else {
+                        radius
+                    };
             point.anchor2 = point.anchor1 + normal * point.dist;
         }
         let rolling =
-            toward_ring.max(0.0) * velocity.perp_dot(outward) * velocity.perp_dot(outward) / arm.length() / RATE;
-        Some(Curve { closing: toward_ring * velocity.dot(ahead), rolling })
+            toward_ring.max(0.0) * velocity.perp_dot(outward) * velocity.perp_dot(outward)
+                / arm.length()
+                / RATE;
+        Some(Curve {
+            closing: toward_ring * velocity.dot(ahead),
+            rolling,
+        })
     }
 }
 
@@ -102,17 +126,27 @@ impl PhysicsHooks for Hooks {
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
         let curve = self.round_off_ring(pair);
-        let [first, second] = [pair.rigid_body1, pair.rigid_body2].map(|body| body.map(|body| &pair.bodies[body]));
-        let least = self.owner(pair.collider1).resting_speed.max(self.owner(pair.collider2).resting_speed);
-        let Some(contact) = pair.rigid_mut() else { return };
+        let [first, second] =
+            [pair.rigid_body1, pair.rigid_body2].map(|body| body.map(|body| &pair.bodies[body]));
+        let least = self
+            .owner(pair.collider1)
+            .resting_speed
+            .max(self.owner(pair.collider2).resting_speed);
+        let Some(contact) = pair.rigid_mut() else {
+            return;
+        };
         let closing = |point: &SolverContact| {
-            let velocity =
-                |body: Option<&RigidBody>| body.map_or(Vector::ZERO, |body| body.velocity_at_point(point.anchor1));
+            let velocity = |body: Option<&RigidBody>| {
+                body.map_or(Vector::ZERO, |body| body.velocity_at_point(point.anchor1))
+            };
             (velocity(first) - velocity(second)).dot(*contact.normal)
         };
         let is_resting = match &curve {
             Some(curve) => curve.closing.abs() < least + ROLLING_MARGIN * curve.rolling,
-            None => contact.solver_contacts.iter().all(|point| closing(point).abs() < least),
+            None => contact
+                .solver_contacts
+                .iter()
+                .all(|point| closing(point).abs() < least),
         };
         if is_resting {
             // Rapier bounces a contact however slowly it closes, which keeps a lively heap trembling.
@@ -126,14 +160,18 @@ impl PhysicsHooks for Hooks {
             && curve.closing > 0.0
         {
             // A turning ring seems to move along a normal that is not quite a radius, and must do no work by it.
-            *contact.restitution = ((1.0 + *contact.restitution) * curve.closing / seen - 1.0).max(0.0);
+            *contact.restitution =
+                ((1.0 + *contact.restitution) * curve.closing / seen - 1.0).max(0.0);
         } else if let [one, other] = &mut contact.solver_contacts[..]
             && closing(one) > least
             && (closing(one) - closing(other)).abs() < 1e-6 * closing(one)
             && (one.dist - other.dist).abs() < 1e-6
         {
             // It also bounces the two corners of a flat face in turn, which would set a block spinning.
-            (one.anchor1, one.anchor2) = ((one.anchor1 + other.anchor1) / 2.0, (one.anchor2 + other.anchor2) / 2.0);
+            (one.anchor1, one.anchor2) = (
+                (one.anchor1 + other.anchor1) / 2.0,
+                (one.anchor2 + other.anchor2) / 2.0,
+            );
             contact.solver_contacts.truncate(1);
         }
     }

@@ -102,7 +102,10 @@ impl<'a> Rigid<'a> {
     }
 
     fn live(&self) -> impl Iterator<Item = (usize, &Tracked)> {
-        self.bodies.iter().enumerate().filter(|(_, tracked)| tracked.handle.is_some())
+        self.bodies
+            .iter()
+            .enumerate()
+            .filter(|(_, tracked)| tracked.handle.is_some())
     }
 
     fn crowd(&mut self) -> &Crowd {
@@ -120,22 +123,46 @@ impl<'a> Rigid<'a> {
     fn part_overlaps(&mut self) -> Result<()> {
         let mut overlaps = 0;
         for slot in 0..self.bodies.len() {
-            let Tracked { id, body, handle: Some(handle), after, .. } = self.bodies[slot] else { continue };
-            let others = if body.passes { Vec::new() } else { self.near(after.position, body.core() / 2.0) };
+            let Tracked {
+                id,
+                body,
+                handle: Some(handle),
+                after,
+                ..
+            } = self.bodies[slot]
+            else {
+                continue;
+            };
+            let others = if body.passes {
+                Vec::new()
+            } else {
+                self.near(after.position, body.core() / 2.0)
+            };
             overlaps += others.len().saturating_sub(1);
             if overlaps > 2 * MAX_OVERLAPS + 20 * self.bodies.len() {
                 let message = format!(
                     "{}: too many collisions at 0 s, between body {id} and those on top of it",
                     self.scene.name
                 );
-                return Err(Error::failed(message)
-                    .hint(format!("the budget is {MAX_OVERLAPS} overlapping pairs: spread them out")));
+                return Err(Error::failed(message).hint(format!(
+                    "the budget is {MAX_OVERLAPS} overlapping pairs: spread them out"
+                )));
             }
-            if others.iter().any(|&other| other != slot && self.bodies[other].after.position == after.position) {
+            if others
+                .iter()
+                .any(|&other| other != slot && self.bodies[other].after.position == after.position)
+            {
                 const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
                 let nudge = Vec2::from_degrees(GOLDEN_ANGLE * id as f64)
                     * (0.001 * body.core() * (1.0 + (id % 64) as f64).sqrt());
-                self.engine.update(handle, &body, Motion { position: after.position + nudge, ..after });
+                self.engine.update(
+                    handle,
+                    &body,
+                    Motion {
+                        position: after.position + nudge,
+                        ..after
+                    },
+                );
             }
         }
         Ok(())
@@ -147,16 +174,21 @@ impl<'a> Rigid<'a> {
         }
         self.steps += 1;
         for tracked in self.bodies.iter().filter(|tracked| tracked.body.drag > 0.0) {
-            tracked.handle.inspect(|&handle| self.engine.set_force(handle, &tracked.body, tracked.after.velocity));
+            tracked.handle.inspect(|&handle| {
+                self.engine
+                    .set_force(handle, &tracked.body, tracked.after.velocity)
+            });
         }
         self.engine.step(self.scene, self.time(self.steps as f64));
         self.crowd = None;
         for tracked in &mut self.bodies {
             tracked.before = tracked.after;
-            let Some(handle) = tracked.handle else { continue };
+            let Some(handle) = tracked.handle else {
+                continue;
+            };
             tracked.after = self.engine.follow(handle, &tracked.body, &tracked.before);
-            let gains =
-                tracked.after.velocity.length_squared() > (1.0 + 1e-4) * tracked.before.velocity.length_squared();
+            let gains = tracked.after.velocity.length_squared()
+                > (1.0 + 1e-4) * tracked.before.velocity.length_squared();
             tracked.gaining = if gains { tracked.gaining + 1 } else { 0 };
             if tracked.gaining >= GAINING_STEPS {
                 self.engine.keep_awake(handle);
@@ -171,8 +203,15 @@ impl<'a> Rigid<'a> {
             Other::Wall(side) => (1, side as usize),
             Other::Obstacle(index) => (2, index),
         };
-        contacts
-            .sort_by_key(|one| (one.time.to_bits(), one.kind as u8, rank(one.other).0, one.slot, rank(one.other).1));
+        contacts.sort_by_key(|one| {
+            (
+                one.time.to_bits(),
+                one.kind as u8,
+                rank(one.other).0,
+                one.slot,
+                rank(one.other).1,
+            )
+        });
         self.contacts.extend(contacts);
         Ok(())
     }
@@ -198,10 +237,17 @@ impl Solver for Rigid<'_> {
         let fraction = 1.0 - (self.acting_time(time) - time) / step;
         let motion = tracked.at(fraction);
         // A bounce is sudden: a blend of the velocities either side of it would be one that the body never had.
-        let smooth = 4.0 * (tracked.body.acceleration.length() + tracked.body.drag * motion.velocity.length()) * step;
-        let is_sudden = fraction < 1.0 && (tracked.after.velocity - tracked.before.velocity).length() > smooth;
+        let smooth = 4.0
+            * (tracked.body.acceleration.length() + tracked.body.drag * motion.velocity.length())
+            * step;
+        let is_sudden =
+            fraction < 1.0 && (tracked.after.velocity - tracked.before.velocity).length() > smooth;
         if is_sudden {
-            Motion { velocity: tracked.before.velocity, spin: tracked.before.spin, ..motion }
+            Motion {
+                velocity: tracked.before.velocity,
+                spin: tracked.before.spin,
+                ..motion
+            }
         } else {
             motion
         }
@@ -228,21 +274,28 @@ impl Solver for Rigid<'_> {
         let tracked = &mut self.bodies[slot];
         tracked.before.position += motion.position - tracked.after.position;
         (tracked.body, tracked.after) = (*body, motion);
-        tracked.handle.inspect(|&handle| self.engine.update(handle, body, motion));
+        tracked
+            .handle
+            .inspect(|&handle| self.engine.update(handle, body, motion));
         if let Some(crowd) = self.crowd.as_mut().filter(|_| !body.passes) {
             crowd.insert(slot, motion.position, body.reach());
         }
     }
 
     fn remove(&mut self, slot: usize) {
-        self.bodies[slot].handle.take().inspect(|&handle| self.engine.remove(handle));
-        self.contacts.retain(|contact| contact.slot != slot && contact.other != Other::Body(slot));
+        self.bodies[slot]
+            .handle
+            .take()
+            .inspect(|&handle| self.engine.remove(handle));
+        self.contacts
+            .retain(|contact| contact.slot != slot && contact.other != Other::Body(slot));
     }
 
     fn remove_obstacle(&mut self, index: usize) {
         self.is_removed[index] = true;
         self.engine.remove_obstacle(index);
-        self.contacts.retain(|contact| contact.other != Other::Obstacle(index));
+        self.contacts
+            .retain(|contact| contact.other != Other::Obstacle(index));
     }
 
     fn compact(&mut self) {
@@ -254,10 +307,16 @@ impl Solver for Rigid<'_> {
                 *slot = moved(*slot);
             }
         }
-        let is_alive: Vec<bool> = self.bodies.iter().map(|tracked| tracked.handle.is_some()).collect();
+        let is_alive: Vec<bool> = self
+            .bodies
+            .iter()
+            .map(|tracked| tracked.handle.is_some())
+            .collect();
         retain_where(&mut self.bodies, &is_alive);
         for (slot, tracked) in self.bodies.iter().enumerate() {
-            tracked.handle.inspect(|&handle| self.engine.renumber(handle, slot));
+            tracked
+                .handle
+                .inspect(|&handle| self.engine.renumber(handle, slot));
         }
         self.crowd = None;
     }

@@ -13,7 +13,9 @@ impl Rigid<'_> {
             for side in arena.open_sides() {
                 let is_past = |fraction| {
                     let motion = tracked.at(fraction);
-                    arena.depth(side, motion.position) + tracked.body.extent(side.inward(), motion.angle) <= 0.0
+                    arena.depth(side, motion.position)
+                        + tracked.body.extent(side.inward(), motion.angle)
+                        <= 0.0
                 };
                 if let Some(fraction) = onset(1.0, is_past) {
                     let speed = tracked.at(fraction).velocity.dot(side.inward()).abs();
@@ -36,29 +38,49 @@ impl Rigid<'_> {
     }
 
     fn sense_obstacles(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
-        let (arena, Tracked { body, before, after, .. }) = (&self.scene.arena, tracked);
+        let (
+            arena,
+            Tracked {
+                body,
+                before,
+                after,
+                ..
+            },
+        ) = (&self.scene.arena, tracked);
         let mut near = Vec::new();
-        arena.pieces_near(Rect::of([before.position, after.position]).grown(body.reach()), |piece| {
-            near.push(arena.pieces[piece])
-        });
+        arena.pieces_near(
+            Rect::of([before.position, after.position]).grown(body.reach()),
+            |piece| near.push(arena.pieces[piece]),
+        );
         near.sort_by_key(|&(index, _)| index);
-        for pieces in near.chunk_by(|a, b| a.0 == b.0).filter(|pieces| !self.is_removed[pieces[0].0]) {
-            let (index, obstacle): (usize, &Obstacle) = (pieces[0].0, &arena.obstacles[pieces[0].0]);
+        for pieces in near
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|pieces| !self.is_removed[pieces[0].0])
+        {
+            let (index, obstacle): (usize, &Obstacle) =
+                (pieces[0].0, &arena.obstacles[pieces[0].0]);
             let gap = |fraction: f64| {
                 let motion = tracked.at(fraction);
-                let gaps =
-                    pieces.iter().map(|&(_, piece)| obstacle.gap(piece, motion.position, self.time_within(fraction)));
+                let gaps = pieces.iter().map(|&(_, piece)| {
+                    obstacle.gap(piece, motion.position, self.time_within(fraction))
+                });
                 let gaps = gaps.map(|gap| gap.less(body.extent(gap.normal, motion.angle)));
-                gaps.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap_or(Gap::to_point(Vec2::X))
+                gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))
+                    .unwrap_or(Gap::to_point(Vec2::X))
             };
             let relative = before.velocity - obstacle.velocity_at(before.position);
             let samples = relative.length() * self.time(1.0) / body.core();
-            let is_outside = |fraction| !obstacle.surrounds(tracked.at(fraction).position, self.time_within(fraction));
-            let hit =
-                (self.watch.hits && obstacle.passes).then(|| onset(samples, |fraction| gap(fraction).distance <= 0.0));
-            let exit = (self.watch.enclosures && obstacle.encloses).then(|| onset(samples, is_outside));
+            let is_outside = |fraction| {
+                !obstacle.surrounds(tracked.at(fraction).position, self.time_within(fraction))
+            };
+            let hit = (self.watch.hits && obstacle.passes)
+                .then(|| onset(samples, |fraction| gap(fraction).distance <= 0.0));
+            let exit =
+                (self.watch.enclosures && obstacle.encloses).then(|| onset(samples, is_outside));
             for (kind, fraction) in [(Trigger::Hit, hit), (Trigger::Exit, exit)] {
-                let Some(fraction) = fraction.flatten() else { continue };
+                let Some(fraction) = fraction.flatten() else {
+                    continue;
+                };
                 let normal = match obstacle.pieces[0] {
                     crate::geom::Piece::Arc { .. } if kind == Trigger::Exit => {
                         (before.position - obstacle.position).direction()
@@ -81,19 +103,29 @@ impl Rigid<'_> {
         let mut crowd = Crowd::new(self.bodies.len());
         for (higher, second) in self.live() {
             let travel = second.after.position - second.before.position;
-            let (centre, reach) = (second.before.position + travel / 2.0, second.body.reach() + travel.length() / 2.0);
+            let (centre, reach) = (
+                second.before.position + travel / 2.0,
+                second.body.reach() + travel.length() / 2.0,
+            );
             crowd.search(centre, reach, |slot| {
                 let first = &self.bodies[slot];
                 let closing = first.after.position - first.before.position - travel;
                 let overlaps = |fraction| {
-                    first.body.clearance(&first.at(fraction), &second.body, &second.at(fraction)).distance <= 0.0
+                    first
+                        .body
+                        .clearance(&first.at(fraction), &second.body, &second.at(fraction))
+                        .distance
+                        <= 0.0
                 };
                 let samples = 2.0 * closing.length() / first.body.core().min(second.body.core());
-                if let Some(fraction) =
-                    (first.body.passes || second.body.passes).then(|| onset(samples, overlaps)).flatten()
+                if let Some(fraction) = (first.body.passes || second.body.passes)
+                    .then(|| onset(samples, overlaps))
+                    .flatten()
                 {
                     let (one, other) = (first.at(fraction), second.at(fraction));
-                    let speed = (one.velocity - other.velocity).dot((one.position - other.position).direction()).abs();
+                    let speed = (one.velocity - other.velocity)
+                        .dot((one.position - other.position).direction())
+                        .abs();
                     contacts.push(Contact {
                         time: self.time_within(fraction),
                         kind: Trigger::Hit,
@@ -115,11 +147,17 @@ fn onset(samples: f64, holds: impl Fn(f64) -> bool) -> Option<f64> {
         return None;
     }
     let samples = samples.ceil().clamp(1.0, 256.0);
-    let mut high = (1..=samples as u32).map(|n| f64::from(n) / samples).find(|&fraction| holds(fraction))?;
+    let mut high = (1..=samples as u32)
+        .map(|n| f64::from(n) / samples)
+        .find(|&fraction| holds(fraction))?;
     let mut low = high - 1.0 / samples;
     for _ in 0..32 {
         let middle = (low + high) / 2.0;
-        (low, high) = if holds(middle) { (low, middle) } else { (middle, high) };
+        (low, high) = if holds(middle) {
+            (low, middle)
+        } else {
+            (middle, high)
+        };
     }
     Some(high)
 }
