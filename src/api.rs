@@ -63,7 +63,9 @@ fn each_frame<S: Send, T>(
     start: impl FnOnce() -> Result<(u32, S)> + Send,
     step: fn(&mut S, u32) -> Result<T>,
 ) -> impl Iterator<Item = Result<T>> + Send {
-    let (mut start, mut running, mut numbers) = (Some(start), None, 0..);
+    let mut start = Some(start);
+    let mut running = None;
+    let mut numbers = 0..;
     std::iter::from_fn(move || {
         let (frames, mut state) = match start
             .take()

@@ -71,10 +71,8 @@ impl Font {
     /// Shapes one line, with kerning, ligatures and joining, and runs of either direction in reading order.
     pub fn letter(&self, line: &str) -> Lettering {
         let face = self.face();
-        let (glyphs, shaper) = (
-            face.outline_glyphs(),
-            harfrust::ShaperFont::new(&self.shaping),
-        );
+        let glyphs = face.outline_glyphs();
+        let shaper = harfrust::ShaperFont::new(&self.shaping);
         let capital = face
             .metrics(Size::unscaled(), LocationRef::default())
             .cap_height;
@@ -95,9 +93,10 @@ impl Font {
             let mut buffer = harfrust::Buffer::new();
             buffer.push_str(&line[run.clone()]);
             buffer.guess_segment_properties();
-            buffer.set_direction(match levels[run.start].is_rtl() {
-                true => harfrust::Direction::RightToLeft,
-                false => harfrust::Direction::LeftToRight,
+            buffer.set_direction(if levels[run.start].is_rtl() {
+                harfrust::Direction::RightToLeft
+            } else {
+                harfrust::Direction::LeftToRight
             });
             if harfrust::shape(&shaper, &mut buffer, harfrust::ShapeOptions::default()).is_err() {
                 continue;
@@ -160,9 +159,9 @@ impl Flattener {
         for step in 1..=steps as u32 {
             let mut level = points.clone();
             for last in (1..level.len()).rev() {
-                (0..last).for_each(|i| {
+                for i in 0..last {
                     level[i] = level[i] + (level[i + 1] - level[i]) * (f64::from(step) / steps)
-                });
+                }
             }
             contour.push(level[0]);
         }

@@ -26,10 +26,8 @@ pub(crate) use vectorized;
 fearless_simd::kernel!(
     #[inline(always)]
     fn scale_avx2(avx2: Avx2, values: [u16; 16], factors: [u16; 16]) -> [u16; 16] {
-        let (values, factors) = (
-            u16x16::load_array(avx2, values),
-            u16x16::load_array(avx2, factors),
-        );
+        let values = u16x16::load_array(avx2, values);
+        let factors = u16x16::load_array(avx2, factors);
         u16x16::simd_from(
             avx2,
             std::arch::x86_64::_mm256_mulhi_epu16(values.into(), factors.into()),
@@ -78,7 +76,8 @@ pub fn low_bytes<S: Simd>(values: u32x16<S>) -> [u8; 16] {
 #[inline(always)]
 pub fn run_ends<'a, S: Simd>(simd: S, row: &[[u8; 4]], ends: &'a mut Vec<u32>) -> &'a [u32] {
     ends.resize(row.len() + 4, 0);
-    let (mut count, mut done) = (0, 0);
+    let mut count = 0;
+    let mut done = 0;
     while let Some(window) = row.get(done..done + 65) {
         let mut changes = 0;
         for part in 0..4 {
@@ -98,7 +97,8 @@ pub fn run_ends<'a, S: Simd>(simd: S, row: &[[u8; 4]], ends: &'a mut Vec<u32>) -
             }
             count += 4;
         }
-        (count, done) = (total, done + 64);
+        count = total;
+        done += 64;
     }
     for index in done..row.len() {
         ends[count] = index as u32 + 1;

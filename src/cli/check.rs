@@ -33,11 +33,10 @@ impl Check {
                     } else {
                         ""
                     };
-                    let (size, frames) = (
-                        scene.canvas.size,
-                        counted(scene.clock.frames, "frame", "frames"),
-                    );
-                    let (solver, reason) = (scene.solver.name(), &scene.solver_reason);
+                    let size = scene.canvas.size;
+                    let frames = counted(scene.clock.frames, "frame", "frames");
+                    let solver = scene.solver.name();
+                    let reason = &scene.solver_reason;
                     let facts = format!(
                         "{}×{}, {most}{frames} at {} fps, {}",
                         size.x,

@@ -57,7 +57,9 @@ impl Gallery {
             .iter()
             .map(|input| self.plan(input))
             .collect::<Result<Vec<_>>>()?;
-        let (pool, mut cards, mut bytes) = (self.jobs.pool()?, Vec::new(), 0);
+        let pool = self.jobs.pool()?;
+        let mut cards = Vec::new();
+        let mut bytes = 0;
         for (input, (job, card)) in inputs.iter().zip(planned) {
             let progress = console.progress(&input.file.title(), "frames");
             bytes += pool
@@ -90,8 +92,10 @@ impl Gallery {
 
     /// A scene's animation, and what the page says of it.
     fn plan<'a>(&self, input: &'a Input) -> Result<(Job<'a>, Json)> {
-        let (scene, length) = (&input.show.scene, input.show.playback()?.frames);
-        let (size, fps) = (scene.canvas.size, scene.clock.fps);
+        let scene = &input.show.scene;
+        let length = input.show.playback()?.frames;
+        let size = scene.canvas.size;
+        let fps = scene.clock.fps;
         let scale = self.scale.unwrap_or(
             (MAX_SIDE / size.x.max(size.y))
                 .min((MAX_AREA / (size.x * size.y)).sqrt())
@@ -107,10 +111,8 @@ impl Gallery {
             0,
             Some(length.min((MAX_SECONDS * fps).ceil() as u32)),
         ));
-        let (shown, (width, height)) = (
-            frames.resolve(&scene.name, length)?,
-            scene.canvas.picture_size(scale)?,
-        );
+        let shown = frames.resolve(&scene.name, length)?;
+        let (width, height) = scene.canvas.picture_size(scale)?;
         let notes = [
             (scale != 1.0).then(|| {
                 format!(

@@ -66,7 +66,8 @@ impl Overrides {
         scale: Option<f64>,
         console: &Console,
     ) -> Result<Vec<Input>> {
-        let (mut inputs, mut problems) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut problems = Vec::new();
         for file in SceneFile::find(paths)? {
             match self.load(file, scale, console) {
                 Ok(input) => inputs.push(input),

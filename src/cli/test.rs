@@ -135,11 +135,9 @@ impl Test {
             tolerance,
             load: self.overrides.options(None),
         };
-        let (pool, next, progress) = (
-            &self.jobs.pool()?,
-            &AtomicUsize::new(0),
-            console.progress("testing", "scenes"),
-        );
+        let pool = &self.jobs.pool()?;
+        let next = &AtomicUsize::new(0);
+        let progress = console.progress("testing", "scenes");
         let (sender, results) = std::sync::mpsc::channel();
         std::thread::scope(|scope| {
             for sender in vec![sender; pool.current_num_threads().min(scenes.len())] {
@@ -156,7 +154,8 @@ impl Test {
                         .try_for_each(|result| sender.send(result).ok())
                 });
             }
-            let (mut outcomes, mut early) = (Vec::new(), BTreeMap::new());
+            let mut outcomes = Vec::new();
+            let mut early = BTreeMap::new();
             progress.set(0, scenes.len() as u32);
             for (index, outcome) in results {
                 early.insert(index, outcome);
@@ -171,14 +170,15 @@ impl Test {
     }
 
     fn deal_with(&self, orphan: Orphan) -> Outcome {
-        let verdict = match self.prune {
-            true => orphan
+        let verdict = if self.prune {
+            orphan
                 .prune()
-                .map_or_else(Verdict::Broken, |()| Verdict::Changed("golden removed")),
-            false => Verdict::Failed(format!(
+                .map_or_else(Verdict::Broken, |()| Verdict::Changed("golden removed"))
+        } else {
+            Verdict::Failed(format!(
                 "the golden in `{}` is orphaned: its scene is gone",
                 orphan.golden.folder.display()
-            )),
+            ))
         };
         let words = |paths: &[PathBuf]| {
             paths
@@ -231,7 +231,8 @@ impl Test {
 /// Every line begins with carom's own words, so that no CI system takes a name for a command.
 fn print(outcome: &Outcome, console: &Console) -> Result<()> {
     console.report(&outcome.warnings);
-    let (name, summary) = (printable(&outcome.name), printable(outcome.summary()));
+    let name = printable(&outcome.name);
+    let summary = printable(outcome.summary());
     match &outcome.verdict {
         Verdict::Passed => console.result(&format!("ok      {name}")),
         Verdict::Changed(what) => console.result(&format!("updated {name}: {what}")),

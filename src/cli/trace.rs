@@ -48,24 +48,22 @@ impl Trace {
                 ..Record::default()
             },
         );
-        let mut rows = String::from(match self.events {
-            true => "time,kind,id,other,x,y,speed\n",
-            false => "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n",
+        let mut rows = String::from(if self.events {
+            "time,kind,id,other,x,y,speed\n"
+        } else {
+            "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n"
         });
-        let (progress, is_piped) = (
-            console.progress(&show.scene.name, "frames"),
-            !std::io::IsTerminal::is_terminal(&std::io::stdout()),
-        );
+        let progress = console.progress(&show.scene.name, "frames");
+        let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
         for frame in 0..frames.end {
             let advanced = world.advance(show.scene.clock.time(frame.into()));
-            world
-                .events
-                .drain(..)
-                .for_each(|event| event_row(&mut rows, &event));
+            for event in world.events.drain(..) {
+                event_row(&mut rows, &event);
+            }
             if !self.events && frames.contains(&frame) && advanced.is_ok() {
-                world
-                    .bodies()
-                    .for_each(|seen| body_row(&mut rows, frame, &world, &seen));
+                for seen in world.bodies() {
+                    body_row(&mut rows, frame, &world, &seen);
+                }
             }
             if frame % 64 == 0
                 || frame + 1 == frames.end
@@ -91,9 +89,9 @@ impl Trace {
 
 /// Each number is followed by a comma. Adding zero turns −0 into 0.
 fn numbers(rows: &mut String, values: &[f64]) {
-    values
-        .iter()
-        .for_each(|value| rows.extend([&short(value + 0.0), ","]));
+    for value in values.iter() {
+        rows.extend([&short(value + 0.0), ","]);
+    }
 }
 
 fn end_row(rows: &mut String) {
@@ -112,7 +110,8 @@ fn body_row(
         color,
     }: &Seen,
 ) {
-    let (position, velocity) = (motion.position, motion.velocity);
+    let position = motion.position;
+    let velocity = motion.velocity;
     let potential = body.mass
         * body
             .acceleration

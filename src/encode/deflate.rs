@@ -31,9 +31,12 @@ thread_local!(static RUNS: RefCell<Runs> = RefCell::default());
 
 /// A zlib stream of the frame's filtered rows, as RGBA or RGB.
 pub fn compress(frame: &Frame, has_alpha: bool) -> Vec<u8> {
-    RUNS.with_borrow_mut(|runs| match has_alpha {
-        true => vectorized!(simd => deflate::<_, 4>(simd, frame, runs)),
-        false => vectorized!(simd => deflate::<_, 3>(simd, frame, runs)),
+    RUNS.with_borrow_mut(|runs| {
+        if has_alpha {
+            vectorized!(simd => deflate::<_, 4>(simd, frame, runs))
+        } else {
+            vectorized!(simd => deflate::<_, 3>(simd, frame, runs))
+        }
     })
 }
 
@@ -57,11 +60,15 @@ fn find_runs<S: Simd, const BYTES: usize>(
     Runs { runs, rows }: &mut Runs,
 ) -> ([u64; SYMBOLS], u32) {
     let width = frame.width as usize;
-    let (zeros, mut differences, mut ends) =
-        (vec![[0; 4]; width], vec![[0u8; 4]; width], Vec::new());
-    let (mut above, mut low, mut high) = (&zeros[..], 1u64, 0u64);
+    let zeros = vec![[0; 4]; width];
+    let mut differences = vec![[0u8; 4]; width];
+    let mut ends = Vec::new();
+    let mut above = &zeros[..];
+    let mut low = 1u64;
+    let mut high = 0u64;
     // A table for each channel, so that equal bytes do not wait on one counter.
-    let (mut literals, mut matches) = ([[0u32; 256]; BYTES], [0u32; 128]);
+    let mut literals = [[0u32; 256]; BYTES];
+    let mut matches = [0u32; 128];
     runs.clear();
     rows.clear();
     for row in frame.rows() {
@@ -76,7 +83,9 @@ fn find_runs<S: Simd, const BYTES: usize>(
         above = row;
         low += u64::from(FILTER_UP);
         high += low;
-        let (ends, mut start, first) = (run_ends(simd, &differences, &mut ends), 0, runs.len());
+        let ends = run_ends(simd, &differences, &mut ends);
+        let mut start = 0;
+        let first = runs.len();
         rows.push(ends.len());
         runs.extend(ends.iter().map(|&end| {
             (
@@ -85,14 +94,16 @@ fn find_runs<S: Simd, const BYTES: usize>(
             )
         }));
         for &(pixel, repeats) in &runs[first..] {
-            let (mut sum, mut weighted) = (0, 0);
+            let mut sum = 0;
+            let mut weighted = 0;
             for channel in 0..BYTES {
                 literals[channel][usize::from(pixel[channel])] += 1;
                 sum += u64::from(pixel[channel]);
                 weighted += sum;
             }
             // Adler's two sums over n pixels, in closed form.
-            let (n, bytes) = (u64::from(repeats) + 1, BYTES as u64);
+            let n = u64::from(repeats) + 1;
+            let bytes = BYTES as u64;
             (low, high) = (
                 low + n * sum,
                 high + n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2),
@@ -103,14 +114,16 @@ fn find_runs<S: Simd, const BYTES: usize>(
                 matches[LONGEST_MATCH / BYTES] += longest as u32;
             }
         }
-        (low, high) = (low % 65521, high % 65521);
+        low %= 65521;
+        high %= 65521;
     }
     let mut counts = [0u64; SYMBOLS];
-    (0..256)
-        .for_each(|byte| counts[byte] = literals.iter().map(|tally| u64::from(tally[byte])).sum());
-    (1..=LONGEST_MATCH / BYTES).for_each(|repeats| {
+    for byte in 0..256 {
+        counts[byte] = literals.iter().map(|tally| u64::from(tally[byte])).sum();
+    }
+    for repeats in 1..=LONGEST_MATCH / BYTES {
         counts[length_symbol(repeats * BYTES).0] += u64::from(matches[repeats])
-    });
+    }
     counts[usize::from(FILTER_UP)] += rows.len() as u64;
     counts[END_OF_BLOCK] = 1;
     (counts, (high << 16 | low) as u32)
@@ -133,7 +146,8 @@ fn length_symbol(length: usize) -> (usize, u64, u32) {
 /// One block with its own Huffman code, in which every match is one pixel back.
 #[inline(always)]
 fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, runs: &mut Runs) -> Vec<u8> {
-    let ((counts, checksum), distance) = (find_runs::<S, BYTES>(simd, frame, runs), BYTES as u64);
+    let (counts, checksum) = find_runs::<S, BYTES>(simd, frame, runs);
+    let distance = BYTES as u64;
     let codes = canonical_codes(code_lengths(counts));
     let mut match_codes = [(0, 0); 128];
     for (repeats, entry) in match_codes
@@ -168,7 +182,9 @@ fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, runs: &mut Runs)
         out.put(field);
     }
     // Code lengths are written plainly, in four bits each: the three symbols for repeats are unused.
-    (0..19).for_each(|place| out.put((if place < 3 { 0 } else { 4 }, 3)));
+    for place in 0..19 {
+        out.put((if place < 3 { 0 } else { 4 }, 3));
+    }
     for length in codes
         .iter()
         .map(|code| code.1)
@@ -209,22 +225,20 @@ fn code_lengths(mut counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
             .filter(|&s| counts[s] > 0)
             .map(|s| Reverse(counts[s] << 10 | s as u64))
             .collect();
-        let (mut parents, mut next) = ([0; 2 * SYMBOLS], SYMBOLS);
+        let mut parents = [0; 2 * SYMBOLS];
+        let mut next = SYMBOLS;
         while let (Some(Reverse(first)), Some(Reverse(second))) = (heap.pop(), heap.pop()) {
-            (
-                parents[first as usize & 1023],
-                parents[second as usize & 1023],
-            ) = (next, next);
+            parents[first as usize & 1023] = next;
+            parents[second as usize & 1023] = next;
             heap.push(Reverse(
                 ((first >> 10) + (second >> 10)) << 10 | next as u64,
             ));
             next += 1;
         }
         let mut depths = [0u8; 2 * SYMBOLS];
-        (0..next)
-            .rev()
-            .filter(|&node| parents[node] > 0)
-            .for_each(|node| depths[node] = depths[parents[node]] + 1);
+        for node in (0..next).rev().filter(|&node| parents[node] > 0) {
+            depths[node] = depths[parents[node]] + 1;
+        }
         if depths.iter().all(|&depth| depth <= LONGEST_CODE) {
             return std::array::from_fn(|symbol| depths[symbol]);
         }
@@ -235,11 +249,12 @@ fn code_lengths(mut counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
 /// Each symbol's bits, in the order that they are written, and their number.
 fn canonical_codes(lengths: [u8; SYMBOLS]) -> [(u64, u32); SYMBOLS] {
     let mut next = [0u16; LONGEST_CODE as usize + 2];
-    lengths
-        .iter()
-        .filter(|&&length| length > 0)
-        .for_each(|&length| next[usize::from(length) + 1] += 1);
-    (1..next.len()).for_each(|length| next[length] = (next[length - 1] + next[length]) << 1);
+    for &length in lengths.iter().filter(|&&length| length > 0) {
+        next[usize::from(length) + 1] += 1;
+    }
+    for length in 1..next.len() {
+        next[length] = (next[length - 1] + next[length]) << 1;
+    }
     lengths.map(|length| {
         let code = next[usize::from(length)];
         next[usize::from(length)] += 1;

@@ -45,7 +45,9 @@ impl Clip {
     /// The frame rate as a fraction with neither part above `limit`: exact if there is one, else the nearest that a
     /// continued fraction gives.
     fn rate(&self, limit: u64) -> (u64, u64) {
-        let (mut before, mut best, mut rest) = ((0, 1), (1, 0), self.fps);
+        let mut before = (0, 1);
+        let mut best = (1, 0);
+        let mut rest = self.fps;
         loop {
             let next = (
                 rest as u64 * best.0 + before.0,
@@ -56,7 +58,9 @@ impl Clip {
             } else if (next.0 as f64 / next.1 as f64 - self.fps).abs() <= 1e-10 * self.fps {
                 return next;
             }
-            (before, best, rest) = (best, next, 1.0 / rest.fract());
+            before = best;
+            best = next;
+            rest = 1.0 / rest.fract();
         }
     }
 }

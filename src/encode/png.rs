@@ -180,10 +180,8 @@ pub struct Animated<'a> {
 impl<'a> Animated<'a> {
     pub fn new(clip: &'a Clip, path: &Path) -> Result<Animated<'a>> {
         let staged = Staged::new(path)?;
-        let (out, stamp) = (
-            BufWriter::new(staged.handle()?),
-            Some(clip.fingerprint.clone()),
-        );
+        let out = BufWriter::new(staged.handle()?);
+        let stamp = Some(clip.fingerprint.clone());
         let mut writer = start(out, clip.size, !clip.background.is_opaque(), stamp)
             .map_err(|cause| staged.error(cause))?;
         let control = [clip.frames, clip.loops.into()].map(u32::to_be_bytes);
@@ -201,9 +199,11 @@ impl<'a> Animated<'a> {
 
 impl Assembler for Animated<'_> {
     fn add(&mut self, record: &[u8]) -> Result<()> {
-        let ((width, height), (frames, seconds)) =
-            (self.clip.size, self.clip.rate(u16::MAX.into()));
-        let (delay_num, delay_den, sequence_number) = (seconds as u16, frames as u16, self.chunks);
+        let (width, height) = self.clip.size;
+        let (frames, seconds) = self.clip.rate(u16::MAX.into());
+        let delay_num = seconds as u16;
+        let delay_den = frames as u16;
+        let sequence_number = self.chunks;
         let mut control = Vec::new();
         let _ = png::FrameControl {
             sequence_number,

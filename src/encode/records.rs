@@ -27,7 +27,8 @@ pub struct RecordSink<'a> {
 
 impl Sink for RecordSink<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
-        let (pack, clip) = (self.pack, self.clip);
+        let pack = self.pack;
+        let clip = self.clip;
         let records: Vec<Vec<u8>> = frames
             .par_iter()
             .with_max_len(1)
@@ -83,8 +84,9 @@ pub fn read_record(file: &mut impl Read) -> io::Result<Vec<u8>> {
     file.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length) as usize;
     let mut record = Vec::with_capacity(length);
-    match file.take(length as u64).read_to_end(&mut record)? == length {
-        true => Ok(record),
-        false => Err(io::ErrorKind::UnexpectedEof.into()),
+    if file.take(length as u64).read_to_end(&mut record)? == length {
+        Ok(record)
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
     }
 }

@@ -125,10 +125,8 @@ impl Mixer {
 
     /// Calls must be in order of time. `speed` is in px/s.
     pub fn play(&mut self, seconds: f64, sound: usize, speed: f64) {
-        let (start, volume) = (
-            (seconds * f64::from(self.rate)).round() as u64,
-            0.02 + 0.98 * speed / (speed + MEDIUM_SPEED),
-        );
+        let start = (seconds * f64::from(self.rate)).round() as u64;
+        let volume = 0.02 + 0.98 * speed / (speed + MEDIUM_SPEED);
         let since = start.saturating_sub(self.instant());
         match self
             .voices
@@ -152,21 +150,17 @@ impl Mixer {
 
     /// Writes what is settled, given that everything before `seconds` has been played.
     pub fn settle(&mut self, seconds: f64) -> Result<()> {
-        let (known, window) = (
-            ((seconds * f64::from(self.rate)) as u64).saturating_sub(self.instant() + 1),
-            (LOOKAHEAD + 1) * BLOCK,
-        );
+        let known = ((seconds * f64::from(self.rate)) as u64).saturating_sub(self.instant() + 1);
+        let window = (LOOKAHEAD + 1) * BLOCK;
         while self.position < self.wanted.end && self.position + (window as u64) < known {
             while let Some(voice) = self
                 .voices
                 .front()
                 .filter(|voice| voice.start < self.position + window as u64)
             {
-                let (sound, offset, volume) = (
-                    &self.sounds[voice.sound],
-                    (voice.start - self.position) as usize,
-                    voice.energy.sqrt() as f32,
-                );
+                let sound = &self.sounds[voice.sound];
+                let offset = (voice.start - self.position) as usize;
+                let volume = voice.energy.sqrt() as f32;
                 self.mix
                     .resize(self.mix.len().max(offset + sound.len()), [0.0; 2]);
                 for (sum, pair) in self.mix.range_mut(offset..).zip(sound) {
@@ -199,14 +193,12 @@ impl Mixer {
         let first = self.gain.min(limit(0));
         self.gain = (first * RELEASE).min(limit(0)).min(ahead);
         // Where the clip is cut out of a longer sound, it must not start or end with a step.
-        let (rise, fall) = (
-            if self.wanted.start > 0 {
-                self.rate / 1000
-            } else {
-                1
-            },
-            self.rate / 200,
-        );
+        let rise = if self.wanted.start > 0 {
+            self.rate / 1000
+        } else {
+            1
+        };
+        let fall = self.rate / 200;
         for (offset, pair) in self.mix.drain(..BLOCK).enumerate() {
             let index = self.position + offset as u64;
             if self.wanted.contains(&index) {

@@ -40,11 +40,12 @@ impl Container {
     /// Fails unless ffmpeg is there and can write this container.
     pub fn check(self, with_sound: bool) -> Result<()> {
         let mut ffmpeg = Ffmpeg::start(words("-encoders"), Stdio::null(), Stdio::piped())?;
-        let (mut listing, stdout) = (Vec::new(), lock(&ffmpeg.child.0).stdout.take());
+        let mut listing = Vec::new();
+        let stdout = lock(&ffmpeg.child.0).stdout.take();
         stdout.map(|mut stdout| stdout.read_to_end(&mut listing));
         let complaints = ffmpeg.wait()?;
-        let (listing, [container, video, audio]) =
-            (String::from_utf8_lossy(&listing), self.names());
+        let listing = String::from_utf8_lossy(&listing);
+        let [container, video, audio] = self.names();
         match [video, audio]
             .into_iter()
             .take(1 + usize::from(with_sound))
@@ -148,10 +149,8 @@ impl<'a> Video<'a> {
         let staged = Staged::new(path)?;
         let has_alpha = !clip.background.is_opaque() && container != Container::Mp4;
         let multiple = if container == Container::Mp4 { 2 } else { 1 };
-        let (width, height) = (
-            clip.size.0.next_multiple_of(multiple),
-            clip.size.1.next_multiple_of(multiple),
-        );
+        let width = clip.size.0.next_multiple_of(multiple);
+        let height = clip.size.1.next_multiple_of(multiple);
         let worse = f64::from(DEFAULT_QUALITY) - f64::from(clip.quality.unwrap_or(DEFAULT_QUALITY));
         let level = |standard: f64, slope: f64| (standard + slope * worse).round();
         let (pixels, settings) = match container {
@@ -202,7 +201,8 @@ impl<'a> Video<'a> {
         } else {
             tags
         };
-        let ((frames, seconds), encoder) = (clip.rate(1_001_000), container.names()[1]);
+        let (frames, seconds) = clip.rate(1_001_000);
+        let encoder = container.names()[1];
         let mut arguments = words(&format!(
             "-f rawvideo -pixel_format {pixels} -video_size {width}x{height} -framerate {frames}/{seconds} {input_tags} \
              -i pipe:0 -c:v {encoder} {settings} {tags}"
@@ -227,12 +227,10 @@ impl<'a> Video<'a> {
 
 impl Sink for Video<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
-        let (container, size, background, has_alpha) = (
-            self.container,
-            self.size,
-            self.clip.background,
-            self.has_alpha,
-        );
+        let container = self.container;
+        let size = self.size;
+        let background = self.clip.background;
+        let has_alpha = self.has_alpha;
         let convert = |frame: &Frame| {
             let bled = has_alpha.then(|| yuv::bleed(frame));
             let frame = bled.as_ref().unwrap_or(frame);
@@ -320,7 +318,8 @@ impl Ffmpeg {
             .take()
             .expect("standard error was piped");
         let listener = std::thread::spawn(move || {
-            let (mut tail, mut chunk) = (Vec::new(), [0; 8192]);
+            let mut tail = Vec::new();
+            let mut chunk = [0; 8192];
             while let Ok(count @ 1..) = stderr.read(&mut chunk) {
                 tail.extend(&chunk[..count]);
                 tail.drain(..tail.len().saturating_sub(2000));

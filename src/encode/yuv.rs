@@ -14,16 +14,16 @@ pub fn planes(
     padding: Rgba,
     with_alpha: bool,
 ) -> Vec<u8> {
-    let (half_width, half_height) = (width.div_ceil(2), height.div_ceil(2));
+    let half_width = width.div_ceil(2);
+    let half_height = height.div_ceil(2);
     let mut bytes =
         vec![0; width * height * (1 + usize::from(with_alpha)) + 2 * half_width * half_height];
     let (luma, rest) = bytes.split_at_mut(width * height);
     let (blue, rest) = rest.split_at_mut(half_width * half_height);
     let (red, alpha) = rest.split_at_mut(half_width * half_height);
-    alpha
-        .iter_mut()
-        .zip(&frame.pixels)
-        .for_each(|(alpha, pixel)| *alpha = pixel[3]);
+    for (alpha, pixel) in alpha.iter_mut().zip(&frame.pixels) {
+        *alpha = pixel[3];
+    }
     let mut pair = [
         vec![padding.0; 2 * half_width],
         vec![padding.0; 2 * half_width],
@@ -40,8 +40,9 @@ pub fn planes(
             line[row.len()..].fill(padding.0);
         }
         if with_alpha && width < 2 * half_width {
-            pair.iter_mut()
-                .for_each(|line| line[width] = line[width - 1]);
+            for line in pair.iter_mut() {
+                line[width] = line[width - 1];
+            }
         }
         if with_alpha && luma.len() == width {
             pair[1] = pair[0].clone();
@@ -88,7 +89,8 @@ fn convert<'a>(
         .iter()
         .zip(pair[1].as_chunks::<2>().0);
     for ((blue, red), (upper, lower)) in blue.iter_mut().zip(red).zip(squares) {
-        let (mut outer, mut green) = (0u32, 0u32);
+        let mut outer = 0u32;
+        let mut green = 0u32;
         for pixel in [upper[0], upper[1], lower[0], lower[1]] {
             outer = outer.wrapping_add(u32::from_le_bytes(pixel) & 0x00ff_00ff);
             green = green.wrapping_add(u32::from_le_bytes(pixel) >> 8 & 255);
@@ -103,7 +105,8 @@ fn convert<'a>(
 /// black of transparent pixels would show as a dark fringe.
 pub fn bleed(frame: &Frame) -> Frame {
     const REACH: usize = 8;
-    let (mut bled, width) = (frame.clone(), frame.width as usize);
+    let mut bled = frame.clone();
+    let width = frame.width as usize;
     // How many pixels each colour has been carried; out of reach where there is none yet.
     let mut carried: Vec<u8> = frame
         .pixels
@@ -113,17 +116,24 @@ pub fn bleed(frame: &Frame) -> Frame {
     let mut take = |to: usize, from: usize| {
         if carried[from] + 1 < carried[to] {
             let [r, g, b, _] = bled.pixels[from];
-            (bled.pixels[to], carried[to]) = ([r, g, b, 0], carried[from] + 1);
+            bled.pixels[to] = [r, g, b, 0];
+            carried[to] = carried[from] + 1;
         }
     };
     let count = frame.pixels.len();
     for start in (0..count).step_by(width) {
-        (start + 1..start + width).for_each(|at| take(at, at - 1));
-        (start + 1..start + width)
-            .rev()
-            .for_each(|at| take(at - 1, at));
+        for at in start + 1..start + width {
+            take(at, at - 1);
+        }
+        for at in (start + 1..start + width).rev() {
+            take(at - 1, at);
+        }
     }
-    (width..count).for_each(|at| take(at, at - width));
-    (width..count).rev().for_each(|at| take(at - width, at));
+    for at in width..count {
+        take(at, at - width);
+    }
+    for at in (width..count).rev() {
+        take(at - width, at);
+    }
     bled
 }

@@ -69,7 +69,8 @@ impl Piece {
     pub fn gap(self, point: Vec2) -> Gap {
         match self {
             Piece::Segment(start, end) => {
-                let (along, offset) = (end - start, point - start);
+                let along = end - start;
+                let offset = point - start;
                 let progress = offset.dot(along);
                 if progress <= 0.0 {
                     Gap::to_point(offset)

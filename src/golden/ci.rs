@@ -9,10 +9,8 @@ pub fn junit(outcomes: &[Outcome]) -> String {
             .filter(|outcome| is_counted(&outcome.verdict))
             .count()
     };
-    let (failures, errors) = (
-        count(|verdict| matches!(verdict, Verdict::Failed(_))),
-        count(|verdict| matches!(verdict, Verdict::Broken(_))),
-    );
+    let failures = count(|verdict| matches!(verdict, Verdict::Failed(_)));
+    let errors = count(|verdict| matches!(verdict, Verdict::Broken(_)));
     let seconds: f64 = outcomes.iter().map(|outcome| outcome.seconds).sum();
     let totals = format!(
         r#"name="carom" tests="{}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#,
@@ -22,7 +20,8 @@ pub fn junit(outcomes: &[Outcome]) -> String {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n"
     );
     for outcome in outcomes {
-        let (name, file) = (xml(&outcome.name), xml(&outcome.path.to_string_lossy()));
+        let name = xml(&outcome.name);
+        let file = xml(&outcome.path.to_string_lossy());
         text += &format!(
             r#"    <testcase classname="carom" name="{name}" file="{file}" time="{:.3}""#,
             outcome.seconds
@@ -32,13 +31,14 @@ pub fn junit(outcomes: &[Outcome]) -> String {
         } else {
             "failure"
         };
-        text += &match outcome.is_failure() {
-            true => format!(
+        text += &if outcome.is_failure() {
+            format!(
                 ">\n      <{tag} message=\"{}\">{}</{tag}>\n    </testcase>\n",
                 xml(outcome.summary()),
                 xml(&outcome.explanation())
-            ),
-            false => "/>\n".to_owned(),
+            )
+        } else {
+            "/>\n".to_owned()
         };
     }
     text + "  </testsuite>\n</testsuites>\n"
@@ -70,10 +70,8 @@ pub fn annotation(outcome: &Outcome) -> String {
     let file = path
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
-    let (line, title) = (
-        outcome.line().unwrap_or(1),
-        property(&format!("carom test {}", outcome.name)),
-    );
+    let line = outcome.line().unwrap_or(1);
+    let title = property(&format!("carom test {}", outcome.name));
     format!(
         "::error file={},line={line},title={title}::{}",
         property(file.trim_start_matches("./")),

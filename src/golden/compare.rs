@@ -37,10 +37,8 @@ pub struct Tolerance {
 }
 
 pub fn test_scene(file: &SceneFile, settings: &Settings) -> Outcome {
-    let (began, mut outcome) = (
-        Instant::now(),
-        Outcome::new(file.title(), file.path.clone(), Verdict::Passed),
-    );
+    let began = Instant::now();
+    let mut outcome = Outcome::new(file.title(), file.path.clone(), Verdict::Passed);
     outcome.verdict = judge(file, settings, &mut outcome).unwrap_or_else(Verdict::Broken);
     Outcome {
         seconds: began.elapsed().as_secs_f64(),
@@ -60,14 +58,17 @@ fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result
         .scene?,
     );
     outcome.warnings = show.scene.warnings.clone();
-    let (film, golden) = (show.film(1.0)?, Golden::of(&settings.folder, file));
+    let film = show.film(1.0)?;
+    let golden = Golden::of(&settings.folder, file);
     let last = film.playback.frames - 1;
     let mut kept =
         show.scene
             .kept_frames
             .clone()
             .unwrap_or(vec![0, film.playback.frames / 2, last]);
-    kept.iter_mut().for_each(|frame| *frame = last.min(*frame));
+    for frame in kept.iter_mut() {
+        *frame = last.min(*frame);
+    }
     kept.dedup();
     let test = Test {
         film,
@@ -163,7 +164,9 @@ impl Test<'_> {
 
     /// Why the test fails; `None` if it passes.
     fn explain(&self, manifest: &Manifest, run: &Run) -> Option<String> {
-        let (old, new, (width, height)) = (&manifest.frames, &run.hashes, self.film.size);
+        let old = &manifest.frames;
+        let new = &run.hashes;
+        let (width, height) = self.film.size;
         let mut reasons = Vec::new();
         if (manifest.width, manifest.height) != (width, height) {
             reasons.push(format!(
@@ -292,9 +295,8 @@ impl Test<'_> {
         );
         wanted.sort_unstable();
         wanted.dedup();
-        let (mut pictures, encode) = (Vec::new(), |frame: &Frame| {
-            png::still(frame, true, Some(REPORT_STAMP.to_owned()))
-        });
+        let mut pictures = Vec::new();
+        let encode = |frame: &Frame| png::still(frame, true, Some(REPORT_STAMP.to_owned()));
         self.revisit(&wanted, |actual| {
             let expected = self.golden.picture(actual.number).ok();
             let note = match &expected {
@@ -347,9 +349,9 @@ fn motion_hash(world: &World) -> u64 {
     let spins = world
         .obstacles()
         .map(|(index, _)| world.scene().arena.obstacles[index].spin);
-    spins
-        .filter(|&spin| spin != 0.0)
-        .for_each(|spin| hash.update(&bytes(spin)));
+    for spin in spins.filter(|&spin| spin != 0.0) {
+        hash.update(&bytes(spin));
+    }
     hash.digest()
 }
 
@@ -407,7 +409,8 @@ fn highlight(expected: &Frame, actual: &Frame) -> Frame {
     ));
     let width = diff.width;
     for (pixel, index) in diff.pixels.iter_mut().zip(0..) {
-        let (x, y) = (index % width, index / width);
+        let x = index % width;
+        let y = index / width;
         let at = |frame: &Frame| {
             (x < frame.width && y < frame.height)
                 .then(|| frame.pixels[(y * frame.width + x) as usize])

@@ -108,12 +108,13 @@ pub fn shell_word(text: &str) -> String {
     } else {
         text
     };
-    match !text.is_empty()
+    if !text.is_empty()
         && text
             .chars()
             .all(|c| c.is_alphanumeric() || "_-./=".contains(c))
     {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', "'\\''")),
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
     }
 }

@@ -104,7 +104,8 @@ impl Golden {
             folder: root.join(&file.name),
         };
         let below_namesake = || {
-            let (namesake, path) = (short.scene()?, path?);
+            let namesake = short.scene()?;
+            let path = path?;
             let folder = namesake.ancestors().nth(file.name.iter().count())?;
             path.starts_with(folder).then(|| Golden {
                 folder: root.join(SceneFile::below(folder, &path).name),
@@ -158,7 +159,8 @@ impl Golden {
         let Header { format, carom } =
             toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
         if format > FORMAT {
-            let (writer, path) = (carom.unwrap_or_default(), path.display());
+            let writer = carom.unwrap_or_default();
+            let path = path.display();
             let ours = format!("carom {} reads format {FORMAT}", crate::VERSION);
             return Err(Flaw::Untouchable(format!(
                 "`{path}` needs a newer carom: it is format {format}, from carom {writer}, and {ours}"
@@ -201,12 +203,11 @@ impl Golden {
         frames: Vec<Hashes>,
         mut prepared: Vec<Prepared>,
     ) -> Result<()> {
-        let (path, previous) = (self.folder.join(MANIFEST), self.pictures());
+        let path = self.folder.join(MANIFEST);
+        let previous = self.pictures();
         files::make_folder(&self.folder)?;
-        let (carom, scene) = (
-            crate::VERSION.to_owned(),
-            relative(&self.folder, &scene.path).unwrap_or_default(),
-        );
+        let carom = crate::VERSION.to_owned();
+        let scene = relative(&self.folder, &scene.path).unwrap_or_default();
         let manifest = Manifest {
             format: FORMAT,
             carom,
@@ -264,13 +265,11 @@ fn remove(path: &Path) -> Result<()> {
 
 /// The way from a folder to a file, with `/` on every system.
 fn relative(folder: &Path, file: &Path) -> Option<String> {
-    let (folder, file) = (
-        folder.canonicalize().ok()?,
-        files::folder_of(file)
-            .canonicalize()
-            .ok()?
-            .join(file.file_name()?),
-    );
+    let folder = folder.canonicalize().ok()?;
+    let file = files::folder_of(file)
+        .canonicalize()
+        .ok()?
+        .join(file.file_name()?);
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
     let steps: Option<Vec<&str>> = folder
         .iter()

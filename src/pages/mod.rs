@@ -30,7 +30,8 @@ pub fn render(page: &'static str, values: &serde_json::Value) -> String {
 
 /// Where `page` goes in `folder`. The error is that something else is there, such as the front page of a user's site.
 pub fn place_for(page: &'static str, folder: &Path) -> Result<PathBuf> {
-    let (path, mut head) = (folder.join("index.html"), Vec::new());
+    let path = folder.join("index.html");
+    let mut head = Vec::new();
     let marker = page
         .lines()
         .find(|line| line.contains(r#"name="generator""#))
@@ -40,12 +41,13 @@ pub fn place_for(page: &'static str, folder: &Path) -> Result<PathBuf> {
             .and_then(|file| file.take(4096).read_to_end(&mut head))
             .is_err()
             || !String::from_utf8_lossy(&head).contains(marker));
-    match is_foreign {
-        true => Err(Error::input(format!(
+    if is_foreign {
+        Err(Error::input(format!(
             "`{}` is another page, and would be overwritten",
             path.display()
         ))
-        .hint("choose another folder, or remove that file")),
-        false => Ok(path),
+        .hint("choose another folder, or remove that file"))
+    } else {
+        Ok(path)
     }
 }

@@ -74,19 +74,23 @@ impl<'a> Film<'a> {
         mut observe: impl FnMut(&mut World) -> Result<T> + Send,
         mut consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
     ) -> Result<()> {
-        let (memory, clock) = (Memory::new(&self.scene.canvas), self.scene.clock);
+        let memory = Memory::new(&self.scene.canvas);
+        let clock = self.scene.clock;
         let mut plan = wanted
             .scan(0, |next, frame| {
                 Some(lead_in(memory, std::mem::replace(next, frame + 1), frame))
             })
             .flatten();
         let mut renderer = Renderer::new(self.scene, self.scale, self.size);
-        let (mut shots, mut seen_in_shots) = (Vec::<Shot>::new(), Vec::new());
-        let (mut drawn, mut seen_in_drawn, mut spare) =
-            (Vec::new(), Vec::new(), Vec::<Frame>::new());
+        let mut shots = Vec::<Shot>::new();
+        let mut seen_in_shots = Vec::new();
+        let mut drawn = Vec::new();
+        let mut seen_in_drawn = Vec::new();
+        let mut spare = Vec::<Frame>::new();
         loop {
             let simulate = || -> Result<_> {
-                let (mut shots, mut seen) = (Vec::new(), Vec::new());
+                let mut shots = Vec::new();
+                let mut seen = Vec::new();
                 for (frame, is_shown) in plan.by_ref().take(self.batch_length(world.count(None))) {
                     while world.time() + clock.second < clock.time(f64::from(frame) - 1.0) {
                         world.advance(world.time() + clock.second)?;
@@ -123,7 +127,8 @@ impl<'a> Film<'a> {
 
     /// Enough frames to keep every thread busy, and few enough to bound the memory.
     fn batch_length(&self, bodies: u64) -> usize {
-        let (threads, (width, height)) = (rayon::current_num_threads(), self.size);
+        let threads = rayon::current_num_threads();
+        let (width, height) = self.size;
         let bytes = 4 * width as usize * height as usize
             + bodies as usize * self.scene.canvas.samples as usize * Shot::BYTES_PER_BODY;
         let wanted = ((8 << 20) / bytes).min(64).max(2 * threads);
@@ -160,7 +165,8 @@ impl Projector<'_> {
         if number < self.next {
             *self = self.film.projector();
         }
-        let (frame, is_shown) = (self.next, self.next == number);
+        let frame = self.next;
+        let is_shown = self.next == number;
         self.next += 1;
         if frame < Memory::new(&self.film.scene.canvas).first_needed(number) {
             return self

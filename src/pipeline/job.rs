@@ -76,7 +76,8 @@ struct Open<'a> {
 impl<'a> Job<'a> {
     /// Checks all that can be checked before anything is written.
     pub fn new(show: &'a Show, outputs: Vec<Output>, options: &Options) -> Result<Job<'a>> {
-        let (film, scene) = (show.film(options.scale)?, &show.scene);
+        let film = show.film(options.scale)?;
+        let scene = &show.scene;
         let frames = options.frames.resolve(&scene.name, film.playback.frames)?;
         let clip = Clip {
             size: film.size,
@@ -167,7 +168,8 @@ impl<'a> Job<'a> {
             cues: mixer.is_some(),
             ..Record::default()
         });
-        let (mut done, total) = (0, wanted.len() as u32);
+        let mut done = 0;
+        let total = wanted.len() as u32;
         progress(done, total);
         let listen = |world: &mut World| mixer.iter_mut().try_for_each(|mixer| mix(mixer, world));
         self.film

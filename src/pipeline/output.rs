@@ -74,10 +74,8 @@ impl Output {
                 let name = pattern.file_name().unwrap_or_default().to_string_lossy();
                 let (before, digits, after) = split_number(&name);
                 // A scene's name may bring folders with it.
-                let (prefix, suffix) = (
-                    fill(before).to_string_lossy().into_owned(),
-                    fill(after).to_string_lossy().into_owned(),
-                );
+                let prefix = fill(before).to_string_lossy().into_owned();
+                let suffix = fill(after).to_string_lossy().into_owned();
                 let prefix = prefix
                     .rsplit(std::path::is_separator)
                     .next()

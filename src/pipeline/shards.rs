@@ -44,11 +44,10 @@ fn parts_folder(output: &Output) -> PathBuf {
 
 impl Part {
     pub fn new(job: &Job, output: &Output, shard: Shard) -> Part {
-        let (frames, clip) = (shard.share(&job.frames), &job.clip);
-        let (quality, max_size) = (
-            clip.quality.unwrap_or(DEFAULT_QUALITY),
-            clip.max_size.map(|bytes| format!(" --max-size {bytes}")),
-        );
+        let frames = shard.share(&job.frames);
+        let clip = &job.clip;
+        let quality = clip.quality.unwrap_or(DEFAULT_QUALITY);
+        let max_size = clip.max_size.map(|bytes| format!(" --max-size {bytes}"));
         let flags = format!(
             "--frames {}-{} --loops {} --quality {quality}{}",
             job.frames.start,
@@ -259,7 +258,8 @@ impl Job<'_> {
         parts: &[(PathBuf, u32)],
         progress: &dyn Fn(u32, u32),
     ) -> Result<Written> {
-        let (mut assembler, mut done) = (self.assembler(output)?, 0);
+        let mut assembler = self.assembler(output)?;
+        let mut done = 0;
         for (path, frames) in parts {
             let failed = |cause| Error::io("read", path, cause);
             let mut file = BufReader::new(File::open(path).map_err(failed)?);
@@ -282,7 +282,8 @@ impl Job<'_> {
                 .filter_map(check)
                 .collect();
             let describe = |run: &[(u32, String)]| {
-                let ((first, fault), last) = (&run[0], run[run.len() - 1].0);
+                let (first, fault) = &run[0];
+                let last = run[run.len() - 1].0;
                 let others = if last > *first {
                     format!("; so too each up to frame {last}")
                 } else {

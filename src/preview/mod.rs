@@ -80,10 +80,12 @@ impl Server {
             ("Cross-Origin-Resource-Policy", "same-origin"),
             ("X-Content-Type-Options", "nosniff"),
         ];
-        headers
+        for header in headers
             .into_iter()
             .filter_map(|(name, value)| Header::from_bytes(name, value).ok())
-            .for_each(|header| response.add_header(header));
+        {
+            response.add_header(header);
+        }
         // A page that was closed needs no answer.
         let _ = request.respond(response);
     }

@@ -22,7 +22,8 @@ pub struct Session {
 
 impl Session {
     pub fn start(show: Show) -> Session {
-        let ((orders, inbox), alive) = (channel(), Arc::new(()));
+        let (orders, inbox) = channel();
+        let alive = Arc::new(());
         let watch = Arc::downgrade(&alive);
         std::thread::spawn(move || show.film(1.0).map(|film| work(film, &inbox, &watch)));
         Session {
@@ -41,7 +42,8 @@ impl Session {
 
 fn work(film: Film, inbox: &Receiver<Order>, alive: &Weak<()>) {
     let mut projector = film.projector();
-    let (mut cache, mut cached_bytes) = (VecDeque::<(u32, Vec<u8>)>::new(), 0);
+    let mut cache = VecDeque::<(u32, Vec<u8>)>::new();
+    let mut cached_bytes = 0;
     for (number, reply) in inbox.iter().filter(|order| order.0 < film.playback.frames) {
         if let Some((_, png)) = cache.iter().find(|entry| entry.0 == number) {
             let _ = reply.send(Ok(png.clone()));

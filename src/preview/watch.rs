@@ -92,7 +92,8 @@ impl Watched {
             let loaded = scene::load(&source, options);
             paths.extend(loaded.files);
             let show = Show::new(loaded.scene?);
-            let (film, scene) = (show.film(1.0)?, &show.scene);
+            let film = show.film(1.0)?;
+let scene = &show.scene;
             let warnings: Vec<String> = scene.warnings.iter().map(|warning| warning.render(false)).collect();
             let facts = json!({
                 "frames": film.playback.frames, "fps": scene.clock.fps, "width": film.size.0, "height": film.size.1,

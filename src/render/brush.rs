@@ -52,20 +52,22 @@ impl Brush<'_> {
 
     pub fn bodies<'m>(&mut self, layer: &mut Layer, marks: impl Iterator<Item = &'m Mark>) {
         vectorized!(simd => for mark in marks {
-            if mark.details.is_some() {
-                self.body(layer, mark, |ink| ink);
-                continue;
-            }
-            let (ink, rows, width) = (Ink::new(mark.color), self.rows_near(mark, mark.disc.radius), self.lines[0].len() * LANES);
-            let mut small = mark.disc.is_small().then(|| SmallDisc::new(&mark.disc, self.tables, rows.start, width));
-            for y in rows {
-                let columns = match &mut small {
-                    Some(small) => small.cover_next(self.tables, &mut self.lines[0]),
-                    None => mark.disc.cover(self.tables, y, &mut self.lines[0]),
-                };
-                layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
-            }
-        });
+                    if mark.details.is_some() {
+                        self.body(layer, mark, |ink| ink);
+                        continue;
+                    }
+                    let ink = Ink::new(mark.color);
+        let rows = self.rows_near(mark, mark.disc.radius);
+        let width = self.lines[0].len() * LANES;
+                    let mut small = mark.disc.is_small().then(|| SmallDisc::new(&mark.disc, self.tables, rows.start, width));
+                    for y in rows {
+                        let columns = match &mut small {
+                            Some(small) => small.cover_next(self.tables, &mut self.lines[0]),
+                            None => mark.disc.cover(self.tables, y, &mut self.lines[0]),
+                        };
+                        layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
+                    }
+                });
     }
 
     pub fn glow(&mut self, layer: &mut Layer, mark: &Mark) {
@@ -102,18 +104,20 @@ impl Brush<'_> {
         ]
         .map(&tint);
         vectorized!(simd => for y in self.rows_of_shape(mark) {
-            let (row, columns) = (y - self.rows.start, self.cover(Shape::of(mark), inner, y));
-            let [outer, hole] = &mut *self.lines;
-            if inner.is_none() {
-                layer.paint(simd, row, columns, [(outer, fill)]);
-                continue;
-            }
-            for column in columns.clone() {
-                let (all, inside) = (u8x16::load_array(simd, outer[column]), u8x16::load_array(simd, hole[column]));
-                outer[column] = simd.saturating_sub_u8x16(all, inside).to_array();
-            }
-            layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
-        });
+                    let row = y - self.rows.start;
+        let columns = self.cover(Shape::of(mark), inner, y);
+                    let [outer, hole] = &mut *self.lines;
+                    if inner.is_none() {
+                        layer.paint(simd, row, columns, [(outer, fill)]);
+                        continue;
+                    }
+                    for column in columns.clone() {
+                        let all = u8x16::load_array(simd, outer[column]);
+        let inside = u8x16::load_array(simd, hole[column]);
+                        outer[column] = simd.saturating_sub_u8x16(all, inside).to_array();
+                    }
+                    layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
+                });
         if let Some(details) = &mark.details {
             self.sprite(
                 layer,

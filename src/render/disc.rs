@@ -57,20 +57,16 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         for step in 0..DEPTHS {
             let distance =
                 straightened(RADIUS) + FRINGE - 2.0 * FRINGE * (step as f64 + 0.5) / DEPTHS as f64;
-            let (x, y) = (
-                (1.0 - sine_squared).sqrt() * distance,
-                sine_squared.sqrt() * distance,
-            );
+            let x = (1.0 - sine_squared).sqrt() * distance;
+            let y = sine_squared.sqrt() * distance;
             let at = |along: f64| Place::new((along / RADIUS) as f32);
             let strip = |x: f64| tables.area(at(x), at(y + 0.5)) - tables.area(at(x), at(y - 0.5));
             tables.edges[direction][step] =
                 (f64::from(strip(x + 0.5) - strip(x - 0.5)) * RADIUS * RADIUS * 255.0).round()
                     as u8;
         }
-        (
-            tables.edges[direction][0],
-            tables.edges[direction][DEPTHS - 1],
-        ) = (0, 255);
+        tables.edges[direction][0] = 0;
+        tables.edges[direction][DEPTHS - 1] = 255;
     }
     tables
 });
@@ -106,13 +102,12 @@ impl Tables {
     /// The signed area of the unit disc between the origin and a corner.
     #[inline(always)]
     fn area(&self, x: Place, y: Place) -> f32 {
-        let (column, row) = (
-            usize::from(x.step).min(STEPS),
-            usize::from(y.step).min(STEPS),
-        );
+        let column = usize::from(x.step).min(STEPS);
+        let row = usize::from(y.step).min(STEPS);
         let across =
             |row: &[f32; STEPS + 2]| row[column] + (row[column + 1] - row[column]) * x.within;
-        let (upper, lower) = (across(&self.areas[row]), across(&self.areas[row + 1]));
+        let upper = across(&self.areas[row]);
+        let lower = across(&self.areas[row + 1]);
         (upper + (lower - upper) * y.within) * x.sign * y.sign
     }
 }
@@ -159,18 +154,12 @@ impl SmallDisc {
     /// Starts at row `y` of a picture `width` pixels wide.
     #[inline(always)]
     pub fn new(disc: &Disc, tables: &Tables, y: usize, width: usize) -> SmallDisc {
-        let (pixels, top) = (
-            pixels_within(disc.centre.x, disc.radius, width),
-            y as f64 - disc.centre.y,
-        );
-        let (left, inverse_radius) = (
-            (pixels.start as f64 - disc.centre.x) as f32,
-            (1.0 / disc.radius) as f32,
-        );
-        let (row, gain) = (
-            Place::new(top as f32 * inverse_radius),
-            (disc.radius * disc.radius * 255.0) as f32,
-        );
+        let pixels = pixels_within(disc.centre.x, disc.radius, width);
+        let top = y as f64 - disc.centre.y;
+        let left = (pixels.start as f64 - disc.centre.x) as f32;
+        let inverse_radius = (1.0 / disc.radius) as f32;
+        let row = Place::new(top as f32 * inverse_radius);
+        let gain = (disc.radius * disc.radius * 255.0) as f32;
         let mut small = SmallDisc {
             edges: [row; _],
             above: [0.0; _],
@@ -190,10 +179,8 @@ impl SmallDisc {
     #[inline(always)]
     pub fn cover_next(&mut self, tables: &Tables, line: &mut [Coverage]) -> Range<usize> {
         self.top += 1.0;
-        let (columns, bottom) = (
-            clear_spans(line, &self.pixels),
-            Place::new(self.top as f32 * self.inverse_radius),
-        );
+        let columns = clear_spans(line, &self.pixels);
+        let bottom = Place::new(self.top as f32 * self.inverse_radius);
         let mut strip = |edge: usize| {
             let below = tables.area(self.edges[edge], bottom);
             below - std::mem::replace(&mut self.above[edge], below)
@@ -219,12 +206,14 @@ impl Disc {
     /// Writes the coverage of row `y` into the spans of `line` that it returns.
     #[inline(always)]
     pub fn cover(&self, tables: &Tables, y: usize, line: &mut [Coverage]) -> Range<usize> {
-        let (width, radius) = (line.len() * LANES, self.radius);
+        let width = line.len() * LANES;
+        let radius = self.radius;
         if self.is_small() {
             return SmallDisc::new(self, tables, y, width).cover_next(tables, line);
         }
         let down = y as f64 + 0.5 - self.centre.y;
-        let (outer, down_squared) = (straightened(radius) + FRINGE, down * down);
+        let outer = straightened(radius) + FRINGE;
+        let down_squared = down * down;
         let half_chord = |radius: f64| (radius * radius - down_squared).max(0.0).sqrt() - 0.5;
         let pixels = pixels_within(self.centre.x, half_chord(outer), width);
         let solid = pixels_within(self.centre.x, half_chord(outer - 2.0 * FRINGE), width);
@@ -259,18 +248,17 @@ impl Disc {
         y: usize,
         line: &mut [Coverage],
     ) -> Range<usize> {
-        let (down, outer) = (y as f64 + 0.5 - self.centre.y, self.radius + width);
+        let down = y as f64 + 0.5 - self.centre.y;
+        let outer = self.radius + width;
         let pixels = pixels_within(
             self.centre.x,
             (outer * outer - down * down).max(0.0).sqrt(),
             line.len() * LANES,
         );
         let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
-        let (down_squared, radius, inverse) = (
-            (down * down) as f32,
-            self.radius as f32,
-            (1.0 / width) as f32,
-        );
+        let down_squared = (down * down) as f32;
+        let radius = self.radius as f32;
+        let inverse = (1.0 / width) as f32;
         for column in columns.clone() {
             let first = ((column * LANES) as f64 + 0.5 - self.centre.x) as f32;
             let across = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32)) + first;

@@ -159,7 +159,8 @@ impl Layer {
     ) {
         for column in columns {
             let index = row * self.columns + column;
-            let (mut shares, mut hidden) = ([u16x16::splat(simd, 0); N], u16x16::splat(simd, 0));
+            let mut shares = [u16x16::splat(simd, 0); N];
+            let mut hidden = u16x16::splat(simd, 0);
             for (share, (line, ink)) in shares.iter_mut().zip(&inks) {
                 *share = widen_bytes(simd, &line[column]) * 257;
                 hidden = simd
@@ -182,7 +183,8 @@ impl Layer {
 
     /// Adds one of `count` equal parts of an average, and leaves `part` clean. `count` must be at least 2.
     pub fn absorb_part(&mut self, part: &mut Layer, count: u32) {
-        let (share, half_step) = (((65536 + count / 2) / count) as u16, count as u16 / 2);
+        let share = ((65536 + count / 2) / count) as u16;
+        let half_step = count as u16 / 2;
         vectorized!(simd => for index in 0..part.spans.len() {
             if std::mem::take(&mut part.is_painted[index]) {
                 for (sum, value) in self.spans[index].iter_mut().zip(&mut part.spans[index]) {
@@ -197,11 +199,12 @@ impl Layer {
 
     pub fn lay(&mut self, top: &Layer) {
         vectorized!(simd => for index in 0..top.spans.len() {
-            if top.is_painted[index] {
-                let [r, g, b, a] = over(load(simd, &top.spans[index]), load(simd, &self.spans[index]));
-                (self.spans[index], self.is_painted[index]) = ([r.to_array(), g.to_array(), b.to_array(), a.to_array()], true);
-            }
-        });
+                    if top.is_painted[index] {
+                        let [r, g, b, a] = over(load(simd, &top.spans[index]), load(simd, &self.spans[index]));
+                        self.spans[index] = [r.to_array(), g.to_array(), b.to_array(), a.to_array()];
+        self.is_painted[index] = true;
+                    }
+                });
     }
 
     /// Writes `top` over this layer over `under` over `background`, as rows of `width` pixels. It leaves `top` and
@@ -216,31 +219,33 @@ impl Layer {
     ) {
         let ground = Ink::new(background).color.map(|value| [value; LANES]);
         vectorized!(simd => {
-            let (ground, plain) = (load(simd, &ground), u8x64::from_slice(simd, [background.0; LANES].as_flattened()));
-            for (row, pixels) in pixels.chunks_exact_mut(width).enumerate() {
-                let (whole, rest) = pixels.as_chunks_mut::<LANES>();
-                let mut last = [[0; 4]; LANES];
-                for (target, index) in whole.iter_mut().chain([&mut last]).zip(row * self.columns..(row + 1) * self.columns) {
-                    let mut bytes = plain;
-                    let under = under.as_deref_mut().filter(|under| under.is_painted[index]);
-                    if self.is_painted[index] | top.is_painted[index] | under.is_some() {
-                        let mut span = load(simd, &self.spans[index]);
-                        if let Some(under) = under {
-                            span = over(span, load(simd, &under.spans[index]));
-                            (under.spans[index], under.is_painted[index]) = (EMPTY, false);
+                    let ground = load(simd, &ground);
+        let plain = u8x64::from_slice(simd, [background.0; LANES].as_flattened());
+                    for (row, pixels) in pixels.chunks_exact_mut(width).enumerate() {
+                        let (whole, rest) = pixels.as_chunks_mut::<LANES>();
+                        let mut last = [[0; 4]; LANES];
+                        for (target, index) in whole.iter_mut().chain([&mut last]).zip(row * self.columns..(row + 1) * self.columns) {
+                            let mut bytes = plain;
+                            let under = under.as_deref_mut().filter(|under| under.is_painted[index]);
+                            if self.is_painted[index] | top.is_painted[index] | under.is_some() {
+                                let mut span = load(simd, &self.spans[index]);
+                                if let Some(under) = under {
+                                    span = over(span, load(simd, &under.spans[index]));
+                                    under.spans[index] = EMPTY;
+        under.is_painted[index] = false;
+                                }
+                                span = over(span, ground);
+                                if std::mem::take(&mut top.is_painted[index]) {
+                                    span = over(load(simd, &top.spans[index]), span);
+                                    top.spans[index] = EMPTY;
+                                }
+                                bytes = if background.is_opaque() { pack_opaque(span) } else { pack_straight(span) }.bitcast();
+                            }
+                            bytes.store_slice(target.as_flattened_mut());
                         }
-                        span = over(span, ground);
-                        if std::mem::take(&mut top.is_painted[index]) {
-                            span = over(load(simd, &top.spans[index]), span);
-                            top.spans[index] = EMPTY;
-                        }
-                        bytes = if background.is_opaque() { pack_opaque(span) } else { pack_straight(span) }.bitcast();
+                        rest.copy_from_slice(&last[..rest.len()]);
                     }
-                    bytes.store_slice(target.as_flattened_mut());
-                }
-                rest.copy_from_slice(&last[..rest.len()]);
-            }
-        });
+                });
     }
 }
 
@@ -286,7 +291,8 @@ fn pack_opaque<S: Simd>([r, g, b, _]: Vectors<S>) -> u32x16<S> {
 /// Divides the alpha out, or translucent edges would turn dark.
 #[inline(always)]
 fn pack_straight<S: Simd>([r, g, b, a]: Vectors<S>) -> u32x16<S> {
-    let (simd, alpha) = (a.simd, widen(levels(a)));
+    let simd = a.simd;
+    let alpha = widen(levels(a));
     let gain = f32x16::splat(simd, 255.0) / simd.cvt_f32_i32x16(widen(a.max(1)).bitcast());
     let mut pixels = alpha << 24;
     for (channel, shift) in [(r, 0), (g, 8), (b, 16)] {

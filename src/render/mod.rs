@@ -123,10 +123,8 @@ impl<'a> Renderer<'a> {
             trails: Default::default(),
             expected: 0,
         };
-        let (bands, outlines) = (
-            (0..height).step_by(BAND).map(band).collect(),
-            Outlines::new(scene, scale, size),
-        );
+        let bands = (0..height).step_by(BAND).map(band).collect();
+        let outlines = Outlines::new(scene, scale, size);
         Renderer {
             canvas: scene.canvas,
             size,
@@ -151,11 +149,9 @@ impl<'a> Renderer<'a> {
             .zip(sheets.iter().filter(|sheet| sheet.shot.is_shown))
         {
             frame.number = sheet.shot.frame;
-            frame
-                .pixels
-                .chunks_mut(BAND * width)
-                .zip(&mut targets)
-                .for_each(|(pixels, band)| band.push(pixels));
+            for (pixels, band) in frame.pixels.chunks_mut(BAND * width).zip(&mut targets) {
+                band.push(pixels);
+            }
         }
         self.bands
             .par_iter_mut()
@@ -213,9 +209,9 @@ impl<'a> Renderer<'a> {
     fn list_by_band(&self, rows: impl Iterator<Item = Range<usize>>) -> Vec<Vec<u32>> {
         let mut lists = vec![Vec::new(); self.bands.len()];
         for (rows, index) in rows.zip(0..).filter(|(rows, _)| !rows.is_empty()) {
-            lists[rows.start / BAND..rows.end.div_ceil(BAND)]
-                .iter_mut()
-                .for_each(|list| list.push(index));
+            for list in lists[rows.start / BAND..rows.end.div_ceil(BAND)].iter_mut() {
+                list.push(index);
+            }
         }
         lists
     }
@@ -231,7 +227,8 @@ impl Band {
         width: usize,
         target: Option<&mut [[u8; 4]]>,
     ) {
-        let (frame, columns) = (sheet.shot.frame, width.div_ceil(LANES));
+        let frame = sheet.shot.frame;
+        let columns = width.div_ceil(LANES);
         let Scratch {
             top,
             streaking,
@@ -240,13 +237,13 @@ impl Band {
             sample,
             lines,
         } = scratch;
-        lines
-            .iter_mut()
-            .for_each(|line| line.resize(columns, [0; LANES]));
+        for line in lines.iter_mut() {
+            line.resize(columns, [0; LANES]);
+        }
         if canvas.shutter > 0.0 {
-            [&mut *blur, sample]
-                .into_iter()
-                .for_each(|layer| layer.resize(columns, BAND));
+            for layer in [&mut *blur, sample].into_iter() {
+                layer.resize(columns, BAND);
+            }
         }
         let brush = Brush {
             tables: &disc::TABLES,
@@ -311,9 +308,9 @@ impl Band {
             streaking.clear();
         }
         if has_streaks {
-            trails
-                .iter_mut()
-                .for_each(|trail| painter.resting_bodies(trail));
+            for trail in trails.iter_mut() {
+                painter.resting_bodies(trail);
+            }
         }
     }
 }

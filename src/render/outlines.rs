@@ -96,7 +96,8 @@ impl<'a> Outlines<'a> {
         let (centre, Some(details)) = (mark.disc.centre, &mut mark.details) else {
             return;
         };
-        let (turn, inset) = (details.turn, f64::from(details.outline.width));
+        let turn = details.turn;
+        let inset = f64::from(details.outline.width);
         if let Some(half) = details.half_size {
             details.sprites.outer = Sprite::fill::<4>(&[block(centre, half, turn)], self.size);
             if inset > 0.0 && inset < half.x.min(half.y) {
@@ -163,19 +164,15 @@ impl<'a> Outlines<'a> {
 
     /// Its glow and its shape: the very surface that the solvers collide with.
     fn obstacle<const FINE: usize>(&self, obstacle: &Obstacle, time: f64) -> [Arc<Sprite>; 2] {
-        let (turn, reach, error) = (
-            obstacle.turn(time),
-            obstacle.half_width,
-            CURVE_ERROR / self.scale,
-        );
+        let turn = obstacle.turn(time);
+        let reach = obstacle.half_width;
+        let error = CURVE_ERROR / self.scale;
         let mut contours: Vec<Contour> = Vec::new();
         for &piece in &obstacle.pieces {
             match piece {
                 Piece::Segment(start, end) => {
-                    let (along, cap) = (
-                        (end - start).direction(),
-                        arc_directions(Vec2::X.perp(), reach, error),
-                    );
+                    let along = (end - start).direction();
+                    let cap = arc_directions(Vec2::X.perp(), reach, error);
                     let around = |centre: Vec2, facing: Vec2| {
                         cap.iter()
                             .map(move |toward| centre + toward.rotate(facing) * reach)
@@ -199,10 +196,9 @@ impl<'a> Outlines<'a> {
                 }
             }
         }
-        contours
-            .iter_mut()
-            .flatten()
-            .for_each(|at| *at = (obstacle.position + at.rotate(turn)) * self.scale);
+        for at in contours.iter_mut().flatten() {
+            *at = (obstacle.position + at.rotate(turn)) * self.scale;
+        }
         let glow = (obstacle.glow > 0.0).then(|| {
             let local = |point: Vec2| (point / self.scale - obstacle.position).unrotate(turn);
             let distance =

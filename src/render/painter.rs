@@ -29,9 +29,9 @@ impl<'a> Painter<'a> {
 
     pub fn glows(&mut self, layer: &mut Layer) {
         self.expose(layer, Mark::glows, |painter, layer, sample| {
-            painter
-                .all_marks(sample)
-                .for_each(|mark| painter.brush.glow(layer, mark));
+            for mark in painter.all_marks(sample) {
+                painter.brush.glow(layer, mark);
+            }
         });
     }
 
@@ -99,10 +99,8 @@ impl<'a> Painter<'a> {
     }
 
     fn all_marks(&self, sample: usize) -> impl Iterator<Item = &'a Mark> + use<'a> {
-        let (listed, all) = (
-            &self.sheet.marks[sample][self.band],
-            &self.sheet.shot.samples[sample],
-        );
+        let listed = &self.sheet.marks[sample][self.band];
+        let all = &self.sheet.shot.samples[sample];
         listed.iter().map(|&index| &all[index as usize])
     }
 }

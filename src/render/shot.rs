@@ -86,7 +86,8 @@ impl Shot {
     /// Runs `world` through the samples of `frame`, and leaves it at the frame's time.
     pub fn take(world: &mut World, frame: u32, is_shown: bool, scale: f64) -> Result<Shot> {
         let scene = world.scene();
-        let (count, shutter) = (scene.canvas.samples, scene.canvas.shutter);
+        let count = scene.canvas.samples;
+        let shutter = scene.canvas.shutter;
         let view = Rect {
             min: Vec2::ZERO,
             max: scene.canvas.size * scale,

@@ -44,7 +44,8 @@ impl Sprite {
                 .filter(|&index| bounds[index].meets(strip))
                 .collect();
             for left in columns.clone().step_by(TILE) {
-                let (wide, corner) = (TILE.min(columns.end - left), vec2(left as f64, top as f64));
+                let wide = TILE.min(columns.end - left);
+                let corner = vec2(left as f64, top as f64);
                 let tile = Rect {
                     min: corner,
                     max: corner + vec2(wide as f64, tall as f64),
@@ -86,11 +87,10 @@ impl Sprite {
     ) -> Sprite {
         // A wide glow is smooth enough to be measured at every few pixels.
         let stride = if width >= 12.0 { 4 } else { 1 };
-        let ((columns, rows), inverse) = (
-            pixel_ranges(bounds.grown(width), size.0, size.1),
-            (1.0 / width) as f32,
-        );
-        let (mut spans, mut near) = (Vec::new(), Vec::new());
+        let (columns, rows) = pixel_ranges(bounds.grown(width), size.0, size.1);
+        let inverse = (1.0 / width) as f32;
+        let mut spans = Vec::new();
+        let mut near = Vec::new();
         for (top, left) in rows
             .clone()
             .step_by(LANES)
@@ -112,12 +112,13 @@ impl Sprite {
                         .map(|part| distance(part, corner + vec2(x as f64, y as f64)))
                         .fold(1e9, f64::min) as f32
                 };
-                let (mut row, mut ends) = ([0.0; LANES], [0.0, at(0)]);
+                let mut row = [0.0; LANES];
+                let mut ends = [0.0, at(0)];
                 for (step, stretch) in row.chunks_exact_mut(stride).enumerate() {
                     ends = [ends[1], at((step + 1) * stride)];
-                    (0..stride).for_each(|x| {
-                        stretch[x] = ends[0] + (ends[1] - ends[0]) * (x as f32 / stride as f32)
-                    });
+                    for (x, value) in stretch.iter_mut().enumerate() {
+                        *value = ends[0] + (ends[1] - ends[0]) * (x as f32 / stride as f32)
+                    }
                 }
                 row
             };
@@ -128,9 +129,10 @@ impl Sprite {
                 }
                 let between = (y % stride) as f32 / stride as f32;
                 let coverage = vectorized!(simd => {
-                    let (upper, lower) = (f32x16::load_array(simd, ends[0]), f32x16::load_array(simd, ends[1]));
-                    halo(upper + (lower - upper) * between, inverse)
-                });
+                                    let upper = f32x16::load_array(simd, ends[0]);
+                let lower = f32x16::load_array(simd, ends[1]);
+                                    halo(upper + (lower - upper) * between, inverse)
+                                });
                 if coverage != [0; LANES] {
                     spans.push(((top + y) as u16, (left / LANES) as u16, coverage));
                 }
@@ -170,16 +172,17 @@ impl Sprite {
                 first.1.into()..usize::from(last.1) + 1
             });
         line[columns.clone()].fill([0; LANES]);
-        spans
-            .iter()
-            .for_each(|&(_, column, coverage)| line[usize::from(column)] = coverage);
+        for &(_, column, coverage) in spans.iter() {
+            line[usize::from(column)] = coverage;
+        }
         columns
     }
 }
 
 /// The columns, widened to whole spans, and the rows of the picture that `bounds` reaches into.
 fn pixel_ranges(bounds: Rect, width: u32, height: u32) -> (Range<usize>, Range<usize>) {
-    let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
+    let centre = bounds.centre();
+    let half = bounds.size() / 2.0;
     let columns = pixels_within(centre.x, half.x, width as usize);
     (
         columns.start / LANES * LANES..columns.end.next_multiple_of(LANES),
@@ -206,8 +209,9 @@ pub fn fill_mask(contours: &[Contour], width: usize, height: usize) -> Vec<u8> {
         // tiny-skia works in `f32`, and can panic on huge coordinates.
         if let [first, rest @ ..] = &clip(contour, vec2(width as f64, height as f64))[..] {
             path.move_to(first.x as f32, first.y as f32);
-            rest.iter()
-                .for_each(|corner| path.line_to(corner.x as f32, corner.y as f32));
+            for corner in rest.iter() {
+                path.line_to(corner.x as f32, corner.y as f32);
+            }
             path.close();
         }
     }

@@ -123,9 +123,10 @@ impl Arena {
             .collect();
         let index = Bvh::new(pieces.iter().map(|&(index, piece)| {
             let obstacle = &obstacles[index];
-            let bounds = match obstacle.spin == 0.0 {
-                true => piece.bounds(obstacle.position, obstacle.turn(0.0)),
-                false => Rect::around(obstacle.position, piece.radial_span().1),
+            let bounds = if obstacle.spin == 0.0 {
+                piece.bounds(obstacle.position, obstacle.turn(0.0))
+            } else {
+                Rect::around(obstacle.position, piece.radial_span().1)
             };
             bounds.grown(obstacle.half_width)
         }));
@@ -164,14 +165,15 @@ impl Arena {
 
     /// Visits the index of every piece that can ever reach into `area`.
     pub fn pieces_near(&self, area: Rect, mut visit: impl FnMut(usize)) {
-        let (centre, reach) = (area.centre(), area.size().length() / 2.0);
+        let centre = area.centre();
+        let reach = area.size().length() / 2.0;
         self.index.search(area, |index| {
             // The bounds of a ring or of a turning piece are mostly hollow.
             let (obstacle, piece) = self.pieces[index];
             let obstacle = &self.obstacles[obstacle];
             if obstacle.spin != 0.0 || matches!(piece, Piece::Arc { .. }) {
-                let (distance, (inner, outer)) =
-                    ((centre - obstacle.position).length(), piece.radial_span());
+                let distance = (centre - obstacle.position).length();
+                let (inner, outer) = piece.radial_span();
                 if (inner - distance).max(distance - outer) > reach + obstacle.half_width {
                     return;
                 }

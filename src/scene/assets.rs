@@ -222,7 +222,8 @@ fn resample(input: Vec<[f32; 2]>, rate: u32) -> Vec<[f32; 2]> {
     let stride = f64::from(rate) / f64::from(SAMPLE_RATE);
     let width = stride.max(1.0);
     let sample = |index: usize| {
-        let (centre, reach) = (index as f64 * stride, LOBES as f64 * width);
+        let centre = index as f64 * stride;
+        let reach = LOBES as f64 * width;
         let mut sum = [0.0; 2];
         for (at, pair) in input
             .iter()

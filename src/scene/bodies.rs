@@ -275,7 +275,8 @@ impl Template {
 
     /// Body `n`, not yet given a position.
     pub fn body(&self, n: u64) -> Body {
-        let (table, item) = (&self.table, self.item(n));
+        let table = &self.table;
+        let item = self.item(n);
         let optional = |key, value: &Option<Vary>| value.as_ref().map(|value| item.get(key, value));
         let half_size = self.is_block.then(|| match &*table.size {
             OneOr::One(side) => Vec2::splat(item.get("size", side) / 2.0),
@@ -295,10 +296,8 @@ impl Template {
             }
             None => item.pair("velocity", &table.velocity),
         };
-        let (angle, spin) = (
-            item.get("angle", &table.angle),
-            item.get("spin", &table.spin),
-        );
+        let angle = item.get("angle", &table.angle);
+        let spin = item.get("spin", &table.spin);
         Body {
             start: Motion {
                 position: Vec2::ZERO,

@@ -35,7 +35,8 @@ pub struct LoadOptions {
 pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
     let seed = options.seed.map(|seed| format!("seed={seed}"));
     let settings: Vec<&String> = options.settings.iter().chain(&seed).collect();
-    let (mut problems, mut assets) = (Problems::default(), Assets::new(&source.folder));
+    let mut problems = Problems::default();
+    let mut assets = Assets::new(&source.folder);
     let scene = parse(source, &settings, &mut problems).and_then(|root| {
         let table = SceneTable::read(&root, Slot::new("the scene"), &mut problems)?;
         let mut builder = Builder::new(&table, options, std::mem::take(&mut problems), &mut assets);
@@ -149,9 +150,9 @@ fn hash_values(value: &DeValue, hash: &mut Xxh3) {
             text(hash, "}");
         }
         DeValue::Array(items) => {
-            items
-                .iter()
-                .for_each(|item| hash_values(item.get_ref(), hash));
+            for item in items.iter() {
+                hash_values(item.get_ref(), hash);
+            }
             text(hash, "]");
         }
         DeValue::String(string) => text(hash, string),

@@ -122,11 +122,9 @@ fn safe(stem: &Path) -> PathBuf {
 
 /// Sorted. Hidden entries, such as an editor's lock files, are left out, and a link to a folder is followed once.
 pub fn files_below(root: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders, mut visited) = (
-        Vec::new(),
-        std::collections::BTreeSet::from([root.to_owned()]),
-        std::collections::BTreeSet::new(),
-    );
+    let mut files = Vec::new();
+    let mut folders = std::collections::BTreeSet::from([root.to_owned()]);
+    let mut visited = std::collections::BTreeSet::new();
     while let Some(folder) = folders.pop_first() {
         let failed = |cause| {
             Error::input(format!(

@@ -73,7 +73,8 @@ impl Layout {
 
     /// From the first item to item `n`.
     pub fn offset(&self, n: u64) -> Vec2 {
-        let (row, column) = (n / self.columns, (n % self.columns) as f64);
+        let row = n / self.columns;
+        let column = (n % self.columns) as f64;
         let (row, column) = match self.kind {
             LayoutKind::Grid => (row, column),
             LayoutKind::Hex => (row, column + (row % 2) as f64 / 2.0),

@@ -101,10 +101,8 @@ impl Canvas {
             return Err(Error::input(format!("the scale cannot be {scale}"))
                 .hint("use a number above 0, such as 0.5 or 2"));
         }
-        let (width, height) = (
-            (self.size.x * scale).round().max(1.0),
-            (self.size.y * scale).round().max(1.0),
-        );
+        let width = (self.size.x * scale).round().max(1.0);
+        let height = (self.size.y * scale).round().max(1.0);
         if width.max(height) > 16_384.0 || width * height > 67_108_864.0 {
             let message = format!(
                 "a picture of {}×{} is too large",

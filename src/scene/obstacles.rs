@@ -212,7 +212,8 @@ fn pieces(table: &ObstacleTable, shape: ShapeKind, radius: f64, item: Item) -> V
         let Some(Piece::Segment(start, end)) = pieces.last_mut() else {
             continue;
         };
-        let (along, onward) = (*end - *start, next - *end);
+        let along = *end - *start;
+        let onward = next - *end;
         if along.dot(onward) >= 0.0
             && along.cross(onward).abs() <= 1e-12 * along.length() * onward.length()
         {

@@ -48,9 +48,10 @@ pub fn apply<'a>(
                     place.clone(),
                     Cow::Borrowed(if is_respelt { spelling } else { step }),
                 );
-                let empty = match depth == 0 && REPEATED.contains(&step) {
-                    true => DeValue::Array(DeArray::new()),
-                    false => DeValue::Table(DeTable::new()),
+                let empty = if depth == 0 && REPEATED.contains(&step) {
+                    DeValue::Array(DeArray::new())
+                } else {
+                    DeValue::Table(DeTable::new())
                 };
                 let entry = table
                     .entry(key)

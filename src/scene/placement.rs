@@ -26,7 +26,8 @@ pub struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     pub fn new(arena: &'a Arena, expected: usize) -> Placer<'a> {
-        let (bodies, crowd) = (Vec::with_capacity(expected), Crowd::new(expected));
+        let bodies = Vec::with_capacity(expected);
+        let crowd = Crowd::new(expected);
         Placer {
             arena,
             bodies,
@@ -43,7 +44,9 @@ impl<'a> Placer<'a> {
         group: usize,
         problems: &mut Problems,
     ) -> Option<()> {
-        let (table, count, span) = (&template.table, template.count(), template.position_span());
+        let table = &template.table;
+        let count = template.count();
+        let span = template.position_span();
         let is_emitter = count > 0 && (*table.start > 0.0 || table.rate.is_some());
         let mut has_warned = [false; 2];
         let first = self.bodies.len();
@@ -160,7 +163,8 @@ impl<'a> Placer<'a> {
         motion: &Motion,
         counts: fn(&Obstacle) -> bool,
     ) -> bool {
-        let (arena, mut is_clear) = (self.arena, true);
+        let arena = self.arena;
+        let mut is_clear = true;
         arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
             let obstacle = &arena.obstacles[arena.pieces[piece].0];
             is_clear &= obstacle.passes
@@ -189,10 +193,8 @@ impl<'a> Placer<'a> {
             let is_closed = [near, far]
                 .iter()
                 .all(|&side| self.arena.walls[side as usize].is_some());
-            let (width, room) = (
-                2.0 * body.extent(near.inward(), body.start.angle),
-                self.arena.depth(far, Vec2::ZERO),
-            );
+            let width = 2.0 * body.extent(near.inward(), body.start.angle);
+            let room = self.arena.depth(far, Vec2::ZERO);
             if is_closed && width > room + TOUCHING {
                 let table = &template.table;
                 let message = format!(

@@ -188,7 +188,8 @@ impl Builder<'_> {
     }
 
     fn target(&mut self, table: &RuleTable) -> Option<Target> {
-        let (word, span) = (table.with.as_ref()?, table.with.span);
+        let word = table.with.as_ref()?;
+        let span = table.with.span;
         let target = match word.to_ascii_lowercase().as_str() {
             "body" => Target::AnyBody,
             "wall" => Target::AnyWall,

@@ -9,7 +9,8 @@ use super::{Canvas, Clock, Outline};
 use crate::geom::vec2;
 
 pub fn canvas(table: &CanvasTable, scale: Option<f64>, problems: &mut Problems) -> Canvas {
-    let (clear, shutter) = (*table.clear, *table.shutter);
+    let clear = *table.clear;
+    let shutter = *table.shutter;
     if clear > 0.0 && clear < 0.001 {
         problems.reject(
             table.clear.span,
@@ -50,14 +51,12 @@ pub fn canvas(table: &CanvasTable, scale: Option<f64>, problems: &mut Problems) 
         shutter,
     };
     if let Some(Err(error)) = scale.map(|scale| canvas.picture_size(scale)) {
-        let (found, longer) = (
-            &error.diagnostics()[0],
-            if size.x >= size.y {
-                &table.width
-            } else {
-                &table.height
-            },
-        );
+        let found = &error.diagnostics()[0];
+        let longer = if size.x >= size.y {
+            &table.width
+        } else {
+            &table.height
+        };
         problems.reject(longer.span, &found.message, &found.hint);
     }
     canvas
@@ -106,10 +105,8 @@ pub fn walls(all: &WallsTable, needs: &mut Needs, problems: &mut Problems) -> [O
             }
             return None;
         }
-        let (slip, friction) = (
-            side.slip.or_else(&all.slip),
-            side.friction.or_else(&all.friction),
-        );
+        let slip = side.slip.or_else(&all.slip);
+        let friction = side.friction.or_else(&all.friction);
         let restitution = **side.restitution.or_else(&all.restitution);
         needs.slip.note(**slip < 1.0, slip.span);
         needs.friction.note(**friction > 0.0, friction.span);

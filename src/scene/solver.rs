@@ -86,13 +86,13 @@ impl Needs {
         let can_heap = self.bouncing > MAX_EXACT_HEAP && self.accelerates && self.loses_energy;
         let (cause, reason) = match (**asked, rigid_only.clone().next()) {
             (SolverChoice::Exact, _) => {
-                rigid_only.by_ref().for_each(|(key, span)| {
+                for (key, span) in rigid_only.by_ref() {
                     problems.reject(
                         span,
                         format!("{key} does not work with `solver = \"exact\"`"),
                         "remove one of the two",
                     );
-                });
+                }
                 return (SolverKind::Exact, "`solver` asks for it".to_owned());
             }
             (SolverChoice::Rigid, _) => ("`solver = \"rigid\"`", "`solver` asks for it".to_owned()),

@@ -228,16 +228,18 @@ impl Problems {
     /// In the order of the file. `options` are the command-line options that later offsets stand for.
     pub fn into_diagnostics(mut self, source: &Source, options: &[String]) -> Vec<Diagnostic> {
         self.found.sort_by_key(|problem| problem.span.start);
-        let (mut line, mut counted_to) = (1, 0);
+        let mut line = 1;
+        let mut counted_to = 0;
         let mut diagnostics = Vec::new();
         for Problem {
             span,
             mut diagnostic,
         } in self.found
         {
-            (diagnostic.message, diagnostic.hint) =
-                (printable(&diagnostic.message), printable(&diagnostic.hint));
-            let (start, text) = (span.start as usize, &source.text);
+            diagnostic.message = printable(&diagnostic.message);
+            diagnostic.hint = printable(&diagnostic.hint);
+            let start = span.start as usize;
+            let text = &source.text;
             if start <= text.len() {
                 let start = boundary(text, start);
                 line += text[counted_to..start]

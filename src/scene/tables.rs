@@ -386,11 +386,12 @@ pub enum ColorValue {
 
 impl Value for ColorValue {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
-        match node.get_ref().is_table() {
-            true => Some(ColorValue::Table(Box::new(ColorTable::read(
+        if node.get_ref().is_table() {
+            Some(ColorValue::Table(Box::new(ColorTable::read(
                 node, slot, problems,
-            )?))),
-            false => OneOr::read(node, slot, problems).map(ColorValue::Plain),
+            )?)))
+        } else {
+            OneOr::read(node, slot, problems).map(ColorValue::Plain)
         }
     }
 

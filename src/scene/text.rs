@@ -100,7 +100,9 @@ impl Builder<'_> {
             );
         }
         let text = text.replace("\r\n", "\n").replace('\t', " ");
-        let (mut parts, mut rest, mut shown) = (Vec::new(), text.as_str(), String::new());
+        let mut parts = Vec::new();
+        let mut rest = text.as_str();
+        let mut shown = String::new();
         while !rest.is_empty() {
             let is_doubled = rest.starts_with("{{") || rest.starts_with("}}");
             let plain = if is_doubled {

@@ -291,9 +291,10 @@ pub enum OneOr<One, Many> {
 
 impl<One: Value, Many: Value> Value for OneOr<One, Many> {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
-        match node.get_ref().is_array() {
-            true => Many::read(node, slot, problems).map(OneOr::Many),
-            false => One::read(node, slot, problems).map(OneOr::One),
+        if node.get_ref().is_array() {
+            Many::read(node, slot, problems).map(OneOr::Many)
+        } else {
+            One::read(node, slot, problems).map(OneOr::One)
         }
     }
 

@@ -193,10 +193,8 @@ impl Value for Vary {
         };
         match KEYS.map(|key| table.get(key)) {
             [None, None, Some(max), Some(min), None, step] => {
-                let (min, max) = (
-                    f64::read(min, slot, problems),
-                    f64::read(max, slot, problems),
-                );
+                let min = f64::read(min, slot, problems);
+                let max = f64::read(max, slot, problems);
                 let step = match step {
                     Some(step) => Some(f64::read(step, part("step", 1e-9), problems)?),
                     None => whole.then_some(1.0),
@@ -207,11 +205,11 @@ impl Value for Vary {
                 Some(Vary::OneOf(Vec::read(values, slot, problems)?.into()))
             }
             [Some(by), Some(from), None, None, None, None] => {
-                let (from, by) = (
-                    f64::read(from, slot, problems),
-                    f64::read(by, part("by", -1e9), problems),
-                );
-                let (from, by, n) = (from?, by?, slot.count.saturating_sub(1));
+                let from = f64::read(from, slot, problems);
+                let by = f64::read(by, part("by", -1e9), problems);
+                let from = from?;
+                let by = by?;
+                let n = slot.count.saturating_sub(1);
                 let last = from + by * n as f64;
                 // A series meant to end on a limit, such as 0.1 by 0.1 up to 1, may pass it by rounding.
                 if (last - last.clamp(slot.bounds.min, slot.bounds.max)).abs()

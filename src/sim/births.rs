@@ -134,7 +134,8 @@ impl World<'_> {
     }
 
     fn draw_spot(&mut self, template: &Template, body: &Body, attempts: &mut u64) -> Option<Vec2> {
-        let (arena, time) = (&self.scene.arena, self.solver.acting_time(self.time));
+        let arena = &self.scene.arena;
+        let time = self.solver.acting_time(self.time);
         (0..if template.is_random() { DRAWS } else { 1 }).find_map(|_| {
             *attempts += 1;
             template

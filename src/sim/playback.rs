@@ -74,9 +74,9 @@ fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
             .iter()
             .map(|&place| picture.color_at(place))
             .collect();
-        world
-            .bodies()
-            .for_each(|seen| colors[index][seen.id] = picture.color_at(seen.motion.position));
+        for seen in world.bodies() {
+            colors[index][seen.id] = picture.color_at(seen.motion.position);
+        }
     }
     world.advance(last)?;
     for (_, index, picture) in pictures {

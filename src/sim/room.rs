@@ -141,9 +141,11 @@ impl World<'_> {
 
     /// The largest radius up to `wanted` that a body can take without overlapping or wedging, and its centre then.
     pub(super) fn room_to_grow(&mut self, slot: usize, wanted: f64) -> (f64, Vec2) {
-        let (body, motion) = (self.members[slot].body, self.acting_motion(slot));
+        let body = self.members[slot].body;
+        let motion = self.acting_motion(slot);
         let centre = motion.position;
-        let (stretch, depth) = (body.reach() / body.radius, self.solver.contact_depth());
+        let stretch = body.reach() / body.radius;
+        let depth = self.solver.contact_depth();
         let mut barriers = self.barriers(
             centre,
             body.reach() + 2.0 * (wanted + PLAY) * stretch,
@@ -156,7 +158,8 @@ impl World<'_> {
             _ => self.clearance(barrier, &body, &motion).distance >= -depth,
         });
         let fit = |radius: f64| {
-            let (mut grown, mut at) = (body, motion);
+            let mut grown = body;
+            let mut at = motion;
             grown.resize(radius, self.scene.mass_law);
             for _ in 0..64 {
                 let gaps = barriers

@@ -95,10 +95,8 @@ impl World<'_> {
                 self.spawn(spawn, leader.slot);
             }
             if self.record.cues && !rule.play.is_empty() {
-                let (second, sound) = (
-                    self.scene.clock.second,
-                    rule.play[(firing % rule.play.len() as u64) as usize],
-                );
+                let second = self.scene.clock.second;
+                let sound = rule.play[(firing % rule.play.len() as u64) as usize];
                 self.cues.push(Cue {
                     seconds: self.time / second,
                     sound,
@@ -157,10 +155,8 @@ impl World<'_> {
     fn party(&self, slot: usize, other: Other) -> Party {
         let (other_table, other_color) = match other {
             Other::Body(slot) => {
-                let (member, velocity) = (
-                    &self.members[slot],
-                    self.solver.motion(slot, self.time).velocity,
-                );
+                let member = &self.members[slot];
+                let velocity = self.solver.motion(slot, self.time).velocity;
                 (
                     member.body.group as usize,
                     Some(self.color(member.body.paint, member.id, velocity)),
@@ -198,8 +194,10 @@ impl World<'_> {
 
     /// The actions that change the body itself: `become`, `color`, `grow` and `boost`.
     fn change(&mut self, rule: &Rule, party: &Party, firing: u64) {
-        let (scene, slot) = (self.scene, party.slot);
-        let (id, body) = (self.members[slot].id as u64, &mut self.members[slot].body);
+        let scene = self.scene;
+        let slot = party.slot;
+        let id = self.members[slot].id as u64;
+        let body = &mut self.members[slot].body;
         let n = u64::from(body.n);
         if let Some((group, template)) = rule
             .join
@@ -232,7 +230,8 @@ impl World<'_> {
         if rule.grow.is_none() && rule.boost.is_none() {
             return;
         }
-        let (mut body, mut motion) = (*body, self.acting_motion(slot));
+        let mut body = *body;
+        let mut motion = self.acting_motion(slot);
         if let Some(growth) = rule.grow {
             let wanted = (body.radius + growth).clamp(
                 LEAST_RADIUS.min(body.radius),

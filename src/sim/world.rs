@@ -157,13 +157,15 @@ impl<'a> World<'a> {
             cues: Vec::new(),
             places: Vec::new(),
         };
-        scene
-            .arena
-            .obstacles
-            .iter()
-            .for_each(|obstacle| world.obstacle_tallies[obstacle.table].count += 1);
-        scene.bodies.iter().for_each(|body| world.add(*body));
-        (0..scene.emitters.len()).for_each(|emitter| world.set_timer(0.0, Timer::Emitter(emitter)));
+        for obstacle in scene.arena.obstacles.iter() {
+            world.obstacle_tallies[obstacle.table].count += 1;
+        }
+        for body in scene.bodies.iter() {
+            world.add(*body);
+        }
+        for emitter in 0..scene.emitters.len() {
+            world.set_timer(0.0, Timer::Emitter(emitter));
+        }
         if scene.arena.open_sides().next().is_some() {
             world.set_timer(world.next_tick(SWEEP_RATE), Timer::Sweep);
         }
@@ -236,7 +238,8 @@ impl<'a> World<'a> {
     /// What the user should know about the run so far.
     pub fn warning(&self) -> Option<Diagnostic> {
         let (id, obstacle, time) = self.solver.first_pinch()?;
-        let (name, seconds) = (&self.scene.name, time / self.scene.clock.second);
+        let name = &self.scene.name;
+        let seconds = time / self.scene.clock.second;
         let message = format!(
             "{name}: obstacle {obstacle} pinched body {id} at {seconds:.3} s, and let it through"
         );
@@ -313,10 +316,8 @@ impl<'a> World<'a> {
                     other
                 }
             });
-            let (id, position) = (
-                self.members[slot].id,
-                self.solver.motion(slot, self.time).position,
-            );
+            let id = self.members[slot].id;
+            let position = self.solver.motion(slot, self.time).position;
             self.events.push(Event {
                 time: self.time,
                 kind,
@@ -372,7 +373,9 @@ impl<'a> World<'a> {
                 .for_each(|slot| self.remove(slot)),
             Timer::Sweep => {
                 // Not one that is only just out: its exit, at this same instant, is still to come.
-                (0..self.members.len()).for_each(|slot| self.remove_if_gone(slot, -0.001));
+                for slot in 0..self.members.len() {
+                    self.remove_if_gone(slot, -0.001);
+                }
                 self.set_timer(self.next_tick(SWEEP_RATE), Timer::Sweep);
             }
             Timer::Emitter(emitter) => self.emit(emitter),
@@ -429,10 +432,8 @@ impl<'a> World<'a> {
         if !self.members[slot].is_alive {
             return;
         }
-        let (motion, acceleration) = (
-            self.solver.motion(slot, self.time),
-            self.members[slot].body.acceleration,
-        );
+        let motion = self.solver.motion(slot, self.time);
+        let acceleration = self.members[slot].body.acceleration;
         if self.scene.arena.open_sides().any(|side| {
             let returns =
                 motion.velocity.dot(side.inward()) > 0.0 || acceleration.dot(side.inward()) > 0.0;

@@ -64,10 +64,8 @@ impl Browser {
     }
 
     fn send(&self, method: &str, path: &str, body: Value) -> Value {
-        let (mut stream, body) = (
-            std::net::TcpStream::connect(("127.0.0.1", self.port)).unwrap(),
-            body.to_string(),
-        );
+        let mut stream = std::net::TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        let body = body.to_string();
         let head = format!(
             "{method} /session{}{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {}",
             self.session,
@@ -141,10 +139,8 @@ impl Browser {
     }
 
     fn photograph(&self, name: &str) {
-        let (folder, picture) = (
-            root().join("output/screenshots"),
-            self.send("GET", "/screenshot", json!({})),
-        );
+        let folder = root().join("output/screenshots");
+        let picture = self.send("GET", "/screenshot", json!({}));
         std::fs::create_dir_all(&folder).unwrap();
         std::fs::write(
             folder.join(format!("{name}.png")),
@@ -165,7 +161,8 @@ impl Drop for Browser {
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
 fn the_report_stands_alone_and_works_by_keyboard() {
-    let (folder, scene) = (Folder::new(), format!("scenes/{ODD_NAME}.toml"));
+    let folder = Folder::new();
+    let scene = format!("scenes/{ODD_NAME}.toml");
     folder.write(&scene, example("two-balls"));
     folder.ok("test --update");
     folder.write(

@@ -19,10 +19,8 @@ fn discs_cover_their_true_area() {
     let mut random = Random(1);
     for radius in [0.5, 0.8, 1.3, 2.0, 3.0, 3.99, 4.0, 6.3, 17.0, 61.5] {
         for _ in 0..if radius < 10.0 { 25 } else { 2 } {
-            let (side, centre) = (
-                2 * radius as u32 + 7,
-                [(); 2].map(|()| radius + random.between(1.0, 3.0)),
-            );
+            let side = 2 * radius as u32 + 7;
+            let centre = [(); 2].map(|()| radius + random.between(1.0, 3.0));
             let text = format!(
                 "canvas = {{ width = {side}, height = {side} }}\nball = [{{ radius = {radius}, position = {centre:?}, color = 'black' }}]"
             );
@@ -191,12 +189,12 @@ fn any_range_of_frames_has_the_pixels_of_a_full_render() {
         folder.ok("render a.toml -o all");
         for range in ["0", "63-90", "79", "160", "190-250", "last"] {
             folder.ok(&format!("render a.toml -o {range} --frames {range}"));
-            folder.list(range).iter().for_each(|name| {
+            for name in folder.list(range).iter() {
                 assert!(
                     folder.read(&format!("{range}/{name}")) == folder.read(&format!("all/{name}")),
                     "{clear} {name}"
                 )
-            });
+            }
         }
     }
 }

@@ -296,14 +296,10 @@ fn an_impossible_scene_stops_at_the_collision_budget() {
 fn random_scenes_keep_the_laws() {
     let mut random = Random(2);
     for seed in 0..40 {
-        let (gravity, restitution) = (
-            random.pick(&[0.0, 500.0]),
-            random.pick(&[1.0, 1.0, 0.9, 0.4, 0.0]),
-        );
-        let (count, giant) = (
-            random.pick(&[3, 14, 25]) * if gravity == 0.0 { 8 } else { 1 },
-            random.between(10.0, 90.0),
-        );
+        let gravity = random.pick(&[0.0, 500.0]);
+        let restitution = random.pick(&[1.0, 1.0, 0.9, 0.4, 0.0]);
+        let count = random.pick(&[3, 14, 25]) * if gravity == 0.0 { 8 } else { 1 };
+        let giant = random.between(10.0, 90.0);
         let pull = random.pick(&[0.0, 0.0, 200.0]);
         let text = format!(
             "seed = {seed}\ntime = {{ duration = 3, fps = 20 }}\nworld = {{ gravity = {gravity}, restitution = {restitution}, solver = 'exact' }}

@@ -27,10 +27,9 @@ fn ctrl_c_leaves_the_earlier_file_and_nothing_else() {
         (folder.list("out"), folder.text("out/a.gif")),
         (vec!["a.gif".to_owned()], "earlier".to_owned())
     );
-    folder
-        .list("frames")
-        .iter()
-        .for_each(|name| assert_eq!(folder.png(&format!("frames/{name}")).width(), 96));
+    for name in folder.list("frames").iter() {
+        assert_eq!(folder.png(&format!("frames/{name}")).width(), 96);
+    }
 }
 
 #[test]

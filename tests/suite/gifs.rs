@@ -14,7 +14,8 @@ fn render(text: &str, flags: &str) -> (Gif, usize) {
 }
 
 fn psnr(gif: &Gif, text: &str) -> f64 {
-    let (decoded, drawn) = (gif.at_50_fps(), frames(text));
+    let decoded = gif.at_50_fps();
+    let drawn = frames(text);
     assert_eq!(decoded.len(), drawn.len());
     let error = |(a, b): (&&RgbaImage, &RgbaImage)| {
         a.iter()

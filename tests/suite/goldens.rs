@@ -157,7 +157,8 @@ fn a_flawed_golden_fails_with_its_cause_and_update_mends_it() {
 
 #[test]
 fn versions_are_named() {
-    let (folder, manifest) = (accepted(), "tests/golden/a/golden.txt");
+    let folder = accepted();
+    let manifest = "tests/golden/a/golden.txt";
     folder.write(
         manifest,
         folder
@@ -181,12 +182,12 @@ fn versions_are_named() {
 #[test]
 fn update_touches_only_what_changed_and_results_are_sorted() {
     let folder = Folder::new();
-    (0..10).for_each(|n| {
+    for n in 0..10 {
         folder.write(
             &format!("scenes/{n}.toml"),
             SCENE.replace("30", &(300 - 30 * n).to_string()),
         )
-    });
+    }
     let run = folder.ok("test --update --jobs 4");
     assert!(run.out.lines().take(10).is_sorted());
     let files = |n| {
@@ -195,14 +196,14 @@ fn update_touches_only_what_changed_and_results_are_sorted() {
             .into_iter()
             .map(move |name| format!("tests/golden/{n}/{name}"))
     };
-    (0..10).flat_map(files).for_each(|name| {
+    for name in (0..10).flat_map(files) {
         fs::File::options()
             .write(true)
             .open(folder.path(&name))
             .unwrap()
             .set_modified(std::time::UNIX_EPOCH)
             .unwrap()
-    });
+    }
     folder.write("scenes/4.toml", SCENE);
     folder
         .run("test --update")
@@ -230,9 +231,9 @@ fn prune_removes_only_the_goldens_of_scenes_that_are_gone() {
     folder.ok("test --update");
     folder.write("scenes/broken.toml", "[[ball");
     folder.write("tests/golden/gone/notes.txt", "mine");
-    ["gone", "a/x"]
-        .iter()
-        .for_each(|name| fs::remove_file(folder.path(&format!("scenes/{name}.toml"))).unwrap());
+    for name in ["gone", "a/x"].iter() {
+        fs::remove_file(folder.path(&format!("scenes/{name}.toml"))).unwrap();
+    }
     folder.run("test").expect(
         2,
         &["FAILED  gone", "orphaned", "ok      b/x", "not valid TOML"],
@@ -259,7 +260,8 @@ fn prune_removes_only_the_goldens_of_scenes_that_are_gone() {
 #[test]
 #[cfg(unix)]
 fn names_stay_text_for_ci() {
-    let (folder, name) = (accepted(), "::<b>&\"50%\",|'\n::error::x");
+    let folder = accepted();
+    let name = "::<b>&\"50%\",|'\n::error::x";
     folder.write(&format!("scenes/{name}.toml"), "[[ball]]\n'<i>&\u{1}' = 1");
     let run = Run::of(
         folder

@@ -33,14 +33,14 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         .chain((1..=steps.len()).map(|count| steps[..count].concat()))
         .collect();
     assert!(scenes.len() >= 11);
-    scenes.iter().for_each(|text| {
+    for text in scenes.iter() {
         assert_eq!(
             Folder::with(text)
                 .ok("render a.toml -o a.png --frames 30 --scale 0.2")
                 .err,
             ""
         )
-    });
+    }
     assert!(page("README.md").contains(&example("thirty-balls")));
 }
 
@@ -75,16 +75,20 @@ fn the_manual_mentions_every_key_and_flag() {
     }
     for command in ["render", "trace", "test", "gallery", "new", "preview"] {
         let help = folder.ok(&format!("{command} --help")).out;
-        help.split_whitespace()
+        for flag in help
+            .split_whitespace()
             .filter(|word| word.starts_with("--"))
-            .for_each(|flag| assert_has(&manual, flag));
+        {
+            assert_has(&manual, flag);
+        }
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn the_recipes_in_the_manual_work() {
-    let (folder, recipe) = (Folder::new(), blocks("docs/testing.md", "sh").concat());
+    let folder = Folder::new();
+    let recipe = blocks("docs/testing.md", "sh").concat();
     folder.write("scenes/a.toml", BUSY);
     Run::of(&mut folder.shell(&recipe)).expect(1, &["no golden yet"]);
     assert_eq!(folder.list("output"), ["gallery", "junit.xml", "report"]);

@@ -92,13 +92,13 @@ fn an_elastic_ball_among_fixed_obstacles_keeps_its_energy() {
                     { shape = 'ring', radius = 60, gap = 100, angle = -90, position = [80, 300] },
                     { shape = 'line', points = [[400, 390], [500, 300], [590, 350]] }]";
     let all = states(text);
-    all.iter().for_each(|state| {
+    for state in all.iter() {
         assert_close(
             energy(state.bodies(), 500.0, 400.0) / energy(all[0].bodies(), 500.0, 400.0),
             1.0,
             1e-9,
         )
-    });
+    }
 }
 
 #[test]
@@ -212,10 +212,9 @@ fn what_is_drawn_is_what_is_hit() {
 fn a_galton_board_fills_its_bins_in_a_bell() {
     let mut bins = [0; 6];
     let balls = last(&example("galton"));
-    balls
-        .iter()
-        .filter(|ball| ball.position()[1] > 400.0)
-        .for_each(|ball| bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1);
+    for ball in balls.iter().filter(|ball| ball.position()[1] > 400.0) {
+        bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1;
+    }
     assert!(
         bins.is_sorted_by(|a, b| a >= b) && bins[0] > 2 * bins[2] && bins[3] > 0,
         "{bins:?}"
@@ -231,11 +230,9 @@ fn a_galton_board_fills_its_bins_in_a_bell() {
 fn random_scenes_stay_finite_contained_and_apart() {
     let mut random = Random(5);
     for seed in 0..40 {
-        let (restitution, gravity, spin) = (
-            random.pick(&[1.0, 1.0, 0.7, 0.0]),
-            random.pick(&[0, 600]),
-            random.pick(&[0.0, 40.0, -200.0]),
-        );
+        let restitution = random.pick(&[1.0, 1.0, 0.7, 0.0]);
+        let gravity = random.pick(&[0, 600]);
+        let spin = random.pick(&[0.0, 40.0, -200.0]);
         let hull = random.pick(&[
             "shape = 'ring'",
             "shape = 'polygon', sides = 5",

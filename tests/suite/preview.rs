@@ -31,10 +31,8 @@ impl Preview {
     }
 
     fn get(&self, path: &str, host: &str) -> (u16, Vec<u8>) {
-        let (mut stream, mut reply) = (
-            std::net::TcpStream::connect(&self.host).unwrap(),
-            Vec::new(),
-        );
+        let mut stream = std::net::TcpStream::connect(&self.host).unwrap();
+        let mut reply = Vec::new();
         write!(
             stream,
             "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
@@ -73,7 +71,8 @@ impl Drop for Preview {
 #[test]
 fn its_pixels_are_the_renderers_in_any_order() {
     let text = BUSY.replace("frames = 20", "frames = 400");
-    let (folder, drawn) = (Folder::with(&text), frames(&text));
+    let folder = Folder::with(&text);
+    let drawn = frames(&text);
     let preview = Preview::start(&folder);
     for number in [5, 6, 399, 170, 171, 180, 0, 6] {
         assert!(

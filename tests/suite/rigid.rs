@@ -269,13 +269,13 @@ fn a_ball_rolls_round_a_ring_with_no_hits() {
         let text = format!(
             "world = {{ {world} }}\nobstacle = [{{ shape = 'ring', radius = 150 }}]\nball = [{{ position = [428, 200], velocity = [0, {velocity}] }}]"
         );
-        states(&text).iter().for_each(|state| {
+        for state in states(&text).iter() {
             assert_close(
                 distance(state.bodies()[0].position(), [300.0, 200.0]),
                 128.0,
                 0.2,
             )
-        });
+        }
         assert!(events(&text, "hit").is_empty());
     }
 }
@@ -329,7 +329,8 @@ fn a_chord_in_a_ring_keeps_its_angle() {
     let ball = &last(
         "time.duration = 20\nworld.solver = 'rigid'\nball = [{ radius = 4, position = [300, 100], velocity = [400, 0] }]\nobstacle = [{ shape = 'ring', radius = 150 }]",
     )[0];
-    let ([x, y], [vx, vy]) = (ball.position(), ball.velocity());
+    let [x, y] = ball.position();
+    let [vx, vy] = ball.velocity();
     assert_close(((x - 300.0) * vy - (y - 200.0) * vx) / 400.0, 100.0, 1.0);
 }
 
@@ -343,10 +344,8 @@ fn nothing_is_forced_out_of_a_turning_box() {
             "'polygon', sides = 3",
             "'polygon', sides = 6",
         ]);
-        let (kind, count) = (
-            random.pick(&["ball = [{ radius = 6", "block = [{ size = 12"]),
-            random.pick(&[1, 5, 12]),
-        );
+        let kind = random.pick(&["ball = [{ radius = 6", "block = [{ size = 12"]);
+        let count = random.pick(&[1, 5, 12]);
         let text = format!(
 "seed = {seed}\ntime.duration = 2\nwalls.open = true\nworld = {{ solver = 'rigid', gravity = 500, restitution = {}, friction = {} }}
             obstacle = [{{ name = 'r', shape = {shape}, radius = 180, thickness = 1, spin = {} }}]\n{kind}, count = {count}, inside = 'r', speed = 5000 }}]",

@@ -187,7 +187,8 @@ fn a_passable_obstacle_fires_once_and_deflects_nothing() {
         obstacle = [{ name = 'zone', shape = 'polygon', sides = 4, radius = 100, collisions = 'pass' }]";
     under_both(text, |text, _| {
         // It leaves through a corner, where two sides meet.
-        let (hits, exits) = (events(text, "hit"), events(text, "exit"));
+        let hits = events(text, "hit");
+        let exits = events(text, "exit");
         assert_eq!(
             (hits.len(), exits.len(), last(text)[0].velocity()),
             (1, 1, [100.0, 0.0])

@@ -313,7 +313,8 @@ fn mangled_scenes_never_panic() {
         "tumbling-blocks",
         "ten-balls",
     ] {
-        let (text, mut accepted) = (example(name), 0);
+        let text = example(name);
+        let mut accepted = 0;
         for _ in 0..120 {
             let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
             let line = random.between(0.0, lines.len() as f64) as usize;

@@ -19,30 +19,31 @@ fn joined_shards_are_the_bytes_of_one_run() {
         ("--set canvas.clear=0 --set time.fps=60", 4),
         ("--frames 100-102 --scale 2 --loops 2", 5),
     ] {
-        let (folder, outputs) = (noisy(), |name: &str| {
+        let folder = noisy();
+        let outputs = |name: &str| {
             format!(
                 "a.toml {flags} -o {name}/frames -o {name}/a.gif -o {name}/a.apng -o {name}/a.wav"
             )
-        });
+        };
         folder.ok(&format!("render {}", outputs("one")));
-        (1..=shards).rev().for_each(|shard| {
+        for shard in (1..=shards).rev() {
             drop(folder.ok(&format!(
                 "render {} --shard {shard}/{shards}",
                 outputs("many")
             )))
-        });
+        }
         folder.ok(&format!("join {}", outputs("many")));
         let files = folder
             .list("one/frames")
             .into_iter()
             .map(|name| format!("frames/{name}"))
             .chain(["a.gif", "a.apng", "a.wav"].map(String::from));
-        files.for_each(|name| {
+        for name in files {
             assert!(
                 folder.read(&format!("one/{name}")) == folder.read(&format!("many/{name}")),
                 "{name} {flags}"
             )
-        });
+        }
     }
 }
 
@@ -122,9 +123,9 @@ fn resume_redoes_only_what_is_missing_or_stale() {
     folder
         .run("render a.toml -o out --resume")
         .expect(0, &["(227 kept)"]);
-    folder.list("whole").iter().for_each(|name| {
+    for name in folder.list("whole").iter() {
         assert!(folder.read(&format!("out/{name}")) == folder.read(&format!("whole/{name}")))
-    });
+    }
     folder.write("a.toml", folder.text("a.toml").replace("red", "pink"));
     assert!(
         !folder
@@ -136,10 +137,8 @@ fn resume_redoes_only_what_is_missing_or_stale() {
 
 #[test]
 fn resume_after_a_kill_leaves_a_clean_folder() {
-    let (folder, line) = (
-        noisy(),
-        "render a.toml -o out --set time.frames=3000 --resume",
-    );
+    let folder = noisy();
+    let line = "render a.toml -o out --set time.frames=3000 --resume";
     let mut child = folder.command(line).spawn().unwrap();
     wait_until(|| folder.list("out").len() > 30);
     child.kill().unwrap();
@@ -187,9 +186,9 @@ fn joined_video_has_every_frame_once_and_unbroken_sound() {
     for (format, shards) in [("mp4", 3), ("mp4", 36), ("webm", 3), ("mov", 3)] {
         let name = format!("it's:50%d#?/{shards}.{format}");
         folder.ok(&format!("render a.toml -o a.{format}"));
-        (1..=shards).for_each(|shard| {
+        for shard in 1..=shards {
             drop(folder.ok(&format!("render a.toml -o {name} --shard {shard}/{shards}")))
-        });
+        }
         folder.ok(&format!("join a.toml -o {name}"));
         assert_has(&probe(&folder, &name), "r_frame_rate=2997/100\n");
         assert_has(&probe(&folder, &name), "avg_frame_rate=2997/100\n");

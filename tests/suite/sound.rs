@@ -144,10 +144,8 @@ fn a_recording_of_any_rate_and_depth_keeps_its_pitch() {
 #[test]
 fn frames_cuts_the_sound_with_the_picture() {
     let folder = Folder::with(&format!("{PING}rule = [{{ play = ['C4', 'G4'] }}]"));
-    let (whole, part) = (
-        listen(&folder, ""),
-        listen(&folder, "--frames 30-99 -o a.gif --scale 0.1"),
-    );
+    let whole = listen(&folder, "");
+    let part = listen(&folder, "--frames 30-99 -o a.gif --scale 0.1");
     // But for the few milliseconds in which each end is eased.
     assert!(
         part.len() == 70 * 960

@@ -83,10 +83,8 @@ pub fn energy(bodies: &[Body], gravity: f64, floor: f64) -> f64 {
 pub fn worst_overlap(bodies: &[Body]) -> f64 {
     let mut sorted: Vec<&Body> = bodies.iter().collect();
     sorted.sort_by(|a, b| a.position()[0].total_cmp(&b.position()[0]));
-    let (widest, mut worst) = (
-        2.0 * bodies.iter().map(Body::radius).fold(0.0, f64::max),
-        0f64,
-    );
+    let widest = 2.0 * bodies.iter().map(Body::radius).fold(0.0, f64::max);
+    let mut worst = 0f64;
     for (index, a) in sorted.iter().enumerate() {
         for b in sorted[index + 1..]
             .iter()
@@ -209,7 +207,9 @@ impl Run {
             "{}",
             all.chars().take(3000).collect::<String>()
         );
-        texts.iter().for_each(|text| assert_has(&all, text));
+        for text in texts.iter() {
+            assert_has(&all, text);
+        }
         self
     }
 }
@@ -332,10 +332,8 @@ impl Gif {
 
         options.check_frame_consistency(true);
         let mut decoder = options.read_info(bytes).unwrap();
-        let (mut screen, mut frames) = (
-            RgbaImage::new(decoder.width().into(), decoder.height().into()),
-            Vec::new(),
-        );
+        let mut screen = RgbaImage::new(decoder.width().into(), decoder.height().into());
+        let mut frames = Vec::new();
         while let Some(frame) = decoder.read_next_frame().unwrap() {
             let place = |index: u32| {
                 (
@@ -344,12 +342,14 @@ impl Gif {
                 )
             };
             let pixels = || frame.buffer.as_chunks::<4>().0.iter().zip((0..).map(place));
-            pixels()
-                .filter(|(pixel, _)| pixel[3] > 0)
-                .for_each(|(pixel, (x, y))| screen.put_pixel(x, y, image::Rgba(*pixel)));
+            for (pixel, (x, y)) in pixels().filter(|(pixel, _)| pixel[3] > 0) {
+                screen.put_pixel(x, y, image::Rgba(*pixel));
+            }
             frames.push((screen.clone(), frame.delay));
             if frame.dispose == gif::DisposalMethod::Background {
-                pixels().for_each(|(_, (x, y))| screen.put_pixel(x, y, image::Rgba([0; 4])));
+                for (_, (x, y)) in pixels() {
+                    screen.put_pixel(x, y, image::Rgba([0; 4]));
+                }
             }
         }
         Gif {

@@ -26,8 +26,11 @@ struct Table {
 impl Table {
     fn restart(&mut self, first_width: u32) {
         self.slots.fill(0);
-        self.repeats.iter_mut().for_each(|codes| codes.truncate(1));
-        (self.next_code, self.width) = ((1 << first_width) + 2, first_width + 1);
+        for codes in self.repeats.iter_mut() {
+            codes.truncate(1);
+        }
+        self.next_code = (1 << first_width) + 2;
+        self.width = first_width + 1;
     }
 
     /// The code of `prefix` followed by `entry`, or else the slot where it would go.
@@ -135,13 +138,17 @@ pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
     encode(stretches, restarts, |coder| {
         let mut string = None;
         for &Stretch { entry, length } in stretches {
-            let (mut left, mut codes_in_run) = (length as usize, 0);
+            let mut left = length as usize;
+            let mut codes_in_run = 0;
             while left > 0 {
-                let (mut code, mut is_repeat) = (string.unwrap_or(0), false);
+                let mut code = string.unwrap_or(0);
+                let mut is_repeat = false;
                 if string.is_none() {
                     let repeats = &coder.table.repeats[usize::from(entry)];
                     let leap = left.min(repeats.len());
-                    (code, left, is_repeat) = (repeats[leap - 1], left - leap, true);
+                    code = repeats[leap - 1];
+                    left -= leap;
+                    is_repeat = true;
                 }
                 let vacancy = loop {
                     if left == 0 {
@@ -185,12 +192,14 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
             let Ok(longer) = table.find(code, stretches[index].entry) else {
                 break;
             };
-            (end, code) = (end + 1, longer);
+            end += 1;
+            code = longer;
         }
         (end, code)
     };
     encode(stretches, restarts, |coder| {
-        let (mut start, mut codes_in_run) = (0, 0);
+        let mut start = 0;
+        let mut codes_in_run = 0;
         loop {
             let (furthest, code) = longest(&coder.table, start, total);
             if furthest == total {
@@ -200,7 +209,8 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
             let end = cuts
                 .max_by_key(|&cut| longest(&coder.table, cut, total).0)
                 .unwrap_or(furthest);
-            let (code, next) = (longest(&coder.table, start, end).1, stretch_at(end));
+            let code = longest(&coder.table, start, end).1;
+            let next = stretch_at(end);
             let entry = stretches[next].entry;
             let is_repeat = coder.table.repeats[usize::from(entry)].last() == Some(&code);
             codes_in_run *= u32::from(next == stretch_at(start));

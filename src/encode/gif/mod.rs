@@ -35,10 +35,8 @@ fn delay(clip: &Clip, index: u32) -> u32 {
         return hundredths(index + 1) - hundredths(index);
     }
     // Each fiftieth of a second shows the nearest frame, and the last takes an odd hundredth.
-    let (total, slot) = (
-        hundredths(clip.frames).max(2),
-        (f64::from(index) * MAX_FPS / clip.fps).round() as u32,
-    );
+    let total = hundredths(clip.frames).max(2);
+    let slot = (f64::from(index) * MAX_FPS / clip.fps).round() as u32;
     match (f64::from(slot) * clip.fps / MAX_FPS).round() as u32 == index && slot < total / 2 {
         true if slot + 1 == total / 2 => 2 + total % 2,
         true => 2,
@@ -128,14 +126,17 @@ fn fit(
     limit: u64,
     mut attempt: impl FnMut(&Palette) -> Result<(Staged, u64)>,
 ) -> Result<Staged> {
-    let (mut open, mut best, mut smallest) = (0..palettes.len(), None, u64::MAX);
+    let mut open = 0..palettes.len();
+    let mut best = None;
+    let mut smallest = u64::MAX;
     let mut next = palettes.len() - 1;
     while !open.is_empty() {
         let (staged, size) = attempt(&palettes[next])?;
         smallest = smallest.min(size);
-        match size <= limit {
-            true => (best, open.start) = (Some(staged), next + 1),
-            false => open.end = next,
+        if size <= limit {
+            (best, open.start) = (Some(staged), next + 1)
+        } else {
+            open.end = next
         }
         next = open.start + open.len() / 2;
     }
@@ -158,9 +159,10 @@ fn fit(
             format_size(limit),
             format_size(smallest)
         );
-        Error::failed(message).hint(match options.is_empty() {
-            true => "no `--scale` or length would fit: allow more".to_owned(),
-            false => format!("it should fit with {}", options.join(", or with ")),
+        Error::failed(message).hint(if options.is_empty() {
+            "no `--scale` or length would fit: allow more".to_owned()
+        } else {
+            format!("it should fit with {}", options.join(", or with "))
         })
     })
 }
@@ -180,9 +182,12 @@ fn encode(
     let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
     let patcher = Patcher::new(clip.size, census.has_transparency);
     let mut out = Writer::new(clip, palette, &patcher, file)?;
-    let (mut index, mut previous, mut style) = (0, None, Style::default());
+    let mut index = 0;
+    let mut previous = None;
+    let mut style = Style::default();
     let mut read_batch = || -> io::Result<(Vec<Plane>, Vec<u32>)> {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut bytes = 0;
         while index < clip.frames
             && batch.len() < BATCH.0
             && (bytes < BATCH.1 || batch.len() % 4 != 0)
@@ -198,8 +203,9 @@ fn encode(
             .map(|(record, delay)| (patcher.index(&record, census), delay))
             .unzip())
     };
-    let ((mut planes, mut delays), mut finished, mut since_trial) =
-        (read_batch()?, Vec::new(), TRIAL_PERIOD);
+    let (mut planes, mut delays) = read_batch()?;
+    let mut finished = Vec::new();
+    let mut since_trial = TRIAL_PERIOD;
     while !planes.is_empty() {
         let before = |at: usize| {
             if at == 0 {
@@ -210,18 +216,19 @@ fn encode(
         };
         let compress = || {
             if since_trial >= TRIAL_PERIOD {
-                (style, since_trial) = (
-                    patcher
-                        .best_style(before(planes.len() / 2), &planes[planes.len() / 2])
-                        .unwrap_or(style),
-                    0,
-                );
+                style = patcher
+                    .best_style(before(planes.len() / 2), &planes[planes.len() / 2])
+                    .unwrap_or(style);
+                since_trial = 0;
             }
             since_trial += planes.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
-            let patch = |at: usize| match palette.is_lossless() && planes[at].is_simple() {
-                true => patcher.smallest_patch(before(at), &planes[at]),
-                false => patcher.patch(before(at), &planes[at], style),
+            let patch = |at: usize| {
+                if palette.is_lossless() && planes[at].is_simple() {
+                    patcher.smallest_patch(before(at), &planes[at])
+                } else {
+                    patcher.patch(before(at), &planes[at], style)
+                }
             };
             (0..planes.len())
                 .into_par_iter()
@@ -307,7 +314,8 @@ impl<'a> Writer<'a> {
         } else {
             gif::DisposalMethod::Keep
         };
-        let (transparent, buffer) = (Some(census::TRANSPARENT), Cow::Owned(data));
+        let transparent = Some(census::TRANSPARENT);
+        let buffer = Cow::Owned(data);
         let mut frame = gif::Frame {
             left,
             top,

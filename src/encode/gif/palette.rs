@@ -52,17 +52,20 @@ impl Palette {
 impl Finder {
     /// The first of the nearest entries, and its squared distance.
     pub fn nearest(&self, color: [u8; 3]) -> (u8, i32) {
-        let ([r, g, b], [reds, greens, blues]) = (color.map(i32::from), &self.0);
+        let [r, g, b] = color.map(i32::from);
+        let [reds, greens, blues] = &self.0;
         let best = vectorized!(simd => {
-            let (mut best, mut entries) = (i32x16::splat(simd, i32::MAX), i32x16::load_array(simd, std::array::from_fn(|lane| lane as i32)));
-            for ((reds, greens), blues) in reds.chunks_exact(16).zip(greens.chunks_exact(16)).zip(blues.chunks_exact(16)) {
-                let (red, green) = (i32x16::from_slice(simd, reds) - r, i32x16::from_slice(simd, greens) - g);
-                let blue = i32x16::from_slice(simd, blues) - b;
-                best = best.min((red * red + green * green + blue * blue) << 8 | entries);
-                entries += 16;
-            }
-            simd.reduce_min_i32x16(best)
-        });
+                    let mut best = i32x16::splat(simd, i32::MAX);
+        let mut entries = i32x16::load_array(simd, std::array::from_fn(|lane| lane as i32));
+                    for ((reds, greens), blues) in reds.chunks_exact(16).zip(greens.chunks_exact(16)).zip(blues.chunks_exact(16)) {
+                        let red = i32x16::from_slice(simd, reds) - r;
+        let green = i32x16::from_slice(simd, greens) - g;
+                        let blue = i32x16::from_slice(simd, blues) - b;
+                        best = best.min((red * red + green * green + blue * blue) << 8 | entries);
+                        entries += 16;
+                    }
+                    simd.reduce_min_i32x16(best)
+                });
         (best as u8, best >> 8)
     }
 }
@@ -90,7 +93,8 @@ impl Ladder {
                 fidelity: f64::INFINITY,
             }
         });
-        let (mut fit, mut rungs) = (Fit::new(census, flat_colors), Vec::new());
+        let mut fit = Fit::new(census, flat_colors);
+        let mut rungs = Vec::new();
         let standard = if lossless.is_some() {
             GOOD_ENOUGH
         } else {
@@ -142,7 +146,9 @@ struct Mass(u64, [u64; 3]);
 impl Mass {
     fn add(&mut self, color: [u8; 3], pixels: u64) {
         self.0 += pixels;
-        (0..3).for_each(|channel| self.1[channel] += pixels * u64::from(color[channel]));
+        for (sum, level) in self.1.iter_mut().zip(color) {
+            *sum += pixels * u64::from(level);
+        }
     }
 
     fn mean(&self) -> Option<[u8; 3]> {
@@ -253,9 +259,9 @@ impl Fit {
     fn settle(&mut self) {
         for _ in 0..2 {
             let mut masses = [Mass::default(); MAX_COLORS];
-            self.points.iter().for_each(|point| {
+            for point in self.points.iter() {
                 masses[usize::from(point.nearest.0)].add(point.color, point.pixels)
-            });
+            }
             for (color, mass) in self
                 .palette
                 .colors
@@ -284,9 +290,9 @@ impl Fit {
     fn median_cut(&self) -> f64 {
         let mean = |colors: &[([u8; 3], u64)]| {
             let mut mass = Mass::default();
-            colors
-                .iter()
-                .for_each(|&(color, pixels)| mass.add(color, pixels));
+            for &(color, pixels) in colors.iter() {
+                mass.add(color, pixels);
+            }
             mass.mean().unwrap_or_default()
         };
         let spread = |colors: &[([u8; 3], u64)]| {
@@ -316,10 +322,8 @@ impl Fit {
                 })
                 .unwrap_or(0);
             colors.sort_by_key(|entry| entry.0[side]);
-            let (mut left, last) = (
-                colors.iter().map(|entry| entry.1).sum::<u64>() as i64 / 2,
-                colors.len() - 2,
-            );
+            let mut left = colors.iter().map(|entry| entry.1).sum::<u64>() as i64 / 2;
+            let last = colors.len() - 2;
             let median = colors.iter().position(|entry| {
                 left -= entry.1 as i64;
                 left < 0
@@ -344,9 +348,9 @@ impl Fit {
         let before = self.palette.colors.len();
         while self.palette.colors.len() < size {
             let mut errors = [0.0; MAX_COLORS];
-            self.points
-                .iter()
-                .for_each(|point| errors[usize::from(point.nearest.0)] += point.error());
+            for point in self.points.iter() {
+                errors[usize::from(point.nearest.0)] += point.error();
+            }
             let worst = (0..MAX_COLORS)
                 .max_by(|&a, &b| errors[a].total_cmp(&errors[b]))
                 .unwrap_or(0);
@@ -365,10 +369,12 @@ impl Fit {
             let mut color = seed.color;
             for _ in 0..3 {
                 let mut won = Mass::default();
-                members
+                for point in members
                     .iter()
                     .filter(|point| distance(point.color, color) < point.nearest.1)
-                    .for_each(|point| won.add(point.color, point.pixels));
+                {
+                    won.add(point.color, point.pixels);
+                }
                 color = won.mean().unwrap_or(color);
             }
             let entry = self.palette.colors.len() as u8;

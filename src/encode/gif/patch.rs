@@ -69,13 +69,11 @@ impl Patcher {
 
     pub fn index(&self, record: &[u8], census: &Census) -> Plane {
         let mut plane = vec![Run { end: 0, entry: 0 }; record.len() / 4 + 1];
-        let (mut count, mut last) = (
-            0,
-            Run {
-                end: self.width,
-                entry: 0,
-            },
-        );
+        let mut count = 0;
+        let mut last = Run {
+            end: self.width,
+            entry: 0,
+        };
         for (color, length) in runs::unpack(record) {
             let entry = color.map_or(TRANSPARENT, |color| census.entry(color));
             let starts_row = last.end == self.width;
@@ -204,17 +202,17 @@ impl Patcher {
             }
         };
         for &(old, new) in &rows[top.into()..bottom.into()] {
-            let (mut x, mut old_index, mut new_index) = (
-                left,
-                old.partition_point(|run| run.end <= left),
-                new.partition_point(|run| run.end <= left),
-            );
+            let mut x = left;
+            let mut old_index = old.partition_point(|run| run.end <= left);
+            let mut new_index = new.partition_point(|run| run.end <= left);
             while x < right {
                 let run = new[new_index];
-                let (mut end, mut is_unchanged) = (run.end.min(right), false);
+                let mut end = run.end.min(right);
+                let mut is_unchanged = false;
                 if style.unchanged != Unchanged::Repainted {
                     let under = old[old_index];
-                    (end, is_unchanged) = (end.min(under.end), under.entry == run.entry);
+                    end = end.min(under.end);
+                    is_unchanged = under.entry == run.entry;
                     old_index += usize::from(under.end == end);
                 }
                 new_index += usize::from(run.end == end);

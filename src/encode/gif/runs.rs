@@ -13,17 +13,18 @@ pub fn pack(frame: &Frame) -> Vec<u8> {
     let mut words: Vec<[u8; 4]> = Vec::with_capacity(frame.pixels.len() / 4);
     let mut ends = Vec::new();
     vectorized!(simd => for row in frame.rows() {
-        let mut start = 0;
-        for &end in run_ends(simd, row, &mut ends) {
-            let ([r, g, b, alpha], length) = (row[start as usize], end - start);
-            start = end;
-            match length {
-                _ if alpha < LEAST_ALPHA => words.push(length.to_le_bytes()),
-                0..255 => words.push([r, g, b, length as u8]),
-                _ => words.extend([[r, g, b, 255], length.to_le_bytes()]),
+            let mut start = 0;
+            for &end in run_ends(simd, row, &mut ends) {
+                let [r, g, b, alpha] = row[start as usize];
+    let length = end - start;
+                start = end;
+                match length {
+                    _ if alpha < LEAST_ALPHA => words.push(length.to_le_bytes()),
+                    0..255 => words.push([r, g, b, length as u8]),
+                    _ => words.extend([[r, g, b, 255], length.to_le_bytes()]),
+                }
             }
-        }
-    });
+        });
     words.into_flattened()
 }
 

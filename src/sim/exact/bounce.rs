@@ -102,15 +102,14 @@ impl Exact<'_> {
 
     /// Each of these returns the closing speed if the contact is a hit.
     pub(super) fn bounce_pair(&mut self, first: usize, second: usize) -> Option<f64> {
-        let (a, b) = (
-            self.paths[first].from(self.now),
-            self.paths[second].from(self.now),
-        );
+        let a = self.paths[first].from(self.now);
+        let b = self.paths[second].from(self.now);
         let normal = (a.position - b.position).direction();
         let closing = (b.velocity - a.velocity).dot(normal);
         self.begin_contact(first, closing);
         self.begin_contact(second, closing);
-        let (one, other) = (&self.balls[first], &self.balls[second]);
+        let one = &self.balls[first];
+        let other = &self.balls[second];
         let impact = Impact {
             closing,
             restitution: one.restitution.min(other.restitution),
@@ -124,11 +123,9 @@ impl Exact<'_> {
             streak: one.streak.max(other.streak),
             is_settled: one.is_settled || other.is_settled,
         };
-        let (change, total, is_resting) = (
-            normal * (closing + impact.parting()),
-            one.mass + other.mass,
-            impact.is_resting(),
-        );
+        let change = normal * (closing + impact.parting());
+        let total = one.mass + other.mass;
+        let is_resting = impact.is_resting();
         let velocities = [
             a.velocity + change * (other.mass / total),
             b.velocity - change * (one.mass / total),
@@ -149,14 +146,10 @@ impl Exact<'_> {
 
     pub(super) fn bounce_off_piece(&mut self, slot: usize, index: usize) -> Option<f64> {
         let (owner, piece) = self.scene.arena.pieces[index];
-        let (obstacle, before) = (
-            &self.scene.arena.obstacles[owner],
-            self.paths[slot].from(self.now),
-        );
-        let (arm, normal) = (
-            before.position - obstacle.position,
-            obstacle.gap(piece, before.position, self.now).normal,
-        );
+        let obstacle = &self.scene.arena.obstacles[owner];
+        let before = self.paths[slot].from(self.now);
+        let arm = before.position - obstacle.position;
+        let normal = obstacle.gap(piece, before.position, self.now).normal;
         let carried = obstacle.velocity_at(before.position - normal * before.radius);
         let mut pressing = -before.acceleration.dot(normal);
         if let Piece::Arc { .. } = piece {
@@ -181,7 +174,8 @@ impl Exact<'_> {
             && matches!(piece, Piece::Arc { .. })
         {
             // On a ring, the energy of an elastic ball's hop comes out of its speed along the ring.
-            let (across, along) = (velocity.dot(normal), velocity.dot(normal.perp()));
+            let across = velocity.dot(normal);
+            let along = velocity.dot(normal.perp());
             let spare = before.velocity.length_squared() - across * across;
             if spare > 0.0 && across > impact.closing {
                 *velocity = normal * across + normal.perp() * spare.sqrt().copysign(along);
@@ -202,7 +196,8 @@ impl Exact<'_> {
         let relative = self.paths[slot].velocity_at(self.now) - carried;
         let closing = -relative.dot(normal);
         self.begin_contact(slot, closing);
-        let (ball, path) = (&mut self.balls[slot], &mut self.paths[slot]);
+        let ball = &mut self.balls[slot];
+        let path = &mut self.paths[slot];
         let impact = Impact {
             closing,
             restitution: ball.restitution.min(surface.restitution),
@@ -212,7 +207,8 @@ impl Exact<'_> {
             streak: ball.streak,
             is_settled: ball.is_settled,
         };
-        let (mut along, mut parting) = (relative + normal * closing, impact.parting());
+        let mut along = relative + normal * closing;
+        let mut parting = impact.parting();
         let is_level = pressing > 0.0 && path.acceleration.cross(normal).abs() < 1e-9 * pressing;
         if impact.hit().is_some() {
             along = along * surface.slip;
@@ -229,7 +225,8 @@ impl Exact<'_> {
         }
         if ball.streak > STUCK {
             path.radius -= (2.0 * HOP).min(path.radius / 1000.0);
-            (ball.streak, parting) = (0, 0.0);
+            ball.streak = 0;
+            parting = 0.0;
         }
         self.end_contact(
             slot,
@@ -260,7 +257,9 @@ impl Exact<'_> {
                 .velocity
                 .capped(speed.min(self.scene.max_speed));
         }
-        jammed.into_iter().for_each(|ball| self.predict(ball));
+        for ball in jammed.into_iter() {
+            self.predict(ball);
+        }
     }
 }
 

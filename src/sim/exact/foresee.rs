@@ -28,7 +28,9 @@ impl Exact<'_> {
                 self.grid.prefetch_home(ball);
                 self.queue.prefetch(ball);
             }
-            balls_of(near).for_each(|ball| self.grid.prefetch_cells(ball));
+            for ball in balls_of(near) {
+                self.grid.prefetch_cells(ball);
+            }
             let crossing = (nearer.kind() == Kind::Crossing).then(|| Side::ALL[nearer.parties().1]);
             for ball in balls_of(nearer) {
                 self.grid.visit_coming(ball, crossing, |other| {

@@ -108,7 +108,8 @@ impl Grid {
 
     /// Whether the balls have changed so much in number or size that a new grid would be quicker.
     pub fn is_outgrown(&self) -> bool {
-        let ([all, large], [planned, planned_large]) = (self.population, self.planned);
+        let [all, large] = self.population;
+        let [planned, planned_large] = self.planned;
         all > 2 * planned + 12 || large > planned_large + planned / 4 + 12
     }
 
@@ -171,7 +172,8 @@ impl Grid {
             ..
         } = path.from(now);
         let within = position - vec2(home.cell[0] as f64, home.cell[1] as f64) * self.side;
-        let (margin, far) = (self.side * MARGIN, self.side * (1.0 + MARGIN));
+        let margin = self.side * MARGIN;
+        let far = self.side * (1.0 + MARGIN);
         let along = |within: f64, speed: f64, pull: f64, [back, ahead]: [Side; 2]| {
             if pull == 0.0 {
                 let (gap, side) = if speed < 0.0 {
@@ -181,10 +183,8 @@ impl Grid {
                 };
                 return (gap.max(f64::MIN_POSITIVE) / speed.abs(), side);
             }
-            let (low, high) = (
-                time_to_close(within + margin, speed, -pull),
-                time_to_close(far - within, -speed, pull),
-            );
+            let low = time_to_close(within + margin, speed, -pull);
+            let high = time_to_close(far - within, -speed, pull);
             if low < high {
                 (low, back)
             } else {
@@ -256,7 +256,9 @@ impl Grid {
         else {
             return;
         };
-        (row - 2..row + 3).for_each(|row| prefetch_index(&fine.heads, fine.bucket(column, row)));
+        for row in row - 2..row + 3 {
+            prefetch_index(&fine.heads, fine.bucket(column, row));
+        }
     }
 
     /// Visits the small balls that `ball` will look at after its next event, which may be a `crossing`.
@@ -274,10 +276,11 @@ impl Grid {
         distance: i64,
         visit: impl FnMut(u32),
     ) {
-        let (mut first, mut last) = (cell.map(|at| at - 1), cell.map(|at| at + 1));
+        let mut first = cell.map(|at| at - 1);
+        let mut last = cell.map(|at| at + 1);
         if let Some((axis, step)) = toward.map(heading) {
-            (first[axis], last[axis]) =
-                (cell[axis] + distance * step, cell[axis] + distance * step);
+            first[axis] = cell[axis] + distance * step;
+            last[axis] = cell[axis] + distance * step;
         }
         self.visit(&self.layers[0], first, last, visit);
     }

@@ -176,7 +176,8 @@ impl<'a> Exact<'a> {
     }
 
     fn handle(&mut self, event: Event) -> Option<Contact> {
-        let ((ball, second), kind) = (event.parties(), event.kind());
+        let (ball, second) = event.parties();
+        let kind = event.kind();
         let is_stale = match kind {
             Kind::Pair | Kind::PassingPair => {
                 self.balls[second].changed_at > self.balls[ball].paired_at
@@ -278,7 +279,8 @@ impl<'a> Exact<'a> {
         let budget = BUDGET + BUDGET_PER_BALL * self.balls.len() as u64;
         if self.effort <= budget * LOOKS_PER_CONTACT {
             if self.now >= self.renewal {
-                (self.effort, self.renewal) = (0, self.now + self.scene.clock.second);
+                self.effort = 0;
+                self.renewal = self.now + self.scene.clock.second;
             }
             return Ok(());
         }
@@ -291,7 +293,8 @@ impl<'a> Exact<'a> {
             }
             _ => "its neighbours".to_owned(),
         };
-        let (seconds, id) = (self.now / self.scene.clock.second, self.origins[ball].id);
+        let seconds = self.now / self.scene.clock.second;
+        let id = self.origins[ball].id;
         let message = format!(
             "{}: too many collisions at {seconds:.6} s, between body {id} and {partner}",
             self.scene.name
@@ -327,12 +330,10 @@ impl Solver for Exact<'_> {
     }
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
-        let (
-            path,
-            Origin {
-                born, angle, spin, ..
-            },
-        ) = (&self.paths[slot], &self.origins[slot]);
+        let path = &self.paths[slot];
+        let Origin {
+            born, angle, spin, ..
+        } = &self.origins[slot];
         Motion {
             position: path.position_at(time),
             velocity: path.velocity_at(time),

@@ -80,9 +80,10 @@ pub fn time_to_close(gap: f64, rate: f64, press: f64) -> f64 {
 
 /// As [`time_to_close`], for a line that can be crossed: from beyond it, only a return and a new crossing count.
 pub fn time_to_cross(gap: f64, rate: f64, press: f64) -> f64 {
-    match gap < -CLOSED && (rate < 0.0 || rate * rate + 2.0 * press * gap <= 0.0) {
-        true => f64::INFINITY,
-        false => time_to_close(if gap.abs() < CLOSED { 0.0 } else { gap }, rate, press),
+    if gap < -CLOSED && (rate < 0.0 || rate * rate + 2.0 * press * gap <= 0.0) {
+        f64::INFINITY
+    } else {
+        time_to_close(if gap.abs() < CLOSED { 0.0 } else { gap }, rate, press)
     }
 }
 
@@ -97,7 +98,8 @@ pub fn time_of_touch(relative: &Path, slack: f64) -> f64 {
         radius,
         ..
     } = *relative;
-    let (approach, miss) = (-position.dot(velocity), position.cross(velocity));
+    let approach = -position.dot(velocity);
+    let miss = position.cross(velocity);
     // b² − (v·v)c, in a form that does not cancel for distant pairs.
     let discriminant = velocity.length_squared() * radius * radius - miss * miss;
     // One branch, and a rare one: whether a neighbour approaches is a coin toss that the processor cannot guess.
@@ -151,7 +153,8 @@ impl Search<'_> {
             since: 0.0,
             ..path.from(start)
         };
-        let (mut elapsed, mut is_inside) = (0.0, self.lets_through);
+        let mut elapsed = 0.0;
+        let mut is_inside = self.lets_through;
         for _ in 0..MAX_STEPS {
             if start + elapsed > self.limit.min(self.end) {
                 return f64::INFINITY;
@@ -191,10 +194,8 @@ impl Search<'_> {
     /// For two balls with unequal accelerations.
     pub fn pair(&mut self, relative: &Path, accept: impl Fn(&Path) -> bool) -> f64 {
         let probe = |here: &Path, left: f64| {
-            let (gap, normal) = (
-                here.position.length() - here.radius,
-                here.position.direction(),
-            );
+            let gap = here.position.length() - here.radius;
+            let normal = here.position.direction();
             // The distance to a convex shape is never less than that to its tangent line.
             let press = -normal.dot(here.acceleration);
             Probe {
@@ -223,18 +224,18 @@ impl Search<'_> {
         };
         let still = (spin == 0.0).then(|| obstacle.turn(0.0));
         let probe = |here: &Path, left: f64| {
-            let (arm, turn) = (
-                here.position - obstacle.position,
-                still.unwrap_or_else(|| obstacle.turn(here.since)),
-            );
+            let arm = here.position - obstacle.position;
+            let turn = still.unwrap_or_else(|| obstacle.turn(here.since));
             let found = piece.gap(arm.unrotate(turn));
-            let (gap, normal) = (found.distance - reach, found.normal.rotate(turn));
+            let gap = found.distance - reach;
+            let normal = found.normal.rotate(turn);
             let speed = top_speed(here, left);
             let sweep = spin.abs() * (arm.length() + speed * left);
             // In the obstacle's frame, the Coriolis and centrifugal terms add to the acceleration.
-            let press = match spin == 0.0 {
-                true => -normal.dot(here.acceleration),
-                false => here.acceleration.length() + spin.abs() * (2.0 * speed + sweep),
+            let press = if spin == 0.0 {
+                -normal.dot(here.acceleration)
+            } else {
+                here.acceleration.length() + spin.abs() * (2.0 * speed + sweep)
             };
             let rate = normal.dot(here.velocity - arm.perp() * spin);
             Probe {
@@ -264,16 +265,13 @@ impl Search<'_> {
                 acceleration: a,
                 ..
             } = *here;
-            let (x, scale) = (here.position - centre, side / radius);
-            let (gap, rate) = (
-                0.5 * scale * (x.length_squared() - radius * radius),
-                scale * x.dot(v),
-            );
-            let (bend, cubic, quartic) = (
-                scale * (v.dot(v) + x.dot(a)),
-                scale * v.dot(a),
-                0.25 * scale * a.dot(a),
-            );
+            let x = here.position - centre;
+            let scale = side / radius;
+            let gap = 0.5 * scale * (x.length_squared() - radius * radius);
+            let rate = scale * x.dot(v);
+            let bend = scale * (v.dot(v) + x.dot(a));
+            let cubic = scale * v.dot(a);
+            let quartic = 0.25 * scale * a.dot(a);
             // The higher terms can add this much to the bend, over the step that the bend alone would allow.
             let bound = |sign: f64| {
                 let first = time_to_close(

@@ -15,11 +15,14 @@ const LOOKS_PER_STEP: u64 = 10;
 
 impl Exact<'_> {
     pub(super) fn predict(&mut self, ball: usize) {
-        let (arena, path) = (&self.scene.arena, self.paths[ball]);
+        let arena = &self.scene.arena;
+        let path = self.paths[ball];
         let mut next = Event::NEVER;
         for &side in Side::ALL {
-            let (depth, inward) = (arena.depth(side, path.position), side.inward());
-            let (rate, press) = (path.velocity.dot(inward), -path.acceleration.dot(inward));
+            let depth = arena.depth(side, path.position);
+            let inward = side.inward();
+            let rate = path.velocity.dot(inward);
+            let press = -path.acceleration.dot(inward);
             if arena.walls[side as usize].is_some() {
                 let time = path.since + time_to_close(depth - path.radius, rate, press);
                 next = next.min(Event::new(
@@ -72,7 +75,8 @@ impl Exact<'_> {
     }
 
     fn search_neighbours(&mut self, ball: usize, crossed: Option<Side>) {
-        let (path, slack) = (self.paths[ball], self.contact_depth());
+        let path = self.paths[ball];
+        let slack = self.contact_depth();
         let mut neighbours = std::mem::take(&mut self.neighbours);
         neighbours.clear();
         self.grid
@@ -81,16 +85,18 @@ impl Exact<'_> {
         let mut limit = self.balls[ball].next.time();
         for other in neighbours.iter().map(|&other| other as usize) {
             let relative = path.relative_to(&self.paths[other]);
-            let time = match path.acceleration == self.paths[other].acceleration {
-                true => time_of_touch(&relative, slack),
-                false => self.search_curved_pair(ball, other, &relative),
+            let time = if path.acceleration == self.paths[other].acceleration {
+                time_of_touch(&relative, slack)
+            } else {
+                self.search_curved_pair(ball, other, &relative)
             };
             if time > limit || time == f64::INFINITY {
                 continue;
             }
             let event = self.pair_event(ball, other, time);
             if event < self.balls[ball].next {
-                (self.balls[ball].next, self.balls[ball].paired_at) = (event, self.changes);
+                self.balls[ball].next = event;
+                self.balls[ball].paired_at = self.changes;
                 limit = event.time();
             }
         }
@@ -109,7 +115,8 @@ impl Exact<'_> {
 
     #[inline(never)]
     fn search_curved_pair(&mut self, ball: usize, other: usize, relative: &Path) -> f64 {
-        let ((start, end), mut steps) = (self.window(), 0);
+        let (start, end) = self.window();
+        let mut steps = 0;
         let next = self.balls[ball]
             .next
             .min(Event::new(end, Kind::Recheck, ball, 0));
@@ -131,8 +138,10 @@ impl Exact<'_> {
 
     /// Looks only as far ahead as the obstacles are apart, so the cost does not grow with their number.
     fn search_obstacles(&mut self, ball: usize) {
-        let (arena, here) = (&self.scene.arena, self.paths[ball].from(self.now));
-        let ((start, end), mut steps) = (self.window(), 0);
+        let arena = &self.scene.arena;
+        let here = self.paths[ball].from(self.now);
+        let (start, end) = self.window();
+        let mut steps = 0;
         let range = (arena.size.x * arena.size.y / arena.pieces.len() as f64)
             .sqrt()
             .max(4.0 * here.radius);
@@ -148,7 +157,8 @@ impl Exact<'_> {
         let sag = pull * duration * duration / 8.0;
         let swept = Rect::of([here.position, here.position_at(next.time())])
             .grown(here.radius + sag + 100.0 * TOUCHING);
-        let (slack, through) = (self.contact_depth(), self.origins[ball].through);
+        let slack = self.contact_depth();
+        let through = self.origins[ball].through;
         arena.pieces_near(swept, |index| {
             let (owner, piece) = arena.pieces[index];
             if self.is_removed[owner] {
@@ -188,14 +198,12 @@ impl Exact<'_> {
         /// A ball that exactly fills a ring is given this much room, px.
         const LEAST_ROOM: f64 = 1e-3;
         let path = &self.paths[ball];
-        let (reach, kind) = (
-            path.radius + obstacle.half_width,
-            if obstacle.passes {
-                Kind::PassingPiece
-            } else {
-                Kind::Piece
-            },
-        );
+        let reach = path.radius + obstacle.half_width;
+        let kind = if obstacle.passes {
+            Kind::PassingPiece
+        } else {
+            Kind::Piece
+        };
         let is_new = |kind, at: &Path| {
             kind == Kind::Piece || Event::new(at.since, kind, ball, index) > self.handled
         };
@@ -222,10 +230,8 @@ impl Exact<'_> {
         if !(self.watch.enclosures && obstacle.encloses) {
             return touch;
         }
-        let (kind, is_ring) = (
-            Kind::LeavesEnclosure,
-            matches!(obstacle.pieces[0], Piece::Arc { .. }),
-        );
+        let kind = Kind::LeavesEnclosure;
+        let is_ring = matches!(obstacle.pieces[0], Piece::Arc { .. });
         let exit = match piece {
             Piece::Arc { radius, .. } => {
                 search.circle(path, obstacle.position, radius, -1.0, |at| is_new(kind, at))

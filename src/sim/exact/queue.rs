@@ -69,10 +69,8 @@ impl Event {
 
     /// The ball whose event it is, and the other ball, side or piece.
     pub fn parties(self) -> (usize, usize) {
-        let (first, second) = (
-            (self.0 >> 29 & Self::INDEX) as usize,
-            (self.0 >> 1 & Self::INDEX) as usize,
-        );
+        let first = (self.0 >> 29 & Self::INDEX) as usize;
+        let second = (self.0 >> 1 & Self::INDEX) as usize;
         if self.0 & 1 == 0 {
             (first, second)
         } else {
@@ -121,11 +119,14 @@ impl Queue {
 
     /// Fetches a ball's early heats, which are too many to stay in the cache.
     pub fn prefetch(&self, ball: usize) {
-        (0..3).for_each(|round| prefetch_index(&self.rounds[round], ball >> (2 * round + 2)));
+        for round in 0..3 {
+            prefetch_index(&self.rounds[round], ball >> (2 * round + 2));
+        }
     }
 
     pub fn set(&mut self, ball: usize, event: Event) {
-        let (mut place, mut winner) = (ball, event);
+        let mut place = ball;
+        let mut winner = event;
         for round in &mut self.rounds {
             let Heat(heat) = &mut round[place / 4];
             if heat[place % 4] == winner {
@@ -133,10 +134,8 @@ impl Queue {
             }
             let rivals = [1, 2, 3].map(|offset| heat[(place + offset) % 4].0);
             heat[place % 4] = winner;
-            (place, winner) = (
-                place / 4,
-                Event(winner.0.min(rivals[0].min(rivals[1]).min(rivals[2]))),
-            );
+            place /= 4;
+            winner = Event(winner.0.min(rivals[0].min(rivals[1]).min(rivals[2])));
         }
         self.first = winner;
     }

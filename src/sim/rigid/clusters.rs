@@ -40,7 +40,9 @@ impl Clusters {
                 leaders[follower] = leader(&mut leaders, push.slot);
             }
         }
-        (0..slots).for_each(|slot| leaders[slot] = leader(&mut leaders, slot));
+        for slot in 0..slots {
+            leaders[slot] = leader(&mut leaders, slot);
+        }
         let mut scenery = vec![Scenery::None; slots];
         for push in pushes {
             let touched = match push.other {
@@ -82,11 +84,9 @@ impl Rigid<'_> {
     ///
     /// A turning obstacle does work, so there the energy is that in its own frame (Jacobi's integral).
     pub(super) fn balance_energy(&mut self, pushes: &[Push], clusters: &Clusters) {
-        let (arena, step, mut accounts) = (
-            &self.scene.arena,
-            self.time(1.0),
-            vec![Account::default(); self.bodies.len()],
-        );
+        let arena = &self.scene.arena;
+        let step = self.time(1.0);
+        let mut accounts = vec![Account::default(); self.bodies.len()];
         for push in pushes {
             let account = &mut accounts[clusters.leaders[push.slot]];
             let surface = match push.other {
@@ -142,7 +142,8 @@ impl Rigid<'_> {
             account.is_lossy |= body.restitution < 1.0 || body.friction > 0.0 || body.drag > 0.0;
         }
         for (slot, tracked) in self.bodies.iter_mut().enumerate() {
-            let (account, scenery) = (accounts[clusters.leaders[slot]], clusters.scenery(slot));
+            let account = accounts[clusters.leaders[slot]];
+            let scenery = clusters.scenery(slot);
             // A free cluster keeps its momentum, so only the motion within it is scaled.
             let drift = if scenery == Scenery::None {
                 account.momentum / account.mass

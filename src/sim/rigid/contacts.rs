@@ -49,7 +49,9 @@ impl Rigid<'_> {
             .collect();
         let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scene.arena.obstacles);
         self.follow_turning(&pushes, &clusters);
-        pushes.iter().for_each(|push| self.keep_rolling(push));
+        for push in pushes.iter() {
+            self.keep_rolling(push);
+        }
         if is_lively {
             self.balance_energy(&pushes, &clusters);
         }
@@ -88,14 +90,10 @@ impl Rigid<'_> {
         let Other::Obstacle(index) = push.other else {
             return 0.0;
         };
-        let (ring, before) = (
-            &self.scene.arena.obstacles[index],
-            &self.bodies[push.slot].before,
-        );
-        let (arm, along) = (
-            before.position - ring.position,
-            before.velocity.cross(push.normal),
-        );
+        let ring = &self.scene.arena.obstacles[index];
+        let before = &self.bodies[push.slot].before;
+        let arm = before.position - ring.position;
+        let along = before.velocity.cross(push.normal);
         let is_inside = matches!(ring.pieces[0], Piece::Arc { .. })
             && -arm.dot(push.normal) > 0.9 * arm.length();
         if is_inside {
@@ -107,7 +105,8 @@ impl Rigid<'_> {
 
     /// Each step stops that closing, where the true ring would turn it. So its energy is given back.
     fn keep_rolling(&mut self, push: &Push) {
-        let (rolling, tracked) = (self.rolling(push), &mut self.bodies[push.slot]);
+        let rolling = self.rolling(push);
+        let tracked = &mut self.bodies[push.slot];
         let Tracked {
             handle: Some(handle),
             before,
@@ -118,7 +117,8 @@ impl Rigid<'_> {
             return;
         };
         let is_fixed = matches!(push.other, Other::Obstacle(index) if self.scene.arena.obstacles[index].spin == 0.0);
-        let (closing, speed) = (-before.velocity.dot(push.normal), after.velocity.length());
+        let closing = -before.velocity.dot(push.normal);
+        let speed = after.velocity.length();
         let lost = closing.min(rolling);
         if is_fixed
             && lost > 0.0
@@ -141,17 +141,15 @@ impl Rigid<'_> {
             None => tracked.before.velocity,
         };
         let tracked = &self.bodies[push.slot];
-        let (mut acceleration, mut first_step) =
-            (tracked.body.acceleration.length(), tracked.first_step);
+        let mut acceleration = tracked.body.acceleration.length();
+        let mut first_step = tracked.first_step;
         let mut relative = velocity_at(tracked);
         match push.other {
             Other::Body(slot) => {
                 let other = &self.bodies[slot];
                 relative -= velocity_at(other);
-                (acceleration, first_step) = (
-                    acceleration.max(other.body.acceleration.length()),
-                    other.first_step,
-                );
+                acceleration = acceleration.max(other.body.acceleration.length());
+                first_step = other.first_step;
             }
             Other::Obstacle(index) => {
                 // Along the normal, the surface moves as it would at a ball's centre. Its point may be a chord's end.
@@ -164,7 +162,8 @@ impl Rigid<'_> {
             }
             Other::Wall(_) => {}
         }
-        let (closing, step) = (-relative.dot(push.normal), self.time(1.0));
+        let closing = -relative.dot(push.normal);
+        let step = self.time(1.0);
         let is_from_birth = first_step == self.steps && push.gap <= crate::geom::TOUCHING;
         // Rapier turns the point of contact with a ball, so one that spins fast loses touch, and falls for a few steps.
         let spin = tracked.before.spin.to_radians();
@@ -187,11 +186,9 @@ impl Rigid<'_> {
 
     /// Holds what turning obstacles have pushed to `max_speed`, and lets through what they pinch.
     fn follow_turning(&mut self, pushes: &[Push], clusters: &Clusters) {
-        let (step, now, obstacles) = (
-            self.time(1.0),
-            self.time_within(1.0),
-            &self.scene.arena.obstacles,
-        );
+        let step = self.time(1.0);
+        let now = self.time_within(1.0);
+        let obstacles = &self.scene.arena.obstacles;
         let mut squeezes = BTreeMap::new();
         for push in pushes {
             let (Other::Obstacle(index), tracked) = (push.other, &mut self.bodies[push.slot])

@@ -118,10 +118,8 @@ impl Engine {
     }
 
     fn add_obstacle(&mut self, index: usize, obstacle: &Obstacle) -> ColliderHandle {
-        let (collider, pose) = (
-            scenery(shape_of(obstacle), obstacle.surface),
-            pose(obstacle.position, obstacle.angle),
-        );
+        let collider = scenery(shape_of(obstacle), obstacle.surface);
+        let pose = pose(obstacle.position, obstacle.angle);
         let ring = match obstacle.pieces[0] {
             Piece::Arc { radius, tip } => {
                 Some((tip, arc_directions(tip, radius, RING_ERROR)[1].dot(tip)))
@@ -263,9 +261,10 @@ impl Engine {
         else {
             return;
         };
-        match is_let {
-            true => self.hooks.through.insert(pair),
-            false => self.hooks.through.remove(&pair),
+        if is_let {
+            self.hooks.through.insert(pair)
+        } else {
+            self.hooks.through.remove(&pair)
         };
     }
 
@@ -361,11 +360,9 @@ impl Engine {
             let local = manifold
                 .subshape_pos1()
                 .map_or(contact.local_p1, |part| part * contact.local_p1);
-            let (normal, first, second) = (
-                point(manifold.data.normal),
-                self.hooks.owner(pair.collider1),
-                self.hooks.owner(pair.collider2),
-            );
+            let normal = point(manifold.data.normal);
+            let first = self.hooks.owner(pair.collider1);
+            let second = self.hooks.owner(pair.collider2);
             let (slot, other, normal) = match (first.who, second.who) {
                 (Other::Body(first), Other::Body(slot)) if slot < first => {
                     (slot, Other::Body(first), normal)
@@ -447,12 +444,15 @@ fn scenery(shape: SharedShape, surface: Surface) -> ColliderBuilder {
 }
 
 fn shape_of(obstacle: &Obstacle) -> SharedShape {
-    let capsule = |start: Vec2, end: Vec2| match start == end {
-        true => (pose(start, 0.0), SharedShape::ball(obstacle.half_width)),
-        false => (
-            Pose::IDENTITY,
-            SharedShape::capsule(vector(start), vector(end), obstacle.half_width),
-        ),
+    let capsule = |start: Vec2, end: Vec2| {
+        if start == end {
+            (pose(start, 0.0), SharedShape::ball(obstacle.half_width))
+        } else {
+            (
+                Pose::IDENTITY,
+                SharedShape::capsule(vector(start), vector(end), obstacle.half_width),
+            )
+        }
     };
     let mut parts = Vec::new();
     for &piece in &obstacle.pieces {

@@ -49,22 +49,19 @@ impl Rigid<'_> {
             let Some((fraction, index, gap)) = self.first_breach(tracked) else {
                 continue;
             };
-            let (obstacle, time) = (
-                &self.scene.arena.obstacles[index],
-                self.time_within(fraction),
-            );
+            let obstacle = &self.scene.arena.obstacles[index];
+            let time = self.time_within(fraction);
             // Where it touched, carried round with the obstacle to the end of the step.
-            let (end, room) = (self.time_within(1.0), CLEAR * tracked.body.core());
+            let end = self.time_within(1.0);
+            let room = CLEAR * tracked.body.core();
             let turn = obstacle.turn(end).unrotate(obstacle.turn(time));
             let mut position = obstacle.position
                 + (tracked.at(fraction).position - obstacle.position).rotate(turn);
             let closing_on = |position, velocity, normal| {
                 Vec2::dot(obstacle.velocity_at(position) - velocity, normal).max(0.0)
             };
-            let (normal, restitution) = (
-                gap.normal.rotate(turn),
-                tracked.body.restitution.min(obstacle.surface.restitution),
-            );
+            let normal = gap.normal.rotate(turn);
+            let restitution = tracked.body.restitution.min(obstacle.surface.restitution);
             let closing = closing_on(position, tracked.after.velocity, normal);
             let mut velocity = tracked.after.velocity + normal * (closing * (1.0 + restitution));
             // In a corner, the way out of one side leads into the next.
@@ -112,11 +109,10 @@ impl Rigid<'_> {
     /// The last fraction of the step at which a body was still clear of the first obstacle that it went deep into,
     /// with that obstacle and the gap to it.
     fn first_breach(&self, tracked: &Tracked) -> Option<(f64, usize, Gap)> {
-        let (arena, core, (from, to)) = (
-            &self.scene.arena,
-            tracked.body.core(),
-            (tracked.before.position, tracked.after.position),
-        );
+        let arena = &self.scene.arena;
+        let core = tracked.body.core();
+        let from = tracked.before.position;
+        let to = tracked.after.position;
         let mut first: Option<(f64, usize, Gap)> = None;
         arena.pieces_near(Rect::of([from, to]), |piece| {
             let (index, piece) = arena.pieces[piece];
@@ -139,7 +135,8 @@ impl Rigid<'_> {
             let pace = travel
                 + (obstacle.velocity_at(from).length() + obstacle.spin.to_radians().abs() * travel)
                     * self.time(1.0);
-            let (mut fraction, mut clear) = (0.0, (0.0, gap_at(0.0)));
+            let mut fraction = 0.0;
+            let mut clear = (0.0, gap_at(0.0));
             // Rapier's own sweeps stop a fast body at a gap that is too narrow, but only in a fixed obstacle.
             let is_unswept = obstacle.spin != 0.0 && travel > core / 2.0;
             let deep = match clear.1.distance {

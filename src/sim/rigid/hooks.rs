@@ -58,11 +58,10 @@ impl Hooks {
         let ([ring, ball], (tip, chord)) = either_way
             .into_iter()
             .find_map(|order| Some((order, self.owner(order[0]).ring?)))?;
-        let (is_ring_first, velocity) = (
-            ring == pair.collider1,
-            pair.bodies[pair.colliders[ball].parent()?].linvel(),
-        );
-        let (ring, ball) = (pair.colliders[ring].position(), &pair.colliders[ball]);
+        let is_ring_first = ring == pair.collider1;
+        let velocity = pair.bodies[pair.colliders[ball].parent()?].linvel();
+        let ring = pair.colliders[ring].position();
+        let ball = &pair.colliders[ball];
         let local = ring.inverse_transform_point(ball.translation());
         // A ball that nearly fills the ring is near every chord, and needs them all.
         let radius = ball
@@ -73,20 +72,19 @@ impl Hooks {
                 local.length() > radius / 4.0 && Piece::faces_arc(vec2(local.x, local.y), tip)
             })?;
         let arm = ball.translation() - ring.translation;
-        let (outward, contact) = (arm.try_normalize()?, pair.rigid_mut()?);
+        let outward = arm.try_normalize()?;
+        let contact = pair.rigid_mut()?;
         let alignment = contact.normal.dot(outward);
         if alignment.abs() < chord {
             contact.solver_contacts.clear();
         }
         // The normal midway between the touch and the end of the step keeps the ball's angle to the ring.
-        let (gap, toward_ring) = (
-            contact.solver_contacts.first()?.dist,
-            if is_ring_first {
-                -alignment.signum()
-            } else {
-                alignment.signum()
-            },
-        );
+        let gap = contact.solver_contacts.first()?.dist;
+        let toward_ring = if is_ring_first {
+            -alignment.signum()
+        } else {
+            alignment.signum()
+        };
         let touch = (gap / (toward_ring * velocity.dot(outward)).max(1e-9)).clamp(0.0, 1.0 / RATE);
         let ahead = (arm + velocity * (touch + 1.0 / RATE) / 2.0)
             .try_normalize()
@@ -119,7 +117,8 @@ impl Hooks {
 
 impl PhysicsHooks for Hooks {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let (first, second) = (index(pair.collider1), index(pair.collider2));
+        let first = index(pair.collider1);
+        let second = index(pair.collider2);
         (!self.through.contains(&(first, second)) && !self.through.contains(&(second, first)))
             .then(SolverFlags::default)
     }
@@ -168,10 +167,8 @@ impl PhysicsHooks for Hooks {
             && (one.dist - other.dist).abs() < 1e-6
         {
             // It also bounces the two corners of a flat face in turn, which would set a block spinning.
-            (one.anchor1, one.anchor2) = (
-                (one.anchor1 + other.anchor1) / 2.0,
-                (one.anchor2 + other.anchor2) / 2.0,
-            );
+            one.anchor1 = (one.anchor1 + other.anchor1) / 2.0;
+            one.anchor2 = (one.anchor2 + other.anchor2) / 2.0;
             contact.solver_contacts.truncate(1);
         }
     }

@@ -65,7 +65,8 @@ impl Tracked {
         if fraction >= 1.0 {
             return self.after;
         }
-        let (before, after) = (&self.before, &self.after);
+        let before = &self.before;
+        let after = &self.after;
         Motion {
             position: before.position + (after.position - before.position) * fraction,
             velocity: before.velocity + (after.velocity - before.velocity) * fraction,
@@ -233,7 +234,8 @@ impl Solver for Rigid<'_> {
     }
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
-        let (tracked, step) = (&self.bodies[slot], self.time(1.0));
+        let tracked = &self.bodies[slot];
+        let step = self.time(1.0);
         let fraction = 1.0 - (self.acting_time(time) - time) / step;
         let motion = tracked.at(fraction);
         // A bounce is sudden: a blend of the velocities either side of it would be one that the body never had.
@@ -273,7 +275,8 @@ impl Solver for Rigid<'_> {
     fn update(&mut self, slot: usize, body: &Body, motion: Motion, _: f64) {
         let tracked = &mut self.bodies[slot];
         tracked.before.position += motion.position - tracked.after.position;
-        (tracked.body, tracked.after) = (*body, motion);
+        tracked.body = *body;
+        tracked.after = motion;
         tracked
             .handle
             .inspect(|&handle| self.engine.update(handle, body, motion));

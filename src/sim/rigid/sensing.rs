@@ -38,15 +38,13 @@ impl Rigid<'_> {
     }
 
     fn sense_obstacles(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
-        let (
-            arena,
-            Tracked {
-                body,
-                before,
-                after,
-                ..
-            },
-        ) = (&self.scene.arena, tracked);
+        let arena = &self.scene.arena;
+        let Tracked {
+            body,
+            before,
+            after,
+            ..
+        } = tracked;
         let mut near = Vec::new();
         arena.pieces_near(
             Rect::of([before.position, after.position]).grown(body.reach()),
@@ -103,10 +101,8 @@ impl Rigid<'_> {
         let mut crowd = Crowd::new(self.bodies.len());
         for (higher, second) in self.live() {
             let travel = second.after.position - second.before.position;
-            let (centre, reach) = (
-                second.before.position + travel / 2.0,
-                second.body.reach() + travel.length() / 2.0,
-            );
+            let centre = second.before.position + travel / 2.0;
+            let reach = second.body.reach() + travel.length() / 2.0;
             crowd.search(centre, reach, |slot| {
                 let first = &self.bodies[slot];
                 let closing = first.after.position - first.before.position - travel;
@@ -122,7 +118,8 @@ impl Rigid<'_> {
                     .then(|| onset(samples, overlaps))
                     .flatten()
                 {
-                    let (one, other) = (first.at(fraction), second.at(fraction));
+                    let one = first.at(fraction);
+                    let other = second.at(fraction);
                     let speed = (one.velocity - other.velocity)
                         .dot((one.position - other.position).direction())
                         .abs();
