@@ -39,7 +39,7 @@ impl Scene {
         let start = || {
             self.0
                 .film(1.0)
-                .map(|film| (film.playback.frames, film.projector()))
+                .map(|film| (film.prepass.frames, film.projector()))
         };
         each_frame(start, |projector, number| projector.frame(number))
     }
@@ -47,10 +47,10 @@ impl Scene {
     /// The motion at each frame, with nothing drawn. An error is the last item.
     pub fn states(&self) -> impl Iterator<Item = Result<State, Error>> + Send + '_ {
         let start = || {
-            self.0.playback().map(|playback| {
+            self.0.prepass().map(|prepass| {
                 (
-                    playback.frames,
-                    playback.world(&self.0.scene, Record::default()),
+                    prepass.frames,
+                    prepass.world(&self.0.scene, Record::default()),
                 )
             })
         };
@@ -108,15 +108,15 @@ pub struct State {
 
 impl State {
     fn at(world: &mut World, frame: u32) -> Result<State> {
-        world.advance(world.scene().clock.time(frame.into()))?;
-        let bodies = world.bodies().map(|seen| Body {
+        world.advance(world.state().scene.clock.time(frame.into()))?;
+        let bodies = world.state().bodies().map(|seen| Body {
             id: seen.id,
             motion: seen.motion,
             radius: seen.body.radius,
             mass: seen.body.mass,
         });
         Ok(State {
-            time: world.time(),
+            time: world.state().time(),
             bodies: bodies.collect(),
         })
     }
@@ -136,7 +136,7 @@ impl State {
 #[derive(Clone, Debug)]
 pub struct Body {
     id: usize,
-    motion: scene::Motion,
+    motion: crate::model::Motion,
     radius: f64,
     mass: f64,
 }

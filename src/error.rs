@@ -122,12 +122,12 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it; may be empty.
     pub hint: String,
-    pub place: Option<Place>,
+    pub location: Option<Location>,
 }
 
 /// A stretch of one line of a scene.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Location {
     pub file: String,
     /// From 1.
     pub line: usize,
@@ -142,7 +142,7 @@ impl Diagnostic {
             is_error: true,
             message: message.into(),
             hint: String::new(),
-            place: None,
+            location: None,
         }
     }
 
@@ -153,6 +153,13 @@ impl Diagnostic {
         }
     }
 
+    pub fn hint(self, hint: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            hint: hint.into(),
+            ..self
+        }
+    }
+
     pub fn render(&self, in_color: bool) -> String {
         let level = if self.is_error {
             Level::ERROR
@@ -160,14 +167,14 @@ impl Diagnostic {
             Level::WARNING
         };
         let mut group = Group::with_title(level.primary_title(&self.message));
-        if let Some(place) = &self.place {
+        if let Some(location) = &self.location {
             let mark = AnnotationKind::Primary
-                .span(place.marked.clone())
+                .span(location.marked.clone())
                 .label(&self.hint);
             group = group.element(
-                Snippet::source(&place.text)
-                    .line_start(place.line)
-                    .path(&place.file)
+                Snippet::source(&location.text)
+                    .line_start(location.line)
+                    .path(&location.file)
                     .annotation(mark),
             );
         } else if !self.hint.is_empty() {
@@ -200,4 +207,13 @@ pub fn printable(text: impl fmt::Display) -> String {
             }
         })
         .collect()
+}
+
+/// A number as a person would write it: with an exponent only if it is very large or small.
+pub fn short(number: f64) -> String {
+    if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
 }

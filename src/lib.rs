@@ -37,6 +37,7 @@ mod font;
 mod frame;
 mod geom;
 pub mod golden;
+mod model;
 mod pages;
 mod pipeline;
 #[cfg(feature = "cli")]

@@ -7,7 +7,8 @@ use super::Exit;
 use super::console::Console;
 use super::inputs::Overrides;
 use crate::error::{Result, counted, printable};
-use crate::scene::{Scene, SceneFile};
+use crate::model::Scene;
+use crate::scene::SceneFile;
 
 #[derive(Args)]
 #[command(
@@ -28,11 +29,7 @@ impl Check {
             match self.overrides.load(file, Some(1.0), console) {
                 Ok(input) => {
                     let scene = &input.show.scene;
-                    let most = if scene.rules.iter().any(|rule| rule.stop.is_some()) {
-                        "at most "
-                    } else {
-                        ""
-                    };
+                    let most = if scene.can_stop() { "at most " } else { "" };
                     let size = scene.canvas.size;
                     let frames = counted(scene.clock.frames, "frame", "frames");
                     let solver = scene.solver.name();
@@ -61,10 +58,10 @@ pub fn contents(scene: &Scene) -> String {
     let emitted: u64 = scene
         .emitters
         .iter()
-        .map(|emitter| u64::from(scene.groups[emitter.group].count) - emitter.first)
+        .map(|emitter| u64::from(scene.body_tables[emitter.table].count) - emitter.first)
         .sum();
     let mut text = counted(scene.bodies.len() as u64 + emitted, "body", "bodies");
-    if scene.rules.iter().any(|rule| rule.spawn.is_some()) {
+    if scene.rules.iter().any(|rule| rule.spawn().is_some()) {
         text += " and those spawned";
     }
     if !scene.arena.obstacles.is_empty() {

@@ -93,7 +93,7 @@ impl Gallery {
     /// A scene's animation, and what the page says of it.
     fn plan<'a>(&self, input: &'a Input) -> Result<(Job<'a>, Json)> {
         let scene = &input.show.scene;
-        let length = input.show.playback()?.frames;
+        let length = input.show.prepass()?.frames;
         let size = scene.canvas.size;
         let fps = scene.clock.fps;
         let scale = self.scale.unwrap_or(

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use super::Exit;
 use super::console::Console;
 use super::inputs::Overrides;
-use crate::error::Result;
-use crate::geom::vec2;
+use crate::error::{Result, short};
+
 use crate::pipeline::Selection;
-use crate::scene::{SceneFile, short};
-use crate::sim::{Event, EventKind, Other, Record, Seen, World};
+use crate::scene::SceneFile;
+use crate::sim::{BodyState, Event, EventKind, Other, Record, World};
 
 #[derive(Args)]
 #[command(
@@ -36,12 +36,12 @@ impl Trace {
             .overrides
             .load(SceneFile::new(&self.scene), None, console)?
             .show;
-        let playback = show.playback()?;
+        let prepass = show.prepass()?;
         let frames = self
             .frames
             .unwrap_or(Selection::ALL)
-            .resolve(&show.scene.name, playback.frames)?;
-        let mut world = playback.world(
+            .resolve(&show.scene.name, prepass.frames)?;
+        let mut world = prepass.world(
             &show.scene,
             Record {
                 events: self.events,
@@ -57,11 +57,11 @@ impl Trace {
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
         for frame in 0..frames.end {
             let advanced = world.advance(show.scene.clock.time(frame.into()));
-            for event in world.events.drain(..) {
+            for event in world.take_events() {
                 event_row(&mut rows, &event);
             }
             if !self.events && frames.contains(&frame) && advanced.is_ok() {
-                for seen in world.bodies() {
+                for seen in world.state().bodies() {
                     body_row(&mut rows, frame, &world, &seen);
                 }
             }
@@ -82,7 +82,7 @@ impl Trace {
             advanced?;
         }
         drop(progress);
-        console.report(world.warning().as_slice());
+        console.report(&world.warnings());
         Ok(Exit::Done)
     }
 }
@@ -103,20 +103,17 @@ fn body_row(
     rows: &mut String,
     frame: u32,
     world: &World,
-    Seen {
+    BodyState {
         id,
         body,
         motion,
         color,
-    }: &Seen,
+    }: &BodyState,
 ) {
     let position = motion.position;
     let velocity = motion.velocity;
-    let potential = body.mass
-        * body
-            .acceleration
-            .dot(vec2(0.0, world.scene().canvas.size.y) - position);
-    let _ = write!(rows, "{frame},{},{id},", short(world.time()));
+    let potential = body.potential_energy(motion, world.state().scene.canvas.size);
+    let _ = write!(rows, "{frame},{},{id},", short(world.state().time()));
     numbers(
         rows,
         &[

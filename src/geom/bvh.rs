@@ -1,6 +1,6 @@
 //! A tree of rectangles for things that stay where they are.
 
-use super::Rect;
+use super::rect::Rect;
 
 /// Nodes are in depth-first order, so a search needs no stack.
 #[derive(Debug, Default)]

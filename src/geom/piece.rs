@@ -1,55 +1,9 @@
-//! The centre lines that obstacles are made of, and distances to shapes.
+//! The centre lines that obstacles are made of.
 
-use super::{Rect, Vec2, vec2};
-
-/// How far a point is from a surface.
-#[derive(Clone, Copy, Debug)]
-pub struct Gap {
-    /// px; negative inside.
-    pub distance: f64,
-    /// The unit vector in which the distance grows.
-    pub normal: Vec2,
-}
-
-impl Gap {
-    /// To a point that lies `offset` behind.
-    pub fn to_point(offset: Vec2) -> Gap {
-        Gap {
-            distance: offset.length(),
-            normal: offset.direction(),
-        }
-    }
-
-    /// From `point` to a rectangle about the origin, turned by `turn`.
-    pub fn to_block(point: Vec2, half_size: Vec2, turn: Vec2) -> Gap {
-        let local = point.unrotate(turn);
-        let beyond = local.abs() - half_size;
-        let Gap { distance, normal } = if beyond.x > 0.0 || beyond.y > 0.0 {
-            Gap::to_point(beyond.max(Vec2::ZERO))
-        } else if beyond.x > beyond.y {
-            Gap {
-                distance: beyond.x,
-                normal: Vec2::X,
-            }
-        } else {
-            Gap {
-                distance: beyond.y,
-                normal: vec2(0.0, 1.0),
-            }
-        };
-        Gap {
-            distance,
-            normal: vec2(normal.x.copysign(local.x), normal.y.copysign(local.y)).rotate(turn),
-        }
-    }
-
-    pub fn less(self, reach: f64) -> Gap {
-        Gap {
-            distance: self.distance - reach,
-            ..self
-        }
-    }
-}
+use super::gap::Gap;
+use super::pose::Pose;
+use super::rect::Rect;
+use super::vector::{Vec2, vec2};
 
 /// Part of a stroke's centre line, in the frame of its obstacle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +15,10 @@ pub enum Piece {
 }
 
 impl Piece {
+    pub fn point(at: Vec2) -> Piece {
+        Piece::Segment(at, at)
+    }
+
     /// Whether `point` lies toward the drawn part of an arc that ends at `tip`.
     pub fn faces_arc(point: Vec2, tip: Vec2) -> bool {
         tip == Vec2::X || point.x <= tip.x * point.length()
@@ -109,13 +67,10 @@ impl Piece {
         }
     }
 
-    /// The bounds once turned by `turn` and moved to `origin`.
-    pub fn bounds(self, origin: Vec2, turn: Vec2) -> Rect {
+    pub fn bounds(self, pose: Pose) -> Rect {
         match self {
-            Piece::Segment(start, end) => {
-                Rect::of([start, end].map(|point| origin + point.rotate(turn)))
-            }
-            Piece::Arc { radius, .. } => Rect::around(origin, radius),
+            Piece::Segment(start, end) => Rect::of([pose.to_world(start), pose.to_world(end)]),
+            Piece::Arc { radius, .. } => Rect::around(pose.position, radius),
         }
     }
 }

@@ -60,12 +60,12 @@ fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result
     outcome.warnings = show.scene.warnings.clone();
     let film = show.film(1.0)?;
     let golden = Golden::of(&settings.folder, file);
-    let last = film.playback.frames - 1;
-    let mut kept =
-        show.scene
-            .kept_frames
-            .clone()
-            .unwrap_or(vec![0, film.playback.frames / 2, last]);
+    let last = film.prepass.frames - 1;
+    let mut kept = show
+        .scene
+        .kept_frames
+        .clone()
+        .unwrap_or(vec![0, film.prepass.frames / 2, last]);
     for frame in kept.iter_mut() {
         *frame = last.min(*frame);
     }
@@ -134,7 +134,7 @@ impl Test<'_> {
         let mut run = Run::default();
         self.film.roll(
             &mut self.film.world(Record::default()),
-            0..self.film.playback.frames,
+            0..self.film.prepass.frames,
             |world| Ok(motion_hash(world)),
             |frames, motions| {
                 run.hashes
@@ -282,7 +282,7 @@ impl Test<'_> {
                 manifest
                     .pictures
                     .iter()
-                    .rfind(|&&frame| frame < self.film.playback.frames),
+                    .rfind(|&&frame| frame < self.film.prepass.frames),
             );
         }
         wanted.extend(
@@ -324,8 +324,8 @@ fn motion_hash(world: &World) -> u64 {
     let mut hash = Xxh3::new();
     // Adding zero turns −0 into 0.
     let bytes = |value: f64| (value + 0.0).to_le_bytes();
-    for seen in world.bodies() {
-        let scene::Motion {
+    for seen in world.state().bodies() {
+        let crate::model::Motion {
             position,
             velocity,
             angle,
@@ -346,9 +346,7 @@ fn motion_hash(world: &World) -> u64 {
             .as_flattened(),
         );
     }
-    let spins = world
-        .obstacles()
-        .map(|(index, _)| world.scene().arena.obstacles[index].spin);
+    let spins = world.state().obstacles().map(|(_, obstacle)| obstacle.spin);
     for spin in spins.filter(|&spin| spin != 0.0) {
         hash.update(&bytes(spin));
     }

@@ -89,7 +89,10 @@ impl Outcome {
         let Verdict::Broken(error) = &self.verdict else {
             return None;
         };
-        first_error(error).place.as_ref().map(|place| place.line)
+        first_error(error)
+            .location
+            .as_ref()
+            .map(|location| location.line)
     }
 }
 

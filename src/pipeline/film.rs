@@ -4,27 +4,27 @@ use std::sync::OnceLock;
 
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::model::Scene;
 use crate::render::{Memory, Renderer, Shot};
-use crate::scene::Scene;
-use crate::sim::{Playback, Record, World};
+use crate::sim::{Prepass, Record, World};
 
 /// A scene, and what its rehearsal found once one was needed.
 pub struct Show {
     pub scene: Scene,
-    playback: OnceLock<Result<Playback>>,
+    prepass: OnceLock<Result<Prepass>>,
 }
 
 impl Show {
     pub fn new(scene: Scene) -> Show {
         Show {
             scene,
-            playback: OnceLock::new(),
+            prepass: OnceLock::new(),
         }
     }
 
-    pub fn playback(&self) -> Result<&Playback> {
-        self.playback
-            .get_or_init(|| Playback::new(&self.scene))
+    pub fn prepass(&self) -> Result<&Prepass> {
+        self.prepass
+            .get_or_init(|| Prepass::new(&self.scene))
             .as_ref()
             .map_err(Clone::clone)
     }
@@ -33,7 +33,7 @@ impl Show {
         Ok(Film {
             scene: &self.scene,
             size: self.scene.canvas.picture_size(scale)?,
-            playback: self.playback()?,
+            prepass: self.prepass()?,
             scale,
         })
     }
@@ -43,14 +43,14 @@ impl Show {
 #[derive(Clone, Copy)]
 pub struct Film<'a> {
     pub scene: &'a Scene,
-    pub playback: &'a Playback,
+    pub prepass: &'a Prepass,
     pub scale: f64,
     pub size: (u32, u32),
 }
 
 impl<'a> Film<'a> {
     pub fn world(&self, record: Record) -> World<'a> {
-        self.playback.world(self.scene, record)
+        self.prepass.world(self.scene, record)
     }
 
     pub fn projector(self) -> Projector<'a> {
@@ -91,9 +91,12 @@ impl<'a> Film<'a> {
             let simulate = || -> Result<_> {
                 let mut shots = Vec::new();
                 let mut seen = Vec::new();
-                for (frame, is_shown) in plan.by_ref().take(self.batch_length(world.count(None))) {
-                    while world.time() + clock.second < clock.time(f64::from(frame) - 1.0) {
-                        world.advance(world.time() + clock.second)?;
+                for (frame, is_shown) in plan
+                    .by_ref()
+                    .take(self.batch_length(world.state().tally(None).count))
+                {
+                    while world.state().time() + clock.second < clock.time(f64::from(frame) - 1.0) {
+                        world.advance(world.state().time() + clock.second)?;
                         observe(world)?;
                     }
                     shots.push(Shot::take(world, frame, is_shown, self.scale)?);

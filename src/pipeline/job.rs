@@ -8,7 +8,7 @@ use super::film::{Film, Show};
 use super::output::{Format, Output};
 use super::selection::{Selection, Shard};
 use super::shards::Part;
-use crate::color::Rgba;
+
 use crate::encode::files::{self, Staged};
 use crate::encode::png::{self, Animated, Numbering, Sequence};
 use crate::encode::records::{Assembler, RecordFile, RecordSink};
@@ -16,7 +16,7 @@ use crate::encode::sound::{self, Mixer};
 use crate::encode::video::Video;
 use crate::encode::{Clip, Sink, Written, gif};
 use crate::error::{Diagnostic, Error, Result, despite_closed_pipe};
-use crate::scene::{Paint, RuleColor, SAMPLE_RATE, Scene, Sound};
+use crate::model::{SAMPLE_RATE, Sound};
 use crate::sim::{Record, World};
 
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ impl<'a> Job<'a> {
     pub fn new(show: &'a Show, outputs: Vec<Output>, options: &Options) -> Result<Job<'a>> {
         let film = show.film(options.scale)?;
         let scene = &show.scene;
-        let frames = options.frames.resolve(&scene.name, film.playback.frames)?;
+        let frames = options.frames.resolve(&scene.name, film.prepass.frames)?;
         let clip = Clip {
             size: film.size,
             scale: film.scale,
@@ -86,7 +86,7 @@ impl<'a> Job<'a> {
             first: frames.start,
             frames: frames.len() as u32,
             background: scene.canvas.background,
-            flat_colors: flat_colors(scene),
+            flat_colors: scene.flat_colors(),
             loops: options.loops,
             quality: options.quality,
             max_size: options.max_size,
@@ -185,7 +185,7 @@ impl<'a> Job<'a> {
                 Ok(())
             })?;
         let sound = self.finish_sound(mixer, &mut world)?;
-        let mut warning = world.warning();
+        let mut warning = world.warnings();
         drop(world);
         let finish = |(output, Open { sink, part, kept }): (&Output, Open)| {
             let mut written = match sink {
@@ -199,7 +199,7 @@ impl<'a> Job<'a> {
                     self.write_wav(sound, &output.path)
                 })?,
             };
-            written.warnings.extend(warning.take());
+            written.warnings.append(&mut warning);
             if let Some(part) = part.as_ref().filter(|_| kept.is_empty()) {
                 part.seal()?;
             } else if self.shard.is_none() {
@@ -297,7 +297,7 @@ impl<'a> Job<'a> {
     pub(super) fn remove_stale_frames(&self, output: &Output) -> Result<()> {
         match &output.format {
             Format::Png(names)
-                if names.digits.is_some() && self.frames == (0..self.film.playback.frames) =>
+                if names.digits.is_some() && self.frames == (0..self.film.prepass.frames) =>
             {
                 names.remove_from(self.frames.end)
             }
@@ -343,8 +343,8 @@ impl<'a> Job<'a> {
         };
         let clock = self.film.scene.clock;
         let end = clock.time(self.frames.end.into());
-        while world.time() < end && !self.film.scene.sounds.is_empty() {
-            world.advance(end.min(world.time() + clock.second))?;
+        while world.state().time() < end && !self.film.scene.sounds.is_empty() {
+            world.advance(end.min(world.state().time() + clock.second))?;
             mix(&mut mixer, world)?;
         }
         mixer.finish().map(Some)
@@ -382,64 +382,9 @@ pub(super) fn all_finished(reports: impl Iterator<Item = Result<Report>>) -> Res
 
 /// Mixes the sounds since the last call.
 fn mix(mixer: &mut Mixer, world: &mut World) -> Result<()> {
-    for cue in world.cues.drain(..) {
+    for cue in world.take_cues() {
         mixer.settle(cue.seconds)?;
         mixer.play(cue.seconds, cue.sound, cue.speed);
     }
-    mixer.settle(world.time() / world.scene().clock.second)
-}
-
-/// The opaque colours that the scene names.
-fn flat_colors(scene: &Scene) -> Vec<Rgba> {
-    let paints = scene
-        .bodies
-        .iter()
-        .map(|body| body.paint)
-        .chain(scene.arena.obstacles.iter().map(|obstacle| obstacle.paint));
-    let mut colors: std::collections::BTreeSet<Rgba> = paints
-        .filter_map(|paint| {
-            if let Paint::Fixed(color) = paint {
-                Some(color)
-            } else {
-                None
-            }
-        })
-        .collect();
-    colors.extend(
-        scene
-            .canvas
-            .border
-            .map(|border| border.color)
-            .into_iter()
-            .chain([scene.canvas.background]),
-    );
-    colors.extend(
-        scene
-            .bodies
-            .iter()
-            .map(|body| body.outline.color)
-            .chain(scene.captions.iter().map(|caption| caption.color)),
-    );
-    for template in scene
-        .groups
-        .iter()
-        .filter_map(|group| group.template.as_ref())
-    {
-        colors.extend(
-            template
-                .coloring
-                .colors(template.count())
-                .into_iter()
-                .chain([template.body(0).outline.color]),
-        );
-    }
-    for rule in &scene.rules {
-        if let Some(RuleColor::Own(coloring)) = &rule.color {
-            colors.extend(coloring.colors(0));
-        }
-    }
-    colors
-        .into_iter()
-        .filter(|color| color.is_opaque())
-        .collect()
+    mixer.settle(world.state().time() / world.state().scene.clock.second)
 }

@@ -44,7 +44,7 @@ fn work(film: Film, inbox: &Receiver<Order>, alive: &Weak<()>) {
     let mut projector = film.projector();
     let mut cache = VecDeque::<(u32, Vec<u8>)>::new();
     let mut cached_bytes = 0;
-    for (number, reply) in inbox.iter().filter(|order| order.0 < film.playback.frames) {
+    for (number, reply) in inbox.iter().filter(|order| order.0 < film.prepass.frames) {
         if let Some((_, png)) = cache.iter().find(|entry| entry.0 == number) {
             let _ = reply.send(Ok(png.clone()));
             continue;

@@ -96,7 +96,7 @@ impl Watched {
 let scene = &show.scene;
             let warnings: Vec<String> = scene.warnings.iter().map(|warning| warning.render(false)).collect();
             let facts = json!({
-                "frames": film.playback.frames, "fps": scene.clock.fps, "width": film.size.0, "height": film.size.1,
+                "frames": film.prepass.frames, "fps": scene.clock.fps, "width": film.size.0, "height": film.size.1,
                 "seed": scene.seed.to_string(), "solver": scene.solver.name(), "warnings": warnings.join("\n\n"),
             });
             Ok((facts, Session::start(show)))

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use crate::color::Rgba;
 use crate::frame::Frame;
-use crate::scene::{Canvas, Scene};
+use crate::model::{Canvas, Scene};
 
 use brush::Brush;
 use layer::{Coverage, Fade, Ink, LANES, Layer};

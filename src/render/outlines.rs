@@ -9,7 +9,7 @@ use super::sprite::{Contour, Sprite};
 use crate::color::Rgba;
 use crate::font::{Font, Lettering};
 use crate::geom::{Gap, Piece, Rect, Vec2, arc_directions, vec2};
-use crate::scene::{Align, Caption, Obstacle, Scene};
+use crate::model::{Align, Caption, Obstacle, Scene};
 use crate::sync::lock;
 
 /// How far a chord may stray from its circle, in pixels of the picture.
@@ -164,7 +164,7 @@ impl<'a> Outlines<'a> {
 
     /// Its glow and its shape: the very surface that the solvers collide with.
     fn obstacle<const FINE: usize>(&self, obstacle: &Obstacle, time: f64) -> [Arc<Sprite>; 2] {
-        let turn = obstacle.turn(time);
+        let turn = obstacle.pose_at(time).turn;
         let reach = obstacle.half_width;
         let error = CURVE_ERROR / self.scale;
         let mut contours: Vec<Contour> = Vec::new();

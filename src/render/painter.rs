@@ -4,7 +4,7 @@ use super::Sheet;
 use super::brush::Brush;
 use super::layer::Layer;
 use super::shot::Mark;
-use crate::scene::Canvas;
+use crate::model::Canvas;
 
 pub struct Painter<'a> {
     pub sheet: &'a Sheet,

@@ -7,8 +7,8 @@ use super::sprite::Sprite;
 use crate::color::Rgba;
 use crate::error::Result;
 use crate::geom::{Rect, Vec2};
-use crate::scene::{Clock, Outline, Part};
-use crate::sim::{Seen, World};
+use crate::model::{Clock, Outline, TextPart};
+use crate::sim::{BodyState, World};
 
 pub struct Shot {
     pub frame: u32,
@@ -85,7 +85,7 @@ impl Mark {
 impl Shot {
     /// Runs `world` through the samples of `frame`, and leaves it at the frame's time.
     pub fn take(world: &mut World, frame: u32, is_shown: bool, scale: f64) -> Result<Shot> {
-        let scene = world.scene();
+        let scene = world.state().scene;
         let count = scene.canvas.samples;
         let shutter = scene.canvas.shutter;
         let view = Rect {
@@ -98,8 +98,8 @@ impl Shot {
             let lag =
                 if shutter > 0.0 { shutter } else { 1.0 } * f64::from(earlier) / f64::from(count);
             world.advance(scene.clock.time((f64::from(frame) - lag).max(0.0)))?;
-            let mut marks = Vec::with_capacity(world.count(None) as usize);
-            let all = world.bodies().map(|seen| mark(&seen, world, scale));
+            let mut marks = Vec::with_capacity(world.state().tally(None).count as usize);
+            let all = world.state().bodies().map(|seen| mark(&seen, world, scale));
             marks.extend(
                 all.filter(|mark| Rect::around(mark.disc.centre, mark.reach()).meets(view)),
             );
@@ -111,14 +111,18 @@ impl Shot {
             .map(|caption| fill_in(&caption.parts, world, frame, None))
             .collect();
         let obstacles = if is_shown {
-            world.obstacles().collect()
+            world
+                .state()
+                .obstacles()
+                .map(|(index, _)| (index, world.state().obstacle_color(index)))
+                .collect()
         } else {
             Vec::new()
         };
         Ok(Shot {
             frame,
             is_shown,
-            time: world.time(),
+            time: world.state().time(),
             samples,
             obstacles,
             texts,
@@ -129,7 +133,7 @@ impl Shot {
     pub const BYTES_PER_BODY: usize = size_of::<Mark>() + 8;
 }
 
-fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
+fn mark(seen: &BodyState, world: &World, scale: f64) -> Mark {
     let body = seen.body;
     let is_plain = body.outline.width == 0.0
         && body.glow == 0.0
@@ -147,9 +151,18 @@ fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
             turn: Vec2::from_degrees(seen.motion.angle),
             half_size: body.half_size.map(|half| half * scale),
             label: body.label.map_or_else(String::new, |label| {
-                fill_in(&world.scene().labels[label as usize], world, 0, Some(seen))
+                fill_in(
+                    &world.state().scene.labels[label as usize],
+                    world,
+                    0,
+                    Some(seen),
+                )
             }),
-            label_color: label_color(seen.color, body.outline, world.scene().canvas.background),
+            label_color: label_color(
+                seen.color,
+                body.outline,
+                world.state().scene.canvas.background,
+            ),
             sprites: Sprites::default(),
         })
     });
@@ -160,8 +173,8 @@ fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
             radius: body.radius * scale,
         },
         color: seen.color,
-        stillness: if world.scene().canvas.has_streaks() {
-            stillness(seen, world.scene().clock)
+        stillness: if world.state().scene.canvas.has_streaks() {
+            stillness(seen, world.state().scene.clock)
         } else {
             0
         },
@@ -169,7 +182,7 @@ fn mark(seen: &Seen, world: &World, scale: f64) -> Mark {
     }
 }
 
-fn stillness(Seen { body, motion, .. }: &Seen, clock: Clock) -> u8 {
+fn stillness(BodyState { body, motion, .. }: &BodyState, clock: Clock) -> u8 {
     let arm = body.half_size.map_or(
         if body.label.is_some() {
             body.radius
@@ -197,22 +210,24 @@ fn label_color(fill: Rgba, outline: Outline, background: Rgba) -> Rgba {
     }
 }
 
-fn fill_in(parts: &[Part], world: &World, frame: u32, body: Option<&Seen>) -> String {
+fn fill_in(parts: &[TextPart], world: &World, frame: u32, body: Option<&BodyState>) -> String {
     let mut text = String::new();
     for part in parts {
         // Writing to a string cannot fail.
         let _ = match part {
-            Part::Literal(literal) => text.write_str(literal),
-            Part::Frame => write!(text, "{frame}"),
-            Part::Time if world.scene().clock.second == 1.0 => write!(text, "{:.2}", world.time()),
-            Part::Time => write!(text, "{}", world.time()),
-            Part::Count(of) => write!(text, "{}", world.count(*of)),
-            Part::Hits(of) => write!(text, "{}", world.hits(*of)),
-            Part::Id => write!(text, "{}", body.map_or(0, |seen| seen.id)),
-            Part::Place => write!(
+            TextPart::Literal(literal) => text.write_str(literal),
+            TextPart::Frame => write!(text, "{frame}"),
+            TextPart::Time if world.state().scene.clock.second == 1.0 => {
+                write!(text, "{:.2}", world.state().time())
+            }
+            TextPart::Time => write!(text, "{}", world.state().time()),
+            TextPart::Count(of) => write!(text, "{}", world.state().tally(*of).count),
+            TextPart::Hits(of) => write!(text, "{}", world.state().tally(*of).hits),
+            TextPart::Id => write!(text, "{}", body.map_or(0, |seen| seen.id)),
+            TextPart::Number => write!(
                 text,
                 "{}",
-                body.map_or(0, |seen| u64::from(seen.body.n) + 1)
+                body.map_or(0, |seen| u64::from(seen.body.index) + 1)
             ),
         };
     }

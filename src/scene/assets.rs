@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::SAMPLE_RATE;
-use super::source::{Problems, Span};
+use super::syntax::{Problems, Span};
 use crate::error::describe_io;
 use crate::font::Font;
+use crate::model::SAMPLE_RATE;
 
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_PIXELS: u64 = 1 << 26;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::source::Source;
+use super::syntax::Source;
 use crate::error::{Error, Result, describe_io};
 
 #[derive(Clone, Debug)]

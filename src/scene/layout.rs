@@ -1,19 +1,53 @@
-//! Grids, hexagonal packings and triangles, for bodies and obstacles alike.
+//! The keys that tables of bodies and of obstacles share.
 
-use super::source::Problems;
-use super::tables::LayoutKind;
-use super::value::{Key, OneOr};
-use crate::geom::{Rect, Vec2, vec2};
+use super::syntax::{Key, OneOr, Problems, keywords};
+use crate::geom::{Vec2, vec2};
+use crate::model::{Layout, LayoutKind};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Layout {
-    kind: LayoutKind,
-    spacing: Vec2,
-    columns: u64,
-    turn: Vec2,
+keywords!(LayoutKind { Grid = "grid", Hex = "hex", Triangle = "triangle" });
+
+/// A table that makes a number of items, which it may lay out.
+macro_rules! item_table {
+    ($name:ident, $most:expr, { $($keys:tt)* }) => {
+        table! {
+            $name {
+                /// For rules, counters, `--set` and messages.
+                name: Option<String>;
+                /// How many the table makes. For bodies, 0 makes a template for `spawn`.
+                count: f64, in Bounds::whole(0, $most), = 1;
+                /// Arranges the items, starting at `position`.
+                layout: Option<$crate::model::LayoutKind>;
+                /// Distance between neighbouring centres in a layout: a number or [across, down].
+                spacing: Option<OneOr<f64, [f64; 2]>>;
+                /// Items per row of a grid or hex layout.
+                columns: Option<f64>, in Bounds::COUNTING;
+                /// Degrees by which the layout is turned about `position`.
+                layout_angle: f64, = 0;
+                /// Degrees, clockwise.
+                angle: Vary, = 0;
+                /// Degrees per unit of time, clockwise.
+                spin: Vary, = 0;
+                /// Width of a soft halo, in pixels.
+                glow: Vary, in Bounds::NOT_NEGATIVE, = 0;
+                $($keys)*
+            }
+        }
+
+        impl $name {
+            fn layout_keys(&self) -> $crate::scene::layout::LayoutKeys<'_> {
+                $crate::scene::layout::LayoutKeys {
+                    kind: &self.layout,
+                    spacing: &self.spacing,
+                    columns: &self.columns,
+                    angle: &self.layout_angle,
+                }
+            }
+        }
+    };
 }
 
-/// The keys that bodies and obstacles share.
+pub(super) use item_table;
+
 pub struct LayoutKeys<'a> {
     pub kind: &'a Key<Option<LayoutKind>>,
     pub spacing: &'a Key<Option<OneOr<f64, [f64; 2]>>>,
@@ -21,73 +55,51 @@ pub struct LayoutKeys<'a> {
     pub angle: &'a Key<f64>,
 }
 
-impl Layout {
-    /// Without a `spacing`, items of `diameter` touch.
-    pub fn read(
-        keys: LayoutKeys,
-        count: u64,
-        diameter: f64,
-        problems: &mut Problems,
-    ) -> Option<Layout> {
-        let Some(kind) = **keys.kind else {
-            for (span, key) in [
-                (keys.spacing.span, "spacing"),
-                (keys.columns.span, "columns"),
-                (keys.angle.span, "layout_angle"),
-            ] {
-                problems.idle(
-                    span,
-                    key,
-                    "add a `layout`: \"grid\", \"hex\" or \"triangle\"",
-                );
-            }
-            return None;
-        };
-        if kind == LayoutKind::Triangle {
-            problems.idle(
-                keys.columns.span,
-                "columns",
-                "row n of a triangle always holds n + 1",
+/// Without a `spacing`, items of `diameter` touch.
+pub fn read(
+    keys: LayoutKeys,
+    count: u64,
+    diameter: f64,
+    problems: &mut Problems,
+) -> Option<Layout> {
+    let Some(kind) = **keys.kind else {
+        for (span, key) in [
+            (keys.spacing.span, "spacing"),
+            (keys.columns.span, "columns"),
+            (keys.angle.span, "layout_angle"),
+        ] {
+            problems.no_effect(
+                span,
+                key,
+                "add a `layout`: \"grid\", \"hex\" or \"triangle\"",
             );
         }
-        let row_height = if kind == LayoutKind::Grid {
-            1.0
-        } else {
-            3f64.sqrt() / 2.0
-        };
-        let spacing = match **keys.spacing {
-            Some(OneOr::Many(pair)) => pair.into(),
-            Some(OneOr::One(across)) => vec2(across, across * row_height),
-            None => vec2(diameter, diameter * row_height),
-        };
-        let columns = keys
-            .columns
-            .unwrap_or((count as f64).sqrt().ceil().max(1.0)) as u64;
-        Some(Layout {
-            kind,
-            spacing,
-            columns,
-            turn: Vec2::from_degrees(**keys.angle),
-        })
+        return None;
+    };
+    if kind == LayoutKind::Triangle {
+        problems.no_effect(
+            keys.columns.span,
+            "columns",
+            "row n of a triangle always holds n + 1",
+        );
     }
-
-    /// From the first item to item `n`.
-    pub fn offset(&self, n: u64) -> Vec2 {
-        let row = n / self.columns;
-        let column = (n % self.columns) as f64;
-        let (row, column) = match self.kind {
-            LayoutKind::Grid => (row, column),
-            LayoutKind::Hex => (row, column + (row % 2) as f64 / 2.0),
-            LayoutKind::Triangle => {
-                let row = ((8 * n + 1).isqrt() - 1) / 2;
-                (row, (n - row * (row + 1) / 2) as f64 - row as f64 / 2.0)
-            }
-        };
-        vec2(column * self.spacing.x, row as f64 * self.spacing.y).rotate(self.turn)
-    }
-
-    /// Where the first item goes if `count` of them are centred on `centre`.
-    pub fn centred(&self, count: u64, centre: Vec2) -> Vec2 {
-        centre - Rect::of((0..count.max(1)).map(|n| self.offset(n))).centre()
-    }
+    let row_height = if kind == LayoutKind::Grid {
+        1.0
+    } else {
+        3f64.sqrt() / 2.0
+    };
+    let spacing = match **keys.spacing {
+        Some(OneOr::Many(pair)) => pair.into(),
+        Some(OneOr::One(across)) => vec2(across, across * row_height),
+        None => vec2(diameter, diameter * row_height),
+    };
+    let columns = keys
+        .columns
+        .unwrap_or((count as f64).sqrt().ceil().max(1.0)) as u64;
+    Some(Layout {
+        kind,
+        spacing,
+        columns,
+        turn: Vec2::from_degrees(**keys.angle),
+    })
 }

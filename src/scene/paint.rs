@@ -1,229 +1,209 @@
-//! How a body or obstacle gets its colour.
+//! A `color` key: a colour, a list, a colour map or a picture.
 
-use std::sync::Arc;
+use serde_json::{Value as Json, json};
 
-use super::build::Builder;
-use super::source::Span;
-use super::tables::{ColorBy, ColorTable, ColorValue};
-use super::value::{Key, OneOr};
-use super::vary::Item;
+use super::context::Context;
+use super::syntax::{Bounds, Node, OneOr, Problems, Slot, Span, Value, keywords, table};
 use crate::color::{ColorMap, Rgba};
-use crate::geom::{Rect, Vec2, vec2};
+use crate::geom::{Rect, vec2};
+use crate::model::{Coloring, LivePaint, Paint, Picture};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Paint {
-    Fixed(Rgba),
-    /// Index into the scene's paints.
-    Live(u32),
+keywords!(
+    enum ColorBy {
+        Index = "index",
+        Speed = "speed",
+        Time = "time",
+    }
+);
+
+table! {
+    /// A colour map or a picture.
+    ColorKeys {
+        /// What the colour follows.
+        by: Option<ColorBy>;
+        /// rainbow, viridis, plasma, inferno, magma, turbo, coolwarm, or a list of colours.
+        map: ColorMap, = "rainbow";
+        /// The speed at the start of the map.
+        min: f64, in Bounds::NOT_NEGATIVE, = 0;
+        /// The speed at the end of the map. Required by "speed".
+        max: Option<f64>, in Bounds::POSITIVE;
+        /// The time that one cycle takes; by default the length of the scene.
+        period: Option<f64>, in Bounds::POSITIVE;
+        /// A PNG or JPEG file: each body takes the colour that lies under it at time `at`.
+        image: Option<String>;
+        /// When the bodies form the picture; by default in the last frame.
+        at: Option<f64>, in Bounds::NOT_NEGATIVE;
+        /// [x, y, width, height] that the picture covers; by default the canvas.
+        area: Option<[f64; 4]>;
+    }
 }
 
-/// A colour that depends on the motion.
-pub enum LivePaint {
-    Speed {
-        map: ColorMap,
-        min: f64,
-        max: f64,
-    },
-    Time {
-        map: ColorMap,
-        period: f64,
-    },
-    /// `at` is `None` for the last frame.
-    Picture {
-        picture: Picture,
-        at: Option<f64>,
-    },
-}
-
-/// What a `color` key says, before it is applied to an item.
 #[derive(Clone, Debug)]
-pub enum Coloring {
-    Same(Paint),
-    Random(Arc<[Rgba]>),
-    ByIndex(ColorMap),
+pub enum ColorValue {
+    Plain(OneOr<Rgba, Vec<Rgba>>),
+    Table(Box<ColorKeys>),
 }
 
-impl Coloring {
-    pub fn pick(&self, item: Item, count: u64) -> Paint {
-        match self {
-            Coloring::Same(paint) => *paint,
-            Coloring::Random(colors) => Paint::Fixed(item.dice.named("color").pick(colors)),
-            Coloring::ByIndex(map) => Paint::Fixed(map.spread(item.n, count)),
-        }
-    }
-
-    /// The fixed colours that it gives a table of `count`; of a long map, the first few hundred.
-    pub fn colors(&self, count: u64) -> Vec<Rgba> {
-        match self {
-            Coloring::Same(Paint::Fixed(color)) => vec![*color],
-            Coloring::Same(Paint::Live(_)) => Vec::new(),
-            Coloring::Random(colors) => colors.to_vec(),
-            Coloring::ByIndex(map) => (0..if count == 0 { 32 } else { count.min(256) })
-                .map(|n| map.spread(n, count))
-                .collect(),
-        }
-    }
-}
-
-/// A picture scaled to cover an area of the canvas, and centred on it.
-pub struct Picture {
-    pixels: Arc<image::RgbaImage>,
-    area: Rect,
-}
-
-impl Picture {
-    /// Beyond the area, the colour at its nearest edge.
-    pub fn color_at(&self, point: Vec2) -> Rgba {
-        let (width, height) = self.pixels.dimensions();
-        let size = vec2(width.into(), height.into());
-        let pixels_per_px = (size.x / self.area.size().x).min(size.y / self.area.size().y);
-        let at = (point.max(self.area.min).min(self.area.max) - self.area.centre()) * pixels_per_px
-            + size / 2.0;
-        let color = Rgba(
-            self.pixels
-                .get_pixel((at.x as u32).min(width - 1), (at.y as u32).min(height - 1))
-                .0,
-        );
-        if color.alpha() == 0 {
-            Rgba::default()
+impl Value for ColorValue {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        if node.get_ref().is_table() {
+            Some(ColorValue::Table(Box::new(ColorKeys::read(
+                node, slot, problems,
+            )?)))
         } else {
-            color
+            OneOr::read(node, slot, problems).map(ColorValue::Plain)
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "anyOf": [Rgba::schema(bounds), Vec::<Rgba>::schema(bounds), ColorKeys::schema(bounds)] })
+    }
+}
+
+impl Value for ColorMap {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        match OneOr::<String, Vec<Rgba>>::read(node, slot, problems)? {
+            OneOr::Many(stops) => Some(ColorMap::list(&stops)),
+            OneOr::One(name) => ColorMap::named(&name).or_else(|| {
+                let hint = problems.suggest(&name, ColorMap::NAMES);
+                problems.error(
+                    node.span().into(),
+                    format!("there is no colour map named `{name}`"),
+                    hint,
+                )
+            }),
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "anyOf": [keywords::schema(&ColorMap::NAMES), Vec::<Rgba>::schema(bounds)] })
+    }
+}
+
+/// What is being coloured.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Painted {
+    Body,
+    Obstacle,
+}
+
+pub fn read(value: &ColorValue, painted: Painted, context: &mut Context) -> Coloring {
+    match value {
+        ColorValue::Plain(OneOr::One(color)) => Coloring::Same(Paint::Fixed(*color)),
+        ColorValue::Plain(OneOr::Many(colors)) => Coloring::Random(colors[..].into()),
+        ColorValue::Table(keys) => {
+            read_table(keys, painted, context).unwrap_or(Coloring::Same(Paint::Fixed(Rgba::BLACK)))
         }
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn coloring(&mut self, key: &ColorValue, is_obstacle: bool) -> Coloring {
-        match key {
-            ColorValue::Plain(OneOr::One(color)) => Coloring::Same(Paint::Fixed(*color)),
-            ColorValue::Plain(OneOr::Many(colors)) => Coloring::Random(colors[..].into()),
-            ColorValue::Table(table) => self
-                .color_table(table, is_obstacle)
-                .unwrap_or(Coloring::Same(Paint::Fixed(Rgba::BLACK))),
-        }
-    }
-
-    fn color_table(&mut self, table: &ColorTable, is_obstacle: bool) -> Option<Coloring> {
-        let (what, own): (_, &[_]) = match *table.by {
-            _ if table.image.is_written() => ("a picture", &["at", "area"]),
-            Some(ColorBy::Index) => ("a colour by index", &["by", "map"]),
-            Some(ColorBy::Speed) => ("a colour by speed", &["by", "map", "min", "max"]),
-            Some(ColorBy::Time) => ("a colour by time", &["by", "map", "period"]),
-            None => {
-                let hint = "for example `{ by = \"index\", map = \"rainbow\" }` or `{ image = \"cat.png\" }`";
-                return self.problems.missing(
-                    table.by.span,
-                    table.span,
-                    "a colour table needs `by` or `image`",
-                    hint,
-                );
-            }
-        };
-        let ColorTable {
-            by,
+fn read_table(keys: &ColorKeys, painted: Painted, context: &mut Context) -> Option<Coloring> {
+    check_keys(keys, painted, context.problems)?;
+    let map = keys.map.value.clone();
+    let paint = match *keys.by {
+        _ if keys.image.is_written() => read_picture(keys, context)?,
+        Some(ColorBy::Speed) => LivePaint::Speed {
             map,
-            min,
-            max,
-            period,
-            at,
-            area,
-            ..
-        } = table;
-        let spans = [
-            by.span,
-            map.span,
-            min.span,
-            max.span,
-            period.span,
-            at.span,
-            area.span,
-        ];
-        for (key, span) in ["by", "map", "min", "max", "period", "at", "area"]
-            .into_iter()
-            .zip(spans)
-        {
-            if span != Span::NONE && !own.contains(&key) {
-                self.problems.reject(
-                    span,
-                    format!("`{key}` does not apply to {what}"),
-                    "remove it",
-                );
-            }
-        }
-        if is_obstacle && !matches!(**by, Some(ColorBy::Index | ColorBy::Time)) {
-            return self.problems.error(
-                table.span,
-                format!("an obstacle cannot take {what}"),
-                "colour it by \"index\" or \"time\"",
-            );
-        }
-        let map = map.value.clone();
-        let paint = match (**by, **max) {
-            _ if table.image.is_written() => self.picture(&table.image, at, area)?,
-            (Some(ColorBy::Speed), Some(top)) if top > **min => LivePaint::Speed {
-                map,
-                min: **min,
-                max: top,
-            },
-            (Some(ColorBy::Speed), Some(_)) => {
-                return self
-                    .problems
-                    .error(max.span, "`max` must be above `min`", "raise it");
-            }
-            (Some(ColorBy::Speed), None) => {
-                return self.problems.missing(
-                    max.span,
-                    table.span,
-                    "a colour by speed needs `max`",
-                    "add the speed at the end of the map",
-                );
-            }
-            (Some(ColorBy::Time), _) => LivePaint::Time {
-                map,
-                period: period.unwrap_or(self.clock.time(self.clock.frames.into())),
-            },
-            _ => return Some(Coloring::ByIndex(map)),
-        };
-        self.paints.push(paint);
-        Some(Coloring::Same(Paint::Live(self.paints.len() as u32 - 1)))
-    }
+            min: *keys.min,
+            max: read_max(keys, context.problems)?,
+        },
+        Some(ColorBy::Time) => LivePaint::Time {
+            map,
+            period: keys.period.unwrap_or(context.clock.end()),
+        },
+        Some(ColorBy::Index) | None => return Some(Coloring::ByIndex(map)),
+    };
+    context.paints.push(paint);
+    Some(Coloring::Same(Paint::Live(context.paints.len() as u32 - 1)))
+}
 
-    fn picture(
-        &mut self,
-        path: &Key<Option<String>>,
-        at: &Key<Option<f64>>,
-        area: &Key<Option<[f64; 4]>>,
-    ) -> Option<LivePaint> {
-        let pixels = self
-            .assets
-            .picture(path.as_ref()?, path.span, &mut self.problems);
-        let [x, y, width, height] =
-            area.unwrap_or([0.0, 0.0, self.canvas.size.x, self.canvas.size.y]);
-        if width <= 0.0 || height <= 0.0 {
-            return self.problems.error(
-                area.span,
-                "`area` is empty",
-                "write [x, y, width, height], with a size above 0",
+/// Each form has only some of the keys.
+fn check_keys(keys: &ColorKeys, painted: Painted, problems: &mut Problems) -> Option<()> {
+    let (form, allowed): (_, &[_]) = match *keys.by {
+        _ if keys.image.is_written() => ("a picture", &["at", "area"]),
+        Some(ColorBy::Index) => ("a colour by index", &["by", "map"]),
+        Some(ColorBy::Speed) => ("a colour by speed", &["by", "map", "min", "max"]),
+        Some(ColorBy::Time) => ("a colour by time", &["by", "map", "period"]),
+        None => {
+            let hint =
+                "for example `{ by = \"index\", map = \"rainbow\" }` or `{ image = \"cat.png\" }`";
+            return problems.missing(
+                keys.by.span,
+                keys.span,
+                "a colour table needs `by` or `image`",
+                hint,
             );
         }
-        let end = self.clock.time(self.clock.frames.into());
-        if at.is_some_and(|at| at > end) {
-            return self.problems.error(
-                at.span,
-                "`at` is after the end of the scene",
-                format!("the scene ends at {end}"),
+    };
+    let written = [
+        ("by", keys.by.span),
+        ("map", keys.map.span),
+        ("min", keys.min.span),
+        ("max", keys.max.span),
+        ("period", keys.period.span),
+        ("at", keys.at.span),
+        ("area", keys.area.span),
+    ];
+    for (key, span) in written {
+        if span != Span::NONE && !allowed.contains(&key) {
+            problems.reject(
+                span,
+                format!("`{key}` does not apply to {form}"),
+                "remove it",
             );
         }
-        let area = Rect {
-            min: vec2(x, y),
-            max: vec2(x + width, y + height),
-        };
-        Some(LivePaint::Picture {
-            picture: Picture {
-                pixels: pixels?,
-                area,
-            },
-            at: **at,
-        })
     }
+    if painted == Painted::Obstacle && !matches!(*keys.by, Some(ColorBy::Index | ColorBy::Time)) {
+        let message = format!("an obstacle cannot take {form}");
+        return problems.error(keys.span, message, "colour it by \"index\" or \"time\"");
+    }
+    Some(())
+}
+
+fn read_max(keys: &ColorKeys, problems: &mut Problems) -> Option<f64> {
+    let Some(max) = *keys.max else {
+        let hint = "add the speed at the end of the map";
+        return problems.missing(
+            keys.max.span,
+            keys.span,
+            "a colour by speed needs `max`",
+            hint,
+        );
+    };
+    if max <= *keys.min {
+        return problems.error(keys.max.span, "`max` must be above `min`", "raise it");
+    }
+    Some(max)
+}
+
+fn read_picture(keys: &ColorKeys, context: &mut Context) -> Option<LivePaint> {
+    let pixels = context
+        .assets
+        .picture(keys.image.as_ref()?, keys.image.span, context.problems);
+    let canvas = context.canvas.size;
+    let [x, y, width, height] = keys.area.unwrap_or([0.0, 0.0, canvas.x, canvas.y]);
+    if width <= 0.0 || height <= 0.0 {
+        let hint = "write [x, y, width, height], with a size above 0";
+        return context
+            .problems
+            .error(keys.area.span, "`area` is empty", hint);
+    }
+    let end = context.clock.end();
+    if keys.at.is_some_and(|at| at > end) {
+        let hint = format!("the scene ends at {end}");
+        return context
+            .problems
+            .error(keys.at.span, "`at` is after the end of the scene", hint);
+    }
+    let area = Rect {
+        min: vec2(x, y),
+        max: vec2(x + width, y + height),
+    };
+    Some(LivePaint::Picture {
+        picture: Picture {
+            pixels: pixels?,
+            area,
+        },
+        at: *keys.at,
+    })
 }

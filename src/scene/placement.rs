@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use super::Emitter;
-use super::arena::{Arena, Obstacle};
-use super::bodies::{Body, Motion, Template};
-use super::source::{Problems, Span};
-use super::tables::Side;
+use super::body::WrittenBodies;
+use super::syntax::Problems;
 use crate::error::counted;
-use crate::geom::{Crowd, Rect, TOUCHING, Vec2};
+use crate::geom::{DiscIndex, Rect, TOUCHING, Vec2};
+use crate::model::{Arena, Body, Emitter, Motion, Obstacle, Side, Template};
 
 /// Draws for one body before the room counts as full.
 const MAX_ATTEMPTS: u64 = 20_000;
@@ -19,87 +17,75 @@ pub struct Placer<'a> {
     /// By id; those of `later` have no position yet.
     bodies: Vec<Body>,
     is_placed: Vec<bool>,
-    crowd: Crowd,
-    later: Vec<(Template, Range<usize>)>,
+    /// The solid bodies that are placed.
+    index: DiscIndex,
+    /// Tables that are still to be placed, with the ids of their bodies.
+    later: Vec<(WrittenBodies, Range<usize>)>,
     emitters: Vec<Emitter>,
+    /// Bounds the wait for an error: a nearly full room is refused before it has taken minutes to fill.
+    attempts_left: u64,
+}
+
+/// Each warning is given once for a table.
+#[derive(Default)]
+struct Warned {
+    of_wall: bool,
+    of_overlap: bool,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(arena: &'a Arena, expected: usize) -> Placer<'a> {
-        let bodies = Vec::with_capacity(expected);
-        let crowd = Crowd::new(expected);
         Placer {
             arena,
-            bodies,
+            bodies: Vec::with_capacity(expected),
             is_placed: Vec::new(),
-            crowd,
+            index: DiscIndex::new(expected),
             later: Vec::new(),
             emitters: Vec::new(),
+            attempts_left: 200 * MAX_ATTEMPTS,
         }
     }
 
-    pub fn add(
-        &mut self,
-        template: &Template,
-        group: usize,
-        problems: &mut Problems,
-    ) -> Option<()> {
-        let table = &template.table;
-        let count = template.count();
-        let span = template.position_span();
-        let is_emitter = count > 0 && (*table.start > 0.0 || table.rate.is_some());
-        let mut has_warned = [false; 2];
+    pub fn add(&mut self, written: &WrittenBodies, problems: &mut Problems) -> Option<()> {
+        let template = &written.template;
+        let is_emitter = template.count > 0 && (written.start > 0.0 || written.rate.is_some());
+        let at_start = match is_emitter {
+            true => u64::from(written.start == 0.0),
+            false => template.count,
+        };
+        let has_fixed_position = !template.has_random_position();
+        let mut warned = Warned::default();
         let first = self.bodies.len();
-        for n in 0..count.max(1) {
-            let mut body = template.body(n);
-            self.check_fit(template, &body, problems)?;
-            let written = template
-                .written_position(n, 0)
-                .filter(|_| !template.is_random());
-            if let Some(written) = written {
+        // A table that only spawns is checked by its first body.
+        for index in 0..template.count.max(1) {
+            let mut body = template.body(index);
+            self.check_fit(written, &body, problems)?;
+            if has_fixed_position {
                 body.start.position =
-                    self.check_walls(&body, written, span, &mut has_warned[0], problems)?;
+                    self.position_within_walls(written, &body, &mut warned, problems)?;
             }
-            let is_blocked =
-                |body: &Body| !self.is_clear_of_obstacles(body, &body.start, |one| one.spin == 0.0);
-            if is_emitter && written.is_some() && !has_warned[1] && is_blocked(&body) {
-                has_warned[1] = true;
-                problems.warn(
-                    span,
-                    "an emitter's spot overlaps an obstacle",
-                    "its bodies wait for as long as that is there",
-                );
+            if has_fixed_position && template.count > 0 && !warned.of_overlap {
+                warned.of_overlap = self.warn_of_overlap(written, &body, is_emitter, problems);
             }
-            if count == 0 || is_emitter && (n > 0 || *table.start > 0.0) {
+            if index >= at_start {
                 continue;
             }
             self.bodies.push(body);
             self.is_placed.push(false);
-            if written.is_some() && !is_emitter {
-                if !has_warned[1] && !self.is_free(&body, body.start.position) {
-                    has_warned[1] = true;
-                    let what = if self.is_clear_of_obstacles(&body, &body.start, |_| true) {
-                        "another"
-                    } else {
-                        "an obstacle"
-                    };
-                    let hint = "the exact solver lets them pass until they are apart; the rigid one eases them apart";
-                    problems.warn(span, format!("a body is written overlapping {what}"), hint);
-                }
-                self.settle(self.bodies.len() - 1, body.start.position);
+            if has_fixed_position && !is_emitter {
+                self.place(self.bodies.len() - 1, body.start.position);
             }
         }
         if is_emitter {
             self.emitters.push(Emitter {
-                group,
+                table: template.table as usize,
                 first: 0,
-                start: *table.start,
-                rate: table.rate.unwrap_or(f64::INFINITY),
+                start: written.start,
+                rate: written.rate.unwrap_or(f64::INFINITY),
             });
         }
-        if self.is_placed.len() > first && !self.is_placed[first] {
-            self.later
-                .push((template.clone(), first..self.bodies.len()));
+        if self.is_placed.get(first) == Some(&false) {
+            self.later.push((written.clone(), first..self.bodies.len()));
         }
         Some(())
     }
@@ -107,40 +93,21 @@ impl<'a> Placer<'a> {
     /// Returns the bodies by id, and what is left to emit.
     pub fn finish(mut self, problems: &mut Problems) -> (Vec<Body>, Vec<Emitter>) {
         let mut later = std::mem::take(&mut self.later);
-        later.sort_by_key(|(template, _)| template.is_random());
-        // Bounds the wait for an error: a nearly full room is refused before it has taken minutes to fill.
-        let mut attempts_left = 200 * MAX_ATTEMPTS;
-        for (template, ids) in later {
-            let group = self.bodies[ids.start].group as usize;
-            let emitter = self
+        later.sort_by_key(|(written, _)| written.template.has_random_position());
+        for (written, ids) in later {
+            let table = written.template.table as usize;
+            let placed = ids
+                .clone()
+                .take_while(|&id| self.find_spot(&written.template, id))
+                .count();
+            match self
                 .emitters
-                .binary_search_by_key(&group, |emitter| emitter.group)
-                .ok();
-            for id in ids.clone() {
-                let body = self.bodies[id];
-                attempts_left += 20;
-                let attempts = if template.is_random() {
-                    MAX_ATTEMPTS.min(attempts_left)
-                } else {
-                    1
-                };
-                let spot = (0..attempts).find_map(|attempt| {
-                    attempts_left -= 1;
-                    template
-                        .propose(&body, attempt, self.arena, 0.0)
-                        .filter(|&at| self.is_free(&body, at))
-                });
-                match (spot, emitter) {
-                    (Some(position), _) => self.settle(id, position),
-                    (None, Some(_)) => continue,
-                    (None, None) => {
-                        no_room(&template, id - ids.start, problems);
-                        break;
-                    }
-                }
-                if let Some(emitter) = emitter {
-                    self.emitters[emitter].first = 1;
-                }
+                .binary_search_by_key(&table, |emitter| emitter.table)
+            {
+                // An emitter's first body may wait.
+                Ok(emitter) => self.emitters[emitter].first = placed as u64,
+                Err(_) if placed < ids.len() => report_no_room(&written, placed, problems),
+                Err(_) => {}
             }
         }
         let mut is_placed = self.is_placed.into_iter();
@@ -149,14 +116,36 @@ impl<'a> Placer<'a> {
         (self.bodies, self.emitters)
     }
 
-    fn settle(&mut self, id: usize, position: Vec2) {
+    /// Places a body on the first free spot that its template proposes; false if there is none.
+    fn find_spot(&mut self, template: &Template, id: usize) -> bool {
+        let body = self.bodies[id];
+        self.attempts_left += 20;
+        let attempts = if template.has_random_position() {
+            MAX_ATTEMPTS.min(self.attempts_left)
+        } else {
+            1
+        };
+        for attempt in 0..attempts {
+            self.attempts_left -= 1;
+            if let Some(position) = template.propose(&body, attempt, self.arena, 0.0)
+                && self.is_free(&body, position)
+            {
+                self.place(id, position);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn place(&mut self, id: usize, position: Vec2) {
         self.bodies[id].start.position = position;
         self.is_placed[id] = true;
         if !self.bodies[id].passes {
-            self.crowd.insert(id, position, self.bodies[id].reach());
+            self.index.insert(id, position, self.bodies[id].reach());
         }
     }
 
+    /// Whether a body overlaps none of the solid obstacles for which `counts` holds.
     fn is_clear_of_obstacles(
         &self,
         body: &Body,
@@ -167,9 +156,9 @@ impl<'a> Placer<'a> {
         let mut is_clear = true;
         arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
             let obstacle = &arena.obstacles[arena.pieces[piece].0];
-            is_clear &= obstacle.passes
-                || !counts(obstacle)
-                || arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
+            if !obstacle.passes && counts(obstacle) {
+                is_clear &= arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
+            }
         });
         is_clear
     }
@@ -180,23 +169,59 @@ impl<'a> Placer<'a> {
             ..body.start
         };
         let overlaps = |id: usize| {
-            body.clearance(&motion, &self.bodies[id], &self.bodies[id].start)
-                .distance
-                < -TOUCHING
+            let other = &self.bodies[id];
+            body.clearance(&motion, other, &other.start).distance < -TOUCHING
         };
-        (body.passes || !self.crowd.any(position, body.reach(), overlaps))
-            && self.is_clear_of_obstacles(body, &motion, |_| true)
+        let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
+        is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, |_| true)
     }
 
-    fn check_fit(&self, template: &Template, body: &Body, problems: &mut Problems) -> Option<()> {
+    /// Returns whether there was an overlap.
+    fn warn_of_overlap(
+        &self,
+        written: &WrittenBodies,
+        body: &Body,
+        is_emitter: bool,
+        problems: &mut Problems,
+    ) -> bool {
+        let span = written.spans.position;
+        if is_emitter {
+            let is_blocked = !self.is_clear_of_obstacles(body, &body.start, Obstacle::is_static);
+            if is_blocked {
+                problems.warn(
+                    span,
+                    "an emitter's spot overlaps an obstacle",
+                    "its bodies wait for as long as that is there",
+                );
+            }
+            return is_blocked;
+        }
+        if self.is_free(body, body.start.position) {
+            return false;
+        }
+        let what = if self.is_clear_of_obstacles(body, &body.start, |_| true) {
+            "another"
+        } else {
+            "an obstacle"
+        };
+        let hint =
+            "the exact solver lets them pass until they are apart; the rigid one eases them apart";
+        problems.warn(span, format!("a body is written overlapping {what}"), hint);
+        true
+    }
+
+    fn check_fit(
+        &self,
+        written: &WrittenBodies,
+        body: &Body,
+        problems: &mut Problems,
+    ) -> Option<()> {
         for [near, far] in [[Side::Left, Side::Right], [Side::Top, Side::Bottom]] {
-            let is_closed = [near, far]
-                .iter()
-                .all(|&side| self.arena.walls[side as usize].is_some());
+            let is_closed = self.arena.walls[near as usize].is_some()
+                && self.arena.walls[far as usize].is_some();
             let width = 2.0 * body.extent(near.inward(), body.start.angle);
             let room = self.arena.depth(far, Vec2::ZERO);
             if is_closed && width > room + TOUCHING {
-                let table = &template.table;
                 let message = format!(
                     "a body {width} px across cannot fit between the {} and {} walls",
                     near.word(),
@@ -205,63 +230,57 @@ impl<'a> Placer<'a> {
                 let hint = format!(
                     "they are {room} px apart: make the body smaller or the canvas larger, or open a wall"
                 );
-                return problems.error(
-                    table.radius.span.or(table.size.span).or(table.span),
-                    message,
-                    hint,
-                );
+                return problems.error(written.spans.size, message, hint);
             }
         }
         Some(())
     }
 
     /// The written position, moved inside any wall that the body pokes through.
-    fn check_walls(
+    fn position_within_walls(
         &self,
+        written: &WrittenBodies,
         body: &Body,
-        written: Vec2,
-        span: Span,
-        has_warned: &mut bool,
+        warned: &mut Warned,
         problems: &mut Problems,
     ) -> Option<Vec2> {
-        let at = || format!("a body at ({}, {})", written.x, written.y);
+        let position = written.template.written_position(body.index.into(), 0)?;
+        let span = written.spans.position;
+        let subject = || format!("a body at ({}, {})", position.x, position.y);
         for side in self.arena.solid_sides() {
             let wall = side.word();
-            if self.arena.depth(side, written) < 0.0 {
+            if self.arena.depth(side, position) < 0.0 {
                 let hint = format!(
                     "move it onto the canvas, or write `{wall} = {{ open = true }}` in [walls]"
                 );
-                return problems.error(span, format!("{} is behind the {wall} wall", at()), hint);
+                return problems.error(
+                    span,
+                    format!("{} is behind the {wall} wall", subject()),
+                    hint,
+                );
             }
-            if self.arena.wall_gap(side, body, written) < -TOUCHING
-                && !std::mem::replace(has_warned, true)
-            {
+            if self.arena.wall_gap(side, body, position) < -TOUCHING && !warned.of_wall {
+                warned.of_wall = true;
                 problems.warn(
                     span,
-                    format!("{} pokes through the {wall} wall", at()),
+                    format!("{} pokes through the {wall} wall", subject()),
                     "it has been moved inside",
                 );
             }
         }
-        Some(self.arena.moved_inside(body, written))
+        Some(self.arena.moved_inside(body, position))
     }
 }
 
-fn no_room(template: &Template, fitted: usize, problems: &mut Problems) {
-    let (one, many) = if template.is_block() {
-        ("block", "blocks")
+fn report_no_room(written: &WrittenBodies, fitted: usize, problems: &mut Problems) {
+    let count = written.template.count;
+    let bodies = if written.template.is_block() {
+        counted(count, "block", "blocks")
     } else {
-        ("ball", "balls")
+        counted(count, "ball", "balls")
     };
-    let message = format!(
-        "no room for {}: only {fitted} fitted",
-        counted(template.count(), one, many)
-    );
+    let message = format!("no room for {bodies}: only {fitted} fitted");
     let hint =
         "use fewer or smaller ones or more room, or pack them with a `layout`, such as \"hex\"";
-    problems.reject(
-        template.table.count.span.or(template.position_span()),
-        message,
-        hint,
-    );
+    problems.reject(written.spans.count, message, hint);
 }

@@ -1,174 +1,162 @@
-//! Captions and labels, with their placeholders resolved.
+//! `[[text]]` and labels, with their placeholders resolved.
 
-use std::sync::Arc;
-
-use super::build::{Builder, Named};
-use super::source::Span;
-use super::tables::{Align, TextTable};
-use super::value::Key;
+use super::context::Context;
+use super::syntax::{Bounds, Key, Span, keywords, table};
 use crate::color::Rgba;
 use crate::font::Font;
 use crate::geom::{Vec2, vec2};
+use crate::model::{Align, Caption, TextPart};
 
 const MAX_CHARACTERS: usize = 10_000;
 
-pub struct Caption {
-    pub parts: Vec<Part>,
-    pub position: Vec2,
-    pub size: f64,
-    pub color: Rgba,
-    pub align: Align,
-    pub font: Arc<Font>,
+keywords!(Align { Left = "left", Center = "center", Right = "right" });
+
+table! {
+    TextKeys {
+        /// Required. {frame}, {time}, {count}, {hits}, {count.NAME} and {hits.NAME} are filled in.
+        text: Option<String>;
+        /// Where the middle of the first line's height is; by default at the top centre.
+        position: Option<[f64; 2]>;
+        /// The font's em, in pixels.
+        size: f64, in Bounds::real(0.1, 100_000.0), = 24;
+        /// Any CSS colour.
+        color: Rgba, = "gray";
+        /// Which part of each line is at `position`.
+        align: Align, = "center";
+        /// A TTF or OTF file; by default DejaVu Sans Bold, which is built in.
+        font: Option<String>;
+    }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Part {
-    Literal(String),
-    Frame,
-    Time,
-    /// Of all bodies, or of one table.
-    Count(Option<Counted>),
-    Hits(Option<Counted>),
-    Id,
-    /// A body's place in its table.
-    Place,
+pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
+    let font = match &*keys.font {
+        Some(name) => context.assets.font(name, keys.font.span, context.problems),
+        None => Some(Font::built_in()),
+    };
+    let Some(text) = &*keys.text else {
+        return context.problems.missing(
+            keys.text.span,
+            keys.span,
+            "[[text]] needs `text`",
+            "add `text = \"…\"`",
+        );
+    };
+    let parts = read_parts(
+        text,
+        keys.text.span,
+        &["frame", "time", "count", "hits"],
+        context,
+    )?;
+    let font = font?;
+    warn_of_missing_characters(&parts, &font, keys.text.span, context);
+    let top_centre = vec2(context.canvas.size.x / 2.0, *keys.size);
+    Some(Caption {
+        parts,
+        position: keys.position.map_or(top_centre, Vec2::from),
+        size: *keys.size,
+        color: *keys.color,
+        align: *keys.align,
+        font,
+    })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Counted {
-    Group(usize),
-    Obstacles(usize),
+/// The index of a label among the scene's.
+pub fn read_label(key: &Key<Option<String>>, context: &mut Context) -> Option<u32> {
+    let parts = read_parts(key.as_ref()?, key.span, &["id", "n"], context)?;
+    warn_of_missing_characters(&parts, &Font::built_in(), key.span, context);
+    context.labels.push(parts);
+    Some(context.labels.len() as u32 - 1)
 }
 
-impl Builder<'_> {
-    pub(super) fn caption(&mut self, table: &TextTable) -> Option<Caption> {
-        let font = match &*table.font {
-            Some(name) => self.assets.font(name, table.font.span, &mut self.problems),
-            None => Some(Font::built_in()),
-        };
-        let Some(text) = &*table.text else {
-            return self.problems.missing(
-                table.text.span,
-                table.span,
-                "[[text]] needs `text`",
-                "add `text = \"…\"`",
-            );
-        };
-        let parts = self.parts(
-            text,
-            table.text.span,
-            &["frame", "time", "count", "hits"],
-            font.as_deref(),
-        )?;
-        let position = table
-            .position
-            .map_or(vec2(self.canvas.size.x / 2.0, *table.size), Vec2::from);
-        Some(Caption {
-            parts,
-            position,
-            size: *table.size,
-            color: *table.color,
-            align: *table.align,
-            font: font?,
-        })
+/// `known` are the placeholders that this text may have.
+fn read_parts(
+    text: &str,
+    span: Span,
+    known: &[&str],
+    context: &mut Context,
+) -> Option<Vec<TextPart>> {
+    if text.chars().count() > MAX_CHARACTERS {
+        let hint = format!("the limit is {MAX_CHARACTERS} characters");
+        return context.problems.error(span, "this text is too long", hint);
     }
-
-    /// The index of a body's label among the scene's.
-    pub(super) fn label(&mut self, key: &Key<Option<String>>) -> Option<u32> {
-        let parts = self.parts(
-            key.as_ref()?,
-            key.span,
-            &["id", "n"],
-            Some(&Font::built_in()),
-        )?;
-        self.labels.push(parts);
-        Some(self.labels.len() as u32 - 1)
-    }
-
-    fn parts(
-        &mut self,
-        text: &str,
-        span: Span,
-        known: &[&str],
-        font: Option<&Font>,
-    ) -> Option<Vec<Part>> {
-        if text.chars().count() > MAX_CHARACTERS {
-            return self.problems.error(
-                span,
-                "this text is too long",
-                format!("the limit is {MAX_CHARACTERS} characters"),
-            );
-        }
-        let text = text.replace("\r\n", "\n").replace('\t', " ");
-        let mut parts = Vec::new();
-        let mut rest = text.as_str();
-        let mut shown = String::new();
-        while !rest.is_empty() {
-            let is_doubled = rest.starts_with("{{") || rest.starts_with("}}");
-            let plain = if is_doubled {
-                1
-            } else {
-                rest.find(['{', '}']).unwrap_or(rest.len())
-            };
-            if plain > 0 {
-                shown += &rest[..plain];
-                parts.push(Part::Literal(rest[..plain].to_owned()));
-                rest = &rest[plain + usize::from(is_doubled)..];
-            } else if let Some((inner, after)) =
-                rest.strip_prefix('{').and_then(|open| open.split_once('}'))
-            {
-                shown += "0123456789";
-                parts.extend(self.placeholder(inner, span, known));
-                rest = after;
-            } else {
-                return self.problems.error(
-                    span,
-                    "a brace in this text has no partner",
-                    "write `{{` or `}}` for a brace itself",
-                );
-            }
-        }
-        for character in font.iter().flat_map(|font| font.missing(&shown)).take(10) {
-            let message = format!(
-                "the font has no `{}` (U+{:04X})",
-                character.escape_debug(),
-                u32::from(character)
-            );
-            self.problems.warn(
-                span,
-                message,
-                "it shows as an empty box; in [[text]], `font` can name a font that has it",
-            );
-        }
-        Some(parts)
-    }
-
-    fn placeholder(&mut self, inner: &str, span: Span, known: &[&str]) -> Option<Part> {
-        let (word, name) = inner
-            .split_once('.')
-            .map_or((inner, None), |(word, name)| (word, Some(name)));
-        let word = word.to_ascii_lowercase();
-        if !known.contains(&word.as_str()) || name.is_some() && !matches!(&*word, "count" | "hits")
+    let text = text.replace("\r\n", "\n").replace('\t', " ");
+    let mut parts = Vec::new();
+    let mut rest = text.as_str();
+    while !rest.is_empty() {
+        let next_brace = rest.find(['{', '}']).unwrap_or(rest.len());
+        if rest.starts_with("{{") || rest.starts_with("}}") {
+            parts.push(TextPart::Literal(rest[..1].to_owned()));
+            rest = &rest[2..];
+        } else if next_brace > 0 {
+            parts.push(TextPart::Literal(rest[..next_brace].to_owned()));
+            rest = &rest[next_brace..];
+        } else if let Some((inner, after)) =
+            rest.strip_prefix('{').and_then(|open| open.split_once('}'))
         {
-            let hint = self.problems.suggest(&word, known.iter().copied());
-            return self
+            parts.extend(read_placeholder(inner, span, known, context));
+            rest = after;
+        } else {
+            let hint = "write `{{` or `}}` for a brace itself";
+            return context
                 .problems
-                .error(span, format!("unknown placeholder `{{{inner}}}`"), hint);
+                .error(span, "a brace in this text has no partner", hint);
         }
-        let counted = match name {
-            Some(name) => Some(match self.lookup(name, span, &[])? {
-                Named::Group(group) => Counted::Group(group),
-                Named::Obstacles { table, .. } => Counted::Obstacles(table),
-            }),
-            None => None,
-        };
-        Some(match word.as_str() {
-            "frame" => Part::Frame,
-            "time" => Part::Time,
-            "count" => Part::Count(counted),
-            "hits" => Part::Hits(counted),
-            "id" => Part::Id,
-            _ => Part::Place,
-        })
+    }
+    Some(parts)
+}
+
+fn read_placeholder(
+    inner: &str,
+    span: Span,
+    known: &[&str],
+    context: &mut Context,
+) -> Option<TextPart> {
+    let (word, name) = match inner.split_once('.') {
+        Some((word, name)) => (word, Some(name)),
+        None => (inner, None),
+    };
+    let word = word.to_ascii_lowercase();
+    let takes_name = word == "count" || word == "hits";
+    if !known.contains(&word.as_str()) || (name.is_some() && !takes_name) {
+        let hint = context.problems.suggest(&word, known.iter().copied());
+        return context
+            .problems
+            .error(span, format!("unknown placeholder `{{{inner}}}`"), hint);
+    }
+    let table = match name {
+        Some(name) => Some(
+            context
+                .names
+                .lookup(name, span, &[], context.problems)?
+                .table,
+        ),
+        None => None,
+    };
+    Some(match word.as_str() {
+        "frame" => TextPart::Frame,
+        "time" => TextPart::Time,
+        "count" => TextPart::Count(table),
+        "hits" => TextPart::Hits(table),
+        "id" => TextPart::Id,
+        _ => TextPart::Number,
+    })
+}
+
+fn warn_of_missing_characters(parts: &[TextPart], font: &Font, span: Span, context: &mut Context) {
+    let mut shown = String::new();
+    for part in parts {
+        match part {
+            TextPart::Literal(text) => shown += text,
+            _ => shown += "0123456789",
+        }
+    }
+    for character in font.missing(&shown).into_iter().take(10) {
+        let message = format!(
+            "the font has no `{}` (U+{:04X})",
+            character.escape_debug(),
+            u32::from(character)
+        );
+        let hint = "it shows as an empty box; in [[text]], `font` can name a font that has it";
+        context.problems.warn(span, message, hint);
     }
 }

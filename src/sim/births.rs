@@ -1,20 +1,40 @@
 //! Bodies that are born while the scene runs: from emitters, and from `spawn`.
 
-use super::world::{EventKind, Timer, World};
+use std::collections::VecDeque;
+
+use super::log::EventKind;
+use super::room;
+use super::state::State;
+use super::timers::Timer;
 use crate::geom::Vec2;
-use crate::scene::{Body, Spawn, Template};
+use crate::model::{Body, Spawn, Template};
 
 /// How often a body that waits for a free spot tries again, Hz.
 const RETRY_RATE: f64 = 120.0;
+
 /// Random positions drawn in one try.
 const DRAWS: u64 = 200;
+
 /// A round of retries ends after this many failures, so a long queue costs no more than a short one.
 const MAX_FAILURES: usize = 4;
 
-/// A spawned body that has no spot yet.
-pub(super) struct Waiting {
-    group: usize,
-    n: u64,
+#[derive(Clone)]
+pub struct Births {
+    /// By emitter: its next body.
+    emitters: Vec<Unborn>,
+    /// By table: how many bodies have been spawned.
+    spawned: Vec<u64>,
+    /// Spawned bodies that have no spot yet.
+    waiting: VecDeque<Unborn>,
+    is_retry_planned: bool,
+}
+
+#[derive(Clone)]
+struct Unborn {
+    table: usize,
+    /// Its place in that table.
+    index: u64,
+    /// Spots tried so far.
     attempts: u64,
     beside: Option<Parent>,
 }
@@ -27,126 +47,170 @@ struct Parent {
     reach: f64,
 }
 
-impl World<'_> {
-    /// Brings in the bodies of an emitter that are due, and sets its timer for the next.
-    pub(super) fn emit(&mut self, index: usize) {
-        let emitter = self.scene.emitters[index];
-        let Some(template) = &self.scene.groups[emitter.group].template else {
-            return;
-        };
-        while let (n, mut attempts) = self.emitted[index]
-            && n < template.count()
-        {
-            let due = emitter.start + n as f64 / emitter.rate;
-            if due > self.time {
-                return self.set_timer(due, Timer::Emitter(index));
-            }
-            let body = template.body(n);
-            let Some(position) = self.draw_spot(template, &body, &mut attempts) else {
-                self.emitted[index].1 = attempts;
-                return self.set_timer(self.next_tick(RETRY_RATE), Timer::Emitter(index));
-            };
-            self.bear(body, position);
-            self.emitted[index] = (n + 1, 0);
+impl Parent {
+    fn at(state: &State, slot: usize) -> Parent {
+        Parent {
+            id: state.population.id(slot),
+            centre: state.acting_motion(slot).position,
+            reach: state.population.body(slot).reach(),
+        }
+    }
+}
+
+impl Births {
+    /// Also starts the emitters' timers.
+    pub fn new(state: &mut State) -> Births {
+        let mut emitters = Vec::new();
+        for (index, emitter) in state.scene.emitters.iter().enumerate() {
+            emitters.push(Unborn {
+                table: emitter.table,
+                index: emitter.first,
+                attempts: 0,
+                beside: None,
+            });
+            state.timers.set(0.0, Timer::Emitter(index));
+        }
+        Births {
+            emitters,
+            spawned: vec![0; state.scene.body_tables.len()],
+            waiting: VecDeque::new(),
+            is_retry_planned: false,
         }
     }
 
-    pub(super) fn spawn(&mut self, spawn: Spawn, parent: usize) {
-        let beside = spawn.here.then(|| self.parent(parent));
+    /// Brings in the bodies of an emitter that are due, and sets its timer for the next.
+    pub fn emit(&mut self, state: &mut State, index: usize) {
+        let emitter = state.scene.emitters[index];
+        let count = u64::from(state.scene.body_tables[emitter.table].count);
+        let next = &mut self.emitters[index];
+        while next.index < count {
+            let due = emitter.start + next.index as f64 / emitter.rate;
+            if due > state.time {
+                return state.timers.set(due, Timer::Emitter(index));
+            }
+            if !next.try_birth(state) {
+                return state.set_timer_for_tick(RETRY_RATE, Timer::Emitter(index));
+            }
+            next.index += 1;
+            next.attempts = 0;
+        }
+    }
+
+    /// `parent` is the slot of the body that the rule fired for.
+    pub fn spawn(&mut self, state: &mut State, spawn: &Spawn, parent: usize) {
+        let beside = spawn.here.then(|| Parent::at(state, parent));
         // Those that wait count too, or the queue could grow without end.
-        let room = (self.scene.max_bodies as u64)
-            .saturating_sub(self.total.count + self.waiting.len() as u64);
+        let present = state.tally(None).count + self.waiting.len() as u64;
+        let room = (state.scene.max_bodies as u64).saturating_sub(present);
+        let written = u64::from(state.scene.body_tables[spawn.table].count);
         let mut has_failed = false;
         for _ in 0..spawn.count.min(room) {
-            let n = u64::from(self.scene.groups[spawn.group].count) + self.spawned[spawn.group];
-            self.spawned[spawn.group] += 1;
-            let mut waiting = Waiting {
-                group: spawn.group,
-                n,
+            let index = written + self.spawned[spawn.table];
+            self.spawned[spawn.table] += 1;
+            let mut unborn = Unborn {
+                table: spawn.table,
+                index,
                 attempts: 0,
                 beside,
             };
-            has_failed = has_failed || !self.try_spawn(&mut waiting);
+            has_failed = has_failed || !unborn.try_birth(state);
             if has_failed {
-                self.waiting.push_back(waiting);
+                self.waiting.push_back(unborn);
             }
         }
-        self.plan_retry();
+        self.plan_retry(state);
     }
 
-    pub(super) fn retry_spawns(&mut self) {
-        self.is_retry_due = false;
+    pub fn retry_spawns(&mut self, state: &mut State) {
+        self.is_retry_planned = false;
         let mut failures = 0;
         for _ in 0..self.waiting.len() {
-            let is_open =
-                failures < MAX_FAILURES && self.total.count < self.scene.max_bodies as u64;
-            let Some(mut waiting) = is_open.then(|| self.waiting.pop_front()).flatten() else {
+            let is_full = state.tally(None).count >= state.scene.max_bodies as u64;
+            if failures >= MAX_FAILURES || is_full {
+                break;
+            }
+            let Some(mut unborn) = self.waiting.pop_front() else {
                 break;
             };
-            if !self.try_spawn(&mut waiting) {
-                self.waiting.push_back(waiting);
+            if !unborn.try_birth(state) {
+                self.waiting.push_back(unborn);
                 failures += 1;
             }
         }
-        self.plan_retry();
+        self.plan_retry(state);
     }
 
     /// The timer also runs when only the dead need clearing away, which happens after any timer.
-    fn plan_retry(&mut self) {
-        let has_work = !self.waiting.is_empty() || self.has_many_dead();
-        if has_work && !std::mem::replace(&mut self.is_retry_due, true) {
-            self.set_timer(self.next_tick(RETRY_RATE), Timer::Spawns);
+    fn plan_retry(&mut self, state: &mut State) {
+        let has_work = !self.waiting.is_empty() || state.population.has_many_dead();
+        if has_work && !self.is_retry_planned {
+            self.is_retry_planned = true;
+            state.set_timer_for_tick(RETRY_RATE, Timer::Spawns);
         }
     }
+}
 
-    fn parent(&self, slot: usize) -> Parent {
-        let member = &self.members[slot];
-        Parent {
-            id: member.id,
-            centre: self.acting_motion(slot).position,
-            reach: member.body.reach(),
-        }
-    }
-
-    fn try_spawn(&mut self, waiting: &mut Waiting) -> bool {
-        let Some(template) = &self.scene.groups[waiting.group].template else {
-            return true;
+impl Unborn {
+    /// False if it found no free spot.
+    fn try_birth(&mut self, state: &mut State) -> bool {
+        let template = state
+            .scene
+            .template(self.table)
+            .expect("a table that makes bodies later keeps its template");
+        let mut body = template.body(self.index);
+        let spot = match self.beside {
+            Some(parent) => self.spot_beside(state, template, &body, parent),
+            None => self.proposed_spot(state, template, &body),
         };
-        let body = template.body(waiting.n);
-        let spot = match &mut waiting.beside {
-            Some(parent) => {
-                *parent = self
-                    .slot_of(parent.id)
-                    .map_or(*parent, |slot| self.parent(slot));
-                waiting.attempts += 1;
-                let first_angle = 360.0
-                    * template
-                        .item(waiting.n)
-                        .redrawn(waiting.attempts)
-                        .dice
-                        .named("here")
-                        .fraction();
-                self.spot_beside(&body, parent.centre, parent.reach, first_angle)
-            }
-            None => self.draw_spot(template, &body, &mut waiting.attempts),
-        };
-        spot.map(|position| self.bear(body, position)).is_some()
-    }
-
-    fn draw_spot(&mut self, template: &Template, body: &Body, attempts: &mut u64) -> Option<Vec2> {
-        let arena = &self.scene.arena;
-        let time = self.solver.acting_time(self.time);
-        (0..if template.is_random() { DRAWS } else { 1 }).find_map(|_| {
-            *attempts += 1;
-            template
-                .propose(body, *attempts - 1, arena, time)
-                .filter(|&position| self.is_free(body, position))
-        })
-    }
-
-    fn bear(&mut self, mut body: Body, position: Vec2) {
+        let Some(position) = spot else { return false };
         body.start.position = position;
-        self.add(body);
-        self.log(EventKind::Spawn, self.members.len() - 1, None, None);
+        let slot = state.add(body);
+        state.log_event(EventKind::Spawn, slot, None, None);
+        true
+    }
+
+    fn spot_beside(
+        &mut self,
+        state: &mut State,
+        template: &Template,
+        body: &Body,
+        mut parent: Parent,
+    ) -> Option<Vec2> {
+        if let Some(slot) = state.population.slot_of(parent.id) {
+            parent = Parent::at(state, slot);
+            self.beside = Some(parent);
+        }
+        self.attempts += 1;
+        let seed = template.item(self.index).redrawn(self.attempts).seed;
+        let first_angle = 360.0 * seed.named("here").fraction();
+        room::spot_beside(state, body, parent.centre, parent.reach, first_angle)
+    }
+
+    fn proposed_spot(
+        &mut self,
+        state: &mut State,
+        template: &Template,
+        body: &Body,
+    ) -> Option<Vec2> {
+        let draws = if template.has_random_position() {
+            DRAWS
+        } else {
+            1
+        };
+        for _ in 0..draws {
+            let proposal = template.propose(
+                body,
+                self.attempts,
+                state.scenery().arena(),
+                state.acting_time(),
+            );
+            self.attempts += 1;
+            if let Some(position) = proposal
+                && room::is_free(state, body, position)
+            {
+                return Some(position);
+            }
+        }
+        None
     }
 }

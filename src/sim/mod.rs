@@ -4,14 +4,24 @@
 //! how anything moves.
 
 mod births;
+mod edges;
 mod exact;
-mod playback;
+mod log;
+mod population;
+mod prepass;
 mod rigid;
 mod room;
 mod rules;
+mod scenery;
 mod solver;
+mod state;
+mod tallies;
+mod timers;
+mod watch;
 mod world;
 
-pub use playback::Playback;
+pub use log::{Event, EventKind, Record};
+pub use prepass::Prepass;
 pub use solver::Other;
-pub use world::{Event, EventKind, Record, Seen, World};
+pub use state::BodyState;
+pub use world::World;

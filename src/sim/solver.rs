@@ -1,8 +1,9 @@
 //! What the world needs from a solver.
 
-use crate::error::Result;
+use super::scenery::Scenery;
+use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
-use crate::scene::{Body, Motion, Side, Trigger};
+use crate::model::{Body, Motion, Scene, Side};
 
 /// A solid contact is resting if it closes slower than √(acceleration × this), px.
 pub const RESTING_DROP: f64 = 0.1;
@@ -15,11 +16,17 @@ pub enum Other {
     Obstacle(usize),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ContactKind {
+    Hit,
+    Exit,
+}
+
 /// A hit or an exit. For a pair, `slot` is the lower.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
     pub time: f64,
-    pub kind: Trigger,
+    pub kind: ContactKind,
     pub slot: usize,
     pub other: Other,
     /// Across the contact.
@@ -36,8 +43,33 @@ pub struct Watch {
     pub enclosures: bool,
 }
 
+/// A body was let through an obstacle that pressed it against something else.
+#[derive(Clone, Copy, Debug)]
+pub struct Pinch {
+    pub id: usize,
+    pub obstacle: usize,
+    pub time: f64,
+}
+
+impl Pinch {
+    pub fn warning(self, scene: &Scene) -> Diagnostic {
+        let Pinch { id, obstacle, time } = self;
+        let seconds = time / scene.clock.second;
+        let message = format!(
+            "{}: obstacle {obstacle} pinched body {id} at {seconds:.3} s, and let it through",
+            scene.name
+        );
+        Diagnostic::warning(message)
+            .hint("leave room for a body between a turning obstacle and what it passes")
+    }
+}
+
 /// Bodies are numbered by slot, in order of birth. A removed body keeps its slot until [`Solver::compact`].
-pub trait Solver: Send {
+pub trait Solver<'a>: Send + Sync {
+    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a>;
+
+    fn scenery(&self) -> &Scenery<'a>;
+
     /// Runs until the next contact to report; `None` when there is none left before `until`.
     fn advance(&mut self, until: f64) -> Result<Option<Contact>>;
 
@@ -66,8 +98,13 @@ pub trait Solver: Send {
     /// The deepest overlap that is an ordinary contact, px.
     fn contact_depth(&self) -> f64;
 
-    /// The first body (by id) that was let through an obstacle that pinched it, with that obstacle and the time.
-    fn first_pinch(&self) -> Option<(usize, usize, f64)>;
+    fn first_pinch(&self) -> Option<Pinch>;
+}
+
+impl<'a> Clone for Box<dyn Solver<'a> + 'a> {
+    fn clone(&self) -> Self {
+        self.clone_box()
+    }
 }
 
 /// Keeps the items whose place in `is_kept` is true.

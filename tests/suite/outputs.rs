@@ -21,8 +21,9 @@ fn every_png_decodes_to_the_frame_that_was_drawn() {
         let folder = Folder::with(&text);
         folder.ok("render a.toml -o out -o a.apng --loops 2");
         let drawn = frames(&text);
-        for n in 0..6 {
-            assert!(folder.png(&format!("out/frame_{n:05}.png")) == drawn[n]);
+        assert_eq!(drawn.len(), 6);
+        for (n, picture) in drawn.iter().enumerate() {
+            assert!(folder.png(&format!("out/frame_{n:05}.png")) == *picture);
         }
         let decoder =
             image::codecs::png::PngDecoder::new(std::io::Cursor::new(folder.read("a.apng")))

@@ -4,10 +4,10 @@
 //! each too small to see: a resting ball hops; a ball squeezed among others bounces elastically until it has room;
 //! and a ball with no room at all is let through a turning obstacle, or made a hair smaller.
 
-use super::Exact;
+use super::state::{Ball, Exact};
 use crate::geom::{Piece, TOUCHING, Vec2};
-use crate::scene::{Side, Surface};
-use crate::sim::solver::RESTING_DROP;
+use crate::model::{Side, Surface};
+use crate::sim::solver::{Pinch, RESTING_DROP};
 
 /// The height of a resting ball's hop, px.
 const HOP: f64 = 1e-4;
@@ -28,7 +28,7 @@ struct Impact {
     pressing: f64,
     /// The size of the velocities involved, which sets how finely `closing` is rounded.
     speed_scale: f64,
-    streak: u32,
+    tight_contacts: u32,
     is_settled: bool,
 }
 
@@ -41,7 +41,7 @@ impl Impact {
 
     /// The closing speed, if this is a hit.
     fn hit(&self) -> Option<f64> {
-        (!self.is_resting() && self.streak <= SQUEEZED).then_some(self.closing)
+        (!self.is_resting() && self.tight_contacts <= SQUEEZED).then_some(self.closing)
     }
 
     /// How fast the surfaces part.
@@ -56,14 +56,14 @@ impl Impact {
             } else {
                 0.0
             };
-            return if self.closing < hop / 16.0 {
+            let parting = if self.closing < hop / 16.0 {
                 hop
             } else {
                 self.closing
-            }
-            .max(least);
+            };
+            return parting.max(least);
         }
-        let kept = if self.streak > SQUEEZED {
+        let kept = if self.tight_contacts > SQUEEZED {
             1.0
         } else {
             self.restitution
@@ -85,8 +85,8 @@ impl Exact<'_> {
     fn begin_contact(&mut self, slot: usize, closing: f64) {
         self.paths[slot] = self.paths[slot].from(self.now);
         let ball = &mut self.balls[slot];
-        ball.streak = if closing * (self.now - ball.last_contact) < TOUCHING {
-            ball.streak.saturating_add(1)
+        ball.tight_contacts = if closing * (self.now - ball.last_contact) < TOUCHING {
+            ball.tight_contacts.saturating_add(1)
         } else {
             0
         };
@@ -120,7 +120,7 @@ impl Exact<'_> {
                 .sqrt(),
             pressing: (b.acceleration - a.acceleration).dot(normal),
             speed_scale: taxicab(a.velocity) + taxicab(b.velocity),
-            streak: one.streak.max(other.streak),
+            tight_contacts: one.tight_contacts.max(other.tight_contacts),
             is_settled: one.is_settled || other.is_settled,
         };
         let change = normal * (closing + impact.parting());
@@ -138,15 +138,15 @@ impl Exact<'_> {
     }
 
     pub(super) fn bounce_off_wall(&mut self, slot: usize, side: Side) -> Option<f64> {
-        let surface = self.scene.arena.walls[side as usize]?;
+        let surface = self.scenery.arena().walls[side as usize]?;
         let pressing = -self.paths[slot].acceleration.dot(side.inward());
         self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing)
             .hit()
     }
 
     pub(super) fn bounce_off_piece(&mut self, slot: usize, index: usize) -> Option<f64> {
-        let (owner, piece) = self.scene.arena.pieces[index];
-        let obstacle = &self.scene.arena.obstacles[owner];
+        let (owner, piece) = self.scenery.arena().pieces[index];
+        let obstacle = &self.scenery.arena().obstacles[owner];
         let before = self.paths[slot].from(self.now);
         let arm = before.position - obstacle.position;
         let normal = obstacle.gap(piece, before.position, self.now).normal;
@@ -160,14 +160,15 @@ impl Exact<'_> {
             let apparent = (before.velocity.perp() * 2.0 + arm * spin) * spin;
             // The least value keeps the search from creeping along a surface that neither presses nor parts.
             pressing = (pressing + apparent.dot(normal)).max(apparent.length() / 16.0);
-            if self.balls[slot].streak >= STUCK && carried.dot(normal) > 0.0 {
+            if self.balls[slot].tight_contacts >= STUCK && carried.dot(normal) > 0.0 {
                 self.let_through(slot, index, carried.length());
                 return None;
             }
         }
+        let is_static = obstacle.is_static();
         let impact = self.bounce_off(slot, normal, obstacle.surface, carried, pressing);
         let velocity = &mut self.paths[slot].velocity;
-        if obstacle.spin != 0.0 {
+        if !is_static {
             *velocity = velocity.capped(self.scene.max_speed.max(before.velocity.length()));
         } else if impact.restitution == 1.0
             && impact.is_resting()
@@ -204,7 +205,7 @@ impl Exact<'_> {
             acceleration: path.acceleration.length(),
             pressing,
             speed_scale: taxicab(relative) + taxicab(carried),
-            streak: ball.streak,
+            tight_contacts: ball.tight_contacts,
             is_settled: ball.is_settled,
         };
         let mut along = relative + normal * closing;
@@ -223,9 +224,9 @@ impl Exact<'_> {
                 along = Vec2::ZERO;
             }
         }
-        if ball.streak > STUCK {
+        if ball.tight_contacts > STUCK {
             path.radius -= (2.0 * HOP).min(path.radius / 1000.0);
-            ball.streak = 0;
+            ball.tight_contacts = 0;
             parting = 0.0;
         }
         self.end_contact(
@@ -239,14 +240,16 @@ impl Exact<'_> {
     /// The pinch has wound up this ball and those jammed with it, so they are slowed to the obstacle's `speed`.
     fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
         let second = self.scene.clock.second;
-        self.origins[slot].through = Some((piece as u32, self.now + 0.05 * second));
-        self.first_pinch.get_or_insert((
-            self.origins[slot].id,
-            self.scene.arena.pieces[piece].0,
-            self.now,
-        ));
-        let is_jammed = |ball: &super::Ball| {
-            ball.is_alive && ball.streak > SQUEEZED && self.now - ball.last_contact < 1e-3 * second
+        self.details[slot].through = Some((piece as u32, self.now + 0.05 * second));
+        self.first_pinch.get_or_insert(Pinch {
+            id: self.details[slot].id,
+            obstacle: self.scenery.owner(piece),
+            time: self.now,
+        });
+        let is_jammed = |ball: &Ball| {
+            ball.is_alive
+                && ball.tight_contacts > SQUEEZED
+                && self.now - ball.last_contact < 1e-3 * second
         };
         let jammed: Vec<usize> = (0..self.balls.len())
             .filter(|&other| other == slot || is_jammed(&self.balls[other]))

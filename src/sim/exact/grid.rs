@@ -1,39 +1,48 @@
 //! Which balls are near which.
 //!
 //! Every ball is tracked to one cell of a fine grid that has no edge. Balls too large for a cell are listed in
-//! coarser layers, so they do not make the grid coarse for the rest. Each layer wraps around, so its memory is fixed
+//! coarser levels, so they do not make the grid coarse for the rest. Each level wraps around, so its memory is fixed
 //! however far a ball flies.
 
 use prefetch_index::prefetch_index;
 
 use super::path::{Path, time_to_close};
 use crate::geom::{Vec2, vec2};
-use crate::scene::Side;
+use crate::model::Side;
 
 const END: u32 = u32::MAX;
 /// A ball changes cell only once it is this far past the line, in cells; else rounding could send it to and fro.
 const MARGIN: f64 = 1.0 / 1024.0;
 
+#[derive(Clone)]
 pub struct Grid {
     /// The side of a fine cell, px.
     side: f64,
     /// The first holds the balls that fit a cell.
-    layers: Vec<Layer>,
+    levels: Vec<Level>,
     /// By slot.
     next: Vec<u32>,
     homes: Vec<Option<Home>>,
-    /// Balls in all, and in the coarser layers: now, and when the cell size was chosen.
-    population: [usize; 2],
-    planned: [usize; 2],
+    /// Now, and when the cell size was chosen.
+    population: Counts,
+    planned: Counts,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    all: usize,
+    /// Those in the coarser levels.
+    large: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Home {
     cell: [i64; 2],
-    layer: u8,
+    level: u8,
 }
 
-struct Layer {
+#[derive(Clone)]
+struct Level {
     /// A cell is 2^shift fine cells a side.
     shift: u32,
     /// There are 2^bits columns and rows.
@@ -42,9 +51,9 @@ struct Layer {
     largest: f64,
 }
 
-impl Layer {
-    fn new(shift: u32, bits: [u32; 2]) -> Layer {
-        Layer {
+impl Level {
+    fn new(shift: u32, bits: [u32; 2]) -> Level {
+        Level {
             shift,
             bits,
             heads: vec![END; 1 << (bits[0] + bits[1])],
@@ -92,62 +101,59 @@ impl Grid {
         while bits[0] + bits[1] > most {
             bits[usize::from(bits[1] > bits[0])] -= 1;
         }
-        let planned = [
-            count,
-            radii.iter().filter(|&&radius| !fits(radius, side)).count(),
-        ];
+        let large = radii.iter().filter(|&&radius| !fits(radius, side)).count();
+        let planned = Counts { all: count, large };
         Grid {
             side,
-            layers: vec![Layer::new(0, bits)],
+            levels: vec![Level::new(0, bits)],
             next: Vec::new(),
             homes: Vec::new(),
-            population: [0; 2],
+            population: Counts::default(),
             planned,
         }
     }
 
     /// Whether the balls have changed so much in number or size that a new grid would be quicker.
     pub fn is_outgrown(&self) -> bool {
-        let [all, large] = self.population;
-        let [planned, planned_large] = self.planned;
-        all > 2 * planned + 12 || large > planned_large + planned / 4 + 12
+        let Counts { all, large } = self.population;
+        all > 2 * self.planned.all + 12 || large > self.planned.large + self.planned.all / 4 + 12
     }
 
     pub fn insert(&mut self, ball: usize, centre: Vec2, radius: f64) {
         let shift = (0..60)
             .find(|&shift| fits(radius, self.side * (1u64 << shift) as f64))
             .unwrap_or(60);
-        let layer = self
-            .layers
+        let level = self
+            .levels
             .iter()
-            .position(|layer| layer.shift == shift)
+            .position(|level| level.shift == shift)
             .unwrap_or_else(|| {
-                self.layers.push(Layer::new(
+                self.levels.push(Level::new(
                     shift,
-                    self.layers[0].bits.map(|bits| bits.saturating_sub(shift)),
+                    self.levels[0].bits.map(|bits| bits.saturating_sub(shift)),
                 ));
-                self.layers.len() - 1
+                self.levels.len() - 1
             });
-        self.layers[layer].largest = self.layers[layer].largest.max(radius);
+        self.levels[level].largest = self.levels[level].largest.max(radius);
         if ball >= self.homes.len() {
             self.homes.resize(ball + 1, None);
             self.next.resize(ball + 1, END);
         }
-        self.population[0] += 1;
-        self.population[1] += usize::from(layer > 0);
+        self.population.all += 1;
+        self.population.large += usize::from(level > 0);
         self.link(
             ball,
             Home {
                 cell: self.cell_of(centre),
-                layer: layer as u8,
+                level: level as u8,
             },
         );
     }
 
     pub fn remove(&mut self, ball: usize) {
         if let Some(home) = self.unlink(ball) {
-            self.population[0] -= 1;
-            self.population[1] -= usize::from(home.layer > 0);
+            self.population.all -= 1;
+            self.population.large -= usize::from(home.level > 0);
         }
     }
 
@@ -216,27 +222,27 @@ impl Grid {
         crossed: Option<Side>,
         found: &mut Vec<u32>,
     ) {
-        let Some(Home { cell, layer }) = self.home(ball) else {
+        let Some(Home { cell, level }) = self.home(ball) else {
             return;
         };
-        if layer == 0 {
+        if level == 0 {
             self.visit_beside(cell, crossed, 1, |ball| found.push(ball));
         }
-        self.list_around(&self.layers[usize::from(layer == 0)..], cell, radius, found);
+        self.list_around(&self.levels[usize::from(level == 0)..], cell, radius, found);
     }
 
     /// Lists at least the balls that meet a disc.
     pub fn near(&self, centre: Vec2, radius: f64, found: &mut Vec<u32>) {
-        self.list_around(&self.layers, self.cell_of(centre), radius, found);
+        self.list_around(&self.levels, self.cell_of(centre), radius, found);
     }
 
-    fn list_around(&self, layers: &[Layer], cell: [i64; 2], radius: f64, found: &mut Vec<u32>) {
-        for layer in layers {
-            let reach = ((radius + layer.largest) / self.side + 3.0 * MARGIN) as i64 + 1;
+    fn list_around(&self, levels: &[Level], cell: [i64; 2], radius: f64, found: &mut Vec<u32>) {
+        for level in levels {
+            let reach = ((radius + level.largest) / self.side + 3.0 * MARGIN) as i64 + 1;
             let [first, last] =
-                [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> layer.shift));
-            let last = [0, 1].map(|axis| last[axis].min(first[axis] + (1 << layer.bits[axis]) - 1));
-            self.visit(layer, first, last, |ball| found.push(ball));
+                [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> level.shift));
+            let last = [0, 1].map(|axis| last[axis].min(first[axis] + (1 << level.bits[axis]) - 1));
+            self.visit(level, first, last, |ball| found.push(ball));
         }
     }
 
@@ -252,7 +258,7 @@ impl Grid {
                 ..
             }),
             fine,
-        ) = (self.home(ball), &self.layers[0])
+        ) = (self.home(ball), &self.levels[0])
         else {
             return;
         };
@@ -282,13 +288,13 @@ impl Grid {
             first[axis] = cell[axis] + distance * step;
             last[axis] = cell[axis] + distance * step;
         }
-        self.visit(&self.layers[0], first, last, visit);
+        self.visit(&self.levels[0], first, last, visit);
     }
 
-    fn visit(&self, layer: &Layer, first: [i64; 2], last: [i64; 2], mut visit: impl FnMut(u32)) {
+    fn visit(&self, level: &Level, first: [i64; 2], last: [i64; 2], mut visit: impl FnMut(u32)) {
         for row in first[1]..last[1] + 1 {
             for column in first[0]..last[0] + 1 {
-                let mut ball = layer.heads[layer.bucket(column, row)];
+                let mut ball = level.heads[level.bucket(column, row)];
                 while ball != END {
                     visit(ball);
                     ball = self.next[ball as usize];
@@ -307,7 +313,7 @@ impl Grid {
 
     fn link(&mut self, ball: usize, home: Home) {
         self.next[ball] = std::mem::replace(
-            self.layers[usize::from(home.layer)].head_mut(home.cell),
+            self.levels[usize::from(home.level)].head_mut(home.cell),
             ball as u32,
         );
         self.homes[ball] = Some(home);
@@ -316,7 +322,7 @@ impl Grid {
     fn unlink(&mut self, ball: usize) -> Option<Home> {
         let home = self.homes.get_mut(ball)?.take()?;
         let after = self.next[ball];
-        let mut link = self.layers[usize::from(home.layer)].head_mut(home.cell);
+        let mut link = self.levels[usize::from(home.level)].head_mut(home.cell);
         while *link as usize != ball {
             let before = *link as usize;
             link = &mut self.next[before];

@@ -1,11 +1,11 @@
 //! Finds a ball's next event.
 
-use super::Exact;
-use super::path::{Path, Search, time_of_touch, time_to_close, time_to_cross};
-use super::queue::{Event, Kind};
+use super::path::{Path, time_of_touch, time_to_close, time_to_cross};
+use super::queue::{Prediction, PredictionKind};
+use super::search::Search;
+use super::state::Exact;
 use crate::geom::{Piece, Rect, TOUCHING};
-use crate::scene::{Obstacle, Side};
-use crate::sim::solver::Solver;
+use crate::model::{Obstacle, Side};
 
 /// The length of the windows that iterative searches are laid out in, seconds. It is no round number, so that a
 /// window never ends on a contact that a scene has placed at a round time.
@@ -15,35 +15,33 @@ const LOOKS_PER_STEP: u64 = 10;
 
 impl Exact<'_> {
     pub(super) fn predict(&mut self, ball: usize) {
-        let arena = &self.scene.arena;
+        let arena = self.scenery.arena();
         let path = self.paths[ball];
-        let mut next = Event::NEVER;
-        for &side in Side::ALL {
+        let mut next = Prediction::NEVER;
+        for side in Side::ALL {
             let depth = arena.depth(side, path.position);
             let inward = side.inward();
             let rate = path.velocity.dot(inward);
             let press = -path.acceleration.dot(inward);
             if arena.walls[side as usize].is_some() {
                 let time = path.since + time_to_close(depth - path.radius, rate, press);
-                next = next.min(Event::new(
+                next = next.min(Prediction::new(
                     time.max(self.now),
-                    Kind::Wall,
+                    PredictionKind::Wall,
                     ball,
                     side as usize,
                 ));
             } else {
                 let time = path.since + time_to_cross(depth + path.radius, rate, press);
-                let exit = Event::new(time, Kind::LeavesCanvas, ball, side as usize);
-                next = if exit > self.handled {
-                    next.min(exit)
-                } else {
-                    next
-                };
+                let exit = Prediction::new(time, PredictionKind::LeavesCanvas, ball, side as usize);
+                if exit > self.last_handled {
+                    next = next.min(exit);
+                }
             }
         }
         self.balls[ball].next = next;
         self.search_neighbours(ball, None);
-        if !arena.pieces.is_empty() {
+        if !self.scenery.arena().pieces.is_empty() {
             self.search_obstacles(ball);
         }
         self.schedule(ball);
@@ -59,9 +57,12 @@ impl Exact<'_> {
         let (time, side) = self.grid.next_crossing(ball, &self.paths[ball], self.now);
         self.queue.set(
             ball,
-            self.balls[ball]
-                .next
-                .min(Event::new(time, Kind::Crossing, ball, side as usize)),
+            self.balls[ball].next.min(Prediction::new(
+                time,
+                PredictionKind::Crossing,
+                ball,
+                side as usize,
+            )),
         );
     }
 
@@ -69,14 +70,18 @@ impl Exact<'_> {
     fn window(&self) -> (f64, f64) {
         let length = WINDOW * self.scene.clock.second;
         let mut index = (self.now / length).floor();
-        index +=
-            f64::from((index + 1.0) * length <= self.now) - f64::from(index * length > self.now);
+        // The division may have rounded across the edge of a window.
+        if (index + 1.0) * length <= self.now {
+            index += 1.0;
+        } else if index * length > self.now {
+            index -= 1.0;
+        }
         (index * length, (index + 1.0) * length)
     }
 
     fn search_neighbours(&mut self, ball: usize, crossed: Option<Side>) {
         let path = self.paths[ball];
-        let slack = self.contact_depth();
+        let slack = self.slack();
         let mut neighbours = std::mem::take(&mut self.neighbours);
         neighbours.clear();
         self.grid
@@ -103,33 +108,37 @@ impl Exact<'_> {
         self.neighbours = neighbours;
     }
 
-    /// `NEVER` for a meeting of passing balls that has been handled.
-    fn pair_event(&self, ball: usize, other: usize, time: f64) -> Event {
+    /// `NEVER` for a meeting of passing balls that has been last_handled.
+    fn pair_event(&self, ball: usize, other: usize, time: f64) -> Prediction {
         if !(self.watch.passing_pairs && (self.balls[ball].passes || self.balls[other].passes)) {
-            return Event::pair(time.max(self.now), Kind::Pair, ball, other);
+            return Prediction::pair(time.max(self.now), PredictionKind::Pair, ball, other);
         }
-        Some(Event::pair(time, Kind::PassingPair, ball, other))
-            .filter(|&event| event > self.handled)
-            .unwrap_or(Event::NEVER)
+        let event = Prediction::pair(time, PredictionKind::PassingPair, ball, other);
+        if event > self.last_handled {
+            event
+        } else {
+            Prediction::NEVER
+        }
     }
 
     #[inline(never)]
     fn search_curved_pair(&mut self, ball: usize, other: usize, relative: &Path) -> f64 {
         let (start, end) = self.window();
         let mut steps = 0;
-        let next = self.balls[ball]
-            .next
-            .min(Event::new(end, Kind::Recheck, ball, 0));
+        let next =
+            self.balls[ball]
+                .next
+                .min(Prediction::new(end, PredictionKind::Recheck, ball, 0));
         let mut search = Search {
             start,
             end,
             limit: next.time(),
-            slack: self.contact_depth(),
+            slack: self.slack(),
             lets_through: false,
             steps: &mut steps,
         };
         let time = search.pair(relative, |at| {
-            self.pair_event(ball, other, at.since) != Event::NEVER
+            self.pair_event(ball, other, at.since) != Prediction::NEVER
         });
         self.balls[ball].next = next;
         self.effort = self.effort.saturating_add(steps * LOOKS_PER_STEP);
@@ -138,7 +147,7 @@ impl Exact<'_> {
 
     /// Looks only as far ahead as the obstacles are apart, so the cost does not grow with their number.
     fn search_obstacles(&mut self, ball: usize) {
-        let arena = &self.scene.arena;
+        let arena = self.scenery.arena();
         let here = self.paths[ball].from(self.now);
         let (start, end) = self.window();
         let mut steps = 0;
@@ -146,22 +155,21 @@ impl Exact<'_> {
             .sqrt()
             .max(4.0 * here.radius);
         let pull = here.acceleration.length();
-        let horizon = end.min(
-            (self.now + time_to_close(range, -here.velocity.length(), pull))
-                .max(self.now.next_up()),
-        );
-        let mut next = self.balls[ball]
-            .next
-            .min(Event::new(horizon, Kind::Recheck, ball, 0));
+        let time_to_range = time_to_close(range, -here.velocity.length(), pull);
+        let horizon = (self.now + time_to_range).max(self.now.next_up()).min(end);
+        let mut next =
+            self.balls[ball]
+                .next
+                .min(Prediction::new(horizon, PredictionKind::Recheck, ball, 0));
         let duration = next.time() - self.now;
         let sag = pull * duration * duration / 8.0;
         let swept = Rect::of([here.position, here.position_at(next.time())])
             .grown(here.radius + sag + 100.0 * TOUCHING);
-        let slack = self.contact_depth();
-        let through = self.origins[ball].through;
+        let slack = self.slack();
+        let through = self.details[ball].through;
         arena.pieces_near(swept, |index| {
             let (owner, piece) = arena.pieces[index];
-            if self.is_removed[owner] {
+            if self.scenery.is_removed(owner) {
                 return;
             }
             let lets_through = through.is_some_and(|(piece, until)| {
@@ -194,18 +202,19 @@ impl Exact<'_> {
         obstacle: &Obstacle,
         piece: Piece,
         index: usize,
-    ) -> Event {
+    ) -> Prediction {
         /// A ball that exactly fills a ring is given this much room, px.
         const LEAST_ROOM: f64 = 1e-3;
         let path = &self.paths[ball];
         let reach = path.radius + obstacle.half_width;
         let kind = if obstacle.passes {
-            Kind::PassingPiece
+            PredictionKind::PassingPiece
         } else {
-            Kind::Piece
+            PredictionKind::Piece
         };
         let is_new = |kind, at: &Path| {
-            kind == Kind::Piece || Event::new(at.since, kind, ball, index) > self.handled
+            kind == PredictionKind::Piece
+                || Prediction::new(at.since, kind, ball, index) > self.last_handled
         };
         let touch = match piece {
             Piece::Segment(..) => {
@@ -213,25 +222,25 @@ impl Exact<'_> {
             }
             Piece::Arc { radius, tip } => {
                 let accept = |at: &Path| {
-                    Piece::faces_arc(
-                        (at.position - obstacle.position).unrotate(obstacle.turn(at.since)),
-                        tip,
-                    ) && is_new(kind, at)
+                    let local = obstacle.pose_at(at.since).to_local(at.position);
+                    Piece::faces_arc(local, tip) && is_new(kind, at)
                 };
-                let inner =
-                    (radius - reach >= -TOUCHING).then(|| ((radius - reach).max(LEAST_ROOM), -1.0));
-                let faces = inner.into_iter().chain([(radius + reach, 1.0)]);
-                faces.fold(f64::INFINITY, |first, (radius, side)| {
-                    first.min(search.circle(path, obstacle.position, radius, side, accept))
-                })
+                let mut from_inside = f64::INFINITY;
+                if radius - reach >= -TOUCHING {
+                    let room = (radius - reach).max(LEAST_ROOM);
+                    from_inside = search.circle(path, obstacle.position, room, -1.0, accept);
+                }
+                let from_outside =
+                    search.circle(path, obstacle.position, radius + reach, 1.0, accept);
+                from_inside.min(from_outside)
             }
         };
-        let touch = Event::new(touch.max(self.now), kind, ball, index);
-        if !(self.watch.enclosures && obstacle.encloses) {
+        let touch = Prediction::new(touch.max(self.now), kind, ball, index);
+        if !(self.watch.enclosures && obstacle.shape.encloses()) {
             return touch;
         }
-        let kind = Kind::LeavesEnclosure;
-        let is_ring = matches!(obstacle.pieces[0], Piece::Arc { .. });
+        let kind = PredictionKind::LeavesEnclosure;
+        let is_ring = obstacle.shape.is_ring();
         let exit = match piece {
             Piece::Arc { radius, .. } => {
                 search.circle(path, obstacle.position, radius, -1.0, |at| is_new(kind, at))
@@ -241,6 +250,6 @@ impl Exact<'_> {
                 is_new(kind, at) && obstacle.surrounds(at.position, at.since)
             }),
         };
-        touch.min(Event::new(exit, kind, ball, index))
+        touch.min(Prediction::new(exit, kind, ball, index))
     }
 }

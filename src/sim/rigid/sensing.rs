@@ -1,33 +1,18 @@
 //! Finds the contacts of the last step that deflect nothing: exits, and hits on what bodies pass through.
 
-use super::{Rigid, Tracked};
-use crate::geom::{Crowd, Gap, Rect, Vec2};
-use crate::scene::{Obstacle, Trigger};
-use crate::sim::solver::{Contact, Other};
+use super::state::{Rigid, Tracked};
+use crate::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
+use crate::sim::solver::{Contact, ContactKind, Other};
 
 impl Rigid<'_> {
-    pub(super) fn sense(&self, contacts: &mut Vec<Contact>) {
-        let arena = &self.scene.arena;
-        let has_sensors = self.watch.hits && arena.obstacles.iter().any(|obstacle| obstacle.passes);
+    pub fn sense(&self, contacts: &mut Vec<Contact>) {
+        let has_sensors = self.watch.hits
+            && self
+                .scenery
+                .obstacles()
+                .any(|(_, obstacle)| obstacle.passes);
         for (slot, tracked) in self.live() {
-            for side in arena.open_sides() {
-                let is_past = |fraction| {
-                    let motion = tracked.at(fraction);
-                    arena.depth(side, motion.position)
-                        + tracked.body.extent(side.inward(), motion.angle)
-                        <= 0.0
-                };
-                if let Some(fraction) = onset(1.0, is_past) {
-                    let speed = tracked.at(fraction).velocity.dot(side.inward()).abs();
-                    contacts.push(Contact {
-                        time: self.time_within(fraction),
-                        kind: Trigger::Exit,
-                        slot,
-                        other: Other::Wall(side),
-                        speed,
-                    });
-                }
-            }
+            self.sense_edges(slot, tracked, contacts);
             if has_sensors || self.watch.enclosures {
                 self.sense_obstacles(slot, tracked, contacts);
             }
@@ -37,103 +22,143 @@ impl Rigid<'_> {
         }
     }
 
-    fn sense_obstacles(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
-        let arena = &self.scene.arena;
-        let Tracked {
-            body,
-            before,
-            after,
-            ..
-        } = tracked;
-        let mut near = Vec::new();
-        arena.pieces_near(
-            Rect::of([before.position, after.position]).grown(body.reach()),
-            |piece| near.push(arena.pieces[piece]),
-        );
-        near.sort_by_key(|&(index, _)| index);
-        for pieces in near
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|pieces| !self.is_removed[pieces[0].0])
-        {
-            let (index, obstacle): (usize, &Obstacle) =
-                (pieces[0].0, &arena.obstacles[pieces[0].0]);
-            let gap = |fraction: f64| {
+    fn contact(
+        &self,
+        fraction: f64,
+        kind: ContactKind,
+        slot: usize,
+        other: Other,
+        speed: f64,
+    ) -> Contact {
+        Contact {
+            time: self.time_within(fraction),
+            kind,
+            slot,
+            other,
+            speed: speed.abs(),
+        }
+    }
+
+    fn sense_edges(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
+        let arena = self.scenery.arena();
+        for side in arena.open_sides() {
+            let is_past = |fraction| {
                 let motion = tracked.at(fraction);
-                let gaps = pieces.iter().map(|&(_, piece)| {
-                    obstacle.gap(piece, motion.position, self.time_within(fraction))
-                });
-                let gaps = gaps.map(|gap| gap.less(body.extent(gap.normal, motion.angle)));
-                gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))
-                    .unwrap_or(Gap::to_point(Vec2::X))
+                arena.depth(side, motion.position)
+                    + tracked.body.extent(side.inward(), motion.angle)
+                    <= 0.0
             };
-            let relative = before.velocity - obstacle.velocity_at(before.position);
-            let samples = relative.length() * self.time(1.0) / body.core();
-            let is_outside = |fraction| {
-                !obstacle.surrounds(tracked.at(fraction).position, self.time_within(fraction))
-            };
-            let hit = (self.watch.hits && obstacle.passes)
-                .then(|| onset(samples, |fraction| gap(fraction).distance <= 0.0));
-            let exit =
-                (self.watch.enclosures && obstacle.encloses).then(|| onset(samples, is_outside));
-            for (kind, fraction) in [(Trigger::Hit, hit), (Trigger::Exit, exit)] {
-                let Some(fraction) = fraction.flatten() else {
-                    continue;
-                };
-                let normal = match obstacle.pieces[0] {
-                    crate::geom::Piece::Arc { .. } if kind == Trigger::Exit => {
-                        (before.position - obstacle.position).direction()
-                    }
-                    _ => gap(fraction).normal,
-                };
-                let speed = relative.dot(normal).abs();
-                contacts.push(Contact {
-                    time: self.time_within(fraction),
-                    kind,
+            if let Some(fraction) = onset(1.0, is_past) {
+                let speed = tracked.at(fraction).velocity.dot(side.inward());
+                contacts.push(self.contact(
+                    fraction,
+                    ContactKind::Exit,
                     slot,
-                    other: Other::Obstacle(index),
+                    Other::Wall(side),
                     speed,
-                });
+                ));
             }
         }
     }
 
-    fn sense_pairs(&self, contacts: &mut Vec<Contact>) {
-        let mut crowd = Crowd::new(self.bodies.len());
-        for (higher, second) in self.live() {
-            let travel = second.after.position - second.before.position;
-            let centre = second.before.position + travel / 2.0;
-            let reach = second.body.reach() + travel.length() / 2.0;
-            crowd.search(centre, reach, |slot| {
-                let first = &self.bodies[slot];
-                let closing = first.after.position - first.before.position - travel;
-                let overlaps = |fraction| {
-                    first
-                        .body
-                        .clearance(&first.at(fraction), &second.body, &second.at(fraction))
-                        .distance
-                        <= 0.0
-                };
-                let samples = 2.0 * closing.length() / first.body.core().min(second.body.core());
-                if let Some(fraction) = (first.body.passes || second.body.passes)
-                    .then(|| onset(samples, overlaps))
-                    .flatten()
-                {
-                    let one = first.at(fraction);
-                    let other = second.at(fraction);
-                    let speed = (one.velocity - other.velocity)
-                        .dot((one.position - other.position).direction())
-                        .abs();
-                    contacts.push(Contact {
-                        time: self.time_within(fraction),
-                        kind: Trigger::Hit,
-                        slot,
-                        other: Other::Body(higher),
-                        speed,
-                    });
-                }
-            });
-            crowd.insert(higher, centre, reach);
+    fn sense_obstacles(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
+        let arena = self.scenery.arena();
+        let swept =
+            Rect::of([tracked.before.position, tracked.after.position]).grown(tracked.body.reach());
+        let mut near = Vec::new();
+        arena.pieces_near(swept, |piece| near.push(arena.pieces[piece]));
+        near.retain(|&(owner, _)| !self.scenery.is_removed(owner));
+        near.sort_by_key(|&(owner, _)| owner);
+        for pieces in near.chunk_by(|a, b| a.0 == b.0) {
+            self.sense_obstacle(slot, pieces, contacts);
         }
+    }
+
+    /// `pieces` are those of one obstacle that are near the body, each with its owner.
+    fn sense_obstacle(&self, slot: usize, pieces: &[(usize, Piece)], contacts: &mut Vec<Contact>) {
+        let tracked = &self.bodies[slot];
+        let other = Other::Obstacle(pieces[0].0);
+        let obstacle = self.scenery.obstacle(pieces[0].0);
+        let gap_at = |fraction: f64| {
+            let motion = tracked.at(fraction);
+            let gap_to = |&(_, piece): &(usize, Piece)| {
+                let gap = obstacle.gap(piece, motion.position, self.time_within(fraction));
+                gap.less(tracked.body.extent(gap.normal, motion.angle))
+            };
+            Gap::least(pieces.iter().map(gap_to)).unwrap_or(Gap::to_point(Vec2::X))
+        };
+        let relative = tracked.before.velocity - obstacle.velocity_at(tracked.before.position);
+        let samples = relative.length() * self.time(1.0) / tracked.body.inner_radius();
+        if self.watch.hits
+            && obstacle.passes
+            && let Some(fraction) = onset(samples, |fraction| gap_at(fraction).distance <= 0.0)
+        {
+            let speed = relative.dot(gap_at(fraction).normal);
+            contacts.push(self.contact(fraction, ContactKind::Hit, slot, other, speed));
+        }
+        let is_outside = |fraction| {
+            !obstacle.surrounds(tracked.at(fraction).position, self.time_within(fraction))
+        };
+        if self.watch.enclosures
+            && obstacle.shape.encloses()
+            && let Some(fraction) = onset(samples, is_outside)
+        {
+            let normal = if obstacle.shape.is_ring() {
+                (tracked.before.position - obstacle.position).direction()
+            } else {
+                gap_at(fraction).normal
+            };
+            contacts.push(self.contact(
+                fraction,
+                ContactKind::Exit,
+                slot,
+                other,
+                relative.dot(normal),
+            ));
+        }
+    }
+
+    fn sense_pairs(&self, contacts: &mut Vec<Contact>) {
+        let mut swept = DiscIndex::new(self.bodies.len());
+        for (higher, tracked) in self.live() {
+            let travel = tracked.travel();
+            let centre = tracked.before.position + travel / 2.0;
+            let reach = tracked.body.reach() + travel.length() / 2.0;
+            swept.search(centre, reach, |lower| {
+                contacts.extend(self.sense_pair(lower, higher))
+            });
+            swept.insert(higher, centre, reach);
+        }
+    }
+
+    fn sense_pair(&self, lower: usize, higher: usize) -> Option<Contact> {
+        let first = &self.bodies[lower];
+        let second = &self.bodies[higher];
+        if !first.body.passes && !second.body.passes {
+            return None;
+        }
+        let overlaps = |fraction| {
+            first
+                .body
+                .clearance(&first.at(fraction), &second.body, &second.at(fraction))
+                .distance
+                <= 0.0
+        };
+        let travel = first.travel() - second.travel();
+        let samples =
+            2.0 * travel.length() / first.body.inner_radius().min(second.body.inner_radius());
+        let fraction = onset(samples, overlaps)?;
+        let one = first.at(fraction);
+        let other = second.at(fraction);
+        let speed =
+            (one.velocity - other.velocity).dot((one.position - other.position).direction());
+        Some(self.contact(
+            fraction,
+            ContactKind::Hit,
+            lower,
+            Other::Body(higher),
+            speed,
+        ))
     }
 }
 

@@ -1,0 +1,168 @@
+//! Points and vectors.
+
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vec2 {
+    pub x: f64,
+    pub y: f64,
+}
+
+pub const fn vec2(x: f64, y: f64) -> Vec2 {
+    Vec2 { x, y }
+}
+
+impl Vec2 {
+    pub const ZERO: Vec2 = vec2(0.0, 0.0);
+    pub const X: Vec2 = vec2(1.0, 0.0);
+
+    pub const fn splat(value: f64) -> Vec2 {
+        vec2(value, value)
+    }
+
+    /// The unit vector at an angle. Right angles are exact, and diagonals have equal parts.
+    pub fn from_degrees(degrees: f64) -> Vec2 {
+        let turned = degrees % 360.0;
+        let quarters = (turned / 90.0).round();
+        let rest = turned - 90.0 * quarters;
+        let (sin, cos) = libm::sincos(rest.to_radians());
+        let sin = if rest.abs() == 45.0 {
+            cos.copysign(rest)
+        } else {
+            sin
+        };
+        let (x, y) =
+            [(cos, sin), (-sin, cos), (-cos, -sin), (sin, -cos)][(quarters as i32 & 3) as usize];
+        vec2(x + 0.0, y + 0.0)
+    }
+
+    pub fn dot(self, other: Vec2) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub fn cross(self, other: Vec2) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    pub fn length_squared(self) -> f64 {
+        self.dot(self)
+    }
+
+    pub fn length(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
+    /// The unit vector along this one; +x for the zero vector.
+    pub fn direction(self) -> Vec2 {
+        let length = self.length();
+        if length > 0.0 { self / length } else { Vec2::X }
+    }
+
+    /// This vector, shortened to `limit` if it is longer.
+    pub fn capped(self, limit: f64) -> Vec2 {
+        let length = self.length();
+        if length > limit {
+            self * (limit / length)
+        } else {
+            self
+        }
+    }
+
+    /// Turned a quarter clockwise.
+    pub fn perp(self) -> Vec2 {
+        vec2(-self.y, self.x)
+    }
+
+    /// Turned by the angle of the unit vector `turn`.
+    pub fn rotate(self, turn: Vec2) -> Vec2 {
+        vec2(
+            self.x * turn.x - self.y * turn.y,
+            self.x * turn.y + self.y * turn.x,
+        )
+    }
+
+    pub fn unrotate(self, turn: Vec2) -> Vec2 {
+        self.rotate(vec2(turn.x, -turn.y))
+    }
+
+    pub fn abs(self) -> Vec2 {
+        vec2(self.x.abs(), self.y.abs())
+    }
+
+    pub fn min(self, other: Vec2) -> Vec2 {
+        vec2(self.x.min(other.x), self.y.min(other.y))
+    }
+
+    pub fn max(self, other: Vec2) -> Vec2 {
+        vec2(self.x.max(other.x), self.y.max(other.y))
+    }
+}
+
+impl From<[f64; 2]> for Vec2 {
+    fn from([x, y]: [f64; 2]) -> Vec2 {
+        vec2(x, y)
+    }
+}
+
+impl Add for Vec2 {
+    type Output = Vec2;
+    fn add(self, other: Vec2) -> Vec2 {
+        vec2(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vec2 {
+    type Output = Vec2;
+    fn sub(self, other: Vec2) -> Vec2 {
+        vec2(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f64> for Vec2 {
+    type Output = Vec2;
+    fn mul(self, factor: f64) -> Vec2 {
+        vec2(self.x * factor, self.y * factor)
+    }
+}
+
+impl Div<f64> for Vec2 {
+    type Output = Vec2;
+    fn div(self, divisor: f64) -> Vec2 {
+        vec2(self.x / divisor, self.y / divisor)
+    }
+}
+
+impl Neg for Vec2 {
+    type Output = Vec2;
+    fn neg(self) -> Vec2 {
+        vec2(-self.x, -self.y)
+    }
+}
+
+impl AddAssign for Vec2 {
+    fn add_assign(&mut self, other: Vec2) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Vec2 {
+    fn sub_assign(&mut self, other: Vec2) {
+        *self = *self - other;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn right_angles_and_diagonals_are_exact() {
+        assert_eq!(Vec2::from_degrees(90.0), vec2(0.0, 1.0));
+        assert_eq!(Vec2::from_degrees(-540.0), vec2(-1.0, 0.0));
+        for diagonal in [45.0, 135.0, 225.0, -45.0] {
+            let turn = Vec2::from_degrees(diagonal);
+            assert_eq!(turn.x.abs(), turn.y.abs());
+        }
+        assert!((Vec2::from_degrees(210.0) - vec2(-0.75f64.sqrt(), -0.5)).length() < 1e-15);
+    }
+}

@@ -1,0 +1,40 @@
+//! A checked scene as plain data. Nothing here knows TOML.
+//!
+//! No name is a string and no default is left open. Times, speeds and accelerations stay in the scene's own unit of
+//! time; [`Clock::second`] converts.
+
+mod arena;
+mod body;
+mod canvas;
+mod clock;
+mod layout;
+mod obstacle;
+mod paint;
+mod placement;
+mod random;
+mod rule;
+mod scene;
+mod shape;
+mod side;
+mod solid;
+mod sound;
+mod table;
+mod text;
+mod vary;
+
+pub use arena::Arena;
+pub use body::{Body, BodySize, MassLaw, Motion, StartVelocity, Template};
+pub use canvas::Canvas;
+pub use clock::Clock;
+pub use layout::{Layout, LayoutKind};
+pub use obstacle::{Obstacle, Surface};
+pub use paint::{Coloring, LivePaint, Outline, Paint, Picture};
+pub use random::{ItemSeed, Seed};
+pub use rule::{Action, BodyAction, Partner, Removal, Rule, SceneAction, Spawn, Trigger};
+pub use scene::{BodyTable, Emitter, Scene, SolverKind};
+pub use shape::Shape;
+pub use side::Side;
+pub use sound::{SAMPLE_RATE, Sound};
+pub use table::TableId;
+pub use text::{Align, Caption, TextPart};
+pub use vary::Vary;

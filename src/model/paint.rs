@@ -1,0 +1,92 @@
+//! How a body or obstacle gets its colour.
+
+use std::sync::Arc;
+
+use super::random::ItemSeed;
+use crate::color::{ColorMap, Rgba};
+use crate::geom::{Rect, Vec2, vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paint {
+    Fixed(Rgba),
+    /// Index into the scene's paints.
+    Live(u32),
+}
+
+/// A colour that depends on the motion.
+pub enum LivePaint {
+    Speed {
+        map: ColorMap,
+        min: f64,
+        max: f64,
+    },
+    Time {
+        map: ColorMap,
+        period: f64,
+    },
+    /// `at` is `None` for the last frame.
+    Picture {
+        picture: Picture,
+        at: Option<f64>,
+    },
+}
+
+/// What a `color` key says, before it is applied to an item.
+#[derive(Clone, Debug)]
+pub enum Coloring {
+    Same(Paint),
+    Random(Arc<[Rgba]>),
+    ByIndex(ColorMap),
+}
+
+impl Coloring {
+    pub fn pick(&self, item: ItemSeed, count: u64) -> Paint {
+        match self {
+            Coloring::Same(paint) => *paint,
+            Coloring::Random(colors) => Paint::Fixed(item.seed.named("color").pick(colors)),
+            Coloring::ByIndex(map) => Paint::Fixed(map.spread(item.index, count)),
+        }
+    }
+
+    /// The fixed colours that it gives a table of `count`; of a long map, the first few hundred.
+    pub fn colors(&self, count: u64) -> Vec<Rgba> {
+        match self {
+            Coloring::Same(Paint::Fixed(color)) => vec![*color],
+            Coloring::Same(Paint::Live(_)) => Vec::new(),
+            Coloring::Random(colors) => colors.to_vec(),
+            Coloring::ByIndex(map) => (0..if count == 0 { 32 } else { count.min(256) })
+                .map(|n| map.spread(n, count))
+                .collect(),
+        }
+    }
+}
+#[derive(Clone, Copy, Debug)]
+pub struct Outline {
+    pub color: Rgba,
+    pub width: f32,
+}
+
+/// A picture scaled to cover an area of the canvas, and centred on it.
+pub struct Picture {
+    pub pixels: Arc<image::RgbaImage>,
+    pub area: Rect,
+}
+
+impl Picture {
+    /// Beyond the area, the colour at its nearest edge.
+    pub fn color_at(&self, point: Vec2) -> Rgba {
+        let (width, height) = self.pixels.dimensions();
+        let size = vec2(width.into(), height.into());
+        let pixels_per_px = (size.x / self.area.size().x).min(size.y / self.area.size().y);
+        let within = point.max(self.area.min).min(self.area.max);
+        let pixel = (within - self.area.centre()) * pixels_per_px + size / 2.0;
+        let column = (pixel.x as u32).min(width - 1);
+        let row = (pixel.y as u32).min(height - 1);
+        let color = Rgba(self.pixels.get_pixel(column, row).0);
+        if color.alpha() == 0 {
+            Rgba::default()
+        } else {
+            color
+        }
+    }
+}

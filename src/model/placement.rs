@@ -1,0 +1,62 @@
+//! Where a template would put a body. Whether that spot is free is for the caller to find.
+
+use super::arena::Arena;
+use super::body::{Body, Template};
+use super::obstacle::Obstacle;
+use super::random::Seed;
+use super::vary::Vary;
+use crate::geom::{TOUCHING, Vec2, vec2};
+
+impl Template {
+    /// Whether a position that is taken can be drawn again.
+    pub fn has_random_position(&self) -> bool {
+        self.position
+            .as_ref()
+            .is_none_or(|pair| pair.iter().any(Vary::is_random))
+    }
+
+    /// The position as written; where it is random, draw number `attempt`.
+    pub fn written_position(&self, index: u64, attempt: u64) -> Option<Vec2> {
+        let first = self
+            .item(index)
+            .redrawn(attempt)
+            .pair("position", self.position.as_ref()?);
+        let offset = self
+            .layout
+            .map_or(Vec2::ZERO, |layout| layout.offset(index));
+        Some(first + offset)
+    }
+
+    /// A position for `body` that is within the solid walls, and within `inside`; `None` if this draw is not.
+    pub fn propose(&self, body: &Body, attempt: u64, arena: &Arena, time: f64) -> Option<Vec2> {
+        let index = u64::from(body.index);
+        if !self.has_random_position() {
+            return Some(arena.moved_inside(body, self.written_position(index, 0)?));
+        }
+        let seed = self.item(index).redrawn(attempt).seed.named("anywhere");
+        let enclosures = &arena.obstacles[self.inside.clone()];
+        let enclosure = enclosures.get(seed.nth(2).below(enclosures.len() as u64) as usize);
+        let position = self
+            .written_position(index, attempt)
+            .unwrap_or_else(|| anywhere(body, enclosure, arena, seed));
+        let is_enclosed =
+            enclosure.is_none_or(|obstacle| obstacle.contains(position, body.reach(), time));
+        let is_within = |side| arena.wall_gap(side, body, position) >= -TOUCHING;
+        (is_enclosed && arena.solid_sides().all(is_within)).then_some(position)
+    }
+}
+
+/// A random position in the square around `enclosure`, or else on the canvas.
+fn anywhere(body: &Body, enclosure: Option<&Obstacle>, arena: &Arena, seed: Seed) -> Vec2 {
+    let (centre, half_size) = match enclosure {
+        Some(obstacle) => (
+            obstacle.position,
+            Vec2::splat(obstacle.extent() - obstacle.half_width),
+        ),
+        None => (arena.size / 2.0, arena.size / 2.0),
+    };
+    let extent = |axis| body.extent(axis, body.start.angle);
+    let room = (half_size - vec2(extent(Vec2::X), extent(Vec2::X.perp()))).max(Vec2::ZERO);
+    let across = |axis: u64| 2.0 * seed.nth(axis).fraction() - 1.0;
+    centre + vec2(room.x * across(0), room.y * across(1))
+}

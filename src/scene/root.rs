@@ -1,0 +1,64 @@
+//! The keys at the top of a scene file.
+
+use serde_json::{Value as Json, json};
+
+use super::body::BodyKeys;
+use super::canvas::CanvasKeys;
+use super::obstacle::ObstacleKeys;
+use super::rule::RuleKeys;
+use super::syntax::{Bounds, Repeated, Value, table};
+use super::test::TestKeys;
+use super::text::TextKeys;
+use super::time::TimeKeys;
+use super::walls::WallsKeys;
+use super::world::WorldKeys;
+
+/// Of the scene format.
+pub const VERSION: u64 = 1;
+
+table! {
+    /// A carom scene.
+    SceneKeys {
+        /// The version of the scene format.
+        version: f64, in Bounds::whole(1, VERSION), = 1;
+        /// Decides every random value.
+        seed: i64, = 0;
+        /// The picture.
+        canvas: CanvasKeys, = {};
+        /// Frame rate, length and the unit of time.
+        time: TimeKeys, = {};
+        /// Physics that applies to every body.
+        world: WorldKeys, = {};
+        /// The four edges of the canvas.
+        walls: WallsKeys, = {};
+        /// Each table makes `count` balls.
+        ball: Repeated<BodyKeys>, = [];
+        /// Each table makes `count` moving rectangles.
+        block: Repeated<BodyKeys>, = [];
+        /// Fixed or turning scenery that nothing can push.
+        obstacle: Repeated<ObstacleKeys>, = [];
+        /// What happens when a body hits or leaves something.
+        rule: Repeated<RuleKeys>, = [];
+        /// Captions and counters.
+        text: Repeated<TextKeys>, = [];
+        /// Settings for `carom test`.
+        test: TestKeys, = {};
+    }
+}
+
+/// The JSON Schema of a scene file.
+pub fn schema() -> Json {
+    let mut schema = SceneKeys::schema(Bounds::ANY);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "carom scene".into();
+    let tables = &mut schema["properties"];
+    for (table, foreign) in [("ball", "size"), ("block", "radius")] {
+        tables[table]["items"]["properties"]
+            .as_object_mut()
+            .map(|keys| keys.remove(foreign));
+    }
+    tables["obstacle"]["items"]["required"] = json!(["shape"]);
+    tables["text"]["items"]["required"] = json!(["text"]);
+    tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
+    schema
+}

@@ -1,0 +1,96 @@
+//! From text to a tree of TOML values, and a hash of that tree.
+
+use toml::de::{DeTable, DeValue};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::overrides;
+use super::problems::Problems;
+use super::value::{Node, number};
+
+/// The tree of `text`, after each `KEY=VALUE` of `settings`.
+pub fn parse<'a>(
+    text: &'a str,
+    settings: &'a [String],
+    problems: &mut Problems,
+) -> Option<Node<'a>> {
+    let (table, errors) = DeTable::parse_recoverable(text);
+    if !errors.is_empty() {
+        report(&errors, text, problems);
+        return None;
+    }
+    let mut root = DeValue::Table(table.into_inner());
+    for (index, setting) in settings.iter().enumerate() {
+        let offset = text.len() + 1 + index;
+        overrides::apply(&mut root, setting, offset..offset, problems);
+    }
+    Some(Node::new(0..0, root))
+}
+
+/// One slip often causes several errors in its line; the first says it best.
+fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
+    let mut reported = 0..0;
+    for error in errors {
+        let span = error.span().unwrap_or(0..0);
+        if reported.contains(&span.start) {
+            continue;
+        }
+        let following = text
+            .get(span.start..)
+            .unwrap_or_default()
+            .chars()
+            .take(1000);
+        let rest_of_line: String = following.take_while(|&c| c != '\n').collect();
+        reported = span.start..span.start + rest_of_line.len() + 1;
+        let hint = syntax_hint(error, text, &rest_of_line);
+        problems.reject(
+            span.into(),
+            format!("not valid TOML: {}", error.message()),
+            hint,
+        );
+    }
+}
+
+fn syntax_hint(error: &toml::de::Error, text: &str, rest_of_line: &str) -> &'static str {
+    if rest_of_line.contains(['“', '”', '‘', '’']) {
+        "use straight quotes: \""
+    } else if rest_of_line.contains('\u{a0}') {
+        "this is a no-break space: type a plain one"
+    } else if rest_of_line.contains('`') || text.starts_with("```") {
+        "remove the ``` lines of a Markdown code block"
+    } else if error.message().contains("duplicate") {
+        "a key or [table] may appear only once"
+    } else {
+        "a line is `key = value`, a [table] or a # comment; text needs quotes, and 0.5 its zero"
+    }
+}
+
+/// Comments, layout, the order of keys and `4` against `4.0` make no difference.
+pub fn hash_values(value: &DeValue, hash: &mut Xxh3) {
+    let text = |hash: &mut Xxh3, text: &str| {
+        hash.update(text.as_bytes());
+        hash.update(&[0xff]);
+    };
+    match value {
+        DeValue::Table(table) => {
+            // Sorted here, as another crate can switch the map to file order.
+            let mut entries: Vec<_> = table.iter().collect();
+            entries.sort_by_key(|(key, _)| key.get_ref());
+            for (key, value) in entries {
+                text(hash, key.get_ref());
+                hash_values(value.get_ref(), hash);
+            }
+            text(hash, "}");
+        }
+        DeValue::Array(items) => {
+            for item in items.iter() {
+                hash_values(item.get_ref(), hash);
+            }
+            text(hash, "]");
+        }
+        DeValue::String(string) => text(hash, string),
+        DeValue::Boolean(flag) => hash.update(&[u8::from(*flag)]),
+        // Large seeds differ in digits that a float would lose.
+        DeValue::Integer(int) if int.as_str().len() > 15 => text(hash, int.as_str()),
+        _ => hash.update(&number(value).unwrap_or(0.0).to_le_bytes()),
+    }
+}

@@ -1,0 +1,276 @@
+//! Reading typed values from TOML without losing their places. Each type also describes itself in JSON Schema.
+
+use serde_json::{Value as Json, json};
+use toml::Spanned;
+use toml::de::DeValue;
+
+use super::problems::Problems;
+use crate::color::Rgba;
+use crate::error::short;
+
+pub type Node<'a> = Spanned<DeValue<'a>>;
+
+pub trait Value: Clone {
+    /// `None` after reporting why `node` will not do.
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self>;
+    fn schema(bounds: Bounds) -> Json;
+}
+
+/// What a value is being read for.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    /// For messages: a key, or a table's heading.
+    pub key: &'a str,
+    pub bounds: Bounds,
+    /// How many items the enclosing table makes.
+    pub count: u64,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(key: &'a str) -> Slot<'a> {
+        Slot {
+            key,
+            bounds: Bounds::ANY,
+            count: 1,
+        }
+    }
+
+    pub fn mismatch<T>(self, node: &Node, expected: &str, problems: &mut Problems) -> Option<T> {
+        let found = match node.get_ref() {
+            DeValue::String(_) => "text",
+            DeValue::Integer(_) | DeValue::Float(_) => "a number",
+            DeValue::Boolean(_) => "true or false",
+            DeValue::Datetime(_) => "a date",
+            DeValue::Array(items) => &format!("a list of {}", items.len()),
+            DeValue::Table(_) => "a table",
+        };
+        let hint = match node.get_ref().as_str() {
+            Some(text) if expected == "a number" && text.trim().parse::<f64>().is_ok() => {
+                "remove the quotes".to_owned()
+            }
+            _ => format!("write {expected} here"),
+        };
+        problems.error(
+            node.span().into(),
+            format!("`{}` must be {expected}, not {found}", self.key),
+            hint,
+        )
+    }
+}
+
+/// The numbers that a key takes, both ends included.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+}
+
+impl Bounds {
+    pub const ANY: Bounds = Bounds::real(-1e9, 1e9);
+    pub const FRACTION: Bounds = Bounds::real(0.0, 1.0);
+    pub const NOT_NEGATIVE: Bounds = Bounds::real(0.0, 1e9);
+    pub const POSITIVE: Bounds = Bounds::real(1e-9, 1e9);
+    pub const RADIUS: Bounds = Bounds::real(0.05, 1e9);
+    pub const LENGTH: Bounds = Bounds::real(0.1, 1e9);
+    pub const COUNTING: Bounds = Bounds::whole(1, 1_000_000_000);
+
+    pub const fn real(min: f64, max: f64) -> Bounds {
+        Bounds {
+            min,
+            max,
+            whole: false,
+        }
+    }
+
+    pub const fn whole(min: u64, max: u64) -> Bounds {
+        Bounds {
+            min: min as f64,
+            max: max as f64,
+            whole: true,
+        }
+    }
+
+    pub fn holds(self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value) && !(self.whole && value.fract() != 0.0)
+    }
+
+    pub fn describe(self) -> String {
+        let kind = if self.whole { "whole number" } else { "number" };
+        format!("a {kind} from {} to {}", short(self.min), short(self.max))
+    }
+}
+
+pub fn number(value: &DeValue) -> Option<f64> {
+    match value {
+        DeValue::Integer(int) => Some(
+            i128::from_str_radix(int.as_str(), int.radix())
+                .map_or(f64::INFINITY, |whole| whole as f64),
+        ),
+        // Adding zero turns −0 into 0.
+        DeValue::Float(float) => Some(float.as_str().parse().unwrap_or(f64::NAN) + 0.0),
+        _ => None,
+    }
+}
+
+impl Value for f64 {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<f64> {
+        let value = number(node.get_ref()).or_else(|| slot.mismatch(node, "a number", problems))?;
+        if slot.bounds.holds(value) {
+            return Some(value);
+        }
+        let fault = if value.is_finite() {
+            format!("cannot be {}", short(value))
+        } else {
+            "must be finite".to_owned()
+        };
+        problems.error(
+            node.span().into(),
+            format!("`{}` {fault}", slot.key),
+            format!("use {}", slot.bounds.describe()),
+        )
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "type": if bounds.whole { "integer" } else { "number" }, "minimum": bounds.min, "maximum": bounds.max })
+    }
+}
+
+/// Any integer that TOML can hold, read without passing through a float.
+impl Value for i64 {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<i64> {
+        let exact = node
+            .get_ref()
+            .as_integer()
+            .and_then(|int| i64::from_str_radix(int.as_str(), int.radix()).ok());
+        let bounds = Bounds {
+            min: -9e15,
+            max: 9e15,
+            whole: true,
+        };
+        exact.or_else(|| Some(f64::read(node, Slot { bounds, ..slot }, problems)? as i64))
+    }
+
+    fn schema(_: Bounds) -> Json {
+        json!({ "type": "integer" })
+    }
+}
+
+impl Value for bool {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<bool> {
+        node.get_ref()
+            .as_bool()
+            .or_else(|| slot.mismatch(node, "true or false", problems))
+    }
+
+    fn schema(_: Bounds) -> Json {
+        json!({ "type": "boolean" })
+    }
+}
+
+impl Value for String {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<String> {
+        node.get_ref()
+            .as_str()
+            .map(str::to_owned)
+            .or_else(|| slot.mismatch(node, "text in quotes", problems))
+    }
+
+    fn schema(_: Bounds) -> Json {
+        json!({ "type": "string" })
+    }
+}
+
+impl Value for Rgba {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Rgba> {
+        const COMMON: &str = "black white gray grey silver red crimson tomato coral orange gold yellow lime green teal \
+            turquoise cyan skyblue royalblue blue navy indigo purple violet magenta pink brown transparent";
+        let text = node
+            .get_ref()
+            .as_str()
+            .or_else(|| slot.mismatch(node, "a colour in quotes", problems))?;
+        Rgba::parse(text).or_else(|| {
+            let hint =
+                Some(problems.suggest(text, COMMON.split(' '))).filter(|hint| hint.ends_with('?'));
+            let forms =
+                "use a CSS colour, such as \"teal\", \"#ff8800\" or \"rgb(255 136 0 / 50%)\"";
+            problems.error(
+                node.span().into(),
+                format!("`{text}` is not a colour"),
+                hint.unwrap_or(forms.to_owned()),
+            )
+        })
+    }
+
+    fn schema(_: Bounds) -> Json {
+        json!({ "type": "string", "format": "color" })
+    }
+}
+
+impl<T: Value> Value for Option<T> {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Option<T>> {
+        T::read(node, slot, problems).map(Some)
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        T::schema(bounds)
+    }
+}
+
+/// Reads every item, even after a bad one.
+fn read_all<T: Value>(items: &[Node], slot: Slot, problems: &mut Problems) -> Option<Vec<T>> {
+    let values: Vec<T> = items
+        .iter()
+        .filter_map(|item| T::read(item, slot, problems))
+        .collect();
+    (values.len() == items.len()).then_some(values)
+}
+
+/// A list that is not empty.
+impl<T: Value> Value for Vec<T> {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Vec<T>> {
+        match node.get_ref().as_array() {
+            Some(items) if !items.is_empty() => read_all(items, slot, problems),
+            _ => slot.mismatch(node, "a list of at least one item", problems),
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "type": "array", "items": T::schema(bounds), "minItems": 1 })
+    }
+}
+
+impl<T: Value, const N: usize> Value for [T; N] {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<[T; N]> {
+        match node.get_ref().as_array() {
+            Some(items) if items.len() == N => read_all(items, slot, problems)?.try_into().ok(),
+            _ if N == 2 => slot.mismatch(node, "a pair, `[x, y]`", problems),
+            _ => slot.mismatch(node, &format!("a list of {N} numbers"), problems),
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "type": "array", "items": T::schema(bounds), "minItems": N, "maxItems": N })
+    }
+}
+
+/// A `Many` if a list was written, else a `One`.
+#[derive(Clone, Debug)]
+pub enum OneOr<One, Many> {
+    One(One),
+    Many(Many),
+}
+
+impl<One: Value, Many: Value> Value for OneOr<One, Many> {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        if node.get_ref().is_array() {
+            Many::read(node, slot, problems).map(OneOr::Many)
+        } else {
+            One::read(node, slot, problems).map(OneOr::One)
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "anyOf": [One::schema(bounds), Many::schema(bounds)] })
+    }
+}

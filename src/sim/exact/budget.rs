@@ -1,0 +1,48 @@
+//! Stops a run that would never finish.
+
+use super::queue::{Prediction, PredictionKind};
+use super::state::Exact;
+use crate::error::{Error, Result};
+use crate::model::Side;
+
+/// Contacts allowed in one simulated second: this many, and more for each ball.
+const BUDGET: u64 = 10_000_000;
+
+const BUDGET_PER_BALL: u64 = 1000;
+/// Searching is charged to the same budget: this many looks at a neighbour weigh as much as a contact.
+pub const LOOKS_PER_CONTACT: u64 = 100;
+
+impl Exact<'_> {
+    /// `event` is the one that was handled last.
+    pub fn check_budget(&mut self, event: Prediction) -> Result<()> {
+        let budget = BUDGET + BUDGET_PER_BALL * self.balls.len() as u64;
+        if self.effort <= budget * LOOKS_PER_CONTACT {
+            if self.now >= self.renewal {
+                self.effort = 0;
+                self.renewal = self.now + self.scene.clock.second;
+            }
+            return Ok(());
+        }
+        let (ball, second) = event.parties();
+        let partner = match event.kind() {
+            PredictionKind::Pair | PredictionKind::PassingPair => {
+                format!("body {}", self.details[second].id)
+            }
+            PredictionKind::Wall => format!("the {} wall", Side::ALL[second].word()),
+            PredictionKind::Piece | PredictionKind::PassingPiece => {
+                format!("obstacle {}", self.scenery.owner(second))
+            }
+            _ => "its neighbours".to_owned(),
+        };
+        let seconds = self.now / self.scene.clock.second;
+        let id = self.details[ball].id;
+        let message = format!(
+            "{}: too many collisions at {seconds:.6} s, between body {id} and {partner}",
+            self.scene.name
+        );
+        Err(Error::failed(message).hint(format!(
+            "the budget is {budget} per simulated second: lower the speeds, give the bodies more room, \
+             or use `solver = \"rigid\"` for a heap"
+        )))
+    }
+}

@@ -1,0 +1,50 @@
+//! What a run keeps for its caller. None of it affects the motion.
+
+use super::solver::Other;
+use crate::geom::Vec2;
+
+/// What to keep for the caller.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Record {
+    pub events: bool,
+    pub cues: bool,
+    /// Where each body was born or removed.
+    pub positions: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Event {
+    pub time: f64,
+    pub kind: EventKind,
+    pub id: usize,
+    pub other: Option<Other>,
+    pub position: Vec2,
+    pub speed: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EventKind {
+    Hit,
+    Exit,
+    Spawn,
+    Remove,
+}
+
+/// A sound to play.
+#[derive(Clone, Copy, Debug)]
+pub struct Cue {
+    pub seconds: f64,
+    /// Index into the scene's sounds.
+    pub sound: usize,
+    /// px/s.
+    pub speed: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Log {
+    pub record: Record,
+    pub events: Vec<Event>,
+    pub cues: Vec<Cue>,
+    /// By id: where the body was removed, or else where it was born.
+    pub positions: Vec<Vec2>,
+}

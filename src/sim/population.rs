@@ -1,0 +1,92 @@
+//! The bodies that have been born, by slot.
+
+use crate::model::Body;
+
+#[derive(Clone)]
+pub struct Member {
+    pub id: usize,
+    pub body: Body,
+    is_alive: bool,
+}
+
+/// Slots are in order of id. A removed body keeps its slot until [`Population::compact`].
+#[derive(Clone)]
+pub struct Population {
+    members: Vec<Member>,
+    next_id: usize,
+    alive: usize,
+}
+
+impl Population {
+    pub fn with_capacity(capacity: usize) -> Population {
+        Population {
+            members: Vec::with_capacity(capacity),
+            next_id: 0,
+            alive: 0,
+        }
+    }
+
+    /// Returns its slot.
+    pub fn add(&mut self, body: Body) -> usize {
+        self.members.push(Member {
+            id: self.next_id,
+            body,
+            is_alive: true,
+        });
+        self.next_id += 1;
+        self.alive += 1;
+        self.members.len() - 1
+    }
+
+    /// The body must be alive.
+    pub fn remove(&mut self, slot: usize) {
+        self.members[slot].is_alive = false;
+        self.alive -= 1;
+    }
+
+    pub fn id(&self, slot: usize) -> usize {
+        self.members[slot].id
+    }
+
+    pub fn body(&self, slot: usize) -> &Body {
+        &self.members[slot].body
+    }
+
+    pub fn body_mut(&mut self, slot: usize) -> &mut Body {
+        &mut self.members[slot].body
+    }
+
+    pub fn is_alive(&self, slot: usize) -> bool {
+        self.members[slot].is_alive
+    }
+
+    pub fn slots(&self) -> std::ops::Range<usize> {
+        0..self.members.len()
+    }
+
+    /// Those that are alive, with their slots.
+    pub fn living(&self) -> impl Iterator<Item = (usize, &Member)> {
+        self.members
+            .iter()
+            .enumerate()
+            .filter(|(_, member)| member.is_alive)
+    }
+
+    /// `None` if that body is gone.
+    pub fn slot_of(&self, id: usize) -> Option<usize> {
+        let slot = self
+            .members
+            .binary_search_by_key(&id, |member| member.id)
+            .ok()?;
+        self.is_alive(slot).then_some(slot)
+    }
+
+    /// Whether it is time to compact.
+    pub fn has_many_dead(&self) -> bool {
+        self.members.len() > 2 * self.alive + 256
+    }
+
+    pub fn compact(&mut self) {
+        self.members.retain(|member| member.is_alive);
+    }
+}

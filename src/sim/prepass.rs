@@ -1,0 +1,92 @@
+//! What has to be known before a scene's first frame, and can only be found by running it.
+
+use super::log::Record;
+use super::world::World;
+use crate::color::Rgba;
+use crate::error::Result;
+use crate::model::{LivePaint, Scene};
+
+/// The outcome of a first run. A scene that has no `stop` rule and no picture colours needs none.
+#[derive(Debug)]
+pub struct Prepass {
+    /// The number of frames, after any `stop`.
+    pub frames: u32,
+    /// By paint, then by id.
+    picture_colors: Vec<Vec<Rgba>>,
+}
+
+impl Prepass {
+    pub fn new(scene: &Scene) -> Result<Prepass> {
+        let frames = count_frames(scene)?;
+        Ok(Prepass {
+            frames,
+            picture_colors: picture_colors(scene, frames)?,
+        })
+    }
+
+    /// A world at time 0. `scene` must be the one that this was made from.
+    pub fn world<'a>(&'a self, scene: &'a Scene, record: Record) -> World<'a> {
+        World::new(scene, &self.picture_colors, record)
+    }
+}
+
+/// A stopped scene has every frame up to the time at which it ends.
+fn count_frames(scene: &Scene) -> Result<u32> {
+    if !scene.can_stop() {
+        return Ok(scene.clock.frames);
+    }
+    let mut world = World::new(scene, &[], Record::default());
+    for frame in 1..scene.clock.frames {
+        let time = scene.clock.time(frame.into());
+        world.advance(time)?;
+        if world.end().is_some_and(|end| end < time) {
+            return Ok(frame);
+        }
+    }
+    Ok(scene.clock.frames)
+}
+
+/// A body that is not alive at a picture's time takes the colour where it was last seen, or is born.
+fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
+    let last = scene.clock.time((frames - 1).into());
+    let mut pictures = Vec::new();
+    for (index, paint) in scene.paints.iter().enumerate() {
+        if let LivePaint::Picture { picture, at } = paint {
+            pictures.push((at.unwrap_or(last).min(last), index, picture));
+        }
+    }
+    let mut colors = vec![Vec::new(); scene.paints.len()];
+    if pictures.is_empty() {
+        return Ok(colors);
+    }
+    pictures.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut world = World::new(
+        scene,
+        &[],
+        Record {
+            positions: true,
+            ..Record::default()
+        },
+    );
+    for &(at, index, picture) in &pictures {
+        world.advance(at)?;
+        let positions = &world.state().log.positions;
+        colors[index] = positions
+            .iter()
+            .map(|&position| picture.color_at(position))
+            .collect();
+        for body in world.state().bodies() {
+            colors[index][body.id] = picture.color_at(body.motion.position);
+        }
+    }
+    world.advance(last)?;
+    for (_, index, picture) in pictures {
+        let born_later = &world.state().log.positions[colors[index].len()..];
+        colors[index].extend(
+            born_later
+                .iter()
+                .map(|&position| picture.color_at(position)),
+        );
+    }
+    Ok(colors)
+}

@@ -1,0 +1,23 @@
+//! Fault: Rapier's damping acts only after a body has moved, which carries it too far, and is not exponential.
+//!
+//! For a body with drag, the force of each step is instead the one that gives the true velocity at its end.
+
+use crate::geom::Vec2;
+use crate::model::Body;
+use crate::sim::rigid::tuning::RATE;
+
+/// The steady acceleration that gives a free body its true velocity at the end of the next step.
+pub fn free_acceleration(body: &Body, velocity: Vec2, second: f64) -> Vec2 {
+    let decay = body.drag * second / RATE;
+    let share = if decay > 0.0 {
+        -libm::expm1(-decay) / decay
+    } else {
+        1.0
+    };
+    (body.acceleration - velocity * body.drag) * share
+}
+
+/// Rapier divides the spin by 1 + damping × step, which this makes exactly e^(−k × step).
+pub fn angular_damping(body: &Body, second: f64) -> f64 {
+    libm::expm1((body.drag * second / RATE).min(100.0)) * RATE
+}

@@ -1,0 +1,19 @@
+//! Where Rapier alone would break a promise of the manual. Each file mends one fault, and begins by stating it.
+//!
+//! `hooks` applies those that change a contact before it is solved, `engine` those that set a body up, and `step`
+//! those that change the outcome of a step.
+
+pub mod bounce;
+pub mod coincident;
+pub mod drag;
+pub mod energy;
+pub mod flat_face;
+pub mod leaks;
+pub mod look_ahead;
+pub mod parabola;
+pub mod pinch;
+pub mod ring_normal;
+pub mod ring_rolling;
+pub mod slow_start;
+pub mod speed_limit;
+pub mod wall_sinking;

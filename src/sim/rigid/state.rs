@@ -1,0 +1,129 @@
+//! What the rigid solver knows of its bodies.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::engine::{Engine, Handle};
+use super::tuning::RATE;
+use crate::geom::{DiscIndex, Vec2};
+use crate::model::{Body, Motion, Scene};
+use crate::sim::scenery::Scenery;
+use crate::sim::solver::{Contact, Other, Pinch, Watch};
+
+#[derive(Clone)]
+pub struct Rigid<'a> {
+    pub scene: &'a Scene,
+    pub scenery: Scenery<'a>,
+    pub watch: Watch,
+    pub engine: Engine,
+    /// By slot.
+    pub bodies: Vec<Tracked>,
+    pub steps: u64,
+    /// The last step's contacts that are still to be handed over, in order of time.
+    pub contacts: VecDeque<Contact>,
+    /// The solid bodies at the end of the last step; built when first asked for.
+    pub nearby: Option<DiscIndex>,
+    /// The pairs, by id, and their segments, that pushed in the last step. Sorted.
+    pub pushing: Vec<(usize, Other, u32)>,
+    pub pinches: Pinches,
+}
+
+/// Bodies are named by id.
+#[derive(Clone, Default)]
+pub struct Pinches {
+    /// By body and obstacle: the gap, and for how many steps it has been forced shut.
+    pub squeezes: BTreeMap<(usize, usize), (f64, u32)>,
+    /// Bodies and the obstacles that they are being let through.
+    pub through: Vec<(usize, usize)>,
+    pub first: Option<Pinch>,
+}
+
+/// A body, and its motion over the last step.
+#[derive(Clone)]
+pub struct Tracked {
+    pub id: usize,
+    pub body: Body,
+    /// `None` once removed.
+    pub handle: Option<Handle>,
+    /// At the start and at the end of the last step.
+    pub before: Motion,
+    pub after: Motion,
+    /// The first step that it takes part in.
+    pub first_step: u64,
+    /// The steps in a row in which it has gained speed.
+    pub gaining: u32,
+}
+impl Tracked {
+    /// From the start of the last step to its end.
+    pub fn travel(&self) -> Vec2 {
+        self.after.position - self.before.position
+    }
+
+    /// At a `fraction` of the last step.
+    pub fn at(&self, fraction: f64) -> Motion {
+        if fraction >= 1.0 {
+            return self.after;
+        }
+        let before = &self.before;
+        let after = &self.after;
+        Motion {
+            position: before.position + (after.position - before.position) * fraction,
+            velocity: before.velocity + (after.velocity - before.velocity) * fraction,
+            angle: before.angle + (after.angle - before.angle) * fraction,
+            spin: before.spin + (after.spin - before.spin) * fraction,
+        }
+    }
+}
+
+impl<'a> Rigid<'a> {
+    pub fn new(scene: &'a Scene, watch: Watch) -> Rigid<'a> {
+        Rigid {
+            scene,
+            scenery: Scenery::new(&scene.arena),
+            watch,
+            engine: Engine::new(scene),
+            bodies: Vec::new(),
+            steps: 0,
+            contacts: VecDeque::new(),
+            nearby: None,
+            pushing: Vec::new(),
+            pinches: Pinches::default(),
+        }
+    }
+
+    /// The time after a number of steps.
+    pub fn time(&self, steps: f64) -> f64 {
+        steps * self.scene.clock.second / RATE
+    }
+
+    /// The time at a `fraction` of the last step.
+    pub fn time_within(&self, fraction: f64) -> f64 {
+        self.time(self.steps as f64 - 1.0 + fraction)
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = (usize, &Tracked)> {
+        self.bodies
+            .iter()
+            .enumerate()
+            .filter(|(_, tracked)| tracked.handle.is_some())
+    }
+
+    /// The slots of the solid bodies that may meet a disc at the end of the last step.
+    pub fn slots_near(&mut self, centre: Vec2, radius: f64) -> Vec<usize> {
+        let index = self
+            .nearby
+            .take()
+            .unwrap_or_else(|| self.index_solid_bodies());
+        let mut slots = Vec::new();
+        index.search(centre, radius, |slot| slots.push(slot));
+        self.nearby = Some(index);
+        slots
+    }
+
+    fn index_solid_bodies(&self) -> DiscIndex {
+        let mut index = DiscIndex::new(self.bodies.len() + 64);
+        for (slot, tracked) in self.live().filter(|(_, tracked)| !tracked.body.passes) {
+            index.insert(slot, tracked.after.position, tracked.body.reach());
+        }
+        index
+    }
+}

@@ -1,0 +1,90 @@
+//! One step: Rapier's, then the corrections to it, then the contacts to report.
+
+use super::clusters::Clusters;
+use super::corrections::{
+    coincident, energy, leaks, parabola, pinch, ring_rolling, slow_start, speed_limit, wall_sinking,
+};
+use super::push;
+use super::state::Rigid;
+use crate::error::Result;
+use crate::sim::solver::{Contact, ContactKind, Other};
+
+impl Rigid<'_> {
+    pub fn step(&mut self) -> Result<()> {
+        if self.steps == 0 {
+            coincident::part(self)?;
+        }
+        self.steps += 1;
+        self.move_bodies();
+        let mut contacts = self.follow_pushes();
+        leaks::stop(self, &mut contacts);
+        wall_sinking::hold(self);
+        self.sense(&mut contacts);
+        contacts.sort_by_key(order);
+        self.contacts.extend(contacts);
+        Ok(())
+    }
+
+    fn move_bodies(&mut self) {
+        for tracked in self.bodies.iter().filter(|tracked| tracked.body.drag > 0.0) {
+            if let Some(handle) = tracked.handle {
+                self.engine
+                    .set_force(handle, &tracked.body, tracked.after.velocity);
+            }
+        }
+        let end = self.time(self.steps as f64);
+        self.engine.step(self.scenery.arena(), end);
+        self.nearby = None;
+        for tracked in &mut self.bodies {
+            tracked.before = tracked.after;
+            let Some(handle) = tracked.handle else {
+                continue;
+            };
+            tracked.after = self.engine.motion(handle, tracked.before.angle);
+            parabola::restore(&mut self.engine, handle, tracked);
+            slow_start::keep_awake(&mut self.engine, handle, tracked);
+        }
+    }
+
+    /// Applies the corrections that depend on what pushed on what, and returns the hits.
+    fn follow_pushes(&mut self) -> Vec<Contact> {
+        let needs_balancing = energy::applies(self);
+        let needs_pushes = self.watch.hits
+            || needs_balancing
+            || self.engine.has_moving_obstacles()
+            || self.engine.has_rings();
+        if !needs_pushes {
+            return Vec::new();
+        }
+        let all: Vec<_> = self.engine.pushes().collect();
+        let pushes = push::deepest(&all);
+        let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scenery);
+        speed_limit::hold(self, &pushes);
+        pinch::let_through(self, &pushes, &clusters);
+        ring_rolling::keep_speed(self, &pushes);
+        if needs_balancing {
+            energy::balance(self, &pushes, &clusters);
+        }
+        if self.watch.hits {
+            self.find_hits(&all)
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+/// By time, and then as under the exact solver: pairs, walls, obstacles.
+fn order(contact: &Contact) -> (u64, ContactKind, u8, usize, Other) {
+    let rank = match contact.other {
+        Other::Body(_) => 0,
+        Other::Wall(_) => 1,
+        Other::Obstacle(_) => 2,
+    };
+    (
+        contact.time.to_bits(),
+        contact.kind,
+        rank,
+        contact.slot,
+        contact.other,
+    )
+}

@@ -1,0 +1,17 @@
+//! The step, and the thresholds that more than one part of the solver uses.
+
+use crate::sim::solver::RESTING_DROP;
+
+/// Steps per second.
+pub const RATE: f64 = 200.0;
+/// Substeps of the contact solver in each step.
+pub const SUBSTEPS: usize = 4;
+/// A ball inside a ring is rolling, not bouncing, until it closes this many times faster than the curve explains.
+pub const ROLLING_MARGIN: f64 = 1.5;
+
+/// The speed under which a contact is resting, in the units of `acceleration` and `step`.
+pub fn resting_speed(acceleration: f64, step: f64) -> f64 {
+    (acceleration * RESTING_DROP)
+        .sqrt()
+        .max(2.0 * acceleration * step)
+}

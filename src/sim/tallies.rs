@@ -1,0 +1,70 @@
+//! How many items are alive and how many hits there have been, in all and by table.
+
+use crate::model::{Scene, TableId};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub count: u64,
+    pub hits: u64,
+}
+
+#[derive(Clone)]
+pub struct Tallies {
+    all_bodies: Tally,
+    body_tables: Vec<Tally>,
+    obstacle_tables: Vec<Tally>,
+}
+
+impl Tallies {
+    /// With the scene's obstacles, and no bodies yet.
+    pub fn new(scene: &Scene) -> Tallies {
+        let mut tallies = Tallies {
+            all_bodies: Tally::default(),
+            body_tables: vec![Tally::default(); scene.body_tables.len()],
+            obstacle_tables: vec![Tally::default(); scene.obstacle_tables],
+        };
+        for obstacle in &scene.arena.obstacles {
+            tallies.join(TableId::Obstacles(obstacle.table));
+        }
+        tallies
+    }
+
+    /// That of one table, or of all bodies.
+    pub fn get(&self, table: Option<TableId>) -> Tally {
+        match table {
+            None => self.all_bodies,
+            Some(TableId::Bodies(table)) => self.body_tables[table],
+            Some(TableId::Obstacles(table)) => self.obstacle_tables[table],
+        }
+    }
+
+    fn of_table(&mut self, table: TableId) -> &mut Tally {
+        match table {
+            TableId::Bodies(table) => &mut self.body_tables[table],
+            TableId::Obstacles(table) => &mut self.obstacle_tables[table],
+        }
+    }
+
+    pub fn join(&mut self, table: TableId) {
+        self.of_table(table).count += 1;
+        if let TableId::Bodies(_) = table {
+            self.all_bodies.count += 1;
+        }
+    }
+
+    pub fn leave(&mut self, table: TableId) {
+        self.of_table(table).count -= 1;
+        if let TableId::Bodies(_) = table {
+            self.all_bodies.count -= 1;
+        }
+    }
+
+    /// `other` is `None` for a wall. A hit within one table counts once for it.
+    pub fn count_hit(&mut self, table: TableId, other: Option<TableId>) {
+        self.all_bodies.hits += 1;
+        self.of_table(table).hits += 1;
+        if let Some(other) = other.filter(|&other| other != table) {
+            self.of_table(other).hits += 1;
+        }
+    }
+}

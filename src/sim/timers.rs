@@ -1,0 +1,42 @@
+//! What is due at a known time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// At one instant, timers run in this order, and before any contact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timer {
+    /// The lifetime of the body with this id is over.
+    Death(usize),
+    /// Look for bodies that have left the canvas for good.
+    Sweep,
+    Emitter(usize),
+    /// Try again to place the spawned bodies that are waiting.
+    Spawns,
+}
+
+/// Ordered by the bits of their times, which sort as the times do.
+#[derive(Clone, Default)]
+pub struct Timers(BinaryHeap<Reverse<(u64, Timer)>>);
+
+impl Timers {
+    pub fn set(&mut self, time: f64, timer: Timer) {
+        self.0.push(Reverse((time.to_bits(), timer)));
+    }
+
+    pub fn next_time(&self) -> Option<f64> {
+        self.0
+            .peek()
+            .map(|&Reverse((bits, _))| f64::from_bits(bits))
+    }
+
+    /// Takes the first timer, if it is due by `time`.
+    pub fn pop_due(&mut self, time: f64) -> Option<Timer> {
+        self.next_time().filter(|&due| due <= time)?;
+        self.0.pop().map(|Reverse((_, timer))| timer)
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(Timer) -> bool) {
+        self.0.retain(|&Reverse((_, timer))| is_kept(timer));
+    }
+}
