@@ -1,7 +1,7 @@
 //! The library's interface. Everything here is promised for good, so it is kept small.
 
 use std::fmt;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::encode::{files, png};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
-use crate::pipeline::{self, Job, Options, Output, Selection, Show};
+use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
 use crate::scene::{self, LoadOptions, Source};
 use crate::sim::{Record, World};
 
@@ -20,7 +20,7 @@ use crate::sim::{Record, World};
 /// assert!(error.to_string().contains("did you mean `radius`?"));
 /// ```
 #[derive(Clone)]
-pub struct Scene(Arc<Show>);
+pub struct Scene(Arc<Animation>);
 
 impl Scene {
     /// Reads a scene file. The error reports every problem in it.
@@ -29,7 +29,7 @@ impl Scene {
     }
 
     fn from_source(source: &Source) -> Result<Scene> {
-        Ok(Scene(Arc::new(Show::new(
+        Ok(Scene(Arc::new(Animation::new(
             scene::load(source, &LoadOptions::default()).scene?,
         ))))
     }
@@ -37,49 +37,58 @@ impl Scene {
     /// Draws the frames one by one. An error, such as too many collisions, is the last item.
     pub fn frames(&self) -> impl Iterator<Item = Result<Frame, Error>> + Send + '_ {
         let start = || {
-            self.0
-                .film(1.0)
-                .map(|film| (film.prepass.frames, film.projector()))
+            let source = self.0.frame_source(1.0)?;
+            Ok((source.prepass.frames, FrameSeeker::new(source)))
         };
-        each_frame(start, |projector, number| projector.frame(number))
+        each_frame(start, |seeker, number| seeker.frame(number))
     }
 
     /// The motion at each frame, with nothing drawn. An error is the last item.
     pub fn states(&self) -> impl Iterator<Item = Result<State, Error>> + Send + '_ {
         let start = || {
-            self.0.prepass().map(|prepass| {
-                (
-                    prepass.frames,
-                    prepass.world(&self.0.scene, Record::default()),
-                )
-            })
+            let prepass = self.0.prepass()?;
+            Ok((
+                prepass.frames,
+                prepass.world(&self.0.scene, Record::default()),
+            ))
         };
         each_frame(start, State::at)
     }
 }
 
-/// Calls `start` when the first item is wanted, then `step` with each frame's number, until either fails.
+/// The progress of an iterator over frames. Nothing is done until its first item is wanted.
+enum Progress<S> {
+    NotStarted,
+    Running { stepper: S, numbers: Range<u32> },
+    Finished,
+}
+
+/// Calls `start` for the number of frames and a stepper, then `step` with each frame's number, until either fails.
 fn each_frame<S: Send, T>(
-    start: impl FnOnce() -> Result<(u32, S)> + Send,
+    start: impl Fn() -> Result<(u32, S)> + Send,
     step: fn(&mut S, u32) -> Result<T>,
 ) -> impl Iterator<Item = Result<T>> + Send {
-    let mut start = Some(start);
-    let mut running = None;
-    let mut numbers = 0..;
+    let mut progress = Progress::NotStarted;
     std::iter::from_fn(move || {
-        let (frames, mut state) = match start
-            .take()
-            .map(|start| start())
-            .or(running.take().map(Ok))?
-        {
-            Ok(running) => running,
-            Err(error) => return Some(Err(error)),
+        if let Progress::NotStarted = progress {
+            progress = Progress::Finished;
+            match start() {
+                Ok((frames, stepper)) => {
+                    progress = Progress::Running {
+                        stepper,
+                        numbers: 0..frames,
+                    }
+                }
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        let Progress::Running { stepper, numbers } = &mut progress else {
+            return None;
         };
-        let item = step(
-            &mut state,
-            numbers.next().filter(|&number| number < frames)?,
-        );
-        running = item.is_ok().then_some((frames, state));
+        let item = step(stepper, numbers.next()?);
+        if item.is_err() {
+            progress = Progress::Finished;
+        }
         Some(item)
     })
 }
@@ -108,7 +117,7 @@ pub struct State {
 
 impl State {
     fn at(world: &mut World, frame: u32) -> Result<State> {
-        world.advance(world.state().scene.clock.time(frame.into()))?;
+        world.advance_to_frame(frame)?;
         let bodies = world.state().bodies().map(|seen| Body {
             id: seen.id,
             motion: seen.motion,
@@ -240,15 +249,17 @@ impl Render {
 
     /// Writes only these frames, with the pixels that they have in a full render.
     pub fn frames(mut self, frames: impl RangeBounds<u32>) -> Render {
-        let edge = |bound: Bound<&u32>, after_included: u32| match bound {
-            Bound::Included(&number) => Some(number.saturating_add(after_included)),
-            Bound::Excluded(&number) => Some(number.saturating_add(1 - after_included)),
+        let first = match frames.start_bound() {
+            Bound::Included(&first) => first,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match frames.end_bound() {
+            Bound::Included(&last) => Some(last.saturating_add(1)),
+            Bound::Excluded(&end) => Some(end),
             Bound::Unbounded => None,
         };
-        self.options.frames = Selection::Range(
-            edge(frames.start_bound(), 0).unwrap_or(0),
-            edge(frames.end_bound(), 1),
-        );
+        self.options.frames = Selection::Range(first, end);
         self
     }
 
@@ -263,14 +274,18 @@ impl Render {
         if self.outputs.is_empty() {
             return Err(Error::input("there is nothing to write").hint("name an output with `to`"));
         }
-        let show = &self.scene.0;
-        let name = Path::new(Path::new(&show.scene.name).file_stem().unwrap_or_default());
+        let animation = &self.scene.0;
+        let name = Path::new(
+            Path::new(&animation.scene.name)
+                .file_stem()
+                .unwrap_or_default(),
+        );
         let outputs = self
             .outputs
             .iter()
             .map(|path| Output::new(path, name))
             .collect::<Result<Vec<_>>>()?;
-        let job = Job::new(show, outputs, &self.options)?;
+        let job = Job::new(animation, outputs, &self.options)?;
         Job::check_together(std::slice::from_ref(&job))?;
         pipeline::threads(self.jobs)?.install(|| job.run(&|_, _| {}).map(drop))
     }

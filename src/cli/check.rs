@@ -28,7 +28,7 @@ impl Check {
         for file in SceneFile::find(&self.scenes)? {
             match self.overrides.load(file, Some(1.0), console) {
                 Ok(input) => {
-                    let scene = &input.show.scene;
+                    let scene = &input.animation.scene;
                     let most = if scene.can_stop() { "at most " } else { "" };
                     let size = scene.canvas.size;
                     let frames = counted(scene.clock.frames, "frame", "frames");

@@ -92,8 +92,8 @@ impl Gallery {
 
     /// A scene's animation, and what the page says of it.
     fn plan<'a>(&self, input: &'a Input) -> Result<(Job<'a>, Json)> {
-        let scene = &input.show.scene;
-        let length = input.show.prepass()?.frames;
+        let scene = &input.animation.scene;
+        let length = input.animation.prepass()?.frames;
         let size = scene.canvas.size;
         let fps = scene.clock.fps;
         let scale = self.scale.unwrap_or(
@@ -153,7 +153,7 @@ impl Gallery {
         });
         Ok((
             Job::new(
-                &input.show,
+                &input.animation,
                 vec![output],
                 &Options {
                     scale,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use crate::error::{Error, Result};
-use crate::pipeline::Show;
+use crate::pipeline::Animation;
 use crate::scene::{self, LoadOptions, SceneFile};
 
 #[derive(Args)]
@@ -34,7 +34,7 @@ impl Jobs {
 pub struct Input {
     pub file: SceneFile,
     pub text: String,
-    pub show: Show,
+    pub animation: Animation,
 }
 
 impl Overrides {
@@ -55,7 +55,7 @@ impl Overrides {
         Ok(Input {
             file,
             text: source.text,
-            show: Show::new(scene),
+            animation: Animation::new(scene),
         })
     }
 

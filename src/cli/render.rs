@@ -132,7 +132,7 @@ impl Work {
         let jobs = inputs
             .iter()
             .zip(outputs)
-            .map(|(input, outputs)| Job::new(&input.show, outputs, options))
+            .map(|(input, outputs)| Job::new(&input.animation, outputs, options))
             .collect::<Result<Vec<_>>>()?;
         Job::check_together(&jobs)?;
         let pool = self.jobs.pool()?;

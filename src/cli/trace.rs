@@ -32,17 +32,17 @@ pub struct Trace {
 
 impl Trace {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let show = self
+        let animation = self
             .overrides
             .load(SceneFile::new(&self.scene), None, console)?
-            .show;
-        let prepass = show.prepass()?;
+            .animation;
+        let prepass = animation.prepass()?;
         let frames = self
             .frames
             .unwrap_or(Selection::ALL)
-            .resolve(&show.scene.name, prepass.frames)?;
+            .resolve(&animation.scene.name, prepass.frames)?;
         let mut world = prepass.world(
-            &show.scene,
+            &animation.scene,
             Record {
                 events: self.events,
                 ..Record::default()
@@ -53,10 +53,10 @@ impl Trace {
         } else {
             "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n"
         });
-        let progress = console.progress(&show.scene.name, "frames");
+        let progress = console.progress(&animation.scene.name, "frames");
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
         for frame in 0..frames.end {
-            let advanced = world.advance(show.scene.clock.time(frame.into()));
+            let advanced = world.advance(animation.scene.clock.time(frame.into()));
             for event in world.take_events() {
                 event_row(&mut rows, &event);
             }

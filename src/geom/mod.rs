@@ -1,6 +1,7 @@
 //! Plane geometry and spatial indexes. The y axis points down, so positive angles turn clockwise on screen.
 
 mod bvh;
+mod disc;
 mod disc_index;
 mod gap;
 mod piece;
@@ -9,6 +10,7 @@ mod rect;
 mod vector;
 
 pub use bvh::Bvh;
+pub use disc::Disc;
 pub use disc_index::DiscIndex;
 pub use gap::{Gap, TOUCHING};
 pub use piece::{Piece, arc_directions, polygon_contains};

@@ -11,7 +11,7 @@ use super::store::{Flaw, Golden, Hashes, Manifest};
 use crate::encode::{files, png};
 use crate::error::{Result, counted};
 use crate::frame::Frame;
-use crate::pipeline::{Film, Show};
+use crate::pipeline::{Animation, FrameSource};
 use crate::scene::{self, LoadOptions, SceneFile};
 use crate::sim::{Record, World};
 
@@ -47,7 +47,7 @@ pub fn test_scene(file: &SceneFile, settings: &Settings) -> Outcome {
 }
 
 fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result<Verdict> {
-    let show = Show::new(
+    let animation = Animation::new(
         scene::load(
             &file.read()?,
             &LoadOptions {
@@ -57,21 +57,22 @@ fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result
         )
         .scene?,
     );
-    outcome.warnings = show.scene.warnings.clone();
-    let film = show.film(1.0)?;
+    outcome.warnings = animation.scene.warnings.clone();
+    let source = animation.frame_source(1.0)?;
     let golden = Golden::of(&settings.folder, file);
-    let last = film.prepass.frames - 1;
-    let mut kept = show
-        .scene
-        .kept_frames
-        .clone()
-        .unwrap_or(vec![0, film.prepass.frames / 2, last]);
+    let last = source.prepass.frames - 1;
+    let mut kept =
+        animation
+            .scene
+            .kept_frames
+            .clone()
+            .unwrap_or(vec![0, source.prepass.frames / 2, last]);
     for frame in kept.iter_mut() {
         *frame = last.min(*frame);
     }
     kept.dedup();
     let test = Test {
-        film,
+        source,
         golden,
         kept,
         tolerance: settings.tolerance,
@@ -116,7 +117,7 @@ fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result
 }
 
 struct Test<'a> {
-    film: Film<'a>,
+    source: FrameSource<'a>,
     golden: Golden,
     kept: Vec<u32>,
     tolerance: Option<Tolerance>,
@@ -132,9 +133,9 @@ struct Run {
 impl Test<'_> {
     fn run(&self, manifest: Option<&Manifest>) -> Result<Run> {
         let mut run = Run::default();
-        self.film.roll(
-            &mut self.film.world(Record::default()),
-            0..self.film.prepass.frames,
+        self.source.stream(
+            &mut self.source.world(Record::default()),
+            0..self.source.prepass.frames,
             |world| Ok(motion_hash(world)),
             |frames, motions| {
                 run.hashes
@@ -166,7 +167,7 @@ impl Test<'_> {
     fn explain(&self, manifest: &Manifest, run: &Run) -> Option<String> {
         let old = &manifest.frames;
         let new = &run.hashes;
-        let (width, height) = self.film.size;
+        let (width, height) = self.source.view.size;
         let mut reasons = Vec::new();
         if (manifest.width, manifest.height) != (width, height) {
             reasons.push(format!(
@@ -240,8 +241,8 @@ impl Test<'_> {
         wanted: &[u32],
         mut visit: impl FnMut(&Frame) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut world = self.film.world(Record::default());
-        self.film.roll(
+        let mut world = self.source.world(Record::default());
+        self.source.stream(
             &mut world,
             wanted.iter().copied(),
             |_| Ok(()),
@@ -265,7 +266,7 @@ impl Test<'_> {
             Ok(())
         })?;
         self.golden
-            .save(file, self.film.size, &self.kept, hashes, prepared)
+            .save(file, self.source.view.size, &self.kept, hashes, prepared)
     }
 
     /// The kept pictures that differ, or else the last that there is; then the first frame whose pixels differ.
@@ -282,7 +283,7 @@ impl Test<'_> {
                 manifest
                     .pictures
                     .iter()
-                    .rfind(|&&frame| frame < self.film.prepass.frames),
+                    .rfind(|&&frame| frame < self.source.prepass.frames),
             );
         }
         wanted.extend(

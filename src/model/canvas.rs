@@ -24,6 +24,20 @@ impl Canvas {
         self.samples > 1 && self.shutter == 0.0 && self.clear < 1.0
     }
 
+    /// How many frames before a frame's own time each of its samples is, the earliest first. A streak starts from the
+    /// frame before.
+    pub fn sample_lags(&self) -> impl Iterator<Item = f64> {
+        let stretch = if self.shutter > 0.0 {
+            self.shutter
+        } else {
+            1.0
+        };
+        let count = self.samples + u32::from(self.has_streaks());
+        (0..count)
+            .rev()
+            .map(move |earlier| stretch * f64::from(earlier) / f64::from(self.samples))
+    }
+
     /// The picture's size in pixels, if it is within the limits.
     pub fn picture_size(&self, scale: f64) -> Result<(u32, u32)> {
         if !(scale > 0.0 && scale.is_finite()) {

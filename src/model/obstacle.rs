@@ -1,5 +1,7 @@
 //! Scenery that nothing can push: a shape, and a pose at each time.
 
+use std::sync::Arc;
+
 use super::paint::Paint;
 use super::shape::Shape;
 use crate::geom::{Gap, Piece, Pose, Rect, Vec2, polygon_contains};
@@ -17,7 +19,7 @@ pub struct Obstacle {
     pub table: usize,
     pub shape: Shape,
     /// The shape's centre line.
-    pub pieces: Vec<Piece>,
+    pub pieces: Arc<[Piece]>,
     /// How far the surface is from the pieces, px.
     pub half_width: f64,
     pub position: Vec2,

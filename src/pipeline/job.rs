@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use std::ops::Range;
 use std::path::Path;
 
-use super::film::{Film, Show};
+use super::animation::Animation;
+use super::frame_source::FrameSource;
 use super::output::{Format, Output};
 use super::selection::{Selection, Shard};
 use super::shards::Part;
@@ -56,7 +57,7 @@ pub struct Report {
 }
 
 pub struct Job<'a> {
-    pub(super) film: Film<'a>,
+    pub(super) source: FrameSource<'a>,
     pub(super) clip: Clip,
     pub(super) outputs: Vec<Output>,
     /// The frames of the whole output, of which a shard does some.
@@ -75,13 +76,17 @@ struct Open<'a> {
 
 impl<'a> Job<'a> {
     /// Checks all that can be checked before anything is written.
-    pub fn new(show: &'a Show, outputs: Vec<Output>, options: &Options) -> Result<Job<'a>> {
-        let film = show.film(options.scale)?;
-        let scene = &show.scene;
-        let frames = options.frames.resolve(&scene.name, film.prepass.frames)?;
+    pub fn new(
+        animation: &'a Animation,
+        outputs: Vec<Output>,
+        options: &Options,
+    ) -> Result<Job<'a>> {
+        let source = animation.frame_source(options.scale)?;
+        let scene = &animation.scene;
+        let frames = options.frames.resolve(&scene.name, source.prepass.frames)?;
         let clip = Clip {
-            size: film.size,
-            scale: film.scale,
+            size: source.view.size,
+            scale: source.view.scale,
             fps: scene.clock.fps,
             first: frames.start,
             frames: frames.len() as u32,
@@ -94,11 +99,11 @@ impl<'a> Job<'a> {
                 "{} scene {:032x} scale {}",
                 crate::VERSION,
                 scene.fingerprint,
-                film.scale
+                source.view.scale
             ),
         };
         let job = Job {
-            film,
+            source,
             clip,
             outputs,
             frames,
@@ -140,7 +145,7 @@ impl<'a> Job<'a> {
         });
         Output::check_clashes(
             &outputs.collect::<Vec<_>>(),
-            jobs.iter().flat_map(|job| &job.film.scene.assets),
+            jobs.iter().flat_map(|job| &job.source.scene.assets),
         )
     }
 
@@ -164,7 +169,7 @@ impl<'a> Job<'a> {
         } else {
             None
         };
-        let mut world = self.film.world(Record {
+        let mut world = self.source.world(Record {
             cues: mixer.is_some(),
             ..Record::default()
         });
@@ -172,8 +177,8 @@ impl<'a> Job<'a> {
         let total = wanted.len() as u32;
         progress(done, total);
         let listen = |world: &mut World| mixer.iter_mut().try_for_each(|mixer| mix(mixer, world));
-        self.film
-            .roll(&mut world, wanted.into_iter(), listen, |frames, _| {
+        self.source
+            .stream(&mut world, wanted.into_iter(), listen, |frames, _| {
                 let sinks = open.par_iter_mut().filter_map(|open| open.sink.as_mut());
                 sinks
                     .map(|sink| sink.write(frames))
@@ -297,7 +302,7 @@ impl<'a> Job<'a> {
     pub(super) fn remove_stale_frames(&self, output: &Output) -> Result<()> {
         match &output.format {
             Format::Png(names)
-                if names.digits.is_some() && self.frames == (0..self.film.prepass.frames) =>
+                if names.digits.is_some() && self.frames == (0..self.source.prepass.frames) =>
             {
                 names.remove_from(self.frames.end)
             }
@@ -307,7 +312,7 @@ impl<'a> Job<'a> {
 
     pub(super) fn needs_sound(&self, output: &Output) -> bool {
         output.format == Format::Wav
-            || matches!(output.format, Format::Video(_)) && !self.film.scene.sounds.is_empty()
+            || matches!(output.format, Format::Video(_)) && !self.source.scene.sounds.is_empty()
     }
 
     /// The stretch of time that the frames fill.
@@ -324,7 +329,7 @@ impl<'a> Job<'a> {
             Sound::Recording(samples) => sound::recording(samples, SAMPLE_RATE),
         };
         Mixer::new(
-            self.film.scene.sounds.par_iter().map(samples).collect(),
+            self.source.scene.sounds.par_iter().map(samples).collect(),
             SAMPLE_RATE,
             self.seconds(),
             &output.path,
@@ -341,9 +346,9 @@ impl<'a> Job<'a> {
         let Some(mut mixer) = mixer else {
             return Ok(None);
         };
-        let clock = self.film.scene.clock;
+        let clock = self.source.scene.clock;
         let end = clock.time(self.frames.end.into());
-        while world.state().time() < end && !self.film.scene.sounds.is_empty() {
+        while world.state().time() < end && !self.source.scene.sounds.is_empty() {
             world.advance(end.min(world.state().time() + clock.second))?;
             mix(&mut mixer, world)?;
         }
@@ -362,7 +367,7 @@ impl<'a> Job<'a> {
         Ok(Written {
             bytes: copy.commit()?,
             warnings: self
-                .film
+                .source
                 .scene
                 .sounds
                 .is_empty()

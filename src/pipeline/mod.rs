@@ -1,14 +1,18 @@
 //! Joins the simulation, the drawing and the formats, and owns the threads.
 
-mod film;
+mod animation;
+mod frame_source;
 mod job;
 mod output;
+mod seeker;
 mod selection;
 mod shards;
 
-pub use film::{Film, Show};
+pub use animation::Animation;
+pub use frame_source::FrameSource;
 pub use job::{Job, Options, Report};
 pub use output::{Format, Output};
+pub use seeker::FrameSeeker;
 pub use selection::{Selection, Shard};
 
 use crate::error::{Error, Result};

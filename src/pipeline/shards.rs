@@ -199,7 +199,7 @@ impl Job<'_> {
             };
             let message = format!(
                 "cannot join {}:\n{}{more}",
-                self.film.scene.name,
+                self.source.scene.name,
                 faults[..faults.len().min(100)].join("\n")
             );
             return Err(Error::failed(message).hint(
@@ -209,7 +209,7 @@ impl Job<'_> {
         let sound = match self.mixer()? {
             Some(mixer) => self.finish_sound(
                 Some(mixer),
-                &mut self.film.world(Record {
+                &mut self.source.world(Record {
                     cues: true,
                     ..Record::default()
                 }),

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use super::session::Session;
 use crate::error::Result;
-use crate::pipeline::Show;
+use crate::pipeline::Animation;
 use crate::scene::{self, LoadOptions, SceneFile, Source};
 use crate::sync::lock;
 
@@ -91,15 +91,15 @@ impl Watched {
         let loaded = source.and_then(|source| {
             let loaded = scene::load(&source, options);
             paths.extend(loaded.files);
-            let show = Show::new(loaded.scene?);
-            let film = show.film(1.0)?;
-let scene = &show.scene;
+            let animation = Animation::new(loaded.scene?);
+            let source = animation.frame_source(1.0)?;
+let scene = &animation.scene;
             let warnings: Vec<String> = scene.warnings.iter().map(|warning| warning.render(false)).collect();
             let facts = json!({
-                "frames": film.prepass.frames, "fps": scene.clock.fps, "width": film.size.0, "height": film.size.1,
+                "frames": source.prepass.frames, "fps": scene.clock.fps, "width": source.view.size.0, "height": source.view.size.1,
                 "seed": scene.seed.to_string(), "solver": scene.solver.name(), "warnings": warnings.join("\n\n"),
             });
-            Ok((facts, Session::start(show)))
+            Ok((facts, Session::start(animation)))
         });
         let mut current = lock(&self.current);
         // From the clock, so that a page that outlives the server sees the next one's scene as new.

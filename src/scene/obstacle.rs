@@ -88,7 +88,7 @@ pub fn read(
             .map_or(origin, |position| item.pair("position", position));
         obstacles.push(Obstacle {
             table,
-            pieces: shape.pieces(),
+            pieces: shape.pieces().into(),
             half_width: shape.half_width(),
             shape,
             position: position + layout.map_or(Vec2::ZERO, |layout| layout.offset(index)),

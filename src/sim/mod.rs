@@ -23,5 +23,5 @@ mod world;
 pub use log::{Event, EventKind, Record};
 pub use prepass::Prepass;
 pub use solver::Other;
-pub use state::BodyState;
+pub use state::{BodyState, State};
 pub use world::World;

@@ -77,7 +77,7 @@ pub fn shape_of(obstacle: &Obstacle) -> SharedShape {
         }
     };
     let mut parts = Vec::new();
-    for &piece in &obstacle.pieces {
+    for &piece in obstacle.pieces.iter() {
         match piece {
             Piece::Segment(Vec2::ZERO, Vec2::ZERO) if obstacle.pieces.len() == 1 => {
                 return SharedShape::ball(obstacle.half_width);

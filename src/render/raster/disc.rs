@@ -7,10 +7,9 @@ use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::layer::{Coverage, LANES, ROUND};
-use super::sprite::fill_mask;
-use crate::geom::{Vec2, arc_directions};
-use crate::simd::low_bytes;
+use super::coverage::{Coverage, LANES, halo, pixels_within};
+use super::mask::fill_mask;
+use crate::geom::{Disc, Vec2, arc_directions};
 
 /// The summed table has this many steps across the radius.
 const STEPS: usize = 128;
@@ -21,14 +20,16 @@ const FRINGE: f64 = 0.75;
 const DIRECTIONS: usize = 16;
 const DEPTHS: usize = 256;
 
-pub struct Tables {
+pub struct DiscTables {
     /// The area of the unit disc between the origin and (x, y) / `STEPS`, at `[y][x]`.
     areas: Vec<[f32; STEPS + 2]>,
     /// The coverage of a pixel by its direction from the centre (as the squared sine, to 45°) and its depth.
     edges: [[u8; DEPTHS]; DIRECTIONS],
 }
 
-pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+pub static TABLES: LazyLock<DiscTables> = LazyLock::new(make_tables);
+
+fn make_tables() -> DiscTables {
     const FINE: usize = 4;
     const SIDE: usize = STEPS * FINE;
     let circle = arc_directions(Vec2::X, SIDE as f64, 0.005)
@@ -36,7 +37,7 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         .map(|toward| toward * SIDE as f64)
         .collect();
     let mask = fill_mask(&[circle], SIDE, SIDE);
-    let mut tables = Tables {
+    let mut tables = DiscTables {
         areas: vec![[0.0; STEPS + 2]; STEPS + 2],
         edges: [[0; DEPTHS]; DIRECTIONS],
     };
@@ -59,7 +60,7 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
                 straightened(RADIUS) + FRINGE - 2.0 * FRINGE * (step as f64 + 0.5) / DEPTHS as f64;
             let x = (1.0 - sine_squared).sqrt() * distance;
             let y = sine_squared.sqrt() * distance;
-            let at = |along: f64| Place::new((along / RADIUS) as f32);
+            let at = |along: f64| TableCoordinate::new((along / RADIUS) as f32);
             let strip = |x: f64| tables.area(at(x), at(y + 0.5)) - tables.area(at(x), at(y - 0.5));
             tables.edges[direction][step] =
                 (f64::from(strip(x + 0.5) - strip(x - 0.5)) * RADIUS * RADIUS * 255.0).round()
@@ -69,7 +70,7 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         tables.edges[direction][DEPTHS - 1] = 255;
     }
     tables
-});
+}
 
 /// The distance at which a straight edge covers a pixel as this circle does: across a pixel, it falls away by
 /// 1/(24r) on average.
@@ -79,18 +80,18 @@ fn straightened(radius: f64) -> f64 {
 
 /// A coordinate on the unit disc, as a place in the summed table.
 #[derive(Clone, Copy)]
-struct Place {
+struct TableCoordinate {
     step: u8,
     within: f32,
     sign: f32,
 }
 
-impl Place {
+impl TableCoordinate {
     #[inline(always)]
-    fn new(along: f32) -> Place {
+    fn new(along: f32) -> TableCoordinate {
         let steps = along.abs().min(1.0) * STEPS as f32;
         let step = steps as i32;
-        Place {
+        TableCoordinate {
             step: step as u8,
             within: steps - step as f32,
             sign: 1f32.copysign(along),
@@ -98,10 +99,10 @@ impl Place {
     }
 }
 
-impl Tables {
+impl DiscTables {
     /// The signed area of the unit disc between the origin and a corner.
     #[inline(always)]
-    fn area(&self, x: Place, y: Place) -> f32 {
+    fn area(&self, x: TableCoordinate, y: TableCoordinate) -> f32 {
         let column = usize::from(x.step).min(STEPS);
         let row = usize::from(y.step).min(STEPS);
         let across =
@@ -110,20 +111,6 @@ impl Tables {
         let lower = across(&self.areas[row + 1]);
         (upper + (lower - upper) * y.within) * x.sign * y.sign
     }
-}
-
-/// In pixels of the picture.
-#[derive(Clone, Copy, Debug)]
-pub struct Disc {
-    pub centre: Vec2,
-    pub radius: f64,
-}
-
-/// The pixels, out of `count`, that reach into the stretch from `centre − half` to `centre + half`.
-#[inline(always)]
-pub fn pixels_within(centre: f64, half: f64, count: usize) -> Range<usize> {
-    let clamped = |at: f64| (at as i32).clamp(0, count as i32) as usize;
-    clamped(centre - half)..clamped(centre + half + 1.0)
 }
 
 /// Zeroes the spans that hold `pixels`, and returns them.
@@ -142,7 +129,7 @@ fn clear_spans(line: &mut [Coverage], pixels: &Range<usize>) -> Range<usize> {
 pub struct SmallDisc {
     pixels: Range<usize>,
     /// The edges of those pixels, and the area up to each along the top of the next row.
-    edges: [Place; 2 * LARGE as usize + 2],
+    edges: [TableCoordinate; 2 * LARGE as usize + 2],
     above: [f32; 2 * LARGE as usize + 2],
     /// The top of the next row, px below the centre.
     top: f64,
@@ -153,12 +140,12 @@ pub struct SmallDisc {
 impl SmallDisc {
     /// Starts at row `y` of a picture `width` pixels wide.
     #[inline(always)]
-    pub fn new(disc: &Disc, tables: &Tables, y: usize, width: usize) -> SmallDisc {
+    pub fn new(disc: &Disc, tables: &DiscTables, y: usize, width: usize) -> SmallDisc {
         let pixels = pixels_within(disc.centre.x, disc.radius, width);
         let top = y as f64 - disc.centre.y;
         let left = (pixels.start as f64 - disc.centre.x) as f32;
         let inverse_radius = (1.0 / disc.radius) as f32;
-        let row = Place::new(top as f32 * inverse_radius);
+        let row = TableCoordinate::new(top as f32 * inverse_radius);
         let gain = (disc.radius * disc.radius * 255.0) as f32;
         let mut small = SmallDisc {
             edges: [row; _],
@@ -169,7 +156,7 @@ impl SmallDisc {
             gain,
         };
         for edge in 0..=small.pixels.len() {
-            small.edges[edge] = Place::new((left + edge as f32) * inverse_radius);
+            small.edges[edge] = TableCoordinate::new((left + edge as f32) * inverse_radius);
             small.above[edge] = tables.area(small.edges[edge], row);
         }
         small
@@ -177,10 +164,10 @@ impl SmallDisc {
 
     /// As [`Disc::cover`].
     #[inline(always)]
-    pub fn cover_next(&mut self, tables: &Tables, line: &mut [Coverage]) -> Range<usize> {
+    pub fn cover_next(&mut self, tables: &DiscTables, line: &mut [Coverage]) -> Range<usize> {
         self.top += 1.0;
         let columns = clear_spans(line, &self.pixels);
-        let bottom = Place::new(self.top as f32 * self.inverse_radius);
+        let bottom = TableCoordinate::new(self.top as f32 * self.inverse_radius);
         let mut strip = |edge: usize| {
             let below = tables.area(self.edges[edge], bottom);
             below - std::mem::replace(&mut self.above[edge], below)
@@ -205,7 +192,7 @@ impl Disc {
 
     /// Writes the coverage of row `y` into the spans of `line` that it returns.
     #[inline(always)]
-    pub fn cover(&self, tables: &Tables, y: usize, line: &mut [Coverage]) -> Range<usize> {
+    pub fn cover(&self, tables: &DiscTables, y: usize, line: &mut [Coverage]) -> Range<usize> {
         let width = line.len() * LANES;
         let radius = self.radius;
         if self.is_small() {
@@ -266,14 +253,4 @@ impl Disc {
         }
         columns
     }
-}
-
-/// The strength of a glow at `distances` outside a shape. It stops just inside, so a hollow shape stays hollow.
-#[inline(always)]
-pub fn halo<S: Simd>(distances: f32x16<S>, inverse_width: f32) -> Coverage {
-    const AT_EDGE: f32 = 150.0;
-    let left = (distances * -inverse_width + 1.0).max(0.0).min(1.0);
-    low_bytes(
-        (left * left * left * (distances + 1.5).max(0.0).min(1.0) * AT_EDGE + ROUND).bitcast(),
-    )
 }

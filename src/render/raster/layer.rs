@@ -5,24 +5,18 @@
 use fearless_simd::{f32x16, prelude::*, u8x64, u16x16, u32x16};
 use std::ops::Range;
 
+use super::coverage::{Coverage, LANES, ROUND};
 use crate::color::Rgba;
 use crate::simd::{scale, vectorized, widen, widen_bytes};
 
-/// Pixels in a span, which is the unit of all work: a vector register's worth.
-pub const LANES: usize = 16;
 /// 255 in a colour or alpha: the low byte holds fractions of a level.
 const FULL: u16 = 255 << 8;
 
-/// How much of each pixel of a span a shape covers, 0 to 255.
-pub type Coverage = [u8; LANES];
 type Channel = [u16; LANES];
 /// Red, green, blue and alpha.
-type Span = [Channel; 4];
+type PixelSpan = [Channel; 4];
 
-const EMPTY: Span = [[0; LANES]; 4];
-
-/// Adding 2^23 rounds a float to a whole number in its low bits.
-pub const ROUND: f32 = 8_388_608.0;
+const EMPTY: PixelSpan = [[0; LANES]; 4];
 
 /// `value` × `factor` / 65536, rounded down.
 fn scale_one(value: u16, factor: u16) -> u16 {
@@ -111,7 +105,7 @@ impl Fade {
 #[derive(Default)]
 pub struct Layer {
     columns: usize,
-    spans: Vec<Span>,
+    spans: Vec<PixelSpan>,
     is_painted: Vec<bool>,
 }
 
@@ -252,7 +246,7 @@ impl Layer {
 type Vectors<S> = [u16x16<S>; 4];
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, [r, g, b, a]: &Span) -> Vectors<S> {
+fn load<S: Simd>(simd: S, [r, g, b, a]: &PixelSpan) -> Vectors<S> {
     [
         u16x16::load_array_ref(simd, r),
         u16x16::load_array_ref(simd, g),

@@ -1,16 +1,12 @@
-//! The coverage of any outline, filled by tiny-skia and kept as the spans that it touches.
+//! The coverage of any outline, kept as the spans that it touches.
 
 use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
-use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
-use super::disc::{halo, pixels_within};
-use super::layer::{Coverage, LANES};
+use super::coverage::{Coverage, LANES, halo, pixels_within};
+use super::mask::{Contour, fill_mask};
 use crate::geom::{Rect, Vec2, vec2};
 use crate::simd::vectorized;
-
-/// A closed polygon, in pixels of the picture. Several are filled together by the non-zero rule.
-pub type Contour = Vec<Vec2>;
 
 /// Outlines are filled a tile at a time, so that a large hollow shape costs what its stroke does.
 const TILE: usize = 4 * LANES;
@@ -200,55 +196,4 @@ fn shrink<const FINE: usize>(fine_rows: &[u8], column: usize) -> Coverage {
         }
     }
     sums.map(|sum| (sum / (FINE * FINE) as u16) as u8)
-}
-
-/// The coverage of a `width` × `height` area, row by row; empty if nothing reaches into it.
-pub fn fill_mask(contours: &[Contour], width: usize, height: usize) -> Vec<u8> {
-    let mut path = PathBuilder::new();
-    for contour in contours {
-        // tiny-skia works in `f32`, and can panic on huge coordinates.
-        if let [first, rest @ ..] = &clip(contour, vec2(width as f64, height as f64))[..] {
-            path.move_to(first.x as f32, first.y as f32);
-            for corner in rest.iter() {
-                path.line_to(corner.x as f32, corner.y as f32);
-            }
-            path.close();
-        }
-    }
-    let Some((path, mut mask)) = path
-        .finish()
-        .and_then(|path| Some((path, Mask::new(width as u32, height as u32)?)))
-    else {
-        return Vec::new();
-    };
-    mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
-    mask.take()
-}
-
-/// The part of a polygon between the origin and `size`, by Sutherland and Hodgman's method.
-fn clip(contour: &Contour, size: Vec2) -> Contour {
-    let edges = [
-        (Vec2::X, 0.0),
-        (Vec2::X.perp(), 0.0),
-        (-Vec2::X, size.x),
-        (-Vec2::X.perp(), size.y),
-    ];
-    edges
-        .into_iter()
-        .fold(contour.clone(), |corners, (inward, offset)| {
-            let depth = |point: Vec2| point.dot(inward) + offset;
-            if corners.iter().all(|&corner| depth(corner) >= 0.0) {
-                return corners;
-            }
-            let mut kept = Vec::with_capacity(corners.len() + 2);
-            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                if depth(from) >= 0.0 {
-                    kept.push(from);
-                }
-                if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
-                    kept.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
-                }
-            }
-            kept
-        })
 }

@@ -1,0 +1,9 @@
+//! A filled circle.
+
+use super::vector::Vec2;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Disc {
+    pub centre: Vec2,
+    pub radius: f64,
+}

@@ -1,0 +1,37 @@
+//! A scene that is ready to run.
+
+use std::sync::OnceLock;
+
+use super::frame_source::FrameSource;
+use crate::error::Result;
+use crate::model::Scene;
+use crate::render::View;
+use crate::sim::Prepass;
+
+/// A scene, and what its prepass found once that was needed.
+pub struct Animation {
+    pub scene: Scene,
+    prepass: OnceLock<Result<Prepass>>,
+}
+
+impl Animation {
+    pub fn new(scene: Scene) -> Animation {
+        Animation {
+            scene,
+            prepass: OnceLock::new(),
+        }
+    }
+
+    pub fn prepass(&self) -> Result<&Prepass> {
+        let outcome = self.prepass.get_or_init(|| Prepass::new(&self.scene));
+        outcome.as_ref().map_err(Clone::clone)
+    }
+
+    pub fn frame_source(&self, scale: f64) -> Result<FrameSource<'_>> {
+        Ok(FrameSource {
+            scene: &self.scene,
+            view: View::new(&self.scene.canvas, scale)?,
+            prepass: self.prepass()?,
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! Some rows of the picture, and their trail.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::brush::Brush;
+use super::coverage::{Coverage, LANES};
+use super::disc::TABLES;
+use super::layer::Layer;
+use super::memory::TrailMemory;
+use super::painter::Painter;
+use super::prepared::{BAND, PreparedFrame};
+use crate::model::Canvas;
+
+pub struct Band {
+    canvas: Canvas,
+    memory: TrailMemory,
+    width: usize,
+    rows: Range<usize>,
+    /// The trail that is shown, and the one that will take over.
+    trails: [Layer; 2],
+    /// The frame that would follow on from what they hold.
+    expected: u32,
+}
+
+/// What a thread needs while it draws a band. The layers are clean between frames.
+#[derive(Default)]
+struct Scratch {
+    below: Layer,
+    above: Layer,
+    /// A copy of the trail with the streaking bodies on it, which are shown but not kept.
+    streaking: Layer,
+    blur: Layer,
+    sample: Layer,
+    lines: [Vec<Coverage>; 2],
+}
+
+thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+
+impl Band {
+    pub fn new(canvas: Canvas, width: usize, rows: Range<usize>) -> Band {
+        Band {
+            canvas,
+            memory: TrailMemory::new(&canvas),
+            width,
+            rows,
+            trails: Default::default(),
+            expected: 0,
+        }
+    }
+
+    /// `targets` has this band's pixels of each frame that is shown.
+    pub fn draw_all(&mut self, batch: &[PreparedFrame], targets: Vec<&mut [[u8; 4]]>) {
+        let mut targets = targets.into_iter();
+        SCRATCH.with_borrow_mut(|scratch| {
+            for prepared in batch {
+                let target = if prepared.is_shown {
+                    targets.next()
+                } else {
+                    None
+                };
+                self.draw(prepared, scratch, target);
+            }
+        });
+    }
+
+    fn draw(
+        &mut self,
+        prepared: &PreparedFrame,
+        scratch: &mut Scratch,
+        target: Option<&mut [[u8; 4]]>,
+    ) {
+        let canvas = self.canvas;
+        let columns = self.width.div_ceil(LANES);
+        let Scratch {
+            below,
+            above,
+            streaking,
+            blur,
+            sample,
+            lines,
+        } = scratch;
+        for line in lines.iter_mut() {
+            line.resize(columns, [0; LANES]);
+        }
+        if canvas.shutter > 0.0 {
+            blur.resize(columns, BAND);
+            sample.resize(columns, BAND);
+        }
+        let brush = Brush {
+            tables: &TABLES,
+            rows: self.rows.clone(),
+            lines,
+        };
+        let band = self.rows.start / BAND;
+        let mut painter = Painter {
+            samples: &prepared.samples,
+            canvas: &canvas,
+            band,
+            brush,
+            blur,
+            sample,
+        };
+
+        let running = self.hand_over(prepared.frame);
+        let trails = &mut self.trails[..running];
+        for trail in trails.iter_mut() {
+            trail.resize(columns, BAND);
+            trail.fade(self.memory.fade);
+            if canvas.has_streaks() {
+                painter.streaks(trail);
+            } else {
+                painter.bodies(trail, true);
+            }
+        }
+        if let Some(pixels) = target {
+            let mut shown = &trails[0];
+            if canvas.has_streaks() {
+                streaking.resize(columns, BAND);
+                streaking.lay(shown);
+                painter.bodies(streaking, true);
+                shown = streaking;
+            }
+            let has_below = prepared.below_trails.in_band(band).next().is_some();
+            if has_below {
+                below.resize(columns, BAND);
+                painter.coats(below, &prepared.below_trails);
+            }
+            above.resize(columns, BAND);
+            painter.coats(above, &prepared.above_trails);
+            shown.export(
+                above,
+                has_below.then_some(below),
+                canvas.background,
+                pixels,
+                self.width,
+            );
+            streaking.clear();
+        }
+        if canvas.has_streaks() {
+            for trail in trails {
+                painter.resting_bodies(trail);
+            }
+        }
+    }
+
+    /// Lets the second trail take over when that is due. Returns how many trails run in this frame.
+    fn hand_over(&mut self, frame: u32) -> usize {
+        if self.expected != frame {
+            self.trails[1].clear();
+        }
+        self.expected = frame + 1;
+        match self.memory.until_handover(frame) {
+            None => 1,
+            Some(0) => {
+                self.trails.swap(0, 1);
+                self.trails[1].clear();
+                1
+            }
+            Some(_) => 2,
+        }
+    }
+}

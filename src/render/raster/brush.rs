@@ -1,0 +1,196 @@
+//! Paints bodies and sprites onto one band of the picture.
+
+use fearless_simd::{prelude::*, u8x16};
+use std::ops::Range;
+
+use super::coverage::{Coverage, LANES, ROUND, pixels_within};
+use super::disc::{DiscTables, SmallDisc};
+use super::layer::{Ink, Layer};
+use super::prepared::PreparedBody;
+use super::sprite::Sprite;
+use crate::geom::Disc;
+use crate::render::list::BodyFigure;
+use crate::simd::{low_bytes, vectorized, widen, widen_bytes};
+
+pub struct Brush<'a> {
+    pub tables: &'a DiscTables,
+    /// The band's rows in the picture.
+    pub rows: Range<usize>,
+    /// Two rows of coverage to work in.
+    pub lines: &'a mut [Vec<Coverage>; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Silhouette<'a> {
+    Disc(Disc),
+    Sprite(&'a Sprite),
+}
+
+impl<'a> Silhouette<'a> {
+    fn of(body: PreparedBody<'a>) -> Silhouette<'a> {
+        match body.block_sprites() {
+            Some(sprites) => Silhouette::Sprite(&sprites.outer),
+            None => Silhouette::Disc(body.figure.disc),
+        }
+    }
+
+    /// What lies inside its outline; `None` if it has none.
+    fn within_outline(body: PreparedBody<'a>) -> Option<Silhouette<'a>> {
+        let outline = body.figure.outline()?;
+        let disc = body.figure.disc;
+        Some(match body.block_sprites() {
+            Some(sprites) => Silhouette::Sprite(&sprites.inner),
+            None => Silhouette::Disc(Disc {
+                radius: disc.radius - f64::from(outline.width),
+                ..disc
+            }),
+        })
+    }
+
+    #[inline(always)]
+    fn cover(self, tables: &DiscTables, y: usize, line: &mut [Coverage]) -> Range<usize> {
+        match self {
+            Silhouette::Disc(disc) if disc.radius > 0.0 => disc.cover(tables, y, line),
+            Silhouette::Disc(_) => 0..0,
+            Silhouette::Sprite(sprite) => sprite.cover(y, line),
+        }
+    }
+}
+
+impl Brush<'_> {
+    /// The rows of the band within `reach` of a body's centre.
+    #[inline(always)]
+    fn rows_near(&self, body: &BodyFigure, reach: f64) -> Range<usize> {
+        let rows = pixels_within(body.disc.centre.y, reach, self.rows.end);
+        rows.start.max(self.rows.start)..rows.end
+    }
+
+    pub fn bodies<'b>(
+        &mut self,
+        layer: &mut Layer,
+        bodies: impl Iterator<Item = PreparedBody<'b>>,
+    ) {
+        vectorized!(simd => for body in bodies {
+            match body.figure.details {
+                Some(_) => self.body(layer, body, |ink| ink),
+                None => self.plain_ball(simd, layer, body.figure),
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn plain_ball<S: Simd>(&mut self, simd: S, layer: &mut Layer, ball: &BodyFigure) {
+        let ink = Ink::new(ball.color);
+        let rows = self.rows_near(ball, ball.disc.radius);
+        let line = &mut self.lines[0];
+        let width = line.len() * LANES;
+        let mut small = ball
+            .disc
+            .is_small()
+            .then(|| SmallDisc::new(&ball.disc, self.tables, rows.start, width));
+        for y in rows {
+            let columns = match &mut small {
+                Some(small) => small.cover_next(self.tables, line),
+                None => ball.disc.cover(self.tables, y, line),
+            };
+            layer.paint(simd, y - self.rows.start, columns, [(line, ink)]);
+        }
+    }
+
+    pub fn glow(&mut self, layer: &mut Layer, body: PreparedBody) {
+        let figure = body.figure;
+        if figure.glow() == 0.0 {
+            return;
+        }
+        let ink = Ink::new(figure.main_color());
+        if let Some(sprites) = body.block_sprites() {
+            return self.sprite(layer, &sprites.halo, ink);
+        }
+        vectorized!(simd => for y in self.rows_near(figure, figure.reach()) {
+            let columns = figure.disc.cover_halo(simd, figure.glow(), y, &mut self.lines[0]);
+            layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
+        });
+    }
+
+    /// Any one body, with its inks changed by `tint`.
+    pub fn body(&mut self, layer: &mut Layer, body: PreparedBody, tint: impl Fn(Ink) -> Ink) {
+        let inner = Silhouette::within_outline(body);
+        let fill = Ink::new(body.figure.color);
+        let edge = body
+            .figure
+            .outline()
+            .map_or(fill, |outline| Ink::new(outline.color).over(fill));
+        let fill = tint(fill);
+        let edge = tint(edge);
+        vectorized!(simd => for y in self.rows_of_shape(body.figure) {
+            let row = y - self.rows.start;
+            let columns = self.cover(Silhouette::of(body), inner, y);
+            let [outer, hole] = &mut *self.lines;
+            if inner.is_none() {
+                layer.paint(simd, row, columns, [(outer, fill)]);
+                continue;
+            }
+            for column in columns.clone() {
+                let whole = u8x16::load_array(simd, outer[column]);
+                let inside = u8x16::load_array(simd, hole[column]);
+                outer[column] = simd.saturating_sub_u8x16(whole, inside).to_array();
+            }
+            layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
+        });
+        if let (Some(details), Some(sprites)) = (&body.figure.details, body.sprites) {
+            self.sprite(layer, &sprites.label, tint(Ink::new(details.label_color)));
+        }
+    }
+
+    /// The part of `body` that its `next` sample uncovers, as it looks after fading to `strength`. A body at rest
+    /// uncovers nothing, so it looks the same however many samples there are.
+    pub fn streak(
+        &mut self,
+        layer: &mut Layer,
+        body: PreparedBody,
+        next: PreparedBody,
+        strength: f64,
+    ) {
+        let ink = Ink::new(body.figure.main_color()).faded(strength);
+        let opacity = ink.opacity();
+        vectorized!(simd => for y in self.rows_of_shape(body.figure) {
+            let columns = self.cover(Silhouette::of(body), Some(Silhouette::of(next)), y);
+            let [now, later] = &mut *self.lines;
+            for column in columns.clone() {
+                // As a share of what shows through the next sample, so that all the shares come to one coat.
+                let covered = widen_bytes(simd, &later[column]);
+                let uncovered = simd.saturating_sub_u16x16(widen_bytes(simd, &now[column]), covered);
+                let covered = simd.cvt_f32_i32x16(widen(covered).bitcast());
+                let uncovered = simd.cvt_f32_i32x16(widen(uncovered).bitcast());
+                let bare = (covered * -opacity + 255.0).max(1.0);
+                now[column] = low_bytes((uncovered * 255.0 / bare + ROUND).bitcast());
+            }
+            layer.paint(simd, y - self.rows.start, columns, [(now, ink)]);
+        });
+    }
+
+    fn rows_of_shape(&self, body: &BodyFigure) -> Range<usize> {
+        self.rows_near(body, body.reach() - body.glow())
+    }
+
+    /// Returns the spans of row `y` that `shape` covers, with its coverage there in the first line and that of
+    /// `second` in the other.
+    #[inline(always)]
+    fn cover(&mut self, shape: Silhouette, second: Option<Silhouette>, y: usize) -> Range<usize> {
+        let columns = shape.cover(self.tables, y, &mut self.lines[0]);
+        if let Some(second) = second {
+            self.lines[1][columns.clone()].fill([0; LANES]);
+            second.cover(self.tables, y, &mut self.lines[1]);
+        }
+        columns
+    }
+
+    pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, ink: Ink) {
+        let line = &mut self.lines[0];
+        vectorized!(simd => for &(y, column, coverage) in sprite.spans_in(self.rows.clone()) {
+            let column = usize::from(column);
+            line[column] = coverage;
+            layer.paint(simd, usize::from(y) - self.rows.start, column..column + 1, [(line, ink)]);
+        });
+    }
+}

@@ -1,0 +1,21 @@
+//! Turns draw lists into pixels.
+//!
+//! The picture is cut into bands of fixed height, which threads draw independently. Each band keeps its own trail.
+
+mod band;
+mod brush;
+mod coverage;
+mod disc;
+mod layer;
+mod lettering;
+mod mask;
+mod memory;
+mod outlines;
+mod painter;
+mod prepared;
+mod renderer;
+mod sprite;
+mod stroke;
+
+pub use memory::TrailMemory;
+pub use renderer::Renderer;

@@ -1,0 +1,108 @@
+//! A draw list with its sprites made, and its contents listed by band.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::sprite::Sprite;
+use crate::color::Rgba;
+use crate::render::list::BodyFigure;
+
+/// Rows in a band: few enough that its layers stay in a core's cache.
+pub const BAND: usize = 32;
+
+pub struct PreparedFrame {
+    pub frame: u32,
+    pub is_shown: bool,
+    pub samples: Vec<PreparedSample>,
+    pub below_trails: Banded<PreparedCoat>,
+    pub above_trails: Banded<PreparedCoat>,
+}
+
+pub enum PreparedCoat {
+    BodyGlows,
+    BodiesWithoutTrail,
+    Sprite(Arc<Sprite>, Rgba),
+}
+
+pub struct PreparedSample {
+    pub bodies: Banded<BodyFigure>,
+    /// By body; empty if none has any.
+    pub sprites: Vec<Option<Box<BodySprites>>>,
+}
+
+#[derive(Default)]
+pub struct BodySprites {
+    /// These three only for a block.
+    pub outer: Sprite,
+    pub inner: Sprite,
+    pub halo: Sprite,
+    pub label: Sprite,
+}
+
+#[derive(Clone, Copy)]
+pub struct PreparedBody<'a> {
+    pub figure: &'a BodyFigure,
+    pub sprites: Option<&'a BodySprites>,
+}
+
+/// Items in order, and which of them reach into each band.
+pub struct Banded<T> {
+    items: Vec<T>,
+    by_band: Vec<Vec<u32>>,
+}
+
+impl<T> Banded<T> {
+    /// `rows` gives the rows that an item reaches into, of a picture that has `height`.
+    pub fn new(items: Vec<T>, height: usize, rows: impl Fn(&T) -> Range<usize>) -> Banded<T> {
+        let mut by_band = vec![Vec::new(); height.div_ceil(BAND)];
+        for (item, index) in items.iter().zip(0..) {
+            let rows = rows(item);
+            if rows.is_empty() {
+                continue;
+            }
+            for band in &mut by_band[rows.start / BAND..rows.end.div_ceil(BAND)] {
+                band.push(index);
+            }
+        }
+        Banded { items, by_band }
+    }
+
+    pub fn in_band(&self, band: usize) -> impl Iterator<Item = &T> {
+        self.by_band[band]
+            .iter()
+            .map(|&index| &self.items[index as usize])
+    }
+}
+
+impl PreparedSample {
+    pub fn in_band(&self, band: usize) -> impl Iterator<Item = PreparedBody<'_>> {
+        self.bodies.by_band[band]
+            .iter()
+            .map(|&index| self.body(index as usize))
+    }
+
+    pub fn find(&self, id: usize) -> Option<PreparedBody<'_>> {
+        let index = self
+            .bodies
+            .items
+            .binary_search_by_key(&id, |body| body.id)
+            .ok()?;
+        Some(self.body(index))
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> PreparedBody<'_> {
+        PreparedBody {
+            figure: &self.bodies.items[index],
+            sprites: self.sprites.get(index).and_then(Option::as_deref),
+        }
+    }
+}
+
+impl<'a> PreparedBody<'a> {
+    /// `None` for a ball.
+    pub fn block_sprites(self) -> Option<&'a BodySprites> {
+        self.figure.details.as_ref()?.half_size?;
+        self.sprites
+    }
+}

@@ -1,0 +1,84 @@
+//! Sprites of obstacles.
+
+use super::mask::Contour;
+use super::sprite::Sprite;
+use crate::geom::{Piece, Rect, Vec2, arc_directions};
+use crate::render::list::Stroke;
+use crate::render::view::View;
+
+/// How far a chord may stray from its circle, in pixels of the picture.
+pub const CURVE_ERROR: f64 = 0.02;
+/// An arc is filled in stretches of this many chords, so that a tile meets only those near it.
+const STRETCH: usize = 8;
+
+/// One that is made only once is sampled more finely.
+pub fn fill(stroke: &Stroke, view: View) -> Sprite {
+    let contours = contours(stroke, view);
+    match stroke.still {
+        Some(_) => Sprite::fill::<4>(&contours, view.size),
+        None => Sprite::fill::<2>(&contours, view.size),
+    }
+}
+
+pub fn glow(stroke: &Stroke, width: f64, view: View) -> Sprite {
+    let distance = |piece: &Piece, point| {
+        let local = stroke.pose.to_local(view.to_world(point));
+        view.length(piece.gap(local).distance - stroke.half_width)
+    };
+    let bounds = Rect::of(contours(stroke, view).into_iter().flatten());
+    Sprite::glow(
+        &stroke.pieces,
+        distance,
+        bounds,
+        view.length(width),
+        view.size,
+    )
+}
+
+/// In pixels of the picture.
+fn contours(stroke: &Stroke, view: View) -> Vec<Contour> {
+    let error = CURVE_ERROR / view.scale;
+    let mut contours = Vec::new();
+    for &piece in stroke.pieces.iter() {
+        match piece {
+            Piece::Segment(start, end) => {
+                contours.push(capsule(start, end, stroke.half_width, error))
+            }
+            Piece::Arc { radius, tip } => {
+                contours.extend(arc_stretches(radius, tip, stroke.half_width, error))
+            }
+        }
+    }
+    for corner in contours.iter_mut().flatten() {
+        *corner = view.to_picture(stroke.pose.to_world(*corner));
+    }
+    contours
+}
+
+fn capsule(start: Vec2, end: Vec2, half_width: f64, error: f64) -> Contour {
+    let along = (end - start).direction();
+    let half_circle = arc_directions(Vec2::X.perp(), half_width, error);
+    let mut contour = Vec::with_capacity(2 * half_circle.len());
+    for (centre, facing) in [(start, along), (end, -along)] {
+        contour.extend(
+            half_circle
+                .iter()
+                .map(|toward| centre + toward.rotate(facing) * half_width),
+        );
+    }
+    contour
+}
+
+fn arc_stretches(radius: f64, tip: Vec2, half_width: f64, error: f64) -> Vec<Contour> {
+    let outer = radius + half_width;
+    let inner = (radius - half_width).max(0.0);
+    let directions = arc_directions(tip, outer, error);
+    let mut contours = Vec::new();
+    for first in (0..directions.len() - 1).step_by(STRETCH) {
+        let stretch = directions[first..].iter().take(STRETCH + 1);
+        let there = stretch.clone().map(|&toward| toward * outer);
+        let back = stretch.rev().map(|&toward| toward * inner);
+        contours.push(there.chain(back).collect());
+    }
+    contours
+}
