@@ -28,6 +28,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+mod audio;
 #[cfg(feature = "cli")]
 mod cli;
 mod color;
@@ -47,6 +48,7 @@ mod scene;
 mod sim;
 mod simd;
 mod sync;
+mod version;
 
 pub use api::{Body, Render, Scene, State};
 pub use error::{Error, ErrorKind};
@@ -56,5 +58,3 @@ pub use frame::Frame;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");

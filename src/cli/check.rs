@@ -3,8 +3,8 @@
 use clap::Args;
 use std::path::PathBuf;
 
-use super::Exit;
 use super::console::Console;
+use super::exit::Exit;
 use super::inputs::Overrides;
 use crate::error::{Result, counted, printable};
 use crate::model::Scene;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use super::Exit;
+use super::exit::Exit;
 use crate::error::{Diagnostic, Error, ErrorKind, Result, despite_closed_pipe, printable};
 
 pub struct Console {

@@ -4,14 +4,14 @@ use clap::Args;
 use serde_json::{Value as Json, json};
 use std::path::PathBuf;
 
-use super::Exit;
 use super::check::contents;
 use super::console::Console;
+use super::exit::Exit;
 use super::inputs::{Input, Jobs, Overrides, parse_scale};
 use crate::encode::{files, format_size};
 use crate::error::{Result, counted, printable};
 use crate::pages;
-use crate::pipeline::{Format, Job, Options, Output, Selection};
+use crate::pipeline::{Job, Options, Output, Selection};
 use crate::scene::SceneFile;
 
 /// What keeps the page light unless `--scale` and `--frames` say otherwise: px, seconds and bytes of source.
@@ -129,10 +129,7 @@ impl Gallery {
             }),
         ];
         let name = format!("{}.gif", input.file.title());
-        let output = Output {
-            path: self.output.join(&name),
-            format: Format::Gif,
-        };
+        let output = Output::gif(self.output.join(&name));
         let mut source: String = input.text.chars().take(MAX_SOURCE).collect();
         source += if source.len() < input.text.len() {
             "\n… (cut short)"

@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod exit;
 mod gallery;
 mod inputs;
 mod new;
@@ -14,8 +15,9 @@ mod trace;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use console::Console;
+use exit::Exit;
 
 /// Turns a short TOML scene into an animation of bouncing, colliding balls
 #[derive(Parser)]
@@ -66,25 +68,6 @@ enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command ended, in rising order of what matters most to report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done,
-    Different,
-    Failed,
-    BadInput,
-}
-
-impl From<&Error> for Exit {
-    fn from(error: &Error) -> Exit {
-        match error.kind() {
-            ErrorKind::Input => Exit::BadInput,
-            ErrorKind::Failed => Exit::Failed,
-            ErrorKind::ClosedPipe => Exit::Done,
-        }
-    }
 }
 
 /// Runs the command that the program's arguments give.

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::Exit;
 use super::console::Console;
+use super::exit::Exit;
 use crate::encode::files::{folder_of, make_folder};
 use crate::error::{Error, Result, printable};
 use crate::golden::shell_word;

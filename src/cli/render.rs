@@ -4,12 +4,12 @@ use clap::Args;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::Exit;
 use super::console::Console;
+use super::exit::Exit;
 use super::inputs::{Input, Jobs, Overrides, parse_scale};
-use crate::encode::{files, format_size};
+use crate::encode::{FormatOption, files, format_size};
 use crate::error::{Diagnostic, Error, Result, counted, printable};
-use crate::pipeline::{Format, Job, Options, Output, Report, Selection, Shard};
+use crate::pipeline::{Job, Options, Output, Report, Selection, Shard};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -197,18 +197,21 @@ impl Work {
     }
 
     fn check_flags(&self, outputs: &[Output], console: &Console) -> Result<()> {
-        let none = |suits: fn(&Format) -> bool| !outputs.iter().any(|output| suits(&output.format));
-        if self.max_size.is_some() && none(|format| *format == Format::Gif) {
+        let is_unused = |option| {
+            !outputs
+                .iter()
+                .any(|output| output.format.options.contains(&option))
+        };
+        if self.max_size.is_some() && is_unused(FormatOption::MaxSize) {
             return Err(Error::input("`--max-size` works only for a GIF")
                 .hint("for a smaller video, lower `--quality`"));
         }
-        if self.quality.is_some() && none(|format| matches!(format, Format::Gif | Format::Video(_)))
-        {
+        if self.quality.is_some() && is_unused(FormatOption::Quality) {
             console.report(&[Diagnostic::warning(
                 "`--quality` has no effect: it is for GIF and video",
             )]);
         }
-        if self.loops.is_some() && none(|format| matches!(format, Format::Gif | Format::Apng)) {
+        if self.loops.is_some() && is_unused(FormatOption::Loops) {
             console.report(&[Diagnostic::warning(
                 "`--loops` has no effect: it is for GIF and APNG",
             )]);

@@ -6,8 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Exit;
 use super::console::Console;
+use super::exit::Exit;
 use super::inputs::{Jobs, Overrides};
 use crate::encode::files;
 use crate::error::{Error, Result, despite_closed_pipe, printable};

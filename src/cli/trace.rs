@@ -4,8 +4,8 @@ use clap::Args;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use super::Exit;
 use super::console::Console;
+use super::exit::Exit;
 use super::inputs::Overrides;
 use crate::error::{Result, short};
 

@@ -1,25 +1,22 @@
-//! PNG stills and sequences, and animated PNG.
+//! PNG stills and sequences.
 
 use png::chunk;
 use rayon::prelude::*;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Write};
+use std::path::Path;
 
-use super::files::{self, Staged};
-use super::records::Assembler;
-use super::{Clip, Sink, Written, deflate};
-use crate::error::Result;
+use super::clip::Clip;
+use super::numbering::Numbering;
+use super::sink::{Sink, Written};
+use super::{deflate, files};
+use crate::error::{Error, Result};
 use crate::frame::Frame;
 
 /// The text chunk that marks a PNG as carom's, and holds its fingerprint and frame number.
 const KEYWORD: &str = "carom";
 
-pub fn pack(clip: &Clip, frame: &Frame) -> Vec<u8> {
-    deflate::compress(frame, !clip.background.is_opaque())
-}
-
-fn start<W: Write>(
+pub(super) fn start<W: Write>(
     out: W,
     (width, height): (u32, u32),
     has_alpha: bool,
@@ -67,71 +64,17 @@ pub fn read_stamp(path: &Path, checks_all: bool) -> io::Result<Option<String>> {
         .map(|text| text.text.clone()))
 }
 
-/// How the files of a sequence are named.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Numbering {
-    pub folder: PathBuf,
-    pub prefix: String,
-    /// The least number of digits; `None` for a single still, which has no number.
-    pub digits: Option<usize>,
-    pub suffix: String,
-}
-
-impl Numbering {
-    pub fn in_folder(folder: PathBuf) -> Numbering {
-        Numbering {
-            folder,
-            prefix: "frame_".to_owned(),
-            digits: Some(5),
-            suffix: ".png".to_owned(),
+/// Removes the frames from number `end` on that carom wrote.
+pub fn remove_from(names: &Numbering, end: u32) -> Result<()> {
+    for number in names.existing().into_iter().filter(|&number| number >= end) {
+        let path = names.path(number);
+        let is_ours = |stamp: String| stamp.ends_with(&format!(" frame {number}"));
+        if path.is_file() && read_stamp(&path, false).is_ok_and(|stamp| stamp.is_some_and(is_ours))
+        {
+            std::fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
         }
     }
-
-    pub fn path(&self, number: u32) -> PathBuf {
-        let number = self
-            .digits
-            .map_or_else(String::new, |digits| format!("{number:0digits$}"));
-        self.folder
-            .join(format!("{}{number}{}", self.prefix, self.suffix))
-    }
-
-    /// The number of the frame that has this very path.
-    pub fn number_of(&self, path: &Path) -> Option<u32> {
-        let name = path.file_name()?.to_str()?;
-        let number = name
-            .strip_prefix(&self.prefix)?
-            .strip_suffix(&self.suffix)?
-            .parse()
-            .ok()?;
-        (self.path(number).file_name() == path.file_name()).then_some(number)
-    }
-
-    /// The numbers of the files in the folder that are named in this way.
-    pub fn existing(&self) -> Vec<u32> {
-        let entries = std::fs::read_dir(self.folder.join("."))
-            .into_iter()
-            .flatten();
-        let mut numbers: Vec<u32> = entries
-            .filter_map(|entry| self.number_of(&entry.ok()?.path()))
-            .collect();
-        numbers.sort_unstable();
-        numbers
-    }
-
-    /// Removes the frames from number `end` on that carom wrote.
-    pub fn remove_from(&self, end: u32) -> Result<()> {
-        for number in self.existing().into_iter().filter(|&number| number >= end) {
-            let path = self.path(number);
-            let is_ours = |stamp: String| stamp.ends_with(&format!(" frame {number}"));
-            if path.is_file()
-                && read_stamp(&path, false).is_ok_and(|stamp| stamp.is_some_and(is_ours))
-            {
-                std::fs::remove_file(&path)
-                    .map_err(|cause| crate::Error::io("remove", &path, cause))?;
-            }
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 pub struct Sequence<'a> {
@@ -156,83 +99,15 @@ impl Sink for Sequence<'_> {
             .par_iter()
             .with_max_len(1)
             .filter(|frame| self.kept.binary_search(&frame.number).is_err());
-        self.bytes += missing
-            .map(save)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .sum::<Result<u64>>()?;
+        let sizes: Vec<Result<u64>> = missing.map(save).collect();
+        for size in sizes {
+            self.bytes += size?;
+        }
         Ok(())
     }
 
     fn finish(self: Box<Self>, _: Option<&Path>) -> Result<Written> {
         Ok(self.bytes.into())
-    }
-}
-
-pub struct Animated<'a> {
-    clip: &'a Clip,
-    writer: png::Writer<BufWriter<File>>,
-    staged: Staged,
-    /// APNG numbers its control and data chunks in one series.
-    chunks: u32,
-}
-
-impl<'a> Animated<'a> {
-    pub fn new(clip: &'a Clip, path: &Path) -> Result<Animated<'a>> {
-        let staged = Staged::new(path)?;
-        let out = BufWriter::new(staged.handle()?);
-        let stamp = Some(clip.fingerprint.clone());
-        let mut writer = start(out, clip.size, !clip.background.is_opaque(), stamp)
-            .map_err(|cause| staged.error(cause))?;
-        let control = [clip.frames, clip.loops.into()].map(u32::to_be_bytes);
-        writer
-            .write_chunk(chunk::acTL, control.as_flattened())
-            .map_err(|cause| staged.error(cause.into()))?;
-        Ok(Animated {
-            clip,
-            writer,
-            staged,
-            chunks: 0,
-        })
-    }
-}
-
-impl Assembler for Animated<'_> {
-    fn add(&mut self, record: &[u8]) -> Result<()> {
-        let (width, height) = self.clip.size;
-        let (frames, seconds) = self.clip.rate(u16::MAX.into());
-        let delay_num = seconds as u16;
-        let delay_den = frames as u16;
-        let sequence_number = self.chunks;
-        let mut control = Vec::new();
-        let _ = png::FrameControl {
-            sequence_number,
-            width,
-            height,
-            delay_num,
-            delay_den,
-            ..Default::default()
-        }
-        .encode(&mut control);
-        // What was encoded is a whole chunk: its length and name come before the fields, and its checksum after.
-        let written = self
-            .writer
-            .write_chunk(chunk::fcTL, &control[8..control.len() - 4])
-            .and_then(|()| match self.chunks {
-                0 => self.writer.write_chunk(chunk::IDAT, record),
-                number => self
-                    .writer
-                    .write_chunk(chunk::fdAT, &[&(number + 1).to_be_bytes(), record].concat()),
-            });
-        self.chunks += 1 + u32::from(self.chunks > 0);
-        written.map_err(|cause| self.staged.error(cause.into()))
-    }
-
-    fn finish(self: Box<Self>) -> Result<Written> {
-        self.writer
-            .finish()
-            .map_err(|cause| self.staged.error(cause.into()))?;
-        self.staged.commit().map(Written::from)
     }
 }
 

@@ -6,13 +6,18 @@ use rayon::prelude::*;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use super::clip::Clip;
 use super::files::Staged;
-use super::{Clip, Sink, Written};
+use super::sink::{Sink, Written};
 use crate::error::Result;
 use crate::frame::Frame;
 
-/// An empty record stands for a frame that the format leaves out.
-pub type Pack = fn(&Clip, &Frame) -> Vec<u8>;
+#[derive(Clone, Copy)]
+pub struct RecordFormat {
+    /// An empty record stands for a frame that the format leaves out.
+    pub pack: fn(&Clip, &Frame) -> Vec<u8>,
+    pub assembler: for<'a> fn(&'a Clip, &Path) -> Result<Box<dyn Assembler + 'a>>,
+}
 
 pub trait Assembler: Send {
     fn add(&mut self, record: &[u8]) -> Result<()>;
@@ -21,7 +26,7 @@ pub trait Assembler: Send {
 
 pub struct RecordSink<'a> {
     pub clip: &'a Clip,
-    pub pack: Pack,
+    pub pack: fn(&Clip, &Frame) -> Vec<u8>,
     pub assembler: Box<dyn Assembler + 'a>,
 }
 

@@ -5,20 +5,21 @@
 
 use rayon::prelude::*;
 use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, Command, Stdio};
-use std::thread::JoinHandle;
+use std::process::{ChildStdin, Stdio};
 
-use super::cleanup::Guarded;
+use super::clip::{Clip, DEFAULT_QUALITY};
+use super::ffmpeg::{Ffmpeg, HOW_TO_GET, as_file, words};
 use super::files::Staged;
-use super::{Clip, DEFAULT_QUALITY, Sink, Written, yuv};
-use crate::error::{Diagnostic, Error, Result, describe_io};
+use super::sink::{Sink, Written};
+use super::yuv;
+use crate::error::{Diagnostic, Error, Result};
 use crate::frame::Frame;
-use crate::sync::lock;
 
-const HOW_TO_GET: &str = "install a full build with `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`, \
-    or set CAROM_FFMPEG to one; GIF, APNG and PNG need no ffmpeg";
+/// BT.709 in limited range, with sRGB's transfer curve.
+const COLOR_TAGS: &str =
+    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Container {
@@ -27,35 +28,96 @@ pub enum Container {
     Mov,
 }
 
+/// ffmpeg's names for a container and its encoders.
+struct Names {
+    container: &'static str,
+    video: &'static str,
+    audio: &'static str,
+}
+
 impl Container {
-    /// ffmpeg's names for the container, and for its video and audio encoders.
-    fn names(self) -> [&'static str; 3] {
-        match self {
-            Container::Mp4 => ["mp4", "libx264", "aac"],
-            Container::WebM => ["webm", "libvpx-vp9", "libopus"],
-            Container::Mov => ["mov", "prores_ks", "pcm_s16le"],
+    fn names(self) -> Names {
+        let (container, video, audio) = match self {
+            Container::Mp4 => ("mp4", "libx264", "aac"),
+            Container::WebM => ("webm", "libvpx-vp9", "libopus"),
+            Container::Mov => ("mov", "prores_ks", "pcm_s16le"),
+        };
+        Names {
+            container,
+            video,
+            audio,
         }
     }
 
     /// Fails unless ffmpeg is there and can write this container.
     pub fn check(self, with_sound: bool) -> Result<()> {
-        let mut ffmpeg = Ffmpeg::start(words("-encoders"), Stdio::null(), Stdio::piped())?;
-        let mut listing = Vec::new();
-        let stdout = lock(&ffmpeg.child.0).stdout.take();
-        stdout.map(|mut stdout| stdout.read_to_end(&mut listing));
-        let complaints = ffmpeg.wait()?;
-        let listing = String::from_utf8_lossy(&listing);
-        let [container, video, audio] = self.names();
-        match [video, audio]
+        let (listing, complaints) = Ffmpeg::ask("-encoders")?;
+        let Names {
+            container,
+            video,
+            audio,
+        } = self.names();
+        for encoder in [Some(video), with_sound.then_some(audio)]
             .into_iter()
-            .take(1 + usize::from(with_sound))
-            .find(|&name| !listing.split_whitespace().any(|word| word == name))
+            .flatten()
         {
-            Some(name) => Err(Error::failed(format!(
-                "this ffmpeg lacks the encoder {name}, which .{container} needs{complaints}"
-            ))
-            .hint(HOW_TO_GET)),
-            None => Ok(()),
+            if !listing.split_whitespace().any(|word| word == encoder) {
+                let message = format!(
+                    "this ffmpeg lacks the encoder {encoder}, which .{container} needs{complaints}"
+                );
+                return Err(Error::failed(message).hint(HOW_TO_GET));
+            }
+        }
+        Ok(())
+    }
+
+    /// The pixel format that frames are sent in, and the encoder's settings.
+    fn settings(
+        self,
+        quality: u8,
+        has_alpha: bool,
+        shortest_part: Option<u32>,
+    ) -> (&'static str, String) {
+        let below_default = f64::from(DEFAULT_QUALITY) - f64::from(quality);
+        let level = |at_default: f64, slope: f64| (at_default + slope * below_default).round();
+        match self {
+            Container::Mp4 => {
+                // Parts join only if all are decoded with the same delay, and one of two frames is too short to have any.
+                let order = if shortest_part.is_some_and(|frames| frames < 3) {
+                    "-bf 0"
+                } else {
+                    ""
+                };
+                let crf = level(18.0, 0.35);
+                (
+                    "yuv420p",
+                    format!("-preset veryfast -crf {crf} {order} -chroma_sample_location center"),
+                )
+            }
+            Container::WebM => {
+                let pixels = if has_alpha { "yuva420p" } else { "yuv420p" };
+                let crf = level(22.0, 0.5);
+                (
+                    pixels,
+                    format!(
+                        "-crf {crf} -b:v 0 -deadline good -cpu-used 4 -row-mt 1 -auto-alt-ref 0"
+                    ),
+                )
+            }
+            Container::Mov => {
+                let format = if has_alpha {
+                    "yuva444p10le"
+                } else {
+                    "yuv444p10le"
+                };
+                let convert = format!("scale=out_color_matrix=bt709:out_range=tv,format={format}");
+                let tag = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+                let qscale = level(4.0, 0.15);
+                (
+                    "rgba",
+                    format!("-vf {convert},{tag} -profile:v 4444 -vendor apl0 -qscale:v {qscale}"),
+                )
+            }
         }
     }
 
@@ -67,7 +129,7 @@ impl Container {
         };
         let mut arguments = words(&format!(
             "{start} -fflags +bitexact -f {} -y",
-            self.names()[0]
+            self.names().container
         ));
         arguments.push(as_file(staged.path()));
         arguments
@@ -80,7 +142,7 @@ impl Container {
             input.extend(words("-f wav -i").into_iter().chain([as_file(sound)]));
             input.extend(words(&format!(
                 "-map 1:a -c:a {} -b:a 192k",
-                self.names()[2]
+                self.names().audio
             )));
         }
         input.extend(
@@ -151,68 +213,23 @@ impl<'a> Video<'a> {
         let multiple = if container == Container::Mp4 { 2 } else { 1 };
         let width = clip.size.0.next_multiple_of(multiple);
         let height = clip.size.1.next_multiple_of(multiple);
-        let worse = f64::from(DEFAULT_QUALITY) - f64::from(clip.quality.unwrap_or(DEFAULT_QUALITY));
-        let level = |standard: f64, slope: f64| (standard + slope * worse).round();
-        let (pixels, settings) = match container {
-            Container::Mp4 => {
-                // Parts join only if all are decoded with the same delay, and one of two frames is too short to have any.
-                let order = if shortest_part.is_some_and(|frames| frames < 3) {
-                    "-bf 0"
-                } else {
-                    ""
-                };
-                (
-                    "yuv420p",
-                    format!(
-                        "-preset veryfast -crf {} {order} -chroma_sample_location center",
-                        level(18.0, 0.35)
-                    ),
-                )
-            }
-            Container::WebM => (
-                if has_alpha { "yuva420p" } else { "yuv420p" },
-                format!(
-                    "-crf {} -b:v 0 -deadline good -cpu-used 4 -row-mt 1 -auto-alt-ref 0",
-                    level(22.0, 0.5)
-                ),
-            ),
-            Container::Mov => {
-                let format = if has_alpha {
-                    "yuva444p10le"
-                } else {
-                    "yuv444p10le"
-                };
-                let convert = format!("scale=out_color_matrix=bt709:out_range=tv,format={format}");
-                let tag = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
-                (
-                    "rgba",
-                    format!(
-                        "-vf {convert},{tag} -profile:v 4444 -vendor apl0 -qscale:v {}",
-                        level(4.0, 0.15)
-                    ),
-                )
-            }
-        };
-        let tags =
-            "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+        let quality = clip.quality.unwrap_or(DEFAULT_QUALITY);
+        let (pixels, settings) = container.settings(quality, has_alpha, shortest_part);
         // Planes are tagged on the way in too, or ffmpeg would convert them to match the tags on the way out.
         let input_tags = if container == Container::Mov {
             ""
         } else {
-            tags
+            COLOR_TAGS
         };
         let (frames, seconds) = clip.rate(1_001_000);
-        let encoder = container.names()[1];
+        let encoder = container.names().video;
         let mut arguments = words(&format!(
             "-f rawvideo -pixel_format {pixels} -video_size {width}x{height} -framerate {frames}/{seconds} {input_tags} \
-             -i pipe:0 -c:v {encoder} {settings} {tags}"
+             -i pipe:0 -c:v {encoder} {settings} {COLOR_TAGS}"
         ));
         arguments.extend(container.output(&staged));
         let ffmpeg = Ffmpeg::start(arguments, Stdio::piped(), Stdio::null())?;
-        let pipe = lock(&ffmpeg.child.0)
-            .stdin
-            .take()
-            .expect("standard input was piped");
+        let pipe = ffmpeg.take_stdin();
         Ok(Video {
             clip,
             container,
@@ -268,11 +285,9 @@ impl Sink for Video<'_> {
         }
         let mut warnings = Vec::new();
         if !has_alpha && !clip.background.is_opaque() {
-            let hint = "WebM, MOV and APNG keep it".to_owned();
-            warnings.push(Diagnostic {
-                hint,
-                ..Diagnostic::warning("MP4 has no transparency, so the picture is laid over black")
-            });
+            let warning =
+                Diagnostic::warning("MP4 has no transparency, so the picture is laid over black");
+            warnings.push(warning.hint("WebM, MOV and APNG keep it"));
         }
         let bytes = match sound {
             Some(_) => container.finish(
@@ -284,101 +299,4 @@ impl Sink for Video<'_> {
         };
         Ok(Written { bytes, warnings })
     }
-}
-
-/// A running ffmpeg.
-struct Ffmpeg {
-    child: Guarded,
-    /// Reads standard error as it comes, or both sides would wait for each other, and keeps the end of it.
-    listener: Option<JoinHandle<Vec<u8>>>,
-}
-
-impl Ffmpeg {
-    fn start(arguments: Vec<OsString>, stdin: Stdio, stdout: Stdio) -> Result<Ffmpeg> {
-        let program = std::env::var_os("CAROM_FFMPEG")
-            .filter(|path| !path.is_empty())
-            .unwrap_or_else(|| "ffmpeg".into());
-        let mut command = Command::new(&program);
-        command
-            .args(words("-hide_banner -nostdin -loglevel error"))
-            .args(arguments)
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(Stdio::piped());
-        let child = Guarded::spawn(&mut command).map_err(|cause| {
-            Error::failed(format!(
-                "video needs ffmpeg, and `{}` cannot be run: {}",
-                program.display(),
-                describe_io(&cause)
-            ))
-            .hint(HOW_TO_GET)
-        })?;
-        let mut stderr = lock(&child.0)
-            .stderr
-            .take()
-            .expect("standard error was piped");
-        let listener = std::thread::spawn(move || {
-            let mut tail = Vec::new();
-            let mut chunk = [0; 8192];
-            while let Ok(count @ 1..) = stderr.read(&mut chunk) {
-                tail.extend(&chunk[..count]);
-                tail.drain(..tail.len().saturating_sub(2000));
-            }
-            tail
-        });
-        Ok(Ffmpeg {
-            child,
-            listener: Some(listener),
-        })
-    }
-
-    /// Returns its last lines, ready to follow a message.
-    fn wait(&mut self) -> Result<String> {
-        let tail = self
-            .listener
-            .take()
-            .and_then(|listener| listener.join().ok())
-            .unwrap_or_default();
-        let tail = String::from_utf8_lossy(&tail);
-        let lines: Vec<&str> = tail
-            .split(['\n', '\r'])
-            .filter(|line| !line.trim().is_empty())
-            .collect();
-        let last = if lines.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "; it said:\n{}",
-                lines[lines.len().saturating_sub(8)..].join("\n")
-            )
-        };
-        loop {
-            // Polled, so that an interruption can always reach the child.
-            let status = lock(&self.child.0).try_wait();
-            match status {
-                Ok(None) => std::thread::sleep(std::time::Duration::from_millis(1)),
-                Ok(Some(status)) if status.success() => return Ok(last),
-                Ok(Some(status)) => {
-                    return Err(Error::failed(format!("ffmpeg failed ({status}){last}")));
-                }
-                Err(cause) => {
-                    return Err(Error::failed(format!(
-                        "ffmpeg was lost: {}",
-                        describe_io(&cause)
-                    )));
-                }
-            }
-        }
-    }
-}
-
-fn words(line: &str) -> Vec<OsString> {
-    line.split_whitespace().map(OsString::from).collect()
-}
-
-/// With this prefix, `-`, `:` and `%` in a name mean nothing to ffmpeg.
-fn as_file(path: &Path) -> OsString {
-    let mut name = OsString::from("file:");
-    name.push(path);
-    name
 }

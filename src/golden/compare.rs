@@ -225,11 +225,11 @@ impl Test<'_> {
             reasons
                 .push("the golden keeps pictures of other frames than the scene names".to_owned());
         }
-        if !reasons.is_empty() && manifest.carom != crate::VERSION {
+        if !reasons.is_empty() && manifest.carom != crate::version::VERSION {
             reasons.push(format!(
                 "the golden is from carom {}, and this is carom {}",
                 manifest.carom,
-                crate::VERSION
+                crate::version::VERSION
             ));
         }
         (!reasons.is_empty()).then(|| reasons.join("; "))

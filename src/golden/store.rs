@@ -5,8 +5,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::encode::Numbering;
 use crate::encode::files::{self, Prepared};
-use crate::encode::png::Numbering;
 use crate::error::{Error, Result, describe_io};
 use crate::frame::Frame;
 use crate::scene::{SceneFile, files_below};
@@ -161,7 +161,7 @@ impl Golden {
         if format > FORMAT {
             let writer = carom.unwrap_or_default();
             let path = path.display();
-            let ours = format!("carom {} reads format {FORMAT}", crate::VERSION);
+            let ours = format!("carom {} reads format {FORMAT}", crate::version::VERSION);
             return Err(Flaw::Untouchable(format!(
                 "`{path}` needs a newer carom: it is format {format}, from carom {writer}, and {ours}"
             )));
@@ -206,7 +206,7 @@ impl Golden {
         let path = self.folder.join(MANIFEST);
         let previous = self.pictures();
         files::make_folder(&self.folder)?;
-        let carom = crate::VERSION.to_owned();
+        let carom = crate::version::VERSION.to_owned();
         let scene = relative(&self.folder, &scene.path).unwrap_or_default();
         let manifest = Manifest {
             format: FORMAT,

@@ -34,7 +34,7 @@ pub use rule::{Action, BodyAction, Partner, Removal, Rule, SceneAction, Spawn, T
 pub use scene::{BodyTable, Emitter, Scene, SolverKind};
 pub use shape::Shape;
 pub use side::Side;
-pub use sound::{SAMPLE_RATE, Sound};
+pub use sound::Sound;
 pub use table::TableId;
 pub use text::{Align, Caption, TextPart};
 pub use vary::Vary;

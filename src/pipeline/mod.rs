@@ -1,17 +1,21 @@
-//! Joins the simulation, the drawing and the formats, and owns the threads.
+//! Joins the simulation, the drawing, the sound and the formats.
 
 mod animation;
+mod clashes;
 mod frame_source;
 mod job;
+mod join;
 mod output;
+mod parts;
+mod run;
 mod seeker;
 mod selection;
-mod shards;
+mod soundtrack;
 
 pub use animation::Animation;
 pub use frame_source::FrameSource;
 pub use job::{Job, Options, Report};
-pub use output::{Format, Output};
+pub use output::Output;
 pub use seeker::FrameSeeker;
 pub use selection::{Selection, Shard};
 

@@ -1,33 +1,21 @@
 //! What an output's name asks for.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
-use xxhash_rust::xxh3::xxh3_128;
+use std::path::{Path, PathBuf, is_separator};
 
-use crate::encode::files::{folder_of, is_stream};
-use crate::encode::png::Numbering;
-use crate::encode::video::Container;
+use crate::encode::files::is_stream;
+use crate::encode::{Encoder, Format, Numbering};
 use crate::error::{Error, Result};
 
 const SCENE: &str = "{scene}";
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Format {
-    Gif,
-    /// A sequence, or one still.
-    Png(Numbering),
-    Apng,
-    Video(Container),
-    Wav,
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Output {
     /// As given, with the scene's name filled in.
     pub path: PathBuf,
-    pub format: Format,
+    pub format: &'static Format,
+    /// How its files are named, if it has one for each frame.
+    pub numbering: Option<Numbering>,
 }
 
 impl Output {
@@ -35,188 +23,131 @@ impl Output {
         pattern.to_string_lossy().contains(SCENE)
     }
 
+    pub fn gif(path: PathBuf) -> Output {
+        Output {
+            path,
+            format: Format::gif(),
+            numbering: None,
+        }
+    }
+
     /// The format is read before `{scene}` is filled in, so a dot, `#` or `%d` in a scene's name means nothing.
     pub fn new(pattern: &Path, scene: &Path) -> Result<Output> {
-        let fill = |text: &str| {
-            text.split(SCENE)
-                .map(OsString::from)
-                .collect::<Vec<_>>()
-                .join(scene.as_os_str())
-        };
         let path = pattern
             .to_str()
-            .map_or_else(|| pattern.to_owned(), |text| fill(text).into());
-        let refuse = |why: &str, hint: &str| {
-            Err(Error::input(format!("cannot write `{}`: {why}", path.display())).hint(hint))
-        };
-        let extension = pattern
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_ascii_lowercase());
-        let folder = || Format::Png(Numbering::in_folder(path.clone()));
-        let format = match extension.as_deref() {
-            _ if pattern.as_os_str().is_empty() || pattern == Path::new("-") => {
-                return refuse(
-                    "that is not a file name",
-                    "for standard output, use /dev/stdout",
-                );
-            }
-            _ if pattern.to_string_lossy().ends_with(std::path::is_separator) => folder(),
-            None if pattern.file_name().is_some_and(|name| {
-                [".gif", ".png", ".apng", ".mp4", ".webm", ".mov", ".wav"]
-                    .iter()
-                    .any(|end| name == *end)
-            }) =>
-            {
-                return refuse("there is no name before the extension", "add one");
-            }
-            Some("gif") => Format::Gif,
-            Some("png") => {
-                let name = pattern.file_name().unwrap_or_default().to_string_lossy();
-                let (before, digits, after) = split_number(&name);
-                // A scene's name may bring folders with it.
-                let prefix = fill(before).to_string_lossy().into_owned();
-                let suffix = fill(after).to_string_lossy().into_owned();
-                let prefix = prefix
-                    .rsplit(std::path::is_separator)
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned();
-                if suffix.contains(std::path::is_separator) {
-                    return refuse(
-                        "the scene's folder would come after the frame's number",
-                        "put {scene} first",
-                    );
-                }
-                Format::Png(Numbering {
-                    folder: path.parent().unwrap_or(&path).to_owned(),
-                    prefix,
-                    digits,
-                    suffix,
-                })
-            }
-            Some("apng") => Format::Apng,
-            Some("mp4") => Format::Video(Container::Mp4),
-            Some("webm") => Format::Video(Container::WebM),
-            Some("mov") => Format::Video(Container::Mov),
-            Some("wav") => Format::Wav,
-            None if is_stream(&path) => Format::Gif,
-            None => folder(),
-            Some(_) if path.is_dir() => folder(),
-            Some(_) => {
-                return refuse(
-                    "carom does not know that format",
-                    "use .gif, .png, .apng, .mp4, .webm, .mov or .wav; end a folder with /",
-                );
-            }
-        };
-        if format == folder()
-            && path
-                .components()
-                .as_path()
-                .metadata()
-                .is_ok_and(|found| !found.is_dir())
+            .map_or_else(|| pattern.to_owned(), |text| fill_in(text, scene).into());
+        let name = pattern.file_name().unwrap_or_default().to_string_lossy();
+        if pattern.as_os_str().is_empty() || pattern == Path::new("-") {
+            return Err(refusal(
+                &path,
+                "that is not a file name",
+                "for standard output, use /dev/stdout",
+            ));
+        }
+        if pattern.to_string_lossy().ends_with(is_separator) {
+            return Output::folder(path);
+        }
+        if name
+            .strip_prefix('.')
+            .and_then(Format::with_extension)
+            .is_some()
         {
-            return refuse(
-                "a name with no extension means a folder of frames, and this is a file",
-                "choose another name",
-            );
-        } else if format != folder() && path.is_dir() {
-            return refuse(
-                "it is a folder",
-                "choose another name, or end it with / for frames in that folder",
-            );
+            return Err(refusal(
+                &path,
+                "there is no name before the extension",
+                "add one",
+            ));
         }
-        Ok(Output { path, format })
-    }
-
-    /// The file that holds a frame.
-    fn file(&self, frame: u32) -> PathBuf {
-        match &self.format {
-            Format::Png(names) => names.path(frame),
-            _ => self.path.clone(),
-        }
-    }
-
-    /// Each output comes with its frames. `assets` are the files that the scenes read.
-    pub fn check_clashes<'a>(
-        outputs: &[(&Output, Range<u32>)],
-        assets: impl Iterator<Item = &'a PathBuf>,
-    ) -> Result<()> {
-        let twice = |path: &Path| {
-            Err(Error::input(format!(
-                "two outputs would be written to `{}`",
-                path.display()
-            ))
-            .hint("give each its own name"))
+        let Some(extension) = pattern.extension() else {
+            return if is_stream(&path) {
+                Ok(Output::gif(path))
+            } else {
+                Output::folder(path)
+            };
         };
-        let mut firsts = BTreeMap::new();
-        let mut sequences: BTreeMap<PathBuf, Vec<(&Numbering, &Range<u32>)>> = BTreeMap::new();
-        for (output, frames) in outputs {
-            let first = output.file(frames.start);
-            if firsts.insert(resolved(&first), &output.path).is_some() {
-                return twice(&output.path);
+        let format = match (
+            Format::with_extension(&extension.to_string_lossy()),
+            path.is_dir(),
+        ) {
+            (Some(format), false) => format,
+            (None, true) => return Output::folder(path),
+            (Some(_), true) => {
+                let hint = "choose another name, or end it with / for frames in that folder";
+                return Err(refusal(&path, "it is a folder", hint));
             }
-            if let Format::Png(names) = &output.format {
-                sequences
-                    .entry(resolved(folder_of(&first)))
-                    .or_default()
-                    .push((names, frames));
+            (None, false) => {
+                let hint = format!("use {}; end a folder with /", Format::list());
+                return Err(refusal(&path, "carom does not know that format", &hint));
             }
-        }
-        if let Some(file) = firsts.keys().find_map(|first| {
-            first
-                .ancestors()
-                .skip(1)
-                .find_map(|folder| firsts.get(folder))
-        }) {
-            return twice(file);
-        }
-        // `{scene}##.png` gives frame 0 of scene `a1` the name of frame 100 of scene `a`.
-        for neighbours in sequences.values().filter(|neighbours| neighbours.len() > 1) {
-            let mut taken = BTreeSet::new();
-            let mut paths = neighbours
-                .iter()
-                .flat_map(|&(names, frames)| frames.clone().map(|frame| names.path(frame)));
-            if let Some(path) = paths.find(|path| {
-                !taken.insert(xxh3_128(
-                    path.file_name().unwrap_or_default().as_encoded_bytes(),
-                ))
-            }) {
-                return twice(&path);
-            }
-        }
-        let mut assets =
-            assets.filter(|asset| outputs.iter().any(|(output, _)| output.replaces(asset)));
-        assets.next().map_or(Ok(()), |asset| {
-            Err(Error::input(format!(
-                "`{}` is used by the scene, and would be overwritten",
-                asset.display()
-            ))
-            .hint("choose another output"))
+        };
+        let numbering = match format.encoder {
+            Encoder::Stills => Some(numbering(&name, scene, &path)?),
+            Encoder::Records(_) | Encoder::Video(_) | Encoder::Sound => None,
+        };
+        Ok(Output {
+            path,
+            format,
+            numbering,
         })
     }
 
-    /// Whether writing this would replace the file at `path`.
-    fn replaces(&self, path: &Path) -> bool {
-        let frame = if let Format::Png(names) = &self.format {
-            names.number_of(path)
-        } else {
-            None
-        };
-        resolved(&self.file(frame.unwrap_or(0))) == resolved(path)
+    fn folder(path: PathBuf) -> Result<Output> {
+        let without_final_slash = path.components().as_path();
+        if without_final_slash
+            .metadata()
+            .is_ok_and(|found| !found.is_dir())
+        {
+            let why = "a name with no extension means a folder of frames, and this is a file";
+            return Err(refusal(&path, why, "choose another name"));
+        }
+        Ok(Output {
+            numbering: Some(Numbering::in_folder(path.clone())),
+            format: Format::png(),
+            path,
+        })
+    }
+
+    /// The file that holds a frame.
+    pub fn file(&self, frame: u32) -> PathBuf {
+        match &self.numbering {
+            Some(names) => names.path(frame),
+            None => self.path.clone(),
+        }
     }
 }
 
-/// One spelling for every way of naming a file, whether or not it exists yet.
-fn resolved(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute.components().fold(PathBuf::new(), |so_far, step| {
-        let next = if step == Component::ParentDir {
-            folder_of(&so_far).to_owned()
-        } else {
-            so_far.join(step)
-        };
-        next.canonicalize().unwrap_or(next)
+fn fill_in(pattern: &str, scene: &Path) -> OsString {
+    let parts: Vec<OsString> = pattern.split(SCENE).map(OsString::from).collect();
+    parts.join(scene.as_os_str())
+}
+
+fn refusal(path: &Path, why: &str, hint: &str) -> Error {
+    Error::input(format!("cannot write `{}`: {why}", path.display())).hint(hint)
+}
+
+/// `name` is the pattern's file name, and `path` the whole pattern with the scene filled in.
+fn numbering(name: &str, scene: &Path, path: &Path) -> Result<Numbering> {
+    let (before, digits, after) = split_number(name);
+    let before = fill_in(before, scene).to_string_lossy().into_owned();
+    let suffix = fill_in(after, scene).to_string_lossy().into_owned();
+    // A scene's name may bring folders with it.
+    let prefix = before
+        .rsplit(is_separator)
+        .next()
+        .unwrap_or_default()
+        .to_owned();
+    if suffix.contains(is_separator) {
+        return Err(refusal(
+            path,
+            "the scene's folder would come after the frame's number",
+            "put {scene} first",
+        ));
+    }
+    Ok(Numbering {
+        folder: path.parent().unwrap_or(path).to_owned(),
+        prefix,
+        digits,
+        suffix,
     })
 }
 

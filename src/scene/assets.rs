@@ -2,20 +2,19 @@
 
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 use std::collections::BTreeMap;
-use std::f64::consts::PI;
+
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::syntax::{Problems, Span};
+use crate::audio::{self, Stereo};
 use crate::error::describe_io;
 use crate::font::Font;
-use crate::model::SAMPLE_RATE;
 
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_PIXELS: u64 = 1 << 26;
-const MAX_SECONDS: u32 = 60;
 
 type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 
@@ -24,7 +23,7 @@ pub struct Assets {
     files: Files,
     pictures: Cache<RgbaImage>,
     fonts: Cache<Font>,
-    sounds: Cache<Vec<[f32; 2]>>,
+    sounds: Cache<Vec<Stereo>>,
 }
 
 #[derive(Default)]
@@ -68,15 +67,14 @@ impl Assets {
         )
     }
 
-    /// Left and right samples at [`SAMPLE_RATE`].
     pub fn sound(
         &mut self,
         name: &str,
         span: Span,
         problems: &mut Problems,
-    ) -> Option<Arc<Vec<[f32; 2]>>> {
+    ) -> Option<Arc<Vec<Stereo>>> {
         reported(
-            self.files.load(&mut self.sounds, name, decode_sound),
+            self.files.load(&mut self.sounds, name, audio::decode),
             "sound",
             name,
             span,
@@ -165,79 +163,4 @@ fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, String> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
     Ok(picture.into_rgba8())
-}
-
-fn decode_sound(bytes: &[u8]) -> Result<Vec<[f32; 2]>, String> {
-    let damaged = |cause: hound::Error| {
-        format!("it is damaged, or not a PCM or 32-bit float WAV file: {cause}")
-    };
-    let reader = hound::WavReader::new(bytes).map_err(damaged)?;
-    let spec = reader.spec();
-    if !(1000..=768_000).contains(&spec.sample_rate) {
-        return Err(format!(
-            "its rate is {} Hz, and must be from 1000 to 768000",
-            spec.sample_rate
-        ));
-    } else if reader.duration() > MAX_SECONDS * spec.sample_rate {
-        return Err(format!(
-            "it is longer than the limit of {MAX_SECONDS} seconds"
-        ));
-    }
-    let full_scale = libm::exp2f(f32::from(spec.bits_per_sample) - 1.0);
-    let samples: Result<Vec<f32>, _> = match spec.sample_format {
-        hound::SampleFormat::Float => reader.into_samples().collect(),
-        hound::SampleFormat::Int => reader
-            .into_samples::<i32>()
-            .map(|sample| Ok(sample? as f32 / full_scale))
-            .collect(),
-    };
-    let samples = samples.map_err(damaged)?;
-    if samples.is_empty() || !samples.iter().all(|sample| sample.abs() < 1e6) {
-        return Err("it has no samples, or samples that are not numbers".to_owned());
-    }
-    let front = samples
-        .chunks_exact(spec.channels.into())
-        .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])]);
-    Ok(resample(front.collect(), spec.sample_rate))
-}
-
-/// By a Lanczos window of eight lobes, widened where the rate falls so that nothing aliases.
-fn resample(input: Vec<[f32; 2]>, rate: u32) -> Vec<[f32; 2]> {
-    const LOBES: usize = 8;
-    const STEPS: usize = 1024;
-    if rate == SAMPLE_RATE {
-        return input;
-    }
-    let sinc = |x: f64| {
-        if x == 0.0 {
-            1.0
-        } else {
-            libm::sin(PI * x) / (PI * x)
-        }
-    };
-    let kernel: Vec<f64> = (0..=LOBES * STEPS)
-        .map(|i| i as f64 / STEPS as f64)
-        .map(|x| sinc(x) * sinc(x / LOBES as f64))
-        .collect();
-    let stride = f64::from(rate) / f64::from(SAMPLE_RATE);
-    let width = stride.max(1.0);
-    let sample = |index: usize| {
-        let centre = index as f64 * stride;
-        let reach = LOBES as f64 * width;
-        let mut sum = [0.0; 2];
-        for (at, pair) in input
-            .iter()
-            .enumerate()
-            .take((centre + reach) as usize + 1)
-            .skip((centre - reach).ceil() as usize)
-        {
-            let step = ((at as f64 - centre).abs() / width * STEPS as f64).round() as usize;
-            let weight = kernel.get(step).map_or(0.0, |weight| weight / width);
-            sum = [0, 1].map(|channel| sum[channel] + f64::from(pair[channel]) * weight);
-        }
-        sum.map(|value| value as f32)
-    };
-    (0..(input.len() as f64 / stride).ceil() as usize)
-        .map(sample)
-        .collect()
 }

@@ -69,7 +69,7 @@ fn is_known_version(root: &Node, problems: &mut Problems) -> bool {
     if is_newer {
         let hint = format!(
             "this is carom {}, which reads version {VERSION}",
-            env!("CARGO_PKG_VERSION")
+            crate::version::VERSION
         );
         problems.reject(
             version.span().into(),

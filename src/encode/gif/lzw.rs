@@ -1,13 +1,13 @@
 //! GIF's LZW, fed with runs. It leaps along a run of one entry, where the usual coder, at a table lookup for each
 //! pixel, spends nearly all its time.
 
-use crate::encode::deflate::Bits;
+use crate::encode::bits::Bits;
 
 const MAX_CODES: u16 = 4096;
 const SLOTS: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-pub struct Stretch {
+pub struct EntryRun {
     pub entry: u8,
     pub length: u32,
 }
@@ -80,7 +80,7 @@ impl Coder<'_> {
             }
             table.width += u32::from(table.next_code == 1 << table.width);
             table.next_code += 1;
-        } else if self.restarts || *codes_in_run > PATIENCE {
+        } else if self.restarts || *codes_in_run > MAX_CODES_IN_RUN {
             self.out.put((1 << self.first_width, table.width));
             table.restart(self.first_width);
             *codes_in_run = 0;
@@ -89,12 +89,12 @@ impl Coder<'_> {
 }
 
 /// The size of the first codes, and then the codes. `parse` puts every string but the last, which it returns.
-fn encode(stretches: &[Stretch], restarts: bool, parse: impl FnOnce(&mut Coder) -> u16) -> Vec<u8> {
-    let last_entry = stretches
-        .iter()
-        .map(|stretch| stretch.entry)
-        .max()
-        .unwrap_or(0);
+fn encode(
+    entry_runs: &[EntryRun],
+    restarts: bool,
+    parse: impl FnOnce(&mut Coder) -> u16,
+) -> Vec<u8> {
+    let last_entry = entry_runs.iter().map(|run| run.entry).max().unwrap_or(0);
     let first_width = (last_entry | 2).ilog2() + 1;
     let clear = 1u64 << first_width;
     let repeats = (0..=last_entry).map(|entry| vec![entry.into()]).collect();
@@ -106,9 +106,9 @@ fn encode(stretches: &[Stretch], restarts: bool, parse: impl FnOnce(&mut Coder) 
     };
     table.restart(first_width);
     // A full table that lacks a run's entry takes a code for each pixel; fresh memory costs nothing until it is used.
-    let most_codes: usize = stretches
+    let most_codes: usize = entry_runs
         .iter()
-        .map(|stretch| stretch.length.min(2 * PATIENCE + 16384) as usize)
+        .map(|run| run.length.min(2 * MAX_CODES_IN_RUN + 16384) as usize)
         .sum();
     let mut buffer = vec![0; 2 * most_codes + (1 << 16)];
     let mut coder = Coder {
@@ -134,10 +134,10 @@ fn encode(stretches: &[Stretch], restarts: bool, parse: impl FnOnce(&mut Coder) 
 }
 
 /// Each string is the longest that has a code.
-pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
-    encode(stretches, restarts, |coder| {
+pub fn compress(entry_runs: &[EntryRun], restarts: bool) -> Vec<u8> {
+    encode(entry_runs, restarts, |coder| {
         let mut string = None;
-        for &Stretch { entry, length } in stretches {
+        for &EntryRun { entry, length } in entry_runs {
             let mut left = length as usize;
             let mut codes_in_run = 0;
             while left > 0 {
@@ -170,13 +170,13 @@ pub fn compress(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
 }
 
 /// A string is cut short where that lets the next one reach further. It is slower, and often 1% or 2% smaller.
-pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> {
+pub fn compress_looking_ahead(entry_runs: &[EntryRun], restarts: bool) -> Vec<u8> {
     const MOST_CUT: u32 = 7;
     let mut total = 0;
-    let ends: Vec<u32> = stretches
+    let ends: Vec<u32> = entry_runs
         .iter()
-        .map(|stretch| {
-            total += stretch.length;
+        .map(|run| {
+            total += run.length;
             total
         })
         .collect();
@@ -184,12 +184,12 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
     // The end and the code of the longest string from `start` that stops by `limit`.
     let longest = |table: &Table, start: u32, limit: u32| {
         let mut index = stretch_at(start);
-        let repeats = &table.repeats[usize::from(stretches[index].entry)];
+        let repeats = &table.repeats[usize::from(entry_runs[index].entry)];
         let mut end = ends[index].min(limit).min(start + repeats.len() as u32);
         let mut code = repeats[(end - start - 1) as usize];
         while end < limit {
             index += usize::from(end == ends[index]);
-            let Ok(longer) = table.find(code, stretches[index].entry) else {
+            let Ok(longer) = table.find(code, entry_runs[index].entry) else {
                 break;
             };
             end += 1;
@@ -197,7 +197,7 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
         }
         (end, code)
     };
-    encode(stretches, restarts, |coder| {
+    encode(entry_runs, restarts, |coder| {
         let mut start = 0;
         let mut codes_in_run = 0;
         loop {
@@ -211,7 +211,7 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
                 .unwrap_or(furthest);
             let code = longest(&coder.table, start, end).1;
             let next = stretch_at(end);
-            let entry = stretches[next].entry;
+            let entry = entry_runs[next].entry;
             let is_repeat = coder.table.repeats[usize::from(entry)].last() == Some(&code);
             codes_in_run *= u32::from(next == stretch_at(start));
             coder.put(
@@ -227,7 +227,7 @@ pub fn compress_looking_ahead(stretches: &[Stretch], restarts: bool) -> Vec<u8> 
 }
 
 /// A full table is given up once a single run has taken this many codes from it.
-const PATIENCE: u32 = 256;
+const MAX_CODES_IN_RUN: u32 = 256;
 
 #[cfg(test)]
 mod tests {
@@ -237,12 +237,12 @@ mod tests {
     #[test]
     fn the_bytes_are_those_of_the_usual_coder() {
         for count in 1..700u32 {
-            let stretch = |n: u32| Stretch {
+            let run = |n: u32| EntryRun {
                 entry: (n * n % 7 * 2 + n % 2) as u8,
                 length: 1 + n.pow(3) % 11 * (n % 5),
             };
-            let stretches: Vec<Stretch> = (0..count).map(stretch).collect();
-            let pixels: Vec<u8> = stretches
+            let entry_runs: Vec<EntryRun> = (0..count).map(run).collect();
+            let pixels: Vec<u8> = entry_runs
                 .iter()
                 .flat_map(|run| vec![run.entry; run.length as usize])
                 .collect();
@@ -252,7 +252,7 @@ mod tests {
             };
             usual.make_lzw_pre_encoded();
             assert_eq!(
-                compress(&stretches, true),
+                compress(&entry_runs, true),
                 &usual.buffer[..],
                 "{count} runs"
             );

@@ -4,26 +4,35 @@
 //! known they are read back and encoded. So nothing flickers, a late colour is as true as an early one, and memory
 //! does not grow with the length.
 
-mod census;
+mod histogram;
 mod lzw;
 mod palette;
 mod patch;
+mod quantize;
 mod runs;
+mod writer;
 
 use rayon::prelude::*;
-use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use super::clip::{Clip, DEFAULT_QUALITY};
 use super::files::Staged;
-use super::records::{Assembler, RecordFile, read_record};
-use super::{Clip, DEFAULT_QUALITY, Written, format_size};
+use super::records::{Assembler, RecordFile, RecordFormat, read_record};
+use super::sink::{Written, format_size};
 use crate::error::{Diagnostic, Error, Result};
 use crate::frame::Frame;
-use census::Census;
-use palette::{Ladder, Palette};
-use patch::{Patch, Patcher, Plane, Style};
+use histogram::Histogram;
+use palette::Palette;
+use patch::{IndexedFrame, Patcher, Style};
+use quantize::PaletteSeries;
+use writer::Writer;
+
+pub const FORMAT: RecordFormat = RecordFormat {
+    pack,
+    assembler: |clip, path| Ok(Box::new(Gif::new(clip, path)?)),
+};
 
 /// Players slow down a frame that lasts less than two hundredths of a second.
 const MAX_FPS: f64 = 50.0;
@@ -37,10 +46,14 @@ fn delay(clip: &Clip, index: u32) -> u32 {
     // Each fiftieth of a second shows the nearest frame, and the last takes an odd hundredth.
     let total = hundredths(clip.frames).max(2);
     let slot = (f64::from(index) * MAX_FPS / clip.fps).round() as u32;
-    match (f64::from(slot) * clip.fps / MAX_FPS).round() as u32 == index && slot < total / 2 {
-        true if slot + 1 == total / 2 => 2 + total % 2,
-        true => 2,
-        false => 0,
+    let is_nearest = (f64::from(slot) * clip.fps / MAX_FPS).round() as u32 == index;
+    let slots = total / 2;
+    if !is_nearest || slot >= slots {
+        0
+    } else if slot + 1 == slots {
+        2 + total % 2
+    } else {
+        2
     }
 }
 
@@ -56,7 +69,7 @@ pub struct Gif<'a> {
     clip: &'a Clip,
     path: PathBuf,
     records: RecordFile,
-    census: Census,
+    histogram: Histogram,
 }
 
 impl<'a> Gif<'a> {
@@ -65,14 +78,14 @@ impl<'a> Gif<'a> {
             clip,
             path: path.to_owned(),
             records: RecordFile::new(path)?,
-            census: Census::new(),
+            histogram: Histogram::new(),
         })
     }
 }
 
 impl Assembler for Gif<'_> {
     fn add(&mut self, record: &[u8]) -> Result<()> {
-        rayon::join(|| self.census.count(record), || self.records.add(record)).1
+        rayon::join(|| self.histogram.count(record), || self.records.add(record)).1
     }
 
     fn finish(self: Box<Self>) -> Result<Written> {
@@ -80,7 +93,7 @@ impl Assembler for Gif<'_> {
             clip,
             path,
             records,
-            mut census,
+            mut histogram,
         } = *self;
         let records = records.into_staged()?;
         let best = clip.quality.unwrap_or(if clip.max_size.is_some() {
@@ -88,17 +101,17 @@ impl Assembler for Gif<'_> {
         } else {
             DEFAULT_QUALITY
         });
-        let ladder = Ladder::new(&census, &clip.flat_colors, best);
+        let series = PaletteSeries::new(&histogram, &clip.flat_colors, best);
         let mut attempt = |palette: &Palette| {
-            census.assign(palette);
+            histogram.assign(palette);
             let staged = Staged::new(&path)?;
-            let size = encode(clip, records.path(), &census, palette, staged.handle()?)
+            let size = encode(clip, records.path(), &histogram, palette, staged.handle()?)
                 .map_err(|cause| staged.error(cause))?;
             Ok((staged, size))
         };
         let staged = match clip.max_size {
-            Some(limit) => fit(clip, ladder.up_to(best), limit, attempt)?,
-            None => attempt(ladder.at(best))?.0,
+            Some(limit) => fit(clip, series.up_to(best), limit, attempt)?,
+            None => attempt(series.at(best))?.0,
         };
         let mut warnings = Vec::new();
         if clip.fps > MAX_FPS {
@@ -107,10 +120,8 @@ impl Assembler for Gif<'_> {
                 path.display(),
                 clip.fps
             );
-            warnings.push(Diagnostic {
-                hint: "its length is kept; use `fps = 50`, or video".to_owned(),
-                ..Diagnostic::warning(message)
-            });
+            let hint = "its length is kept; use `fps = 50`, or video";
+            warnings.push(Diagnostic::warning(message).hint(hint));
         }
         Ok(Written {
             bytes: staged.commit()?,
@@ -171,7 +182,7 @@ fn fit(
 fn encode(
     clip: &Clip,
     records: &Path,
-    census: &Census,
+    histogram: &Histogram,
     palette: &Palette,
     file: File,
 ) -> io::Result<u64> {
@@ -180,12 +191,12 @@ fn encode(
     /// The ways of encoding are compared again after this many frames.
     const TRIAL_PERIOD: usize = 64;
     let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
-    let patcher = Patcher::new(clip.size, census.has_transparency);
+    let patcher = Patcher::new(clip.size, histogram.has_transparency);
     let mut out = Writer::new(clip, palette, &patcher, file)?;
     let mut index = 0;
     let mut previous = None;
     let mut style = Style::default();
-    let mut read_batch = || -> io::Result<(Vec<Plane>, Vec<u32>)> {
+    let mut read_batch = || -> io::Result<(Vec<IndexedFrame>, Vec<u32>)> {
         let mut batch = Vec::new();
         let mut bytes = 0;
         while index < clip.frames
@@ -200,37 +211,37 @@ fn encode(
         Ok(batch
             .into_par_iter()
             .with_max_len(1)
-            .map(|(record, delay)| (patcher.index(&record, census), delay))
+            .map(|(record, delay)| (patcher.index(&record, histogram), delay))
             .unzip())
     };
-    let (mut planes, mut delays) = read_batch()?;
+    let (mut indexed, mut delays) = read_batch()?;
     let mut finished = Vec::new();
     let mut since_trial = TRIAL_PERIOD;
-    while !planes.is_empty() {
+    while !indexed.is_empty() {
         let before = |at: usize| {
             if at == 0 {
                 previous.as_ref()
             } else {
-                Some(&planes[at - 1])
+                Some(&indexed[at - 1])
             }
         };
         let compress = || {
             if since_trial >= TRIAL_PERIOD {
                 style = patcher
-                    .best_style(before(planes.len() / 2), &planes[planes.len() / 2])
+                    .best_style(before(indexed.len() / 2), &indexed[indexed.len() / 2])
                     .unwrap_or(style);
                 since_trial = 0;
             }
-            since_trial += planes.len();
+            since_trial += indexed.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
             let patch = |at: usize| {
-                if palette.is_lossless() && planes[at].is_simple() {
-                    patcher.smallest_patch(before(at), &planes[at])
+                if palette.is_lossless() && indexed[at].is_simple() {
+                    patcher.smallest_patch(before(at), &indexed[at])
                 } else {
-                    patcher.patch(before(at), &planes[at], style)
+                    patcher.patch(before(at), &indexed[at], style)
                 }
             };
-            (0..planes.len())
+            (0..indexed.len())
                 .into_par_iter()
                 .with_max_len(1)
                 .map(patch)
@@ -245,108 +256,11 @@ fn encode(
         };
         let next;
         (next, finished) = rayon::join(write_and_read, compress);
-        previous = planes.pop();
-        (planes, delays) = next?;
+        previous = indexed.pop();
+        (indexed, delays) = next?;
     }
     finished
         .into_iter()
         .try_for_each(|(patch, delay)| out.add(patch, delay))?;
     out.finish()
-}
-
-/// Holds each frame back until the next change, so that a picture that stands still is one long frame.
-struct Writer<'a> {
-    encoder: gif::Encoder<BufWriter<File>>,
-    patcher: &'a Patcher,
-    held: Option<(Patch, u32)>,
-}
-
-impl<'a> Writer<'a> {
-    fn new(
-        clip: &Clip,
-        palette: &Palette,
-        patcher: &'a Patcher,
-        file: File,
-    ) -> io::Result<Writer<'a>> {
-        let colors = [&clip.background.0[..3], palette.colors.as_flattened()].concat();
-        let out = BufWriter::with_capacity(1 << 16, file);
-        let mut encoder = gif::Encoder::new(out, clip.size.0 as u16, clip.size.1 as u16, &colors)
-            .map_err(as_io)?;
-        // The count in the file is of repeats, and a file without one plays once.
-        match clip.loops {
-            0 => encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?,
-            1 => {}
-            plays => encoder
-                .set_repeat(gif::Repeat::Finite(plays - 1))
-                .map_err(as_io)?,
-        }
-        Ok(Writer {
-            encoder,
-            patcher,
-            held: None,
-        })
-    }
-
-    fn add(&mut self, patch: Option<Patch>, delay: u32) -> io::Result<()> {
-        match (patch, &mut self.held) {
-            (None, Some((_, held))) => *held += delay,
-            (patch, _) => {
-                self.flush()?;
-                self.held = patch.map(|patch| (patch, delay));
-            }
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        let Some((
-            Patch {
-                area: [left, top, width, height],
-                data,
-            },
-            mut left_to_show,
-        )) = self.held.take()
-        else {
-            return Ok(());
-        };
-        let dispose = if self.patcher.is_see_through {
-            gif::DisposalMethod::Background
-        } else {
-            gif::DisposalMethod::Keep
-        };
-        let transparent = Some(census::TRANSPARENT);
-        let buffer = Cow::Owned(data);
-        let mut frame = gif::Frame {
-            left,
-            top,
-            width,
-            height,
-            dispose,
-            transparent,
-            buffer,
-            ..Default::default()
-        };
-        while left_to_show > 0 {
-            frame.delay = u16::try_from(left_to_show).unwrap_or(60_000);
-            left_to_show -= u32::from(frame.delay);
-            self.encoder
-                .write_lzw_pre_encoded_frame(&frame)
-                .map_err(as_io)?;
-        }
-        Ok(())
-    }
-
-    fn finish(mut self) -> io::Result<u64> {
-        self.flush()?;
-        let mut out = self.encoder.into_inner().map_err(as_io)?;
-        out.flush()?;
-        Ok(out.get_ref().metadata()?.len())
-    }
-}
-
-fn as_io(error: gif::EncodingError) -> io::Error {
-    match error {
-        gif::EncodingError::Io(cause) => cause,
-        other => io::Error::other(other),
-    }
 }

@@ -2,16 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::census::{Census, TRANSPARENT};
-use super::lzw::{self, Stretch};
+use super::histogram::{Histogram, TRANSPARENT};
+use super::lzw::{self, EntryRun};
 use super::runs;
 
 /// A frame as runs of palette entries. No run goes past the end of a row.
 #[derive(PartialEq)]
-pub struct Plane(Vec<Run>);
+pub struct IndexedFrame(Vec<RowRun>);
 
 #[derive(Clone, Copy, PartialEq)]
-struct Run {
+struct RowRun {
     /// The column after its last pixel.
     end: u16,
     entry: u8,
@@ -24,7 +24,7 @@ pub struct Patch {
     pub data: Vec<u8>,
 }
 
-impl Plane {
+impl IndexedFrame {
     /// Whether it has so few runs that every style can be tried on it at little cost.
     pub fn is_simple(&self) -> bool {
         self.0.len() < 6000
@@ -56,45 +56,45 @@ pub struct Patcher {
     width: u16,
 
     /// Whether the animation has transparent pixels. Each frame then stands alone, and is erased before the next.
-    pub is_see_through: bool,
+    pub has_transparency: bool,
 }
 
 impl Patcher {
-    pub fn new(size: (u32, u32), is_see_through: bool) -> Patcher {
+    pub fn new(size: (u32, u32), has_transparency: bool) -> Patcher {
         Patcher {
             width: size.0 as u16,
-            is_see_through,
+            has_transparency,
         }
     }
 
-    pub fn index(&self, record: &[u8], census: &Census) -> Plane {
-        let mut plane = vec![Run { end: 0, entry: 0 }; record.len() / 4 + 1];
+    pub fn index(&self, record: &[u8], histogram: &Histogram) -> IndexedFrame {
+        let mut indexed = vec![RowRun { end: 0, entry: 0 }; record.len() / 4 + 1];
         let mut count = 0;
-        let mut last = Run {
+        let mut last = RowRun {
             end: self.width,
             entry: 0,
         };
         for (color, length) in runs::unpack(record) {
-            let entry = color.map_or(TRANSPARENT, |color| census.entry(color));
+            let entry = color.map_or(TRANSPARENT, |color| histogram.entry(color));
             let starts_row = last.end == self.width;
             // Without a branch: whether two colours share an entry is past the processor's guessing.
             count += usize::from(starts_row | (entry != last.entry));
-            last = Run {
+            last = RowRun {
                 end: if starts_row { 0 } else { last.end } + length as u16,
                 entry,
             };
-            plane[count - 1] = last;
+            indexed[count - 1] = last;
         }
-        plane.truncate(count);
-        Plane(plane)
+        indexed.truncate(count);
+        IndexedFrame(indexed)
     }
 
     /// A busy frame is judged by a quarter of its rows. `None` if they are the same as in the frame before.
-    pub fn best_style(&self, before: Option<&Plane>, now: &Plane) -> Option<Style> {
+    pub fn best_style(&self, before: Option<&IndexedFrame>, now: &IndexedFrame) -> Option<Style> {
         let period = if now.0.len() > 100_000 { 4 } else { 1 };
-        let sample = |plane: &Plane| {
-            Plane(
-                self.rows(plane)
+        let sample = |indexed: &IndexedFrame| {
+            IndexedFrame(
+                self.rows(indexed)
                     .zip(0..)
                     .filter(|(_, y)| y / 32 % period == 0)
                     .flat_map(|(row, _)| row)
@@ -107,7 +107,11 @@ impl Patcher {
     }
 
     /// The smallest patch of any style; `None` if the frame is the same as the one before.
-    fn best_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<(Patch, Style)> {
+    fn best_patch(
+        &self,
+        before: Option<&IndexedFrame>,
+        now: &IndexedFrame,
+    ) -> Option<(Patch, Style)> {
         /// LZW's table is full at about this size, before which starting again cannot come into it, bytes.
         const FULL_TABLE: usize = 5000;
         let best = |unchanged| {
@@ -141,7 +145,11 @@ impl Patcher {
     }
 
     /// The best patch, or a smaller one still that takes longer to find.
-    pub fn smallest_patch(&self, before: Option<&Plane>, now: &Plane) -> Option<Patch> {
+    pub fn smallest_patch(
+        &self,
+        before: Option<&IndexedFrame>,
+        now: &IndexedFrame,
+    ) -> Option<Patch> {
         let (best, style) = self.best_patch(before, now)?;
         let careful = self.patch(
             before,
@@ -157,23 +165,28 @@ impl Patcher {
     }
 
     /// `None` if the frame is the same as the one before.
-    pub fn patch(&self, before: Option<&Plane>, now: &Plane, style: Style) -> Option<Patch> {
+    pub fn patch(
+        &self,
+        before: Option<&IndexedFrame>,
+        now: &IndexedFrame,
+        style: Style,
+    ) -> Option<Patch> {
         if before == Some(now) {
             return None;
         }
         // A see-through frame is compared with an empty one. The first is whole, as players size the picture by it.
         let empty = vec![
-            Run {
+            RowRun {
                 end: self.width,
                 entry: TRANSPARENT
             };
-            usize::from(self.is_see_through || before.is_none())
+            usize::from(self.has_transparency || before.is_none())
         ];
         let rows_before = before
             .filter(|_| empty.is_empty())
             .into_iter()
-            .flat_map(|plane| self.rows(plane));
-        let rows: Vec<(&[Run], &[Run])> = rows_before
+            .flat_map(|indexed| self.rows(indexed));
+        let rows: Vec<(&[RowRun], &[RowRun])> = rows_before
             .chain(std::iter::repeat(&empty[..]))
             .zip(self.rows(now))
             .collect();
@@ -181,9 +194,9 @@ impl Patcher {
             Some(_) => changed_area(&rows),
             None => [0, 0, self.width, rows.len() as u16],
         };
-        let mut stretches: Vec<Stretch> = Vec::with_capacity(now.0.len());
+        let mut entry_runs: Vec<EntryRun> = Vec::with_capacity(now.0.len());
         let mut push = |entry: u8, length: u16, is_unchanged: bool| {
-            let last = stretches.last_mut();
+            let last = entry_runs.last_mut();
             let is_kept = style.unchanged == Unchanged::Either
                 && last.as_ref().is_some_and(|last| {
                     last.entry == entry || length == 1 && last.entry != TRANSPARENT
@@ -195,7 +208,7 @@ impl Patcher {
             };
             match last {
                 Some(last) if last.entry == entry => last.length += u32::from(length),
-                _ => stretches.push(Stretch {
+                _ => entry_runs.push(EntryRun {
                     entry,
                     length: length.into(),
                 }),
@@ -227,24 +240,24 @@ impl Patcher {
         };
         Some(Patch {
             area: [left, top, right - left, bottom - top],
-            data: compress(&stretches, style.restarts),
+            data: compress(&entry_runs, style.restarts),
         })
     }
 
-    fn rows<'p>(&self, plane: &'p Plane) -> impl Iterator<Item = &'p [Run]> {
+    fn rows<'p>(&self, indexed: &'p IndexedFrame) -> impl Iterator<Item = &'p [RowRun]> {
         let width = self.width;
-        plane.0.split_inclusive(move |run| run.end == width)
+        indexed.0.split_inclusive(move |run| run.end == width)
     }
 }
 
 /// The left, top, right and bottom of the pixels that differ between pairs of rows; one pixel if none does.
-fn changed_area(rows: &[(&[Run], &[Run])]) -> [u16; 4] {
+fn changed_area(rows: &[(&[RowRun], &[RowRun])]) -> [u16; 4] {
     let mut area: Option<[u16; 4]> = None;
     for (&(old, new), y) in rows.iter().zip(0..) {
         let Some(first) = old.iter().zip(new).position(|(old, new)| old != new) else {
             continue;
         };
-        let start = |row: &[Run], index: usize| if index == 0 { 0 } else { row[index - 1].end };
+        let start = |row: &[RowRun], index: usize| if index == 0 { 0 } else { row[index - 1].end };
         let left = if old[first].entry == new[first].entry {
             old[first].end.min(new[first].end)
         } else {

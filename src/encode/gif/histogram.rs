@@ -10,7 +10,7 @@ pub const TRANSPARENT: u8 = 0;
 /// Colours are kept in cubes of 4×4×4, and only cubes that have any.
 const CUBE: usize = 64;
 
-pub struct Census {
+pub struct Histogram {
     /// By the top six bits of red, green and blue: the cube's place in the lists below, or 0 if it has none.
     places: Vec<u32>,
     corners: Vec<[u8; 3]>,
@@ -38,9 +38,9 @@ fn color_in([r, g, b]: [u8; 3], place: usize) -> [u8; 3] {
     ]
 }
 
-impl Census {
-    pub fn new() -> Census {
-        Census {
+impl Histogram {
+    pub fn new() -> Histogram {
+        Histogram {
             places: vec![0; 1 << 18],
             corners: vec![[0; 3]],
             counts: vec![[0; CUBE]],

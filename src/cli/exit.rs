@@ -1,0 +1,22 @@
+//! How a command ended.
+
+use crate::error::{Error, ErrorKind};
+
+/// In rising order of what matters most to report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done,
+    Different,
+    Failed,
+    BadInput,
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Exit {
+        match error.kind() {
+            ErrorKind::Input => Exit::BadInput,
+            ErrorKind::Failed => Exit::Failed,
+            ErrorKind::ClosedPipe => Exit::Done,
+        }
+    }
+}

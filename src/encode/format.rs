@@ -1,0 +1,100 @@
+//! The table of output formats. Whatever depends on the format reads it here.
+
+use super::records::RecordFormat;
+use super::video::Container;
+use super::{apng, gif};
+
+pub struct Format {
+    /// In lower case, without the dot.
+    pub extension: &'static str,
+    pub encoder: Encoder,
+    /// The options that have an effect on it.
+    pub options: &'static [FormatOption],
+}
+
+/// How a format is made, which also decides what its shards are.
+#[derive(Clone, Copy)]
+pub enum Encoder {
+    /// A PNG file for each frame.
+    Stills,
+    /// Each frame is packed by itself, and the records are then assembled.
+    Records(RecordFormat),
+    /// Through ffmpeg, with sound if the scene has any.
+    Video(Container),
+    /// The soundtrack alone.
+    Sound,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FormatOption {
+    Quality,
+    Loops,
+    MaxSize,
+}
+
+pub static FORMATS: [Format; 7] = [
+    Format {
+        extension: "gif",
+        encoder: Encoder::Records(gif::FORMAT),
+        options: &[
+            FormatOption::Quality,
+            FormatOption::Loops,
+            FormatOption::MaxSize,
+        ],
+    },
+    Format {
+        extension: "png",
+        encoder: Encoder::Stills,
+        options: &[],
+    },
+    Format {
+        extension: "apng",
+        encoder: Encoder::Records(apng::FORMAT),
+        options: &[FormatOption::Loops],
+    },
+    Format {
+        extension: "mp4",
+        encoder: Encoder::Video(Container::Mp4),
+        options: &[FormatOption::Quality],
+    },
+    Format {
+        extension: "webm",
+        encoder: Encoder::Video(Container::WebM),
+        options: &[FormatOption::Quality],
+    },
+    Format {
+        extension: "mov",
+        encoder: Encoder::Video(Container::Mov),
+        options: &[FormatOption::Quality],
+    },
+    Format {
+        extension: "wav",
+        encoder: Encoder::Sound,
+        options: &[],
+    },
+];
+
+impl Format {
+    /// In any letter case.
+    pub fn with_extension(extension: &str) -> Option<&'static Format> {
+        FORMATS
+            .iter()
+            .find(|format| format.extension.eq_ignore_ascii_case(extension))
+    }
+
+    pub fn gif() -> &'static Format {
+        Format::with_extension("gif").expect("the table has GIF")
+    }
+
+    pub fn png() -> &'static Format {
+        Format::with_extension("png").expect("the table has PNG")
+    }
+
+    /// ".gif, .png or .wav".
+    pub fn list() -> String {
+        let [others @ .., last] = FORMATS
+            .each_ref()
+            .map(|format| format!(".{}", format.extension));
+        format!("{} or {last}", others.join(", "))
+    }
+}

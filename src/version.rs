@@ -1,0 +1,3 @@
+//! Which carom this is.
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
