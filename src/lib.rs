@@ -45,6 +45,7 @@ mod pipeline;
 mod preview;
 mod render;
 mod scene;
+mod shell;
 mod sim;
 mod simd;
 mod sync;

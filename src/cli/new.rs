@@ -9,7 +9,7 @@ use super::console::Console;
 use super::exit::Exit;
 use crate::encode::files::{folder_of, make_folder};
 use crate::error::{Error, Result, printable};
-use crate::golden::shell_word;
+use crate::shell::shell_word;
 
 macro_rules! examples {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*] };

@@ -11,9 +11,10 @@ use super::exit::Exit;
 use super::inputs::{Jobs, Overrides};
 use crate::encode::files;
 use crate::error::{Error, Result, despite_closed_pipe, printable};
-use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict, shell_word};
+use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict};
 use crate::pages;
 use crate::scene::SceneFile;
+use crate::shell::shell_word;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -53,30 +54,31 @@ pub struct Test {
 }
 
 impl Test {
+    /// `has_folder` says whether a folder of scenes was named.
+    fn check_arguments(&self, has_folder: bool) -> Result<()> {
+        let is_missing = |path: &&PathBuf| *path != Path::new("-") && !path.exists();
+        if let Some(missing) = self.scenes.iter().find(is_missing) {
+            let message = format!("there is no scene or folder `{}`", missing.display());
+            return Err(Error::input(message).hint("name the scenes to test"));
+        }
+        if let Some(path) = &self.junit
+            && path
+                .extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
+        {
+            let message = format!("`--junit` would overwrite `{}`", path.display());
+            return Err(Error::input(message).hint("give it an XML file's name"));
+        }
+        if self.prune && !has_folder {
+            let hint = "only a whole folder shows which scenes are gone";
+            return Err(Error::input("`--prune` needs a folder of scenes").hint(hint));
+        }
+        Ok(())
+    }
+
     pub fn run(self, console: &Console) -> Result<Exit> {
         let has_folder = self.scenes.iter().any(|path| path.is_dir());
-        if let Some(missing) = self
-            .scenes
-            .iter()
-            .find(|path| *path != Path::new("-") && !path.exists())
-        {
-            return Err(Error::input(format!(
-                "there is no scene or folder `{}`",
-                missing.display()
-            ))
-            .hint("name the scenes to test"));
-        } else if let Some(path) = self.junit.as_ref().filter(|path| {
-            path.extension()
-                .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
-        }) {
-            return Err(
-                Error::input(format!("`--junit` would overwrite `{}`", path.display()))
-                    .hint("give it an XML file's name"),
-            );
-        } else if self.prune && !has_folder {
-            return Err(Error::input("`--prune` needs a folder of scenes")
-                .hint("only a whole folder shows which scenes are gone"));
-        }
+        self.check_arguments(has_folder)?;
         pages::place_for(pages::REPORT, &self.report)?;
         let mut scenes = SceneFile::find(&self.scenes)?;
         scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
@@ -88,11 +90,12 @@ impl Test {
         });
         SceneFile::check_distinct(&scenes)?;
         let mut outcomes = self.test_all(&scenes, console)?;
-        for orphan in if has_folder {
+        let orphans = if has_folder {
             golden::find_orphans(&self.golden, &scenes)?
         } else {
             Vec::new()
-        } {
+        };
+        for orphan in orphans {
             let outcome = self.deal_with(orphan);
             print(&outcome, console)?;
             outcomes.push(outcome);
@@ -142,16 +145,16 @@ impl Test {
         std::thread::scope(|scope| {
             for sender in vec![sender; pool.current_num_threads().min(scenes.len())] {
                 scope.spawn(move || {
-                    let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                        .take_while(|&index| index < scenes.len());
-                    indexes
-                        .map(|index| {
-                            (
-                                index,
-                                pool.install(|| golden::test_scene(&scenes[index], settings)),
-                            )
-                        })
-                        .try_for_each(|result| sender.send(result).ok())
+                    loop {
+                        let index = next.fetch_add(1, Ordering::Relaxed);
+                        let Some(scene) = scenes.get(index) else {
+                            break;
+                        };
+                        let outcome = pool.install(|| golden::test_scene(scene, settings));
+                        if sender.send((index, outcome)).is_err() {
+                            break;
+                        }
+                    }
                 });
             }
             let mut outcomes = Vec::new();

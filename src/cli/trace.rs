@@ -56,7 +56,7 @@ impl Trace {
         let progress = console.progress(&animation.scene.name, "frames");
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
         for frame in 0..frames.end {
-            let advanced = world.advance(animation.scene.clock.time(frame.into()));
+            let advanced = world.advance_to_frame(frame);
             for event in world.take_events() {
                 event_row(&mut rows, &event);
             }

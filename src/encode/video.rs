@@ -163,9 +163,8 @@ impl Container {
         target: &Path,
     ) -> Result<Written> {
         let mut list = Staged::new(&parts[0].0.with_file_name("list"))?;
-        let (mut frames, microseconds) = (0, |frames: u32| {
-            (f64::from(frames) / clip.fps * 1e6).round()
-        });
+        let microseconds = |frames: u32| (f64::from(frames) / clip.fps * 1e6).round();
+        let mut frames = 0;
         for (path, count) in parts {
             // In full: ffmpeg would resolve a relative name as part of a URL, in which `#` and `?` have meanings.
             let name = as_file(&std::path::absolute(path).map_err(|cause| list.error(cause))?);

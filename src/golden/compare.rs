@@ -1,18 +1,20 @@
 //! Tests one scene against its golden, and updates the golden.
 
 use rayon::prelude::*;
-
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::outcome::{Change, Outcome, Pictures, Verdict, shell_word};
-use super::store::{Flaw, Golden, Hashes, Manifest};
+use super::hashes::{Hashes, changes, describe_change, first_pixel_change, motion_hash};
+use super::outcome::{Outcome, Pictures, Verdict};
+use super::pixels::{Tolerance, difference, highlight};
+use super::store::{Flaw, Golden, Manifest};
 use crate::encode::{files, png};
-use crate::error::{Result, counted};
+use crate::error::Result;
 use crate::frame::Frame;
 use crate::pipeline::{Animation, FrameSource};
 use crate::scene::{self, LoadOptions, SceneFile};
+use crate::shell::shell_word;
 use crate::sim::{Record, World};
 
 /// A report shows at most this many of a scene's kept pictures.
@@ -26,14 +28,6 @@ pub struct Settings {
     /// If there is one, only the kept pictures are compared.
     pub tolerance: Option<Tolerance>,
     pub load: LoadOptions,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tolerance {
-    /// In each channel.
-    pub levels: u8,
-    /// In each picture, beyond those levels.
-    pub pixels: u64,
 }
 
 pub fn test_scene(file: &SceneFile, settings: &Settings) -> Outcome {
@@ -110,7 +104,7 @@ fn judge(file: &SceneFile, settings: &Settings, outcome: &mut Outcome) -> Result
     }
     outcome.accept = Some(accept_command(file, &test.golden, settings));
     if let Some((manifest, run)) = manifest.ok().zip(run) {
-        outcome.strip = strip(&manifest.frames, &run.hashes);
+        outcome.strip = changes(&manifest.frames, &run.hashes);
         outcome.pictures = test.pictures(&run, &manifest)?;
     }
     Ok(Verdict::Failed(why))
@@ -131,36 +125,41 @@ struct Run {
 }
 
 impl Test<'_> {
+    /// Draws and hashes every frame, and compares the kept pictures if there is a `manifest`.
     fn run(&self, manifest: Option<&Manifest>) -> Result<Run> {
         let mut run = Run::default();
-        self.source.stream(
-            &mut self.source.world(Record::default()),
-            0..self.source.prepass.frames,
-            |world| Ok(motion_hash(world)),
-            |frames, motions| {
-                run.hashes
-                    .par_extend(
-                        frames
-                            .par_iter()
-                            .zip(motions)
-                            .map(|(frame, motion)| Hashes {
-                                pixels: xxh3_64(frame.rgba()),
-                                motion,
-                            }),
-                    );
-                for frame in frames.iter().filter(|frame| {
-                    manifest.is_some() && self.kept.binary_search(&frame.number).is_ok()
-                }) {
-                    let found = self.golden.picture(frame.number).map(|expected| {
-                        difference(&expected, frame, self.tolerance.unwrap_or_default())
-                    });
-                    run.mismatches
-                        .extend(found.transpose().map(|mismatch| (frame.number, mismatch)));
-                }
-                Ok(())
-            },
-        )?;
+        let consume = |frames: &[Frame], motions: Vec<u64>| {
+            let hashes = |(frame, motion): (&Frame, u64)| Hashes {
+                pixels: xxh3_64(frame.rgba()),
+                motion,
+            };
+            run.hashes
+                .par_extend(frames.par_iter().zip(motions).map(hashes));
+            if manifest.is_some() {
+                run.mismatches
+                    .extend(frames.iter().filter_map(|frame| self.mismatch(frame)));
+            }
+            Ok(())
+        };
+        let mut world = self.source.world(Record::default());
+        let observe = |world: &mut World| Ok(motion_hash(world.state()));
+        self.source
+            .stream(&mut world, 0..self.source.prepass.frames, observe, consume)?;
         Ok(run)
+    }
+
+    /// `None` for a frame that is not kept, or that is as its picture.
+    fn mismatch(&self, frame: &Frame) -> Option<(u32, Result<String, Flaw>)> {
+        self.kept.binary_search(&frame.number).ok()?;
+        let mismatch = match self.golden.picture(frame.number) {
+            Ok(expected) => Ok(difference(
+                &expected,
+                frame,
+                self.tolerance.unwrap_or_default(),
+            )?),
+            Err(flaw) => Err(flaw),
+        };
+        Some((frame.number, mismatch))
     }
 
     /// Why the test fails; `None` if it passes.
@@ -183,27 +182,7 @@ impl Test<'_> {
                 new.len()
             ));
         }
-        let first = |hash: fn(&Hashes) -> u64| {
-            old.iter()
-                .zip(new)
-                .position(|(old, new)| hash(old) != hash(new))
-        };
-        let change = match (first(|hashes| hashes.motion), first(|hashes| hashes.pixels)) {
-            (None, None) => None,
-            (None, Some(pixels)) => Some(format!("the drawing changed, from frame {pixels}")),
-            (Some(motion), None) => Some(format!(
-                "the motion changed, from frame {motion}, too little to see"
-            )),
-            (Some(motion), Some(pixels)) if pixels < motion => Some(format!(
-                "the drawing changed, from frame {pixels}, and the motion from frame {motion}"
-            )),
-            (Some(motion), Some(pixels)) if pixels == motion => {
-                Some(format!("the motion changed, from frame {motion}"))
-            }
-            (Some(motion), Some(pixels)) => Some(format!(
-                "the motion changed, from frame {motion}; it shows from frame {pixels}"
-            )),
-        };
+        let change = describe_change(old, new);
         let has_changed = change.is_some();
         reasons.extend(change.filter(|_| self.tolerance.is_none() || !run.mismatches.is_empty()));
         let flaws = run.mismatches.iter().filter_map(|(frame, mismatch)| {
@@ -286,14 +265,7 @@ impl Test<'_> {
                     .rfind(|&&frame| frame < self.source.prepass.frames),
             );
         }
-        wanted.extend(
-            manifest
-                .frames
-                .iter()
-                .zip(&run.hashes)
-                .position(|(old, new)| old.pixels != new.pixels)
-                .map(|first| first as u32),
-        );
+        wanted.extend(first_pixel_change(&manifest.frames, &run.hashes).map(|first| first as u32));
         wanted.sort_unstable();
         wanted.dedup();
         let mut pictures = Vec::new();
@@ -318,112 +290,6 @@ impl Test<'_> {
         pictures.sort_by_key(|pictures| pictures.expected_and_diff.is_none());
         Ok(pictures)
     }
-}
-
-/// Of every body's id, position, velocity, radius, angle and spin, and every turning obstacle's spin.
-fn motion_hash(world: &World) -> u64 {
-    let mut hash = Xxh3::new();
-    // Adding zero turns −0 into 0.
-    let bytes = |value: f64| (value + 0.0).to_le_bytes();
-    for seen in world.state().bodies() {
-        let crate::model::Motion {
-            position,
-            velocity,
-            angle,
-            spin,
-        } = seen.motion;
-        hash.update(
-            [
-                seen.id as f64,
-                position.x,
-                position.y,
-                velocity.x,
-                velocity.y,
-                seen.body.radius,
-                angle,
-                spin,
-            ]
-            .map(bytes)
-            .as_flattened(),
-        );
-    }
-    let spins = world.state().obstacles().map(|(_, obstacle)| obstacle.spin);
-    for spin in spins.filter(|&spin| spin != 0.0) {
-        hash.update(&bytes(spin));
-    }
-    hash.digest()
-}
-
-fn strip(old: &[Hashes], new: &[Hashes]) -> Vec<Change> {
-    let change = |frame: usize| match old.get(frame).zip(new.get(frame)) {
-        None => Change::Absent,
-        Some((old, new)) if old.motion != new.motion => Change::Motion,
-        Some((old, new)) if old.pixels != new.pixels => Change::Drawing,
-        Some(_) => Change::None,
-    };
-    (0..old.len().max(new.len())).map(change).collect()
-}
-
-fn levels_apart(a: &[u8; 4], b: &[u8; 4]) -> u8 {
-    a.iter()
-        .zip(b)
-        .map(|(a, b)| a.abs_diff(*b))
-        .max()
-        .unwrap_or(0)
-}
-
-/// How two pictures differ; `None` if they are the same within `tolerance`.
-fn difference(expected: &Frame, actual: &Frame, tolerance: Tolerance) -> Option<String> {
-    if (expected.width, expected.height) != (actual.width, actual.height) {
-        return Some(format!(
-            "expected {}×{}, and got {}×{}",
-            expected.width, expected.height, actual.width, actual.height
-        ));
-    } else if expected.pixels == actual.pixels {
-        return None;
-    }
-    let beyond = expected
-        .pixels
-        .iter()
-        .zip(&actual.pixels)
-        .map(|(a, b)| levels_apart(a, b))
-        .filter(|&levels| levels > tolerance.levels);
-    let (pixels, most) = beyond.fold((0, 0), |(pixels, most), levels| {
-        (pixels + 1, levels.max(most))
-    });
-    (pixels > tolerance.pixels).then(|| {
-        format!(
-            "{}, by up to {}",
-            counted(pixels, "pixel differs", "pixels differ"),
-            counted(most, "level", "levels")
-        )
-    })
-}
-
-/// A pale copy of the picture, with every pixel that differs in a strong colour, however little it differs.
-fn highlight(expected: &Frame, actual: &Frame) -> Frame {
-    let mut diff = Frame::blank((
-        expected.width.max(actual.width),
-        expected.height.max(actual.height),
-    ));
-    let width = diff.width;
-    for (pixel, index) in diff.pixels.iter_mut().zip(0..) {
-        let x = index % width;
-        let y = index / width;
-        let at = |frame: &Frame| {
-            (x < frame.width && y < frame.height)
-                .then(|| frame.pixels[(y * frame.width + x) as usize])
-        };
-        *pixel = match (at(expected), at(actual)) {
-            (Some(old), Some(new)) if old == new => {
-                let grey = 255
-                    - ((255 - crate::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5) as u8;
-                [grey, grey, grey, 255]
-            }
-            _ => [230, 0, 100, 255],
-        };
-    }
-    diff
 }
 
 /// Given alone, a file's golden is named by its file name, so the folders of its name move to `--golden`.

@@ -5,17 +5,21 @@
 
 mod ci;
 mod compare;
+mod hashes;
+mod orphans;
 mod outcome;
+mod pixels;
 mod report;
 mod store;
 
 use std::path::Path;
 
 pub(crate) use ci::{annotation, junit, step_summary};
-pub(crate) use compare::{Settings, Tolerance, test_scene};
-pub(crate) use outcome::{Outcome, Verdict, shell_word};
+pub(crate) use compare::{Settings, test_scene};
+pub(crate) use orphans::{Orphan, find_orphans};
+pub(crate) use outcome::{Outcome, Verdict};
+pub(crate) use pixels::Tolerance;
 pub(crate) use report::write_report;
-pub(crate) use store::{Orphan, find_orphans};
 
 use crate::scene::{LoadOptions, SceneFile};
 

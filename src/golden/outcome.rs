@@ -103,21 +103,3 @@ fn first_error(error: &Error) -> &Diagnostic {
         .find(|diagnostic| diagnostic.is_error)
         .unwrap_or(&error.diagnostics()[0])
 }
-
-/// `text` as one argument of a command, to paste into a shell.
-pub fn shell_word(text: &str) -> String {
-    let text = if text.len() > 1 && text.starts_with('-') {
-        &format!("./{text}")
-    } else {
-        text
-    };
-    if !text.is_empty()
-        && text
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-./=".contains(c))
-    {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', "'\\''"))
-    }
-}

@@ -5,16 +5,17 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::hashes::Hashes;
 use crate::encode::Numbering;
 use crate::encode::files::{self, Prepared};
 use crate::error::{Error, Result, describe_io};
 use crate::frame::Frame;
-use crate::scene::{SceneFile, files_below};
+use crate::scene::SceneFile;
 
 const FORMAT: u32 = 1;
 /// It holds TOML, but is not named so: it would be taken for a scene.
-const MANIFEST: &str = "golden.txt";
-const HEADING: &str =
+pub const MANIFEST: &str = "golden.txt";
+pub const HEADING: &str =
     "# A carom golden. Each frame has a hash of its pixels and a hash of its motion.";
 const LFS_POINTER: &str = "is a Git LFS pointer, not the file itself: run `git lfs pull`";
 
@@ -31,38 +32,6 @@ pub struct Manifest {
     /// The frames that have pictures.
     pub pictures: Vec<u32>,
     pub frames: Vec<Hashes>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Hashes {
-    pub pixels: u64,
-    pub motion: u64,
-}
-
-impl From<Hashes> for String {
-    fn from(hashes: Hashes) -> String {
-        format!("{:016x} {:016x}", hashes.pixels, hashes.motion)
-    }
-}
-
-impl TryFrom<String> for Hashes {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Hashes, &'static str> {
-        let hash = |word: &str| {
-            u64::from_str_radix(word, 16)
-                .ok()
-                .filter(|_| word.len() == 16)
-        };
-        let hashes = text.split_once(' ').and_then(|(pixels, motion)| {
-            Some(Hashes {
-                pixels: hash(pixels)?,
-                motion: hash(motion)?,
-            })
-        });
-        hashes.ok_or("a frame's line is not two hashes")
-    }
 }
 
 /// Why a golden, or one of its pictures, cannot be used.
@@ -115,7 +84,7 @@ impl Golden {
     }
 
     /// The scene that it was made from, if that still exists. It is found even in a manifest that cannot be used.
-    fn scene(&self) -> Option<PathBuf> {
+    pub fn scene(&self) -> Option<PathBuf> {
         let text = fs::read_to_string(self.folder.join(MANIFEST)).ok()?;
         let line: toml::Table = text
             .lines()
@@ -253,7 +222,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Flaw> {
     }
 }
 
-fn remove(path: &Path) -> Result<()> {
+pub fn remove(path: &Path) -> Result<()> {
     fs::remove_file(path).or_else(|cause| {
         if cause.kind() == ErrorKind::NotFound {
             Ok(())
@@ -278,59 +247,4 @@ fn relative(folder: &Path, file: &Path) -> Option<String> {
         .chain(file.iter().skip(shared).map(|step| step.to_str()))
         .collect();
     Some(steps.filter(|_| shared > 0 && file.is_file())?.join("/"))
-}
-
-/// A golden whose scene is gone.
-pub struct Orphan {
-    pub name: PathBuf,
-    pub golden: Golden,
-}
-
-/// The goldens below `root` that belong to none of `scenes`, nor to any other scene that is still where it was.
-pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
-    let files = if root.is_dir() {
-        files_below(root)?
-    } else {
-        Vec::new()
-    };
-    let orphan = |file: PathBuf| {
-        let golden = Golden {
-            folder: file.parent()?.to_owned(),
-        };
-        let name = golden.folder.strip_prefix(root).ok()?.to_owned();
-        // On some systems two spellings name one folder.
-        let is_same = |scene: &SceneFile| {
-            root.join(&scene.name).canonicalize().ok() == golden.folder.canonicalize().ok()
-        };
-        if scenes.iter().any(|scene| scene.name == name) || scenes.iter().any(is_same) {
-            return None;
-        }
-        // A file that does not even begin as carom's may be anyone's.
-        let is_ours = golden.manifest().is_ok()
-            || fs::read(&file).is_ok_and(|bytes| bytes.starts_with(HEADING.as_bytes()));
-        (is_ours && golden.scene().is_none()).then_some(Orphan { name, golden })
-    };
-    Ok(files
-        .into_iter()
-        .filter(|file| file.ends_with(MANIFEST))
-        .filter_map(orphan)
-        .collect())
-}
-
-impl Orphan {
-    /// Removes carom's own files, and the folders that this leaves empty.
-    pub fn prune(&self) -> Result<()> {
-        self.golden
-            .pictures()
-            .into_iter()
-            .try_for_each(|frame| remove(&self.golden.picture_path(frame)))?;
-        remove(&self.golden.folder.join(MANIFEST))?;
-        let _ = self
-            .golden
-            .folder
-            .ancestors()
-            .take(self.name.iter().count())
-            .try_for_each(fs::remove_dir);
-        Ok(())
-    }
 }

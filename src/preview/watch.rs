@@ -110,7 +110,9 @@ let scene = &animation.scene;
             .to_string();
         match loaded {
             Ok((facts, session)) => {
-                (current.facts, current.session, current.error) = (facts, Some(session), None)
+                current.facts = facts;
+                current.session = Some(session);
+                current.error = None;
             }
             Err(error) => current.error = Some(error.to_string()),
         }

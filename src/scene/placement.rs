@@ -49,9 +49,10 @@ impl<'a> Placer<'a> {
     pub fn add(&mut self, written: &WrittenBodies, problems: &mut Problems) -> Option<()> {
         let template = &written.template;
         let is_emitter = template.count > 0 && (written.start > 0.0 || written.rate.is_some());
-        let at_start = match is_emitter {
-            true => u64::from(written.start == 0.0),
-            false => template.count,
+        let at_start = if is_emitter {
+            u64::from(written.start == 0.0)
+        } else {
+            template.count
         };
         let has_fixed_position = !template.has_random_position();
         let mut warned = Warned::default();

@@ -145,7 +145,8 @@ fn fit(
         let (staged, size) = attempt(&palettes[next])?;
         smallest = smallest.min(size);
         if size <= limit {
-            (best, open.start) = (Some(staged), next + 1)
+            best = Some(staged);
+            open.start = next + 1;
         } else {
             open.end = next
         }
@@ -178,6 +179,51 @@ fn fit(
     })
 }
 
+/// Frames that are compressed together.
+struct Batch {
+    frames: Vec<IndexedFrame>,
+    delays: Vec<u32>,
+}
+
+/// Reads the frames back from the scratch file.
+struct BatchReader<'a> {
+    clip: &'a Clip,
+    records: BufReader<File>,
+    next: u32,
+}
+
+impl BatchReader<'_> {
+    /// A batch ends at this many frames, or at this many bytes of runs.
+    const MAX_FRAMES: usize = 32;
+    const MAX_BYTES: usize = 12 << 20;
+
+    /// Empty once there are no more.
+    fn read(&mut self, patcher: &Patcher, histogram: &Histogram) -> io::Result<Batch> {
+        let mut records = Vec::new();
+        let mut delays = Vec::new();
+        let mut bytes = 0;
+        while self.next < self.clip.frames {
+            // A multiple of four keeps the threads evenly busy.
+            let is_large = bytes >= Self::MAX_BYTES && records.len() % 4 == 0;
+            if is_large || records.len() >= Self::MAX_FRAMES {
+                break;
+            }
+            let record = read_record(&mut self.records)?;
+            bytes += record.len();
+            if !record.is_empty() {
+                records.push(record);
+                delays.push(delay(self.clip, self.next));
+            }
+            self.next += 1;
+        }
+        let records = records.into_par_iter().with_max_len(1);
+        let frames = records
+            .map(|record| patcher.index(&record, histogram))
+            .collect();
+        Ok(Batch { frames, delays })
+    }
+}
+
 /// Returns the size of the file.
 fn encode(
     clip: &Clip,
@@ -186,81 +232,58 @@ fn encode(
     palette: &Palette,
     file: File,
 ) -> io::Result<u64> {
-    /// A batch ends at this many frames or bytes of runs.
-    const BATCH: (usize, usize) = (32, 12 << 20);
     /// The ways of encoding are compared again after this many frames.
     const TRIAL_PERIOD: usize = 64;
-    let mut records = BufReader::with_capacity(1 << 16, File::open(records)?);
-    let patcher = Patcher::new(clip.size, histogram.has_transparency);
-    let mut out = Writer::new(clip, palette, &patcher, file)?;
-    let mut index = 0;
-    let mut previous = None;
-    let mut style = Style::default();
-    let mut read_batch = || -> io::Result<(Vec<IndexedFrame>, Vec<u32>)> {
-        let mut batch = Vec::new();
-        let mut bytes = 0;
-        while index < clip.frames
-            && batch.len() < BATCH.0
-            && (bytes < BATCH.1 || batch.len() % 4 != 0)
-        {
-            let record = read_record(&mut records)?;
-            bytes += record.len();
-            batch.extend((!record.is_empty()).then(|| (record, delay(clip, index))));
-            index += 1;
-        }
-        Ok(batch
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|(record, delay)| (patcher.index(&record, histogram), delay))
-            .unzip())
+    let mut reader = BatchReader {
+        clip,
+        records: BufReader::with_capacity(1 << 16, File::open(records)?),
+        next: 0,
     };
-    let (mut indexed, mut delays) = read_batch()?;
-    let mut finished = Vec::new();
+    let patcher = Patcher::new(clip.size, histogram.has_transparency);
+    let mut writer = Writer::new(clip, palette, &patcher, file)?;
+    let mut style = Style::default();
     let mut since_trial = TRIAL_PERIOD;
-    while !indexed.is_empty() {
-        let before = |at: usize| {
-            if at == 0 {
+    let mut previous = None;
+    let mut compressed = Vec::new();
+    let mut batch = reader.read(&patcher, histogram)?;
+    while !batch.frames.is_empty() {
+        let Batch { mut frames, delays } = batch;
+        let before = |index: usize| {
+            if index == 0 {
                 previous.as_ref()
             } else {
-                Some(&indexed[at - 1])
+                Some(&frames[index - 1])
             }
         };
         let compress = || {
             if since_trial >= TRIAL_PERIOD {
+                let middle = frames.len() / 2;
                 style = patcher
-                    .best_style(before(indexed.len() / 2), &indexed[indexed.len() / 2])
+                    .best_style(before(middle), &frames[middle])
                     .unwrap_or(style);
                 since_trial = 0;
             }
-            since_trial += indexed.len();
+            since_trial += frames.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
-            let patch = |at: usize| {
-                if palette.is_lossless() && indexed[at].is_simple() {
-                    patcher.smallest_patch(before(at), &indexed[at])
+            let patch = |index: usize| {
+                if palette.is_lossless() && frames[index].is_simple() {
+                    patcher.smallest_patch(before(index), &frames[index])
                 } else {
-                    patcher.patch(before(at), &indexed[at], style)
+                    patcher.patch(before(index), &frames[index], style)
                 }
             };
-            (0..indexed.len())
-                .into_par_iter()
-                .with_max_len(1)
-                .map(patch)
-                .zip(delays)
-                .collect()
+            let indexes = (0..frames.len()).into_par_iter().with_max_len(1);
+            indexes.map(patch).zip(delays).collect()
         };
         let write_and_read = || {
-            finished
-                .into_iter()
-                .try_for_each(|(patch, delay)| out.add(patch, delay))
-                .and_then(|()| read_batch())
+            writer.add_all(compressed)?;
+            reader.read(&patcher, histogram)
         };
         let next;
-        (next, finished) = rayon::join(write_and_read, compress);
-        previous = indexed.pop();
-        (indexed, delays) = next?;
+        (next, compressed) = rayon::join(write_and_read, compress);
+        previous = frames.pop();
+        batch = next?;
     }
-    finished
-        .into_iter()
-        .try_for_each(|(patch, delay)| out.add(patch, delay))?;
-    out.finish()
+    writer.add_all(compressed)?;
+    writer.finish()
 }

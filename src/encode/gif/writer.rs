@@ -42,7 +42,15 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub fn add(&mut self, patch: Option<Patch>, delay: u32) -> io::Result<()> {
+    /// Each frame comes with its delay, and has no patch if it is the same as the one before.
+    pub fn add_all(&mut self, frames: Vec<(Option<Patch>, u32)>) -> io::Result<()> {
+        for (patch, delay) in frames {
+            self.add(patch, delay)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, patch: Option<Patch>, delay: u32) -> io::Result<()> {
         match (patch, &mut self.held) {
             (None, Some((_, held))) => *held += delay,
             (patch, _) => {

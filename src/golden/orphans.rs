@@ -1,0 +1,62 @@
+//! Goldens whose scene is gone.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::store::{Golden, HEADING, MANIFEST, remove};
+use crate::error::Result;
+use crate::scene::{SceneFile, files_below};
+
+pub struct Orphan {
+    pub name: PathBuf,
+    pub golden: Golden,
+}
+
+/// The goldens below `root` that belong to none of `scenes`, nor to any other scene that is still where it was.
+pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
+    let files = if root.is_dir() {
+        files_below(root)?
+    } else {
+        Vec::new()
+    };
+    let orphan = |file: PathBuf| {
+        let golden = Golden {
+            folder: file.parent()?.to_owned(),
+        };
+        let name = golden.folder.strip_prefix(root).ok()?.to_owned();
+        // On some systems two spellings name one folder.
+        let is_same = |scene: &SceneFile| {
+            root.join(&scene.name).canonicalize().ok() == golden.folder.canonicalize().ok()
+        };
+        if scenes.iter().any(|scene| scene.name == name) || scenes.iter().any(is_same) {
+            return None;
+        }
+        // A file that does not even begin as carom's may be anyone's.
+        let is_ours = golden.manifest().is_ok()
+            || fs::read(&file).is_ok_and(|bytes| bytes.starts_with(HEADING.as_bytes()));
+        (is_ours && golden.scene().is_none()).then_some(Orphan { name, golden })
+    };
+    Ok(files
+        .into_iter()
+        .filter(|file| file.ends_with(MANIFEST))
+        .filter_map(orphan)
+        .collect())
+}
+
+impl Orphan {
+    /// Removes carom's own files, and the folders that this leaves empty.
+    pub fn prune(&self) -> Result<()> {
+        self.golden
+            .pictures()
+            .into_iter()
+            .try_for_each(|frame| remove(&self.golden.picture_path(frame)))?;
+        remove(&self.golden.folder.join(MANIFEST))?;
+        let _ = self
+            .golden
+            .folder
+            .ancestors()
+            .take(self.name.iter().count())
+            .try_for_each(fs::remove_dir);
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! How two pictures differ.
+
+use crate::error::counted;
+use crate::frame::Frame;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tolerance {
+    /// In each channel.
+    pub levels: u8,
+    /// In each picture, beyond those levels.
+    pub pixels: u64,
+}
+
+fn levels_apart(a: &[u8; 4], b: &[u8; 4]) -> u8 {
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| a.abs_diff(*b))
+        .max()
+        .unwrap_or(0)
+}
+
+/// `None` if they are the same within `tolerance`.
+pub fn difference(expected: &Frame, actual: &Frame, tolerance: Tolerance) -> Option<String> {
+    if expected.width != actual.width || expected.height != actual.height {
+        return Some(format!(
+            "expected {}×{}, and got {}×{}",
+            expected.width, expected.height, actual.width, actual.height
+        ));
+    }
+    if expected.pixels == actual.pixels {
+        return None;
+    }
+    let mut count = 0;
+    let mut most_levels = 0;
+    for (old, new) in expected.pixels.iter().zip(&actual.pixels) {
+        let levels = levels_apart(old, new);
+        if levels > tolerance.levels {
+            count += 1;
+            most_levels = most_levels.max(levels);
+        }
+    }
+    let pixels = counted(count, "pixel differs", "pixels differ");
+    let levels = counted(most_levels, "level", "levels");
+    (count > tolerance.pixels).then(|| format!("{pixels}, by up to {levels}"))
+}
+
+/// A pale copy of the picture, with every pixel that differs in a strong colour, however little it differs.
+pub fn highlight(expected: &Frame, actual: &Frame) -> Frame {
+    let mut diff = Frame::blank((
+        expected.width.max(actual.width),
+        expected.height.max(actual.height),
+    ));
+    let width = diff.width;
+    for (pixel, index) in diff.pixels.iter_mut().zip(0..) {
+        let x = index % width;
+        let y = index / width;
+        let at = |frame: &Frame| {
+            (x < frame.width && y < frame.height)
+                .then(|| frame.pixels[(y * frame.width + x) as usize])
+        };
+        *pixel = match (at(expected), at(actual)) {
+            (Some(old), Some(new)) if old == new => {
+                let grey = 255
+                    - ((255 - crate::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5) as u8;
+                [grey, grey, grey, 255]
+            }
+            _ => [230, 0, 100, 255],
+        };
+    }
+    diff
+}
