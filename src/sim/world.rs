@@ -119,3 +119,64 @@ impl<'a> World<'a> {
         edges::remove_if_gone(state, contact.slot, TOUCHING);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{LoadOptions, Source, load};
+
+    const SCENE: &str = "walls.bottom.open = true
+        world = { gravity = 400, restitution = 0.8, max_bodies = 60 }
+        obstacle = [{ name = 'ring', shape = 'ring', radius = 170, gap = 25, spin = 60 },
+            { name = 'pegs', shape = 'disc', count = 4, layout = 'grid', spacing = 70, radius = 6 }]
+        ball = [{ name = 'a', count = 40, rate = 25, inside = 'ring', radius = 7, speed = 200, lifetime = 3 }]
+        rule = [{ with = 'pegs', after = 30, remove = 'other' }, { with = 'ring', grow = 0.1 },
+            { on = 'exit', with = 'ring', spawn = { from = 'a', count = 2 } }]";
+
+    /// Everything that happens up to a frame, to the last bit.
+    fn run_on(world: &mut World, frame: u32) -> String {
+        world.advance_to_frame(frame).unwrap();
+        let events = world.take_events();
+        let bodies: Vec<_> = world
+            .state()
+            .bodies()
+            .map(|body| (body.id, body.motion))
+            .collect();
+        assert!(events.len() > 100 && bodies.len() > 5);
+        format!("{events:?} {bodies:?}")
+    }
+
+    #[test]
+    fn a_clone_carries_on_as_the_original_does() {
+        for solver in [
+            "world.solver=exact",
+            "world.solver=rigid",
+            "world.friction=0.4",
+        ] {
+            let source = Source::from_reader("scene", SCENE.as_bytes()).unwrap();
+            let options = LoadOptions {
+                settings: vec![solver.to_owned()],
+                ..LoadOptions::default()
+            };
+            let scene = load(&source, &options).scene.unwrap();
+            let mut original = World::new(
+                &scene,
+                &[],
+                Record {
+                    events: true,
+                    ..Record::default()
+                },
+            );
+            let mut clones = Vec::new();
+            // Between steps of the rigid solver, and on them.
+            for time in [0.0, 0.7021, 1.5, 2.9013] {
+                original.advance(time).unwrap();
+                clones.push(original.clone());
+            }
+            let expected = run_on(&mut original, 220);
+            for mut clone in clones {
+                assert!(run_on(&mut clone, 220) == expected, "{solver}");
+            }
+        }
+    }
+}

@@ -187,9 +187,20 @@ fn any_range_of_frames_has_the_pixels_of_a_full_render() {
             ball = [{{ radius = 9, position = [12, 12], color = '#ff000009' }}, {{ count = 3, radius = 5, speed = 60, color = '#0000ff90' }}]"
         ));
         folder.ok("render a.toml -o all");
-        for range in ["0", "63-90", "79", "160", "190-250", "last"] {
+        for (range, first, count) in [
+            ("0", 0, 1),
+            ("63-90", 63, 28),
+            ("79", 79, 1),
+            ("160", 160, 1),
+            ("190-250", 190, 61),
+            ("last", 299, 1),
+        ] {
             folder.ok(&format!("render a.toml -o {range} --frames {range}"));
-            for name in folder.list(range).iter() {
+            let names: Vec<String> = (first..first + count)
+                .map(|number| format!("frame_{number:05}.png"))
+                .collect();
+            assert_eq!(folder.list(range), names);
+            for name in names {
                 assert!(
                     folder.read(&format!("{range}/{name}")) == folder.read(&format!("all/{name}")),
                     "{clear} {name}"

@@ -137,7 +137,10 @@ fn a_light_ball_dropped_on_a_heavy_one_rises_as_predicted() {
 #[test]
 fn a_dropped_ball_loses_height_by_its_restitution_and_rests() {
     let text = "world = { gravity = 100, restitution = 0.9 }\ntime.duration = 30\nball = [{ position = [300, 330] }]";
-    for (n, hit) in events(text, "hit").iter().enumerate() {
+    let hits = events(text, "hit");
+    // A contact is a hit while v² = 10⁴ × 0.81ⁿ is at least gravity × 0.1 px, which is up to n = 32.
+    assert_eq!(hits.len(), 33);
+    for (n, hit) in hits.iter().enumerate() {
         assert_close(
             hit.speed.powi(2) / 200.0,
             50.0 * 0.81f64.powi(n as i32),

@@ -5,6 +5,7 @@
     reason = "expected values come from the platform's own mathematics"
 )]
 
+mod architecture;
 mod browser;
 mod commands;
 mod drawing;

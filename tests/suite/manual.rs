@@ -44,42 +44,80 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
     assert!(page("README.md").contains(&example("thirty-balls")));
 }
 
-#[test]
-fn the_manual_mentions_every_key_and_flag() {
-    let folder = Folder::new();
-    let manual = ["scenes", "rules", "looks", "commands", "testing"]
-        .map(|name| page(&format!("docs/{name}.md")))
-        .concat();
-    let mut open =
-        vec![serde_json::from_str::<serde_json::Value>(&folder.ok("schema").out).unwrap()];
-    while let Some(node) = open.pop() {
-        for key in node["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(|keys| keys.keys())
-        {
-            assert!(
-                [format!("`{key}`"), format!("{key} ="), format!("[{key}]")]
-                    .iter()
-                    .any(|form| manual.contains(form)),
-                "{key}"
-            );
-        }
-        open.extend(
-            node.as_object()
-                .into_iter()
-                .flat_map(|map| map.values())
-                .chain(node.as_array().into_iter().flatten())
-                .cloned(),
-        );
+/// The section of a page that has `heading`, with its subsections.
+fn section(name: &str, heading: &str) -> String {
+    let page = page(&format!("docs/{name}.md"));
+    let mut sections = page.split("\n## ");
+    let found = sections.find(|section| section.lines().next().unwrap().contains(heading));
+    found
+        .unwrap_or_else(|| panic!("{name} has no section on {heading}"))
+        .to_owned()
+}
+
+/// Whether `word` stands as a whole word in the `code` of a text, outside its fenced examples.
+fn is_explained(text: &str, word: &str) -> bool {
+    let prose: String = text.split("```").step_by(2).collect();
+    let mut code = prose.split('`').skip(1).step_by(2);
+    code.any(|code| {
+        code.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+            .any(|found| found == word)
+    })
+}
+
+/// Every key at any depth below a node of the schema.
+fn keys_below(node: &serde_json::Value, keys: &mut std::collections::BTreeSet<String>) {
+    if let Some(properties) = node["properties"].as_object() {
+        keys.extend(properties.keys().cloned());
     }
+    let members = node
+        .as_object()
+        .into_iter()
+        .flat_map(|members| members.values());
+    for child in members.chain(node.as_array().into_iter().flatten()) {
+        keys_below(child, keys);
+    }
+}
+
+#[test]
+fn each_key_is_explained_in_the_section_on_its_table() {
+    let schema: serde_json::Value = serde_json::from_str(&Folder::new().ok("schema").out).unwrap();
+    let conventions = section("scenes", "Conventions");
+    let colors = section("looks", "Colours");
+    let layouts = section("scenes", "Layouts");
+    for (table, node) in schema["properties"].as_object().unwrap() {
+        let text = match table.as_str() {
+            "version" | "seed" => {
+                assert!(is_explained(&conventions, table));
+                continue;
+            }
+            "ball" | "block" | "obstacle" => {
+                section("scenes", &format!("[[{table}]]")) + &conventions + &colors + &layouts
+            }
+            "rule" => page("docs/rules.md") + &conventions + &colors,
+            "text" => section("looks", "[[text]]") + &conventions,
+            _ => section("scenes", &format!("[{table}]")) + &conventions,
+        };
+        let mut keys = Default::default();
+        keys_below(node, &mut keys);
+        assert!(!keys.is_empty());
+        for key in keys {
+            assert!(is_explained(&text, &key), "`{key}` of `{table}`");
+        }
+    }
+}
+
+#[test]
+fn each_flag_is_explained() {
+    let manual = page("docs/commands.md") + &page("docs/testing.md");
     for command in ["render", "trace", "test", "gallery", "new", "preview"] {
-        let help = folder.ok(&format!("{command} --help")).out;
-        for flag in help
+        let help = Folder::new().ok(&format!("{command} --help")).out;
+        let flags: Vec<&str> = help
             .split_whitespace()
             .filter(|word| word.starts_with("--"))
-        {
-            assert_has(&manual, flag);
+            .collect();
+        assert!(flags.len() > 2);
+        for flag in flags {
+            assert!(is_explained(&manual, flag), "{flag}");
         }
     }
 }

@@ -208,22 +208,42 @@ fn what_is_drawn_is_what_is_hit() {
     }
 }
 
+/// Pearson's χ² of equally wide bins against the Gaussian with their own mean and variance.
+fn distance_from_a_bell(bins: &[f64]) -> f64 {
+    let total: f64 = bins.iter().sum();
+    let moment = |weight: &dyn Fn(f64) -> f64| {
+        bins.iter()
+            .zip(0..)
+            .map(|(count, bin)| count * weight(bin.into()))
+            .sum::<f64>()
+            / total
+    };
+    let mean = moment(&|bin| bin);
+    let variance = moment(&|bin| (bin - mean).powi(2));
+    let term = |(count, bin): (&f64, u32)| {
+        let density = (-(f64::from(bin) - mean).powi(2) / (2.0 * variance)).exp()
+            / (std::f64::consts::TAU * variance).sqrt();
+        (count - total * density).powi(2) / (total * density)
+    };
+    bins.iter().zip(0..).map(term).sum()
+}
+
 #[test]
 fn a_galton_board_fills_its_bins_in_a_bell() {
-    let mut bins = [0; 6];
     let balls = last(&example("galton"));
-    for ball in balls.iter().filter(|ball| ball.position()[1] > 400.0) {
-        bins[((ball.position()[0] - 300.0).abs() / 54.0) as usize] += 1;
+    let mut bins = [0.0; 16];
+    for ball in &balls {
+        let [x, y] = ball.position();
+        assert!(y > 400.0);
+        bins[((x - 12.0) / 36.0) as usize] += 1.0;
     }
-    assert!(
-        bins.is_sorted_by(|a, b| a >= b) && bins[0] > 2 * bins[2] && bins[3] > 0,
-        "{bins:?}"
-    );
-    assert_close(
-        balls.iter().map(|ball| ball.position()[0]).sum::<f64>() / balls.len() as f64,
-        300.0,
-        10.0,
-    );
+    assert_eq!(balls.len(), 480);
+    // With 13 degrees of freedom, a true bell is farther off than this once in 20 times.
+    const CRITICAL: f64 = 22.36;
+    assert!(distance_from_a_bell(&bins) < CRITICAL, "{bins:?}");
+    assert!(distance_from_a_bell(&[30.0; 16]) > CRITICAL);
+    let mean = balls.iter().map(|ball| ball.position()[0]).sum::<f64>() / 480.0;
+    assert_close(mean, 300.0, 10.0);
 }
 
 #[test]
@@ -253,7 +273,10 @@ fn random_scenes_stay_finite_contained_and_apart() {
             rule = [{{ {rule} }}]"
         );
         for bodies in states(&text).iter().map(|state| state.bodies()) {
-            assert!(bodies.len() <= 16 && worst_overlap(bodies) < 1e-6, "{text}");
+            // A ball that leaked would be removed. Where two that meet become one, one is always left.
+            let fewest = if rule.contains("remove") { 1 } else { 8 };
+            assert!((fewest..=16).contains(&bodies.len()), "{text}");
+            assert!(worst_overlap(bodies) < 1e-6, "{text}");
             assert!(
                 bodies
                     .iter()

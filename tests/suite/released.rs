@@ -12,8 +12,8 @@ const WAV_HEADER: usize = 44;
 #[test]
 fn released_goldens_pass() {
     let released = root().join("tests/released");
-    let mut command = Folder::new().command("test scenes --golden golden --report");
     let report = Folder::new();
+    let mut command = report.command("test scenes --golden golden --report");
     command.arg(report.path("report")).current_dir(released);
     Run::of(&mut command).expect(0, &["82 passed, 0 failed"]);
 }

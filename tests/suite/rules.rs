@@ -206,19 +206,37 @@ fn resting_and_being_born_in_contact_are_not_hits() {
 
 #[test]
 fn neither_the_frame_rate_nor_watching_changes_the_motion() {
-    let text = "time.duration = 4.1\nworld.gravity = 300\nwalls.bottom.open = true
-        obstacle = [{ name = 'r', shape = 'ring', radius = 150, gap = 50, spin = 80 }, { shape = 'line', points = [[0, 200], [600, 200]], collisions = 'pass' }]
-        ball = [{ name = 'a', count = 20, rate = 30, inside = 'r', radius = 8, speed = 300, lifetime = 3 },
-                { count = 15, inside = 'r', radius = 4, speed = 200, collisions = 'pass', acceleration = [50, 0] }]
-        rule = [{ with = 'r', grow = 0.2 }, { on = 'exit', with = 'r', spawn.from = 'a' }]";
-    under_both(text, |text, _| {
-        let motion = |text: &str, frame: usize| format!("{:?}", states(text)[frame].bodies());
-        let usual = motion(text, 200);
-        assert_eq!(motion(&format!("time.fps = 7\n{text}"), 28), usual);
-        assert_eq!(
-            motion(&format!("{text}\ntext = [{{ text = '{{hits}}' }}]"), 200),
-            usual
+    let unwatched = "time.duration = 4.1\nworld.gravity = 300\nwalls.bottom.open = true
+        obstacle = [{ name = 'r', shape = 'ring', radius = 150, gap = 50, spin = 80 },
+                    { shape = 'line', points = [[0, 200], [600, 200]], collisions = 'pass' }]
+        ball = [{ name = 'a', count = 20, rate = 30, inside = 'r', radius = 8, speed = 300, lifetime = 3.9 },
+                { count = 15, inside = 'r', radius = 4, speed = 200, collisions = 'pass', acceleration = [50, 0] }]";
+    let with_rules = format!(
+        "{unwatched}\nrule = [{{ with = 'r', grow = 0.2 }}, {{ on = 'exit', with = 'r', spawn.from = 'a' }}]"
+    );
+    let motion = |text: &str, frame: usize| {
+        let bodies = states(text)[frame].bodies().to_vec();
+        assert!(bodies.len() > 5);
+        format!("{bodies:?}")
+    };
+    for text in [unwatched, &with_rules] {
+        under_both(text, |text, _| {
+            let usual = motion(text, 200);
+            assert_ne!(motion(text, 199), usual);
+            assert_eq!(motion(&format!("time.fps = 7\n{text}"), 28), usual);
+            assert_eq!(
+                motion(&format!("{text}\ntext = [{{ text = '{{hits}}' }}]"), 200),
+                usual
+            );
+        });
+    }
+    // Rules that only paint make the solver look for every kind of contact.
+    under_both(unwatched, |text, _| {
+        let painted = format!(
+            "{text}\nrule = [{{ color = 'red' }}, {{ on = 'exit', with = 'r', color = 'lime' }}]"
         );
+        assert_ne!(last_colors(&painted), last_colors(text));
+        assert_eq!(motion(&painted, 200), motion(text, 200));
     });
 }
 
