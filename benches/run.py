@@ -82,13 +82,13 @@ def peers() -> None:
     shutil.copy(HERE / "canvas_peer.js", WORK)
     if not (WORK / "node_modules").exists():
         subprocess.run(["npm", "install", "--silent", "--prefix", WORK, "@napi-rs/canvas"], check=True)
-    table("work", "carom", "peer", "times as fast", "target")
-    for name, out, target in [("small", "png", 20), ("hd", "png", 12), ("small", "a.gif", 6), ("hd", "a.gif", 6), ("swarm", "png", 6)]:
+    table("work", "carom", "peer", "times as fast")
+    for name, out in [("small", "png"), ("hd", "png"), ("small", "a.gif"), ("hd", "a.gif"), ("swarm", "png")]:
         ours, theirs = measure(f"carom render {name}.toml -o out/{out}", f"node canvas_peer.js {name}.json out/{out}")
-        row(f"{name} to {out[-3:].upper()}", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", target)
-    for name, target in [("gas", 6), ("pile", 1)]:
+        row(f"{name} to {out[-3:].upper()}", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}")
+    for name in ["gas", "pile"]:
         ours, theirs = measure(motion(f"{name}.toml"), f"{sys.executable} {HERE}/pymunk_peer.py {name}.json")
-        row(f"{name}, motion only", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", target)
+        row(f"{name}, motion only", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}")
     # ffmpeg alone is given the same frames, raw, and the settings that carom uses.
     once("carom render hd.toml -o out; ffmpeg -v error -y -i out/frame_%05d.png -f rawvideo -pix_fmt rgba hd.raw")
     alone = (
@@ -97,42 +97,42 @@ def peers() -> None:
     )
     ours, theirs = measure("carom render hd.toml -o out/a.mp4", alone)
     (WORK / "hd.raw").unlink()
-    row("hd to MP4", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}", f"{1 / 1.15:.2f}")
+    row("hd to MP4", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
 
 
 def growth() -> None:
-    def compare(what: str, first: str, second: str, field: str, target: str) -> None:
+    def compare(what: str, first: str, second: str, field: str) -> None:
         a, b = (getattr(cost, field) for cost in measure(first, second))
         unit = "MB" if field == "megabytes" else "s"
-        row(what, f"{a:.3g} {unit} → {b:.3g} {unit}: {b / a:.2f} times", target)
+        row(what, f"{a:.3g} {unit} → {b:.3g} {unit}: {b / a:.2f} times")
 
-    table("what", "measured", "target")
+    table("what", "measured")
     dense = gas("dense", 10_000, 3, 0.4, 3)
     events = subprocess.run([CAROM, "trace", dense, "--events"], cwd=WORK, capture_output=True, check=True).stdout
     hits, (cost,) = events.count(b",hit,"), measure(motion(dense))
-    row("dense gas: 10,000 balls covering 40%, one core", f"{hits / cost.seconds:,.0f} collisions a second", "500,000")
+    row("dense gas: 10,000 balls covering 40%, one core", f"{hits / cost.seconds:,.0f} collisions a second")
     long = "carom render small.toml -o out/a.gif --set time.frames="
-    compare("memory, small to GIF: 2,000 → 20,000 frames", long + "2000", long + "20000", "megabytes", "the same")
+    compare("memory, small to GIF: 2,000 → 20,000 frames", long + "2000", long + "20000", "megabytes")
     for few, seconds in [(1_000, 30), (10_000, 3)]:
         sizes = (motion(gas(f"gas{count}", count, 3, 0.2, seconds)) for count in (few, 10 * few))
-        compare(f"time, motion only: {few:,} → {10 * few:,} balls", *sizes, "seconds", "at most 15")
+        compare(f"time, motion only: {few:,} → {10 * few:,} balls", *sizes, "seconds")
     giant = "[[ball]]\nradius = 200\nposition = [560, 560]\nspeed = 30\n"
     pair = (motion(gas(name, 20_000, 1, 0.05, 2, more)) for name, more in [("mist", ""), ("giant", giant)])
-    compare("time: 20,000 balls of radius 1 → and one of 200", *pair, "seconds", "at most 2")
+    compare("time: 20,000 balls of radius 1 → and one of 200", *pair, "seconds")
     board = (
         "canvas = {{ width = 4100, height = 4100 }}\ntime.duration = 20\n"
         "ball = [{{ count = 200, radius = 3, speed = 200, inside = 'pen' }}]\n"
         "obstacle = [{{ name = 'pen', shape = 'ring', radius = 190, position = [230, 230] }},\n"
         "  {{ shape = 'disc', radius = 5, layout = 'grid', spacing = 40, position = [50, 50], count = {} }}]"
     )
-    compare("time: balls among 100 pegs → with 9,900 more far off", *(motion(scene(f"pegs{n}", board.format(n))) for n in (100, 10_000)), "seconds", "about 1")
+    compare("time: balls among 100 pegs → with 9,900 more far off", *(motion(scene(f"pegs{n}", board.format(n))) for n in (100, 10_000)), "seconds")
     million = "canvas = { width = 3840, height = 2160, clear = 0.4 }\ntime.frames = 6\nball = [{ count = 1000000, radius = 0.7, speed = 30 }]"
-    row("1,000,000 balls, 6 frames at 4K to PNG", once(f"carom render {scene('million', million)} -o out"), "under 1,500 MB")
-    compare("time, hd to PNG: two threads → one", *(f"carom render hd.toml -o out -j{jobs}" for jobs in (2, 1)), "seconds", "at least 1.6")
+    row("1,000,000 balls, 6 frames at 4K to PNG", once(f"carom render {scene('million', million)} -o out"))
+    compare("time, hd to PNG: two threads → one", *(f"carom render hd.toml -o out -j{jobs}" for jobs in (2, 1)), "seconds")
     sparse = scene("sparse", "canvas = { width = 3840, height = 2160, clear = 0.4 }\ntime.frames = 200000\nball = [{ count = 10, radius = 80, speed = 300 }]")
-    compare("time for `--frames N` at 4K: N = 999 → 176,999", *(f"carom render {sparse} -o out --frames {n}" for n in (999, 176_999)), "seconds", "about 1")
+    compare("time for `--frames N` at 4K: N = 999 → 176,999", *(f"carom render {sparse} -o out --frames {n}" for n in (999, 176_999)), "seconds")
     long = "carom render hd.toml --set time.frames=2000 -o out"
-    compare("CPU time, 2,000 frames of hd to PNG: one run → 8 shards", long, f"for k in $(seq 8); do {long} --shard $k/8; done", "cpu", "at most 1.3")
+    compare("CPU time, 2,000 frames of hd to PNG: one run → 8 shards", long, f"for k in $(seq 8); do {long} --shard $k/8; done", "cpu")
 
 
 def looks() -> None:
@@ -144,10 +144,10 @@ def looks() -> None:
     )
     # A passing test draws every frame, and only hashes it.
     once(f"carom test {glowing} --golden golden --update")
-    table("200 glowing, labelled balls at 1080×1920", "frames a second", "target")
+    table("200 glowing, labelled balls at 1080×1920", "frames a second")
     drawn, written = measure(f"carom test {glowing} --golden golden", f"carom render {glowing} -o out")
-    row("drawn", f"{240 / drawn.seconds:.0f}", 60)
-    row("drawn and written as PNG", f"{240 / written.seconds:.0f}", "")
+    row("drawn", f"{240 / drawn.seconds:.0f}")
+    row("drawn and written as PNG", f"{240 / written.seconds:.0f}")
 
 
 def stages() -> None:

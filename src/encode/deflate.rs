@@ -105,10 +105,8 @@ fn find_runs<S: Simd, const BYTES: usize>(
             // Adler's two sums over n pixels, in closed form.
             let n = u64::from(repeats) + 1;
             let bytes = BYTES as u64;
-            (low, high) = (
-                low + n * sum,
-                high + n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2),
-            );
+            high += n * (bytes * low + weighted) + sum * bytes * (n * (n - 1) / 2);
+            low += n * sum;
             let (longest, rest) = split::<BYTES>(repeats);
             matches[rest % 128] += 1;
             if longest > 0 {
