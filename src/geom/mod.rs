@@ -1,5 +1,6 @@
 //! Plane geometry and spatial indexes. The y axis points down, so positive angles turn clockwise on screen.
 
+mod block;
 mod bvh;
 mod disc;
 mod disc_index;
@@ -9,6 +10,7 @@ mod pose;
 mod rect;
 mod vector;
 
+pub use block::Block;
 pub use bvh::Bvh;
 pub use disc::Disc;
 pub use disc_index::DiscIndex;

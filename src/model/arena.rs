@@ -3,7 +3,16 @@
 use super::body::{Body, Motion};
 use super::obstacle::{Obstacle, Surface};
 use super::side::Side;
-use crate::geom::{Bvh, Gap, Piece, Rect, Vec2};
+use crate::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
+
+/// How closely a block is tested against an obstacle. For a ball the two are the same.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    /// By a bound that may find an overlap where there is none. Random positions are drawn by this first, since which
+    /// of them are accepted is in users' goldens.
+    Cautious,
+    Exact,
+}
 
 pub struct Arena {
     pub size: Vec2,
@@ -71,10 +80,33 @@ impl Arena {
         });
     }
 
-    /// Between a body and the surface around piece number `index`. For a block it may be less than their distance.
-    pub fn clearance(&self, index: usize, body: &Body, motion: &Motion, time: f64) -> Gap {
+    /// Between a body and the surface around piece number `index`.
+    pub fn clearance(
+        &self,
+        index: usize,
+        body: &Body,
+        motion: &Motion,
+        time: f64,
+        fit: Fit,
+    ) -> Gap {
         let (owner, piece) = self.pieces[index];
         let obstacle = &self.obstacles[owner];
+        if let (Some(half_size), Fit::Exact) = (body.half_size, fit) {
+            let pose = obstacle.pose_at(time);
+            let local = Pose {
+                position: pose.to_local(motion.position),
+                turn: Vec2::from_degrees(motion.angle).unrotate(pose.turn),
+            };
+            let gap = Block {
+                pose: local,
+                half_size,
+            }
+            .clearance(piece);
+            return Gap {
+                distance: gap.distance - obstacle.half_width,
+                normal: gap.normal.rotate(pose.turn),
+            };
+        }
         let gap = obstacle.gap(piece, motion.position, time);
         match piece {
             Piece::Segment(point, end) if point == end && body.half_size.is_some() => {

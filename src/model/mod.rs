@@ -22,7 +22,7 @@ mod table;
 mod text;
 mod vary;
 
-pub use arena::Arena;
+pub use arena::{Arena, Fit};
 pub use body::{Body, BodySize, MassLaw, Motion, StartVelocity, Template};
 pub use canvas::Canvas;
 pub use clock::Clock;

@@ -1,11 +1,11 @@
 //! Where a template would put a body. Whether that spot is free is for the caller to find.
 
-use super::arena::Arena;
+use super::arena::{Arena, Fit};
 use super::body::{Body, Template};
 use super::obstacle::Obstacle;
 use super::random::Seed;
 use super::vary::Vary;
-use crate::geom::{TOUCHING, Vec2, vec2};
+use crate::geom::{Block, Pose, TOUCHING, Vec2, vec2};
 
 impl Template {
     /// Whether a position that is taken can be drawn again.
@@ -13,6 +13,15 @@ impl Template {
         self.position
             .as_ref()
             .is_none_or(|pair| pair.iter().any(Vary::is_random))
+    }
+
+    /// The tests by which a spot is looked for, in turn.
+    pub fn fits(&self, is_position_drawn: bool) -> &'static [Fit] {
+        if self.is_block() && is_position_drawn {
+            &[Fit::Cautious, Fit::Exact]
+        } else {
+            &[Fit::Exact]
+        }
     }
 
     /// The position as written; where it is random, draw number `attempt`.
@@ -28,7 +37,14 @@ impl Template {
     }
 
     /// A position for `body` that is within the solid walls, and within `inside`; `None` if this draw is not.
-    pub fn propose(&self, body: &Body, attempt: u64, arena: &Arena, time: f64) -> Option<Vec2> {
+    pub fn propose(
+        &self,
+        body: &Body,
+        attempt: u64,
+        arena: &Arena,
+        time: f64,
+        fit: Fit,
+    ) -> Option<Vec2> {
         let index = u64::from(body.index);
         if !self.has_random_position() {
             return Some(arena.moved_inside(body, self.written_position(index, 0)?));
@@ -40,7 +56,7 @@ impl Template {
             .written_position(index, attempt)
             .unwrap_or_else(|| anywhere(body, enclosure, arena, seed));
         let is_enclosed =
-            enclosure.is_none_or(|obstacle| obstacle.contains(position, body.reach(), time));
+            enclosure.is_none_or(|obstacle| encloses(obstacle, body, position, time, fit));
         let is_within = |side| arena.wall_gap(side, body, position) >= -TOUCHING;
         (is_enclosed && arena.solid_sides().all(is_within)).then_some(position)
     }
@@ -59,4 +75,18 @@ fn anywhere(body: &Body, enclosure: Option<&Obstacle>, arena: &Arena, seed: Seed
     let room = (half_size - vec2(extent(Vec2::X), extent(Vec2::X.perp()))).max(Vec2::ZERO);
     let across = |axis: u64| 2.0 * seed.nth(axis).fraction() - 1.0;
     centre + vec2(room.x * across(0), room.y * across(1))
+}
+
+fn encloses(obstacle: &Obstacle, body: &Body, position: Vec2, time: f64, fit: Fit) -> bool {
+    let (Some(half_size), Fit::Exact) = (body.half_size, fit) else {
+        return obstacle.contains(position, body.reach(), time);
+    };
+    let block = Block {
+        pose: Pose::new(position, body.start.angle),
+        half_size,
+    };
+    block
+        .corners()
+        .iter()
+        .all(|&corner| obstacle.contains(corner, 0.0, time))
 }

@@ -6,7 +6,7 @@ use super::body::WrittenBodies;
 use super::syntax::Problems;
 use crate::error::counted;
 use crate::geom::{DiscIndex, Rect, TOUCHING, Vec2};
-use crate::model::{Arena, Body, Emitter, Motion, Obstacle, Side, Template};
+use crate::model::{Arena, Body, Emitter, Fit, Motion, Obstacle, Side, Template};
 
 /// Draws for one body before the room counts as full.
 const MAX_ATTEMPTS: u64 = 20_000;
@@ -99,7 +99,11 @@ impl<'a> Placer<'a> {
             let table = written.template.table as usize;
             let placed = ids
                 .clone()
-                .take_while(|&id| self.find_spot(&written.template, id))
+                .take_while(|&id| {
+                    let template = &written.template;
+                    let fits = template.fits(template.has_random_position());
+                    fits.iter().any(|&fit| self.find_spot(template, id, fit))
+                })
                 .count();
             match self
                 .emitters
@@ -118,7 +122,7 @@ impl<'a> Placer<'a> {
     }
 
     /// Places a body on the first free spot that its template proposes; false if there is none.
-    fn find_spot(&mut self, template: &Template, id: usize) -> bool {
+    fn find_spot(&mut self, template: &Template, id: usize, fit: Fit) -> bool {
         let body = self.bodies[id];
         self.attempts_left += 20;
         let attempts = if template.has_random_position() {
@@ -128,8 +132,8 @@ impl<'a> Placer<'a> {
         };
         for attempt in 0..attempts {
             self.attempts_left -= 1;
-            if let Some(position) = template.propose(&body, attempt, self.arena, 0.0)
-                && self.is_free(&body, position)
+            if let Some(position) = template.propose(&body, attempt, self.arena, 0.0, fit)
+                && self.is_free(&body, position, fit)
             {
                 self.place(id, position);
                 return true;
@@ -151,6 +155,7 @@ impl<'a> Placer<'a> {
         &self,
         body: &Body,
         motion: &Motion,
+        fit: Fit,
         counts: fn(&Obstacle) -> bool,
     ) -> bool {
         let arena = self.arena;
@@ -158,13 +163,13 @@ impl<'a> Placer<'a> {
         arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
             let obstacle = &arena.obstacles[arena.pieces[piece].0];
             if !obstacle.passes && counts(obstacle) {
-                is_clear &= arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
+                is_clear &= arena.clearance(piece, body, motion, 0.0, fit).distance >= -TOUCHING;
             }
         });
         is_clear
     }
 
-    fn is_free(&self, body: &Body, position: Vec2) -> bool {
+    fn is_free(&self, body: &Body, position: Vec2, fit: Fit) -> bool {
         let motion = Motion {
             position,
             ..body.start
@@ -174,7 +179,7 @@ impl<'a> Placer<'a> {
             body.clearance(&motion, other, &other.start).distance < -TOUCHING
         };
         let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
-        is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, |_| true)
+        is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, fit, |_| true)
     }
 
     /// Returns whether there was an overlap.
@@ -187,7 +192,8 @@ impl<'a> Placer<'a> {
     ) -> bool {
         let span = written.spans.position;
         if is_emitter {
-            let is_blocked = !self.is_clear_of_obstacles(body, &body.start, Obstacle::is_static);
+            let is_blocked =
+                !self.is_clear_of_obstacles(body, &body.start, Fit::Exact, Obstacle::is_static);
             if is_blocked {
                 problems.warn(
                     span,
@@ -197,10 +203,10 @@ impl<'a> Placer<'a> {
             }
             return is_blocked;
         }
-        if self.is_free(body, body.start.position) {
+        if self.is_free(body, body.start.position, Fit::Exact) {
             return false;
         }
-        let what = if self.is_clear_of_obstacles(body, &body.start, |_| true) {
+        let what = if self.is_clear_of_obstacles(body, &body.start, Fit::Exact, |_| true) {
             "another"
         } else {
             "an obstacle"

@@ -7,7 +7,7 @@ use super::room;
 use super::state::State;
 use super::timers::Timer;
 use crate::geom::Vec2;
-use crate::model::{Body, Spawn, Template};
+use crate::model::{Body, Fit, Spawn, Template};
 
 /// How often a body that waits for a free spot tries again, Hz.
 const RETRY_RATE: f64 = 120.0;
@@ -45,6 +45,7 @@ struct Parent {
     id: usize,
     centre: Vec2,
     reach: f64,
+    passes: bool,
 }
 
 impl Parent {
@@ -53,6 +54,7 @@ impl Parent {
             id: state.population.id(slot),
             centre: state.acting_motion(slot).position,
             reach: state.population.body(slot).reach(),
+            passes: state.population.body(slot).passes,
         }
     }
 }
@@ -183,7 +185,15 @@ impl Unborn {
         self.attempts += 1;
         let seed = template.item(self.index).redrawn(self.attempts).seed;
         let first_angle = 360.0 * seed.named("here").fraction();
-        room::spot_beside(state, body, parent.centre, parent.reach, first_angle)
+        if (body.passes || parent.passes)
+            && let Some(spot) = room::spot_at(state, body, parent.centre)
+        {
+            return Some(spot);
+        }
+        let mut fits = template.fits(true).iter();
+        fits.find_map(|&fit| {
+            room::spot_beside(state, body, parent.centre, parent.reach, first_angle, fit)
+        })
     }
 
     fn proposed_spot(
@@ -192,25 +202,22 @@ impl Unborn {
         template: &Template,
         body: &Body,
     ) -> Option<Vec2> {
-        let draws = if template.has_random_position() {
-            DRAWS
-        } else {
-            1
-        };
-        for _ in 0..draws {
-            let proposal = template.propose(
+        let is_drawn = template.has_random_position();
+        let attempts = self.attempts..self.attempts + if is_drawn { DRAWS } else { 1 };
+        self.attempts = attempts.end;
+        let mut try_spot = |attempt: u64, fit: Fit| {
+            let position = template.propose(
                 body,
-                self.attempts,
+                attempt,
                 state.scenery().arena(),
                 state.acting_time(),
-            );
-            self.attempts += 1;
-            if let Some(position) = proposal
-                && room::is_free(state, body, position)
-            {
-                return Some(position);
-            }
-        }
-        None
+                fit,
+            )?;
+            room::is_free(state, body, position, fit).then_some(position)
+        };
+        template
+            .fits(is_drawn)
+            .iter()
+            .find_map(|&fit| attempts.clone().find_map(|attempt| try_spot(attempt, fit)))
     }
 }

@@ -1,8 +1,9 @@
 //! Finds room for a body that is born or grows.
 
+use super::solver::Other;
 use super::state::State;
 use crate::geom::{Gap, Rect, TOUCHING, Vec2};
-use crate::model::{Body, Motion, Side};
+use crate::model::{Body, Fit, Motion, Side};
 
 /// Growth stops this far short of the radius that would wedge a body, px.
 const PLAY: f64 = 1.0;
@@ -34,7 +35,7 @@ impl Barrier {
         }
     }
 
-    fn clearance(self, state: &State, body: &Body, motion: &Motion) -> Gap {
+    fn clearance(self, state: &State, body: &Body, motion: &Motion, fit: Fit) -> Gap {
         match self {
             Barrier::Wall(side) => self
                 .gap(state, motion.position)
@@ -43,7 +44,7 @@ impl Barrier {
                 state
                     .scenery()
                     .arena()
-                    .clearance(index, body, motion, state.acting_time())
+                    .clearance(index, body, motion, state.acting_time(), fit)
             }
             Barrier::Body(slot, other) => {
                 body.clearance(motion, state.population.body(slot), &other)
@@ -78,19 +79,25 @@ fn barriers(state: &mut State, body: &Body, centre: Vec2, reach: f64) -> Vec<Bar
     barriers
 }
 
-fn is_clear(state: &State, barriers: &[Barrier], body: &Body, position: Vec2) -> bool {
+fn is_clear(state: &State, barriers: &[Barrier], body: &Body, position: Vec2, fit: Fit) -> bool {
     let motion = Motion {
         position,
         ..body.start
     };
     barriers
         .iter()
-        .all(|barrier| barrier.clearance(state, body, &motion).distance >= -TOUCHING)
+        .all(|barrier| barrier.clearance(state, body, &motion, fit).distance >= -TOUCHING)
 }
 
-pub fn is_free(state: &mut State, body: &Body, centre: Vec2) -> bool {
+pub fn is_free(state: &mut State, body: &Body, centre: Vec2, fit: Fit) -> bool {
     let barriers = barriers(state, body, centre, body.reach());
-    is_clear(state, &barriers, body, centre)
+    is_clear(state, &barriers, body, centre, fit)
+}
+
+/// `centre`, or else that moved clear of the walls; `None` if it is not free.
+pub fn spot_at(state: &mut State, body: &Body, centre: Vec2) -> Option<Vec2> {
+    let spot = state.scenery().arena().moved_inside(body, centre);
+    is_free(state, body, spot, Fit::Exact).then_some(spot)
 }
 
 /// The nearest free spot around a disc that is not beyond a stroke from it; `None` if there is none close by.
@@ -100,6 +107,7 @@ pub fn spot_beside(
     centre: Vec2,
     reach: f64,
     first_angle: f64,
+    fit: Fit,
 ) -> Option<Vec2> {
     const CIRCLES: u32 = 5;
     let radius = body.reach();
@@ -113,7 +121,8 @@ pub fn spot_beside(
         for index in 0..count {
             let angle = first_angle + 360.0 * f64::from(index) / f64::from(count);
             let spot = centre + Vec2::from_degrees(angle) * distance;
-            if is_clear(state, &barriers, body, spot) && is_in_sight(state, &strokes, centre, spot)
+            if is_clear(state, &barriers, body, spot, fit)
+                && is_in_sight(state, &strokes, centre, spot)
             {
                 return Some(spot);
             }
@@ -146,14 +155,18 @@ pub fn room_to_grow(
     wanted: f64,
 ) -> (f64, Vec2) {
     let stretch = body.reach() / body.radius;
-    let contact_depth = state.solver.contact_depth();
+
     let reach = body.reach() + 2.0 * (wanted + PLAY) * stretch;
     let mut barriers = barriers(state, body, motion.position, reach);
-    barriers.retain(|&barrier| match barrier {
-        Barrier::Body(other, _) if other == slot => false,
-        Barrier::Wall(_) => true,
-        // What it overlaps already, it is passing through.
-        _ => barrier.clearance(state, body, motion).distance >= -contact_depth,
+    barriers.retain(|&barrier| {
+        let other = match barrier {
+            Barrier::Wall(_) => return true,
+            Barrier::Body(other, _) if other == slot => return false,
+            Barrier::Body(other, _) => Other::Body(other),
+            Barrier::Piece(piece) => Other::Obstacle(state.scenery().owner(piece)),
+        };
+        let overlap = -barrier.clearance(state, body, motion, Fit::Exact).distance;
+        !state.solver.is_passing_through(slot, other, overlap)
     });
     let fit = |radius: f64| {
         fitted_centre(state, &barriers, body, motion, radius + PLAY)?;
@@ -194,7 +207,7 @@ fn fitted_centre(
     for _ in 0..64 {
         let gaps = barriers
             .iter()
-            .map(|barrier| barrier.clearance(state, &grown, &moved));
+            .map(|barrier| barrier.clearance(state, &grown, &moved, Fit::Exact));
         if let Some(gap) = Gap::least(gaps).filter(|gap| gap.distance < -1e-9) {
             moved.position -= gap.normal * gap.distance;
             continue;

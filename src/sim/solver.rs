@@ -95,8 +95,8 @@ pub trait Solver<'a>: Send + Sync {
     /// The slots of at least those solid bodies that meet a disc, in any order.
     fn near(&mut self, centre: Vec2, radius: f64) -> Vec<usize>;
 
-    /// The deepest overlap that is an ordinary contact, px.
-    fn contact_depth(&self) -> f64;
+    /// Whether a body that overlaps something solid by `overlap` px is being let through it.
+    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool;
 
     fn first_pinch(&self) -> Option<Pinch>;
 }

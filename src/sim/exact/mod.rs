@@ -17,7 +17,7 @@ mod state;
 pub use state::Exact;
 
 use super::scenery::Scenery;
-use super::solver::{Contact, Pinch, Solver, retain_where};
+use super::solver::{Contact, Other, Pinch, Solver, retain_where};
 use crate::error::Result;
 use crate::geom::Vec2;
 use crate::model::{Body, Motion};
@@ -189,8 +189,8 @@ impl<'a> Solver<'a> for Exact<'a> {
         self.neighbours.iter().map(|&ball| ball as usize).collect()
     }
 
-    fn contact_depth(&self) -> f64 {
-        self.slack()
+    fn is_passing_through(&self, _: usize, _: Other, overlap: f64) -> bool {
+        overlap > self.slack()
     }
 
     fn first_pinch(&self) -> Option<Pinch> {

@@ -24,8 +24,7 @@ pub struct Engine {
     world: PhysicsWorld,
     /// One second in the scene's unit.
     pub second: f64,
-    /// That of the smaller bodies, which sets every tolerance, px.
-    pub typical_radius: f64,
+
     /// By obstacle, for those that are solid and still there.
     obstacles: Vec<Option<ColliderHandle>>,
     /// The obstacles that move, with their kinematic bodies.
@@ -71,6 +70,7 @@ impl Engine {
             .chain(later)
             .collect();
         radii.sort_unstable_by(f64::total_cmp);
+        // That of the smaller bodies, which sets every tolerance.
         let typical_radius = radii.get(radii.len() / 10).copied().unwrap_or(20.0);
 
         let mut world = PhysicsWorld::new();
@@ -88,7 +88,6 @@ impl Engine {
         let mut engine = Engine {
             world,
             second: scene.clock.second,
-            typical_radius,
             obstacles: Vec::new(),
             moving: Vec::new(),
             hooks: Hooks::default(),

@@ -141,8 +141,14 @@ impl<'a> Solver<'a> for Rigid<'a> {
         self.slots_near(centre, radius)
     }
 
-    fn contact_depth(&self) -> f64 {
-        self.engine.typical_radius / 4.0
+    /// Any overlap but a pinch is being eased apart.
+    fn is_passing_through(&self, slot: usize, other: Other, _: f64) -> bool {
+        let Other::Obstacle(obstacle) = other else {
+            return false;
+        };
+        self.pinches
+            .through
+            .contains(&(self.bodies[slot].id, obstacle))
     }
 
     fn first_pinch(&self) -> Option<Pinch> {
