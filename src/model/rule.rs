@@ -95,9 +95,11 @@ impl Rule {
         })
     }
 
-    pub fn grows(&self) -> bool {
-        self.body_actions()
-            .any(|action| matches!(action, BodyAction::Grow(_)))
+    pub fn growth(&self) -> Option<f64> {
+        self.body_actions().find_map(|action| match action {
+            BodyAction::Grow(growth) => Some(*growth),
+            _ => None,
+        })
     }
 
     pub fn boosts(&self) -> bool {

@@ -10,6 +10,7 @@ use super::clock::Clock;
 use super::paint::{LivePaint, Paint};
 use super::rule::{BodyAction, Rule};
 use super::sound::Sound;
+use super::speeds::SpeedLimits;
 use super::text::{Caption, TextPart};
 use crate::color::Rgba;
 use crate::error::Diagnostic;
@@ -24,7 +25,7 @@ pub struct Scene {
     pub solver: SolverKind,
     pub solver_reason: String,
     pub mass_law: MassLaw,
-    pub max_speed: f64,
+    pub speeds: SpeedLimits,
     pub max_bodies: usize,
     /// One for each `[[ball]]`, then each `[[block]]`.
     pub body_tables: Vec<BodyTable>,
@@ -92,6 +93,25 @@ impl Scene {
         self.body_tables
             .iter()
             .filter_map(|table| table.template.as_deref())
+    }
+
+    /// The bodies at time 0, and a few of each table whose bodies are born later.
+    pub fn typical_bodies(&self) -> impl Iterator<Item = Body> {
+        const FEW: u64 = 16;
+        let mut later = Vec::new();
+        for emitter in &self.emitters {
+            let count = u64::from(self.body_tables[emitter.table].count);
+            later.push((emitter.table, emitter.first..count.min(FEW)));
+        }
+        for spawn in self.rules.iter().filter_map(Rule::spawn) {
+            let first = u64::from(self.body_tables[spawn.table].count);
+            later.push((spawn.table, first..first + FEW));
+        }
+        let made_later = later.into_iter().flat_map(|(table, indexes)| {
+            let template = self.template(table);
+            indexes.filter_map(move |index| Some(template?.body(index)))
+        });
+        self.bodies.iter().copied().chain(made_later)
     }
 
     /// The opaque colours that it names, which a palette should hold exactly.

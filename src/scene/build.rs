@@ -15,14 +15,11 @@ use super::rule::{self, RuleKeys};
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Slot, Span, Value, number};
 use super::text::{self, TextKeys};
-use super::{canvas, test, time, walls};
+use super::{canvas, speeds, test, time, walls};
 use crate::model::{
-    Arena, Body, BodyTable, Caption, Emitter, Obstacle, Partner, Rule, Scene, Seed, TableId,
-    Trigger,
+    Arena, Body, BodyTable, Caption, Emitter, Obstacle, Partner, Rule, Scene, Seed, SpeedLimits,
+    TableId, Trigger,
 };
-
-/// px/s.
-const DEFAULT_MAX_SPEED: f64 = 100_000.0;
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
 /// file cannot be blamed for.
@@ -58,7 +55,7 @@ pub fn build(
     let rules = read_rules(root, &arena, &bodies, &mut context);
     let captions = read_captions(root, &mut context);
     note_spawned(&rules, &bodies, &mut context);
-    warn_of_unused_limits(&rules, &arena, &bodies, &mut context);
+    warn_of_unused_limits(&rules, &bodies, &mut context);
 
     let problems = context.problems;
     let is_empty = bodies.at_start.is_empty()
@@ -71,7 +68,7 @@ pub fn build(
     }
     let (solver, solver_reason) = context.needs.choose(*keys.world.solver, problems);
     let written_length = (!is_retimed).then_some(context.clock.frames);
-    Some(Scene {
+    let mut scene = Scene {
         name: String::new(),
         seed: *keys.seed,
         canvas: context.canvas,
@@ -80,10 +77,7 @@ pub fn build(
         solver,
         solver_reason,
         mass_law: *keys.world.mass,
-        max_speed: keys
-            .world
-            .max_speed
-            .unwrap_or(DEFAULT_MAX_SPEED / context.clock.second),
+        speeds: SpeedLimits::NONE,
         max_bodies: *keys.world.max_bodies as usize,
         body_tables: bodies.tables,
         obstacle_tables: repeated(root, "obstacle").len(),
@@ -98,7 +92,10 @@ pub fn build(
         fingerprint: 0,
         warnings: Vec::new(),
         assets: Vec::new(),
-    })
+    };
+    scene.speeds = speeds::limits(&scene, &keys.world);
+    speeds::warn(&scene, &keys.world, problems);
+    Some(scene)
 }
 
 /// The `[[key]]` tables.
@@ -311,7 +308,7 @@ fn note_spawned(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     }
 }
 
-fn warn_of_unused_limits(rules: &[Rule], arena: &Arena, bodies: &Bodies, context: &mut Context) {
+fn warn_of_unused_limits(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     let world = context.world;
     let problems = &mut *context.problems;
     if rules.iter().all(|rule| rule.spawn().is_none()) {
@@ -321,18 +318,11 @@ fn warn_of_unused_limits(rules: &[Rule], arena: &Arena, bodies: &Bodies, context
             "it only limits `spawn`, which no rule uses",
         );
     }
-    if !rules.iter().any(Rule::grows) {
+    if rules.iter().all(|rule| rule.growth().is_none()) {
         problems.no_effect(
             bodies.max_radius_span,
             "max_radius",
             "it only limits `grow`, which no rule uses",
-        );
-    }
-    if !rules.iter().any(Rule::boosts) && arena.obstacles.iter().all(Obstacle::is_static) {
-        problems.no_effect(
-            world.max_speed.span,
-            "max_speed",
-            "it only limits `boost` and turning obstacles",
         );
     }
 }

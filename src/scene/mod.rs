@@ -19,6 +19,7 @@ mod root;
 mod rule;
 mod solver;
 mod sound;
+mod speeds;
 mod syntax;
 mod test;
 mod text;

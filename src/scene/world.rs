@@ -30,7 +30,8 @@ table! {
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// "exact" for true collision times; "rigid" for friction, blocks and heaps; "auto" chooses.
         solver: SolverChoice, = "auto";
-        /// Neither `boost` nor a turning obstacle takes a body past this speed; 100,000 px/s by default.
+        /// Where rules or moving obstacles feed energy in, no contact or action takes a body past this speed;
+/// 100,000 px/s by default.
         max_speed: Option<f64>, in Bounds::POSITIVE;
         /// `spawn` does nothing while this many bodies are alive.
         max_bodies: f64, in Bounds::whole(0, MAX_BODIES), = 10000;

@@ -7,6 +7,32 @@ pub struct Member {
     pub id: usize,
     pub body: Body,
     is_alive: bool,
+    wedging: Wedging,
+}
+
+/// A body in a jam is hit thousands of times a second, and looking for room at each hit would stall the run.
+#[derive(Clone, Default)]
+pub struct Wedging {
+    /// Tries in a row at which it could not grow.
+    failures: u8,
+    next_try: f32,
+}
+
+impl Wedging {
+    const MANY_FAILURES: u8 = 32;
+
+    pub fn is_worth_trying(&self, time: f64) -> bool {
+        self.failures < Self::MANY_FAILURES || time as f32 >= self.next_try
+    }
+
+    pub fn note(&mut self, has_grown: bool, next_try: f64) {
+        self.failures = if has_grown {
+            0
+        } else {
+            self.failures.saturating_add(1)
+        };
+        self.next_try = next_try as f32;
+    }
 }
 
 /// Slots are in order of id. A removed body keeps its slot until [`Population::compact`].
@@ -32,6 +58,7 @@ impl Population {
             id: self.next_id,
             body,
             is_alive: true,
+            wedging: Wedging::default(),
         });
         self.next_id += 1;
         self.alive += 1;
@@ -54,6 +81,10 @@ impl Population {
 
     pub fn body_mut(&mut self, slot: usize) -> &mut Body {
         &mut self.members[slot].body
+    }
+
+    pub fn wedging(&mut self, slot: usize) -> &mut Wedging {
+        &mut self.members[slot].wedging
     }
 
     pub fn is_alive(&self, slot: usize) -> bool {

@@ -6,7 +6,7 @@
 
 use super::state::{Ball, Exact};
 use crate::geom::{Piece, TOUCHING, Vec2};
-use crate::model::{Side, Surface};
+use crate::model::{Side, SpeedLimits, Surface};
 use crate::sim::solver::{Pinch, RESTING_DROP};
 
 /// The height of a resting ball's hop, px.
@@ -126,10 +126,18 @@ impl Exact<'_> {
         let change = normal * (closing + impact.parting());
         let total = one.mass + other.mass;
         let is_resting = impact.is_resting();
-        let velocities = [
+        let mut velocities = [
             a.velocity + change * (other.mass / total),
             b.velocity - change * (one.mass / total),
         ];
+        if self.scene.speeds.caps_collisions {
+            velocities = held_pair(
+                self.scene.speeds,
+                velocities,
+                [a.velocity, b.velocity],
+                normal,
+            );
+        }
         for (slot, velocity) in [first, second].into_iter().zip(velocities) {
             self.end_contact(slot, velocity, is_resting);
             self.balls[slot].hops_since_nudge = u8::from(is_resting && impact.restitution < 1.0);
@@ -169,7 +177,7 @@ impl Exact<'_> {
         let impact = self.bounce_off(slot, normal, obstacle.surface, carried, pressing);
         let velocity = &mut self.paths[slot].velocity;
         if !is_static {
-            *velocity = velocity.capped(self.scene.max_speed.max(before.velocity.length()));
+            *velocity = self.scene.speeds.hold(*velocity, before.velocity);
         } else if impact.restitution == 1.0
             && impact.is_resting()
             && matches!(piece, Piece::Arc { .. })
@@ -258,7 +266,7 @@ impl Exact<'_> {
             self.begin_contact(ball, f64::INFINITY);
             self.paths[ball].velocity = self.paths[ball]
                 .velocity
-                .capped(speed.min(self.scene.max_speed));
+                .capped(speed.min(self.scene.speeds.max));
         }
         for ball in jammed.into_iter() {
             self.predict(ball);
@@ -268,4 +276,23 @@ impl Exact<'_> {
 
 fn taxicab(vector: Vec2) -> f64 {
     vector.x.abs() + vector.y.abs()
+}
+
+/// The velocities of a pair after a bounce, within the limit. `normal` points toward the first.
+fn held_pair(limits: SpeedLimits, after: [Vec2; 2], before: [Vec2; 2], normal: Vec2) -> [Vec2; 2] {
+    let mut first = limits.hold(after[0], before[0]);
+    let mut second = limits.hold(after[1], before[1]);
+    if [first, second] == after {
+        return after;
+    }
+    // Holding back the one in front may leave the other still closing, so that one falls in just behind it.
+    let first_speed = first.dot(normal);
+    let second_speed = second.dot(normal);
+    let excess = second_speed - first_speed + 1e-9 * first_speed.abs().min(second_speed.abs());
+    if excess > 0.0 && first_speed > 0.0 {
+        second -= normal * excess;
+    } else if excess > 0.0 {
+        first += normal * excess;
+    }
+    [first, second]
 }

@@ -51,6 +51,7 @@ impl Rigid<'_> {
         let needs_balancing = energy::applies(self);
         let needs_pushes = self.watch.hits
             || needs_balancing
+            || self.scene.speeds.caps_collisions
             || self.engine.has_moving_obstacles()
             || self.engine.has_rings();
         if !needs_pushes {
@@ -59,11 +60,14 @@ impl Rigid<'_> {
         let all: Vec<_> = self.engine.pushes().collect();
         let pushes = push::deepest(&all);
         let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scenery);
-        speed_limit::hold(self, &pushes);
+        speed_limit::hold_after_moving_obstacles(self, &pushes);
         pinch::let_through(self, &pushes, &clusters);
         ring_rolling::keep_speed(self, &pushes);
         if needs_balancing {
             energy::balance(self, &pushes, &clusters);
+        }
+        if self.scene.speeds.caps_collisions {
+            speed_limit::hold_after_any_push(self, &pushes);
         }
         if self.watch.hits {
             self.find_hits(&all)

@@ -2,7 +2,7 @@
 
 use super::triggers::Party;
 use crate::model::{
-    Body, BodyAction, Coloring, ItemSeed, Motion, Paint, Removal, Rule, SceneAction,
+    Body, BodyAction, Coloring, ItemSeed, Motion, Paint, Removal, Rule, SceneAction, SpeedLimits,
 };
 use crate::sim::births::Births;
 use crate::sim::log::Cue;
@@ -12,6 +12,9 @@ use crate::sim::state::State;
 
 /// `grow` takes no body below this radius, px.
 const LEAST_RADIUS: f64 = 0.5;
+
+/// How often a body that is wedged looks for room to grow, Hz.
+const WEDGED_RATE: f64 = 50.0;
 
 pub struct Firing<'a> {
     pub rule: &'a Rule,
@@ -53,7 +56,7 @@ impl Firing<'_> {
                     .grow(state, slot, *growth),
                 BodyAction::Boost(factor) => change
                     .get_or_insert_with(|| Change::of(state, slot))
-                    .boost(*factor, state.scene.max_speed),
+                    .boost(*factor, state.scene.speeds),
                 BodyAction::Remove(Removal::Body) => {
                     deferred.removals.push((slot, Other::Body(slot)))
                 }
@@ -138,14 +141,25 @@ impl Change {
         let most = self.body.max_radius.max(present);
         let mut radius = (present + growth).clamp(least, most);
         if radius > present {
+            if !state.population.wedging(slot).is_worth_trying(state.time) {
+                return;
+            }
             (radius, self.motion.position) =
                 room_to_grow(state, slot, &self.body, &self.motion, radius);
+            let next_try = state.time + state.scene.clock.second / WEDGED_RATE;
+            state
+                .population
+                .wedging(slot)
+                .note(radius > present, next_try);
         }
+        let mass = self.body.mass;
         self.body.resize(radius, state.scene.mass_law);
+        if self.body.mass > mass && self.motion.velocity.length() > state.scene.speeds.runaway {
+            self.motion.velocity = self.motion.velocity * (mass / self.body.mass).sqrt();
+        }
     }
 
-    fn boost(&mut self, factor: f64, max_speed: f64) {
-        let limit = max_speed.max(self.motion.velocity.length());
-        self.motion.velocity = (self.motion.velocity * factor).capped(limit);
+    fn boost(&mut self, factor: f64, limits: SpeedLimits) {
+        self.motion.velocity = limits.hold(self.motion.velocity * factor, self.motion.velocity);
     }
 }

@@ -167,7 +167,7 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
         position += gap.normal * (room - gap.distance);
         velocity += gap.normal * closing_speed(obstacle, position, velocity, gap.normal);
     }
-    let velocity = velocity.capped(solver.scene.max_speed.max(tracked.before.velocity.length()));
+    let velocity = solver.scene.speeds.hold(velocity, tracked.before.velocity);
     (
         Motion {
             position,
