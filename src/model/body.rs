@@ -57,15 +57,22 @@ impl Body {
         TableId::Bodies(self.table as usize)
     }
 
+    /// The moment of inertia about its centre.
+    pub fn inertia(&self) -> f64 {
+        self.mass * self.gyration_squared()
+    }
+
+    fn gyration_squared(&self) -> f64 {
+        match self.half_size {
+            Some(half) => half.length_squared() / 3.0,
+            None => self.radius * self.radius / 2.0,
+        }
+    }
+
     /// Of both its travel and its turning.
     pub fn kinetic_energy(&self, motion: &Motion) -> f64 {
-        let gyration_squared = self
-            .half_size
-            .map_or(self.radius * self.radius / 2.0, |half| {
-                half.length_squared() / 3.0
-            });
         let spin = motion.spin.to_radians();
-        self.mass * (motion.velocity.length_squared() + gyration_squared * spin * spin) / 2.0
+        self.mass * (motion.velocity.length_squared() + self.gyration_squared() * spin * spin) / 2.0
     }
 
     /// A block keeps its proportions.

@@ -24,6 +24,8 @@ pub struct Scene {
     pub arena: Arena,
     pub solver: SolverKind,
     pub solver_reason: String,
+    /// Multiplies the steps a second of the rigid solver.
+    pub precision: u32,
     pub mass_law: MassLaw,
     pub speeds: SpeedLimits,
     pub max_bodies: usize,

@@ -15,7 +15,7 @@ use super::rule::{self, RuleKeys};
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Slot, Span, Value, number};
 use super::text::{self, TextKeys};
-use super::{canvas, speeds, test, time, walls};
+use super::{canvas, outlook, speeds, test, time, walls};
 use crate::model::{
     Arena, Body, BodyTable, Caption, Emitter, Obstacle, Partner, Rule, Scene, Seed, SpeedLimits,
     TableId, Trigger,
@@ -76,6 +76,7 @@ pub fn build(
         arena,
         solver,
         solver_reason,
+        precision: *keys.world.precision as u32,
         mass_law: *keys.world.mass,
         speeds: SpeedLimits::NONE,
         max_bodies: *keys.world.max_bodies as usize,
@@ -95,6 +96,9 @@ pub fn build(
     };
     scene.speeds = speeds::limits(&scene, &keys.world);
     speeds::warn(&scene, &keys.world, problems);
+    let mut body_tables = repeated(root, "ball").iter().chain(repeated(root, "block"));
+    outlook::warn_of_mass_ratio(&scene, |table| body_tables.nth(table), problems);
+    outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);
     Some(scene)
 }
 

@@ -13,6 +13,7 @@ mod limits;
 mod load;
 mod names;
 mod obstacle;
+mod outlook;
 mod paint;
 mod placement;
 mod root;

@@ -19,6 +19,10 @@ keywords!(
 pub struct FirstUse(Option<Span>);
 
 impl FirstUse {
+    pub fn span(&self) -> Option<Span> {
+        self.0
+    }
+
     pub fn note(&mut self, is_used: bool, span: Span) {
         self.0 = self.0.or(is_used.then_some(span));
     }
@@ -76,7 +80,7 @@ impl Needs {
         }
     }
 
-    fn can_heap(&self) -> bool {
+    pub fn can_heap(&self) -> bool {
         self.bouncing > MAX_EXACT_HEAP && self.accelerates && self.loses_energy
     }
 

@@ -4,7 +4,7 @@ use super::limits::MAX_BODIES;
 use super::solver::SolverChoice;
 use super::syntax::{Bounds, OneOr, keywords, table};
 use crate::geom::{Vec2, vec2};
-use crate::model::MassLaw;
+use crate::model::{MAX_PRECISION, MassLaw};
 
 keywords!(
     enum Collisions {
@@ -30,6 +30,8 @@ table! {
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// "exact" for true collision times; "rigid" for friction, blocks and heaps; "auto" chooses.
         solver: SolverChoice, = "auto";
+        /// Multiplies the steps a second of the rigid solver.
+        precision: f64, in Bounds::whole(1, MAX_PRECISION), = 1;
         /// Where rules or moving obstacles feed energy in, no contact or action takes a body past this speed;
 /// 100,000 px/s by default.
         max_speed: Option<f64>, in Bounds::POSITIVE;

@@ -98,7 +98,8 @@ pub trait Solver<'a>: Send + Sync {
     /// Whether a body that overlaps something solid by `overlap` px is being let through it.
     fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool;
 
-    fn first_pinch(&self) -> Option<Pinch>;
+    /// What the user should know about the run so far.
+    fn warnings(&self) -> Vec<Diagnostic>;
 }
 
 impl<'a> Clone for Box<dyn Solver<'a> + 'a> {

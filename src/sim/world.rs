@@ -82,13 +82,7 @@ impl<'a> World<'a> {
 
     /// What the user should know about the run so far.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let scene = self.state.scene;
-        self.state
-            .solver
-            .first_pinch()
-            .map(|pinch| pinch.warning(scene))
-            .into_iter()
-            .collect()
+        self.state.solver.warnings()
     }
 
     fn handle_timer(&mut self, timer: Timer) {

@@ -17,8 +17,8 @@ mod state;
 pub use state::Exact;
 
 use super::scenery::Scenery;
-use super::solver::{Contact, Other, Pinch, Solver, retain_where};
-use crate::error::Result;
+use super::solver::{Contact, Other, Solver, retain_where};
+use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
 use crate::model::{Body, Motion};
 use path::Path;
@@ -193,7 +193,10 @@ impl<'a> Solver<'a> for Exact<'a> {
         overlap > self.slack()
     }
 
-    fn first_pinch(&self) -> Option<Pinch> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         self.first_pinch
+            .iter()
+            .map(|pinch| pinch.warning(self.scene))
+            .collect()
     }
 }

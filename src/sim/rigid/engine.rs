@@ -10,9 +10,9 @@ use super::corrections::ring_normal::RingChords;
 use super::corrections::{bounce, drag, look_ahead};
 use super::hooks::{Hooks, Owner, index};
 use super::push::Push;
-use super::tuning::{RATE, SUBSTEPS, resting_speed};
+use super::tuning::{Pace, SUBSTEPS, resting_speed};
 use crate::geom::{self, Piece, Vec2, arc_directions, vec2};
-use crate::model::{Arena, Body, Motion, Obstacle, Scene, Side};
+use crate::model::{Arena, Body, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side};
 use crate::sim::solver::Other;
 
 pub type Handle = RigidBodyHandle;
@@ -22,8 +22,9 @@ const CONTACT_FREQUENCY: f64 = 240.0;
 
 pub struct Engine {
     world: PhysicsWorld,
-    /// One second in the scene's unit.
-    pub second: f64,
+    /// That of the next step, and that of a step that is not split.
+    pub pace: Pace,
+    pub whole_pace: Pace,
 
     /// By obstacle, for those that are solid and still there.
     obstacles: Vec<Option<ColliderHandle>>,
@@ -77,17 +78,22 @@ impl Engine {
         // Each body has its own acceleration, applied as a force.
         world.gravity = Vector::ZERO;
         let settings = &mut world.integration_parameters;
-        settings.dt = 1.0 / RATE;
+        let precision = f64::from(scene.precision);
+        let pace = Pace {
+            rate: STEPS_PER_SECOND * precision,
+            second: scene.clock.second,
+        };
         settings.num_solver_iterations = SUBSTEPS;
         // Rapier's tolerances suit bodies of about half a length unit.
         settings.length_unit = 4.0 * typical_radius;
         settings.normalized_max_linear_velocity = Real::MAX;
-        settings.contact_softness.natural_frequency = CONTACT_FREQUENCY;
-        settings.static_contact_softness.natural_frequency = CONTACT_FREQUENCY;
+        settings.contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
+        settings.static_contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
 
         let mut engine = Engine {
             world,
-            second: scene.clock.second,
+            pace,
+            whole_pace: pace,
             obstacles: Vec::new(),
             moving: Vec::new(),
             hooks: Hooks::default(),
@@ -155,11 +161,13 @@ impl Engine {
     }
 
     pub fn insert(&mut self, slot: usize, body: &Body) -> Handle {
-        let pull = body.acceleration.length() * self.second * self.second;
+        let pull = body.acceleration.length() * self.pace.second * self.pace.second;
 
         // Sweeps against moving obstacles stay off: they take one at its next pose, and hold back what it has just struck.
         let mut rigid = RigidBodyBuilder::dynamic()
-            .angular_damping(drag::angular_damping(body, self.second))
+            // Otherwise spin is limited to 45° a step, which brakes a small ball that rolls.
+            .allow_fast_rotation(true)
+            .angular_damping(drag::angular_damping(body, self.whole_pace))
             // With nothing to hold it down, a slow body is not at rest.
             .can_sleep(pull > 0.0)
             .build();
@@ -184,7 +192,7 @@ impl Engine {
             collider,
             Owner {
                 who: Other::Body(slot),
-                resting_speed: resting_speed(pull, 1.0 / RATE),
+                resting_speed: resting_speed(pull, 1.0 / self.whole_pace.rate),
                 ring: None,
             },
         );
@@ -210,15 +218,15 @@ impl Engine {
         if self.world.bodies[handle].is_sleeping() {
             return;
         }
-        let force = drag::free_acceleration(body, velocity, self.second)
-            * (body.mass * self.second * self.second);
+        let force = drag::free_acceleration(body, velocity, self.pace)
+            * (body.mass * self.pace.second * self.pace.second);
         self.world.bodies[handle].reset_forces(false);
         self.world.bodies[handle].add_force(vector(force), false);
     }
 
     pub fn set_velocity(&mut self, handle: Handle, motion: &Motion) {
-        self.world.bodies[handle].set_linvel(vector(motion.velocity * self.second), false);
-        self.world.bodies[handle].set_angvel((motion.spin * self.second).to_radians(), false);
+        self.world.bodies[handle].set_linvel(vector(motion.velocity * self.pace.second), false);
+        self.world.bodies[handle].set_angvel((motion.spin * self.pace.second).to_radians(), false);
     }
 
     pub fn set_position(&mut self, handle: Handle, position: Vec2) {
@@ -272,13 +280,19 @@ impl Engine {
         self.hooks.has_rings
     }
 
+    pub fn moving_obstacles(&self) -> impl Iterator<Item = usize> {
+        self.moving.iter().map(|&(index, _)| index)
+    }
+
     pub fn has_moving_obstacles(&self) -> bool {
         !self.moving.is_empty()
     }
 
     /// One step, to the time `end`.
     pub fn step(&mut self, arena: &Arena, end: f64) {
-        look_ahead::choose(&mut self.world);
+        self.world.integration_parameters.dt = 1.0 / self.pace.rate;
+        self.hooks.rate = self.pace.rate;
+        look_ahead::choose(&mut self.world, self.pace.rate);
         for &(index, handle) in &self.moving {
             let next = pose(arena.obstacles[index].pose_at(end));
             self.world.bodies[handle].set_next_kinematic_position(next);
@@ -286,20 +300,26 @@ impl Engine {
         self.world.step_with_events(&self.hooks, &());
     }
 
-    /// The angle is counted on from `last_angle`, so that it does not wrap round.
-    pub fn motion(&self, handle: Handle, last_angle: f64) -> Motion {
+    /// Where the last step has taken a body. The angle is counted on from `before`, so that it does not wrap round.
+    pub fn motion(&self, handle: Handle, before: &Motion) -> Motion {
         let rigid = &self.world.bodies[handle];
-        let turned =
-            vec2(rigid.rotation().re, rigid.rotation().im).unrotate(Vec2::from_degrees(last_angle));
+        let spin = rigid.angvel().to_degrees() / self.pace.second;
+        let turned = vec2(rigid.rotation().re, rigid.rotation().im)
+            .unrotate(Vec2::from_degrees(before.angle));
+        let mut angle = before.angle;
+        if turned.y.abs() >= 1e-14 || turned.x < 0.0 {
+            angle += libm::atan2(turned.y, turned.x).to_degrees();
+        }
+        let expected = before.angle + (before.spin + spin) / 2.0 * self.pace.step();
+        let whole_turns = ((expected - angle) / 360.0).round();
+        if whole_turns != 0.0 {
+            angle += 360.0 * whole_turns;
+        }
         Motion {
             position: point(rigid.translation()),
-            velocity: point(rigid.linvel()) / self.second,
-            angle: if turned.y.abs() < 1e-14 {
-                last_angle
-            } else {
-                last_angle + libm::atan2(turned.y, turned.x).to_degrees()
-            },
-            spin: rigid.angvel().to_degrees() / self.second,
+            velocity: point(rigid.linvel()) / self.pace.second,
+            angle,
+            spin,
         }
     }
 

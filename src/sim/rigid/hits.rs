@@ -66,7 +66,7 @@ impl Rigid<'_> {
         if is_from_birth || closing <= self.least_hit_speed(push, acceleration) {
             return None;
         }
-        let fraction = push.gap / (closing * self.time(1.0));
+        let fraction = push.gap / (closing * self.step_time());
         Some(Contact {
             time: self.time_within(fraction.clamp(0.0, 0.999)),
             kind: ContactKind::Hit,
@@ -78,7 +78,7 @@ impl Rigid<'_> {
 
     fn least_hit_speed(&self, push: &Push, acceleration: f64) -> f64 {
         let tracked = &self.bodies[push.slot];
-        let step = self.time(1.0);
+        let step = self.step_time();
         let resting = resting_speed(acceleration, step).max(1e-6 / step);
         let rolling = 2.0 * ROLLING_MARGIN * ring_rolling::closing_speed(self, push);
         // Rapier turns the point of contact with a ball, so one that spins fast loses touch, and falls for a few steps.

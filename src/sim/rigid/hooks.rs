@@ -15,6 +15,8 @@ pub struct Hooks {
     /// Colliders of a body and of an obstacle that it is being let through, by index.
     pub through: BTreeSet<(u32, u32)>,
     pub has_rings: bool,
+    /// Steps per second, in the step that is being taken.
+    pub rate: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -55,8 +57,9 @@ impl PhysicsHooks for Hooks {
         let ring = colliders
             .into_iter()
             .find_map(|collider| Some((collider, self.owner(collider).ring?)));
-        let on_ring =
-            ring.and_then(|(collider, chords)| ring_normal::round_off(pair, collider, chords));
+        let on_ring = ring.and_then(|(collider, chords)| {
+            ring_normal::round_off(pair, collider, chords, self.rate)
+        });
         let first = pair.rigid_body1.map(|body| &pair.bodies[body]);
         let second = pair.rigid_body2.map(|body| &pair.bodies[body]);
         let resting_speed = self

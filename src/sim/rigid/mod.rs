@@ -6,6 +6,7 @@
 mod clusters;
 mod colliders;
 mod corrections;
+mod doubts;
 mod engine;
 mod hits;
 mod hooks;
@@ -18,10 +19,11 @@ mod tuning;
 pub use state::Rigid;
 
 use super::scenery::Scenery;
-use super::solver::{Contact, Other, Pinch, Solver, retain_where};
-use crate::error::Result;
+use super::solver::{Contact, Other, Solver, retain_where};
+use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
 use crate::model::{Body, Motion};
+use corrections::late_hits;
 use state::Tracked;
 
 impl<'a> Solver<'a> for Rigid<'a> {
@@ -36,20 +38,23 @@ impl<'a> Solver<'a> for Rigid<'a> {
     fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
         loop {
             match self.contacts.front() {
-                Some(contact) if contact.time < until => return Ok(self.contacts.pop_front()),
-                None if until > self.time(self.steps as f64) => self.step()?,
+                Some(&contact) if contact.time < until => {
+                    self.handed_over.push(contact);
+                    return Ok(self.contacts.pop_front());
+                }
+                None if until > self.time(self.elapsed) => self.step()?,
                 _ => return Ok(None),
             }
         }
     }
 
     fn acting_time(&self, _: f64) -> f64 {
-        self.time(self.steps as f64)
+        self.time(self.elapsed)
     }
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
         let tracked = &self.bodies[slot];
-        let step = self.time(1.0);
+        let step = self.step_time();
         let fraction = 1.0 - (self.acting_time(time) - time) / step;
         let motion = tracked.at(fraction);
         // A bounce is sudden: a blend of the velocities either side of it would be one that the body never had.
@@ -70,6 +75,7 @@ impl<'a> Solver<'a> for Rigid<'a> {
     }
 
     fn insert(&mut self, id: usize, body: &Body, _: f64) {
+        self.note_mass(body);
         let slot = self.bodies.len();
         let handle = Some(self.engine.insert(slot, body));
         self.bodies.push(Tracked {
@@ -80,6 +86,8 @@ impl<'a> Solver<'a> for Rigid<'a> {
             after: body.start,
             first_step: self.steps + 1,
             gaining: 0,
+            reversals: 0,
+            solved_velocity: body.start.velocity,
         });
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
             nearby.insert(slot, body.start.position, body.reach());
@@ -87,6 +95,7 @@ impl<'a> Solver<'a> for Rigid<'a> {
     }
 
     fn update(&mut self, slot: usize, body: &Body, motion: Motion, _: f64) {
+        self.note_mass(body);
         let tracked = &mut self.bodies[slot];
         tracked.before.position += motion.position - tracked.after.position;
         tracked.body = *body;
@@ -100,6 +109,7 @@ impl<'a> Solver<'a> for Rigid<'a> {
     }
 
     fn remove(&mut self, slot: usize) {
+        late_hits::take_back(self, Other::Body(slot));
         if let Some(handle) = self.bodies[slot].handle.take() {
             self.engine.remove(handle);
         }
@@ -108,6 +118,7 @@ impl<'a> Solver<'a> for Rigid<'a> {
     }
 
     fn remove_obstacle(&mut self, index: usize) {
+        late_hits::take_back(self, Other::Obstacle(index));
         self.scenery.remove(index);
         self.engine.remove_obstacle(index);
         self.contacts
@@ -123,6 +134,9 @@ impl<'a> Solver<'a> for Rigid<'a> {
                 *slot = moved(*slot);
             }
         }
+        // These name bodies by their old slots.
+        self.pushes.clear();
+        self.handed_over.clear();
         let is_alive: Vec<bool> = self
             .bodies
             .iter()
@@ -151,7 +165,15 @@ impl<'a> Solver<'a> for Rigid<'a> {
             .contains(&(self.bodies[slot].id, obstacle))
     }
 
-    fn first_pinch(&self) -> Option<Pinch> {
-        self.pinches.first
+    fn warnings(&self) -> Vec<Diagnostic> {
+        let pinch = self.pinches.first.map(|pinch| pinch.warning(self.scene));
+        [
+            pinch,
+            self.doubts.mass_ratio.clone(),
+            self.doubts.rattling.clone(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }

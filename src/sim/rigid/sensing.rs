@@ -88,7 +88,7 @@ impl Rigid<'_> {
             Gap::least(pieces.iter().map(gap_to)).unwrap_or(Gap::to_point(Vec2::X))
         };
         let relative = tracked.before.velocity - obstacle.velocity_at(tracked.before.position);
-        let samples = relative.length() * self.time(1.0) / tracked.body.inner_radius();
+        let samples = relative.length() * self.step_time() / tracked.body.inner_radius();
         if self.watch.hits
             && obstacle.passes
             && let Some(fraction) = onset(samples, |fraction| gap_at(fraction).distance <= 0.0)

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::engine::{Engine, Handle};
-use super::tuning::RATE;
+use super::push::Push;
+use crate::error::Diagnostic;
 use crate::geom::{DiscIndex, Vec2};
 use crate::model::{Body, Motion, Scene};
 use crate::sim::scenery::Scenery;
@@ -18,6 +19,9 @@ pub struct Rigid<'a> {
     /// By slot.
     pub bodies: Vec<Tracked>,
     pub steps: u64,
+    /// The time at the end of the last step, and that step's length, both in whole steps. A step may be split.
+    pub elapsed: f64,
+    pub step_length: f64,
     /// The last step's contacts that are still to be handed over, in order of time.
     pub contacts: VecDeque<Contact>,
     /// The solid bodies at the end of the last step; built when first asked for.
@@ -25,6 +29,20 @@ pub struct Rigid<'a> {
     /// The pairs, by id, and their segments, that pushed in the last step. Sorted.
     pub pushing: Vec<(usize, Other, u32)>,
     pub pinches: Pinches,
+    /// The deepest push of each pair in the last step, where hits are looked for.
+    pub pushes: Vec<Push>,
+    /// The last step's hits that have been handed over.
+    pub handed_over: Vec<Contact>,
+    pub doubts: Doubts,
+}
+
+/// The first case of each kind in which the result cannot be trusted.
+#[derive(Clone, Default)]
+pub struct Doubts {
+    pub mass_ratio: Option<Diagnostic>,
+    pub rattling: Option<Diagnostic>,
+    /// The least and the greatest mass of any solid body so far.
+    pub masses: Option<(f64, f64)>,
 }
 
 /// Bodies are named by id.
@@ -51,6 +69,10 @@ pub struct Tracked {
     pub first_step: u64,
     /// The steps in a row in which it has gained speed.
     pub gaining: u32,
+    /// The steps in a row in which it has been thrown back.
+    pub reversals: u32,
+    /// At the end of the last step, before any rule acted.
+    pub solved_velocity: Vec2,
 }
 impl Tracked {
     /// From the start of the last step to its end.
@@ -75,7 +97,9 @@ impl Tracked {
 }
 
 impl<'a> Rigid<'a> {
-    pub fn new(scene: &'a Scene, watch: Watch) -> Rigid<'a> {
+    pub fn new(scene: &'a Scene, mut watch: Watch) -> Rigid<'a> {
+        // A hit that comes after a body's death is taken back, whether or not anything else asks for hits.
+        watch.hits |= scene.typical_bodies().any(|body| body.lifetime.is_finite());
         Rigid {
             scene,
             scenery: Scenery::new(&scene.arena),
@@ -83,6 +107,11 @@ impl<'a> Rigid<'a> {
             engine: Engine::new(scene),
             bodies: Vec::new(),
             steps: 0,
+            elapsed: 0.0,
+            step_length: 1.0,
+            pushes: Vec::new(),
+            handed_over: Vec::new(),
+            doubts: Doubts::default(),
             contacts: VecDeque::new(),
             nearby: None,
             pushing: Vec::new(),
@@ -90,14 +119,19 @@ impl<'a> Rigid<'a> {
         }
     }
 
-    /// The time after a number of steps.
+    /// The time after a number of whole steps.
     pub fn time(&self, steps: f64) -> f64 {
-        steps * self.scene.clock.second / RATE
+        steps * self.scene.clock.second / self.engine.whole_pace.rate
+    }
+
+    /// How long the last step took.
+    pub fn step_time(&self) -> f64 {
+        self.time(self.step_length)
     }
 
     /// The time at a `fraction` of the last step.
     pub fn time_within(&self, fraction: f64) -> f64 {
-        self.time(self.steps as f64 - 1.0 + fraction)
+        self.time(self.elapsed - self.step_length + fraction * self.step_length)
     }
 
     pub fn live(&self) -> impl Iterator<Item = (usize, &Tracked)> {

@@ -2,7 +2,8 @@
 
 use super::clusters::Clusters;
 use super::corrections::{
-    coincident, energy, leaks, parabola, pinch, ring_rolling, slow_start, speed_limit, wall_sinking,
+    coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, sinking, slow_start,
+    speed_limit,
 };
 use super::push;
 use super::state::Rigid;
@@ -14,11 +15,22 @@ impl Rigid<'_> {
         if self.steps == 0 {
             coincident::part(self)?;
         }
+        self.step_length = fast_spin::step_length(self);
+        self.engine.pace.rate = self.engine.whole_pace.rate / self.step_length;
+        self.elapsed += self.step_length;
         self.steps += 1;
+        self.handed_over.clear();
         self.move_bodies();
         let mut contacts = self.follow_pushes();
         leaks::stop(self, &mut contacts);
-        wall_sinking::hold(self);
+        sinking::hold_at_walls(self);
+        if self.has_unequal_masses() {
+            sinking::hold_at_obstacles(self);
+        }
+        for tracked in &mut self.bodies {
+            tracked.solved_velocity = tracked.after.velocity;
+        }
+        self.note_doubts();
         self.sense(&mut contacts);
         contacts.sort_by_key(order);
         self.contacts.extend(contacts);
@@ -32,7 +44,7 @@ impl Rigid<'_> {
                     .set_force(handle, &tracked.body, tracked.after.velocity);
             }
         }
-        let end = self.time(self.steps as f64);
+        let end = self.time(self.elapsed);
         self.engine.step(self.scenery.arena(), end);
         self.nearby = None;
         for tracked in &mut self.bodies {
@@ -40,7 +52,7 @@ impl Rigid<'_> {
             let Some(handle) = tracked.handle else {
                 continue;
             };
-            tracked.after = self.engine.motion(handle, tracked.before.angle);
+            tracked.after = self.engine.motion(handle, &tracked.before);
             parabola::restore(&mut self.engine, handle, tracked);
             slow_start::keep_awake(&mut self.engine, handle, tracked);
         }
@@ -51,10 +63,12 @@ impl Rigid<'_> {
         let needs_balancing = energy::applies(self);
         let needs_pushes = self.watch.hits
             || needs_balancing
+            || self.has_unequal_masses()
             || self.scene.speeds.caps_collisions
             || self.engine.has_moving_obstacles()
             || self.engine.has_rings();
         if !needs_pushes {
+            self.pushes.clear();
             return Vec::new();
         }
         let all: Vec<_> = self.engine.pushes().collect();
@@ -69,6 +83,7 @@ impl Rigid<'_> {
         if self.scene.speeds.caps_collisions {
             speed_limit::hold_after_any_push(self, &pushes);
         }
+        self.pushes = pushes;
         if self.watch.hits {
             self.find_hits(&all)
         } else {

@@ -2,8 +2,21 @@
 
 use crate::sim::solver::RESTING_DROP;
 
-/// Steps per second.
-pub const RATE: f64 = 200.0;
+/// The length of a step.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// Steps per second.
+    pub rate: f64,
+    /// One second in the scene's unit of time.
+    pub second: f64,
+}
+
+impl Pace {
+    /// In the scene's unit of time.
+    pub fn step(self) -> f64 {
+        self.second / self.rate
+    }
+}
 /// Substeps of the contact solver in each step.
 pub const SUBSTEPS: usize = 4;
 /// A ball inside a ring is rolling, not bouncing, until it closes this many times faster than the curve explains.

@@ -4,11 +4,11 @@
 
 use crate::geom::Vec2;
 use crate::model::Body;
-use crate::sim::rigid::tuning::RATE;
+use crate::sim::rigid::tuning::Pace;
 
 /// The steady acceleration that gives a free body its true velocity at the end of the next step.
-pub fn free_acceleration(body: &Body, velocity: Vec2, second: f64) -> Vec2 {
-    let decay = body.drag * second / RATE;
+pub fn free_acceleration(body: &Body, velocity: Vec2, pace: Pace) -> Vec2 {
+    let decay = body.drag * pace.second / pace.rate;
     let share = if decay > 0.0 {
         -libm::expm1(-decay) / decay
     } else {
@@ -18,6 +18,6 @@ pub fn free_acceleration(body: &Body, velocity: Vec2, second: f64) -> Vec2 {
 }
 
 /// Rapier divides the spin by 1 + damping × step, which this makes exactly e^(−k × step).
-pub fn angular_damping(body: &Body, second: f64) -> f64 {
-    libm::expm1((body.drag * second / RATE).min(100.0)) * RATE
+pub fn angular_damping(body: &Body, pace: Pace) -> f64 {
+    libm::expm1((body.drag * pace.second / pace.rate).min(100.0)) * pace.rate
 }

@@ -77,7 +77,7 @@ pub fn balance(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
 
 /// By the root of each cluster.
 fn add_up(solver: &Rigid, pushes: &[Push], clusters: &Clusters) -> Vec<Totals> {
-    let step = solver.time(1.0);
+    let step = solver.step_time();
     let mut all_totals = vec![Totals::default(); solver.bodies.len()];
     for push in pushes {
         let totals = &mut all_totals[clusters.root(push.slot)];

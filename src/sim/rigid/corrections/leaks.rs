@@ -98,7 +98,8 @@ fn find_breach(solver: &Rigid, tracked: &Tracked, owner: usize, piece: Piece) ->
     };
     let travel = tracked.travel().length();
     // No gap can close faster than this, in px per step.
-    let pace = travel + obstacle.top_speed_near(tracked.before.position, travel) * solver.time(1.0);
+    let pace =
+        travel + obstacle.top_speed_near(tracked.before.position, travel) * solver.step_time();
     let mut last_clear = Breach {
         obstacle: owner,
         fraction: 0.0,

@@ -5,19 +5,17 @@
 
 use rapier2d_f64::prelude::*;
 
-use crate::sim::rigid::tuning::RATE;
-
 /// The most that a body may look ahead, px.
 pub const WHOLE_PATH: f64 = 1e9;
 
-pub fn choose(world: &mut PhysicsWorld) {
+pub fn choose(world: &mut PhysicsWorld, rate: f64) {
     let margin = world.integration_parameters.prediction_distance();
     let mut changes = Vec::new();
     for handle in world.islands.active_bodies() {
         let Some(body) = world.bodies.get(handle) else {
             continue;
         };
-        let is_fast = body.linvel().length() / RATE > margin / 2.0;
+        let is_fast = body.linvel().length() / rate > margin / 2.0;
         let distance = if is_fast { WHOLE_PATH } else { 0.0 };
         if body.soft_ccd_prediction() != distance {
             changes.push((handle, distance));

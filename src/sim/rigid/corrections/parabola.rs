@@ -6,7 +6,7 @@
 use super::drag::free_acceleration;
 use crate::sim::rigid::engine::{Engine, Handle};
 use crate::sim::rigid::state::Tracked;
-use crate::sim::rigid::tuning::{RATE, SUBSTEPS};
+use crate::sim::rigid::tuning::SUBSTEPS;
 
 pub fn restore(engine: &mut Engine, handle: Handle, tracked: &mut Tracked) {
     let Tracked {
@@ -15,8 +15,8 @@ pub fn restore(engine: &mut Engine, handle: Handle, tracked: &mut Tracked) {
         after,
         ..
     } = tracked;
-    let step = engine.second / RATE;
-    let free_change = free_acceleration(body, before.velocity, engine.second) * step;
+    let step = engine.pace.step();
+    let free_change = free_acceleration(body, before.velocity, engine.pace) * step;
     let other_change = after.velocity - before.velocity - free_change;
     if other_change.length_squared() < 1e-12 * free_change.length_squared() {
         after.position -= free_change * (step / (2 * SUBSTEPS) as f64);

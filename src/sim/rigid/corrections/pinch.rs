@@ -19,7 +19,7 @@ const GAINING_SHARE: f64 = 0.1;
 const RESISTING: f64 = 0.5;
 
 pub fn let_through(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
-    let step = solver.time(1.0);
+    let step = solver.step_time();
     let time = solver.time_within(1.0);
     let mut squeezes = BTreeMap::new();
     for push in pushes {

@@ -5,7 +5,6 @@
 use rapier2d_f64::prelude::*;
 
 use crate::geom::{Piece, Vec2, vec2};
-use crate::sim::rigid::tuning::RATE;
 
 /// The cosine of the most that the normal may be turned ahead.
 const MOST_TURNED: f64 = 0.99;
@@ -30,6 +29,7 @@ pub fn round_off(
     pair: &mut ContactModificationContext,
     ring: ColliderHandle,
     chords: RingChords,
+    rate: f64,
 ) -> Option<RingContact> {
     let is_ring_first = ring == pair.collider1;
     let ball = &pair.colliders[if is_ring_first {
@@ -61,7 +61,7 @@ pub fn round_off(
     };
 
     // The normal midway between the touch and the end of the step keeps the ball's angle to the ring.
-    let step = 1.0 / RATE;
+    let step = 1.0 / rate;
     let until_touch = (gap / (toward_ring * velocity.dot(outward)).max(1e-9)).clamp(0.0, step);
     let midway = (arm + velocity * (until_touch + step) / 2.0).try_normalize();
     let ahead = midway
@@ -83,7 +83,7 @@ pub fn round_off(
     let along = velocity.perp_dot(outward);
     Some(RingContact {
         closing: toward_ring * velocity.dot(ahead),
-        rolling: toward_ring.max(0.0) * along * along / arm.length() / RATE,
+        rolling: toward_ring.max(0.0) * along * along / arm.length() / rate,
     })
 }
 

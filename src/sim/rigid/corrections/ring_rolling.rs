@@ -21,7 +21,7 @@ pub fn closing_speed(solver: &Rigid, push: &Push) -> f64 {
     let along = before.velocity.cross(push.normal);
     let is_inside = ring.shape.is_ring() && -arm.dot(push.normal) > RADIAL * arm.length();
     if is_inside {
-        along * along / arm.length() * solver.time(1.0)
+        along * along / arm.length() * solver.step_time()
     } else {
         0.0
     }

@@ -1,0 +1,129 @@
+//! Warns, before a run, that it will be slow or cannot be trusted.
+
+use super::solver::Needs;
+use super::syntax::{Node, Problems, Span};
+use super::world::WorldKeys;
+use crate::model::{Body, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
+
+/// A scene is slow if one core is expected to take this long over its motion, seconds.
+const SLOW: f64 = 120.0;
+/// What one core does in a second: steps of one body under the rigid solver, and collisions under the exact one.
+const BODY_STEPS_PER_SECOND: f64 = 5e5;
+const COLLISIONS_PER_SECOND: f64 = 1e6;
+
+/// `table_node` finds a table of bodies in the file.
+pub fn warn_of_mass_ratio<'a>(
+    scene: &Scene,
+    table_node: impl FnOnce(usize) -> Option<&'a Node<'a>>,
+    problems: &mut Problems,
+) {
+    if scene.solver != SolverKind::Rigid {
+        return;
+    }
+    let solid = || {
+        scene
+            .typical_bodies()
+            .enumerate()
+            .filter(|(_, body)| !body.passes)
+    };
+    let by_mass = |a: &(usize, Body), b: &(usize, Body)| a.1.mass.total_cmp(&b.1.mass);
+    let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
+        return;
+    };
+    let Some((times, hint)) = mass_ratio_doubt(&heavy.1, &light.1, scene.precision) else {
+        return;
+    };
+    let name = |id: usize| {
+        if id < scene.bodies.len() {
+            format!("body {id}")
+        } else {
+            "a body that is born later".to_owned()
+        }
+    };
+    let node = table_node(heavy.1.table as usize)
+        .map(|table| table.get_ref().get("mass").unwrap_or(table));
+    let span = node.map_or(Span::NONE, |node| node.span().into());
+    problems.warn(
+        span,
+        format!("{} is {times} {}", name(heavy.0), name(light.0)),
+        hint,
+    );
+}
+
+pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problems: &mut Problems) {
+    if scene.solver == SolverKind::Exact {
+        problems.no_effect(
+            world.precision.span,
+            "precision",
+            "the exact solver takes no steps",
+        );
+    }
+    if scene.solver == SolverKind::Exact && needs.can_heap() {
+        let message = format!(
+            "this scene will be slow: up to {} balls can heap up under the exact solver",
+            needs.bouncing
+        );
+        match needs.slip.span() {
+            Some(span) => problems.warn(span, message, "write `friction` in place of `slip`, which lets the rigid solver take it; or lower `count`"),
+            None => problems.warn(world.solver.span, message, "remove `solver`, so that the rigid solver takes it; or lower `count`"),
+        }
+        return;
+    }
+    // A scene that stops may be over at any time.
+    if scene.can_stop() {
+        return;
+    }
+    let (seconds, hint) = match scene.solver {
+        SolverKind::Exact => (
+            expected_collisions(scene) / COLLISIONS_PER_SECOND,
+            "lower `count`, `speed`, `radius` or `duration`, or write `collisions = \"pass\"`",
+        ),
+        SolverKind::Rigid if scene.precision > 1 => (
+            body_steps(scene) / BODY_STEPS_PER_SECOND,
+            "lower `precision`, `count` or `duration`",
+        ),
+        SolverKind::Rigid => (
+            body_steps(scene) / BODY_STEPS_PER_SECOND,
+            "lower `count` or `duration`",
+        ),
+    };
+    if seconds > SLOW {
+        let message = format!(
+            "this scene will be slow: its motion may take {:.0} minutes",
+            seconds / 60.0
+        );
+        problems.warn(world.precision.span, message, hint);
+    }
+}
+
+/// The sum over the bodies of the steps that each lives through. Those that rules spawn are left out.
+fn body_steps(scene: &Scene) -> f64 {
+    let end = scene.clock.end();
+    let mut lives: f64 = scene.bodies.iter().map(|body| body.lifetime.min(end)).sum();
+    for emitter in &scene.emitters {
+        let Some(template) = scene.template(emitter.table) else {
+            continue;
+        };
+        let time_left = (end - emitter.start).max(0.0);
+        let born = (template.count as f64).min(emitter.rate * time_left);
+        let mean_life = time_left - born / emitter.rate / 2.0;
+        lives += born * mean_life.min(template.body(0).lifetime);
+    }
+    lives / scene.clock.second * STEPS_PER_SECOND * f64::from(scene.precision)
+}
+
+/// For the bodies at time 0, taken as a gas that fills the canvas.
+fn expected_collisions(scene: &Scene) -> f64 {
+    let size = scene.canvas.size;
+    if scene.arena.open_sides().next().is_some() {
+        return 0.0;
+    }
+    let solid = || scene.bodies.iter().filter(|body| !body.passes);
+    // A ball meets those whose centres lie within a diameter of its path.
+    let widths: f64 = solid().map(|body| 4.0 * body.radius).sum();
+    let travel = |body: &Body| body.start.velocity.length() * body.lifetime.min(scene.clock.end());
+    let mean_free_path = size.x * size.y / widths / std::f64::consts::SQRT_2;
+    let pairs = solid().map(travel).sum::<f64>() / mean_free_path / 2.0;
+    let walls = scene.bodies.iter().map(travel).sum::<f64>() / size.x.min(size.y);
+    pairs + walls
+}
