@@ -209,3 +209,32 @@ fn any_range_of_frames_has_the_pixels_of_a_full_render() {
         }
     }
 }
+
+#[test]
+fn an_outline_grows_with_the_scale() {
+    let folder = Folder::with(
+        "ball = [{ position = [300, 200], color = 'transparent', outline.width = 4 }]",
+    );
+    folder.ok("render a.toml -o a.png --frames 0 --scale 2");
+    assert_close(
+        ink(&folder.png("a.png")),
+        std::f64::consts::PI * (1600.0 - 1024.0),
+        4.0,
+    );
+}
+
+/// Resting, faint paint is what rounding lets remember its start for longest.
+#[test]
+fn a_late_frame_alone_has_the_faint_paint_of_a_full_render() {
+    let folder = Folder::with("canvas = { width = 256, height = 64, clear = 0.05, background = 'transparent' }\ntime.frames = 900
+        world.collisions = 'pass'
+        ball = [{ count = 60, radius = { min = 5, max = 30 }, color = { by = 'index', map = ['#ff000001', '#00ffff04'] } }]");
+    folder.ok("render a.toml -o all");
+    for frame in (130..900).step_by(70) {
+        folder.ok(&format!("render a.toml -o one.png --frames {frame}"));
+        assert!(
+            folder.png("one.png") == folder.png(&format!("all/frame_{frame:05}.png")),
+            "{frame}"
+        );
+    }
+}

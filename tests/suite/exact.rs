@@ -327,3 +327,10 @@ fn random_scenes_keep_the_laws() {
         }
     }
 }
+
+#[test]
+fn a_pair_bounces_by_the_smaller_restitution() {
+    let balls = last("time.duration = 1
+        ball = [{ position = [200, 200], velocity = [100, 0], restitution = 0.2 }, { position = [260, 200], restitution = 0.9 }]");
+    assert_close(balls[1].velocity()[0] - balls[0].velocity()[0], 20.0, 1e-9);
+}

@@ -286,3 +286,25 @@ fn random_scenes_stay_finite_contained_and_apart() {
         }
     }
 }
+
+#[test]
+fn a_turning_bar_takes_no_ball_past_max_speed() {
+    for solver in SOLVERS {
+        let text = format!("world = {{ solver = '{solver}', max_speed = 300 }}\ntime.duration = 1\nwalls.open = true
+            ball = [{{ radius = 8, position = [300, 300] }}]
+            obstacle = [{{ shape = 'line', points = [[0, 0], [150, 0]], position = [300, 200], spin = 120 }}]");
+        assert_close(speed(&last(&text)[0]), 300.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_turning_obstacle_is_drawn_where_it_is() {
+    let bar = |keys: &str| {
+        format!(
+            "time.frames = 26\nobstacle = [{{ shape = 'line', position = [300, 200], points = [[0, 0], [99, 0]], {keys} }}]"
+        )
+    };
+    let turned = &frames(&bar("spin = 180"))[25];
+    assert_eq!(turned.get_pixel(300, 280).0, [128, 128, 128, 255]);
+    assert_eq!(turned.get_pixel(380, 200).0, [255; 4]);
+}

@@ -472,3 +472,10 @@ fn long_chaotic_runs_are_the_same_everywhere() {
         [6_071_050_787_936_050_668, 17_022_572_663_320_455_741]
     );
 }
+
+#[test]
+fn drag_slows_spin_too() {
+    let block =
+        &last("time.frames = 51\nblock = [{ position = [300, 200], spin = 200, drag = 2 }]")[0];
+    assert_close(block.spin(), 200.0 * (-2.0f64).exp(), 1e-6);
+}

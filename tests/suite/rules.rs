@@ -303,3 +303,65 @@ fn what_can_never_happen_is_a_warning() {
         .run("check a.toml")
         .expect(0, &["an emitter's spot overlaps an obstacle"]);
 }
+
+#[test]
+fn spawned_bodies_carry_on_their_tables_numbering() {
+    let text = "time.duration = 0.6\nrule = [{ with = 'right', spawn = { from = 'c', count = 2 } }]
+        ball = [{ position = [300, 200], velocity = [560, 0] },
+                { name = 'c', count = 2, radius = { from = 3, by = 1 }, position = [{ from = 20, by = 30 }, 50] }]";
+    under_both(text, |text, _| {
+        let radii: Vec<f64> = last(text).iter().map(|ball| ball.radius()).collect();
+        assert_eq!(radii, [20.0, 3.0, 4.0, 5.0, 6.0]);
+    });
+}
+
+#[test]
+fn bodies_that_wait_count_toward_max_bodies() {
+    // Each lives a quarter of a second on the one spot, so the queue would outlast the scene.
+    let text = "time.duration = 4\nworld.max_bodies = 3
+        ball = [{ position = [300, 200], velocity = [560, 0], lifetime = 0.9 },
+                { name = 'c', count = 0, position = [300, 50], lifetime = 0.25 }]
+        rule = [{ spawn = { from = 'c', count = 9 } }, { spawn = { from = 'c', count = 9 } }]";
+    under_both(text, |text, _| assert_eq!(events(text, "spawn").len(), 2));
+}
+
+#[test]
+fn nothing_is_spawned_on_the_far_side_of_a_stroke() {
+    let text = "time.duration = 3\nworld.max_bodies = 60\nobstacle = [{ name = 'r', shape = 'ring', radius = 50, thickness = 1 }]
+        ball = [{ name = 'a', radius = 4, position = [300, 200], speed = 200 }]
+        rule = [{ with = 'r', spawn = { from = 'a', count = 20, here = true } }]";
+    under_both(text, |text, _| {
+        let balls = last(text);
+        assert!(balls.len() > 20);
+        assert!(
+            balls
+                .iter()
+                .all(|ball| distance(ball.position(), [300.0, 200.0]) < 50.0)
+        );
+    });
+}
+
+#[test]
+fn the_earliest_stop_ends_the_clip() {
+    let text = format!(
+        "{PING}\nrule = [{{ with = 'right', stop = 3 }}, {{ with = 'left', stop = 0.21 }}]"
+    );
+    under_both(&text, |text, _| assert_eq!(states(text).len(), 86));
+}
+
+#[test]
+fn a_boost_slows_no_body_that_is_past_max_speed_already() {
+    let text = format!("world.max_speed = 100\n{PING}\nrule = [{{ boost = 1.5 }}]");
+    under_both(&text, |text, _| {
+        assert_close(speed(&last(text)[0]), 560.0, 0.01)
+    });
+}
+
+#[test]
+fn a_hit_within_a_table_counts_once_for_it() {
+    let counter = |text: &str| {
+        frames(&format!("time.duration = 1\ntext = [{{ text = '{text}' }}]
+            ball = [{{ name = 'a', count = 2, position = [{{ from = 200, by = 200 }}, 200], velocity = [{{ from = 100, by = -200 }}, 0] }}]")).pop()
+    };
+    assert!(counter("{hits.a}") == counter("1"));
+}
