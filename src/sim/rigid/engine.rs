@@ -25,6 +25,8 @@ pub struct Engine {
     /// That of the next step, and that of a step that is not split.
     pub pace: Pace,
     pub whole_pace: Pace,
+    /// Whether any surface so far has friction.
+    pub has_friction: bool,
 
     /// By obstacle, for those that are solid and still there.
     obstacles: Vec<Option<ColliderHandle>>,
@@ -90,10 +92,17 @@ impl Engine {
         settings.contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
         settings.static_contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
 
+        let obstacles = scene
+            .arena
+            .obstacles
+            .iter()
+            .map(|obstacle| obstacle.surface);
+        let mut surfaces = obstacles.chain(scene.arena.walls.into_iter().flatten());
         let mut engine = Engine {
             world,
             pace,
             whole_pace: pace,
+            has_friction: surfaces.any(|surface| surface.friction > 0.0),
             obstacles: Vec::new(),
             moving: Vec::new(),
             hooks: Hooks::default(),
@@ -161,6 +170,7 @@ impl Engine {
     }
 
     pub fn insert(&mut self, slot: usize, body: &Body) -> Handle {
+        self.has_friction |= body.friction > 0.0;
         let pull = body.acceleration.length() * self.pace.second * self.pace.second;
 
         // Sweeps against moving obstacles stay off: they take one at its next pose, and hold back what it has just struck.

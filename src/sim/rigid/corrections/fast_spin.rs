@@ -1,5 +1,6 @@
 //! Fault: Rapier looks ahead along a body's travel but not its turning, so the end of a long block can sweep right
-//! through something in one step. And it cannot tell half a turn or more of an obstacle from less.
+//! through something in one step. It turns a point of contact along with a ball, so one that rolls fast loses
+//! touch. And it cannot tell half a turn or more of an obstacle from less.
 //!
 //! While that could happen, steps are split into equal parts.
 
@@ -11,7 +12,7 @@ const MOST_PARTS: f64 = 256.0;
 /// go this share of that way, into parts that go no more than the second.
 const RISKY_SWEEP: f64 = 0.6;
 const SAFE_SWEEP: f64 = 0.25;
-/// The same for the turn of any block or obstacle, degrees.
+/// The same for the turn of a body or obstacle, degrees.
 const RISKY_TURN: f64 = 45.0;
 const SAFE_TURN: f64 = 20.0;
 
@@ -46,10 +47,13 @@ fn parts_needed(solver: &mut Rigid) -> f64 {
             handle,
             ..
         } = &solver.bodies[slot];
-        if body.half_size.is_none() || handle.is_none() {
+        let is_block = body.half_size.is_some();
+        if handle.is_some() && (is_block || solver.engine.has_friction) {
+            parts = parts.max(parts_for_turn(after.spin));
+        }
+        if handle.is_none() || !is_block {
             continue;
         }
-        parts = parts.max(parts_for_turn(after.spin));
         let sweep = widest_sweep(solver, slot, step);
         if sweep > RISKY_SWEEP {
             parts = parts.max(sweep / SAFE_SWEEP);
