@@ -32,6 +32,7 @@ mod audio;
 #[cfg(feature = "cli")]
 mod cli;
 mod color;
+mod decode;
 mod encode;
 mod error;
 mod font;

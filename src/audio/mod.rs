@@ -7,5 +7,5 @@ mod sample;
 
 pub use mallet::note;
 pub use mixer::Mixer;
-pub use recording::{decode, with_faded_ends};
+pub use recording::{resample, with_faded_ends};
 pub use sample::{SAMPLE_RATE, Stereo};

@@ -1,45 +1,8 @@
-//! Sound from users' files.
+//! Prepares a recording for the mix.
 
 use std::f64::consts::PI;
 
 use super::sample::{SAMPLE_RATE, Stereo, fade};
-
-const MAX_SECONDS: u32 = 60;
-
-/// The error says what is wrong with the file.
-pub fn decode(bytes: &[u8]) -> Result<Vec<Stereo>, String> {
-    let damaged = |cause: hound::Error| {
-        format!("it is damaged, or not a PCM or 32-bit float WAV file: {cause}")
-    };
-    let reader = hound::WavReader::new(bytes).map_err(damaged)?;
-    let spec = reader.spec();
-    if !(1000..=768_000).contains(&spec.sample_rate) {
-        return Err(format!(
-            "its rate is {} Hz, and must be from 1000 to 768000",
-            spec.sample_rate
-        ));
-    } else if reader.duration() > MAX_SECONDS * spec.sample_rate {
-        return Err(format!(
-            "it is longer than the limit of {MAX_SECONDS} seconds"
-        ));
-    }
-    let full_scale = libm::exp2f(f32::from(spec.bits_per_sample) - 1.0);
-    let samples: Result<Vec<f32>, _> = match spec.sample_format {
-        hound::SampleFormat::Float => reader.into_samples().collect(),
-        hound::SampleFormat::Int => reader
-            .into_samples::<i32>()
-            .map(|sample| Ok(sample? as f32 / full_scale))
-            .collect(),
-    };
-    let samples = samples.map_err(damaged)?;
-    if samples.is_empty() || !samples.iter().all(|sample| sample.abs() < 1e6) {
-        return Err("it has no samples, or samples that are not numbers".to_owned());
-    }
-    let front = samples
-        .chunks_exact(spec.channels.into())
-        .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])]);
-    Ok(resample(front.collect(), spec.sample_rate))
-}
 
 /// So that a recording that was cut off does not click.
 pub fn with_faded_ends(samples: &[Stereo]) -> Vec<Stereo> {
@@ -52,7 +15,7 @@ pub fn with_faded_ends(samples: &[Stereo]) -> Vec<Stereo> {
 }
 
 /// By a Lanczos window of eight lobes, widened where the rate falls so that nothing aliases.
-fn resample(input: Vec<Stereo>, rate: u32) -> Vec<Stereo> {
+pub fn resample(input: Vec<Stereo>, rate: u32) -> Vec<Stereo> {
     const LOBES: usize = 8;
     /// Entries of the kernel in each lobe.
     const STEPS: usize = 1024;

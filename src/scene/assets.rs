@@ -1,20 +1,19 @@
 //! The pictures, fonts and sounds that a scene names. Each file is read once.
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use image::RgbaImage;
 use std::collections::BTreeMap;
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::syntax::{Problems, Span};
-use crate::audio::{self, Stereo};
+use crate::audio::Stereo;
+use crate::decode;
 use crate::error::describe_io;
 use crate::font::Font;
 
 const MAX_BYTES: u64 = 64 << 20;
-const MAX_PIXELS: u64 = 1 << 26;
 
 type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 
@@ -50,16 +49,13 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<RgbaImage>> {
-        let loaded = self.files.load(&mut self.pictures, name, decode_picture);
+        let loaded = self.files.load(&mut self.pictures, name, decode::picture);
         reported(loaded, "picture", name, span, problems)
     }
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
-        let decode = |bytes: &[u8]| {
-            Font::new(bytes).ok_or_else(|| "it is damaged, or not a TTF or OTF file".to_owned())
-        };
         reported(
-            self.files.load(&mut self.fonts, name, decode),
+            self.files.load(&mut self.fonts, name, decode::font),
             "font",
             name,
             span,
@@ -74,7 +70,7 @@ impl Assets {
         problems: &mut Problems,
     ) -> Option<Arc<Vec<Stereo>>> {
         reported(
-            self.files.load(&mut self.sounds, name, audio::decode),
+            self.files.load(&mut self.sounds, name, decode::recording),
             "sound",
             name,
             span,
@@ -133,34 +129,4 @@ impl Files {
         self.hash.update(&bytes);
         Ok(bytes)
     }
-}
-
-fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let damaged =
-        |cause: image::ImageError| format!("it is damaged, or not a PNG or JPEG file: {cause}");
-    let reader = ImageReader::new(Cursor::new(bytes))
-        .with_guessed_format()
-        .map_err(|cause| damaged(cause.into()))?;
-    // The JPEG decoder fills in what is missing from a file that was cut short.
-    let has_end = || {
-        bytes
-            .windows(2)
-            .rev()
-            .find(|pair| matches!(pair, [0xff, 0xd9 | 0xda]))
-            == Some(&[0xff, 0xd9])
-    };
-    if reader.format() == Some(image::ImageFormat::Jpeg) && !has_end() {
-        return Err("it is damaged: the JPEG file is cut short".to_owned());
-    }
-    let mut decoder = reader.into_decoder().map_err(damaged)?;
-    let (width, height) = decoder.dimensions();
-    if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-        return Err(format!(
-            "it is {width}×{height}, and the limit is {MAX_PIXELS} pixels"
-        ));
-    }
-    let orientation = decoder.orientation().map_err(damaged)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
 }

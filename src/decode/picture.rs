@@ -1,0 +1,107 @@
+//! PNG and JPEG, upright and in sRGB.
+
+use file_format::FileFormat;
+use image::codecs::png::PngDecoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, Limits, RgbImage, RgbaImage};
+use std::fmt::Display;
+use std::io::Cursor;
+use zune_core::bytestream::ZCursor;
+use zune_core::colorspace::ColorSpace;
+use zune_core::options::DecoderOptions;
+
+use super::{kind, profile};
+
+const MAX_PIXELS: u64 = 1 << 26;
+
+struct Decoded {
+    pixels: DynamicImage,
+    orientation: Orientation,
+    profile: Option<Vec<u8>>,
+}
+
+pub fn picture(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let mut decoded = match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => png(bytes)?,
+        Ok(ImageFormat::Jpeg) => jpeg(bytes)?,
+        _ => {
+            return Err(
+                match kind::other_than(
+                    &[
+                        FileFormat::PortableNetworkGraphics,
+                        FileFormat::JointPhotographicExpertsGroup,
+                    ],
+                    bytes,
+                ) {
+                    Some(kind) => format!("it is {kind}: save it as PNG or JPEG"),
+                    None => "it is damaged, or not a PNG or JPEG file".to_owned(),
+                },
+            );
+        }
+    };
+    decoded.pixels.apply_orientation(decoded.orientation);
+    let mut pixels = decoded.pixels.into_rgba8();
+    if let Some(profile) = decoded.profile {
+        profile::convert_to_srgb(&mut pixels, &profile);
+    }
+    Ok(pixels)
+}
+
+fn png(bytes: &[u8]) -> Result<Decoded, String> {
+    let mut decoder =
+        PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(damaged)?;
+    check_size(decoder.dimensions())?;
+    Ok(Decoded {
+        orientation: decoder.orientation().map_err(damaged)?,
+        profile: decoder.icc_profile().unwrap_or_default(),
+        pixels: DynamicImage::from_decoder(decoder).map_err(damaged)?,
+    })
+}
+
+/// `image` would use the same decoder, but lets it fill in what is missing from a file that was cut short.
+fn jpeg(bytes: &[u8]) -> Result<Decoded, String> {
+    let options = DecoderOptions::default()
+        .set_strict_mode(false)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX);
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    decoder.set_incremental_mode(true);
+    decoder.decode_headers().map_err(damaged)?;
+    let (width, height) = decoder
+        .dimensions()
+        .map_or((0, 0), |(width, height)| (width as u32, height as u32));
+    check_size((width, height))?;
+    let is_gray = decoder.input_colorspace() == Some(ColorSpace::Luma);
+    decoder.set_options(options.jpeg_set_out_colorspace(if is_gray {
+        ColorSpace::Luma
+    } else {
+        ColorSpace::RGB
+    }));
+    let samples = decoder.decode().map_err(damaged)?;
+    let pixels = if is_gray {
+        GrayImage::from_raw(width, height, samples).map(DynamicImage::from)
+    } else {
+        RgbImage::from_raw(width, height, samples).map(DynamicImage::from)
+    };
+    let orientation = decoder
+        .exif()
+        .and_then(|exif| Orientation::from_exif_chunk(exif));
+    Ok(Decoded {
+        pixels: pixels.ok_or_else(|| damaged("it has too few pixels"))?,
+        orientation: orientation.unwrap_or(Orientation::NoTransforms),
+        profile: decoder.icc_profile(),
+    })
+}
+
+fn check_size((width, height): (u32, u32)) -> Result<(), String> {
+    if (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        return Ok(());
+    }
+    Err(format!(
+        "it is {width}×{height}, and the limit is {MAX_PIXELS} pixels"
+    ))
+}
+
+fn damaged(cause: impl Display) -> String {
+    format!("it is damaged or cut short: {}", cause.to_string().trim())
+}
