@@ -33,7 +33,7 @@ runs:
       run: carom gallery -- "$SCENES"
     - name: Upload
       if: ${{ !cancelled() }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         if-no-files-found: ignore

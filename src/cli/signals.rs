@@ -6,8 +6,7 @@ pub fn end_cleanly() {
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGHUP, SIGTERM};
-        // `nohup` takes the terminal away and ignores hang-ups, which a handler would undo.
-        let hang_up = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(SIGHUP);
+        let hang_up = (!ignores_hang_ups()).then_some(SIGHUP);
         if let Ok(mut signals) =
             signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGTERM]))
         {
@@ -19,4 +18,17 @@ pub fn end_cleanly() {
 fn end() -> ! {
     crate::encode::cleanup::abandon_work();
     std::process::exit(130)
+}
+
+/// `nohup` has them ignored, which a handler would undo. Linux says so; elsewhere, it shows in that `nohup` takes the
+/// terminal away.
+#[cfg(unix)]
+fn ignores_hang_ups() -> bool {
+    use std::io::IsTerminal;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored & 1 << (signal_hook::consts::SIGHUP - 1) != 0,
+        None => !std::io::stdout().is_terminal() && !std::io::stderr().is_terminal(),
+    }
 }

@@ -11,7 +11,7 @@ use super::files::Staged;
 use super::png::start;
 use super::records::{Assembler, RecordFormat};
 use super::sink::Written;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::frame::Frame;
 
 pub const FORMAT: RecordFormat = RecordFormat {
@@ -19,7 +19,35 @@ pub const FORMAT: RecordFormat = RecordFormat {
     assembler: |clip, path| Ok(Box::new(Animated::new(clip, path)?)),
 };
 
+/// Browsers show a frame of less than this for a tenth of a second, seconds.
+const SHORTEST_DELAY: f64 = 0.011;
+
+/// One frame in this many is kept.
+fn stride(clip: &Clip) -> u32 {
+    (SHORTEST_DELAY * clip.fps).ceil() as u32
+}
+
+fn kept_frames(clip: &Clip) -> u32 {
+    (clip.frames / stride(clip)).max(1)
+}
+
+/// For how many of the clip's frames its frame `index` is shown; 0 if it is left out. The last takes what is over.
+fn duration(clip: &Clip, index: u32) -> u32 {
+    let stride = stride(clip);
+    let last = (kept_frames(clip) - 1) * stride;
+    if index == last {
+        clip.frames - last
+    } else if index < last && index.is_multiple_of(stride) {
+        stride
+    } else {
+        0
+    }
+}
+
 fn pack(clip: &Clip, frame: &Frame) -> Vec<u8> {
+    if duration(clip, frame.number - clip.first) == 0 {
+        return Vec::new();
+    }
     deflate::compress(frame, !clip.background.is_opaque())
 }
 
@@ -29,6 +57,8 @@ struct Animated<'a> {
     staged: Staged,
     /// APNG numbers its control and data chunks in one series.
     chunks: u32,
+    /// The index of the next frame.
+    next: u32,
 }
 
 impl<'a> Animated<'a> {
@@ -38,7 +68,7 @@ impl<'a> Animated<'a> {
         let stamp = Some(clip.fingerprint.clone());
         let mut writer = start(out, clip.size, !clip.background.is_opaque(), stamp)
             .map_err(|cause| staged.error(cause))?;
-        let control = [clip.frames, clip.loops.into()].map(u32::to_be_bytes);
+        let control = [kept_frames(clip), clip.loops.into()].map(u32::to_be_bytes);
         writer
             .write_chunk(chunk::acTL, control.as_flattened())
             .map_err(|cause| staged.error(cause.into()))?;
@@ -47,19 +77,20 @@ impl<'a> Animated<'a> {
             writer,
             staged,
             chunks: 0,
+            next: 0,
         })
     }
 }
 
 impl Animated<'_> {
-    fn write_frame(&mut self, data: &[u8]) -> Result<(), png::EncodingError> {
+    fn write_frame(&mut self, data: &[u8], duration: u32) -> Result<(), png::EncodingError> {
         let (width, height) = self.clip.size;
         let (frames, seconds) = self.clip.rate(u16::MAX.into());
         let control = png::FrameControl {
             sequence_number: self.chunks,
             width,
             height,
-            delay_num: seconds as u16,
+            delay_num: (seconds * u64::from(duration)) as u16,
             delay_den: frames as u16,
             ..Default::default()
         };
@@ -80,7 +111,12 @@ impl Animated<'_> {
 
 impl Assembler for Animated<'_> {
     fn add(&mut self, record: &[u8]) -> Result<()> {
-        self.write_frame(record)
+        let duration = duration(self.clip, self.next);
+        self.next += 1;
+        if duration == 0 {
+            return Ok(());
+        }
+        self.write_frame(record, duration)
             .map_err(|cause| self.staged.error(cause.into()))
     }
 
@@ -88,6 +124,20 @@ impl Assembler for Animated<'_> {
         self.writer
             .finish()
             .map_err(|cause| self.staged.error(cause.into()))?;
-        self.staged.commit().map(Written::from)
+        let mut warnings = Vec::new();
+        if stride(self.clip) > 1 {
+            let path = self.staged.target().display();
+            let message = format!(
+                "browsers play an APNG of at most 90 frames a second, so `{path}` drops some of the {}",
+                self.clip.fps
+            );
+            warnings.push(
+                Diagnostic::warning(message).hint("its length is kept; lower `fps`, or use video"),
+            );
+        }
+        Ok(Written {
+            bytes: self.staged.commit()?,
+            warnings,
+        })
     }
 }

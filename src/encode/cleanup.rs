@@ -40,6 +40,14 @@ impl Guarded {
         // In a group of its own the child does not get the terminal's Ctrl-C, and so cannot fail first.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
         let _running = RUNNING.read();
         let child = Arc::new(Mutex::new(command.spawn()?));
         let mut children = lock(&CHILDREN);

@@ -1,12 +1,17 @@
 //! Files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
-use std::hash::{BuildHasher, RandomState};
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cleanup::Scratch;
+use super::locks::{self, Lock};
 use crate::error::{Error, Result};
 
 /// A device or FIFO, which is written to and never replaced.
@@ -31,6 +36,15 @@ pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(|cause| Error::io("make the folder", folder, cause))
 }
 
+/// Makes `folder` if it is missing. `target` is for the error.
+pub fn owner_lock(folder: &Path, target: &Path) -> Result<Arc<Lock>> {
+    if let Ok(owner) = Lock::owner(folder) {
+        return Ok(owner);
+    }
+    make_folder(folder)?;
+    Lock::owner(folder).map_err(|cause| Error::io("write", target, cause))
+}
+
 /// Writes a whole file at once, and returns its size.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<u64> {
     prepare(path, bytes)?.commit()
@@ -45,30 +59,59 @@ pub fn prepare(path: &Path, bytes: &[u8]) -> Result<Prepared> {
     Ok(staged.close())
 }
 
-/// How the scratch files for `target` begin.
-fn scratch_prefix(target: &Path) -> String {
+/// What the names of scratch files say of their target.
+fn target_hash(target: &Path) -> String {
     format!(
-        ".carom-{:016x}",
+        "{:016x}",
         xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes())
     )
 }
 
-/// Removes the scratch files that a killed run left in `folder` for any of `targets`.
-pub fn remove_leftovers(folder: &Path, targets: impl Iterator<Item = PathBuf>) {
-    let names = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let leftovers: Vec<String> = names
-        .filter(|name| name.starts_with(".carom-") && name.ends_with(".tmp"))
-        .collect();
-    for prefix in targets
-        .take_while(|_| !leftovers.is_empty())
-        .map(|target| scratch_prefix(&target))
-    {
-        for name in leftovers.iter().filter(|name| name.starts_with(&prefix)) {
-            let _ = fs::remove_file(folder.join(name));
+/// The file at the end of a chain of links, whether or not it exists.
+pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match path.read_link() {
+            Ok(next) => path = folder_of(&path).join(next),
+            Err(_) => return Ok(path),
         }
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+/// Removes the scratch files that runs which are gone have left in `folder` for any of `targets`.
+///
+/// Those of other targets are left: on some shared file systems one machine cannot see another's locks.
+pub fn remove_leftovers(folder: &Path, targets: impl Iterator<Item = PathBuf>) {
+    let names = locks::hidden_files(folder);
+    let held = locks::held_among(folder, &names);
+    let mut leftovers = Vec::new();
+    for name in names.iter().filter(|name| name.ends_with(".tmp")) {
+        let mut fields = name.split(['-', '.']);
+        let (Some(target), Some(owner)) = (fields.next(), fields.next()) else {
+            continue;
+        };
+        if !held.contains(&owner) && !locks::is_held(folder, owner) {
+            leftovers.push((target, name));
+        }
+    }
+    if leftovers.is_empty() {
+        return;
+    }
+    let targets: BTreeSet<String> = targets.map(|target| target_hash(&target)).collect();
+    for (_, name) in leftovers
+        .iter()
+        .filter(|(target, _)| targets.contains(*target))
+    {
+        let _ = fs::remove_file(folder.join(format!("{}{name}", locks::PREFIX)));
+    }
+}
+
+/// As [`remove_leftovers`], for one target, which may be a link.
+pub fn remove_leftovers_of(target: &Path) {
+    if let Ok(place) = follow_links(target) {
+        remove_leftovers(folder_of(&place), [target.to_owned()].into_iter());
     }
 }
 
@@ -88,11 +131,14 @@ pub struct Prepared {
     /// Those of the file that it replaces.
     permissions: Option<Permissions>,
     scratch: Scratch,
+    /// Tells other runs that the scratch file is in use. Declared last, so that it outlives that file.
+    _owner: Arc<Lock>,
 }
 
 impl Staged {
     /// Makes missing folders.
     pub fn new(target: &Path) -> Result<Staged> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
         let failed = |cause| Error::io("write", target, cause);
         let (place, permissions) = match target.symlink_metadata() {
             Err(_) => (Some(target.to_owned()), None),
@@ -100,24 +146,23 @@ impl Staged {
             Ok(_) if is_stream(target) => (None, None),
             Ok(_) if target.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
             Ok(_) => {
-                let linked = target
-                    .canonicalize()
-                    .or_else(|_| Ok(folder_of(target).join(target.read_link()?)));
-                (
-                    Some(linked.map_err(failed)?),
-                    target.metadata().ok().map(|found| found.permissions()),
-                )
+                let permissions = target.metadata().ok().map(|found| found.permissions());
+                (Some(follow_links(target).map_err(failed)?), permissions)
             }
         };
-        let folder = place
-            .as_ref()
-            .map_or_else(std::env::temp_dir, |place| folder_of(place).to_owned());
-        let unique = RandomState::new().hash_one(std::process::id());
-        let create = || {
-            Scratch::create(&folder.join(format!("{}-{unique:016x}.tmp", scratch_prefix(target))))
+        let folder = match &place {
+            Some(place) => folder_of(place).to_owned(),
+            None => std::env::temp_dir(),
         };
-        let (scratch, file) =
-            create().or_else(|_| make_folder(&folder).and_then(|()| create().map_err(failed)))?;
+        let owner = owner_lock(&folder, target)?;
+        let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+        let name = format!(
+            "{}{}-{}-{serial}.tmp",
+            locks::PREFIX,
+            target_hash(target),
+            owner.label
+        );
+        let (scratch, file) = Scratch::create(&folder.join(name)).map_err(failed)?;
         Ok(Staged {
             file,
             prepared: Prepared {
@@ -125,6 +170,7 @@ impl Staged {
                 place,
                 permissions,
                 scratch,
+                _owner: owner,
             },
         })
     }
@@ -165,22 +211,29 @@ impl Prepared {
             place,
             permissions,
             scratch,
-        } = self;
-        let failed = |cause| Error::io("write", &target, cause);
+            ..
+        } = &self;
+        let failed = |cause| Error::io("write", target, cause);
         let Some(place) = place else {
-            let mut stream = File::options().append(true).open(&target).map_err(failed)?;
+            let mut stream = File::options().append(true).open(target).map_err(failed)?;
             return File::open(scratch.path())
                 .and_then(|mut whole| io::copy(&mut whole, &mut stream))
                 .map_err(failed);
         };
         let size = scratch.path().metadata().map_err(failed)?.len();
         // Windows cannot remove a read-only scratch file, and some file systems have no permissions to keep.
-        if let Some(permissions) =
-            permissions.filter(|permissions| cfg!(unix) || !permissions.readonly())
+        if let Some(permissions) = permissions
+            .clone()
+            .filter(|permissions| cfg!(unix) || !permissions.readonly())
         {
             let _ = fs::set_permissions(scratch.path(), permissions);
         }
-        scratch.keep_as(&place).map(|()| size).map_err(failed)
+        match retry_while(is_open_elsewhere, || scratch.keep_as(place)) {
+            Ok(()) => Ok(size),
+            Err(cause) if is_open_elsewhere(&cause) => Err(failed(cause)
+                .hint("another program may have it open: close that, or choose another name")),
+            Err(cause) => Err(failed(cause)),
+        }
     }
 }
 
@@ -191,5 +244,62 @@ impl Write for Staged {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+/// Windows refuses to replace a file that a viewer or a virus scanner has open.
+fn is_open_elsewhere(cause: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && matches!(
+            cause.raw_os_error(),
+            Some(ACCESS_DENIED | SHARING_VIOLATION)
+        )
+}
+
+/// For about two seconds.
+fn retry_while(
+    may_pass: fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    for milliseconds in [10, 30, 100, 300, 500, 1000] {
+        match attempt() {
+            Err(cause) if may_pass(&cause) => {
+                std::thread::sleep(Duration::from_millis(milliseconds))
+            }
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_failure_that_may_pass_is_tried_again() {
+        for (kind, expected_attempts) in [
+            (io::ErrorKind::ResourceBusy, 3),
+            (io::ErrorKind::StorageFull, 1),
+        ] {
+            let mut attempts = 0;
+            let outcome = retry_while(
+                |cause| cause.kind() == io::ErrorKind::ResourceBusy,
+                || {
+                    attempts += 1;
+                    if attempts < 3 {
+                        Err(kind.into())
+                    } else {
+                        Ok(())
+                    }
+                },
+            );
+            assert_eq!(
+                (attempts, outcome.is_ok()),
+                (expected_attempts, expected_attempts == 3)
+            );
+        }
     }
 }

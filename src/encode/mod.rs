@@ -9,6 +9,7 @@ mod ffmpeg;
 pub mod files;
 mod format;
 mod gif;
+pub mod locks;
 mod numbering;
 pub mod png;
 pub mod records;

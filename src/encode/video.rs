@@ -65,7 +65,12 @@ impl Container {
                 let message = format!(
                     "this ffmpeg lacks the encoder {encoder}, which .{container} needs{complaints}"
                 );
-                return Err(Error::failed(message).hint(HOW_TO_GET));
+                let other = if self == Container::Mp4 {
+                    "write a .webm file instead, or "
+                } else {
+                    ""
+                };
+                return Err(Error::failed(message).hint(format!("{other}{HOW_TO_GET}")));
             }
         }
         Ok(())
@@ -89,10 +94,7 @@ impl Container {
                     ""
                 };
                 let crf = level(18.0, 0.35);
-                (
-                    "yuv420p",
-                    format!("-preset veryfast -crf {crf} {order} -chroma_sample_location center"),
-                )
+                ("yuv420p", format!("-preset veryfast -crf {crf} {order} "))
             }
             Container::WebM => {
                 let pixels = if has_alpha { "yuva420p" } else { "yuv420p" };
@@ -215,16 +217,23 @@ impl<'a> Video<'a> {
         let quality = clip.quality.unwrap_or(DEFAULT_QUALITY);
         let (pixels, settings) = container.settings(quality, has_alpha, shortest_part);
         // Planes are tagged on the way in too, or ffmpeg would convert them to match the tags on the way out.
+        // Each colour sample of ours is the mean of four pixels, so it lies at their centre.
+        let tags = match container {
+            Container::Mp4 | Container::WebM => {
+                format!("{COLOR_TAGS} -chroma_sample_location center")
+            }
+            Container::Mov => COLOR_TAGS.to_owned(),
+        };
         let input_tags = if container == Container::Mov {
             ""
         } else {
-            COLOR_TAGS
+            &tags
         };
         let (frames, seconds) = clip.rate(1_001_000);
         let encoder = container.names().video;
         let mut arguments = words(&format!(
             "-f rawvideo -pixel_format {pixels} -video_size {width}x{height} -framerate {frames}/{seconds} {input_tags} \
-             -i pipe:0 -c:v {encoder} {settings} {COLOR_TAGS}"
+             -i pipe:0 -c:v {encoder} {settings} {tags}"
         ));
         arguments.extend(container.output(&staged));
         let ffmpeg = Ffmpeg::start(arguments, Stdio::piped(), Stdio::null())?;

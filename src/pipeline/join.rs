@@ -9,7 +9,7 @@ use super::job::{Job, Report};
 use super::output::Output;
 use super::parts::{ShardPart, check_frame, parts_folder, shard_counts};
 use super::selection::Shard;
-use crate::encode::files::Staged;
+use crate::encode::files::{self, Staged};
 use crate::encode::records::{RecordFormat, read_record};
 use crate::encode::wav::Wav;
 use crate::encode::{Encoder, Numbering, Sink, Written};
@@ -87,6 +87,7 @@ impl Job<'_> {
         sound: Option<&Path>,
         progress: &dyn Fn(u32, u32),
     ) -> Result<Written> {
+        files::remove_leftovers_of(&output.path);
         let with_data = parts.iter().filter(|part| part.has_data);
         let parts: Vec<(PathBuf, u32)> = with_data
             .map(|part| (part.path(), part.frames.len() as u32))
@@ -94,11 +95,11 @@ impl Job<'_> {
         match output.format.encoder {
             Encoder::Stills => {
                 self.remove_stale_frames(output)?;
-                let files = self
+                let found = self
                     .frames
                     .clone()
                     .filter_map(|number| output.file(number).metadata().ok());
-                Ok(files.map(|file| file.len()).sum::<u64>().into())
+                Ok(found.map(|file| file.len()).sum::<u64>().into())
             }
             Encoder::Records(format) => self.assemble(format, &output.path, &parts, progress),
             Encoder::Video(container) => container.join(&self.clip, &parts, sound, &output.path),

@@ -1,6 +1,7 @@
 //! Joins the simulation, the drawing, the sound and the formats.
 
 mod animation;
+mod claim;
 mod clashes;
 mod frame_source;
 mod job;

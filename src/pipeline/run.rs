@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 use std::path::Path;
 
+use super::claim::Claim;
 use super::job::{Job, Report};
 use super::output::Output;
 use super::parts::{ShardPart, check_frame};
@@ -40,6 +41,16 @@ impl Job<'_> {
         let frames = self
             .shard
             .map_or(self.frames.clone(), |shard| shard.share(&self.frames));
+        let mut claims = Vec::new();
+        for names in self
+            .outputs
+            .iter()
+            .filter_map(|output| output.numbering.as_ref())
+        {
+            if names.digits.is_some() {
+                claims.push(Claim::new(&self.clip, names)?);
+            }
+        }
         let mut all_open = Vec::new();
         for output in &self.outputs {
             all_open.push(self.open(output, &frames)?);
@@ -93,6 +104,8 @@ impl Job<'_> {
 
     fn open<'a>(&'a self, output: &'a Output, frames: &Range<u32>) -> Result<Open<'a>> {
         if let Some(names) = &output.numbering {
+            let paths = frames.clone().map(|number| names.path(number));
+            files::remove_leftovers(files::folder_of(&names.path(0)), paths);
             let kept = if self.resume {
                 self.frames_to_keep(names, frames)
             } else {
@@ -115,9 +128,7 @@ impl Job<'_> {
             .shard
             .map(|shard| ShardPart::new(&self.clip, output, shard));
         let path = part.as_ref().map_or(output.path.clone(), ShardPart::path);
-        if self.resume {
-            files::remove_leftovers(files::folder_of(&path), [path.clone()].into_iter());
-        }
+        files::remove_leftovers_of(&path);
         let mut open = Open {
             output,
             sink: None,
@@ -135,8 +146,6 @@ impl Job<'_> {
     }
 
     fn frames_to_keep(&self, names: &Numbering, frames: &Range<u32>) -> Vec<u32> {
-        let paths = frames.clone().map(|number| names.path(number));
-        files::remove_leftovers(files::folder_of(&names.path(0)), paths);
         let is_sound = |&number: &u32| check_frame(&self.clip, names, number).is_ok();
         frames.clone().into_par_iter().filter(is_sound).collect()
     }

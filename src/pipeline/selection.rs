@@ -93,6 +93,11 @@ impl Shard {
                     .to_owned(),
             );
         };
+        if count == 1 && id > 1 {
+            return Err(format!(
+                "an array of the one task {id} does not say how many shards there are: write {id}/N"
+            ));
+        }
         let step = variable("STEP").unwrap_or(1).max(1);
         if !(min..=max).contains(&id) || (max - min) / step + 1 != count {
             return Err(

@@ -4,6 +4,9 @@
 use crate::encode::bits::Bits;
 
 const MAX_CODES: u16 = 4096;
+/// The format lets a full table be used for ever, but stb_image, which many games and tools decode with, gives up after
+/// 4,096 more codes.
+const MAX_LATE_CODES: u32 = 4090;
 const SLOTS: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
@@ -54,6 +57,8 @@ struct Coder<'a> {
     out: Bits<'a>,
     first_width: u32,
     restarts: bool,
+    /// Since the table became full.
+    late_codes: u32,
 }
 
 impl Coder<'_> {
@@ -80,7 +85,13 @@ impl Coder<'_> {
             }
             table.width += u32::from(table.next_code == 1 << table.width);
             table.next_code += 1;
-        } else if self.restarts || *codes_in_run > MAX_CODES_IN_RUN {
+        } else if !self.restarts
+            && *codes_in_run <= MAX_CODES_IN_RUN
+            && self.late_codes < MAX_LATE_CODES
+        {
+            self.late_codes += 1;
+        } else {
+            self.late_codes = 0;
             self.out.put((1 << self.first_width, table.width));
             table.restart(self.first_width);
             *codes_in_run = 0;
@@ -116,6 +127,7 @@ fn encode(
         out: Bits::new(&mut buffer),
         first_width,
         restarts,
+        late_codes: 0,
     };
     coder.out.put((first_width.into(), 8));
     coder.out.put((clear, coder.table.width));
