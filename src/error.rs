@@ -180,12 +180,12 @@ impl Diagnostic {
         } else if !self.hint.is_empty() {
             group = group.element(Level::HELP.message(&self.hint));
         }
-        if in_color {
+        let renderer = if in_color {
             Renderer::styled()
         } else {
             Renderer::plain()
-        }
-        .render(&[group])
+        };
+        without_ci_commands(&renderer.render(&[group]))
     }
 }
 
@@ -195,7 +195,7 @@ pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
-/// Users' text on one line, with nothing in it that a terminal or a CI system would act on.
+/// Users' text on one line, with nothing in it that a terminal would act on.
 pub fn printable(text: impl fmt::Display) -> String {
     text.to_string()
         .chars()
@@ -216,4 +216,20 @@ pub fn short(number: f64) -> String {
     } else {
         format!("{number:e}")
     }
+}
+
+/// `text` with a backslash in whatever a CI runner would act on: `##[error]`, `##vso[…]` or `##teamcity[…]` anywhere,
+/// and `::` at the start of a line.
+pub fn without_ci_commands(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for line in text.split_inclusive(['\n', '\r']) {
+        if line.trim_start().starts_with("::") {
+            safe.push('\\');
+        }
+        safe += line;
+    }
+    for opening in ["##", "##vso", "##teamcity"] {
+        safe = safe.replace(&format!("{opening}["), &format!("{opening}\\["));
+    }
+    safe
 }

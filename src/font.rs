@@ -7,6 +7,17 @@ use std::sync::{Arc, LazyLock};
 
 use crate::geom::{Vec2, vec2};
 
+/// From one line of text to the next, ems.
+pub const LINE_HEIGHT: f64 = 1.2;
+
+/// Which part of a line is at its position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+}
+
 pub struct Font {
     data: Arc<[u8]>,
     shaping: harfrust::Font,
@@ -68,8 +79,29 @@ impl Font {
         missing
     }
 
+    /// Lines of text, the first aligned on the origin, and then moved by `place`. The width is the widest line's, in ems.
+    pub fn typeset(&self, text: &str, align: Align, place: impl Fn(Vec2) -> Vec2) -> Lettering {
+        let mut all = Lettering::default();
+        for (number, line) in text.split('\n').enumerate() {
+            let Lettering { contours, width } = self.letter(line);
+            let before = match align {
+                Align::Left => 0.0,
+                Align::Center => width / 2.0,
+                Align::Right => width,
+            };
+            let offset = vec2(-before, LINE_HEIGHT * number as f64);
+            all.contours.extend(
+                contours
+                    .into_iter()
+                    .map(|contour| contour.into_iter().map(|at| place(at + offset)).collect()),
+            );
+            all.width = all.width.max(width);
+        }
+        all
+    }
+
     /// Shapes one line, with kerning, ligatures and joining, and runs of either direction in reading order.
-    pub fn letter(&self, line: &str) -> Lettering {
+    fn letter(&self, line: &str) -> Lettering {
         let face = self.face();
         let glyphs = face.outline_glyphs();
         let shaper = harfrust::ShaperFont::new(&self.shaping);

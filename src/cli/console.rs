@@ -6,7 +6,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::exit::Exit;
-use crate::error::{Diagnostic, Error, ErrorKind, Result, despite_closed_pipe, printable};
+use crate::error::{
+    Diagnostic, Error, ErrorKind, Result, despite_closed_pipe, printable, without_ci_commands,
+};
 
 pub struct Console {
     is_quiet: bool,
@@ -36,13 +38,18 @@ impl Console {
 
     /// A line that `--quiet` keeps. If nothing reads it the work goes on, so that the exit code is still true.
     pub fn verdict(&self, line: &str) -> Result<()> {
+        self.ci_command(&without_ci_commands(line))
+    }
+
+    /// A line that a CI runner is meant to act on.
+    pub fn ci_command(&self, line: &str) -> Result<()> {
         despite_closed_pipe(self.data(format!("{line}\n").as_bytes())).map(drop)
     }
 
     /// A line about the work, on standard error.
     pub fn aside(&self, line: &str) {
         if !self.is_quiet {
-            let _ = writeln!(io::stderr(), "{line}");
+            let _ = writeln!(io::stderr(), "{}", without_ci_commands(line));
         }
     }
 

@@ -12,10 +12,14 @@ mod signals;
 mod test;
 mod trace;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use crate::error::Result;
+use crate::error::{Result, printable};
+use crate::scene::setting_path;
+use crate::shell::shell_word;
 use console::Console;
 use exit::Exit;
 
@@ -72,7 +76,10 @@ enum Command {
 
 /// Runs the command that the program's arguments give.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    // On Windows it is the program, and not the shell, that expands `scenes\*.toml`.
+    let words: Vec<OsString> = wild::args_os().collect();
+    let arguments = Arguments::try_parse_from(&words)
+        .unwrap_or_else(|error| with_setting_tip(error, &words).exit());
     signals::end_cleanly();
     let console = Console::new(arguments.quiet);
     let exit = run(arguments.command, &console).unwrap_or_else(|error| console.fail(&error));
@@ -103,4 +110,39 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             console.data(&script).map(|()| Exit::Done)
         }
     }
+}
+
+/// An unknown flag, such as `--fps 30`, may be a key of the scene.
+fn with_setting_tip(mut error: clap::Error, words: &[OsString]) -> clap::Error {
+    let is_unknown = error.kind() == clap::error::ErrorKind::UnknownArgument;
+    let flag = error
+        .get(ContextKind::InvalidArg)
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let key = flag.strip_prefix("--").map(|name| name.replace('-', "_"));
+    let Some(path) = key
+        .and_then(|key| setting_path(&key))
+        .filter(|_| is_unknown)
+    else {
+        return error;
+    };
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    let joined = words
+        .iter()
+        .find_map(|word| word.strip_prefix(&flag)?.strip_prefix('='));
+    let following = words
+        .windows(2)
+        .find(|pair| pair[0] == flag)
+        .map(|pair| pair[1].as_ref());
+    let setting = format!("{path}={}", joined.or(following).unwrap_or("VALUE"));
+    let tip = format!(
+        "that is a key of the scene: use `--set {}`",
+        printable(shell_word(&setting))
+    );
+    error.remove(ContextKind::SuggestedArg);
+    error.insert(
+        ContextKind::Suggested,
+        ContextValue::StyledStrs(vec![tip.into()]),
+    );
+    error
 }

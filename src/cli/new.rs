@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::exit::Exit;
 use crate::encode::files::{folder_of, make_folder};
-use crate::error::{Error, Result, printable};
+use crate::error::{Diagnostic, Error, Result, printable};
 use crate::shell::shell_word;
 
 macro_rules! examples {
@@ -89,6 +89,16 @@ impl New {
         files
             .iter()
             .try_for_each(|(path, bytes)| create(path, bytes))?;
+        if !file
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        {
+            let name = printable(file.display());
+            let warning = Diagnostic::warning(format!(
+                "`{name}` does not end in .toml, so a run over its folder will skip it"
+            ));
+            console.report(&[warning.hint(format!("rename it to `{name}.toml`"))]);
+        }
         let word = printable(shell_word(&file.to_string_lossy()));
         console
             .result(&format!(

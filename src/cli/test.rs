@@ -58,8 +58,7 @@ impl Test {
     fn check_arguments(&self, has_folder: bool) -> Result<()> {
         let is_missing = |path: &&PathBuf| *path != Path::new("-") && !path.exists();
         if let Some(missing) = self.scenes.iter().find(is_missing) {
-            let message = format!("there is no scene or folder `{}`", missing.display());
-            return Err(Error::input(message).hint("name the scenes to test"));
+            return Err(missing_scenes(missing));
         }
         if let Some(path) = &self.junit
             && path
@@ -213,7 +212,7 @@ impl Test {
             outcomes
                 .iter()
                 .filter(|outcome| outcome.is_failure())
-                .try_for_each(|outcome| console.verdict(&golden::annotation(outcome)))?;
+                .try_for_each(|outcome| console.ci_command(&golden::annotation(outcome)))?;
         }
         if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
         {
@@ -254,4 +253,22 @@ fn print(outcome: &Outcome, console: &Console) -> Result<()> {
             console.verdict(&format!("FAILED  {name}: {summary}"))
         }
     }
+}
+
+/// Says where it looked, and where above that there is such a thing.
+fn missing_scenes(path: &Path) -> Error {
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut message = format!("there is no scene or folder `{}`", path.display());
+    if path.is_relative() {
+        message += &format!(" in `{}`", here.display());
+    }
+    let hint = match here.ancestors().find(|folder| folder.join(path).exists()) {
+        Some(project) => format!(
+            "`{}` is in `{}`: run `carom test` there",
+            path.display(),
+            project.display()
+        ),
+        None => "name the scenes to test".to_owned(),
+    };
+    Error::input(message).hint(hint)
 }

@@ -1,6 +1,7 @@
 //! Results in the forms that CI systems read. Users' text stays text in each.
 
 use super::outcome::{Outcome, Verdict};
+use crate::error::without_ci_commands;
 
 pub fn junit(outcomes: &[Outcome]) -> String {
     let count = |is_counted: fn(&Verdict) -> bool| {
@@ -57,7 +58,8 @@ fn xml(text: &str) -> String {
 /// A GitHub Actions workflow command that marks the scene file with the failure.
 pub fn annotation(outcome: &Outcome) -> String {
     let data = |text: &str| {
-        text.replace('%', "%25")
+        without_ci_commands(text)
+            .replace('%', "%25")
             .replace('\r', "%0D")
             .replace('\n', "%0A")
     };

@@ -21,6 +21,7 @@ pub(crate) use outcome::{Outcome, Verdict};
 pub(crate) use pixels::Tolerance;
 pub(crate) use report::write_report;
 
+use crate::error::without_ci_commands;
 use crate::scene::{LoadOptions, SceneFile};
 
 /// Checks a scene against its golden in `tests/golden`, inside a `#[test]`.
@@ -62,11 +63,12 @@ pub fn assert_scene(path: impl AsRef<Path>) {
             .ok()
             .flatten()
             .map(|page| format!("\nreport: {}", page.display()));
-        panic!(
+        let message = format!(
             "{}: {}{}",
             file.path.display(),
             outcome.explanation(),
             page.unwrap_or_default()
         );
+        panic!("{}", without_ci_commands(&message));
     }
 }

@@ -40,5 +40,5 @@ pub use side::Side;
 pub use sound::Sound;
 pub use speeds::SpeedLimits;
 pub use table::TableId;
-pub use text::{Align, Caption, TextPart};
+pub use text::{Caption, TextPart};
 pub use vary::Vary;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::table::TableId;
 use crate::color::Rgba;
-use crate::font::Font;
+use crate::font::{Align, Font};
 use crate::geom::Vec2;
 
 pub struct Caption {
@@ -14,14 +14,6 @@ pub struct Caption {
     pub color: Rgba,
     pub align: Align,
     pub font: Arc<Font>,
-}
-
-/// Which part of a line is at its position.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Align {
-    Left,
-    Center,
-    Right,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -227,7 +227,7 @@ fn check_keys(keys: &BodyKeys, kind: BodyKind, clock: Clock, problems: &mut Prob
         const BECAUSE: &str = "with `count = 0` the table emits nothing";
         problems.no_effect(keys.start.span, "start", BECAUSE);
         problems.no_effect(keys.rate.span, "rate", BECAUSE);
-    } else if *keys.start >= clock.end() {
+    } else if *keys.start > clock.time((clock.frames - 1).into()) {
         problems.warn(
             keys.start.span,
             "`start` is after the last frame",

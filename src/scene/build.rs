@@ -17,8 +17,8 @@ use super::syntax::{Node, Problems, Slot, Span, Value, number};
 use super::text::{self, TextKeys};
 use super::{canvas, outlook, speeds, test, time, walls};
 use crate::model::{
-    Arena, Body, BodyTable, Caption, Emitter, Obstacle, Partner, Rule, Scene, Seed, SpeedLimits,
-    TableId, Trigger,
+    Arena, Body, BodyAction, BodyTable, Caption, Emitter, Obstacle, Partner, Rule, Scene, Seed,
+    SpeedLimits, TableId, Trigger,
 };
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
@@ -40,6 +40,7 @@ pub fn build(
         walls: walls::read(&keys.walls, &mut needs, problems),
         names: Names::default(),
         needs,
+        missing_characters: BTreeSet::new(),
         paints: Vec::new(),
         labels: Vec::new(),
         sounds: Vec::new(),
@@ -54,6 +55,7 @@ pub fn build(
     let bodies = read_bodies(root, &arena, is_size_known, &mut context);
     let rules = read_rules(root, &arena, &bodies, &mut context);
     let captions = read_captions(root, &mut context);
+    warn_of_keys_left_behind(root, &rules, &bodies, context.problems);
     note_spawned(&rules, &bodies, &mut context);
     warn_of_unused_limits(&rules, &bodies, &mut context);
 
@@ -96,8 +98,8 @@ pub fn build(
     };
     scene.speeds = speeds::limits(&scene, &keys.world);
     speeds::warn(&scene, &keys.world, problems);
-    let mut body_tables = repeated(root, "ball").iter().chain(repeated(root, "block"));
-    outlook::warn_of_mass_ratio(&scene, |table| body_tables.nth(table), problems);
+
+    outlook::warn_of_mass_ratio(&scene, |table| body_table_node(root, table), problems);
     outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);
     Some(scene)
 }
@@ -329,4 +331,47 @@ fn warn_of_unused_limits(rules: &[Rule], bodies: &Bodies, context: &mut Context)
             "it only limits `grow`, which no rule uses",
         );
     }
+}
+
+/// A body that joins a table takes only its colour.
+fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], bodies: &Bodies, problems: &mut Problems) {
+    let joined = |action: &BodyAction| match action {
+        BodyAction::Become(table) => Some(*table),
+        _ => None,
+    };
+    let joined: BTreeSet<usize> = rules
+        .iter()
+        .flat_map(Rule::body_actions)
+        .filter_map(joined)
+        .collect();
+    for table in joined {
+        let is_spawned = rules
+            .iter()
+            .filter_map(Rule::spawn)
+            .any(|spawn| spawn.table == table);
+        if is_spawned || bodies.tables[table].count > 0 {
+            continue;
+        }
+        let Some(node) = body_table_node(root, table) else {
+            continue;
+        };
+        for key in ["label", "outline", "glow", "trail", "lifetime"] {
+            let span = node
+                .get_ref()
+                .get(key)
+                .map_or(Span::NONE, |value| value.span().into());
+            problems.no_effect(
+                span,
+                key,
+                "bodies only `become` this table, and take nothing from it but its colour",
+            );
+        }
+    }
+}
+
+fn body_table_node<'a, 'text>(root: &'a Node<'text>, table: usize) -> Option<&'a Node<'text>> {
+    repeated(root, "ball")
+        .iter()
+        .chain(repeated(root, "block"))
+        .nth(table)
 }

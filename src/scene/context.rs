@@ -1,5 +1,7 @@
 //! What is known so far, while the repeated tables are read.
 
+use std::collections::BTreeSet;
+
 use super::assets::Assets;
 use super::names::Names;
 use super::solver::Needs;
@@ -17,6 +19,8 @@ pub struct Context<'a> {
     pub walls: [Option<Surface>; 4],
     pub names: Names,
     pub needs: Needs,
+    /// Those that have been warned of.
+    pub missing_characters: BTreeSet<char>,
     /// These three are added to by any table, and become the scene's.
     pub paints: Vec<LivePaint>,
     pub labels: Vec<Vec<TextPart>>,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::advice;
 use super::assets::Assets;
 use super::build::build;
 use super::root::VERSION;
@@ -28,7 +29,7 @@ pub struct Loaded {
 pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
     let mut settings = options.settings.clone();
     settings.extend(options.seed.map(|seed| format!("seed={seed}")));
-    let mut problems = Problems::default();
+    let mut problems = Problems::with_advisor(advice::for_key);
     let mut assets = Assets::new(&source.folder);
     let root = parse(&source.text, &settings, &mut problems)
         .filter(|root| is_known_version(root, &mut problems));

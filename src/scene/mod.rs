@@ -2,6 +2,7 @@
 //!
 //! Each table has a file, which declares its keys and turns them into the model. `build` calls them in turn.
 
+mod advice;
 mod assets;
 mod body;
 mod build;
@@ -28,6 +29,7 @@ mod time;
 mod walls;
 mod world;
 
+pub use advice::setting_path;
 pub use files::{SceneFile, files_below};
 pub use load::{LoadOptions, load};
 pub use root::schema;

@@ -3,9 +3,9 @@
 use super::context::Context;
 use super::syntax::{Bounds, Key, Span, keywords, table};
 use crate::color::Rgba;
-use crate::font::Font;
-use crate::geom::{Vec2, vec2};
-use crate::model::{Align, Caption, TextPart};
+use crate::font::{Align, Font};
+use crate::geom::{Rect, Vec2, vec2};
+use crate::model::{Caption, TextPart};
 
 const MAX_CHARACTERS: usize = 10_000;
 
@@ -50,14 +50,26 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
     let font = font?;
     warn_of_missing_characters(&parts, &font, keys.text.span, context);
     let top_centre = vec2(context.canvas.size.x / 2.0, *keys.size);
-    Some(Caption {
+    let caption = Caption {
         parts,
         position: keys.position.map_or(top_centre, Vec2::from),
         size: *keys.size,
         color: *keys.color,
         align: *keys.align,
         font,
-    })
+    };
+    if is_outside(&caption, context.canvas.size) {
+        let hint = format!(
+            "the picture is {}×{}",
+            context.canvas.size.x, context.canvas.size.y
+        );
+        context.problems.warn(
+            keys.position.span.or(keys.span),
+            "this text is wholly outside the picture",
+            hint,
+        );
+    }
+    Some(caption)
 }
 
 /// The index of a label among the scene's.
@@ -143,14 +155,14 @@ fn read_placeholder(
 }
 
 fn warn_of_missing_characters(parts: &[TextPart], font: &Font, span: Span, context: &mut Context) {
-    let mut shown = String::new();
-    for part in parts {
-        match part {
-            TextPart::Literal(text) => shown += text,
-            _ => shown += "0123456789",
+    for character in font
+        .missing(&sample_text(parts, "0123456789"))
+        .into_iter()
+        .take(10)
+    {
+        if !context.missing_characters.insert(character) {
+            continue;
         }
-    }
-    for character in font.missing(&shown).into_iter().take(10) {
         let message = format!(
             "the font has no `{}` (U+{:04X})",
             character.escape_debug(),
@@ -159,4 +171,29 @@ fn warn_of_missing_characters(parts: &[TextPart], font: &Font, span: Span, conte
         let hint = "it shows as an empty box; in [[text]], `font` can name a font that has it";
         context.problems.warn(span, message, hint);
     }
+}
+
+/// The text, with `number` in place of each placeholder.
+fn sample_text(parts: &[TextPart], number: &str) -> String {
+    let text_of = |part: &TextPart| match part {
+        TextPart::Literal(text) => text.clone(),
+        _ => number.to_owned(),
+    };
+    parts.iter().map(text_of).collect()
+}
+
+fn is_outside(caption: &Caption, canvas: Vec2) -> bool {
+    let picture = Rect {
+        min: Vec2::ZERO,
+        max: canvas,
+    };
+    if picture.meets(Rect::around(caption.position, 0.0)) {
+        return false;
+    }
+    let text = sample_text(&caption.parts, "0000");
+    let lettering = caption.font.typeset(&text, caption.align, |point| {
+        caption.position + point * caption.size
+    });
+    let corners = lettering.contours.concat();
+    !corners.is_empty() && !Rect::of(corners).meets(picture)
 }

@@ -6,20 +6,18 @@ use std::sync::{Arc, Mutex};
 use super::mask::Contour;
 use super::sprite::Sprite;
 use super::stroke::CURVE_ERROR;
-use crate::font::{Font, Lettering};
+use crate::font::{Align, Font, LINE_HEIGHT, Lettering};
 use crate::geom::{Disc, Vec2, vec2};
-use crate::model::{Align, Caption};
+use crate::model::Caption;
 use crate::render::list::Details;
 use crate::render::view::View;
 use crate::sync::lock;
 
-/// From one line of text to the next, ems.
-const LINE_HEIGHT: f64 = 1.2;
 const MAX_KEPT_LABELS: usize = 4096;
 
 pub fn caption(caption: &Caption, text: &str, view: View) -> Sprite {
     let place = |point: Vec2| view.to_picture(caption.position + point * caption.size);
-    let lettering = typeset(&caption.font, text, caption.align, place);
+    let lettering = caption.font.typeset(text, caption.align, place);
     Sprite::fill::<2>(&lettering.contours, view.size)
 }
 
@@ -61,9 +59,9 @@ impl Labels {
             labels.clear();
         }
         let lift = LINE_HEIGHT * (text.split('\n').count() - 1) as f64 / 2.0;
-        let lettering = Arc::new(typeset(&Font::built_in(), text, Align::Center, |point| {
-            point - vec2(0.0, lift)
-        }));
+        let lettering = Arc::new(
+            Font::built_in().typeset(text, Align::Center, |point| point - vec2(0.0, lift)),
+        );
         labels.insert(text.to_owned(), lettering.clone());
         lettering
     }
@@ -82,25 +80,4 @@ fn simplified(contour: &Contour, error: f64) -> impl Iterator<Item = Vec2> {
             });
             is_needed.then(|| *kept.insert(corner))
         })
-}
-
-/// Lines of text, the first aligned on the origin, and then moved by `place`. The width is the widest line's, in ems.
-fn typeset(font: &Font, text: &str, align: Align, place: impl Fn(Vec2) -> Vec2) -> Lettering {
-    let mut all = Lettering::default();
-    for (number, line) in text.split('\n').enumerate() {
-        let Lettering { contours, width } = font.letter(line);
-        let before = match align {
-            Align::Left => 0.0,
-            Align::Center => width / 2.0,
-            Align::Right => width,
-        };
-        let offset = vec2(-before, LINE_HEIGHT * number as f64);
-        all.contours.extend(
-            contours
-                .into_iter()
-                .map(|contour| contour.into_iter().map(|at| place(at + offset)).collect()),
-        );
-        all.width = all.width.max(width);
-    }
-    all
 }

@@ -41,7 +41,9 @@ fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
             .take(1000);
         let rest_of_line: String = following.take_while(|&c| c != '\n').collect();
         reported = span.start..span.start + rest_of_line.len() + 1;
-        let hint = syntax_hint(error, text, &rest_of_line);
+        let hint = look_alike_hint(&rest_of_line)
+            .or_else(|| look_alike_hint(start_of_line(text, span.start)))
+            .unwrap_or_else(|| syntax_hint(error, text, &rest_of_line).to_owned());
         problems.reject(
             span.into(),
             format!("not valid TOML: {}", error.message()),
@@ -51,11 +53,7 @@ fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
 }
 
 fn syntax_hint(error: &toml::de::Error, text: &str, rest_of_line: &str) -> &'static str {
-    if rest_of_line.contains(['“', '”', '‘', '’']) {
-        "use straight quotes: \""
-    } else if rest_of_line.contains('\u{a0}') {
-        "this is a no-break space: type a plain one"
-    } else if rest_of_line.contains('`') || text.starts_with("```") {
+    if rest_of_line.contains('`') || text.starts_with("```") {
         "remove the ``` lines of a Markdown code block"
     } else if error.message().contains("duplicate") {
         "a key or [table] may appear only once"
@@ -93,4 +91,42 @@ pub fn hash_values(value: &DeValue, hash: &mut Xxh3) {
         DeValue::Integer(int) if int.as_str().len() > 15 => text(hash, int.as_str()),
         _ => hash.update(&number(value).unwrap_or(0.0).to_le_bytes()),
     }
+}
+
+/// Characters that word processors and input methods put in place of TOML's: each, its name, and the plain one.
+const LOOK_ALIKES: [(char, &str, &str); 15] = [
+    ('“', "a curly quote", "a straight quote, \""),
+    ('”', "a curly quote", "a straight quote, \""),
+    ('„', "a curly quote", "a straight quote, \""),
+    ('‘', "a curly quote", "a straight quote, '"),
+    ('’', "a curly quote", "a straight quote, '"),
+    ('，', "a full-width comma", "a plain comma"),
+    ('、', "an ideographic comma", "a plain comma"),
+    ('＝', "a full-width equals sign", "="),
+    ('［', "a full-width bracket", "["),
+    ('］', "a full-width bracket", "]"),
+    ('。', "an ideographic full stop", "a plain point"),
+    ('−', "a typographic minus", "-"),
+    ('–', "an en dash", "-"),
+    ('\u{a0}', "a no-break space", "a plain space"),
+    ('\u{3000}', "a full-width space", "a plain space"),
+];
+
+/// For the first of them that is not in a string or a comment.
+fn look_alike_hint(text: &str) -> Option<String> {
+    let outside_strings: String = text.split('"').step_by(2).collect();
+    let code = outside_strings.split('#').next()?;
+    let (character, name, plain) = code
+        .chars()
+        .find_map(|found| LOOK_ALIKES.iter().find(|known| known.0 == found))?;
+    Some(format!(
+        "`{character}` (U+{:04X}) is {name}: type {plain}",
+        u32::from(*character)
+    ))
+}
+
+fn start_of_line(text: &str, offset: usize) -> &str {
+    let before = text.get(..offset).unwrap_or_default();
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    if line.len() < 1000 { line } else { "" }
 }

@@ -51,9 +51,24 @@ pub struct Problems {
     /// Where values start that were written but could not be read.
     unreadable: BTreeSet<u32>,
     warnings: usize,
+    advisor: Option<Advisor>,
 }
 
+/// Given a table's heading and a key that is wrong there, it may know what was meant.
+pub type Advisor = fn(&str, &str) -> Option<String>;
+
 impl Problems {
+    pub fn with_advisor(advisor: Advisor) -> Problems {
+        Problems {
+            advisor: Some(advisor),
+            ..Problems::default()
+        }
+    }
+
+    pub fn advice(&self, heading: &str, key: &str) -> Option<String> {
+        self.advisor.filter(|_| self.errors < MAX_SHOWN)?(heading, key)
+    }
+
     /// Returns `None`, for the reader that gives up on a value.
     pub fn error<T>(
         &mut self,

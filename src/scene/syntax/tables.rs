@@ -72,7 +72,7 @@ macro_rules! table {
                 for (written, value) in entries {
                     let key = $crate::scene::syntax::tables::spelling(written, entries, problems);
                     $(if key == const { $crate::scene::syntax::tables::key_name(stringify!($key)) } {
-                        let slot = $crate::scene::syntax::Slot { key, bounds: table!(@bounds $($bounds)?), ..slot };
+                        let slot = $crate::scene::syntax::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), ..slot };
                         table.$key.span = value.span().into();
                         match $crate::scene::syntax::Value::read(value, slot, problems) {
                             Some(read) => table.$key.value = read,
@@ -140,7 +140,8 @@ pub fn unknown_key(
     known: &[&str],
     problems: &mut Problems,
 ) {
-    let hint = problems.suggest(key.get_ref(), known.iter().copied());
+    let advice = problems.advice(table, key.get_ref());
+    let hint = advice.unwrap_or_else(|| problems.suggest(key.get_ref(), known.iter().copied()));
     let quote = if table.starts_with('[') || table.contains(' ') {
         ""
     } else {

@@ -21,6 +21,8 @@ pub trait Value: Clone {
 pub struct Slot<'a> {
     /// For messages: a key, or a table's heading.
     pub key: &'a str,
+    /// The key or heading of the table that it is in.
+    pub table: &'a str,
     pub bounds: Bounds,
     /// How many items the enclosing table makes.
     pub count: u64,
@@ -30,6 +32,7 @@ impl<'a> Slot<'a> {
     pub fn new(key: &'a str) -> Slot<'a> {
         Slot {
             key,
+            table: "",
             bounds: Bounds::ANY,
             count: 1,
         }
@@ -44,11 +47,13 @@ impl<'a> Slot<'a> {
             DeValue::Array(items) => &format!("a list of {}", items.len()),
             DeValue::Table(_) => "a table",
         };
-        let hint = match node.get_ref().as_str() {
-            Some(text) if expected == "a number" && text.trim().parse::<f64>().is_ok() => {
-                "remove the quotes".to_owned()
+        let hint = match (plain_number(node.get_ref()), expected) {
+            (Some(number), "a number") => {
+                format!("write the plain number, without quotes, brackets or a unit: {number}")
             }
-            _ => format!("write {expected} here"),
+            _ => problems
+                .advice(self.table, self.key)
+                .unwrap_or_else(|| format!("write {expected} here")),
         };
         problems.error(
             node.span().into(),
@@ -99,6 +104,22 @@ impl Bounds {
         let kind = if self.whole { "whole number" } else { "number" };
         format!("a {kind} from {} to {}", short(self.min), short(self.max))
     }
+}
+
+/// The number that was meant by `"3"`, `"3s"`, `"500 ms"` or `["3"]`.
+pub fn plain_number(value: &DeValue) -> Option<f64> {
+    let text = match value {
+        DeValue::Array(items) if items.len() == 1 => return plain_number(items[0].get_ref()),
+        DeValue::String(text) => text.trim(),
+        _ => return number(value),
+    };
+    let digits = text.trim_end_matches(|c: char| c.is_alphabetic() || "°/ ".contains(c));
+    let factor = match text[digits.len()..].trim() {
+        "ms" => 0.001,
+        "min" => 60.0,
+        _ => 1.0,
+    };
+    Some(digits.parse::<f64>().ok()? * factor)
 }
 
 pub fn number(value: &DeValue) -> Option<f64> {
