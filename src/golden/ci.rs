@@ -58,8 +58,7 @@ fn xml(text: &str) -> String {
 /// A GitHub Actions workflow command that marks the scene file with the failure.
 pub fn annotation(outcome: &Outcome) -> String {
     let data = |text: &str| {
-        without_ci_commands(text)
-            .replace('%', "%25")
+        text.replace('%', "%25")
             .replace('\r', "%0D")
             .replace('\n', "%0A")
     };
@@ -74,11 +73,12 @@ pub fn annotation(outcome: &Outcome) -> String {
         .replace(std::path::MAIN_SEPARATOR, "/");
     let line = outcome.line().unwrap_or(1);
     let title = property(&format!("carom test {}", outcome.name));
-    format!(
-        "::error file={},line={line},title={title}::{}",
+    let arguments = format!(
+        "file={},line={line},title={title}::{}",
         property(file.trim_start_matches("./")),
         data(&outcome.explanation())
-    )
+    );
+    format!("::error {}", without_ci_commands(&arguments))
 }
 
 /// A Markdown table.

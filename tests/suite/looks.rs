@@ -263,14 +263,12 @@ fn a_missing_damaged_or_huge_file_is_an_error_at_its_key() {
         ("[[ball]]\n[[rule]]\nplay = 'f.x'", "a.toml:3:8"),
     ];
     let picture = std::fs::read(root().join("scenes/sunset.png")).unwrap();
-    for (text, place) in uses {
+    let font = dejavu::sans::regular();
+    let cut_short: [&[u8]; 3] = [&picture[..200], &font[..9000], b"RIFF\xe8\x03\0\0WAVEfmt "];
+    for ((text, place), cut_short) in uses.into_iter().zip(cut_short) {
         let folder = Folder::with(text);
         folder.run("check a.toml").expect(2, &[place, "f.x"]);
-        for damaged in [
-            &b"RIFF nonsense"[..],
-            &picture[..200],
-            &dejavu::sans::regular()[..9000],
-        ] {
+        for damaged in [&b"RIFF nonsense"[..], cut_short] {
             folder.write("f.x", damaged);
             folder.run("check a.toml").expect(2, &[place, "damaged"]);
         }

@@ -178,7 +178,7 @@ fn each_mistake_names_its_cause() {
         ("[[ball]]\ncount = 0", "nothing to draw"),
         ("version = 2\nnovelty = 1", "this scene needs a newer carom"),
         ("[ball]\nradius = 3", "write `[[ball]]`"),
-        ("[[ball]]\nradius = '3'", "remove the quotes"),
+        ("[[ball]]\nradius = '3'", "write the plain number"),
         ("[[ball]]\nradius = [3, 9]", "{ min = 3, max = 9 }"),
         (
             "[[ball]]\nradius = { min = 9, max = 3 }",
@@ -202,7 +202,7 @@ fn each_mistake_names_its_cause() {
         ("[[ball]]\nvelocity = [1e10, 0]", "to 1e9"),
         ("[[ball]]\nvelocity = [1, 0]\nspeed = 1", "cannot both"),
         ("[[ball]]\ncolor = red", "not valid TOML"),
-        ("[[ball]]\ncolor = “red”", "straight quotes"),
+        ("[[ball]]\ncolor = “red”", "straight quote"),
         ("[[ball]]\nradius\u{a0}= 3", "no-break space"),
         ("```toml\n[[ball]]\n```", "Markdown"),
         ("[[ball]]\nsize = 3", "does not apply to a ball"),
