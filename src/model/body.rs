@@ -75,6 +75,12 @@ impl Body {
         self.mass * (motion.velocity.length_squared() + self.gyration_squared() * spin * spin) / 2.0
     }
 
+    /// What it has after a fall across the whole canvas.
+    pub fn natural_speed(&self, canvas: Vec2) -> f64 {
+        let fall = self.acceleration.abs().dot(canvas);
+        (self.start.velocity.length_squared() + 2.0 * fall).sqrt()
+    }
+
     /// A block keeps its proportions.
     pub fn resize(&mut self, radius: f64, law: MassLaw) {
         self.half_size = self.half_size.map(|half| half * (radius / self.radius));

@@ -31,7 +31,7 @@ pub use clock::Clock;
 pub use layout::{Layout, LayoutKind};
 pub use obstacle::{Obstacle, Surface};
 pub use paint::{Coloring, LivePaint, Outline, Paint, Picture};
-pub use precision::{MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt};
+pub use precision::{MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt};
 pub use random::{ItemSeed, Seed};
 pub use rule::{Action, BodyAction, Partner, Removal, Rule, SceneAction, Spawn, Trigger};
 pub use scene::{BodyTable, Emitter, Scene, SolverKind};

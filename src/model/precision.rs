@@ -1,13 +1,16 @@
 //! What the rigid solver can be trusted with at a `precision`, and what to tell the user when a scene asks for more.
 
 use super::body::Body;
+use super::scene::Scene;
 use crate::error::short;
 
 pub const MAX_PRECISION: u64 = 64;
 /// Of the rigid solver, at a precision of 1.
 pub const STEPS_PER_SECOND: f64 = 200.0;
 /// The greatest ratio of masses that a contact holds at a precision of 1. Stiffness grows with its square.
-const MASS_RATIO: f64 = 200.0;
+pub const MASS_RATIO: f64 = 200.0;
+/// A blow goes this × speed × √(ratio of masses) / precision deep, seconds. Measured on a falling block.
+const BLOW_DEPTH: f64 = 3e-3;
 /// Above this restitution, a light body rattles between a heavy one and whatever is behind it.
 const RATTLING: f64 = 0.5;
 
@@ -15,11 +18,14 @@ pub const USE_EXACT: &str =
     "use balls without friction or drag, which the exact solver counts truly";
 
 /// What cannot be trusted when two bodies meet, and what to set; `None` if all can.
-pub fn mass_ratio_doubt(heavy: &Body, light: &Body, precision: u32) -> Option<(String, String)> {
+pub fn mass_ratio_doubt(heavy: &Body, light: &Body, scene: &Scene) -> Option<(String, String)> {
     let ratio = heavy.mass / light.mass;
     let needed = (ratio / MASS_RATIO).sqrt().ceil();
     let times = format!("{} times as heavy as", short(ratio.round()));
-    let raise = format!("write `precision = {needed}` in [world]");
+    let speed = heavy.natural_speed(scene.canvas.size) * scene.clock.second;
+    let for_a_blow = (BLOW_DEPTH * speed * ratio.sqrt() / (light.inner_radius() / 2.0)).ceil();
+    let advised = needed.max(for_a_blow).min(MAX_PRECISION as f64);
+    let raise = format!("write `precision = {advised}` in [world]");
     if ratio > MASS_RATIO && heavy.restitution.min(light.restitution) > RATTLING {
         let hint = format!(
             "the count of their hits cannot be trusted under the rigid solver: {USE_EXACT}"
@@ -32,7 +38,7 @@ pub fn mass_ratio_doubt(heavy: &Body, light: &Body, precision: u32) -> Option<(S
                 "it will sink through at any `precision`: bring their `mass` closer, or {USE_EXACT}"
             ),
         ))
-    } else if needed > f64::from(precision) {
+    } else if needed > f64::from(scene.precision) {
         Some((
             times,
             format!("it can press it into a surface, or sink through it: {raise}"),

@@ -87,6 +87,10 @@ impl Scene {
         self.rules.iter().any(Rule::stops)
     }
 
+    pub fn has_growth(&self) -> bool {
+        self.rules.iter().any(|rule| rule.growth().is_some())
+    }
+
     pub fn template(&self, table: usize) -> Option<&Template> {
         self.body_tables[table].template.as_deref()
     }

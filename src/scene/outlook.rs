@@ -30,7 +30,7 @@ pub fn warn_of_mass_ratio<'a>(
     let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
         return;
     };
-    let Some((times, hint)) = mass_ratio_doubt(&heavy.1, &light.1, scene.precision) else {
+    let Some((times, hint)) = mass_ratio_doubt(&heavy.1, &light.1, scene) else {
         return;
     };
     let name = |id: usize| {

@@ -2,7 +2,7 @@
 
 use super::syntax::Problems;
 use super::world::WorldKeys;
-use crate::model::{Body, MassLaw, Rule, Scene, SpeedLimits};
+use crate::model::{MassLaw, Rule, Scene, SpeedLimits};
 
 /// px/s.
 const DEFAULT_MAX_SPEED: f64 = 100_000.0;
@@ -17,11 +17,10 @@ pub fn limits(scene: &Scene, world: &WorldKeys) -> SpeedLimits {
     let mut runaway = f64::INFINITY;
     // A `max_speed` that is written says how fast is too fast.
     if changes_mass && world.max_speed.is_none() && has_collisions(scene) {
-        let top_speed = |body: Body| {
-            let fall = body.acceleration.abs().dot(scene.canvas.size);
-            (body.start.velocity.length_squared() + 2.0 * fall).sqrt()
-        };
-        let natural = scene.typical_bodies().map(top_speed).fold(0.0, f64::max);
+        let natural = scene
+            .typical_bodies()
+            .map(|body| body.natural_speed(scene.canvas.size))
+            .fold(0.0, f64::max);
         runaway = (RUNAWAY_FACTOR * natural).max(LEAST_RUNAWAY / second);
     }
     SpeedLimits {

@@ -213,9 +213,13 @@ fn fitted_centre(
             continue;
         }
         // A longer move could have carried it over a thin stroke.
-        let is_near =
-            (moved.position - motion.position).length() < body.inner_radius() + grown.reach();
-        return is_near.then_some(moved.position);
+        let travel = (moved.position - motion.position).length();
+        let is_short = travel < body.inner_radius() + grown.inner_radius();
+        // A long block has to move farther than that, to grow along its length.
+        let is_safe = is_short
+            || (travel < body.inner_radius() + grown.reach()
+                && is_in_sight(state, barriers, motion.position, moved.position));
+        return is_safe.then_some(moved.position);
     }
     None
 }

@@ -85,6 +85,9 @@ pub trait Solver<'a>: Send + Sync {
     /// Gives a body another size, mass or motion.
     fn update(&mut self, slot: usize, body: &Body, motion: Motion, time: f64);
 
+    /// A body has found less room than it wanted to grow into.
+    fn note_wedged(&mut self, _slot: usize) {}
+
     fn remove(&mut self, slot: usize);
 
     fn remove_obstacle(&mut self, index: usize);
@@ -100,6 +103,10 @@ pub trait Solver<'a>: Send + Sync {
 
     /// What the user should know about the run so far.
     fn warnings(&self) -> Vec<Diagnostic>;
+
+    /// The steps taken, or the contacts of this simulated second.
+    #[cfg(test)]
+    fn effort(&self) -> u64;
 }
 
 impl<'a> Clone for Box<dyn Solver<'a> + 'a> {

@@ -4,7 +4,7 @@
 //! each too small to see: a resting ball hops; a ball squeezed among others bounces elastically until it has room;
 //! and a ball with no room at all is let through a turning obstacle, or made a hair smaller.
 
-use super::state::{Ball, Exact};
+use super::state::{Ball, Exact, Through};
 use crate::geom::{Piece, TOUCHING, Vec2};
 use crate::model::{Side, SpeedLimits, Surface};
 use crate::sim::solver::{Pinch, RESTING_DROP};
@@ -15,6 +15,12 @@ const HOP: f64 = 1e-4;
 const SQUEEZED: u32 = 32;
 /// After this many, the ball is stuck.
 const STUCK: u32 = 10_000;
+/// Balls that grow are pinched again and again. Once a scene with growth has had this many squeezed contacts, a
+/// pinched ball is let through after the second number.
+const MANY_SQUEEZED: u64 = 500_000;
+const STUCK_AGAIN: u32 = 2 * SQUEEZED;
+/// Pinches of one ball that are this close in time are one, seconds.
+const SAME_PINCH: f64 = 1e-6;
 /// A nudged ball stops creeping after this many undisturbed hops.
 const CREEP_HOPS: u8 = 8;
 
@@ -91,6 +97,7 @@ impl Exact<'_> {
             0
         };
         ball.last_contact = self.now;
+        self.squeezed_contacts += u64::from(ball.tight_contacts > SQUEEZED);
         self.note_change(slot);
     }
 
@@ -168,7 +175,7 @@ impl Exact<'_> {
             let apparent = (before.velocity.perp() * 2.0 + arm * spin) * spin;
             // The least value keeps the search from creeping along a surface that neither presses nor parts.
             pressing = (pressing + apparent.dot(normal)).max(apparent.length() / 16.0);
-            if self.balls[slot].tight_contacts >= STUCK && carried.dot(normal) > 0.0 {
+            if self.is_pinched(slot) && carried.dot(normal) > 0.0 {
                 self.let_through(slot, index, carried.length());
                 return None;
             }
@@ -233,7 +240,9 @@ impl Exact<'_> {
             }
         }
         if ball.tight_contacts > STUCK {
-            path.radius -= (2.0 * HOP).min(path.radius / 1000.0);
+            let shrinkage = (2.0 * HOP).min(path.radius / 1000.0);
+            path.radius -= shrinkage;
+            self.details[slot].shrinkage += shrinkage;
             ball.tight_contacts = 0;
             parting = 0.0;
         }
@@ -245,10 +254,26 @@ impl Exact<'_> {
         impact
     }
 
+    fn is_pinched(&self, slot: usize) -> bool {
+        let is_stalling = self.squeezed_contacts > MANY_SQUEEZED && self.scene.has_growth();
+        self.balls[slot].tight_contacts >= if is_stalling { STUCK_AGAIN } else { STUCK }
+    }
+
     /// The pinch has wound up this ball and those jammed with it, so they are slowed to the obstacle's `speed`.
     fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
         let second = self.scene.clock.second;
-        self.details[slot].through = Some((piece as u32, self.now + 0.05 * second));
+        let until = self.now + 0.05 * second;
+        match &mut self.details[slot].through {
+            Some(through) if until - through.until < SAME_PINCH * second => {
+                through.pieces.push(piece)
+            }
+            through => {
+                *through = Some(Through {
+                    pieces: vec![piece],
+                    until,
+                })
+            }
+        }
         self.first_pinch.get_or_insert(Pinch {
             id: self.details[slot].id,
             obstacle: self.scenery.owner(piece),

@@ -12,6 +12,7 @@ mod predict;
 mod prefetch;
 mod queue;
 mod search;
+mod shrinkage;
 mod state;
 
 pub use state::Exact;
@@ -125,6 +126,7 @@ impl<'a> Solver<'a> for Exact<'a> {
             born: time,
             angle,
             spin,
+            shrinkage: 0.0,
             through: None,
             last_sensed: None,
         });
@@ -155,6 +157,7 @@ impl<'a> Solver<'a> for Exact<'a> {
             since: time,
             radius: body.radius,
         };
+        self.keep_shrinkage_if_needed(slot);
         self.balls[slot].mass = body.mass;
         self.note_change(slot);
         self.grid.remove(slot);
@@ -189,8 +192,17 @@ impl<'a> Solver<'a> for Exact<'a> {
         self.neighbours.iter().map(|&ball| ball as usize).collect()
     }
 
-    fn is_passing_through(&self, _: usize, _: Other, overlap: f64) -> bool {
-        overlap > self.slack()
+    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool {
+        let other_shrinkage = match other {
+            Other::Body(other) => self.details[other].shrinkage,
+            Other::Wall(_) | Other::Obstacle(_) => 0.0,
+        };
+        overlap > self.slack() + self.details[slot].shrinkage + other_shrinkage
+    }
+
+    #[cfg(test)]
+    fn effort(&self) -> u64 {
+        self.effort / budget::LOOKS_PER_CONTACT
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {

@@ -166,14 +166,15 @@ impl Exact<'_> {
         let swept = Rect::of([here.position, here.position_at(next.time())])
             .grown(here.radius + sag + 100.0 * TOUCHING);
         let slack = self.slack();
-        let through = self.details[ball].through;
+        let through = self.details[ball].through.as_ref();
         arena.pieces_near(swept, |index| {
             let (owner, piece) = arena.pieces[index];
             if self.scenery.is_removed(owner) {
                 return;
             }
-            let lets_through = through.is_some_and(|(piece, until)| {
-                piece as usize == index && start.max(self.paths[ball].since) <= until
+            let lets_through = through.is_some_and(|through| {
+                through.pieces.contains(&index)
+                    && start.max(self.paths[ball].since) <= through.until
             });
             let mut search = Search {
                 start,

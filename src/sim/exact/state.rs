@@ -33,6 +33,8 @@ pub struct Exact<'a> {
     /// Effort spent, in looks, and the time at which the allowance is renewed.
     pub effort: u64,
     pub renewal: f64,
+    /// Contacts so far of balls that had no room.
+    pub squeezed_contacts: u64,
     pub first_pinch: Option<Pinch>,
     pub neighbours: Vec<u32>,
     /// Events that are due soon, and whose memory is being fetched.
@@ -68,10 +70,20 @@ pub struct BallDetails {
     pub born: f64,
     pub angle: f64,
     pub spin: f64,
-    /// The piece that it is being let through, and until when touching that piece does not count.
-    pub through: Option<(u32, f64)>,
+    /// How much smaller than its body a jam has made it, px.
+    pub shrinkage: f64,
+    pub through: Option<Through>,
     /// The kind, obstacle and time of its last event with a passable line, which a joint could repeat.
     pub last_sensed: Option<(PredictionKind, u32, f64)>,
+}
+
+/// A ball is being let through a turning obstacle.
+#[derive(Clone)]
+pub struct Through {
+    /// More than one where it was pinched by a corner, or by two obstacles at once.
+    pub pieces: Vec<usize>,
+    /// Until this time, touching them does not count.
+    pub until: f64,
 }
 
 impl<'a> Exact<'a> {
@@ -93,6 +105,7 @@ impl<'a> Exact<'a> {
             top_speed: 0.0,
             effort: 0,
             renewal: scene.clock.second,
+            squeezed_contacts: 0,
             first_pinch: None,
             neighbours: Vec::new(),
             prefetched: [Prediction::NEVER; 2],

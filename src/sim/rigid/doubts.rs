@@ -1,8 +1,9 @@
 //! Notices when a scene asks for more than the steps can give.
 
-use super::state::Rigid;
+use super::push::{self, Push};
+use super::state::{Rigid, Tracked};
 use crate::error::Diagnostic;
-use crate::model::{Body, MAX_PRECISION, Rule, USE_EXACT, mass_ratio_doubt};
+use crate::model::{Body, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
 use crate::sim::solver::Other;
 
 /// From this ratio of masses on, a body can be pressed deep into what holds it.
@@ -11,6 +12,12 @@ const UNEQUAL: f64 = 20.0;
 const REVERSALS: u32 = 4;
 /// Unless it moves less than this in a step, which cannot be seen, px.
 const LEAST_TRAVEL: f64 = 1.0;
+
+/// Overlaps are looked at once in this many steps, at a precision of 1. One that is deeper than this share of the
+/// smaller inner radius twice running, and has hardly eased, is more than the contact can hold.
+const OVERLAP_STEPS: f64 = 10.0;
+const DEEP: f64 = 0.5;
+const HARDLY_EASED: f64 = 0.9;
 
 impl Rigid<'_> {
     pub fn note_mass(&mut self, body: &Body) {
@@ -21,24 +28,28 @@ impl Rigid<'_> {
     }
 
     pub fn has_unequal_masses(&self) -> bool {
+        self.greatest_mass_ratio() > UNEQUAL
+    }
+
+    fn greatest_mass_ratio(&self) -> f64 {
         self.doubts
             .masses
-            .is_some_and(|(least, greatest)| greatest > UNEQUAL * least)
+            .map_or(1.0, |(least, greatest)| greatest / least)
     }
 
     /// After a step.
     pub fn note_doubts(&mut self) {
         // The masses that a scene starts with are looked at when it is loaded.
-        let has_growth = self
-            .scene
-            .rules
-            .iter()
-            .any(|rule| Rule::growth(rule).is_some());
+        let has_growth = self.scene.has_growth();
         if self.doubts.mass_ratio.is_none() && has_growth && self.has_unequal_masses() {
             self.doubts.mass_ratio = self.mass_ratio_doubt();
         }
         if self.doubts.rattling.is_none() {
             self.doubts.rattling = self.rattling_doubt();
+        }
+        let steps_between_looks = OVERLAP_STEPS * f64::from(self.scene.precision);
+        if self.doubts.overlap.is_none() && self.elapsed % steps_between_looks == 0.0 {
+            self.doubts.overlap = self.overlap_doubt();
         }
     }
 
@@ -50,7 +61,7 @@ impl Rigid<'_> {
             let mut pair = [&self.bodies[push.slot], &self.bodies[other]];
             pair.sort_by(|a, b| a.body.mass.total_cmp(&b.body.mass));
             let [light, heavy] = pair;
-            let (times, hint) = mass_ratio_doubt(&heavy.body, &light.body, self.scene.precision)?;
+            let (times, hint) = mass_ratio_doubt(&heavy.body, &light.body, self.scene)?;
             Some(
                 self.warning(&format!("body {} is {times} body {}", heavy.id, light.id))
                     .hint(hint),
@@ -81,7 +92,10 @@ impl Rigid<'_> {
         // Enough for a step's travel to be too short to see.
         let needed =
             (speed * self.time(1.0) / LEAST_TRAVEL * f64::from(self.scene.precision)).ceil();
-        let hint = if needed <= MAX_PRECISION as f64 {
+        // Between a heavy body and a wall, hits come ever faster, so the present rate says nothing of what is needed.
+        let hint = if self.greatest_mass_ratio() > MASS_RATIO {
+            USE_EXACT.to_owned()
+        } else if needed <= MAX_PRECISION as f64 {
             format!("write `precision = {needed}` in [world], or {USE_EXACT}")
         } else {
             format!("no `precision` is enough: lower its speed, or {USE_EXACT}")
@@ -92,6 +106,55 @@ impl Rigid<'_> {
             ))
             .hint(hint),
         )
+    }
+
+    fn overlap_doubt(&mut self) -> Option<Diagnostic> {
+        let before = std::mem::take(&mut self.doubts.deep_overlaps);
+        let pushes: Vec<Push> = self.engine.pushes().collect();
+        for push in push::deepest(&pushes) {
+            let Tracked { id, body, .. } = &self.bodies[push.slot];
+            let (other, radius) = match push.other {
+                Other::Body(slot) => (
+                    Other::Body(self.bodies[slot].id),
+                    body.inner_radius()
+                        .min(self.bodies[slot].body.inner_radius()),
+                ),
+                other => (other, body.inner_radius()),
+            };
+            let depth = -push.gap;
+            if depth <= DEEP * radius {
+                continue;
+            }
+            if before
+                .get(&(*id, other))
+                .is_some_and(|earlier| depth > HARDLY_EASED * earlier)
+            {
+                let partner = match other {
+                    Other::Body(id) => format!("body {id}"),
+                    Other::Wall(side) => format!("the {} wall", side.word()),
+                    Other::Obstacle(index) => format!("obstacle {index}"),
+                };
+                return Some(
+                    self.warning(&format!(
+                        "body {id} is pressed {depth:.1} px into {partner}"
+                    ))
+                    .hint(self.overlap_hint()),
+                );
+            }
+            self.doubts.deep_overlaps.insert((*id, other), depth);
+        }
+        None
+    }
+
+    fn overlap_hint(&self) -> String {
+        let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
+        let mut hint = format!(
+            "give the bodies room, or write `precision = {precision}` in [world] for stiffer contacts"
+        );
+        if self.engine.has_moving_obstacles() {
+            hint += "; and keep `max_speed` above the speed of what turns";
+        }
+        hint
     }
 
     fn warning(&self, what: &str) -> Diagnostic {

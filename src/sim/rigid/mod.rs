@@ -87,6 +87,7 @@ impl<'a> Solver<'a> for Rigid<'a> {
             first_step: self.steps + 1,
             gaining: 0,
             reversals: 0,
+            is_wedged: false,
             solved_velocity: body.start.velocity,
         });
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
@@ -106,6 +107,10 @@ impl<'a> Solver<'a> for Rigid<'a> {
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
             nearby.insert(slot, motion.position, body.reach());
         }
+    }
+
+    fn note_wedged(&mut self, slot: usize) {
+        self.bodies[slot].is_wedged = true;
     }
 
     fn remove(&mut self, slot: usize) {
@@ -165,12 +170,18 @@ impl<'a> Solver<'a> for Rigid<'a> {
             .contains(&(self.bodies[slot].id, obstacle))
     }
 
+    #[cfg(test)]
+    fn effort(&self) -> u64 {
+        self.steps
+    }
+
     fn warnings(&self) -> Vec<Diagnostic> {
         let pinch = self.pinches.first.map(|pinch| pinch.warning(self.scene));
         [
             pinch,
             self.doubts.mass_ratio.clone(),
             self.doubts.rattling.clone(),
+            self.doubts.overlap.clone(),
         ]
         .into_iter()
         .flatten()

@@ -41,6 +41,9 @@ pub struct Rigid<'a> {
 pub struct Doubts {
     pub mass_ratio: Option<Diagnostic>,
     pub rattling: Option<Diagnostic>,
+    pub overlap: Option<Diagnostic>,
+    /// By the ids of the pair: the depths at the last look, px.
+    pub deep_overlaps: BTreeMap<(usize, Other), f64>,
     /// The least and the greatest mass of any solid body so far.
     pub masses: Option<(f64, f64)>,
 }
@@ -71,6 +74,8 @@ pub struct Tracked {
     pub gaining: u32,
     /// The steps in a row in which it has been thrown back.
     pub reversals: u32,
+    /// It has grown until it had no more room.
+    pub is_wedged: bool,
     /// At the end of the last step, before any rule acted.
     pub solved_velocity: Vec2,
 }

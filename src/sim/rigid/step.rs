@@ -3,7 +3,7 @@
 use super::clusters::Clusters;
 use super::corrections::{
     coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, sinking, slow_start,
-    speed_limit,
+    speed_limit, wedged_blocks,
 };
 use super::push;
 use super::state::Rigid;
@@ -15,7 +15,7 @@ impl Rigid<'_> {
         if self.steps == 0 {
             coincident::part(self)?;
         }
-        self.step_length = fast_spin::step_length(self);
+        self.step_length = self.next_step_length();
         self.engine.pace.rate = self.engine.whole_pace.rate / self.step_length;
         self.elapsed += self.step_length;
         self.steps += 1;
@@ -35,6 +35,16 @@ impl Rigid<'_> {
         contacts.sort_by_key(order);
         self.contacts.extend(contacts);
         Ok(())
+    }
+
+    /// In whole steps: 1, or a power of a half. Parts never straddle the end of a whole step.
+    fn next_step_length(&mut self) -> f64 {
+        let parts = fast_spin::parts_needed(self).max(wedged_blocks::parts_needed(self));
+        let mut length = 1.0;
+        while length * parts > 1.0 || self.elapsed % length != 0.0 {
+            length /= 2.0;
+        }
+        length
     }
 
     fn move_bodies(&mut self) {

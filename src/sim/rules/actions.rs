@@ -144,8 +144,12 @@ impl Change {
             if !state.population.wedging(slot).is_worth_trying(state.time) {
                 return;
             }
+            let wanted = radius;
             (radius, self.motion.position) =
-                room_to_grow(state, slot, &self.body, &self.motion, radius);
+                room_to_grow(state, slot, &self.body, &self.motion, wanted);
+            if radius < wanted {
+                state.solver.note_wedged(slot);
+            }
             let next_try = state.time + state.scene.clock.second / WEDGED_RATE;
             state
                 .population

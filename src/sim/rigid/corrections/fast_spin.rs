@@ -16,17 +16,7 @@ const SAFE_SWEEP: f64 = 0.25;
 const RISKY_TURN: f64 = 45.0;
 const SAFE_TURN: f64 = 20.0;
 
-/// That of the next step, in whole steps: 1, or a power of a half. Parts never straddle the end of a whole step.
-pub fn step_length(solver: &mut Rigid) -> f64 {
-    let parts = parts_needed(solver).min(MOST_PARTS);
-    let mut length = 1.0;
-    while length * parts > 1.0 || solver.elapsed % length != 0.0 {
-        length /= 2.0;
-    }
-    length
-}
-
-fn parts_needed(solver: &mut Rigid) -> f64 {
+pub fn parts_needed(solver: &mut Rigid) -> f64 {
     let step = solver.time(1.0);
     let parts_for_turn = |spin: f64| {
         let turn = spin.abs() * step;
@@ -59,7 +49,7 @@ fn parts_needed(solver: &mut Rigid) -> f64 {
             parts = parts.max(sweep / SAFE_SWEEP);
         }
     }
-    parts
+    parts.min(MOST_PARTS)
 }
 
 /// The greatest share of the way through any neighbour that a block's end can go in a step.

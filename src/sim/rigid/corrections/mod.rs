@@ -19,3 +19,5 @@ pub mod ring_rolling;
 pub mod sinking;
 pub mod slow_start;
 pub mod speed_limit;
+
+pub mod wedged_blocks;

@@ -19,14 +19,16 @@ pub fn hold_at_walls(solver: &mut Rigid) {
             continue;
         };
         let least_depth = body.inner_radius() / 2.0;
-        let Some(side) = arena
-            .solid_sides()
-            .find(|&side| arena.depth(side, after.position) < least_depth)
-        else {
-            continue;
-        };
-        after.position += side.inward() * (least_depth - arena.depth(side, after.position));
-        solver.engine.update(*handle, body, *after);
+        let solved = after.position;
+        for side in arena.solid_sides() {
+            let depth = arena.depth(side, after.position);
+            if depth < least_depth {
+                after.position += side.inward() * (least_depth - depth);
+            }
+        }
+        if after.position != solved {
+            solver.engine.update(*handle, body, *after);
+        }
     }
 }
 
