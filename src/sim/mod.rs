@@ -13,6 +13,8 @@ mod rigid;
 mod room;
 mod rules;
 mod scenery;
+#[cfg(test)]
+mod soak;
 mod solver;
 mod state;
 mod tallies;

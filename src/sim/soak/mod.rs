@@ -1,0 +1,45 @@
+//! Random scenes of all features together, held to what must always be true.
+//!
+//! `SOAK=0..20000 cargo test --lib soak` runs more of them. A failure prints its scene.
+
+mod invariants;
+mod scenes;
+
+use std::ops::Range;
+
+use crate::scene::{LoadOptions, Source, load};
+
+const SEEDS: Range<i64> = 0..300;
+
+fn seeds() -> Range<i64> {
+    let Ok(text) = std::env::var("SOAK") else {
+        return SEEDS;
+    };
+    let (first, end) = text.split_once("..").expect("SOAK is FIRST..END");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn random_scenes_keep_the_invariants() {
+    let mut failures = 0;
+    let mut refused = 0;
+    for seed in seeds() {
+        let text = scenes::random(seed);
+        let source = Source::from_reader("scene", text.as_bytes()).unwrap();
+        let loaded = load(&source, &LoadOptions::default());
+        let Ok(scene) = loaded.scene else {
+            refused += 1;
+            continue;
+        };
+        if let Err(fault) = invariants::check(&scene) {
+            println!("--- seed {seed}: {fault}\n{text}");
+            failures += 1;
+        }
+    }
+    assert_eq!(failures, 0);
+    // Some have no room for their bodies.
+    assert!(
+        refused * 10 <= seeds().count(),
+        "{refused} scenes were refused"
+    );
+}

@@ -1,0 +1,199 @@
+//! Writes the random scenes. Each feature of motion has its place here, with its harsh values.
+
+use crate::model::Seed;
+
+struct Dice {
+    seed: Seed,
+    throws: u64,
+}
+
+impl Dice {
+    fn throw(&mut self) -> Seed {
+        self.throws += 1;
+        self.seed.nth(self.throws)
+    }
+
+    fn chance(&mut self, odds: f64) -> bool {
+        self.throw().fraction() < odds
+    }
+
+    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        self.throw().pick(items)
+    }
+
+    /// A line that gives `key` one of `values`, or at these odds nothing.
+    fn maybe(&mut self, odds: f64, key: &str, values: &[&str]) -> String {
+        if self.chance(odds) {
+            self.one(key, values)
+        } else {
+            String::new()
+        }
+    }
+
+    fn one(&mut self, key: &str, values: &[&str]) -> String {
+        format!("{key} = {}\n", self.pick(values))
+    }
+}
+
+/// What the parts of a scene have to agree on.
+struct Plan {
+    is_rigid: bool,
+    /// Nothing feeds energy in.
+    is_passive: bool,
+    is_lossy: bool,
+    has_enclosure: bool,
+    has_inner_obstacle: bool,
+}
+
+pub fn random(seed: i64) -> String {
+    let dice = &mut Dice {
+        seed: Seed::new(seed),
+        throws: 0,
+    };
+    let plan = &Plan {
+        is_rigid: dice.chance(0.6),
+        is_passive: dice.chance(0.4),
+        is_lossy: dice.chance(0.5),
+        has_enclosure: dice.chance(0.5),
+        has_inner_obstacle: dice.chance(0.4),
+    };
+    let mut text =
+        format!("seed = {seed}\ncanvas = {{ width = 300, height = 300 }}\ntime.duration = 2\n");
+    text += &world(dice, plan);
+    text += &walls(dice, plan);
+    if plan.has_enclosure {
+        text += &enclosure(dice, plan);
+    }
+    if plan.has_inner_obstacle {
+        text += &inner_obstacle(dice, plan);
+    }
+    text += &bodies(dice, plan, "a");
+    text += &bodies(dice, plan, "b");
+    for _ in 0..dice.pick(&[0, 1, 1, 2, 3]) {
+        text += &rule(dice, plan);
+    }
+    text
+}
+
+fn world(dice: &mut Dice, plan: &Plan) -> String {
+    let solver = if plan.is_rigid { "rigid" } else { "exact" };
+    let mut text = format!("[world]\nsolver = '{solver}'\nmax_bodies = 40\n");
+    text += &dice.maybe(0.6, "gravity", &["200", "980", "3000", "[400, -700]"]);
+    if plan.is_lossy {
+        text += &dice.one("restitution", &["0", "0.3", "0.7", "0.95"]);
+    }
+    text += &dice.maybe(0.3, "mass", &["'equal'", "'volume'"]);
+    text += &dice.maybe(0.1, "collisions", &["'pass'"]);
+    // At the default, a crowd that is boosted truly collides millions of times a second.
+    text += &dice.one("max_speed", &["500", "1500", "3000"]);
+    if plan.is_rigid {
+        text += &dice.maybe(0.5, "friction", &["0.1", "0.5", "2"]);
+        text += &dice.maybe(0.15, "drag", &["0.3", "5"]);
+        text += &dice.maybe(0.15, "precision", &["2", "4"]);
+    }
+    text
+}
+
+fn walls(dice: &mut Dice, plan: &Plan) -> String {
+    let mut text = "[walls]\n".to_owned();
+    text += &dice.maybe(0.2, "bottom.open", &["true"]);
+    text += &dice.maybe(0.2, "restitution", &["0", "0.8"]);
+    if !plan.is_rigid {
+        text += &dice.maybe(0.15, "slip", &["0.5", "0.99"]);
+    }
+    text
+}
+
+fn enclosure(dice: &mut Dice, plan: &Plan) -> String {
+    let mut text = "[[obstacle]]\nname = 'pen'\n".to_owned();
+    if dice.chance(0.6) {
+        text += "shape = 'ring'\n";
+        text += &dice.maybe(0.3, "gap", &["10", "60"]);
+    } else {
+        text += "shape = 'polygon'\n";
+        text += &dice.one("sides", &["4", "5", "8"]);
+    }
+    text += &dice.one("radius", &["70", "100", "140"]);
+    text += &dice.maybe(0.4, "thickness", &["1", "12"]);
+    if !plan.is_passive {
+        text += &dice.maybe(0.5, "spin", &["40", "-200", "720"]);
+    }
+    text
+}
+
+fn inner_obstacle(dice: &mut Dice, plan: &Plan) -> String {
+    let mut text = "[[obstacle]]\nname = 'inner'\n".to_owned();
+    text += dice.pick(&[
+        "shape = 'disc'\nradius = 15\n",
+        "shape = 'disc'\nradius = 2\ncount = 9\nlayout = 'hex'\nspacing = 30\n",
+        "shape = 'line'\nposition = [150, 150]\npoints = [[-40, 0], [40, 0]]\nthickness = 2\n",
+        "shape = 'line'\nposition = [150, 150]\npoints = [[-30, -20], [0, 20], [30, -20]]\n",
+    ]);
+    text += &dice.maybe(0.1, "collisions", &["'pass'"]);
+    if !plan.is_passive {
+        text += &dice.maybe(0.4, "spin", &["90", "-900"]);
+    }
+    text
+}
+
+fn bodies(dice: &mut Dice, plan: &Plan, name: &str) -> String {
+    let mut text = if plan.is_rigid && dice.chance(0.4) {
+        "[[block]]\n".to_owned()
+            + &dice.one("size", &["6", "16", "[30, 8]", "[50, 3]"])
+            + &dice.one("angle", &["0", "{ min = 0, max = 360 }"])
+    } else {
+        "[[ball]]\n".to_owned() + &dice.one("radius", &["2", "6", "12", "{ min = 3, max = 14 }"])
+    };
+    text += &format!("name = '{name}'\n");
+    text += &dice.one("count", &["1", "2", "5", "10"]);
+    text += &dice.one("speed", &["0", "100", "400", "{ min = 0, max = 1500 }"]);
+    text += &dice.maybe(0.3, "spin", &["360", "-2000"]);
+    text += &dice.maybe(0.15, "mass", &["0.01", "5", "300"]);
+    text += &dice.maybe(0.15, "lifetime", &["0.4", "1.3"]);
+    text += &dice.maybe(0.1, "acceleration", &["[300, 0]"]);
+    text += &dice.maybe(0.3, "max_radius", &["20", "40"]);
+    if plan.has_enclosure {
+        text += "inside = 'pen'\n";
+    }
+    if !plan.is_passive {
+        text += &dice.maybe(0.2, "rate", &["5", "60"]);
+    }
+    text
+}
+
+fn rule(dice: &mut Dice, plan: &Plan) -> String {
+    let mut text = "[[rule]]\n".to_owned();
+    text += &dice.maybe(0.4, "body", &["'a'", "'b'"]);
+    let mut partners = vec!["'body'", "'wall'", "'b'"];
+    if plan.has_enclosure {
+        partners.push("'pen'");
+    }
+    if plan.has_inner_obstacle {
+        partners.push("'inner'");
+    }
+    let partner = dice.maybe(0.6, "with", &partners);
+    text += &partner;
+    text += &dice.maybe(0.2, "after", &["3", "20"]);
+    let mut actions = vec!["remove = 'body'", "become = 'b'", "boost = 0.8"];
+    if !partner.is_empty() && !partner.contains("wall") {
+        actions.push("remove = 'other'");
+    }
+    if !plan.is_passive {
+        actions.extend([
+            "grow = 0.5",
+            "grow = 3",
+            "grow = 3",
+            "grow = -1",
+            "boost = 1.1",
+            "boost = 2",
+        ]);
+    }
+    // A heap of many balls is beyond the exact solver, as the manual says.
+    if !plan.is_passive && (plan.is_rigid || !plan.is_lossy) {
+        actions.extend([
+            "spawn = { from = 'a' }",
+            "spawn = { from = 'b', count = 2, here = true }",
+        ]);
+    }
+    text + dice.pick(&actions) + "\n"
+}
