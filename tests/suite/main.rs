@@ -13,6 +13,7 @@ mod exact;
 mod faults;
 mod gifs;
 mod goldens;
+mod inputs;
 mod library;
 mod looks;
 mod manual;
