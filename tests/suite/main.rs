@@ -17,6 +17,7 @@ mod inputs;
 mod library;
 mod looks;
 mod manual;
+mod messages;
 mod obstacles;
 mod outputs;
 mod preview;

@@ -1,0 +1,124 @@
+//! What a newcomer types first leads to the right key, and what cannot show is warned of.
+
+use crate::support::*;
+
+#[test]
+fn a_likely_mistake_points_to_what_was_meant() {
+    for (text, hint) in [
+        ("[[ball]]\nx = 1", "`position = [x, y]`"),
+        ("[[block]]\nvy = 1", "`velocity = [x, y]`"),
+        ("[[ball]]\nbounce = 1", "`restitution`"),
+        ("[[ball]]\nelasticity = 1", "`restitution`"),
+        ("[[ball]]\ndiameter = 1", "`radius`"),
+        ("[[ball]]\ntrail = 0.4", "`canvas.clear`"),
+        ("gravity = 980", "belongs in [world]"),
+        ("width = 980", "belongs in [canvas]"),
+        ("fps = 30", "belongs in [time]"),
+        ("[[balls]]", "`[[ball]]`"),
+        (
+            "[[obstacle]]\nshape = 'disc'\nradius = 9\ngrow = 1",
+            "[[rule]]",
+        ),
+        ("[time]\nduration = '3s'", "or a unit: 3"),
+        ("[time]\nduration = '500 ms'", "or a unit: 0.5"),
+        ("[test]\nframes = ['0']", "plain number"),
+        ("[[ball]]\nposition = [1，2]", "full-width comma"),
+        ("[[ball]]\ncolor = “red”", "curly quote"),
+    ] {
+        Folder::with(text).run("check a.toml").expect(2, &[hint]);
+    }
+}
+
+#[test]
+fn a_key_typed_as_a_flag_points_to_set() {
+    let folder = Folder::with(BUSY);
+    for (flag, setting) in [
+        ("--fps 30", "time.fps=30"),
+        ("--width=800", "canvas.width=800"),
+        ("--duration 3", "time.duration=3"),
+    ] {
+        folder
+            .run(&format!("render a.toml {flag}"))
+            .expect(2, &[&format!("--set {setting}")]);
+    }
+}
+
+#[test]
+fn a_new_scene_that_a_run_over_its_folder_would_skip_is_warned_of() {
+    let folder = Folder::new();
+    folder.run("new abc").expect(0, &["warning", "abc.toml"]);
+    assert!(!folder.ok("new abc.toml").err.contains("warning"));
+}
+
+#[test]
+fn testing_from_below_the_project_says_where_the_scenes_are() {
+    let folder = Folder::new();
+    folder.write("scenes/a.toml", BUSY);
+    folder.write("deep/er/file", "");
+    Run::of(folder.command("test").current_dir(folder.path("deep/er")))
+        .expect(2, &["er`", "run `carom test` there"]);
+}
+
+#[test]
+fn what_cannot_show_is_warned_of_once() {
+    let becoming = |key: &str| {
+        format!("ball = [{{}}, {{ name = 'b', count = 0, {key} }}]\nrule = [{{ become = 'b' }}]")
+    };
+    for (text, cause) in [
+        (
+            "text = [{ text = 'a', position = [900, 200] }]".to_owned(),
+            "outside the picture",
+        ),
+        (
+            "time.frames = 10\nball = [{ start = 0.19 }]".to_owned(),
+            "last frame",
+        ),
+        (becoming("label = 'x'"), "only `become`"),
+        (becoming("outline = { width = 2 }"), "only `become`"),
+        (becoming("lifetime = 1"), "only `become`"),
+        (
+            "text = [{ text = '球球' }, { text = '球' }]\nball = [{ label = '球' }]".to_owned(),
+            "球",
+        ),
+    ] {
+        let run = Folder::with(&text).run("check a.toml").expect(0, &[cause]);
+        assert_eq!(run.err.matches("warning:").count(), 1, "{}", run.err);
+    }
+    assert_eq!(
+        Folder::with("time.frames = 10\nball = [{ start = 0.18 }]")
+            .ok("check a.toml")
+            .err,
+        ""
+    );
+}
+
+#[test]
+fn no_bundled_example_warns() {
+    let run = Run::of(Folder::new().command("check").arg(root().join("scenes"))).expect(0, &[]);
+    assert_eq!(run.err, "");
+}
+
+#[test]
+#[cfg(unix)]
+fn names_and_text_are_no_commands_to_a_ci_runner() {
+    let folder = Folder::new();
+    folder.write("scenes/##[error]a.toml", BUSY);
+    folder.write(
+        "scenes/b\n::error::b.toml",
+        "'##[error]' = 1\n\"\\n::warning::\" = 2",
+    );
+    for line in [
+        "check scenes",
+        "test",
+        "render scenes --frames 0 -o {scene}.gif",
+    ] {
+        let run = Run::of(folder.command(line).env("GITHUB_ACTIONS", "true"));
+        for line in run.out.lines().chain(run.err.lines()) {
+            let is_ours = line.starts_with("::error file=");
+            assert!(
+                !line.contains("##[") && (is_ours || !line.trim_start().starts_with("::")),
+                "{line}"
+            );
+        }
+    }
+}
