@@ -164,6 +164,20 @@ fn slurms_variables_choose_the_shard() {
             .envs(task),
     )
     .expect(0, &["0003-of-0004"]);
+    let rerun = [
+        ("ID", "4"),
+        ("MIN", "4"),
+        ("MAX", "4"),
+        ("STEP", "1"),
+        ("COUNT", "1"),
+    ]
+    .map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
+    Run::of(
+        folder
+            .command("render a.toml -o a.gif --shard slurm")
+            .envs(rerun),
+    )
+    .expect(2, &["--shard"]);
     Run::of(
         folder
             .command("render a.toml --shard slurm")

@@ -179,6 +179,14 @@ mod stand_ins {
     }
 
     #[test]
+    fn an_ffmpeg_without_h264_points_to_webm() {
+        let (folder, mut command) = with_script("", "render a.toml -o out/a.mp4");
+        Run::of(&mut folder.shell("sed s/libx264/libvpx-vp9/ script > ffmpeg")).expect(0, &[]);
+        Run::of(&mut command).expect(3, &["libx264", ".webm"]);
+        assert_untouched(&folder);
+    }
+
+    #[test]
     fn ctrl_c_ends_ffmpeg_too() {
         let (folder, mut command) = with_script(
             "echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 100",

@@ -46,3 +46,22 @@ impl TrailMemory {
             .filter(|&left| left <= lifetime)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drawing_starts_where_the_trail_in_use_was_started() {
+        let memory = TrailMemory {
+            fade: Fade::new(0.4),
+            lifetime: Some(10),
+        };
+        let starts = [0, 79, 80, 159, 160].map(|frame| memory.first_needed(frame));
+        assert_eq!(starts, [0, 0, 70, 70, 150]);
+        assert_eq!(
+            [69, 70, 80].map(|frame| memory.until_handover(frame)),
+            [None, Some(10), Some(0)]
+        );
+    }
+}
