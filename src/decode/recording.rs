@@ -8,9 +8,9 @@ use symphonia::core::io::MediaSourceStream;
 
 use super::kind;
 use crate::audio::{Stereo, resample};
+use crate::shell::shell_word;
 
 const MAX_SECONDS: u32 = 60;
-const CONVERT: &str = "convert it with `ffmpeg -i FILE out.wav`";
 
 struct Recording {
     rate: u32,
@@ -20,7 +20,8 @@ struct Recording {
     stated_length: Option<u64>,
 }
 
-pub fn recording(bytes: &[u8]) -> Result<Vec<Stereo>, String> {
+/// `name` is for messages.
+pub fn recording(bytes: &[u8], name: &str) -> Result<Vec<Stereo>, String> {
     let decoded = decode(bytes);
     let Recording {
         rate,
@@ -28,7 +29,7 @@ pub fn recording(bytes: &[u8]) -> Result<Vec<Stereo>, String> {
         stated_length,
     } = match released_reading(bytes, decoded.as_ref().ok()) {
         Some(recording) => recording,
-        None => decoded.map_err(|cause| explain(&cause, bytes))?,
+        None => decoded.map_err(|cause| explain(&cause, bytes, name))?,
     };
     if !(1000..=768_000).contains(&rate) {
         return Err(format!(
@@ -131,7 +132,11 @@ fn front_pairs(interleaved: &[f32], channels: usize) -> impl Iterator<Item = Ste
         .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])])
 }
 
-fn explain(cause: &Error, bytes: &[u8]) -> String {
+fn explain(cause: &Error, bytes: &[u8], name: &str) -> String {
+    let convert = format!(
+        "convert it with `ffmpeg -i {} converted.wav`",
+        shell_word(name)
+    );
     if FileFormat::from_bytes(bytes) == FileFormat::MusicalInstrumentDigitalInterface {
         return "it is a MIDI file, which carom does not play: write its notes in a list, or export a WAV".to_owned();
     }
@@ -142,11 +147,11 @@ fn explain(cause: &Error, bytes: &[u8]) -> String {
     };
     let is_wav = FileFormat::from_bytes(bytes) == FileFormat::WaveformAudio;
     match (kind, cause) {
-        (Some(kind), _) => format!("it is {kind}, which carom does not read: {CONVERT}"),
+        (Some(kind), _) => format!("it is {kind}, which carom does not read: {convert}"),
         (None, &Error::Unsupported(what) | &Error::DecodeError(what))
             if is_wav && names_encoding(what) =>
         {
-            format!("carom does not read the encoding of this WAV ({what}): {CONVERT}")
+            format!("carom does not read the encoding of this WAV ({what}): {convert}")
         }
         (None, _) if is_wav => format!("it is damaged: {cause}"),
         (None, _) => "it is damaged, or not a WAV file".to_owned(),

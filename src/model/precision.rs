@@ -28,7 +28,7 @@ pub fn mass_ratio_doubt(heavy: &Body, light: &Body, scene: &Scene) -> Option<(St
     let raise = format!("write `precision = {advised}` in [world]");
     if ratio > MASS_RATIO && heavy.restitution.min(light.restitution) > RATTLING {
         let hint = format!(
-            "the count of their hits cannot be trusted under the rigid solver: {USE_EXACT}"
+            "the count of their hits cannot be trusted under the rigid solver: {USE_EXACT}; or bring their `mass` closer (what nothing can push is an [[obstacle]])"
         );
         Some((times, hint))
     } else if needed > MAX_PRECISION as f64 {

@@ -34,6 +34,32 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     ),
     (&["ball", "obstacle"], &["r"], "write `radius`"),
     (
+        &["ball", "block", "obstacle"],
+        &["rotation", "rotate"],
+        "write `angle`, or `spin` to keep it turning",
+    ),
+    (
+        &["ball", "block"],
+        &["image", "picture"],
+        "write `color = { image = \"photo.jpg\" }`",
+    ),
+    (
+        &["ball", "block"],
+        &["fixed", "static"],
+        "what nothing can push is an [[obstacle]]",
+    ),
+    (
+        &["block"],
+        &["max_size"],
+        "write `max_radius`: that of the ball of equal area",
+    ),
+    (
+        &["rule"],
+        &["max_radius"],
+        "`max_radius` belongs in [[ball]] or [[block]]",
+    ),
+    (&["rule"], &["sound"], "write `play`"),
+    (
         &["block"],
         &["width", "height"],
         "write `size = [width, height]`",

@@ -69,13 +69,18 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<Vec<Stereo>>> {
-        reported(
-            self.files.load(&mut self.sounds, name, decode::recording),
-            "sound",
-            name,
-            span,
-            problems,
-        )
+        let loaded = self.files.load(&mut self.sounds, name, |bytes| {
+            decode::recording(bytes, name)
+        });
+        let samples = reported(loaded, "sound", name, span, problems)?;
+        if samples.as_flattened().iter().all(|&sample| sample == 0.0) {
+            problems.warn(
+                span,
+                format!("the first two channels of `{name}` are silent"),
+                "only those are played: mix surround sound down with ffmpeg's `-ac 2`",
+            );
+        }
+        Some(samples)
     }
 
     /// The paths of the files, and a hash of their bytes.
@@ -101,7 +106,7 @@ impl Files {
         &mut self,
         cache: &mut Cache<T>,
         name: &str,
-        decode: fn(&[u8]) -> Result<T, String>,
+        decode: impl FnOnce(&[u8]) -> Result<T, String>,
     ) -> Result<Arc<T>, String> {
         cache
             .entry(name.to_owned())

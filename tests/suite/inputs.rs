@@ -134,8 +134,17 @@ fn what_ffmpeg_and_sox_write_plays_or_is_named() {
         (ffmpeg("-f mp3"), "MP3"),
     ] {
         convert(&command);
-        folder.run("check a.toml").expect(2, &[kind, "ffmpeg -i"]);
+        folder
+            .run("check a.toml")
+            .expect(2, &[kind, "ffmpeg -i in.wav"]);
     }
+}
+
+#[test]
+fn a_silent_recording_is_warned_of() {
+    let folder = Folder::with(PLAYING);
+    folder.write("in.wav", wav(&format(1, 2, 16), &[], |_| vec![0, 0]));
+    folder.run("check a.toml").expect(0, &["are silent"]);
 }
 
 #[test]

@@ -55,12 +55,7 @@ impl Rigid<'_> {
 
     fn mass_ratio_doubt(&self) -> Option<Diagnostic> {
         self.pushes.iter().find_map(|push| {
-            let Other::Body(other) = push.other else {
-                return None;
-            };
-            let mut pair = [&self.bodies[push.slot], &self.bodies[other]];
-            pair.sort_by(|a, b| a.body.mass.total_cmp(&b.body.mass));
-            let [light, heavy] = pair;
+            let [light, heavy] = self.by_mass(push)?;
             let (times, hint) = mass_ratio_doubt(&heavy.body, &light.body, self.scene)?;
             Some(
                 self.warning(&format!("body {} is {times} body {}", heavy.id, light.id))
@@ -94,9 +89,11 @@ impl Rigid<'_> {
             (speed * self.time(1.0) / LEAST_TRAVEL * f64::from(self.scene.precision)).ceil();
         // Between a heavy body and a wall, hits come ever faster, so the present rate says nothing of what is needed.
         let hint = if self.greatest_mass_ratio() > MASS_RATIO {
-            USE_EXACT.to_owned()
+            format!("bring the bodies' `mass` closer, or {USE_EXACT}")
         } else if needed <= MAX_PRECISION as f64 {
             format!("write `precision = {needed}` in [world], or {USE_EXACT}")
+        } else if self.scene.speeds.caps_collisions {
+            "rules have sped it up, and no `precision` is enough: write a lower `max_speed` in [world]".to_owned()
         } else {
             format!("no `precision` is enough: lower its speed, or {USE_EXACT}")
         };
@@ -138,7 +135,7 @@ impl Rigid<'_> {
                     self.warning(&format!(
                         "body {id} is pressed {depth:.1} px into {partner}"
                     ))
-                    .hint(self.overlap_hint()),
+                    .hint(self.overlap_hint(&push)),
                 );
             }
             self.doubts.deep_overlaps.insert((*id, other), depth);
@@ -146,7 +143,22 @@ impl Rigid<'_> {
         None
     }
 
-    fn overlap_hint(&self) -> String {
+    /// The lighter and the heavier of two bodies that push on each other.
+    fn by_mass(&self, push: &Push) -> Option<[&Tracked; 2]> {
+        let Other::Body(other) = push.other else {
+            return None;
+        };
+        let mut pair = [&self.bodies[push.slot], &self.bodies[other]];
+        pair.sort_by(|a, b| a.body.mass.total_cmp(&b.body.mass));
+        Some(pair)
+    }
+
+    fn overlap_hint(&self, push: &Push) -> String {
+        if let Some([light, heavy]) = self.by_mass(push)
+            && let Some((_, hint)) = mass_ratio_doubt(&heavy.body, &light.body, self.scene)
+        {
+            return hint;
+        }
         let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
         let mut hint = format!(
             "give the bodies room, or write `precision = {precision}` in [world] for stiffer contacts"
