@@ -116,3 +116,16 @@ fn the_model_knows_no_toml_and_the_renderer_no_world() {
         }
     }
 }
+
+#[test]
+fn every_file_of_tests_is_part_of_the_suite() {
+    let folder = root().join("tests/suite");
+    let main = fs::read_to_string(folder.join("main.rs")).unwrap();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        if name != "main" && path.extension().is_some_and(|extension| extension == "rs") {
+            assert_has(&main, &format!("mod {name};"));
+        }
+    }
+}
