@@ -36,6 +36,7 @@ mod decode;
 mod encode;
 mod error;
 mod font;
+mod formula;
 mod frame;
 mod geom;
 pub mod golden;

@@ -1,0 +1,207 @@
+//! Checks the types of a parsed formula, and compiles it.
+
+use std::ops::Range;
+
+use super::expr::Expr;
+use super::functions::{Function, Operator, arity};
+use super::mistake::Mistake;
+use super::parse::{Syntax, SyntaxKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Number,
+    Text,
+    Color,
+    Item,
+}
+
+impl Type {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Type::Number => "a number",
+            Type::Text => "text",
+            Type::Color => "a colour",
+            Type::Item => "an item",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Typed<N> {
+    pub expr: Expr<N>,
+    pub kind: Type,
+}
+
+impl<N> Typed<N> {
+    pub fn number(expr: Expr<N>) -> Typed<N> {
+        Typed {
+            expr,
+            kind: Type::Number,
+        }
+    }
+}
+
+/// Says what the names of a formula mean.
+pub trait Names {
+    type Name;
+
+    /// For a name, a member, an index, or a call of a function that is not built in.
+    fn resolve(&mut self, syntax: &Syntax) -> Result<Typed<Self::Name>, Mistake>;
+
+    /// The number that stands for a text.
+    fn text(&mut self, text: &str) -> f64;
+
+    /// The colour that a text names.
+    fn color_of(
+        &mut self,
+        text: Expr<Self::Name>,
+        place: &Range<usize>,
+    ) -> Result<Expr<Self::Name>, Mistake>;
+
+    /// Numbers the calls of `random`.
+    fn next_draw(&mut self) -> u32;
+
+    /// Why a value is text, where that may surprise.
+    fn why_text(&self, value: &Expr<Self::Name>) -> Option<String>;
+}
+
+pub fn check<C: Names>(syntax: &Syntax, names: &mut C) -> Result<Typed<C::Name>, Mistake> {
+    match &syntax.kind {
+        SyntaxKind::Number(value) => Ok(Typed::number(Expr::Constant(*value))),
+        SyntaxKind::Text(text) => Ok(Typed {
+            expr: Expr::Constant(names.text(text)),
+            kind: Type::Text,
+        }),
+        SyntaxKind::Negate(inner) => Ok(Typed::number(Expr::Negate(Box::new(check_as(
+            inner,
+            Type::Number,
+            names,
+        )?)))),
+        SyntaxKind::Not(inner) => Ok(Typed::number(Expr::Not(Box::new(check_as(
+            inner,
+            Type::Number,
+            names,
+        )?)))),
+        SyntaxKind::Chain(first, rest) => check_chain(first, rest, names),
+        SyntaxKind::Call(name, arguments) => match Function::named(name) {
+            Some((function, usage)) if arity(usage).contains(&arguments.len()) => {
+                check_call(function, arguments, names)
+            }
+            Some((_, usage)) => {
+                let message = format!("`{name}` has the wrong number of values");
+                Err(Mistake::new(
+                    &syntax.place,
+                    message,
+                    format!("write `{usage}`"),
+                ))
+            }
+            None => names.resolve(syntax),
+        },
+        SyntaxKind::Name(_) | SyntaxKind::Member(..) | SyntaxKind::Index(..) => {
+            names.resolve(syntax)
+        }
+    }
+}
+
+pub fn check_as<C: Names>(
+    syntax: &Syntax,
+    wanted: Type,
+    names: &mut C,
+) -> Result<Expr<C::Name>, Mistake> {
+    let typed = check(syntax, names)?;
+    convert(typed, wanted, &syntax.place, names)
+}
+
+/// Text may stand for a colour. Nothing else is converted.
+fn convert<C: Names>(
+    typed: Typed<C::Name>,
+    wanted: Type,
+    place: &Range<usize>,
+    names: &mut C,
+) -> Result<Expr<C::Name>, Mistake> {
+    let hint = match (typed.kind, wanted) {
+        (found, wanted) if found == wanted => return Ok(typed.expr),
+        (Type::Text, Type::Color) => return names.color_of(typed.expr, place),
+        (Type::Item, _) => "name one of its values, as in `.x` or `.id`".to_owned(),
+        (Type::Text, _) => names
+            .why_text(&typed.expr)
+            .unwrap_or("text can be compared with `==`, and chosen with `if` or `pick`".to_owned()),
+        (_, Type::Text | Type::Color) => "text stands in single quotes, as in 'red'".to_owned(),
+        _ => format!("write {} here", wanted.describe()),
+    };
+    let message = format!(
+        "this is {}, where {} is needed",
+        typed.kind.describe(),
+        wanted.describe()
+    );
+    Err(Mistake::new(place, message, hint))
+}
+
+/// The type that two values can both be given.
+pub fn join(first: Type, second: Type) -> Type {
+    match (first, second) {
+        (Type::Text, Type::Color | Type::Number) | (Type::Item, _) => second,
+        _ => first,
+    }
+}
+
+fn check_chain<C: Names>(
+    first: &Syntax,
+    rest: &[(Operator, Syntax)],
+    names: &mut C,
+) -> Result<Typed<C::Name>, Mistake> {
+    let left = check(first, names)?;
+    let mut operands = Vec::new();
+    let mut later = rest;
+    let mut wanted = Type::Number;
+    // After the first operator, what lies to the left is always a number.
+    if let [
+        (operator @ (Operator::Equal | Operator::Unequal), second),
+        others @ ..,
+    ] = rest
+    {
+        let right = check(second, names)?;
+        wanted = join(left.kind, right.kind);
+        operands.push((*operator, convert(right, wanted, &second.place, names)?));
+        later = others;
+    }
+    let left = convert(left, wanted, &first.place, names)?;
+    for (operator, operand) in later {
+        operands.push((*operator, check_as(operand, Type::Number, names)?));
+    }
+    Ok(Typed::number(Expr::Chain(Box::new(left), operands)))
+}
+
+fn check_call<C: Names>(
+    function: Function,
+    written: &[Syntax],
+    names: &mut C,
+) -> Result<Typed<C::Name>, Mistake> {
+    let draw = if function == Function::Random {
+        names.next_draw()
+    } else {
+        0
+    };
+    let mut arguments = vec![check_as(&written[0], Type::Number, names)?];
+    let mut others = Vec::new();
+    for argument in &written[1..] {
+        others.push(check(argument, names)?);
+    }
+    let kind = match function {
+        Function::If | Function::Pick => {
+            others.iter().map(|other| other.kind).fold(Type::Item, join)
+        }
+        _ => Type::Number,
+    };
+    for (other, argument) in others.into_iter().zip(&written[1..]) {
+        arguments.push(convert(other, kind, &argument.place, names)?);
+    }
+    Ok(Typed {
+        expr: Expr::Call {
+            function,
+            arguments,
+            draw,
+        },
+        kind,
+    })
+}

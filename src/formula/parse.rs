@@ -1,0 +1,313 @@
+//! From tokens to a tree, by precedence climbing.
+
+use std::ops::Range;
+
+use super::functions::Operator;
+use super::mistake::Mistake;
+use super::tokens::{Token, TokenKind, tokens};
+
+const MAX_CHARACTERS: usize = 4096;
+const MAX_DEPTH: usize = 64;
+
+/// How tightly each kind of operator binds.
+const OR: u8 = 1;
+const AND: u8 = 2;
+const NOT: u8 = 3;
+const COMPARISON: u8 = 4;
+const SUM: u8 = 5;
+const PRODUCT: u8 = 6;
+const NEGATION: u8 = 7;
+const POWER: u8 = 8;
+
+#[derive(Clone, Debug)]
+pub struct Syntax<'a> {
+    pub kind: SyntaxKind<'a>,
+    pub place: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum SyntaxKind<'a> {
+    Number(f64),
+    Text(&'a str),
+    Name(&'a str),
+    /// `a.b`
+    Member(Box<Syntax<'a>>, &'a str),
+    /// `a[b]`
+    Index(Box<Syntax<'a>>, Box<Syntax<'a>>),
+    Call(&'a str, Vec<Syntax<'a>>),
+    Negate(Box<Syntax<'a>>),
+    Not(Box<Syntax<'a>>),
+    /// Applied from the left. It is a list, so that a long sum is no deep tree.
+    Chain(Box<Syntax<'a>>, Vec<(Operator, Syntax<'a>)>),
+}
+
+impl<'a> Syntax<'a> {
+    /// The bare names in it, each with its place.
+    pub fn names(&self) -> Vec<(&'a str, Range<usize>)> {
+        match &self.kind {
+            SyntaxKind::Number(_) | SyntaxKind::Text(_) => Vec::new(),
+            SyntaxKind::Name(name) => vec![(name, self.place.clone())],
+            SyntaxKind::Member(inner, _) | SyntaxKind::Negate(inner) | SyntaxKind::Not(inner) => {
+                inner.names()
+            }
+            SyntaxKind::Index(base, index) => [base.names(), index.names()].concat(),
+            SyntaxKind::Call(_, arguments) => arguments.iter().flat_map(Syntax::names).collect(),
+            SyntaxKind::Chain(first, rest) => {
+                let later = rest.iter().flat_map(|(_, operand)| operand.names());
+                first.names().into_iter().chain(later).collect()
+            }
+        }
+    }
+}
+
+pub fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
+    if text.chars().count() > MAX_CHARACTERS {
+        let hint = format!("the limit is {MAX_CHARACTERS} characters: keep parts of it in vars");
+        return Err(Mistake::new(
+            &(0..text.len()),
+            "this formula is too long",
+            hint,
+        ));
+    }
+    let mut parser = Parser {
+        tokens: tokens(text)?,
+        next: 0,
+        depth: 0,
+    };
+    let syntax = parser.expression(OR)?;
+    let left_over = parser.peek();
+    let (message, hint) = match left_over.kind {
+        TokenKind::End => return Ok(syntax),
+        TokenKind::Sign(")" | "]") => (
+            "this bracket was never opened",
+            "remove it, or add its partner",
+        ),
+        TokenKind::Sign(",") => (
+            "a comma only separates the values of a function",
+            "a fraction has a point, as in 0.5; a pair is [\"x\", \"y\"]",
+        ),
+        _ => (
+            "an operator is missing before this",
+            "write `2 * x`, not `2 x`; text needs quotes, as in 'two words'",
+        ),
+    };
+    Err(Mistake::new(&left_over.place, message, hint))
+}
+
+struct Parser<'a> {
+    tokens: Vec<Token<'a>>,
+    next: usize,
+    depth: usize,
+}
+
+fn operator_of(token: TokenKind) -> Option<(Operator, u8)> {
+    Some(match token {
+        TokenKind::Word("or") => (Operator::Or, OR),
+        TokenKind::Word("and") => (Operator::And, AND),
+        TokenKind::Sign("<") => (Operator::Less, COMPARISON),
+        TokenKind::Sign("<=") => (Operator::AtMost, COMPARISON),
+        TokenKind::Sign(">") => (Operator::Greater, COMPARISON),
+        TokenKind::Sign(">=") => (Operator::AtLeast, COMPARISON),
+        TokenKind::Sign("==") => (Operator::Equal, COMPARISON),
+        TokenKind::Sign("!=") => (Operator::Unequal, COMPARISON),
+        TokenKind::Sign("+") => (Operator::Add, SUM),
+        TokenKind::Sign("-") => (Operator::Subtract, SUM),
+        TokenKind::Sign("*") => (Operator::Multiply, PRODUCT),
+        TokenKind::Sign("/") => (Operator::Divide, PRODUCT),
+        TokenKind::Sign("%") => (Operator::Remainder, PRODUCT),
+        TokenKind::Sign("^") => (Operator::Power, POWER),
+        _ => return None,
+    })
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> &Token<'a> {
+        &self.tokens[self.next]
+    }
+
+    fn take(&mut self) -> Token<'a> {
+        let token = self.peek().clone();
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+        token
+    }
+
+    fn take_sign(&mut self, sign: &'static str) -> Option<Range<usize>> {
+        (self.peek().kind == TokenKind::Sign(sign)).then(|| self.take().place)
+    }
+
+    fn descend(&mut self) -> Result<(), Mistake> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            let hint = format!("the limit is {MAX_DEPTH} levels");
+            return Err(Mistake::new(
+                &self.peek().place,
+                "this formula nests too deeply",
+                hint,
+            ));
+        }
+        Ok(())
+    }
+
+    /// An expression one level further in.
+    fn nested(&mut self, least: u8) -> Result<Syntax<'a>, Mistake> {
+        self.descend()?;
+        let syntax = self.expression(least);
+        self.depth -= 1;
+        syntax
+    }
+
+    /// Takes every operator that binds at least as tightly as `least`.
+    fn expression(&mut self, least: u8) -> Result<Syntax<'a>, Mistake> {
+        let first = self.operand()?;
+        let mut rest = Vec::new();
+        let mut last_binding = 0;
+        while let Some((operator, binding)) =
+            operator_of(self.peek().kind).filter(|found| found.1 >= least)
+        {
+            let place = self.take().place;
+            if binding == COMPARISON && last_binding == COMPARISON {
+                return Err(Mistake::new(
+                    &place,
+                    "comparisons cannot be chained",
+                    "write `a < b and b < c`",
+                ));
+            }
+            last_binding = binding;
+            // Powers group from the right.
+            let right = if binding == POWER {
+                self.nested(POWER)?
+            } else {
+                self.expression(binding + 1)?
+            };
+            rest.push((operator, right));
+        }
+        let Some((_, last)) = rest.last() else {
+            return Ok(first);
+        };
+        Ok(Syntax {
+            place: first.place.start..last.place.end,
+            kind: SyntaxKind::Chain(Box::new(first), rest),
+        })
+    }
+
+    fn operand(&mut self) -> Result<Syntax<'a>, Mistake> {
+        let token = self.take();
+        let mut place = token.place;
+        let kind = match token.kind {
+            TokenKind::Sign("+") => return self.nested(NEGATION),
+            TokenKind::Sign("-") => {
+                let inner = self.nested(NEGATION)?;
+                place.end = inner.place.end;
+                SyntaxKind::Negate(Box::new(inner))
+            }
+            TokenKind::Word("not") => {
+                let inner = self.nested(NOT)?;
+                place.end = inner.place.end;
+                SyntaxKind::Not(Box::new(inner))
+            }
+            TokenKind::Sign("(") => {
+                let inner = self.nested(OR)?;
+                self.close(")", &place)?;
+                return self.members(inner);
+            }
+            TokenKind::Number(value) => SyntaxKind::Number(value),
+            TokenKind::Text(text) => SyntaxKind::Text(text),
+            TokenKind::Word(word) if operator_of(token.kind).is_none() => match self.take_sign("(")
+            {
+                Some(opening) => {
+                    let arguments = self.arguments()?;
+                    place.end = self.close(")", &opening)?;
+                    SyntaxKind::Call(word, arguments)
+                }
+                None => SyntaxKind::Name(word),
+            },
+            TokenKind::End if self.tokens.len() == 1 => {
+                return Err(Mistake::new(
+                    &place,
+                    "this formula is empty",
+                    "write a number or a formula",
+                ));
+            }
+            TokenKind::End => {
+                return Err(Mistake::new(
+                    &place,
+                    "the formula ends too soon",
+                    "a value must follow this",
+                ));
+            }
+            _ => {
+                return Err(Mistake::new(
+                    &place,
+                    "a value is missing before this",
+                    "write a number, a name or a bracket",
+                ));
+            }
+        };
+        self.members(Syntax { kind, place })
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, Mistake> {
+        let mut arguments = Vec::new();
+        if self.peek().kind == TokenKind::Sign(")") {
+            return Ok(arguments);
+        }
+        loop {
+            arguments.push(self.nested(OR)?);
+            if self.take_sign(",").is_none() {
+                return Ok(arguments);
+            }
+        }
+    }
+
+    /// Returns where the closing bracket ends.
+    fn close(&mut self, sign: &'static str, opening: &Range<usize>) -> Result<usize, Mistake> {
+        if let Some(closing) = self.take_sign(sign) {
+            return Ok(closing.end);
+        }
+        Err(match self.peek().kind {
+            TokenKind::End => Mistake::new(
+                opening,
+                "this bracket is never closed",
+                format!("add `{sign}`"),
+            ),
+            _ => Mistake::new(
+                &self.peek().place,
+                format!("an operator or `{sign}` is missing before this"),
+                "write `2 * x`, not `2 x`",
+            ),
+        })
+    }
+
+    /// Each `.name` and `[index]` after `base`.
+    fn members(&mut self, mut base: Syntax<'a>) -> Result<Syntax<'a>, Mistake> {
+        let depth = self.depth;
+        loop {
+            let start = base.place.start;
+            if let Some(dot) = self.take_sign(".") {
+                let token = self.take();
+                let TokenKind::Word(name) = token.kind else {
+                    return Err(Mistake::new(
+                        &dot,
+                        "a name must follow this point",
+                        "for example `other.x`",
+                    ));
+                };
+                base = Syntax {
+                    kind: SyntaxKind::Member(Box::new(base), name),
+                    place: start..token.place.end,
+                };
+            } else if let Some(opening) = self.take_sign("[") {
+                let index = self.nested(OR)?;
+                let end = self.close("]", &opening)?;
+                base = Syntax {
+                    kind: SyntaxKind::Index(Box::new(base), Box::new(index)),
+                    place: start..end,
+                };
+            } else {
+                self.depth = depth;
+                return Ok(base);
+            }
+            self.descend()?;
+        }
+    }
+}
