@@ -2,8 +2,10 @@
 
 mod block;
 mod bvh;
+mod contour;
 mod disc;
 mod disc_index;
+mod ellipse;
 mod gap;
 mod piece;
 mod pose;
@@ -12,8 +14,10 @@ mod vector;
 
 pub use block::Block;
 pub use bvh::Bvh;
+pub use contour::Contour;
 pub use disc::Disc;
 pub use disc_index::DiscIndex;
+pub use ellipse::{ellipse_points, nearest_on_ellipse};
 pub use gap::{Gap, TOUCHING};
 pub use piece::{Piece, arc_directions, polygon_contains};
 pub use pose::Pose;
