@@ -24,6 +24,27 @@ impl Rgba {
         })
     }
 
+    /// As formulas hold it.
+    pub fn to_number(self) -> f64 {
+        u32::from_be_bytes(self.0).into()
+    }
+
+    pub fn from_number(number: f64) -> Rgba {
+        Rgba((number as u32).to_be_bytes())
+    }
+
+    /// With a `share` of its alpha.
+    pub fn thinned(self, share: f64) -> Rgba {
+        if share == 1.0 {
+            return self;
+        }
+        let [r, g, b, alpha] = self.0;
+        match (f64::from(alpha) * share).round() as u8 {
+            0 => Rgba::default(),
+            alpha => Rgba([r, g, b, alpha]),
+        }
+    }
+
     pub fn alpha(self) -> u8 {
         self.0[3]
     }
@@ -39,7 +60,7 @@ impl Rgba {
     }
 
     /// Mixed premultiplied, so that a transparent end lends no colour.
-    fn mix(self, other: Rgba, amount: f64) -> Rgba {
+    pub fn mix(self, other: Rgba, amount: f64) -> Rgba {
         let weights = [
             f64::from(self.alpha()) * (1.0 - amount),
             f64::from(other.alpha()) * amount,

@@ -15,6 +15,6 @@ pub use font::font;
 pub use path::path;
 pub use picture::picture;
 pub use recording::recording;
-pub use sheet::{Sheet, sheet};
+pub use sheet::{Column, Sheet, sheet};
 pub use svg::svg;
 pub use text::text;

@@ -51,3 +51,35 @@ impl<N> Expr<N> {
         )
     }
 }
+
+pub fn sum_of<N>(left: Expr<N>, right: Expr<N>) -> Expr<N> {
+    Expr::Chain(Box::new(left), vec![(Operator::Add, right)])
+}
+
+pub fn product_of<N>(left: Expr<N>, right: Expr<N>) -> Expr<N> {
+    Expr::Chain(Box::new(left), vec![(Operator::Multiply, right)])
+}
+
+/// How far `value` is from `low` to `high`; 0 if those are equal.
+pub fn fraction_of<N: Clone>(value: Expr<N>, low: Expr<N>, high: Expr<N>) -> Expr<N> {
+    let above =
+        |term: Expr<N>| Expr::Chain(Box::new(term), vec![(Operator::Subtract, low.clone())]);
+    if let (Expr::Constant(low), Expr::Constant(high)) = (&low, &high) {
+        return Expr::Chain(
+            Box::new(value),
+            vec![
+                (Operator::Subtract, Expr::Constant(*low)),
+                (Operator::Divide, Expr::Constant(high - low)),
+            ],
+        );
+    }
+    let fraction = Expr::Chain(
+        Box::new(above(value)),
+        vec![(Operator::Divide, above(high.clone()))],
+    );
+    Expr::Call {
+        function: Function::If,
+        arguments: vec![above(high), fraction, Expr::Constant(0.0)],
+        draw: 0,
+    }
+}

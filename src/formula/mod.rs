@@ -11,9 +11,9 @@ mod mistake;
 mod parse;
 mod tokens;
 
-pub use check::{Names, Type, Typed, check, check_as, join};
+pub use check::{Names, Type, Typed, check, check_as};
 pub use evaluate::{Source, is_true, truth};
-pub use expr::Expr;
+pub use expr::{Expr, fraction_of, product_of, sum_of};
 pub use format::Format;
 pub use functions::function_names;
 pub use mistake::Mistake;

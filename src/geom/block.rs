@@ -1,5 +1,6 @@
 //! The true distance between a rectangle and a piece.
 
+use super::ellipse::ellipse_points;
 use super::gap::Gap;
 use super::piece::Piece;
 use super::pose::Pose;
@@ -24,7 +25,29 @@ impl Block {
         match piece {
             Piece::Segment(start, end) => self.segment_clearance(start, end),
             Piece::Arc { radius, tip } => self.arc_clearance(radius, tip),
+            Piece::Box(half_size) => {
+                let other = Block {
+                    pose: Pose::new(Vec2::ZERO, 0.0),
+                    half_size,
+                };
+                let centre = piece.gap(self.pose.position);
+                let outline = self.chords_clearance(&[&other.corners()[..], &[half_size]].concat());
+                if centre.distance < 0.0 {
+                    centre.less(self.half_size.x.min(self.half_size.y))
+                } else {
+                    outline
+                }
+            }
+            Piece::Ellipse(semi) => self.chords_clearance(&ellipse_points(semi, 0.01)),
         }
+    }
+
+    /// To the line through `points`, of which there must be two or more.
+    fn chords_clearance(&self, points: &[Vec2]) -> Gap {
+        let gaps = points
+            .windows(2)
+            .map(|chord| self.segment_clearance(chord[0], chord[1]));
+        Gap::least(gaps).unwrap_or(self.point_clearance(points[0]))
     }
 
     fn point_clearance(&self, point: Vec2) -> Gap {

@@ -1,14 +1,16 @@
-//! A tree of rectangles for things that stay where they are.
+//! A tree of rectangles for things that stay within them.
 
 use super::rect::Rect;
 
 /// Nodes are in depth-first order, so a search needs no stack.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Bvh {
     nodes: Vec<Node>,
+    /// By item: its node.
+    leaves: Vec<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Node {
     bounds: Rect,
     /// The first node after this one's subtree.
@@ -19,7 +21,10 @@ struct Node {
 impl Bvh {
     pub fn new(bounds: impl IntoIterator<Item = Rect>) -> Bvh {
         let mut items: Vec<(Rect, u32)> = bounds.into_iter().zip(0..).collect();
-        let mut tree = Bvh::default();
+        let mut tree = Bvh {
+            nodes: Vec::new(),
+            leaves: vec![0; items.len()],
+        };
         if !items.is_empty() {
             tree.add(&mut items);
         }
@@ -50,8 +55,25 @@ impl Bvh {
             let (first, second) = items.split_at_mut(items.len() / 2);
             self.add(first);
             self.add(second);
+        } else {
+            self.leaves[items[0].1 as usize] = index as u32;
         }
         self.nodes[index].skip = self.nodes.len() as u32;
+    }
+
+    /// Makes an item's bounds hold `bounds` too.
+    pub fn enlarge(&mut self, item: usize, bounds: Rect) {
+        let leaf = self.leaves[item] as usize;
+        let mut index = 0;
+        while index <= leaf {
+            let node = &mut self.nodes[index];
+            if leaf < node.skip as usize {
+                node.bounds = node.bounds.union(bounds);
+                index += 1;
+            } else {
+                index = node.skip as usize;
+            }
+        }
     }
 
     /// Visits the index of every item whose bounds meet `area`.

@@ -1,5 +1,6 @@
 //! The centre lines that obstacles are made of.
 
+use super::ellipse::nearest_on_ellipse;
 use super::gap::Gap;
 use super::pose::Pose;
 use super::rect::Rect;
@@ -12,6 +13,10 @@ pub enum Piece {
     Segment(Vec2, Vec2),
     /// A circle about the origin, open around +x between `tip` (a unit vector) and its mirror image.
     Arc { radius: f64, tip: Vec2 },
+    /// A solid rectangle about the origin, by half its size.
+    Box(Vec2),
+    /// An ellipse about the origin, by its half axes.
+    Ellipse(Vec2),
 }
 
 impl Piece {
@@ -53,6 +58,14 @@ impl Piece {
             Piece::Arc { radius, tip } => {
                 Gap::to_point(point - vec2(tip.x, tip.y.copysign(point.y)) * radius)
             }
+            Piece::Box(half_size) => Gap::to_block(point, half_size, Vec2::X),
+            Piece::Ellipse(semi) => {
+                let Gap { distance, normal } = nearest_on_ellipse(semi, point).gap;
+                Gap {
+                    distance: distance.abs(),
+                    normal: if distance < 0.0 { -normal } else { normal },
+                }
+            }
         }
     }
 
@@ -64,6 +77,8 @@ impl Piece {
                 start.length().max(end.length()),
             ),
             Piece::Arc { radius, .. } => (radius, radius),
+            Piece::Box(half_size) => (0.0, half_size.length()),
+            Piece::Ellipse(semi) => (semi.x.min(semi.y), semi.x.max(semi.y)),
         }
     }
 
@@ -71,6 +86,10 @@ impl Piece {
         match self {
             Piece::Segment(start, end) => Rect::of([pose.to_world(start), pose.to_world(end)]),
             Piece::Arc { radius, .. } => Rect::around(pose.position, radius),
+            Piece::Box(half) | Piece::Ellipse(half) => {
+                let corners = [half, -half, vec2(half.x, -half.y), vec2(-half.x, half.y)];
+                Rect::of(corners.map(|corner| pose.to_world(corner)))
+            }
         }
     }
 }
@@ -82,7 +101,7 @@ pub fn polygon_contains(edges: &[Piece], point: Vec2) -> bool {
             (a.y > point.y) != (b.y > point.y)
                 && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
         }
-        Piece::Arc { .. } => false,
+        Piece::Arc { .. } | Piece::Box(_) | Piece::Ellipse(_) => false,
     };
     edges.iter().filter(crosses).count() % 2 == 1
 }

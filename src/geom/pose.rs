@@ -2,7 +2,7 @@
 
 use super::vector::Vec2;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub position: Vec2,
     /// The unit vector along the shape's own x axis.

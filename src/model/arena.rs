@@ -14,6 +14,7 @@ pub enum Fit {
     Exact,
 }
 
+#[derive(Clone)]
 pub struct Arena {
     pub size: Vec2,
     /// By [`Side`]; `None` where it is open.
@@ -41,6 +42,15 @@ impl Arena {
             obstacles,
             pieces,
             index,
+        }
+    }
+
+    /// To be called after an obstacle's course has changed.
+    pub fn update_bounds(&mut self, obstacle: usize) {
+        let first = self.pieces.partition_point(|&(owner, _)| owner < obstacle);
+        let obstacle = &self.obstacles[obstacle];
+        for (index, &piece) in (first..).zip(obstacle.pieces.iter()) {
+            self.index.enlarge(index, obstacle.swept_bounds(piece));
         }
     }
 
@@ -91,6 +101,7 @@ impl Arena {
     ) -> Gap {
         let (owner, piece) = self.pieces[index];
         let obstacle = &self.obstacles[owner];
+        let (resized, half_width) = obstacle.piece_at(piece, time);
         if let (Some(half_size), Fit::Exact) = (body.half_size, fit) {
             let pose = obstacle.pose_at(time);
             let local = Pose {
@@ -101,22 +112,20 @@ impl Arena {
                 pose: local,
                 half_size,
             }
-            .clearance(piece);
+            .clearance(resized);
             return Gap {
-                distance: gap.distance - obstacle.half_width,
+                distance: gap.distance - half_width,
                 normal: gap.normal.rotate(pose.turn),
             };
         }
         let gap = obstacle.gap(piece, motion.position, time);
-        match piece {
+        match resized {
             Piece::Segment(point, end) if point == end && body.half_size.is_some() => {
                 let centre = obstacle.pose_at(time).to_world(point);
-                body.gap(motion, centre)
-                    .reversed()
-                    .less(obstacle.half_width)
+                body.gap(motion, centre).reversed().less(half_width)
             }
             Piece::Segment(..) => gap.less(body.extent(gap.normal, motion.angle)),
-            Piece::Arc { .. } => gap.less(body.reach()),
+            Piece::Arc { .. } | Piece::Box(_) | Piece::Ellipse(_) => gap.less(body.reach()),
         }
     }
 

@@ -1,13 +1,8 @@
-//! Balls and blocks, and the template from which a table makes them.
+//! Balls and blocks.
 
-use std::ops::Range;
-
-use super::layout::Layout;
-use super::paint::{Coloring, Outline, Paint};
-use super::random::{ItemSeed, Seed};
+use super::item::Property;
+use super::paint::{Outline, Paint};
 use super::table::TableId;
-use super::vary::Vary;
-use crate::color::Rgba;
 use crate::geom::Vec2;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,18 +38,62 @@ pub struct Body {
     /// Of width 0 where there is none.
     pub outline: Outline,
     pub glow: f32,
+    pub opacity: f32,
     /// Index into the scene's labels.
     pub label: Option<u32>,
     pub trail: bool,
     /// The table that it is a member of now.
     pub table: u32,
-    /// Its place in the table that made it, from 0.
+    /// The table that made it, and its place in that, from 0.
+    pub origin: u32,
     pub index: u32,
 }
 
 impl Body {
     pub fn table_id(&self) -> TableId {
         TableId::Bodies(self.table as usize)
+    }
+
+    /// As formulas read it. Its id, history and vars, and a live colour, are kept elsewhere.
+    #[inline]
+    pub fn property(&self, property: Property, motion: impl Fn() -> Motion, canvas: Vec2) -> f64 {
+        let size = || self.half_size.unwrap_or(Vec2::splat(self.radius)) * 2.0;
+        match property {
+            Property::X => motion().position.x,
+            Property::Y => motion().position.y,
+            Property::Vx => motion().velocity.x,
+            Property::Vy => motion().velocity.y,
+            Property::Speed => motion().velocity.length(),
+            Property::Angle => motion().angle,
+            Property::Spin => motion().spin,
+            Property::Radius => self.radius,
+            Property::Mass => self.mass,
+            Property::Width => size().x,
+            Property::Height => size().y,
+            Property::Color => self.paint.to_number(),
+            Property::Index => self.index.into(),
+            Property::Number => f64::from(self.index) + 1.0,
+            Property::Kinetic => self.kinetic_energy(&motion()),
+            Property::Potential => self.potential_energy(&motion(), canvas),
+            Property::Origin => TableId::Bodies(self.origin as usize).to_number(),
+            _ => 0.0,
+        }
+    }
+
+    /// Sets its mass, or a part of `motion` other than its position. A body at rest is given a speed along +x.
+    pub fn set(&mut self, motion: &mut Motion, property: Property, value: f64) {
+        match property {
+            Property::Vx => motion.velocity.x = value,
+            Property::Vy => motion.velocity.y = value,
+            Property::Speed => motion.velocity = motion.velocity.direction() * value,
+            Property::Angle => motion.angle = value,
+            Property::Spin => motion.spin = value,
+            Property::Mass => {
+                self.mass = value;
+                self.mass_follows_size = false;
+            }
+            _ => {}
+        }
     }
 
     /// The moment of inertia about its centre.
@@ -106,140 +145,12 @@ pub enum MassLaw {
 }
 
 impl MassLaw {
-    fn mass(self, radius: f64) -> f64 {
+    pub fn mass(self, radius: f64) -> f64 {
         let relative = radius / 20.0;
         match self {
             MassLaw::Area => relative * relative,
             MassLaw::Volume => relative * relative * relative,
             MassLaw::Equal => 1.0,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum BodySize {
-    Ball { radius: Vary },
-    Square { side: Vary },
-    Rectangle { sides: [Vary; 2] },
-}
-
-impl BodySize {
-    /// The greatest width or height among `count` bodies.
-    pub fn largest(&self, count: u64) -> f64 {
-        let largest = |value: &Vary| value.range(count).1;
-        match self {
-            BodySize::Ball { radius } => 2.0 * largest(radius),
-            BodySize::Square { side } => largest(side),
-            BodySize::Rectangle {
-                sides: [width, height],
-            } => largest(width).max(largest(height)),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum StartVelocity {
-    Components([Vary; 2]),
-    /// `direction` is in degrees.
-    Polar {
-        speed: Vary,
-        direction: Vary,
-    },
-}
-
-/// Makes the bodies of one table. Its fields are those of [`Body`], before they are drawn for one item.
-#[derive(Clone, Debug)]
-pub struct Template {
-    pub table: u32,
-    pub seed: Seed,
-    pub count: u64,
-    pub size: BodySize,
-    /// `None` for anywhere free.
-    pub position: Option<[Vary; 2]>,
-    pub layout: Option<Layout>,
-    /// The obstacles that random positions lie in, one or another.
-    pub inside: Range<usize>,
-    pub velocity: StartVelocity,
-    pub angle: Vary,
-    pub spin: Vary,
-    pub gravity: Vec2,
-    pub acceleration: [Vary; 2],
-    /// `None` if it follows `mass_law`.
-    pub mass: Option<Vary>,
-    pub mass_law: MassLaw,
-    pub restitution: Vary,
-    pub friction: Vary,
-    pub drag: Vary,
-    pub passes: bool,
-    pub max_radius: Vary,
-    pub lifetime: Vary,
-    pub coloring: Coloring,
-    pub outline_color: Rgba,
-    pub outline_width: Vary,
-    pub glow: Vary,
-    pub label: Option<u32>,
-    pub trail: bool,
-}
-
-impl Template {
-    pub fn item(&self, index: u64) -> ItemSeed {
-        ItemSeed::new(self.seed, index)
-    }
-
-    pub fn is_block(&self) -> bool {
-        !matches!(self.size, BodySize::Ball { .. })
-    }
-
-    /// Body number `index`, not yet given a position.
-    pub fn body(&self, index: u64) -> Body {
-        let item = self.item(index);
-        let block = |half: Vec2| {
-            let equal_area = (4.0 * half.x * half.y / std::f64::consts::PI).sqrt();
-            (equal_area, Some(half))
-        };
-        let (radius, half_size) = match &self.size {
-            BodySize::Ball { radius } => (item.get("radius", radius), None),
-            BodySize::Square { side } => block(Vec2::splat(item.get("size", side) / 2.0)),
-            BodySize::Rectangle { sides } => block(item.pair("size", sides) / 2.0),
-        };
-        let velocity = match &self.velocity {
-            StartVelocity::Components(pair) => item.pair("velocity", pair),
-            StartVelocity::Polar { speed, direction } => {
-                Vec2::from_degrees(item.get("direction", direction)) * item.get("speed", speed)
-            }
-        };
-        let mass = match &self.mass {
-            Some(mass) => item.get("mass", mass),
-            None => self.mass_law.mass(radius),
-        };
-        Body {
-            start: Motion {
-                position: Vec2::ZERO,
-                velocity,
-                angle: item.get("angle", &self.angle),
-                spin: item.get("spin", &self.spin),
-            },
-            acceleration: self.gravity + item.pair("acceleration", &self.acceleration),
-            radius,
-            half_size,
-            mass,
-            mass_follows_size: self.mass.is_none(),
-            restitution: item.get("restitution", &self.restitution),
-            friction: item.get("friction", &self.friction),
-            drag: item.get("drag", &self.drag),
-            passes: self.passes,
-            max_radius: item.get("max_radius", &self.max_radius),
-            lifetime: item.get("lifetime", &self.lifetime),
-            paint: self.coloring.pick(item, self.count),
-            outline: Outline {
-                color: self.outline_color,
-                width: item.get("outline", &self.outline_width) as f32,
-            },
-            glow: item.get("glow", &self.glow) as f32,
-            label: self.label,
-            trail: self.trail,
-            table: self.table,
-            index: index as u32,
         }
     }
 }

@@ -1,18 +1,29 @@
-//! A checked scene as plain data. Nothing here knows TOML.
+//! A checked scene as plain data, and the arithmetic on it. Nothing here knows TOML.
 //!
 //! No name is a string and no default is left open. Times, speeds and accelerations stay in the scene's own unit of
 //! time; [`Clock::second`] converts.
 
 mod arena;
 mod body;
+mod bounds;
 mod canvas;
 mod clock;
+mod course;
+mod easing;
+mod evaluator;
+mod formula;
+mod item;
+mod keyframes;
 mod layout;
+mod looks;
+mod newborn;
 mod obstacle;
 mod paint;
 mod placement;
 mod precision;
+mod quantity;
 mod random;
+mod reads;
 mod rule;
 mod scene;
 mod shape;
@@ -21,24 +32,45 @@ mod solid;
 mod sound;
 mod speeds;
 mod table;
+mod template;
 mod text;
+mod track;
 mod vary;
 
 pub use arena::{Arena, Fit};
-pub use body::{Body, BodySize, MassLaw, Motion, StartVelocity, Template};
+pub use body::{Body, MassLaw, Motion};
+pub use bounds::Bounds;
 pub use canvas::Canvas;
 pub use clock::Clock;
+pub use course::{Agitation, Dimension, Form};
+pub use easing::Ease;
+pub use evaluator::{Evaluator, Facts, Occasion, Subject, Touch};
+pub use formula::{About, Demands, Fault, Formula, Phrase};
+pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows};
+pub use keyframes::{Keyframes, Repeat};
 pub use layout::{Layout, LayoutKind};
+pub use looks::{Live, Looks};
+pub use newborn::{ItemVar, Newborn, Recipe};
 pub use obstacle::{Obstacle, Surface};
 pub use paint::{Coloring, LivePaint, Outline, Paint, Picture};
 pub use precision::{MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt};
+pub use quantity::{
+    Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Struck, Term,
+    TextPart,
+};
 pub use random::{ItemSeed, Seed};
-pub use rule::{Action, BodyAction, Partner, Removal, Rule, SceneAction, Spawn, Trigger};
-pub use scene::{BodyTable, Emitter, Scene, SolverKind};
+pub use reads::Reads;
+pub use rule::{
+    Assignment, ItemAction, Partner, Role, Rule, SceneAction, Schedule, Setting, Spawn, Target,
+    Trigger,
+};
+pub use scene::{BodyTable, Emitter, Joining, Scene, SolverKind};
 pub use shape::Shape;
 pub use side::Side;
 pub use sound::Sound;
 pub use speeds::SpeedLimits;
-pub use table::TableId;
-pub use text::{Caption, TextPart};
+pub use table::{Group, Ignores, TableId};
+pub use template::{BodySize, StartVelocity, Template};
+pub use text::Caption;
+pub use track::{Ramp, Track};
 pub use vary::Vary;

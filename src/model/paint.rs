@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::formula::Formula;
 use super::random::ItemSeed;
 use crate::color::{ColorMap, Rgba};
 use crate::geom::{Rect, Vec2, vec2};
@@ -29,6 +30,7 @@ pub enum LivePaint {
         picture: Picture,
         at: Option<f64>,
     },
+    Formula(Formula),
 }
 
 /// What a `color` key says, before it is applied to an item.
@@ -37,12 +39,42 @@ pub enum Coloring {
     Same(Paint),
     Random(Arc<[Rgba]>),
     ByIndex(ColorMap),
+    /// Worked out once: at birth, or when a rule fires.
+    Formula(Formula),
+}
+
+impl Paint {
+    /// As formulas read it; 0 for a live one.
+    pub fn to_number(self) -> f64 {
+        match self {
+            Paint::Fixed(color) => color.to_number(),
+            Paint::Live(_) => 0.0,
+        }
+    }
 }
 
 impl Coloring {
-    pub fn pick(&self, item: ItemSeed, count: u64) -> Paint {
+    pub fn formula(&self) -> Option<&Formula> {
+        if let Coloring::Formula(formula) = self {
+            Some(formula)
+        } else {
+            None
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self, Coloring::Same(Paint::Live(_)))
+    }
+
+    pub fn pick(
+        &self,
+        item: ItemSeed,
+        count: u64,
+        work_out: impl FnOnce(&Formula) -> f64,
+    ) -> Paint {
         match self {
             Coloring::Same(paint) => *paint,
+            Coloring::Formula(formula) => Paint::Fixed(Rgba::from_number(work_out(formula))),
             Coloring::Random(colors) => Paint::Fixed(item.seed.named("color").pick(colors)),
             Coloring::ByIndex(map) => Paint::Fixed(map.spread(item.index, count)),
         }
@@ -52,7 +84,7 @@ impl Coloring {
     pub fn colors(&self, count: u64) -> Vec<Rgba> {
         match self {
             Coloring::Same(Paint::Fixed(color)) => vec![*color],
-            Coloring::Same(Paint::Live(_)) => Vec::new(),
+            Coloring::Same(Paint::Live(_)) | Coloring::Formula(_) => Vec::new(),
             Coloring::Random(colors) => colors.to_vec(),
             Coloring::ByIndex(map) => (0..if count == 0 { 32 } else { count.min(256) })
                 .map(|n| map.spread(n, count))
@@ -60,7 +92,7 @@ impl Coloring {
         }
     }
 }
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Outline {
     pub color: Rgba,
     pub width: f32,

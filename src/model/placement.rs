@@ -1,9 +1,12 @@
 //! Where a template would put a body. Whether that spot is free is for the caller to find.
 
 use super::arena::{Arena, Fit};
-use super::body::{Body, Template};
+use super::body::Body;
+use super::item::Property;
+use super::newborn::Newborn;
 use super::obstacle::Obstacle;
 use super::random::Seed;
+use super::template::Template;
 use super::vary::Vary;
 use crate::geom::{Block, Pose, TOUCHING, Vec2, vec2};
 
@@ -25,36 +28,40 @@ impl Template {
     }
 
     /// The position as written; where it is random, draw number `attempt`.
-    pub fn written_position(&self, index: u64, attempt: u64) -> Option<Vec2> {
-        let first = self
-            .item(index)
-            .redrawn(attempt)
-            .pair("position", self.position.as_ref()?);
+    pub fn written_position(&self, newborn: &Newborn, attempt: u64) -> Option<Vec2> {
+        let pair = self.position.as_ref()?;
         let offset = self
             .layout
-            .map_or(Vec2::ZERO, |layout| layout.offset(index));
-        Some(first + offset)
+            .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index));
+        let x = newborn.redrawn_part(attempt, "position", pair, 0) + offset.x;
+        if self.reads_position {
+            newborn.preset(Property::X, x);
+        }
+        Some(vec2(
+            x,
+            newborn.redrawn_part(attempt, "position", pair, 1) + offset.y,
+        ))
     }
 
     /// A position for `body` that is within the solid walls, and within `inside`; `None` if this draw is not.
     pub fn propose(
         &self,
+        newborn: &Newborn,
         body: &Body,
         attempt: u64,
         arena: &Arena,
         time: f64,
         fit: Fit,
     ) -> Option<Vec2> {
-        let index = u64::from(body.index);
         if !self.has_random_position() {
-            return Some(arena.moved_inside(body, self.written_position(index, 0)?));
+            return Some(arena.moved_inside(body, self.written_position(newborn, 0)?));
         }
-        let seed = self.item(index).redrawn(attempt).seed.named("anywhere");
+        let seed = newborn.item.redrawn(attempt).seed.named("anywhere");
         let enclosures = &arena.obstacles[self.inside.clone()];
         let enclosure = enclosures.get(seed.nth(2).below(enclosures.len() as u64) as usize);
         let position = self
-            .written_position(index, attempt)
-            .unwrap_or_else(|| anywhere(body, enclosure, arena, seed));
+            .written_position(newborn, attempt)
+            .unwrap_or_else(|| anywhere(body, enclosure, arena, time, seed));
         let is_enclosed =
             enclosure.is_none_or(|obstacle| encloses(obstacle, body, position, time, fit));
         let is_within = |side| arena.wall_gap(side, body, position) >= -TOUCHING;
@@ -63,12 +70,25 @@ impl Template {
 }
 
 /// A random position in the square around `enclosure`, or else on the canvas.
-fn anywhere(body: &Body, enclosure: Option<&Obstacle>, arena: &Arena, seed: Seed) -> Vec2 {
+fn anywhere(
+    body: &Body,
+    enclosure: Option<&Obstacle>,
+    arena: &Arena,
+    time: f64,
+    seed: Seed,
+) -> Vec2 {
     let (centre, half_size) = match enclosure {
-        Some(obstacle) => (
-            obstacle.position,
-            Vec2::splat(obstacle.extent() - obstacle.half_width),
-        ),
+        Some(obstacle) => {
+            let stroke = if obstacle.shape.is_solid() {
+                -obstacle.half_width
+            } else {
+                obstacle.half_width
+            };
+            (
+                obstacle.position_at(time),
+                Vec2::splat(obstacle.extent(time) - stroke),
+            )
+        }
         None => (arena.size / 2.0, arena.size / 2.0),
     };
     let extent = |axis| body.extent(axis, body.start.angle);

@@ -1,5 +1,9 @@
 //! A rule is a trigger and a list of actions.
 
+use super::bounds::Bounds;
+use super::easing::Ease;
+use super::formula::Formula;
+use super::item::Property;
 use super::paint::Coloring;
 use super::random::Seed;
 use super::side::Side;
@@ -7,22 +11,62 @@ use super::table::TableId;
 
 #[derive(Clone, Debug)]
 pub struct Rule {
+    /// For messages.
+    pub title: String,
     pub trigger: Trigger,
-    /// The table whose bodies it is for; `None` for any.
-    pub body: Option<usize>,
+    /// The table whose items it is for. With `None` it is for any body, or for the scene if its trigger needs no item.
+    pub body: Option<TableId>,
+    /// Its `if`.
+    pub condition: Option<Formula>,
     /// Firings to skip.
     pub after: u64,
-    /// In the order in which they run.
-    pub actions: Vec<Action>,
+    /// The most firings in all.
+    pub times: u64,
+    pub cooldown: Option<Formula>,
+    pub target: Target,
+    /// `set`, and then `add`. They come before the other actions.
+    pub assignments: Vec<Assignment>,
+    /// How long a change to an obstacle takes, and how it goes.
+    pub over: Formula,
+    pub ease: Ease,
+    /// These run for each target, in order.
+    pub item_actions: Vec<ItemAction>,
+    /// These run once for a firing, after those.
+    pub scene_actions: Vec<SceneAction>,
     pub seed: Seed,
+    /// Whether any of its formulas calls `random`.
+    pub is_random: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Trigger {
     /// A contact begins.
     Hit(Partner),
-    /// The body has left the canvas, a ring or a polygon.
+    /// The body has left the canvas, or a closed obstacle.
     Exit(Partner),
+    Time(Schedule),
+    Age(Schedule),
+    Birth,
+    Removal,
+    /// Its `if` turns true.
+    Condition,
+}
+
+impl Trigger {
+    /// `None` unless it is a contact.
+    pub fn partner(&self) -> Option<Partner> {
+        match *self {
+            Trigger::Hit(partner) | Trigger::Exit(partner) => Some(partner),
+            _ => None,
+        }
+    }
+}
+
+/// With `every`, there is one time in `at`.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub at: Vec<Formula>,
+    pub every: Option<Formula>,
 }
 
 /// What a body has to meet for a rule to fire.
@@ -36,25 +80,56 @@ pub enum Partner {
     Table(TableId),
 }
 
-#[derive(Clone, Debug)]
-pub enum Action {
-    /// Runs for each body of a contact that matches the rule.
-    Body(BodyAction),
-    /// Runs once for a contact, after those.
-    Scene(SceneAction),
+/// Whom a rule acts on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Body,
+    Other,
+    Table(TableId),
 }
 
 #[derive(Clone, Debug)]
-pub enum BodyAction {
-    /// Joins a table of bodies.
-    Become(usize),
+pub struct Assignment {
+    pub setting: Setting,
+    pub value: Formula,
+    /// `add`, and not `set`.
+    pub is_added: bool,
+}
+
+/// What `set` and `add` can change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    SceneVar(u32),
+    GravityX,
+    GravityY,
+    /// Of the target.
+    Own(Property),
+}
+
+impl Setting {
+    /// What it may be set to. An obstacle may shrink to nothing.
+    pub fn bounds(self, is_body: bool) -> Bounds {
+        match self {
+            Setting::SceneVar(_) | Setting::Own(Property::Var(_)) => Bounds::FINITE,
+            Setting::Own(Property::Radius) if is_body => Bounds::RADIUS,
+            Setting::Own(Property::Mass) => Bounds::real(1e-15, 1e15),
+            Setting::Own(Property::Speed) => Bounds::NOT_NEGATIVE,
+            _ => Bounds::ANY,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemAction {
+    /// Joins a table of its own kind.
+    Become(TableId),
     Color(Coloring),
-    /// Takes the colour of what it met.
-    TakeColor,
+    /// Takes the colour of one of the rule's two items.
+    TakeColor(Role),
     /// px.
-    Grow(f64),
-    Boost(f64),
-    Remove(Removal),
+    Grow(Formula),
+    Boost(Formula),
+    Remove(Role),
 }
 
 #[derive(Clone, Debug)]
@@ -63,57 +138,92 @@ pub enum SceneAction {
     /// Indexes into the scene's sounds, played in turn.
     Play(Vec<usize>),
     /// Ends the scene after this long.
-    Stop(f64),
+    Stop(Formula),
 }
 
+/// One of the items of a firing.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Removal {
+pub enum Role {
     Body,
     Other,
+    Target,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Spawn {
     pub table: usize,
-    pub count: u64,
+    pub count: Formula,
     /// Beside the body, and not where the table says.
     pub here: bool,
+    /// Given to each child.
+    pub presets: Vec<(Property, Formula)>,
 }
 
 impl Rule {
-    pub fn body_actions(&self) -> impl Iterator<Item = &BodyAction> {
-        self.actions.iter().filter_map(|action| match action {
-            Action::Body(action) => Some(action),
-            Action::Scene(_) => None,
-        })
+    /// Whether it runs once, and not for each item.
+    pub fn is_for_scene(&self) -> bool {
+        self.body.is_none() && matches!(self.trigger, Trigger::Time(_) | Trigger::Condition)
     }
 
-    pub fn scene_actions(&self) -> impl Iterator<Item = &SceneAction> {
-        self.actions.iter().filter_map(|action| match action {
-            Action::Scene(action) => Some(action),
-            Action::Body(_) => None,
-        })
+    /// For a rule that no contact triggers: whether it runs for the items of `table`, or with `None` for the scene.
+    pub fn is_for(&self, table: Option<TableId>) -> bool {
+        match table {
+            None => self.is_for_scene(),
+            Some(table) if self.body.is_none() => table.is_bodies() && !self.is_for_scene(),
+            _ => self.body == table,
+        }
     }
 
-    pub fn growth(&self) -> Option<f64> {
-        self.body_actions().find_map(|action| match action {
-            BodyAction::Grow(growth) => Some(*growth),
+    pub fn growth(&self) -> Option<&Formula> {
+        self.item_actions.iter().find_map(|action| match action {
+            ItemAction::Grow(growth) => Some(growth),
             _ => None,
         })
     }
 
-    pub fn boosts(&self) -> bool {
-        self.body_actions()
-            .any(|action| matches!(action, BodyAction::Boost(_)))
+    pub fn assigns(&self, setting: Setting) -> bool {
+        self.assignments
+            .iter()
+            .any(|assignment| assignment.setting == setting)
     }
 
-    pub fn stops(&self) -> bool {
-        self.scene_actions()
-            .any(|action| matches!(action, SceneAction::Stop(_)))
+    pub fn resizes(&self) -> bool {
+        self.growth().is_some() || self.assigns(Setting::Own(Property::Radius))
+    }
+
+    /// Whether it changes a velocity or a mass outright.
+    pub fn feeds_energy(&self) -> bool {
+        let fed = [Property::Vx, Property::Vy, Property::Speed, Property::Mass];
+        fed.into_iter()
+            .any(|property| self.assigns(Setting::Own(property)))
+            || self
+                .item_actions
+                .iter()
+                .any(|action| matches!(action, ItemAction::Boost(_)))
+    }
+
+    pub fn removes(&self) -> bool {
+        self.item_actions
+            .iter()
+            .any(|action| matches!(action, ItemAction::Remove(_)))
+    }
+
+    pub fn joined_table(&self) -> Option<TableId> {
+        self.item_actions.iter().find_map(|action| match action {
+            ItemAction::Become(table) => Some(*table),
+            _ => None,
+        })
+    }
+
+    pub fn stop(&self) -> Option<&Formula> {
+        self.scene_actions.iter().find_map(|action| match action {
+            SceneAction::Stop(delay) => Some(delay),
+            _ => None,
+        })
     }
 
     pub fn spawn(&self) -> Option<&Spawn> {
-        self.scene_actions().find_map(|action| match action {
+        self.scene_actions.iter().find_map(|action| match action {
             SceneAction::Spawn(spawn) => Some(spawn),
             _ => None,
         })

@@ -1,19 +1,27 @@
 //! The whole of a checked scene.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::arena::Arena;
-use super::body::{Body, MassLaw, Template};
+use super::body::{Body, MassLaw};
 use super::canvas::Canvas;
 use super::clock::Clock;
-use super::paint::{LivePaint, Paint};
-use super::rule::{BodyAction, Rule};
+use super::formula::{Demands, Formula, Phrase};
+use super::item::VarRows;
+use super::looks::{Live, Looks};
+use super::newborn::ItemVar;
+use super::paint::{Coloring, LivePaint, Paint};
+use super::random::Seed;
+use super::rule::{ItemAction, Rule};
 use super::sound::Sound;
 use super::speeds::SpeedLimits;
-use super::text::{Caption, TextPart};
+use super::table::{Ignores, TableId};
+use super::template::Template;
+use super::text::Caption;
 use crate::color::Rgba;
 use crate::error::Diagnostic;
+use crate::geom::Vec2;
 
 pub struct Scene {
     /// The file's name, for messages.
@@ -31,14 +39,29 @@ pub struct Scene {
     pub max_bodies: usize,
     /// One for each `[[ball]]`, then each `[[block]]`.
     pub body_tables: Vec<BodyTable>,
-    pub obstacle_tables: usize,
+    /// The `count` of each `[[obstacle]]`.
+    pub obstacle_counts: Vec<u64>,
     /// Those present at time 0, by id.
     pub bodies: Vec<Body>,
     pub emitters: Vec<Emitter>,
+    pub gravity: Vec2,
+    pub ignores: Ignores,
+    /// For each table that a rule has items `become`.
+    pub joinings: BTreeMap<TableId, Joining>,
+    /// For each table that has a live key.
+    pub looks: BTreeMap<TableId, Looks>,
+    /// The vars at time 0: the scene's, those of `bodies`, and those of the obstacles.
+    pub vars: Vec<f64>,
+    pub body_vars: VarRows,
+    pub obstacle_vars: VarRows,
+    pub phrases: Vec<Phrase>,
+    pub demands: Demands,
+    /// The formulas that a command asks about.
+    pub queries: Vec<Formula>,
     pub rules: Vec<Rule>,
     pub sounds: Vec<Sound>,
     pub paints: Vec<LivePaint>,
-    pub labels: Vec<Vec<TextPart>>,
+    pub labels: Vec<Formula>,
     pub captions: Vec<Caption>,
     /// The frames to keep as golden pictures, if the scene names them.
     pub kept_frames: Option<Vec<u32>>,
@@ -50,10 +73,23 @@ pub struct Scene {
 }
 
 /// A table of bodies.
+#[derive(Default)]
 pub struct BodyTable {
     pub count: u32,
     /// Kept only where bodies may be made later or may join the table.
     pub template: Option<Box<Template>>,
+    /// With a template: its first body, and a few of those that are born after time 0, as they would be at that time.
+    pub first: Option<Box<Body>>,
+    pub later: Vec<Body>,
+}
+
+/// What an item takes from a table that it joins.
+pub struct Joining {
+    pub seed: Seed,
+    pub count: u64,
+    pub coloring: Coloring,
+    pub opacity: Live,
+    pub vars: Vec<ItemVar>,
 }
 
 /// The bodies of a table that are born after time 0.
@@ -84,11 +120,18 @@ impl SolverKind {
 impl Scene {
     /// Whether a rule may end it before its last frame.
     pub fn can_stop(&self) -> bool {
-        self.rules.iter().any(Rule::stops)
+        self.rules.iter().any(|rule| rule.stop().is_some())
     }
 
     pub fn has_growth(&self) -> bool {
-        self.rules.iter().any(|rule| rule.growth().is_some())
+        self.rules.iter().any(Rule::resizes)
+    }
+
+    pub fn written_count(&self, table: TableId) -> u64 {
+        match table {
+            TableId::Bodies(table) => self.body_tables[table].count.into(),
+            TableId::Obstacles(table) => self.obstacle_counts[table],
+        }
     }
 
     pub fn template(&self, table: usize) -> Option<&Template> {
@@ -103,21 +146,10 @@ impl Scene {
 
     /// The bodies at time 0, and a few of each table whose bodies are born later.
     pub fn typical_bodies(&self) -> impl Iterator<Item = Body> {
-        const FEW: u64 = 16;
-        let mut later = Vec::new();
-        for emitter in &self.emitters {
-            let count = u64::from(self.body_tables[emitter.table].count);
-            later.push((emitter.table, emitter.first..count.min(FEW)));
-        }
-        for spawn in self.rules.iter().filter_map(Rule::spawn) {
-            let first = u64::from(self.body_tables[spawn.table].count);
-            later.push((spawn.table, first..first + FEW));
-        }
-        let made_later = later.into_iter().flat_map(|(table, indexes)| {
-            let template = self.template(table);
-            indexes.filter_map(move |index| Some(template?.body(index)))
-        });
-        self.bodies.iter().copied().chain(made_later)
+        self.bodies
+            .iter()
+            .chain(self.body_tables.iter().flat_map(|table| &table.later))
+            .copied()
     }
 
     /// The opaque colours that it names, which a palette should hold exactly.
@@ -126,19 +158,37 @@ impl Scene {
         colors.extend(self.canvas.border.map(|border| border.color));
         let body_paints = self.bodies.iter().map(|body| body.paint);
         let obstacle_paints = self.arena.obstacles.iter().map(|obstacle| obstacle.paint);
-        for paint in body_paints.chain(obstacle_paints) {
+        let of_captions = self.captions.iter().flat_map(|caption| {
+            [
+                Some(caption.color),
+                caption.outline.as_ref().map(|outline| outline.1),
+            ]
+        });
+        let others = of_captions
+            .chain(self.looks.values().map(|looks| looks.fill))
+            .flatten();
+        for paint in body_paints.chain(obstacle_paints).chain(others) {
             if let Paint::Fixed(color) = paint {
                 colors.insert(color);
             }
         }
         colors.extend(self.bodies.iter().map(|body| body.outline.color));
-        colors.extend(self.captions.iter().map(|caption| caption.color));
+        colors.extend(
+            self.arena
+                .obstacles
+                .iter()
+                .map(|obstacle| obstacle.outline.color),
+        );
+
+        for joining in self.joinings.values() {
+            colors.extend(joining.coloring.colors(joining.count));
+        }
         for template in self.templates() {
             colors.extend(template.coloring.colors(template.count));
             colors.insert(template.outline_color);
         }
-        for action in self.rules.iter().flat_map(Rule::body_actions) {
-            if let BodyAction::Color(coloring) = action {
+        for action in self.rules.iter().flat_map(|rule| &rule.item_actions) {
+            if let ItemAction::Color(coloring) = action {
                 colors.extend(coloring.colors(0));
             }
         }

@@ -1,30 +1,22 @@
-//! Captions and labels.
+//! Captions.
 
 use std::sync::Arc;
 
-use super::table::TableId;
-use crate::color::Rgba;
+use super::formula::Formula;
+use super::paint::Paint;
 use crate::font::{Align, Font};
-use crate::geom::Vec2;
 
 pub struct Caption {
-    pub parts: Vec<TextPart>,
-    pub position: Vec2,
-    pub size: f64,
-    pub color: Rgba,
+    pub text: Formula,
+    pub position: [Formula; 2],
+    pub size: Formula,
+    /// Degrees, about `position`.
+    pub angle: Formula,
+    pub color: Paint,
+    pub opacity: Formula,
+    pub glow: Formula,
+    /// Its width and colour.
+    pub outline: Option<(Formula, Paint)>,
     pub align: Align,
     pub font: Arc<Font>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum TextPart {
-    Literal(String),
-    Frame,
-    Time,
-    /// Of all bodies, or of one table.
-    Count(Option<TableId>),
-    Hits(Option<TableId>),
-    Id,
-    /// A body's place in its table, from 1.
-    Number,
 }

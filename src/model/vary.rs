@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::formula::Formula;
 use super::random::ItemSeed;
-use crate::geom::{Vec2, vec2};
 
 #[derive(Clone, Debug)]
 pub enum Vary {
@@ -26,11 +26,27 @@ pub enum Vary {
         min: f64,
         max: f64,
     },
+    /// Item i gets the ith, round and round.
+    Each(Arc<[Vary]>),
+    Formula(Formula),
 }
 
 impl Vary {
     pub fn is_random(&self) -> bool {
-        !matches!(self, Vary::Fixed(_) | Vary::Series { .. })
+        match self {
+            Vary::Fixed(_) | Vary::Series { .. } => false,
+            Vary::Between { .. } | Vary::Steps { .. } | Vary::OneOf(_) => true,
+            Vary::Each(values) => values.iter().any(Vary::is_random),
+            Vary::Formula(formula) => formula.reads.random,
+        }
+    }
+
+    pub fn formulas(&self) -> Vec<&Formula> {
+        match self {
+            Vary::Formula(formula) => vec![formula],
+            Vary::Each(values) => values.iter().flat_map(Vary::formulas).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The least and the greatest value that `count` items can get.
@@ -45,6 +61,13 @@ impl Vary {
                 let last = from + by * count.saturating_sub(1) as f64;
                 (from.min(last), from.max(last))
             }
+            Vary::Each(ref values) => {
+                let ranges = values.iter().map(|value| value.range(count));
+                ranges.fold((f64::MAX, f64::MIN), |all, one| {
+                    (all.0.min(one.0), all.1.max(one.1))
+                })
+            }
+            Vary::Formula(ref formula) => (formula.about.bounds.min, formula.about.bounds.max),
         }
     }
 
@@ -56,7 +79,7 @@ impl Vary {
 
 impl ItemSeed {
     /// This item's value of a key.
-    pub fn get(self, key: &str, value: &Vary) -> f64 {
+    pub fn get(self, key: &str, value: &Vary, work_out: &dyn Fn(&Formula) -> f64) -> f64 {
         let seed = || self.seed.named(key);
         match *value {
             Vary::Fixed(value) => value,
@@ -71,10 +94,10 @@ impl ItemSeed {
             } => (min + step * seed().below(count) as f64).min(max),
             Vary::OneOf(ref values) => seed().pick(values),
             Vary::Series { from, by, min, max } => (from + by * self.index as f64).clamp(min, max),
+            Vary::Each(ref values) => {
+                self.get(key, &values[self.index as usize % values.len()], work_out)
+            }
+            Vary::Formula(ref formula) => work_out(formula),
         }
-    }
-
-    pub fn pair(self, key: &str, [x, y]: &[Vary; 2]) -> Vec2 {
-        vec2(self.get(key, x), self.redrawn(0).get(key, y))
     }
 }

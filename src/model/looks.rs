@@ -1,0 +1,58 @@
+//! How the items of a table look, where that is worked out for each frame.
+
+use super::formula::Formula;
+use super::newborn::Newborn;
+use super::paint::Paint;
+use super::vary::Vary;
+
+/// A number that only changes how an item looks.
+#[derive(Clone, Debug)]
+pub enum Live {
+    AtBirth(Vary),
+    EachFrame(Formula),
+}
+
+impl Live {
+    /// What an item stores; `otherwise` if it is worked out for each frame.
+    pub fn at_birth(&self, key: &str, newborn: &Newborn, otherwise: f64) -> f64 {
+        match self {
+            Live::AtBirth(value) => newborn.get(key, value),
+            Live::EachFrame(_) => otherwise,
+        }
+    }
+
+    pub fn birth_value(&self) -> Option<&Vary> {
+        if let Live::AtBirth(value) = self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    pub fn formula(&self) -> Option<Formula> {
+        match self {
+            Live::AtBirth(_) => None,
+            Live::EachFrame(formula) => Some(formula.clone()),
+        }
+    }
+}
+
+/// Where one is `None`, the item has its own value.
+#[derive(Clone, Debug, Default)]
+pub struct Looks {
+    pub opacity: Option<Formula>,
+    pub glow: Option<Formula>,
+    pub outline_width: Option<Formula>,
+    pub outline_color: Option<Paint>,
+    /// The inside of a closed obstacle.
+    pub fill: Option<Paint>,
+}
+
+impl Looks {
+    pub fn is_empty(&self) -> bool {
+        let formulas = [&self.opacity, &self.glow, &self.outline_width];
+        formulas.iter().all(|key| key.is_none())
+            && self.outline_color.is_none()
+            && self.fill.is_none()
+    }
+}
