@@ -53,7 +53,13 @@ pub fn read<T: Copy>(
 
 /// The `enum` is for completion; the pattern admits the other letter cases.
 pub fn schema(words: &[&str]) -> Json {
-    let either_case = |letter: char| format!("[{letter}{}]", letter.to_ascii_uppercase());
+    let either_case = |letter: char| {
+        if letter == '-' {
+            letter.to_string()
+        } else {
+            format!("[{letter}{}]", letter.to_ascii_uppercase())
+        }
+    };
     let patterns: Vec<String> = words
         .iter()
         .map(|word| word.chars().map(either_case).collect())

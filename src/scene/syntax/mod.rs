@@ -1,7 +1,10 @@
 //! TOML, and reading typed values from it. Nothing here knows which keys a scene has.
 
+mod formulas;
+mod keyframes;
 pub mod keywords;
 mod overrides;
+mod pairs;
 mod parse;
 mod problems;
 mod source;
@@ -9,10 +12,16 @@ pub mod tables;
 mod value;
 mod vary;
 
+pub use crate::model::Bounds;
 pub(crate) use keywords::keywords;
 pub use parse::{hash_values, parse};
 pub use problems::{Problems, Span};
 pub use source::Source;
 pub(crate) use tables::table;
 pub use tables::{Key, Repeated};
-pub use value::{Bounds, Node, OneOr, Slot, Value, number};
+pub use value::{Node, OneOr, Slot, Value, number};
+
+pub use formulas::{BirthText, LiveText, Unchecked, each_of, read_formula};
+pub use keyframes::{LiveColor, LiveNumber, Moving, is_keyframes};
+pub use pairs::{Pair, Size};
+pub use vary::vary_of;

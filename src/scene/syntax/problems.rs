@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::source::Source;
 use crate::error::{Diagnostic, Location, printable};
+use crate::formula::Mistake;
+use crate::model::Fault;
+use crate::scene::suggest::suggest;
 
 /// Errors and warnings beyond this many of each are only counted.
 const MAX_SHOWN: usize = 100;
@@ -23,9 +26,19 @@ impl Span {
         end: u32::MAX,
     };
 
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     /// This span if it is somewhere, else `other`.
     pub fn or(self, other: Span) -> Span {
         if self == Span::NONE { other } else { self }
+    }
+}
+
+impl Default for Span {
+    fn default() -> Span {
+        Span::NONE
     }
 }
 
@@ -38,8 +51,28 @@ impl From<Range<usize>> for Span {
     }
 }
 
+/// Part of a text value. Escapes may shift it in the file, so it is found again by how often it occurs before.
+struct Excerpt {
+    text: String,
+    earlier: usize,
+}
+
+impl Excerpt {
+    /// Its place in `file`, if it is within `value`; or else `value`.
+    fn find(&self, file: &str, value: Range<usize>) -> Range<usize> {
+        match file[value.clone()]
+            .match_indices(&self.text)
+            .nth(self.earlier)
+        {
+            Some((offset, text)) => value.start + offset..value.start + offset + text.len(),
+            None => value,
+        }
+    }
+}
+
 struct Problem {
     span: Span,
+    within: Option<Excerpt>,
     diagnostic: Diagnostic,
 }
 
@@ -84,7 +117,11 @@ impl Problems {
         self.errors += 1;
         if self.errors <= MAX_SHOWN {
             let diagnostic = Diagnostic::error(message).hint(hint);
-            self.found.push(Problem { span, diagnostic });
+            self.found.push(Problem {
+                span,
+                within: None,
+                diagnostic,
+            });
         }
     }
 
@@ -111,7 +148,11 @@ impl Problems {
         self.warnings += 1;
         if self.warnings <= MAX_SHOWN {
             let diagnostic = Diagnostic::warning(message).hint(hint);
-            self.found.push(Problem { span, diagnostic });
+            self.found.push(Problem {
+                span,
+                within: None,
+                diagnostic,
+            });
         }
     }
 
@@ -122,31 +163,41 @@ impl Problems {
         }
     }
 
-    /// "did you mean", if one of `known` is close to `word`, else a list of them.
+    /// As [`suggest`], while the error will still be shown.
     pub fn suggest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-        if self.errors >= MAX_SHOWN {
-            return String::new();
+        if self.errors < MAX_SHOWN {
+            suggest(word, known)
+        } else {
+            String::new()
         }
-        let known: Vec<&str> = known.into_iter().collect();
-        let word: String = word.to_lowercase().chars().take(64).collect();
-        let distance = |name: &str| strsim::osa_distance(&word, &name.to_lowercase());
-        match known
-            .iter()
-            .map(|name| (distance(name), name))
-            .min_by_key(|found| found.0)
+    }
+
+    /// For a mistake in `text`, which is the value at `span`.
+    pub fn mistake<T>(&mut self, span: Span, text: &str, mistake: Mistake) -> Option<T> {
+        let Mistake {
+            place,
+            message,
+            hint,
+        } = mistake;
+        self.reject(span, message, hint);
+        if let Some(marked) = text.get(place.clone()).filter(|marked| !marked.is_empty())
+            && let Some(problem) = self.found.last_mut().filter(|_| self.errors <= MAX_SHOWN)
         {
-            Some((distance, name)) if distance <= (word.chars().count() + 1) / 3 => {
-                format!("did you mean `{name}`?")
-            }
-            Some(_) => {
-                let more = if known.len() > 32 { ", …" } else { "" };
-                format!(
-                    "expected one of: {}{more}",
-                    known[..known.len().min(32)].join(", ")
-                )
-            }
-            None => "there is none to choose from".to_owned(),
+            problem.within = Some(Excerpt {
+                text: marked.to_owned(),
+                earlier: text[..place.start].matches(marked).count(),
+            });
         }
+        None
+    }
+
+    /// For a formula that gave a wrong value; `whom` is empty, or says for which item.
+    pub fn fault<T>(&mut self, fault: &Fault, whom: &str) -> Option<T> {
+        self.error(
+            fault.formula.about.place.clone().into(),
+            fault.message() + whom,
+            fault.hint(),
+        )
     }
 
     /// In the order of the file. `options` are the command-line options that later offsets stand for.
@@ -157,6 +208,7 @@ impl Problems {
         let mut diagnostics = Vec::new();
         for Problem {
             span,
+            within,
             mut diagnostic,
         } in self.found
         {
@@ -166,19 +218,16 @@ impl Problems {
             let text = &source.text;
             if start <= text.len() {
                 let start = boundary(text, start);
-                line += text[counted_to..start]
-                    .bytes()
-                    .filter(|&byte| byte == b'\n')
-                    .count();
+                line += text[counted_to..start].matches('\n').count();
                 counted_to = start;
-                diagnostic.location = Some(location(
-                    source,
-                    line,
-                    start..boundary(text, span.end as usize),
-                ));
+                let value = start..boundary(text, span.end as usize).max(start);
+                let marked = within.map_or(value.clone(), |excerpt| excerpt.find(text, value));
+                let lines_down = text[start..marked.start].matches('\n').count();
+                diagnostic.location = Some(location(source, line + lines_down, marked));
             } else if let Some(option) = options.get(start - text.len() - 1) {
                 let text = option.replace('\n', " ");
-                let marked = text.find(' ').map_or(0, |space| space + 1)..text.len();
+                let value = text.find(' ').map_or(0, |space| space + 1)..text.len();
+                let marked = within.map_or(value.clone(), |excerpt| excerpt.find(&text, value));
                 diagnostic.location = Some(Location {
                     file: "command line".to_owned(),
                     line: 1,

@@ -7,7 +7,8 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::problems::{Problems, Span};
-use super::value::{Bounds, Node, Slot, Value};
+use super::value::{Node, Slot, Value};
+use crate::model::Bounds;
 
 /// A key's value, or its default, and where it was written.
 #[derive(Clone, Debug)]

@@ -1,12 +1,16 @@
 //! Reading typed values from TOML without losing their places. Each type also describes itself in JSON Schema.
 
 use serde_json::{Value as Json, json};
+use std::ops::Range;
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::problems::Problems;
 use crate::color::Rgba;
 use crate::error::short;
+use crate::formula::Type;
+use crate::model::Bounds;
+use crate::scene::compile::{Scope, Site, When};
 
 pub type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -26,6 +30,10 @@ pub struct Slot<'a> {
     pub bounds: Bounds,
     /// How many items the enclosing table makes.
     pub count: u64,
+    /// What names mean here; `None` where a value cannot be a formula.
+    pub scope: Option<&'a Scope<'a>>,
+    /// Tells apart the values of one key, such as the two of a pair.
+    pub part: u32,
 }
 
 impl<'a> Slot<'a> {
@@ -35,7 +43,36 @@ impl<'a> Slot<'a> {
             table: "",
             bounds: Bounds::ANY,
             count: 1,
+            scope: None,
+            part: 0,
         }
+    }
+
+    /// For item `index` of a list.
+    pub fn at(self, index: usize) -> Slot<'a> {
+        Slot {
+            part: self.part.wrapping_mul(31).wrapping_add(index as u32 + 1),
+            ..self
+        }
+    }
+
+    pub fn site(self, place: Range<usize>, when: When) -> Site<'a> {
+        Site {
+            key: self.key,
+            table: self.table,
+            part: self.part,
+            place,
+            bounds: self.bounds,
+            when,
+        }
+    }
+
+    /// The text of `node` and its scope, if it is to be read as a formula. "3s" gets a plainer message than that would.
+    pub fn formula_in<'n>(self, node: &'n Node) -> Option<(&'n str, &'a Scope<'a>)> {
+        let text = node.get_ref().as_str()?;
+        let has_unit =
+            plain_number(node.get_ref()).is_some() && crate::formula::parse(text).is_err();
+        Some(text).filter(|_| !has_unit).zip(self.scope)
     }
 
     pub fn mismatch<T>(self, node: &Node, expected: &str, problems: &mut Problems) -> Option<T> {
@@ -60,49 +97,6 @@ impl<'a> Slot<'a> {
             format!("`{}` must be {expected}, not {found}", self.key),
             hint,
         )
-    }
-}
-
-/// The numbers that a key takes, both ends included.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub min: f64,
-    pub max: f64,
-    pub whole: bool,
-}
-
-impl Bounds {
-    pub const ANY: Bounds = Bounds::real(-1e9, 1e9);
-    pub const FRACTION: Bounds = Bounds::real(0.0, 1.0);
-    pub const NOT_NEGATIVE: Bounds = Bounds::real(0.0, 1e9);
-    pub const POSITIVE: Bounds = Bounds::real(1e-9, 1e9);
-    pub const RADIUS: Bounds = Bounds::real(0.05, 1e9);
-    pub const LENGTH: Bounds = Bounds::real(0.1, 1e9);
-    pub const COUNTING: Bounds = Bounds::whole(1, 1_000_000_000);
-
-    pub const fn real(min: f64, max: f64) -> Bounds {
-        Bounds {
-            min,
-            max,
-            whole: false,
-        }
-    }
-
-    pub const fn whole(min: u64, max: u64) -> Bounds {
-        Bounds {
-            min: min as f64,
-            max: max as f64,
-            whole: true,
-        }
-    }
-
-    pub fn holds(self, value: f64) -> bool {
-        (self.min..=self.max).contains(&value) && !(self.whole && value.fract() != 0.0)
-    }
-
-    pub fn describe(self) -> String {
-        let kind = if self.whole { "whole number" } else { "number" };
-        format!("a {kind} from {} to {}", short(self.min), short(self.max))
     }
 }
 
@@ -136,6 +130,21 @@ pub fn number(value: &DeValue) -> Option<f64> {
 
 impl Value for f64 {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<f64> {
+        if let Some((text, scope)) = slot.formula_in(node) {
+            let compiled = scope.formula(
+                text,
+                Some(Type::Number),
+                &slot.site(node.span(), When::Load),
+            );
+            let formula = compiled.map_or_else(
+                |mistake| problems.mistake(node.span().into(), text, mistake),
+                Some,
+            )?;
+            return scope
+                .symbols
+                .work_out(&formula)
+                .map_or_else(|fault| problems.fault(&fault, ""), Some);
+        }
         let value = number(node.get_ref()).or_else(|| slot.mismatch(node, "a number", problems))?;
         if slot.bounds.holds(value) {
             return Some(value);
@@ -153,7 +162,8 @@ impl Value for f64 {
     }
 
     fn schema(bounds: Bounds) -> Json {
-        json!({ "type": if bounds.whole { "integer" } else { "number" }, "minimum": bounds.min, "maximum": bounds.max })
+        // Text is a formula.
+        json!({ "type": [if bounds.whole { "integer" } else { "number" }, "string"], "minimum": bounds.min, "maximum": bounds.max })
     }
 }
 
@@ -169,7 +179,17 @@ impl Value for i64 {
             max: 9e15,
             whole: true,
         };
-        exact.or_else(|| Some(f64::read(node, Slot { bounds, ..slot }, problems)? as i64))
+        exact.or_else(|| {
+            Some(f64::read(
+                node,
+                Slot {
+                    bounds,
+                    scope: None,
+                    ..slot
+                },
+                problems,
+            )? as i64)
+        })
     }
 
     fn schema(_: Bounds) -> Json {
@@ -210,6 +230,17 @@ impl Value for Rgba {
             .get_ref()
             .as_str()
             .or_else(|| slot.mismatch(node, "a colour in quotes", problems))?;
+        if let Some(scope) = slot.scope.filter(|_| text.contains('{')) {
+            let compiled = scope.color(text, &slot.site(node.span(), When::Load));
+            let formula = compiled.map_or_else(
+                |mistake| problems.mistake(node.span().into(), text, mistake),
+                Some,
+            )?;
+            return scope.symbols.work_out(&formula).map_or_else(
+                |fault| problems.fault(&fault, ""),
+                |color| Some(Rgba::from_number(color)),
+            );
+        }
         Rgba::parse(text).or_else(|| {
             let hint =
                 Some(problems.suggest(text, COMMON.split(' '))).filter(|hint| hint.ends_with('?'));
@@ -218,7 +249,16 @@ impl Value for Rgba {
             problems.error(
                 node.span().into(),
                 format!("`{text}` is not a colour"),
-                hint.unwrap_or(forms.to_owned()),
+                hint.unwrap_or_else(|| {
+                    if text.starts_with("data")
+                        || text.starts_with("if(")
+                        || text.starts_with("pick(")
+                    {
+                        format!("a formula in a colour stands in braces: \"{{{text}}}\"")
+                    } else {
+                        forms.to_owned()
+                    }
+                }),
             )
         })
     }
@@ -242,7 +282,8 @@ impl<T: Value> Value for Option<T> {
 fn read_all<T: Value>(items: &[Node], slot: Slot, problems: &mut Problems) -> Option<Vec<T>> {
     let values: Vec<T> = items
         .iter()
-        .filter_map(|item| T::read(item, slot, problems))
+        .enumerate()
+        .filter_map(|(index, item)| T::read(item, slot.at(index), problems))
         .collect();
     (values.len() == items.len()).then_some(values)
 }
@@ -293,5 +334,14 @@ impl<One: Value, Many: Value> Value for OneOr<One, Many> {
 
     fn schema(bounds: Bounds) -> Json {
         json!({ "anyOf": [One::schema(bounds), Many::schema(bounds)] })
+    }
+}
+
+impl<T> OneOr<T, Vec<T>> {
+    pub fn all(&self) -> &[T] {
+        match self {
+            OneOr::One(one) => std::slice::from_ref(one),
+            OneOr::Many(many) => many,
+        }
     }
 }

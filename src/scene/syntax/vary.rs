@@ -2,14 +2,17 @@
 
 use serde_json::{Value as Json, json};
 
+use super::formulas::{each_schema, read_formula};
 use super::problems::{Problems, Span};
 use super::tables::unknown_key;
-use super::value::{Bounds, Node, Slot, Value};
+use super::value::{Node, Slot, Value};
 use crate::error::short;
-use crate::model::Vary;
+use crate::formula::Type;
+use crate::model::{Bounds, Formula, Vary};
+use crate::scene::compile::When;
 
-const FORMS: &str = "write `{ min = 3, max = 9 }` (with or without `step`), `{ one_of = [4, 8] }` or `{ from = 50, by = 10 }`";
-const KEYS: [&str; 6] = ["by", "from", "max", "min", "one_of", "step"];
+const FORMS: &str = "write `{ min = 3, max = 9 }` (with or without `step`), `{ one_of = [4, 8] }`, `{ each = [4, 8] }` or `{ from = 50, by = 10 }`";
+const KEYS: [&str; 7] = ["by", "from", "max", "min", "one_of", "step", "each"];
 
 impl Value for Vary {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Vary> {
@@ -22,8 +25,17 @@ impl Value for Vary {
             );
         }
         let Some(table) = node.get_ref().as_table() else {
-            return f64::read(node, slot, problems).map(Vary::Fixed);
+            let formula = read_formula(node, slot, Some(Type::Number), When::Birth, problems)?;
+            return Some(vary_of(formula));
         };
+        if table.contains_key("keys") {
+            let hint = "keyframes are for how things look, and for an obstacle's position, angle, radius, size and gap; a rule can `set` a body's motion";
+            return problems.error(
+                span,
+                format!("`{}` cannot take keyframes here", slot.key),
+                hint,
+            );
+        }
         if let Some(key) = table
             .keys()
             .find(|key| !KEYS.contains(&key.get_ref().as_ref()))
@@ -32,13 +44,16 @@ impl Value for Vary {
             return None;
         }
         match KEYS.map(|key| table.get(key)) {
-            [None, None, Some(max), Some(min), None, step] => {
+            [None, None, Some(max), Some(min), None, step, None] => {
                 read_range([min, max], step, span, slot, problems)
             }
-            [None, None, None, None, Some(values), None] => {
+            [None, None, None, None, Some(values), None, None] => {
                 Some(Vary::OneOf(Vec::read(values, slot, problems)?.into()))
             }
-            [Some(by), Some(from), None, None, None, None] => {
+            [None, None, None, None, None, None, Some(values)] => {
+                Some(Vary::Each(Vec::read(values, slot, problems)?.into()))
+            }
+            [Some(by), Some(from), None, None, None, None, None] => {
                 read_series(from, by, span, slot, problems)
             }
             _ => problems.error(
@@ -55,12 +70,13 @@ impl Value for Vary {
             json!({ "type": "object", "description": about, "properties": properties, "required": required,
                     "additionalProperties": false })
         };
-        let step = json!({ "type": "number", "exclusiveMinimum": 0 });
+        let step = json!({ "type": ["number", "string"], "exclusiveMinimum": 0 });
         json!({ "anyOf": [
             number,
             form("Random in a range.", json!({ "min": number, "max": number, "step": step }), &["min", "max"]),
             form("One of these, at random.", json!({ "one_of": Vec::<f64>::schema(bounds) }), &["one_of"]),
-            form("Item n gets from + n × by.", json!({ "from": number, "by": { "type": "number" } }), &["from", "by"]),
+            form("Item n gets from + n × by.", json!({ "from": number, "by": { "type": ["number", "string"] } }), &["from", "by"]),
+            each_schema(json!({ "anyOf": [number, { "type": "object" }] })),
         ] })
     }
 }
@@ -144,4 +160,10 @@ fn read_series(
         );
     }
     Some(Vary::Series { from, by, min, max })
+}
+
+pub fn vary_of(formula: Formula) -> Vary {
+    formula
+        .constant()
+        .map_or(Vary::Formula(formula), Vary::Fixed)
 }

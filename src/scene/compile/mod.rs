@@ -1,0 +1,15 @@
+//! Compiles the formulas of a scene: says what their names mean where they stand. Nothing here knows TOML.
+
+mod items;
+mod names;
+mod place;
+mod scope;
+mod start;
+mod symbols;
+mod tables;
+mod text;
+
+pub use names::is_built_in;
+pub use place::{Among, RuleItems, Scope, Site, When};
+pub use start::{StartItems, StartWorld};
+pub use symbols::{MAX_ITEM_VARS, SceneVar, Symbols};

@@ -1,0 +1,126 @@
+//! Where in a scene a formula stands.
+
+use std::ops::Range;
+
+use super::symbols::{Contents, Symbols};
+use crate::model::{Bounds, Group, Seed, TableId};
+
+/// When a formula is worked out, which decides what it may read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum When {
+    Load,
+    Birth,
+    Firing,
+    Frame,
+}
+
+/// The key that holds a formula.
+#[derive(Clone)]
+pub struct Site<'a> {
+    pub key: &'a str,
+    /// The key or heading above it.
+    pub table: &'a str,
+    /// Tells apart the formulas of one key.
+    pub part: u32,
+    /// Bytes of the scene.
+    pub place: Range<usize>,
+    pub bounds: Bounds,
+    pub when: When,
+}
+
+/// What is known of an item before the scene runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Among {
+    Nothing,
+    Table(TableId),
+    Bodies,
+    Obstacles,
+    Anything,
+}
+
+impl Among {
+    pub fn of(group: Group) -> Among {
+        group.map_or(Among::Bodies, Among::Table)
+    }
+
+    pub fn table(self) -> Option<TableId> {
+        if let Among::Table(table) = self {
+            Some(table)
+        } else {
+            None
+        }
+    }
+
+    pub fn may_be_body(self) -> bool {
+        matches!(
+            self,
+            Among::Table(TableId::Bodies(_)) | Among::Bodies | Among::Anything
+        )
+    }
+
+    pub fn may_be_obstacle(self) -> bool {
+        matches!(
+            self,
+            Among::Table(TableId::Obstacles(_)) | Among::Obstacles | Among::Anything
+        )
+    }
+
+    /// Whether such an item can have been made by `origin`.
+    pub fn may_come_from(self, origin: TableId, symbols: &Symbols) -> bool {
+        match self {
+            Among::Table(table) if !symbols.joined.contains(&table) => table == origin,
+            _ if origin.is_bodies() => self.may_be_body(),
+            _ => self.may_be_obstacle(),
+        }
+    }
+
+    /// The vars and data that such an item can have, those of its own table first.
+    pub fn contents(self, symbols: &Symbols) -> Vec<&Contents> {
+        let mut found: Vec<&Contents> = self
+            .table()
+            .and_then(|table| symbols.contents.get(&table))
+            .into_iter()
+            .collect();
+        if self
+            .table()
+            .is_none_or(|table| symbols.joined.contains(&table))
+        {
+            let possible = symbols
+                .contents
+                .iter()
+                .filter(|(origin, _)| self.may_come_from(**origin, symbols));
+            found.extend(possible.map(|(_, contents)| contents));
+        }
+        found
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct RuleItems {
+    pub body: Among,
+    pub other: Among,
+    pub is_contact: bool,
+}
+
+/// What the names of a formula can mean.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub symbols: &'a Symbols,
+    /// The source of the random values of its table.
+    pub seed: Seed,
+    /// The item whose names are bare.
+    pub own: Among,
+    pub rule: Option<RuleItems>,
+}
+
+impl<'a> Scope<'a> {
+    /// That of a key which belongs to no item.
+    pub fn of_scene(symbols: &'a Symbols, seed: Seed) -> Scope<'a> {
+        Scope {
+            symbols,
+            seed,
+            own: Among::Nothing,
+            rule: None,
+        }
+    }
+}

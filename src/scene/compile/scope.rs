@@ -1,0 +1,135 @@
+//! From the text of a value to a [`Formula`].
+
+use super::items::Resolver;
+use super::place::{Scope, Site};
+use super::start::StartWorld;
+use super::symbols::MAX_ITEM_VARS;
+use crate::color::Rgba;
+use crate::formula::{Expr, Mistake, Names, Type, check, check_as, parse};
+use crate::model::{
+    About, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart, Vary,
+};
+
+impl Scope<'_> {
+    /// Of the type that is `wanted`; with `None`, of any but an item.
+    pub fn formula(
+        &self,
+        text: &str,
+        wanted: Option<Type>,
+        site: &Site,
+    ) -> Result<Formula, Mistake> {
+        let syntax = parse(text)?;
+        let resolver = &mut Resolver::new(*self, site);
+        let (term, kind) = match wanted {
+            Some(kind) => (check_as(&syntax, kind, resolver)?, kind),
+            None => match check(&syntax, resolver)? {
+                typed if typed.kind == Type::Item => {
+                    (check_as(&syntax, Type::Number, resolver)?, Type::Number)
+                }
+                typed => (typed.expr, typed.kind),
+            },
+        };
+        Ok(self.finish(term, kind, text, site))
+    }
+
+    /// A text with placeholders.
+    pub fn text(&self, text: &str, site: &Site) -> Result<Vec<TextPart>, Mistake> {
+        Resolver::new(*self, site).text_parts(text)
+    }
+
+    pub fn color(&self, text: &str, site: &Site) -> Result<Formula, Mistake> {
+        let resolver = &mut Resolver::new(*self, site);
+        let parts = resolver.text_parts(text)?;
+        let whole = 0..text.len();
+        let term = match &parts[..] {
+            [TextPart::Value(term, Type::Color, _)] => term.clone(),
+            [TextPart::Value(term, Type::Text, _)] => colors_of(term.clone(), resolver, text)?,
+            _ if can_spell_color(&parts) => Expr::Name(Quantity::Text(parts)),
+            _ => {
+                return Err(Mistake::new(
+                    &whole,
+                    format!("`{text}` cannot spell a colour"),
+                    "write it as in \"hsl({i * 10} 90% 60%)\"; `{ by = \"FORMULA\" }` maps a number to a colour",
+                ));
+            }
+        };
+        Ok(self.finish(term, Type::Color, text, site))
+    }
+
+    /// One that reads nothing is worked out here.
+    pub fn finish(&self, mut term: Term, kind: Type, text: &str, site: &Site) -> Formula {
+        let mut seed = self.seed.named(site.table).named(site.key);
+        let reads = Reads::of(&term);
+        if reads.random && self.rule.is_some() {
+            // Rules that are alike are told apart by their order. Other rules may come and go without changing this one.
+            let gathered = &mut *self.symbols.gathered.borrow_mut();
+            gathered.random_formulas += 1;
+            let earlier = gathered
+                .draws
+                .entry(seed.nth(site.part.into()).fraction().to_bits())
+                .or_default();
+            seed = seed.nth(*earlier);
+            *earlier += 1;
+        }
+        let is_text = kind == Type::Text && matches!(term, Expr::Name(Quantity::Text(_)));
+        if reads.is_constant() && !is_text {
+            term = Expr::Constant(Evaluator::new(&StartWorld::new(self.symbols)).term(
+                &term,
+                seed,
+                Subject::default(),
+            ));
+        }
+        Formula::new(
+            term,
+            kind,
+            About {
+                key: site.key.to_owned(),
+                text: text.to_owned(),
+                place: site.place.clone(),
+                bounds: site.bounds,
+                seed,
+            },
+        )
+    }
+
+    /// What reads the value that `formula` had at the item's birth; `None` if the scene has too many vars.
+    pub fn kept_from_birth(&self, formula: Formula) -> Option<Term> {
+        if formula.reads.is_lifelong() {
+            return Some(formula.term.clone());
+        }
+        let var =
+            Some(self.symbols.item_var_count()).filter(|&count| count < MAX_ITEM_VARS)? as u32;
+        let gathered = &mut *self.symbols.gathered.borrow_mut();
+        gathered.unnamed_count += 1;
+        gathered.unnamed_vars.push(ItemVar {
+            var,
+            key: String::new(),
+            value: Vary::Formula(formula),
+        });
+        Some(Quantity::own(Property::Var(var)))
+    }
+}
+
+/// The colour that a text names. Each text that `if` or `pick` may choose is checked now.
+fn colors_of(mut term: Term, resolver: &mut Resolver, text: &str) -> Result<Term, Mistake> {
+    let Expr::Call { arguments, .. } = &mut term else {
+        return resolver.color_of(term, &(0..text.len()));
+    };
+    for choice in &mut arguments[1..] {
+        *choice = colors_of(choice.clone(), resolver, text)?;
+    }
+    Ok(term)
+}
+
+/// Whether it is a colour with some plain number in each placeholder. With text in one, only a run can tell.
+fn can_spell_color(parts: &[TextPart]) -> bool {
+    let mut sample = String::new();
+    for part in parts {
+        match part {
+            TextPart::Literal(literal) => sample += literal,
+            TextPart::Value(_, Type::Number, format) => format.write(1.0, &mut sample),
+            _ => return true,
+        }
+    }
+    Rgba::parse(&sample).is_some()
+}

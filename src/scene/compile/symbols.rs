@@ -1,0 +1,175 @@
+//! What a scene declares, and what its formulas turn out to need.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::color::Rgba;
+use crate::decode::{Column, Sheet};
+use crate::formula::Type;
+use crate::geom::Vec2;
+use crate::model::{DataColumn, Demands, ItemVar, PROPERTIES, Phrase, Property, Seed, TableId};
+
+/// Each item has room for every one of them.
+pub const MAX_ITEM_VARS: usize = 256;
+
+pub struct Symbols {
+    pub seed: Seed,
+    pub canvas: Vec2,
+    pub gravity: Vec2,
+    /// One second, in the scene's unit of time.
+    pub second: f64,
+    pub tables: BTreeMap<String, TableId>,
+    /// As written, for the tables of bodies and for those of obstacles.
+    pub body_counts: Vec<u64>,
+    pub obstacle_counts: Vec<u64>,
+    pub all_bodies: u64,
+    /// For those that have vars or data.
+    pub contents: BTreeMap<TableId, Contents>,
+    /// Those that a rule has items `become`.
+    pub joined: BTreeSet<TableId>,
+    pub rules: BTreeMap<String, usize>,
+    pub scene_vars: BTreeMap<String, SceneVar>,
+    /// The values of those, by their places.
+    pub start_values: Vec<f64>,
+    /// Each with its place.
+    pub item_vars: BTreeMap<String, (u32, Type)>,
+    pub gathered: RefCell<Gathered>,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub vars: BTreeSet<String>,
+    pub sheet: Option<Arc<Sheet>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SceneVar {
+    pub var: u32,
+    pub kind: Type,
+    /// Whether a rule sets it.
+    pub is_assigned: bool,
+}
+
+#[derive(Default)]
+pub struct Gathered {
+    pub phrases: Vec<Phrase>,
+    phrase_places: BTreeMap<String, usize>,
+    columns: BTreeMap<(String, Type), Arc<DataColumn>>,
+    pub aggregates: usize,
+    pub demands: Demands,
+    /// Vars without a name keep what keyframes work out at birth. These are those of the table that is being read.
+    pub unnamed_vars: Vec<ItemVar>,
+    pub unnamed_count: usize,
+    /// Where something that affects the motion reads a colour, and of which table if that is known.
+    pub color_reads: Vec<(Range<usize>, Option<TableId>)>,
+    /// How many formulas of rules have drawn from each source of random values.
+    pub draws: BTreeMap<u64, u64>,
+    /// How many have drawn from any.
+    pub random_formulas: u64,
+}
+
+/// Spreadsheets and people are careless of letter case.
+pub fn column_of<'a>(sheet: &'a Sheet, name: &str) -> Option<&'a Column> {
+    let exact = sheet.columns.iter().find(|column| column.name == name);
+    exact.or_else(|| {
+        sheet
+            .columns
+            .iter()
+            .find(|column| column.name.to_lowercase() == name.to_lowercase())
+    })
+}
+
+impl Symbols {
+    pub fn new(seed: Seed) -> Symbols {
+        let symbols = Symbols {
+            seed,
+            canvas: Vec2::ZERO,
+            gravity: Vec2::ZERO,
+            second: 1.0,
+            tables: BTreeMap::new(),
+            body_counts: Vec::new(),
+            obstacle_counts: Vec::new(),
+            all_bodies: 0,
+            contents: BTreeMap::new(),
+            joined: BTreeSet::new(),
+            rules: BTreeMap::new(),
+            scene_vars: BTreeMap::new(),
+            start_values: Vec::new(),
+            item_vars: BTreeMap::new(),
+            gathered: RefCell::default(),
+        };
+        // What an item lacks reads as 0, which as text must be empty.
+        symbols.phrase("");
+        symbols
+    }
+
+    pub fn count(&self, table: TableId) -> u64 {
+        match table {
+            TableId::Bodies(table) => self.body_counts[table],
+            TableId::Obstacles(table) => self.obstacle_counts[table],
+        }
+    }
+
+    /// The number that stands for a text.
+    pub fn phrase(&self, text: &str) -> f64 {
+        let gathered = &mut *self.gathered.borrow_mut();
+        let place = gathered
+            .phrase_places
+            .entry(text.to_owned())
+            .or_insert_with(|| {
+                gathered.phrases.push(Phrase {
+                    text: text.to_owned(),
+                    color: Rgba::parse(text),
+                });
+                gathered.phrases.len() - 1
+            });
+        *place as f64
+    }
+
+    pub fn column(&self, name: &str, kind: Type) -> Arc<DataColumn> {
+        let key = (name.to_owned(), kind);
+        if let Some(known) = self.gathered.borrow().columns.get(&key) {
+            return known.clone();
+        }
+        let cells_of = |contents: &Contents| {
+            let column = column_of(contents.sheet.as_ref()?, name)?;
+            match kind {
+                Type::Text => Some(column.cells.iter().map(|cell| self.phrase(cell)).collect()),
+                _ => column.numbers.clone().ok(),
+            }
+        };
+        let tables = self
+            .contents
+            .iter()
+            .filter_map(|(&table, contents)| Some((table, cells_of(contents)?)));
+        let column = Arc::new(DataColumn {
+            name: name.to_owned(),
+            tables: tables.collect(),
+        });
+        self.gathered
+            .borrow_mut()
+            .columns
+            .insert(key, column.clone());
+        column
+    }
+
+    pub fn name_of(&self, property: Property) -> &str {
+        let var = self
+            .item_vars
+            .iter()
+            .find(|(_, var)| Property::Var(var.0) == property)
+            .map(|(name, _)| name.as_str());
+        var.or(PROPERTIES
+            .iter()
+            .find(|known| known.1 == property)
+            .map(|known| known.0))
+            .unwrap_or("keys")
+    }
+
+    /// The vars that each item has room for.
+    pub fn item_var_count(&self) -> usize {
+        self.item_vars.len() + self.gathered.borrow().unnamed_count
+    }
+}

@@ -1,0 +1,126 @@
+//! Texts and colours, with their formulas in braces.
+
+use super::items::Resolver;
+use super::place::When;
+use crate::formula::{Format, Mistake, Type, check, check_as, parse};
+use crate::model::{Property, Quantity, SceneValue, TextPart};
+
+const MAX_CHARACTERS: usize = 10_000;
+
+/// The places in `text` of `sign`, where that is outside quotes.
+fn unquoted(text: &str, sign: char) -> impl Iterator<Item = usize> {
+    let mut open = None;
+    text.char_indices().filter_map(move |(place, character)| {
+        match open {
+            None if character == '\'' || character == '"' => open = Some(character),
+            Some(quote) if quote == character => open = None,
+            _ => {}
+        }
+        (open.is_none() && character == sign).then_some(place)
+    })
+}
+
+impl Resolver<'_> {
+    pub fn text_parts(&mut self, text: &str) -> Result<Vec<TextPart>, Mistake> {
+        if text.chars().count() > MAX_CHARACTERS {
+            return Err(Mistake::new(
+                &(0..0),
+                "this text is too long",
+                format!("the limit is {MAX_CHARACTERS} characters"),
+            ));
+        }
+        let mut parts = Vec::new();
+        let mut done = 0;
+        while done < text.len() {
+            let rest = &text[done..];
+            let next_brace = rest.find(['{', '}']).unwrap_or(rest.len());
+            let (part, length) = if rest.starts_with("{{") || rest.starts_with("}}") {
+                (TextPart::Literal(rest[..1].to_owned()), 2)
+            } else if next_brace > 0 {
+                (
+                    TextPart::Literal(rest[..next_brace].replace("\r\n", "\n").replace('\t', " ")),
+                    next_brace,
+                )
+            } else {
+                self.placeholder(rest)
+                    .map_err(|mistake| mistake.shifted(done))?
+            };
+            parts.push(part);
+            done += length;
+        }
+        Ok(parts)
+    }
+
+    /// The one that `text` starts with, and its length.
+    fn placeholder(&mut self, text: &str) -> Result<(TextPart, usize), Mistake> {
+        let lone_brace = || {
+            Mistake::new(
+                &(0..1),
+                "a brace in this text has no partner",
+                "write `{{` or `}}` for a brace itself",
+            )
+        };
+        let first_end = text
+            .find('}')
+            .filter(|&end| end > 0)
+            .ok_or_else(lone_brace)?;
+        if let Some(part) = self.plain_placeholder(&text[1..first_end]) {
+            return Ok((part, first_end + 1));
+        }
+        let end = unquoted(text, '}').next().unwrap_or(first_end);
+        let colon = unquoted(&text[..end], ':').last();
+        let format = match colon {
+            Some(colon) => Format::parse(&text[colon + 1..end]).ok_or_else(|| {
+                Mistake::new(&(colon..end), format!("`{}` is not a format", &text[colon..end]), "write `:.2` for decimals, `:,` for thousands, `:03` for leading zeros, `:+` or `:.0%`")
+            })?,
+            None => Format::default(),
+        };
+        let syntax = parse(&text[1..colon.unwrap_or(end)]).map_err(|mistake| mistake.shifted(1))?;
+        let typed = check(&syntax, self).map_err(|mistake| mistake.shifted(1))?;
+        if typed.kind == Type::Item || (colon.is_some() && typed.kind != Type::Number) {
+            check_as(&syntax, Type::Number, self).map_err(|mistake| mistake.shifted(1))?;
+        }
+        Ok((TextPart::Value(typed.expr, typed.kind, format), end + 1))
+    }
+
+    /// A few words may have any letter case, and be followed by any name of a table.
+    fn plain_placeholder(&mut self, inner: &str) -> Option<TextPart> {
+        let symbols = self.scope.symbols;
+        let (word, group) = match inner.split_once('.') {
+            Some((word, name)) => (word, Some(*symbols.tables.get(name)?)),
+            None => (inner, None),
+        };
+        if symbols.scene_vars.contains_key(word) || symbols.item_vars.contains_key(word) {
+            return None;
+        }
+        let mut format = Format::default();
+        let value = match (word.to_ascii_lowercase().as_str(), group) {
+            ("count", _) => SceneValue::Count(group),
+            ("hits", _) => SceneValue::Hits(group),
+            ("frame", None) => SceneValue::Frame,
+            ("time", None) => {
+                format = if symbols.second == 1.0 {
+                    Format::with_decimals(2)
+                } else {
+                    Format::shortest()
+                };
+                SceneValue::Time
+            }
+            (word @ ("id" | "n"), None)
+                if self.scope.own.table().is_some() && self.site.when != When::Load =>
+            {
+                return Some(TextPart::Value(
+                    Quantity::own(Property::named(word)?),
+                    Type::Number,
+                    format,
+                ));
+            }
+            _ => return None,
+        };
+        Some(TextPart::Value(
+            self.scene_value(value, word, &(0..0)).ok()?.expr,
+            Type::Number,
+            format,
+        ))
+    }
+}

@@ -1,0 +1,25 @@
+//! What a word that is not known may have been meant to be.
+
+/// "did you mean", if one of `known` is close to `word`, else a list of them.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let distance = |name: &str| strsim::osa_distance(&word, &name.to_lowercase());
+    match known
+        .iter()
+        .map(|name| (distance(name), name))
+        .min_by_key(|found| found.0)
+    {
+        Some((distance, name)) if distance <= (word.chars().count() + 1) / 3 => {
+            format!("did you mean `{name}`?")
+        }
+        Some(_) => {
+            let more = if known.len() > 32 { ", …" } else { "" };
+            format!(
+                "expected one of: {}{more}",
+                known[..known.len().min(32)].join(", ")
+            )
+        }
+        None => "there is none to choose from".to_owned(),
+    }
+}
