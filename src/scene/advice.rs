@@ -59,8 +59,15 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         "`max_radius` belongs in [[ball]] or [[block]]",
     ),
     (&["rule"], &["sound"], "write `play`"),
+    (&["rule"], &["when", "condition"], "write `if`"),
+    (&["rule"], &["once"], "write `times = 1`"),
     (
-        &["block"],
+        &["ball", "block", "obstacle", "text"],
+        &["alpha"],
+        "write `opacity`",
+    ),
+    (
+        &["block", "obstacle"],
         &["width", "height"],
         "write `size = [width, height]`",
     ),

@@ -1,4 +1,4 @@
-//! The pictures, fonts and sounds that a scene names. Each file is read once.
+//! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
 
 use image::RgbaImage;
 use std::collections::BTreeMap;
@@ -10,8 +10,10 @@ use xxhash_rust::xxh3::Xxh3;
 use super::syntax::{Problems, Span};
 use crate::audio::Stereo;
 use crate::decode;
+use crate::decode::Sheet;
 use crate::error::describe_io;
 use crate::font::Font;
+use crate::geom::Contour;
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -23,6 +25,8 @@ pub struct Assets {
     pictures: Cache<RgbaImage>,
     fonts: Cache<Font>,
     sounds: Cache<Vec<Stereo>>,
+    sheets: Cache<Sheet>,
+    drawings: Cache<Vec<Contour>>,
 }
 
 #[derive(Default)]
@@ -83,9 +87,34 @@ impl Assets {
         Some(samples)
     }
 
-    /// The paths of the files, and a hash of their bytes.
-    pub fn finish(self) -> (Vec<PathBuf>, Xxh3) {
-        (self.files.named, self.files.hash)
+    pub fn sheet(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Sheet>> {
+        reported(
+            self.files.load(&mut self.sheets, name, decode::sheet),
+            "data",
+            name,
+            span,
+            problems,
+        )
+    }
+
+    pub fn drawing(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<Vec<Contour>>> {
+        reported(
+            self.files.load(&mut self.drawings, name, decode::svg),
+            "drawing",
+            name,
+            span,
+            problems,
+        )
+    }
+
+    /// The paths of the files so far, and a hash of their bytes.
+    pub fn files(&self) -> (Vec<PathBuf>, Xxh3) {
+        (self.files.named.clone(), self.files.hash.clone())
     }
 }
 

@@ -1,46 +1,54 @@
 //! `[[ball]]` and `[[block]]`.
 
+use std::ops::Range;
+
+use super::compile::{Scope, StartWorld};
 use super::context::Context;
 use super::layout::{self, item_table};
 use super::limits::MAX_BODIES;
-use super::paint::{self, ColorValue, Painted};
+use super::paint::{self, ColorValue};
 use super::solver::Needs;
-use super::syntax::{Bounds, OneOr, Problems, Span, table};
-use super::text;
+use super::syntax::{Bounds, Key, Node, OneOr, Pair, Problems, Size, Span, table};
+use super::vars::{self, Sources};
 use super::world::Collisions;
-use crate::color::Rgba;
-use crate::model::{BodySize, Clock, StartVelocity, Template, Vary};
+use super::{looks, names};
+use crate::model::{
+    BodySize, Clock, Formula, Joining, Live, PROPERTIES, Property, Reads, StartVelocity, TableId,
+    Template, Vary,
+};
 
 item_table!(BodyKeys, MAX_BODIES, {
     /// Pixels.
     radius: Vary, in Bounds::RADIUS, = 20;
     /// A number or [width, height], in pixels.
-    size: OneOr<Vary, [Vary; 2]>, in Bounds::LENGTH, = 40;
+    size: Size<Vary>, in Bounds::LENGTH, = 40;
     /// The centre, [x, y]; by default anywhere free.
-    position: Option<[Vary; 2]>;
+    position: Option<Pair<Vary>>;
+    /// Degrees, clockwise.
+    angle: Vary, = 0;
     /// [x, y] per unit of time; or give `speed`.
-    velocity: [Vary; 2], = [0, 0];
+    velocity: Pair<Vary>, = [0, 0];
     /// Pixels per unit of time, toward `direction`.
     speed: Option<Vary>, in Bounds::NOT_NEGATIVE;
     /// Degrees clockwise from +x; random by default.
     direction: Option<Vary>;
     /// Added to gravity.
-    acceleration: [Vary; 2], = [0, 0];
+    acceleration: Pair<Vary>, = [0, 0];
     /// By default as `world.mass` says.
     mass: Option<Vary>, in Bounds::real(1e-15, 1e15);
     /// By default `world.restitution`.
     restitution: Option<Vary>, in Bounds::FRACTION;
     /// A pair passes if either body says "pass". By default `world.collisions`.
     collisions: Option<Collisions>;
-    /// A colour, a list to pick from at random, or a table for a colour map or picture.
+    /// A colour, a list to pick from at random, keyframes, or a table for a colour map or picture.
     color: ColorValue, = "royalblue";
-    /// A line inside the edge.
-    outline: Option<OutlineKeys>;
+    /// Names of tables that its members neither touch nor hit.
+    ignores: Option<OneOr<String, Vec<String>>>;
     /// With false, the body leaves no trail.
     trail: bool, = true;
     /// `grow` stops here.
     max_radius: Option<Vary>, in Bounds::RADIUS;
-    /// Name of a ring or polygon that random positions must lie in.
+    /// Name of a closed obstacle that random positions must lie in.
     inside: Option<String>;
     /// When the first body is due.
     start: f64, in Bounds::NOT_NEGATIVE, = 0;
@@ -52,32 +60,12 @@ item_table!(BodyKeys, MAX_BODIES, {
     friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
     /// Drag k slows a free body as e^(−kt). By default `world.drag`.
     drag: Option<Vary>, in Bounds::NOT_NEGATIVE;
-    /// Text at the centre; {id} is the body's id and {n} its place in its table, from 1.
-    label: Option<String>;
 });
-
-table! {
-    OutlineKeys {
-        /// Any CSS colour.
-        color: Rgba, = "black";
-        /// Pixels.
-        width: Vary, in Bounds::NOT_NEGATIVE, = 1;
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum BodyKind {
     Ball,
     Block,
-}
-
-impl BodyKind {
-    pub fn word(self) -> &'static str {
-        match self {
-            BodyKind::Ball => "ball",
-            BodyKind::Block => "block",
-        }
-    }
 }
 
 /// A table's template, and where to point when something is wrong with its bodies.
@@ -89,6 +77,9 @@ pub struct WrittenBodies {
     /// Bodies per unit of time; `None` if all come at once.
     pub rate: Option<f64>,
     pub spans: BodySpans,
+    pub is_named: bool,
+    /// What its keys read at a birth.
+    pub reads: Reads,
 }
 
 /// Each falls back on a more general place where its key is not written.
@@ -102,69 +93,39 @@ pub struct BodySpans {
     pub drag: Span,
 }
 
-/// `index` counts the tables of the same kind; `table` counts balls and blocks together.
+/// `node` is the table, and `scope` that of its keys.
 pub fn read(
     keys: &BodyKeys,
     kind: BodyKind,
-    index: usize,
     table: usize,
+    node: &Node,
+    scope: &Scope,
     context: &mut Context,
 ) -> WrittenBodies {
-    check_keys(keys, kind, context.clock, context.problems);
-    let world = context.world;
-    let count = *keys.count as u64;
-    let size = match (kind, keys.size.value.clone()) {
-        (BodyKind::Ball, _) => BodySize::Ball {
-            radius: keys.radius.value.clone(),
-        },
-        (BodyKind::Block, OneOr::One(side)) => BodySize::Square { side },
-        (BodyKind::Block, OneOr::Many(sides)) => BodySize::Rectangle { sides },
-    };
-    let layout = layout::read(
-        keys.layout_keys(),
-        count,
-        size.largest(count),
+    let id = TableId::Bodies(table);
+    let count = context.symbols.count(id);
+    check_keys(keys, kind, count, context.clock, context.problems);
+
+    let mut template = read_template(keys, kind, table, scope, context);
+    let vars = vars::read_item_vars(node, count, scope, context.problems);
+    let ordered = vars::ordered(
+        &vars,
+        |property| sources(&template, property),
+        context.symbols,
         context.problems,
     );
-    let mut position = keys.position.value.clone();
-    if let (Some(layout), None) = (layout, &position) {
-        let first = layout.centred(count, context.canvas.size / 2.0);
-        position = Some([Vary::Fixed(first.x), Vary::Fixed(first.y)]);
+    if ordered.is_none() {
+        // Working it out would never end.
+        template = read_template(&BodyKeys::default(), kind, table, scope, context);
     }
-    let or_fixed =
-        |value: &Option<Vary>, default: f64| value.clone().unwrap_or(Vary::Fixed(default));
-    let outline = keys.outline.as_ref();
-    let template = Template {
-        table: table as u32,
-        seed: context.table_seed(&keys.name, kind.word(), index),
-        count,
-        size,
-        position,
-        layout,
-        inside: context
-            .names
-            .enclosures(&keys.inside, context.problems)
-            .unwrap_or_default(),
-        velocity: read_velocity(keys),
-        angle: keys.angle.value.clone(),
-        spin: keys.spin.value.clone(),
-        gravity: world.gravity(),
-        acceleration: keys.acceleration.value.clone(),
-        mass: keys.mass.value.clone(),
-        mass_law: *world.mass,
-        restitution: or_fixed(&keys.restitution, *world.restitution),
-        friction: or_fixed(&keys.friction, *world.friction),
-        drag: or_fixed(&keys.drag, *world.drag),
-        passes: keys.collisions.unwrap_or(*world.collisions) == Collisions::Pass,
-        max_radius: or_fixed(&keys.max_radius, Bounds::RADIUS.max),
-        lifetime: or_fixed(&keys.lifetime, f64::INFINITY),
-        coloring: paint::read(&keys.color, Painted::Body, context),
-        outline_color: outline.map_or(Rgba::default(), |outline| *outline.color),
-        outline_width: outline.map_or(Vary::Fixed(0.0), |outline| outline.width.value.clone()),
-        glow: keys.glow.value.clone(),
-        label: text::read_label(&keys.label, context),
-        trail: *keys.trail,
-    };
+    template.vars = ordered.unwrap_or_default();
+    let reads = Reads::of_terms(
+        birth_formulas(&template)
+            .into_iter()
+            .map(|formula| &formula.term),
+    );
+    template.reads_position = reads.own.contains(&Property::X) || reads.own.contains(&Property::Y);
+    add_layout(keys, &mut template, context);
     if !template.has_random_position() {
         context.problems.no_effect(
             keys.inside.span,
@@ -172,6 +133,26 @@ pub fn read(
             "it only limits random positions",
         );
     }
+    if context.symbols.joined.contains(&id) {
+        let Template {
+            seed,
+            coloring,
+            opacity,
+            vars,
+            ..
+        } = template.clone();
+        context.parts.joinings.insert(
+            id,
+            Joining {
+                seed,
+                count,
+                coloring,
+                opacity,
+                vars,
+            },
+        );
+    }
+    let world = context.world;
     let spans = BodySpans {
         table: keys.span,
         count: keys.count.span.or(keys.position.span).or(keys.span),
@@ -185,12 +166,191 @@ pub fn read(
         start: *keys.start,
         rate: *keys.rate,
         spans,
+        is_named: keys.name.is_some(),
+        reads,
     }
+}
+
+/// Without its vars and its layout.
+fn read_template(
+    keys: &BodyKeys,
+    kind: BodyKind,
+    table: usize,
+    scope: &Scope,
+    context: &mut Context,
+) -> Template {
+    let id = TableId::Bodies(table);
+    let world = context.world;
+    let size = match (kind, keys.size.value.clone()) {
+        (BodyKind::Ball, _) => BodySize::Ball {
+            radius: keys.radius.value.clone(),
+        },
+        (BodyKind::Block, Size::Same(side)) => BodySize::Square { side },
+        (BodyKind::Block, Size::Both(sides)) => BodySize::Rectangle { sides },
+    };
+    // A layout that has no position is centred once the size of its items is known.
+    let origin = keys.layout.map(|_| [Vary::Fixed(0.0), Vary::Fixed(0.0)]);
+    let or_fixed =
+        |value: &Option<Vary>, default: f64| value.clone().unwrap_or(Vary::Fixed(default));
+    let looks = looks::read(keys.look_keys(), None, id, context);
+    Template {
+        table: table as u32,
+        seed: scope.seed,
+        count: context.symbols.count(id),
+        size,
+        position: keys.position.value.clone().map(|pair| pair.0).or(origin),
+        layout: None,
+        inside: read_inside(&keys.inside, context).unwrap_or_default(),
+        velocity: read_velocity(keys),
+        angle: keys.angle.value.clone(),
+        spin: keys.spin.value.clone(),
+        gravity: world.gravity(),
+        acceleration: keys.acceleration.0.clone(),
+        mass: keys.mass.value.clone(),
+        mass_law: *world.mass,
+        restitution: or_fixed(&keys.restitution, *world.restitution),
+        friction: or_fixed(&keys.friction, *world.friction),
+        drag: or_fixed(&keys.drag, *world.drag),
+        passes: keys.collisions.unwrap_or(*world.collisions) == Collisions::Pass,
+        max_radius: or_fixed(&keys.max_radius, Bounds::RADIUS.max),
+        lifetime: or_fixed(&keys.lifetime, f64::INFINITY),
+        coloring: paint::read_own(&keys.color, id, context),
+        outline_color: looks.outline_color,
+        outline_width: looks.outline_width,
+        glow: keys.glow.value.clone(),
+        opacity: keys.opacity.value.clone(),
+        label: looks.label,
+        trail: *keys.trail,
+        vars: Vec::new(),
+        reads_position: false,
+    }
+}
+
+fn add_layout(keys: &BodyKeys, template: &mut Template, context: &mut Context) {
+    let count = template.count;
+    let mut diameter = template.size.largest(count);
+    if keys.layout.is_some()
+        && !keys.spacing.is_written()
+        && !sources(template, Property::Radius).0.is_empty()
+    {
+        let world = StartWorld::new(context.symbols);
+        let width_of = |index: u64| {
+            let newborn = template.newborn(index, index as usize, &world);
+            newborn.vars();
+            newborn
+                .own(Property::Width)
+                .max(newborn.own(Property::Height))
+        };
+        diameter = (0..count.max(1)).map(width_of).fold(0.0, f64::max);
+    }
+    template.layout = layout::read(keys.layout_keys(), count, diameter, context.problems);
+    if let (Some(layout), None) = (template.layout, &*keys.position) {
+        let first = layout.centred(count, context.canvas.size / 2.0);
+        template.position = Some([Vary::Fixed(first.x), Vary::Fixed(first.y)]);
+    }
+}
+
+/// The obstacles that `inside` names.
+fn read_inside(key: &Key<Option<String>>, context: &mut Context) -> Option<Range<usize>> {
+    let table = names::table(key, context.symbols, context.problems)?;
+    let message = format!("nothing can be inside `{}`", key.as_ref()?);
+    let enclosures = context.enclosures.get(&table).cloned();
+    enclosures.or_else(|| {
+        context.problems.error(
+            key.span,
+            message,
+            "name a ring, polygon or other closed obstacle",
+        )
+    })
+}
+
+/// As [`Template`] works each property out.
+fn sources(template: &Template, property: Property) -> Sources<'_> {
+    let mut others = Vec::new();
+    let axis = usize::from(matches!(
+        property,
+        Property::Y | Property::Vy | Property::Height
+    ));
+    let values: Vec<&Vary> = match (property, &template.velocity, &template.size) {
+        (Property::X | Property::Y, ..) => {
+            // Room is found for a body of known size.
+            others.extend(
+                [Property::Radius, Property::Angle]
+                    .iter()
+                    .filter(|_| template.has_random_position()),
+            );
+            template.position.iter().map(|pair| &pair[axis]).collect()
+        }
+        (Property::Vx | Property::Vy, StartVelocity::Components(pair), _) => vec![&pair[axis]],
+        (Property::Speed, StartVelocity::Components(pair), _) => pair.iter().collect(),
+        (Property::Vx | Property::Vy, StartVelocity::Polar { speed, direction }, _) => {
+            vec![speed, direction]
+        }
+        (Property::Speed, StartVelocity::Polar { speed, .. }, _) => vec![speed],
+        (Property::Radius, _, BodySize::Rectangle { sides }) => sides.iter().collect(),
+        (Property::Width | Property::Height, _, BodySize::Rectangle { sides }) => {
+            vec![&sides[axis]]
+        }
+        (
+            Property::Radius | Property::Width | Property::Height,
+            _,
+            BodySize::Ball { radius: size } | BodySize::Square { side: size },
+        ) => vec![size],
+        (Property::Mass, ..) => {
+            others.extend(template.mass.is_none().then_some(Property::Radius));
+            template.mass.iter().collect()
+        }
+        (Property::Angle, ..) => vec![&template.angle],
+        (Property::Spin, ..) => vec![&template.spin],
+        (Property::Color, ..) => {
+            return (template.coloring.formula().into_iter().collect(), others);
+        }
+        _ => Vec::new(),
+    };
+    (
+        values.into_iter().flat_map(Vary::formulas).collect(),
+        others,
+    )
+}
+
+fn birth_formulas(template: &Template) -> Vec<&Formula> {
+    let Template {
+        acceleration: [across, down],
+        restitution,
+        friction,
+        drag,
+        max_radius,
+        lifetime,
+        ..
+    } = template;
+    let mut values = vec![
+        across,
+        down,
+        restitution,
+        friction,
+        drag,
+        max_radius,
+        lifetime,
+    ];
+    values.extend(template.vars.iter().map(|var| &var.value));
+    values.extend(
+        [&template.glow, &template.opacity, &template.outline_width]
+            .into_iter()
+            .filter_map(Live::birth_value),
+    );
+    let of_properties = PROPERTIES
+        .into_iter()
+        .flat_map(|(_, property)| sources(template, property).0);
+    values
+        .into_iter()
+        .flat_map(Vary::formulas)
+        .chain(of_properties)
+        .collect()
 }
 
 fn read_velocity(keys: &BodyKeys) -> StartVelocity {
     let Some(speed) = keys.speed.value.clone() else {
-        return StartVelocity::Components(keys.velocity.value.clone());
+        return StartVelocity::Components(keys.velocity.0.clone());
     };
     let any_direction = Vary::Between {
         min: 0.0,
@@ -200,7 +360,7 @@ fn read_velocity(keys: &BodyKeys) -> StartVelocity {
     StartVelocity::Polar { speed, direction }
 }
 
-fn check_keys(keys: &BodyKeys, kind: BodyKind, clock: Clock, problems: &mut Problems) {
+fn check_keys(keys: &BodyKeys, kind: BodyKind, count: u64, clock: Clock, problems: &mut Problems) {
     if kind == BodyKind::Block && keys.radius.is_written() {
         problems.reject(
             keys.radius.span,
@@ -223,7 +383,7 @@ fn check_keys(keys: &BodyKeys, kind: BodyKind, clock: Clock, problems: &mut Prob
     } else if !keys.speed.is_written() {
         problems.no_effect(keys.direction.span, "direction", "it needs a `speed`");
     }
-    if *keys.count == 0.0 {
+    if count == 0 {
         const BECAUSE: &str = "with `count = 0` the table emits nothing";
         problems.no_effect(keys.start.span, "start", BECAUSE);
         problems.no_effect(keys.rate.span, "rate", BECAUSE);
@@ -234,7 +394,7 @@ fn check_keys(keys: &BodyKeys, kind: BodyKind, clock: Clock, problems: &mut Prob
             "these bodies are never seen",
         );
     }
-    let least_radius = keys.radius.range(*keys.count as u64).0;
+    let least_radius = keys.radius.range(count).0;
     let is_too_low = |max_radius: &Vary| max_radius.range(1).1 <= least_radius;
     if kind == BodyKind::Ball && keys.max_radius.as_ref().is_some_and(is_too_low) {
         problems.warn(
@@ -263,5 +423,20 @@ pub fn note_needs(template: &Template, spans: BodySpans, count: u64, needs: &mut
         needs.accelerates |= y.departs_from(-template.gravity.y, template.count);
         needs.loses_energy |= template.restitution.departs_from(1.0, count);
         needs.bouncing += count;
+    }
+}
+
+impl WrittenBodies {
+    pub fn is_emitter(&self) -> bool {
+        self.template.count > 0 && (self.start > 0.0 || self.rate.is_some())
+    }
+
+    /// How many of its bodies are due at time 0.
+    pub fn at_start(&self) -> u64 {
+        if self.is_emitter() {
+            u64::from(self.start == 0.0)
+        } else {
+            self.template.count
+        }
     }
 }

@@ -4,77 +4,107 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::assets::Assets;
-use super::body::{self, BodyKeys, BodyKind, BodySpans};
-use super::context::Context;
-use super::limits::MAX_BODIES;
-use super::names::{Named, Names};
-use super::obstacle::{self, ObstacleKeys};
-use super::placement::Placer;
+use super::compile::{Among, Scope, Symbols};
+use super::context::{Context, SceneParts};
+use super::declare::{read_table, repeated, table_node, table_scope};
+use super::obstacle::{self, Obstacles};
 use super::root::SceneKeys;
-use super::rule::{self, RuleKeys};
+use super::rule::{self, WrittenRule};
+use super::shape::ObstacleKeys;
 use super::solver::Needs;
-use super::syntax::{Node, Problems, Slot, Span, Value, number};
+use super::syntax::{Node, Problems, Slot, Span, Value};
 use super::text::{self, TextKeys};
-use super::{canvas, outlook, speeds, test, time, walls};
-use crate::model::{
-    Arena, Body, BodyAction, BodyTable, Caption, Emitter, Obstacle, Partner, Rule, Scene, Seed,
-    SpeedLimits, TableId, Trigger,
-};
+use super::{bodies, canvas, checks, outlook, speeds, test, time, walls};
+use crate::model::{Arena, Caption, Demands, Obstacle, Rule, Scene, SpeedLimits, TableId};
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
-/// file cannot be blamed for.
+/// file cannot be blamed for. What `symbols` gathers is left for the caller to add.
 pub fn build(
     root: &Node,
     scale: Option<f64>,
     is_retimed: bool,
+    symbols: &mut Symbols,
     assets: &mut Assets,
     problems: &mut Problems,
 ) -> Option<Scene> {
-    let keys = SceneKeys::read(root, Slot::new("the scene"), problems)?;
+    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    let keys = SceneKeys::read(
+        root,
+        Slot {
+            scope: Some(&scope),
+            ..Slot::new("the scene")
+        },
+        problems,
+    )?;
+    let canvas = canvas::read(&keys.canvas, scale, problems);
+    let clock = time::read(&keys.time, problems);
+    symbols.gravity = keys.world.gravity();
+    symbols.second = clock.second;
     let mut needs = Needs::default();
     let mut context = Context {
-        seed: Seed::new(*keys.seed),
-        canvas: canvas::read(&keys.canvas, scale, problems),
-        clock: time::read(&keys.time, problems),
+        symbols,
+        canvas,
+        clock,
         world: &keys.world,
         walls: walls::read(&keys.walls, &mut needs, problems),
-        names: Names::default(),
+        enclosures: BTreeMap::new(),
+        live_colored: BTreeSet::new(),
         needs,
         missing_characters: BTreeSet::new(),
-        paints: Vec::new(),
-        labels: Vec::new(),
-        sounds: Vec::new(),
+        parts: SceneParts::default(),
         assets,
         problems,
     };
-    let obstacles = read_obstacles(root, &mut context);
-    let arena = Arena::new(context.canvas.size, context.walls, obstacles);
+    let mut obstacles = read_obstacles(root, &mut context).made;
+    let arena = Arena::new(
+        canvas.size,
+        context.walls,
+        std::mem::take(&mut obstacles.items),
+    );
     let is_size_known = !context
         .problems
         .any_unreadable(&[keys.canvas.width.span, keys.canvas.height.span]);
-    let bodies = read_bodies(root, &arena, is_size_known, &mut context);
-    let rules = read_rules(root, &arena, &bodies, &mut context);
+    let bodies = bodies::read(root, &arena, &obstacles, is_size_known, &mut context);
+    let numbered_rules = repeated(root, "rule").iter().enumerate();
+    let rules: Vec<WrittenRule> = numbered_rules
+        .filter_map(|(index, node)| rule::read(node, index, &arena.obstacles, &mut context))
+        .collect();
+    checks::warn_of_idle_rules(&rules, &arena, &mut context);
+    let arena = with_courses(arena, &rules, symbols);
+    let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
     let captions = read_captions(root, &mut context);
-    warn_of_keys_left_behind(root, &rules, &bodies, context.problems);
-    note_spawned(&rules, &bodies, &mut context);
-    warn_of_unused_limits(&rules, &bodies, &mut context);
+    checks::check_rules(root, &rules, &bodies, &mut context);
 
     let problems = context.problems;
     let is_empty = bodies.at_start.is_empty()
         && bodies.emitters.is_empty()
         && arena.obstacles.is_empty()
         && captions.is_empty();
-    if is_empty && problems.errors == 0 {
-        let hint = "add a `[[ball]]` table, or start with `carom new`";
-        problems.reject(Span::NONE, "the scene has nothing to draw", hint);
+    let spawns_unaided = rules
+        .iter()
+        .any(|rule| rule.is_for_scene() && rule.spawn().is_some());
+    if is_empty && !spawns_unaided && problems.errors == 0 {
+        problems.reject(
+            Span::NONE,
+            "the scene has nothing to draw",
+            "add a `[[ball]]` table, or start with `carom new`",
+        );
     }
     let (solver, solver_reason) = context.needs.choose(*keys.world.solver, problems);
-    let written_length = (!is_retimed).then_some(context.clock.frames);
+    let written_length = (!is_retimed).then_some(clock.frames);
+    let SceneParts {
+        paints,
+        labels,
+        sounds,
+        looks,
+        joinings,
+        ignores,
+    } = context.parts;
     let mut scene = Scene {
         name: String::new(),
         seed: *keys.seed,
-        canvas: context.canvas,
-        clock: context.clock,
+        canvas,
+        clock,
         arena,
         solver,
         solver_reason,
@@ -83,13 +113,23 @@ pub fn build(
         speeds: SpeedLimits::NONE,
         max_bodies: *keys.world.max_bodies as usize,
         body_tables: bodies.tables,
-        obstacle_tables: repeated(root, "obstacle").len(),
+        obstacle_counts: symbols.obstacle_counts.clone(),
         bodies: bodies.at_start,
         emitters: bodies.emitters,
+        gravity: symbols.gravity,
+        ignores,
+        joinings,
+        looks,
+        vars: Vec::new(),
+        body_vars: bodies.vars,
+        obstacle_vars: obstacles.vars,
+        phrases: Vec::new(),
+        demands: Demands::default(),
+        queries: Vec::new(),
         rules,
-        sounds: context.sounds,
-        paints: context.paints,
-        labels: context.labels,
+        sounds,
+        paints,
+        labels,
         captions,
         kept_frames: test::kept_frames(&keys.test, written_length, problems),
         fingerprint: 0,
@@ -98,57 +138,38 @@ pub fn build(
     };
     scene.speeds = speeds::limits(&scene, &keys.world);
     speeds::warn(&scene, &keys.world, problems);
-
-    outlook::warn_of_mass_ratio(&scene, |table| body_table_node(root, table), problems);
+    outlook::warn_of_mass_ratio(
+        &scene,
+        |table| table_node(root, TableId::Bodies(table)),
+        problems,
+    );
     outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);
     Some(scene)
 }
 
-/// The `[[key]]` tables.
-fn repeated<'a, 'text>(root: &'a Node<'text>, key: &str) -> &'a [Node<'text>] {
-    match root
-        .get_ref()
-        .get(key)
-        .and_then(|node| node.get_ref().as_array())
-    {
-        Some(tables) => tables,
-        None => &[],
-    }
-}
-
-fn read_keys<T: Value>(node: &Node, heading: &str, problems: &mut Problems) -> Option<T> {
-    let slot = Slot {
-        count: written_count(node),
-        ..Slot::new(heading)
-    };
-    T::read(node, slot, problems)
-}
-
-/// A table's `count`, which its other values are checked against; 1 if it is missing or wrong.
-fn written_count(node: &Node) -> u64 {
-    let count = node
-        .get_ref()
-        .get("count")
-        .and_then(|count| number(count.get_ref()));
-    count
-        .filter(|count| (0.0..=MAX_BODIES as f64).contains(count))
-        .map_or(1, |count| count as u64)
-}
-
-fn read_obstacles(root: &Node, context: &mut Context) -> Vec<Obstacle> {
-    let mut all = Vec::new();
-    let mut totals = obstacle::Totals::default();
-    for (table, node) in repeated(root, "obstacle").iter().enumerate() {
-        let Some(keys) = read_keys::<ObstacleKeys>(node, "[[obstacle]]", context.problems) else {
+fn read_obstacles(root: &Node, context: &mut Context) -> Obstacles {
+    let mut all = Obstacles::default();
+    for table in 0..context.symbols.obstacle_counts.len() {
+        let id = TableId::Obstacles(table);
+        let Some((keys, node)) =
+            read_table::<ObstacleKeys>(root, id, context.symbols, context.problems)
+        else {
             continue;
         };
-        let made = obstacle::read(&keys, table, &mut totals, context).unwrap_or_default();
-        let named = Named {
-            table: TableId::Obstacles(table),
-            enclosures: enclosures(&made, all.len()),
-        };
-        context.names.declare(&keys.name, named, context.problems);
-        all.extend(made);
+        let first = all.made.items.len();
+        obstacle::read(
+            &keys,
+            table,
+            node,
+            &table_scope(root, id, context.symbols).1,
+            &mut all,
+            context,
+        );
+        if let Some(enclosures) =
+            enclosures(&all.made.items[first..], first).filter(|_| keys.name.is_some())
+        {
+            context.enclosures.insert(id, enclosures);
+        }
     }
     all
 }
@@ -163,215 +184,52 @@ fn enclosures(obstacles: &[Obstacle], first: usize) -> Option<Range<usize>> {
         .all(|obstacle| obstacle.position == obstacles[0].position);
     let smallest = (first..)
         .zip(obstacles)
-        .min_by(|a, b| a.1.extent().total_cmp(&b.1.extent()));
+        .min_by(|a, b| a.1.extent(0.0).total_cmp(&b.1.extent(0.0)));
     match smallest {
         Some((index, _)) if is_nest => Some(index..index + 1),
         _ => Some(first..first + obstacles.len()),
     }
 }
 
-struct Bodies {
-    tables: Vec<BodyTable>,
-    /// By table, for those that have a name.
-    spans: BTreeMap<usize, BodySpans>,
-    at_start: Vec<Body>,
-    emitters: Vec<Emitter>,
-    /// The first `max_radius` that is written.
-    max_radius_span: Span,
-}
-
-/// Bodies are not placed if the size of the canvas is in doubt: that would only add false errors.
-fn read_bodies(root: &Node, arena: &Arena, is_size_known: bool, context: &mut Context) -> Bodies {
-    let total = count_bodies(root, context.problems).filter(|_| is_size_known);
-    let mut placer = Placer::new(arena, total.unwrap_or(0));
-    let mut tables = Vec::new();
-    let mut spans = BTreeMap::new();
-    let mut max_radius_span = Span::NONE;
-    for kind in [BodyKind::Ball, BodyKind::Block] {
-        let heading = format!("[[{}]]", kind.word());
-        for (index, node) in repeated(root, kind.word()).iter().enumerate() {
-            let Some(keys) = read_keys::<BodyKeys>(node, &heading, context.problems) else {
-                continue;
-            };
-            let table = tables.len();
-            let named = Named {
-                table: TableId::Bodies(table),
-                enclosures: None,
-            };
-            context.names.declare(&keys.name, named, context.problems);
-            max_radius_span = max_radius_span.or(keys.max_radius.span);
-            let written = body::read(&keys, kind, index, table, context);
-            let count = written.template.count;
-            body::note_needs(&written.template, written.spans, count, &mut context.needs);
-            let geometry = [
-                keys.radius.span,
-                keys.size.span,
-                keys.position.span,
-                keys.layout.span,
-                keys.spacing.span,
-            ];
-            if total.is_some() && !context.problems.any_unreadable(&geometry) {
-                placer.add(&written, context.problems);
-            }
-            if keys.name.is_some() {
-                spans.insert(table, written.spans);
-            }
-            let is_needed_later =
-                keys.name.is_some() || keys.start.is_written() || keys.rate.is_written();
-            tables.push(BodyTable {
-                count: count as u32,
-                template: is_needed_later.then(|| Box::new(written.template)),
-            });
-        }
-    }
-    let (at_start, emitters) = placer.finish(context.problems);
-    Bodies {
-        tables,
-        spans,
-        at_start,
-        emitters,
-        max_radius_span,
-    }
-}
-
-/// `None` if there are too many.
-fn count_bodies(root: &Node, problems: &mut Problems) -> Option<usize> {
-    let mut total = 0;
-    for node in repeated(root, "ball").iter().chain(repeated(root, "block")) {
-        total += written_count(node);
-        if total > MAX_BODIES {
-            let span = node.get_ref().get("count").unwrap_or(node).span().into();
-            return problems.error(
-                span,
-                "the scene has too many bodies",
-                format!("the limit is {MAX_BODIES} in all"),
-            );
-        }
-    }
-    Some(total as usize)
-}
-
-fn read_rules(root: &Node, arena: &Arena, bodies: &Bodies, context: &mut Context) -> Vec<Rule> {
-    let mut rules = Vec::new();
-    let mut spans = Vec::new();
-    for (index, node) in repeated(root, "rule").iter().enumerate() {
-        let Some(keys) = read_keys::<RuleKeys>(node, "[[rule]]", context.problems) else {
-            continue;
-        };
-        rules.push(rule::read(&keys, index, context));
-        spans.push(keys.with.span);
-    }
-    let written: u64 = bodies
-        .tables
+/// Gives a course to each obstacle that a rule may move or resize.
+fn with_courses(mut arena: Arena, rules: &[WrittenRule], symbols: &Symbols) -> Arena {
+    let moved: Vec<Among> = rules
         .iter()
-        .map(|table| u64::from(table.count))
-        .sum();
-    let has_one_body = written == 1 && rules.iter().all(|rule| rule.spawn().is_none());
-    for (rule, span) in rules.iter().zip(spans) {
-        let (Trigger::Hit(partner) | Trigger::Exit(partner)) = rule.trigger;
-        let because = match partner {
-            Partner::AnyObstacle if arena.obstacles.is_empty() => "the scene has no obstacle",
-            Partner::AnyBody | Partner::Table(TableId::Bodies(_)) if has_one_body => {
-                "the scene has only one body"
-            }
-            _ => continue,
-        };
-        context
-            .problems
-            .warn(span, "this rule can never fire", because);
+        .map(|written| written.moves)
+        .filter(|&moves| moves != Among::Nothing)
+        .collect();
+    if moved.is_empty() {
+        return arena;
     }
-    rules
+    for obstacle in &mut arena.obstacles {
+        if moved
+            .iter()
+            .any(|among| among.may_come_from(obstacle.table_id(), symbols))
+        {
+            obstacle.course_mut();
+        }
+    }
+    Arena::new(arena.size, arena.walls, arena.obstacles)
 }
 
 fn read_captions(root: &Node, context: &mut Context) -> Vec<Caption> {
     let mut captions = Vec::new();
-    for node in repeated(root, "text") {
-        let Some(keys) = read_keys::<TextKeys>(node, "[[text]]", context.problems) else {
+    for (node, index) in repeated(root, "text").iter().zip(0..) {
+        let scope = Scope::of_scene(
+            context.symbols,
+            context.symbols.seed.named("text").nth(index),
+        );
+        let Some(keys) = TextKeys::read(
+            node,
+            Slot {
+                scope: Some(&scope),
+                ..Slot::new("[[text]]")
+            },
+            context.problems,
+        ) else {
             continue;
         };
         captions.extend(text::read_caption(&keys, context));
     }
     captions
-}
-
-/// A table that is spawned from may fill the scene.
-fn note_spawned(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
-    let spawned: BTreeSet<usize> = rules
-        .iter()
-        .filter_map(Rule::spawn)
-        .map(|spawn| spawn.table)
-        .collect();
-    for table in spawned {
-        let Some(template) = &bodies.tables[table].template else {
-            continue;
-        };
-        body::note_needs(
-            template,
-            bodies.spans[&table],
-            *context.world.max_bodies as u64,
-            &mut context.needs,
-        );
-    }
-}
-
-fn warn_of_unused_limits(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
-    let world = context.world;
-    let problems = &mut *context.problems;
-    if rules.iter().all(|rule| rule.spawn().is_none()) {
-        problems.no_effect(
-            world.max_bodies.span,
-            "max_bodies",
-            "it only limits `spawn`, which no rule uses",
-        );
-    }
-    if rules.iter().all(|rule| rule.growth().is_none()) {
-        problems.no_effect(
-            bodies.max_radius_span,
-            "max_radius",
-            "it only limits `grow`, which no rule uses",
-        );
-    }
-}
-
-/// A body that joins a table takes only its colour.
-fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], bodies: &Bodies, problems: &mut Problems) {
-    let joined = |action: &BodyAction| match action {
-        BodyAction::Become(table) => Some(*table),
-        _ => None,
-    };
-    let joined: BTreeSet<usize> = rules
-        .iter()
-        .flat_map(Rule::body_actions)
-        .filter_map(joined)
-        .collect();
-    for table in joined {
-        let is_spawned = rules
-            .iter()
-            .filter_map(Rule::spawn)
-            .any(|spawn| spawn.table == table);
-        if is_spawned || bodies.tables[table].count > 0 {
-            continue;
-        }
-        let Some(node) = body_table_node(root, table) else {
-            continue;
-        };
-        for key in ["label", "outline", "glow", "trail", "lifetime"] {
-            let span = node
-                .get_ref()
-                .get(key)
-                .map_or(Span::NONE, |value| value.span().into());
-            problems.no_effect(
-                span,
-                key,
-                "bodies only `become` this table, and take nothing from it but its colour",
-            );
-        }
-    }
-}
-
-fn body_table_node<'a, 'text>(root: &'a Node<'text>, table: usize) -> Option<&'a Node<'text>> {
-    repeated(root, "ball")
-        .iter()
-        .chain(repeated(root, "block"))
-        .nth(table)
 }

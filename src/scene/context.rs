@@ -1,38 +1,42 @@
 //! What is known so far, while the repeated tables are read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::assets::Assets;
-use super::names::Names;
+use super::compile::Symbols;
 use super::solver::Needs;
 use super::syntax::Problems;
 use super::world::WorldKeys;
-use crate::model::{Canvas, Clock, LivePaint, Seed, Sound, Surface, TextPart};
+use crate::model::{
+    Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Sound, Surface, TableId,
+};
 
 pub struct Context<'a> {
     pub problems: &'a mut Problems,
     pub assets: &'a mut Assets,
-    pub seed: Seed,
+    pub symbols: &'a Symbols,
     pub canvas: Canvas,
     pub clock: Clock,
     pub world: &'a WorldKeys,
     pub walls: [Option<Surface>; 4],
-    pub names: Names,
+    /// For each named table that a body can be inside: the obstacles that `inside` then means.
+    pub enclosures: BTreeMap<TableId, Range<usize>>,
+    /// The tables whose own colour is live.
+    pub live_colored: BTreeSet<TableId>,
     pub needs: Needs,
     /// Those that have been warned of.
     pub missing_characters: BTreeSet<char>,
-    /// These three are added to by any table, and become the scene's.
-    pub paints: Vec<LivePaint>,
-    pub labels: Vec<Vec<TextPart>>,
-    pub sounds: Vec<Sound>,
+    pub parts: SceneParts,
 }
 
-impl Context<'_> {
-    /// The source of a table's random values: its name, or else its kind and its place among those of that kind.
-    pub fn table_seed(&self, name: &Option<String>, kind: &str, index: usize) -> Seed {
-        match name {
-            Some(name) => self.seed.named("name").named(name),
-            None => self.seed.named(kind).nth(index as u64),
-        }
-    }
+/// What any table may add to, and what then becomes the scene's.
+#[derive(Default)]
+pub struct SceneParts {
+    pub paints: Vec<LivePaint>,
+    pub labels: Vec<Formula>,
+    pub sounds: Vec<Sound>,
+    pub looks: BTreeMap<TableId, Looks>,
+    pub joinings: BTreeMap<TableId, Joining>,
+    pub ignores: Ignores,
 }

@@ -13,7 +13,7 @@ macro_rules! item_table {
             $name {
                 /// For rules, counters, `--set` and messages.
                 name: Option<String>;
-                /// How many the table makes. For bodies, 0 makes a template for `spawn`.
+                /// How many the table makes. With 0 it is only there to `spawn` from or to `become`.
                 count: f64, in Bounds::whole(0, $most), = 1;
                 /// Arranges the items, starting at `position`.
                 layout: Option<$crate::model::LayoutKind>;
@@ -23,18 +23,37 @@ macro_rules! item_table {
                 columns: Option<f64>, in Bounds::COUNTING;
                 /// Degrees by which the layout is turned about `position`.
                 layout_angle: f64, = 0;
-                /// Degrees, clockwise.
-                angle: Vary, = 0;
+                /// Values that each item has of its own, such as `{ hp = 3 }`.
+                vars: $crate::scene::vars::VarsKey, = {};
+                /// A CSV file with a row for each item, read as "data.COLUMN".
+                data: Option<String>;
+                /// Draws random values as the table of this name does, or an unnamed one in a place such as "ball.0".
+                stream: Option<String>;
                 /// Degrees per unit of time, clockwise.
                 spin: Vary, = 0;
                 /// Width of a soft halo, in pixels.
-                glow: Vary, in Bounds::NOT_NEGATIVE, = 0;
+                glow: $crate::model::Live, in Bounds::NOT_NEGATIVE, = 0;
+                /// From 0, unseen, to 1.
+                opacity: $crate::model::Live, in Bounds::FRACTION, = 1;
+                /// A line inside the edge.
+                outline: Option<$crate::scene::looks::OutlineKeys>;
+                /// Text at the centre, with formulas in braces: "{n}", "{hp}".
+                label: Option<$crate::scene::syntax::LiveText>;
                 $($keys)*
             }
         }
 
         impl $name {
-            fn layout_keys(&self) -> $crate::scene::layout::LayoutKeys<'_> {
+            pub fn look_keys(&self) -> $crate::scene::looks::LookKeys<'_> {
+                $crate::scene::looks::LookKeys {
+                    glow: &self.glow,
+                    opacity: &self.opacity,
+                    outline: &self.outline,
+                    label: &self.label,
+                }
+            }
+
+            pub fn layout_keys(&self) -> $crate::scene::layout::LayoutKeys<'_> {
                 $crate::scene::layout::LayoutKeys {
                     kind: &self.layout,
                     spacing: &self.spacing,

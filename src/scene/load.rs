@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use super::advice;
 use super::assets::Assets;
 use super::build::build;
+use super::compile::{Scope, Symbols, When};
+use super::declare::declare;
 use super::root::VERSION;
-use super::syntax::{Node, Problems, Source, hash_values, number, parse};
+use super::syntax::{Bounds, Node, Problems, Slot, Source, hash_values, number, parse};
 use crate::error::{Error, Result};
-use crate::model::Scene;
+use crate::formula::Type;
+use crate::model::{Formula, Scene};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -17,6 +20,17 @@ pub struct LoadOptions {
     pub settings: Vec<String>,
     /// If the scene is to be drawn, its picture's size is checked at this scale.
     pub scale: Option<f64>,
+    pub queries: Vec<Query>,
+}
+
+/// A formula that a command asks about.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// The option that gave it.
+    pub flag: &'static str,
+    pub text: String,
+    /// If not, it may also be text or a colour.
+    pub is_number: bool,
 }
 
 /// The outcome of loading a scene.
@@ -27,24 +41,49 @@ pub struct Loaded {
 }
 
 pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
+    load_with(source, options, &mut Assets::new(&source.folder))
+}
+
+/// With files that earlier loads of the same source have read already.
+pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) -> Loaded {
     let mut settings = options.settings.clone();
     settings.extend(options.seed.map(|seed| format!("seed={seed}")));
     let mut problems = Problems::with_advisor(advice::for_key);
-    let mut assets = Assets::new(&source.folder);
+
     let root = parse(&source.text, &settings, &mut problems)
         .filter(|root| is_known_version(root, &mut problems));
     let is_retimed = settings.iter().any(|setting| setting.starts_with("time"));
-    let scene = root
-        .as_ref()
-        .and_then(|root| build(root, options.scale, is_retimed, &mut assets, &mut problems));
+    let scene = root.as_ref().and_then(|root| {
+        let mut symbols = declare(root, assets, &mut problems);
+        let mut scene = build(
+            root,
+            options.scale,
+            is_retimed,
+            &mut symbols,
+            assets,
+            &mut problems,
+        )?;
+        let first_offset = source.text.len() + 1 + settings.len();
+        let queries = options.queries.iter().zip(first_offset..);
+        scene.queries = queries
+            .filter_map(|(query, offset)| compile_query(query, offset, &symbols, &mut problems))
+            .collect();
+        Some(with_symbols(scene, symbols))
+    });
 
     let is_valid = problems.errors == 0;
-    let flags: Vec<String> = settings
+    let mut flags: Vec<String> = settings
         .iter()
         .map(|setting| format!("--set {setting}"))
         .collect();
+    flags.extend(
+        options
+            .queries
+            .iter()
+            .map(|query| format!("{} {}", query.flag, query.text)),
+    );
     let diagnostics = problems.into_diagnostics(source, &flags);
-    let (files, mut hash) = assets.finish();
+    let (files, mut hash) = assets.files();
     let scene = match (scene, root) {
         (Some(scene), Some(root)) if is_valid => {
             hash_values(root.get_ref(), &mut hash);
@@ -79,4 +118,37 @@ fn is_known_version(root: &Node, problems: &mut Problems) -> bool {
         );
     }
     !is_newer
+}
+
+/// `offset` is the place past the scene's text that stands for its option.
+fn compile_query(
+    query: &Query,
+    offset: usize,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<Formula> {
+    let scope = Scope::of_scene(symbols, symbols.seed.named("query"));
+    let site = Slot {
+        bounds: Bounds::FINITE,
+        ..Slot::new(query.flag)
+    }
+    .site(offset..offset, When::Frame);
+    let compiled = scope.formula(&query.text, query.is_number.then_some(Type::Number), &site);
+    compiled.map_or_else(
+        |mistake| problems.mistake((offset..offset).into(), &query.text, mistake),
+        Some,
+    )
+}
+
+/// Adds what is known only when every formula is compiled.
+fn with_symbols(mut scene: Scene, symbols: Symbols) -> Scene {
+    scene.body_vars.widen(symbols.item_var_count());
+    scene.obstacle_vars.widen(symbols.item_var_count());
+    let gathered = symbols.gathered.into_inner();
+    Scene {
+        vars: symbols.start_values,
+        phrases: gathered.phrases,
+        demands: gathered.demands,
+        ..scene
+    }
 }

@@ -1,36 +1,49 @@
 //! The only code that knows TOML: text goes in, and a checked [`crate::model::Scene`] comes out.
 //!
-//! Each table has a file, which declares its keys and turns them into the model. `build` calls them in turn.
+//! Each table has a file, which declares its keys and turns them into the model. `declare` finds the
+//! names that formulas may read, and then `build` calls those files in turn.
 
+mod actions;
 mod advice;
 mod assets;
+mod bodies;
 mod body;
 mod build;
 mod canvas;
+mod checks;
+mod compile;
 mod context;
+mod declare;
 mod files;
 mod layout;
 mod limits;
 mod load;
+mod looks;
 mod names;
 mod obstacle;
+mod order;
 mod outlook;
 mod paint;
 mod placement;
 mod root;
 mod rule;
+mod settings;
+mod shape;
 mod solver;
 mod sound;
 mod speeds;
+mod suggest;
 mod syntax;
 mod test;
 mod text;
 mod time;
+mod vars;
 mod walls;
 mod world;
 
 pub use advice::setting_path;
+pub use assets::Assets;
 pub use files::{SceneFile, files_below};
-pub use load::{LoadOptions, load};
+pub use load::{LoadOptions, Query, load, load_with};
 pub use root::schema;
 pub use syntax::Source;

@@ -1,103 +1,84 @@
-//! The names of tables.
+//! The names of tables, where a key gives one.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
+use super::compile::Symbols;
 use super::syntax::{Key, Problems, Span};
 use crate::model::TableId;
 
 /// What `with` takes besides a name.
 pub const PARTNER_WORDS: [&str; 7] = ["body", "wall", "left", "right", "top", "bottom", "obstacle"];
 
-#[derive(Clone, Debug)]
-pub struct Named {
-    pub table: TableId,
-    /// The obstacles that `inside` means; `None` if nothing can be inside this table's items.
-    pub enclosures: Option<Range<usize>>,
+pub fn check_table_name(
+    name: &str,
+    span: Span,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<()> {
+    let mut reserved = PARTNER_WORDS.into_iter().chain(["other"]);
+    if name.is_empty() {
+        problems.error(span, "`name` is empty", "write a name, or remove the key")
+    } else if reserved.any(|word| word.eq_ignore_ascii_case(name)) {
+        let hint = format!(
+            "rules reserve these words: {}, other",
+            PARTNER_WORDS.join(", ")
+        );
+        problems.error(span, format!("a table cannot be named \"{name}\""), hint)
+    } else if symbols.tables.contains_key(name) {
+        problems.error(
+            span,
+            format!("two tables are named `{name}`"),
+            "give each its own name",
+        )
+    } else {
+        Some(())
+    }
 }
 
-#[derive(Default)]
-pub struct Names(BTreeMap<String, Named>);
-
-impl Names {
-    pub fn declare(&mut self, key: &Key<Option<String>>, meaning: Named, problems: &mut Problems) {
-        let Some(name) = &key.value else { return };
-        let mut reserved = PARTNER_WORDS.into_iter().chain(["other"]);
-        if name.is_empty() {
-            problems.reject(
-                key.span,
-                "`name` is empty",
-                "write a name, or remove the key",
-            );
-        } else if reserved.any(|word| word.eq_ignore_ascii_case(name)) {
-            let hint = format!(
-                "rules reserve these words: {}, other",
-                PARTNER_WORDS.join(", ")
-            );
-            problems.reject(
-                key.span,
-                format!("a table cannot be named \"{name}\""),
-                hint,
-            );
-        } else if self.0.insert(name.clone(), meaning).is_some() {
-            problems.reject(
-                key.span,
-                format!("two tables are named `{name}`"),
-                "give each its own name",
-            );
-        }
+/// `words` are what else may stand where the name does.
+pub fn lookup(
+    name: &str,
+    span: Span,
+    words: &[&str],
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<TableId> {
+    if let Some(&table) = symbols.tables.get(name) {
+        return Some(table);
     }
-
-    /// `words` are what else may stand where the name does.
-    pub fn lookup(
-        &self,
-        name: &str,
-        span: Span,
-        words: &[&str],
-        problems: &mut Problems,
-    ) -> Option<&Named> {
-        if let Some(named) = self.0.get(name) {
-            return Some(named);
+    let known = symbols
+        .tables
+        .keys()
+        .map(String::as_str)
+        .chain(words.iter().copied());
+    let hint = match name {
+        "ball" | "block" if words.is_empty() => {
+            format!("give a [[{name}]] table a `name`, and write that here")
         }
-        let known = self
-            .0
-            .keys()
-            .map(String::as_str)
-            .chain(words.iter().copied());
-        let hint = problems.suggest(name, known);
-        problems.error(span, format!("no table is named `{name}`"), hint)
-    }
+        _ => problems.suggest(name, known),
+    };
+    problems.error(span, format!("no table is named `{name}`"), hint)
+}
 
-    /// The table of bodies that a key names.
-    pub fn body_table(&self, key: &Key<Option<String>>, problems: &mut Problems) -> Option<usize> {
-        let name = key.as_ref()?;
-        match self.lookup(name, key.span, &[], problems)?.table {
-            TableId::Bodies(table) => Some(table),
-            TableId::Obstacles(_) => problems.error(
-                key.span,
-                format!("`{name}` is an obstacle"),
-                "name a table of balls or blocks",
-            ),
-        }
-    }
+/// The table that a key names.
+pub fn table(
+    key: &Key<Option<String>>,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<TableId> {
+    lookup(key.as_ref()?, key.span, &[], symbols, problems)
+}
 
-    /// The obstacles that an `inside` key names.
-    pub fn enclosures(
-        &self,
-        key: &Key<Option<String>>,
-        problems: &mut Problems,
-    ) -> Option<Range<usize>> {
-        let name = key.as_ref()?;
-        let enclosures = self
-            .lookup(name, key.span, &[], problems)?
-            .enclosures
-            .clone();
-        enclosures.or_else(|| {
-            problems.error(
-                key.span,
-                format!("nothing can be inside `{name}`"),
-                "name a ring or polygon",
-            )
-        })
+/// The table of bodies that a key names.
+pub fn body_table(
+    key: &Key<Option<String>>,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<usize> {
+    match table(key, symbols, problems)? {
+        TableId::Bodies(table) => Some(table),
+        TableId::Obstacles(_) => problems.error(
+            key.span,
+            format!("`{}` is an obstacle", key.as_ref()?),
+            "name a table of balls or blocks",
+        ),
     }
 }

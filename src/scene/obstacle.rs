@@ -1,147 +1,459 @@
-//! `[[obstacle]]`.
+//! Makes the obstacles of an `[[obstacle]]` table.
 
+use std::collections::BTreeMap;
+
+use super::compile::{Scope, StartItems, StartWorld};
 use super::context::Context;
-use super::layout::{self, item_table};
 use super::limits::{MAX_OBSTACLES, MAX_PIECES};
-use super::paint::{self, ColorValue, Painted};
-use super::syntax::{Bounds, OneOr, Problems, Span, keywords, table};
+use super::shape::{Drawing, ObstacleKeys, ShapeKind, check_shape};
+use super::syntax::{BirthText, Moving, Node, Problems, Size, Span};
+use super::vars::{self, Sources};
 use super::world::Collisions;
-use crate::geom::Vec2;
-use crate::model::{ItemSeed, Obstacle, Shape, Surface, Vary};
+use super::{layout, looks, paint};
+use crate::geom::{Vec2, vec2};
+use crate::model::{
+    Coloring, Dimension, ItemSeed, ItemVar, Joining, Keyframes, Layout, Newborn, Obstacle, Outline,
+    Property, Recipe, Repeat, Shape, Surface, TableId, Track,
+};
 
-keywords!(
-    enum ShapeKind {
-        Disc = "disc",
-        Ring = "ring",
-        Polygon = "polygon",
-        Line = "line",
-    }
-);
-
-item_table!(ObstacleKeys, MAX_OBSTACLES, {
-    /// Required.
-    shape: Option<ShapeKind>;
-    /// Of a disc; to the middle of a ring's stroke; to a polygon's corners.
-    radius: Option<Vary>, in Bounds::RADIUS;
-    /// Width of the stroke, in pixels.
-    thickness: Vary, in Bounds::LENGTH, = 4;
-    /// Degrees of a ring left open, centred on `angle`.
-    gap: Vary, in Bounds::real(0.0, 360.0), = 0;
-    /// Of a regular polygon.
-    sides: Option<Vary>, in Bounds::whole(3, 10_000);
-    /// The corners of a polygon or line, relative to `position`.
-    points: Option<Vec<[Vary; 2]>>;
-    /// By default the centre of the canvas, or [0, 0] where there are `points`.
-    position: Option<[Vary; 2]>;
-    /// A colour, a list to pick from at random, or a colour map by index or time.
-    color: ColorValue, = "gray";
-    /// The smaller of this and the body's multiplies the speed across the contact.
-    restitution: Vary, in Bounds::FRACTION, = 1;
-    /// Multiplies the speed along the surface at each bounce (exact solver only).
-    slip: Vary, in Bounds::FRACTION, = 1;
-    /// Coulomb friction (rigid solver only).
-    friction: Vary, in Bounds::NOT_NEGATIVE, = 0;
-    /// With "pass" it is drawn and fires rules, but deflects nothing.
-    collisions: Collisions, = "bounce";
-});
-
-/// What the tables so far make, to hold against the limits.
+/// The obstacles of the tables so far.
 #[derive(Default)]
-pub struct Totals {
-    obstacles: u64,
+pub struct Obstacles {
+    pub made: StartItems<Obstacle>,
+    /// To hold against the limit.
     pieces: u64,
 }
 
-/// The obstacles of table number `table`; `None` if it is wrong.
+struct ObstacleRecipe<'a> {
+    keys: &'a ObstacleKeys,
+    table: usize,
+    count: u64,
+    coloring: Coloring,
+    vars: Vec<ItemVar>,
+    layout: Option<Layout>,
+    /// Where the first goes if there is no `position`.
+    origin: Vec2,
+}
+
+/// Adds those of table number `table`, which is `node`; `None` if it is wrong.
 pub fn read(
     keys: &ObstacleKeys,
     table: usize,
-    totals: &mut Totals,
+    node: &Node,
+    scope: &Scope,
+    obstacles: &mut Obstacles,
     context: &mut Context,
-) -> Option<Vec<Obstacle>> {
-    let count = *keys.count as u64;
-    let kind = check_shape(keys, context.problems);
-    let coloring = paint::read(&keys.color, Painted::Obstacle, context);
-    let kind = kind?;
-    check_limits(keys, totals, context.problems)?;
-    check_surface(keys, context);
-
-    let diameter = keys
-        .radius
-        .as_ref()
-        .map_or(40.0, |radius| 2.0 * radius.range(count).1);
-    let layout = layout::read(keys.layout_keys(), count, diameter, context.problems);
-    let centre = context.canvas.size / 2.0;
-    let origin = match layout {
-        _ if keys.points.is_some() => Vec2::ZERO,
-        Some(layout) => layout.centred(count, centre),
-        None => centre,
+) -> Option<()> {
+    let id = TableId::Obstacles(table);
+    let count = context.symbols.count(id);
+    let is_only_joined =
+        count == 0 && !keys.shape.is_written() && context.symbols.joined.contains(&id);
+    let kind = if is_only_joined {
+        None
+    } else {
+        check_shape(keys, context.problems)
     };
-    let seed = context.table_seed(&keys.name, "obstacle", table);
-    let mut obstacles = Vec::new();
+    let coloring = paint::read_own(&keys.color, id, context);
+    let fill = keys
+        .fill
+        .is_written()
+        .then(|| paint::read_part(&keys.fill, context));
+    let own_looks = looks::read(keys.look_keys(), fill, id, context);
+    let written_vars = vars::read_item_vars(node, count, scope, context.problems);
+    let vars = vars::ordered(
+        &written_vars,
+        |property| sources(keys, &coloring, property),
+        context.symbols,
+        context.problems,
+    )?;
+    if context.symbols.joined.contains(&id) {
+        let joining = Joining {
+            seed: scope.seed,
+            count,
+            coloring: coloring.clone(),
+            opacity: keys.opacity.value.clone(),
+            vars: vars.clone(),
+        };
+        context.parts.joinings.insert(id, joining);
+    }
+    let kind = kind?;
+    if obstacles.made.items.len() as u64 + count > MAX_OBSTACLES {
+        return too_many(keys, context.problems);
+    }
+    check_surface(keys, count, context);
+    let mut recipe = ObstacleRecipe {
+        keys,
+        table,
+        count,
+        coloring,
+        vars,
+        layout: None,
+        origin: Vec2::ZERO,
+    };
+    recipe.add_layout(scope, context);
+    let mut drawings = BTreeMap::new();
+    let mut has_warned = false;
     for index in 0..count {
-        let item = ItemSeed::new(seed, index);
-        let shape = read_shape(keys, kind, item);
-        let position = keys
-            .position
-            .as_ref()
-            .map_or(origin, |position| item.pair("position", position));
-        obstacles.push(Obstacle {
-            table,
-            pieces: shape.pieces().into(),
-            half_width: shape.half_width(),
-            shape,
-            position: position + layout.map_or(Vec2::ZERO, |layout| layout.offset(index)),
-            angle: item.get("angle", &keys.angle),
-            spin: item.get("spin", &keys.spin),
-            surface: Surface {
-                restitution: item.get("restitution", &keys.restitution),
-                slip: item.get("slip", &keys.slip),
-                friction: item.get("friction", &keys.friction),
-            },
-            passes: *keys.collisions == Collisions::Pass,
-            paint: coloring.pick(item, count),
-            glow: item.get("glow", &keys.glow),
-        });
+        let number = obstacles.made.items.len();
+        let world =
+            StartWorld::new(context.symbols).with_obstacles(&obstacles.made, &obstacles.made.items);
+        let newborn = Newborn::new(&recipe, ItemSeed::new(scope.seed, index), number, &world);
+        let vars = newborn.vars();
+        let drawing = recipe.drawing(&newborn, &mut drawings, context)?;
+        let obstacle = recipe.obstacle(kind, drawing, &own_looks, &newborn, context.problems);
+        if let Some(fault) = newborn.take_fault() {
+            return context
+                .problems
+                .fault(&fault, &format!(" for item {index}"));
+        }
+        drop(newborn);
+        drop(world);
+        let obstacle = obstacle?;
+        if !has_warned && obstacle.course.is_none() && has_closed_gap(&obstacle.shape) {
+            has_warned = true;
+            context.problems.warn(
+                keys.gap.span,
+                "the ring's round ends close its gap",
+                "widen `gap`, or lower `thickness`",
+            );
+        }
+        obstacles.pieces += obstacle.pieces.len() as u64;
+        if obstacles.pieces > MAX_PIECES {
+            return too_many(keys, context.problems);
+        }
+        obstacles
+            .made
+            .push(obstacle, &vars, table, number, keys.name.is_some());
     }
-    if obstacles
-        .iter()
-        .any(|obstacle| has_closed_gap(&obstacle.shape))
-    {
-        let hint = "widen `gap`, or lower `thickness`";
-        context
-            .problems
-            .warn(keys.gap.span, "the ring's round ends close its gap", hint);
-    }
-    Some(obstacles)
+    Some(())
 }
 
-fn read_shape(keys: &ObstacleKeys, kind: ShapeKind, item: ItemSeed) -> Shape {
-    let radius = keys
-        .radius
-        .as_ref()
-        .map_or(0.0, |radius| item.get("radius", radius));
-    let thickness = item.get("thickness", &keys.thickness);
-    let numbered_points = keys.points.iter().flatten().zip(1..);
-    let points = numbered_points
-        .map(|(pair, number)| item.redrawn(number).pair("points", pair))
-        .collect();
-    match (kind, &*keys.sides) {
-        (ShapeKind::Disc, _) => Shape::Disc { radius },
-        (ShapeKind::Ring, _) => Shape::Ring {
-            radius,
-            thickness,
-            gap: item.get("gap", &keys.gap),
-        },
-        (ShapeKind::Polygon, Some(sides)) => {
-            Shape::regular_polygon(item.get("sides", sides), radius, thickness)
-        }
-        (ShapeKind::Polygon, None) => Shape::Polygon {
-            corners: points,
-            thickness,
-        },
-        (ShapeKind::Line, _) => Shape::Line { points, thickness },
+fn too_many<T>(keys: &ObstacleKeys, problems: &mut Problems) -> Option<T> {
+    let hint = format!("the limit is {MAX_OBSTACLES} obstacles, with {MAX_PIECES} sides in all");
+    problems.error(
+        keys.count.span.or(keys.span),
+        "the scene has too many obstacles",
+        hint,
+    )
+}
+
+/// The key that gives a dimension, and where it is written.
+fn key_of(keys: &ObstacleKeys, dimension: Dimension) -> Option<(&Moving, Span)> {
+    Some(match dimension {
+        Dimension::X => (&keys.position.as_ref()?.0[0], keys.position.span),
+        Dimension::Y => (&keys.position.as_ref()?.0[1], keys.position.span),
+        Dimension::Angle => (&keys.angle, keys.angle.span),
+        Dimension::Radius => (keys.radius.as_ref()?, keys.radius.span),
+        Dimension::Gap => (&keys.gap, keys.gap.span),
+        Dimension::Width => (keys.side(0)?, keys.size.span),
+        Dimension::Height => (keys.side(1)?, keys.size.span),
+        Dimension::Spin => return None,
+    })
+}
+
+fn sources<'a>(keys: &'a ObstacleKeys, coloring: &'a Coloring, property: Property) -> Sources<'a> {
+    match (
+        property,
+        Dimension::of(property).and_then(|dimension| key_of(keys, dimension)),
+    ) {
+        (_, Some((value, _))) => (value.formulas(), Vec::new()),
+        (Property::Spin, _) => (keys.spin.formulas(), Vec::new()),
+        (Property::Color, _) => (coloring.formula().into_iter().collect(), Vec::new()),
+        (Property::Width | Property::Height, _) => (Vec::new(), vec![Property::Radius]),
+        _ => Sources::default(),
     }
+}
+
+impl Recipe for ObstacleRecipe<'_> {
+    fn table(&self) -> TableId {
+        TableId::Obstacles(self.table)
+    }
+
+    fn vars(&self) -> &[ItemVar] {
+        &self.vars
+    }
+
+    fn property(&self, property: Property, newborn: &Newborn) -> f64 {
+        match (property, Dimension::of(property)) {
+            (Property::Width | Property::Height, _) if self.keys.size.is_none() => {
+                2.0 * newborn.own(Property::Radius)
+            }
+            (_, Some(dimension)) => self.track(dimension, newborn).at(0.0),
+            (Property::Color, _) => self
+                .coloring
+                .pick(newborn.item, self.count, |formula| {
+                    newborn.formula(formula, 0)
+                })
+                .to_number(),
+            _ => 0.0,
+        }
+    }
+}
+
+impl ObstacleRecipe<'_> {
+    /// Without a `spacing`, the largest items touch.
+    fn add_layout(&mut self, scope: &Scope, context: &mut Context) {
+        let keys = self.keys;
+        let size = match &*keys.radius {
+            Some(Moving::Fixed(radius)) if radius.formulas().is_empty() => {
+                Vec2::splat(2.0 * radius.range(self.count).1)
+            }
+            _ if keys.layout.is_none()
+                || keys.spacing.is_written()
+                || (keys.radius.is_none() && keys.size.is_none()) =>
+            {
+                Vec2::splat(40.0)
+            }
+            _ => {
+                let world = StartWorld::new(context.symbols);
+                let size_of = |index: u64| {
+                    let newborn = Newborn::new(self, ItemSeed::new(scope.seed, index), 0, &world);
+                    newborn.vars();
+                    vec2(newborn.own(Property::Width), newborn.own(Property::Height))
+                };
+                (0..self.count).map(size_of).fold(Vec2::ZERO, Vec2::max)
+            }
+        };
+        self.layout = layout::read(keys.layout_keys(), self.count, size.x, context.problems);
+        if let Some(layout) = self
+            .layout
+            .as_mut()
+            .filter(|_| keys.size.is_some() && !keys.spacing.is_written())
+        {
+            layout.spacing = size;
+        }
+        let centre = context.canvas.size / 2.0;
+        self.origin = match self.layout {
+            _ if keys.has_own_coordinates() => Vec2::ZERO,
+            Some(layout) => layout.centred(self.count, centre),
+            None => centre,
+        };
+    }
+
+    fn track(&self, dimension: Dimension, newborn: &Newborn) -> Track {
+        let offset = self
+            .layout
+            .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index));
+        let is_square = matches!(*self.keys.size, Some(Size::Same(_)));
+        let (key, axis, offset, default) = match dimension {
+            Dimension::X => ("position", 0, offset.x, self.origin.x),
+            Dimension::Y => ("position", 1, offset.y, self.origin.y),
+            Dimension::Spin => return Track::fixed(newborn.get("spin", &self.keys.spin)),
+            Dimension::Angle => ("angle", 0, 0.0, 0.0),
+            Dimension::Radius => ("radius", 0, 0.0, 0.0),
+            Dimension::Gap => ("gap", 0, 0.0, 0.0),
+            Dimension::Width => ("size", 0, 0.0, 0.0),
+            Dimension::Height => ("size", usize::from(!is_square), 0.0, 0.0),
+        };
+        match key_of(self.keys, dimension) {
+            None => Track::fixed(default + offset),
+            Some((Moving::Fixed(value), _)) => {
+                Track::fixed(newborn.get_along(key, value, axis) + offset)
+            }
+            Some((Moving::Keyed(written), _)) => {
+                let mut keyframes = written.map(|formula| newborn.formula(formula, 0));
+                keyframes.keys.iter_mut().for_each(|key| key.1 += offset);
+                Track::keyed(keyframes)
+            }
+        }
+    }
+
+    /// `Some(None)` for a shape that has none. `known` has those of the items before.
+    fn drawing<'d>(
+        &self,
+        newborn: &Newborn,
+        known: &'d mut BTreeMap<[String; 2], Drawing>,
+        context: &mut Context,
+    ) -> Option<Option<&'d Drawing>> {
+        let keys = self.keys;
+        let Some(source) = keys
+            .file
+            .as_ref()
+            .or(keys.path.as_ref())
+            .or(keys.text.as_ref())
+        else {
+            return Some(None);
+        };
+        let texts = [Some(source), keys.font.as_ref()]
+            .map(|key| key.map_or(String::new(), |BirthText(text)| newborn.text(text)));
+        if !known.contains_key(&texts) {
+            known.insert(
+                texts.clone(),
+                Drawing::read(keys, &texts[0], &texts[1], context.assets, context.problems)?,
+            );
+        }
+        Some(known.get(&texts))
+    }
+
+    fn obstacle(
+        &self,
+        kind: ShapeKind,
+        drawing: Option<&Drawing>,
+        looks: &looks::OwnLooks,
+        newborn: &Newborn,
+        problems: &mut Problems,
+    ) -> Option<Obstacle> {
+        let keys = self.keys;
+        let mut tracks = Dimension::ALL.map(|dimension| self.track(dimension, newborn));
+        for (dimension, track) in Dimension::ALL.into_iter().zip(&tracks) {
+            if let Some((keyframes, (_, span))) = track.keyframes().zip(key_of(keys, dimension)) {
+                check_smooth(keyframes, dimension, span, problems)?;
+            }
+        }
+        let [x, y, angle, spin, ..] = tracks.each_ref().map(|track| track.at(0.0));
+        let shape = self.shape(kind, drawing, &mut tracks, newborn);
+        let mut form = shape.form();
+        if keys.sides.is_some() {
+            form.radius = largest(&tracks[Dimension::Radius as usize]);
+        }
+        let mut obstacle = Obstacle {
+            table: self.table,
+            origin: self.table,
+            index: newborn.item.index as u32,
+            pieces: shape.pieces().into(),
+            closed_pieces: shape.closed_pieces(),
+            form,
+            half_width: shape.half_width(),
+            shape,
+            position: vec2(x, y),
+            angle,
+            spin,
+            course: None,
+            changed_at: 0.0,
+            vanishes_at: None,
+            surface: Surface {
+                restitution: newborn.get("restitution", &keys.restitution),
+                slip: newborn.get("slip", &keys.slip),
+                friction: newborn.get("friction", &keys.friction),
+            },
+            passes: *keys.collisions == Collisions::Pass,
+            paint: self.coloring.pick(newborn.item, self.count, |formula| {
+                newborn.formula(formula, 0)
+            }),
+            glow: keys.glow.at_birth("glow", newborn, 0.0),
+            opacity: keys.opacity.at_birth("opacity", newborn, 1.0) as f32,
+            outline: Outline {
+                color: looks.outline_color,
+                width: looks.outline_width.at_birth("outline", newborn, 0.0) as f32,
+            },
+            label: looks.label,
+        };
+        for (dimension, track) in Dimension::ALL.into_iter().zip(tracks) {
+            if !track.is_fixed() && obstacle.has(dimension) {
+                obstacle.course_mut()[dimension] = track;
+            }
+        }
+        Some(obstacle)
+    }
+
+    /// One whose size has keyframes is made at its largest. A drawing's `size` becomes the track of its radius.
+    fn shape(
+        &self,
+        kind: ShapeKind,
+        drawing: Option<&Drawing>,
+        tracks: &mut [Track; 8],
+        newborn: &Newborn,
+    ) -> Shape {
+        let keys = self.keys;
+        let thickness = newborn.get("thickness", &keys.thickness);
+        let [.., radius_track, gap, width, height] = tracks;
+        let radius = largest(radius_track);
+        let size = vec2(largest(width), largest(height));
+        let numbered_points = keys.points.iter().flatten().zip(1..);
+        let points = numbered_points
+            .map(|(pair, number)| newborn.redrawn_pair(number, "points", pair))
+            .collect();
+        match (kind, &*keys.sides, drawing) {
+            (.., Some(drawing)) => {
+                let scale = keys.size.is_some().then(|| drawing.scale(size));
+                let shape = drawing.shape(scale, thickness);
+                if let Some((mut keyframes, scale)) =
+                    width.keyframes().or(height.keyframes()).cloned().zip(scale)
+                {
+                    let full_radius = shape.form().radius;
+                    for (time, value) in &mut keyframes.keys {
+                        *value = full_radius
+                            * drawing.scale(vec2(width.at(*time), height.at(*time)))
+                            / scale;
+                    }
+                    *radius_track = Track::keyed(keyframes);
+                }
+                shape
+            }
+            (ShapeKind::Disc, ..) => Shape::Disc { radius },
+            (ShapeKind::Ring, ..) => Shape::Ring {
+                radius,
+                thickness,
+                gap: gap.at(0.0),
+            },
+            (ShapeKind::Polygon, Some(sides), _) => {
+                Shape::regular_polygon(newborn.get("sides", sides), radius, thickness)
+            }
+            (ShapeKind::Polygon, None, _) => Shape::Polygon {
+                corners: points,
+                thickness,
+            },
+            (ShapeKind::Rect, ..) => Shape::Rect {
+                size,
+                corner: newborn.get("corner", &keys.corner),
+            },
+            (ShapeKind::Ellipse, ..) => Shape::Ellipse { size, thickness },
+            (ShapeKind::Line | ShapeKind::Path | ShapeKind::Text, ..) => {
+                Shape::Line { points, thickness }
+            }
+        }
+    }
+}
+
+/// Never 0, so that a shape of this size can be scaled.
+fn largest(track: &Track) -> f64 {
+    let keyed = track
+        .keyframes()
+        .map(|keyframes| keyframes.keys.iter().map(|key| key.1).fold(0.05, f64::max));
+    keyed.unwrap_or(track.at(0.0))
+}
+
+/// A surface that jumped would pass through bodies.
+fn check_smooth(
+    keyframes: &Keyframes<f64>,
+    dimension: Dimension,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<()> {
+    /// A shorter round would take a run longer to follow than it takes to play.
+    const SHORTEST_ROUND: f64 = 1e-3;
+    let keys = &keyframes.keys;
+    if keys
+        .windows(2)
+        .any(|pair| pair[1].0 < pair[0].0 || (pair[1].0 == pair[0].0 && pair[1].1 != pair[0].1))
+    {
+        return problems.error(
+            span,
+            "an obstacle cannot jump",
+            "give each keyframe a later time than the one before",
+        );
+    }
+    let (first, last) = (keys[0], keys[keys.len() - 1]);
+    let jump = if dimension == Dimension::Angle {
+        (last.1 - first.1) % 360.0
+    } else {
+        last.1 - first.1
+    };
+    if keyframes.repeat == Repeat::Loop && jump != 0.0 {
+        return problems.error(
+            span,
+            "an obstacle cannot jump, as this loop would make it",
+            "end on the first value, or write `repeat = \"mirror\"`",
+        );
+    }
+    if keyframes.repeat != Repeat::None && last.0 > first.0 && last.0 - first.0 < SHORTEST_ROUND {
+        return problems.error(
+            span,
+            "these keyframes repeat too fast",
+            format!("a round must take at least {SHORTEST_ROUND}"),
+        );
+    }
+    Some(())
 }
 
 fn has_closed_gap(shape: &Shape) -> bool {
@@ -157,29 +469,7 @@ fn has_closed_gap(shape: &Shape) -> bool {
     gap > 0.0 && tip.x > 0.0 && radius * tip.y <= thickness / 2.0
 }
 
-fn check_limits(keys: &ObstacleKeys, totals: &mut Totals, problems: &mut Problems) -> Option<()> {
-    let count = *keys.count as u64;
-    let pieces = match (&*keys.sides, &*keys.points) {
-        (Some(sides), _) => sides.range(count).1 as u64,
-        (None, Some(points)) => points.len() as u64,
-        (None, None) => 3,
-    };
-    totals.obstacles += count;
-    totals.pieces += count * pieces;
-    if totals.obstacles > MAX_OBSTACLES || totals.pieces > MAX_PIECES {
-        let hint =
-            format!("the limit is {MAX_OBSTACLES} obstacles, with {MAX_PIECES} sides in all");
-        return problems.error(
-            keys.count.span.or(keys.span),
-            "the scene has too many obstacles",
-            hint,
-        );
-    }
-    Some(())
-}
-
-fn check_surface(keys: &ObstacleKeys, context: &mut Context) {
-    let count = *keys.count as u64;
+fn check_surface(keys: &ObstacleKeys, count: u64, context: &mut Context) {
     if *keys.collisions == Collisions::Pass {
         for (key, name) in [
             (&keys.restitution, "restitution"),
@@ -200,67 +490,4 @@ fn check_surface(keys: &ObstacleKeys, context: &mut Context) {
             .note(keys.slip.departs_from(1.0, count), keys.slip.span);
         needs.loses_energy |= keys.restitution.departs_from(1.0, count);
     }
-}
-
-/// The table's shape, if it has the keys that the shape needs and no others.
-fn check_shape(keys: &ObstacleKeys, problems: &mut Problems) -> Option<ShapeKind> {
-    let Some(shape) = *keys.shape else {
-        let hint = "add `shape = \"disc\"`, \"ring\", \"polygon\" or \"line\"";
-        return problems.missing(
-            keys.shape.span,
-            keys.span,
-            "an obstacle needs a `shape`",
-            hint,
-        );
-    };
-    let (what, required, optional, least_points): (_, &[_], &[_], _) = match shape {
-        ShapeKind::Disc => ("a disc", &["radius"], &[], 0),
-        ShapeKind::Ring => ("a ring", &["radius"], &["thickness", "gap"], 0),
-        ShapeKind::Polygon if keys.points.is_written() => {
-            ("a polygon with `points`", &["points"], &["thickness"], 3)
-        }
-        ShapeKind::Polygon => (
-            "a polygon without `points`",
-            &["sides", "radius"],
-            &["thickness"],
-            0,
-        ),
-        ShapeKind::Line => ("a line", &["points"], &["thickness"], 2),
-    };
-    let errors = problems.errors;
-    let written = [
-        ("radius", keys.radius.span, keys.radius.is_some()),
-        ("sides", keys.sides.span, keys.sides.is_some()),
-        ("points", keys.points.span, keys.points.is_some()),
-        ("thickness", keys.thickness.span, true),
-        ("gap", keys.gap.span, true),
-    ];
-    let mut is_complete = true;
-    for (key, span, is_read) in written {
-        if required.contains(&key) {
-            is_complete &= is_read;
-            if span == Span::NONE {
-                problems.reject(
-                    keys.shape.span,
-                    format!("{what} needs `{key}`"),
-                    format!("add `{key}` to this table"),
-                );
-            }
-        } else if span != Span::NONE && !optional.contains(&key) {
-            let hint = format!("its keys are: {}", [required, optional].concat().join(", "));
-            problems.reject(span, format!("`{key}` does not apply to {what}"), hint);
-        }
-    }
-    if keys
-        .points
-        .as_ref()
-        .is_some_and(|points| points.len() < least_points)
-    {
-        problems.reject(
-            keys.points.span,
-            format!("{what} needs at least {least_points} points"),
-            "add more `[x, y]` pairs",
-        );
-    }
-    (is_complete && problems.errors == errors).then_some(shape)
 }

@@ -101,13 +101,14 @@ fn body_steps(scene: &Scene) -> f64 {
     let end = scene.clock.end();
     let mut lives: f64 = scene.bodies.iter().map(|body| body.lifetime.min(end)).sum();
     for emitter in &scene.emitters {
-        let Some(template) = scene.template(emitter.table) else {
+        let table = &scene.body_tables[emitter.table];
+        let Some(first) = &table.first else {
             continue;
         };
         let time_left = (end - emitter.start).max(0.0);
-        let born = (template.count as f64).min(emitter.rate * time_left);
+        let born = f64::from(table.count).min(emitter.rate * time_left);
         let mean_life = time_left - born / emitter.rate / 2.0;
-        lives += born * mean_life.min(template.body(0).lifetime);
+        lives += born * mean_life.min(first.lifetime);
     }
     lives / scene.clock.second * STEPS_PER_SECOND * f64::from(scene.precision)
 }

@@ -3,24 +3,30 @@
 use std::ops::Range;
 
 use super::body::WrittenBodies;
+use super::compile::{StartItems, StartWorld, Symbols};
 use super::syntax::Problems;
 use crate::error::counted;
 use crate::geom::{DiscIndex, Rect, TOUCHING, Vec2};
-use crate::model::{Arena, Body, Emitter, Fit, Motion, Obstacle, Side, Template};
+use crate::model::{
+    Arena, Body, Emitter, Fault, Fit, Ignores, Motion, Obstacle, Side, Template, VarRows,
+};
 
 /// Draws for one body before the room counts as full.
 const MAX_ATTEMPTS: u64 = 20_000;
 
-/// Written positions are placed as their tables are added, and the others at the end.
+/// Written positions are placed as their tables are added, and the others when [`Placer::place_others`] is called.
 pub struct Placer<'a> {
     arena: &'a Arena,
-    /// By id; those of `later` have no position yet.
-    bodies: Vec<Body>,
+    symbols: &'a Symbols,
+    ignores: &'a Ignores,
+    obstacles: &'a StartItems<Obstacle>,
+    /// In the order in which they were added; those of `later` have no position yet.
+    bodies: StartItems<Body>,
     is_placed: Vec<bool>,
     /// The solid bodies that are placed.
     index: DiscIndex,
-    /// Tables that are still to be placed, with the ids of their bodies.
-    later: Vec<(WrittenBodies, Range<usize>)>,
+    /// Tables that are still to be placed, with the places of their bodies and the id of the first.
+    later: Vec<(WrittenBodies, Range<usize>, usize)>,
     emitters: Vec<Emitter>,
     /// Bounds the wait for an error: a nearly full room is refused before it has taken minutes to fill.
     attempts_left: u64,
@@ -34,10 +40,21 @@ struct Warned {
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(arena: &'a Arena, expected: usize) -> Placer<'a> {
+    pub fn new(
+        arena: &'a Arena,
+        obstacles: &'a StartItems<Obstacle>,
+        symbols: &'a Symbols,
+        ignores: &'a Ignores,
+        expected: usize,
+    ) -> Placer<'a> {
+        let mut bodies = StartItems::default();
+        bodies.items.reserve(expected);
         Placer {
             arena,
-            bodies: Vec::with_capacity(expected),
+            symbols,
+            ignores,
+            obstacles,
+            bodies,
             is_placed: Vec::new(),
             index: DiscIndex::new(expected),
             later: Vec::new(),
@@ -46,35 +63,45 @@ impl<'a> Placer<'a> {
         }
     }
 
-    pub fn add(&mut self, written: &WrittenBodies, problems: &mut Problems) -> Option<()> {
+    pub fn world(&self) -> StartWorld<'_> {
+        StartWorld::new(self.symbols)
+            .with_obstacles(self.obstacles, &self.arena.obstacles)
+            .with_bodies(&self.bodies)
+    }
+
+    /// `first_id` is that of its first body.
+    pub fn add(
+        &mut self,
+        written: &WrittenBodies,
+        first_id: usize,
+        problems: &mut Problems,
+    ) -> Option<()> {
         let template = &written.template;
-        let is_emitter = template.count > 0 && (written.start > 0.0 || written.rate.is_some());
-        let at_start = if is_emitter {
-            u64::from(written.start == 0.0)
-        } else {
-            template.count
-        };
-        let has_fixed_position = !template.has_random_position();
+        let is_emitter = written.is_emitter();
+        let at_start = written.at_start();
         let mut warned = Warned::default();
-        let first = self.bodies.len();
-        // A table that only spawns is checked by its first body.
-        for index in 0..template.count.max(1) {
-            let mut body = template.body(index);
-            self.check_fit(written, &body, problems)?;
-            if has_fixed_position {
-                body.start.position =
-                    self.position_within_walls(written, &body, &mut warned, problems)?;
-            }
-            if has_fixed_position && template.count > 0 && !warned.of_overlap {
+        let first = self.bodies.items.len();
+        // A table that only spawns is checked by its first body. What reads the scene can be checked only at its birth.
+        let is_foreseeable =
+            !written.reads.scene && (template.count > 0 || written.reads.is_constant());
+        for index in 0..if is_foreseeable {
+            template.count.max(1)
+        } else {
+            at_start
+        } {
+            let id = first_id + index as usize;
+            let (body, vars) = self.make(written, index, id, &mut warned, problems)?;
+            if !template.has_random_position() && template.count > 0 && !warned.of_overlap {
                 warned.of_overlap = self.warn_of_overlap(written, &body, is_emitter, problems);
             }
             if index >= at_start {
                 continue;
             }
-            self.bodies.push(body);
+            self.bodies
+                .push(body, &vars, template.table as usize, id, written.is_named);
             self.is_placed.push(false);
-            if has_fixed_position && !is_emitter {
-                self.place(self.bodies.len() - 1, body.start.position);
+            if !template.has_random_position() && !is_emitter {
+                self.place(self.bodies.items.len() - 1, body.start.position);
             }
         }
         if is_emitter {
@@ -86,67 +113,161 @@ impl<'a> Placer<'a> {
             });
         }
         if self.is_placed.get(first) == Some(&false) {
-            self.later.push((written.clone(), first..self.bodies.len()));
+            self.later
+                .push((written.clone(), first..self.bodies.items.len(), first_id));
         }
         Some(())
     }
 
-    /// Returns the bodies by id, and what is left to emit.
-    pub fn finish(mut self, problems: &mut Problems) -> (Vec<Body>, Vec<Emitter>) {
-        let mut later = std::mem::take(&mut self.later);
-        later.sort_by_key(|(written, _)| written.template.has_random_position());
-        for (written, ids) in later {
-            let table = written.template.table as usize;
-            let placed = ids
-                .clone()
-                .take_while(|&id| {
-                    let template = &written.template;
-                    let fits = template.fits(template.has_random_position());
-                    fits.iter().any(|&fit| self.find_spot(template, id, fit))
-                })
-                .count();
-            match self
-                .emitters
-                .binary_search_by_key(&table, |emitter| emitter.table)
-            {
-                // An emitter's first body may wait.
-                Ok(emitter) => self.emitters[emitter].first = placed as u64,
-                Err(_) if placed < ids.len() => report_no_room(&written, placed, problems),
-                Err(_) => {}
-            }
+    /// A body and its vars. It has its position only if that is not random.
+    fn make(
+        &self,
+        written: &WrittenBodies,
+        index: u64,
+        id: usize,
+        warned: &mut Warned,
+        problems: &mut Problems,
+    ) -> Option<(Body, Vec<f64>)> {
+        let template = &written.template;
+        let world = self.world();
+        let newborn = template.newborn(index, id, &world);
+        let vars = newborn.vars();
+        let mut body = template.body(&newborn);
+        let position = template
+            .written_position(&newborn, 0)
+            .filter(|_| !template.has_random_position());
+        // One that reads a position still to be drawn is worked out again then.
+        if let Some(fault) = newborn
+            .take_fault()
+            .filter(|_| position.is_some() || !template.reads_position)
+        {
+            return problems.fault(&fault, &format!(" for item {index}"));
         }
-        let mut is_placed = self.is_placed.into_iter();
-        self.bodies.retain(|_| is_placed.next() == Some(true));
-        self.bodies.shrink_to_fit();
-        (self.bodies, self.emitters)
+        self.check_fit(written, &body, problems)?;
+        if let Some(position) = position {
+            body.start.position =
+                self.position_within_walls(written, &body, position, warned, problems)?;
+        }
+        Some((body, vars))
     }
 
-    /// Places a body on the first free spot that its template proposes; false if there is none.
-    fn find_spot(&mut self, template: &Template, id: usize, fit: Fit) -> bool {
-        let body = self.bodies[id];
+    pub fn emitters(&self) -> &[Emitter] {
+        &self.emitters
+    }
+
+    /// Whether every body of a table that has been added has its position.
+    pub fn has_placed(&self, table: usize) -> bool {
+        self.later
+            .iter()
+            .all(|(written, ..)| written.template.table as usize != table)
+    }
+
+    pub fn place_others(&mut self, problems: &mut Problems) {
+        let mut later = std::mem::take(&mut self.later);
+        later.sort_by_key(|(written, ..)| written.template.has_random_position());
+        for (written, places, first_id) in later {
+            let template = &written.template;
+            let fits = template.fits(template.has_random_position());
+            let mut placed = 0;
+            for (place, id) in places.clone().zip(first_id..) {
+                match fits
+                    .iter()
+                    .find_map(|&fit| self.find_spot(template, place, id, fit))
+                {
+                    Some(Ok(())) => placed += 1,
+                    Some(Err(fault)) => {
+                        return problems
+                            .fault(&fault, &format!(" for item {placed}"))
+                            .unwrap_or_default();
+                    }
+                    None => break,
+                }
+            }
+            if written.is_emitter() {
+                // An emitter's first body may wait.
+                let emitter = self
+                    .emitters
+                    .iter_mut()
+                    .rfind(|emitter| emitter.table == template.table as usize);
+                emitter
+                    .into_iter()
+                    .for_each(|emitter| emitter.first = placed as u64);
+            } else if placed < places.len() {
+                report_no_room(&written, placed, problems);
+            }
+        }
+    }
+
+    /// Returns the bodies and their vars by id, and what is left to emit.
+    pub fn finish(mut self) -> (Vec<Body>, VarRows, Vec<Emitter>) {
+        let StartItems {
+            items: mut bodies,
+            mut vars,
+            ..
+        } = self.bodies;
+        self.emitters.sort_by_key(|emitter| emitter.table);
+        if self.is_placed.contains(&false) || !bodies.is_sorted_by_key(|body| body.table) {
+            let mut places: Vec<usize> = (0..bodies.len())
+                .filter(|&place| self.is_placed[place])
+                .collect();
+            places.sort_by_key(|&place| bodies[place].table);
+            vars = vars.selected(places.iter().copied());
+            bodies = places.into_iter().map(|place| bodies[place]).collect();
+        }
+        bodies.shrink_to_fit();
+        (bodies, vars, self.emitters)
+    }
+
+    /// Places a body on the first free spot that its template proposes; `None` if there is none.
+    fn find_spot(
+        &mut self,
+        template: &Template,
+        place: usize,
+        id: usize,
+        fit: Fit,
+    ) -> Option<Result<(), Fault>> {
+        let mut body = self.bodies.items[place];
         self.attempts_left += 20;
         let attempts = if template.has_random_position() {
             MAX_ATTEMPTS.min(self.attempts_left)
         } else {
             1
         };
-        for attempt in 0..attempts {
-            self.attempts_left -= 1;
-            if let Some(position) = template.propose(&body, attempt, self.arena, 0.0, fit)
-                && self.is_free(&body, position, fit)
-            {
-                self.place(id, position);
-                return true;
-            }
+        let world = self.world();
+        let newborn = template.newborn(body.index.into(), id, &world);
+        newborn.vars();
+        let found = (0..attempts).find_map(|attempt| {
+            let position = template.propose(&newborn, &body, attempt, self.arena, 0.0, fit)?;
+            self.is_free(&body, position, fit)
+                .then_some((attempt + 1, position))
+        });
+        let mut fault = newborn.take_fault();
+        let mut vars = Vec::new();
+        if let Some((_, position)) = found.filter(|_| template.reads_position) {
+            body.start.position = position;
+            let placed = template.newborn(body.index.into(), id, &world);
+            body = template.body_at(&body, &placed);
+            vars = placed.vars();
+            fault = placed.take_fault();
         }
-        false
+        drop(newborn);
+        drop(world);
+        self.attempts_left -= found.map_or(attempts, |found| found.0);
+        if let Some(fault) = fault {
+            return Some(Err(fault));
+        }
+        self.bodies.items[place] = body;
+        self.bodies.vars.set(place, &vars);
+        self.place(place, found?.1);
+        Some(Ok(()))
     }
 
-    fn place(&mut self, id: usize, position: Vec2) {
-        self.bodies[id].start.position = position;
-        self.is_placed[id] = true;
-        if !self.bodies[id].passes {
-            self.index.insert(id, position, self.bodies[id].reach());
+    fn place(&mut self, place: usize, position: Vec2) {
+        let body = &mut self.bodies.items[place];
+        body.start.position = position;
+        self.is_placed[place] = true;
+        if !body.passes {
+            self.index.insert(place, position, body.reach());
         }
     }
 
@@ -162,7 +283,10 @@ impl<'a> Placer<'a> {
         let mut is_clear = true;
         arena.pieces_near(Rect::around(motion.position, body.reach()), |piece| {
             let obstacle = &arena.obstacles[arena.pieces[piece].0];
-            if !obstacle.passes && counts(obstacle) {
+            if !obstacle.passes
+                && counts(obstacle)
+                && !self.ignores.has(body.table_id(), obstacle.table_id())
+            {
                 is_clear &= arena.clearance(piece, body, motion, 0.0, fit).distance >= -TOUCHING;
             }
         });
@@ -174,9 +298,10 @@ impl<'a> Placer<'a> {
             position,
             ..body.start
         };
-        let overlaps = |id: usize| {
-            let other = &self.bodies[id];
+        let overlaps = |place: usize| {
+            let other = &self.bodies.items[place];
             body.clearance(&motion, other, &other.start).distance < -TOUCHING
+                && !self.ignores.has(body.table_id(), other.table_id())
         };
         let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
         is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, fit, |_| true)
@@ -248,10 +373,10 @@ impl<'a> Placer<'a> {
         &self,
         written: &WrittenBodies,
         body: &Body,
+        position: Vec2,
         warned: &mut Warned,
         problems: &mut Problems,
     ) -> Option<Vec2> {
-        let position = written.template.written_position(body.index.into(), 0)?;
         let span = written.spans.position;
         let subject = || format!("a body at ({}, {})", position.x, position.y);
         for side in self.arena.solid_sides() {

@@ -2,14 +2,15 @@
 
 use serde_json::{Value as Json, json};
 
+use super::actions::RuleKeys;
 use super::body::BodyKeys;
 use super::canvas::CanvasKeys;
-use super::obstacle::ObstacleKeys;
-use super::rule::RuleKeys;
+use super::shape::ObstacleKeys;
 use super::syntax::{Bounds, Repeated, Value, table};
 use super::test::TestKeys;
 use super::text::TextKeys;
 use super::time::TimeKeys;
+use super::vars::VarsKey;
 use super::walls::WallsKeys;
 use super::world::WorldKeys;
 
@@ -23,6 +24,8 @@ table! {
         version: f64, in Bounds::whole(1, VERSION), = 1;
         /// Decides every random value.
         seed: i64, = 0;
+        /// Values that any formula can read, and that rules can change.
+        vars: VarsKey, = {};
         /// The picture.
         canvas: CanvasKeys, = {};
         /// Frame rate, length and the unit of time.
@@ -35,9 +38,9 @@ table! {
         ball: Repeated<BodyKeys>, = [];
         /// Each table makes `count` moving rectangles.
         block: Repeated<BodyKeys>, = [];
-        /// Fixed or turning scenery that nothing can push.
+        /// Scenery that nothing can push.
         obstacle: Repeated<ObstacleKeys>, = [];
-        /// What happens when a body hits or leaves something.
+        /// What happens at a hit, an exit, a time, a birth, a removal or a condition.
         rule: Repeated<RuleKeys>, = [];
         /// Captions and counters.
         text: Repeated<TextKeys>, = [];
@@ -57,7 +60,8 @@ pub fn schema() -> Json {
             .as_object_mut()
             .map(|keys| keys.remove(foreign));
     }
-    tables["obstacle"]["items"]["required"] = json!(["shape"]);
+    // A table that obstacles only `become` needs no shape.
+    tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);
     tables["text"]["items"]["required"] = json!(["text"]);
     tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
     schema

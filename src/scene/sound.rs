@@ -9,10 +9,7 @@ pub fn read(
     key: &Key<Option<OneOr<String, Vec<String>>>>,
     context: &mut Context,
 ) -> Option<Vec<usize>> {
-    let names = match key.as_ref()? {
-        OneOr::One(name) => std::slice::from_ref(name),
-        OneOr::Many(names) => names,
-    };
+    let names = key.as_ref()?.all();
     Some(
         names
             .iter()
@@ -32,11 +29,16 @@ fn read_one(name: &str, span: Span, context: &mut Context) -> Option<usize> {
             .problems
             .error(span, format!("`{name}` is not a note"), hint);
     };
-    if let Some(index) = context.sounds.iter().position(|known| *known == sound) {
+    if let Some(index) = context
+        .parts
+        .sounds
+        .iter()
+        .position(|known| *known == sound)
+    {
         return Some(index);
     }
-    context.sounds.push(sound);
-    Some(context.sounds.len() - 1)
+    context.parts.sounds.push(sound);
+    Some(context.parts.sounds.len() - 1)
 }
 
 /// Equal temperament with A4 at 440 Hz.

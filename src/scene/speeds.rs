@@ -25,7 +25,7 @@ pub fn limits(scene: &Scene, world: &WorldKeys) -> SpeedLimits {
     }
     SpeedLimits {
         max: world.max_speed.unwrap_or(DEFAULT_MAX_SPEED / second),
-        caps_collisions: changes_mass || scene.rules.iter().any(Rule::boosts),
+        caps_collisions: changes_mass || scene.rules.iter().any(Rule::feeds_energy),
         runaway,
     }
 }
@@ -37,11 +37,15 @@ pub fn warn(scene: &Scene, world: &WorldKeys, problems: &mut Problems) {
         .iter()
         .any(|obstacle| !obstacle.is_static());
     if !scene.speeds.caps_collisions && !has_moving_obstacle {
-        let because =
-            "it only limits scenes with `boost`, a `grow` that changes mass, or a moving obstacle";
+        let because = "it only limits scenes with `boost`, a speed or mass that is `set`, a `grow` that changes mass, or a moving obstacle";
         problems.no_effect(world.max_speed.span, "max_speed", because);
     }
-    let growths = || scene.rules.iter().filter_map(Rule::growth);
+    let growths = || {
+        scene
+            .rules
+            .iter()
+            .filter_map(|rule| rule.growth()?.constant())
+    };
     let pumps = growths().any(|growth| growth > 0.0) && growths().any(|growth| growth < 0.0);
     if pumps && changes_mass(scene) && has_collisions(scene) {
         let message = "bodies that grow and shrink will speed up: a mass that changes at one velocity feeds in energy";
@@ -51,8 +55,7 @@ pub fn warn(scene: &Scene, world: &WorldKeys, problems: &mut Problems) {
 }
 
 fn changes_mass(scene: &Scene) -> bool {
-    let grows = scene.rules.iter().any(|rule| rule.growth().is_some());
-    grows
+    scene.has_growth()
         && scene.mass_law != MassLaw::Equal
         && scene.typical_bodies().any(|body| body.mass_follows_size)
 }

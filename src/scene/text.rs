@@ -1,30 +1,47 @@
-//! `[[text]]` and labels, with their placeholders resolved.
+//! `[[text]]` and labels.
 
+use super::compile::Symbols;
 use super::context::Context;
-use super::syntax::{Bounds, Key, Span, keywords, table};
-use crate::color::Rgba;
+use super::paint::{self, ColorValue};
+use super::syntax::{Bounds, Key, LiveNumber, LiveText, Pair, Span, keywords, table};
 use crate::font::{Align, Font};
-use crate::geom::{Rect, Vec2, vec2};
-use crate::model::{Caption, TextPart};
-
-const MAX_CHARACTERS: usize = 10_000;
+use crate::formula::{Expr, Type};
+use crate::geom::{Pose, Rect, Vec2, vec2};
+use crate::model::{Caption, Formula, Phrase, Quantity, Term, TextPart};
 
 keywords!(Align { Left = "left", Center = "center", Right = "right" });
 
 table! {
     TextKeys {
-        /// Required. {frame}, {time}, {count}, {hits}, {count.NAME} and {hits.NAME} are filled in.
-        text: Option<String>;
+        /// Required. Formulas in braces are filled in: "{time}", "{score:,}".
+        text: Option<LiveText>;
         /// Where the middle of the first line's height is; by default at the top centre.
-        position: Option<[f64; 2]>;
+        position: Option<Pair<LiveNumber>>;
         /// The font's em, in pixels.
-        size: f64, in Bounds::real(0.1, 100_000.0), = 24;
-        /// Any CSS colour.
-        color: Rgba, = "gray";
+        size: LiveNumber, in Bounds::real(0.1, 100_000.0), = 24;
+        /// Degrees about `position`, clockwise.
+        angle: LiveNumber, = 0;
+        /// A colour, keyframes, or a colour map by a formula.
+        color: ColorValue, = "gray";
+        /// From 0, unseen, to 1.
+        opacity: LiveNumber, in Bounds::FRACTION, = 1;
+        /// Width of a soft halo, in pixels.
+        glow: LiveNumber, in Bounds::NOT_NEGATIVE, = 0;
+        /// A line round the letters.
+        outline: Option<TextOutlineKeys>;
         /// Which part of each line is at `position`.
         align: Align, = "center";
         /// A TTF or OTF file; by default DejaVu Sans Bold, which is built in.
         font: Option<String>;
+    }
+}
+
+table! {
+    TextOutlineKeys {
+        /// A colour, keyframes, or a colour map by a formula.
+        color: ColorValue, = "black";
+        /// Pixels.
+        width: LiveNumber, in Bounds::NOT_NEGATIVE, = 1;
     }
 }
 
@@ -33,7 +50,7 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
         Some(name) => context.assets.font(name, keys.font.span, context.problems),
         None => Some(Font::built_in()),
     };
-    let Some(text) = &*keys.text else {
+    let Some(LiveText(text)) = &*keys.text else {
         return context.problems.missing(
             keys.text.span,
             keys.span,
@@ -41,24 +58,37 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
             "add `text = \"…\"`",
         );
     };
-    let parts = read_parts(
-        text,
-        keys.text.span,
-        &["frame", "time", "count", "hits"],
-        context,
-    )?;
+
     let font = font?;
-    warn_of_missing_characters(&parts, &font, keys.text.span, context);
-    let top_centre = vec2(context.canvas.size.x / 2.0, *keys.size);
+    warn_of_missing_characters(text, &font, keys.text.span, context);
+    let size = &keys.size.0;
+    let middle = Formula::new(
+        Expr::Constant(context.canvas.size.x / 2.0),
+        Type::Number,
+        size.about.clone(),
+    );
     let caption = Caption {
-        parts,
-        position: keys.position.map_or(top_centre, Vec2::from),
-        size: *keys.size,
-        color: *keys.color,
+        text: text.clone(),
+        position: keys
+            .position
+            .value
+            .clone()
+            .map_or([middle, size.clone()], |pair| pair.0.map(|number| number.0)),
+        size: size.clone(),
+        angle: keys.angle.0.clone(),
+        color: paint::read_part(&keys.color, context),
+        opacity: keys.opacity.0.clone(),
+        glow: keys.glow.0.clone(),
+        outline: keys.outline.as_ref().map(|outline| {
+            (
+                outline.width.0.clone(),
+                paint::read_part(&outline.color, context),
+            )
+        }),
         align: *keys.align,
         font,
     };
-    if is_outside(&caption, context.canvas.size) {
+    if is_outside(&caption, context.canvas.size, context.symbols) {
         let hint = format!(
             "the picture is {}×{}",
             context.canvas.size.x, context.canvas.size.y
@@ -73,90 +103,16 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
 }
 
 /// The index of a label among the scene's.
-pub fn read_label(key: &Key<Option<String>>, context: &mut Context) -> Option<u32> {
-    let parts = read_parts(key.as_ref()?, key.span, &["id", "n"], context)?;
-    warn_of_missing_characters(&parts, &Font::built_in(), key.span, context);
-    context.labels.push(parts);
-    Some(context.labels.len() as u32 - 1)
+pub fn read_label(key: &Key<Option<LiveText>>, context: &mut Context) -> Option<u32> {
+    let LiveText(text) = key.as_ref()?;
+    warn_of_missing_characters(text, &Font::built_in(), key.span, context);
+    context.parts.labels.push(text.clone());
+    Some(context.parts.labels.len() as u32 - 1)
 }
 
-/// `known` are the placeholders that this text may have.
-fn read_parts(
-    text: &str,
-    span: Span,
-    known: &[&str],
-    context: &mut Context,
-) -> Option<Vec<TextPart>> {
-    if text.chars().count() > MAX_CHARACTERS {
-        let hint = format!("the limit is {MAX_CHARACTERS} characters");
-        return context.problems.error(span, "this text is too long", hint);
-    }
-    let text = text.replace("\r\n", "\n").replace('\t', " ");
-    let mut parts = Vec::new();
-    let mut rest = text.as_str();
-    while !rest.is_empty() {
-        let next_brace = rest.find(['{', '}']).unwrap_or(rest.len());
-        if rest.starts_with("{{") || rest.starts_with("}}") {
-            parts.push(TextPart::Literal(rest[..1].to_owned()));
-            rest = &rest[2..];
-        } else if next_brace > 0 {
-            parts.push(TextPart::Literal(rest[..next_brace].to_owned()));
-            rest = &rest[next_brace..];
-        } else if let Some((inner, after)) =
-            rest.strip_prefix('{').and_then(|open| open.split_once('}'))
-        {
-            parts.extend(read_placeholder(inner, span, known, context));
-            rest = after;
-        } else {
-            let hint = "write `{{` or `}}` for a brace itself";
-            return context
-                .problems
-                .error(span, "a brace in this text has no partner", hint);
-        }
-    }
-    Some(parts)
-}
-
-fn read_placeholder(
-    inner: &str,
-    span: Span,
-    known: &[&str],
-    context: &mut Context,
-) -> Option<TextPart> {
-    let (word, name) = match inner.split_once('.') {
-        Some((word, name)) => (word, Some(name)),
-        None => (inner, None),
-    };
-    let word = word.to_ascii_lowercase();
-    let takes_name = word == "count" || word == "hits";
-    if !known.contains(&word.as_str()) || (name.is_some() && !takes_name) {
-        let hint = context.problems.suggest(&word, known.iter().copied());
-        return context
-            .problems
-            .error(span, format!("unknown placeholder `{{{inner}}}`"), hint);
-    }
-    let table = match name {
-        Some(name) => Some(
-            context
-                .names
-                .lookup(name, span, &[], context.problems)?
-                .table,
-        ),
-        None => None,
-    };
-    Some(match word.as_str() {
-        "frame" => TextPart::Frame,
-        "time" => TextPart::Time,
-        "count" => TextPart::Count(table),
-        "hits" => TextPart::Hits(table),
-        "id" => TextPart::Id,
-        _ => TextPart::Number,
-    })
-}
-
-fn warn_of_missing_characters(parts: &[TextPart], font: &Font, span: Span, context: &mut Context) {
+pub fn warn_of_missing_characters(text: &Formula, font: &Font, span: Span, context: &mut Context) {
     for character in font
-        .missing(&sample_text(parts, "0123456789"))
+        .missing(&sample_text(text, "0123456789", context.symbols))
         .into_iter()
         .take(10)
     {
@@ -173,27 +129,64 @@ fn warn_of_missing_characters(parts: &[TextPart], font: &Font, span: Span, conte
     }
 }
 
-/// The text, with `number` in place of each placeholder.
-fn sample_text(parts: &[TextPart], number: &str) -> String {
-    let text_of = |part: &TextPart| match part {
-        TextPart::Literal(text) => text.clone(),
-        _ => number.to_owned(),
-    };
-    parts.iter().map(text_of).collect()
+/// The text, with `number` in place of each number, and every text that it names outright.
+fn sample_text(text: &Formula, number: &str, symbols: &Symbols) -> String {
+    fn phrases_in(term: &Term) -> Vec<f64> {
+        match term {
+            Expr::Constant(phrase) => vec![*phrase],
+            Expr::Call { arguments, .. } => arguments[1..].iter().flat_map(phrases_in).collect(),
+            Expr::Name(Quantity::Data(_, column)) => column
+                .tables
+                .iter()
+                .flat_map(|(_, cells)| cells.clone())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+    fn sample(parts: &[TextPart], number: &str, phrases: &[Phrase]) -> String {
+        let text_of = |part: &TextPart| match part {
+            TextPart::Literal(text) => text.clone(),
+            TextPart::Value(term, Type::Text, _) => phrases_in(term)
+                .into_iter()
+                .map(|phrase| phrases[phrase as usize].text.as_str())
+                .collect(),
+            TextPart::Value(..) => number.to_owned(),
+            TextPart::Each(texts) => texts
+                .iter()
+                .map(|parts| sample(parts, number, phrases))
+                .collect(),
+        };
+        parts.iter().map(text_of).collect()
+    }
+    match &text.term {
+        Expr::Name(Quantity::Text(parts)) => {
+            sample(parts, number, &symbols.gathered.borrow().phrases)
+        }
+        _ => String::new(),
+    }
 }
 
-fn is_outside(caption: &Caption, canvas: Vec2) -> bool {
+/// False for one that moves.
+fn is_outside(caption: &Caption, canvas: Vec2, symbols: &Symbols) -> bool {
+    let [x, y] = &caption.position;
+    let [Some(x), Some(y), Some(size), Some(angle)] =
+        [x, y, &caption.size, &caption.angle].map(Formula::constant)
+    else {
+        return false;
+    };
+    let pose = Pose::new(vec2(x, y), angle);
     let picture = Rect {
         min: Vec2::ZERO,
         max: canvas,
     };
-    if picture.meets(Rect::around(caption.position, 0.0)) {
+    if picture.meets(Rect::around(pose.position, 0.0)) {
         return false;
     }
-    let text = sample_text(&caption.parts, "0000");
-    let lettering = caption.font.typeset(&text, caption.align, |point| {
-        caption.position + point * caption.size
-    });
-    let corners = lettering.contours.concat();
+    let text = sample_text(&caption.text, "0000", symbols);
+    let corners = caption
+        .font
+        .typeset(&text, caption.align, |point| pose.to_world(point * size))
+        .contours
+        .concat();
     !corners.is_empty() && !Rect::of(corners).meets(picture)
 }

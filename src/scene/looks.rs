@@ -1,0 +1,60 @@
+//! The keys for how bodies and obstacles look, besides their colour.
+
+use super::context::Context;
+use super::paint::{self, ColorValue};
+use super::syntax::{Bounds, Key, LiveText, table};
+use super::text;
+use crate::color::Rgba;
+use crate::model::{Live, Looks, Paint, TableId, Vary};
+
+table! {
+    OutlineKeys {
+        /// A colour, keyframes, or a colour map by a formula.
+        color: ColorValue, = "black";
+        /// Pixels.
+        width: Live, in Bounds::NOT_NEGATIVE, = 1;
+    }
+}
+
+pub struct LookKeys<'a> {
+    pub glow: &'a Key<Live>,
+    pub opacity: &'a Key<Live>,
+    pub outline: &'a Key<Option<OutlineKeys>>,
+    pub label: &'a Key<Option<LiveText>>,
+}
+
+/// What each item keeps of its own.
+pub struct OwnLooks {
+    pub outline_color: Rgba,
+    pub outline_width: Live,
+    pub label: Option<u32>,
+}
+
+/// What is worked out for each frame goes to the scene.
+pub fn read(
+    keys: LookKeys,
+    fill: Option<Paint>,
+    table: TableId,
+    context: &mut Context,
+) -> OwnLooks {
+    let outline = keys.outline.as_ref();
+    let outline_paint = outline.map(|outline| paint::read_part(&outline.color, context));
+    let outline_width = outline.map_or(Live::AtBirth(Vary::Fixed(0.0)), |outline| {
+        outline.width.value.clone()
+    });
+    let looks = Looks {
+        opacity: keys.opacity.formula(),
+        glow: keys.glow.formula(),
+        outline_width: outline_width.formula(),
+        outline_color: outline_paint.filter(|paint| matches!(paint, Paint::Live(_))),
+        fill,
+    };
+    if !looks.is_empty() {
+        context.parts.looks.insert(table, looks);
+    }
+    OwnLooks {
+        outline_color: Rgba::from_number(outline_paint.map_or(0.0, Paint::to_number)),
+        outline_width,
+        label: text::read_label(keys.label, context),
+    }
+}
