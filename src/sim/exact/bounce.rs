@@ -2,9 +2,10 @@
 //!
 //! An ideal ball that loses energy bounces infinitely often in a finite time. Three remedies keep the count finite,
 //! each too small to see: a resting ball hops; a ball squeezed among others bounces elastically until it has room;
-//! and a ball with no room at all is let through a turning obstacle, or made a hair smaller.
+//! and a ball with no room at all is let through a moving obstacle, or made a hair smaller.
 
 use super::state::{Ball, Exact, Through};
+use super::surface;
 use crate::geom::{Piece, TOUCHING, Vec2};
 use crate::model::{Side, SpeedLimits, Surface};
 use crate::sim::solver::{Pinch, RESTING_DROP};
@@ -19,6 +20,10 @@ const STUCK: u32 = 10_000;
 /// pinched ball is let through after the second number.
 const MANY_SQUEEZED: u64 = 500_000;
 const STUCK_AGAIN: u32 = 2 * SQUEEZED;
+/// A ball at the speed limit is pinched once it has had less than this much room, px, for this many bounces in a row.
+const NARROW: f64 = 0.01;
+const WOUND_UP: u32 = 16;
+
 /// Pinches of one ball that are this close in time are one, seconds.
 const SAME_PINCH: f64 = 1e-6;
 /// A nudged ball stops creeping after this many undisturbed hops.
@@ -155,8 +160,18 @@ impl Exact<'_> {
     pub(super) fn bounce_off_wall(&mut self, slot: usize, side: Side) -> Option<f64> {
         let surface = self.scenery.arena().walls[side as usize]?;
         let pressing = -self.paths[slot].acceleration.dot(side.inward());
-        self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing)
-            .hit()
+        let before = self.paths[slot].velocity_at(self.now);
+        let impact = self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing);
+        if self.watch.impulses {
+            self.scenery
+                .add_wall_impulse(side, self.impulse(slot, before, side.inward()));
+        }
+        impact.hit()
+    }
+
+    /// The size of the normal impulse that has changed a ball's velocity from `before`.
+    fn impulse(&self, slot: usize, before: Vec2, normal: Vec2) -> f64 {
+        self.balls[slot].mass * (self.paths[slot].velocity - before).dot(normal).abs()
     }
 
     pub(super) fn bounce_off_piece(&mut self, slot: usize, index: usize) -> Option<f64> {
@@ -165,9 +180,19 @@ impl Exact<'_> {
         let before = self.paths[slot].from(self.now);
         let arm = before.position - obstacle.position;
         let normal = obstacle.gap(piece, before.position, self.now).normal;
-        let carried = obstacle.velocity_at(before.position - normal * before.radius);
+        let mut carried =
+            obstacle.frame_velocity(before.position - normal * before.radius, self.now);
         let mut pressing = -before.acceleration.dot(normal);
-        if let Piece::Arc { .. } = piece {
+        let is_static = obstacle.is_static();
+        let surface = obstacle.surface;
+        if surface::applies(obstacle, piece) {
+            carried += obstacle.swelling_velocity(piece, before.position, self.now);
+            pressing = surface::pressing(&before, obstacle, piece, normal, carried);
+            if carried.dot(normal) > 0.0 && self.is_closed_in(slot) {
+                self.let_through(slot, index, carried.length());
+                return None;
+            }
+        } else if let Piece::Arc { .. } = piece {
             let along = before.velocity.cross(normal);
             pressing -= along * along / arm.dot(normal);
         } else if obstacle.sweeps(piece) {
@@ -180,8 +205,7 @@ impl Exact<'_> {
                 return None;
             }
         }
-        let is_static = obstacle.is_static();
-        let impact = self.bounce_off(slot, normal, obstacle.surface, carried, pressing);
+        let impact = self.bounce_off(slot, normal, surface, carried, pressing);
         let velocity = &mut self.paths[slot].velocity;
         if !is_static {
             *velocity = self.scene.speeds.hold(*velocity, before.velocity);
@@ -196,6 +220,10 @@ impl Exact<'_> {
             if spare > 0.0 && across > impact.closing {
                 *velocity = normal * across + normal.perp() * spare.sqrt().copysign(along);
             }
+        }
+        if self.watch.impulses {
+            self.scenery
+                .add_obstacle_impulse(owner, self.impulse(slot, before.velocity, normal));
         }
         impact.hit()
     }
@@ -257,6 +285,18 @@ impl Exact<'_> {
     fn is_pinched(&self, slot: usize) -> bool {
         let is_stalling = self.squeezed_contacts > MANY_SQUEEZED && self.scene.has_growth();
         self.balls[slot].tight_contacts >= if is_stalling { STUCK_AGAIN } else { STUCK }
+    }
+
+    /// For a ball that a surface is closing on. It is wound up to the speed limit long before it has no room at all.
+    fn is_closed_in(&mut self, slot: usize) -> bool {
+        let speed = self.paths[slot].velocity_at(self.now).length();
+        let free_path = speed * (self.now - self.balls[slot].last_contact);
+        let is_wound_up = speed >= self.scene.speeds.max / 2.0 && free_path < NARROW;
+        let wound_up = &mut self.details[slot].wound_up;
+        *wound_up = if is_wound_up { *wound_up + 1 } else { 0 };
+        *wound_up >= WOUND_UP
+            || self.balls[slot].tight_contacts >= STUCK / 2
+            || self.is_pinched(slot)
     }
 
     /// The pinch has wound up this ball and those jammed with it, so they are slowed to the obstacle's `speed`.

@@ -41,6 +41,15 @@ impl Exact<'_> {
             }
         };
         self.effort += LOOKS_PER_CONTACT * 3 / 4;
+        let contact_kind = if kind >= PredictionKind::LeavesEnclosure {
+            ContactKind::Exit
+        } else {
+            ContactKind::Hit
+        };
+        let touch = self
+            .watch
+            .touches
+            .then(|| self.touch(slot, other, second, contact_kind));
         let speed = match kind {
             PredictionKind::Pair => self.bounce_pair(slot, ball.max(second)),
             PredictionKind::Wall => self.bounce_off_wall(ball, Side::ALL[second]),
@@ -53,20 +62,16 @@ impl Exact<'_> {
         if kind == PredictionKind::Pair {
             self.predict(second);
         }
-        let kind = if kind >= PredictionKind::LeavesEnclosure {
-            ContactKind::Exit
-        } else {
-            ContactKind::Hit
-        };
-        if kind == ContactKind::Hit && !self.is_new_hit(event, slot, other) {
+        if contact_kind == ContactKind::Hit && !self.is_new_hit(event, slot, other) {
             return None;
         }
         Some(Contact {
             time: self.now,
-            kind,
+            kind: contact_kind,
             slot,
             other,
             speed: speed?,
+            touch: touch.unwrap_or_default(),
         })
     }
 
@@ -118,7 +123,7 @@ impl Exact<'_> {
         let path = self.paths[ball].from(self.now);
         let (owner, piece) = self.scenery.arena().pieces[piece];
         let obstacle = self.scenery.obstacle(owner);
-        let velocity = path.velocity - obstacle.velocity_at(path.position);
+        let velocity = path.velocity - obstacle.velocity_at(path.position, self.now);
         let last = self.details[ball]
             .last_sensed
             .replace((kind, owner as u32, self.now));
@@ -135,8 +140,8 @@ impl Exact<'_> {
             return None;
         }
         let normal = match piece {
-            Piece::Arc { .. } => (path.position - obstacle.position).direction(),
-            Piece::Segment(..) => obstacle.gap(piece, path.position, self.now).normal,
+            Piece::Arc { .. } => (path.position - obstacle.position_at(self.now)).direction(),
+            _ => obstacle.gap(piece, path.position, self.now).normal,
         };
         Some(velocity.dot(normal).abs())
     }

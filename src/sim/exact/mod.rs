@@ -14,6 +14,8 @@ mod queue;
 mod search;
 mod shrinkage;
 mod state;
+mod surface;
+mod touch;
 
 pub use state::Exact;
 
@@ -21,7 +23,7 @@ use super::scenery::Scenery;
 use super::solver::{Contact, Other, Solver, retain_where};
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
-use crate::model::{Body, Motion};
+use crate::model::{Body, Motion, TableId};
 use path::Path;
 use queue::{Prediction, PredictionKind, Queue};
 use state::{Ball, BallDetails};
@@ -31,6 +33,11 @@ impl Exact<'_> {
         self.rebuild_grid();
         self.queue = Queue::new(self.balls.len() + self.balls.len() / 2 + 16);
         self.needs_rebuild = false;
+        self.predict_all()
+    }
+
+    fn predict_all(&mut self) -> Result<()> {
+        self.needs_predicting = false;
         for ball in 0..self.balls.len() {
             if self.balls[ball].is_alive {
                 self.predict(ball);
@@ -40,12 +47,16 @@ impl Exact<'_> {
         Ok(())
     }
 
-    /// After the world has given a ball a new path at `time`.
-    fn track(&mut self, ball: usize, time: f64) {
+    fn catch_up(&mut self, time: f64) {
         self.now = time;
         self.last_handled =
             self.last_handled
                 .max(Prediction::new(time, PredictionKind::Crossing, 0, 0));
+    }
+
+    /// After the world has given a ball a new path at `time`.
+    fn track(&mut self, ball: usize, time: f64) {
+        self.catch_up(time);
         self.top_speed = self.top_speed.max(self.paths[ball].velocity.length());
         self.needs_rebuild |= ball >= self.queue.capacity();
         // Until the first search, nothing asks what is near.
@@ -72,9 +83,15 @@ impl<'a> Solver<'a> for Exact<'a> {
         &self.scenery
     }
 
+    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+        &mut self.scenery
+    }
+
     fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
         if self.needs_rebuild {
             self.rebuild()?;
+        } else if self.needs_predicting {
+            self.predict_all()?;
         }
         while self.queue.first().time() < until {
             let event = self.queue.first();
@@ -97,12 +114,15 @@ impl<'a> Solver<'a> for Exact<'a> {
     fn motion(&self, slot: usize, time: f64) -> Motion {
         let path = &self.paths[slot];
         let BallDetails {
-            born, angle, spin, ..
+            turned_at,
+            angle,
+            spin,
+            ..
         } = &self.details[slot];
         Motion {
             position: path.position_at(time),
             velocity: path.velocity_at(time),
-            angle: angle + spin * (time - born),
+            angle: angle + spin * (time - turned_at),
             spin: *spin,
         }
     }
@@ -124,6 +144,9 @@ impl<'a> Solver<'a> for Exact<'a> {
         self.details.push(BallDetails {
             id,
             born: time,
+            table: body.table_id(),
+            turned_at: time,
+            wound_up: 0,
             angle,
             spin,
             shrinkage: 0.0,
@@ -148,8 +171,18 @@ impl<'a> Solver<'a> for Exact<'a> {
 
     fn update(&mut self, slot: usize, body: &Body, motion: Motion, time: f64) {
         let Motion {
-            position, velocity, ..
+            position,
+            velocity,
+            angle,
+            spin,
         } = motion;
+        let present = self.motion(slot, time);
+        if (angle, spin) != (present.angle, present.spin) {
+            let details = &mut self.details[slot];
+            details.angle = angle;
+            details.spin = spin;
+            details.turned_at = time;
+        }
         self.paths[slot] = Path {
             position,
             velocity,
@@ -162,6 +195,27 @@ impl<'a> Solver<'a> for Exact<'a> {
         self.note_change(slot);
         self.grid.remove(slot);
         self.track(slot, time);
+    }
+
+    fn change_course(&mut self, index: usize, time: f64) {
+        self.catch_up(time);
+        self.scenery.note_change(index, time);
+        self.needs_predicting = true;
+    }
+
+    /// Searches start again from the present, so what it overlaps now is passed until they are apart.
+    fn change_table(&mut self, who: Other, _: TableId, to: TableId, time: f64) {
+        match who {
+            Other::Body(slot) => {
+                self.details[slot].table = to;
+                self.paths[slot] = self.paths[slot].from(time);
+                self.note_change(slot);
+                self.grid.remove(slot);
+                self.track(slot, time);
+            }
+            Other::Obstacle(index) => self.change_course(index, time),
+            Other::Wall(_) => {}
+        }
     }
 
     fn remove(&mut self, slot: usize) {

@@ -3,9 +3,10 @@
 use super::path::{Path, time_of_touch, time_to_close, time_to_cross};
 use super::queue::{Prediction, PredictionKind};
 use super::search::Search;
-use super::state::Exact;
+use super::state::{BallDetails, Exact};
+use super::surface::{self, Meeting};
 use crate::geom::{Piece, Rect, TOUCHING};
-use crate::model::{Obstacle, Side};
+use crate::model::{Obstacle, Shape, Side};
 
 /// The length of the windows that iterative searches are laid out in, seconds. It is no round number, so that a
 /// window never ends on a contact that a scene has placed at a round time.
@@ -108,8 +109,11 @@ impl Exact<'_> {
         self.neighbours = neighbours;
     }
 
-    /// `NEVER` for a meeting of passing balls that has been last_handled.
+    /// `NEVER` for a meeting of passing balls that has been handled, and for balls that ignore each other.
     fn pair_event(&self, ball: usize, other: usize, time: f64) -> Prediction {
+        if self.ignore_each_other(ball, other) {
+            return Prediction::NEVER;
+        }
         if !(self.watch.passing_pairs && (self.balls[ball].passes || self.balls[other].passes)) {
             return Prediction::pair(time.max(self.now), PredictionKind::Pair, ball, other);
         }
@@ -166,12 +170,14 @@ impl Exact<'_> {
         let swept = Rect::of([here.position, here.position_at(next.time())])
             .grown(here.radius + sag + 100.0 * TOUCHING);
         let slack = self.slack();
-        let through = self.details[ball].through.as_ref();
+        let BallDetails { through, table, .. } = &self.details[ball];
+        let through = through.as_ref();
         arena.pieces_near(swept, |index| {
             let (owner, piece) = arena.pieces[index];
-            if self.scenery.is_removed(owner) {
+            if !self.scenery.can_touch(owner, *table) {
                 return;
             }
+            let start = start.max(arena.obstacles[owner].changed_at);
             let lets_through = through.is_some_and(|through| {
                 through.pieces.contains(&index)
                     && start.max(self.paths[ball].since) <= through.until
@@ -184,16 +190,75 @@ impl Exact<'_> {
                 lets_through,
                 steps: &mut steps,
             };
-            next = next.min(self.search_piece(
-                &mut search,
-                ball,
-                &arena.obstacles[owner],
-                piece,
-                index,
-            ));
+            let obstacle = &arena.obstacles[owner];
+            next = next.min(if surface::applies(obstacle, piece) {
+                self.search_surface(&mut search, ball, obstacle, piece, index)
+            } else {
+                self.search_piece(&mut search, ball, obstacle, piece, index)
+            });
         });
         self.balls[ball].next = next;
         self.effort = self.effort.saturating_add(steps * LOOKS_PER_STEP);
+    }
+
+    /// Whether crossing piece number `index` can be an exit that is watched.
+    fn watches_leaving(&self, obstacle: &Obstacle, index: usize) -> bool {
+        if !(self.watch.enclosures && obstacle.shape.encloses()) {
+            return false;
+        }
+        let pieces = &self.scenery.arena().pieces;
+        let (owner, piece) = pieces[index];
+        match obstacle.shape {
+            Shape::Ring { .. } => matches!(piece, Piece::Arc { .. }),
+            Shape::Outline { .. } => {
+                index - pieces.partition_point(|other| other.0 < owner) < obstacle.closed_pieces
+            }
+            _ => true,
+        }
+    }
+
+    fn search_surface(
+        &self,
+        search: &mut Search,
+        ball: usize,
+        obstacle: &Obstacle,
+        piece: Piece,
+        index: usize,
+    ) -> Prediction {
+        let path = &self.paths[ball];
+        let kind = if obstacle.passes {
+            PredictionKind::PassingPiece
+        } else {
+            PredictionKind::Piece
+        };
+        let is_new = |kind, at: &Path| {
+            kind == PredictionKind::Piece
+                || Prediction::new(at.since, kind, ball, index) > self.last_handled
+        };
+        let accept = |at: &Path| match obstacle.piece_at(piece, at.since).0 {
+            Piece::Arc { tip, .. }
+                if !Piece::faces_arc(obstacle.pose_at(at.since).to_local(at.position), tip) =>
+            {
+                false
+            }
+            _ => is_new(kind, at),
+        };
+        let mut touch = search.surface(path, obstacle, piece, Meeting::FromOutside, accept);
+        if let Piece::Arc { .. } | Piece::Ellipse(_) = piece {
+            touch = touch.min(search.surface(path, obstacle, piece, Meeting::FromInside, accept));
+        }
+        let touch = Prediction::new(touch.max(self.now), kind, ball, index);
+        if !self.watches_leaving(obstacle, index) {
+            return touch;
+        }
+        let kind = PredictionKind::LeavesEnclosure;
+        let is_leaving = |at: &Path| {
+            !matches!(piece, Piece::Segment(..)) || obstacle.surrounds(at.position, at.since)
+        };
+        let exit = search.surface(path, obstacle, piece, Meeting::Leaving, |at| {
+            is_new(kind, at) && is_leaving(at)
+        });
+        touch.min(Prediction::new(exit, kind, ball, index))
     }
 
     fn search_piece(
@@ -218,7 +283,7 @@ impl Exact<'_> {
                 || Prediction::new(at.since, kind, ball, index) > self.last_handled
         };
         let touch = match piece {
-            Piece::Segment(..) => {
+            Piece::Segment(..) | Piece::Box(_) | Piece::Ellipse(_) => {
                 search.segment(path, obstacle, piece, reach, |at| is_new(kind, at))
             }
             Piece::Arc { radius, tip } => {
@@ -237,17 +302,16 @@ impl Exact<'_> {
             }
         };
         let touch = Prediction::new(touch.max(self.now), kind, ball, index);
-        if !(self.watch.enclosures && obstacle.shape.encloses()) {
+        if !self.watches_leaving(obstacle, index) {
             return touch;
         }
         let kind = PredictionKind::LeavesEnclosure;
-        let is_ring = obstacle.shape.is_ring();
+
         let exit = match piece {
             Piece::Arc { radius, .. } => {
                 search.circle(path, obstacle.position, radius, -1.0, |at| is_new(kind, at))
             }
-            Piece::Segment(..) if is_ring => f64::INFINITY,
-            Piece::Segment(..) => search.segment(path, obstacle, piece, TOUCHING / 10.0, |at| {
+            _ => search.segment(path, obstacle, piece, TOUCHING / 10.0, |at| {
                 is_new(kind, at) && obstacle.surrounds(at.position, at.since)
             }),
         };

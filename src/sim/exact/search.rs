@@ -8,17 +8,21 @@ use crate::model::Obstacle;
 const OVERSHOOT: f64 = 1e-10;
 
 /// Overlapping shapes count as apart after moving at most this much too far, px.
-const APART: f64 = 0.01;
+pub const APART: f64 = 0.01;
 
 /// A gap at one instant.
-struct Probe {
-    gap: f64,
-    rate: f64,
+pub struct Probe {
+    pub gap: f64,
+    pub rate: f64,
     /// At least the gap's deceleration, for as long as the step that it allows.
-    press: f64,
+    pub press: f64,
     /// While the gap is negative, a step that cannot miss its opening.
-    escape: f64,
+    pub escape: f64,
+    /// A step that is safe whatever `press` says, and the longest for which the others hold.
+    pub steps: (f64, f64),
 }
+
+const ANY_STEP: (f64, f64) = (0.0, f64::INFINITY);
 
 /// Finds contacts that have no closed form, by steps that a bound on the gap's second derivative proves safe.
 pub struct Search<'a> {
@@ -37,7 +41,7 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// The first time that the gap closes and `accept` agrees. `probe` is given the path from the time in question,
     /// and the time left in the window.
-    fn walk(
+    pub fn walk(
         &mut self,
         path: &Path,
         probe: impl Fn(&Path, f64) -> Probe,
@@ -66,6 +70,7 @@ impl Search<'_> {
                 rate,
                 press,
                 escape,
+                steps: (shortest, longest),
             } = probe(&here, self.end - here.since);
             is_inside |= elapsed == 0.0 && gap < -self.slack;
             let opening = if self.lets_through { APART } else { 0.0 };
@@ -85,7 +90,7 @@ impl Search<'_> {
             } else {
                 time_to_close(gap + OVERSHOOT, rate, press)
             };
-            elapsed = (elapsed + step).max(elapsed.next_up());
+            elapsed = (elapsed + step.max(shortest).min(longest)).max(elapsed.next_up());
         }
         // Far past the budget for one second, which the caller is about to find.
         *self.steps = u64::MAX / 1024;
@@ -104,6 +109,7 @@ impl Search<'_> {
                 rate: normal.dot(here.velocity),
                 press,
                 escape: (APART - gap.min(0.0)) / top_speed(here, left),
+                steps: ANY_STEP,
             }
         };
         self.walk(relative, probe, accept)
@@ -144,6 +150,7 @@ impl Search<'_> {
                 rate,
                 press,
                 escape: (APART - gap.min(0.0)) / (speed + sweep),
+                steps: ANY_STEP,
             }
         };
         self.walk(path, probe, accept)
@@ -196,12 +203,13 @@ impl Search<'_> {
                 rate,
                 press: bound(1.0),
                 escape,
+                steps: ANY_STEP,
             }
         };
         self.walk(path, probe, accept)
     }
 }
 
-fn top_speed(path: &Path, duration: f64) -> f64 {
+pub fn top_speed(path: &Path, duration: f64) -> f64 {
     path.velocity.length() + path.acceleration.length() * duration
 }

@@ -24,7 +24,11 @@ impl Exact<'_> {
         self.grid
             .near(path.position, path.radius, &mut self.neighbours);
         for other in self.neighbours.iter().map(|&other| other as usize) {
-            if other != slot && !self.balls[slot].passes && !self.balls[other].passes {
+            if other != slot
+                && !self.balls[slot].passes
+                && !self.balls[other].passes
+                && !self.ignore_each_other(slot, other)
+            {
                 let between_centres = self.paths[other].position_at(path.since) - path.position;
                 least_distance =
                     least_distance.min(between_centres.length() - self.paths[other].radius);
@@ -33,7 +37,7 @@ impl Exact<'_> {
         let arena = self.scenery.arena();
         arena.pieces_near(Rect::around(path.position, path.radius), |piece| {
             let (owner, piece) = arena.pieces[piece];
-            if self.scenery.is_solid(owner) {
+            if self.scenery.is_solid(owner, self.details[slot].table) {
                 let gap = self
                     .scenery
                     .obstacle(owner)

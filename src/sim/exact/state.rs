@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::path::Path;
 use super::queue::{Prediction, PredictionKind, Queue};
 use crate::geom::TOUCHING;
-use crate::model::Scene;
+use crate::model::{Scene, TableId};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Pinch, Watch};
 
@@ -20,6 +20,8 @@ pub struct Exact<'a> {
     pub queue: Queue,
     /// The grid and queue are built when they are next needed.
     pub needs_rebuild: bool,
+    /// An obstacle has changed, so every ball's next event may be wrong.
+    pub needs_predicting: bool,
     pub scenery: Scenery<'a>,
     pub now: f64,
     /// The latest event so far. Events that leave the motion alone have happened if they are not after it.
@@ -67,17 +69,22 @@ pub struct Ball {
 #[derive(Clone)]
 pub struct BallDetails {
     pub id: usize,
+    pub table: TableId,
     pub born: f64,
+    /// Its angle at the time `turned_at`.
     pub angle: f64,
+    pub turned_at: f64,
     pub spin: f64,
     /// How much smaller than its body a jam has made it, px.
     pub shrinkage: f64,
     pub through: Option<Through>,
+    /// Bounces in a row off a closing surface, at the speed limit and with next to no room.
+    pub wound_up: u32,
     /// The kind, obstacle and time of its last event with a passable line, which a joint could repeat.
     pub last_sensed: Option<(PredictionKind, u32, f64)>,
 }
 
-/// A ball is being let through a turning obstacle.
+/// A ball is being let through a moving obstacle.
 #[derive(Clone)]
 pub struct Through {
     /// More than one where it was pinched by a corner, or by two obstacles at once.
@@ -97,7 +104,8 @@ impl<'a> Exact<'a> {
             grid: Grid::new(Vec::new(), scene.canvas.size),
             queue: Queue::new(0),
             needs_rebuild: true,
-            scenery: Scenery::new(&scene.arena),
+            needs_predicting: false,
+            scenery: Scenery::new(scene),
             now: 0.0,
             last_handled: Prediction::new(0.0, PredictionKind::Crossing, 0, 0),
             last_bounce: Prediction::NEVER,
@@ -114,6 +122,14 @@ impl<'a> Exact<'a> {
 
     pub fn is_in_grid(&self, ball: usize) -> bool {
         self.balls[ball].is_alive && (!self.balls[ball].passes || self.watch.passing_pairs)
+    }
+
+    pub fn ignore_each_other(&self, ball: usize, other: usize) -> bool {
+        !self.scene.ignores.is_empty()
+            && self
+                .scene
+                .ignores
+                .has(self.details[ball].table, self.details[other].table)
     }
 
     /// Makes the events that other balls have with this one stale.

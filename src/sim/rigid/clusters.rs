@@ -23,7 +23,8 @@ pub enum Support {
 }
 
 impl Clusters {
-    pub fn new(slots: usize, pushes: &[Push], scenery: &Scenery) -> Clusters {
+    /// `times` are the start and the end of the step.
+    pub fn new(slots: usize, pushes: &[Push], scenery: &Scenery, times: [f64; 2]) -> Clusters {
         let mut roots: Vec<usize> = (0..slots).collect();
         for push in pushes {
             if let Other::Body(other) = push.other {
@@ -38,7 +39,7 @@ impl Clusters {
         for push in pushes {
             let touched = match push.other {
                 Other::Body(_) => continue,
-                Other::Obstacle(index) if !scenery.obstacle(index).is_static() => {
+                Other::Obstacle(index) if !scenery.obstacle(index).is_still(times) => {
                     Support::Moving(index)
                 }
                 Other::Obstacle(_) | Other::Wall(_) => Support::Static,

@@ -62,27 +62,37 @@ pub fn scenery(shape: SharedShape, surface: Surface) -> ColliderBuilder {
     )
 }
 
-pub fn shape_of(obstacle: &Obstacle) -> SharedShape {
+pub fn shape_of(obstacle: &Obstacle, time: f64) -> SharedShape {
+    let (pieces, half_width) = obstacle.pieces_at(time);
     let capsule = |start: Vec2, end: Vec2| {
         if start == end {
             (
                 pose(geom::Pose::new(start, 0.0)),
-                SharedShape::ball(obstacle.half_width),
+                SharedShape::ball(half_width),
             )
         } else {
             (
                 Pose::IDENTITY,
-                SharedShape::capsule(vector(start), vector(end), obstacle.half_width),
+                SharedShape::capsule(vector(start), vector(end), half_width),
             )
         }
     };
     let mut parts = Vec::new();
-    for &piece in obstacle.pieces.iter() {
+    for &piece in pieces.iter() {
         match piece {
-            Piece::Segment(Vec2::ZERO, Vec2::ZERO) if obstacle.pieces.len() == 1 => {
-                return SharedShape::ball(obstacle.half_width);
+            Piece::Segment(Vec2::ZERO, Vec2::ZERO) if pieces.len() == 1 => {
+                return SharedShape::ball(half_width);
             }
             Piece::Segment(start, end) => parts.push(capsule(start, end)),
+            Piece::Box(half) if half_width > 0.0 => {
+                return SharedShape::round_cuboid(half.x, half.y, half_width);
+            }
+            Piece::Box(half) => return SharedShape::cuboid(half.x, half.y),
+            Piece::Ellipse(semi) => parts.extend(
+                geom::ellipse_points(semi, RING_ERROR)
+                    .windows(2)
+                    .map(|pair| capsule(pair[0], pair[1])),
+            ),
             Piece::Arc { radius, tip } => {
                 let corners = arc_directions(tip, radius, RING_ERROR);
                 parts.extend(

@@ -3,16 +3,15 @@
 use rapier2d_f64::prelude::*;
 
 use super::colliders::{
-    PASSING, RING_ERROR, SCENERY, SOLID, body_shape, point, pose, scenery, shape_of, vector,
-    with_surface,
+    PASSING, SCENERY, SOLID, body_shape, point, pose, scenery, shape_of, vector, with_surface,
 };
 use super::corrections::ring_normal::RingChords;
 use super::corrections::{bounce, drag, look_ahead};
 use super::hooks::{Hooks, Owner, index};
 use super::push::Push;
 use super::tuning::{Pace, SUBSTEPS, resting_speed};
-use crate::geom::{self, Piece, Vec2, arc_directions, vec2};
-use crate::model::{Arena, Body, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side};
+use crate::geom::{self, Piece, Vec2, vec2};
+use crate::model::{Arena, Body, Form, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId};
 use crate::sim::solver::Other;
 
 pub type Handle = RigidBodyHandle;
@@ -31,8 +30,16 @@ pub struct Engine {
     /// By obstacle, for those that are solid and still there.
     obstacles: Vec<Option<ColliderHandle>>,
     /// The obstacles that move, with their kinematic bodies.
-    moving: Vec<(usize, Handle)>,
+    moving: Vec<Kinematic>,
     hooks: Hooks,
+}
+
+#[derive(Clone)]
+struct Kinematic {
+    obstacle: usize,
+    handle: Handle,
+    /// The sizes that its collider has.
+    form: Form,
 }
 
 /// What is left out is Rapier's scratch space, which holds nothing from one step to the next.
@@ -64,8 +71,10 @@ impl Clone for Engine {
 impl Engine {
     pub fn new(scene: &Scene) -> Engine {
         let later = scene
-            .templates()
-            .map(|template| template.body(0).inner_radius());
+            .body_tables
+            .iter()
+            .filter_map(|table| table.first.as_deref())
+            .map(Body::inner_radius);
         let mut radii: Vec<f64> = scene
             .bodies
             .iter()
@@ -107,6 +116,7 @@ impl Engine {
             moving: Vec::new(),
             hooks: Hooks::default(),
         };
+        engine.hooks.ignores = scene.ignores.clone();
         for (side, surface) in Side::ALL.into_iter().zip(scene.arena.walls) {
             let Some(surface) = surface else { continue };
             let on_wall = side.inward() * -scene.arena.depth(side, Vec2::ZERO);
@@ -119,6 +129,8 @@ impl Engine {
                     who: Other::Wall(side),
                     resting_speed: 0.0,
                     ring: None,
+                    is_curve: false,
+                    table: None,
                 },
             );
         }
@@ -130,15 +142,9 @@ impl Engine {
     }
 
     fn add_obstacle(&mut self, index: usize, obstacle: &Obstacle) -> ColliderHandle {
-        let collider = scenery(shape_of(obstacle), obstacle.surface);
+        let collider = scenery(shape_of(obstacle, 0.0), obstacle.surface);
         let pose = pose(obstacle.pose_at(0.0));
-        let ring = obstacle.pieces.iter().find_map(|piece| match *piece {
-            Piece::Arc { radius, tip } => Some(RingChords {
-                tip,
-                step_cosine: arc_directions(tip, radius, RING_ERROR)[1].dot(tip),
-            }),
-            Piece::Segment(..) => None,
-        });
+        let ring = RingChords::of(obstacle, 0.0, self.pace.second);
         let hooks = if ring.is_some() {
             ActiveHooks::MODIFY_SOLVER_CONTACTS
         } else {
@@ -155,7 +161,11 @@ impl Engine {
                 body,
                 collider.active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS),
             );
-            self.moving.push((index, body));
+            self.moving.push(Kinematic {
+                obstacle: index,
+                handle: body,
+                form: obstacle.form_at(0.0),
+            });
             collider
         };
         self.hooks.register(
@@ -164,6 +174,8 @@ impl Engine {
                 who: Other::Obstacle(index),
                 resting_speed: 0.0,
                 ring,
+                is_curve: matches!(obstacle.pieces[0], Piece::Arc { .. } | Piece::Ellipse(_)),
+                table: Some(obstacle.table_id()),
             },
         );
         collider
@@ -181,22 +193,24 @@ impl Engine {
             // With nothing to hold it down, a slow body is not at rest.
             .can_sleep(pull > 0.0)
             .build();
-        if pull > 0.0 {
-            let threshold = &mut rigid.activation_mut().normalized_linear_threshold;
-            *threshold = (0.002 * pull / self.world.integration_parameters.length_unit).min(0.1);
-        }
-        let needs_hooks = bounce::applies(body);
+        set_sleep_threshold(
+            &mut rigid,
+            pull,
+            self.world.integration_parameters.length_unit,
+        );
+        let mut hooks = ActiveHooks::empty();
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, bounce::applies(body));
+        hooks.set(
+            ActiveHooks::FILTER_CONTACT_PAIRS,
+            !self.hooks.ignores.is_empty(),
+        );
         let groups = if body.passes {
             (PASSING, SCENERY)
         } else {
             (SOLID, SCENERY | SOLID)
         };
         let collider = with_surface(body_shape(body), body.restitution, body.friction, groups)
-            .active_hooks(if needs_hooks {
-                ActiveHooks::MODIFY_SOLVER_CONTACTS
-            } else {
-                ActiveHooks::empty()
-            });
+            .active_hooks(hooks);
         let (handle, collider) = self.world.insert(rigid, collider);
         self.hooks.register(
             collider,
@@ -204,6 +218,8 @@ impl Engine {
                 who: Other::Body(slot),
                 resting_speed: resting_speed(pull, 1.0 / self.whole_pace.rate),
                 ring: None,
+                is_curve: false,
+                table: Some(body.table_id()),
             },
         );
         self.update(handle, body, body.start);
@@ -221,6 +237,55 @@ impl Engine {
         rigid.set_soft_ccd_prediction(look_ahead::WHOLE_PATH);
         self.set_velocity(handle, &motion);
         self.set_force(handle, body, motion.velocity);
+    }
+
+    /// After a change to its acceleration, which says when it is at rest.
+    pub fn retune(&mut self, handle: Handle, body: &Body) {
+        let pull = body.acceleration.length() * self.pace.second * self.pace.second;
+        let length_unit = self.world.integration_parameters.length_unit;
+        let rigid = &mut self.world.bodies[handle];
+        *rigid.activation_mut() = if pull > 0.0 {
+            RigidBodyActivation::active()
+        } else {
+            RigidBodyActivation::cannot_sleep()
+        };
+        set_sleep_threshold(rigid, pull, length_unit);
+        let collider = self.collider(handle);
+        let resting_speed = resting_speed(pull, 1.0 / self.whole_pace.rate);
+        self.hooks.register(
+            collider,
+            Owner {
+                resting_speed,
+                ..self.hooks.owner(collider)
+            },
+        );
+    }
+
+    /// For a body, or for an obstacle. Its contacts are looked at again.
+    pub fn set_table(&mut self, collider: ColliderHandle, table: TableId) {
+        self.hooks.register(
+            collider,
+            Owner {
+                table: Some(table),
+                ..self.hooks.owner(collider)
+            },
+        );
+        let shape = self.world.colliders[collider].shared_shape().clone();
+        self.world.colliders[collider].set_shape(shape);
+    }
+
+    /// `None` for one that deflects nothing.
+    pub fn obstacle_collider(&self, obstacle: usize) -> Option<ColliderHandle> {
+        self.obstacles[obstacle]
+    }
+
+    pub fn let_past(&mut self, first: Handle, second: Handle, is_let: bool) {
+        let pair = (index(self.collider(first)), index(self.collider(second)));
+        if is_let {
+            self.hooks.through.insert(pair)
+        } else {
+            self.hooks.through.remove(&pair)
+        };
     }
 
     /// Its acceleration and its drag, for the next step.
@@ -262,7 +327,9 @@ impl Engine {
 
     pub fn remove(&mut self, handle: Handle) {
         let collider = index(self.collider(handle));
-        self.hooks.through.retain(|pair| pair.0 != collider);
+        self.hooks
+            .through
+            .retain(|pair| pair.0 != collider && pair.1 != collider);
         self.world.remove_body(handle);
     }
 
@@ -286,12 +353,12 @@ impl Engine {
         };
     }
 
-    pub fn has_rings(&self) -> bool {
-        self.hooks.has_rings
+    pub fn has_curves(&self) -> bool {
+        self.hooks.has_curves
     }
 
     pub fn moving_obstacles(&self) -> impl Iterator<Item = usize> {
-        self.moving.iter().map(|&(index, _)| index)
+        self.moving.iter().map(|moving| moving.obstacle)
     }
 
     pub fn has_moving_obstacles(&self) -> bool {
@@ -303,9 +370,26 @@ impl Engine {
         self.world.integration_parameters.dt = 1.0 / self.pace.rate;
         self.hooks.rate = self.pace.rate;
         look_ahead::choose(&mut self.world, self.pace.rate);
-        for &(index, handle) in &self.moving {
-            let next = pose(arena.obstacles[index].pose_at(end));
-            self.world.bodies[handle].set_next_kinematic_position(next);
+        for moving in &mut self.moving {
+            let obstacle = &arena.obstacles[moving.obstacle];
+            self.world.bodies[moving.handle]
+                .set_next_kinematic_position(pose(obstacle.pose_at(end)));
+            let Some(collider) =
+                self.obstacles[moving.obstacle].filter(|_| obstacle.course.is_some())
+            else {
+                continue;
+            };
+            if std::mem::replace(&mut moving.form, obstacle.form_at(end)) != moving.form {
+                self.world.colliders[collider].set_shape(shape_of(obstacle, end));
+            }
+            let ring = RingChords::of(obstacle, end, self.pace.second);
+            self.hooks.register(
+                collider,
+                Owner {
+                    ring,
+                    ..self.hooks.owner(collider)
+                },
+            );
         }
         self.world.step_with_events(&self.hooks, &());
     }
@@ -367,8 +451,7 @@ impl Engine {
             (other, Other::Body(slot)) => (slot, other, normal),
             _ => return None,
         };
-        let is_ring = first.ring.is_some() || second.ring.is_some();
-        let segment = if is_ring {
+        let segment = if first.is_curve || second.is_curve {
             0
         } else {
             manifold.subshape1.max(manifold.subshape2)
@@ -380,10 +463,23 @@ impl Engine {
             normal,
             point: point(pose * local),
             gap: contact.dist,
+            impulse: manifold
+                .points
+                .iter()
+                .map(|point| point.data.impulse)
+                .sum::<f64>()
+                / self.pace.second,
         })
     }
 
-    fn collider(&self, handle: Handle) -> ColliderHandle {
+    pub fn collider(&self, handle: Handle) -> ColliderHandle {
         self.world.bodies[handle].colliders()[0]
+    }
+}
+
+/// `pull` is the size of its acceleration, px/s².
+fn set_sleep_threshold(rigid: &mut RigidBody, pull: f64, length_unit: f64) {
+    if pull > 0.0 {
+        rigid.activation_mut().normalized_linear_threshold = (0.002 * pull / length_unit).min(0.1);
     }
 }

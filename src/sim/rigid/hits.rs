@@ -57,7 +57,10 @@ impl Rigid<'_> {
                 } else {
                     tracked.before.position
                 };
-                relative -= self.scenery.obstacle(index).velocity_at(point);
+                relative -= self
+                    .scenery
+                    .obstacle(index)
+                    .velocity_at(point, self.time_within(0.5));
             }
             Other::Wall(_) => {}
         }
@@ -67,13 +70,18 @@ impl Rigid<'_> {
             return None;
         }
         let fraction = push.gap / (closing * self.step_time());
-        Some(Contact {
-            time: self.time_within(fraction.clamp(0.0, 0.999)),
-            kind: ContactKind::Hit,
-            slot: push.slot,
-            other: push.other,
-            speed: closing,
-        })
+        let mut contact = self.contact(
+            fraction.clamp(0.0, 0.999),
+            ContactKind::Hit,
+            push.slot,
+            push.other,
+            push.normal,
+            closing,
+        );
+        if tracked.body.half_size.is_some() {
+            contact.touch.point = push.point;
+        }
+        Some(contact)
     }
 
     fn least_hit_speed(&self, push: &Push, acceleration: f64) -> f64 {

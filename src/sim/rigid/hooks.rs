@@ -6,15 +6,17 @@ use std::collections::BTreeSet;
 use super::corrections::ring_normal::{self, RingChords};
 use super::corrections::{bounce, flat_face};
 use super::tuning::ROLLING_MARGIN;
+use crate::model::{Ignores, TableId};
 use crate::sim::solver::Other;
 
 #[derive(Clone, Default)]
 pub struct Hooks {
     /// By the index of the collider.
     owners: Vec<Owner>,
-    /// Colliders of a body and of an obstacle that it is being let through, by index.
+    /// Colliders of a body and of something that it is being let through, by index.
     pub through: BTreeSet<(u32, u32)>,
-    pub has_rings: bool,
+    pub ignores: Ignores,
+    pub has_curves: bool,
     /// Steps per second, in the step that is being taken.
     pub rate: f64,
 }
@@ -25,6 +27,10 @@ pub struct Owner {
     /// Slower contacts do not bounce, px/s.
     pub resting_speed: f64,
     pub ring: Option<RingChords>,
+    /// Whether its chords stand for one curve.
+    pub is_curve: bool,
+    /// `None` for a wall.
+    pub table: Option<TableId>,
 }
 
 pub fn index(collider: ColliderHandle) -> u32 {
@@ -40,7 +46,7 @@ impl Hooks {
         let index = index(collider) as usize;
         self.owners.resize(self.owners.len().max(index + 1), owner);
         self.owners[index] = owner;
-        self.has_rings |= owner.ring.is_some();
+        self.has_curves |= owner.is_curve;
     }
 }
 
@@ -48,8 +54,15 @@ impl PhysicsHooks for Hooks {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let first = index(pair.collider1);
         let second = index(pair.collider2);
-        (!self.through.contains(&(first, second)) && !self.through.contains(&(second, first)))
-            .then(SolverFlags::default)
+        let tables = self
+            .owner(pair.collider1)
+            .table
+            .zip(self.owner(pair.collider2).table);
+        let is_ignored = tables.is_some_and(|(one, other)| self.ignores.has(one, other));
+        (!is_ignored
+            && !self.through.contains(&(first, second))
+            && !self.through.contains(&(second, first)))
+        .then(SolverFlags::default)
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {

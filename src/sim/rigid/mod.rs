@@ -10,6 +10,7 @@ mod doubts;
 mod engine;
 mod hits;
 mod hooks;
+mod ignoring;
 mod push;
 mod sensing;
 mod state;
@@ -22,7 +23,7 @@ use super::scenery::Scenery;
 use super::solver::{Contact, Other, Solver, retain_where};
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
-use crate::model::{Body, Motion};
+use crate::model::{Body, Motion, TableId};
 use corrections::late_hits;
 use state::Tracked;
 
@@ -33,6 +34,10 @@ impl<'a> Solver<'a> for Rigid<'a> {
 
     fn scenery(&self) -> &Scenery<'a> {
         &self.scenery
+    }
+
+    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+        &mut self.scenery
     }
 
     fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
@@ -99,9 +104,13 @@ impl<'a> Solver<'a> for Rigid<'a> {
         self.note_mass(body);
         let tracked = &mut self.bodies[slot];
         tracked.before.position += motion.position - tracked.after.position;
+        let is_pulled_anew = tracked.body.acceleration != body.acceleration;
         tracked.body = *body;
         tracked.after = motion;
         if let Some(handle) = tracked.handle {
+            if is_pulled_anew {
+                self.engine.retune(handle, body);
+            }
             self.engine.update(handle, body, motion);
         }
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
@@ -113,8 +122,19 @@ impl<'a> Solver<'a> for Rigid<'a> {
         self.bodies[slot].is_wedged = true;
     }
 
+    fn change_course(&mut self, index: usize, time: f64) {
+        self.scenery.note_change(index, time);
+    }
+
+    fn change_table(&mut self, who: Other, from: TableId, to: TableId, _: f64) {
+        self.regroup(who, from, to);
+    }
+
+    fn take_back(&mut self, removed: Other) {
+        late_hits::take_back(self, removed);
+    }
+
     fn remove(&mut self, slot: usize) {
-        late_hits::take_back(self, Other::Body(slot));
         if let Some(handle) = self.bodies[slot].handle.take() {
             self.engine.remove(handle);
         }
@@ -123,7 +143,6 @@ impl<'a> Solver<'a> for Rigid<'a> {
     }
 
     fn remove_obstacle(&mut self, index: usize) {
-        late_hits::take_back(self, Other::Obstacle(index));
         self.scenery.remove(index);
         self.engine.remove_obstacle(index);
         self.contacts
@@ -162,12 +181,14 @@ impl<'a> Solver<'a> for Rigid<'a> {
 
     /// Any overlap but a pinch is being eased apart.
     fn is_passing_through(&self, slot: usize, other: Other, _: f64) -> bool {
-        let Other::Obstacle(obstacle) = other else {
-            return false;
-        };
-        self.pinches
-            .through
-            .contains(&(self.bodies[slot].id, obstacle))
+        let id = self.bodies[slot].id;
+        match other {
+            Other::Obstacle(obstacle) => self.pinches.through.contains(&(id, obstacle)),
+            Other::Body(other) => self
+                .passing
+                .contains(&(id.min(self.bodies[other].id), id.max(self.bodies[other].id))),
+            Other::Wall(_) => false,
+        }
     }
 
     #[cfg(test)]

@@ -15,6 +15,8 @@ pub struct Push {
     pub point: Vec2,
     /// At the start of the step, px.
     pub gap: f64,
+    /// Along the normal, over the whole step.
+    pub impulse: f64,
 }
 
 /// Those of one pair at a time. They must come together in `pushes`.

@@ -22,23 +22,6 @@ impl Rigid<'_> {
         }
     }
 
-    fn contact(
-        &self,
-        fraction: f64,
-        kind: ContactKind,
-        slot: usize,
-        other: Other,
-        speed: f64,
-    ) -> Contact {
-        Contact {
-            time: self.time_within(fraction),
-            kind,
-            slot,
-            other,
-            speed: speed.abs(),
-        }
-    }
-
     fn sense_edges(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
         let arena = self.scenery.arena();
         for side in arena.open_sides() {
@@ -55,6 +38,7 @@ impl Rigid<'_> {
                     ContactKind::Exit,
                     slot,
                     Other::Wall(side),
+                    side.inward(),
                     speed,
                 ));
             }
@@ -67,7 +51,7 @@ impl Rigid<'_> {
             Rect::of([tracked.before.position, tracked.after.position]).grown(tracked.body.reach());
         let mut near = Vec::new();
         arena.pieces_near(swept, |piece| near.push(arena.pieces[piece]));
-        near.retain(|&(owner, _)| !self.scenery.is_removed(owner));
+        near.retain(|&(owner, _)| self.scenery.can_touch(owner, tracked.body.table_id()));
         near.sort_by_key(|&(owner, _)| owner);
         for pieces in near.chunk_by(|a, b| a.0 == b.0) {
             self.sense_obstacle(slot, pieces, contacts);
@@ -87,14 +71,22 @@ impl Rigid<'_> {
             };
             Gap::least(pieces.iter().map(gap_to)).unwrap_or(Gap::to_point(Vec2::X))
         };
-        let relative = tracked.before.velocity - obstacle.velocity_at(tracked.before.position);
+        let relative = tracked.before.velocity
+            - obstacle.velocity_at(tracked.before.position, self.time_within(0.5));
         let samples = relative.length() * self.step_time() / tracked.body.inner_radius();
         if self.watch.hits
             && obstacle.passes
             && let Some(fraction) = onset(samples, |fraction| gap_at(fraction).distance <= 0.0)
         {
-            let speed = relative.dot(gap_at(fraction).normal);
-            contacts.push(self.contact(fraction, ContactKind::Hit, slot, other, speed));
+            let normal = gap_at(fraction).normal;
+            contacts.push(self.contact(
+                fraction,
+                ContactKind::Hit,
+                slot,
+                other,
+                normal,
+                relative.dot(normal),
+            ));
         }
         let is_outside = |fraction| {
             !obstacle.surrounds(tracked.at(fraction).position, self.time_within(fraction))
@@ -104,7 +96,7 @@ impl Rigid<'_> {
             && let Some(fraction) = onset(samples, is_outside)
         {
             let normal = if obstacle.shape.is_ring() {
-                (tracked.before.position - obstacle.position).direction()
+                (tracked.before.position - obstacle.position_at(self.time_within(0.0))).direction()
             } else {
                 gap_at(fraction).normal
             };
@@ -113,6 +105,7 @@ impl Rigid<'_> {
                 ContactKind::Exit,
                 slot,
                 other,
+                normal * relative.dot(normal).signum(),
                 relative.dot(normal),
             ));
         }
@@ -134,7 +127,12 @@ impl Rigid<'_> {
     fn sense_pair(&self, lower: usize, higher: usize) -> Option<Contact> {
         let first = &self.bodies[lower];
         let second = &self.bodies[higher];
-        if !first.body.passes && !second.body.passes {
+        if (!first.body.passes && !second.body.passes)
+            || self
+                .scene
+                .ignores
+                .has(first.body.table_id(), second.body.table_id())
+        {
             return None;
         }
         let overlaps = |fraction| {
@@ -150,13 +148,14 @@ impl Rigid<'_> {
         let fraction = onset(samples, overlaps)?;
         let one = first.at(fraction);
         let other = second.at(fraction);
-        let speed =
-            (one.velocity - other.velocity).dot((one.position - other.position).direction());
+        let normal = (one.position - other.position).direction();
+        let speed = (one.velocity - other.velocity).dot(normal);
         Some(self.contact(
             fraction,
             ContactKind::Hit,
             lower,
             Other::Body(higher),
+            normal,
             speed,
         ))
     }

@@ -6,9 +6,9 @@ use super::engine::{Engine, Handle};
 use super::push::Push;
 use crate::error::Diagnostic;
 use crate::geom::{DiscIndex, Vec2};
-use crate::model::{Body, Motion, Scene};
+use crate::model::{Body, Motion, Rule, Scene, Touch};
 use crate::sim::scenery::Scenery;
-use crate::sim::solver::{Contact, Other, Pinch, Watch};
+use crate::sim::solver::{Contact, ContactKind, Other, Pinch, Watch};
 
 #[derive(Clone)]
 pub struct Rigid<'a> {
@@ -29,6 +29,8 @@ pub struct Rigid<'a> {
     /// The pairs, by id, and their segments, that pushed in the last step. Sorted.
     pub pushing: Vec<(usize, Other, u32)>,
     pub pinches: Pinches,
+    /// By id: bodies that overlapped when they stopped ignoring each other, and that pass until they are apart.
+    pub passing: Vec<(usize, usize)>,
     /// The deepest push of each pair in the last step, where hits are looked for.
     pub pushes: Vec<Push>,
     /// The last step's hits that have been handed over.
@@ -103,11 +105,17 @@ impl Tracked {
 
 impl<'a> Rigid<'a> {
     pub fn new(scene: &'a Scene, mut watch: Watch) -> Rigid<'a> {
-        // A hit that comes after a body's death is taken back, whether or not anything else asks for hits.
+        // A hit that comes after a removal is taken back, whether or not anything else asks for hits.
         watch.hits |= scene.typical_bodies().any(|body| body.lifetime.is_finite());
+        watch.hits |= scene.rules.iter().any(Rule::removes)
+            || scene
+                .arena
+                .obstacles
+                .iter()
+                .any(|obstacle| obstacle.course.is_some());
         Rigid {
             scene,
-            scenery: Scenery::new(&scene.arena),
+            scenery: Scenery::new(scene),
             watch,
             engine: Engine::new(scene),
             bodies: Vec::new(),
@@ -121,6 +129,7 @@ impl<'a> Rigid<'a> {
             nearby: None,
             pushing: Vec::new(),
             pinches: Pinches::default(),
+            passing: Vec::new(),
         }
     }
 
@@ -137,6 +146,57 @@ impl<'a> Rigid<'a> {
     /// The time at a `fraction` of the last step.
     pub fn time_within(&self, fraction: f64) -> f64 {
         self.time(self.elapsed - self.step_length + fraction * self.step_length)
+    }
+
+    /// The start and the end of the last step.
+    pub fn step_times(&self) -> [f64; 2] {
+        [self.time_within(0.0), self.time_within(1.0)]
+    }
+
+    /// Whether an obstacle deflects a body now.
+    pub fn is_solid(&self, obstacle: usize, tracked: &Tracked) -> bool {
+        self.scenery.is_solid(obstacle, tracked.body.table_id())
+            && !self.pinches.through.contains(&(tracked.id, obstacle))
+    }
+
+    /// A contact at a `fraction` of the last step. `normal` points toward the body in `slot`.
+    pub fn contact(
+        &self,
+        fraction: f64,
+        kind: ContactKind,
+        slot: usize,
+        other: Other,
+        normal: Vec2,
+        speed: f64,
+    ) -> Contact {
+        let elapsed = fraction * self.step_time();
+        let before =
+            |tracked: &Tracked| tracked.before.velocity + tracked.body.acceleration * elapsed;
+        let tracked = &self.bodies[slot];
+        let centre = tracked.before.position + tracked.before.velocity * elapsed;
+        let depth = if kind == ContactKind::Hit {
+            tracked.body.extent(normal, tracked.before.angle)
+        } else {
+            0.0
+        };
+        let other_before = if let Other::Body(other) = other {
+            before(&self.bodies[other])
+        } else {
+            Vec2::ZERO
+        };
+        let touch = Touch {
+            point: centre - normal * depth,
+            normal,
+            before: [before(tracked), other_before],
+        };
+        Contact {
+            time: self.time_within(fraction),
+            kind,
+            slot,
+            other,
+            speed: speed.abs(),
+            touch,
+        }
     }
 
     pub fn live(&self) -> impl Iterator<Item = (usize, &Tracked)> {

@@ -3,9 +3,10 @@
 use super::clusters::Clusters;
 use super::corrections::{
     coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, sinking, slow_start,
-    speed_limit, wedged_blocks,
+    speed_limit, true_bounce, wedged_blocks,
 };
 use super::push;
+use super::push::Push;
 use super::state::Rigid;
 use crate::error::Result;
 use crate::sim::solver::{Contact, ContactKind, Other};
@@ -30,6 +31,7 @@ impl Rigid<'_> {
         for tracked in &mut self.bodies {
             tracked.solved_velocity = tracked.after.velocity;
         }
+        self.end_passing_when_apart();
         self.note_doubts();
         self.sense(&mut contacts);
         contacts.sort_by_key(order);
@@ -68,6 +70,16 @@ impl Rigid<'_> {
         }
     }
 
+    fn add_impulses(&mut self, pushes: &[Push]) {
+        for push in pushes {
+            match push.other {
+                Other::Wall(side) => self.scenery.add_wall_impulse(side, push.impulse),
+                Other::Obstacle(index) => self.scenery.add_obstacle_impulse(index, push.impulse),
+                Other::Body(_) => {}
+            }
+        }
+    }
+
     /// Applies the corrections that depend on what pushed on what, and returns the hits.
     fn follow_pushes(&mut self) -> Vec<Contact> {
         let needs_balancing = energy::applies(self);
@@ -76,14 +88,20 @@ impl Rigid<'_> {
             || self.has_unequal_masses()
             || self.scene.speeds.caps_collisions
             || self.engine.has_moving_obstacles()
-            || self.engine.has_rings();
+            || self.engine.has_curves()
+            || self.watch.impulses
+            || !self.pinches.through.is_empty();
         if !needs_pushes {
             self.pushes.clear();
             return Vec::new();
         }
         let all: Vec<_> = self.engine.pushes().collect();
         let pushes = push::deepest(&all);
-        let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scenery);
+        let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scenery, self.step_times());
+        if self.watch.impulses {
+            self.add_impulses(&all);
+        }
+        true_bounce::correct(self, &pushes);
         speed_limit::hold_after_moving_obstacles(self, &pushes);
         pinch::let_through(self, &pushes, &clusters);
         ring_rolling::keep_speed(self, &pushes);

@@ -61,6 +61,8 @@ pub fn balance(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
                 let has_lost = (1.0 + TOLERANCE..MOST_RESTORED).contains(&factor);
                 factor < 1.0 - TOLERANCE || (has_lost && !totals.is_lossy)
             }
+            // One that follows a course does work in any frame.
+            Support::Moving(index) if solver.scenery.obstacle(index).course.is_some() => false,
             Support::Moving(_) => factor < 1.0 - MOVING_TOLERANCE,
             Support::Mixed => false,
         };
@@ -129,7 +131,7 @@ fn frame_at(scenery: &Scenery, support: Support, point: Vec2) -> Motion {
     };
     let obstacle = scenery.obstacle(index);
     Motion {
-        velocity: obstacle.velocity_at(point),
+        velocity: obstacle.frame_velocity(point, 0.0),
         spin: obstacle.spin,
         ..Motion::default()
     }

@@ -28,7 +28,12 @@ pub fn parts_needed(solver: &mut Rigid) -> f64 {
     };
     let mut parts: f64 = 1.0;
     for index in solver.engine.moving_obstacles() {
-        parts = parts.max(parts_for_turn(solver.scenery.obstacle(index).spin));
+        parts = parts.max(parts_for_turn(
+            solver
+                .scenery
+                .obstacle(index)
+                .spin_at(solver.time(solver.elapsed)),
+        ));
     }
     for slot in 0..solver.bodies.len() {
         let Tracked {
@@ -69,13 +74,15 @@ fn widest_sweep(solver: &mut Rigid, slot: usize, step: f64) -> f64 {
     };
     let mut widest: f64 = 0.0;
     let scenery = &solver.scenery;
+    let now = solver.time(solver.elapsed);
     scenery
         .arena()
         .pieces_near(Rect::around(after.position, reach), |piece| {
             let owner = scenery.owner(piece);
             let obstacle = scenery.obstacle(owner);
-            if scenery.is_solid(owner) {
-                let sweep = own_sweep + obstacle.top_speed_near(after.position, reach) * step;
+            if scenery.is_solid(owner, body.table_id()) {
+                let sweep = own_sweep
+                    + obstacle.top_speed_near(after.position, reach, [now, now + step]) * step;
                 widest = widest.max(share(sweep, obstacle.half_width));
             }
         });

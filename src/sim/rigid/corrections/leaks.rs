@@ -46,14 +46,14 @@ pub fn stop(solver: &mut Rigid, contacts: &mut Vec<Contact>) {
             .iter()
             .any(|known| known.slot == slot && known.other == other);
         if solver.watch.hits && closing > 0.0 && !is_known {
-            let time = solver.time_within(breach.fraction);
-            contacts.push(Contact {
-                time,
-                kind: ContactKind::Hit,
+            contacts.push(solver.contact(
+                breach.fraction,
+                ContactKind::Hit,
                 slot,
                 other,
-                speed: closing,
-            });
+                breach.gap.normal,
+                closing,
+            ));
         }
         solver.engine.update(handle, &tracked.body, motion);
         solver.bodies[slot].after = motion;
@@ -71,9 +71,7 @@ fn first_breach(solver: &Rigid, tracked: &Tracked) -> Option<Breach> {
         Rect::of([tracked.before.position, tracked.after.position]),
         |piece| {
             let (owner, piece) = arena.pieces[piece];
-            if !solver.scenery.is_solid(owner)
-                || solver.pinches.through.contains(&(tracked.id, owner))
-            {
+            if !solver.is_solid(owner, tracked) {
                 return;
             }
             if let Some(breach) = find_breach(solver, tracked, owner, piece)
@@ -98,8 +96,9 @@ fn find_breach(solver: &Rigid, tracked: &Tracked, owner: usize, piece: Piece) ->
     };
     let travel = tracked.travel().length();
     // No gap can close faster than this, in px per step.
-    let pace =
-        travel + obstacle.top_speed_near(tracked.before.position, travel) * solver.step_time();
+    let pace = travel
+        + obstacle.top_speed_near(tracked.before.position, travel, solver.step_times())
+            * solver.step_time();
     let mut last_clear = Breach {
         obstacle: owner,
         fraction: 0.0,
@@ -150,8 +149,15 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
     let mut position = pose_now.position
         + (tracked.at(breach.fraction).position - pose_then.position).rotate(turn);
     let normal = breach.gap.normal.rotate(turn);
+    if obstacle.changes_size() {
+        let then = solver.time_within(breach.fraction);
+        let touched = tracked.at(breach.fraction).position;
+        position += (obstacle.velocity_at(touched, then) - obstacle.frame_velocity(touched, then))
+            .rotate(turn)
+            * (end - then);
+    }
     let restitution = tracked.body.restitution.min(obstacle.surface.restitution);
-    let closing = closing_speed(obstacle, position, tracked.after.velocity, normal);
+    let closing = closing_speed(obstacle, end, position, tracked.after.velocity, normal);
     let mut velocity = tracked.after.velocity + normal * (closing * (1.0 + restitution));
     // In a corner, the way out of one side leads into the next.
     let room = CLEAR * tracked.body.inner_radius();
@@ -166,7 +172,7 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
             break;
         };
         position += gap.normal * (room - gap.distance);
-        velocity += gap.normal * closing_speed(obstacle, position, velocity, gap.normal);
+        velocity += gap.normal * closing_speed(obstacle, end, position, velocity, gap.normal);
     }
     let velocity = solver.scene.speeds.hold(velocity, tracked.before.velocity);
     (
@@ -179,8 +185,14 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
     )
 }
 
-fn closing_speed(obstacle: &Obstacle, position: Vec2, velocity: Vec2, normal: Vec2) -> f64 {
-    (obstacle.velocity_at(position) - velocity)
+fn closing_speed(
+    obstacle: &Obstacle,
+    time: f64,
+    position: Vec2,
+    velocity: Vec2,
+    normal: Vec2,
+) -> f64 {
+    (obstacle.velocity_at(position, time) - velocity)
         .dot(normal)
         .max(0.0)
 }

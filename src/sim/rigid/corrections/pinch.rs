@@ -9,10 +9,13 @@ use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{Other, Pinch};
 
-/// A body is pinched once a turning obstacle has gained on it for this many steps and is this deep in it, in radii.
+/// A body is pinched once a moving obstacle has gained on it for this many steps and is this deep in it, in radii.
 const PINCH_STEPS: u32 = 3;
 
 const PINCH_DEPTH: f64 = 0.12;
+/// One that shrinks round a body needs nothing else to press it against. It has to be this deep.
+const CLOSED_IN_DEPTH: f64 = 0.3;
+
 /// The obstacle is gaining on a body if this share of its advance goes into the overlap.
 const GAINING_SHARE: f64 = 0.1;
 /// The cosine of the widest angle at which another contact still resists a push.
@@ -39,7 +42,7 @@ pub fn let_through(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
         if obstacle.is_static() {
             continue;
         }
-        let advance = obstacle.velocity_at(push.point).dot(push.normal) * step;
+        let advance = obstacle.velocity_at(push.point, time).dot(push.normal) * step;
         let steps = match solver.pinches.squeezes.get(&(id, index)) {
             Some(&(gap, steps)) if advance > 0.0 && gap - push.gap > GAINING_SHARE * advance => {
                 steps + 1
@@ -50,7 +53,11 @@ pub fn let_through(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
         let is_deep = steps >= PINCH_STEPS && -push.gap > PINCH_DEPTH * body.inner_radius();
         // Loose bodies alone can only press it: a pinch needs something behind them that does not give.
         let is_backed = clusters.support(push.slot) == Support::Mixed;
-        if is_deep && is_backed && pushes.iter().any(|other| resists(other, push)) {
+        let is_closed_in = obstacle.changes_size()
+            && steps >= PINCH_STEPS
+            && -push.gap > CLOSED_IN_DEPTH * body.inner_radius();
+        if is_closed_in || (is_deep && is_backed && pushes.iter().any(|other| resists(other, push)))
+        {
             solver.engine.let_through(handle, index, true);
             solver.pinches.through.push((id, index));
             solver.pinches.first.get_or_insert(Pinch {

@@ -4,7 +4,9 @@
 
 use rapier2d_f64::prelude::*;
 
-use crate::geom::{Piece, Vec2, vec2};
+use crate::geom::{Piece, Vec2, arc_directions, vec2};
+use crate::model::Obstacle;
+use crate::sim::rigid::colliders::{RING_ERROR, vector};
 
 /// The cosine of the most that the normal may be turned ahead.
 const MOST_TURNED: f64 = 0.99;
@@ -15,6 +17,26 @@ pub struct RingChords {
     pub tip: Vec2,
     /// The cosine of the angle between neighbouring chords.
     pub step_cosine: f64,
+    /// The velocity of its centre, px/s.
+    pub drift: Vec2,
+}
+
+impl RingChords {
+    /// `None` unless the obstacle is a ring. `second` is one in the scene's unit of time.
+    pub fn of(obstacle: &Obstacle, time: f64, second: f64) -> Option<RingChords> {
+        let Piece::Arc { radius, tip } = obstacle.piece_at(obstacle.pieces[0], time).0 else {
+            return None;
+        };
+        let drift = obstacle
+            .course
+            .as_ref()
+            .map_or(Vec2::ZERO, |course| course.velocity(time) * second);
+        Some(RingChords {
+            tip,
+            step_cosine: arc_directions(tip, radius, RING_ERROR)[1].dot(tip),
+            drift,
+        })
+    }
 }
 
 /// How a ball meets a ring, px/s.
@@ -38,7 +60,7 @@ pub fn round_off(
         pair.collider1
     }];
     let radius = ball.shape().as_ball()?.radius;
-    let velocity = pair.bodies[ball.parent()?].linvel();
+    let velocity = pair.bodies[ball.parent()?].linvel() - vector(chords.drift);
     let ring = pair.colliders[ring].position();
     let local = ring.inverse_transform_point(ball.translation());
     // A ball that nearly fills the ring is near every chord, and needs them all.

@@ -17,7 +17,7 @@ pub fn closing_speed(solver: &Rigid, push: &Push) -> f64 {
     };
     let ring = solver.scenery.obstacle(index);
     let before = &solver.bodies[push.slot].before;
-    let arm = before.position - ring.position;
+    let arm = before.position - ring.position_at(solver.time_within(0.0));
     let along = before.velocity.cross(push.normal);
     let is_inside = ring.shape.is_ring() && -arm.dot(push.normal) > RADIAL * arm.length();
     if is_inside {
@@ -29,7 +29,7 @@ pub fn closing_speed(solver: &Rigid, push: &Push) -> f64 {
 
 pub fn keep_speed(solver: &mut Rigid, pushes: &[Push]) {
     for push in pushes {
-        if !matches!(push.other, Other::Obstacle(index) if solver.scenery.obstacle(index).is_static())
+        if !matches!(push.other, Other::Obstacle(index) if solver.scenery.obstacle(index).is_still(solver.step_times()))
         {
             continue;
         }

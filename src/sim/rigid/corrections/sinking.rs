@@ -36,6 +36,7 @@ pub fn hold_at_obstacles(solver: &mut Rigid) {
     let scenery = &solver.scenery;
     for tracked in &mut solver.bodies {
         let Tracked {
+            id,
             body,
             before,
             after,
@@ -52,7 +53,10 @@ pub fn hold_at_obstacles(solver: &mut Rigid) {
             .pieces_near(Rect::around(solved, least_gap), |piece| {
                 let (owner, piece) = scenery.arena().pieces[piece];
                 let obstacle = scenery.obstacle(owner);
-                if !scenery.is_solid(owner) || !obstacle.is_static() {
+                if !scenery.is_solid(owner, body.table_id())
+                    || solver.pinches.through.contains(&(*id, owner))
+                    || !obstacle.is_static()
+                {
                     return;
                 }
                 // One that was deeper already was written there, and is being eased out.

@@ -1,0 +1,162 @@
+//! The search for a contact with a rect, an ellipse, or any obstacle that follows a course.
+//!
+//! It works in the obstacle's own frame. There the distance to a convex piece is convex in the point and in the piece's
+//! sizes, so its tangent bounds it from below. From inside a curve, the largest disc that touches it there does.
+
+use super::path::Path;
+use super::search::{APART, Probe, Search, top_speed};
+use crate::geom::{Gap, Piece, TOUCHING, Vec2, nearest_on_ellipse};
+use crate::model::{Agitation, Obstacle};
+
+/// What is looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meeting {
+    FromOutside,
+    /// Of a ring or an ellipse.
+    FromInside,
+    /// The ball's centre reaches the edge of the enclosed ground.
+    Leaving,
+}
+
+/// Whether only this search can handle a piece of `obstacle`.
+pub fn applies(obstacle: &Obstacle, piece: Piece) -> bool {
+    obstacle.course.is_some() || matches!(piece, Piece::Box(_) | Piece::Ellipse(_))
+}
+
+/// The gap from `point` to a piece, negative inside a closed one; and for a curve, how far `point` is from the centre
+/// of the largest disc inside it that touches it there.
+pub fn signed_gap(piece: Piece, point: Vec2) -> (Gap, Option<f64>) {
+    match piece {
+        Piece::Arc { radius, .. } => (Gap::to_point(point).less(radius), Some(point.length())),
+        Piece::Ellipse(semi) => {
+            let nearest = nearest_on_ellipse(semi, point);
+            (
+                nearest.gap,
+                Some(nearest.inner_radius + nearest.gap.distance),
+            )
+        }
+        Piece::Segment(..) | Piece::Box(_) => (piece.gap(point), None),
+    }
+}
+
+/// The most that an obstacle's own motion adds to the acceleration of a point that is `arm` from its position and moves
+/// at `speed` past it: its own acceleration, and the Euler, Coriolis and centrifugal terms.
+pub fn apparent_acceleration(agitation: &Agitation, arm: f64, speed: f64) -> f64 {
+    agitation.acceleration
+        + agitation.swell_change
+        + agitation.spin_change * arm
+        + agitation.spin * (2.0 * speed + agitation.spin * arm)
+}
+
+/// About the acceleration that brings a ball and the surface that it touches back together, and no less.
+pub fn pressing(
+    ball: &Path,
+    obstacle: &Obstacle,
+    piece: Piece,
+    normal: Vec2,
+    carried: Vec2,
+) -> f64 {
+    let time = ball.since;
+    let local = obstacle.pose_at(time).to_local(ball.position);
+    let relative = ball.velocity - carried;
+    let mut pressing = -ball.acceleration.dot(normal);
+    if let (gap, Some(to_curve_centre)) = signed_gap(obstacle.piece_at(piece, time).0, local)
+        && gap.distance < 0.0
+    {
+        pressing += relative.cross(normal) * relative.cross(normal) / to_curve_centre.max(APART);
+    }
+    // A share is enough to keep the search from creeping along a surface that neither presses nor parts.
+    let apparent = apparent_acceleration(
+        &obstacle.agitation(time),
+        local.length(),
+        relative.length() + carried.length(),
+    );
+    if apparent > 0.0 {
+        pressing.max(0.0) + apparent / 4.0
+    } else {
+        pressing
+    }
+}
+
+impl Search<'_> {
+    pub fn surface(
+        &mut self,
+        path: &Path,
+        obstacle: &Obstacle,
+        piece: Piece,
+        meeting: Meeting,
+        accept: impl Fn(&Path) -> bool,
+    ) -> f64 {
+        self.walk(
+            path,
+            |here, left| probe(here, left, obstacle, piece, meeting),
+            accept,
+        )
+    }
+}
+
+fn probe(here: &Path, left: f64, obstacle: &Obstacle, written: Piece, meeting: Meeting) -> Probe {
+    let time = here.since;
+    let pose = obstacle.pose_at(time);
+    let local = pose.to_local(here.position);
+    let (piece, half_width) = obstacle.piece_at(written, time);
+    let (found, to_curve_centre) = signed_gap(piece, local);
+    let (side, reach) = match (meeting, piece) {
+        (Meeting::FromOutside, _) => (1.0, here.radius + half_width),
+        (Meeting::FromInside, _) => (-1.0, here.radius + half_width),
+        (Meeting::Leaving, Piece::Segment(..)) => (1.0, TOUCHING / 10.0),
+        (Meeting::Leaving, Piece::Box(_)) => (-1.0, -half_width),
+        (Meeting::Leaving, _) => (-1.0, 0.0),
+    };
+    let gap = side * found.distance - reach;
+    let normal = found.normal.rotate(pose.turn) * side;
+    let swelling = side
+        * obstacle.swelling(
+            written,
+            local - found.normal * found.distance,
+            found.normal,
+            time,
+        );
+    let rate = normal.dot(here.velocity - obstacle.frame_velocity(here.position, time)) - swelling;
+
+    let agitation = obstacle.agitation(time);
+    let left = left.min(agitation.lasts);
+    let speed = top_speed(here, left) + agitation.speed;
+    let arm = local.length() + speed * left;
+    let mut top_rate = speed + agitation.spin * arm + agitation.swell;
+    let mut press = apparent_acceleration(&agitation, arm, speed);
+    press += if agitation.spin == 0.0 {
+        -normal.dot(here.acceleration)
+    } else {
+        here.acceleration.length()
+    };
+    // A time must pass the next key by more than its own rounding.
+    let mut longest = agitation.lasts.max(time * 1e-15);
+    let mut sideways = top_rate;
+    if let Piece::Ellipse(semi) = piece
+        && agitation.swell > 0.0
+    {
+        let shorter = semi.x.min(semi.y);
+        press += 2.0 * agitation.swell * agitation.swell / shorter;
+        sideways += 2.0 * agitation.swell * semi.x.max(semi.y) / shorter;
+        longest = longest.min((shorter / 2.0).max(APART) / agitation.swell);
+    }
+    match (piece, to_curve_centre) {
+        _ if side > 0.0 => {}
+        (_, Some(distance)) => press += sideways * sideways / distance.max(1e-9),
+        (Piece::Box(half_size), _) => {
+            // The nearest side stays the nearest until another could have been reached.
+            let inward = half_size - local.abs();
+            longest = longest.min(inward.x.max(inward.y).max(gap.abs()).max(APART) / top_rate);
+        }
+        _ => {}
+    }
+    top_rate = top_rate.max(f64::MIN_POSITIVE);
+    Probe {
+        gap,
+        rate,
+        press,
+        escape: (APART - gap.min(0.0)) / top_rate,
+        steps: (gap.max(0.0) / top_rate, longest),
+    }
+}
