@@ -2,18 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::log::EventKind;
-use super::room;
 use super::state::State;
 use super::timers::Timer;
-use crate::geom::Vec2;
-use crate::model::{Body, Fit, Spawn, Template};
+use super::unborn::{Parent, Presets, Unborn};
+use crate::error::Result;
+use crate::model::{Item, Spawn};
 
 /// How often a body that waits for a free spot tries again, Hz.
 const RETRY_RATE: f64 = 120.0;
-
-/// Random positions drawn in one try.
-const DRAWS: u64 = 200;
 
 /// A round of retries ends after this many failures, so a long queue costs no more than a short one.
 const MAX_FAILURES: usize = 4;
@@ -29,36 +25,6 @@ pub struct Births {
     is_retry_planned: bool,
 }
 
-#[derive(Clone)]
-struct Unborn {
-    table: usize,
-    /// Its place in that table.
-    index: u64,
-    /// Spots tried so far.
-    attempts: u64,
-    beside: Option<Parent>,
-}
-
-/// The body that a new one goes beside, and where it was last seen.
-#[derive(Clone, Copy)]
-struct Parent {
-    id: usize,
-    centre: Vec2,
-    reach: f64,
-    passes: bool,
-}
-
-impl Parent {
-    fn at(state: &State, slot: usize) -> Parent {
-        Parent {
-            id: state.population.id(slot),
-            centre: state.acting_motion(slot).position,
-            reach: state.population.body(slot).reach(),
-            passes: state.population.body(slot).passes,
-        }
-    }
-}
-
 impl Births {
     /// Also starts the emitters' timers.
     pub fn new(state: &mut State) -> Births {
@@ -69,6 +35,7 @@ impl Births {
                 index: emitter.first,
                 attempts: 0,
                 beside: None,
+                presets: Vec::new(),
             });
             state.timers.set(0.0, Timer::Emitter(index));
         }
@@ -81,32 +48,43 @@ impl Births {
     }
 
     /// Brings in the bodies of an emitter that are due, and sets its timer for the next.
-    pub fn emit(&mut self, state: &mut State, index: usize) {
+    pub fn emit(&mut self, state: &mut State, index: usize) -> Result<()> {
         let emitter = state.scene.emitters[index];
         let count = u64::from(state.scene.body_tables[emitter.table].count);
         let next = &mut self.emitters[index];
         while next.index < count {
             let due = emitter.start + next.index as f64 / emitter.rate;
             if due > state.time {
-                return state.timers.set(due, Timer::Emitter(index));
+                state.timers.set(due, Timer::Emitter(index));
+                break;
             }
-            if !next.try_birth(state) {
-                return state.set_timer_for_tick(RETRY_RATE, Timer::Emitter(index));
+            if !next.try_birth(state)? {
+                state.set_timer_for_tick(RETRY_RATE, Timer::Emitter(index));
+                break;
             }
             next.index += 1;
             next.attempts = 0;
         }
+        Ok(())
     }
 
-    /// `parent` is the slot of the body that the rule fired for.
-    pub fn spawn(&mut self, state: &mut State, spawn: &Spawn, parent: usize) {
-        let beside = spawn.here.then(|| Parent::at(state, parent));
+    /// `parent` is the item that the rule fired for. `presets` are by child, or empty.
+    pub fn spawn(
+        &mut self,
+        state: &mut State,
+        spawn: &Spawn,
+        count: u64,
+        presets: Vec<Presets>,
+        parent: Item,
+    ) -> Result<()> {
+        let beside = Parent::of(state, parent).filter(|_| spawn.here);
+        let mut presets = presets.into_iter();
         // Those that wait count too, or the queue could grow without end.
         let present = state.tally(None).count + self.waiting.len() as u64;
         let room = (state.scene.max_bodies as u64).saturating_sub(present);
         let written = u64::from(state.scene.body_tables[spawn.table].count);
         let mut has_failed = false;
-        for _ in 0..spawn.count.min(room) {
+        for _ in 0..count.min(room) {
             let index = written + self.spawned[spawn.table];
             self.spawned[spawn.table] += 1;
             let mut unborn = Unborn {
@@ -114,16 +92,18 @@ impl Births {
                 index,
                 attempts: 0,
                 beside,
+                presets: presets.next().unwrap_or_default(),
             };
-            has_failed = has_failed || !unborn.try_birth(state);
+            has_failed = has_failed || !unborn.try_birth(state)?;
             if has_failed {
                 self.waiting.push_back(unborn);
             }
         }
         self.plan_retry(state);
+        Ok(())
     }
 
-    pub fn retry_spawns(&mut self, state: &mut State) {
+    pub fn retry_spawns(&mut self, state: &mut State) -> Result<()> {
         self.is_retry_planned = false;
         let mut failures = 0;
         for _ in 0..self.waiting.len() {
@@ -134,12 +114,13 @@ impl Births {
             let Some(mut unborn) = self.waiting.pop_front() else {
                 break;
             };
-            if !unborn.try_birth(state) {
+            if !unborn.try_birth(state)? {
                 self.waiting.push_back(unborn);
                 failures += 1;
             }
         }
         self.plan_retry(state);
+        Ok(())
     }
 
     /// The timer also runs when only the dead need clearing away, which happens after any timer.
@@ -149,75 +130,5 @@ impl Births {
             self.is_retry_planned = true;
             state.set_timer_for_tick(RETRY_RATE, Timer::Spawns);
         }
-    }
-}
-
-impl Unborn {
-    /// False if it found no free spot.
-    fn try_birth(&mut self, state: &mut State) -> bool {
-        let template = state
-            .scene
-            .template(self.table)
-            .expect("a table that makes bodies later keeps its template");
-        let mut body = template.body(self.index);
-        let spot = match self.beside {
-            Some(parent) => self.spot_beside(state, template, &body, parent),
-            None => self.proposed_spot(state, template, &body),
-        };
-        let Some(position) = spot else { return false };
-        body.start.position = position;
-        let slot = state.add(body);
-        state.log_event(EventKind::Spawn, slot, None, None);
-        true
-    }
-
-    fn spot_beside(
-        &mut self,
-        state: &mut State,
-        template: &Template,
-        body: &Body,
-        mut parent: Parent,
-    ) -> Option<Vec2> {
-        if let Some(slot) = state.population.slot_of(parent.id) {
-            parent = Parent::at(state, slot);
-            self.beside = Some(parent);
-        }
-        self.attempts += 1;
-        let seed = template.item(self.index).redrawn(self.attempts).seed;
-        let first_angle = 360.0 * seed.named("here").fraction();
-        if (body.passes || parent.passes)
-            && let Some(spot) = room::spot_at(state, body, parent.centre)
-        {
-            return Some(spot);
-        }
-        let mut fits = template.fits(true).iter();
-        fits.find_map(|&fit| {
-            room::spot_beside(state, body, parent.centre, parent.reach, first_angle, fit)
-        })
-    }
-
-    fn proposed_spot(
-        &mut self,
-        state: &mut State,
-        template: &Template,
-        body: &Body,
-    ) -> Option<Vec2> {
-        let is_drawn = template.has_random_position();
-        let attempts = self.attempts..self.attempts + if is_drawn { DRAWS } else { 1 };
-        self.attempts = attempts.end;
-        let mut try_spot = |attempt: u64, fit: Fit| {
-            let position = template.propose(
-                body,
-                attempt,
-                state.scenery().arena(),
-                state.acting_time(),
-                fit,
-            )?;
-            room::is_free(state, body, position, fit).then_some(position)
-        };
-        template
-            .fits(is_drawn)
-            .iter()
-            .find_map(|&fit| attempts.clone().find_map(|attempt| try_spot(attempt, fit)))
     }
 }

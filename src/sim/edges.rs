@@ -50,7 +50,7 @@ pub fn remove_if_gone(state: &mut State, slot: usize, most_showing: f64) {
         !returns && showing(state, slot, &motion, side) <= most_showing
     });
     if is_gone {
-        state.remove(slot);
+        state.remove_at_edge(slot);
     }
 }
 

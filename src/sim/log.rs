@@ -16,7 +16,8 @@ pub struct Record {
 pub struct Event {
     pub time: f64,
     pub kind: EventKind,
-    pub id: usize,
+    /// `None` where an obstacle goes by itself.
+    pub id: Option<usize>,
     pub other: Option<Other>,
     pub position: Vec2,
     pub speed: Option<f64>,

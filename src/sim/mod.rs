@@ -3,14 +3,20 @@
 //! Looking at a world never changes it: the times at which it is sampled, and what is watched, have no effect on
 //! how anything moves.
 
+mod appearance;
 mod births;
+mod changes;
 mod edges;
+mod ending;
 mod exact;
+mod facts;
+mod impulses;
 mod log;
 mod population;
 mod prepass;
 mod rigid;
 mod room;
+mod rosters;
 mod rules;
 mod scenery;
 #[cfg(test)]
@@ -19,11 +25,16 @@ mod solver;
 mod state;
 mod tallies;
 mod timers;
+mod totals;
+mod unborn;
 mod watch;
 mod world;
 
+pub use appearance::{Answer, Appearance, BodyState};
 pub use log::{Event, EventKind, Record};
 pub use prepass::Prepass;
 pub use solver::Other;
-pub use state::{BodyState, State};
+pub use state::State;
 pub use world::World;
+
+pub use ending::last_answers;

@@ -1,6 +1,6 @@
 //! The bodies that have been born, by slot.
 
-use crate::model::Body;
+use crate::model::{Body, History, VarRows};
 
 #[derive(Clone)]
 pub struct Member {
@@ -8,6 +8,7 @@ pub struct Member {
     pub body: Body,
     is_alive: bool,
     wedging: Wedging,
+    history: History,
 }
 
 /// A body in a jam is hit thousands of times a second, and looking for room at each hit would stall the run.
@@ -39,6 +40,7 @@ impl Wedging {
 #[derive(Clone)]
 pub struct Population {
     members: Vec<Member>,
+    pub vars: VarRows,
     next_id: usize,
     alive: usize,
 }
@@ -47,18 +49,21 @@ impl Population {
     pub fn with_capacity(capacity: usize) -> Population {
         Population {
             members: Vec::with_capacity(capacity),
+            vars: VarRows::default(),
             next_id: 0,
             alive: 0,
         }
     }
 
     /// Returns its slot.
-    pub fn add(&mut self, body: Body) -> usize {
+    pub fn add(&mut self, body: Body, vars: &[f64], time: f64) -> usize {
+        self.vars.push(vars);
         self.members.push(Member {
             id: self.next_id,
             body,
             is_alive: true,
             wedging: Wedging::default(),
+            history: History::starting(time),
         });
         self.next_id += 1;
         self.alive += 1;
@@ -85,6 +90,19 @@ impl Population {
 
     pub fn wedging(&mut self, slot: usize) -> &mut Wedging {
         &mut self.members[slot].wedging
+    }
+
+    pub fn history(&self, slot: usize) -> &History {
+        &self.members[slot].history
+    }
+
+    pub fn history_mut(&mut self, slot: usize) -> &mut History {
+        &mut self.members[slot].history
+    }
+
+    /// That of the next body to be born.
+    pub fn next_id(&self) -> usize {
+        self.next_id
     }
 
     pub fn is_alive(&self, slot: usize) -> bool {
@@ -117,7 +135,11 @@ impl Population {
         self.members.len() > 2 * self.alive + 256
     }
 
-    pub fn compact(&mut self) {
+    /// Returns the old slots of those that are kept.
+    pub fn compact(&mut self) -> Vec<usize> {
+        let kept: Vec<usize> = self.living().map(|(slot, _)| slot).collect();
+        self.vars = self.vars.selected(kept.iter().copied());
         self.members.retain(|member| member.is_alive);
+        kept
     }
 }

@@ -60,14 +60,18 @@ fn barriers(state: &mut State, body: &Body, centre: Vec2, reach: f64) -> Vec<Bar
     scenery
         .arena()
         .pieces_near(Rect::around(centre, reach), |piece| {
-            if scenery.is_solid(scenery.owner(piece)) {
+            if scenery.is_solid(scenery.owner(piece), body.table_id()) {
                 barriers.push(Barrier::Piece(piece));
             }
         });
     if !body.passes {
         let mut slots = state.solver.near(centre, reach);
-        slots
-            .retain(|&slot| state.population.is_alive(slot) && !state.population.body(slot).passes);
+        let is_solid = |other: &Body| {
+            !other.passes && !state.scene.ignores.has(body.table_id(), other.table_id())
+        };
+        slots.retain(|&slot| {
+            state.population.is_alive(slot) && is_solid(state.population.body(slot))
+        });
         slots.sort_unstable();
         barriers.extend(
             slots
@@ -98,6 +102,44 @@ pub fn is_free(state: &mut State, body: &Body, centre: Vec2, fit: Fit) -> bool {
 pub fn spot_at(state: &mut State, body: &Body, centre: Vec2) -> Option<Vec2> {
     let spot = state.scenery().arena().moved_inside(body, centre);
     is_free(state, body, spot, Fit::Exact).then_some(spot)
+}
+
+/// `wanted`, or the nearest free spot to it; `None` if there is none within a few dozen radii. `own` is the body's slot,
+/// if it has one.
+pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize>) -> Option<Vec2> {
+    const CIRCLES: u32 = 96;
+    let centre = state.scenery().arena().moved_inside(body, wanted);
+    let spacing = body.reach() / 2.0;
+    let mut nearby = Vec::new();
+    let mut searched = 0.0;
+    for circle in 0..CIRCLES {
+        let distance = f64::from(circle) * spacing;
+        if distance + body.reach() > searched {
+            searched = 2.0 * (distance + body.reach());
+            nearby = barriers(state, body, centre, searched);
+            nearby
+                .retain(|barrier| !matches!(barrier, Barrier::Body(slot, _) if Some(*slot) == own));
+        }
+        let count = (12 * circle).clamp(1, 192);
+        let mut spots = (0..count).map(|index| {
+            centre + Vec2::from_degrees(360.0 * f64::from(index) / f64::from(count)) * distance
+        });
+        let is_free = |spot: Vec2| is_clear(state, &nearby, body, spot, Fit::Exact);
+        let Some(mut spot) = spots.find(|&spot| is_free(spot)) else {
+            continue;
+        };
+        // It is drawn back toward the centre until it touches.
+        let mut step = spacing.min(distance);
+        while step > GROWTH_STEP {
+            let nearer = spot + (centre - spot).capped(step);
+            if is_free(nearer) {
+                spot = nearer;
+            }
+            step /= 2.0;
+        }
+        return Some(spot);
+    }
+    None
 }
 
 /// The nearest free spot around a disc that is not beyond a stroke from it; `None` if there is none close by.

@@ -1,29 +1,49 @@
 //! The walls and obstacles as they are now.
 
-use crate::model::{Arena, Obstacle};
+use std::borrow::Cow;
+
+use super::impulses::Impulses;
+use crate::model::{Arena, Ignores, Obstacle, Scene, Side, Struck, TableId};
 
 #[derive(Clone)]
 pub struct Scenery<'a> {
-    arena: &'a Arena,
+    /// It is the scene's own until a rule changes an obstacle.
+    arena: Cow<'a, Arena>,
+    ignores: &'a Ignores,
     /// By obstacle.
     is_removed: Vec<bool>,
+    impulses: Impulses,
 }
 
 impl<'a> Scenery<'a> {
-    pub fn new(arena: &'a Arena) -> Scenery<'a> {
+    pub fn new(scene: &'a Scene) -> Scenery<'a> {
         Scenery {
-            arena,
-            is_removed: vec![false; arena.obstacles.len()],
+            arena: Cow::Borrowed(&scene.arena),
+            ignores: &scene.ignores,
+            is_removed: vec![false; scene.arena.obstacles.len()],
+            impulses: Impulses::default(),
         }
     }
 
     /// Removed obstacles keep their places in it.
+    #[inline]
     pub fn arena(&self) -> &Arena {
-        self.arena
+        &self.arena
     }
 
     pub fn obstacle(&self, index: usize) -> &Obstacle {
         &self.arena.obstacles[index]
+    }
+
+    /// The solver must be told of any change that bodies can feel.
+    pub fn obstacle_mut(&mut self, index: usize) -> &mut Obstacle {
+        &mut self.arena.to_mut().obstacles[index]
+    }
+
+    /// After a change to an obstacle that bodies can feel.
+    pub fn note_change(&mut self, index: usize, time: f64) {
+        self.obstacle_mut(index).changed_at = time;
+        self.arena.to_mut().update_bounds(index);
     }
 
     /// The index of the obstacle that a piece belongs to.
@@ -35,9 +55,17 @@ impl<'a> Scenery<'a> {
         self.is_removed[obstacle]
     }
 
-    /// Whether an obstacle is still there, and deflects bodies.
-    pub fn is_solid(&self, obstacle: usize) -> bool {
-        !self.is_removed[obstacle] && !self.obstacle(obstacle).passes
+    /// Whether an obstacle is still there, and the bodies of `table` do not ignore it.
+    #[inline]
+    pub fn can_touch(&self, obstacle: usize, table: TableId) -> bool {
+        !self.is_removed[obstacle]
+            && (self.ignores.is_empty()
+                || !self.ignores.has(table, self.obstacle(obstacle).table_id()))
+    }
+
+    /// Whether it also deflects them.
+    pub fn is_solid(&self, obstacle: usize, table: TableId) -> bool {
+        self.can_touch(obstacle, table) && !self.obstacle(obstacle).passes
     }
 
     pub fn remove(&mut self, obstacle: usize) {
@@ -51,5 +79,18 @@ impl<'a> Scenery<'a> {
             .iter()
             .enumerate()
             .filter(|&(index, _)| !self.is_removed[index])
+    }
+
+    pub fn impulse(&self, struck: Struck) -> f64 {
+        self.impulses.get(struck)
+    }
+
+    pub fn add_wall_impulse(&mut self, side: Side, size: f64) {
+        self.impulses.walls[side as usize] += size;
+    }
+
+    pub fn add_obstacle_impulse(&mut self, obstacle: usize, size: f64) {
+        let table = self.obstacle(obstacle).table;
+        *self.impulses.tables.entry(table).or_default() += size;
     }
 }

@@ -3,7 +3,7 @@
 use super::scenery::Scenery;
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
-use crate::model::{Body, Motion, Scene, Side};
+use crate::model::{Body, Item, Motion, Scene, Side, TableId, Touch};
 
 /// A solid contact is resting if it closes slower than √(acceleration × this), px.
 pub const RESTING_DROP: f64 = 0.1;
@@ -14,6 +14,16 @@ pub enum Other {
     Body(usize),
     Wall(Side),
     Obstacle(usize),
+}
+
+impl Other {
+    pub fn item(self) -> Item {
+        match self {
+            Other::Body(slot) => Item::Body(slot),
+            Other::Obstacle(index) => Item::Obstacle(index),
+            Other::Wall(_) => Item::None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +41,8 @@ pub struct Contact {
     pub other: Other,
     /// Across the contact.
     pub speed: f64,
+    /// From the side of `slot`. It is filled in only if it is watched.
+    pub touch: Touch,
 }
 
 /// Which contacts to report. Exits from the canvas always are.
@@ -39,8 +51,12 @@ pub struct Watch {
     pub hits: bool,
     /// Hits between bodies that pass through each other.
     pub passing_pairs: bool,
-    /// Exits from rings and polygons.
+    /// Exits from closed obstacles.
     pub enclosures: bool,
+    /// Where each contact is.
+    pub touches: bool,
+    /// Those that walls and obstacles take.
+    pub impulses: bool,
 }
 
 /// A body was let through an obstacle that pressed it against something else.
@@ -60,7 +76,7 @@ impl Pinch {
             scene.name
         );
         Diagnostic::warning(message)
-            .hint("leave room for a body between a turning obstacle and what it passes")
+            .hint("leave room for a body between a moving obstacle and what it passes")
     }
 }
 
@@ -69,6 +85,8 @@ pub trait Solver<'a>: Send + Sync {
     fn clone_box(&self) -> Box<dyn Solver<'a> + 'a>;
 
     fn scenery(&self) -> &Scenery<'a>;
+
+    fn scenery_mut(&mut self) -> &mut Scenery<'a>;
 
     /// Runs until the next contact to report; `None` when there is none left before `until`.
     fn advance(&mut self, until: f64) -> Result<Option<Contact>>;
@@ -87,6 +105,15 @@ pub trait Solver<'a>: Send + Sync {
 
     /// A body has found less room than it wanted to grow into.
     fn note_wedged(&mut self, _slot: usize) {}
+
+    /// An obstacle's course has been changed, from the acting time on.
+    fn change_course(&mut self, index: usize, time: f64);
+
+    /// A body or obstacle has joined another table, in a scene where some tables ignore others.
+    fn change_table(&mut self, who: Other, from: TableId, to: TableId, time: f64);
+
+    /// A body or obstacle is about to be removed, and must touch nothing from the present on.
+    fn take_back(&mut self, _removed: Other) {}
 
     fn remove(&mut self, slot: usize);
 

@@ -1,50 +1,88 @@
-//! The world at one instant. Bodies come, change and go through here, which keeps its parts in step.
+//! The world at one instant. It is changed through `changes`, which keeps its parts in step.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use super::exact::Exact;
 use super::log::{Event, EventKind, Log, Record};
 use super::population::Population;
 use super::rigid::Rigid;
+use super::rosters::Rosters;
 use super::scenery::Scenery;
 use super::solver::{Other, Solver};
 use super::tallies::{Tallies, Tally};
-use super::timers::{Timer, Timers};
+use super::timers::{ItemId, Timer, Timers};
+use super::totals::RunningTotal;
 use super::watch::watch;
 use crate::color::Rgba;
+use crate::error::{Diagnostic, Error};
 use crate::geom::Vec2;
-use crate::model::{Body, LivePaint, Motion, Obstacle, Paint, Scene, SolverKind, TableId};
+use crate::model::{
+    Aggregate, Fault, History, Item, Motion, Obstacle, Scene, SolverKind, TableId, VarRows,
+};
 
-/// A body at the present time.
-pub struct BodyState<'a> {
-    pub id: usize,
-    pub body: &'a Body,
-    pub motion: Motion,
-    pub color: Rgba,
+/// Something that a rule may be waiting for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Born(Item),
+    /// It has become a member of another table.
+    Joined(Item),
+    Removed(Item),
+    Var(Item, u32),
+    /// It has bounced, or a rule has changed something of it but a var.
+    Moved(Item),
+}
+
+/// Of one rule.
+#[derive(Clone, Copy, Default)]
+pub struct Firings {
+    pub count: u64,
+    pub last: Option<f64>,
 }
 
 #[derive(Clone)]
 pub struct State<'a> {
     pub scene: &'a Scene,
     pub(super) time: f64,
+    /// While rules and births act, formulas read the motion at the acting time.
+    pub(super) is_acting: bool,
     /// Has the motion of the bodies, and the scenery.
     pub(super) solver: Box<dyn Solver<'a> + 'a>,
     pub(super) population: Population,
     pub(super) tallies: Tallies,
     pub(super) timers: Timers,
     pub(super) log: Log,
+    pub(super) gravity: Vec2,
+    /// The scene's.
+    pub(super) vars: Vec<f64>,
+    pub(super) obstacle_vars: VarRows,
+    pub(super) obstacle_histories: Vec<History>,
+    /// By rule.
+    pub(super) firings: Vec<Firings>,
+    pub(super) rosters: Rosters,
+    /// By the id of the aggregate.
+    pub(super) totals: BTreeMap<usize, (&'a Aggregate, RunningTotal<'a>)>,
+    /// Those that the rules have not seen yet; `None` if no rule waits for any.
+    pub(super) changes: Option<Vec<Change>>,
     /// By paint, then by id: the colours that pictures give. Empty during the prepass that finds them.
-    picture_colors: &'a [Vec<Rgba>],
+    pub(super) picture_colors: &'a [Vec<Rgba>],
+    /// Of the first live value that was not finite.
+    pub(super) hidden_warning: OnceLock<Diagnostic>,
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(
+    /// Its obstacles and bodies have still to join it.
+    pub(super) fn empty(
         scene: &'a Scene,
         picture_colors: &'a [Vec<Rgba>],
         record: Record,
     ) -> State<'a> {
         let watch = watch(scene, record);
-        let mut state = State {
+        let running = scene.demands.running.iter();
+        State {
             scene,
             time: 0.0,
+            is_acting: false,
             solver: match scene.solver {
                 SolverKind::Exact => Box::new(Exact::new(scene, watch)),
                 SolverKind::Rigid => Box::new(Rigid::new(scene, watch)),
@@ -56,39 +94,37 @@ impl<'a> State<'a> {
                 record,
                 ..Log::default()
             },
+            gravity: scene.gravity,
+            vars: scene.vars.clone(),
+            obstacle_vars: scene.obstacle_vars.clone(),
+            obstacle_histories: vec![History::starting(0.0); scene.arena.obstacles.len()],
+            firings: vec![Firings::default(); scene.rules.len()],
+            rosters: Rosters::new(scene),
+            totals: running
+                .map(|aggregate| {
+                    (
+                        aggregate.id,
+                        (&**aggregate, RunningTotal::new(&aggregate.kind)),
+                    )
+                })
+                .collect(),
+            changes: scene
+                .rules
+                .iter()
+                .any(|rule| rule.trigger.partner().is_none())
+                .then(Vec::new),
             picture_colors,
-        };
-        for body in &scene.bodies {
-            state.add(*body);
+            hidden_warning: OnceLock::new(),
         }
-        state
     }
 
     pub fn time(&self) -> f64 {
         self.time
     }
 
-    /// In order of id.
-    pub fn bodies(&self) -> impl Iterator<Item = BodyState<'_>> {
-        self.population.living().map(|(slot, member)| {
-            let motion = self.motion(slot);
-            let color = self.color(member.body.paint, member.id, motion.velocity);
-            BodyState {
-                id: member.id,
-                body: &member.body,
-                motion,
-                color,
-            }
-        })
-    }
-
     /// Those that are still there, with their indexes.
     pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Obstacle)> {
         self.scenery().obstacles()
-    }
-
-    pub fn obstacle_color(&self, index: usize) -> Rgba {
-        self.color(self.scenery().obstacle(index).paint, 0, Vec2::ZERO)
     }
 
     /// That of one table, or of all bodies.
@@ -98,29 +134,6 @@ impl<'a> State<'a> {
 
     pub(super) fn scenery(&self) -> &Scenery<'a> {
         self.solver.scenery()
-    }
-
-    pub(super) fn body_color(&self, slot: usize) -> Rgba {
-        let paint = self.population.body(slot).paint;
-        self.color(paint, self.population.id(slot), self.motion(slot).velocity)
-    }
-
-    fn color(&self, paint: Paint, id: usize, velocity: Vec2) -> Rgba {
-        let index = match paint {
-            Paint::Fixed(color) => return color,
-            Paint::Live(index) => index as usize,
-        };
-        match &self.scene.paints[index] {
-            LivePaint::Speed { map, min, max } => map.at((velocity.length() - min) / (max - min)),
-            LivePaint::Time { map, period } => map.cycle(self.time / period),
-            LivePaint::Picture { .. } => {
-                let color = self
-                    .picture_colors
-                    .get(index)
-                    .and_then(|by_id| by_id.get(id));
-                color.copied().unwrap_or_default()
-            }
-        }
     }
 
     pub(super) fn motion(&self, slot: usize) -> Motion {
@@ -152,14 +165,39 @@ impl<'a> State<'a> {
         }
     }
 
-    /// `None` for a wall.
-    pub(super) fn table_of(&self, other: Other) -> Option<TableId> {
-        match other {
-            Other::Body(slot) => Some(self.population.body(slot).table_id()),
-            Other::Obstacle(index) => {
-                Some(TableId::Obstacles(self.scenery().obstacle(index).table))
+    pub(super) fn id_of(&self, item: Item) -> ItemId {
+        match item {
+            Item::Body(slot) => ItemId::Body(self.population.id(slot)),
+            Item::Obstacle(index) => ItemId::Obstacle(index),
+            _ => ItemId::Scene,
+        }
+    }
+
+    /// `None` if it is gone.
+    pub(super) fn item_of(&self, id: ItemId) -> Option<Item> {
+        match id {
+            ItemId::Scene => Some(Item::None),
+            ItemId::Body(id) => self.population.slot_of(id).map(Item::Body),
+            ItemId::Obstacle(index) => {
+                Some(Item::Obstacle(index)).filter(|&item| self.is_present(item))
             }
-            Other::Wall(_) => None,
+        }
+    }
+
+    pub(super) fn is_present(&self, item: Item) -> bool {
+        match item {
+            Item::Body(slot) => self.population.is_alive(slot),
+            Item::Obstacle(index) => !self.scenery().is_removed(index),
+            _ => false,
+        }
+    }
+
+    /// `None` for a wall.
+    pub(super) fn table_of(&self, item: Item) -> Option<TableId> {
+        match item {
+            Item::Body(slot) => Some(self.population.body(slot).table_id()),
+            Item::Obstacle(index) => Some(self.scenery().obstacle(index).table_id()),
+            _ => None,
         }
     }
 
@@ -174,7 +212,7 @@ impl<'a> State<'a> {
             let event = Event {
                 time: self.time,
                 kind,
-                id: self.population.id(slot),
+                id: Some(self.population.id(slot)),
                 other: other.map(|other| self.by_id(other)),
                 position: self.motion(slot).position,
                 speed,
@@ -183,67 +221,21 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Returns its slot.
-    pub(super) fn add(&mut self, body: Body) -> usize {
-        let slot = self.population.add(body);
-        let id = self.population.id(slot);
-        self.solver.insert(id, &body, self.time);
-        self.tallies.join(body.table_id());
-        if body.lifetime.is_finite() {
-            self.timers.set(self.time + body.lifetime, Timer::Death(id));
-        }
-        if self.log.record.positions {
-            self.log.positions.push(body.start.position);
-        }
-        slot
+    /// The scene's name, the time and `what`, and then for whom.
+    pub(super) fn describe(&self, what: &str, id: ItemId) -> String {
+        let whom = match id {
+            ItemId::Scene => String::new(),
+            ItemId::Body(id) => format!(", for body {id}"),
+            ItemId::Obstacle(index) => format!(", for obstacle {index}"),
+        };
+        format!(
+            "{}: at {:.3} s, {what}{whom}",
+            self.scene.name,
+            self.time / self.scene.clock.second
+        )
     }
 
-    /// Gives a body another size, mass or motion.
-    pub(super) fn update(&mut self, slot: usize, body: Body, motion: Motion) {
-        *self.population.body_mut(slot) = body;
-        self.solver.update(slot, &body, motion, self.time);
-    }
-
-    pub(super) fn move_to_table(&mut self, slot: usize, table: usize) {
-        let body = self.population.body_mut(slot);
-        self.tallies.leave(body.table_id());
-        body.table = table as u32;
-        self.tallies.join(body.table_id());
-    }
-
-    /// Does nothing to a body that is gone already.
-    pub(super) fn remove(&mut self, slot: usize) {
-        if !self.population.is_alive(slot) {
-            return;
-        }
-        self.population.remove(slot);
-        self.log_event(EventKind::Remove, slot, None, None);
-        if self.log.record.positions {
-            self.log.positions[self.population.id(slot)] = self.motion(slot).position;
-        }
-        self.tallies.leave(self.population.body(slot).table_id());
-        self.solver.remove(slot);
-    }
-
-    /// `by` is the slot of the body that caused it.
-    pub(super) fn remove_obstacle(&mut self, index: usize, by: usize) {
-        if self.scenery().is_removed(index) {
-            return;
-        }
-        self.tallies
-            .leave(TableId::Obstacles(self.scenery().obstacle(index).table));
-        self.solver.remove_obstacle(index);
-        self.log_event(EventKind::Remove, by, Some(Other::Obstacle(index)), None);
-    }
-
-    /// Closes up the slots of removed bodies. The order of events within an instant depends on the slots, so this is
-    /// only for between instants.
-    pub(super) fn compact(&mut self) {
-        self.population.compact();
-        self.solver.compact();
-        self.timers.retain(|timer| match timer {
-            Timer::Death(id) => self.population.slot_of(id).is_some(),
-            _ => true,
-        });
+    pub(super) fn failure(&self, fault: &Fault, id: ItemId) -> Error {
+        Error::failed(self.describe(&fault.message(), id)).hint(fault.hint())
     }
 }

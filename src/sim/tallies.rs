@@ -1,6 +1,6 @@
 //! How many items are alive and how many hits there have been, in all and by table.
 
-use crate::model::{Scene, TableId};
+use crate::model::{Group, Scene, TableId};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -16,17 +16,13 @@ pub struct Tallies {
 }
 
 impl Tallies {
-    /// With the scene's obstacles, and no bodies yet.
+    /// With no items yet.
     pub fn new(scene: &Scene) -> Tallies {
-        let mut tallies = Tallies {
+        Tallies {
             all_bodies: Tally::default(),
             body_tables: vec![Tally::default(); scene.body_tables.len()],
-            obstacle_tables: vec![Tally::default(); scene.obstacle_tables],
-        };
-        for obstacle in &scene.arena.obstacles {
-            tallies.join(TableId::Obstacles(obstacle.table));
+            obstacle_tables: vec![Tally::default(); scene.obstacle_counts.len()],
         }
-        tallies
     }
 
     /// That of one table, or of all bodies.
@@ -45,17 +41,18 @@ impl Tallies {
         }
     }
 
-    pub fn join(&mut self, table: TableId) {
-        self.of_table(table).count += 1;
-        if let TableId::Bodies(_) = table {
-            self.all_bodies.count += 1;
-        }
+    pub fn join(&mut self, group: Group) {
+        self.of_group(group).count += 1;
     }
 
-    pub fn leave(&mut self, table: TableId) {
-        self.of_table(table).count -= 1;
-        if let TableId::Bodies(_) = table {
-            self.all_bodies.count -= 1;
+    pub fn leave(&mut self, group: Group) {
+        self.of_group(group).count -= 1;
+    }
+
+    fn of_group(&mut self, group: Group) -> &mut Tally {
+        match group {
+            Some(table) => self.of_table(table),
+            None => &mut self.all_bodies,
         }
     }
 

@@ -13,6 +13,22 @@ pub enum Timer {
     Emitter(usize),
     /// Try again to place the spawned bodies that are waiting.
     Spawns,
+    /// The obstacle with this index may have shrunk to nothing.
+    Vanishing(usize),
+    /// Plan the rules that are for the scene.
+    Start,
+    /// The rule with this index may be due.
+    Rule(usize, ItemId),
+    /// Test the conditions that change between events.
+    Tick,
+}
+
+/// An item as it is known from one instant to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ItemId {
+    Scene,
+    Body(usize),
+    Obstacle(usize),
 }
 
 /// Ordered by the bits of their times, which sort as the times do.

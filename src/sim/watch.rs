@@ -2,14 +2,22 @@
 
 use super::log::Record;
 use super::solver::Watch;
-use crate::model::{Partner, Scene, TableId, TextPart, Trigger};
+use crate::model::{Partner, Scene, TableId, Trigger};
 
 /// Contacts cost time, so the solver reports only those that something asks for.
 pub fn watch(scene: &Scene, record: Record) -> Watch {
+    let demands = &scene.demands;
     let mut watch = Watch {
-        hits: record.events,
-        passing_pairs: record.events,
+        hits: record.events || demands.bounces || demands.since_hit || !demands.hits.is_empty(),
+        passing_pairs: record.events
+            || demands.since_hit
+            || demands
+                .hits
+                .iter()
+                .any(|group| group.is_none_or(TableId::is_bodies)),
         enclosures: record.events,
+        touches: demands.touches,
+        impulses: demands.impulses,
     };
     for rule in &scene.rules {
         match rule.trigger {
@@ -21,14 +29,11 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
                 );
             }
             Trigger::Exit(partner) => {
-                watch.enclosures |= matches!(partner, Partner::AnyObstacle | Partner::Table(_));
+                watch.enclosures |= matches!(partner, Partner::AnyObstacle | Partner::Table(_))
             }
-        }
-    }
-    for part in scene.captions.iter().flat_map(|caption| &caption.parts) {
-        if let TextPart::Hits(table) = part {
-            watch.hits = true;
-            watch.passing_pairs |= !matches!(table, Some(TableId::Obstacles(_)));
+            // It is tested after each bounce, whatever else is watched.
+            Trigger::Condition => watch.hits = true,
+            _ => {}
         }
     }
     watch

@@ -10,14 +10,14 @@ use super::timers::Timer;
 use crate::color::Rgba;
 use crate::error::{Diagnostic, Result};
 use crate::geom::TOUCHING;
-use crate::model::Scene;
+use crate::model::{Item, Scene};
 
 /// A clone carries on with the very motion of the original.
 #[derive(Clone)]
 pub struct World<'a> {
     state: State<'a>,
     births: Births,
-    rules: Rules,
+    rules: Rules<'a>,
 }
 
 impl<'a> World<'a> {
@@ -29,6 +29,10 @@ impl<'a> World<'a> {
         let mut state = State::new(scene, picture_colors, record);
         let births = Births::new(&mut state);
         edges::plan_sweep(&mut state);
+        if state.changes.is_some() {
+            state.timers.set(0.0, Timer::Start);
+            state.timers.set(0.0, Timer::Tick);
+        }
         World {
             state,
             births,
@@ -42,6 +46,13 @@ impl<'a> World<'a> {
 
     /// Runs to `until`: through the births and deaths at that very time, but not its contacts.
     pub fn advance(&mut self, until: f64) -> Result<()> {
+        self.state.is_acting = true;
+        let outcome = self.run_to(until);
+        self.state.is_acting = false;
+        outcome
+    }
+
+    fn run_to(&mut self, until: f64) -> Result<()> {
         loop {
             let stop = self
                 .state
@@ -50,12 +61,12 @@ impl<'a> World<'a> {
                 .map_or(until, |due| due.min(until));
             if let Some(contact) = self.state.solver.advance(stop)? {
                 self.state.time = contact.time;
-                self.handle_contact(contact);
+                self.handle_contact(&contact)?;
                 continue;
             }
             self.state.time = stop;
             match self.state.timers.pop_due(stop) {
-                Some(timer) => self.handle_timer(timer),
+                Some(timer) => self.handle_timer(timer)?,
                 None => return Ok(()),
             }
         }
@@ -82,10 +93,12 @@ impl<'a> World<'a> {
 
     /// What the user should know about the run so far.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.state.solver.warnings()
+        let mut warnings = self.state.solver.warnings();
+        warnings.extend(self.state.hidden_warning.get().cloned());
+        warnings
     }
 
-    fn handle_timer(&mut self, timer: Timer) {
+    fn handle_timer(&mut self, timer: Timer) -> Result<()> {
         let state = &mut self.state;
         match timer {
             Timer::Death(id) => {
@@ -94,23 +107,43 @@ impl<'a> World<'a> {
                 }
             }
             Timer::Sweep => edges::sweep(state),
-            Timer::Emitter(emitter) => self.births.emit(state, emitter),
-            Timer::Spawns => self.births.retry_spawns(state),
+            Timer::Emitter(emitter) => self.births.emit(state, emitter)?,
+            Timer::Spawns => self.births.retry_spawns(state)?,
+            Timer::Vanishing(index) => {
+                if state
+                    .scenery()
+                    .obstacle(index)
+                    .vanishes_at
+                    .is_some_and(|due| due <= state.time)
+                {
+                    state.remove_obstacle(index, Item::None);
+                }
+            }
+            // Slots are not closed up after these, or a rule that only counts would change the order of events.
+            Timer::Start | Timer::Rule(..) | Timer::Tick => {
+                return self.rules.handle_timer(state, &mut self.births, timer);
+            }
         }
+        self.rules.settle(state, &mut self.births, false)?;
         if state.population.has_many_dead() {
             state.compact();
         }
+        Ok(())
     }
 
-    fn handle_contact(&mut self, contact: Contact) {
+    fn handle_contact(&mut self, contact: &Contact) -> Result<()> {
         let state = &mut self.state;
-        let (ContactKind::Exit, Other::Wall(side)) = (contact.kind, contact.other) else {
-            return self.rules.handle_contact(state, &mut self.births, contact);
-        };
-        if edges::is_first_exit(state, contact.slot, side) {
-            self.rules.handle_contact(state, &mut self.births, contact);
+        if let (ContactKind::Exit, Other::Wall(side)) = (contact.kind, contact.other) {
+            if edges::is_first_exit(state, contact.slot, side) {
+                self.rules
+                    .handle_contact(state, &mut self.births, contact)?;
+            }
+            edges::remove_if_gone(state, contact.slot, TOUCHING);
+        } else {
+            self.rules
+                .handle_contact(state, &mut self.births, contact)?;
         }
-        edges::remove_if_gone(state, contact.slot, TOUCHING);
+        self.rules.settle(state, &mut self.births, false)
     }
 }
 

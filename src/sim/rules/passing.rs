@@ -15,7 +15,7 @@ pub struct PassingHit {
 }
 
 /// `None` for any other contact.
-pub fn identify(state: &State, contact: Contact) -> Option<PassingHit> {
+pub fn identify(state: &State, contact: &Contact) -> Option<PassingHit> {
     let body = state.population.body(contact.slot);
     let (passes, other_radius) = match contact.other {
         Other::Body(slot) => {
@@ -47,7 +47,7 @@ impl PassingHits {
     }
 
     /// After the rules have acted on a hit that was as `before`.
-    pub fn note_shrinking(&mut self, state: &State, contact: Contact, before: PassingHit) {
+    pub fn note_shrinking(&mut self, state: &State, contact: &Contact, before: PassingHit) {
         let Some(after) = identify(state, contact).filter(|after| after.radii < before.radii)
         else {
             return;

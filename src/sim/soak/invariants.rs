@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Body, BodyAction, Fit, Motion, Scene, Shape, SolverKind};
+use crate::model::{Body, Fit, ItemAction, Motion, Scene, Shape, SolverKind};
 use crate::sim::log::Record;
 use crate::sim::solver::Other;
-use crate::sim::state::{BodyState, State};
 use crate::sim::world::World;
+use crate::sim::{BodyState, State};
 
 /// Contacts in a simulated second, and steps in the whole scene for each unit of precision.
 const MOST_CONTACTS: u64 = 8_000_000;
@@ -145,7 +145,9 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
         let depth = body.extent(side.inward(), motion.angle) - arena.depth(side, motion.position);
         overlaps.push((Other::Wall(side), depth, body.inner_radius()));
     }
-    for piece in (0..arena.pieces.len()).filter(|&piece| scenery.is_solid(scenery.owner(piece))) {
+    for piece in (0..arena.pieces.len())
+        .filter(|&piece| scenery.is_solid(scenery.owner(piece), body.table_id()))
+    {
         let gap = arena.clearance(piece, body, &motion, state.time(), Fit::Exact);
         overlaps.push((
             Other::Obstacle(scenery.owner(piece)),
@@ -153,10 +155,15 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
             body.inner_radius(),
         ));
     }
-    for second in state
-        .bodies()
-        .filter(|second| second.id > id && !second.body.passes && !body.passes)
-    {
+    for second in state.bodies().filter(|second| {
+        second.id > id
+            && !second.body.passes
+            && !body.passes
+            && !state
+                .scene
+                .ignores
+                .has(body.table_id(), second.body.table_id())
+    }) {
         let gap = body.clearance(&motion, second.body, &second.motion);
         overlaps.push((
             Other::Body(second.id),
@@ -168,16 +175,17 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
 }
 
 fn is_passive(scene: &Scene) -> bool {
-    let feeds = |action: &BodyAction| match action {
-        BodyAction::Grow(_) => true,
-        BodyAction::Boost(factor) => *factor > 1.0,
+    let feeds = |action: &ItemAction| match action {
+        ItemAction::Grow(_) => true,
+        ItemAction::Boost(factor) => factor.constant().is_none_or(|factor| factor > 1.0),
         _ => false,
     };
     let has_births = !scene.emitters.is_empty();
-    let is_fed = scene
-        .rules
-        .iter()
-        .any(|rule| rule.body_actions().any(feeds) || rule.spawn().is_some());
+    let is_fed = scene.rules.iter().any(|rule| {
+        rule.item_actions.iter().any(feeds)
+            || !rule.assignments.is_empty()
+            || rule.spawn().is_some()
+    });
     !has_births
         && !is_fed
         && scene

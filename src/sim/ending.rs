@@ -1,0 +1,51 @@
+//! What a scene's queries give at its last frame.
+
+use super::appearance::Answer;
+use super::log::Record;
+use super::prepass::Prepass;
+use super::world::World;
+use crate::error::Result;
+use crate::model::{LivePaint, Rule, Scene};
+
+/// In one run, where a render takes two. `None` if it is given up.
+pub fn last_answers(scene: &Scene, is_given_up: impl Fn() -> bool) -> Result<Option<Vec<Answer>>> {
+    let clock = scene.clock;
+    let has_pictures = scene
+        .paints
+        .iter()
+        .any(|paint| matches!(paint, LivePaint::Picture { .. }));
+    let prepass = has_pictures.then(|| Prepass::new(scene)).transpose()?;
+    let mut world = match &prepass {
+        Some(prepass) => prepass.world(scene, Record::default()),
+        None => World::new(scene, &[], Record::default()),
+    };
+    // After a short `stop`, a frame turns out to have been the last only when the world has moved on.
+    let can_stop_short = scene.rules.iter().filter_map(Rule::stop).any(|delay| {
+        delay
+            .constant()
+            .is_none_or(|delay| delay <= 2.0 * clock.time(1.0))
+    });
+    let mut answers = Vec::new();
+    for frame in 0..clock.frames {
+        if is_given_up() {
+            return Ok(None);
+        }
+        world.advance_to_frame(frame)?;
+        let has_ended_by = |frame: u32| {
+            frame == clock.frames
+                || world
+                    .end()
+                    .is_some_and(|end| end < clock.time(frame.into()))
+        };
+        if has_ended_by(frame) {
+            break;
+        }
+        if can_stop_short || has_ended_by(frame + 1) {
+            answers = world.state().answers();
+        }
+        if has_ended_by(frame + 1) {
+            break;
+        }
+    }
+    Ok(Some(answers))
+}
