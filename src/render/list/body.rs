@@ -1,11 +1,12 @@
 //! Bodies as they look.
 
-use super::text::fill_in;
+use super::label::{Label, Room, is_hollow, label_color};
+use super::looks::ItemLooks;
 use crate::color::Rgba;
 use crate::geom::{Disc, Rect, Vec2};
-use crate::model::{Clock, Outline};
+use crate::model::{Clock, Outline, Scene, TableId};
 use crate::render::view::View;
-use crate::sim::{BodyState, State};
+use crate::sim::{Appearance, BodyState, State};
 
 /// A body, in pixels of the picture.
 pub struct BodyFigure {
@@ -26,6 +27,7 @@ pub struct Details {
     pub half_size: Option<Vec2>,
     pub label: String,
     pub label_color: Rgba,
+    pub opacity: f64,
 }
 
 impl BodyFigure {
@@ -58,6 +60,30 @@ impl BodyFigure {
         self.details.as_ref().map_or(0.0, |details| details.glow)
     }
 
+    /// That of a plain ball is in its colour.
+    pub fn opacity(&self) -> f64 {
+        self.details.as_ref().map_or(1.0, |details| details.opacity)
+    }
+
+    pub fn label(&self) -> Option<Label> {
+        let details = self
+            .details
+            .as_ref()
+            .filter(|details| !details.label.is_empty())?;
+        let inset = f64::from(details.outline.width);
+        let room = details
+            .half_size
+            .map_or(Room::Disc(self.disc.radius - inset), |half| {
+                Room::Rectangle(half - Vec2::splat(inset))
+            });
+        Some(Label {
+            text: details.label.clone(),
+            centre: self.disc.centre,
+            turn: details.turn,
+            room,
+        })
+    }
+
     pub fn leaves_trail(&self) -> bool {
         self.details.as_ref().is_none_or(|details| details.trail)
     }
@@ -66,9 +92,12 @@ impl BodyFigure {
 /// Those that reach into the picture, by id.
 pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
     let visible = view.bounds().grown(2.0);
+    let appearance = state.appearance();
     let mut figures = Vec::with_capacity(state.tally(None).count as usize);
-    for body in state.bodies() {
-        let figure = figure(&body, state, view);
+    for body in state.bodies().filter(|body| !body.is_hidden) {
+        let Some(figure) = figure(&body, state, &appearance, view) else {
+            continue;
+        };
         if Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
             figures.push(figure);
         }
@@ -76,49 +105,84 @@ pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
     figures
 }
 
-fn figure(body: &BodyState, state: &State, view: View) -> BodyFigure {
-    let has_streaks = state.scene.canvas.has_streaks();
-    BodyFigure {
-        id: body.id,
-        disc: Disc {
-            centre: view.to_picture(body.motion.position),
-            radius: view.length(body.body.radius),
-        },
-        color: body.color,
-        stillness: if has_streaks {
-            stillness(body, state.scene.clock)
-        } else {
-            0
-        },
-        details: details(body, state, view),
-    }
-}
-
-fn details(seen: &BodyState, state: &State, view: View) -> Option<Box<Details>> {
+/// `None` if it cannot be seen.
+#[inline]
+fn figure(
+    seen: &BodyState,
+    state: &State,
+    appearance: &Appearance,
+    view: View,
+) -> Option<BodyFigure> {
     let body = seen.body;
-    let is_plain = body.outline.width == 0.0
-        && body.glow == 0.0
+    let scene = state.scene;
+    let mut looks = ItemLooks {
+        opacity: body.opacity.into(),
+        glow: body.glow.into(),
+        outline: body.outline,
+        fill: None,
+    };
+    if !scene.looks.is_empty() {
+        looks = looks.now(
+            seen.item,
+            body.table_id(),
+            TableId::Bodies(body.origin as usize),
+            scene,
+            appearance,
+        )?;
+    }
+    let is_plain = looks.outline.width == 0.0
+        && looks.glow == 0.0
         && body.trail
         && body.half_size.is_none()
         && body.label.is_none();
-    if is_plain {
-        return None;
-    }
+    Some(BodyFigure {
+        id: seen.id,
+        disc: Disc {
+            centre: view.to_picture(seen.motion.position),
+            radius: view.length(body.radius),
+        },
+        color: if is_plain && looks.opacity < 1.0 {
+            seen.color.thinned(looks.opacity)
+        } else {
+            seen.color
+        },
+        stillness: if scene.canvas.has_streaks() {
+            stillness(seen, scene.clock)
+        } else {
+            0
+        },
+        details: if is_plain {
+            None
+        } else {
+            Some(details(seen, &looks, scene, appearance, view)?)
+        },
+    })
+}
+
+fn details(
+    seen: &BodyState,
+    looks: &ItemLooks,
+    scene: &Scene,
+    appearance: &Appearance,
+    view: View,
+) -> Option<Box<Details>> {
+    let body = seen.body;
     let label = match body.label {
-        Some(label) => fill_in(&state.scene.labels[label as usize], state, 0, Some(seen)),
+        Some(label) => appearance.text(&scene.labels[label as usize], seen.item)?,
         None => String::new(),
     };
     Some(Box::new(Details {
         outline: Outline {
-            width: body.outline.width * view.scale as f32,
-            ..body.outline
+            width: looks.outline.width * view.scale as f32,
+            ..looks.outline
         },
-        glow: view.length(body.glow.into()),
+        glow: view.length(looks.glow),
         trail: body.trail,
         turn: Vec2::from_degrees(seen.motion.angle),
         half_size: body.half_size.map(|half| half * view.scale),
         label,
-        label_color: label_color(seen.color, body.outline, state.scene.canvas.background),
+        label_color: label_color(seen.color, looks.outline, scene.canvas.background),
+        opacity: looks.opacity,
     }))
 }
 
@@ -132,18 +196,4 @@ fn stillness(BodyState { body, motion, .. }: &BodyState, clock: Clock) -> u8 {
     let speed = motion.velocity.length() + arm * motion.spin.to_radians().abs();
     let pixels_per_frame = speed / clock.frames_per_unit();
     (255.0 * (2.0 - pixels_per_frame) / 1.9) as u8
-}
-
-fn is_hollow(fill: Rgba, outline: Outline) -> bool {
-    fill.alpha() < 64 && outline.width > 0.0
-}
-
-/// Black or white, whichever shows better on the body as it lies on the background; for a hollow body, its outline's.
-fn label_color(fill: Rgba, outline: Outline, background: Rgba) -> Rgba {
-    if is_hollow(fill, outline) {
-        return outline.color;
-    }
-    let alpha = u32::from(fill.alpha());
-    let luma = (alpha * fill.luma() + (255 - alpha) * background.luma()) / 255;
-    if luma > 150 { Rgba::BLACK } else { Rgba::WHITE }
 }

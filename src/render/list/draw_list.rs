@@ -1,13 +1,15 @@
 //! Everything in one frame, in the order in which it is laid down.
 
-use std::sync::Arc;
-
 use super::body::BodyFigure;
-use super::text::fill_in;
+use super::figure::{Figure, Layer, Stroke, Writing};
+use super::label::is_hollow;
+use super::looks::ItemLooks;
+use super::obstacle::SeenObstacle;
 use crate::color::Rgba;
-use crate::geom::{Piece, Pose};
-use crate::model::Obstacle;
-use crate::sim::State;
+use crate::geom::{Pose, vec2};
+use crate::model::{Caption, Formula, Item, Paint};
+use crate::render::view::View;
+use crate::sim::{Appearance, State};
 
 pub struct DrawList {
     pub frame: u32,
@@ -28,31 +30,11 @@ pub enum Coat {
     Figure(Figure, Rgba),
 }
 
-/// In the coordinates of the world.
-pub enum Figure {
-    Stroke(Stroke),
-    /// A halo of this width.
-    Glow(Stroke, f64),
-    /// A frame of this width, inside the edge of the picture.
-    Border(f64),
-    /// The caption with this index, and its text now.
-    Caption(usize, String),
-}
-
-/// An obstacle's very surface, as the solvers collide with it.
-#[derive(Clone)]
-pub struct Stroke {
-    pub pieces: Arc<[Piece]>,
-    pub half_width: f64,
-    pub pose: Pose,
-    /// The obstacle's index, if it covers the same ground in every frame.
-    pub still: Option<usize>,
-}
-
 impl DrawList {
     /// `state` is at the frame's own time.
     pub fn new(
         state: &State,
+        view: View,
         frame: u32,
         is_shown: bool,
         samples: Vec<Vec<BodyFigure>>,
@@ -71,13 +53,13 @@ impl DrawList {
             list.below_trails.push(Coat::BodyGlows);
         }
         list.above_trails.push(Coat::BodiesWithoutTrail);
-        list.add_obstacles(state);
+        let appearance = state.appearance();
+        list.add_obstacles(state, &appearance, view);
         if let Some(border) = state.scene.canvas.border {
             list.add(Figure::Border(border.width.into()), border.color);
         }
         for (index, caption) in state.scene.captions.iter().enumerate() {
-            let text = fill_in(&caption.parts, state, frame, None);
-            list.add(Figure::Caption(index, text), caption.color);
+            list.add_caption(index, caption, &appearance);
         }
         list
     }
@@ -86,33 +68,95 @@ impl DrawList {
         self.above_trails.push(Coat::Figure(figure, color));
     }
 
-    /// Every glow lies under every obstacle.
-    fn add_obstacles(&mut self, state: &State) {
-        for (index, obstacle) in state
+    /// Every fill lies under every glow, and that under every obstacle.
+    fn add_obstacles(&mut self, state: &State, appearance: &Appearance, view: View) {
+        let seen: Vec<SeenObstacle> = state
             .obstacles()
-            .filter(|(_, obstacle)| obstacle.glow > 0.0)
-        {
-            let stroke = Stroke::of(obstacle, index, state.time());
+            .filter_map(|(index, obstacle)| SeenObstacle::of(index, obstacle, state, appearance))
+            .collect();
+        for one in &seen {
+            if let Some(color) = one.fill {
+                let closed =
+                    &one.stroke.pieces[..one.obstacle.closed_pieces.min(one.stroke.pieces.len())];
+                self.add(
+                    Figure::Fill(
+                        one.index,
+                        Stroke {
+                            pieces: closed.into(),
+                            ..one.stroke.clone()
+                        },
+                    ),
+                    color.thinned(one.looks.opacity),
+                );
+            }
+        }
+        for one in seen.iter().filter(|one| one.looks.glow > 0.0) {
+            let color = if is_hollow(one.color, one.looks.outline) {
+                one.looks.outline.color
+            } else {
+                one.color
+            };
             self.add(
-                Figure::Glow(stroke, obstacle.glow),
-                state.obstacle_color(index),
+                one.figure(Layer::Glow(one.looks.glow)),
+                color.thinned(one.looks.opacity),
             );
         }
-        for (index, obstacle) in state.obstacles() {
-            let stroke = Stroke::of(obstacle, index, state.time());
-            self.add(Figure::Stroke(stroke), state.obstacle_color(index));
+        for one in &seen {
+            let ItemLooks {
+                opacity, outline, ..
+            } = one.looks;
+            self.add(one.figure(Layer::Whole), one.color.thinned(opacity));
+            if outline.width > 0.0 {
+                self.add(
+                    one.figure(Layer::Outline(outline.width.into())),
+                    outline.color.thinned(opacity),
+                );
+            }
+            if !one.label.is_empty() {
+                self.add(
+                    Figure::Label(one.index, one.label(state.time(), view)),
+                    one.label_color(state.scene.canvas.background)
+                        .thinned(opacity),
+                );
+            }
         }
     }
-}
 
-impl Stroke {
-    fn of(obstacle: &Obstacle, index: usize, time: f64) -> Stroke {
-        let is_still = !obstacle.pieces.iter().any(|&piece| obstacle.sweeps(piece));
-        Stroke {
-            pieces: obstacle.pieces.clone(),
-            half_width: obstacle.half_width,
-            pose: obstacle.pose_at(if is_still { 0.0 } else { time }),
-            still: is_still.then_some(index),
+    /// `None` if it cannot be seen.
+    fn add_caption(
+        &mut self,
+        index: usize,
+        caption: &Caption,
+        appearance: &Appearance,
+    ) -> Option<()> {
+        let number = |formula: &Formula| appearance.number(formula, Item::None);
+        let opacity = number(&caption.opacity).filter(|&opacity| opacity > 0.0)?;
+        let color_of = |paint: Paint| Some(appearance.color(paint, Item::None)?.thinned(opacity));
+        let position = vec2(number(&caption.position[0])?, number(&caption.position[1])?);
+        let writing = Writing {
+            text: appearance.text(&caption.text, Item::None)?,
+            pose: Pose::new(position, number(&caption.angle)?),
+            size: number(&caption.size)?,
+        };
+        let color = color_of(caption.color)?;
+        let glow = number(&caption.glow)?;
+        let outline = match &caption.outline {
+            Some((width, paint)) => Some((number(width)?, color_of(*paint)?)),
+            None => None,
+        };
+        if glow > 0.0 {
+            self.add(
+                Figure::Caption(index, writing.clone(), Layer::Glow(glow)),
+                color,
+            );
         }
+        if let Some((width, color)) = outline.filter(|outline| outline.0 > 0.0) {
+            self.add(
+                Figure::Caption(index, writing.clone(), Layer::Outline(width)),
+                color,
+            );
+        }
+        self.add(Figure::Caption(index, writing, Layer::Whole), color);
+        Some(())
     }
 }

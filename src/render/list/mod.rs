@@ -2,7 +2,12 @@
 
 mod body;
 mod draw_list;
-mod text;
+mod figure;
+mod label;
+mod looks;
+mod obstacle;
 
 pub use body::{BodyFigure, Details, body_figures};
-pub use draw_list::{Coat, DrawList, Figure, Stroke};
+pub use draw_list::{Coat, DrawList};
+pub use figure::{Figure, Layer, Stroke, Writing};
+pub use label::{Label, Room};

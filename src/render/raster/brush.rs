@@ -102,7 +102,7 @@ impl Brush<'_> {
         if figure.glow() == 0.0 {
             return;
         }
-        let ink = Ink::new(figure.main_color());
+        let ink = Ink::new(figure.main_color()).thinned(figure.opacity());
         if let Some(sprites) = body.block_sprites() {
             return self.sprite(layer, &sprites.halo, ink);
         }
@@ -114,6 +114,7 @@ impl Brush<'_> {
 
     /// Any one body, with its inks changed by `tint`.
     pub fn body(&mut self, layer: &mut Layer, body: PreparedBody, tint: impl Fn(Ink) -> Ink) {
+        let tint = |ink: Ink| tint(ink.thinned(body.figure.opacity()));
         let inner = Silhouette::within_outline(body);
         let fill = Ink::new(body.figure.color);
         let edge = body
@@ -151,7 +152,9 @@ impl Brush<'_> {
         next: PreparedBody,
         strength: f64,
     ) {
-        let ink = Ink::new(body.figure.main_color()).faded(strength);
+        let ink = Ink::new(body.figure.main_color())
+            .thinned(body.figure.opacity())
+            .faded(strength);
         let opacity = ink.opacity();
         vectorized!(simd => for y in self.rows_of_shape(body.figure) {
             let columns = self.cover(Silhouette::of(body), Some(Silhouette::of(next)), y);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::coverage::{Coverage, LANES, halo, pixels_within};
-use super::mask::fill_mask;
+use super::mask::{Rule, fill_mask};
 use crate::geom::{Disc, Vec2, arc_directions};
 
 /// The summed table has this many steps across the radius.
@@ -36,7 +36,7 @@ fn make_tables() -> DiscTables {
         .into_iter()
         .map(|toward| toward * SIDE as f64)
         .collect();
-    let mask = fill_mask(&[circle], SIDE, SIDE);
+    let mask = fill_mask(&[circle], Rule::Winding, SIDE, SIDE);
     let mut tables = DiscTables {
         areas: vec![[0.0; STEPS + 2]; STEPS + 2],
         edges: [[0; DEPTHS]; DIRECTIONS],

@@ -60,6 +60,9 @@ impl Ink {
 
     /// A `share` of a coat of it.
     pub fn thinned(self, share: f64) -> Ink {
+        if share == 1.0 {
+            return self;
+        }
         Ink {
             hides: (f64::from(self.hides) * share).round() as u16,
             ..self.faded(share)

@@ -5,20 +5,51 @@ use std::sync::{Arc, Mutex};
 
 use super::mask::Contour;
 use super::sprite::Sprite;
-use super::stroke::CURVE_ERROR;
+use super::stroke::{self, CURVE_ERROR};
 use crate::font::{Align, Font, LINE_HEIGHT, Lettering};
-use crate::geom::{Disc, Vec2, vec2};
+use crate::geom::{Piece, Pose, Vec2, vec2};
 use crate::model::Caption;
-use crate::render::list::Details;
+use crate::render::list::{Label, Layer, Room, Stroke, Writing};
 use crate::render::view::View;
 use crate::sync::lock;
 
 const MAX_KEPT_LABELS: usize = 4096;
 
-pub fn caption(caption: &Caption, text: &str, view: View) -> Sprite {
-    let place = |point: Vec2| view.to_picture(caption.position + point * caption.size);
-    let lettering = caption.font.typeset(text, caption.align, place);
-    Sprite::fill::<2>(&lettering.contours, view.size)
+/// Its glow and its outline lie outside the letters.
+pub fn caption(caption: &Caption, writing: &Writing, layer: Layer, view: View) -> Sprite {
+    let Writing { text, pose, size } = writing;
+    let contours = caption
+        .font
+        .typeset(text, caption.align, |point| {
+            view.to_picture(pose.to_world(point * *size))
+        })
+        .contours;
+    let letters = Sprite::fill::<2>(&contours, view.size);
+    let edges = |half_width: f64| {
+        let mut pieces = Vec::new();
+        for contour in &contours {
+            let corners: Vec<Vec2> = simplified(contour, 2.0 * CURVE_ERROR)
+                .map(|corner| view.to_world(corner))
+                .collect();
+            pieces.extend(
+                corners
+                    .iter()
+                    .zip(corners.iter().cycle().skip(1))
+                    .map(|(&start, &end)| Piece::Segment(start, end)),
+            );
+        }
+        Stroke {
+            pieces: pieces.into(),
+            half_width,
+            pose: Pose::new(Vec2::ZERO, 0.0),
+            is_still: false,
+        }
+    };
+    match layer {
+        Layer::Whole => letters,
+        Layer::Glow(width) => stroke::glow(&edges(0.0), width, view).outside(&letters),
+        Layer::Outline(width) => stroke::fill(&edges(width), view).outside(&letters),
+    }
 }
 
 /// Keeps the outlines of recent labels, by their text.
@@ -27,18 +58,15 @@ pub struct Labels(Mutex<HashMap<String, Arc<Lettering>>>);
 
 impl Labels {
     /// The text's box, with a margin, just fits the body.
-    pub fn sprite(&self, disc: Disc, details: &Details, view: View) -> Sprite {
-        let lettering = self.centred(&details.label);
-        let lines = details.label.split('\n').count() as f64;
+    pub fn sprite(&self, label: &Label, view: View) -> Sprite {
+        let lettering = self.centred(&label.text);
+        let lines = label.text.split('\n').count() as f64;
         let half_text = vec2(lettering.width, LINE_HEIGHT * lines - 0.2) / 2.0;
-        let inset = f64::from(details.outline.width);
-        let em = match details.half_size {
-            Some(half) => {
-                0.75 * ((half.x - inset) / half_text.x).min((half.y - inset) / half_text.y)
-            }
-            None => 0.85 * (disc.radius - inset) / vec2(half_text.x.max(0.6), half_text.y).length(),
+        let em = match label.room {
+            Room::Rectangle(half) => 0.75 * (half.x / half_text.x).min(half.y / half_text.y),
+            Room::Disc(radius) => 0.85 * radius / vec2(half_text.x.max(0.6), half_text.y).length(),
         };
-        let place = |point: Vec2| disc.centre + (point * em.max(0.0)).rotate(details.turn);
+        let place = |point: Vec2| label.centre + (point * em.max(0.0)).rotate(label.turn);
         let mut contours = Vec::new();
         for contour in &lettering.contours {
             contours.push(

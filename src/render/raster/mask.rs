@@ -4,11 +4,14 @@ use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
 use crate::geom::{Vec2, vec2};
 
-/// A closed polygon, in pixels of the picture. Several are filled together by the non-zero rule.
+/// A closed polygon, in pixels of the picture.
 pub type Contour = Vec<Vec2>;
 
+/// What several contours cover together.
+pub type Rule = FillRule;
+
 /// The coverage of a `width` × `height` area, row by row; empty if nothing reaches into it.
-pub fn fill_mask(contours: &[Contour], width: usize, height: usize) -> Vec<u8> {
+pub fn fill_mask(contours: &[Contour], rule: Rule, width: usize, height: usize) -> Vec<u8> {
     let mut path = PathBuilder::new();
     for contour in contours {
         // tiny-skia works in `f32`, and can panic on huge coordinates.
@@ -26,7 +29,7 @@ pub fn fill_mask(contours: &[Contour], width: usize, height: usize) -> Vec<u8> {
     else {
         return Vec::new();
     };
-    mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
+    mask.fill_path(&path, rule, true, Transform::identity());
     mask.take()
 }
 

@@ -9,58 +9,83 @@ use super::sprite::Sprite;
 use super::stroke;
 use crate::geom::{Gap, Rect, Vec2, vec2};
 use crate::model::Scene;
-use crate::render::list::{BodyFigure, Details, Figure};
+use crate::render::list::{BodyFigure, Details, Figure, Layer};
 use crate::render::view::View;
 use crate::sync::lock;
 
-type Kept = OnceLock<Arc<Sprite>>;
+/// The latest figure of one kind, and its sprite.
+type Kept = Mutex<Option<Arc<(Figure, OnceLock<Arc<Sprite>>)>>>;
 
 /// What it returns is the same whether or not it was kept.
 pub struct Outlines<'a> {
     scene: &'a Scene,
     view: View,
-    /// These two are by obstacle.
-    still_strokes: Vec<Kept>,
-    still_glows: Vec<Kept>,
+    /// By obstacle: its three layers, its fill and its label.
+    obstacles: Vec<[Kept; 5]>,
+    /// By caption: its layers.
+    captions: Vec<[Kept; 3]>,
     border: Kept,
-    /// By caption: its latest text.
-    captions: Vec<Mutex<(String, Arc<Sprite>)>>,
     labels: Labels,
 }
 
 impl<'a> Outlines<'a> {
     pub fn new(scene: &'a Scene, view: View) -> Outlines<'a> {
-        let obstacles = scene.arena.obstacles.len();
         Outlines {
             scene,
             view,
-            still_strokes: vec![Kept::new(); obstacles],
-            still_glows: vec![Kept::new(); obstacles],
-            border: Kept::new(),
-            captions: scene.captions.iter().map(|_| Mutex::default()).collect(),
+            obstacles: scene
+                .arena
+                .obstacles
+                .iter()
+                .map(|_| Default::default())
+                .collect(),
+            captions: scene.captions.iter().map(|_| Default::default()).collect(),
+            border: Kept::default(),
             labels: Labels::default(),
         }
     }
 
     pub fn sprite(&self, figure: Figure) -> Arc<Sprite> {
+        let mut kept = lock(self.place_for(&figure));
+        kept.take_if(|known| known.0 != figure);
+        let entry = kept
+            .get_or_insert_with(|| Arc::new((figure, OnceLock::new())))
+            .clone();
+        drop(kept);
+        entry
+            .1
+            .get_or_init(|| Arc::new(self.make(&entry.0)))
+            .clone()
+    }
+
+    fn place_for(&self, figure: &Figure) -> &Kept {
+        let place = |layer: &Layer| match layer {
+            Layer::Whole => 0,
+            Layer::Glow(_) => 1,
+            Layer::Outline(_) => 2,
+        };
+        match figure {
+            Figure::Obstacle(index, _, layer) => &self.obstacles[*index][place(layer)],
+            Figure::Fill(index, _) => &self.obstacles[*index][3],
+            Figure::Label(index, _) => &self.obstacles[*index][4],
+            Figure::Border(_) => &self.border,
+            Figure::Caption(index, _, layer) => &self.captions[*index][place(layer)],
+        }
+    }
+
+    fn make(&self, figure: &Figure) -> Sprite {
         let view = self.view;
         match figure {
-            Figure::Stroke(shape) => {
-                let kept = shape.still.map(|index| &self.still_strokes[index]);
-                kept_or_made(kept, || stroke::fill(&shape, view))
+            Figure::Obstacle(_, shape, Layer::Whole) => stroke::fill(shape, view),
+            Figure::Obstacle(_, shape, Layer::Glow(width)) => stroke::glow(shape, *width, view),
+            Figure::Obstacle(_, shape, Layer::Outline(width)) => {
+                stroke::outline(shape, *width, view)
             }
-            Figure::Glow(shape, width) => {
-                let kept = shape.still.map(|index| &self.still_glows[index]);
-                kept_or_made(kept, || stroke::glow(&shape, width, view))
-            }
-            Figure::Border(width) => kept_or_made(Some(&self.border), || border(width, view)),
-            Figure::Caption(index, text) => {
-                let mut latest = lock(&self.captions[index]);
-                if latest.0 != text {
-                    let sprite = lettering::caption(&self.scene.captions[index], &text, view);
-                    *latest = (text, Arc::new(sprite));
-                }
-                latest.1.clone()
+            Figure::Fill(_, shape) => stroke::inside(shape, view),
+            Figure::Label(_, label) => self.labels.sprite(label, view),
+            Figure::Border(width) => border(*width, view),
+            Figure::Caption(index, writing, layer) => {
+                lettering::caption(&self.scene.captions[*index], writing, *layer, view)
             }
         }
     }
@@ -73,17 +98,10 @@ impl<'a> Outlines<'a> {
             None if details.label.is_empty() => return None,
             None => BodySprites::default(),
         };
-        if !details.label.is_empty() {
-            sprites.label = self.labels.sprite(body.disc, details, self.view);
+        if let Some(label) = body.label() {
+            sprites.label = self.labels.sprite(&label, self.view);
         }
         Some(Box::new(sprites))
-    }
-}
-
-fn kept_or_made(kept: Option<&Kept>, make: impl FnOnce() -> Sprite) -> Arc<Sprite> {
-    match kept {
-        Some(kept) => kept.get_or_init(|| Arc::new(make())).clone(),
-        None => Arc::new(make()),
     }
 }
 

@@ -4,7 +4,7 @@ use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 
 use super::coverage::{Coverage, LANES, halo, pixels_within};
-use super::mask::{Contour, fill_mask};
+use super::mask::{Contour, Rule, fill_mask};
 use crate::geom::{Rect, Vec2, vec2};
 use crate::simd::vectorized;
 
@@ -19,7 +19,15 @@ pub struct Sprite {
 
 impl Sprite {
     /// tiny-skia takes 4×4 samples of a pixel; drawing it `FINE` times too large multiplies them.
-    pub fn fill<const FINE: usize>(contours: &[Contour], (width, height): (u32, u32)) -> Sprite {
+    pub fn fill<const FINE: usize>(contours: &[Contour], size: (u32, u32)) -> Sprite {
+        Sprite::fill_by::<FINE>(contours, Rule::Winding, size)
+    }
+
+    pub fn fill_by<const FINE: usize>(
+        contours: &[Contour],
+        rule: Rule,
+        (width, height): (u32, u32),
+    ) -> Sprite {
         let bounds: Vec<Rect> = contours
             .iter()
             .map(|contour| Rect::of(contour.iter().copied()))
@@ -55,7 +63,7 @@ impl Sprite {
                             .collect()
                     })
                     .collect();
-                let mask = fill_mask(&local, wide * FINE, tall * FINE);
+                let mask = fill_mask(&local, rule, wide * FINE, tall * FINE);
                 for (y, fine_rows) in mask.chunks_exact(wide * FINE * FINE).enumerate() {
                     for column in 0..wide / LANES {
                         let coverage = shrink::<FINE>(fine_rows, column);
@@ -135,6 +143,29 @@ impl Sprite {
             }
         }
         Sprite::sorted(spans)
+    }
+
+    /// With what `other` covers taken away.
+    pub fn without(self, other: &Sprite) -> Sprite {
+        self.combined(other, u8::saturating_sub)
+    }
+
+    /// Without the pixels that `other` covers wholly. Where that is laid over it, no seam shows.
+    pub fn outside(self, other: &Sprite) -> Sprite {
+        self.combined(other, |own, other| if other == u8::MAX { 0 } else { own })
+    }
+
+    fn combined(mut self, other: &Sprite, combine: fn(u8, u8) -> u8) -> Sprite {
+        for (row, column, coverage) in &mut self.spans {
+            if let Ok(found) = other
+                .spans
+                .binary_search_by_key(&(*row, *column), |span| (span.0, span.1))
+            {
+                *coverage =
+                    std::array::from_fn(|lane| combine(coverage[lane], other.spans[found].2[lane]));
+            }
+        }
+        self
     }
 
     /// Each row's spans must be in order already.

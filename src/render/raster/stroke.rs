@@ -1,8 +1,8 @@
 //! Sprites of obstacles.
 
-use super::mask::Contour;
+use super::mask::{Contour, Rule};
 use super::sprite::Sprite;
-use crate::geom::{Piece, Rect, Vec2, arc_directions};
+use crate::geom::{Piece, Rect, Vec2, arc_directions, ellipse_points, vec2};
 use crate::render::list::Stroke;
 use crate::render::view::View;
 
@@ -14,10 +14,53 @@ const STRETCH: usize = 8;
 /// One that is made only once is sampled more finely.
 pub fn fill(stroke: &Stroke, view: View) -> Sprite {
     let contours = contours(stroke, view);
-    match stroke.still {
-        Some(_) => Sprite::fill::<4>(&contours, view.size),
-        None => Sprite::fill::<2>(&contours, view.size),
+    if stroke.is_still {
+        Sprite::fill::<4>(&contours, view.size)
+    } else {
+        Sprite::fill::<2>(&contours, view.size)
     }
+}
+
+/// What lies within `width` of its edge.
+pub fn outline(stroke: &Stroke, width: f64, view: View) -> Sprite {
+    let beyond = (width - stroke.half_width).max(0.0);
+    let inset = |&piece: &Piece| match piece {
+        Piece::Box(half) if beyond < half.x.min(half.y) => {
+            Some(Piece::Box(half - Vec2::splat(beyond)))
+        }
+        _ => (beyond == 0.0).then_some(piece),
+    };
+    let inner = Stroke {
+        pieces: stroke.pieces.iter().filter_map(inset).collect(),
+        half_width: (stroke.half_width - width).max(0.0),
+        ..*stroke
+    };
+    fill(stroke, view).without(&fill(&inner, view))
+}
+
+/// What its centre line encloses, by the even-odd rule. A ring's gap counts as closed.
+pub fn inside(stroke: &Stroke, view: View) -> Sprite {
+    let error = CURVE_ERROR / view.scale;
+    let mut contours: Vec<Contour> = Vec::new();
+    for &piece in stroke.pieces.iter() {
+        match (piece, contours.last_mut()) {
+            (Piece::Arc { radius, .. }, _) => {
+                contours.push(ellipse_points(Vec2::splat(radius), error));
+                break;
+            }
+            (Piece::Ellipse(semi), _) => contours.push(ellipse_points(semi, error)),
+            (Piece::Segment(start, end), Some(contour)) if contour.last() == Some(&start) => {
+                contour.push(end)
+            }
+            (Piece::Segment(start, end), _) => contours.push(vec![start, end]),
+            (Piece::Box(_), _) => {}
+        }
+    }
+    Sprite::fill_by::<2>(
+        &in_picture(contours, stroke, view),
+        Rule::EvenOdd,
+        view.size,
+    )
 }
 
 pub fn glow(stroke: &Stroke, width: f64, view: View) -> Sprite {
@@ -47,8 +90,21 @@ fn contours(stroke: &Stroke, view: View) -> Vec<Contour> {
             Piece::Arc { radius, tip } => {
                 contours.extend(arc_stretches(radius, tip, stroke.half_width, error))
             }
+            Piece::Box(half) => contours.push(rounded_rectangle(half, stroke.half_width, error)),
+            Piece::Ellipse(semi) => {
+                let corners = ellipse_points(semi, error);
+                contours.extend(
+                    corners
+                        .windows(2)
+                        .map(|chord| capsule(chord[0], chord[1], stroke.half_width, error)),
+                );
+            }
         }
     }
+    in_picture(contours, stroke, view)
+}
+
+fn in_picture(mut contours: Vec<Contour>, stroke: &Stroke, view: View) -> Vec<Contour> {
     for corner in contours.iter_mut().flatten() {
         *corner = view.to_picture(stroke.pose.to_world(*corner));
     }
@@ -81,4 +137,18 @@ fn arc_stretches(radius: f64, tip: Vec2, half_width: f64, error: f64) -> Vec<Con
         contours.push(there.chain(back).collect());
     }
     contours
+}
+
+fn rounded_rectangle(half: Vec2, corner: f64, error: f64) -> Contour {
+    let circle = ellipse_points(Vec2::splat(corner), error);
+    let quarter = circle.len() / 4;
+    let centres = [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)];
+    let corners = centres.into_iter().enumerate().flat_map(|(index, centre)| {
+        circle[index * quarter..][..=quarter]
+            .iter()
+            .map(move |&point| centre + point)
+    });
+    let mut contour: Contour = corners.collect();
+    contour.dedup();
+    contour
 }

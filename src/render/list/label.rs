@@ -1,0 +1,36 @@
+//! The text at the centre of a body or obstacle.
+
+use crate::color::Rgba;
+use crate::geom::Vec2;
+use crate::model::Outline;
+
+/// In pixels of the picture.
+#[derive(Clone, PartialEq)]
+pub struct Label {
+    pub text: String,
+    pub centre: Vec2,
+    pub turn: Vec2,
+    pub room: Room,
+}
+
+/// What a label has to fit into.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Room {
+    Disc(f64),
+    /// By half its size.
+    Rectangle(Vec2),
+}
+
+pub fn is_hollow(fill: Rgba, outline: Outline) -> bool {
+    fill.alpha() < 64 && outline.width > 0.0
+}
+
+/// Black or white, whichever shows better on the body as it lies on the background; for a hollow body, its outline's.
+pub fn label_color(fill: Rgba, outline: Outline, background: Rgba) -> Rgba {
+    if is_hollow(fill, outline) {
+        return outline.color;
+    }
+    let alpha = u32::from(fill.alpha());
+    let luma = (alpha * fill.luma() + (255 - alpha) * background.luma()) / 255;
+    if luma > 150 { Rgba::BLACK } else { Rgba::WHITE }
+}
