@@ -9,6 +9,7 @@ pub enum Exit {
     Different,
     Failed,
     BadInput,
+    Interrupted,
 }
 
 impl From<&Error> for Exit {

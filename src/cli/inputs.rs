@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::console::Console;
 use crate::error::{Error, Result};
 use crate::pipeline::Animation;
-use crate::scene::{self, LoadOptions, SceneFile};
+use crate::scene::{self, LoadOptions, Query, SceneFile};
 
 #[derive(Args)]
 pub struct Overrides {
@@ -44,6 +44,7 @@ impl Overrides {
             seed: self.seed,
             settings: self.settings.clone(),
             scale,
+            queries: Vec::new(),
         }
     }
 
@@ -87,4 +88,16 @@ pub fn parse_scale(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|scale: &f64| scale.is_finite() && *scale > 0.0)
         .ok_or("use a number above 0, such as 0.5 or 2")
+}
+
+/// The formulas that `flag` gave.
+pub fn queries(flag: &'static str, texts: &[String], is_number: bool) -> Vec<Query> {
+    texts
+        .iter()
+        .map(|text| Query {
+            flag,
+            text: text.clone(),
+            is_number,
+        })
+        .collect()
 }

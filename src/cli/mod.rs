@@ -2,7 +2,9 @@
 
 mod check;
 mod console;
+mod csv;
 mod exit;
+mod find;
 mod gallery;
 mod inputs;
 mod new;
@@ -50,6 +52,8 @@ enum Command {
     Check(check::Check),
     /// Print the motion as CSV
     Trace(trace::Trace),
+    /// Simulate many takes of a scene, and print the best as CSV
+    Find(find::Find),
     /// Compare every frame of scenes with their goldens
     Test(test::Test),
     /// Make a static page of scenes and their animations
@@ -88,6 +92,7 @@ pub fn main() -> ExitCode {
         Exit::Different => 1,
         Exit::BadInput => 2,
         Exit::Failed => 3,
+        Exit::Interrupted => 130,
     })
 }
 
@@ -96,6 +101,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         Command::Render(command) => command.run(console),
         Command::Check(command) => command.run(console),
         Command::Trace(command) => command.run(console),
+        Command::Find(command) => command.run(console),
         Command::Test(command) => command.run(console),
         Command::Gallery(command) => command.run(console),
         Command::New(command) => command.run(console),

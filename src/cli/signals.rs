@@ -1,8 +1,23 @@
 //! Ends the program when it is told to, leaving no scratch file or child behind.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on a first Ctrl-C only sets the flag that this returns.
+pub fn defer_interruption() -> &'static AtomicBool {
+    IS_DEFERRED.store(true, Ordering::Relaxed);
+    &IS_INTERRUPTED
+}
+
 /// Without the handlers the program still ends, only less tidily, so failing to set them is no error.
 pub fn end_cleanly() {
-    let _ = ctrlc::set_handler(|| end());
+    let _ = ctrlc::set_handler(|| {
+        if !IS_DEFERRED.load(Ordering::Relaxed) || IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            end()
+        }
+    });
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGHUP, SIGTERM};

@@ -5,17 +5,18 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::console::Console;
+use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
-use super::inputs::Overrides;
+use super::inputs::{Overrides, queries};
 use crate::error::{Result, short};
 
-use crate::pipeline::Selection;
-use crate::scene::SceneFile;
+use crate::pipeline::{Animation, Selection};
+use crate::scene::{self, LoadOptions, SceneFile};
 use crate::sim::{BodyState, Event, EventKind, Other, Record, World};
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  carom trace a.toml > motion.csv\n  carom trace a.toml --frames last\n  carom trace a.toml --events"
+    after_help = "Examples:\n  carom trace a.toml > motion.csv\n  carom trace a.toml --frames last\n  carom trace a.toml --events\n  carom trace a.toml --show energy \"mean(bodies, speed)\""
 )]
 pub struct Trace {
     /// A scene file, or - for standard input
@@ -26,16 +27,22 @@ pub struct Trace {
     /// List hits, exits, births and removals, from time 0 to the last selected frame
     #[arg(long)]
     events: bool,
+    /// Print a column for each of these formulas, in place of the bodies
+    #[arg(long, value_name = "FORMULA", num_args = 1.., conflicts_with = "events")]
+    show: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,
 }
 
 impl Trace {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let animation = self
-            .overrides
-            .load(SceneFile::new(&self.scene), None, console)?
-            .animation;
+        let options = LoadOptions {
+            queries: queries("--show", &self.show, false),
+            ..self.overrides.options(None)
+        };
+        let scene = scene::load(&SceneFile::new(&self.scene).read()?, &options).scene?;
+        console.report(&scene.warnings);
+        let animation = Animation::new(scene);
         let prepass = animation.prepass()?;
         let frames = self
             .frames
@@ -48,11 +55,7 @@ impl Trace {
                 ..Record::default()
             },
         );
-        let mut rows = String::from(if self.events {
-            "time,kind,id,other,x,y,speed\n"
-        } else {
-            "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n"
-        });
+        let mut rows = self.header();
         let progress = console.progress(&animation.scene.name, "frames");
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
         for frame in 0..frames.end {
@@ -61,9 +64,7 @@ impl Trace {
                 event_row(&mut rows, &event);
             }
             if !self.events && frames.contains(&frame) && advanced.is_ok() {
-                for seen in world.state().bodies() {
-                    body_row(&mut rows, frame, &world, &seen);
-                }
+                self.frame_rows(&mut rows, frame, &world);
             }
             if frame % 64 == 0
                 || frame + 1 == frames.end
@@ -84,6 +85,32 @@ impl Trace {
         drop(progress);
         console.report(&world.warnings());
         Ok(Exit::Done)
+    }
+
+    fn header(&self) -> String {
+        if self.events {
+            "time,kind,id,other,x,y,speed\n".to_owned()
+        } else if self.show.is_empty() {
+            "frame,time,id,x,y,vx,vy,radius,mass,angle,spin,color,kinetic,potential\n".to_owned()
+        } else {
+            "frame,time,".to_owned() + &row(self.show.iter().map(|formula| text_cell(formula)))
+        }
+    }
+
+    fn frame_rows(&self, rows: &mut String, frame: u32, world: &World) {
+        let state = world.state();
+        if self.show.is_empty() {
+            state
+                .bodies()
+                .for_each(|seen| body_row(rows, frame, world, &seen));
+        } else {
+            let _ = write!(
+                rows,
+                "{frame},{},{}",
+                short(state.time()),
+                row(state.answers().iter().map(answer_cell))
+            );
+        }
     }
 }
 
@@ -108,6 +135,7 @@ fn body_row(
         body,
         motion,
         color,
+        ..
     }: &BodyState,
 ) {
     let position = motion.position;
@@ -144,7 +172,12 @@ fn event_row(rows: &mut String, event: &Event) {
         Other::Wall(side) => side.word().to_owned(),
         Other::Obstacle(index) => format!("obstacle:{index}"),
     });
-    let _ = write!(rows, "{},{kind},{},{other},", short(event.time), event.id);
+    let _ = write!(
+        rows,
+        "{},{kind},{},{other},",
+        short(event.time),
+        event.id.map_or_else(String::new, |id| id.to_string())
+    );
     numbers(rows, &[event.position.x, event.position.y]);
     rows.extend([&event.speed.map_or_else(String::new, short), "\n"]);
 }

@@ -42,7 +42,13 @@ impl<'a> FrameSource<'a> {
             world.advance(self.scene.clock.time(sampled_frame))?;
             samples.push(body_figures(world.state(), self.view));
         }
-        Ok(DrawList::new(world.state(), frame, is_shown, samples))
+        Ok(DrawList::new(
+            world.state(),
+            self.view,
+            frame,
+            is_shown,
+            samples,
+        ))
     }
 
     /// Draws the `wanted` frames, which must be in order, and hands them to `consume` a batch at a time. Each comes

@@ -9,9 +9,11 @@ mod join;
 mod output;
 mod parts;
 mod run;
+mod search;
 mod seeker;
 mod selection;
 mod soundtrack;
+mod takes;
 
 pub use animation::Animation;
 pub use frame_source::FrameSource;
@@ -29,3 +31,6 @@ pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {
         Error::failed(format!("cannot start threads: {cause}")).hint("use fewer `--jobs`")
     })
 }
+
+pub use search::{Findings, Order, Search};
+pub use takes::{Seeds, Sweep, Takes};
