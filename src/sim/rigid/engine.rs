@@ -130,6 +130,7 @@ impl Engine {
                     resting_speed: 0.0,
                     ring: None,
                     is_curve: false,
+                    is_resized: false,
                     table: None,
                 },
             );
@@ -174,6 +175,7 @@ impl Engine {
                 who: Other::Obstacle(index),
                 resting_speed: 0.0,
                 ring,
+                is_resized: false,
                 is_curve: matches!(obstacle.pieces[0], Piece::Arc { .. } | Piece::Ellipse(_)),
                 table: Some(obstacle.table_id()),
             },
@@ -219,6 +221,7 @@ impl Engine {
                 resting_speed: resting_speed(pull, 1.0 / self.whole_pace.rate),
                 ring: None,
                 is_curve: false,
+                is_resized: false,
                 table: Some(body.table_id()),
             },
         );
@@ -379,7 +382,9 @@ impl Engine {
             else {
                 continue;
             };
-            if std::mem::replace(&mut moving.form, obstacle.form_at(end)) != moving.form {
+            let is_resized =
+                std::mem::replace(&mut moving.form, obstacle.form_at(end)) != moving.form;
+            if is_resized {
                 self.world.colliders[collider].set_shape(shape_of(obstacle, end));
             }
             let ring = RingChords::of(obstacle, end, self.pace.second);
@@ -387,6 +392,7 @@ impl Engine {
                 collider,
                 Owner {
                     ring,
+                    is_resized,
                     ..self.hooks.owner(collider)
                 },
             );
@@ -431,18 +437,21 @@ impl Engine {
 
     /// `None` if the manifold carried no force.
     fn push(&self, pair: &ContactPair, manifold: &ContactManifold) -> Option<Push> {
+        let first = self.hooks.owner(pair.collider1);
+        let second = self.hooks.owner(pair.collider2);
+        // A surface that swells into a body has no speed that Rapier knows of, so it moves the body without any force.
+        let is_resized =
+            (first.is_resized || second.is_resized) && !manifold.data.solver_contacts.is_empty();
         let loaded = manifold
             .points
             .iter()
-            .filter(|point| point.data.impulse > 0.0);
+            .filter(|point| point.data.impulse > 0.0 || (is_resized && point.dist < 0.0));
         let contact = loaded.min_by(|a, b| a.dist.total_cmp(&b.dist))?;
         let pose = self.world.colliders.get(pair.collider1)?.position();
         let local = manifold
             .subshape_pos1()
             .map_or(contact.local_p1, |part| part * contact.local_p1);
         let normal = point(manifold.data.normal);
-        let first = self.hooks.owner(pair.collider1);
-        let second = self.hooks.owner(pair.collider2);
         let (slot, other, normal) = match (first.who, second.who) {
             (Other::Body(first), Other::Body(slot)) if slot < first => {
                 (slot, Other::Body(first), normal)

@@ -29,6 +29,8 @@ pub struct Owner {
     pub ring: Option<RingChords>,
     /// Whether its chords stand for one curve.
     pub is_curve: bool,
+    /// Whether it has changed its size in this step.
+    pub is_resized: bool,
     /// `None` for a wall.
     pub table: Option<TableId>,
 }

@@ -94,12 +94,12 @@ fn bounce(solver: &Rigid, tracked: &Tracked, obstacle: &Obstacle) -> Option<Moti
             (obstacle.velocity_at(position, start + elapsed) - velocity).dot(gap.normal),
         )
     };
-    // Newton's method finds the touch.
+    // Newton's method finds the touch. The chords may have been met a little before it, or after it.
     let mut elapsed = 0.0;
     for _ in 0..4 {
         let (gap, closing) = contact_at(elapsed);
         elapsed = if closing > 0.0 {
-            (elapsed + gap.distance / closing).clamp(0.0, step)
+            (elapsed + gap.distance / closing).clamp(-step, step)
         } else {
             step
         };
@@ -110,6 +110,13 @@ fn bounce(solver: &Rigid, tracked: &Tracked, obstacle: &Obstacle) -> Option<Moti
     }
     let restitution = body.restitution.min(obstacle.surface.restitution);
     let (position, velocity) = flight(before.position, before.velocity, elapsed);
+    if elapsed == step && gap.distance > 0.0 {
+        return Some(Motion {
+            position,
+            velocity,
+            ..*after
+        });
+    }
     let (position, velocity) = flight(
         position,
         velocity + gap.normal * ((1.0 + restitution) * closing),
