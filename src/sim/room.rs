@@ -121,23 +121,27 @@ pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize
                 .retain(|barrier| !matches!(barrier, Barrier::Body(slot, _) if Some(*slot) == own));
         }
         let count = (12 * circle).clamp(1, 192);
-        let mut spots = (0..count).map(|index| {
+        let spots = (0..count).map(|index| {
             centre + Vec2::from_degrees(360.0 * f64::from(index) / f64::from(count)) * distance
         });
         let is_free = |spot: Vec2| is_clear(state, &nearby, body, spot, Fit::Exact);
-        let Some(mut spot) = spots.find(|&spot| is_free(spot)) else {
-            continue;
-        };
-        // It is drawn back toward the centre until it touches.
-        let mut step = spacing.min(distance);
-        while step > GROWTH_STEP {
-            let nearer = spot + (centre - spot).capped(step);
-            if is_free(nearer) {
-                spot = nearer;
+        // Each is drawn back toward the centre until it touches.
+        let drawn_back = |mut spot: Vec2| {
+            let mut step = spacing.min(distance);
+            while step > GROWTH_STEP {
+                let nearer = spot + (centre - spot).capped(step);
+                if is_free(nearer) {
+                    spot = nearer;
+                }
+                step /= 2.0;
             }
-            step /= 2.0;
+            spot
+        };
+        let away = |spot: &Vec2| (*spot - centre).length_squared();
+        let free = spots.filter(|&spot| is_free(spot)).map(drawn_back);
+        if let Some(nearest) = free.min_by(|a, b| away(a).total_cmp(&away(b))) {
+            return Some(nearest);
         }
-        return Some(spot);
     }
     None
 }

@@ -120,6 +120,12 @@ impl<'a> Condition<'a> {
         self.is_untested = true;
     }
 
+    /// It no longer holds for `item`.
+    pub fn release(&mut self, state: &State, item: Item) {
+        self.holding.remove(&state.id_of(item));
+        self.is_untested |= self.have_shared_parts_changed(state);
+    }
+
     fn have_shared_parts_changed(&mut self, state: &State) -> bool {
         let evaluator = Evaluator::new(state);
         let mut has_changed = false;

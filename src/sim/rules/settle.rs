@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::effects::{Deferred, Run};
 use super::firing::{Rules, holds};
 use crate::error::{Error, Result};
+use crate::formula::is_true;
 use crate::model::{Evaluator, Item, Occasion, Trigger};
 use crate::sim::births::Births;
 use crate::sim::state::{Change, State};
@@ -257,8 +258,13 @@ impl<'a> Rules<'a> {
                 continue;
             }
             self.conditions[condition].holding.insert(state.id_of(body));
-            if self.is_ready(state, index, body) {
-                self.fire_alone(state, births, index, run, fired)?;
+            if !self.is_ready(state, index, body) {
+                continue;
+            }
+            self.fire_alone(state, births, index, run.clone(), fired)?;
+            // What its own actions have made false can turn true again before it is next tested.
+            if !is_true(Evaluator::new(&*state).value(formula, run.subject(body))) {
+                self.conditions[condition].release(state, body);
             }
         }
         Ok(())
