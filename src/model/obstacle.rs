@@ -44,6 +44,8 @@ pub struct Obstacle {
     pub vanishes_at: Option<f64>,
     pub surface: Surface,
     pub passes: bool,
+    /// It is drawn under the bodies and their trails.
+    pub is_behind: bool,
     pub paint: Paint,
     pub glow: f64,
     pub opacity: f32,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::compile::{Scope, StartItems, StartWorld};
 use super::context::Context;
 use super::limits::{MAX_OBSTACLES, MAX_PIECES};
+use super::shape::ObstacleLayer;
 use super::shape::{Drawing, ObstacleKeys, ShapeKind, check_shape};
 use super::syntax::{BirthText, Moving, Node, Problems, Size, Span};
 use super::vars::{self, Sources};
@@ -327,6 +328,7 @@ impl ObstacleRecipe<'_> {
                 friction: newborn.get("friction", &keys.friction),
             },
             passes: *keys.collisions == Collisions::Pass,
+            is_behind: *keys.layer == ObstacleLayer::Back,
             paint: self.coloring.pick(newborn.item, self.count, |formula| {
                 newborn.formula(formula, 0)
             }),

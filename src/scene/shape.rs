@@ -28,6 +28,13 @@ keywords!(
     }
 );
 
+keywords!(
+    enum ObstacleLayer {
+        Front = "front",
+        Back = "back",
+    }
+);
+
 item_table!(ObstacleKeys, MAX_OBSTACLES, {
     /// Required.
     shape: Option<ShapeKind>;
@@ -59,6 +66,8 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     angle: Moving, = 0;
     /// A colour, a list to pick from at random, keyframes, or a colour map by index, time or a formula.
     color: ColorValue, = "gray";
+    /// With "back" it is drawn under the bodies and their trails.
+    layer: ObstacleLayer, = "front";
     /// The colour inside a closed stroke.
     fill: ColorValue, = "transparent";
     /// The smaller of this and the body's multiplies the speed across the contact.

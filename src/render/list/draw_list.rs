@@ -49,12 +49,18 @@ impl DrawList {
         if !is_shown {
             return list;
         }
+        let appearance = state.appearance();
+        let seen = state
+            .obstacles()
+            .filter_map(|(index, obstacle)| SeenObstacle::of(index, obstacle, state, &appearance));
+        let (behind, in_front): (Vec<_>, Vec<_>) = seen.partition(|one| one.obstacle.is_behind);
+        list.below_trails = obstacle_coats(&behind, state, view);
         if list.samples.iter().flatten().any(|body| body.glow() > 0.0) {
             list.below_trails.push(Coat::BodyGlows);
         }
         list.above_trails.push(Coat::BodiesWithoutTrail);
-        let appearance = state.appearance();
-        list.add_obstacles(state, &appearance, view);
+        list.above_trails
+            .extend(obstacle_coats(&in_front, state, view));
         if let Some(border) = state.scene.canvas.border {
             list.add(Figure::Border(border.width.into()), border.color);
         }
@@ -66,60 +72,6 @@ impl DrawList {
 
     fn add(&mut self, figure: Figure, color: Rgba) {
         self.above_trails.push(Coat::Figure(figure, color));
-    }
-
-    /// Every fill lies under every glow, and that under every obstacle.
-    fn add_obstacles(&mut self, state: &State, appearance: &Appearance, view: View) {
-        let seen: Vec<SeenObstacle> = state
-            .obstacles()
-            .filter_map(|(index, obstacle)| SeenObstacle::of(index, obstacle, state, appearance))
-            .collect();
-        for one in &seen {
-            if let Some(color) = one.fill {
-                let closed =
-                    &one.stroke.pieces[..one.obstacle.closed_pieces.min(one.stroke.pieces.len())];
-                self.add(
-                    Figure::Fill(
-                        one.index,
-                        Stroke {
-                            pieces: closed.into(),
-                            ..one.stroke.clone()
-                        },
-                    ),
-                    color.thinned(one.looks.opacity),
-                );
-            }
-        }
-        for one in seen.iter().filter(|one| one.looks.glow > 0.0) {
-            let color = if is_hollow(one.color, one.looks.outline) {
-                one.looks.outline.color
-            } else {
-                one.color
-            };
-            self.add(
-                one.figure(Layer::Glow(one.looks.glow)),
-                color.thinned(one.looks.opacity),
-            );
-        }
-        for one in &seen {
-            let ItemLooks {
-                opacity, outline, ..
-            } = one.looks;
-            self.add(one.figure(Layer::Whole), one.color.thinned(opacity));
-            if outline.width > 0.0 {
-                self.add(
-                    one.figure(Layer::Outline(outline.width.into())),
-                    outline.color.thinned(opacity),
-                );
-            }
-            if !one.label.is_empty() {
-                self.add(
-                    Figure::Label(one.index, one.label(state.time(), view)),
-                    one.label_color(state.scene.canvas.background)
-                        .thinned(opacity),
-                );
-            }
-        }
     }
 
     /// `None` if it cannot be seen.
@@ -159,4 +111,57 @@ impl DrawList {
         self.add(Figure::Caption(index, writing, Layer::Whole), color);
         Some(())
     }
+}
+
+/// Every fill lies under every glow, and that under every obstacle.
+fn obstacle_coats(seen: &[SeenObstacle], state: &State, view: View) -> Vec<Coat> {
+    let mut coats = Vec::new();
+    let mut add = |figure: Figure, color: Rgba| coats.push(Coat::Figure(figure, color));
+    for one in seen {
+        if let Some(color) = one.fill {
+            let closed =
+                &one.stroke.pieces[..one.obstacle.closed_pieces.min(one.stroke.pieces.len())];
+            add(
+                Figure::Fill(
+                    one.index,
+                    Stroke {
+                        pieces: closed.into(),
+                        ..one.stroke.clone()
+                    },
+                ),
+                color.thinned(one.looks.opacity),
+            );
+        }
+    }
+    for one in seen.iter().filter(|one| one.looks.glow > 0.0) {
+        let color = if is_hollow(one.color, one.looks.outline) {
+            one.looks.outline.color
+        } else {
+            one.color
+        };
+        add(
+            one.figure(Layer::Glow(one.looks.glow)),
+            color.thinned(one.looks.opacity),
+        );
+    }
+    for one in seen {
+        let ItemLooks {
+            opacity, outline, ..
+        } = one.looks;
+        add(one.figure(Layer::Whole), one.color.thinned(opacity));
+        if outline.width > 0.0 {
+            add(
+                one.figure(Layer::Outline(outline.width.into())),
+                outline.color.thinned(opacity),
+            );
+        }
+        if !one.label.is_empty() {
+            add(
+                Figure::Label(one.index, one.label(state.time(), view)),
+                one.label_color(state.scene.canvas.background)
+                    .thinned(opacity),
+            );
+        }
+    }
+    coats
 }
