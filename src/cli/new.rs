@@ -17,9 +17,9 @@ macro_rules! examples {
 
 /// Each begins with a comment of one line that says what it shows.
 const EXAMPLES: &[(&str, &str)] = examples!(
-    "brownian" "chaos" "drift" "epidemic" "galton" "gravity" "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon"
-    "multiply" "picture" "pool-break" "ring-escape" "still" "ten-balls" "thirty-balls" "tumbling-blocks" "two-axis"
-    "two-balls" "wall-bounce"
+    "bricks" "brownian" "chaos" "closing-in" "day-and-night" "drift" "duel" "epidemic" "galton" "gates" "gravity"
+    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "multiply" "picture" "piston" "pool-break" "ring-escape"
+    "still" "ten-balls" "thirty-balls" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce"
 );
 /// The files that examples name: the example, the file's name and its bytes.
 const ASSETS: &[(&str, &str, &[u8])] = &[(
