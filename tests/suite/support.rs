@@ -378,3 +378,32 @@ pub fn example_names() -> Vec<String> {
     names.sort();
     names
 }
+
+/// What `formulas` give at each frame, from `carom trace --show`.
+#[track_caller]
+pub fn shown_cells(folder: &Folder, formulas: &[&str]) -> Vec<Vec<String>> {
+    let run = Run::of(folder.command("trace a.toml --show").args(formulas)).expect(0, &[]);
+    let mut reader = csv::Reader::from_reader(run.out.as_bytes());
+    let cells = |row: csv::StringRecord| row.iter().skip(2).map(str::to_owned).collect();
+    reader.records().map(|row| cells(row.unwrap())).collect()
+}
+
+/// The same, for numbers.
+#[track_caller]
+pub fn shown<const N: usize>(text: &str, formulas: [&str; N]) -> Vec<[f64; N]> {
+    let rows = shown_cells(&Folder::with(text), &formulas);
+    rows.iter()
+        .map(|row| std::array::from_fn(|column| row[column].parse().unwrap()))
+        .collect()
+}
+
+/// The same, at the last frame.
+#[track_caller]
+pub fn shown_last<const N: usize>(text: &str, formulas: [&str; N]) -> [f64; N] {
+    shown(text, formulas).pop().unwrap()
+}
+
+/// `text`, which must start with a key or table of its own, under each solver.
+pub fn under_each_solver(text: &str) -> [String; 2] {
+    SOLVERS.map(|solver| format!("world.solver = '{solver}'\n{text}"))
+}
