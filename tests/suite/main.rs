@@ -5,20 +5,26 @@
     reason = "expected values come from the platform's own mathematics"
 )]
 
+mod actions;
 mod architecture;
 mod browser;
 mod commands;
+mod data;
 mod drawing;
 mod exact;
 mod faults;
+mod find;
+mod formulas;
 mod gifs;
 mod goldens;
 mod harsh;
 mod inputs;
 mod library;
+mod live;
 mod looks;
 mod manual;
 mod messages;
+mod moving;
 mod neighbours;
 mod obstacles;
 mod outputs;
@@ -28,7 +34,9 @@ mod released;
 mod rigid;
 mod rules;
 mod scenes;
+mod shapes;
 mod shards;
 mod sound;
 mod support;
+mod triggers;
 mod video;

@@ -24,7 +24,7 @@ fn a_likely_mistake_points_to_what_was_meant() {
         ),
         ("[time]\nduration = '3s'", "or a unit: 3"),
         ("[time]\nduration = '500 ms'", "or a unit: 0.5"),
-        ("[test]\nframes = ['0']", "plain number"),
+        ("[test]\nframes = ['0 px']", "plain number"),
         ("[[ball]]\nposition = [1，2]", "full-width comma"),
         ("[[ball]]\ncolor = “red”", "curly quote"),
     ] {

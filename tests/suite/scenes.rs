@@ -178,7 +178,7 @@ fn each_mistake_names_its_cause() {
         ("[[ball]]\ncount = 0", "nothing to draw"),
         ("version = 2\nnovelty = 1", "this scene needs a newer carom"),
         ("[ball]\nradius = 3", "write `[[ball]]`"),
-        ("[[ball]]\nradius = '3'", "write the plain number"),
+        ("[[ball]]\nradius = '3px'", "write the plain number"),
         ("[[ball]]\nradius = [3, 9]", "{ min = 3, max = 9 }"),
         (
             "[[ball]]\nradius = { min = 9, max = 3 }",
