@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Body, Fit, ItemAction, Motion, Scene, Shape, SolverKind};
+use crate::model::{Dimension, Obstacle};
 use crate::sim::log::Record;
 use crate::sim::solver::Other;
 use crate::sim::world::World;
@@ -85,7 +86,7 @@ fn is_between_walls(state: &State) -> Outcome {
 fn is_in_enclosure(state: &State) -> Outcome {
     for (_, obstacle) in state
         .obstacles()
-        .filter(|(_, obstacle)| is_closed(&obstacle.shape))
+        .filter(|(_, obstacle)| is_closed(obstacle))
     {
         for BodyState { id, motion, .. } in state.bodies() {
             ensure(obstacle.surrounds(motion.position, state.time()), || {
@@ -96,10 +97,17 @@ fn is_in_enclosure(state: &State) -> Outcome {
     Ok(())
 }
 
-fn is_closed(shape: &Shape) -> bool {
-    match shape {
-        Shape::Ring { gap, .. } => *gap == 0.0,
-        Shape::Polygon { .. } => true,
+fn is_closed(obstacle: &Obstacle) -> bool {
+    match obstacle.shape {
+        Shape::Ring { gap, .. } => {
+            gap == 0.0
+                && obstacle
+                    .course
+                    .as_ref()
+                    .is_none_or(|course| course[Dimension::Gap].is_fixed())
+        }
+        Shape::Polygon { .. } | Shape::Outline { .. } => true,
+        Shape::Ellipse { size, .. } => size.y > 50.0,
         _ => false,
     }
 }

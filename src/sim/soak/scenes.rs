@@ -43,6 +43,8 @@ struct Plan {
     is_lossy: bool,
     has_enclosure: bool,
     has_inner_obstacle: bool,
+    /// It has keyframes, rects, ellipses, paths, and rules that set values.
+    is_animated: bool,
 }
 
 pub fn random(seed: i64) -> String {
@@ -56,6 +58,7 @@ pub fn random(seed: i64) -> String {
         is_lossy: dice.chance(0.5),
         has_enclosure: dice.chance(0.5),
         has_inner_obstacle: dice.chance(0.4),
+        is_animated: seed % 2 == 1,
     };
     let mut text =
         format!("seed = {seed}\ncanvas = {{ width = 300, height = 300 }}\ntime.duration = 2\n");
@@ -71,6 +74,13 @@ pub fn random(seed: i64) -> String {
     text += &bodies(dice, plan, "b");
     for _ in 0..dice.pick(&[0, 1, 1, 2, 3]) {
         text += &rule(dice, plan);
+    }
+    for _ in 0..if plan.is_animated {
+        dice.pick(&[0, 1, 2])
+    } else {
+        0
+    } {
+        text += &setting_rule(dice, plan);
     }
     text
 }
@@ -106,6 +116,9 @@ fn walls(dice: &mut Dice, plan: &Plan) -> String {
 
 fn enclosure(dice: &mut Dice, plan: &Plan) -> String {
     let mut text = "[[obstacle]]\nname = 'pen'\n".to_owned();
+    if plan.is_animated && dice.chance(0.7) {
+        return text + &animated_enclosure(dice, plan);
+    }
     if dice.chance(0.6) {
         text += "shape = 'ring'\n";
         text += &dice.maybe(0.3, "gap", &["10", "60"]);
@@ -123,6 +136,9 @@ fn enclosure(dice: &mut Dice, plan: &Plan) -> String {
 
 fn inner_obstacle(dice: &mut Dice, plan: &Plan) -> String {
     let mut text = "[[obstacle]]\nname = 'inner'\n".to_owned();
+    if plan.is_animated && dice.chance(0.7) {
+        return text + &animated_obstacle(dice, plan);
+    }
     text += dice.pick(&[
         "shape = 'disc'\nradius = 15\n",
         "shape = 'disc'\nradius = 2\ncount = 9\nlayout = 'hex'\nspacing = 30\n",
@@ -145,6 +161,10 @@ fn bodies(dice: &mut Dice, plan: &Plan, name: &str) -> String {
         "[[ball]]\n".to_owned() + &dice.one("radius", &["2", "6", "12", "{ min = 3, max = 14 }"])
     };
     text += &format!("name = '{name}'\n");
+    if plan.is_animated {
+        text += "vars.hp = 3\n";
+        text += &dice.maybe(0.15, "ignores", &["'a'", "'b'"]);
+    }
     text += &dice.one("count", &["1", "2", "5", "10"]);
     text += &dice.one("speed", &["0", "100", "400", "{ min = 0, max = 1500 }"]);
     text += &dice.maybe(0.3, "spin", &["360", "-2000"]);
@@ -196,4 +216,81 @@ fn rule(dice: &mut Dice, plan: &Plan) -> String {
         ]);
     }
     text + dice.pick(&actions) + "\n"
+}
+
+fn animated_enclosure(dice: &mut Dice, plan: &Plan) -> String {
+    if plan.is_passive {
+        return dice.pick(&[
+            "shape = 'ellipse'\nsize = [280, 160]\n",
+            "shape = 'path'\npath = 'M0 0 C40 -60 100 -10 0 70 C-100 -10 -40 -60 0 0Z'\nsize = 280\n",
+        ]).to_owned();
+    }
+    let mut text = dice.pick(&[
+        "shape = 'ring'\nradius = { keys = [[0, 130], [1.5, 90]], ease = 'in-out' }\n",
+        "shape = 'ring'\nradius = 120\ngap = { keys = [[0.5, 0], [1, 90]], repeat = 'mirror' }\n",
+        "shape = 'polygon'\nsides = 5\nradius = { keys = [[0, 130], [0.4, 100]], repeat = 'mirror' }\n",
+        "shape = 'ellipse'\nsize = { keys = [[0, [260, 160]], [2, [170, 250]]] }\n",
+    ]).to_owned();
+    text += &dice.maybe(
+        0.3,
+        "position",
+        &["{ keys = [[0, [140, 150]], [0.2, [160, 145]]], ease = 'in-out', repeat = 'mirror' }"],
+    );
+    text + &dice.maybe(0.3, "spin", &["40", "-200"])
+}
+
+fn animated_obstacle(dice: &mut Dice, plan: &Plan) -> String {
+    let mut text = dice
+        .pick(&[
+            "shape = 'rect'\nsize = [50, 14]\n",
+            "shape = 'rect'\nsize = 12\ncorner = 3\ncount = 6\nlayout = 'grid'\n",
+            "shape = 'ellipse'\nsize = [50, 8]\nthickness = 8\n",
+        ])
+        .to_owned();
+    if !plan.is_passive {
+        text += &dice.maybe(
+            0.5,
+            "position",
+            &["{ keys = [[0, [130, 150]], [0.3, [170, 150]]], repeat = 'mirror' }"],
+        );
+        text += &dice.maybe(
+            0.4,
+            "angle",
+            &["{ keys = [[0, 0], [0.5, 360]], ease = 'back', repeat = 'loop' }"],
+        );
+    }
+    text
+}
+
+fn setting_rule(dice: &mut Dice, plan: &Plan) -> String {
+    let trigger = dice.pick(&[
+        "with = 'body'\ncooldown = 0.05",
+        "on = 'age'\nevery = 0.3",
+        "on = 'birth'",
+        "on = 'condition'\nbody = 'a'\nif = 'y > 160'\ncooldown = 0.05",
+        "on = 'time'\nat = 0.7\ntarget = 'b'",
+    ]);
+    let mut actions = vec!["add.hp = -1", "become = 'b'", "remove = 'target'"];
+    if !plan.is_passive {
+        actions.extend([
+            "set = { vx = 'random(-900, 900)', spin = 500 }",
+            "set.radius = 'random(2, 20)'",
+            "set.mass = 'random(0.1, 2)'",
+            "set.gravity.y = 'random(-900, 900)'",
+        ]);
+    }
+    if !plan.is_passive && !plan.has_enclosure {
+        actions.push("set = { x = 150, y = 'random(0, 300)' }");
+    }
+    let mut text = format!("[[rule]]\n{trigger}\n{}\n", dice.pick(&actions));
+    if !plan.is_passive && plan.has_inner_obstacle && dice.chance(0.5) {
+        text += "[[rule]]\nwith = 'inner'\ntarget = 'other'\ntimes = 6\n";
+        text += dice.pick(&[
+            "grow = -1\n",
+            "add.angle = 40\n",
+            "add.y = 3\nover = 0.02\n",
+            "set.spin = -300\n",
+        ]);
+    }
+    text
 }
