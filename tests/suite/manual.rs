@@ -23,6 +23,8 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         "docs/scenes.md",
         "docs/rules.md",
         "docs/looks.md",
+        "docs/formulas.md",
+        "docs/recipes.md",
     ]
     .map(|name| blocks(name, "toml"));
     // Each of the tutorial's steps adds to those before it.
@@ -82,11 +84,11 @@ fn keys_below(node: &serde_json::Value, keys: &mut std::collections::BTreeSet<St
 fn each_key_is_explained_in_the_section_on_its_table() {
     let schema: serde_json::Value = serde_json::from_str(&Folder::new().ok("schema").out).unwrap();
     let conventions = section("scenes", "Conventions");
-    let colors = section("looks", "Colours");
+    let colors = section("looks", "Colours") + &section("formulas", "Keyframes");
     let layouts = section("scenes", "Layouts");
     for (table, node) in schema["properties"].as_object().unwrap() {
         let text = match table.as_str() {
-            "version" | "seed" => {
+            "version" | "seed" | "vars" => {
                 assert!(is_explained(&conventions, table));
                 continue;
             }
@@ -94,7 +96,7 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                 section("scenes", &format!("[[{table}]]")) + &conventions + &colors + &layouts
             }
             "rule" => page("docs/rules.md") + &conventions + &colors,
-            "text" => section("looks", "[[text]]") + &conventions,
+            "text" => section("looks", "[[text]]") + &conventions + &colors,
             _ => section("scenes", &format!("[{table}]")) + &conventions,
         };
         let mut keys = Default::default();
@@ -109,11 +111,14 @@ fn each_key_is_explained_in_the_section_on_its_table() {
 #[test]
 fn each_flag_is_explained() {
     let manual = page("docs/commands.md") + &page("docs/testing.md");
-    for command in ["render", "trace", "test", "gallery", "new", "preview"] {
+    for command in [
+        "render", "trace", "find", "test", "gallery", "new", "preview",
+    ] {
         let help = Folder::new().ok(&format!("{command} --help")).out;
         let flags: Vec<&str> = help
             .split_whitespace()
             .filter(|word| word.starts_with("--"))
+            .map(|word| word.trim_end_matches(','))
             .collect();
         assert!(flags.len() > 2);
         for flag in flags {
