@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [looks] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -150,6 +150,39 @@ def looks() -> None:
     row("drawn and written as PNG", f"{240 / written.seconds:.0f}")
 
 
+def formulas() -> None:
+    def compare(what: str, first: str, second: str) -> None:
+        a, b = (cost.seconds for cost in measure(first, second))
+        row(what, f"{a:.3g} s → {b:.3g} s: {b / a:.2f} times")
+
+    table("what", "measured")
+    escape = HERE.parent / "scenes" / "ring-escape.toml"
+    find = f"carom find {escape} --seeds 0-1999 --maximize hits"
+    loop = f"for seed in $(seq 0 1999); do carom trace {escape} --seed $seed --frames last; done"
+    both, one, looped = (cost.seconds for cost in measure(f"{find} -j2", f"{find} -j1", loop))
+    row("2,000 seeds of `ring-escape`: `find` → a shell loop over `trace`", f"{both:.3g} s → {looped:.3g} s: {looped / both:.2f} times")
+    row("the same `find`: two threads → one", f"{both:.3g} s → {one:.3g} s: {one / both:.2f} times")
+    swarm = "canvas = { width = 1920, height = 1080 }\ntime.frames = 60\n[[ball]]\ncount = 100000\nradius = 1\nspeed = 60\n"
+    # The plain scene has as many colours, so that its files are as hard to compress.
+    plain = scene("plain", swarm + "color = { by = 'index', map = 'viridis' }")
+    live = [
+        "color = { by = 'hypot(x - 960, y - 540) / 1100 + 0.1 * sin(time * 90 + i)', map = 'viridis' }",
+        "color = 'hsl({x / 5 + time * 90} 90% 60%)'",
+    ]
+    for key in live:
+        compare(f"100,000 balls to PNG: fixed colours → `{key}`", *(f"carom render {file} -o out" for file in (plain, scene("live", swarm + key))))
+    wall = (
+        "canvas = { width = 1000, height = 1000 }\ntime.duration = 200\nball = [{ count = 100, radius = 4, speed = 600 }]\n"
+        "[[obstacle]]\nname = 'bricks'\nshape = 'rect'\nsize = 8\nspacing = 30\nlayout = 'grid'\ncount = 1000\nvars.hp = 1e6\n"
+        "[[rule]]\nwith = 'bricks'\ntarget = 'other'\nadd.hp = -1\n"
+    )
+    conditions = (
+        "[[rule]]\non = 'condition'\nbody = 'bricks'\nif = 'hp <= 0'\nremove = 'target'\n"
+        "[[rule]]\non = 'condition'\nif = 'sum(bricks, hp) == 0'\nremove = 'target'\ntarget = 'bricks'\n"
+    )
+    compare("hits on 1,000 bricks → with a condition on each, and on their sum", motion(scene("wall", wall)), motion(scene("watched", wall + conditions)))
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -176,7 +209,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, formulas, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
