@@ -16,6 +16,7 @@ pub struct Reads {
     /// `body`, `other` or the contact.
     pub rule: bool,
     pub random: bool,
+    pub time: bool,
     /// Something of the item itself that changes between events; and something else that does.
     pub own_motion: bool,
     pub other_motion: bool,
@@ -70,6 +71,7 @@ impl Reads {
         match quantity {
             Quantity::Scene(value) => {
                 self.scene = true;
+                self.time |= *value == SceneValue::Time;
                 self.other_motion |= matches!(
                     value,
                     SceneValue::Time

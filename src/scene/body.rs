@@ -125,6 +125,21 @@ pub fn read(
             .map(|formula| &formula.term),
     );
     template.reads_position = reads.own.contains(&Property::X) || reads.own.contains(&Property::Y);
+    let is_born_at_start =
+        keys.name.is_none() && !keys.start.is_written() && !keys.rate.is_written();
+    let reads_time = |formula: &&Formula| formula.reads.time;
+    if let Some(formula) = birth_formulas(&template)
+        .into_iter()
+        .find(reads_time)
+        .filter(|_| is_born_at_start)
+    {
+        let hint = "a body's keys are worked out at its birth; a rule with `on = \"time\"` can `set` them later";
+        context.problems.warn(
+            formula.about.place.clone().into(),
+            "`time` is always 0 here",
+            hint,
+        );
+    }
     add_layout(keys, &mut template, context);
     if !template.has_random_position() {
         context.problems.no_effect(

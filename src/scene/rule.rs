@@ -5,7 +5,9 @@ use super::compile::{Among, RuleItems, Scope, Symbols};
 use super::context::Context;
 use super::names::{self, PARTNER_WORDS};
 use super::syntax::{Node, OneOr, Problems, Slot, Span, Unchecked, Value};
+use crate::error::short;
 use crate::formula::{Expr, Type};
+use crate::model::Clock;
 use crate::model::{
     About, Bounds, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule, Schedule,
     Setting, Side, TableId, Target, Trigger,
@@ -336,6 +338,7 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
             "use another `ease`, and a short `over`",
         );
     }
+    warn_about_times(keys, rule, context.clock, problems);
     let is_idle = rule.assignments.is_empty()
         && rule.item_actions.is_empty()
         && rule.scene_actions.is_empty();
@@ -385,6 +388,42 @@ fn warn_about_edges(keys: &RuleKeys, partner: Partner, context: &mut Context) {
             span,
             "this rule can never fire",
             "an open wall is never hit",
+        );
+    }
+}
+
+fn warn_about_times(keys: &RuleKeys, rule: &Rule, clock: Clock, problems: &mut Problems) {
+    if let Trigger::Time(schedule) = &rule.trigger
+        && !schedule.at.is_empty()
+        && schedule
+            .at
+            .iter()
+            .all(|at| at.constant().is_some_and(|at| at > clock.end()))
+    {
+        problems.warn(
+            keys.at.span,
+            "this rule can never fire",
+            format!("the scene ends at {}", short(clock.end())),
+        );
+    }
+    let frame = clock.time(1.0);
+    let has_result = keys.name.is_some() || !rule.assignments.is_empty();
+    let is_timed = matches!(rule.trigger, Trigger::Time(_));
+    if has_result
+        && !is_timed
+        && rule
+            .stop()
+            .and_then(Formula::constant)
+            .is_some_and(|delay| delay < frame)
+    {
+        let hint = format!(
+            "for texts, `find` and `expect` to see what it did, write `stop = {}` or more",
+            short((frame * 1000.0).ceil() / 1000.0)
+        );
+        problems.warn(
+            keys.stop.span,
+            "the last frame will be before this rule fires",
+            hint,
         );
     }
 }

@@ -134,6 +134,11 @@ fn setting_named(
         (_, _, Some(&(var, kind))) if own.contains(&name) => {
             Some((Setting::Own(Property::Var(var)), kind))
         }
+        ("gravity", ..) => problems.error(
+            span,
+            "gravity is set one part at a time",
+            "write `gravity.y` or `gravity.x`",
+        ),
         (_, Some(Property::Color), _) => problems.error(
             span,
             "a colour is not changed by `set`",

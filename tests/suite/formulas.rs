@@ -212,6 +212,44 @@ fn a_value_out_of_bounds_names_its_formula_time_and_item() {
         .expect(2, &["2 - i", "item 2"]);
 }
 
+#[test]
+fn what_cannot_do_as_its_author_hopes_is_pointed_out() {
+    for (text, code, message) in [
+        (
+            "[[ball]]\nradius = '10 + time'",
+            0,
+            "`time` is always 0 here",
+        ),
+        (
+            "[[ball]]\n[[rule]]\non = 'time'\nat = 20\nboost = 2\ntarget = 'a'\n[[ball]]\nname = 'a'",
+            0,
+            "the scene ends at 5",
+        ),
+        (
+            "[[ball]]\n[[rule]]\nname = 'land'\nstop = 0",
+            0,
+            "`stop = 0.02` or more",
+        ),
+        (
+            "[[obstacle]]\nshape = 'text'\nsize = 90\ntext = '{fired.r}'\n[[rule]]\nname = 'r'",
+            2,
+            "made once",
+        ),
+        (
+            "vars.s = 1\n[[text]]\ntext = '{vars.s}'",
+            2,
+            "by its name alone",
+        ),
+    ] {
+        Folder::with(text)
+            .run("check a.toml")
+            .expect(code, &[message]);
+    }
+    Folder::with("vars.a = 1\n[[ball]]")
+        .run("check a.toml --set vars.aa=3")
+        .expect(2, &["no var named `aa`"]);
+}
+
 /// Random runs of the language's own words: each loads and runs, or gives an error.
 #[test]
 fn no_formula_causes_a_panic() {

@@ -63,6 +63,17 @@ impl<'a> Resolver<'a> {
                     "use keyframes, as in `{ keys = [[0, 200], [5, 50]] }`",
                 ));
             }
+            SceneValue::Hits(_) | SceneValue::Fired(_) | SceneValue::Since(_)
+                if self.is_obstacle_birth && self.site.key == "text" =>
+            {
+                let message =
+                    format!("an obstacle's letters are made once, so they cannot follow `{word}`");
+                return Err(Mistake::new(
+                    place,
+                    message,
+                    "use its `label`, or a [[text]]",
+                ));
+            }
             SceneValue::Frame | SceneValue::Clip if self.site.when != When::Frame => {
                 let message = format!(
                     "`{}` can change the motion, so it cannot read `{word}`",

@@ -96,7 +96,10 @@ impl Names for Resolver<'_> {
                 self.table_function(name, arguments, place)
             }
             SyntaxKind::Call(name, _) => {
-                let hint = suggest(name, function_names().chain(TABLE_FUNCTIONS));
+                let hint = match *name {
+                    "count" | "hits" => format!("write `{name}.TABLE`"),
+                    _ => suggest(name, function_names().chain(TABLE_FUNCTIONS)),
+                };
                 Err(Mistake::new(
                     &(place.start..place.start + name.len()),
                     format!("there is no function named `{name}`"),
@@ -215,6 +218,13 @@ impl Resolver<'_> {
             .find(|name| name.split(['-', ' ']).next() == Some(word))
         {
             return format!("a name that is not one word is written `table('{name}')`");
+        }
+        match word {
+            "vars" => {
+                return "a var is read by its name alone: `score`, not `vars.score`".to_owned();
+            }
+            "t" => return "did you mean `time`?".to_owned(),
+            _ => {}
         }
         if symbols.rules.contains_key(word) {
             return format!("that is a rule: write `fired.{word}` or `since.{word}`");

@@ -43,7 +43,10 @@ pub fn check(scene: &Scene) -> Outcome {
             is_between_walls(state)?;
             if !is_doubted {
                 is_in_enclosure(state)?;
-                overlaps.check(state)?;
+                // What has stopped ignoring another passes through it until they are apart.
+                if scene.ignores.is_empty() || scene.joinings.is_empty() {
+                    overlaps.check(state)?;
+                }
             }
             if is_passive(scene) {
                 has_gained_no_energy(state, &first_energies)?;
