@@ -73,6 +73,23 @@ impl Error {
         self
     }
 
+    /// For `--deny-warnings`: an error of `kind` if there is any.
+    pub(crate) fn deny(warnings: &[Diagnostic], kind: ErrorKind) -> Result<()> {
+        if warnings.is_empty() {
+            return Ok(());
+        }
+        let as_error = |warning: &Diagnostic| Diagnostic {
+            is_error: true,
+            ..warning.clone()
+        };
+        let mut diagnostics: Vec<Diagnostic> = warnings.iter().map(as_error).collect();
+        diagnostics.push(Diagnostic::error(format!(
+            "`--deny-warnings` refuses {}",
+            counted(warnings.len(), "warning", "warnings")
+        )));
+        Err(Error { kind, diagnostics })
+    }
+
     pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

@@ -11,7 +11,7 @@ use super::inputs::{Jobs, Overrides, queries};
 use super::signals;
 use crate::error::{Result, counted, printable};
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
-use crate::scene::{self, LoadOptions, SceneFile, Source};
+use crate::scene::{self, SceneFile, Source};
 use crate::shell::shell_word;
 
 /// If none of this many takes loads, the scene itself is wrong.
@@ -148,7 +148,7 @@ fn summarize(file: &SceneFile, takes: &Takes, findings: &Findings, console: &Con
         let skipped = counted(findings.skipped, "take", "takes");
         console.aside(&format!(
             "skipped {skipped} that could not load or finish; the first is{}:\n{error}\n",
-            flags(&takes.options(*take))
+            takes.options(*take).flags()
         ));
     }
     console.aside(&format!(
@@ -161,20 +161,7 @@ fn summarize(file: &SceneFile, takes: &Takes, findings: &Findings, console: &Con
 
         console.aside(&printable(format!(
             "carom render {scene}{}",
-            flags(&takes.options(best.take))
+            takes.options(best.take).flags()
         )));
     }
-}
-
-/// Those that give a take, each after a space.
-fn flags(options: &LoadOptions) -> String {
-    let seed = options.seed.map(|seed| format!(" --seed {seed}"));
-    seed.into_iter()
-        .chain(
-            options
-                .settings
-                .iter()
-                .map(|setting| format!(" --set {}", shell_word(setting))),
-        )
-        .collect()
 }

@@ -42,6 +42,46 @@ pub enum SyntaxKind<'a> {
 }
 
 impl<'a> Syntax<'a> {
+    /// The operator that is applied last, and what it is applied to.
+    fn split(&self) -> Option<(Operator, [Syntax<'a>; 2])> {
+        let SyntaxKind::Chain(first, rest) = &self.kind else {
+            return None;
+        };
+        let ((operator, right), earlier) = rest.split_last()?;
+        let left = match earlier.last() {
+            None => (**first).clone(),
+            Some((_, last)) => Syntax {
+                kind: SyntaxKind::Chain(first.clone(), earlier.to_vec()),
+                place: self.place.start..last.place.end,
+            },
+        };
+        Some((*operator, [left, right.clone()]))
+    }
+
+    /// The parts that `and` joins.
+    pub fn conjuncts(self) -> Vec<Syntax<'a>> {
+        let mut parts = Vec::new();
+        let mut left = vec![self];
+        while let Some(part) = left.pop() {
+            match part.split() {
+                Some((Operator::And, [first, second])) => left.extend([second, first]),
+                _ => parts.push(part),
+            }
+        }
+        parts
+    }
+
+    /// `None` unless it is a comparison.
+    pub fn sides(&self) -> Option<[Syntax<'a>; 2]> {
+        use Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+        let (operator, sides) = self.split()?;
+        matches!(
+            operator,
+            Less | AtMost | Greater | AtLeast | Equal | Unequal
+        )
+        .then_some(sides)
+    }
+
     /// The bare names in it, each with its place.
     pub fn names(&self) -> Vec<(&'a str, Range<usize>)> {
         match &self.kind {

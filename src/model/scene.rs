@@ -10,6 +10,7 @@ use super::clock::Clock;
 use super::formula::{Demands, Formula, Phrase};
 use super::item::VarRows;
 use super::looks::{Live, Looks};
+use super::naming::Naming;
 use super::newborn::ItemVar;
 use super::paint::{Coloring, LivePaint, Paint};
 use super::random::Seed;
@@ -18,6 +19,7 @@ use super::sound::Sound;
 use super::speeds::SpeedLimits;
 use super::table::{Ignores, TableId};
 use super::template::Template;
+use super::test_plan::TestPlan;
 use super::text::Caption;
 use crate::color::Rgba;
 use crate::error::Diagnostic;
@@ -63,8 +65,8 @@ pub struct Scene {
     pub paints: Vec<LivePaint>,
     pub labels: Vec<Formula>,
     pub captions: Vec<Caption>,
-    /// The frames to keep as golden pictures, if the scene names them.
-    pub kept_frames: Option<Vec<u32>>,
+    pub test: TestPlan,
+    pub naming: Naming,
     /// A hash of every value, and of the files that the scene names.
     pub fingerprint: u128,
     pub warnings: Vec<Diagnostic>,

@@ -97,6 +97,21 @@ impl<'a> FrameSource<'a> {
         }
     }
 
+    /// Draws some frames, which must be in order, and passes each to `visit`.
+    pub fn visit(
+        &self,
+        wanted: &[u32],
+        mut visit: impl FnMut(&Frame) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut world = self.world(Record::default());
+        self.stream(
+            &mut world,
+            wanted.iter().copied(),
+            |_| Ok(()),
+            |frames, _| frames.iter().try_for_each(&mut visit),
+        )
+    }
+
     /// The next batch of `plan`.
     fn simulate<T>(
         &self,

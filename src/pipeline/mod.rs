@@ -6,6 +6,7 @@ mod clashes;
 mod frame_source;
 mod job;
 mod join;
+mod mixdown;
 mod output;
 mod parts;
 mod run;
@@ -18,9 +19,12 @@ mod takes;
 pub use animation::Animation;
 pub use frame_source::FrameSource;
 pub use job::{Job, Options, Report};
+pub use mixdown::Mixdown;
 pub use output::Output;
+pub use search::{Findings, Order, Search};
 pub use seeker::FrameSeeker;
 pub use selection::{Selection, Shard};
+pub use takes::{Seeds, Sweep, Takes};
 
 use crate::error::{Error, Result};
 
@@ -31,6 +35,3 @@ pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {
         Error::failed(format!("cannot start threads: {cause}")).hint("use fewer `--jobs`")
     })
 }
-
-pub use search::{Findings, Order, Search};
-pub use takes::{Seeds, Sweep, Takes};

@@ -15,6 +15,16 @@ pub enum Selection {
 impl Selection {
     pub const ALL: Selection = Selection::Range(0, None);
 
+    /// What a scene with that many frames has of it, and at least the last frame.
+    pub fn within(self, frames: u32) -> Selection {
+        match self {
+            Selection::Range(first, end) => {
+                Selection::Range(first.min(frames - 1), end.map(|end| end.min(frames)))
+            }
+            Selection::Last => self,
+        }
+    }
+
     /// Out of the `frames` of the scene with that name.
     pub fn resolve(self, scene: &str, frames: u32) -> Result<Range<u32>> {
         let range = match self {

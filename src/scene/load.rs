@@ -12,6 +12,8 @@ use super::syntax::{Bounds, Node, Problems, Slot, Source, hash_values, number, p
 use crate::error::{Error, Result};
 use crate::formula::Type;
 use crate::model::{Formula, Scene};
+use crate::model::{NamedVar, Naming};
+use crate::shell::shell_word;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -21,6 +23,24 @@ pub struct LoadOptions {
     /// If the scene is to be drawn, its picture's size is checked at this scale.
     pub scale: Option<f64>,
     pub queries: Vec<Query>,
+}
+
+impl LoadOptions {
+    /// With the seed as the last.
+    pub fn all_settings(&self) -> Vec<String> {
+        let seed = self.seed.map(|seed| format!("seed={seed}"));
+        self.settings.iter().cloned().chain(seed).collect()
+    }
+
+    /// Those that give these options on a command line, each after a space.
+    pub fn flags(&self) -> String {
+        let seed = self.seed.map(|seed| format!(" --seed {seed}"));
+        let settings = self
+            .settings
+            .iter()
+            .map(|setting| format!(" --set {}", shell_word(setting)));
+        seed.into_iter().chain(settings).collect()
+    }
 }
 
 /// A formula that a command asks about.
@@ -46,12 +66,12 @@ pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
 
 /// With files that earlier loads of the same source have read already.
 pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) -> Loaded {
-    let mut settings = options.settings.clone();
-    settings.extend(options.seed.map(|seed| format!("seed={seed}")));
+    let settings = options.all_settings();
     let mut problems = Problems::with_advisor(advice::for_key);
 
     let root = parse(&source.text, &settings, &mut problems)
         .filter(|root| is_known_version(root, &mut problems));
+    check_set_vars(source, &settings, &mut problems);
     let is_retimed = settings.iter().any(|setting| setting.starts_with("time"));
     let scene = root.as_ref().and_then(|root| {
         let mut symbols = declare(root, assets, &mut problems);
@@ -144,11 +164,59 @@ fn compile_query(
 fn with_symbols(mut scene: Scene, symbols: Symbols) -> Scene {
     scene.body_vars.widen(symbols.item_var_count());
     scene.obstacle_vars.widen(symbols.item_var_count());
+    let named = |name: &String, var: u32, kind: Type| NamedVar {
+        name: name.clone(),
+        var,
+        kind,
+    };
+    let naming = Naming {
+        tables: symbols
+            .tables
+            .iter()
+            .map(|(name, &table)| (table, name.clone()))
+            .collect(),
+        scene_vars: symbols
+            .scene_vars
+            .iter()
+            .map(|(name, var)| named(name, var.var, var.kind))
+            .collect(),
+        item_vars: symbols
+            .item_vars
+            .iter()
+            .map(|(name, &(var, kind))| named(name, var, kind))
+            .collect(),
+    };
     let gathered = symbols.gathered.into_inner();
     Scene {
+        naming,
         vars: symbols.start_values,
         phrases: gathered.phrases,
         demands: gathered.demands,
         ..scene
+    }
+}
+
+/// `--set` may declare a var, but one that nothing else names is a slip.
+fn check_set_vars(source: &Source, settings: &[String], problems: &mut Problems) {
+    for (setting, offset) in settings.iter().zip(source.text.len() + 1..) {
+        let Some((name, _)) = setting
+            .strip_prefix("vars.")
+            .and_then(|rest| rest.split_once(['=', '.']))
+        else {
+            continue;
+        };
+        let texts = settings
+            .iter()
+            .filter(|&other| other != setting)
+            .chain([&source.text]);
+        let mut words =
+            texts.flat_map(|text| text.split(|next: char| !next.is_alphanumeric() && next != '_'));
+        if !words.any(|word| word == name.trim()) {
+            problems.reject(
+                (offset..offset).into(),
+                format!("the scene has no var named `{name}`"),
+                "declare it in `[vars]`",
+            );
+        }
     }
 }

@@ -14,6 +14,7 @@ mod checks;
 mod compile;
 mod context;
 mod declare;
+mod edits;
 mod files;
 mod layout;
 mod limits;
@@ -43,6 +44,7 @@ mod world;
 
 pub use advice::setting_path;
 pub use assets::Assets;
+pub use edits::edits;
 pub use files::{SceneFile, files_below};
 pub use load::{LoadOptions, Query, load, load_with};
 pub use root::schema;

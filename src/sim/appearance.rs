@@ -3,6 +3,7 @@
 use super::state::State;
 use crate::color::Rgba;
 use crate::error::Diagnostic;
+use crate::error::short;
 use crate::formula::Type;
 use crate::model::{Body, Evaluator, Facts, Fault, Formula, Item, Motion, Paint, Subject};
 
@@ -44,15 +45,28 @@ impl<'a> State<'a> {
 
     /// What the scene's queries give now.
     pub fn answers(&self) -> Vec<Answer> {
-        let evaluator = Evaluator::new(self);
-        let answer =
-            |query: &Formula| match (evaluator.value(query, Subject::default()), query.kind) {
-                (value, _) if !value.is_finite() => Answer::Number(value),
-                (value, Type::Text) => Answer::Text(self.phrase(value).text.clone()),
-                (value, Type::Color) => Answer::Text(Rgba::from_number(value).to_string()),
-                (value, _) => Answer::Number(value),
-            };
-        self.scene.queries.iter().map(answer).collect()
+        self.scene
+            .queries
+            .iter()
+            .map(|query| self.answer(query))
+            .collect()
+    }
+
+    pub fn answer(&self, query: &Formula) -> Answer {
+        self.decode(
+            Evaluator::new(self).value(query, Subject::default()),
+            query.kind,
+        )
+    }
+
+    /// What a value of a formula stands for.
+    pub fn decode(&self, value: f64, kind: Type) -> Answer {
+        match kind {
+            _ if !value.is_finite() => Answer::Number(value),
+            Type::Text => Answer::Text(self.phrase(value).text.clone()),
+            Type::Color => Answer::Text(Rgba::from_number(value).to_string()),
+            _ => Answer::Number(value),
+        }
     }
 }
 
@@ -60,6 +74,17 @@ impl<'a> State<'a> {
 pub enum Answer {
     Number(f64),
     Text(String),
+}
+
+/// As it would be written in a formula.
+impl std::fmt::Display for Answer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            // Adding zero turns −0 into 0.
+            Answer::Number(value) => f.write_str(&short(value + 0.0)),
+            Answer::Text(text) => write!(f, "'{text}'"),
+        }
+    }
 }
 
 impl Appearance<'_, '_> {

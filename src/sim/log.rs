@@ -7,6 +7,8 @@ use crate::geom::Vec2;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Record {
     pub events: bool,
+    /// Of the events, only births, removals and the hits that deflect. Those that do not can be very many.
+    pub is_brief: bool,
     pub cues: bool,
     /// Where each body was born or removed.
     pub positions: bool,

@@ -9,13 +9,13 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
     let demands = &scene.demands;
     let mut watch = Watch {
         hits: record.events || demands.bounces || demands.since_hit || !demands.hits.is_empty(),
-        passing_pairs: record.events
+        passing_pairs: (record.events && !record.is_brief)
             || demands.since_hit
             || demands
                 .hits
                 .iter()
                 .any(|group| group.is_none_or(TableId::is_bodies)),
-        enclosures: record.events,
+        enclosures: record.events && !record.is_brief,
         touches: demands.touches,
         impulses: demands.impulses,
     };

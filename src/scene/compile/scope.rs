@@ -5,7 +5,9 @@ use super::place::{Scope, Site};
 use super::start::StartWorld;
 use super::symbols::MAX_ITEM_VARS;
 use crate::color::Rgba;
+use crate::formula::Syntax;
 use crate::formula::{Expr, Mistake, Names, Type, check, check_as, parse};
+use crate::model::Claim;
 use crate::model::{
     About, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart, Vary,
 };
@@ -18,13 +20,36 @@ impl Scope<'_> {
         wanted: Option<Type>,
         site: &Site,
     ) -> Result<Formula, Mistake> {
-        let syntax = parse(text)?;
+        self.compile(&parse(text)?, text, wanted, site)
+    }
+
+    /// The parts of a formula that `and` joins, so that one which fails can be shown with its two sides.
+    pub fn claims(&self, text: &str, site: &Site) -> Result<Vec<Claim>, Mistake> {
+        let mut claims = Vec::new();
+        for part in parse(text)?.conjuncts() {
+            let formula = self.compile(&part, text, Some(Type::Number), site)?;
+            let side = |side: &Syntax| self.compile(side, text, None, site).ok();
+            let sides = part
+                .sides()
+                .and_then(|[left, right]| Some([side(&left)?, side(&right)?]));
+            claims.push(Claim { formula, sides });
+        }
+        Ok(claims)
+    }
+
+    fn compile(
+        &self,
+        syntax: &Syntax,
+        text: &str,
+        wanted: Option<Type>,
+        site: &Site,
+    ) -> Result<Formula, Mistake> {
         let resolver = &mut Resolver::new(*self, site);
         let (term, kind) = match wanted {
-            Some(kind) => (check_as(&syntax, kind, resolver)?, kind),
-            None => match check(&syntax, resolver)? {
+            Some(kind) => (check_as(syntax, kind, resolver)?, kind),
+            None => match check(syntax, resolver)? {
                 typed if typed.kind == Type::Item => {
-                    (check_as(&syntax, Type::Number, resolver)?, Type::Number)
+                    (check_as(syntax, Type::Number, resolver)?, Type::Number)
                 }
                 typed => (typed.expr, typed.kind),
             },

@@ -86,7 +86,9 @@ impl<'a> Rules<'a> {
         } else {
             EventKind::Exit
         };
-        state.log_event(kind, contact.slot, Some(contact.other), Some(contact.speed));
+        if !state.log.record.is_brief || (is_hit && passing_hit.is_none()) {
+            state.log_event(kind, contact.slot, Some(contact.other), Some(contact.speed));
+        }
         if is_hit {
             state.tallies.count_hit(first.table, first.other_table);
         }
