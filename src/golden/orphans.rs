@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::store::{Golden, HEADING, MANIFEST, remove};
+use super::manifest::{HEADING, SUMMARY};
+use super::store::{Golden, remove};
 use crate::error::Result;
 use crate::scene::{SceneFile, files_below};
 
@@ -38,19 +39,24 @@ pub fn find_orphans(root: &Path, scenes: &[SceneFile]) -> Result<Vec<Orphan>> {
     };
     Ok(files
         .into_iter()
-        .filter(|file| file.ends_with(MANIFEST))
+        .filter(|file| file.ends_with(SUMMARY))
         .filter_map(orphan)
         .collect())
 }
 
 impl Orphan {
+    /// Makes it the golden of `scene`, below `root`.
+    pub fn give_to(&self, scene: &SceneFile, root: &Path) -> Result<()> {
+        Golden::of(root, scene).adopt(&self.golden, scene)?;
+        self.prune()
+    }
+
     /// Removes carom's own files, and the folders that this leaves empty.
     pub fn prune(&self) -> Result<()> {
         self.golden
-            .pictures()
-            .into_iter()
-            .try_for_each(|frame| remove(&self.golden.picture_path(frame)))?;
-        remove(&self.golden.folder.join(MANIFEST))?;
+            .own_files()
+            .iter()
+            .try_for_each(|path| remove(path))?;
         let _ = self
             .golden
             .folder

@@ -1,47 +1,19 @@
-//! Goldens on disk.
+//! A golden's folder.
 
-use serde::{Deserialize, Serialize};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::hashes::Hashes;
+use serde::Deserialize;
+
+use super::format1;
+use super::format2::{self, DATA, FORMAT, SCENE};
+use super::manifest::{Flaw, Manifest, SUMMARY, plain_text, read};
 use crate::encode::Numbering;
 use crate::encode::files::{self, Prepared};
-use crate::error::{Error, Result, describe_io};
+use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::scene::SceneFile;
-
-const FORMAT: u32 = 1;
-/// It holds TOML, but is not named so: it would be taken for a scene.
-pub const MANIFEST: &str = "golden.txt";
-pub const HEADING: &str =
-    "# A carom golden. Each frame has a hash of its pixels and a hash of its motion.";
-const LFS_POINTER: &str = "is a Git LFS pointer, not the file itself: run `git lfs pull`";
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Manifest {
-    format: u32,
-    /// The version that wrote it.
-    pub carom: String,
-    /// The scene file, relative to this folder. It says whose golden this is, and is never compared.
-    #[serde(default)]
-    scene: String,
-    pub width: u32,
-    pub height: u32,
-    /// The frames that have pictures.
-    pub pictures: Vec<u32>,
-    pub frames: Vec<Hashes>,
-}
-
-/// Why a golden, or one of its pictures, cannot be used.
-#[derive(Clone, Debug)]
-pub enum Flaw {
-    Missing,
-    Damaged(String),
-    /// Updating would not be the cure, and might lose something.
-    Untouchable(String),
-}
 
 /// One scene's folder.
 pub struct Golden {
@@ -85,7 +57,7 @@ impl Golden {
 
     /// The scene that it was made from, if that still exists. It is found even in a manifest that cannot be used.
     pub fn scene(&self) -> Option<PathBuf> {
-        let text = fs::read_to_string(self.folder.join(MANIFEST)).ok()?;
+        let text = fs::read_to_string(self.folder.join(SUMMARY)).ok()?;
         let line: toml::Table = text
             .lines()
             .find(|line| line.starts_with("scene = "))?
@@ -101,7 +73,7 @@ impl Golden {
     pub fn pictures(&self) -> Vec<u32> {
         match self.manifest() {
             Ok(manifest) => manifest.pictures,
-            Err(Flaw::Missing) => Vec::new(),
+            Err(_) if !self.folder.join(SUMMARY).exists() => Vec::new(),
             Err(_) => Numbering::in_folder(self.folder.clone()).existing(),
         }
     }
@@ -116,30 +88,39 @@ impl Golden {
             format: u32,
             carom: Option<String>,
         }
-        let path = self.folder.join(MANIFEST);
-        let bytes = read(&path)?;
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}');
-        let damaged =
-            |cause: &str| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display()));
+        let path = self.folder.join(SUMMARY);
+        let bytes = match read(&path) {
+            Err(Flaw::Missing)
+                if !Numbering::in_folder(self.folder.clone())
+                    .existing()
+                    .is_empty()
+                    || self.folder.join(DATA).exists() =>
+            {
+                return Err(Flaw::Damaged(format!(
+                    "`{}` is missing, so the golden is half-written",
+                    path.display()
+                )));
+            }
+            outcome => outcome?,
+        };
+        let text = plain_text(&String::from_utf8_lossy(&bytes));
         if text.contains("\n<<<<<<<") {
-            return Err(damaged("it has merge conflict markers"));
+            return Err(Flaw::damaged(&path, "it has merge conflict markers"));
         }
         let Header { format, carom } =
-            toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
-        if format > FORMAT {
-            let writer = carom.unwrap_or_default();
-            let path = path.display();
-            let ours = format!("carom {} reads format {FORMAT}", crate::version::VERSION);
-            return Err(Flaw::Untouchable(format!(
-                "`{path}` needs a newer carom: it is format {format}, from carom {writer}, and {ours}"
-            )));
-        }
-        let manifest: Manifest = toml::from_str(text).map_err(|cause| damaged(cause.message()))?;
-        if manifest.frames.is_empty() || format != FORMAT {
-            Err(damaged("it lists no frames, or has no known format"))
-        } else {
-            Ok(manifest)
+            toml::from_str(&text).map_err(|cause| Flaw::damaged(&path, cause.message()))?;
+        match format {
+            0 => Err(Flaw::damaged(&path, "it has no known format")),
+            1 => format1::read(&text).map_err(|cause| Flaw::damaged(&path, cause)),
+            FORMAT => format2::read(&self.folder, &text),
+            _ => {
+                let writer = carom.unwrap_or_default();
+                let ours = format!("carom {} reads format {FORMAT}", crate::version::VERSION);
+                Err(Flaw::Untouchable(format!(
+                    "`{}` needs a newer carom: it is format {format}, from carom {writer}, and {ours}",
+                    path.display()
+                )))
+            }
         }
     }
 
@@ -147,7 +128,7 @@ impl Golden {
         let path = self.picture_path(frame);
         let decoded = image::load_from_memory_with_format(&read(&path)?, image::ImageFormat::Png);
         let picture = decoded
-            .map_err(|cause| Flaw::Damaged(format!("`{}` is damaged: {cause}", path.display())))?
+            .map_err(|cause| Flaw::damaged(&path, cause))?
             .into_rgba8();
         // An optimiser may change the colour of pixels that cannot be seen.
         let pixels = picture
@@ -162,38 +143,25 @@ impl Golden {
         })
     }
 
-    /// Puts the `prepared` pictures and a new manifest in place, once all are written, and removes those of the
-    /// previous pictures that are no longer kept.
+    /// From this folder, which must exist, to a scene; empty if there is none.
+    pub fn way_to(&self, scene: &SceneFile) -> String {
+        relative(&self.folder, &scene.path).unwrap_or_default()
+    }
+
+    /// Puts the `prepared` pictures and the `other` files in place, once all are written, and removes those of the
+    /// previous pictures that are not `kept`. A file that is as it should be is left alone.
     pub fn save(
         &self,
-        scene: &SceneFile,
-        size: (u32, u32),
-        kept: &[u32],
-        frames: Vec<Hashes>,
         mut prepared: Vec<Prepared>,
+        other: impl IntoIterator<Item = (&'static str, Vec<u8>)>,
+        kept: &[u32],
     ) -> Result<()> {
-        let path = self.folder.join(MANIFEST);
         let previous = self.pictures();
-        files::make_folder(&self.folder)?;
-        let carom = crate::version::VERSION.to_owned();
-        let scene = relative(&self.folder, &scene.path).unwrap_or_default();
-        let manifest = Manifest {
-            format: FORMAT,
-            carom,
-            scene,
-            width: size.0,
-            height: size.1,
-            pictures: kept.to_vec(),
-            frames,
-        };
-        let text = format!(
-            "{HEADING}\n{}",
-            toml::to_string_pretty(&manifest)
-                .unwrap_or_default()
-                .replace("\n    ", "\n")
-        );
-        if !fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines())) {
-            prepared.push(files::prepare(&path, text.as_bytes())?);
+        for (name, bytes) in other {
+            let path = self.folder.join(name);
+            if !fs::read(&path).is_ok_and(|old| old == bytes) {
+                prepared.push(files::prepare(&path, &bytes)?);
+            }
         }
         prepared
             .into_iter()
@@ -203,22 +171,50 @@ impl Golden {
             .filter(|frame| !kept.contains(frame))
             .try_for_each(|&frame| remove(&self.picture_path(frame)))
     }
-}
 
-fn read(path: &Path) -> Result<Vec<u8>, Flaw> {
-    match fs::read(path) {
-        Ok(bytes) if bytes.starts_with(b"version https://git-lfs") => {
-            Err(Flaw::Damaged(format!("`{}` {LFS_POINTER}", path.display())))
+    /// Those that carom wrote, with the summary last.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<PathBuf> = self
+            .pictures()
+            .into_iter()
+            .map(|frame| self.picture_path(frame))
+            .collect();
+        if self.folder.join(DATA).exists() {
+            paths.extend([SCENE, DATA].map(|name| self.folder.join(name)));
         }
-        Ok(bytes) => Ok(bytes),
-        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Err(Flaw::Missing)
+        paths.push(self.folder.join(SUMMARY));
+        paths
+    }
+
+    /// Writes the files of another golden here, as the golden of `scene`.
+    pub fn adopt(&self, other: &Golden, scene: &SceneFile) -> Result<()> {
+        files::make_folder(&self.folder)?;
+        let mut prepared = Vec::new();
+        for path in other.own_files() {
+            let mut bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, cause))?;
+            if path.ends_with(SUMMARY) {
+                let way = format!("scene = {}", toml::Value::from(self.way_to(scene)));
+                let text = plain_text(&String::from_utf8_lossy(&bytes));
+                let lines = text.lines().map(|line| {
+                    if line.starts_with("scene = ") {
+                        &way
+                    } else {
+                        line
+                    }
+                });
+                bytes = lines
+                    .flat_map(|line| [line, "\n"])
+                    .collect::<String>()
+                    .into_bytes();
+            }
+            prepared.push(files::prepare(
+                &self.folder.join(path.file_name().unwrap_or_default()),
+                &bytes,
+            )?);
         }
-        Err(cause) => Err(Flaw::Untouchable(format!(
-            "`{}` cannot be read: {}",
-            path.display(),
-            describe_io(&cause)
-        ))),
+        prepared
+            .into_iter()
+            .try_for_each(|file| file.commit().map(drop))
     }
 }
 

@@ -1,0 +1,101 @@
+//! Runs a scene, hashes every frame, and holds it to its `expect` and `always`.
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::hashes::Hashes;
+use super::sound::SoundHashes;
+use super::{format1, snapshot};
+use crate::error::{Diagnostic, Result};
+use crate::formula::is_true;
+use crate::frame::Frame;
+use crate::model::Check;
+use crate::pipeline::FrameSource;
+use crate::sim::{Answer, Record, State, World};
+
+/// That of the golden, which says what is hashed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    First,
+    Second,
+}
+
+pub struct Run {
+    pub hashes: Vec<Hashes>,
+    /// For each formula that does not hold: where it first fails.
+    pub failed_checks: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// `visit` sees every frame.
+pub fn run(
+    source: FrameSource,
+    format: Format,
+    mut visit: impl FnMut(&Frame) + Send,
+) -> Result<Run> {
+    let length = source.prepass.frames;
+    let checks = &source.scene.test.checks;
+    let mut sound = SoundHashes::new(source.scene, length).filter(|_| format == Format::Second);
+    let mut world = source.world(Record {
+        cues: sound.is_some(),
+        ..Record::default()
+    });
+    let mut failures = vec![None; checks.len()];
+    let mut frame = 0;
+    // No frame is skipped, so this is called once for each.
+    let observe = |world: &mut World| {
+        for (check, failure) in checks.iter().zip(&mut failures) {
+            if failure.is_none() && (check.is_always || frame + 1 == length) {
+                *failure = failure_of(check, world.state(), frame);
+            }
+        }
+        frame += 1;
+        if let Some(sound) = &mut sound {
+            sound.listen(world)?;
+        }
+        Ok(match format {
+            Format::First => format1::motion_hash(world.state()),
+            Format::Second => snapshot::motion_hash(world.state()),
+        })
+    };
+    let mut hashes = Vec::new();
+    source.stream(&mut world, 0..length, observe, |frames, motions| {
+        let hash = |(frame, motion): (&Frame, u64)| Hashes {
+            pixels: xxh3_64(frame.rgba()),
+            motion,
+            sound: 0,
+        };
+        hashes.par_extend(frames.par_iter().zip(motions).map(hash));
+        frames.iter().for_each(&mut visit);
+        Ok(())
+    })?;
+    if let Some(sound) = sound {
+        for (hashes, sound) in hashes.iter_mut().zip(sound.finish(&mut world)?) {
+            hashes.sound = sound;
+        }
+    }
+    Ok(Run {
+        hashes,
+        failed_checks: failures.into_iter().flatten().collect(),
+        warnings: world.warnings(),
+    })
+}
+
+/// `None` if it holds.
+fn failure_of(check: &Check, state: &State, frame: u32) -> Option<String> {
+    let holds = |formula| matches!(state.answer(formula), Answer::Number(value) if is_true(value));
+    let claim = check.claims.iter().find(|claim| !holds(&claim.formula))?;
+    let values = match &claim.sides {
+        Some([left, right]) => format!(
+            "the left side is {} and the right side {}",
+            state.answer(left),
+            state.answer(right)
+        ),
+        None => format!("it gives {}", state.answer(&claim.formula)),
+    };
+    let key = if check.is_always { "always" } else { "expect" };
+    Some(format!(
+        "{key} `{}` fails at frame {frame}: {values}",
+        check.text
+    ))
+}

@@ -1,0 +1,83 @@
+//! A scene that is loaded to be tested.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::manifest::Manifest;
+use super::run::Format;
+use crate::error::Result;
+use crate::pipeline::{Animation, FrameSource};
+use crate::scene::{self, LoadOptions, Source};
+
+pub struct Subject {
+    pub source: Source,
+    pub options: LoadOptions,
+    pub animation: Animation,
+}
+
+impl Subject {
+    pub fn load(source: Source, options: LoadOptions) -> Result<Subject> {
+        let animation = Animation::new(scene::load(&source, &options).scene?);
+        Ok(Subject {
+            source,
+            options,
+            animation,
+        })
+    }
+
+    /// The first format knew no scale.
+    pub fn frames(&self, format: Format) -> Result<FrameSource<'_>> {
+        self.animation.frame_source(match format {
+            Format::First => 1.0,
+            Format::Second => self.animation.scene.test.scale,
+        })
+    }
+
+    /// The frames to keep as pictures.
+    pub fn kept_frames(&self) -> Result<Vec<u32>> {
+        let length = self.animation.prepass()?.frames;
+        let named =
+            self.animation
+                .scene
+                .test
+                .frames
+                .clone()
+                .unwrap_or(vec![0, length / 2, length - 1]);
+        let mut kept: Vec<u32> = named
+            .into_iter()
+            .map(|frame| frame.min(length - 1))
+            .collect();
+        kept.dedup();
+        Ok(kept)
+    }
+
+    /// The files that it names, each with a hash.
+    pub fn files(&self) -> Vec<(String, u64)> {
+        let name_of = |path: &std::path::PathBuf| {
+            path.strip_prefix(&self.source.folder)
+                .unwrap_or(path)
+                .to_string_lossy()
+                .replace('\\', "/")
+        };
+        let mut names: Vec<String> = self.animation.scene.assets.iter().map(name_of).collect();
+        names.sort();
+        names.dedup();
+        names
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), self.file_hash(&name)?)))
+            .collect()
+    }
+
+    /// Of a file beside it; `None` if there is none.
+    pub fn file_hash(&self, name: &str) -> Option<u64> {
+        let path = Some(self.source.folder.join(name)).filter(|path| path.is_file())?;
+        Some(xxh3_64(&std::fs::read(path).ok()?))
+    }
+}
+
+pub fn format_of(manifest: &Manifest) -> Format {
+    if manifest.origin.is_some() {
+        Format::Second
+    } else {
+        Format::First
+    }
+}

@@ -1,0 +1,117 @@
+//! Writes a scene's golden.
+
+use super::format2::{self, Story};
+use super::hashes::Hashes;
+use super::manifest::{Manifest, Origin, plain_text};
+use super::pixels::{Tolerance, difference};
+use super::run::Format;
+use super::snapshot::Snapshot;
+use super::store::Golden;
+use super::subject::Subject;
+use crate::encode::{files, png};
+use crate::error::Result;
+use crate::pipeline::FrameSource;
+use crate::scene::SceneFile;
+use crate::sim::{Event, EventKind, Other, Record};
+
+/// `frames` are the scene's hashes, in the second format.
+pub fn update(
+    golden: &Golden,
+    file: &SceneFile,
+    subject: &Subject,
+    frames: Vec<Hashes>,
+) -> Result<()> {
+    let source = subject.frames(Format::Second)?;
+    let pictures = subject.kept_frames()?;
+    let mut prepared = Vec::new();
+    let draw = || {
+        source.visit(&pictures, |frame| {
+            let is_there = golden
+                .picture(frame.number)
+                .is_ok_and(|old| difference(&old, frame, Tolerance::default()).is_none());
+            if !is_there {
+                prepared.push(files::prepare(
+                    &golden.picture_path(frame.number),
+                    &png::compact(frame),
+                )?);
+            }
+            Ok(())
+        })
+    };
+    let (drawn, followed) = rayon::join(draw, || follow(source));
+    drawn?;
+    let (story, states) = followed?;
+    let origin = Origin {
+        text: plain_text(&subject.source.text),
+        seed: subject.options.seed,
+        settings: subject.options.settings.clone(),
+        scale: source.view.scale,
+        fps: source.scene.clock.fps,
+        files: subject.files(),
+        states,
+    };
+    let manifest = Manifest {
+        carom: crate::version::VERSION.to_owned(),
+        size: source.view.size,
+        pictures,
+        frames,
+        origin: None,
+    };
+    files::make_folder(&golden.folder)?;
+    golden.save(
+        prepared,
+        format2::files(&manifest, &origin, story, golden.way_to(file)),
+        &manifest.pictures,
+    )
+}
+
+/// What happens in the clip, and its states at the start, the quarters and the end.
+fn follow(source: FrameSource) -> Result<(Story, Vec<(u32, Snapshot)>)> {
+    let last = source.prepass.frames - 1;
+    let mut world = source.world(Record {
+        events: true,
+        is_brief: true,
+        cues: true,
+        ..Record::default()
+    });
+    let mut story = Story {
+        born: source.scene.bodies.len() as u64,
+        ..Story::default()
+    };
+    let mut states = Vec::new();
+    for frame in 0..=last {
+        world.advance_to_frame(frame)?;
+        story.sounds += world.take_cues().len() as u64;
+        for event in world.take_events() {
+            note(&mut story, &event, source.scene.clock.second);
+        }
+        if (0..=4).any(|quarter| frame == last * quarter / 4) {
+            states.push((frame, Snapshot::of(world.state(), Origin::MAX_ITEMS)));
+        }
+    }
+    Ok((story, states))
+}
+
+fn note(story: &mut Story, event: &Event, second: f64) {
+    match (event.kind, event.other) {
+        (EventKind::Hit, _) => story.hits += 1,
+        (EventKind::Spawn, _) => story.born += 1,
+        (EventKind::Remove, None) => story.removed += 1,
+        _ => {}
+    }
+    let Some(line) = story.first_events.iter_mut().find(|line| line.is_empty()) else {
+        return;
+    };
+    let body = format!("body {}", event.id.unwrap_or_default());
+    let other = event.other.map(|other| match other {
+        Other::Body(id) => format!("body {id}"),
+        Other::Wall(side) => format!("the {} wall", side.word()),
+        Other::Obstacle(index) => format!("obstacle {index}"),
+    });
+    let what = match event.kind {
+        EventKind::Hit => format!("{body} hits {}", other.unwrap_or_default()),
+        EventKind::Spawn => format!("{body} is born"),
+        EventKind::Remove | EventKind::Exit => format!("{} is removed", other.unwrap_or(body)),
+    };
+    *line = format!("{:.3} s: {what}", event.time / second);
+}
