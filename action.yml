@@ -10,6 +10,12 @@ inputs:
   gallery:
     description: Whether to make a gallery of the scenes too.
     default: "true"
+  title:
+    description: The heading of the gallery.
+    default: carom gallery
+  deny-warnings:
+    description: Whether a scene that gives a warning fails.
+    default: "false"
   artifact:
     description: The name of the uploaded artifact. In a matrix, give each job its own.
     default: carom
@@ -24,13 +30,15 @@ runs:
       env:
         SCENES: ${{ inputs.scenes }}
         GOLDEN: ${{ inputs.golden }}
-      run: carom test --golden="$GOLDEN" --junit output/junit.xml -- "$SCENES"
+        STRICT: ${{ inputs.deny-warnings == 'true' && '--deny-warnings' || '' }}
+      run: carom test $STRICT --golden="$GOLDEN" --junit output/junit.xml -- "$SCENES"
     - name: Make the gallery
       if: ${{ !cancelled() && inputs.gallery == 'true' }}
       shell: bash
       env:
         SCENES: ${{ inputs.scenes }}
-      run: carom gallery -- "$SCENES"
+        TITLE: ${{ inputs.title }}
+      run: carom gallery --title="$TITLE" -- "$SCENES"
     - name: Upload
       if: ${{ !cancelled() }}
       uses: actions/upload-artifact@v7

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::Overrides;
+use super::inputs::Strictness;
 use crate::error::{Result, counted, printable};
 use crate::model::Scene;
 use crate::scene::SceneFile;
@@ -19,6 +20,8 @@ pub struct Check {
     #[arg(required = true, value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     #[command(flatten)]
+    strictness: Strictness,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
@@ -26,7 +29,10 @@ impl Check {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let mut exit = Exit::Done;
         for file in SceneFile::find(&self.scenes)? {
-            match self.overrides.load(file, Some(1.0), console) {
+            match self
+                .overrides
+                .load(file, Some(1.0), self.strictness, console)
+            {
                 Ok(input) => {
                     let scene = &input.animation.scene;
                     let most = if scene.can_stop() { "at most " } else { "" };

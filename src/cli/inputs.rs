@@ -4,6 +4,7 @@ use clap::Args;
 use std::path::PathBuf;
 
 use super::console::Console;
+use crate::error::{Diagnostic, ErrorKind};
 use crate::error::{Error, Result};
 use crate::pipeline::Animation;
 use crate::scene::{self, LoadOptions, Query, SceneFile};
@@ -25,6 +26,24 @@ pub struct Jobs {
     jobs: Option<u16>,
 }
 
+#[derive(Args, Clone, Copy, Default)]
+pub struct Strictness {
+    /// Take every warning for an error
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+impl Strictness {
+    /// Prints warnings, or makes them an error of `kind`.
+    pub fn report(self, warnings: &[Diagnostic], kind: ErrorKind, console: &Console) -> Result<()> {
+        if self.deny_warnings {
+            return Error::deny(warnings, kind);
+        }
+        console.report(warnings);
+        Ok(())
+    }
+}
+
 impl Jobs {
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
         crate::pipeline::threads(self.jobs.map_or(0, usize::from))
@@ -33,7 +52,7 @@ impl Jobs {
 
 pub struct Input {
     pub file: SceneFile,
-    pub text: String,
+
     pub animation: Animation,
 }
 
@@ -49,13 +68,19 @@ impl Overrides {
     }
 
     /// Prints the scene's warnings.
-    pub fn load(&self, file: SceneFile, scale: Option<f64>, console: &Console) -> Result<Input> {
+    pub fn load(
+        &self,
+        file: SceneFile,
+        scale: Option<f64>,
+        strictness: Strictness,
+        console: &Console,
+    ) -> Result<Input> {
         let source = file.read()?;
         let scene = scene::load(&source, &self.options(scale)).scene?;
-        console.report(&scene.warnings);
+        strictness.report(&scene.warnings, ErrorKind::Input, console)?;
         Ok(Input {
             file,
-            text: source.text,
+
             animation: Animation::new(scene),
         })
     }
@@ -65,12 +90,13 @@ impl Overrides {
         &self,
         paths: &[PathBuf],
         scale: Option<f64>,
+        strictness: Strictness,
         console: &Console,
     ) -> Result<Vec<Input>> {
         let mut inputs = Vec::new();
         let mut problems = Vec::new();
         for file in SceneFile::find(paths)? {
-            match self.load(file, scale, console) {
+            match self.load(file, scale, strictness, console) {
                 Ok(input) => inputs.push(input),
                 Err(error) => problems.extend_from_slice(error.diagnostics()),
             }

@@ -6,8 +6,10 @@ use std::time::Instant;
 
 use super::console::Console;
 use super::exit::Exit;
+use super::inputs::Strictness;
 use super::inputs::{Input, Jobs, Overrides, parse_scale};
 use crate::encode::{FormatOption, files, format_size};
+use crate::error::ErrorKind;
 use crate::error::{Diagnostic, Error, Result, counted, printable};
 use crate::pipeline::{Job, Options, Output, Report, Selection, Shard};
 
@@ -70,6 +72,8 @@ struct Work {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
+    strictness: Strictness,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
@@ -119,9 +123,9 @@ impl Work {
         perform: impl Fn(&Job, &(dyn Fn(u32, u32) + Sync)) -> Result<Vec<Report>> + Sync,
     ) -> Result<Exit> {
         let mut began = Instant::now();
-        let inputs = self
-            .overrides
-            .load_all(&self.scenes, Some(self.scale), console)?;
+        let inputs =
+            self.overrides
+                .load_all(&self.scenes, Some(self.scale), self.strictness, console)?;
         let outputs = self.outputs(&inputs)?;
         self.check_flags(&outputs[0], console)?;
         // A summary must not land in the middle of a picture that goes to standard output.
@@ -136,6 +140,7 @@ impl Work {
             .collect::<Result<Vec<_>>>()?;
         Job::check_together(&jobs)?;
         let pool = self.jobs.pool()?;
+        let mut exit = Exit::Done;
         for (job, input) in jobs.iter().zip(&inputs) {
             let progress = console.progress(&input.file.title(), "frames");
             let reports =
@@ -148,7 +153,12 @@ impl Work {
                 written,
             } in reports
             {
-                console.report(&written.warnings);
+                if let Err(error) =
+                    self.strictness
+                        .report(&written.warnings, ErrorKind::Failed, console)
+                {
+                    exit = console.fail(&error);
+                }
                 let kept = if kept > 0 {
                     format!(" ({kept} kept)")
                 } else {
@@ -169,7 +179,7 @@ impl Work {
             }
             began = Instant::now();
         }
-        Ok(Exit::Done)
+        Ok(exit)
     }
 
     /// By scene.
@@ -207,14 +217,22 @@ impl Work {
                 .hint("for a smaller video, lower `--quality`"));
         }
         if self.quality.is_some() && is_unused(FormatOption::Quality) {
-            console.report(&[Diagnostic::warning(
-                "`--quality` has no effect: it is for GIF and video",
-            )]);
+            self.strictness.report(
+                &[Diagnostic::warning(
+                    "`--quality` has no effect: it is for GIF and video",
+                )],
+                ErrorKind::Input,
+                console,
+            )?;
         }
         if self.loops.is_some() && is_unused(FormatOption::Loops) {
-            console.report(&[Diagnostic::warning(
-                "`--loops` has no effect: it is for GIF and APNG",
-            )]);
+            self.strictness.report(
+                &[Diagnostic::warning(
+                    "`--loops` has no effect: it is for GIF and APNG",
+                )],
+                ErrorKind::Input,
+                console,
+            )?;
         }
         Ok(())
     }

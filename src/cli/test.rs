@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::console::Console;
 use super::exit::Exit;
+use super::inputs::Strictness;
 use super::inputs::{Jobs, Overrides};
 use crate::encode::files;
 use crate::error::{Error, Result, despite_closed_pipe, printable};
@@ -32,6 +33,12 @@ pub struct Test {
     /// Write the goldens that are missing or differ
     #[arg(long)]
     update: bool,
+    /// Rewrite the goldens of format 1 that pass in format 2
+    #[arg(long, conflicts_with_all = ["update", "tolerance", "max_pixels"])]
+    upgrade: bool,
+    /// Test only the scenes whose name contains this
+    #[arg(long, value_name = "TEXT", conflicts_with = "prune")]
+    filter: Option<String>,
     /// Remove the goldens whose scene is gone; needs a folder of scenes
     #[arg(long)]
     prune: bool,
@@ -49,6 +56,8 @@ pub struct Test {
     junit: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    strictness: Strictness,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -79,26 +88,31 @@ impl Test {
         let has_folder = self.scenes.iter().any(|path| path.is_dir());
         self.check_arguments(has_folder)?;
         pages::place_for(pages::REPORT, &self.report)?;
-        let mut scenes = SceneFile::find(&self.scenes)?;
-        scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
-        scenes.dedup_by(|a, b| {
-            a.name == b.name
-                && a.path
-                    .canonicalize()
-                    .is_ok_and(|a| b.path.canonicalize().is_ok_and(|b| a == b))
-        });
-        SceneFile::check_distinct(&scenes)?;
-        let mut outcomes = self.test_all(&scenes, console)?;
-        let orphans = if has_folder {
+        let scenes = self.find_scenes()?;
+        let settings = &self.settings();
+        let mut orphans = if has_folder {
             golden::find_orphans(&self.golden, &scenes)?
         } else {
             Vec::new()
         };
-        for orphan in orphans {
+        let pool = &self.jobs.pool()?;
+        let renamed: Vec<Option<Orphan>> = pool.install(|| {
+            scenes
+                .iter()
+                .map(|scene| golden::take_former_golden(scene, &mut orphans, settings))
+                .collect()
+        });
+        let test = |index: usize| match &renamed[index] {
+            Some(orphan) => self.rename(&scenes[index], orphan, settings),
+            None => golden::test_scene(&scenes[index], settings),
+        };
+        let mut outcomes = test_all(scenes.len(), &test, pool, console)?;
+        for orphan in orphans.into_iter().filter(|_| self.filter.is_none()) {
             let outcome = self.deal_with(orphan);
             print(&outcome, console)?;
             outcomes.push(outcome);
         }
+
         let failed = outcomes
             .iter()
             .filter(|outcome| outcome.is_failure())
@@ -117,6 +131,9 @@ impl Test {
             outcomes.len() - failed - changed
         ))?;
         self.publish(&outcomes, console)?;
+        if settings.tolerance.is_some() {
+            console.result("with a tolerance, the motion, the sound and the frames that are not kept were not compared")?;
+        }
         let exit = |outcome: &Outcome| match &outcome.verdict {
             Verdict::Passed | Verdict::Changed(_) => Exit::Done,
             Verdict::Failed(_) => Exit::Different,
@@ -125,77 +142,93 @@ impl Test {
         Ok(outcomes.iter().map(exit).max().unwrap_or(Exit::Done))
     }
 
-    /// Tests as many scenes at once as there are threads, and prints each result when those before it are in.
-    fn test_all(&self, scenes: &[SceneFile], console: &Console) -> Result<Vec<Outcome>> {
-        let tolerance = (self.tolerance > 0 || self.max_pixels > 0).then_some(Tolerance {
+    /// In order of name.
+    fn find_scenes(&self) -> Result<Vec<SceneFile>> {
+        let mut scenes = SceneFile::find(&self.scenes)?;
+        scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+        scenes.dedup_by(|a, b| {
+            a.name == b.name
+                && a.path
+                    .canonicalize()
+                    .is_ok_and(|a| b.path.canonicalize().is_ok_and(|b| a == b))
+        });
+        SceneFile::check_distinct(&scenes)?;
+        if let Some(filter) = &self.filter {
+            scenes.retain(|scene| scene.title().contains(filter));
+            if scenes.is_empty() {
+                return Err(Error::input(format!(
+                    "no scene's name contains `{}`",
+                    printable(filter)
+                ))
+                .hint("a name is the path below the folder, without `.toml`"));
+            }
+        }
+        Ok(scenes)
+    }
+
+    fn settings(&self) -> Settings {
+        let tolerance = Tolerance {
             levels: self.tolerance,
             pixels: self.max_pixels,
-        });
-        let settings = &Settings {
+        };
+        Settings {
             folder: self.golden.clone(),
             update: self.update,
-            tolerance,
+            upgrade: self.upgrade,
+            denies_warnings: self.strictness.deny_warnings,
+            tolerance: (self.tolerance > 0 || self.max_pixels > 0).then_some(tolerance),
             load: self.overrides.options(None),
-        };
-        let pool = &self.jobs.pool()?;
-        let next = &AtomicUsize::new(0);
-        let progress = console.progress("testing", "scenes");
-        let (sender, results) = std::sync::mpsc::channel();
-        std::thread::scope(|scope| {
-            for sender in vec![sender; pool.current_num_threads().min(scenes.len())] {
-                scope.spawn(move || {
-                    loop {
-                        let index = next.fetch_add(1, Ordering::Relaxed);
-                        let Some(scene) = scenes.get(index) else {
-                            break;
-                        };
-                        let outcome = pool.install(|| golden::test_scene(scene, settings));
-                        if sender.send((index, outcome)).is_err() {
-                            break;
-                        }
-                    }
-                });
-            }
-            let mut outcomes = Vec::new();
-            let mut early = BTreeMap::new();
-            progress.set(0, scenes.len() as u32);
-            for (index, outcome) in results {
-                early.insert(index, outcome);
-                while let Some(outcome) = early.remove(&outcomes.len()) {
-                    progress.pause(|| print(&outcome, console))?;
-                    outcomes.push(outcome);
-                }
-                progress.set((outcomes.len() + early.len()) as u32, scenes.len() as u32);
-            }
-            Ok(outcomes)
-        })
+        }
+    }
+
+    /// This command again, with `flag`.
+    fn command(&self, flag: &str) -> String {
+        let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
+        let scenes: Vec<String> = self.scenes.iter().map(word).collect();
+        format!(
+            "carom test {flag} {} --golden {}{}",
+            scenes.join(" "),
+            word(&self.golden),
+            self.overrides.options(None).flags()
+        )
+    }
+
+    /// For a scene that has no golden, and that passes the `former` one.
+    fn rename(&self, scene: &SceneFile, former: &Orphan, settings: &Settings) -> Outcome {
+        let name = former.name.display();
+        let outcome = |verdict: Verdict| Outcome::new(scene.title(), scene.path.clone(), verdict);
+        if !self.update {
+            let why = format!("it looks like a rename: the orphaned golden of `{name}` matches it");
+            return Outcome {
+                accept: Some(
+                    self.command(&format!("--update --filter {}", shell_word(&scene.title()))),
+                ),
+                ..outcome(Verdict::Failed(why))
+            };
+        }
+        if let Err(error) = former.give_to(scene, &self.golden) {
+            return outcome(Verdict::Broken(error));
+        }
+        let mut tested = golden::test_scene(scene, settings);
+        if !tested.is_failure() {
+            tested.verdict = Verdict::Changed(format!("golden renamed from `{name}`"));
+        }
+        tested
     }
 
     fn deal_with(&self, orphan: Orphan) -> Outcome {
         let verdict = if self.prune {
-            orphan
-                .prune()
-                .map_or_else(Verdict::Broken, |()| Verdict::Changed("golden removed"))
+            orphan.prune().map_or_else(Verdict::Broken, |()| {
+                Verdict::Changed("golden removed".to_owned())
+            })
         } else {
             Verdict::Failed(format!(
                 "the golden in `{}` is orphaned: its scene is gone",
                 orphan.golden.folder.display()
             ))
         };
-        let words = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .map(|path| shell_word(&path.to_string_lossy()))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let command = format!(
-            "carom test --prune {} --golden {}",
-            words(&self.scenes),
-            words(std::slice::from_ref(&self.golden))
-        );
         Outcome {
-            accept: (!self.prune).then_some(command),
+            accept: (!self.prune).then(|| self.command("--prune")),
             ..Outcome::new(
                 orphan.name.to_string_lossy().into_owned(),
                 orphan.golden.folder,
@@ -239,14 +272,12 @@ fn print(outcome: &Outcome, console: &Console) -> Result<()> {
         Verdict::Passed => console.result(&format!("ok      {name}")),
         Verdict::Changed(what) => console.result(&format!("updated {name}: {what}")),
         Verdict::Failed(_) => {
-            let accept = outcome
-                .accept
-                .as_ref()
-                .map(|command| format!("\n        to accept: {}", printable(command)));
-            console.verdict(&format!(
-                "FAILED  {name}: {summary}{}",
-                accept.unwrap_or_default()
-            ))
+            let lines: String = outcome
+                .further_lines()
+                .iter()
+                .map(|line| format!("\n        {}", printable(line)))
+                .collect();
+            console.verdict(&format!("FAILED  {name}: {summary}{lines}"))
         }
         Verdict::Broken(error) => {
             console.report(error.diagnostics());
@@ -271,4 +302,44 @@ fn missing_scenes(path: &Path) -> Error {
         None => "name the scenes to test".to_owned(),
     };
     Error::input(message).hint(hint)
+}
+
+/// Tests as many scenes at once as there are threads, and prints each result when those before it are in.
+fn test_all(
+    count: usize,
+    test: &(dyn Fn(usize) -> Outcome + Sync),
+    pool: &rayon::ThreadPool,
+    console: &Console,
+) -> Result<Vec<Outcome>> {
+    let next = &AtomicUsize::new(0);
+    let progress = console.progress("testing", "scenes");
+    let (sender, results) = std::sync::mpsc::channel();
+    std::thread::scope(|scope| {
+        for sender in vec![sender; pool.current_num_threads().min(count)] {
+            scope.spawn(move || {
+                loop {
+                    let index = next.fetch_add(1, Ordering::Relaxed);
+                    if index >= count {
+                        break;
+                    }
+                    let outcome = pool.install(|| test(index));
+                    if sender.send((index, outcome)).is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+        let mut outcomes = Vec::new();
+        let mut early = BTreeMap::new();
+        progress.set(0, count as u32);
+        for (index, outcome) in results {
+            early.insert(index, outcome);
+            while let Some(outcome) = early.remove(&outcomes.len()) {
+                progress.pause(|| print(&outcome, console))?;
+                outcomes.push(outcome);
+            }
+            progress.set((outcomes.len() + early.len()) as u32, count as u32);
+        }
+        Ok(outcomes)
+    })
 }

@@ -105,7 +105,12 @@ pub fn step_summary(outcomes: &[Outcome]) -> String {
         let details = if matches!(outcome.verdict, Verdict::Passed) {
             String::new()
         } else {
-            plain(outcome.summary())
+            let lines = [vec![outcome.summary().to_owned()], outcome.further_lines()].concat();
+            lines
+                .iter()
+                .map(|line| plain(line))
+                .collect::<Vec<_>>()
+                .join("<br>")
         };
         text += &format!(
             "| {} | {} | {details} |\n",

@@ -1,28 +1,41 @@
 //! Regression tests that guard every frame of a scene.
 //!
-//! A golden is a folder with a few PNG pictures and `golden.txt`, which holds a hash of every frame's pixels and
-//! motion. The `carom test` command reads and writes the same goldens.
+//! A golden is a folder with a few PNG pictures, a summary, the scene as it was accepted, and hashes of every frame's
+//! pixels, motion and sound. The `carom test` command reads and writes the same goldens.
 
 mod ci;
-mod compare;
+mod comparison;
+mod format1;
+mod format2;
 mod hashes;
+mod inquiry;
+mod judge;
+mod manifest;
 mod orphans;
 mod outcome;
+mod pictures;
 mod pixels;
+mod renames;
 mod report;
+mod run;
+mod snapshot;
+mod sound;
 mod store;
+mod subject;
+mod update;
 
 use std::path::Path;
 
 pub(crate) use ci::{annotation, junit, step_summary};
-pub(crate) use compare::{Settings, test_scene};
+pub(crate) use judge::{Settings, test_scene};
 pub(crate) use orphans::{Orphan, find_orphans};
 pub(crate) use outcome::{Outcome, Verdict};
 pub(crate) use pixels::Tolerance;
+pub(crate) use renames::take_former_golden;
 pub(crate) use report::write_report;
 
 use crate::error::without_ci_commands;
-use crate::scene::{LoadOptions, SceneFile};
+use crate::scene::SceneFile;
 
 /// Checks a scene against its golden in `tests/golden`, inside a `#[test]`.
 ///
@@ -36,7 +49,8 @@ use crate::scene::{LoadOptions, SceneFile};
 ///
 /// # Panics
 ///
-/// If any frame differs, the golden is missing or damaged, or the scene is wrong. The message says where the change
+/// If any frame differs, the golden is missing or damaged, or the scene is wrong or fails its `[test]`.
+/// The message says where the change
 /// begins, and names a page in `output/report` that shows it.
 #[track_caller]
 pub fn assert_scene(path: impl AsRef<Path>) {
@@ -46,8 +60,7 @@ pub fn assert_scene(path: impl AsRef<Path>) {
     let settings = Settings {
         folder: "tests/golden".into(),
         update,
-        tolerance: None,
-        load: LoadOptions::default(),
+        ..Settings::default()
     };
     let mut outcome = test_scene(&file, &settings);
     if outcome.accept.is_some() {

@@ -10,10 +10,15 @@ pub struct Outcome {
     /// The scene file; for an orphan, the golden's folder.
     pub path: PathBuf,
     pub verdict: Verdict,
+    /// Further lines on a failure.
+    pub notes: Vec<String>,
+    /// The edits to the scene's text, in the unified form.
+    pub diff: Vec<String>,
     /// The command that would make the test pass.
     pub accept: Option<String>,
     /// By frame. Empty unless the frames were compared and the test failed.
     pub strip: Vec<Change>,
+    /// The one to show first comes first.
     pub pictures: Vec<Pictures>,
     pub warnings: Vec<Diagnostic>,
     pub seconds: f64,
@@ -22,16 +27,18 @@ pub struct Outcome {
 pub enum Verdict {
     Passed,
     /// The golden was written or removed; this says which.
-    Changed(&'static str),
+    Changed(String),
     /// The golden differs, or is missing, damaged or orphaned.
     Failed(String),
     /// The scene is wrong, or could not be run.
     Broken(Error),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// In rising order of what matters most to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
     None,
+    Sound,
     Drawing,
     Motion,
     /// Only one of the golden and the scene has this frame.
@@ -41,6 +48,10 @@ pub enum Change {
 /// One frame, as PNG files.
 pub struct Pictures {
     pub frame: u32,
+    /// That of the larger picture.
+    pub size: (u32, u32),
+    /// Round the pixels that differ: left, top, right and bottom.
+    pub boxes: Vec<[u32; 4]>,
     pub actual: Vec<u8>,
     /// The golden's picture and the difference, if it has one for this frame.
     pub expected_and_diff: Option<[Vec<u8>; 2]>,
@@ -54,6 +65,8 @@ impl Outcome {
             path,
             verdict,
             accept: None,
+            notes: Vec::new(),
+            diff: Vec::new(),
             strip: Vec::new(),
             pictures: Vec::new(),
             warnings: Vec::new(),
@@ -75,12 +88,22 @@ impl Outcome {
         }
     }
 
-    /// What is wrong, and what to do.
+    /// What follows the summary: more of what is wrong, and what to do.
+    pub fn further_lines(&self) -> Vec<String> {
+        let accept = self
+            .accept
+            .iter()
+            .map(|command| format!("to accept: {command}"));
+        self.notes.iter().cloned().chain(accept).collect()
+    }
+
+    /// All of that.
     pub fn explanation(&self) -> String {
-        match (&self.verdict, &self.accept) {
-            (Verdict::Broken(error), _) => error.to_string(),
-            (_, Some(command)) => format!("{}\nto accept: {command}", self.summary()),
-            (_, None) => self.summary().to_owned(),
+        match &self.verdict {
+            Verdict::Broken(error) => error.to_string(),
+            _ => [vec![self.summary().to_owned()], self.further_lines()]
+                .concat()
+                .join("\n"),
         }
     }
 

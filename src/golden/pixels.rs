@@ -3,6 +3,8 @@
 use crate::error::counted;
 use crate::frame::Frame;
 
+const DIFFERENT: [u8; 4] = [230, 0, 100, 255];
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tolerance {
     /// In each channel.
@@ -64,8 +66,46 @@ pub fn highlight(expected: &Frame, actual: &Frame) -> Frame {
                     - ((255 - crate::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5) as u8;
                 [grey, grey, grey, 255]
             }
-            _ => [230, 0, 100, 255],
+            _ => DIFFERENT,
         };
     }
     diff
+}
+
+/// A few boxes round the pixels that [`highlight`] has marked: left, top, right and bottom.
+pub fn boxes(diff: &Frame) -> Vec<[u32; 4]> {
+    /// Marks are gathered in a grid of this many cells along the longer side.
+    const CELLS: u32 = 24;
+    let cell = diff.width.max(diff.height).div_ceil(CELLS);
+    let union = |a: [u32; 4], b: [u32; 4]| {
+        [
+            a[0].min(b[0]),
+            a[1].min(b[1]),
+            a[2].max(b[2]),
+            a[3].max(b[3]),
+        ]
+    };
+    let mut cells: Vec<Option<[u32; 4]>> = vec![None; (CELLS * CELLS) as usize];
+    for (row, y) in diff.rows().zip(0..) {
+        for (_, x) in row
+            .iter()
+            .zip(0..)
+            .filter(|(pixel, _)| **pixel == DIFFERENT)
+        {
+            let pixel = [x, y, x + 1, y + 1];
+            let known = &mut cells[(y / cell * CELLS + x / cell) as usize];
+            *known = Some(union(known.unwrap_or(pixel), pixel));
+        }
+    }
+    let are_near = |a: &[u32; 4], b: &[u32; 4]| {
+        a[0] <= b[2] + cell && b[0] <= a[2] + cell && a[1] <= b[3] + cell && b[1] <= a[3] + cell
+    };
+    let mut boxes: Vec<[u32; 4]> = Vec::new();
+    for mut next in cells.into_iter().flatten() {
+        while let Some(place) = boxes.iter().position(|known| are_near(known, &next)) {
+            next = union(next, boxes.swap_remove(place));
+        }
+        boxes.push(next);
+    }
+    boxes
 }

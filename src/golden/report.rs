@@ -1,89 +1,212 @@
-//! The page that shows what changed.
+//! The page that shows what changed. It keeps the failures of earlier runs until their scenes are tested again.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value as Json, json};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::compare::REPORT_STAMP;
-use super::outcome::{Change, Outcome, Verdict};
+use base64::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::outcome::{Change, Outcome, Pictures, Verdict};
+use super::pictures::REPORT_STAMP;
+use super::store::remove;
 use crate::encode::{files, png};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::pages;
 
-/// Replaces the report in `folder`, and returns its page. With no failure among `outcomes` it only removes the old one.
+/// The page's failures, for the next run to read.
+const INDEX: &str = "carom-report.json";
+/// A longer clip has several frames in each cell of its strip.
+const MAX_CELLS: usize = 600;
+
+#[derive(Serialize, Deserialize)]
+struct Failure {
+    name: String,
+    path: String,
+    summary: String,
+    notes: Vec<String>,
+    details: String,
+    accept: Option<String>,
+    diff: Vec<String>,
+    length: usize,
+    strip: Vec<Stretch>,
+    /// In order of number.
+    frames: Vec<ShownFrame>,
+    /// The number of the one to open on.
+    opening: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stretch {
+    kind: String,
+    first: usize,
+    length: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ShownFrame {
+    number: u32,
+    note: String,
+    size: (u32, u32),
+    boxes: Vec<[u32; 4]>,
+    /// The role and the file's name of each.
+    pictures: Vec<(String, String)>,
+}
+
+/// Brings the report in `folder` up to date, and returns its page; `None` if no failure is left.
 pub fn write_report(folder: &Path, outcomes: &[Outcome]) -> Result<Option<PathBuf>> {
     let page = pages::place_for(pages::REPORT, folder)?;
-    for path in fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| Some(entry.ok()?.path()))
-        .filter(|path| path.is_file())
-    {
-        if path == page
-            || png::read_stamp(&path, false)
-                .is_ok_and(|stamp| stamp.as_deref() == Some(REPORT_STAMP))
-        {
-            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
+    let mut failures = earlier_failures(folder, outcomes);
+    let total = outcomes.len() + failures.len();
+    for outcome in outcomes.iter().filter(|outcome| outcome.is_failure()) {
+        failures.push(describe(outcome, folder)?);
+    }
+    failures.sort_by(|a, b| a.name.cmp(&b.name));
+    let frames = failures.iter().flat_map(|failure| &failure.frames);
+    let names: Vec<&str> = frames
+        .flat_map(|frame| &frame.pictures)
+        .map(|(_, name)| name.as_str())
+        .collect();
+    let mut pictures = serde_json::Map::new();
+    for path in own_pictures(folder) {
+        match names.iter().find(|&name| path.ends_with(name)) {
+            Some(&name) => drop(
+                pictures.insert(
+                    name.to_owned(),
+                    BASE64_STANDARD
+                        .encode(fs::read(&path).unwrap_or_default())
+                        .into(),
+                ),
+            ),
+            None => remove(&path)?,
         }
     }
-    let failures = outcomes.iter().filter(|outcome| outcome.is_failure());
-    let failures = failures
-        .zip(1..)
-        .map(|(outcome, number)| describe(outcome, number, folder))
-        .collect::<Result<Vec<_>>>()?;
     if failures.is_empty() {
-        return Ok(None);
+        return [page, folder.join(INDEX)]
+            .iter()
+            .filter(|path| path.is_file())
+            .try_for_each(|path| remove(path))
+            .map(|()| None);
     }
+    files::write(&folder.join(INDEX), json!(failures).to_string().as_bytes())?;
     let html = pages::render(
         pages::REPORT,
-        &json!({ "failures": failures, "total": outcomes.len() }),
+        &json!({ "failures": failures, "total": total, "pictures": pictures }),
     );
     files::write(&page, html.as_bytes()).map(|_| Some(page))
 }
 
+fn own_pictures(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| Some(entry.ok()?.path()));
+    paths
+        .filter(|path| {
+            path.is_file()
+                && png::read_stamp(path, false)
+                    .is_ok_and(|stamp| stamp.as_deref() == Some(REPORT_STAMP))
+        })
+        .collect()
+}
+
+/// Those of scenes that are still there, and that have not been tested now.
+fn earlier_failures(folder: &Path, outcomes: &[Outcome]) -> Vec<Failure> {
+    let mut failures: Vec<Failure> =
+        serde_json::from_slice(&fs::read(folder.join(INDEX)).unwrap_or_default())
+            .unwrap_or_default();
+    let tested: Vec<PathBuf> = outcomes
+        .iter()
+        .filter_map(|outcome| outcome.path.canonicalize().ok())
+        .collect();
+    failures.retain(|failure| {
+        let is_retested = outcomes
+            .iter()
+            .any(|outcome| outcome.name == failure.name && Path::new(&failure.path).is_dir());
+        !is_retested
+            && Path::new(&failure.path)
+                .canonicalize()
+                .is_ok_and(|path| !tested.contains(&path))
+    });
+    failures
+}
+
 /// Also writes the failure's pictures beside the page.
-fn describe(outcome: &Outcome, number: usize, folder: &Path) -> Result<Json> {
+fn describe(outcome: &Outcome, folder: &Path) -> Result<Failure> {
     let slug: String = outcome
         .name
         .chars()
         .take(40)
         .map(|c| if c.is_alphanumeric() { c } else { '-' })
         .collect();
-    let mut frames = Vec::new();
-    for pictures in &outcome.pictures {
-        let mut frame = json!({ "number": pictures.frame, "note": pictures.note });
-        let others = ["expected", "diff"]
-            .into_iter()
-            .zip(pictures.expected_and_diff.iter().flatten());
-        for (role, bytes) in others.chain([("actual", &pictures.actual)]) {
-            files::write(
-                &folder.join(format!("{number}-{slug}-{:05}-{role}.png", pictures.frame)),
-                bytes,
-            )?;
-            frame[role] = BASE64_STANDARD.encode(bytes).into();
-        }
-        frames.push(frame);
+    let stem = format!(
+        "{slug}-{:08x}",
+        xxh3_64(outcome.path.as_os_str().as_encoded_bytes()) as u32
+    );
+    let mut frames = outcome
+        .pictures
+        .iter()
+        .map(|pictures| write_frame(pictures, &stem, folder))
+        .collect::<Result<Vec<_>>>()?;
+    frames.sort_by_key(|frame| frame.number);
+    Ok(Failure {
+        name: outcome.name.clone(),
+        path: outcome.path.to_string_lossy().into_owned(),
+        summary: outcome.summary().to_owned(),
+        notes: outcome.notes.clone(),
+        details: if let Verdict::Broken(error) = &outcome.verdict {
+            error.to_string()
+        } else {
+            String::new()
+        },
+        accept: outcome.accept.clone(),
+        diff: outcome.diff.clone(),
+        length: outcome.strip.len(),
+        strip: strip(&outcome.strip),
+        frames,
+        opening: outcome.pictures.first().map(|pictures| pictures.frame),
+    })
+}
+
+fn write_frame(pictures: &Pictures, stem: &str, folder: &Path) -> Result<ShownFrame> {
+    let mut names = Vec::new();
+    let others = ["expected", "diff"]
+        .into_iter()
+        .zip(pictures.expected_and_diff.iter().flatten());
+    for (role, bytes) in others.chain([("actual", &pictures.actual)]) {
+        let name = format!("{stem}-{:05}-{role}.png", pictures.frame);
+        files::write(&folder.join(&name), bytes)?;
+        names.push((role.to_owned(), name));
     }
-    let mut first = 0;
-    let stretch = |run: &[Change]| {
-        first += run.len();
-        let kind = match run[0] {
-            Change::None => "same",
-            Change::Drawing => "drawing",
-            Change::Motion => "motion",
-            Change::Absent => "absent",
+    Ok(ShownFrame {
+        number: pictures.frame,
+        note: pictures.note.clone(),
+        size: pictures.size,
+        boxes: pictures.boxes.clone(),
+        pictures: names,
+    })
+}
+
+fn strip(changes: &[Change]) -> Vec<Stretch> {
+    let width = changes.len().div_ceil(MAX_CELLS).max(1);
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for (cell, frames) in changes.chunks(width).enumerate() {
+        let kind = match frames.iter().max() {
+            Some(Change::Sound) => "sound",
+            Some(Change::Drawing) => "drawing",
+            Some(Change::Motion) => "motion",
+            Some(Change::Absent) => "absent",
+            Some(Change::None) | None => "same",
         };
-        json!({ "kind": kind, "first": first - run.len(), "last": first - 1, "length": run.len() })
-    };
-    let strip: Vec<Json> = outcome.strip.chunk_by(|a, b| a == b).map(stretch).collect();
-    let details = if let Verdict::Broken(error) = &outcome.verdict {
-        error.to_string()
-    } else {
-        String::new()
-    };
-    Ok(json!({
-        "name": outcome.name, "path": outcome.path.to_string_lossy(), "summary": outcome.summary(), "details": details,
-        "accept": outcome.accept, "frames": frames, "strip": strip, "length": outcome.strip.len(),
-    }))
+        match stretches.last_mut().filter(|last| last.kind == kind) {
+            Some(last) => last.length += frames.len(),
+            None => stretches.push(Stretch {
+                kind: kind.to_owned(),
+                first: cell * width,
+                length: frames.len(),
+            }),
+        }
+    }
+    stretches
 }

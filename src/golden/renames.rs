@@ -1,0 +1,49 @@
+//! Finds the orphaned golden of a scene that has been renamed.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::comparison::Comparison;
+use super::judge::Settings;
+use super::manifest::Flaw;
+use super::orphans::Orphan;
+use super::store::Golden;
+use super::subject::{Subject, format_of};
+use crate::error::Result;
+use crate::pipeline::FrameSeeker;
+use crate::scene::SceneFile;
+
+/// If `file` has no golden: takes the first of `orphans` that it passes.
+pub fn take_former_golden(
+    file: &SceneFile,
+    orphans: &mut Vec<Orphan>,
+    settings: &Settings,
+) -> Option<Orphan> {
+    if orphans.is_empty()
+        || file.is_stdin()
+        || !matches!(
+            Golden::of(&settings.folder, file).manifest(),
+            Err(Flaw::Missing)
+        )
+    {
+        return None;
+    }
+    let subject = Subject::load(file.read().ok()?, settings.load.clone()).ok()?;
+    let place = orphans
+        .iter()
+        .position(|orphan| passes(&subject, &orphan.golden).unwrap_or(false))?;
+    Some(orphans.remove(place))
+}
+
+fn passes(subject: &Subject, golden: &Golden) -> Result<bool> {
+    let Ok(manifest) = golden.manifest() else {
+        return Ok(false);
+    };
+    // Most are told apart without a whole run.
+    let source = subject.frames(format_of(&manifest))?;
+    let is_alike = source.prepass.frames as usize == manifest.frames.len()
+        && xxh3_64(FrameSeeker::new(source).frame(0)?.rgba()) == manifest.frames[0].pixels;
+    Ok(is_alike
+        && Comparison::new(golden, &manifest, subject, None)?
+            .reasons(None)
+            .is_empty())
+}
