@@ -1,63 +1,230 @@
-"use strict";
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+// The viewer of the test report: one for each failing scene, with the view and the zoom shared by all.
+
+/** Whole multiples, so that every pixel stays a crisp square. 0 fits the picture to its pane. */
+const ZOOMS = [0, 1, 2, 4, 8, 16, 32];
 const page = document.body.dataset;
-// 0 fits each picture to its pane; the rest are whole multiples, so every pixel stays a crisp square.
-const ZOOMS = [0, 1, 2, 4, 8, 16];
 let zoom = 0;
+/** @type {number | undefined} */
 let blinker;
+
+/** @type {(selector: string, root?: ParentNode) => HTMLElement[]} */
+const all = (selector, root = document) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+/** @type {(selector: string, root?: ParentNode) => HTMLElement} */
+const one = (selector, root = document) => all(selector, root)[0];
+/** @type {(value: number, low: number, high: number) => number} */
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+/**
+ * @param {HTMLElement} element
+ * @param {(event: PointerEvent, across: number, down: number) => void} move is given the pixels moved since its last call
+ */
+function onDrag(element, move) {
+  let last = [0, 0];
+  element.addEventListener("pointerdown", event => {
+    element.setPointerCapture(event.pointerId);
+    last = [event.clientX, event.clientY];
+  });
+  element.addEventListener("pointermove", event => {
+    if (!element.hasPointerCapture(event.pointerId)) return;
+    move(event, event.clientX - last[0], event.clientY - last[1]);
+    last = [event.clientX, event.clientY];
+  });
+}
+
+class Viewer {
+  /** @param {HTMLElement} section */
+  constructor(section) {
+    this.section = section;
+    this.views = one(".views", section);
+    this.scrub = /** @type {HTMLInputElement} */ (one(".scrub", section));
+    this.handle = one(".handle", section);
+    this.frames = all("template", section).map(template => template.dataset);
+    this.index = this.frames.findIndex(frame => frame.number === this.views.dataset.opening);
+    this.size = [1, 1];
+    this.swipe = 50;
+    // The point of the picture that zooming keeps in the middle: at first, the first change.
+    const opening = this.frames[this.index];
+    const [left, top, right, bottom] = this.boxes()[0] ?? [0, 0, Number(opening.width), Number(opening.height)];
+    this.centre = [(left + right) / 2, (top + bottom) / 2];
+    this.listen();
+    this.swipeTo(50);
+    this.show(this.index);
+  }
+
+  listen() {
+    this.scrub.addEventListener("input", () => this.show(Number(this.scrub.value)));
+    one(".back", this.section).addEventListener("click", () => this.show(this.index - 1));
+    one(".next", this.section).addEventListener("click", () => this.show(this.index + 1));
+    for (const pane of all(".pane", this.section)) {
+      onDrag(pane, (_, across, down) => this.pan(pane, [across, down]));
+      pane.firstElementChild?.addEventListener("load", () => this.place(), true);
+      new ResizeObserver(() => this.place()).observe(pane);
+    }
+    onDrag(this.handle, event => {
+      const { left, width } = one(".actual", this.section).getBoundingClientRect();
+      this.swipeTo((100 * (event.clientX - left)) / width);
+    });
+  }
+
+  /** @returns {number[][]} the left, top, right and bottom of each change */
+  boxes() {
+    return JSON.parse(this.frames[this.index].boxes ?? "[]");
+  }
+
+  /** @param {number} index among the frames that the report has */
+  show(index) {
+    this.index = clamp(index, 0, this.frames.length - 1);
+    const frame = this.frames[this.index];
+    this.size = [Number(frame.width), Number(frame.height)];
+    this.scrub.value = String(this.index);
+    this.scrub.setAttribute("aria-valuetext", `frame ${frame.number}`);
+    one(".number", this.section).textContent = frame.number ?? "";
+    one(".note", this.section).textContent = frame.note ?? "";
+    for (const end of ["x1", "x2"]) one("line", this.section).setAttribute(end, String(Number(frame.number) + 0.5));
+    this.views.classList.toggle("pair", Boolean(frame.expected));
+    this.views.style.setProperty("--shape", this.size.join(" / "));
+    for (const figure of all("figure", this.section)) {
+      const source = frame[figure.className];
+      figure.hidden = !source;
+      if (source) one("img", figure).setAttribute("src", source);
+    }
+    this.drawBoxes();
+    this.place();
+  }
+
+  drawBoxes() {
+    const [width, height] = this.size;
+    for (const box of all(".box", this.section)) box.remove();
+    for (const [left, top, right, bottom] of this.boxes()) {
+      const box = one(".diff .sheet", this.section).appendChild(document.createElement("div"));
+      box.className = "box";
+      box.style.left = `${(100 * left) / width}%`;
+      box.style.top = `${(100 * top) / height}%`;
+      box.style.width = `${(100 * (right - left)) / width}%`;
+      box.style.height = `${(100 * (bottom - top)) / height}%`;
+    }
+  }
+
+  /** @type {(pane: HTMLElement) => number} pixels of the screen to one of the picture */
+  scale(pane) {
+    return ZOOMS[zoom] || Math.min(pane.clientWidth / this.size[0], pane.clientHeight / this.size[1]);
+  }
+
+  /** @type {(pane: HTMLElement) => number[]} the centre, held so that the picture fills what it can of the pane */
+  visibleCentre(pane) {
+    return [pane.clientWidth, pane.clientHeight].map((room, axis) => {
+      const half = Math.min(room / this.scale(pane), this.size[axis]) / 2;
+      return clamp(this.centre[axis], half, this.size[axis] - half);
+    });
+  }
+
+  place() {
+    for (const pane of all("figure:not([hidden]) .pane", this.section)) {
+      const scale = this.scale(pane);
+      const [x, y] = this.visibleCentre(pane);
+      const { style } = one(".sheet", pane);
+      style.width = `${this.size[0] * scale}px`;
+      style.height = `${this.size[1] * scale}px`;
+      style.left = `${Math.round(pane.clientWidth / 2 - x * scale)}px`;
+      style.top = `${Math.round(pane.clientHeight / 2 - y * scale)}px`;
+      const picture = /** @type {HTMLImageElement} */ (one("img", pane));
+      picture.style.width = `${picture.naturalWidth * scale}px`;
+      pane.toggleAttribute("data-crisp", scale >= 1);
+    }
+  }
+
+  /** @type {(pane: HTMLElement, moved: number[]) => void} */
+  pan(pane, moved) {
+    if (zoom === 0) return;
+    this.centre = this.visibleCentre(pane).map((at, axis) => at - moved[axis] / this.scale(pane));
+    this.place();
+  }
+
+  /** @param {number} percent */
+  swipeTo(percent) {
+    this.swipe = clamp(percent, 0, 100);
+    this.views.style.setProperty("--swipe", `${this.swipe}%`);
+    this.handle.setAttribute("aria-valuenow", this.swipe.toFixed());
+  }
+}
+
+const sections = all("section");
+const viewers = sections.map(section => (one(".views", section) ? new Viewer(section) : undefined));
+
+/** @returns {number} the scene that has the focus if that is in sight, or else the first in sight */
+function currentScene() {
+  /** @type {(section: HTMLElement) => boolean} */
+  const isInSight = section => {
+    const { top, bottom } = section.getBoundingClientRect();
+    return bottom > innerHeight / 4 && top < innerHeight;
+  };
+  const focused = sections.findIndex(section => section.contains(document.activeElement) && isInSight(section));
+  return focused >= 0 ? focused : Math.max(0, sections.findIndex(isInSight));
+}
+
+/** @param {number} steps */
+function moveScene(steps) {
+  const section = sections[clamp(currentScene() + steps, 0, sections.length - 1)];
+  section.focus();
+  section.scrollIntoView();
+}
+
+/** @param {number} steps through the frames; or of the swipe, if its handle has the focus */
+function step(steps) {
+  const viewer = viewers[currentScene()];
+  if (viewer?.handle === document.activeElement) viewer.swipeTo(viewer.swipe + 2 * steps);
+  else viewer?.show(viewer.index + steps);
+}
+
+/** @param {number} level among the zooms */
+function setZoom(level) {
+  zoom = clamp(level, 0, ZOOMS.length - 1);
+  document.body.toggleAttribute("data-zoomed", zoom > 0);
+  one("#zoom").textContent = zoom ? `${ZOOMS[zoom]}×` : "fit";
+  for (const viewer of viewers) viewer?.place();
+}
 
 function flip() {
   page.shown = page.shown === "expected" ? "actual" : "expected";
 }
 
+/** @param {string | undefined} mode */
 function setMode(mode) {
   page.mode = mode;
-  for (const button of all("button[data-mode]")) button.setAttribute("aria-pressed", button.dataset.mode === mode);
+  for (const button of all("button[data-mode]")) button.setAttribute("aria-pressed", String(button.dataset.mode === mode));
   clearInterval(blinker);
   if (mode === "blink") blinker = setInterval(flip, 600);
 }
 
-function zoomBy(steps) {
-  zoom = Math.max(0, Math.min(ZOOMS.length - 1, zoom + steps));
-  const factor = ZOOMS[zoom];
-  document.body.toggleAttribute("data-zoom", factor > 0);
-  document.getElementById("zoom").textContent = factor ? factor + "×" : "fit";
-  for (const pane of all(".pane")) {
-    const picture = pane.firstElementChild;
-    const across = (pane.scrollLeft + pane.clientWidth / 2) / pane.scrollWidth;
-    const down = (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight;
-    picture.style.width = factor ? picture.naturalWidth * factor + "px" : "";
-    pane.scrollTo(across * pane.scrollWidth - pane.clientWidth / 2, down * pane.scrollHeight - pane.clientHeight / 2);
-  }
+function blinkByHand() {
+  setMode("blink");
+  clearInterval(blinker);
+  flip();
 }
 
-function moveScene(steps) {
-  const scenes = all("section");
-  const next = scenes[scenes.indexOf(document.activeElement.closest("section")) + steps];
-  next?.focus();
-  next?.scrollIntoView();
-}
-
-for (const frame of all(".frame")) {
-  frame.querySelector(".swipe")?.addEventListener("input", event => frame.style.setProperty("--swipe", event.target.value + "%"));
-  const panes = all(".pane", frame);
-  for (const pane of panes) {
-    pane.addEventListener("scroll", () => panes.forEach(other => other !== pane && other.scrollTo(pane.scrollLeft, pane.scrollTop)));
-  }
-}
 for (const button of all("button[data-mode]")) button.addEventListener("click", () => setMode(button.dataset.mode));
-document.getElementById("in").addEventListener("click", () => zoomBy(1));
-document.getElementById("out").addEventListener("click", () => zoomBy(-1));
+one("#in").addEventListener("click", () => setZoom(zoom + 1));
+one("#out").addEventListener("click", () => setZoom(zoom - 1));
+one("#fit").addEventListener("click", () => setZoom(0));
 
+/** @type {Record<string, (() => void) | undefined>} */
 const KEYS = {
   1: () => setMode("side"),
   2: () => setMode("swipe"),
   3: () => setMode("blink"),
-  "+": () => zoomBy(1),
-  "=": () => zoomBy(1),
-  "-": () => zoomBy(-1),
+  0: () => setZoom(0),
+  "+": () => setZoom(zoom + 1),
+  "=": () => setZoom(zoom + 1),
+  "-": () => setZoom(zoom - 1),
+  ArrowLeft: () => step(-1),
+  ArrowRight: () => step(1),
   j: () => moveScene(1),
   k: () => moveScene(-1),
-  b: () => { setMode("blink"); clearInterval(blinker); flip(); },
+  b: blinkByHand,
 };
-addEventListener("keydown", event => event.ctrlKey || event.metaKey || event.altKey || KEYS[event.key]?.());
+addEventListener("keydown", event => {
+  const action = KEYS[event.key];
+  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action();
+});
