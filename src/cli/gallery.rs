@@ -1,24 +1,29 @@
 //! `carom gallery`.
 
 use clap::Args;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use std::path::PathBuf;
 
 use super::check::contents;
 use super::console::Console;
 use super::exit::Exit;
-use super::inputs::{Input, Jobs, Overrides, parse_scale};
+use super::inputs::{Jobs, Overrides, parse_scale};
 use crate::encode::{files, format_size};
 use crate::error::{Result, counted, printable};
+use crate::geom::Vec2;
 use crate::pages;
+use crate::pages::gallery::{self, Card};
+use crate::pipeline::{Animation, FrameSeeker};
 use crate::pipeline::{Job, Options, Output, Selection};
 use crate::scene::SceneFile;
+use crate::scene::{self, Source};
 
-/// What keeps the page light unless `--scale` and `--frames` say otherwise: px, seconds and bytes of source.
+/// What keeps the page light unless `--scale` and `--frames` say otherwise: px, px² and seconds.
 const MAX_SIDE: f64 = 600.0;
 const MAX_AREA: f64 = 160_000.0;
 const MAX_SECONDS: f64 = 8.0;
-const MAX_SOURCE: usize = 20_000;
+/// A paused animation shows its middle, or this far into it.
+const STILL_SECONDS: f64 = 3.0;
 
 #[derive(Args)]
 #[command(
@@ -31,6 +36,9 @@ pub struct Gallery {
     /// The folder for index.html and the animations
     #[arg(long, short, value_name = "DIR", default_value = "output/gallery")]
     output: PathBuf,
+    /// The heading of the page
+    #[arg(long, value_name = "TEXT", default_value = "carom gallery")]
+    title: String,
     /// Draw at this many times the size [default: large scenes are shrunk]
     #[arg(long, value_name = "S", value_parser = parse_scale)]
     scale: Option<f64>,
@@ -46,73 +54,88 @@ pub struct Gallery {
 impl Gallery {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let page = pages::place_for(pages::GALLERY, &self.output)?;
-        let inputs = self.overrides.load_all(&self.scenes, self.scale, console)?;
-        SceneFile::check_distinct(
-            &inputs
-                .iter()
-                .map(|input| input.file.clone())
-                .collect::<Vec<_>>(),
-        )?;
-        let planned = inputs
+        let scenes = SceneFile::find(&self.scenes)?;
+        SceneFile::check_distinct(&scenes)?;
+        let sources = scenes.iter().map(SceneFile::read).collect::<Vec<_>>();
+        // A name that is mistyped is no broken scene.
+        if let Some((_, Err(error))) = scenes
             .iter()
-            .map(|input| self.plan(input))
-            .collect::<Result<Vec<_>>>()?;
+            .zip(&sources)
+            .find(|(file, _)| !file.is_stdin() && !file.path.exists())
+        {
+            return Err(error.clone());
+        }
+        let earlier = gallery::animations_of(&page);
         let pool = self.jobs.pool()?;
         let mut cards = Vec::new();
         let mut bytes = 0;
-        for (input, (job, card)) in inputs.iter().zip(planned) {
-            let progress = console.progress(&input.file.title(), "frames");
-            bytes += pool
-                .install(|| job.run(&|done, total| progress.set(done, total)))?
-                .iter()
-                .map(|report| report.written.bytes)
-                .sum::<u64>();
-            drop(progress);
-            if let Some(note) = card["note"].as_str().filter(|note| !note.is_empty()) {
-                console.aside(&format!(
-                    "note: {} is {note}",
-                    printable(input.file.title())
-                ));
+        let mut exit = Exit::Done;
+        for (file, source) in scenes.iter().zip(sources) {
+            let mut card = Card::new(
+                file.title(),
+                source.as_ref().map_or("", |source| &source.text),
+            );
+            match source
+                .and_then(|source| pool.install(|| self.animate(&source, &mut card, console)))
+            {
+                Ok(written) => bytes += written,
+                Err(error) => {
+                    exit = exit.max(console.fail(&error));
+                    card.error = Some(error.to_string());
+                }
             }
             cards.push(card);
         }
-
-        bytes += files::write(
-            &page,
-            pages::render(pages::GALLERY, &json!({ "scenes": cards })).as_bytes(),
-        )?;
+        let values = json!({ "title": self.title, "flags": self.overrides.options(None).flags().trim(), "scenes": cards });
+        bytes += files::write(&page, pages::render(pages::GALLERY, &values).as_bytes())?;
+        gallery::remove_stale(&self.output, earlier, &gallery::animations_of(&page))?;
         console.result(&format!(
             "{}: {}, {}",
             printable(page.display()),
-            counted(inputs.len(), "scene", "scenes"),
+            counted(scenes.len(), "scene", "scenes"),
             format_size(bytes)
         ))?;
-        Ok(Exit::Done)
+        Ok(exit)
     }
 
-    /// A scene's animation, and what the page says of it.
-    fn plan<'a>(&self, input: &'a Input) -> Result<(Job<'a>, Json)> {
-        let scene = &input.animation.scene;
-        let length = input.animation.prepass()?.frames;
+    /// Writes a scene's animation, and fills in its card. Returns the size of the file.
+    fn animate(&self, source: &Source, card: &mut Card, console: &Console) -> Result<u64> {
+        let animation =
+            Animation::new(scene::load(source, &self.overrides.options(self.scale)).scene?);
+        let scene = &animation.scene;
+        console.report(&scene.warnings);
+        let length = animation.prepass()?.frames;
         let size = scene.canvas.size;
         let fps = scene.clock.fps;
-        let scale = self.scale.unwrap_or(
-            (MAX_SIDE / size.x.max(size.y))
-                .min((MAX_AREA / (size.x * size.y)).sqrt())
-                .min(1.0),
-        );
-        // A scene that is only a little too large is better left crisp.
-        let scale = if self.scale.is_none() && scale > 0.8 {
-            1.0
-        } else {
-            scale
-        };
-        let frames = self.frames.unwrap_or(Selection::Range(
-            0,
-            Some(length.min((MAX_SECONDS * fps).ceil() as u32)),
-        ));
+        let scale = self.scale.unwrap_or_else(|| light_scale(size));
+        let frames = self
+            .frames
+            .unwrap_or(Selection::Range(0, Some((MAX_SECONDS * fps).ceil() as u32)))
+            .within(length);
         let shown = frames.resolve(&scene.name, length)?;
-        let (width, height) = scene.canvas.picture_size(scale)?;
+        let pictures = animation.frame_source(scale)?;
+        let (width, height) = pictures.view.size;
+
+        let name = format!("{}.gif", card.name);
+        let job = Job::new(
+            &animation,
+            vec![Output::gif(self.output.join(&name))],
+            &Options {
+                scale,
+                frames,
+                ..Options::default()
+            },
+        )?;
+        let progress = console.progress(&card.name, "frames");
+        let still_frame = shown.start + (shown.len() as u32 / 2).min((STILL_SECONDS * fps) as u32);
+        let (reports, still) = rayon::join(
+            || job.run(&|done, total| progress.set(done, total)),
+            || FrameSeeker::new(pictures).frame(still_frame),
+        );
+        drop(progress);
+        let bytes = reports?.iter().map(|report| report.written.bytes).sum();
+        card.show(&name, &still?);
+
         let notes = [
             (scale != 1.0).then(|| {
                 format!(
@@ -128,48 +151,27 @@ impl Gallery {
                 )
             }),
         ];
-        let name = format!("{}.gif", input.file.title());
-        let output = Output::gif(self.output.join(&name));
-        let mut source: String = input.text.chars().take(MAX_SOURCE).collect();
-        source += if source.len() < input.text.len() {
-            "\n… (cut short)"
-        } else {
-            ""
-        };
-        let facts = [
+        card.note = notes
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" and ");
+        if !card.note.is_empty() {
+            console.aside(&format!("note: {} is {}", printable(&card.name), card.note));
+        }
+        card.facts = vec![
             format!("{}×{}", size.x, size.y),
             format!("{} at {fps} fps", counted(length, "frame", "frames")),
             contents(scene),
             format!("{} solver", scene.solver.name()),
             format!("seed {}", scene.seed),
         ];
-        let card = json!({
-            "name": input.file.title(), "url": url_path(&name), "width": width, "height": height, "facts": facts, "source": source,
-            "about": input.text.lines().next().and_then(|line| line.strip_prefix("# ")),
-            "note": notes.into_iter().flatten().collect::<Vec<_>>().join(" and "),
-        });
-        Ok((
-            Job::new(
-                &input.animation,
-                vec![output],
-                &Options {
-                    scale,
-                    frames,
-                    ..Options::default()
-                },
-            )?,
-            card,
-        ))
+        Ok(bytes)
     }
 }
 
-fn url_path(path: &str) -> String {
-    let escape = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    path.bytes().map(escape).collect()
+fn light_scale(size: Vec2) -> f64 {
+    let scale = (MAX_SIDE / size.x.max(size.y)).min((MAX_AREA / (size.x * size.y)).sqrt());
+    // A scene that is only a little too large is better left crisp.
+    if scale > 0.8 { 1.0 } else { scale }
 }

@@ -1,5 +1,7 @@
 //! The HTML pages. Each is one file that needs nothing else, and every value in it is escaped.
 
+pub mod gallery;
+
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};
 use std::io::Read;
@@ -11,7 +13,8 @@ pub const REPORT: &str = include_str!("report.html");
 pub const GALLERY: &str = include_str!("gallery.html");
 pub const PREVIEW: &str = include_str!("preview.html");
 
-const INCLUDED: [(&str, &str); 3] = [
+const INCLUDED: [(&str, &str); 4] = [
+    ("gallery.js", include_str!("gallery.js")),
     ("base.css", include_str!("base.css")),
     ("report.js", include_str!("report.js")),
     ("preview.js", include_str!("preview.js")),
