@@ -91,10 +91,10 @@ impl Browser {
         serde_json::from_reader::<_, Value>(reply.take(length.unwrap())).unwrap()["value"].take()
     }
 
-    /// `$` is `querySelector`, and `css` gives an element's computed style.
+    /// `$` is `querySelector`, `css` gives an element's computed style, and `box` its place.
     fn eval(&self, expression: &str) -> Value {
         let script = format!(
-            "const $ = s => document.querySelector(s), css = s => getComputedStyle($(s)); return {expression}"
+            "const $ = s => document.querySelector(s), css = s => getComputedStyle($(s)); const box = s => $(s).getBoundingClientRect(); return {expression}"
         );
         self.send(
             "POST",
@@ -127,14 +127,31 @@ impl Browser {
         );
     }
 
-    fn go_dark(&self) {
-        let light = self.eval("css('body').backgroundColor");
-        let params = json!({ "features": [{ "name": "prefers-color-scheme", "value": "dark" }] });
+    fn emulate(&self, command: &str, params: Value) {
         self.send(
             "POST",
             "/goog/cdp/execute",
-            json!({ "cmd": "Emulation.setEmulatedMedia", "params": params }),
+            json!({ "cmd": format!("Emulation.{command}"), "params": params }),
         );
+    }
+
+    /// From the middle of an element, by so many pixels.
+    fn drag(&self, selector: &str, [x, y]: [i32; 2]) {
+        let element = self.eval(&format!(
+            "($('{selector}').scrollIntoView({{ block: 'center' }}), $('{selector}'))"
+        ));
+        let moves = json!([{ "type": "pointerMove", "origin": element, "x": 0, "y": 0 }, { "type": "pointerDown", "button": 0 }, { "type": "pointerMove", "origin": "pointer", "x": x, "y": y }, { "type": "pointerUp", "button": 0 }]);
+        self.send(
+            "POST",
+            "/actions",
+            json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": moves }] }),
+        );
+    }
+
+    fn go_dark(&self) {
+        let light = self.eval("css('body').backgroundColor");
+        let params = json!({ "features": [{ "name": "prefers-color-scheme", "value": "dark" }] });
+        self.emulate("setEmulatedMedia", params);
         assert_ne!(self.eval("css('body').backgroundColor"), light);
     }
 
@@ -175,13 +192,16 @@ fn the_report_stands_alone_and_works_by_keyboard() {
     let browser = Browser::open(&format!("file://{}", folder.path("alone.html").display()));
     assert_eq!(browser.eval("$('h2').textContent"), ODD_NAME);
     assert_has(
-        browser.eval("$('pre').textContent").as_str().unwrap(),
+        browser.eval("$('.details').textContent").as_str().unwrap(),
         ODD_LINE,
     );
-    browser.expect("document.title != 'run' && document.images.length >= 6 && [...document.images].every(i => i.naturalWidth == 400)");
+    browser.expect("document.title != 'run' && document.images.length == 3 && [...document.images].every(i => i.naturalWidth == 400)");
     browser.expect(
         "$('rect.same').getAttribute('width') == 92 && $('rect.motion').getAttribute('x') == 92",
     );
+    browser.expect("$('.number').textContent == 92 && $('ins').textContent.includes('[[rule]]')");
+    browser.press("\u{e014}\u{e014}\u{e012}");
+    browser.expect("$('.number').textContent == 93");
     browser.photograph("report");
     let left = |role: &str| browser.eval(&format!("$('.{role} img').getBoundingClientRect().left"));
     assert_ne!(left("expected"), left("actual"));
@@ -189,9 +209,9 @@ fn the_report_stands_alone_and_works_by_keyboard() {
     browser.go_dark();
     browser.press("2");
     assert_eq!(left("expected"), left("actual"));
-    browser.eval("$('.swipe').focus()");
+    browser.eval("$('.handle').focus()");
     browser.press("\u{e014}\u{e014}");
-    browser.expect("css('.actual img').clipPath.includes('52%')");
+    browser.expect("css('.actual .pane').clipPath.includes('54%')");
     browser.photograph("report-swipe-dark");
     browser.press("3");
     browser.expect("css('.expected').opacity == 0 && css('.actual').opacity == 1");
@@ -200,6 +220,51 @@ fn the_report_stands_alone_and_works_by_keyboard() {
     browser
         .expect("$('.diff img').width == 1600 && css('.diff img').imageRendering == 'pixelated'");
     browser.expect("document.activeElement.querySelector('h2').textContent == 'broken'");
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn the_report_fits_boxes_zooms_and_pans_a_portrait_scene_on_any_screen() {
+    let folder = Folder::new();
+    let text = "canvas = { width = 1080, height = 1920, background = '#123' }\ntime.frames = 9\nball = [{ radius = 200, position = [500, 500] }]\n";
+    folder.write("scenes/tall.toml", text);
+    folder.ok("test --update");
+    folder.write("scenes/tall.toml", format!("{text}obstacle = [{{ shape = 'rect', size = 1, position = [700.5, 1500.5], opacity = 'frame > 3' }}]"));
+    folder.run("test").expect(1, &[]);
+    for (name, width, least_width) in [("desktop", 1280, 280), ("phone", 390, 280)] {
+        let browser = Browser::open(&format!(
+            "file://{}",
+            folder.path("output/report/index.html").display()
+        ));
+        browser.emulate(
+            "setDeviceMetricsOverride",
+            json!({ "width": width, "height": 844, "deviceScaleFactor": 1, "mobile": false }),
+        );
+        browser.expect(
+            "$('.number').textContent == 4 && document.documentElement.scrollWidth <= innerWidth",
+        );
+        browser.expect(&format!("box('.diff img').width >= {least_width} && box('.diff img').bottom <= box('.diff .pane').bottom + 1 && box('.diff img').top >= box('.diff .pane').top - 1"));
+        browser.expect("box('.box').width >= 12 && Math.abs((box('.box').top + 7 - box('.diff img').top) / box('.diff img').height - 1500 / 1920) < 0.01");
+        browser.photograph(&format!("report-{name}"));
+        // The change stays in the middle at every zoom, until the picture is dragged.
+        let is_off_by = |x: i32| {
+            format!(
+                "Math.abs(box('.box').left + box('.box').width / 2 - box('.diff .pane').left - box('.diff .pane').width / 2 - {x}) < 3"
+            )
+        };
+        for _ in 0..4 {
+            browser.press("+");
+            browser.expect(&is_off_by(0));
+        }
+        browser.drag(".diff .pane", [40, 0]);
+        browser.expect(&is_off_by(40));
+        browser.press("+");
+        browser.expect(&is_off_by(80));
+        browser.press("02");
+        browser.drag(".handle", [-60, 0]);
+        browser.expect("Math.abs(box('.actual').left + box('.actual').width / 2 - 60 - box('.handle').left - 22) < 3");
+        browser.photograph(&format!("report-swipe-{name}"));
+    }
 }
 
 #[test]
@@ -228,6 +293,21 @@ fn the_gallery_shows_each_scene_and_says_what_it_cut() {
         "document.title != 'run' && document.images.length == 3 && [...document.images].every(i => i.naturalWidth > 0)",
     );
     browser.expect("/shrunk to 300×533 and cut to frames 0 to 479/.test($('.note').textContent)");
+    let is_still = "$('img').currentSrc.startsWith('data:')";
+    browser.expect(&format!("!{is_still}"));
+    browser.press("\u{e004}\u{e004}\u{e007}");
+    browser.expect(&format!(
+        "{is_still} && !document.images[1].currentSrc.startsWith('data:')"
+    ));
+    browser.press("\u{e007}");
+    browser.expect(&format!("!{is_still}"));
+    browser.emulate(
+        "setEmulatedMedia",
+        json!({ "features": [{ "name": "prefers-reduced-motion", "value": "reduce" }] }),
+    );
+    browser.expect(&format!(
+        "{is_still} && $('#all').textContent == 'Play all'"
+    ));
     browser.press("\u{e004}\u{e007}");
     browser.expect("$('details').open");
     browser.photograph("gallery");

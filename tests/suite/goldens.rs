@@ -58,7 +58,9 @@ fn with_no_golden_it_says_how_to_make_one_and_writes_none() {
                 "frame_00000.png",
                 "frame_00015.png",
                 "frame_00029.png",
-                "golden.txt"
+                "frames.bin",
+                "golden.txt",
+                "scene.txt"
             ]
         );
     }
@@ -71,14 +73,14 @@ fn any_change_fails_and_is_named() {
     let changes = [
         ("width = 80", "width = 81", "from 80×60 to 81×60"),
         ("frames = 30", "frames = 31", "from 30 to 31 frames"),
-        ("#ffffff80", "#ffffff81", "drawing changed, from frame 0"),
-        ("'red'", "'#008200'", "drawing changed, from frame 0"),
+        ("#ffffff80", "#ffffff81", "drawing changed from frame 0"),
+        ("'red'", "'#008200'", "drawing changed from frame 0"),
         (
             "[50, 20]",
             "[50.000000001, 20]",
-            "motion changed, from frame 0",
+            "motion changed from frame 0",
         ),
-        ("}]", blip, "motion changed, from frame 7"),
+        ("}]", blip, "motion changed from frame 7"),
         ("}]", "}]\nrule = [{ color = 'blue' }]\n#", "1 passed"),
     ];
     for (old, new, message) in changes {
@@ -134,6 +136,10 @@ fn a_flawed_golden_fails_with_its_cause_and_update_mends_it() {
         ("golden.txt", pointer, "Git LFS"),
         ("frame_00015.png", pointer, "Git LFS"),
         ("golden.txt", "format = 1", "damaged"),
+        ("golden.txt", "format = 2", "damaged"),
+        ("frames.bin", pointer, "Git LFS"),
+        ("frames.bin", "carom golden 2\0", "cut short"),
+        ("scene.txt", "[[ball]]", "does not belong"),
         ("frame_00000.png", "", "damaged"),
     ] {
         let folder = accepted();
@@ -171,12 +177,12 @@ fn versions_are_named() {
         .expect(1, &["9.9.9", env!("CARGO_PKG_VERSION")]);
     folder.write(
         manifest,
-        folder.text(manifest).replace("format = 1", "format = 2"),
+        folder.text(manifest).replace("format = 2", "format = 3"),
     );
     folder
         .run("test --update")
         .expect(1, &["needs a newer carom"]);
-    assert_has(&folder.text(manifest), "format = 2");
+    assert_has(&folder.text(manifest), "format = 3");
 }
 
 #[test]
@@ -216,10 +222,16 @@ fn update_touches_only_what_changed_and_results_are_sorted() {
         .collect();
     assert_eq!(
         touched,
-        ["frame_00015.png", "frame_00029.png", "golden.txt"]
-            .map(|name| format!("tests/golden/4/{name}"))
+        [
+            "frame_00015.png",
+            "frame_00029.png",
+            "frames.bin",
+            "golden.txt",
+            "scene.txt"
+        ]
+        .map(|name| format!("tests/golden/4/{name}"))
     );
-    assert_eq!(files(4).count(), 4);
+    assert_eq!(files(4).count(), 6);
 }
 
 #[test]
@@ -253,7 +265,7 @@ fn prune_removes_only_the_goldens_of_scenes_that_are_gone() {
     assert_eq!(
         ["a", "b/x", "broken", "gone"]
             .map(|name| folder.list(&format!("tests/golden/{name}")).len()),
-        [4, 4, 4, 1]
+        [6, 6, 6, 1]
     );
 }
 
@@ -302,7 +314,7 @@ fn names_stay_text_for_ci() {
             .skip(2)
             .take(4)
             .all(|row| row.matches('|').count() == 4)
-            && !summary.contains('<'),
+            && !summary.replace("<br>", "").contains('<'),
         "{summary}"
     );
 }

@@ -25,6 +25,7 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         "docs/looks.md",
         "docs/formulas.md",
         "docs/recipes.md",
+        "docs/testing.md",
     ]
     .map(|name| blocks(name, "toml"));
     // Each of the tutorial's steps adds to those before it.
@@ -43,7 +44,7 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
             ""
         )
     }
-    assert!(page("README.md").contains(&example("thirty-balls")));
+    assert!(page("README.md").contains(example("thirty-balls").split("\n[test]").next().unwrap()));
 }
 
 /// The section of a page that has `heading`, with its subsections.
