@@ -1,0 +1,9 @@
+//! Turns text into outlines and pictures. Installed fonts are never consulted.
+
+mod emoji;
+mod face;
+mod flatten;
+mod typeface;
+
+pub use face::Font;
+pub use typeface::{Align, LINE_HEIGHT, Lettering, Typeface};

@@ -1,0 +1,249 @@
+//! Sets lines of text in a list of fonts.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::face::Font;
+use crate::geom::{Vec2, vec2};
+use crate::picture::Image;
+
+/// From one line of text to the next, ems.
+pub const LINE_HEIGHT: f64 = 1.2;
+
+/// Which part of a line is at its position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+}
+
+#[derive(Clone)]
+pub struct Typeface {
+    /// Each is the fallback of the one before. Only where there are several are colour glyphs drawn.
+    pub fonts: Vec<Arc<Font>>,
+    /// All digits have one width.
+    pub is_tabular: bool,
+}
+
+/// Shaped text, in ems. x runs from 0 to `width`; y points down, and is 0 halfway up a capital letter.
+#[derive(Default)]
+pub struct Lettering {
+    pub contours: Vec<Vec<Vec2>>,
+    pub emoji: Vec<Emoji>,
+    pub width: f64,
+}
+
+#[derive(Clone)]
+pub struct Emoji {
+    pub image: Arc<Image>,
+    /// Its top left, top right, bottom right and bottom left.
+    pub corners: [Vec2; 4],
+}
+
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\n' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}')
+}
+
+impl Typeface {
+    pub fn of(font: Arc<Font>) -> Typeface {
+        Typeface {
+            fonts: vec![font],
+            is_tabular: false,
+        }
+    }
+
+    /// The distinct characters of `text` that would show as an empty box.
+    pub fn missing(&self, text: &str) -> Vec<char> {
+        let coverages: Vec<_> = self.fonts.iter().map(|font| font.coverage()).collect();
+        let mut missing: Vec<char> = text
+            .chars()
+            .filter(|&one| !is_invisible(one) && !coverages.iter().any(|has| has(one)))
+            .collect();
+        missing.sort_unstable();
+        missing.dedup();
+        missing
+    }
+
+    /// Lines of text, the first aligned on the origin, and then moved by `place`. The width is the widest line's, in ems.
+    pub fn typeset(&self, text: &str, align: Align, place: impl Fn(Vec2) -> Vec2) -> Lettering {
+        let mut all = Lettering::default();
+        for (number, line) in text.split('\n').enumerate() {
+            let Lettering {
+                contours,
+                emoji,
+                width,
+            } = self.letter(line, true);
+            let before = match align {
+                Align::Left => 0.0,
+                Align::Center => width / 2.0,
+                Align::Right => width,
+            };
+            let offset = vec2(-before, LINE_HEIGHT * number as f64);
+            let placed = |at: Vec2| place(at + offset);
+            all.contours.extend(
+                contours
+                    .into_iter()
+                    .map(|contour| contour.into_iter().map(placed).collect()),
+            );
+            all.emoji.extend(emoji.into_iter().map(|one| Emoji {
+                corners: one.corners.map(placed),
+                ..one
+            }));
+            all.width = all.width.max(width);
+        }
+        all
+    }
+
+    /// Of one line, in ems.
+    pub fn width(&self, line: &str) -> f64 {
+        self.letter(line, false).width
+    }
+
+    /// `text` in lines no wider than `width` ems. They break at spaces, or within a word that is too wide by itself.
+    pub fn wrap(&self, text: &str, width: f64) -> String {
+        let fits = |line: &str| self.width(line.trim_end()) <= width;
+        let mut lines = Vec::new();
+        for paragraph in text.split('\n') {
+            let mut line = String::new();
+            for word in paragraph.split_inclusive(' ') {
+                let parts: Vec<&str> = if fits(word) {
+                    vec![word]
+                } else {
+                    word.graphemes(true).collect()
+                };
+                for part in parts {
+                    if !line.is_empty() && !fits(&format!("{line}{part}")) {
+                        lines.push(std::mem::take(&mut line));
+                    }
+                    line += part;
+                }
+            }
+            lines.push(line);
+        }
+        lines
+            .iter()
+            .map(|line| line.trim_end())
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    /// One line, with runs of either direction in reading order. Unless it `is_drawn`, it only has its width.
+    fn letter(&self, line: &str, is_drawn: bool) -> Lettering {
+        let mut lettering = Lettering::default();
+        if line.is_empty() {
+            return lettering;
+        }
+        let baseline = self
+            .fonts
+            .iter()
+            .find(|font| !font.has_colors)
+            .unwrap_or(&self.fonts[0])
+            .baseline();
+        let (levels, runs) =
+            unicode_bidi::ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
+        for run in runs {
+            let is_right_to_left = levels[run.start].is_rtl();
+            let text = &line[run];
+            let mut stretches = self.stretches(text);
+            if is_right_to_left {
+                stretches.reverse();
+            }
+            for (font, bytes) in stretches {
+                self.add_stretch(
+                    &mut lettering,
+                    &self.fonts[font],
+                    &text[bytes],
+                    is_right_to_left,
+                    is_drawn.then_some(baseline),
+                );
+            }
+        }
+        lettering
+    }
+
+    /// With no `baseline`, only its width is added.
+    fn add_stretch(
+        &self,
+        lettering: &mut Lettering,
+        font: &Font,
+        text: &str,
+        is_right_to_left: bool,
+        baseline: Option<f64>,
+    ) {
+        let digits = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+        let digit_widths = self.is_tabular.then(|| {
+            digits.map(|digit| {
+                font.shape(digit, false, true)
+                    .iter()
+                    .map(|glyph| glyph.advance)
+                    .sum::<f64>()
+            })
+        });
+        for mut glyph in font.shape(text, is_right_to_left, self.is_tabular) {
+            // A font may have no digits of one width, or may kern them.
+            let digit = text[glyph.place..]
+                .chars()
+                .next()
+                .and_then(|first| first.to_digit(10));
+            if let Some((widths, digit)) = digit_widths
+                .zip(digit)
+                .filter(|_| glyph.advance > 0.0 && !font.has_colors)
+            {
+                glyph.advance = widths.into_iter().fold(0.0, f64::max);
+                glyph.offset.x = (glyph.advance - widths[digit as usize]) / 2.0;
+            }
+            if let Some(baseline) = baseline {
+                let origin = vec2(lettering.width, baseline) + glyph.offset;
+                match (self.fonts.len() > 1)
+                    .then(|| font.color_glyph(glyph.id))
+                    .flatten()
+                {
+                    Some(colored) => lettering.emoji.push(Emoji {
+                        image: colored.image,
+                        corners: colored.area.corners().map(|corner| origin + corner),
+                    }),
+                    None => lettering.contours.extend(font.outline(glyph.id, origin)),
+                }
+            }
+            lettering.width += glyph.advance;
+        }
+    }
+
+    /// The font for each stretch of bytes.
+    fn stretches(&self, text: &str) -> Vec<(usize, Range<usize>)> {
+        if self.fonts.len() == 1 {
+            return vec![(0, 0..text.len())];
+        }
+        let coverages: Vec<_> = self.fonts.iter().map(|font| font.coverage()).collect();
+        let mut stretches: Vec<(usize, Range<usize>)> = Vec::new();
+        for (start, grapheme) in text.grapheme_indices(true) {
+            let has_it = |font: &usize| {
+                grapheme
+                    .chars()
+                    .all(|one| is_invisible(one) || coverages[*font](one))
+            };
+            // A font of emoji has digits too, for its keycaps.
+            let is_plain = grapheme.is_ascii() || grapheme.contains('\u{fe0e}');
+            let is_suited = |font: &usize| {
+                if self.fonts[*font].has_colors {
+                    !is_plain
+                } else {
+                    !grapheme.contains('\u{fe0f}')
+                }
+            };
+            let able = || (0..self.fonts.len()).filter(has_it);
+            let font = able()
+                .find(is_suited)
+                .or(able().next())
+                .unwrap_or(self.fonts.len() - 1);
+            match stretches.last_mut().filter(|last| last.0 == font) {
+                Some(last) => last.1.end += grapheme.len(),
+                None => stretches.push((font, start..start + grapheme.len())),
+            }
+        }
+        stretches
+    }
+}
