@@ -24,6 +24,24 @@ impl Rgba {
         })
     }
 
+    /// The hue is in degrees, the alpha from 0 to 1, and the others in percent.
+    pub fn from_hsl([hue, saturation, lightness, alpha]: [f64; 4]) -> Rgba {
+        let hsl =
+            [hue % 360.0, saturation.clamp(0.0, 100.0), lightness, alpha].map(|part| part as f32);
+        let color = color::AlphaColor::<color::Hsl>::new(hsl).to_rgba8();
+        if color.a == 0 {
+            Rgba::default()
+        } else {
+            Rgba([color.r, color.g, color.b, color.a])
+        }
+    }
+
+    /// The alpha is from 0 to 1, and the others are levels.
+    pub fn from_rgb([red, green, blue, alpha]: [f64; 4]) -> Rgba {
+        Rgba([red, green, blue, 255.0].map(|level| level.round() as u8))
+            .thinned(alpha.clamp(0.0, 1.0))
+    }
+
     /// As formulas hold it.
     pub fn to_number(self) -> f64 {
         u32::from_be_bytes(self.0).into()
@@ -154,6 +172,10 @@ impl ColorMap {
                 MapKind::Ramp
             },
         })
+    }
+
+    pub fn stops(&self) -> &[Rgba] {
+        &self.stops
     }
 
     fn at_stop(&self, place: f64) -> Rgba {

@@ -33,6 +33,7 @@ mod audio;
 mod cli;
 mod color;
 mod decode;
+mod dither;
 mod encode;
 mod error;
 mod font;
@@ -42,6 +43,7 @@ mod geom;
 pub mod golden;
 mod model;
 mod pages;
+mod picture;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod preview;

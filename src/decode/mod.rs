@@ -1,5 +1,6 @@
 //! Users' pictures, recordings, fonts, drawings and sheets, from bytes. Each error says what is wrong with the file and what to do.
 
+mod artwork;
 mod font;
 mod kind;
 mod numerals;

@@ -1,9 +1,10 @@
-//! PNG and JPEG, upright and in sRGB.
+//! PNG, JPEG, WebP and SVG, upright and in sRGB.
 
 use file_format::FileFormat;
 use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, Limits, RgbImage, RgbaImage};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, Limits, RgbImage};
 use std::fmt::Display;
 use std::io::Cursor;
 use zune_core::bytestream::ZCursor;
@@ -11,6 +12,7 @@ use zune_core::colorspace::ColorSpace;
 use zune_core::options::DecoderOptions;
 
 use super::{kind, profile};
+use crate::picture::Image;
 
 const MAX_PIXELS: u64 = 1 << 26;
 
@@ -20,23 +22,28 @@ struct Decoded {
     profile: Option<Vec<u8>>,
 }
 
-pub fn picture(bytes: &[u8]) -> Result<RgbaImage, String> {
+pub fn picture(bytes: &[u8]) -> Result<Image, String> {
     let mut decoded = match image::guess_format(bytes) {
-        Ok(ImageFormat::Png) => png(bytes)?,
+        Ok(ImageFormat::Png) => decode(
+            PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(damaged)?,
+        )?,
+        Ok(ImageFormat::WebP) => decode(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?)?,
         Ok(ImageFormat::Jpeg) => jpeg(bytes)?,
+        _ if super::text::text(bytes)
+            .is_ok_and(|text| text.contains("<svg") || text.contains(":svg ")) =>
+        {
+            return super::artwork::artwork(bytes);
+        }
         _ => {
-            return Err(
-                match kind::other_than(
-                    &[
-                        FileFormat::PortableNetworkGraphics,
-                        FileFormat::JointPhotographicExpertsGroup,
-                    ],
-                    bytes,
-                ) {
-                    Some(kind) => format!("it is {kind}: save it as PNG or JPEG"),
-                    None => "it is damaged, or not a PNG or JPEG file".to_owned(),
-                },
-            );
+            let known = [
+                FileFormat::PortableNetworkGraphics,
+                FileFormat::JointPhotographicExpertsGroup,
+                FileFormat::Webp,
+            ];
+            return Err(match kind::other_than(&known, bytes) {
+                Some(kind) => format!("it is {kind}: save it as PNG or JPEG"),
+                None => "it is damaged, or not a PNG, JPEG, WebP or SVG file".to_owned(),
+            });
         }
     };
     decoded.pixels.apply_orientation(decoded.orientation);
@@ -44,12 +51,10 @@ pub fn picture(bytes: &[u8]) -> Result<RgbaImage, String> {
     if let Some(profile) = decoded.profile {
         profile::convert_to_srgb(&mut pixels, &profile);
     }
-    Ok(pixels)
+    Ok(Image::of_pixels(pixels))
 }
 
-fn png(bytes: &[u8]) -> Result<Decoded, String> {
-    let mut decoder =
-        PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(damaged)?;
+fn decode(mut decoder: impl ImageDecoder) -> Result<Decoded, String> {
     check_size(decoder.dimensions())?;
     Ok(Decoded {
         orientation: decoder.orientation().map_err(damaged)?,

@@ -53,6 +53,22 @@ impl Rect {
             && other.min.y <= self.max.y
     }
 
+    /// Clockwise from the top left.
+    pub fn corners(self) -> [Vec2; 4] {
+        [
+            self.min,
+            Vec2 {
+                x: self.max.x,
+                ..self.min
+            },
+            self.max,
+            Vec2 {
+                x: self.min.x,
+                ..self.max
+            },
+        ]
+    }
+
     pub fn centre(self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
