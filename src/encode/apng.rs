@@ -136,6 +136,7 @@ impl Assembler for Animated<'_> {
             );
         }
         Ok(Written {
+            advice: None,
             bytes: self.staged.commit()?,
             warnings,
         })

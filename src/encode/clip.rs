@@ -23,6 +23,7 @@ pub struct Clip {
     pub quality: Option<u8>,
     /// Bytes.
     pub max_size: Option<u64>,
+    pub dithers: bool,
     /// Names what the pixels depend on.
     pub fingerprint: String,
 }

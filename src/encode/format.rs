@@ -30,6 +30,7 @@ pub enum FormatOption {
     Quality,
     Loops,
     MaxSize,
+    Dither,
 }
 
 pub static FORMATS: [Format; 7] = [
@@ -40,6 +41,7 @@ pub static FORMATS: [Format; 7] = [
             FormatOption::Quality,
             FormatOption::Loops,
             FormatOption::MaxSize,
+            FormatOption::Dither,
         ],
     },
     Format {

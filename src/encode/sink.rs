@@ -23,13 +23,15 @@ pub trait Sink: Send {
 pub struct Written {
     pub bytes: u64,
     pub warnings: Vec<Diagnostic>,
+    /// How it could be better, though nothing is wrong.
+    pub advice: Option<String>,
 }
 
 impl From<u64> for Written {
     fn from(bytes: u64) -> Written {
         Written {
             bytes,
-            warnings: Vec::new(),
+            ..Written::default()
         }
     }
 }

@@ -305,6 +305,10 @@ impl Sink for Video<'_> {
             )?,
             None => staged.commit()?,
         };
-        Ok(Written { bytes, warnings })
+        Ok(Written {
+            advice: None,
+            bytes,
+            warnings,
+        })
     }
 }

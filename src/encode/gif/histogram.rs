@@ -17,6 +17,8 @@ pub struct Histogram {
     /// Pixels; a count that would overflow stays at its greatest value.
     counts: Vec<[u32; CUBE]>,
     entries: Vec<[u8; CUBE]>,
+    /// For a dither: a second entry, and in how many of 64 pixels it takes the place of the first. Otherwise empty.
+    blends: Vec<[(u8, u8); CUBE]>,
     pub has_transparency: bool,
 }
 
@@ -45,6 +47,7 @@ impl Histogram {
             corners: vec![[0; 3]],
             counts: vec![[0; CUBE]],
             entries: Vec::new(),
+            blends: Vec::new(),
             has_transparency: false,
         }
     }
@@ -98,6 +101,56 @@ impl Histogram {
             .zip(&self.counts)
             .map(entries)
             .collect();
+    }
+
+    /// After [`Histogram::assign`], for a dither.
+    pub fn assign_blends(&mut self, palette: &Palette) {
+        let finder = palette.finder();
+        let blends = |(&corner, counts): (&[u8; 3], &[u32; CUBE])| {
+            std::array::from_fn(|at| {
+                if counts[at] == 0 {
+                    return (TRANSPARENT, 0);
+                }
+                let (second, share) = palette.blend_for(color_in(corner, at), &finder);
+                (second + 1, share)
+            })
+        };
+        self.blends = self
+            .corners
+            .par_iter()
+            .zip(&self.counts)
+            .map(blends)
+            .collect();
+    }
+
+    pub fn is_dithered(&self) -> bool {
+        !self.blends.is_empty()
+    }
+
+    pub fn blend(&self, color: [u8; 3]) -> (u8, u8) {
+        let (cube, place) = address(color);
+        self.blends[self.places[cube] as usize][place]
+    }
+
+    /// The share of the pixels that are far enough from their entries for bands to show, in the palette that was last assigned.
+    pub fn banding(&self, palette: &Palette) -> f64 {
+        /// A squared distance: two levels in each channel.
+        const VISIBLE: i32 = 12;
+        let mut all = 0.0;
+        let mut off = 0.0;
+        for (color, count) in self.colors() {
+            let shown = palette.colors[usize::from(self.entry(color)) - 1];
+            let error: i32 = color
+                .iter()
+                .zip(shown)
+                .map(|(&a, b)| (i32::from(a) - i32::from(b)).pow(2))
+                .sum();
+            all += f64::from(count);
+            if error >= VISIBLE {
+                off += f64::from(count);
+            }
+        }
+        off / f64::max(all, 1.0)
     }
 
     /// The entry of a counted colour, in the palette that was last assigned.

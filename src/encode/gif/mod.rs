@@ -37,6 +37,9 @@ pub const FORMAT: RecordFormat = RecordFormat {
 /// Players slow down a frame that lasts less than two hundredths of a second.
 const MAX_FPS: f64 = 50.0;
 
+/// The share of the pixels that must be visibly off before a dither is suggested.
+const STRONG_BANDING: f64 = 0.1;
+
 /// How long frame `index` of the clip is shown, in hundredths of a second; 0 if it is left out.
 fn delay(clip: &Clip, index: u32) -> u32 {
     let hundredths = |index: u32| (100.0 * f64::from(index) / clip.fps).round() as u32;
@@ -102,8 +105,14 @@ impl Assembler for Gif<'_> {
             DEFAULT_QUALITY
         });
         let series = PaletteSeries::new(&histogram, &clip.flat_colors, best);
+        let mut banding = 0.0;
         let mut attempt = |palette: &Palette| {
             histogram.assign(palette);
+            if clip.dithers {
+                histogram.assign_blends(palette);
+            } else {
+                banding = histogram.banding(palette);
+            }
             let staged = Staged::new(&path)?;
             let size = encode(clip, records.path(), &histogram, palette, staged.handle()?)
                 .map_err(|cause| staged.error(cause))?;
@@ -123,7 +132,14 @@ impl Assembler for Gif<'_> {
             let hint = "its length is kept; use `fps = 50`, or video";
             warnings.push(Diagnostic::warning(message).hint(hint));
         }
+        let advice = (banding > STRONG_BANDING).then(|| {
+            format!(
+                "`{}` has too few colours for its glows or gradients: `--dither` hides the bands",
+                path.display()
+            )
+        });
         Ok(Written {
+            advice,
             bytes: staged.commit()?,
             warnings,
         })

@@ -19,6 +19,39 @@ impl Palette {
         self.fidelity == f64::INFINITY
     }
 
+    /// The entry that, mixed into the nearest one, comes closest to `color`; and its share of the mix, in 64ths.
+    pub fn blend_for(&self, color: [u8; 3], finder: &Finder) -> (u8, u8) {
+        let nearest = finder.nearest(color).0;
+        let from = self.colors[usize::from(nearest)].map(i32::from);
+        let offset_of =
+            |other: [u8; 3]| [0, 1, 2].map(|channel| i32::from(other[channel]) - from[channel]);
+        let dot = |a: [i32; 3], b: [i32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        let wanted = offset_of(color);
+        let mut best = (nearest, 0);
+        let mut least = i64::from(dot(wanted, wanted)) * 4096;
+        // The candidates lie ever farther beyond the colour.
+        for reach in [2, 3, 5, 9] {
+            let entry =
+                finder
+                    .nearest([0, 1, 2].map(|channel| {
+                        (from[channel] + reach * wanted[channel]).clamp(0, 255) as u8
+                    }))
+                    .0;
+            let step = offset_of(self.colors[usize::from(entry)]);
+            let length = dot(step, step).max(1);
+            let share = ((64 * dot(wanted, step) + length / 2) / length).clamp(0, 32);
+            let left = [0, 1, 2].map(|channel| 64 * wanted[channel] - share * step[channel]);
+            // Two colours that are far apart make a coarse grain, which counts against them.
+            let cost = i64::from(dot(left, left))
+                + i64::from(length) * i64::from(share * (64 - share)) / 32;
+            if cost < least {
+                best = (entry, share as u8);
+                least = cost;
+            }
+        }
+        best
+    }
+
     pub fn finder(&self) -> Finder {
         let padded = || {
             self.colors

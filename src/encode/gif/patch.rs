@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::histogram::{Histogram, TRANSPARENT};
 use super::lzw::{self, EntryRun};
 use super::runs;
+use crate::dither;
 
 /// A frame as runs of palette entries. No run goes past the end of a row.
 #[derive(PartialEq)]
@@ -68,6 +69,9 @@ impl Patcher {
     }
 
     pub fn index(&self, record: &[u8], histogram: &Histogram) -> IndexedFrame {
+        if histogram.is_dithered() {
+            return self.index_dithered(record, histogram);
+        }
         let mut indexed = vec![RowRun { end: 0, entry: 0 }; record.len() / 4 + 1];
         let mut count = 0;
         let mut last = RowRun {
@@ -86,6 +90,37 @@ impl Patcher {
             indexed[count - 1] = last;
         }
         indexed.truncate(count);
+        IndexedFrame(indexed)
+    }
+
+    /// The pattern goes by the place in the picture, so it stands still.
+    fn index_dithered(&self, record: &[u8], histogram: &Histogram) -> IndexedFrame {
+        let mut indexed: Vec<RowRun> = Vec::new();
+        let mut x = 0;
+        let mut y = 0;
+        for (color, length) in runs::unpack(record) {
+            let first = color.map_or(TRANSPARENT, |color| histogram.entry(color));
+            let (second, share) = color.map_or((TRANSPARENT, 0), |color| histogram.blend(color));
+            for _ in 0..length {
+                let entry = if dither::threshold(x.into(), y) < share {
+                    second
+                } else {
+                    first
+                };
+                match indexed
+                    .last_mut()
+                    .filter(|last| x > 0 && last.entry == entry)
+                {
+                    Some(last) => last.end += 1,
+                    None => indexed.push(RowRun { end: x + 1, entry }),
+                }
+                x += 1;
+            }
+            if x == self.width {
+                x = 0;
+                y += 1;
+            }
+        }
         IndexedFrame(indexed)
     }
 
