@@ -1,6 +1,5 @@
 //! The size of the world, and how its picture is cleared and sampled.
 
-use super::paint::Outline;
 use crate::color::Rgba;
 use crate::error::{Error, Result, short};
 use crate::geom::Vec2;
@@ -11,9 +10,12 @@ const MAX_PIXELS: f64 = 67_108_864.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Canvas {
     pub size: Vec2,
+    /// The size of the picture at a scale of 1.
+    pub view: Vec2,
+    /// Where it is not one colour, this stands for it, and is opaque if all of it is.
     pub background: Rgba,
     pub clear: f64,
-    pub border: Option<Outline>,
+
     pub samples: u32,
     pub shutter: f64,
 }
@@ -44,8 +46,8 @@ impl Canvas {
             let error = Error::input(format!("the scale cannot be {scale}"));
             return Err(error.hint("use a number above 0, such as 0.5 or 2"));
         }
-        let width = (self.size.x * scale).round().max(1.0);
-        let height = (self.size.y * scale).round().max(1.0);
+        let width = (self.view.x * scale).round().max(1.0);
+        let height = (self.view.y * scale).round().max(1.0);
         if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
             let message = format!(
                 "a picture of {}×{} is too large",

@@ -7,17 +7,15 @@ pub struct Clock {
     pub frames: u32,
     /// One second, in the scene's unit of time.
     pub second: f64,
+    /// The simulated times of the last frame and of the end of the longest possible clip, if nothing pauses.
+    pub last: f64,
+    pub end: f64,
 }
 
 impl Clock {
-    /// When a frame, which may be fractional, is seen.
+    /// The time of the clip at which a frame, which may be fractional, is seen.
     pub fn time(&self, frame: f64) -> f64 {
         frame / self.frames_per_unit()
-    }
-
-    /// When the longest possible clip is over.
-    pub fn end(&self) -> f64 {
-        self.time(self.frames.into())
     }
 
     /// Exactly 1 when the unit is the frame.
