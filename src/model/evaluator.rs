@@ -78,6 +78,9 @@ pub struct Subject<'a> {
     pub occasion: Option<&'a Occasion>,
     /// Gives the same item other random values.
     pub draw: u64,
+    /// For a drawing: values that take the place of the item's own, and those that it keeps from its firing.
+    pub overrides: &'a [(Property, f64)],
+    pub then: &'a [f64],
 }
 
 impl Subject<'_> {
@@ -86,6 +89,12 @@ impl Subject<'_> {
             item,
             ..Subject::default()
         }
+    }
+}
+
+impl From<Item> for Subject<'_> {
+    fn from(item: Item) -> Self {
+        Subject::of(item)
     }
 }
 
@@ -160,6 +169,9 @@ impl<F: Facts + ?Sized> Source<Quantity> for Reader<'_, F> {
     fn read(&self, quantity: &Quantity) -> f64 {
         match quantity {
             Quantity::Scene(value) => self.facts().value(*value),
+            Quantity::Property(None, property) if !self.subject.overrides.is_empty() => {
+                self.own(*property)
+            }
             Quantity::Property(item, Property::Color) => self.color(self.item(item)),
             Quantity::Property(item, property) => self.facts().property(self.item(item), *property),
             Quantity::Mapped(map, fraction) => {
@@ -181,7 +193,7 @@ impl<F: Facts + ?Sized> Source<Quantity> for Reader<'_, F> {
         } else {
             Property::Index
         };
-        let item = self.facts().property(self.subject.item, known_by);
+        let item = self.own(known_by);
         self.seed
             .nth(item as u64)
             .nth(self.subject.draw)
@@ -203,9 +215,24 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         Reader {
             subject: Subject {
                 item,
+                overrides: &[],
                 ..self.subject
             },
             ..*self
+        }
+    }
+
+    /// Of the item whose names are bare.
+    fn own(&self, property: Property) -> f64 {
+        match self
+            .subject
+            .overrides
+            .iter()
+            .find(|known| known.0 == property)
+        {
+            Some(&(_, value)) => value,
+            None if property == Property::Color => self.color(self.subject.item),
+            None => self.facts().property(self.subject.item, property),
         }
     }
 
@@ -225,6 +252,7 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         let color_number = |color: Option<Rgba>| color.map_or(f64::NAN, Rgba::to_number);
         match quantity {
             Quantity::Data(item, column) => self.cell(self.item(item), column),
+            Quantity::Then(place) => self.subject.then.get(*place).copied().unwrap_or(0.0),
             Quantity::Body => self.occasion().body.to_number(),
             Quantity::Other => self.occasion().other.to_number(),
             Quantity::Contact(value) => self.contact(*value),
@@ -234,6 +262,15 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                 _ => Item::None.to_number(),
             },
             Quantity::Aggregate(aggregate) => self.aggregate(aggregate),
+            Quantity::Channels(color_of, terms) => {
+                let channels = terms.each_ref().map(|term| term.value(self));
+                color_number(
+                    channels
+                        .iter()
+                        .all(|value| value.is_finite())
+                        .then(|| color_of(channels)),
+                )
+            }
             Quantity::ColorOf(text) => color_number(self.facts().phrase(text.value(self)).color),
             Quantity::Text(parts) => {
                 let mut text = String::with_capacity(32);
@@ -271,8 +308,16 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
 
     /// Items that are spawned past the last row start again from the first.
     fn cell(&self, item: Item, column: &DataColumn) -> f64 {
-        let origin = self.facts().property(item, Property::Origin);
-        let index = self.facts().property(item, Property::Index) as usize;
+        // A drawing keeps the values of an item that is gone.
+        let property = |property| {
+            if item == Item::None {
+                self.own(property)
+            } else {
+                self.facts().property(item, property)
+            }
+        };
+        let origin = property(Property::Origin);
+        let index = property(Property::Index) as usize;
         let table = column
             .tables
             .iter()
@@ -327,7 +372,7 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
             match part {
                 TextPart::Literal(literal) => text.push_str(literal),
                 TextPart::Each(texts) => {
-                    let index = self.facts().property(self.subject.item, Property::Index);
+                    let index = self.own(Property::Index);
                     self.write(&texts[index as usize % texts.len()], text)?;
                 }
                 TextPart::Value(term, kind, format) => {

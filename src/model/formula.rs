@@ -37,6 +37,19 @@ pub struct About {
     pub seed: Seed,
 }
 
+/// For a formula that stands nowhere in the scene.
+impl Default for About {
+    fn default() -> About {
+        About {
+            key: String::new(),
+            text: String::new(),
+            place: 0..0,
+            bounds: Bounds::FINITE,
+            seed: Seed::new(0),
+        }
+    }
+}
+
 impl Deref for Formula {
     type Target = Compiled;
     fn deref(&self) -> &Compiled {

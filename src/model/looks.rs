@@ -4,6 +4,8 @@ use super::formula::Formula;
 use super::newborn::Newborn;
 use super::paint::Paint;
 use super::vary::Vary;
+use crate::picture::Image;
+use std::sync::Arc;
 
 /// A number that only changes how an item looks.
 #[derive(Clone, Debug)]
@@ -38,8 +40,11 @@ impl Live {
 }
 
 /// Where one is `None`, the item has its own value.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Looks {
+    /// Its light adds to what is under it.
+    pub adds: bool,
+    pub image: Option<Imagery>,
     pub opacity: Option<Formula>,
     pub glow: Option<Formula>,
     pub outline_width: Option<Formula>,
@@ -54,5 +59,18 @@ impl Looks {
         formulas.iter().all(|key| key.is_none())
             && self.outline_color.is_none()
             && self.fill.is_none()
+            && self.image.is_none()
+            && !self.adds
     }
+}
+
+/// The pictures that the items of a table wear.
+#[derive(Clone)]
+pub struct Imagery {
+    pub images: Vec<Arc<Image>>,
+    /// Chooses among them, round and round.
+    pub choice: Formula,
+    pub is_upright: bool,
+    /// No colour lies under them.
+    pub is_bare: bool,
 }

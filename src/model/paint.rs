@@ -6,6 +6,7 @@ use super::formula::Formula;
 use super::random::ItemSeed;
 use crate::color::{ColorMap, Rgba};
 use crate::geom::{Rect, Vec2, vec2};
+use crate::picture::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Paint {
@@ -31,6 +32,20 @@ pub enum LivePaint {
         at: Option<f64>,
     },
     Formula(Formula),
+    Gradient(Arc<Gradient>),
+}
+
+#[derive(Debug)]
+pub struct Gradient {
+    pub map: ColorMap,
+    /// The unit vector from the first colour to the last; `None` if it is radial.
+    pub direction: Option<Vec2>,
+}
+
+/// What lies behind everything.
+pub enum Backdrop {
+    Paint(Paint),
+    Image(Arc<Image>),
 }
 
 /// What a `color` key says, before it is applied to an item.

@@ -7,6 +7,7 @@ use super::keyframes::Keyframes;
 use super::side::Side;
 use super::table::{Group, TableId};
 use crate::color::ColorMap;
+use crate::color::Rgba;
 use crate::formula::{Expr, Format, Type};
 
 pub type Term = Expr<Quantity>;
@@ -21,6 +22,8 @@ pub enum Quantity {
     Body,
     Other,
     Contact(ContactValue),
+    /// The value in this place among those that a drawing keeps from its firing.
+    Then(usize),
     /// The living member that joined first, or else the last to go.
     First(Group),
     /// The member with this `i`.
@@ -30,6 +33,8 @@ pub enum Quantity {
     ColorOf(Box<Term>),
     /// Its value is the colour that it spells.
     Text(Vec<TextPart>),
+    /// The colour that a function makes of four numbers.
+    Channels(fn([f64; 4]) -> Rgba, Box<[Term; 4]>),
     /// The colour at a fraction of a map.
     Mapped(ColorMap, Box<Term>),
     Keyframes {
@@ -54,6 +59,10 @@ pub enum SceneValue {
     /// These two are of the rule with this index.
     Fired(usize),
     Since(usize),
+    /// The same in the time of the clip.
+    ClipSince(usize),
+    /// That time since the start, in the scene's unit.
+    ClipTime,
 }
 
 /// What takes impulses.
@@ -143,6 +152,7 @@ impl Quantity {
             | Quantity::Body
             | Quantity::Other
             | Quantity::Contact(_)
+            | Quantity::Then(_)
             | Quantity::First(_) => Vec::new(),
             Quantity::Property(item, _) | Quantity::Data(item, _) => {
                 item.as_deref().into_iter().collect()
@@ -155,6 +165,7 @@ impl Quantity {
                 AggregateKind::Rank => vec![&aggregate.inner],
                 _ => Vec::new(),
             },
+            Quantity::Channels(_, terms) => terms.iter().collect(),
             Quantity::Text(parts) => parts.iter().flat_map(TextPart::terms).collect(),
             Quantity::Keyframes {
                 clock, keyframes, ..

@@ -78,6 +78,8 @@ impl Reads {
                         | SceneValue::Frame
                         | SceneValue::Clip
                         | SceneValue::Since(_)
+                        | SceneValue::ClipSince(_)
+                        | SceneValue::ClipTime
                         | SceneValue::Impulse(_)
                 );
             }
@@ -96,7 +98,9 @@ impl Reads {
                 self.own.insert(Property::Speed);
                 self.rule = true;
             }
-            Quantity::Body | Quantity::Other | Quantity::Contact(_) => self.rule = true,
+            Quantity::Body | Quantity::Other | Quantity::Contact(_) | Quantity::Then(_) => {
+                self.rule = true
+            }
             Quantity::First(group) => self.add_group(*group),
             Quantity::Nth(group, index) => {
                 self.add_group(*group);
@@ -125,6 +129,7 @@ impl Reads {
             | Quantity::ColorOf(_)
             | Quantity::Text(_)
             | Quantity::Mapped(..)
+            | Quantity::Channels(..)
             | Quantity::Keyframes { .. } => {}
         }
     }

@@ -1,6 +1,7 @@
 //! A rule is a trigger and a list of actions.
 
 use super::bounds::Bounds;
+use super::drawing::Burst;
 use super::easing::Ease;
 use super::formula::Formula;
 use super::item::Property;
@@ -130,6 +131,9 @@ pub enum ItemAction {
     Grow(Formula),
     Boost(Formula),
     Remove(Role),
+    /// Leaves the drawing with this index.
+    Draw(usize),
+    Burst(Box<Burst>),
 }
 
 #[derive(Clone, Debug)]
@@ -139,6 +143,8 @@ pub enum SceneAction {
     Play(Vec<usize>),
     /// Ends the scene after this long.
     Stop(Formula),
+    /// Holds the world for so many seconds of the clip.
+    Pause(Formula),
 }
 
 /// One of the items of a firing.

@@ -2,18 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::arena::Arena;
 use super::body::{Body, MassLaw};
+use super::camera::Camera;
 use super::canvas::Canvas;
+use super::chart::Chart;
 use super::clock::Clock;
+use super::drawing::Drawing;
 use super::formula::{Demands, Formula, Phrase};
 use super::item::VarRows;
 use super::looks::{Live, Looks};
 use super::naming::Naming;
 use super::newborn::ItemVar;
+use super::pacing::Pacing;
+use super::paint::{Backdrop, Gradient};
 use super::paint::{Coloring, LivePaint, Paint};
 use super::random::Seed;
+use super::rule::SceneAction;
 use super::rule::{ItemAction, Rule};
 use super::sound::Sound;
 use super::speeds::SpeedLimits;
@@ -23,6 +30,7 @@ use super::test_plan::TestPlan;
 use super::text::Caption;
 use crate::color::Rgba;
 use crate::error::Diagnostic;
+use crate::font::Typeface;
 use crate::geom::Vec2;
 
 pub struct Scene {
@@ -31,6 +39,15 @@ pub struct Scene {
     pub seed: i64,
     pub canvas: Canvas,
     pub clock: Clock,
+    pub pacing: Pacing,
+    pub camera: Option<Camera>,
+    pub backdrop: Backdrop,
+    /// Its width and colour.
+    pub border: Option<(f64, Paint)>,
+    /// That of labels.
+    pub typeface: Arc<Typeface>,
+    pub drawings: Vec<Drawing>,
+    pub charts: Vec<Chart>,
     pub arena: Arena,
     pub solver: SolverKind,
     pub solver_reason: String,
@@ -125,6 +142,29 @@ impl Scene {
         self.rules.iter().any(|rule| rule.stop().is_some())
     }
 
+    pub fn can_pause(&self) -> bool {
+        self.rules
+            .iter()
+            .flat_map(|rule| &rule.scene_actions)
+            .any(|action| matches!(action, SceneAction::Pause(_)))
+    }
+
+    pub fn has_moving_camera(&self) -> bool {
+        self.camera.as_ref().is_some_and(Camera::moves)
+    }
+
+    #[inline]
+    pub fn gradient(&self, paint: Paint) -> Option<&Arc<Gradient>> {
+        let Paint::Live(index) = paint else {
+            return None;
+        };
+        if let LivePaint::Gradient(gradient) = &self.paints[index as usize] {
+            Some(gradient)
+        } else {
+            None
+        }
+    }
+
     pub fn has_growth(&self) -> bool {
         self.rules.iter().any(Rule::resizes)
     }
@@ -157,7 +197,18 @@ impl Scene {
     /// The opaque colours that it names, which a palette should hold exactly.
     pub fn flat_colors(&self) -> Vec<Rgba> {
         let mut colors = BTreeSet::from([self.canvas.background]);
-        colors.extend(self.canvas.border.map(|border| border.color));
+        colors.extend(
+            self.charts
+                .iter()
+                .flat_map(|chart| &chart.series)
+                .map(|series| series.color),
+        );
+        colors.extend(
+            self.drawings
+                .iter()
+                .flat_map(|drawing| &drawing.coloring)
+                .flat_map(|coloring| coloring.colors(0)),
+        );
         let body_paints = self.bodies.iter().map(|body| body.paint);
         let obstacle_paints = self.arena.obstacles.iter().map(|obstacle| obstacle.paint);
         let of_captions = self.captions.iter().flat_map(|caption| {
@@ -168,6 +219,7 @@ impl Scene {
         });
         let others = of_captions
             .chain(self.looks.values().map(|looks| looks.fill))
+            .chain([self.border.map(|border| border.1)])
             .flatten();
         for paint in body_paints.chain(obstacle_paints).chain(others) {
             if let Paint::Fixed(color) = paint {

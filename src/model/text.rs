@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::formula::Formula;
 use super::paint::Paint;
-use crate::font::{Align, Font};
+use crate::font::{Align, Typeface};
 
 pub struct Caption {
     pub text: Formula,
@@ -18,5 +18,8 @@ pub struct Caption {
     /// Its width and colour.
     pub outline: Option<(Formula, Paint)>,
     pub align: Align,
-    pub font: Arc<Font>,
+    pub typeface: Arc<Typeface>,
+    /// Lines wrap at this, px.
+    pub width: Option<Formula>,
+    pub adds: bool,
 }
