@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::assets::Assets;
 use super::compile::Symbols;
 use super::solver::Needs;
 use super::syntax::Problems;
 use super::world::WorldKeys;
+use crate::font::Typeface;
 use crate::model::{
     Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Sound, Surface, TableId,
 };
@@ -18,6 +20,8 @@ pub struct Context<'a> {
     pub symbols: &'a Symbols,
     pub canvas: Canvas,
     pub clock: Clock,
+    /// That of `canvas.font`.
+    pub typeface: Arc<Typeface>,
     pub world: &'a WorldKeys,
     pub walls: [Option<Surface>; 4],
     /// For each named table that a body can be inside: the obstacles that `inside` then means.

@@ -61,6 +61,9 @@ pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Sym
     }
     let assigned = declare_rules(root, &mut symbols, problems);
     vars::declare_scene_vars(root, &assigned, &mut symbols, problems);
+    symbols.assigned = assigned;
+    symbols.view = Some(read_view(root, &symbols).unwrap_or(symbols.canvas));
+    declare_drawings(root, &mut symbols, problems);
     for &(table, node) in &tables {
         let rows = read_data(table, node, &mut symbols, assets, problems);
         let count = read_count(root, table, rows, &symbols, problems);
@@ -212,6 +215,7 @@ pub fn table_scope<'a>(
             seed,
             own: Among::Table(table),
             rule: None,
+            drawn: None,
         },
     )
 }
@@ -231,4 +235,35 @@ pub fn read_table<'a, 'text, T: Value>(
         ..Slot::new(heading)
     };
     Some((T::read(node, slot, problems)?, node))
+}
+
+/// Its problems are reported with the rest of `[camera]`.
+fn read_view(root: &Node, symbols: &Symbols) -> Option<crate::geom::Vec2> {
+    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    let slot = Slot {
+        table: "camera",
+        bounds: Bounds::COUNTING,
+        scope: Some(&scope),
+        ..Slot::new("size")
+    };
+    <[f64; 2]>::read(
+        root.get_ref().get("camera")?.get_ref().get("size")?,
+        slot,
+        &mut Problems::default(),
+    )
+    .map(Into::into)
+}
+
+fn declare_drawings(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
+    for (index, drawing) in repeated(root, "draw").iter().enumerate() {
+        if let Some((name, node)) = text_of(drawing, "name").zip(drawing.get_ref().get("name"))
+            && symbols.drawings.insert(name.to_owned(), index).is_some()
+        {
+            problems.reject(
+                node.span().into(),
+                format!("two drawings are named `{name}`"),
+                "give each its own name",
+            );
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! The names of tables, where a key gives one.
 
 use super::compile::Symbols;
+use super::syntax::Node;
 use super::syntax::{Key, Problems, Span};
+use crate::model::Group;
 use crate::model::TableId;
 
 /// What `with` takes besides a name.
@@ -80,5 +82,13 @@ pub fn body_table(
             format!("`{}` is an obstacle", key.as_ref()?),
             "name a table of balls or blocks",
         ),
+    }
+}
+
+/// The table that a `for` names, or all bodies.
+pub fn group(node: &Node, symbols: &Symbols, problems: &mut Problems) -> Option<Group> {
+    match node.get_ref().as_str()? {
+        "bodies" if !symbols.tables.contains_key("bodies") => Some(None),
+        name => lookup(name, node.span().into(), &["bodies"], symbols, problems).map(Some),
     }
 }

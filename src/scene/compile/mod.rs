@@ -1,5 +1,7 @@
 //! Compiles the formulas of a scene: says what their names mean where they stand. Nothing here knows TOML.
 
+mod channels;
+mod drawn;
 mod items;
 mod names;
 mod place;
@@ -10,6 +12,6 @@ mod tables;
 mod text;
 
 pub use names::is_built_in;
-pub use place::{Among, RuleItems, Scope, Site, When};
+pub use place::{Among, DrawnScope, RuleItems, Scope, Site, When};
 pub use start::{StartItems, StartWorld};
 pub use symbols::{MAX_ITEM_VARS, SceneVar, Symbols};

@@ -30,7 +30,9 @@ const SCENE_WORDS: [&str; 11] = [
 ];
 
 /// Each is followed by a member, as here.
-const PREFIXES: [(&str, &str); 8] = [
+const PREFIXES: [(&str, &str); 10] = [
+    ("view", "view.width"),
+    ("then", "then.x"),
     ("gravity", "gravity.y"),
     ("momentum", "momentum.x"),
     ("impulse", "impulse.left"),
@@ -41,8 +43,7 @@ const PREFIXES: [(&str, &str); 8] = [
     ("size", "size.x"),
 ];
 
-/// The last four are kept for drawings, charts and the camera.
-const OTHER_WORDS: [&str; 14] = [
+const OTHER_WORDS: [&str; 12] = [
     "body",
     "other",
     "bodies",
@@ -55,8 +56,6 @@ const OTHER_WORDS: [&str; 14] = [
     "false",
     "index",
     "value",
-    "then",
-    "view",
 ];
 
 const TABLE_FUNCTIONS: [&str; 7] = ["sum", "mean", "highest", "lowest", "best", "rank", "table"];
@@ -72,6 +71,9 @@ impl Names for Resolver<'_> {
     type Name = Quantity;
 
     fn resolve(&mut self, syntax: &Syntax) -> Resolved {
+        if let Some(resolved) = self.drawn_name(syntax) {
+            return resolved;
+        }
         let place = &syntax.place;
         match &syntax.kind {
             SyntaxKind::Name(word) => self.word(word, place),
@@ -297,6 +299,18 @@ impl Resolver<'_> {
                     word,
                     place,
                 )
+            }
+            (SyntaxKind::Name("view"), _) if !symbols.tables.contains_key("view") => {
+                match (symbols.view, member) {
+                    (Some(view), "width") => constant(view.x),
+                    (Some(view), "height") => constant(view.y),
+                    (Some(_), _) => unknown(&["width", "height"]),
+                    (None, _) => Err(Mistake::new(
+                        place,
+                        "the size of the picture is not known yet here",
+                        "keep it in a var, and read that in `camera.size` too",
+                    )),
+                }
             }
             (SyntaxKind::Name("impulse"), _) => {
                 let struck = self.struck(member, place)?;

@@ -43,6 +43,19 @@ impl Among {
         group.map_or(Among::Bodies, Among::Table)
     }
 
+    /// What is known of an item that is one or the other.
+    pub fn or(self, other: Among) -> Among {
+        match (
+            self.may_be_body() || other.may_be_body(),
+            self.may_be_obstacle() || other.may_be_obstacle(),
+        ) {
+            _ if self == other => self,
+            (true, false) => Among::Bodies,
+            (false, true) => Among::Obstacles,
+            _ => Among::Anything,
+        }
+    }
+
     pub fn table(self) -> Option<TableId> {
         if let Among::Table(table) = self {
             Some(table)
@@ -111,6 +124,16 @@ pub struct Scope<'a> {
     /// The item whose names are bare.
     pub own: Among,
     pub rule: Option<RuleItems>,
+    /// For a drawing, or a chart's curve.
+    pub drawn: Option<DrawnScope<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct DrawnScope<'a> {
+    /// Those of the rules that leave it.
+    pub rules: &'a [Scope<'a>],
+    /// It is a curve over `value`.
+    pub has_value: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -121,6 +144,12 @@ impl<'a> Scope<'a> {
             seed,
             own: Among::Nothing,
             rule: None,
+            drawn: None,
         }
+    }
+
+    /// Whether there is an `i`, for `each` to go by.
+    pub fn has_index(&self) -> bool {
+        self.own != Among::Nothing || self.drawn.is_some()
     }
 }

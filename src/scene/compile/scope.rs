@@ -1,5 +1,6 @@
 //! From the text of a value to a [`Formula`].
 
+use super::channels;
 use super::items::Resolver;
 use super::place::{Scope, Site};
 use super::start::StartWorld;
@@ -37,7 +38,7 @@ impl Scope<'_> {
         Ok(claims)
     }
 
-    fn compile(
+    pub(super) fn compile(
         &self,
         syntax: &Syntax,
         text: &str,
@@ -69,7 +70,9 @@ impl Scope<'_> {
         let term = match &parts[..] {
             [TextPart::Value(term, Type::Color, _)] => term.clone(),
             [TextPart::Value(term, Type::Text, _)] => colors_of(term.clone(), resolver, text)?,
-            _ if can_spell_color(&parts) => Expr::Name(Quantity::Text(parts)),
+            _ if can_spell_color(&parts) => {
+                Expr::Name(channels::of(&parts).unwrap_or(Quantity::Text(parts)))
+            }
             _ => {
                 return Err(Mistake::new(
                     &whole,

@@ -110,7 +110,7 @@ impl Facts for StartWorld<'_> {
             SceneValue::Count(Some(table)) => self.symbols.count(table) as f64,
             SceneValue::GravityX => self.symbols.gravity.x,
             SceneValue::GravityY => self.symbols.gravity.y,
-            SceneValue::Since(_) => NEVER,
+            SceneValue::Since(_) | SceneValue::ClipSince(_) => NEVER,
             _ => 0.0,
         }
     }

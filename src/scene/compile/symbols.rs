@@ -9,6 +9,7 @@ use crate::color::Rgba;
 use crate::decode::{Column, Sheet};
 use crate::formula::Type;
 use crate::geom::Vec2;
+use crate::model::Formula;
 use crate::model::{DataColumn, Demands, ItemVar, PROPERTIES, Phrase, Property, Seed, TableId};
 
 /// Each item has room for every one of them.
@@ -17,6 +18,8 @@ pub const MAX_ITEM_VARS: usize = 256;
 pub struct Symbols {
     pub seed: Seed,
     pub canvas: Vec2,
+    /// The size of the picture, once the vars are known.
+    pub view: Option<Vec2>,
     pub gravity: Vec2,
     /// One second, in the scene's unit of time.
     pub second: f64,
@@ -30,6 +33,9 @@ pub struct Symbols {
     /// Those that a rule has items `become`.
     pub joined: BTreeSet<TableId>,
     pub rules: BTreeMap<String, usize>,
+    pub drawings: BTreeMap<String, usize>,
+    /// The names that rules set or add to.
+    pub assigned: BTreeSet<String>,
     pub scene_vars: BTreeMap<String, SceneVar>,
     /// The values of those, by their places.
     pub start_values: Vec<f64>,
@@ -68,6 +74,8 @@ pub struct Gathered {
     pub draws: BTreeMap<u64, u64>,
     /// How many have drawn from any.
     pub random_formulas: u64,
+    /// For each `then` of the drawing that is being read: its formula in each rule that leaves that.
+    pub thens: Vec<Vec<Formula>>,
 }
 
 /// Spreadsheets and people are careless of letter case.
@@ -95,6 +103,9 @@ impl Symbols {
             contents: BTreeMap::new(),
             joined: BTreeSet::new(),
             rules: BTreeMap::new(),
+            drawings: BTreeMap::new(),
+            assigned: BTreeSet::new(),
+            view: None,
             scene_vars: BTreeMap::new(),
             start_values: Vec::new(),
             item_vars: BTreeMap::new(),
@@ -110,6 +121,15 @@ impl Symbols {
             TableId::Bodies(table) => self.body_counts[table],
             TableId::Obstacles(table) => self.obstacle_counts[table],
         }
+    }
+
+    /// How many different items a table has: its count, or the rows of its data.
+    pub fn rows(&self, table: TableId) -> u64 {
+        let sheet = self
+            .contents
+            .get(&table)
+            .and_then(|contents| contents.sheet.as_ref());
+        sheet.map_or(self.count(table), |sheet| sheet.rows as u64)
     }
 
     /// The number that stands for a text.

@@ -117,7 +117,8 @@ fn read_text(node: &Node, slot: Slot, when: When, problems: &mut Problems) -> Op
             Some,
         )
     };
-    let parts = match each_of(node).filter(|_| scope.own.table().is_some()) {
+    let parts = match each_of(node).filter(|_| scope.own.table().is_some() || scope.drawn.is_some())
+    {
         Some(items) => {
             let texts = items
                 .iter()

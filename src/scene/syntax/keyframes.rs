@@ -9,6 +9,7 @@ use super::tables::{table_schema, unknown_key};
 use super::value::{Node, Slot, Value};
 use crate::color::Rgba;
 use crate::formula::{Expr, Type};
+use crate::model::Track;
 use crate::model::{
     Bounds, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue, Term, Vary,
 };
@@ -145,11 +146,12 @@ fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<Ter
     let clock = read_optional(node, "clock", "start".to_owned(), problems)?;
     let span = node.get_ref().get("clock").unwrap_or(node).span().into();
     if let Some(&rule) = scope.symbols.rules.get(&clock) {
-        return Some(Quantity::scene(SceneValue::Since(rule)));
+        return Some(Quantity::scene(SceneValue::ClipSince(rule)));
     }
     match clock.to_ascii_lowercase().as_str() {
         "start" => Some(Quantity::scene(SceneValue::Time)),
         "clip" => Some(Quantity::scene(SceneValue::Clip)),
+        "birth" if scope.drawn.is_some() => Some(Quantity::own(Property::Age)),
         "birth" | "hit" if scope.own == Among::Nothing => problems.error(
             span,
             format!("only a body or obstacle has a \"{clock}\" clock"),
@@ -184,10 +186,10 @@ fn read_live_keyframes(
         rule: None,
         ..*slot.scope?
     };
-    let when = if scope.own == Among::Nothing {
-        When::Load
-    } else {
-        When::Birth
+    let when = match scope.own {
+        _ if scope.drawn.is_some() => When::Frame,
+        Among::Nothing => When::Load,
+        _ => When::Birth,
     };
     let written = read_keyframes(
         node,
@@ -202,6 +204,11 @@ fn read_live_keyframes(
     let clock = read_clock(node, &scope, problems)?;
     let mut keys = Vec::new();
     for (time, value) in written.keys {
+        // A drawing has no vars to keep them in.
+        if scope.drawn.is_some() {
+            keys.push((time.term.clone(), value.term.clone()));
+            continue;
+        }
         if slot.scope?.rule.is_some() && !(time.reads.is_lifelong() && value.reads.is_lifelong()) {
             return problems.error(
                 node.span().into(),
@@ -315,7 +322,7 @@ impl Value for LiveColor {
         };
         let Some((items, scope)) = each_of(node)
             .zip(slot.scope)
-            .filter(|(_, scope)| scope.own != Among::Nothing)
+            .filter(|(_, scope)| scope.has_index())
         else {
             return read_color_text(node, slot, when, problems).map(LiveColor);
         };
@@ -409,5 +416,36 @@ impl Value for Moving {
 
     fn schema(bounds: Bounds) -> Json {
         with_keyframes(bounds, down_to_zero(bounds))
+    }
+}
+
+/// A number or keyframes, worked out on loading.
+#[derive(Clone, Debug)]
+pub struct Planned(pub Track);
+
+impl Value for Planned {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Planned> {
+        if !is_keyframes(node) {
+            return f64::read(node, slot, problems).map(|value| Planned(Track::fixed(value)));
+        }
+        if let Some(clock) = node
+            .get_ref()
+            .get("clock")
+            .filter(|clock| clock.get_ref().as_str() != Some("start"))
+        {
+            return problems.error(
+                clock.span().into(),
+                format!("`{}` can only follow simulated time", slot.key),
+                "to hold the clip when something happens, use a rule's `pause`",
+            );
+        }
+        let keyframes = read_keyframes(node, slot, Type::Number, When::Load, problems)?;
+        Some(Planned(Track::keyed(
+            keyframes.map(|formula| formula.constant().unwrap_or_default()),
+        )))
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        LiveNumber::schema(bounds)
     }
 }

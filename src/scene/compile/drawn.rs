@@ -1,0 +1,78 @@
+//! The names that only drawings and charts have.
+
+use super::items::Resolver;
+use super::place::{Site, When};
+use crate::formula::{Expr, Mistake, Syntax, SyntaxKind, Type, Typed};
+use crate::model::{Property, Quantity};
+
+/// `then.other.x` without its `then`; `None` if it does not begin with that.
+fn after_then<'a>(syntax: &Syntax<'a>) -> Option<Syntax<'a>> {
+    let kind = match &syntax.kind {
+        SyntaxKind::Member(base, member) if matches!(base.kind, SyntaxKind::Name("then")) => {
+            SyntaxKind::Name(member)
+        }
+        SyntaxKind::Member(base, member) => SyntaxKind::Member(Box::new(after_then(base)?), member),
+        SyntaxKind::Index(base, index) => {
+            SyntaxKind::Index(Box::new(after_then(base)?), index.clone())
+        }
+        _ => return None,
+    };
+    Some(Syntax {
+        kind,
+        place: syntax.place.clone(),
+    })
+}
+
+impl Resolver<'_> {
+    /// `None` if `syntax` is none of them.
+    pub fn drawn_name(&self, syntax: &Syntax) -> Option<Result<Typed<Quantity>, Mistake>> {
+        if let Some(kept) =
+            after_then(syntax).filter(|_| !self.scope.symbols.tables.contains_key("then"))
+        {
+            return Some(self.then(&kept));
+        }
+        let drawn = self.scope.drawn?;
+        match syntax.kind {
+            SyntaxKind::Name("value") if drawn.has_value => {
+                Some(Ok(Typed::number(Expr::Name(Quantity::Then(0)))))
+            }
+            SyntaxKind::Name(word @ ("i" | "n" | "age"))
+                if !self.is_in_aggregate && self.site.when != When::Load =>
+            {
+                Some(Ok(Typed::number(Quantity::own(Property::named(word)?))))
+            }
+            _ => None,
+        }
+    }
+
+    /// It is compiled once for each rule that leaves the drawing.
+    fn then(&self, kept: &Syntax) -> Result<Typed<Quantity>, Mistake> {
+        let rules = self.scope.drawn.map_or(&[][..], |drawn| drawn.rules);
+        let site = Site {
+            when: When::Frame,
+            ..self.site.clone()
+        };
+        let mut formulas = Vec::new();
+        let mut kind: Option<Type> = None;
+        for scope in rules {
+            let formula = scope.compile(kept, "then", kind, &site)?;
+            kind = Some(formula.kind);
+            formulas.push(formula);
+        }
+        let Some(kind) = kind else {
+            let hint =
+                "give a [[draw]] table a `name` and `count = 0`, and a rule `draw = \"NAME\"`";
+            return Err(Mistake::new(
+                &kept.place,
+                "only a drawing that a rule leaves has a `then`",
+                hint,
+            ));
+        };
+        let thens = &mut self.scope.symbols.gathered.borrow_mut().thens;
+        thens.push(formulas);
+        Ok(Typed {
+            expr: Expr::Name(Quantity::Then(thens.len() - 1)),
+            kind,
+        })
+    }
+}
