@@ -1,9 +1,12 @@
 //! `[canvas]`.
 
+use super::fonts::FontNames;
+use super::paint::ColorValue;
 use super::syntax::{Bounds, Problems, table};
+use super::syntax::{Key, Span};
 use crate::color::Rgba;
 use crate::geom::vec2;
-use crate::model::{Canvas, Outline};
+use crate::model::Canvas;
 
 table! {
     CanvasKeys {
@@ -11,8 +14,10 @@ table! {
         width: f64, in Bounds::COUNTING, = 600;
         /// Height of the world in pixels.
         height: f64, in Bounds::COUNTING, = 400;
-        /// Any CSS colour, "transparent" included.
-        background: Rgba, = "white";
+        /// Any colour, "transparent" included; a gradient; or `{ image = "sky.jpg" }`.
+        background: ColorValue, = "white";
+        /// The default font of texts, labels and charts: a file, or a list of them.
+        font: FontNames;
         /// Opacity of the clear before each frame: 1 leaves no trail, 0 never erases; otherwise at least 0.001.
         clear: f64, in Bounds::FRACTION, = 1;
         /// A line drawn inside the edge; it does not move the walls.
@@ -27,14 +32,19 @@ table! {
 table! {
     BorderKeys {
         /// Any CSS colour.
-        color: Rgba, = "black";
+        color: ColorValue, = "black";
         /// Pixels.
         width: f64, in Bounds::NOT_NEGATIVE, = 1;
     }
 }
 
-/// The size of the picture is checked at `scale`, if there is one.
-pub fn read(keys: &CanvasKeys, scale: Option<f64>, problems: &mut Problems) -> Canvas {
+/// The size of the picture is checked at `scale`, if there is one. `view` is the camera's size. The background is read later.
+pub fn read(
+    keys: &CanvasKeys,
+    view: Option<&Key<Option<[f64; 2]>>>,
+    scale: Option<f64>,
+    problems: &mut Problems,
+) -> Canvas {
     let clear = *keys.clear;
     let shutter = *keys.shutter;
     if clear > 0.0 && clear < 0.001 {
@@ -63,16 +73,13 @@ pub fn read(keys: &CanvasKeys, scale: Option<f64>, problems: &mut Problems) -> C
             "one sample cannot blur: raise `samples`",
         );
     }
-    let border = keys.border.as_ref().map(|border| Outline {
-        color: *border.color,
-        width: *border.width as f32,
-    });
+
     let size = vec2(*keys.width, *keys.height);
     let canvas = Canvas {
         size,
-        background: *keys.background,
+        view: view.and_then(|view| view.value).map_or(size, Into::into),
+        background: Rgba::WHITE,
         clear,
-        border,
         samples,
         shutter,
     };
@@ -83,7 +90,11 @@ pub fn read(keys: &CanvasKeys, scale: Option<f64>, problems: &mut Problems) -> C
         } else {
             &keys.height
         };
-        problems.reject(longer.span, &found.message, &found.hint);
+        problems.reject(
+            view.map_or(Span::NONE, |view| view.span).or(longer.span),
+            &found.message,
+            &found.hint,
+        );
     }
     canvas
 }
