@@ -1,6 +1,5 @@
 //! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
 
-use image::RgbaImage;
 use std::collections::BTreeMap;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +13,7 @@ use crate::decode::Sheet;
 use crate::error::describe_io;
 use crate::font::Font;
 use crate::geom::Contour;
+use crate::picture::Image;
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -22,7 +22,7 @@ type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 #[derive(Default)]
 pub struct Assets {
     files: Files,
-    pictures: Cache<RgbaImage>,
+    pictures: Cache<Image>,
     fonts: Cache<Font>,
     sounds: Cache<Vec<Stereo>>,
     sheets: Cache<Sheet>,
@@ -52,9 +52,54 @@ impl Assets {
         name: &str,
         span: Span,
         problems: &mut Problems,
-    ) -> Option<Arc<RgbaImage>> {
+    ) -> Option<Arc<Image>> {
         let loaded = self.files.load(&mut self.pictures, name, decode::picture);
         reported(loaded, "picture", name, span, problems)
+    }
+
+    /// The files that a name with `*` in its last part stands for, sorted; or else the name itself.
+    pub fn matching(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Vec<String>> {
+        let (folder, last) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+        if !last.contains('*') {
+            return Some(vec![name.to_owned()]);
+        }
+        let literals: Vec<String> = last.split('*').map(glob::Pattern::escape).collect();
+        let pattern = glob::Pattern::new(&literals.join("*")).unwrap_or_default();
+        let options = glob::MatchOptions {
+            case_sensitive: false,
+            require_literal_separator: true,
+            require_literal_leading_dot: true,
+        };
+        let entries = self
+            .files
+            .folder
+            .join(folder)
+            .join(".")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        let files = entries
+            .filter(|entry| entry.path().is_file())
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<String> = files
+            .filter(|file| pattern.matches_with(file, options))
+            .map(|file| format!("{folder}{file}"))
+            .collect();
+        names.sort();
+        if names.is_empty() {
+            return problems.error(
+                span,
+                format!("no file matches `{name}`"),
+                "a path is relative to the scene file, and only its last part may have a `*`",
+            );
+        }
+        Some(names)
     }
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {

@@ -119,6 +119,9 @@ pub fn read(
         template = read_template(&BodyKeys::default(), kind, table, scope, context);
     }
     template.vars = ordered.unwrap_or_default();
+    if let Some(color) = looks::read_image(keys.image_keys(), &template, scope, context) {
+        template.coloring = paint::from_formula(color, false, context);
+    }
     let reads = Reads::of_terms(
         birth_formulas(&template)
             .into_iter()
@@ -402,7 +405,7 @@ fn check_keys(keys: &BodyKeys, kind: BodyKind, count: u64, clock: Clock, problem
         const BECAUSE: &str = "with `count = 0` the table emits nothing";
         problems.no_effect(keys.start.span, "start", BECAUSE);
         problems.no_effect(keys.rate.span, "rate", BECAUSE);
-    } else if *keys.start > clock.time((clock.frames - 1).into()) {
+    } else if *keys.start > clock.last {
         problems.warn(
             keys.start.span,
             "`start` is after the last frame",

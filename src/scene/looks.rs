@@ -1,10 +1,14 @@
 //! The keys for how bodies and obstacles look, besides their colour.
 
+use super::compile::{Scope, StartWorld};
 use super::context::Context;
+use super::images::{self, ImageKeys};
+use super::paint::Blend;
 use super::paint::{self, ColorValue};
 use super::syntax::{Bounds, Key, LiveText, table};
 use super::text;
 use crate::color::Rgba;
+use crate::model::{Formula, ItemSeed, Newborn, Recipe};
 use crate::model::{Live, Looks, Paint, TableId, Vary};
 
 table! {
@@ -21,6 +25,7 @@ pub struct LookKeys<'a> {
     pub opacity: &'a Key<Live>,
     pub outline: &'a Key<Option<OutlineKeys>>,
     pub label: &'a Key<Option<LiveText>>,
+    pub blend: Blend,
 }
 
 /// What each item keeps of its own.
@@ -43,6 +48,8 @@ pub fn read(
         outline.width.value.clone()
     });
     let looks = Looks {
+        adds: keys.blend == Blend::Add,
+        image: None,
         opacity: keys.opacity.formula(),
         glow: keys.glow.formula(),
         outline_width: outline_width.formula(),
@@ -57,4 +64,29 @@ pub fn read(
         outline_width,
         label: text::read_label(keys.label, context),
     }
+}
+
+/// Reads the `image` of a table, whose items `recipe` makes. Returns their colours if none is written.
+pub fn read_image(
+    keys: ImageKeys,
+    recipe: &dyn Recipe,
+    scope: &Scope,
+    context: &mut Context,
+) -> Option<Formula> {
+    let name_of = |name: &Formula, index: u64| {
+        let world = StartWorld::new(scope.symbols);
+        let newborn = Newborn::new(recipe, ItemSeed::new(scope.seed, index), 0, &world);
+        newborn.vars();
+        newborn.text(name)
+    };
+    let imagery = images::read(
+        keys,
+        scope.symbols.rows(recipe.table()),
+        scope,
+        name_of,
+        context,
+    )?;
+    let color = imagery.is_bare.then(|| images::mean_color(&imagery));
+    context.parts.looks.entry(recipe.table()).or_default().image = Some(imagery);
+    color
 }

@@ -92,6 +92,7 @@ pub fn read(
         origin: Vec2::ZERO,
     };
     recipe.add_layout(scope, context);
+    looks::read_image(keys.image_keys(), &recipe, scope, context);
     let mut drawings = BTreeMap::new();
     let mut has_warned = false;
     for index in 0..count {

@@ -1,6 +1,7 @@
 //! A `color` key: a colour, a list, a formula, keyframes, a colour map or a picture.
 
 use serde_json::{Value as Json, json};
+use std::sync::Arc;
 
 use super::context::Context;
 use super::syntax::{
@@ -9,10 +10,19 @@ use super::syntax::{
 };
 use crate::color::{ColorMap, Rgba};
 use crate::formula::{Expr, Type, fraction_of};
+use crate::geom::Vec2;
 use crate::geom::{Rect, vec2};
+use crate::model::Gradient;
 use crate::model::{
     Coloring, Formula, LivePaint, Paint, Picture, Property, Quantity, TableId, Term,
 };
+
+keywords!(
+    enum Blend {
+        Normal = "normal",
+        Add = "add",
+    }
+);
 
 #[derive(Clone, Debug)]
 pub enum ColorBy {
@@ -44,7 +54,7 @@ impl Value for ColorBy {
 }
 
 table! {
-    /// A colour map or a picture.
+    /// A colour map, a gradient or a picture.
     ColorKeys {
         /// What the colour follows: "index", "speed", "time" or a formula.
         by: Option<ColorBy>;
@@ -56,12 +66,18 @@ table! {
         max: Option<LiveNumber>;
         /// The time that one cycle takes; by default the length of the scene.
         period: Option<f64>, in Bounds::POSITIVE;
-        /// A PNG or JPEG file: each body takes the colour that lies under it at time `at`.
+        /// A picture: each body takes the colour that lies under it at time `at`.
         image: Option<String>;
         /// When the bodies form the picture; by default in the last frame.
         at: Option<f64>, in Bounds::NOT_NEGATIVE;
         /// [x, y, width, height] that the picture covers; by default the canvas.
         area: Option<[f64; 4]>;
+        /// Colours from one side to the other, or the name of a colour map.
+        gradient: Option<ColorMap>;
+        /// The direction of a gradient: 0 runs to the right, and 90 down.
+        angle: f64, = 90;
+        /// The gradient runs from the centre outward.
+        radial: bool, = false;
     }
 }
 
@@ -123,7 +139,7 @@ pub enum Painted {
     Part,
 }
 
-fn read(value: &ColorValue, painted: Painted, context: &mut Context) -> Coloring {
+pub fn read(value: &ColorValue, painted: Painted, context: &mut Context) -> Coloring {
     read_value(value, painted, false, context)
 }
 
@@ -168,7 +184,7 @@ fn live(paint: LivePaint, context: &mut Context) -> Paint {
 }
 
 /// A rule works a formula out when it fires. In a table, only one that can change is worked out for each frame.
-fn from_formula(formula: Formula, is_in_rule: bool, context: &mut Context) -> Coloring {
+pub fn from_formula(formula: Formula, is_in_rule: bool, context: &mut Context) -> Coloring {
     let is_keyed = matches!(formula.term, Expr::Name(Quantity::Keyframes { .. }));
     if let Some(color) = formula.constant() {
         Coloring::Same(Paint::Fixed(Rgba::from_number(color)))
@@ -216,6 +232,10 @@ fn read_table(
     let map = keys.map.value.clone();
     let paint = match &*keys.by {
         _ if keys.image.is_written() => read_picture(keys, context)?,
+        _ if keys.gradient.is_written() => LivePaint::Gradient(Arc::new(Gradient {
+            map: keys.gradient.value.clone()?,
+            direction: (!*keys.radial).then(|| Vec2::from_degrees(*keys.angle)),
+        })),
         Some(ColorBy::Speed) => {
             let hint = "add the speed at the end of the map";
             let max = keys.max.as_ref().or_else(|| {
@@ -248,7 +268,7 @@ fn read_table(
         }
         Some(ColorBy::Time) => LivePaint::Time {
             map,
-            period: keys.period.unwrap_or(context.clock.end()),
+            period: keys.period.unwrap_or(context.clock.end),
         },
         Some(ColorBy::Formula(by)) => {
             return mapped(by.term.clone(), by, keys, is_in_rule, context);
@@ -292,6 +312,10 @@ fn mapped(
 fn check_keys(keys: &ColorKeys, painted: Painted, problems: &mut Problems) -> Option<()> {
     let (form, allowed): (_, &[_]) = match *keys.by {
         _ if keys.image.is_written() => ("a picture", &["at", "area"]),
+        _ if keys.gradient.is_written() && *keys.radial => {
+            ("a radial gradient", &["gradient", "radial"])
+        }
+        _ if keys.gradient.is_written() => ("a gradient", &["gradient", "angle", "radial"]),
         Some(ColorBy::Index) => ("a colour by index", &["by", "map"]),
         Some(ColorBy::Speed) => ("a colour by speed", &["by", "map", "min", "max"]),
         Some(ColorBy::Formula(_)) => ("a colour by a formula", &["by", "map", "min", "max"]),
@@ -302,7 +326,7 @@ fn check_keys(keys: &ColorKeys, painted: Painted, problems: &mut Problems) -> Op
             return problems.missing(
                 keys.by.span,
                 keys.span,
-                "a colour table needs `by` or `image`",
+                "a colour table needs `by` or `image`, or a `gradient`",
                 hint,
             );
         }
@@ -315,6 +339,9 @@ fn check_keys(keys: &ColorKeys, painted: Painted, problems: &mut Problems) -> Op
         ("period", keys.period.span),
         ("at", keys.at.span),
         ("area", keys.area.span),
+        ("gradient", keys.gradient.span),
+        ("angle", keys.angle.span),
+        ("radial", keys.radial.span),
     ];
     for (key, span) in written {
         if span != Span::NONE && !allowed.contains(&key) {
@@ -326,6 +353,7 @@ fn check_keys(keys: &ColorKeys, painted: Painted, problems: &mut Problems) -> Op
         }
     }
     let (what, hint) = match (painted, &*keys.by) {
+        _ if keys.gradient.is_written() => return Some(()),
         (Painted::Body, _)
         | (_, Some(ColorBy::Time | ColorBy::Formula(_)))
         | (Painted::Obstacle, Some(ColorBy::Index)) => return Some(()),
@@ -353,7 +381,7 @@ fn read_picture(keys: &ColorKeys, context: &mut Context) -> Option<LivePaint> {
             .problems
             .error(keys.area.span, "`area` is empty", hint);
     }
-    let end = context.clock.end();
+    let end = context.clock.end;
     if keys.at.is_some_and(|at| at > end) {
         let hint = format!("the scene ends at {end}");
         return context
@@ -366,7 +394,7 @@ fn read_picture(keys: &ColorKeys, context: &mut Context) -> Option<LivePaint> {
     };
     Some(LivePaint::Picture {
         picture: Picture {
-            pixels: pixels?,
+            pixels: pixels?.pixels(),
             area,
         },
         at: *keys.at,

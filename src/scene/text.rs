@@ -2,9 +2,11 @@
 
 use super::compile::Symbols;
 use super::context::Context;
+use super::fonts::{self, FontNames};
+use super::paint::Blend;
 use super::paint::{self, ColorValue};
 use super::syntax::{Bounds, Key, LiveNumber, LiveText, Pair, Span, keywords, table};
-use crate::font::{Align, Font};
+use crate::font::{Align, Typeface};
 use crate::formula::{Expr, Type};
 use crate::geom::{Pose, Rect, Vec2, vec2};
 use crate::model::{Caption, Formula, Phrase, Quantity, Term, TextPart};
@@ -31,8 +33,16 @@ table! {
         outline: Option<TextOutlineKeys>;
         /// Which part of each line is at `position`.
         align: Align, = "center";
-        /// A TTF or OTF file; by default DejaVu Sans Bold, which is built in.
-        font: Option<String>;
+        /// A TTF or OTF file, or a list in which each is the fallback of the one before; by default `canvas.font`.
+        font: FontNames;
+        /// Of a variable font: 400 is regular, and 700 bold.
+        weight: Option<f64>, in Bounds::real(1.0, 1000.0);
+        /// All digits have one width, so that a counter stands still.
+        tabular: bool, = false;
+        /// Lines wrap at this many pixels.
+        width: Option<LiveNumber>, in Bounds::POSITIVE;
+        /// With "add", its light adds to what is under it.
+        blend: Blend, = "normal";
     }
 }
 
@@ -46,10 +56,8 @@ table! {
 }
 
 pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
-    let font = match &*keys.font {
-        Some(name) => context.assets.font(name, keys.font.span, context.problems),
-        None => Some(Font::built_in()),
-    };
+    let font = fonts::read(&keys.font, false, context);
+    let font = fonts::styled(font, &keys.weight, *keys.tabular, context);
     let Some(LiveText(text)) = &*keys.text else {
         return context.problems.missing(
             keys.text.span,
@@ -59,11 +67,10 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
         );
     };
 
-    let font = font?;
     warn_of_missing_characters(text, &font, keys.text.span, context);
     let size = &keys.size.0;
     let middle = Formula::new(
-        Expr::Constant(context.canvas.size.x / 2.0),
+        Expr::Constant(context.canvas.view.x / 2.0),
         Type::Number,
         size.about.clone(),
     );
@@ -86,12 +93,14 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
             )
         }),
         align: *keys.align,
-        font,
+        typeface: font,
+        width: keys.width.as_ref().map(|width| width.0.clone()),
+        adds: *keys.blend == Blend::Add,
     };
-    if is_outside(&caption, context.canvas.size, context.symbols) {
+    if is_outside(&caption, context.canvas.view, context.symbols) {
         let hint = format!(
             "the picture is {}×{}",
-            context.canvas.size.x, context.canvas.size.y
+            context.canvas.view.x, context.canvas.view.y
         );
         context.problems.warn(
             keys.position.span.or(keys.span),
@@ -105,12 +114,17 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
 /// The index of a label among the scene's.
 pub fn read_label(key: &Key<Option<LiveText>>, context: &mut Context) -> Option<u32> {
     let LiveText(text) = key.as_ref()?;
-    warn_of_missing_characters(text, &Font::built_in(), key.span, context);
+    warn_of_missing_characters(text, &context.typeface.clone(), key.span, context);
     context.parts.labels.push(text.clone());
     Some(context.parts.labels.len() as u32 - 1)
 }
 
-pub fn warn_of_missing_characters(text: &Formula, font: &Font, span: Span, context: &mut Context) {
+pub fn warn_of_missing_characters(
+    text: &Formula,
+    font: &Typeface,
+    span: Span,
+    context: &mut Context,
+) {
     for character in font
         .missing(&sample_text(text, "0123456789", context.symbols))
         .into_iter()
@@ -184,7 +198,7 @@ fn is_outside(caption: &Caption, canvas: Vec2, symbols: &Symbols) -> bool {
     }
     let text = sample_text(&caption.text, "0000", symbols);
     let corners = caption
-        .font
+        .typeface
         .typeset(&text, caption.align, |point| pose.to_world(point * size))
         .contours
         .concat();
