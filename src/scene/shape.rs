@@ -11,6 +11,7 @@ use super::syntax::{
 };
 use super::world::Collisions;
 use crate::decode;
+use crate::font::Typeface;
 use crate::font::{Align, Font, LINE_HEIGHT};
 use crate::geom::{Contour, Rect, Vec2, vec2};
 use crate::model::{Shape, Vary};
@@ -120,11 +121,11 @@ impl Drawing {
                 Some,
             )?
         } else {
-            let font = if font.is_empty() {
+            let font = Typeface::of(if font.is_empty() {
                 Font::built_in()
             } else {
                 assets.font(font, keys.font.span, problems)?
-            };
+            });
             letters(source, &font, keys.text.span, problems)?
         };
         contours.sort_by_key(|contour| !contour.is_closed);
@@ -176,7 +177,12 @@ impl Drawing {
 }
 
 /// In ems, about the middle of all its lines.
-fn letters(text: &str, font: &Font, span: Span, problems: &mut Problems) -> Option<Vec<Contour>> {
+fn letters(
+    text: &str,
+    font: &Typeface,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<Vec<Contour>> {
     if let Some(missing) = font.missing(text).first() {
         problems.warn(
             span,
