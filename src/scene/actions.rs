@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::burst::{self, BurstKeys};
 use super::compile::{Among, Scope};
 use super::context::Context;
 use super::limits::MAX_BODIES;
@@ -79,6 +80,12 @@ table! {
         play: Option<OneOr<String, Vec<String>>>;
         /// The scene ends this long after the first firing.
         stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        /// Leaves the drawing of this name, or each of a list, for the target.
+        draw: Option<OneOr<String, Vec<String>>>;
+        /// Throws sparks.
+        burst: Option<BurstKeys>;
+        /// Holds the world for this many seconds of the clip.
+        pause: Option<Unchecked>, in Bounds::real(0.0, 1e6);
     }
 }
 
@@ -187,8 +194,54 @@ impl Actions<'_> {
             compile_key(&keys.grow, "grow", &self.each, context.problems).map(ItemAction::Grow),
             compile_key(&keys.boost, "boost", &self.each, context.problems).map(ItemAction::Boost),
             keys.remove.map(ItemAction::Remove),
+            keys.burst.as_ref().map(|keys| {
+                ItemAction::Burst(Box::new(burst::read(keys, self.removes_target(), context)))
+            }),
         ];
-        actions.into_iter().flatten().collect()
+        actions
+            .into_iter()
+            .flatten()
+            .chain(self.drawings(context))
+            .collect()
+    }
+
+    fn removes_target(&self) -> bool {
+        let is_removed = matches!(
+            (*self.keys.remove, self.target),
+            (Some(Role::Target), _)
+                | (Some(Role::Body), Target::Body)
+                | (Some(Role::Other), Target::Other)
+        );
+        is_removed || (*self.keys.on == TriggerKind::Removal && self.target == Target::Body)
+    }
+
+    fn drawings(&self, context: &mut Context) -> Vec<ItemAction> {
+        let known = &context.symbols.drawings;
+        let key = &self.keys.draw;
+        let action = |name: &String| {
+            let hint = |problems: &Problems| {
+                if known.is_empty() {
+                    "give a [[draw]] table that `name`".to_owned()
+                } else {
+                    problems.suggest(name, known.keys().map(String::as_str))
+                }
+            };
+            known
+                .get(name)
+                .map(|&index| ItemAction::Draw(index))
+                .or_else(|| {
+                    context.problems.error(
+                        key.span,
+                        format!("no drawing is named `{name}`"),
+                        hint(context.problems),
+                    )
+                })
+        };
+        key.as_ref()
+            .map_or(&[][..], OneOr::all)
+            .iter()
+            .filter_map(action)
+            .collect()
     }
 
     pub fn for_scene(&self, context: &mut Context) -> Vec<SceneAction> {
@@ -197,6 +250,8 @@ impl Actions<'_> {
             sound::read(&self.keys.play, context).map(SceneAction::Play),
             compile_key(&self.keys.stop, "stop", &self.once, context.problems)
                 .map(SceneAction::Stop),
+            compile_key(&self.keys.pause, "pause", &self.once, context.problems)
+                .map(SceneAction::Pause),
         ];
         actions.into_iter().flatten().collect()
     }

@@ -40,8 +40,8 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     ),
     (
         &["ball", "block"],
-        &["image", "picture"],
-        "write `color = { image = \"photo.jpg\" }`",
+        &["picture", "sprite", "texture"],
+        "write `image`",
     ),
     (
         &["ball", "block"],

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::assets::Assets;
 use super::compile::{Among, Scope, Symbols};
@@ -14,8 +15,11 @@ use super::shape::ObstacleKeys;
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Slot, Span, Value};
 use super::text::{self, TextKeys};
+use super::{backdrop, camera, chart, drawing, fonts, paint};
 use super::{bodies, canvas, checks, outlook, speeds, test, time, walls};
+use crate::font::{Font, Typeface};
 use crate::model::{Arena, Caption, Demands, Obstacle, Rule, Scene, SpeedLimits, TableId};
+use crate::model::{Backdrop, Paint};
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
 /// file cannot be blamed for. What `symbols` gathers is left for the caller to add.
@@ -36,8 +40,17 @@ pub fn build(
         },
         problems,
     )?;
-    let canvas = canvas::read(&keys.canvas, scale, problems);
-    let clock = time::read(&keys.time, problems);
+    let mut canvas = canvas::read(
+        &keys.canvas,
+        keys.camera.as_ref().map(|camera| &camera.size),
+        scale,
+        problems,
+    );
+    let camera = keys
+        .camera
+        .as_ref()
+        .map(|keys| camera::read(keys, &canvas, problems));
+    let (clock, pacing) = time::read(&keys.time, problems);
     symbols.gravity = keys.world.gravity();
     symbols.second = clock.second;
     let mut needs = Needs::default();
@@ -46,6 +59,7 @@ pub fn build(
         canvas,
         clock,
         world: &keys.world,
+        typeface: Arc::new(Typeface::of(Font::built_in())),
         walls: walls::read(&keys.walls, &mut needs, problems),
         enclosures: BTreeMap::new(),
         live_colored: BTreeSet::new(),
@@ -55,6 +69,15 @@ pub fn build(
         assets,
         problems,
     };
+    context.typeface = fonts::read(&keys.canvas.font, true, &mut context);
+    let (backdrop, background) = backdrop::read(&keys.canvas.background, &mut context);
+    canvas.background = background;
+    let border = keys.canvas.border.as_ref().map(|border| {
+        (
+            f64::from(*border.width as f32),
+            paint::read_part(&border.color, &mut context),
+        )
+    });
     let mut obstacles = read_obstacles(root, &mut context).made;
     let arena = Arena::new(
         canvas.size,
@@ -70,6 +93,16 @@ pub fn build(
         .filter_map(|(index, node)| rule::read(node, index, &arena.obstacles, &mut context))
         .collect();
     checks::warn_of_idle_rules(&rules, &arena, &mut context);
+    let drawings: Vec<_> = repeated(root, "draw")
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| drawing::read(node, index, &rules, &mut context))
+        .collect();
+    let charts: Vec<_> = repeated(root, "chart")
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| chart::read(node, index, &mut context))
+        .collect();
     let arena = with_courses(arena, &rules, symbols);
     let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
     let captions = read_captions(root, &mut context);
@@ -79,11 +112,14 @@ pub fn build(
     let is_empty = bodies.at_start.is_empty()
         && bodies.emitters.is_empty()
         && arena.obstacles.is_empty()
-        && captions.is_empty();
-    let spawns_unaided = rules
-        .iter()
-        .any(|rule| rule.is_for_scene() && rule.spawn().is_some());
-    if is_empty && !spawns_unaided && problems.errors == 0 {
+        && captions.is_empty()
+        && drawings.is_empty()
+        && charts.is_empty();
+    let acts_unaided = rules.iter().any(|rule| {
+        rule.is_for_scene() && (rule.spawn().is_some() || !rule.item_actions.is_empty())
+    });
+    let is_plain = matches!(backdrop, Backdrop::Paint(Paint::Fixed(_)));
+    if is_empty && is_plain && !acts_unaided && problems.errors == 0 {
         problems.reject(
             Span::NONE,
             "the scene has nothing to draw",
@@ -107,6 +143,13 @@ pub fn build(
         clock,
         arena,
         solver,
+        pacing,
+        camera,
+        backdrop,
+        border,
+        typeface: context.typeface,
+        drawings,
+        charts,
         solver_reason,
         precision: *keys.world.precision as u32,
         mass_law: *keys.world.mass,

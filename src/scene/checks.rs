@@ -92,7 +92,9 @@ fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) 
         else {
             continue;
         };
-        for key in ["label", "outline", "glow", "fill", "trail", "lifetime"] {
+        for key in [
+            "label", "outline", "glow", "fill", "image", "blend", "trail", "lifetime",
+        ] {
             let span = node
                 .get_ref()
                 .get(key)

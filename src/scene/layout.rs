@@ -39,6 +39,12 @@ macro_rules! item_table {
                 outline: Option<$crate::scene::looks::OutlineKeys>;
                 /// Text at the centre, with formulas in braces: "{n}", "{hp}".
                 label: Option<$crate::scene::syntax::LiveText>;
+                /// With "add", its light adds to what is under it.
+                blend: $crate::scene::paint::Blend, = "normal";
+                /// A picture that covers it: a file, a pattern such as "flags/*.png", `each`, or `{ of, by }`.
+                image: Option<$crate::scene::images::ImageValue>;
+                /// The picture does not turn with it.
+                upright: bool, = false;
                 $($keys)*
             }
         }
@@ -49,8 +55,12 @@ macro_rules! item_table {
                     glow: &self.glow,
                     opacity: &self.opacity,
                     outline: &self.outline,
-                    label: &self.label,
+                    label: &self.label, blend: *self.blend,
                 }
+            }
+
+            pub fn image_keys(&self) -> $crate::scene::images::ImageKeys<'_> {
+                $crate::scene::images::ImageKeys { image: &self.image, upright: &self.upright, has_color: self.color.is_written() }
             }
 
             pub fn layout_keys(&self) -> $crate::scene::layout::LayoutKeys<'_> {

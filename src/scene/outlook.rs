@@ -98,7 +98,7 @@ pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problem
 
 /// The sum over the bodies of the steps that each lives through. Those that rules spawn are left out.
 fn body_steps(scene: &Scene) -> f64 {
-    let end = scene.clock.end();
+    let end = scene.clock.end;
     let mut lives: f64 = scene.bodies.iter().map(|body| body.lifetime.min(end)).sum();
     for emitter in &scene.emitters {
         let table = &scene.body_tables[emitter.table];
@@ -122,7 +122,7 @@ fn expected_collisions(scene: &Scene) -> f64 {
     let solid = || scene.bodies.iter().filter(|body| !body.passes);
     // A ball meets those whose centres lie within a diameter of its path.
     let widths: f64 = solid().map(|body| 4.0 * body.radius).sum();
-    let travel = |body: &Body| body.start.velocity.length() * body.lifetime.min(scene.clock.end());
+    let travel = |body: &Body| body.start.velocity.length() * body.lifetime.min(scene.clock.end);
     let mean_free_path = size.x * size.y / widths / std::f64::consts::SQRT_2;
     let pairs = solid().map(travel).sum::<f64>() / mean_free_path / 2.0;
     let walls = scene.bodies.iter().map(travel).sum::<f64>() / size.x.min(size.y);

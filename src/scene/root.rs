@@ -4,7 +4,10 @@ use serde_json::{Value as Json, json};
 
 use super::actions::RuleKeys;
 use super::body::BodyKeys;
+use super::camera::CameraKeys;
 use super::canvas::CanvasKeys;
+use super::chart::ChartKeys;
+use super::drawn_shape::DrawKeys;
 use super::shape::ObstacleKeys;
 use super::syntax::{Bounds, Repeated, Value, table};
 use super::test::TestKeys;
@@ -26,8 +29,10 @@ table! {
         seed: i64, = 0;
         /// Values that any formula can read, and that rules can change.
         vars: VarsKey, = {};
-        /// The picture.
+        /// The world, and how it is painted.
         canvas: CanvasKeys, = {};
+        /// Which part of the world the picture shows.
+        camera: Option<CameraKeys>;
         /// Frame rate, length and the unit of time.
         time: TimeKeys, = {};
         /// Physics that applies to every body.
@@ -44,6 +49,10 @@ table! {
         rule: Repeated<RuleKeys>, = [];
         /// Captions and counters.
         text: Repeated<TextKeys>, = [];
+        /// Shapes that nothing can hit.
+        draw: Repeated<DrawKeys>, = [];
+        /// Values over time, and histograms.
+        chart: Repeated<ChartKeys>, = [];
         /// Settings for `carom test`.
         test: TestKeys, = {};
     }
@@ -63,6 +72,8 @@ pub fn schema() -> Json {
     // A table that obstacles only `become` needs no shape.
     tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);
     tables["text"]["items"]["required"] = json!(["text"]);
+    tables["draw"]["items"]["required"] = json!(["shape"]);
+    tables["chart"]["items"]["required"] = json!(["values"]);
     tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
     schema
 }

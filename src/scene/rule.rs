@@ -8,6 +8,7 @@ use super::syntax::{Node, OneOr, Problems, Slot, Span, Unchecked, Value};
 use crate::error::short;
 use crate::formula::{Expr, Type};
 use crate::model::Clock;
+use crate::model::Seed;
 use crate::model::{
     About, Bounds, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule, Schedule,
     Setting, Side, TableId, Target, Trigger,
@@ -22,6 +23,22 @@ pub struct WrittenRule {
     pub with_span: Span,
     /// The obstacles whose place or size it may change.
     pub moves: Among,
+    /// What its formulas can name.
+    targets: Among,
+    items: RuleItems,
+    seed: Seed,
+}
+
+impl WrittenRule {
+    pub fn scope<'a>(&self, symbols: &'a Symbols) -> Scope<'a> {
+        Scope {
+            symbols,
+            seed: self.seed,
+            own: self.targets,
+            rule: Some(self.items),
+            drawn: None,
+        }
+    }
 }
 
 /// Whom a rule is about, which decides what its formulas mean.
@@ -109,6 +126,7 @@ impl Cast {
             seed,
             own,
             rule: Some(self.items),
+            drawn: None,
         }
     }
 }
@@ -201,6 +219,9 @@ pub fn read(
         rule,
         with_span: keys.with.span,
         moves,
+        targets: each.own,
+        items: cast.items,
+        seed: each.seed,
     })
 }
 
@@ -347,7 +368,7 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
         problems.warn(
             keys.span,
             "this rule does nothing",
-            "add one of: set, add, become, color, grow, boost, spawn, remove, play, stop",
+            "add one of: set, add, become, color, grow, boost, spawn, remove, play, stop, draw, burst, pause",
         );
     }
 }
@@ -398,19 +419,20 @@ fn warn_about_times(keys: &RuleKeys, rule: &Rule, clock: Clock, problems: &mut P
         && schedule
             .at
             .iter()
-            .all(|at| at.constant().is_some_and(|at| at > clock.end()))
+            .all(|at| at.constant().is_some_and(|at| at > clock.end))
     {
         problems.warn(
             keys.at.span,
             "this rule can never fire",
-            format!("the scene ends at {}", short(clock.end())),
+            format!("the scene ends at {}", short(clock.end)),
         );
     }
-    let frame = clock.time(1.0);
+    let frame = clock.end - clock.last;
     let has_result = keys.name.is_some() || !rule.assignments.is_empty();
     let is_timed = matches!(rule.trigger, Trigger::Time(_));
     if has_result
         && !is_timed
+        && keys.pause.is_none()
         && rule
             .stop()
             .and_then(Formula::constant)
