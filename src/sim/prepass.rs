@@ -1,18 +1,20 @@
 //! What has to be known before a scene's first frame, and can only be found by running it.
 
+use super::axes;
+use super::foresight::Foresight;
+use super::foresight::NO_FORESIGHT;
 use super::log::Record;
 use super::world::World;
 use crate::color::Rgba;
 use crate::error::Result;
 use crate::model::{LivePaint, Scene};
 
-/// The outcome of a first run. A scene that has no `stop` rule and no picture colours needs none.
+/// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
 #[derive(Debug)]
 pub struct Prepass {
     /// The number of frames, after any `stop`.
     pub frames: u32,
-    /// By paint, then by id.
-    picture_colors: Vec<Vec<Rgba>>,
+    foresight: Foresight,
 }
 
 impl Prepass {
@@ -20,13 +22,16 @@ impl Prepass {
         let frames = count_frames(scene)?;
         Ok(Prepass {
             frames,
-            picture_colors: picture_colors(scene, frames)?,
+            foresight: Foresight {
+                picture_colors: picture_colors(scene, frames)?,
+                axes: axes::find(scene, frames)?,
+            },
         })
     }
 
     /// A world at time 0. `scene` must be the one that this was made from.
     pub fn world<'a>(&'a self, scene: &'a Scene, record: Record) -> World<'a> {
-        World::new(scene, &self.picture_colors, record)
+        World::new(scene, &self.foresight, record)
     }
 }
 
@@ -35,11 +40,10 @@ fn count_frames(scene: &Scene) -> Result<u32> {
     if !scene.can_stop() {
         return Ok(scene.clock.frames);
     }
-    let mut world = World::new(scene, &[], Record::default());
+    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
     for frame in 1..scene.clock.frames {
-        let time = scene.clock.time(frame.into());
-        world.advance(time)?;
-        if world.end().is_some_and(|end| end < time) {
+        world.advance_to_frame(frame)?;
+        if world.has_ended() {
             return Ok(frame);
         }
     }
@@ -48,28 +52,28 @@ fn count_frames(scene: &Scene) -> Result<u32> {
 
 /// A body that is not alive at a picture's time takes the colour where it was last seen, or is born.
 fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
-    let last = scene.clock.time((frames - 1).into());
     let mut pictures = Vec::new();
     for (index, paint) in scene.paints.iter().enumerate() {
         if let LivePaint::Picture { picture, at } = paint {
-            pictures.push((at.unwrap_or(last).min(last), index, picture));
+            pictures.push((at.unwrap_or(f64::INFINITY), index, picture));
         }
     }
     let mut colors = vec![Vec::new(); scene.paints.len()];
     if pictures.is_empty() {
         return Ok(colors);
     }
+    let last = last_time(scene, frames)?;
     pictures.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut world = World::new(
         scene,
-        &[],
+        &NO_FORESIGHT,
         Record {
             positions: true,
             ..Record::default()
         },
     );
     for &(at, index, picture) in &pictures {
-        world.advance(at)?;
+        world.advance(at.min(last))?;
         let positions = &world.state().log.positions;
         colors[index] = positions
             .iter()
@@ -89,4 +93,14 @@ fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
         );
     }
     Ok(colors)
+}
+
+/// The simulated time of the last frame.
+fn last_time(scene: &Scene, frames: u32) -> Result<f64> {
+    if !scene.can_pause() {
+        return Ok(scene.pacing.time_at(scene.clock.time((frames - 1).into())));
+    }
+    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+    world.advance_to_frame(frames - 1)?;
+    Ok(world.state().time())
 }
