@@ -6,6 +6,7 @@ use crate::error::Diagnostic;
 use crate::error::short;
 use crate::formula::Type;
 use crate::model::{Body, Evaluator, Facts, Fault, Formula, Item, Motion, Paint, Subject};
+use crate::model::{Coloring, ItemSeed, Live, Property, Quantity};
 
 /// A body at the present time.
 pub struct BodyState<'a> {
@@ -89,31 +90,66 @@ impl std::fmt::Display for Answer {
 
 impl Appearance<'_, '_> {
     #[inline]
-    pub fn color(&self, paint: Paint, item: Item) -> Option<Rgba> {
-        match self.0.facts.plain_color(paint, item) {
+    pub fn color<'s>(&self, paint: Paint, whose: impl Into<Subject<'s>>) -> Option<Rgba> {
+        let subject = whose.into();
+        match self.0.facts.plain_color(paint, subject.item) {
             Ok(color) => Some(color),
-            Err(formula) => self.finite(formula, item).map(Rgba::from_number),
+            Err(formula) => self.finite(formula, subject).map(Rgba::from_number),
         }
     }
 
+    /// For one of `count` things that keep no colour of their own.
+    pub fn pick(
+        &self,
+        coloring: &Coloring,
+        seed: ItemSeed,
+        count: u64,
+        subject: Subject,
+    ) -> Option<Paint> {
+        let value = coloring
+            .formula()
+            .map_or(Some(0.0), |formula| self.finite(formula, subject))?;
+        Some(coloring.pick(seed, count, |_| value))
+    }
+
     /// Held to its key's limits.
-    pub fn number(&self, formula: &Formula, item: Item) -> Option<f64> {
+    pub fn number<'s>(&self, formula: &Formula, whose: impl Into<Subject<'s>>) -> Option<f64> {
         let bounds = formula.about.bounds;
-        Some(self.finite(formula, item)?.clamp(bounds.min, bounds.max))
+        Some(
+            self.finite(formula, whose.into())?
+                .clamp(bounds.min, bounds.max),
+        )
     }
 
-    pub fn text(&self, formula: &Formula, item: Item) -> Option<String> {
+    /// The value of `key` for something that keeps no values of its own.
+    pub fn live(&self, key: &str, value: &Live, seed: ItemSeed, subject: Subject) -> Option<f64> {
+        match value {
+            Live::EachFrame(formula) => self.number(formula, subject),
+            Live::AtBirth(value) => Some(seed.get(key, value, &|formula| {
+                self.number(formula, subject).unwrap_or(f64::NAN)
+            }))
+            .filter(|value| value.is_finite()),
+        }
+    }
+
+    pub fn own(&self, property: Property, subject: Subject) -> f64 {
         self.0
-            .text(formula, Subject::of(item))
-            .or_else(|| self.hide(formula, f64::NAN, item))
+            .term(&Quantity::own(property), self.0.facts.seed(), subject)
     }
 
-    fn finite(&self, formula: &Formula, item: Item) -> Option<f64> {
-        let value = self.0.value(formula, Subject::of(item));
+    pub fn text<'s>(&self, formula: &Formula, whose: impl Into<Subject<'s>>) -> Option<String> {
+        let subject = whose.into();
+        self.0
+            .text(formula, subject)
+            .or_else(|| self.hide(formula, f64::NAN, subject.item))
+    }
+
+    fn finite(&self, formula: &Formula, subject: Subject) -> Option<f64> {
+        let value = self.0.value(formula, subject);
         if value.is_finite() {
             Some(value)
         } else {
-            self.hide(formula, value, item)
+            self.hide(formula, value, subject.item)
         }
     }
 

@@ -1,11 +1,12 @@
 //! Items come, change and go through here, which keeps the parts of the state in step.
 
+use super::foresight::Foresight;
 use super::log::{Event, EventKind, Record};
 use super::rosters::LastValues;
 use super::solver::Other;
 use super::state::{Change, State};
 use super::timers::{ItemId, Timer};
-use crate::color::Rgba;
+use super::visuals::{TrackPoint, Tracks};
 use crate::geom::Vec2;
 use crate::model::{
     Body, Dimension, Evaluator, Facts, Group, History, Item, Motion, Obstacle, PROPERTIES, Paint,
@@ -21,12 +22,8 @@ fn place_of(item: Item) -> usize {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(
-        scene: &'a Scene,
-        picture_colors: &'a [Vec<Rgba>],
-        record: Record,
-    ) -> State<'a> {
-        let mut state = State::empty(scene, picture_colors, record);
+    pub(super) fn new(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> State<'a> {
+        let mut state = State::empty(scene, foresight, record);
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
             state.enter(Item::Obstacle(index), Some(obstacle.table_id()));
             state.note(Change::Born(Item::Obstacle(index)));
@@ -52,6 +49,65 @@ impl<'a> State<'a> {
             self.property(item, Property::Index) as u32,
         );
         self.update_totals(item);
+        self.mark_track(item, false);
+    }
+
+    /// Adds a point to an item's track, if that is drawn.
+    pub(super) fn mark_track(&mut self, item: Item, is_jump: bool) {
+        let Some(visuals) = self
+            .visuals
+            .as_ref()
+            .filter(|visuals| !visuals.tracks.groups.is_empty())
+        else {
+            return;
+        };
+        if !self
+            .table_of(item)
+            .is_some_and(|table| visuals.tracks.follows(table))
+        {
+            return;
+        }
+        let point = TrackPoint {
+            time: self.acting_time(),
+            position: self.position_of(item),
+            is_jump,
+        };
+        let id = self.id_of(item);
+        self.visuals
+            .iter_mut()
+            .for_each(|visuals| visuals.tracks.add(id, point));
+    }
+
+    /// Takes a point of each track, and sets the timer for the next.
+    pub(super) fn sample_tracks(&mut self) {
+        let groups = self
+            .visuals
+            .as_ref()
+            .map_or(Vec::new(), |visuals| visuals.tracks.groups.clone());
+        for &group in &groups {
+            self.members(group)
+                .into_iter()
+                .for_each(|item| self.mark_track(item, false));
+        }
+        if !groups.is_empty() {
+            self.set_timer_for_tick(Tracks::RATE, Timer::Track);
+        }
+    }
+
+    /// For an item that goes, or has just gone. The drawings that follow it keep its values.
+    pub(super) fn release_visuals(&mut self, item: Item) {
+        let id = self.id_of(item);
+        let values = self
+            .visuals
+            .as_ref()
+            .filter(|visuals| visuals.left.follows(id))
+            .map(|_| self.last_values(item));
+        if let Some(visuals) = &mut self.visuals {
+            visuals.tracks.forget(id);
+            values
+                .into_iter()
+                .for_each(|values| visuals.left.keep_values(id, values));
+        }
     }
 
     fn leave(&mut self, item: Item, group: Group) {
@@ -121,8 +177,13 @@ impl<'a> State<'a> {
 
     /// Gives a body another size, mass or motion.
     pub(super) fn update(&mut self, slot: usize, body: Body, motion: Motion) {
+        // Growth shifts a body by less than this.
+        let is_jump = self.visuals.is_some()
+            && (motion.position - self.acting_motion(slot).position).length() > body.reach();
+        self.mark_track(Item::Body(slot), false);
         *self.population.body_mut(slot) = body;
         self.solver.update(slot, &body, motion, self.time);
+        self.mark_track(Item::Body(slot), is_jump);
         self.update_totals(Item::Body(slot));
         self.note(Change::Moved(Item::Body(slot)));
     }
@@ -194,6 +255,7 @@ impl<'a> State<'a> {
 
     /// For each of the two items of a hit that deflects.
     pub(super) fn count_bounce(&mut self, item: Item) {
+        self.mark_track(item, false);
         self.note(Change::Moved(item));
         if self.scene.demands.bounces
             && let Some(history) = self.history_mut(item)
@@ -289,6 +351,7 @@ impl<'a> State<'a> {
 
     fn retire(&mut self, slot: usize) {
         let item = Item::Body(slot);
+        self.release_visuals(item);
         self.leave(item, None);
         self.leave(item, self.table_of(item));
         self.population.remove(slot);
@@ -306,6 +369,7 @@ impl<'a> State<'a> {
         if !self.is_present(item) {
             return;
         }
+        self.release_visuals(item);
         self.leave(item, self.table_of(item));
         self.solver.take_back(Other::Obstacle(index));
         self.solver.remove_obstacle(index);

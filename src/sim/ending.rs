@@ -1,6 +1,7 @@
 //! What a scene's queries give at its last frame.
 
 use super::appearance::Answer;
+use super::foresight::NO_FORESIGHT;
 use super::log::Record;
 use super::prepass::Prepass;
 use super::world::World;
@@ -17,13 +18,13 @@ pub fn last_answers(scene: &Scene, is_given_up: impl Fn() -> bool) -> Result<Opt
     let prepass = has_pictures.then(|| Prepass::new(scene)).transpose()?;
     let mut world = match &prepass {
         Some(prepass) => prepass.world(scene, Record::default()),
-        None => World::new(scene, &[], Record::default()),
+        None => World::new(scene, &NO_FORESIGHT, Record::default()),
     };
     // After a short `stop`, a frame turns out to have been the last only when the world has moved on.
     let can_stop_short = scene.rules.iter().filter_map(Rule::stop).any(|delay| {
         delay
             .constant()
-            .is_none_or(|delay| delay <= 2.0 * clock.time(1.0))
+            .is_none_or(|delay| delay <= 2.0 * clock.time(1.0) * scene.pacing.top_speed())
     });
     let mut answers = Vec::new();
     for frame in 0..clock.frames {
@@ -31,20 +32,11 @@ pub fn last_answers(scene: &Scene, is_given_up: impl Fn() -> bool) -> Result<Opt
             return Ok(None);
         }
         world.advance_to_frame(frame)?;
-        let has_ended_by = |frame: u32| {
-            frame == clock.frames
-                || world
-                    .end()
-                    .is_some_and(|end| end < clock.time(frame.into()))
-        };
-        if has_ended_by(frame) {
+        if frame > 0 && world.has_ended() {
             break;
         }
-        if can_stop_short || has_ended_by(frame + 1) {
+        if can_stop_short || world.end().is_some() || frame + 1 == clock.frames {
             answers = world.state().answers();
-        }
-        if has_ended_by(frame + 1) {
-            break;
         }
     }
     Ok(Some(answers))

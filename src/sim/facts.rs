@@ -2,6 +2,7 @@
 
 use super::state::State;
 use crate::color::Rgba;
+use crate::geom::{Vec2, vec2};
 use crate::model::{
     Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Phrase, Property, SceneValue,
     Seed,
@@ -16,7 +17,14 @@ impl State<'_> {
         }
     }
 
-    pub(super) fn paint_of(&self, item: Item) -> Option<Paint> {
+    pub(super) fn position_of(&self, item: Item) -> Vec2 {
+        vec2(
+            self.property(item, Property::X),
+            self.property(item, Property::Y),
+        )
+    }
+
+    pub fn paint_of(&self, item: Item) -> Option<Paint> {
         match item {
             Item::Body(slot) => Some(self.population.body(slot).paint),
             Item::Obstacle(index) => Some(self.scenery().obstacle(index).paint),
@@ -33,6 +41,7 @@ impl State<'_> {
         };
         Ok(match (&self.scene.paints[index], item) {
             (LivePaint::Formula(formula), _) => return Err(formula),
+            (LivePaint::Gradient(gradient), _) => gradient.map.at(0.5),
             (LivePaint::Time { map, period }, _) => map.cycle(self.time / period),
             (LivePaint::Speed { map, min, max }, Item::Body(slot)) => {
                 map.at((self.motion(slot).velocity.length() - min) / (max - min))
@@ -40,6 +49,7 @@ impl State<'_> {
             (LivePaint::Speed { map, .. }, _) => map.at(0.0),
             (LivePaint::Picture { .. }, Item::Body(slot)) => {
                 let color = self
+                    .foresight
                     .picture_colors
                     .get(index)
                     .and_then(|by_id| by_id.get(self.population.id(slot)));
@@ -55,9 +65,12 @@ impl Facts for State<'_> {
         let clock = self.scene.clock;
         match value {
             SceneValue::Time => self.time,
-            // A time between two frames is a sample of the later one.
-            SceneValue::Frame => (self.time * clock.frames_per_unit() - 1e-6).ceil() + 0.0,
-            SceneValue::Clip => self.time / clock.second,
+            SceneValue::Frame => self.frame(),
+            SceneValue::Clip => self.clip() / clock.second,
+            SceneValue::ClipTime => self.clip(),
+            SceneValue::ClipSince(rule) => self.firings[rule]
+                .last_clip
+                .map_or(NEVER, |last| self.clip() - last),
             SceneValue::Var(var) => self.vars[var as usize],
             SceneValue::Count(group) => self.tally(group).count as f64,
             SceneValue::Hits(group) => self.tally(group).hits as f64,

@@ -10,6 +10,8 @@ pub struct Record {
     /// Of the events, only births, removals and the hits that deflect. Those that do not can be very many.
     pub is_brief: bool,
     pub cues: bool,
+    /// What only the camera, drawings, sparks and charts need.
+    pub visuals: bool,
     /// Where each body was born or removed.
     pub positions: bool,
 }
@@ -36,6 +38,7 @@ pub enum EventKind {
 /// A sound to play.
 #[derive(Clone, Copy, Debug)]
 pub struct Cue {
+    /// Of the clip.
     pub seconds: f64,
     /// Index into the scene's sounds.
     pub sound: usize,

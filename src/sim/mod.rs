@@ -4,14 +4,17 @@
 //! how anything moves.
 
 mod appearance;
+mod axes;
 mod births;
 mod changes;
 mod edges;
 mod ending;
 mod exact;
 mod facts;
+mod foresight;
 mod impulses;
 mod log;
+mod pauses;
 mod population;
 mod prepass;
 mod rigid;
@@ -27,6 +30,8 @@ mod tallies;
 mod timers;
 mod totals;
 mod unborn;
+mod viewing;
+mod visuals;
 mod watch;
 mod world;
 
@@ -38,3 +43,5 @@ pub use state::State;
 pub use world::World;
 
 pub use ending::last_answers;
+pub use viewing::Instance;
+pub use visuals::{Recording, Sample, Spark, TrackPoint};

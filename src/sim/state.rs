@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::exact::Exact;
+use super::foresight::Foresight;
 use super::log::{Event, EventKind, Log, Record};
+use super::pauses::Pauses;
 use super::population::Population;
 use super::rigid::Rigid;
 use super::rosters::Rosters;
@@ -13,8 +15,8 @@ use super::solver::{Other, Solver};
 use super::tallies::{Tallies, Tally};
 use super::timers::{ItemId, Timer, Timers};
 use super::totals::RunningTotal;
+use super::visuals::Visuals;
 use super::watch::watch;
-use crate::color::Rgba;
 use crate::error::{Diagnostic, Error};
 use crate::geom::Vec2;
 use crate::model::{
@@ -38,12 +40,19 @@ pub enum Change {
 pub struct Firings {
     pub count: u64,
     pub last: Option<f64>,
+    /// The same in the time of the clip.
+    pub last_clip: Option<f64>,
 }
 
 #[derive(Clone)]
 pub struct State<'a> {
     pub scene: &'a Scene,
     pub(super) time: f64,
+    /// The time of the clip that it was last advanced to.
+    pub(super) shown_clip: f64,
+    pub(super) pauses: Pauses,
+    /// `None` unless it is to be drawn.
+    pub(super) visuals: Option<Box<Visuals>>,
     /// While rules and births act, formulas read the motion at the acting time.
     pub(super) is_acting: bool,
     /// Has the motion of the bodies, and the scenery.
@@ -64,24 +73,22 @@ pub struct State<'a> {
     pub(super) totals: BTreeMap<usize, (&'a Aggregate, RunningTotal<'a>)>,
     /// Those that the rules have not seen yet; `None` if no rule waits for any.
     pub(super) changes: Option<Vec<Change>>,
-    /// By paint, then by id: the colours that pictures give. Empty during the prepass that finds them.
-    pub(super) picture_colors: &'a [Vec<Rgba>],
+    pub(super) foresight: &'a Foresight,
     /// Of the first live value that was not finite.
     pub(super) hidden_warning: OnceLock<Diagnostic>,
 }
 
 impl<'a> State<'a> {
     /// Its obstacles and bodies have still to join it.
-    pub(super) fn empty(
-        scene: &'a Scene,
-        picture_colors: &'a [Vec<Rgba>],
-        record: Record,
-    ) -> State<'a> {
+    pub(super) fn empty(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> State<'a> {
         let watch = watch(scene, record);
         let running = scene.demands.running.iter();
         State {
             scene,
             time: 0.0,
+            shown_clip: scene.pacing.clip_at(0.0),
+            pauses: Pauses::default(),
+            visuals: record.visuals.then(|| Box::new(Visuals::new(scene))),
             is_acting: false,
             solver: match scene.solver {
                 SolverKind::Exact => Box::new(Exact::new(scene, watch)),
@@ -113,13 +120,31 @@ impl<'a> State<'a> {
                 .iter()
                 .any(|rule| rule.trigger.partner().is_none())
                 .then(Vec::new),
-            picture_colors,
+            foresight,
             hidden_warning: OnceLock::new(),
         }
     }
 
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// The time of the clip, in the scene's unit.
+    pub fn clip(&self) -> f64 {
+        if self.is_acting {
+            self.running_clip()
+        } else {
+            self.shown_clip
+        }
+    }
+
+    pub(super) fn running_clip(&self) -> f64 {
+        self.scene.pacing.clip_at(self.time) + self.pauses.total
+    }
+
+    /// A time between two frames is a sample of the later one.
+    pub fn frame(&self) -> f64 {
+        (self.clip() * self.scene.clock.frames_per_unit() - 1e-6).ceil() + 0.0
     }
 
     /// Those that are still there, with their indexes.

@@ -21,6 +21,8 @@ pub enum Timer {
     Rule(usize, ItemId),
     /// Test the conditions that change between events.
     Tick,
+    /// Take a point of each track.
+    Track,
 }
 
 /// An item as it is known from one instant to the next.

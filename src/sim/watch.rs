@@ -2,6 +2,7 @@
 
 use super::log::Record;
 use super::solver::Watch;
+use crate::model::DrawnShape;
 use crate::model::{Partner, Scene, TableId, Trigger};
 
 /// Contacts cost time, so the solver reports only those that something asks for.
@@ -19,6 +20,12 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
         touches: demands.touches,
         impulses: demands.impulses,
     };
+    // A track has a corner at each bounce.
+    watch.hits |= record.visuals
+        && scene
+            .drawings
+            .iter()
+            .any(|drawing| matches!(drawing.shape, DrawnShape::Track { .. }));
     for rule in &scene.rules {
         match rule.trigger {
             Trigger::Hit(partner) => {

@@ -2,12 +2,12 @@
 
 use super::births::Births;
 use super::edges;
+use super::foresight::Foresight;
 use super::log::{Cue, Event, Record};
 use super::rules::Rules;
 use super::solver::{Contact, ContactKind, Other};
 use super::state::State;
 use super::timers::Timer;
-use crate::color::Rgba;
 use crate::error::{Diagnostic, Result};
 use crate::geom::TOUCHING;
 use crate::model::{Item, Scene};
@@ -21,14 +21,11 @@ pub struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    pub(super) fn new(
-        scene: &'a Scene,
-        picture_colors: &'a [Vec<Rgba>],
-        record: Record,
-    ) -> World<'a> {
-        let mut state = State::new(scene, picture_colors, record);
+    pub(super) fn new(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> World<'a> {
+        let mut state = State::new(scene, foresight, record);
         let births = Births::new(&mut state);
         edges::plan_sweep(&mut state);
+        state.sample_tracks();
         if state.changes.is_some() {
             state.timers.set(0.0, Timer::Start);
             state.timers.set(0.0, Timer::Tick);
@@ -44,16 +41,60 @@ impl<'a> World<'a> {
         &self.state
     }
 
-    /// Runs to `until`: through the births and deaths at that very time, but not its contacts.
+    /// Runs to the simulated time `until`: through the births and deaths at that very time, but not its contacts.
     pub fn advance(&mut self, until: f64) -> Result<()> {
+        while self.run_or_pause(until)? {}
+        self.state.shown_clip = self.state.running_clip();
+        Ok(())
+    }
+
+    /// Runs to a time of the clip, which may fall in a pause.
+    pub fn advance_clip(&mut self, clip: f64) -> Result<()> {
+        while let Some(due) = self.state.next_look().filter(|&due| due <= clip) {
+            self.run_to_clip(due)?;
+            self.state.look();
+        }
+        self.run_to_clip(clip)?;
+        if let Some(visuals) = &mut self.state.visuals {
+            visuals.left.expire(clip);
+            visuals.sparks.expire(clip);
+        }
+        Ok(())
+    }
+
+    fn run_to_clip(&mut self, clip: f64) -> Result<()> {
+        loop {
+            let until = self
+                .state
+                .scene
+                .pacing
+                .time_at(clip - self.state.pauses.total);
+            if until < self.state.time || !self.run_or_pause(until)? {
+                break;
+            }
+        }
+        self.state.shown_clip = clip;
+        Ok(())
+    }
+
+    /// True if a pause has begun on the way to `until`.
+    fn run_or_pause(&mut self, until: f64) -> Result<bool> {
         self.state.is_acting = true;
         let outcome = self.run_to(until);
         self.state.is_acting = false;
-        outcome
+        outcome?;
+        let held = self.state.pauses.begin(until);
+        self.state.time = held.unwrap_or(self.state.time);
+        Ok(held.is_some())
     }
 
     fn run_to(&mut self, until: f64) -> Result<()> {
         loop {
+            let until = self
+                .state
+                .pauses
+                .pending
+                .map_or(until, |pause| pause.limit.min(until));
             let stop = self
                 .state
                 .timers
@@ -73,12 +114,17 @@ impl<'a> World<'a> {
     }
 
     pub fn advance_to_frame(&mut self, frame: u32) -> Result<()> {
-        self.advance(self.state.scene.clock.time(frame.into()))
+        self.advance_clip(self.state.scene.clock.time(frame.into()))
     }
 
     /// When a `stop` rule ends the scene, once one has fired.
     pub fn end(&self) -> Option<f64> {
         self.rules.end()
+    }
+
+    /// Whether a `stop` rule has ended the scene before now.
+    pub fn has_ended(&self) -> bool {
+        self.end().is_some_and(|end| end < self.state.time)
     }
 
     /// Those since the last call.
@@ -119,6 +165,10 @@ impl<'a> World<'a> {
                     state.remove_obstacle(index, Item::None);
                 }
             }
+            Timer::Track => {
+                state.sample_tracks();
+                return Ok(());
+            }
             // Slots are not closed up after these, or a rule that only counts would change the order of events.
             Timer::Start | Timer::Rule(..) | Timer::Tick => {
                 return self.rules.handle_timer(state, &mut self.births, timer);
@@ -151,6 +201,7 @@ impl<'a> World<'a> {
 mod tests {
     use super::*;
     use crate::scene::{LoadOptions, Source, load};
+    use crate::sim::foresight::NO_FORESIGHT;
 
     const SCENE: &str = "walls.bottom.open = true
         world = { gravity = 400, restitution = 0.8, max_bodies = 60 }
@@ -188,7 +239,7 @@ mod tests {
             let scene = load(&source, &options).scene.unwrap();
             let mut original = World::new(
                 &scene,
-                &[],
+                &NO_FORESIGHT,
                 Record {
                     events: true,
                     ..Record::default()

@@ -1,6 +1,7 @@
 //! What a rule does when it fires. All its formulas are read first, and then their effects are carried out.
 
 use super::joining::join;
+use super::marks;
 use super::motion::Edit;
 use crate::color::Rgba;
 use crate::error::Result;
@@ -12,6 +13,8 @@ use crate::sim::births::Births;
 use crate::sim::log::Cue;
 use crate::sim::state::State;
 use crate::sim::unborn::Presets;
+use crate::sim::visuals::{Left, Volley};
+use std::sync::Arc;
 
 /// A rule's turn for one body, or for the scene.
 #[derive(Clone)]
@@ -31,6 +34,7 @@ impl Run {
             item,
             occasion: Some(&self.occasion),
             draw: self.draw,
+            ..Subject::default()
         }
     }
 
@@ -69,6 +73,10 @@ pub enum Effect<'a> {
     },
     Play(&'a [usize]),
     Stop(f64),
+    /// Seconds.
+    Pause(f64),
+    Leave(Item, Left),
+    Throw(Arc<Volley>),
 }
 
 /// What takes effect once every rule has run.
@@ -81,6 +89,7 @@ pub struct Deferred {
 
 pub struct Firing<'a, 'r> {
     pub rule: &'a Rule,
+    pub index: usize,
     /// From 0, not counting those that `after` skips.
     pub number: u64,
     /// One, or two where both bodies of a collision match.
@@ -100,6 +109,7 @@ impl<'a> Firing<'a, '_> {
             let Target::Table(table) = rule.target else {
                 let changes_scene = |_: &Formula| index == 0;
                 self.read_for(index, run.lead(rule), changes_scene, &value_for, effects)?;
+                self.read_marks(state, run.subject(run.lead(rule)), effects);
                 continue;
             };
             // A table as target changes the scene once, or once for each member whose values are read.
@@ -124,12 +134,14 @@ impl<'a> Firing<'a, '_> {
                     &value_for,
                     effects,
                 )?;
+                self.read_marks(state, run.subject(target), effects);
             }
         }
         let subject = self.runs[0].subject(self.runs[0].lead(rule));
         for action in &rule.scene_actions {
             effects.push(match action {
                 SceneAction::Play(sounds) => Effect::Play(sounds),
+                SceneAction::Pause(length) => Effect::Pause(value_for(length, subject)?),
                 SceneAction::Stop(delay) => Effect::Stop(value_for(delay, subject)?),
                 SceneAction::Spawn(spawn) => {
                     let room =
@@ -155,6 +167,31 @@ impl<'a> Firing<'a, '_> {
             });
         }
         Ok(())
+    }
+
+    /// A world that is not drawn has no need of these.
+    fn read_marks(&self, state: &State, subject: Subject, effects: &mut Vec<Effect<'a>>) {
+        for action in self
+            .rule
+            .item_actions
+            .iter()
+            .filter(|_| state.visuals.is_some())
+        {
+            match action {
+                ItemAction::Draw(drawing) => effects.push(Effect::Leave(
+                    subject.item,
+                    marks::leave(state, *drawing, self.index, subject),
+                )),
+                ItemAction::Burst(burst) => effects.push(Effect::Throw(Arc::new(marks::throw(
+                    state,
+                    burst,
+                    self.rule,
+                    self.rule.seed.nth(self.number),
+                    subject,
+                )))),
+                _ => {}
+            }
+        }
     }
 
     fn read_for(
@@ -190,6 +227,7 @@ impl<'a> Firing<'a, '_> {
         for action in &rule.item_actions {
             let formula = match action {
                 ItemAction::Remove(Role::Body | Role::Other) => None,
+                ItemAction::Draw(_) | ItemAction::Burst(_) => continue,
                 _ if target == Item::None => continue,
                 ItemAction::Color(coloring) => coloring.formula(),
                 ItemAction::Grow(formula) | ItemAction::Boost(formula) => Some(formula),
@@ -278,6 +316,20 @@ impl<'a> Firing<'a, '_> {
                     presets,
                 } => births.spawn(state, spawn, count, presets, self.runs[0].occasion.body)?,
                 Effect::Play(sounds) => self.play(state, sounds),
+                Effect::Pause(seconds) => pause(state, seconds),
+                Effect::Leave(item, left) => {
+                    state
+                        .visuals
+                        .iter_mut()
+                        .for_each(|visuals| visuals.left.add(left.clone()));
+                    if !state.is_present(item) && item != Item::None {
+                        state.release_visuals(item);
+                    }
+                }
+                Effect::Throw(volley) => state
+                    .visuals
+                    .iter_mut()
+                    .for_each(|visuals| visuals.sparks.add(volley.clone())),
                 Effect::Stop(delay) => {
                     let end = state.time + delay;
                     deferred.end = Some(deferred.end.map_or(end, |known| known.min(end)));
@@ -425,10 +477,20 @@ impl<'a> Firing<'a, '_> {
             };
             let sound = sounds[(self.number % sounds.len() as u64) as usize];
             state.log.cues.push(Cue {
-                seconds: state.time / second,
+                seconds: state.clip() / second,
                 sound,
                 speed,
             });
         }
+    }
+}
+
+/// What happens before the clip begins holds nothing up.
+fn pause(state: &mut State, seconds: f64) {
+    if state.clip() >= 0.0 && seconds > 0.0 {
+        let acting_time = state.acting_time();
+        state
+            .pauses
+            .ask(seconds * state.scene.clock.second, state.time, acting_time);
     }
 }

@@ -144,7 +144,12 @@ impl<'a> Rules<'a> {
         let Some(number) = (self.matches[index] - 1).checked_sub(rule.after) else {
             return Ok(());
         };
-        let firing = Firing { rule, number, runs };
+        let firing = Firing {
+            rule,
+            index,
+            number,
+            runs,
+        };
         firing.read(state, &mut self.effects)?;
         for (cooldown, run) in rule
             .cooldown
@@ -160,6 +165,7 @@ impl<'a> Rules<'a> {
         }
         state.firings[index].count += 1;
         state.firings[index].last = Some(state.time);
+        state.firings[index].last_clip = Some(state.clip());
         firing.write(self.effects.drain(..), state, births, deferred)
     }
 

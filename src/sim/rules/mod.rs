@@ -5,6 +5,7 @@ mod contacts;
 mod effects;
 mod firing;
 mod joining;
+mod marks;
 mod memory;
 mod motion;
 mod passing;

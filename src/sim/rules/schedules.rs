@@ -105,7 +105,7 @@ fn work_out(schedule: &Schedule, origin: f64, state: &State, item: Item) -> Resu
     let subject = Subject {
         item,
         occasion: Some(&occasion),
-        draw: 0,
+        ..Subject::default()
     };
     let value = |formula: &Formula| {
         evaluator

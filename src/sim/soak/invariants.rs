@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::{Body, Fit, ItemAction, Motion, Scene, Shape, SolverKind};
 use crate::model::{Dimension, Obstacle};
+use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;
 use crate::sim::solver::Other;
 use crate::sim::world::World;
@@ -24,7 +25,7 @@ fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Outcome {
 }
 
 pub fn check(scene: &Scene) -> Outcome {
-    let mut world = World::new(scene, &[], Record::default());
+    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
     let mut overlaps = Overlaps::default();
     let first_energies = energies(world.state());
     let has_heavy_body = scene
