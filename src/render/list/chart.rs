@@ -1,0 +1,131 @@
+//! The data of charts: lines, stacked areas and bars.
+
+use super::chart_frame::ChartFrame;
+use super::figure::Figure;
+use super::mark::Mark;
+use crate::color::Rgba;
+use crate::geom::{Disc, Rect, Vec2, vec2};
+use crate::model::{Axes, Chart, ChartKind, Histogram, Item};
+use crate::sim::{Appearance, Recording, Sample, State};
+
+type Columns = [(u32, Vec<[Sample; 3]>)];
+
+/// Of the chart with this index.
+pub fn marks(index: usize, state: &State, appearance: &Appearance, background: Rgba) -> Vec<Mark> {
+    let chart = &state.scene.charts[index];
+    let Some((recording, axes)) = state.chart(index) else {
+        return Vec::new();
+    };
+    let title = chart
+        .title
+        .as_ref()
+        .and_then(|title| appearance.text(title, Item::None));
+    let (ranges, unit) = match chart.kind {
+        ChartKind::Histogram(_) => ([axes.range, axes.span], ""),
+        _ if state.scene.clock.second == 1.0 => ([axes.span, axes.range], " s"),
+        _ => ([axes.span, axes.range], ""),
+    };
+    let mut frame = ChartFrame::new(index, chart, title, ranges, unit, background);
+    match (&chart.kind, recording) {
+        (ChartKind::Line, Recording::Columns(columns)) => add_lines(&mut frame, chart, columns),
+        (ChartKind::Area, Recording::Columns(columns)) => add_areas(&mut frame, chart, columns),
+        (ChartKind::Histogram(histogram), Recording::Bars { sums, .. }) => {
+            add_bars(&mut frame, sums, axes, chart.series[0].color);
+            add_curve(&mut frame, histogram, axes, state);
+        }
+        _ => {}
+    }
+    frame.marks
+}
+
+fn joined(points: &[Vec2]) -> Vec<[Vec2; 2]> {
+    points.windows(2).map(|pair| [pair[0], pair[1]]).collect()
+}
+
+fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns) {
+    for (index, series) in chart.series.iter().enumerate() {
+        let in_order = |(_, column): &(u32, Vec<[Sample; 3]>)| {
+            let mut samples = column[index];
+            samples.sort_by(|a, b| a.time.total_cmp(&b.time));
+            samples
+        };
+        let mut points: Vec<Vec2> = columns
+            .iter()
+            .flat_map(in_order)
+            .map(|sample| frame.place(sample.time, sample.value))
+            .collect();
+        points.dedup();
+        frame.add(
+            Figure::Lines(joined(&points), frame.em / 11.0),
+            series.color,
+        );
+        if let Some(&centre) = points.last() {
+            frame.add(
+                Figure::Disc(Disc {
+                    centre,
+                    radius: frame.em / 4.5,
+                }),
+                series.color,
+            );
+        }
+    }
+}
+
+/// The highest is painted first and reaches down to 0, so that no seam shows between two.
+fn add_areas(frame: &mut ChartFrame, chart: &Chart, columns: &Columns) {
+    let Some((first, last)) = columns.first().zip(columns.last()) else {
+        return;
+    };
+    for (index, series) in chart.series.iter().enumerate().rev() {
+        let top = |(_, column): &(u32, Vec<[Sample; 3]>)| {
+            frame.place(
+                column[0][2].time,
+                column[..=index]
+                    .iter()
+                    .map(|samples| samples[2].value)
+                    .sum(),
+            )
+        };
+        let foot = [last, first].map(|(_, column)| frame.place(column[0][2].time, 0.0));
+        let outline = columns.iter().map(top).chain(foot).collect();
+        frame.add(Figure::Polygons(vec![outline]), series.color);
+    }
+}
+
+/// `counts` are by bin, and then in all.
+fn add_bars(
+    frame: &mut ChartFrame,
+    counts: &[u64],
+    Axes {
+        range: [low, high], ..
+    }: Axes,
+    color: Rgba,
+) {
+    let bins = counts.len() - 1;
+    let width = (high - low) / bins as f64;
+    let bar = |bin: usize| {
+        let density = counts[bin] as f64 / counts[bins] as f64 / width;
+        let min = frame.place(low + width * bin as f64, density);
+        let max = frame.place(low + width * (bin + 1) as f64, 0.0);
+        let gap = vec2(0.06 * (max.x - min.x), 0.0);
+        Rect {
+            min: min + gap,
+            max: max - gap,
+        }
+        .corners()
+        .into()
+    };
+    let bars = (0..bins).filter(|&bin| counts[bin] > 0).map(bar).collect();
+    frame.add(Figure::Polygons(bars), color);
+}
+
+fn add_curve(frame: &mut ChartFrame, histogram: &Histogram, axes: Axes, state: &State) {
+    if let Some(curve) = &histogram.curve {
+        let points: Vec<Vec2> = state
+            .curve(curve, axes.range)
+            .into_iter()
+            .map(|point| frame.place(point.x, point.y))
+            .collect();
+        frame.add(Figure::Lines(joined(&points), frame.em / 11.0), frame.ink);
+    }
+}

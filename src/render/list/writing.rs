@@ -1,0 +1,112 @@
+//! The marks of a text.
+
+use super::figure::{Figure, Layer, Writing};
+use super::looks::ItemLooks;
+use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
+use crate::font::{Align, LINE_HEIGHT};
+use crate::geom::{Pose, vec2};
+use crate::model::{Caption, Formula, Scene, Subject};
+use crate::sim::Appearance;
+
+impl Writing {
+    /// With its lines broken where they wrap.
+    pub fn wrapped(&self) -> String {
+        self.width.map_or_else(
+            || self.text.clone(),
+            |width| self.typeface.wrap(&self.text, width / self.size),
+        )
+    }
+
+    fn extent(&self) -> Extent {
+        let text = self.wrapped();
+        let width = text
+            .split('\n')
+            .map(|line| self.typeface.width(line))
+            .fold(0.0, f64::max);
+        let height = LINE_HEIGHT * text.matches('\n').count() as f64;
+        let across = match self.align {
+            Align::Left => width / 2.0,
+            Align::Center => 0.0,
+            Align::Right => -width / 2.0,
+        };
+        let centre = vec2(across, if self.is_centred { 0.0 } else { height / 2.0 }) * self.size;
+        Extent {
+            pose: Pose {
+                position: self.pose.to_world(centre),
+                ..self.pose
+            },
+            half_size: vec2(width, height + 0.8) * self.size / 2.0,
+            is_round: false,
+        }
+    }
+
+    pub fn add_marks(self, tint: &Tint, looks: &ItemLooks, pen: Pen, marks: &mut Vec<Mark>) {
+        let figure = |layer: Layer| Figure::Writing(self.clone(), layer);
+        if looks.glow > 0.0 {
+            marks.push(pen.tinted(0, figure(Layer::Glow(looks.glow)), tint, || self.extent()));
+        }
+        if looks.outline_width > 0.0 {
+            marks.push(pen.tinted(
+                1,
+                figure(Layer::Outline(looks.outline_width.into())),
+                &looks.outline,
+                || self.extent(),
+            ));
+        }
+        if !looks.image.as_ref().is_some_and(|image| image.is_bare) {
+            marks.push(pen.tinted(2, figure(Layer::Whole), tint, || self.extent()));
+        }
+        marks.extend(
+            looks
+                .image
+                .as_ref()
+                .map(|image| pen.pictured(2, figure(Layer::Whole), image, self.extent())),
+        );
+    }
+}
+
+/// `None` if it cannot be seen.
+pub fn add_caption(
+    index: usize,
+    caption: &Caption,
+    scene: &Scene,
+    appearance: &Appearance,
+    marks: &mut Vec<Mark>,
+) -> Option<()> {
+    let subject = Subject::default();
+    let number = |formula: &Formula| appearance.number(formula, subject);
+    let opacity = number(&caption.opacity).filter(|&opacity| opacity > 0.0)?;
+    let writing = Writing {
+        text: appearance.text(&caption.text, subject)?,
+        pose: Pose::new(
+            vec2(number(&caption.position[0])?, number(&caption.position[1])?),
+            number(&caption.angle)?,
+        ),
+        size: number(&caption.size)?,
+        align: caption.align,
+        width: caption.width.as_ref().and_then(number),
+        is_centred: false,
+        typeface: caption.typeface.clone(),
+    };
+    let mut looks = ItemLooks {
+        glow: number(&caption.glow)?,
+        ..ItemLooks::default()
+    };
+    if let Some((width, paint)) = &caption.outline {
+        looks.outline_width = number(width)? as f32;
+        looks.outline = Tint::of(*paint, subject, scene, appearance)?;
+    }
+    let pen = Pen {
+        space: Space::Picture,
+        owner: Some((Owner::Caption, index)),
+        blend: Blend::of(caption.adds, scene),
+        opacity,
+    };
+    writing.add_marks(
+        &Tint::of(caption.color, subject, scene, appearance)?,
+        &looks,
+        pen,
+        marks,
+    );
+    Some(())
+}
