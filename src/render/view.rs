@@ -2,31 +2,54 @@
 
 use crate::error::Result;
 use crate::geom::{Rect, Vec2, vec2};
-use crate::model::Canvas;
+use crate::model::{Canvas, Shot};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     /// Pixels of the picture to a pixel of the world.
     pub scale: f64,
+    /// Where the world's origin is in the picture.
+    offset: Vec2,
     /// Of the picture.
     pub size: (u32, u32),
 }
 
 impl View {
-    /// Of the whole canvas.
+    /// Leaves everything as it is in the world.
+    pub const WORLD: View = View {
+        scale: 1.0,
+        offset: Vec2::ZERO,
+        size: (0, 0),
+    };
+
+    /// Of what is placed in the picture; and without a camera, of the world too.
     pub fn new(canvas: &Canvas, scale: f64) -> Result<View> {
         Ok(View {
             scale,
+            offset: Vec2::ZERO,
             size: canvas.picture_size(scale)?,
         })
     }
 
+    /// That of the world, if this is that of the picture.
+    pub fn through(self, shot: Option<Shot>, canvas: &Canvas) -> View {
+        let Some(Shot { centre, zoom }) = shot else {
+            return self;
+        };
+        let scale = self.scale * zoom;
+        View {
+            scale,
+            offset: canvas.view / 2.0 * self.scale - centre * scale,
+            ..self
+        }
+    }
+
     pub fn to_picture(self, point: Vec2) -> Vec2 {
-        point * self.scale
+        point * self.scale + self.offset
     }
 
     pub fn to_world(self, point: Vec2) -> Vec2 {
-        point / self.scale
+        (point - self.offset) / self.scale
     }
 
     /// A length of the world, in the picture.
@@ -39,6 +62,15 @@ impl View {
         Rect {
             min: Vec2::ZERO,
             max: vec2(self.size.0.into(), self.size.1.into()),
+        }
+    }
+
+    /// What can reach into the picture, in the world.
+    pub fn visible(self) -> Rect {
+        let Rect { min, max } = self.bounds().grown(2.0);
+        Rect {
+            min: self.to_world(min),
+            max: self.to_world(max),
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
+use super::mark::{Blend, Extent, Shading, Tint};
 use crate::color::Rgba;
+use crate::geom::Pose;
 use crate::geom::{Disc, Rect, Vec2};
 use crate::model::{Clock, Outline, Scene, TableId};
 use crate::render::view::View;
 use crate::sim::{Appearance, BodyState, State};
 
-/// A body, in pixels of the picture.
+/// A body, in pixels of the picture; or under a moving camera, at first in those of the world.
 pub struct BodyFigure {
     pub id: usize,
     pub disc: Disc,
@@ -28,6 +30,11 @@ pub struct Details {
     pub label: String,
     pub label_color: Rgba,
     pub opacity: f64,
+    pub blend: Blend,
+    /// If it has any: of its fill, of the picture over that, and of its outline.
+    pub shadings: Option<Box<[Option<Shading>; 3]>>,
+    /// It has no fill under its picture.
+    pub is_bare: bool,
 }
 
 impl BodyFigure {
@@ -84,21 +91,65 @@ impl BodyFigure {
         })
     }
 
+    pub fn blend(&self) -> Blend {
+        self.details
+            .as_ref()
+            .map_or(Blend::Over, |details| details.blend)
+    }
+
+    /// One that is in the world, in the picture. Unless it `is_whole`, it has no label and no shadings.
+    pub fn through(&self, view: View, is_whole: bool) -> BodyFigure {
+        let moved = |shading: &Option<Shading>| {
+            shading.clone().map(|shading| Shading {
+                extent: shading.extent.through(view),
+                ..shading
+            })
+        };
+        let details = |details: &Details| Details {
+            outline: Outline {
+                width: details.outline.width * view.scale as f32,
+                ..details.outline
+            },
+            glow: view.length(details.glow),
+            half_size: details.half_size.map(|half| half * view.scale),
+            label: if is_whole {
+                details.label.clone()
+            } else {
+                String::new()
+            },
+            shadings: details
+                .shadings
+                .as_ref()
+                .filter(|_| is_whole)
+                .map(|shadings| Box::new(shadings.each_ref().map(moved))),
+            ..*details
+        };
+        BodyFigure {
+            disc: Disc {
+                centre: view.to_picture(self.disc.centre),
+                radius: view.length(self.disc.radius),
+            },
+            details: self.details.as_deref().map(details).map(Box::new),
+            ..*self
+        }
+    }
+
     pub fn leaves_trail(&self) -> bool {
         self.details.as_ref().is_none_or(|details| details.trail)
     }
 }
 
-/// Those that reach into the picture, by id.
+/// By id: those that reach into the picture; or with [`View::WORLD`], all.
 pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
     let visible = view.bounds().grown(2.0);
+    let is_unbounded = view == View::WORLD;
     let appearance = state.appearance();
     let mut figures = Vec::with_capacity(state.tally(None).count as usize);
     for body in state.bodies().filter(|body| !body.is_hidden) {
         let Some(figure) = figure(&body, state, &appearance, view) else {
             continue;
         };
-        if Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
+        if is_unbounded || Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
             figures.push(figure);
         }
     }
@@ -115,12 +166,7 @@ fn figure(
 ) -> Option<BodyFigure> {
     let body = seen.body;
     let scene = state.scene;
-    let mut looks = ItemLooks {
-        opacity: body.opacity.into(),
-        glow: body.glow.into(),
-        outline: body.outline,
-        fill: None,
-    };
+    let mut looks = ItemLooks::own(body.opacity, body.glow.into(), body.outline);
     if !scene.looks.is_empty() {
         looks = looks.now(
             seen.item,
@@ -130,7 +176,10 @@ fn figure(
             appearance,
         )?;
     }
-    let is_plain = looks.outline.width == 0.0
+    let is_plain = looks.outline_width == 0.0
+        && !looks.adds
+        && looks.image.is_none()
+        && scene.gradient(body.paint).is_none()
         && looks.glow == 0.0
         && body.trail
         && body.half_size.is_none()
@@ -173,17 +222,51 @@ fn details(
     };
     Some(Box::new(Details {
         outline: Outline {
-            width: looks.outline.width * view.scale as f32,
-            ..looks.outline
+            width: looks.outline_width * view.scale as f32,
+            color: looks.outline.color,
         },
         glow: view.length(looks.glow),
         trail: body.trail,
         turn: Vec2::from_degrees(seen.motion.angle),
         half_size: body.half_size.map(|half| half * view.scale),
         label,
-        label_color: label_color(seen.color, looks.outline, scene.canvas.background),
+        label_color: label_color(seen.color, looks.plain_outline(), scene.canvas.background),
         opacity: looks.opacity,
+        blend: Blend::of(looks.adds, scene),
+        shadings: shadings(seen, looks, scene, view),
+        is_bare: looks.image.as_ref().is_some_and(|image| image.is_bare),
     }))
+}
+
+fn shadings(
+    BodyState {
+        body,
+        motion,
+        color,
+        ..
+    }: &BodyState,
+    looks: &ItemLooks,
+    scene: &Scene,
+    view: View,
+) -> Option<Box<[Option<Shading>; 3]>> {
+    let fill = Tint {
+        color: *color,
+        gradient: scene.gradient(body.paint).cloned(),
+    };
+    if fill.gradient.is_none() && looks.image.is_none() && looks.outline.gradient.is_none() {
+        return None;
+    }
+    let extent = Extent {
+        pose: Pose::new(motion.position, motion.angle),
+        half_size: body.half_size.unwrap_or(Vec2::splat(body.radius)),
+        is_round: body.half_size.is_none(),
+    }
+    .through(view);
+    Some(Box::new([
+        fill.shading(extent, 1.0),
+        looks.image.as_ref().map(|image| image.shading(extent, 1.0)),
+        looks.outline.shading(extent, 1.0),
+    ]))
 }
 
 fn stillness(BodyState { body, motion, .. }: &BodyState, clock: Clock) -> u8 {

@@ -1,167 +1,167 @@
 //! Everything in one frame, in the order in which it is laid down.
 
+use std::sync::Arc;
+
 use super::body::BodyFigure;
-use super::figure::{Figure, Layer, Stroke, Writing};
-use super::label::is_hollow;
-use super::looks::ItemLooks;
-use super::obstacle::SeenObstacle;
+use super::drawing::{self, Setting};
+use super::figure::Figure;
+use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
+use super::{chart, obstacle, sparks, writing};
 use crate::color::Rgba;
-use crate::geom::{Pose, vec2};
-use crate::model::{Caption, Formula, Item, Paint};
+use crate::geom::{Pose, Rect, Vec2};
+use crate::model::{Backdrop, DrawLayer, Item, Subject};
 use crate::render::view::View;
-use crate::sim::{Appearance, State};
+use crate::sim::State;
 
 pub struct DrawList {
-    pub frame: u32,
-    /// False for a frame that is drawn only for the trail that it leaves.
-    pub is_shown: bool,
-    /// The bodies at each sample's time, by id. The last is at the frame's own; for streaks, the first is at that of the
-    /// frame before.
-    pub samples: Vec<Vec<BodyFigure>>,
+    /// Counts the frames from the first that leads into the clip.
+    pub step: u32,
+    /// `None` for a frame that is drawn only for the trail that it leaves.
+    pub frame: Option<u32>,
+    /// Of the world, at each sample's time. The last is at the frame's own.
+    pub views: Vec<View>,
+    pub exposure: Exposure,
+    pub background: Rgba,
     /// From the bottom up: what lies between the background and the trails, with the bodies that leave them.
     pub below_trails: Vec<Coat>,
     pub above_trails: Vec<Coat>,
+}
+
+/// What one frame adds to the trails.
+pub struct Exposure {
+    /// The bodies at each sample's time, by id. The last is at the frame's own; for streaks, the first is at that of the
+    /// frame before. They are in pixels of the picture; or under a moving camera, of the world.
+    pub samples: Vec<Vec<BodyFigure>>,
+    pub marks: Arc<[Mark]>,
 }
 
 /// One thing that is painted over those before it.
 pub enum Coat {
     BodyGlows,
     BodiesWithoutTrail,
-    Figure(Figure, Rgba),
+    Mark(Box<Mark>),
+    /// In pixels of the picture.
+    Sparks(Vec<BodyFigure>, Blend),
+}
+
+fn coats(marks: Vec<Mark>) -> impl Iterator<Item = Coat> {
+    marks.into_iter().map(|mark| Coat::Mark(Box::new(mark)))
 }
 
 impl DrawList {
-    /// `state` is at the frame's own time.
+    /// `state` is at the frame's own time. `picture` is the view of what is placed in the picture.
     pub fn new(
         state: &State,
-        view: View,
-        frame: u32,
-        is_shown: bool,
-        samples: Vec<Vec<BodyFigure>>,
+        picture: View,
+        step: u32,
+        frame: Option<u32>,
+        samples: Vec<(View, Vec<BodyFigure>)>,
     ) -> DrawList {
-        let mut list = DrawList {
-            frame,
-            is_shown,
+        let scene = state.scene;
+        let (views, samples): (Vec<View>, Vec<Vec<BodyFigure>>) = samples.into_iter().unzip();
+        let appearance = &state.appearance();
+        let background = match scene.backdrop {
+            Backdrop::Paint(paint) if scene.gradient(paint).is_none() => appearance
+                .color(paint, Item::None)
+                .unwrap_or(scene.canvas.background),
+            _ => scene.canvas.background,
+        };
+        let setting = Setting {
+            state,
+            appearance,
+            world: views[views.len() - 1],
+            picture,
+            background,
+        };
+        let exposure = Exposure {
             samples,
+            marks: drawing::marks(DrawLayer::Trail, setting).into(),
+        };
+        let mut list = DrawList {
+            step,
+            frame,
+            views,
+            exposure,
+            background,
             below_trails: Vec::new(),
             above_trails: Vec::new(),
         };
-        if !is_shown {
-            return list;
-        }
-        let appearance = state.appearance();
-        let seen = state
-            .obstacles()
-            .filter_map(|(index, obstacle)| SeenObstacle::of(index, obstacle, state, &appearance));
-        let (behind, in_front): (Vec<_>, Vec<_>) = seen.partition(|one| one.obstacle.is_behind);
-        list.below_trails = obstacle_coats(&behind, state, view);
-        if list.samples.iter().flatten().any(|body| body.glow() > 0.0) {
-            list.below_trails.push(Coat::BodyGlows);
-        }
-        list.above_trails.push(Coat::BodiesWithoutTrail);
-        list.above_trails
-            .extend(obstacle_coats(&in_front, state, view));
-        if let Some(border) = state.scene.canvas.border {
-            list.add(Figure::Border(border.width.into()), border.color);
-        }
-        for (index, caption) in state.scene.captions.iter().enumerate() {
-            list.add_caption(index, caption, &appearance);
+        if frame.is_some() {
+            list.add_coats(setting);
         }
         list
     }
 
-    fn add(&mut self, figure: Figure, color: Rgba) {
-        self.above_trails.push(Coat::Figure(figure, color));
-    }
-
-    /// `None` if it cannot be seen.
-    fn add_caption(
-        &mut self,
-        index: usize,
-        caption: &Caption,
-        appearance: &Appearance,
-    ) -> Option<()> {
-        let number = |formula: &Formula| appearance.number(formula, Item::None);
-        let opacity = number(&caption.opacity).filter(|&opacity| opacity > 0.0)?;
-        let color_of = |paint: Paint| Some(appearance.color(paint, Item::None)?.thinned(opacity));
-        let position = vec2(number(&caption.position[0])?, number(&caption.position[1])?);
-        let writing = Writing {
-            text: appearance.text(&caption.text, Item::None)?,
-            pose: Pose::new(position, number(&caption.angle)?),
-            size: number(&caption.size)?,
-        };
-        let color = color_of(caption.color)?;
-        let glow = number(&caption.glow)?;
-        let outline = match &caption.outline {
-            Some((width, paint)) => Some((number(width)?, color_of(*paint)?)),
-            None => None,
-        };
-        if glow > 0.0 {
-            self.add(
-                Figure::Caption(index, writing.clone(), Layer::Glow(glow)),
-                color,
-            );
+    fn add_coats(&mut self, setting: Setting) {
+        let Setting {
+            state,
+            appearance,
+            world,
+            background,
+            ..
+        } = setting;
+        let [behind, in_front] = obstacle::marks(state, appearance, world.visible(), background);
+        self.below_trails
+            .extend(coats(behind).chain(coats(drawing::marks(DrawLayer::Back, setting))));
+        if self
+            .exposure
+            .samples
+            .iter()
+            .flatten()
+            .any(|body| body.glow() > 0.0)
+        {
+            self.below_trails.push(Coat::BodyGlows);
         }
-        if let Some((width, color)) = outline.filter(|outline| outline.0 > 0.0) {
-            self.add(
-                Figure::Caption(index, writing.clone(), Layer::Outline(width)),
-                color,
-            );
+        self.above_trails.push(Coat::BodiesWithoutTrail);
+        self.above_trails.extend(coats(in_front));
+        self.above_trails.extend(
+            sparks::figures(state, world)
+                .into_iter()
+                .map(|(figures, blend)| Coat::Sparks(figures, blend)),
+        );
+        let mut marks = drawing::marks(DrawLayer::Front, setting);
+        marks.extend(border(setting));
+        for index in 0..state.scene.charts.len() {
+            marks.extend(chart::marks(index, state, appearance, background));
         }
-        self.add(Figure::Caption(index, writing, Layer::Whole), color);
-        Some(())
+        for (index, caption) in state.scene.captions.iter().enumerate() {
+            writing::add_caption(index, caption, state.scene, appearance, &mut marks);
+        }
+        self.above_trails.extend(coats(marks));
     }
 }
 
-/// Every fill lies under every glow, and that under every obstacle.
-fn obstacle_coats(seen: &[SeenObstacle], state: &State, view: View) -> Vec<Coat> {
-    let mut coats = Vec::new();
-    let mut add = |figure: Figure, color: Rgba| coats.push(Coat::Figure(figure, color));
-    for one in seen {
-        if let Some(color) = one.fill {
-            let closed =
-                &one.stroke.pieces[..one.obstacle.closed_pieces.min(one.stroke.pieces.len())];
-            add(
-                Figure::Fill(
-                    one.index,
-                    Stroke {
-                        pieces: closed.into(),
-                        ..one.stroke.clone()
-                    },
-                ),
-                color.thinned(one.looks.opacity),
-            );
-        }
-    }
-    for one in seen.iter().filter(|one| one.looks.glow > 0.0) {
-        let color = if is_hollow(one.color, one.looks.outline) {
-            one.looks.outline.color
-        } else {
-            one.color
-        };
-        add(
-            one.figure(Layer::Glow(one.looks.glow)),
-            color.thinned(one.looks.opacity),
-        );
-    }
-    for one in seen {
-        let ItemLooks {
-            opacity, outline, ..
-        } = one.looks;
-        add(one.figure(Layer::Whole), one.color.thinned(opacity));
-        if outline.width > 0.0 {
-            add(
-                one.figure(Layer::Outline(outline.width.into())),
-                outline.color.thinned(opacity),
-            );
-        }
-        if !one.label.is_empty() {
-            add(
-                Figure::Label(one.index, one.label(state.time(), view)),
-                one.label_color(state.scene.canvas.background)
-                    .thinned(opacity),
-            );
-        }
-    }
-    coats
+/// Under a camera it lies along the edge of the canvas, and not of the picture.
+fn border(
+    Setting {
+        state, appearance, ..
+    }: Setting,
+) -> Option<Mark> {
+    let scene = state.scene;
+    let (width, paint) = scene.border?;
+    let size = scene.canvas.size;
+    let pen = Pen {
+        space: Space::Canvas,
+        owner: (!scene.has_moving_camera()).then_some((Owner::Border, 0)),
+        blend: Blend::Over,
+        opacity: 1.0,
+    };
+    let figure = Figure::Border(
+        width,
+        scene.camera.is_some().then_some(Rect {
+            min: Vec2::ZERO,
+            max: size,
+        }),
+    );
+    let extent = || Extent {
+        pose: Pose::new(size / 2.0, 0.0),
+        half_size: size / 2.0,
+        is_round: false,
+    };
+    Some(pen.tinted(
+        0,
+        figure,
+        &Tint::of(paint, Subject::default(), scene, appearance)?,
+        extent,
+    ))
 }

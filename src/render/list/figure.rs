@@ -1,25 +1,28 @@
-//! Things that are painted in one colour.
+//! The shapes of marks. Lengths are those of the mark's space.
 
 use std::sync::Arc;
 
 use super::label::Label;
-use crate::geom::{Piece, Pose};
+use crate::font::{Align, Typeface};
+use crate::geom::{Disc, Piece, Pose, Rect, Vec2};
 
-/// In the coordinates of the world, but for a label.
 #[derive(Clone, PartialEq)]
 pub enum Figure {
-    /// Of the obstacle with this index.
-    Obstacle(usize, Stroke, Layer),
+    Stroke(Stroke, Layer),
     /// The inside of its closed pieces.
-    Fill(usize, Stroke),
-    Label(usize, Label),
-    /// A frame of this width, inside the edge of the picture.
-    Border(f64),
-    /// Of the caption with this index.
-    Caption(usize, Writing, Layer),
+    Inside(Stroke),
+    Label(Label),
+    /// A frame of this width, inside an area or else the edge of the picture.
+    Border(f64, Option<Rect>),
+    Writing(Writing, Layer),
+    /// What any of these closed contours covers.
+    Polygons(Vec<Vec<Vec2>>),
+    /// These two are drawn from their distances, which is quick for what is new in every frame. The number is half the
+    /// width of the lines.
+    Lines(Vec<[Vec2; 2]>, f64),
+    Disc(Disc),
 }
 
-/// The widths are px.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layer {
     Whole,
@@ -45,11 +48,26 @@ impl PartialEq for Stroke {
     }
 }
 
-/// A caption as it is now.
-#[derive(Clone, PartialEq)]
+/// A text as it is now.
+#[derive(Clone)]
 pub struct Writing {
     pub text: String,
     pub pose: Pose,
     /// The font's em.
     pub size: f64,
+    pub align: Align,
+    /// Lines wrap at this.
+    pub width: Option<f64>,
+    /// `pose` is at the middle of all its lines, and not of the first.
+    pub is_centred: bool,
+    pub typeface: Arc<Typeface>,
+}
+
+impl PartialEq for Writing {
+    fn eq(&self, other: &Writing) -> bool {
+        let plain = |one: &Writing| (one.pose, one.size, one.align, one.width, one.is_centred);
+        plain(self) == plain(other)
+            && self.text == other.text
+            && Arc::ptr_eq(&self.typeface, &other.typeface)
+    }
 }

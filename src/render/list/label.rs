@@ -3,14 +3,28 @@
 use crate::color::Rgba;
 use crate::geom::Vec2;
 use crate::model::Outline;
+use crate::render::view::View;
 
-/// In pixels of the picture.
 #[derive(Clone, PartialEq)]
 pub struct Label {
     pub text: String,
     pub centre: Vec2,
     pub turn: Vec2,
     pub room: Room,
+}
+
+impl Label {
+    pub fn through(&self, view: View) -> Label {
+        Label {
+            text: self.text.clone(),
+            centre: view.to_picture(self.centre),
+            turn: self.turn,
+            room: match self.room {
+                Room::Disc(radius) => Room::Disc(view.length(radius)),
+                Room::Rectangle(half) => Room::Rectangle(half * view.scale),
+            },
+        }
+    }
 }
 
 /// What a label has to fit into.

@@ -1,16 +1,32 @@
 //! How one item looks in this frame.
 
-use crate::model::{Formula, Item, Outline, Paint, Scene, TableId};
+use super::mark::{Tint, Worn};
+use crate::color::Rgba;
+use crate::model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
 use crate::sim::Appearance;
 
+#[derive(Clone, Default)]
 pub struct ItemLooks {
     pub opacity: f64,
     pub glow: f64,
-    pub outline: Outline,
-    pub fill: Option<Paint>,
+    pub outline_width: f32,
+    pub outline: Tint,
+    pub fill: Option<Tint>,
+    pub image: Option<Worn>,
+    pub adds: bool,
 }
 
 impl ItemLooks {
+    pub fn own(opacity: f32, glow: f64, outline: Outline) -> ItemLooks {
+        ItemLooks {
+            opacity: opacity.into(),
+            glow,
+            outline_width: outline.width,
+            outline: outline.color.into(),
+            ..ItemLooks::default()
+        }
+    }
+
     /// The item's own, with what is live put in their place; `None` if it cannot be seen. Opacity is that of the `table`
     /// that it is in, and the rest that of its `origin`.
     pub fn now(
@@ -21,6 +37,7 @@ impl ItemLooks {
         scene: &Scene,
         appearance: &Appearance,
     ) -> Option<ItemLooks> {
+        let subject = Subject::of(item);
         let number = |formula: &Option<Formula>, own: f64| {
             formula
                 .as_ref()
@@ -31,14 +48,44 @@ impl ItemLooks {
         }
         if let Some(looks) = scene.looks.get(&origin) {
             self.glow = number(&looks.glow, self.glow)?;
-            self.outline.width = number(&looks.outline_width, self.outline.width.into())? as f32;
-            self.outline.color = looks
-                .outline_color
-                .map_or(Some(self.outline.color), |paint| {
-                    appearance.color(paint, item)
-                })?;
-            self.fill = looks.fill;
+            self.outline_width = number(&looks.outline_width, self.outline_width.into())? as f32;
+            if let Some(paint) = looks.outline_color {
+                self.outline = Tint::of(paint, subject, scene, appearance)?;
+            }
+            if let Some(paint) = looks.fill {
+                self.fill = Some(Tint::of(paint, subject, scene, appearance)?);
+            }
+            if let Some(imagery) = &looks.image {
+                self.image = Some(worn(imagery, subject, appearance)?);
+            }
+            self.adds = looks.adds;
         }
         (self.opacity > 0.0).then_some(self)
     }
+
+    pub fn plain_outline(&self) -> Outline {
+        Outline {
+            color: self.outline.color,
+            width: self.outline_width,
+        }
+    }
+
+    pub fn fill_color(&self) -> Rgba {
+        self.fill
+            .as_ref()
+            .map(|fill| fill.color)
+            .unwrap_or_default()
+    }
+}
+
+pub fn worn(imagery: &Imagery, subject: Subject, appearance: &Appearance) -> Option<Worn> {
+    let choice = appearance
+        .number(&imagery.choice, subject)?
+        .floor()
+        .rem_euclid(imagery.images.len() as f64);
+    Some(Worn {
+        image: imagery.images[choice as usize].clone(),
+        is_upright: imagery.is_upright,
+        is_bare: imagery.is_bare,
+    })
 }
