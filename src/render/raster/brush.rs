@@ -5,10 +5,15 @@ use std::ops::Range;
 
 use super::coverage::{Coverage, LANES, ROUND, pixels_within};
 use super::disc::{DiscTables, SmallDisc};
+use super::layer::span_over;
 use super::layer::{Ink, Layer};
 use super::prepared::PreparedBody;
+use super::prepared::Stamp;
+use super::shader::Shader;
 use super::sprite::Sprite;
+use crate::color::Rgba;
 use crate::geom::Disc;
+use crate::render::list::Blend;
 use crate::render::list::BodyFigure;
 use crate::simd::{low_bytes, vectorized, widen, widen_bytes};
 
@@ -73,14 +78,25 @@ impl Brush<'_> {
         vectorized!(simd => for body in bodies {
             match body.figure.details {
                 Some(_) => self.body(layer, body, |ink| ink),
-                None => self.plain_ball(simd, layer, body.figure),
+                None => self.plain_ball(simd, layer, body.figure, Blend::Over),
             }
         });
     }
 
+    pub fn sparks<'b>(
+        &mut self,
+        layer: &mut Layer,
+        sparks: impl Iterator<Item = PreparedBody<'b>>,
+        blend: Blend,
+    ) {
+        vectorized!(simd => for spark in sparks {
+            self.plain_ball(simd, layer, spark.figure, blend);
+        });
+    }
+
     #[inline(always)]
-    fn plain_ball<S: Simd>(&mut self, simd: S, layer: &mut Layer, ball: &BodyFigure) {
-        let ink = Ink::new(ball.color);
+    fn plain_ball<S: Simd>(&mut self, simd: S, layer: &mut Layer, ball: &BodyFigure, blend: Blend) {
+        let ink = Ink::new(ball.color).blended(blend);
         let rows = self.rows_near(ball, ball.disc.radius);
         let line = &mut self.lines[0];
         let width = line.len() * LANES;
@@ -102,7 +118,9 @@ impl Brush<'_> {
         if figure.glow() == 0.0 {
             return;
         }
-        let ink = Ink::new(figure.main_color()).thinned(figure.opacity());
+        let ink = Ink::new(figure.main_color())
+            .thinned(figure.opacity())
+            .blended(figure.blend());
         if let Some(sprites) = body.block_sprites() {
             return self.sprite(layer, &sprites.halo, ink);
         }
@@ -114,7 +132,75 @@ impl Brush<'_> {
 
     /// Any one body, with its inks changed by `tint`.
     pub fn body(&mut self, layer: &mut Layer, body: PreparedBody, tint: impl Fn(Ink) -> Ink) {
-        let tint = |ink: Ink| tint(ink.thinned(body.figure.opacity()));
+        let tint = |ink: Ink| tint(ink.thinned(body.figure.opacity())).blended(body.figure.blend());
+        match body
+            .sprites
+            .filter(|sprites| sprites.shaders.iter().any(Option::is_some))
+        {
+            Some(sprites) => {
+                self.shaded_body(layer, body, &sprites.shaders, tint(Ink::new(Rgba::WHITE)))
+            }
+            None => self.flat_body(layer, body, tint),
+        }
+        if let (Some(details), Some(sprites)) = (&body.figure.details, body.sprites) {
+            self.sprite(
+                layer,
+                &sprites.label.sprite,
+                tint(Ink::new(details.label_color)),
+            );
+            self.emoji(layer, &sprites.label, tint(Ink::new(Rgba::WHITE)));
+        }
+    }
+
+    /// `white` is what that would be laid down as.
+    fn shaded_body(
+        &mut self,
+        layer: &mut Layer,
+        body: PreparedBody,
+        [fill, image, edge]: &[Option<Shader>; 3],
+        white: Ink,
+    ) {
+        let figure = body.figure;
+        let inner = Silhouette::within_outline(body);
+        let is_bare = figure
+            .details
+            .as_ref()
+            .is_some_and(|details| details.is_bare);
+        let flat_fill = Ink::new(if is_bare {
+            Rgba::default()
+        } else {
+            figure.color
+        })
+        .span();
+        let flat_edge = Ink::new(figure.outline().unwrap_or_default().color).span();
+        for y in self.rows_of_shape(figure) {
+            for column in self.cover(Silhouette::of(body), inner, y) {
+                let shade =
+                    |shader: &Option<Shader>| shader.as_ref().map(|shader| shader.span(y, column));
+                let mut colors = shade(fill).unwrap_or(flat_fill);
+                if let Some(image) = shade(image) {
+                    colors = span_over(&image, &colors);
+                }
+                let whole = self.lines[0][column];
+                if inner.is_some() {
+                    let mut edge = shade(edge).unwrap_or(flat_edge);
+                    // The outline's share of what the body covers of each pixel.
+                    for (lane, inside) in self.lines[1][column].into_iter().enumerate() {
+                        let share = u32::from(whole[lane].saturating_sub(inside));
+                        edge.iter_mut().for_each(|channel| {
+                            channel[lane] = (u32::from(channel[lane]) * share
+                                / u32::from(whole[lane].max(1)))
+                                as u16
+                        });
+                    }
+                    colors = span_over(&edge, &colors);
+                }
+                layer.paint_shaded(y - self.rows.start, column, &whole, &colors, white);
+            }
+        }
+    }
+
+    fn flat_body(&mut self, layer: &mut Layer, body: PreparedBody, tint: impl Fn(Ink) -> Ink) {
         let inner = Silhouette::within_outline(body);
         let fill = Ink::new(body.figure.color);
         let edge = body
@@ -138,9 +224,6 @@ impl Brush<'_> {
             }
             layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
         });
-        if let (Some(details), Some(sprites)) = (&body.figure.details, body.sprites) {
-            self.sprite(layer, &sprites.label, tint(Ink::new(details.label_color)));
-        }
     }
 
     /// The part of `body` that its `next` sample uncovers, as it looks after fading to `strength`. A body at rest
@@ -154,7 +237,8 @@ impl Brush<'_> {
     ) {
         let ink = Ink::new(body.figure.main_color())
             .thinned(body.figure.opacity())
-            .faded(strength);
+            .faded(strength)
+            .blended(body.figure.blend());
         let opacity = ink.opacity();
         vectorized!(simd => for y in self.rows_of_shape(body.figure) {
             let columns = self.cover(Silhouette::of(body), Some(Silhouette::of(next)), y);
@@ -186,6 +270,32 @@ impl Brush<'_> {
             second.cover(self.tables, y, &mut self.lines[1]);
         }
         columns
+    }
+
+    /// `white` is what that would be laid down as.
+    pub fn shaded_sprite(
+        &mut self,
+        layer: &mut Layer,
+        sprite: &Sprite,
+        shader: &Shader,
+        white: Ink,
+    ) {
+        for (y, column, coverage) in sprite.spans_in(self.rows.clone()) {
+            let [y, column] = [*y, *column].map(usize::from);
+            layer.paint_shaded(
+                y - self.rows.start,
+                column,
+                coverage,
+                &shader.span(y, column),
+                white,
+            );
+        }
+    }
+
+    pub fn emoji(&mut self, layer: &mut Layer, stamp: &Stamp, white: Ink) {
+        for (sprite, shader) in &stamp.emoji {
+            self.shaded_sprite(layer, sprite, shader, white);
+        }
     }
 
     pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, ink: Ink) {

@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::mask::Contour;
+use super::prepared::Stamp;
+use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stroke::{self, CURVE_ERROR};
-use crate::font::{Align, Font, LINE_HEIGHT, Lettering};
+use crate::font::{Align, LINE_HEIGHT, Lettering, Typeface};
 use crate::geom::{Piece, Pose, Vec2, vec2};
-use crate::model::Caption;
+use crate::picture::Image;
+use crate::render::list::{Extent, Pattern, Shading};
 use crate::render::list::{Label, Layer, Room, Stroke, Writing};
 use crate::render::view::View;
 use crate::sync::lock;
@@ -16,14 +19,23 @@ use crate::sync::lock;
 const MAX_KEPT_LABELS: usize = 4096;
 
 /// Its glow and its outline lie outside the letters.
-pub fn caption(caption: &Caption, writing: &Writing, layer: Layer, view: View) -> Sprite {
-    let Writing { text, pose, size } = writing;
-    let contours = caption
-        .font
-        .typeset(text, caption.align, |point| {
-            view.to_picture(pose.to_world(point * *size))
-        })
-        .contours;
+pub fn writing(writing: &Writing, layer: Layer, view: View) -> Stamp {
+    let text = writing.wrapped();
+    let lift = if writing.is_centred {
+        LINE_HEIGHT * text.matches('\n').count() as f64 / 2.0
+    } else {
+        0.0
+    };
+    let place = |point: Vec2| {
+        view.to_picture(
+            writing
+                .pose
+                .to_world((point - vec2(0.0, lift)) * writing.size),
+        )
+    };
+    let Lettering {
+        contours, emoji, ..
+    } = writing.typeface.typeset(&text, writing.align, place);
     let letters = Sprite::fill::<2>(&contours, view.size);
     let edges = |half_width: f64| {
         let mut pieces = Vec::new();
@@ -45,20 +57,67 @@ pub fn caption(caption: &Caption, writing: &Writing, layer: Layer, view: View) -
             is_still: false,
         }
     };
-    match layer {
-        Layer::Whole => letters,
-        Layer::Glow(width) => stroke::glow(&edges(0.0), width, view).outside(&letters),
-        Layer::Outline(width) => stroke::fill(&edges(width), view).outside(&letters),
+    let sprite = match layer {
+        Layer::Whole => {
+            return Stamp {
+                sprite: letters,
+                emoji: emoji
+                    .iter()
+                    .map(|one| picture_of(&one.image, one.corners, view))
+                    .collect(),
+            };
+        }
+        Layer::Glow(width) => stroke::glow(&edges(0.0), width, view),
+        Layer::Outline(width) => stroke::fill(&edges(width), view),
+    };
+    Stamp {
+        sprite: sprite.outside(&letters),
+        emoji: Vec::new(),
     }
 }
 
+/// `corners` are an emoji's, in pixels of the picture.
+fn picture_of(image: &Arc<Image>, corners: [Vec2; 4], view: View) -> (Sprite, Shader) {
+    let [top_left, top_right, bottom_right, _] = corners;
+    let pose = Pose {
+        position: (top_left + bottom_right) / 2.0,
+        turn: (top_right - top_left).direction(),
+    };
+    let half_size = vec2(
+        (top_right - top_left).length(),
+        (bottom_right - top_right).length(),
+    ) / 2.0;
+    let shading = Shading {
+        pattern: Pattern::Image(image.clone()),
+        extent: Extent {
+            pose,
+            half_size,
+            is_round: false,
+        },
+        opacity: 1.0,
+    };
+    (
+        Sprite::fill::<1>(&[corners.into()], view.size),
+        Shader::new(&shading, View::WORLD),
+    )
+}
+
 /// Keeps the outlines of recent labels, by their text.
-#[derive(Default)]
-pub struct Labels(Mutex<HashMap<String, Arc<Lettering>>>);
+pub struct Labels {
+    typeface: Arc<Typeface>,
+    known: Mutex<HashMap<String, Arc<Lettering>>>,
+}
 
 impl Labels {
+    pub fn new(typeface: Arc<Typeface>) -> Labels {
+        Labels {
+            typeface,
+            known: Mutex::default(),
+        }
+    }
+
     /// The text's box, with a margin, just fits the body.
-    pub fn sprite(&self, label: &Label, view: View) -> Sprite {
+    pub fn stamp(&self, label: &Label, view: View) -> Stamp {
         let lettering = self.centred(&label.text);
         let lines = label.text.split('\n').count() as f64;
         let half_text = vec2(lettering.width, LINE_HEIGHT * lines - 0.2) / 2.0;
@@ -75,11 +134,18 @@ impl Labels {
                     .collect(),
             );
         }
-        Sprite::fill::<2>(&contours, view.size)
+        Stamp {
+            sprite: Sprite::fill::<2>(&contours, view.size),
+            emoji: lettering
+                .emoji
+                .iter()
+                .map(|one| picture_of(&one.image, one.corners.map(place), view))
+                .collect(),
+        }
     }
 
     fn centred(&self, text: &str) -> Arc<Lettering> {
-        let mut labels = lock(&self.0);
+        let mut labels = lock(&self.known);
         if let Some(known) = labels.get(text) {
             return known.clone();
         }
@@ -88,7 +154,8 @@ impl Labels {
         }
         let lift = LINE_HEIGHT * (text.split('\n').count() - 1) as f64 / 2.0;
         let lettering = Arc::new(
-            Font::built_in().typeset(text, Align::Center, |point| point - vec2(0.0, lift)),
+            self.typeface
+                .typeset(text, Align::Center, |point| point - vec2(0.0, lift)),
         );
         labels.insert(text.to_owned(), lettering.clone());
         lettering

@@ -1,4 +1,4 @@
-//! Fills polygons with tiny-skia. No other file knows that crate.
+//! Fills polygons with tiny-skia.
 
 use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
