@@ -2,14 +2,18 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::brush::Brush;
 use super::coverage::{Coverage, LANES};
 use super::disc::TABLES;
+use super::layer::Ink;
 use super::layer::Layer;
 use super::memory::TrailMemory;
 use super::painter::Painter;
 use super::prepared::{BAND, PreparedFrame};
+use super::shader::Shader;
+use crate::color::Rgba;
 use crate::model::Canvas;
 
 pub struct Band {
@@ -21,6 +25,8 @@ pub struct Band {
     trails: [Layer; 2],
     /// The frame that would follow on from what they hold.
     expected: u32,
+    /// A background that is not one colour, and its pixels here once they are needed.
+    backdrop: Option<(Arc<Shader>, OnceLock<Layer>)>,
 }
 
 /// What a thread needs while it draws a band. The layers are clean between frames.
@@ -38,10 +44,17 @@ struct Scratch {
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 impl Band {
-    pub fn new(canvas: Canvas, width: usize, rows: Range<usize>) -> Band {
+    pub fn new(
+        canvas: Canvas,
+        memory: TrailMemory,
+        backdrop: Option<Arc<Shader>>,
+        width: usize,
+        rows: Range<usize>,
+    ) -> Band {
         Band {
             canvas,
-            memory: TrailMemory::new(&canvas),
+            memory,
+            backdrop: backdrop.map(|shader| (shader, OnceLock::new())),
             width,
             rows,
             trails: Default::default(),
@@ -54,7 +67,7 @@ impl Band {
         let mut targets = targets.into_iter();
         SCRATCH.with_borrow_mut(|scratch| {
             for prepared in batch {
-                let target = if prepared.is_shown {
+                let target = if prepared.frame.is_some() {
                     targets.next()
                 } else {
                     None
@@ -94,7 +107,7 @@ impl Band {
         };
         let band = self.rows.start / BAND;
         let mut painter = Painter {
-            samples: &prepared.samples,
+            samples: &prepared.exposure.samples,
             canvas: &canvas,
             band,
             brush,
@@ -102,16 +115,21 @@ impl Band {
             sample,
         };
 
-        let running = self.hand_over(prepared.frame);
+        let running = self.hand_over(prepared.step);
         let trails = &mut self.trails[..running];
         for trail in trails.iter_mut() {
             trail.resize(columns, BAND);
-            trail.fade(self.memory.fade);
-            if canvas.has_streaks() {
-                painter.streaks(trail);
-            } else {
-                painter.bodies(trail, true);
+            for exposure in prepared
+                .earlier
+                .iter()
+                .skip_while(|exposure| !exposure.reaches(band))
+            {
+                painter.add_to_trail(trail, exposure, self.memory.fade);
+                if canvas.has_streaks() {
+                    painter.resting_bodies(trail);
+                }
             }
+            painter.add_to_trail(trail, &prepared.exposure, self.memory.fade);
         }
         if let Some(pixels) = target {
             let mut shown = &trails[0];
@@ -121,9 +139,13 @@ impl Band {
                 painter.bodies(streaking, true);
                 shown = streaking;
             }
-            let has_below = prepared.below_trails.in_band(band).next().is_some();
+            let has_below =
+                prepared.below_trails.in_band(band).next().is_some() || self.backdrop.is_some();
             if has_below {
                 below.resize(columns, BAND);
+                if let Some((shader, pixels)) = &self.backdrop {
+                    below.lay(pixels.get_or_init(|| shaded(shader, columns, self.rows.clone())));
+                }
                 painter.coats(below, &prepared.below_trails);
             }
             above.resize(columns, BAND);
@@ -131,7 +153,7 @@ impl Band {
             shown.export(
                 above,
                 has_below.then_some(below),
-                canvas.background,
+                prepared.background,
                 pixels,
                 self.width,
             );
@@ -146,6 +168,10 @@ impl Band {
 
     /// Lets the second trail take over when that is due. Returns how many trails run in this frame.
     fn hand_over(&mut self, frame: u32) -> usize {
+        if self.memory.redrawn.is_some() {
+            self.trails[0].clear();
+            return 1;
+        }
         if self.expected != frame {
             self.trails[1].clear();
         }
@@ -160,4 +186,21 @@ impl Band {
             Some(_) => 2,
         }
     }
+}
+
+fn shaded(shader: &Shader, columns: usize, rows: Range<usize>) -> Layer {
+    let mut layer = Layer::default();
+    layer.resize(columns, BAND);
+    for (row, y) in rows.enumerate() {
+        for column in 0..columns {
+            layer.paint_shaded(
+                row,
+                column,
+                &[255; LANES],
+                &shader.span(y, column),
+                Ink::new(Rgba::WHITE),
+            );
+        }
+    }
+    layer
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::coverage::{Coverage, LANES, ROUND};
 use crate::color::Rgba;
+use crate::render::list::Blend;
 use crate::simd::{scale, vectorized, widen, widen_bytes};
 
 /// 255 in a colour or alpha: the low byte holds fractions of a level.
@@ -14,7 +15,7 @@ const FULL: u16 = 255 << 8;
 
 type Channel = [u16; LANES];
 /// Red, green, blue and alpha.
-type PixelSpan = [Channel; 4];
+pub type PixelSpan = [Channel; 4];
 
 const EMPTY: PixelSpan = [[0; LANES]; 4];
 
@@ -67,6 +68,25 @@ impl Ink {
             hides: (f64::from(self.hides) * share).round() as u16,
             ..self.faded(share)
         }
+    }
+
+    /// Light that is added hides nothing.
+    #[inline(always)]
+    pub fn blended(self, blend: Blend) -> Ink {
+        let [r, g, b, _] = self.color;
+        match blend {
+            Blend::Over => self,
+            Blend::Add => Ink {
+                color: [r, g, b, 0],
+                hides: 0,
+            },
+            Blend::AddWithAlpha => Ink { hides: 0, ..self },
+        }
+    }
+
+    /// As the colours of a span.
+    pub fn span(self) -> PixelSpan {
+        self.color.map(|value| [value; LANES])
     }
 
     pub fn over(self, under: Ink) -> Ink {
@@ -174,6 +194,41 @@ impl Layer {
                     );
                 }
                 values.store_array(channel);
+            }
+        }
+    }
+
+    /// Paints one span in `colors`, each changed as `white` has been.
+    pub fn paint_shaded(
+        &mut self,
+        row: usize,
+        column: usize,
+        coverage: &Coverage,
+        colors: &PixelSpan,
+        white: Ink,
+    ) {
+        let index = row * self.columns + column;
+        self.is_painted[index] = true;
+        // `value` × `factor` / `whole`, rounded.
+        let part = |value: u16, factor: u16, whole: u16| {
+            ((u32::from(value) * u32::from(factor) + u32::from(whole / 2)) / u32::from(whole))
+                as u16
+        };
+        let hidden: Channel = std::array::from_fn(|lane| {
+            part(
+                part(white.hides, colors[3][lane], FULL),
+                coverage[lane].into(),
+                255,
+            )
+        });
+        for (c, channel) in self.spans[index].iter_mut().enumerate() {
+            for (lane, value) in channel.iter_mut().enumerate() {
+                let laid = part(
+                    part(colors[c][lane], white.color[c], FULL),
+                    coverage[lane].into(),
+                    255,
+                );
+                *value = (*value - part(*value, hidden[lane], u16::MAX)).saturating_add(laid);
             }
         }
     }
@@ -298,4 +353,14 @@ fn pack_straight<S: Simd>([r, g, b, a]: Vectors<S>) -> u32x16<S> {
         pixels |= (straight & 255) << shift;
     }
     alpha.simd_eq(0).select(alpha, pixels)
+}
+
+pub fn span_over(top: &PixelSpan, under: &PixelSpan) -> PixelSpan {
+    let over = |c: usize, lane: usize| {
+        let hidden = top[3][lane].saturating_add(top[3][lane] >> 8);
+        scale_one(under[c][lane], !hidden)
+            .saturating_add(top[c][lane])
+            .min(FULL)
+    };
+    std::array::from_fn(|c| std::array::from_fn(|lane| over(c, lane)))
 }

@@ -1,7 +1,7 @@
 //! Keeps a frame from depending on all the frames before it.
 
 use super::layer::Fade;
-use crate::model::Canvas;
+use crate::model::Scene;
 
 /// How far back a frame's pixels depend on earlier frames.
 ///
@@ -13,21 +13,40 @@ pub struct TrailMemory {
     pub(super) fade: Fade,
     /// Frames; `None` if trails never fade.
     lifetime: Option<u32>,
+    /// Under a moving camera, the trails are drawn again for each frame, from this many before it.
+    pub redrawn: Option<u32>,
+    /// The frames before the clip's first whose trails lead into it. A *step* counts frames from the first of them.
+    pub lead: u32,
 }
 
 impl TrailMemory {
     const LIFETIMES_PER_PERIOD: u32 = 8;
 
-    pub fn new(canvas: &Canvas) -> TrailMemory {
-        let fade = Fade::new(canvas.clear);
+    pub fn new(scene: &Scene) -> TrailMemory {
+        let clear = scene.canvas.clear;
+        let fade = Fade::new(clear);
+        let lifetime = fade.lifetime();
+        // By then less than half a level is left.
+        let showing = || (libm::log(0.5 / 255.0) / libm::log(1.0 - clear)).ceil() as u32;
+        let before = (-scene.pacing.clip_at(0.0) * scene.clock.frames_per_unit() + 1e-9) as u32;
         TrailMemory {
             fade,
-            lifetime: fade.lifetime(),
+            lifetime,
+            redrawn: scene.has_moving_camera().then(showing),
+            lead: before.min(lifetime.unwrap_or(u32::MAX)),
         }
     }
 
-    /// The first frame that has to be drawn for `frame` to come out right.
+    /// It is negative for a step that leads into the clip.
+    pub fn frame_of(&self, step: u32) -> f64 {
+        f64::from(step) - f64::from(self.lead)
+    }
+
+    /// The first step that has to be drawn for the step `frame` to come out right.
     pub fn first_needed(&self, frame: u32) -> u32 {
+        if let Some(redrawn) = self.redrawn {
+            return frame.saturating_sub(redrawn);
+        }
         match self.lifetime {
             None => 0,
             Some(1) => frame,
@@ -56,6 +75,8 @@ mod tests {
         let memory = TrailMemory {
             fade: Fade::new(0.4),
             lifetime: Some(10),
+            redrawn: None,
+            lead: 0,
         };
         let starts = [0, 79, 80, 159, 160].map(|frame| memory.first_needed(frame));
         assert_eq!(starts, [0, 0, 70, 70, 150]);

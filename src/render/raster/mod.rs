@@ -8,12 +8,15 @@ mod coverage;
 mod disc;
 mod layer;
 mod lettering;
+mod lines;
+mod marks;
 mod mask;
 mod memory;
 mod outlines;
 mod painter;
 mod prepared;
 mod renderer;
+mod shader;
 mod sprite;
 mod stroke;
 

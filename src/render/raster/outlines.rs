@@ -1,116 +1,142 @@
-//! Makes the sprites of figures and blocks, and keeps those that do not change.
+//! Makes the coverage of figures and blocks, and keeps that which does not change.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::lettering::{self, Labels};
+use super::lines::Lines;
 use super::mask::Contour;
-use super::prepared::BodySprites;
+use super::prepared::{BodySprites, Cover, Stamp};
+use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stroke;
-use crate::geom::{Gap, Rect, Vec2, vec2};
+use crate::geom::{Disc, Gap, Rect, Vec2, vec2};
 use crate::model::Scene;
-use crate::render::list::{BodyFigure, Details, Figure, Layer};
+use crate::render::list::{BodyFigure, Details, Figure, Key, Layer};
 use crate::render::view::View;
 use crate::sync::lock;
 
-/// The latest figure of one kind, and its sprite.
-type Kept = Mutex<Option<Arc<(Figure, OnceLock<Arc<Sprite>>)>>>;
+/// The latest figure with one key, and what it was made into.
+type Kept = Arc<(Figure, OnceLock<Arc<Stamp>>)>;
 
 /// What it returns is the same whether or not it was kept.
-pub struct Outlines<'a> {
-    scene: &'a Scene,
+pub struct Outlines {
+    /// Of the picture.
     view: View,
-    /// By obstacle: its three layers, its fill and its label.
-    obstacles: Vec<[Kept; 5]>,
-    /// By caption: its layers.
-    captions: Vec<[Kept; 3]>,
-    border: Kept,
+    kept: Mutex<HashMap<Key, Kept>>,
     labels: Labels,
 }
 
-impl<'a> Outlines<'a> {
-    pub fn new(scene: &'a Scene, view: View) -> Outlines<'a> {
+impl Outlines {
+    pub fn new(scene: &Scene, view: View) -> Outlines {
         Outlines {
-            scene,
             view,
-            obstacles: scene
-                .arena
-                .obstacles
-                .iter()
-                .map(|_| Default::default())
-                .collect(),
-            captions: scene.captions.iter().map(|_| Default::default()).collect(),
-            border: Kept::default(),
-            labels: Labels::default(),
+            kept: Mutex::default(),
+            labels: Labels::new(scene.typeface.clone()),
         }
     }
 
-    pub fn sprite(&self, figure: Figure) -> Arc<Sprite> {
-        let mut kept = lock(self.place_for(&figure));
-        kept.take_if(|known| known.0 != figure);
-        let entry = kept
-            .get_or_insert_with(|| Arc::new((figure, OnceLock::new())))
-            .clone();
-        drop(kept);
+    /// A figure with a `key` must always be seen through the same `view`.
+    pub fn cover(&self, figure: &Figure, key: Option<Key>, view: View) -> Cover {
+        match figure {
+            Figure::Disc(Disc { centre, radius }) => Cover::Disc(Disc {
+                centre: view.to_picture(*centre),
+                radius: view.length(*radius),
+            }),
+            Figure::Lines(lines, half_width) => {
+                let ends = lines
+                    .iter()
+                    .map(|ends| ends.map(|end| view.to_picture(end)));
+                Cover::Lines(Lines::new(
+                    ends,
+                    view.length(*half_width),
+                    view.size.1 as usize,
+                ))
+            }
+            _ => Cover::Stamp(key.map_or_else(
+                || Arc::new(self.make(figure, view)),
+                |key| self.kept(figure, key, view),
+            )),
+        }
+    }
+
+    fn kept(&self, figure: &Figure, key: Key, view: View) -> Arc<Stamp> {
+        let known = lock(&self.kept).get(&key).cloned();
+        let entry = known.filter(|known| known.0 == *figure).unwrap_or_else(|| {
+            let entry = Arc::new((figure.clone(), OnceLock::new()));
+            lock(&self.kept).insert(key, entry.clone());
+            entry
+        });
         entry
             .1
-            .get_or_init(|| Arc::new(self.make(&entry.0)))
+            .get_or_init(|| Arc::new(self.make(figure, view)))
             .clone()
     }
 
-    fn place_for(&self, figure: &Figure) -> &Kept {
-        let place = |layer: &Layer| match layer {
-            Layer::Whole => 0,
-            Layer::Glow(_) => 1,
-            Layer::Outline(_) => 2,
+    fn make(&self, figure: &Figure, view: View) -> Stamp {
+        let sprite = match figure {
+            Figure::Label(label) => return self.labels.stamp(&label.through(view), self.view),
+            Figure::Writing(writing, layer) => return lettering::writing(writing, *layer, view),
+            Figure::Stroke(shape, Layer::Whole) => stroke::fill(shape, view),
+            Figure::Stroke(shape, Layer::Glow(width)) => stroke::glow(shape, *width, view),
+            Figure::Stroke(shape, Layer::Outline(width)) => stroke::outline(shape, *width, view),
+            Figure::Inside(shape) => stroke::inside(shape, view),
+            Figure::Border(width, area) => border(*width, *area, view),
+            Figure::Polygons(contours) => {
+                let contours: Vec<Contour> = contours
+                    .iter()
+                    .map(|contour| {
+                        contour
+                            .iter()
+                            .map(|&corner| view.to_picture(corner))
+                            .collect()
+                    })
+                    .collect();
+                Sprite::fill::<2>(&contours, view.size)
+            }
+            Figure::Lines(..) | Figure::Disc(_) => unreachable!("they have covers of their own"),
         };
-        match figure {
-            Figure::Obstacle(index, _, layer) => &self.obstacles[*index][place(layer)],
-            Figure::Fill(index, _) => &self.obstacles[*index][3],
-            Figure::Label(index, _) => &self.obstacles[*index][4],
-            Figure::Border(_) => &self.border,
-            Figure::Caption(index, _, layer) => &self.captions[*index][place(layer)],
+        Stamp {
+            sprite,
+            emoji: Vec::new(),
         }
     }
 
-    fn make(&self, figure: &Figure) -> Sprite {
-        let view = self.view;
-        match figure {
-            Figure::Obstacle(_, shape, Layer::Whole) => stroke::fill(shape, view),
-            Figure::Obstacle(_, shape, Layer::Glow(width)) => stroke::glow(shape, *width, view),
-            Figure::Obstacle(_, shape, Layer::Outline(width)) => {
-                stroke::outline(shape, *width, view)
-            }
-            Figure::Fill(_, shape) => stroke::inside(shape, view),
-            Figure::Label(_, label) => self.labels.sprite(label, view),
-            Figure::Border(width) => border(*width, view),
-            Figure::Caption(index, writing, layer) => {
-                lettering::caption(&self.scene.captions[*index], writing, *layer, view)
-            }
-        }
-    }
-
-    /// `None` for a ball without a label.
+    /// `None` for a ball in plain colours without a label.
     pub fn body_sprites(&self, body: &BodyFigure) -> Option<Box<BodySprites>> {
         let details = body.details.as_ref()?;
         let mut sprites = match details.half_size {
             Some(half_size) => block_sprites(body.disc.centre, half_size, details, self.view),
-            None if details.label.is_empty() => return None,
+            None if details.label.is_empty() && details.shadings.is_none() => return None,
             None => BodySprites::default(),
         };
         if let Some(label) = body.label() {
-            sprites.label = self.labels.sprite(&label, self.view);
+            sprites.label = self.labels.stamp(&label, self.view);
+        }
+        if let Some(shadings) = &details.shadings {
+            sprites.shaders = shadings.each_ref().map(|shading| {
+                shading
+                    .as_ref()
+                    .map(|shading| Shader::new(shading, View::WORLD))
+            });
         }
         Some(Box::new(sprites))
     }
 }
 
-fn border(width: f64, view: View) -> Sprite {
-    let half = view.bounds().centre();
+fn border(width: f64, area: Option<Rect>, view: View) -> Sprite {
+    let bounds = area.map_or(view.bounds(), |area| Rect {
+        min: view.to_picture(area.min),
+        max: view.to_picture(area.max),
+    });
+    let half = bounds.size() / 2.0;
     let half_hole = (half - Vec2::splat(view.length(width))).max(Vec2::ZERO);
-    let mut hole = rectangle(half, half_hole, Vec2::X);
+    let mut hole = rectangle(bounds.centre(), half_hole, Vec2::X);
     hole.reverse();
-    Sprite::fill::<2>(&[rectangle(half, half, Vec2::X), hole], view.size)
+    Sprite::fill::<2>(
+        &[rectangle(bounds.centre(), half, Vec2::X), hole],
+        view.size,
+    )
 }
 
 fn block_sprites(centre: Vec2, half: Vec2, details: &Details, view: View) -> BodySprites {

@@ -1,7 +1,9 @@
 //! Paints one frame in one band. Its samples go on as they are, averaged into a blur, or drawn out into streaks.
 
 use super::brush::Brush;
-use super::layer::{Ink, Layer};
+use super::layer::Fade;
+use super::layer::Layer;
+use super::prepared::PreparedExposure;
 use super::prepared::{Banded, PreparedBody, PreparedCoat, PreparedSample};
 use crate::model::Canvas;
 use crate::render::list::BodyFigure;
@@ -22,10 +24,23 @@ impl<'a> Painter<'a> {
             match coat {
                 PreparedCoat::BodyGlows => self.glows(layer),
                 PreparedCoat::BodiesWithoutTrail => self.bodies(layer, false),
-                PreparedCoat::Sprite(sprite, color) => {
-                    self.brush.sprite(layer, sprite, Ink::new(*color))
+                PreparedCoat::Mark(mark) => self.brush.mark(layer, mark),
+                PreparedCoat::Sparks(sparks, blend) => {
+                    self.brush.sparks(layer, sparks.in_band(self.band), *blend)
                 }
             }
+        }
+    }
+
+    /// Fades a trail by one frame, and adds what that frame leaves at once.
+    pub fn add_to_trail(&mut self, trail: &mut Layer, exposure: &'a PreparedExposure, fade: Fade) {
+        self.samples = &exposure.samples;
+        trail.fade(fade);
+        self.coats(trail, &exposure.marks);
+        if self.canvas.has_streaks() {
+            self.streaks(trail);
+        } else {
+            self.bodies(trail, true);
         }
     }
 

@@ -3,25 +3,91 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::coverage::pixels_within;
+use super::lines::Lines;
+use super::shader::Shader;
 use super::sprite::Sprite;
 use crate::color::Rgba;
+use crate::geom::Disc;
+use crate::render::list::Blend;
 use crate::render::list::BodyFigure;
 
 /// Rows in a band: few enough that its layers stay in a core's cache.
 pub const BAND: usize = 32;
 
 pub struct PreparedFrame {
-    pub frame: u32,
-    pub is_shown: bool,
-    pub samples: Vec<PreparedSample>,
+    pub step: u32,
+    /// `None` unless it is shown.
+    pub frame: Option<u32>,
+    pub background: Rgba,
+    /// Under a moving camera: those of the frames before it that still show.
+    pub earlier: Vec<PreparedExposure>,
+    pub exposure: PreparedExposure,
     pub below_trails: Banded<PreparedCoat>,
     pub above_trails: Banded<PreparedCoat>,
+}
+
+pub struct PreparedExposure {
+    pub samples: Vec<PreparedSample>,
+    pub marks: Banded<PreparedCoat>,
+}
+
+impl PreparedExposure {
+    pub fn reaches(&self, band: usize) -> bool {
+        self.marks.in_band(band).next().is_some()
+            || self
+                .samples
+                .iter()
+                .any(|sample| sample.in_band(band).next().is_some())
+    }
 }
 
 pub enum PreparedCoat {
     BodyGlows,
     BodiesWithoutTrail,
-    Sprite(Arc<Sprite>, Rgba),
+    Mark(PreparedMark),
+    Sparks(PreparedSample, Blend),
+}
+
+pub struct PreparedMark {
+    pub cover: Cover,
+    pub color: Rgba,
+    pub shader: Option<Box<Shader>>,
+    pub blend: Blend,
+}
+
+/// The pixels that a figure covers.
+pub enum Cover {
+    Stamp(Arc<Stamp>),
+    Lines(Lines),
+    Disc(Disc),
+}
+
+impl Cover {
+    /// Of a picture that has `height`.
+    pub fn rows(&self, height: usize) -> Range<usize> {
+        match self {
+            Cover::Stamp(stamp) => {
+                let all = stamp
+                    .emoji
+                    .iter()
+                    .map(|emoji| emoji.0.rows())
+                    .chain([stamp.sprite.rows()])
+                    .filter(|rows| !rows.is_empty());
+                all.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+                    .unwrap_or_default()
+            }
+            Cover::Lines(lines) => lines.rows(),
+            Cover::Disc(disc) => pixels_within(disc.centre.y, disc.radius, height),
+        }
+    }
+}
+
+/// A sprite, and for a text its glyphs that have their own colours.
+#[derive(Default)]
+pub struct Stamp {
+    pub sprite: Sprite,
+    pub emoji: Vec<(Sprite, Shader)>,
 }
 
 pub struct PreparedSample {
@@ -36,7 +102,9 @@ pub struct BodySprites {
     pub outer: Sprite,
     pub inner: Sprite,
     pub halo: Sprite,
-    pub label: Sprite,
+    pub label: Stamp,
+    /// Of its fill, its picture and its outline.
+    pub shaders: [Option<Shader>; 3],
 }
 
 #[derive(Clone, Copy)]

@@ -1,50 +1,115 @@
 //! Shares the drawing of a batch of frames out among threads.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::band::Band;
 use super::coverage::pixels_within;
+use super::memory::TrailMemory;
 use super::outlines::Outlines;
-use super::prepared::{BAND, Banded, PreparedCoat, PreparedFrame, PreparedSample};
+use super::prepared::{
+    BAND, Banded, PreparedCoat, PreparedExposure, PreparedFrame, PreparedMark, PreparedSample,
+};
+use super::shader::Shader;
 use crate::frame::Frame;
-use crate::model::Scene;
-use crate::render::list::{BodyFigure, Coat, DrawList};
+use crate::geom::{Pose, Rect};
+use crate::model::{Backdrop, Scene};
+use crate::render::list::{
+    BodyFigure, Coat, DrawList, Exposure, Extent, Mark, Pattern, Shading, Space,
+};
 use crate::render::view::View;
 
 pub struct Renderer<'a> {
-    width: usize,
-    height: usize,
-    outlines: Outlines<'a>,
+    scene: &'a Scene,
+    /// Of the picture.
+    view: View,
+    memory: TrailMemory,
+    outlines: Outlines,
     bands: Vec<Band>,
+    /// Under a moving camera: the latest exposures, by step.
+    history: VecDeque<(u32, Arc<Exposure>)>,
+}
+
+/// `None` where the background is one colour.
+fn backdrop(scene: &Scene, view: View) -> Option<Shader> {
+    let pattern = match &scene.backdrop {
+        Backdrop::Paint(paint) => Pattern::Gradient(scene.gradient(*paint)?.clone()),
+        Backdrop::Image(image) => Pattern::Image(image.clone()),
+    };
+    let half_size = view.bounds().centre();
+    Some(Shader::new(
+        &Shading {
+            pattern,
+            extent: Extent {
+                pose: Pose::new(half_size, 0.0),
+                half_size,
+                is_round: false,
+            },
+            opacity: 1.0,
+        },
+        View::WORLD,
+    ))
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(scene: &'a Scene, view: View) -> Renderer<'a> {
         let width = view.size.0 as usize;
         let height = view.size.1 as usize;
-        let band = |top: usize| Band::new(scene.canvas, width, top..height.min(top + BAND));
+        let memory = TrailMemory::new(scene);
+        let backdrop = backdrop(scene, view).map(Arc::new);
+        let band = |top: usize| {
+            Band::new(
+                scene.canvas,
+                memory,
+                backdrop.clone(),
+                width,
+                top..height.min(top + BAND),
+            )
+        };
         Renderer {
-            width,
-            height,
+            scene,
+            view,
+            memory,
             outlines: Outlines::new(scene, view),
             bands: (0..height).step_by(BAND).map(band).collect(),
+            history: VecDeque::new(),
         }
     }
 
     /// Draws `lists`, and writes those that are shown into `frames`, one each.
     ///
-    /// From call to call, every shown frame must follow all those from its `TrailMemory::first_needed`.
+    /// From call to call, every shown frame must follow all the steps from its `TrailMemory::first_needed`.
     pub fn draw(&mut self, lists: Vec<DrawList>, frames: &mut [Frame]) {
-        let batch: Vec<PreparedFrame> = lists
-            .into_par_iter()
-            .map(|list| self.prepare(list))
-            .collect();
+        let batch: Vec<PreparedFrame> = match self.memory.redrawn {
+            None => lists
+                .into_par_iter()
+                .map(|list| self.prepare(list, Vec::new()))
+                .collect(),
+            Some(_) => {
+                let shown: Vec<_> = lists
+                    .into_iter()
+                    .filter_map(|list| self.remember(list))
+                    .collect();
+                shown
+                    .into_par_iter()
+                    .map(|(list, history)| self.prepare_again(list, &history))
+                    .collect()
+            }
+        };
         // By band: its rows of each frame.
         let mut targets: Vec<Vec<&mut [[u8; 4]]>> = self.bands.iter().map(|_| Vec::new()).collect();
-        let shown = batch.iter().filter(|prepared| prepared.is_shown);
-        for (frame, prepared) in frames.iter_mut().zip(shown) {
-            frame.number = prepared.frame;
-            for (pixels, band) in frame.pixels.chunks_mut(BAND * self.width).zip(&mut targets) {
+        for (frame, number) in frames
+            .iter_mut()
+            .zip(batch.iter().filter_map(|prepared| prepared.frame))
+        {
+            frame.number = number;
+            for (pixels, band) in frame
+                .pixels
+                .chunks_mut(BAND * self.view.size.0 as usize)
+                .zip(&mut targets)
+            {
                 band.push(pixels);
             }
         }
@@ -52,21 +117,102 @@ impl<'a> Renderer<'a> {
         bands.for_each(|(band, targets)| band.draw_all(&batch, targets));
     }
 
-    fn prepare(&self, list: DrawList) -> PreparedFrame {
+    /// Takes a list's exposure into the history. For one that is shown, returns the exposures that it needs, its own last.
+    fn remember(&mut self, mut list: DrawList) -> Option<(DrawList, Vec<Arc<Exposure>>)> {
+        let exposure = Exposure {
+            samples: std::mem::take(&mut list.exposure.samples),
+            marks: list.exposure.marks.clone(),
+        };
+        self.history.push_back((list.step, Arc::new(exposure)));
+        let first = self.memory.first_needed(list.step);
+        self.history.retain(|(step, _)| *step >= first);
+        list.frame.map(|_| {
+            (
+                list,
+                self.history
+                    .iter()
+                    .map(|(_, exposure)| exposure.clone())
+                    .collect(),
+            )
+        })
+    }
+
+    /// Under a moving camera, the trails are drawn again through the present view.
+    fn prepare_again(&self, mut list: DrawList, history: &[Arc<Exposure>]) -> PreparedFrame {
+        let canvas = &self.scene.canvas;
+        let view = list.views[list.views.len() - 1];
+        let visible = view.visible();
+        let (earlier, now) = history.split_at(history.len() - 1);
+        let is_in_sight =
+            |body: &&BodyFigure| Rect::around(body.disc.centre, body.reach()).meets(visible);
+        let redrawn = |exposure: &Arc<Exposure>| {
+            let last = exposure.samples.len() - 1;
+            let samples = exposure.samples.iter().enumerate().map(|(sample, bodies)| {
+                // A streak has only its body's shape and colour.
+                let is_whole = |body: &BodyFigure| {
+                    !canvas.has_streaks() || (sample == last && body.stillness > 0)
+                };
+                let with_trails = bodies
+                    .iter()
+                    .filter(|body| body.leaves_trail())
+                    .filter(is_in_sight);
+                with_trails
+                    .map(|body| body.through(view, is_whole(body)))
+                    .collect()
+            });
+            self.prepare_exposure(
+                Exposure {
+                    samples: samples.collect(),
+                    marks: exposure.marks.clone(),
+                },
+                view,
+            )
+        };
+        let earlier = earlier.iter().map(redrawn).collect();
+        for (bodies, &own_view) in now[0].samples.iter().zip(&list.views) {
+            // What the camera follows is not blurred.
+            let view = if canvas.shutter > 0.0 { own_view } else { view };
+            let in_sight = bodies
+                .iter()
+                .filter(|body| Rect::around(body.disc.centre, body.reach()).meets(view.visible()));
+            list.exposure
+                .samples
+                .push(in_sight.map(|body| body.through(view, true)).collect());
+        }
+        self.prepare(list, earlier)
+    }
+
+    fn prepare(&self, list: DrawList, earlier: Vec<PreparedExposure>) -> PreparedFrame {
+        let view = list.views[list.views.len() - 1];
         PreparedFrame {
+            step: list.step,
             frame: list.frame,
-            is_shown: list.is_shown,
-            samples: list
+            background: list.background,
+            earlier,
+            exposure: self.prepare_exposure(list.exposure, view),
+            below_trails: self.prepare_coats(list.below_trails, view),
+            above_trails: self.prepare_coats(list.above_trails, view),
+        }
+    }
+
+    fn prepare_exposure(&self, exposure: Exposure, view: View) -> PreparedExposure {
+        let marks = exposure
+            .marks
+            .iter()
+            .map(|mark| PreparedCoat::Mark(self.prepare_mark(mark, view)))
+            .collect();
+        PreparedExposure {
+            samples: exposure
                 .samples
                 .into_iter()
                 .map(|bodies| self.prepare_bodies(bodies))
                 .collect(),
-            below_trails: self.prepare_coats(list.below_trails),
-            above_trails: self.prepare_coats(list.above_trails),
+            marks: self.banded(marks),
         }
     }
 
     fn prepare_bodies(&self, bodies: Vec<BodyFigure>) -> PreparedSample {
+        let height = self.view.size.1 as usize;
         let mut sprites = Vec::new();
         if bodies.iter().any(|body| body.details.is_some()) {
             sprites = bodies
@@ -74,29 +220,47 @@ impl<'a> Renderer<'a> {
                 .map(|body| self.outlines.body_sprites(body))
                 .collect();
         }
-        let rows = |body: &BodyFigure| pixels_within(body.disc.centre.y, body.reach(), self.height);
+        let rows = |body: &BodyFigure| pixels_within(body.disc.centre.y, body.reach(), height);
         PreparedSample {
-            bodies: Banded::new(bodies, self.height, rows),
+            bodies: Banded::new(bodies, height, rows),
             sprites,
         }
     }
 
-    fn prepare_coats(&self, coats: Vec<Coat>) -> Banded<PreparedCoat> {
+    /// `world` is the view of the world.
+    fn prepare_mark(&self, mark: &Mark, world: View) -> PreparedMark {
+        let view = if mark.space == Space::Canvas {
+            world
+        } else {
+            self.view
+        };
+        PreparedMark {
+            cover: self.outlines.cover(&mark.figure, mark.key, view),
+            color: mark.color,
+            shader: mark
+                .shading
+                .as_ref()
+                .map(|shading| Box::new(Shader::new(shading, view))),
+            blend: mark.blend,
+        }
+    }
+
+    fn prepare_coats(&self, coats: Vec<Coat>, view: View) -> Banded<PreparedCoat> {
         let prepare = |coat| match coat {
             Coat::BodyGlows => PreparedCoat::BodyGlows,
             Coat::BodiesWithoutTrail => PreparedCoat::BodiesWithoutTrail,
-            Coat::Figure(figure, color) => {
-                PreparedCoat::Sprite(self.outlines.sprite(figure), color)
-            }
+            Coat::Mark(mark) => PreparedCoat::Mark(self.prepare_mark(&mark, view)),
+            Coat::Sparks(sparks, blend) => PreparedCoat::Sparks(self.prepare_bodies(sparks), blend),
         };
+        self.banded(coats.into_par_iter().map(prepare).collect())
+    }
+
+    fn banded(&self, coats: Vec<PreparedCoat>) -> Banded<PreparedCoat> {
+        let height = self.view.size.1 as usize;
         let rows = |coat: &PreparedCoat| match coat {
-            PreparedCoat::BodyGlows | PreparedCoat::BodiesWithoutTrail => 0..self.height,
-            PreparedCoat::Sprite(sprite, _) => sprite.rows(),
+            PreparedCoat::Mark(mark) => mark.cover.rows(height),
+            _ => 0..height,
         };
-        Banded::new(
-            coats.into_par_iter().map(prepare).collect(),
-            self.height,
-            rows,
-        )
+        Banded::new(coats, height, rows)
     }
 }
