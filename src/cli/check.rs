@@ -47,6 +47,12 @@ impl Check {
                         scene.clock.fps,
                         contents(scene)
                     );
+                    let view = scene.canvas.view;
+                    let facts = if scene.camera.is_some() {
+                        format!("{facts}, a camera of {}×{}", view.x, view.y)
+                    } else {
+                        facts
+                    };
                     console.result(&format!(
                         "{}: {facts}, solver: {solver} ({reason})",
                         printable(&scene.name)

@@ -107,7 +107,7 @@ impl Gallery {
         let length = animation.prepass()?.frames;
         let size = scene.canvas.size;
         let fps = scene.clock.fps;
-        let scale = self.scale.unwrap_or_else(|| light_scale(size));
+        let scale = self.scale.unwrap_or_else(|| light_scale(scene.canvas.view));
         let frames = self
             .frames
             .unwrap_or(Selection::Range(0, Some((MAX_SECONDS * fps).ceil() as u32)))

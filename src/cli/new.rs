@@ -15,18 +15,28 @@ macro_rules! examples {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*] };
 }
 
+macro_rules! assets {
+    ($($example:literal: $name:literal,)*) => { &[$(($example, $name, include_bytes!(concat!("../../scenes/", $name)))),*] };
+}
+
 /// Each begins with a comment of one line that says what it shows.
 const EXAMPLES: &[(&str, &str)] = examples!(
-    "bricks" "brownian" "chaos" "closing-in" "day-and-night" "drift" "duel" "epidemic" "galton" "gates" "gravity"
-    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "multiply" "picture" "piston" "pool-break" "ring-escape"
-    "still" "ten-balls" "thirty-balls" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce"
+    "bricks" "brownian" "chaos" "closing-in" "collision-diagram" "day-and-night" "drift" "duel" "energy" "epidemic" "galton" "gates" "gravity"
+    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "marble-race" "maxwell" "multiply" "picture" "piston" "pool-break" "ring-escape" "seamless-loop" "still" "string-art" "ten-balls" "thirty-balls" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce"
 );
 /// The files that examples name: the example, the file's name and its bytes.
-const ASSETS: &[(&str, &str, &[u8])] = &[(
-    "picture",
-    "sunset.png",
-    include_bytes!("../../scenes/sunset.png"),
-)];
+const ASSETS: &[(&str, &str, &[u8])] = assets! {
+    "marble-race": "racers/racers.csv",
+    "marble-race": "racers/chick.svg",
+    "marble-race": "racers/fox.svg",
+    "marble-race": "racers/frog.svg",
+    "marble-race": "racers/ladybird.svg",
+    "marble-race": "racers/owl.svg",
+    "marble-race": "racers/panda.svg",
+    "marble-race": "racers/pig.svg",
+    "marble-race": "racers/whale.svg",
+    "picture": "sunset.png",
+};
 const STARTER: &str = include_str!("starter.toml");
 
 #[derive(Args)]
@@ -50,7 +60,7 @@ impl New {
         let Some(file) = self.file else {
             let line = |(name, text): &(&str, &str)| {
                 format!(
-                    "{name:16} {}\n",
+                    "{name:18} {}\n",
                     text.lines()
                         .next()
                         .unwrap_or_default()
@@ -85,10 +95,10 @@ impl New {
         {
             return Err(exists(path));
         }
-        make_folder(folder_of(&file))?;
-        files
-            .iter()
-            .try_for_each(|(path, bytes)| create(path, bytes))?;
+        for (path, bytes) in &files {
+            make_folder(folder_of(path))?;
+            create(path, bytes)?;
+        }
         if !file
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))

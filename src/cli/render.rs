@@ -69,6 +69,9 @@ struct Work {
     /// For GIF: use the best quality that fits, as in 10MB or 500kB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<u64>,
+    /// For GIF: an ordered dither, which hides the bands in glows and gradients
+    #[arg(long)]
+    dither: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -112,6 +115,7 @@ impl Work {
             max_size,
             frames: self.frames.unwrap_or(Selection::ALL),
             loops: self.loops.unwrap_or(0),
+            dithers: self.dither,
             ..Options::default()
         }
     }
@@ -159,6 +163,10 @@ impl Work {
                 {
                     exit = console.fail(&error);
                 }
+                written
+                    .advice
+                    .iter()
+                    .for_each(|advice| console.aside(&format!("note: {}", printable(advice))));
                 let kept = if kept > 0 {
                     format!(" ({kept} kept)")
                 } else {
@@ -220,6 +228,15 @@ impl Work {
             self.strictness.report(
                 &[Diagnostic::warning(
                     "`--quality` has no effect: it is for GIF and video",
+                )],
+                ErrorKind::Input,
+                console,
+            )?;
+        }
+        if self.dither && is_unused(FormatOption::Dither) {
+            self.strictness.report(
+                &[Diagnostic::warning(
+                    "`--dither` has no effect: it is for GIF",
                 )],
                 ErrorKind::Input,
                 console,

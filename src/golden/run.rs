@@ -41,15 +41,16 @@ pub fn run(
         ..Record::default()
     });
     let mut failures = vec![None; checks.len()];
-    let mut frame = 0;
-    // No frame is skipped, so this is called once for each.
+    // No frame is skipped, so this is called once for each, and for those that lead into the first.
     let observe = |world: &mut World| {
-        for (check, failure) in checks.iter().zip(&mut failures) {
+        let frame = world.state().frame() as u32;
+        let is_shown = world.state().frame() >= 0.0;
+        for (check, failure) in checks.iter().zip(&mut failures).filter(|_| is_shown) {
             if failure.is_none() && (check.is_always || frame + 1 == length) {
                 *failure = failure_of(check, world.state(), frame);
             }
         }
-        frame += 1;
+
         if let Some(sound) = &mut sound {
             sound.listen(world)?;
         }

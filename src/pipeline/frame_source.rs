@@ -31,22 +31,46 @@ impl<F, T> Default for Batch<F, T> {
 
 impl<'a> FrameSource<'a> {
     pub fn world(&self, record: Record) -> World<'a> {
-        self.prepass.world(self.scene, record)
+        self.prepass.world(
+            self.scene,
+            Record {
+                visuals: true,
+                ..record
+            },
+        )
     }
 
-    /// Runs `world` through the samples of `frame`, and leaves it at the frame's time.
-    pub fn draw_list(&self, world: &mut World, frame: u32, is_shown: bool) -> Result<DrawList> {
+    /// Runs `world` through the samples of a step, and leaves it at that frame's time.
+    pub fn draw_list(
+        &self,
+        world: &mut World,
+        step: u32,
+        is_shown: bool,
+        memory: TrailMemory,
+    ) -> Result<DrawList> {
+        let scene = self.scene;
+        let frame = memory.frame_of(step);
         let mut samples = Vec::new();
-        for lag in self.scene.canvas.sample_lags() {
-            let sampled_frame = (f64::from(frame) - lag).max(0.0);
-            world.advance(self.scene.clock.time(sampled_frame))?;
-            samples.push(body_figures(world.state(), self.view));
+        for lag in scene.canvas.sample_lags() {
+            world.advance_clip(scene.clock.time(frame - lag).max(scene.pacing.clip_at(0.0)))?;
+            let view = self.view.through(world.state().shot(), &scene.canvas);
+            samples.push((
+                view,
+                body_figures(
+                    world.state(),
+                    if memory.redrawn.is_some() {
+                        View::WORLD
+                    } else {
+                        view
+                    },
+                ),
+            ));
         }
         Ok(DrawList::new(
             world.state(),
             self.view,
-            frame,
-            is_shown,
+            step,
+            is_shown.then_some(frame as u32),
             samples,
         ))
     }
@@ -63,7 +87,8 @@ impl<'a> FrameSource<'a> {
         mut observe: impl FnMut(&mut World) -> Result<T> + Send,
         mut consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut plan = with_lead_ins(TrailMemory::new(&self.scene.canvas), wanted);
+        let memory = TrailMemory::new(self.scene);
+        let mut plan = with_lead_ins(memory, wanted);
         let mut renderer = Renderer::new(self.scene, self.view);
         let mut listed: Batch<DrawList, T> = Batch::default();
         let mut drawn: Batch<Frame, T> = Batch::default();
@@ -74,7 +99,7 @@ impl<'a> FrameSource<'a> {
                 observed,
             } = listed;
             let shown = observed.len();
-            let simulate = || self.simulate(world, &mut plan, &mut observe);
+            let simulate = || self.simulate(world, memory, &mut plan, &mut observe);
             let draw = || {
                 spare.resize_with(shown, || Frame::blank(self.view.size));
                 renderer.draw(lists, &mut spare);
@@ -116,17 +141,26 @@ impl<'a> FrameSource<'a> {
     fn simulate<T>(
         &self,
         world: &mut World,
+        memory: TrailMemory,
         plan: impl Iterator<Item = (u32, bool)>,
         mut observe: impl FnMut(&mut World) -> Result<T>,
     ) -> Result<Batch<DrawList, T>> {
         let clock = self.scene.clock;
         let mut batch = Batch::default();
-        for (frame, is_shown) in plan.take(self.batch_length(world.state().tally(None).count)) {
-            while world.state().time() + clock.second < clock.time(f64::from(frame) - 1.0) {
-                world.advance(world.state().time() + clock.second)?;
+        let sparks = world.state().sparks().map_or(0, |sparks| sparks.count());
+        let exposures = memory.redrawn.unwrap_or(0) as usize + 1;
+        let figures = world.state().tally(None).count as usize
+            * self.scene.canvas.samples as usize
+            * exposures
+            + sparks;
+        for (step, is_shown) in plan.take(self.batch_length(figures)) {
+            while world.state().clip() + clock.second < clock.time(memory.frame_of(step) - 1.0) {
+                world.advance_clip(world.state().clip() + clock.second)?;
                 observe(world)?;
             }
-            batch.frames.push(self.draw_list(world, frame, is_shown)?);
+            batch
+                .frames
+                .push(self.draw_list(world, step, is_shown, memory)?);
             let observed = observe(world)?;
             if is_shown {
                 batch.observed.push(observed);
@@ -136,11 +170,11 @@ impl<'a> FrameSource<'a> {
     }
 
     /// Enough frames to keep every thread busy, and few enough to bound the memory.
-    fn batch_length(&self, bodies: u64) -> usize {
+    fn batch_length(&self, figures: usize) -> usize {
         const MEGABYTE: usize = 1 << 20;
         let threads = rayon::current_num_threads();
         let (width, height) = self.view.size;
-        let figures = bodies as usize * self.scene.canvas.samples as usize;
+
         let bytes_per_frame = 4 * width as usize * height as usize + figures * BodyFigure::BYTES;
         let wanted = (8 * MEGABYTE / bytes_per_frame).min(64).max(2 * threads);
         let most_bytes = 128 * MEGABYTE * threads.div_ceil(4).min(8);
@@ -148,15 +182,16 @@ impl<'a> FrameSource<'a> {
     }
 }
 
-/// The frames to draw, and whether to show each, so that every wanted frame has its trail.
+/// The steps to draw, and whether to show each, so that every wanted frame has its trail.
 fn with_lead_ins(
     memory: TrailMemory,
     wanted: impl Iterator<Item = u32>,
 ) -> impl Iterator<Item = (u32, bool)> {
     let mut next = 0;
     wanted.flat_map(move |frame| {
-        let first = memory.first_needed(frame).max(next);
-        next = frame + 1;
-        (first..=frame).map(move |number| (number, number == frame))
+        let step = frame + memory.lead;
+        let first = memory.first_needed(step).max(next);
+        next = step + 1;
+        (first..=step).map(move |number| (number, number == step))
     })
 }

@@ -21,6 +21,7 @@ pub struct Options {
     pub loops: u16,
     pub quality: Option<u8>,
     pub max_size: Option<u64>,
+    pub dithers: bool,
     pub shard: Option<Shard>,
     pub resume: bool,
 }
@@ -33,6 +34,7 @@ impl Default for Options {
             loops: 0,
             quality: None,
             max_size: None,
+            dithers: false,
             shard: None,
             resume: false,
         }
@@ -79,6 +81,7 @@ impl<'a> Job<'a> {
             loops: options.loops,
             quality: options.quality,
             max_size: options.max_size,
+            dithers: options.dithers,
             fingerprint: format!(
                 "{} scene {:032x} scale {}",
                 crate::version::VERSION,

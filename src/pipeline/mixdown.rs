@@ -18,6 +18,8 @@ pub struct Mixdown {
     mixer: Mixer,
     /// The frame after the last.
     end: u32,
+    /// The mixer starts at the simulated time 0, which is this many seconds before the clip does.
+    lead: f64,
 }
 
 impl Mixdown {
@@ -28,29 +30,33 @@ impl Mixdown {
             Sound::Recording(samples) => audio::with_faded_ends(samples),
         };
         let sounds = scene.sounds.par_iter().map(samples).collect();
-        let seconds = |frame: u32| f64::from(frame) / scene.clock.fps;
+        let rate = f64::from(audio::SAMPLE_RATE);
+        let lead = (-scene.pacing.clip_at(0.0) / scene.clock.second * rate).ceil() / rate;
+        let seconds = |frame: u32| lead + f64::from(frame) / scene.clock.fps;
         Mixdown {
             mixer: Mixer::new(sounds, seconds(frames.start)..seconds(frames.end)),
             end: frames.end,
+            lead,
         }
     }
 
     /// Mixes the sounds since the last call. `world` must record its cues.
     pub fn listen(&mut self, world: &mut World, write: &mut impl Samples) -> Result<()> {
         for cue in world.take_cues() {
-            self.write_until(cue.seconds, write)?;
-            self.mixer.play(cue.seconds, cue.sound, cue.speed);
+            self.write_until(self.lead + cue.seconds, write)?;
+            self.mixer
+                .play(self.lead + cue.seconds, cue.sound, cue.speed);
         }
         let state = world.state();
-        self.write_until(state.time() / state.scene.clock.second, write)
+        self.write_until(self.lead + state.clip() / state.scene.clock.second, write)
     }
 
     /// Runs `world` on to the end of the last frame.
     pub fn finish(mut self, world: &mut World, write: &mut impl Samples) -> Result<()> {
         let scene = world.state().scene;
         let end = scene.clock.time(self.end.into());
-        while world.state().time() < end && !scene.sounds.is_empty() {
-            world.advance(end.min(world.state().time() + scene.clock.second))?;
+        while world.state().clip() < end && !scene.sounds.is_empty() {
+            world.advance_clip(end.min(world.state().clip() + scene.clock.second))?;
             self.listen(world, write)?;
         }
         self.write_until(f64::INFINITY, write)

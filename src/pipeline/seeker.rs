@@ -11,6 +11,8 @@ pub struct FrameSeeker<'a> {
     source: FrameSource<'a>,
     world: World<'a>,
     renderer: Renderer<'a>,
+    memory: TrailMemory,
+    /// A step.
     next: u32,
 }
 
@@ -20,6 +22,7 @@ impl<'a> FrameSeeker<'a> {
             source,
             world: source.world(Record::default()),
             renderer: Renderer::new(source.scene, source.view),
+            memory: TrailMemory::new(source.scene),
             next: 0,
         }
     }
@@ -34,17 +37,21 @@ impl<'a> FrameSeeker<'a> {
 
     /// Does about one frame's work, and returns frame `number` once that is reached.
     pub fn work_toward(&mut self, number: u32) -> Result<Option<Frame>> {
-        if number < self.next {
+        let wanted = number + self.memory.lead;
+        if wanted < self.next {
             *self = FrameSeeker::new(self.source);
         }
-        let frame = self.next;
+        let step = self.next;
         self.next += 1;
-        if frame < TrailMemory::new(&self.source.scene.canvas).first_needed(number) {
-            self.world.advance_to_frame(frame)?;
+        if step < self.memory.first_needed(wanted) {
+            self.world
+                .advance_clip(self.source.scene.clock.time(self.memory.frame_of(step)))?;
             return Ok(None);
         }
-        let is_shown = frame == number;
-        let list = self.source.draw_list(&mut self.world, frame, is_shown)?;
+        let is_shown = step == wanted;
+        let list = self
+            .source
+            .draw_list(&mut self.world, step, is_shown, self.memory)?;
         let mut picture = is_shown.then(|| Frame::blank(self.source.view.size));
         self.renderer.draw(vec![list], picture.as_mut_slice());
         Ok(picture)
