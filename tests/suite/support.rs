@@ -407,3 +407,43 @@ pub fn shown_last<const N: usize>(text: &str, formulas: [&str; N]) -> [f64; N] {
 pub fn under_each_solver(text: &str) -> [String; 2] {
     SOLVERS.map(|solver| format!("world.solver = '{solver}'\n{text}"))
 }
+
+/// The greatest difference in any channel of any pixel.
+pub fn worst_difference(a: &RgbaImage, b: &RgbaImage) -> u8 {
+    assert_eq!(a.dimensions(), b.dimensions());
+    a.iter()
+        .zip(b.iter())
+        .map(|(a, b)| a.abs_diff(*b))
+        .max()
+        .unwrap()
+}
+
+/// The centre of what is dark on white, px.
+pub fn centre_of_ink(picture: &RgbaImage) -> [f64; 2] {
+    let mut sums = [0.0; 2];
+    for (x, y, pixel) in picture.enumerate_pixels() {
+        let weight = f64::from(255 - pixel.0[1]) / 255.0;
+        sums[0] += weight * (f64::from(x) + 0.5);
+        sums[1] += weight * (f64::from(y) + 0.5);
+    }
+    sums.map(|sum| sum / ink(picture))
+}
+
+/// Checks that some frames, and a shard, of `a.toml` have the pixels of a full render on one thread.
+#[track_caller]
+pub fn assert_parts_equal_the_whole(folder: &Folder, flags: &str, frames: &str) {
+    folder.ok(&format!("render a.toml {flags} -o all --jobs 1"));
+    folder.ok(&format!(
+        "render a.toml {flags} -o some --frames {frames} --jobs 3"
+    ));
+    folder.ok(&format!("render a.toml {flags} -o some --shard 2/3"));
+    let mut names = folder.list("some");
+    names.retain(|name| name.ends_with(".png"));
+    assert!(names.len() > 10);
+    for name in names {
+        assert!(
+            folder.png(&format!("all/{name}")) == folder.png(&format!("some/{name}")),
+            "{name}"
+        );
+    }
+}
