@@ -146,5 +146,9 @@ fn a_golden_may_keep_more_pictures_than_can_be_open() {
         Vec::from_iter(0..60)
     ));
     Run::of(&mut folder.shell("ulimit -n 40; carom test a.toml --update")).expect(0, &[]);
-    assert_eq!(folder.list("tests/golden/a").len(), 61);
+    let files = folder.list("tests/golden/a");
+    assert_eq!(
+        files.iter().filter(|name| name.ends_with(".png")).count(),
+        60
+    );
 }

@@ -156,12 +156,7 @@ fn a_file_of_another_kind_is_named_and_not_called_damaged() {
             &b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk\0\0\0\x04\0\xff\x2f\0"[..],
             "MIDI",
         ),
-        (
-            PAINTED,
-            "in.pic",
-            b"<svg xmlns='http://www.w3.org/2000/svg'/>",
-            "SVG",
-        ),
+        (PAINTED, "in.pic", b"GIF89a\x01\0\x01\0\0\0\0;", "GIF"),
         (PAINTED, "in.pic", dejavu::sans::regular(), "TrueType"),
     ] {
         let folder = Folder::with(text);

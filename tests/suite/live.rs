@@ -82,17 +82,10 @@ fn a_live_value_that_is_not_finite_hides_its_item_with_one_warning() {
 fn some_frames_or_a_shard_equal_those_of_a_full_render() {
     for name in ["bricks", "closing-in", "duel", "gates"] {
         let folder = Folder::with(&example(name));
-        let render = "render a.toml --scale 0.25 --set time.duration=6 --set time.fps=20";
-        folder.ok(&format!("{render} -o all --jobs 1"));
-        folder.ok(&format!("{render} -o some --frames 101-103"));
-        folder.ok(&format!("{render} -o some --shard 2/3"));
-        let names = folder.list("some");
-        assert!(names.len() > 40);
-        for name in names.iter().filter(|name| name.ends_with(".png")) {
-            assert!(
-                folder.png(&format!("all/{name}")) == folder.png(&format!("some/{name}")),
-                "{name}"
-            );
-        }
+        assert_parts_equal_the_whole(
+            &folder,
+            "--scale 0.25 --set time.duration=6 --set time.fps=20",
+            "101-103",
+        );
     }
 }

@@ -23,6 +23,8 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         "docs/scenes.md",
         "docs/rules.md",
         "docs/looks.md",
+        "docs/camera.md",
+        "docs/drawings.md",
         "docs/formulas.md",
         "docs/recipes.md",
         "docs/testing.md",
@@ -87,6 +89,7 @@ fn each_key_is_explained_in_the_section_on_its_table() {
     let conventions = section("scenes", "Conventions");
     let colors = section("looks", "Colours") + &section("formulas", "Keyframes");
     let layouts = section("scenes", "Layouts");
+    let pictures = section("looks", "Pictures");
     for (table, node) in schema["properties"].as_object().unwrap() {
         let text = match table.as_str() {
             "version" | "seed" | "vars" => {
@@ -94,9 +97,25 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                 continue;
             }
             "ball" | "block" | "obstacle" => {
-                section("scenes", &format!("[[{table}]]")) + &conventions + &colors + &layouts
+                section("scenes", &format!("[[{table}]]"))
+                    + &conventions
+                    + &colors
+                    + &layouts
+                    + &pictures
             }
-            "rule" => page("docs/rules.md") + &conventions + &colors,
+            "rule" => {
+                page("docs/rules.md") + &section("drawings", "Bursts") + &conventions + &colors
+            }
+            "camera" => section("camera", "[camera]") + &conventions + &colors,
+            "draw" => {
+                section("drawings", "[[draw]]")
+                    + &conventions
+                    + &colors
+                    + &pictures
+                    + &section("looks", "[[text]]")
+            }
+            "chart" => section("drawings", "[[chart]]") + &conventions + &colors,
+            "canvas" | "time" => section("scenes", &format!("[{table}]")) + &conventions + &colors,
             "text" => section("looks", "[[text]]") + &conventions + &colors,
             _ => section("scenes", &format!("[{table}]")) + &conventions,
         };
