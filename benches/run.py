@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -183,6 +183,50 @@ def formulas() -> None:
     compare("hits on 1,000 bricks → with a condition on each, and on their sum", motion(scene("wall", wall)), motion(scene("watched", wall + conditions)))
 
 
+def drawings() -> None:
+    def compare(what: str, first: str, second: str, flags: str = "") -> None:
+        a, b = measure(*(f"carom render {scene(name, text)} -o out {flags}" for name, text in [("first", first), ("second", second)]))
+        row(what, f"{a.seconds:.3g} s, {a.megabytes:.0f} MB → {b.seconds:.3g} s, {b.megabytes:.0f} MB: {b.seconds / a.seconds:.2f} times")
+
+    def course(screens: int) -> str:
+        """Racers that drift down among pegs, a screen in two seconds, or bounce within one."""
+        camera = "camera = { size = [1080, 1920], zoom = 1, position = [540, 'mean(racers, y)'], smooth = 0.5, confined = true }"
+        return (
+            f"canvas = {{ width = 1080, height = {1920 * screens}, clear = 0.3, samples = 4, background = '#111' }}\n"
+            f"time = {{ fps = 60, duration = 38 }}\n{camera if screens > 1 else ''}\n"
+            "ball = [{ name = 'racers', count = 12, radius = 24, position = ['45 + 90 * i', '60 + 40 * i'], velocity = ['random(-200, 200)', 960], "
+            "collisions = 'pass', color.by = 'index' }]\n"
+            f"obstacle = [{{ shape = 'disc', radius = 14, count = {60 * screens}, layout = 'grid', columns = 6, spacing = [180, 192], "
+            "position = [90, 96], collisions = 'pass' }]"
+        )
+
+    table("to PNG at 1080×1920", "measured")
+    compare("12 racers: one screen and no camera → followed down 20 screens", course(1), course(20))
+    compare("the same camera, 300 frames: a course of 20 screens → 200", course(20), course(200), "--frames 0-299")
+    tall = "canvas = { width = 1080, height = 1920, background = '#111' }\n"
+    second = tall + "time = { fps = 60, duration = 1 }\n"
+    spray = "count = 100000, speed = { min = 0, max = 500 }, color = 'gold'"
+    compare(
+        "100,000 passing balls → sparks of their size",
+        second + f"ball = [{{ {spray}, radius = 1.5, position = [540, 960], collisions = 'pass' }}]",
+        second + f"rule = [{{ on = 'time', at = 0, burst = {{ {spray}, size = 3, drag = 0, lifetime = 1000 }} }}]",
+    )
+    strings = (
+        second + "ball = [{{ name = 'ball', speed = 500 }}]\nrule = [{{ on = 'time', every = 0.0001, times = {}, body = 'ball', draw = 'string' }}]\n"
+        "draw = [{{ name = 'string', count = 0, shape = 'line', position = [0, 0], thickness = 1, "
+        "points = [['random(0, 1080)', 'random(0, 1920)'], ['x', 'y']] }}]"
+    )
+    compare("lines left by rules: 1,000 → 10,000", strings.format(1000), strings.format(10_000), "--set time.duration=2 --frames 60-119")
+    # Simulating up to the frames is not the chart's cost, so that of the first frame alone is taken off.
+    chart = scene("chart", tall + "time = { fps = 60, duration = 3620 }\nworld.gravity = 900\nball = [{ speed = 500 }]\nchart = [{ values = ['kinetic', 'potential'] }]")
+    costs = []
+    for seconds in (60, 3600):
+        render = f"carom render {chart} -o out --set time.duration={seconds + 10} --frames {60 * seconds}"
+        one, many = measure(render, f"{render}-")
+        costs.append((many.seconds - one.seconds) / 0.599)
+    row("a frame of a chart: at one minute → at one hour", f"{costs[0]:.3g} ms → {costs[1]:.3g} ms: {costs[1] / costs[0]:.2f} times")
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -209,7 +253,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, formulas, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
