@@ -56,8 +56,8 @@ fn watch(scene: &Scene, frames: u32, mut look: impl FnMut(&State)) -> Result<()>
 
 fn widen(extent: &mut [f64; 2], chart: &Chart, mut values: Vec<f64>) {
     if let ChartKind::Area = chart.kind {
-        values.insert(0, 0.0);
-        (1..values.len()).for_each(|series| values[series] += values[series - 1]);
+        let stack = |side: fn(f64, f64) -> f64| values.iter().map(|&value| side(value, 0.0)).sum();
+        values = vec![stack(f64::min), stack(f64::max)];
     }
     for value in values.into_iter().filter(|value| value.abs() < 1e300) {
         *extent = [extent[0].min(value), extent[1].max(value)];

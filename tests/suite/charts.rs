@@ -101,3 +101,32 @@ fn mistakes_say_what_to_fix() {
             .expect(2, &[wanted]);
     }
 }
+
+#[test]
+fn negative_areas_are_stacked_downward() {
+    let text = format!(
+        "{CANVAS}time.frames = 5\nchart = [{{ kind = 'area', values = ['100', '-50'], color = ['red', 'blue'], area = [0, 0, 600, 400] }}]"
+    );
+    let picture = &frames(&text)[4];
+    assert_close(
+        heights(picture, 2)[100] / heights(picture, 0)[100],
+        0.5,
+        0.02,
+    );
+}
+
+#[test]
+fn a_line_ends_where_it_leaves_the_range() {
+    let columns = |top: f64| {
+        let chart = format!(
+            "chart = [{{ values = 'time', range = [0, {top}], color = 'red', area = [0, 0, 600, 400] }}]"
+        );
+        let picture = &frames(&format!(
+            "{CANVAS}time = {{ fps = 1, duration = 5 }}\n{chart}"
+        ))[4];
+        (100..600u32)
+            .rposition(|x| (0..400).any(|y| picture[(x, y)].0 == [255, 0, 0, 255]))
+            .unwrap() as f64
+    };
+    assert!(columns(4.0) > 450.0 && columns(1.5) < 200.0);
+}

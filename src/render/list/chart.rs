@@ -27,7 +27,9 @@ pub fn marks(index: usize, state: &State, appearance: &Appearance, background: R
     };
     let mut frame = ChartFrame::new(index, chart, title, ranges, unit, background);
     match (&chart.kind, recording) {
-        (ChartKind::Line, Recording::Columns(columns)) => add_lines(&mut frame, chart, columns),
+        (ChartKind::Line, Recording::Columns(columns)) => {
+            add_lines(&mut frame, chart, columns, axes.range)
+        }
         (ChartKind::Area, Recording::Columns(columns)) => add_areas(&mut frame, chart, columns),
         (ChartKind::Histogram(histogram), Recording::Bars { sums, .. }) => {
             add_bars(&mut frame, sums, axes, chart.series[0].color);
@@ -42,7 +44,25 @@ fn joined(points: &[Vec2]) -> Vec<[Vec2; 2]> {
     points.windows(2).map(|pair| [pair[0], pair[1]]).collect()
 }
 
-fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns) {
+/// The part of a segment whose y is from `low` to `high`.
+fn within([start, end]: [Vec2; 2], [low, high]: [f64; 2]) -> Option<[Vec2; 2]> {
+    // A fitted range is rounded, and may cut off a millionth of a tick.
+    let allowance = 1e-6 * (high - low);
+    if start.y.max(end.y) < low - allowance || start.y.min(end.y) > high + allowance {
+        return None;
+    }
+    let cut = |point: Vec2| {
+        let y = point.y.clamp(low - allowance, high + allowance);
+        if y == point.y {
+            point
+        } else {
+            start + (end - start) * ((y - start.y) / (end.y - start.y))
+        }
+    };
+    Some([cut(start), cut(end)])
+}
+
+fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns, range: [f64; 2]) {
     for (index, series) in chart.series.iter().enumerate() {
         let in_order = |(_, column): &(u32, Vec<[Sample; 3]>)| {
             let mut samples = column[index];
@@ -52,14 +72,21 @@ fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns) {
         let mut points: Vec<Vec2> = columns
             .iter()
             .flat_map(in_order)
-            .map(|sample| frame.place(sample.time, sample.value))
+            .map(|sample| vec2(sample.time, sample.value))
             .collect();
         points.dedup();
-        frame.add(
-            Figure::Lines(joined(&points), frame.em / 11.0),
-            series.color,
-        );
-        if let Some(&centre) = points.last() {
+        let lines = points
+            .windows(2)
+            .filter_map(|pair| within([pair[0], pair[1]], range));
+        let lines = lines
+            .map(|ends| ends.map(|end| frame.place(end.x, end.y)))
+            .collect();
+        frame.add(Figure::Lines(lines, frame.em / 11.0), series.color);
+        if let Some(last) = points
+            .last()
+            .filter(|&&last| within([last, last], range).is_some())
+        {
+            let centre = frame.place(last.x, last.y);
             frame.add(
                 Figure::Disc(Disc {
                     centre,
@@ -71,24 +98,30 @@ fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns) {
     }
 }
 
-/// The highest is painted first and reaches down to 0, so that no seam shows between two.
+/// Positive values are stacked upward, and negative ones downward. The outermost is painted first and reaches to 0, so
+/// that no seam shows between two.
 fn add_areas(frame: &mut ChartFrame, chart: &Chart, columns: &Columns) {
     let Some((first, last)) = columns.first().zip(columns.last()) else {
         return;
     };
-    for (index, series) in chart.series.iter().enumerate().rev() {
-        let top = |(_, column): &(u32, Vec<[Sample; 3]>)| {
-            frame.place(
-                column[0][2].time,
-                column[..=index]
+    let foot = [last, first].map(|(_, column)| frame.place(column[0][2].time, 0.0));
+    for side in [f64::max, f64::min] {
+        for (index, series) in chart.series.iter().enumerate().rev() {
+            if columns
+                .iter()
+                .all(|(_, column)| side(column[index][2].value, 0.0) == 0.0)
+            {
+                continue;
+            }
+            let edge = |(_, column): &(u32, Vec<[Sample; 3]>)| {
+                let stacked = column[..=index]
                     .iter()
-                    .map(|samples| samples[2].value)
-                    .sum(),
-            )
-        };
-        let foot = [last, first].map(|(_, column)| frame.place(column[0][2].time, 0.0));
-        let outline = columns.iter().map(top).chain(foot).collect();
-        frame.add(Figure::Polygons(vec![outline]), series.color);
+                    .map(|samples| side(samples[2].value, 0.0));
+                frame.place(column[0][2].time, stacked.sum())
+            };
+            let outline = columns.iter().map(edge).chain(foot).collect();
+            frame.add(Figure::Polygons(vec![outline]), series.color);
+        }
     }
 }
 
