@@ -465,9 +465,16 @@ impl Copy<'_, '_, '_> {
     ) -> Option<()> {
         let origin = style.pose.position;
         let Rect { min, max } = self.view().visible();
+        // Numbers are rounded to a power of ten that is at most a hundredth of a step.
+        let fineness = libm::pow(
+            10.0,
+            (2.0 - libm::log10(spacing.x.min(spacing.y) / unit))
+                .ceil()
+                .max(0.0),
+        );
         let spelt = |distance: f64| {
             let mut text = String::new();
-            Format::shortest().write((distance / unit * 1e6).round() / 1e6, &mut text);
+            Format::shortest().write((distance / unit * fineness).round() / fineness, &mut text);
             text
         };
         let least = (1.6 * em).max(8.0 * self.pixel());
@@ -486,6 +493,7 @@ impl Copy<'_, '_, '_> {
             least.max((widest[0].max(widest[1]) + 1.0) * em),
             [min.x, max.x],
         )
+        .filter(|x| x + (0.3 + typeface.width(&spelt(x - origin.x))) * em <= max.x)
         .map(|x| (x - origin.x, vec2(x + 0.3 * em, row)));
         let up = lines::grid_places(origin.y, spacing.y, least, [min.y, max.y])
             .map(|y| (origin.y - y, vec2(column, y + 0.8 * em)));
