@@ -59,8 +59,43 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         "`max_radius` belongs in [[ball]] or [[block]]",
     ),
     (&["rule"], &["sound"], "write `play`"),
+    (
+        &["rule"],
+        &["midi", "notes", "slice", "track", "transpose"],
+        "that belongs inside `play`, as in `play = { midi = \"tune.mid\", track = 1 }`",
+    ),
+    (
+        &[""],
+        &["music", "sound", "soundtrack"],
+        "write an [[audio]] table, or a rule's `play`",
+    ),
     (&["rule"], &["when", "condition"], "write `if`"),
     (&["rule"], &["once"], "write `times = 1`"),
+    (
+        &["rule"],
+        &["burst"],
+        "write `burst = {}`, or `burst = { count = 50 }`",
+    ),
+    (
+        &["camera"],
+        &["width", "height"],
+        "write `size = [width, height]`",
+    ),
+    (
+        &["camera"],
+        &["follow", "target", "position"],
+        "to follow the table `ball`, write `position = [\"ball.x\", \"ball.y\"]`",
+    ),
+    (
+        &["draw"],
+        &["numbers"],
+        "write the pixels in one unit, as in `numbers = 100`",
+    ),
+    (
+        &["ball", "block", "obstacle", "draw", "text"],
+        &["outline"],
+        "write `outline = { color = \"black\", width = 2 }`",
+    ),
     (
         &["ball", "block", "obstacle", "text"],
         &["alpha"],

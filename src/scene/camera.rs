@@ -40,6 +40,13 @@ pub fn read(keys: &CameraKeys, canvas: &Canvas, problems: &mut Problems) -> Came
             "neither `position` nor `zoom` changes",
         );
     }
+    if camera.is_confined && keys.position.is_written() && !keys.zoom.is_written() {
+        problems.warn(
+            keys.position.span,
+            "this camera cannot move, since it is confined and shows the whole canvas",
+            "add `zoom = 1`",
+        );
+    }
     if camera.moves() && canvas.clear == 0.0 {
         let hint = "raise `clear`; for a line that stays, add a [[draw]] with `shape = \"track\"`";
         problems.reject(

@@ -145,10 +145,10 @@ fn read_copies(
     let problems = &mut *context.problems;
     if is_left {
         if keys.r#for.is_written() || (keys.count.is_written() && *keys.count != 0.0) {
-            let hint = "write `count = 0` and no `for`: each one is for the rule's target";
+            let hint = "remove that key: each firing leaves one, for the rule's target";
             problems.reject(
                 keys.r#for.span.or(keys.count.span),
-                "a drawing that rules leave is not there without them",
+                "a rule leaves this drawing, so it cannot have `for`, or a `count` above 0",
                 hint,
             );
         }

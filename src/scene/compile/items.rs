@@ -41,11 +41,13 @@ impl<'a> Resolver<'a> {
             "`{}` is worked out once, on loading, so it cannot read `{word}`",
             self.site.key
         );
-        Err(Mistake::new(
-            place,
-            message,
-            "it can read the scene's vars, `width` and `height`",
-        ))
+        let hint = match (self.site.table, self.site.key) {
+            ("time", "speed") | ("[[audio]]", "volume") => {
+                "to change it over time, write keyframes: `{ keys = [[1, 1], [2, 0.2]] }`"
+            }
+            _ => "it can read the scene's vars, `width` and `height`",
+        };
+        Err(Mistake::new(place, message, hint))
     }
 
     pub fn scene_value(&self, value: SceneValue, word: &str, place: &Range<usize>) -> Resolved {
@@ -96,11 +98,20 @@ impl<'a> Resolver<'a> {
 
     fn rule_items(&self, word: &str, place: &Range<usize>) -> Result<RuleItems, Mistake> {
         self.check_not_loading(word, place)?;
+        let is_left = self
+            .scope
+            .drawn
+            .is_some_and(|drawn| !drawn.rules.is_empty());
+        let hint = if is_left {
+            format!("write `then.{word}`, for what it was when the rule left this drawing")
+        } else {
+            "a rule can keep it in a var, with `set`".to_owned()
+        };
         self.scope.rule.ok_or_else(|| {
             Mistake::new(
                 place,
                 format!("`{word}` has a meaning only when a rule fires"),
-                "a rule can keep it in a var, with `set`",
+                hint,
             )
         })
     }

@@ -255,6 +255,11 @@ impl Value for Rgba {
                         || text.starts_with("pick(")
                     {
                         format!("a formula in a colour stands in braces: \"{{{text}}}\"")
+                    } else if text
+                        .rsplit_once('.')
+                        .is_some_and(|(_, ending)| ending.chars().all(char::is_alphabetic))
+                    {
+                        format!("for a picture, write `{{ image = {text:?} }}`")
                     } else {
                         forms.to_owned()
                     }
