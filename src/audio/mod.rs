@@ -3,9 +3,14 @@
 mod mallet;
 mod mixer;
 mod recording;
+mod resampler;
 mod sample;
+mod synth;
+mod tune;
 
-pub use mallet::note;
-pub use mixer::Mixer;
+pub use mixer::{Damping, Mixer, Voice};
 pub use recording::{resample, with_faded_ends};
-pub use sample::{SAMPLE_RATE, Stereo};
+pub use resampler::Resampler;
+pub use sample::{Level, SAMPLE_RATE, Stereo, fade, nearest_sample};
+pub use synth::Synth;
+pub use tune::{Note, Tune, frequency_of};

@@ -5,16 +5,16 @@ use std::f64::consts::PI;
 use super::sample::{SAMPLE_RATE, Stereo, fade};
 
 /// So that a recording that was cut off does not click.
-pub fn with_faded_ends(samples: &[Stereo]) -> Vec<Stereo> {
+pub fn with_faded_ends(mut samples: Vec<Stereo>) -> Vec<Stereo> {
     let range = 0..samples.len() as u64;
-    let faded = |(pair, index): (&Stereo, u64)| {
+    for (pair, index) in samples.iter_mut().zip(0..) {
         let gain = fade(index, &range, SAMPLE_RATE / 2000, SAMPLE_RATE / 300);
-        pair.map(|value| value * gain)
-    };
-    samples.iter().zip(0..).map(faded).collect()
+        *pair = pair.map(|value| value * gain);
+    }
+    samples
 }
 
-/// By a Lanczos window of eight lobes, widened where the rate falls so that nothing aliases.
+/// As carom 0.1.0 did it, and so only for short WAVs: by a Lanczos window of eight lobes, widened where the rate falls.
 pub fn resample(input: Vec<Stereo>, rate: u32) -> Vec<Stereo> {
     const LOBES: usize = 8;
     /// Entries of the kernel in each lobe.

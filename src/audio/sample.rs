@@ -14,3 +14,23 @@ pub fn fade(index: u64, range: &Range<u64>, rise: u32, fall: u32) -> f32 {
     let falling = (range.end - index) as f32 / fall as f32;
     rising.min(falling).min(1.0)
 }
+
+pub fn nearest_sample(seconds: f64) -> u64 {
+    (seconds * f64::from(SAMPLE_RATE)).round() as u64
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    /// 1 is full.
+    pub volume: f64,
+    /// From −1 (left) to 1.
+    pub pan: f64,
+}
+
+impl Level {
+    /// The squares of the left and right gains. Their sum is the same at any pan.
+    pub fn energies(self) -> [f64; 2] {
+        let energy = self.volume * self.volume;
+        [energy * (1.0 - self.pan), energy * (1.0 + self.pan)]
+    }
+}
