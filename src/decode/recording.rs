@@ -1,164 +1,200 @@
-//! WAV files.
+//! Recordings of any length, which stay in their files until a stretch is played.
 
-use file_format::FileFormat;
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use symphonia::core::errors::Error;
-use symphonia::core::formats::TrackType;
-use symphonia::core::io::MediaSourceStream;
 
-use super::kind;
-use crate::audio::{Stereo, resample};
-use crate::shell::shell_word;
+use super::packets::{Packets, are_numbers, check_rate, explain};
+use super::wav;
+use crate::audio::Stereo;
 
-const MAX_SECONDS: u32 = 60;
+const MAX_SECONDS: u64 = 3600;
+/// An encoder's lead-in and padding may take an hour a little past that.
+const ALLOWANCE_SECONDS: u64 = 1;
 
-struct Recording {
-    rate: u32,
-    /// The first two channels.
-    samples: Vec<Stereo>,
-    /// How many samples the header says there are.
-    stated_length: Option<u64>,
+#[derive(Debug)]
+pub struct Recording {
+    path: PathBuf,
+    /// As the scene has it.
+    pub name: String,
+    /// Samples per second.
+    pub rate: u32,
+    /// In samples; at least 1.
+    pub length: u64,
+    /// Its samples may differ from one machine to the next.
+    pub is_lossy: bool,
+    pub is_silent: bool,
+    /// Of the file's bytes.
+    pub hash: u64,
+    /// All its samples, if it is so short that a loop would open its file all the time, or if only hound reads it.
+    whole: Option<Arc<[Stereo]>>,
 }
 
-/// `name` is for messages.
-pub fn recording(bytes: &[u8], name: &str) -> Result<Vec<Stereo>, String> {
-    let decoded = decode(bytes);
-    let Recording {
-        rate,
-        samples,
-        stated_length,
-    } = match released_reading(bytes, decoded.as_ref().ok()) {
-        Some(recording) => recording,
-        None => decoded.map_err(|cause| explain(&cause, bytes, name))?,
-    };
-    if !(1000..=768_000).contains(&rate) {
-        return Err(format!(
-            "its rate is {rate} Hz, and must be from 1000 to 768000"
-        ));
-    }
-    let longest = u64::from(MAX_SECONDS * rate);
-    if samples.len() as u64 > longest {
-        return Err(format!(
-            "it is longer than the limit of {MAX_SECONDS} seconds"
-        ));
-    }
-    // A program that writes to a pipe cannot know the length, and states an enormous one.
-    if stated_length.is_some_and(|stated| stated > samples.len() as u64 && stated <= longest) {
-        return Err("it is damaged: the file is cut short".to_owned());
-    }
-    if samples.is_empty()
-        || !samples
-            .as_flattened()
-            .iter()
-            .all(|sample| sample.abs() < 1e6)
-    {
-        return Err("it has no samples, or samples that are not numbers".to_owned());
-    }
-    Ok(resample(samples, rate))
-}
-
-fn decode(bytes: &[u8]) -> Result<Recording, Error> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let mut reader = symphonia::default::get_probe().probe(
-        &Default::default(),
-        stream,
-        Default::default(),
-        Default::default(),
-    )?;
-    let track = reader
-        .default_track(TrackType::Audio)
-        .ok_or(Error::DecodeError("no sound"))?;
-    let parameters = track
-        .codec_params
-        .as_ref()
-        .and_then(|parameters| parameters.audio())
-        .ok_or(Error::DecodeError("no sound"))?;
-    let mut decoder =
-        symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default())?;
-    let mut recording = Recording {
-        rate: parameters.sample_rate.unwrap_or(0),
-        samples: Vec::new(),
-        stated_length: track.num_frames,
-    };
-    let mut interleaved = Vec::new();
-    while recording.samples.len() as u64 <= u64::from(MAX_SECONDS) * u64::from(recording.rate) {
-        let packet = match reader.next_packet() {
-            Ok(Some(packet)) => packet,
-            // In memory, the only failure to read is the end.
-            Ok(None) | Err(Error::IoError(_)) => break,
-            Err(cause) => return Err(cause),
+impl Recording {
+    /// Goes through the file once, to learn its length and that it is whole.
+    pub fn open(path: &Path, name: &str, hash: u64) -> Result<Recording, String> {
+        let mut recording = Recording {
+            path: path.to_owned(),
+            name: name.to_owned(),
+            rate: 0,
+            length: 0,
+            is_lossy: false,
+            is_silent: false,
+            hash,
+            whole: None,
         };
-        let buffer = decoder.decode(&packet)?;
-        buffer.copy_to_vec_interleaved(&mut interleaved);
-        recording
-            .samples
-            .extend(front_pairs(&interleaved, buffer.spec().channels().count()));
-    }
-    Ok(recording)
-}
-
-/// carom 0.1.0 read WAV with hound, and scenes made with it keep their sound. Two kinds of file need that still: those
-/// with a wrong length in the RIFF header, which symphonia refuses, and ALSA's 24 bits in four bytes, whose padding
-/// it takes for samples. `None` for any other.
-fn released_reading(bytes: &[u8], decoded: Option<&Recording>) -> Option<Recording> {
-    let reader = hound::WavReader::new(bytes).ok()?;
-    let spec = reader.spec();
-    if decoded.is_some_and(|decoded| {
-        decoded
-            .stated_length
-            .is_none_or(|stated| stated == u64::from(reader.duration()))
-    }) {
-        return None;
-    }
-    let full_scale = libm::exp2f(f32::from(spec.bits_per_sample) - 1.0);
-    let interleaved: Result<Vec<f32>, hound::Error> = match spec.sample_format {
-        hound::SampleFormat::Float => reader.into_samples().collect(),
-        hound::SampleFormat::Int => reader
-            .into_samples::<i32>()
-            .map(|sample| Ok(sample? as f32 / full_scale))
-            .collect(),
-    };
-    Some(Recording {
-        rate: spec.sample_rate,
-        samples: front_pairs(&interleaved.ok()?, spec.channels.into()).collect(),
-        stated_length: None,
-    })
-}
-
-/// Mono goes to both sides.
-fn front_pairs(interleaved: &[f32], channels: usize) -> impl Iterator<Item = Stereo> {
-    interleaved
-        .chunks_exact(channels.max(1))
-        .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])])
-}
-
-fn explain(cause: &Error, bytes: &[u8], name: &str) -> String {
-    let convert = format!(
-        "convert it with `ffmpeg -i {} converted.wav`",
-        shell_word(name)
-    );
-    if FileFormat::from_bytes(bytes) == FileFormat::MusicalInstrumentDigitalInterface {
-        return "it is a MIDI file, which carom does not play: write its notes in a list, or export a WAV".to_owned();
-    }
-    let kind = match bytes.first_chunk::<4>() {
-        Some(b"RF64" | b"BW64") => Some("an RF64 WAV".to_owned()),
-        Some(b"RIFX") => Some("a big-endian WAV".to_owned()),
-        _ => kind::other_than(&[FileFormat::WaveformAudio], bytes),
-    };
-    let is_wav = FileFormat::from_bytes(bytes) == FileFormat::WaveformAudio;
-    match (kind, cause) {
-        (Some(kind), _) => format!("it is {kind}, which carom does not read: {convert}"),
-        (None, &Error::Unsupported(what) | &Error::DecodeError(what))
-            if is_wav && names_encoding(what) =>
-        {
-            format!("carom does not read the encoding of this WAV ({what}): {convert}")
+        let packets = Packets::of_file(path);
+        let stated_length = packets.as_ref().ok().map(|packets| packets.stated_length);
+        let file = BufReader::new(File::open(path).map_err(|cause| cause.to_string())?);
+        if let Some(wav) = wav::released_reading(file, stated_length) {
+            wav.check()?;
+            recording.rate = wav.rate;
+            recording.length = wav.samples.len() as u64;
+            recording.whole = Some(wav.samples.into());
+        } else {
+            let packets = packets.map_err(|cause| recording.explain(&cause))?;
+            recording.measure(packets)?;
         }
-        (None, _) if is_wav => format!("it is damaged: {cause}"),
-        (None, _) => "it is damaged, or not a WAV file".to_owned(),
+        if recording.length <= recording.rate.into() {
+            recording.whole = Some(recording.first(recording.length)?.into());
+        }
+        recording.is_silent = !recording.has_sound()?;
+        Ok(recording)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.length as f64 / f64::from(self.rate)
+    }
+
+    fn measure(&mut self, mut packets: Packets) -> Result<(), String> {
+        check_rate(packets.rate)?;
+        self.rate = packets.rate;
+        self.is_lossy = packets.is_lossy;
+        let longest = (MAX_SECONDS + ALLOWANCE_SECONDS) * u64::from(self.rate);
+        while let Some(packet) = packets.next().map_err(|cause| self.explain(&cause))? {
+            self.length = self.length.saturating_add(packets.length_of(&packet));
+            if self.length > longest {
+                return Err("it is longer than the limit of an hour".to_owned());
+            }
+        }
+        // A program that writes to a pipe cannot know the length, and states an enormous one.
+        if packets
+            .stated_length
+            .is_some_and(|stated| stated > self.length && stated <= longest)
+        {
+            return Err("it is damaged: the file is cut short".to_owned());
+        } else if self.length == 0 {
+            return Err("it has no samples".to_owned());
+        }
+        Ok(())
+    }
+
+    fn has_sound(&self) -> Result<bool, String> {
+        /// Half of the least that 16 bits can hold.
+        const SILENCE: f32 = 1.0 / 65536.0;
+        let mut reader = self.read_from(0)?;
+        while let Some(samples) = reader.read()? {
+            if samples
+                .as_flattened()
+                .iter()
+                .any(|sample| sample.abs() > SILENCE)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn explain(&self, cause: &Error) -> String {
+        /// Enough to tell a file's kind, also behind a tag with a picture.
+        const HEAD: u64 = 4 << 20;
+        let mut head = Vec::new();
+        match File::open(&self.path).and_then(|file| file.take(HEAD).read_to_end(&mut head)) {
+            Ok(_) => explain(cause, &head, &self.name),
+            Err(cause) => cause.to_string(),
+        }
+    }
+
+    /// Its first `count` samples, or all if it has fewer.
+    pub fn first(&self, count: u64) -> Result<Vec<Stereo>, String> {
+        let mut reader = self.read_from(0)?;
+        let mut samples = Vec::new();
+        while (samples.len() as u64) < count
+            && let Some(more) = reader.read()?
+        {
+            samples.extend(more);
+        }
+        samples.truncate(count as usize);
+        Ok(samples)
+    }
+
+    /// From the sample with the index `start`.
+    pub fn read_from(&self, start: u64) -> Result<Reader<'_>, String> {
+        let packets = match self.whole {
+            Some(_) => None,
+            None => Some(Packets::of_file(&self.path).map_err(|cause| self.explain(&cause))?),
+        };
+        Ok(Reader {
+            recording: self,
+            packets,
+            start,
+            position: 0,
+        })
     }
 }
 
-/// Whether a message of symphonia is about the format chunk.
-fn names_encoding(message: &str) -> bool {
-    message.contains("fmt") || message.contains("wave format")
+pub struct Reader<'a> {
+    recording: &'a Recording,
+    /// `None` if the recording is held whole.
+    packets: Option<Packets<'a>>,
+    start: u64,
+    /// The index of the first sample of the next packet.
+    position: u64,
+}
+
+impl Reader<'_> {
+    /// Some more samples; `None` at the end.
+    pub fn read(&mut self) -> Result<Option<Vec<Stereo>>, String> {
+        /// How many samples before `start` are decoded, since a lossy packet depends on those before it.
+        const WARM_UP: u64 = 1 << 15;
+        let recording = self.recording;
+        let Some(packets) = &mut self.packets else {
+            let rest = recording
+                .whole
+                .as_ref()
+                .and_then(|whole| whole.get(self.start as usize..));
+            self.start = u64::MAX;
+            return Ok(rest.map(<[Stereo]>::to_vec));
+        };
+        while let Some(packet) = packets.next().map_err(|cause| recording.explain(&cause))? {
+            let first = self.position;
+            let length = packets
+                .length_of(&packet)
+                .min(recording.length.saturating_sub(first));
+            self.position += length;
+            if self.position + WARM_UP < self.start {
+                continue;
+            }
+            let mut samples = match packets.decode(&packet) {
+                // As players do: an MP3 that was cut out of a longer one begins with such packets.
+                Err(Error::DecodeError(_)) if recording.is_lossy => Vec::new(),
+                decoded => decoded.map_err(|cause| recording.explain(&cause))?,
+            };
+            if !are_numbers(&samples) {
+                return Err("it has samples that are not numbers".to_owned());
+            }
+            if self.position > self.start {
+                samples.resize(length as usize, [0.0; 2]);
+                return Ok(Some(
+                    samples.split_off(self.start.saturating_sub(first) as usize),
+                ));
+            }
+        }
+        if self.position < recording.length {
+            return Err("it has become shorter since the scene was loaded".to_owned());
+        }
+        Ok(None)
+    }
 }

@@ -1,6 +1,6 @@
 //! A scene that is loaded to be tested.
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::manifest::Manifest;
 use super::run::Format;
@@ -70,7 +70,9 @@ impl Subject {
     /// Of a file beside it; `None` if there is none.
     pub fn file_hash(&self, name: &str) -> Option<u64> {
         let path = Some(self.source.folder.join(name)).filter(|path| path.is_file())?;
-        Some(xxh3_64(&std::fs::read(path).ok()?))
+        let mut hash = Xxh3::new();
+        std::io::copy(&mut std::fs::File::open(path).ok()?, &mut hash).ok()?;
+        Some(hash.digest())
     }
 }
 

@@ -1,22 +1,27 @@
 //! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::syntax::{Problems, Span};
-use crate::audio::Stereo;
+use crate::audio::{Stereo, with_faded_ends};
 use crate::decode;
-use crate::decode::Sheet;
+use crate::decode::{Midi, Recording, Sheet};
 use crate::error::describe_io;
 use crate::font::Font;
 use crate::geom::Contour;
+use crate::model::Sound;
 use crate::picture::Image;
 
 const MAX_BYTES: u64 = 64 << 20;
+const MAX_RECORDING_BYTES: u64 = 1 << 30;
 
+type Samples = Arc<Vec<Stereo>>;
 type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 
 #[derive(Default)]
@@ -24,7 +29,10 @@ pub struct Assets {
     files: Files,
     pictures: Cache<Image>,
     fonts: Cache<Font>,
-    sounds: Cache<Vec<Stereo>>,
+    /// `None` for a WAV that is not short.
+    short_wavs: BTreeMap<String, Result<Option<Samples>, String>>,
+    recordings: Cache<Recording>,
+    tunes: Cache<Midi>,
     sheets: Cache<Sheet>,
     drawings: Cache<Vec<Contour>>,
 }
@@ -103,33 +111,82 @@ impl Assets {
     }
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
-        reported(
-            self.files.load(&mut self.fonts, name, decode::font),
-            "font",
-            name,
-            span,
-            problems,
-        )
+        let loaded = self
+            .files
+            .load(&mut self.fonts, name, decode::font)
+            .map_err(|cause| {
+                if name.contains('.') {
+                    cause
+                } else {
+                    format!(
+                        "{cause}; name a .ttf or .otf file, since installed fonts are never used"
+                    )
+                }
+            });
+        reported(loaded, "font", name, span, problems)
     }
 
-    pub fn sound(
+    /// A recording that is to be played whole.
+    pub fn sound(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Sound> {
+        if !self.short_wavs.contains_key(name) {
+            let loaded = self.short_wav(name);
+            self.short_wavs.insert(name.to_owned(), loaded);
+        }
+        let Some(samples) = reported(self.short_wavs[name].clone(), "sound", name, span, problems)?
+        else {
+            return self.recording(name, span, problems).map(Sound::Recording);
+        };
+        if samples.as_flattened().iter().all(|&sample| sample == 0.0) {
+            warn_of_silence(name, span, problems);
+        }
+        Some(Sound::Samples(samples))
+    }
+
+    /// `None` for any other file. Files with the same samples share them, so that the mixer takes them for one sound.
+    fn short_wav(&mut self, name: &str) -> Result<Option<Samples>, String> {
+        if !self.files.may_be_short_wav(name) {
+            return Ok(None);
+        }
+        let Some(samples) = decode::short_wav(&self.files.read(name)?, name)?.map(with_faded_ends)
+        else {
+            return Ok(None);
+        };
+        let known = self
+            .short_wavs
+            .values()
+            .flatten()
+            .flatten()
+            .find(|known| ***known == samples);
+        Ok(Some(known.cloned().unwrap_or_else(|| Arc::new(samples))))
+    }
+
+    pub fn recording(
         &mut self,
         name: &str,
         span: Span,
         problems: &mut Problems,
-    ) -> Option<Arc<Vec<Stereo>>> {
-        let loaded = self.files.load(&mut self.sounds, name, |bytes| {
-            decode::recording(bytes, name)
-        });
-        let samples = reported(loaded, "sound", name, span, problems)?;
-        if samples.as_flattened().iter().all(|&sample| sample == 0.0) {
-            problems.warn(
-                span,
-                format!("the first two channels of `{name}` are silent"),
-                "only those are played: mix surround sound down with ffmpeg's `-ac 2`",
-            );
+    ) -> Option<Arc<Recording>> {
+        let open = || self.files.open_recording(name).map(Arc::new);
+        let loaded = self
+            .recordings
+            .entry(name.to_owned())
+            .or_insert_with(open)
+            .clone();
+        let recording = reported(loaded, "sound", name, span, problems)?;
+        if recording.is_silent {
+            warn_of_silence(name, span, problems);
         }
-        Some(samples)
+        Some(recording)
+    }
+
+    pub fn midi(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Midi>> {
+        reported(
+            self.files.load(&mut self.tunes, name, decode::midi),
+            "tune",
+            name,
+            span,
+            problems,
+        )
     }
 
     pub fn sheet(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Sheet>> {
@@ -163,6 +220,14 @@ impl Assets {
     }
 }
 
+fn warn_of_silence(name: &str, span: Span, problems: &mut Problems) {
+    problems.warn(
+        span,
+        format!("the first two channels of `{name}` are silent"),
+        "only those are played: mix surround sound down with ffmpeg's `-ac 2`",
+    );
+}
+
 fn reported<T>(
     loaded: Result<T, String>,
     kind: &str,
@@ -189,23 +254,51 @@ impl Files {
     }
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        let path = self.folder.join(name);
-        self.named.push(path.clone());
-        let failed = |cause| {
-            format!(
-                "{}: {} (a path is relative to the scene file)",
-                path.display(),
-                describe_io(&cause)
-            )
-        };
-        let metadata = path.metadata().map_err(failed)?;
-        if !metadata.is_file() {
-            return Err("it is not a plain file".to_owned());
-        } else if metadata.len() > MAX_BYTES {
-            return Err("it is larger than the limit of 64 MiB".to_owned());
-        }
-        let bytes = std::fs::read(&path).map_err(failed)?;
+        let path = self.find(name, MAX_BYTES, "64 MiB")?;
+        let bytes = std::fs::read(&path).map_err(|cause| unreadable(&path, &cause))?;
         self.hash.update(&bytes);
         Ok(bytes)
     }
+
+    fn open_recording(&mut self, name: &str) -> Result<Recording, String> {
+        let path = self.find(name, MAX_RECORDING_BYTES, "1 GiB")?;
+        let mut hash = Xxh3::new();
+        File::open(&path)
+            .and_then(|mut file| std::io::copy(&mut file, &mut hash))
+            .map_err(|cause| unreadable(&path, &cause))?;
+        self.hash.update(&hash.digest().to_le_bytes());
+        Recording::open(&path, name, hash.digest())
+    }
+
+    fn may_be_short_wav(&self, name: &str) -> bool {
+        let path = self.folder.join(name);
+        let mut head = [0; 4];
+        path.metadata()
+            .is_ok_and(|found| found.is_file() && found.len() <= MAX_BYTES)
+            && File::open(&path)
+                .and_then(|mut file| file.read_exact(&mut head))
+                .is_ok()
+            && &head == b"RIFF"
+    }
+
+    /// `limit` is in bytes, and `limit_name` is that in words.
+    fn find(&mut self, name: &str, limit: u64, limit_name: &str) -> Result<PathBuf, String> {
+        let path = self.folder.join(name);
+        self.named.push(path.clone());
+        let metadata = path.metadata().map_err(|cause| unreadable(&path, &cause))?;
+        if !metadata.is_file() {
+            return Err("it is not a plain file".to_owned());
+        } else if metadata.len() > limit {
+            return Err(format!("it is larger than the limit of {limit_name}"));
+        }
+        Ok(path)
+    }
+}
+
+fn unreadable(path: &Path, cause: &std::io::Error) -> String {
+    format!(
+        "{}: {} (a path is relative to the scene file)",
+        path.display(),
+        describe_io(cause)
+    )
 }
