@@ -78,7 +78,7 @@ pub use rule::{
 pub use scene::{BodyTable, Emitter, Joining, Scene, SolverKind};
 pub use shape::Shape;
 pub use side::Side;
-pub use sound::Sound;
+pub use sound::{Backing, Instrument, Music, Play, Sound};
 pub use speeds::SpeedLimits;
 pub use table::{Group, Ignores, TableId};
 pub use template::{BodySize, StartVelocity, Template};

@@ -8,6 +8,7 @@ use super::item::Property;
 use super::paint::Coloring;
 use super::random::Seed;
 use super::side::Side;
+use super::sound::Play;
 use super::table::TableId;
 
 #[derive(Clone, Debug)]
@@ -139,8 +140,7 @@ pub enum ItemAction {
 #[derive(Clone, Debug)]
 pub enum SceneAction {
     Spawn(Spawn),
-    /// Indexes into the scene's sounds, played in turn.
-    Play(Vec<usize>),
+    Play(Play),
     /// Ends the scene after this long.
     Stop(Formula),
     /// Holds the world for so many seconds of the clip.
@@ -224,6 +224,13 @@ impl Rule {
     pub fn stop(&self) -> Option<&Formula> {
         self.scene_actions.iter().find_map(|action| match action {
             SceneAction::Stop(delay) => Some(delay),
+            _ => None,
+        })
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.scene_actions.iter().find_map(|action| match action {
+            SceneAction::Play(play) => Some(play),
             _ => None,
         })
     }

@@ -22,7 +22,7 @@ use super::paint::{Coloring, LivePaint, Paint};
 use super::random::Seed;
 use super::rule::SceneAction;
 use super::rule::{ItemAction, Rule};
-use super::sound::Sound;
+use super::sound::Backing;
 use super::speeds::SpeedLimits;
 use super::table::{Ignores, TableId};
 use super::template::Template;
@@ -78,7 +78,7 @@ pub struct Scene {
     /// The formulas that a command asks about.
     pub queries: Vec<Formula>,
     pub rules: Vec<Rule>,
-    pub sounds: Vec<Sound>,
+    pub backings: Vec<Backing>,
     pub paints: Vec<LivePaint>,
     pub labels: Vec<Formula>,
     pub captions: Vec<Caption>,
@@ -137,6 +137,15 @@ impl SolverKind {
 }
 
 impl Scene {
+    /// Whether any rule has `play`.
+    pub fn plays(&self) -> bool {
+        self.rules.iter().any(|rule| rule.play().is_some())
+    }
+
+    pub fn has_sound(&self) -> bool {
+        self.plays() || !self.backings.is_empty()
+    }
+
     /// Whether a rule may end it before its last frame.
     pub fn can_stop(&self) -> bool {
         self.rules.iter().any(|rule| rule.stop().is_some())

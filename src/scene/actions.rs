@@ -8,14 +8,15 @@ use super::context::Context;
 use super::limits::MAX_BODIES;
 use super::paint::{self, ColorValue, Painted};
 use super::settings::{Change, Settings};
+use super::sound::{InstrumentValue, PlayValue};
 use super::syntax::{
     Bounds, Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table,
 };
 use super::{names, sound};
 use crate::formula::Type;
 use crate::model::{
-    Assignment, Ease, Formula, ItemAction, Obstacle, Role, SceneAction, Setting, Spawn, TableId,
-    Target,
+    Assignment, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction, Setting,
+    Sound, Spawn, TableId, Target,
 };
 
 keywords!(
@@ -76,8 +77,14 @@ table! {
         spawn: Option<SpawnKeys>;
         /// Removes the body, what it hit or left, or the target.
         remove: Option<Role>;
-        /// Notes to play in turn, such as ["C4", "Eb4", "G4"], or a WAV file.
-        play: Option<OneOr<String, Vec<String>>>;
+        /// Notes, chords or recordings to play in turn, such as ["C4", "C4 Eb4 G4"]; a MIDI file; or slices of a recording.
+        play: Option<PlayValue>;
+        /// What plays the notes.
+        instrument: InstrumentValue, = "mallet";
+        /// 1 is full; by default it follows the speed of the hit.
+        volume: Option<Unchecked>, in Bounds::real(0.0, Play::MAX_VOLUME);
+        /// From −1 (left) to 1.
+        pan: Option<Unchecked>, in Bounds::real(-1.0, 1.0);
         /// The scene ends this long after the first firing.
         stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
         /// Leaves the drawing of this name, or each of a list, for the target.
@@ -247,13 +254,62 @@ impl Actions<'_> {
     pub fn for_scene(&self, context: &mut Context) -> Vec<SceneAction> {
         let actions = [
             self.spawn(context).map(SceneAction::Spawn),
-            sound::read(&self.keys.play, context).map(SceneAction::Play),
+            self.play(context).map(SceneAction::Play),
             compile_key(&self.keys.stop, "stop", &self.once, context.problems)
                 .map(SceneAction::Stop),
             compile_key(&self.keys.pause, "pause", &self.once, context.problems)
                 .map(SceneAction::Pause),
         ];
         actions.into_iter().flatten().collect()
+    }
+
+    fn play(&self, context: &mut Context) -> Option<Play> {
+        let keys = self.keys;
+        if !keys.play.is_written() {
+            for (key, span) in [
+                ("instrument", keys.instrument.span),
+                ("volume", keys.volume.span),
+                ("pan", keys.pan.span),
+            ] {
+                context
+                    .problems
+                    .no_effect(span, key, "the rule has no `play`");
+            }
+            return None;
+        }
+        // A formula that strays past an end of its range counts as that end, and does not stop the run.
+        let mut compile = |key: &Key<Option<Unchecked>>, name: &str| {
+            key.as_ref()?.within(Bounds::FINITE).compile(
+                name,
+                Type::Number,
+                &self.once,
+                context.problems,
+            )
+        };
+        let volume = compile(&keys.volume, "volume");
+        let pan = compile(&keys.pan, "pan");
+        let instrument = sound::read_instrument(&keys.instrument, context);
+        let music = sound::read_music(&keys.play, &self.once, context)?;
+        let has_notes = match &music {
+            Music::Sounds { sounds, .. } => {
+                sounds.iter().any(|sound| matches!(sound, Sound::Chord(_)))
+            }
+            Music::Tune(_) => true,
+            Music::Slices { .. } => false,
+        };
+        if !has_notes {
+            context.problems.no_effect(
+                keys.instrument.span,
+                "instrument",
+                "a recording plays as it is",
+            );
+        }
+        Some(Play {
+            music,
+            instrument: instrument?,
+            volume,
+            pan,
+        })
     }
 
     /// A key that is written at `span` needs the rule to have an item in `role`.

@@ -15,7 +15,7 @@ use super::shape::ObstacleKeys;
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Slot, Span, Value};
 use super::text::{self, TextKeys};
-use super::{backdrop, camera, chart, drawing, fonts, paint};
+use super::{backdrop, backing, camera, chart, drawing, fonts, paint};
 use super::{bodies, canvas, checks, outlook, speeds, test, time, walls};
 use crate::font::{Font, Typeface};
 use crate::model::{Arena, Caption, Demands, Obstacle, Rule, Scene, SpeedLimits, TableId};
@@ -106,6 +106,10 @@ pub fn build(
     let arena = with_courses(arena, &rules, symbols);
     let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
     let captions = read_captions(root, &mut context);
+    let backings = repeated(root, "audio")
+        .iter()
+        .filter_map(|node| backing::read(node, &mut context))
+        .collect();
     checks::check_rules(root, &rules, &bodies, &mut context);
 
     let problems = context.problems;
@@ -131,7 +135,6 @@ pub fn build(
     let SceneParts {
         paints,
         labels,
-        sounds,
         looks,
         joinings,
         ignores,
@@ -170,7 +173,7 @@ pub fn build(
         demands: Demands::default(),
         queries: Vec::new(),
         rules,
-        sounds,
+        backings,
         paints,
         labels,
         captions,

@@ -10,9 +10,7 @@ use super::solver::Needs;
 use super::syntax::Problems;
 use super::world::WorldKeys;
 use crate::font::Typeface;
-use crate::model::{
-    Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Sound, Surface, TableId,
-};
+use crate::model::{Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Surface, TableId};
 
 pub struct Context<'a> {
     pub problems: &'a mut Problems,
@@ -39,7 +37,7 @@ pub struct Context<'a> {
 pub struct SceneParts {
     pub paints: Vec<LivePaint>,
     pub labels: Vec<Formula>,
-    pub sounds: Vec<Sound>,
+
     pub looks: BTreeMap<TableId, Looks>,
     pub joinings: BTreeMap<TableId, Joining>,
     pub ignores: Ignores,

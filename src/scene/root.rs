@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::actions::RuleKeys;
+use super::backing::AudioKeys;
 use super::body::BodyKeys;
 use super::camera::CameraKeys;
 use super::canvas::CanvasKeys;
@@ -53,6 +54,8 @@ table! {
         draw: Repeated<DrawKeys>, = [];
         /// Values over time, and histograms.
         chart: Repeated<ChartKeys>, = [];
+        /// Recordings under the whole clip.
+        audio: Repeated<AudioKeys>, = [];
         /// Settings for `carom test`.
         test: TestKeys, = {};
     }
@@ -73,6 +76,7 @@ pub fn schema() -> Json {
     tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);
     tables["text"]["items"]["required"] = json!(["text"]);
     tables["draw"]["items"]["required"] = json!(["shape"]);
+    tables["audio"]["items"]["required"] = json!(["file"]);
     tables["chart"]["items"]["required"] = json!(["values"]);
     tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
     schema

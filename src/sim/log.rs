@@ -1,6 +1,7 @@
 //! What a run keeps for its caller. None of it affects the motion.
 
 use super::solver::Other;
+use crate::audio::Level;
 use crate::geom::Vec2;
 
 /// What to keep for the caller.
@@ -40,10 +41,11 @@ pub enum EventKind {
 pub struct Cue {
     /// Of the clip.
     pub seconds: f64,
-    /// Index into the scene's sounds.
-    pub sound: usize,
-    /// px/s.
-    pub speed: f64,
+    /// The index of the rule that plays it.
+    pub rule: usize,
+    /// Which of that rule's sounds, or which step of its tune.
+    pub choice: usize,
+    pub level: Level,
 }
 
 #[derive(Clone, Default)]

@@ -36,7 +36,7 @@ mod watch;
 mod world;
 
 pub use appearance::{Answer, Appearance, BodyState};
-pub use log::{Event, EventKind, Record};
+pub use log::{Cue, Event, EventKind, Record};
 pub use prepass::Prepass;
 pub use solver::Other;
 pub use state::State;

@@ -425,27 +425,58 @@ pub struct Planned(pub Track);
 
 impl Value for Planned {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Planned> {
-        if !is_keyframes(node) {
-            return f64::read(node, slot, problems).map(|value| Planned(Track::fixed(value)));
-        }
-        if let Some(clock) = node
-            .get_ref()
-            .get("clock")
-            .filter(|clock| clock.get_ref().as_str() != Some("start"))
-        {
+        if let Some(clock) = other_clock(node, "start") {
             return problems.error(
                 clock.span().into(),
                 format!("`{}` can only follow simulated time", slot.key),
                 "to hold the clip when something happens, use a rule's `pause`",
             );
         }
-        let keyframes = read_keyframes(node, slot, Type::Number, When::Load, problems)?;
-        Some(Planned(Track::keyed(
-            keyframes.map(|formula| formula.constant().unwrap_or_default()),
-        )))
+        read_track(node, slot, problems).map(Planned)
     }
 
     fn schema(bounds: Bounds) -> Json {
         LiveNumber::schema(bounds)
     }
+}
+
+/// The same, with keyframes over the time of the clip.
+#[derive(Clone, Debug)]
+pub struct PlannedInClip(pub Track);
+
+impl Value for PlannedInClip {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<PlannedInClip> {
+        if let Some(clock) = other_clock(node, "clip") {
+            return problems.error(
+                clock.span().into(),
+                format!("`{}` can only follow the seconds of the clip", slot.key),
+                "remove `clock`",
+            );
+        }
+        read_track(node, slot, problems).map(PlannedInClip)
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        LiveNumber::schema(bounds)
+    }
+}
+
+/// The `clock` of keyframes, unless it is the one that is `allowed`.
+fn other_clock<'n, 'text>(node: &'n Node<'text>, allowed: &str) -> Option<&'n Node<'text>> {
+    let clock = node.get_ref().get("clock")?;
+    let is_allowed = clock
+        .get_ref()
+        .as_str()
+        .is_some_and(|name| name.eq_ignore_ascii_case(allowed));
+    (!is_allowed).then_some(clock)
+}
+
+fn read_track(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Track> {
+    if !is_keyframes(node) {
+        return f64::read(node, slot, problems).map(Track::fixed);
+    }
+    let keyframes = read_keyframes(node, slot, Type::Number, When::Load, problems)?;
+    Some(Track::keyed(
+        keyframes.map(|formula| formula.constant().unwrap_or_default()),
+    ))
 }

@@ -22,6 +22,6 @@ pub use tables::{Key, Repeated};
 pub use value::{Node, OneOr, Slot, Value, number};
 
 pub use formulas::{BirthText, LiveText, Unchecked, each_of, read_formula};
-pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, is_keyframes};
+pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_keyframes};
 pub use pairs::{Pair, Size};
 pub use vary::vary_of;

@@ -1,5 +1,6 @@
 //! What a rule does when it fires. All its formulas are read first, and then their effects are carried out.
 
+use super::cues;
 use super::joining::join;
 use super::marks;
 use super::motion::Edit;
@@ -71,7 +72,7 @@ pub enum Effect<'a> {
         count: u64,
         presets: Vec<Presets>,
     },
-    Play(&'a [usize]),
+    Play(Cue),
     Stop(f64),
     /// Seconds.
     Pause(f64),
@@ -140,7 +141,16 @@ impl<'a> Firing<'a, '_> {
         let subject = self.runs[0].subject(self.runs[0].lead(rule));
         for action in &rule.scene_actions {
             effects.push(match action {
-                SceneAction::Play(sounds) => Effect::Play(sounds),
+                SceneAction::Play(play) => {
+                    let second = state.scene.clock.second;
+                    let value_of = |formula: &Formula| value_for(formula, subject);
+                    Effect::Play(Cue {
+                        seconds: state.clip() / second,
+                        rule: self.index,
+                        choice: cues::choice(&play.music, self.number, value_of)?,
+                        level: cues::level(play, rule, &self.runs[0].occasion, second, value_of)?,
+                    })
+                }
                 SceneAction::Pause(length) => Effect::Pause(value_for(length, subject)?),
                 SceneAction::Stop(delay) => Effect::Stop(value_for(delay, subject)?),
                 SceneAction::Spawn(spawn) => {
@@ -315,7 +325,8 @@ impl<'a> Firing<'a, '_> {
                     count,
                     presets,
                 } => births.spawn(state, spawn, count, presets, self.runs[0].occasion.body)?,
-                Effect::Play(sounds) => self.play(state, sounds),
+                Effect::Play(cue) if state.log.record.cues => state.log.cues.push(cue),
+                Effect::Play(_) => {}
                 Effect::Pause(seconds) => pause(state, seconds),
                 Effect::Leave(item, left) => {
                     state
@@ -463,25 +474,6 @@ impl<'a> Firing<'a, '_> {
         paint
             .into_iter()
             .for_each(|paint| state.set_paint(target, paint));
-    }
-
-    fn play(&self, state: &mut State, sounds: &[usize]) {
-        /// What has no contact sounds as a firm hit does, px/s.
-        const PLAIN_SPEED: f64 = 600.0;
-        if state.log.record.cues {
-            let second = state.scene.clock.second;
-            let speed = if self.rule.trigger.partner().is_some() {
-                self.runs[0].occasion.speed * second
-            } else {
-                PLAIN_SPEED
-            };
-            let sound = sounds[(self.number % sounds.len() as u64) as usize];
-            state.log.cues.push(Cue {
-                seconds: state.clip() / second,
-                sound,
-                speed,
-            });
-        }
     }
 }
 

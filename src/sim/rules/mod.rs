@@ -2,6 +2,7 @@
 
 mod conditions;
 mod contacts;
+mod cues;
 mod effects;
 mod firing;
 mod joining;
