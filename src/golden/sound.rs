@@ -5,11 +5,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::audio::SAMPLE_RATE;
 use crate::error::Result;
 use crate::model::Scene;
-use crate::pipeline::Mixdown;
 use crate::sim::World;
+use crate::soundtrack::{Lossy, Mixdown};
 
-pub struct SoundHashes {
-    mixdown: Mixdown,
+pub struct SoundHashes<'a> {
+    mixdown: Mixdown<'a>,
     hasher: FrameHasher,
 }
 
@@ -21,11 +21,11 @@ struct FrameHasher {
     position: usize,
 }
 
-impl SoundHashes {
+impl<'a> SoundHashes<'a> {
     /// `None` for a scene that plays nothing.
-    pub fn new(scene: &Scene, frames: u32) -> Option<SoundHashes> {
-        (!scene.sounds.is_empty()).then(|| SoundHashes {
-            mixdown: Mixdown::new(scene, &(0..frames)),
+    pub fn new(scene: &'a Scene, frames: u32) -> Option<SoundHashes<'a>> {
+        scene.has_sound().then(|| SoundHashes {
+            mixdown: Mixdown::new(scene, &(0..frames), frames, Lossy::Noise),
             hasher: FrameHasher {
                 fps: scene.clock.fps,
                 hashes: Vec::new(),

@@ -7,7 +7,7 @@ use super::clashes;
 use super::frame_source::FrameSource;
 use super::output::Output;
 use super::selection::{Selection, Shard};
-use super::soundtrack::Soundtrack;
+use super::sound_file::SoundFile;
 use crate::encode::{Clip, Encoder, Written, files, png};
 use crate::error::{Diagnostic, Error, Result};
 
@@ -166,25 +166,31 @@ impl<'a> Job<'a> {
     pub(super) fn needs_sound(&self, output: &Output) -> bool {
         match output.format.encoder {
             Encoder::Sound => true,
-            Encoder::Video(_) => !self.source.scene.sounds.is_empty(),
+            Encoder::Video(_) => self.source.scene.has_sound(),
             Encoder::Stills | Encoder::Records(_) => false,
         }
     }
 
     /// `None` if no output has sound.
-    pub(super) fn soundtrack(&self) -> Result<Option<Soundtrack>> {
+    pub(super) fn soundtrack(&self) -> Result<Option<SoundFile<'_>>> {
         let Some(output) = self.outputs.iter().find(|output| self.needs_sound(output)) else {
             return Ok(None);
         };
-        Soundtrack::new(self.source.scene, &self.frames, &output.path).map(Some)
+        SoundFile::new(
+            self.source.scene,
+            &self.frames,
+            self.source.prepass.frames,
+            &output.path,
+        )
+        .map(Some)
     }
 
     pub(super) fn silence_warning(&self, output: &Output) -> Option<Diagnostic> {
-        let is_silent = self.needs_sound(output) && self.source.scene.sounds.is_empty();
+        let is_silent = self.needs_sound(output) && !self.source.scene.has_sound();
         let path = output.path.display();
         is_silent.then(|| {
             Diagnostic::warning(format!(
-                "`{path}` is silent: no rule of the scene has `play`"
+                "`{path}` is silent: no rule of the scene has `play`, and it has no [[audio]]"
             ))
         })
     }

@@ -6,20 +6,20 @@ mod clashes;
 mod frame_source;
 mod job;
 mod join;
-mod mixdown;
+
 mod output;
 mod parts;
 mod run;
 mod search;
 mod seeker;
 mod selection;
-mod soundtrack;
+mod sound_file;
 mod takes;
 
 pub use animation::Animation;
 pub use frame_source::FrameSource;
 pub use job::{Job, Options, Report};
-pub use mixdown::Mixdown;
+
 pub use output::Output;
 pub use search::{Findings, Order, Search};
 pub use seeker::FrameSeeker;

@@ -3,23 +3,28 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::mixdown::Mixdown;
 use crate::encode::files::Staged;
 use crate::encode::wav::WavWriter;
 use crate::error::Result;
 use crate::model::Scene;
 use crate::sim::World;
+use crate::soundtrack::{Lossy, Mixdown};
 
-pub struct Soundtrack {
-    mixdown: Mixdown,
+pub struct SoundFile<'a> {
+    mixdown: Mixdown<'a>,
     writer: WavWriter,
 }
 
-impl Soundtrack {
-    /// For the time that `frames` fill. The scratch file lies beside `target`.
-    pub fn new(scene: &Scene, frames: &Range<u32>, target: &Path) -> Result<Soundtrack> {
-        Ok(Soundtrack {
-            mixdown: Mixdown::new(scene, frames),
+impl<'a> SoundFile<'a> {
+    /// For the time that `frames` fill, of a clip that has `length` frames. The scratch file lies beside `target`.
+    pub fn new(
+        scene: &'a Scene,
+        frames: &Range<u32>,
+        length: u32,
+        target: &Path,
+    ) -> Result<SoundFile<'a>> {
+        Ok(SoundFile {
+            mixdown: Mixdown::new(scene, frames, length, Lossy::Decoded),
             writer: WavWriter::beside(target)?,
         })
     }
