@@ -32,6 +32,8 @@ mod audio;
 #[cfg(feature = "cli")]
 mod cli;
 mod color;
+#[cfg(feature = "cli")]
+mod compose;
 mod decode;
 mod dither;
 mod encode;
@@ -52,6 +54,7 @@ mod scene;
 mod shell;
 mod sim;
 mod simd;
+mod soundtrack;
 mod sync;
 mod version;
 

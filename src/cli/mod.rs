@@ -1,10 +1,12 @@
 //! The command line: the only code that prints or exits. Each command has a file.
 
 mod check;
+mod compose;
 mod console;
 mod csv;
 mod exit;
 mod find;
+mod fresh;
 mod gallery;
 mod inputs;
 mod new;
@@ -60,6 +62,8 @@ enum Command {
     Gallery(gallery::Gallery),
     /// Write a starter scene, or a copy of an example
     New(new::New),
+    /// Write a scene in which a falling ball plays a MIDI file
+    Compose(compose::Compose),
     /// Play a scene in the browser, and reload it when it is saved
     Preview(preview::Preview),
     /// Assemble an output from the parts that `render --shard` wrote
@@ -105,6 +109,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         Command::Test(command) => command.run(console),
         Command::Gallery(command) => command.run(console),
         Command::New(command) => command.run(console),
+        Command::Compose(command) => command.run(console),
         Command::Preview(command) => command.run(console),
         Command::Join(command) => command.run(console),
         Command::Schema => console

@@ -1,14 +1,13 @@
 //! `carom new`.
 
 use clap::Args;
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::exit::Exit;
-use crate::encode::files::{folder_of, make_folder};
-use crate::error::{Diagnostic, Error, Result, printable};
+use super::fresh;
+use crate::error::{Error, Result, printable};
 use crate::shell::shell_word;
 
 macro_rules! examples {
@@ -22,7 +21,7 @@ macro_rules! assets {
 /// Each begins with a comment of one line that says what it shows.
 const EXAMPLES: &[(&str, &str)] = examples!(
     "bricks" "brownian" "chaos" "closing-in" "collision-diagram" "day-and-night" "drift" "duel" "energy" "epidemic" "galton" "gates" "gravity"
-    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "marble-race" "maxwell" "multiply" "picture" "piston" "pool-break" "ring-escape" "seamless-loop" "still" "string-art" "ten-balls" "thirty-balls" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce"
+    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "marble-race" "maxwell" "melody" "multiply" "picture" "piston" "pool-break" "ring-escape" "seamless-loop" "still" "string-art" "ten-balls" "thirty-balls" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce"
 );
 /// The files that examples name: the example, the file's name and its bytes.
 const ASSETS: &[(&str, &str, &[u8])] = assets! {
@@ -35,6 +34,8 @@ const ASSETS: &[(&str, &str, &[u8])] = assets! {
     "marble-race": "racers/panda.svg",
     "marble-race": "racers/pig.svg",
     "marble-race": "racers/whale.svg",
+    "melody": "melody.csv",
+    "melody": "melody.mid",
     "picture": "sunset.png",
 };
 const STARTER: &str = include_str!("starter.toml");
@@ -77,10 +78,7 @@ impl New {
         if file == Path::new("-") {
             return console.data(text.as_bytes()).map(|()| Exit::Done);
         }
-        if file.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(Error::input(format!("`{}` names a folder", file.display()))
-                .hint("name a file, such as balls.toml"));
-        }
+        fresh::refuse_folder(&file)?;
         let assets = ASSETS
             .iter()
             .filter(|asset| asset.0 == name)
@@ -89,26 +87,8 @@ impl New {
             .filter(|(path, bytes)| !fs::read(path).is_ok_and(|found| found == *bytes))
             .collect();
         files.push((file.clone(), text.as_bytes()));
-        if let Some((path, _)) = files
-            .iter()
-            .find(|(path, _)| path.symlink_metadata().is_ok())
-        {
-            return Err(exists(path));
-        }
-        for (path, bytes) in &files {
-            make_folder(folder_of(path))?;
-            create(path, bytes)?;
-        }
-        if !file
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        {
-            let name = printable(file.display());
-            let warning = Diagnostic::warning(format!(
-                "`{name}` does not end in .toml, so a run over its folder will skip it"
-            ));
-            console.report(&[warning.hint(format!("rename it to `{name}.toml`"))]);
-        }
+        fresh::create_all(&files)?;
+        fresh::warn_unless_toml(&file, console);
         let word = printable(shell_word(&file.to_string_lossy()));
         console
             .result(&format!(
@@ -129,23 +109,4 @@ fn example(wanted: &str) -> Result<(&'static str, &'static str)> {
         1..=3 => Err(unknown.hint(format!("did you mean `{}`?", nearest.0))),
         _ => Err(unknown.hint("`carom new --list` shows them")),
     }
-}
-
-fn exists(path: &Path) -> Error {
-    Error::input(format!("`{}` already exists", path.display()))
-        .hint("carom never overwrites it: choose another name")
-}
-
-fn create(path: &Path, bytes: &[u8]) -> Result<()> {
-    let failed = |cause: std::io::Error| {
-        if cause.kind() == ErrorKind::AlreadyExists {
-            exists(path)
-        } else {
-            Error::io("write", path, cause)
-        }
-    };
-    let written = File::create_new(path).map_err(failed)?.write_all(bytes);
-    written
-        .map_err(failed)
-        .inspect_err(|_| drop(fs::remove_file(path)))
 }
