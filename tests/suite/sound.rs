@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use crate::listening::peak;
 use crate::support::*;
 
 /// A ball that hits a wall at 280/547 s, between two frames, and then every 560/547 s.
@@ -29,12 +30,6 @@ pub fn onset(samples: &[f64]) -> f64 {
         .position(|sample| sample.abs() > 0.01)
         .unwrap() as f64
         / 48_000.0
-}
-
-fn peak(samples: &[f64]) -> f64 {
-    samples
-        .iter()
-        .fold(0.0, |peak, sample| sample.abs().max(peak))
 }
 
 /// The strongest frequency, to a hertz, in the fifth of a second from `start`.
