@@ -131,7 +131,7 @@ fn what_ffmpeg_and_sox_write_plays_or_is_named() {
     for (command, kind) in [
         (ffmpeg("-rf64 always -f wav"), "RF64"),
         ("sox plain.wav -B -t wav -".to_owned(), "big-endian"),
-        (ffmpeg("-f mp3"), "MP3"),
+        (ffmpeg("-f opus"), "Opus"),
     ] {
         convert(&command);
         folder

@@ -25,6 +25,7 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         "docs/looks.md",
         "docs/camera.md",
         "docs/drawings.md",
+        "docs/sound.md",
         "docs/formulas.md",
         "docs/recipes.md",
         "docs/testing.md",
@@ -104,8 +105,13 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                     + &pictures
             }
             "rule" => {
-                page("docs/rules.md") + &section("drawings", "Bursts") + &conventions + &colors
+                page("docs/rules.md")
+                    + &page("docs/sound.md")
+                    + &section("drawings", "Bursts")
+                    + &conventions
+                    + &colors
             }
+            "audio" => section("sound", "[[audio]]") + &colors,
             "camera" => section("camera", "[camera]") + &conventions + &colors,
             "draw" => {
                 section("drawings", "[[draw]]")
@@ -130,9 +136,9 @@ fn each_key_is_explained_in_the_section_on_its_table() {
 
 #[test]
 fn each_flag_is_explained() {
-    let manual = page("docs/commands.md") + &page("docs/testing.md");
+    let manual = page("docs/commands.md") + &page("docs/sound.md") + &page("docs/testing.md");
     for command in [
-        "render", "trace", "find", "test", "gallery", "new", "preview",
+        "render", "trace", "find", "test", "gallery", "new", "compose", "preview",
     ] {
         let help = Folder::new().ok(&format!("{command} --help")).out;
         let flags: Vec<&str> = help
