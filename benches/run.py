@@ -7,6 +7,7 @@ Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymu
 """
 import argparse
 import math
+import random
 import shutil
 import statistics
 import subprocess
@@ -227,6 +228,24 @@ def drawings() -> None:
     row("a frame of a chart: at one minute → at one hour", f"{costs[0]:.3g} ms → {costs[1]:.3g} ms: {costs[1] / costs[0]:.2f} times")
 
 
+def sound() -> None:
+    table("to WAV", "measured")
+    clip = "time.duration = 30\nball = [{ speed = 300 }]\nrule = [{ play = 'C4' }]\n"
+    for name in ("hour.wav", "hour.mp3"):
+        if not (WORK / name).exists():
+            once(f"ffmpeg -v error -f lavfi -i anoisesrc=d=3600:r=44100:a=0.3 -ac 2 {name}")
+        backed = clip + f"audio = [{{ file = '{name}', offset = 3000 }}]"
+        a, b = measure(*(f"carom render {scene(title, text)} -o out/a.wav" for title, text in [("first", clip), ("second", backed)]))
+        row(f"a clip of 30 s → over `{name}`, from its 50th minute", f"{a.seconds:.2g} s, {a.megabytes:.0f} MB → {b.seconds:.2g} s, {b.megabytes:.0f} MB")
+    for count in (2000, 20_000):
+        # At 500 ticks to a beat, a tick is a millisecond.
+        gaps = random.Random(1).choices([61, 61, 61, 125], k=count)
+        track = b"".join(bytes([gap, 0x90, 48 + index % 36, 100]) for index, gap in enumerate(gaps)) + b"\0\xff\x2f\0"
+        (WORK / "tune.mid").write_bytes(b"MThd\0\0\0\x06\0\0\0\x01\x01\xf4MTrk" + len(track).to_bytes(4, "big") + track)
+        [cost] = measure("carom compose tune.mid -o out/tune.toml")
+        row(f"`compose`: {count:,} quick notes in {sum(gaps) / 60_000:.1f} minutes", f"{cost.seconds:.2g} s, {cost.megabytes:.0f} MB")
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -253,7 +272,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
