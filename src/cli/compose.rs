@@ -24,7 +24,7 @@ pub struct Compose {
     #[arg(long, short, value_name = "SCENE")]
     output: Option<PathBuf>,
     /// Play only this one of the tracks that have notes, from 1 [default: all but the drums]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_track)]
     track: Option<usize>,
     /// Another seed gives another course
     #[arg(
@@ -158,4 +158,10 @@ fn as_text(path: &Path) -> Result<String> {
     } else {
         text.to_owned()
     })
+}
+
+fn parse_track(text: &str) -> std::result::Result<usize, &'static str> {
+    text.parse().or(Err(
+        "give the track's number, from 1; `--track 0` lists them",
+    ))
 }

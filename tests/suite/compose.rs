@@ -160,3 +160,18 @@ fn the_example_has_the_course_that_compose_gives() {
         folder.text("melody.csv").lines().collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn a_longer_clip_has_no_more_notes() {
+    let folder = Folder::new();
+    folder.ok("new a.toml --from melody");
+    folder.ok("compose melody.mid -o b.toml --duration 5");
+    let hits = |flags: &str| {
+        folder
+            .ok(&format!("trace b.toml --events {flags}"))
+            .out
+            .matches("obstacle:")
+            .count()
+    };
+    assert_eq!(hits("--set time.duration=60"), hits(""));
+}
