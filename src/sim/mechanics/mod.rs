@@ -1,0 +1,13 @@
+//! Links and forces, written once above the solvers. A solver only holds the joints and takes the kicks.
+
+mod attraction;
+mod complaints;
+mod fields;
+mod kick;
+mod linking;
+mod potential;
+mod settle;
+mod springs;
+
+pub use kick::kick;
+pub use settle::settle;
