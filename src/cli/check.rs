@@ -7,9 +7,10 @@ use super::console::Console;
 use super::exit::Exit;
 use super::inputs::Overrides;
 use super::inputs::Strictness;
-use crate::error::{Result, counted, printable};
+use crate::error::{ErrorKind, Result, counted, printable};
 use crate::model::Scene;
 use crate::scene::SceneFile;
+use crate::sim::warnings_at_start;
 
 #[derive(Args)]
 #[command(
@@ -35,6 +36,10 @@ impl Check {
             {
                 Ok(input) => {
                     let scene = &input.animation.scene;
+                    if let Err(error) = check_links(scene, self.strictness, console) {
+                        exit = exit.max(console.fail(&error));
+                        continue;
+                    }
                     let most = if scene.can_stop() { "at most " } else { "" };
                     let size = scene.canvas.size;
                     let frames = counted(scene.clock.frames, "frame", "frames");
@@ -63,6 +68,14 @@ impl Check {
         }
         Ok(exit)
     }
+}
+
+/// Whether links can be met is known only once they are made.
+fn check_links(scene: &Scene, strictness: Strictness, console: &Console) -> Result<()> {
+    if scene.has_mechanics() {
+        strictness.report(&warnings_at_start(scene)?, ErrorKind::Input, console)?;
+    }
+    Ok(())
 }
 
 /// The bodies and obstacles, in words.

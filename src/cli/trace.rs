@@ -9,6 +9,7 @@ use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
 use super::inputs::{Overrides, queries};
 use crate::error::{Result, short};
+use crate::model::{Facts, Property};
 
 use crate::pipeline::{Animation, Selection};
 use crate::scene::{self, LoadOptions, SceneFile};
@@ -132,6 +133,7 @@ fn body_row(
     world: &World,
     BodyState {
         id,
+        item,
         body,
         motion,
         color,
@@ -140,7 +142,7 @@ fn body_row(
 ) {
     let position = motion.position;
     let velocity = motion.velocity;
-    let potential = body.potential_energy(motion, world.state().scene.canvas.size);
+    let potential = world.state().property(*item, Property::Potential);
     let _ = write!(rows, "{frame},{},{id},", short(world.state().time()));
     numbers(
         rows,

@@ -32,6 +32,8 @@ pub struct Body {
     pub friction: f64,
     pub drag: f64,
     pub passes: bool,
+    pub is_fixed: bool,
+    pub rotates: bool,
     pub max_radius: f64,
     pub lifetime: f64,
     pub paint: Paint,
@@ -93,6 +95,29 @@ impl Body {
                 self.mass_follows_size = false;
             }
             _ => {}
+        }
+    }
+
+    /// Takes away the motion that `fixed` or `rotates` rules out.
+    pub fn restrain(&mut self, motion: &mut Motion) {
+        if self.is_fixed {
+            self.acceleration = Vec2::ZERO;
+            motion.velocity = Vec2::ZERO;
+        }
+        if !self.rotates {
+            motion.spin = 0.0;
+        }
+    }
+
+    pub fn inverse_mass(&self) -> f64 {
+        if self.is_fixed { 0.0 } else { 1.0 / self.mass }
+    }
+
+    pub fn inverse_inertia(&self) -> f64 {
+        if self.rotates {
+            1.0 / self.inertia()
+        } else {
+            0.0
         }
     }
 

@@ -14,10 +14,12 @@ mod course;
 mod drawing;
 mod easing;
 mod evaluator;
+mod force;
 mod formula;
 mod item;
 mod keyframes;
 mod layout;
+mod link;
 mod looks;
 mod naming;
 mod newborn;
@@ -54,17 +56,21 @@ pub use course::{Agitation, Dimension, Form};
 pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape};
 pub use easing::Ease;
 pub use evaluator::{Evaluator, Facts, Occasion, Subject, Touch};
+pub use force::{Attraction, Force};
 pub use formula::{About, Demands, Fault, Formula, Phrase};
 pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows};
 pub use keyframes::{Keyframes, Repeat};
 pub use layout::{Layout, LayoutKind};
+pub use link::{LinkEnd, LinkKind, LinkTable};
 pub use looks::{Imagery, Live, Looks};
 pub use naming::{NamedVar, Naming};
 pub use newborn::{ItemVar, Newborn, Recipe};
 pub use obstacle::{Obstacle, Surface};
 pub use pacing::Pacing;
 pub use paint::{Backdrop, Coloring, Gradient, LivePaint, Outline, Paint, Picture};
-pub use precision::{MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt};
+pub use precision::{
+    KICKS_PER_SECOND, MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt,
+};
 pub use quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Struck, Term,
     TextPart,

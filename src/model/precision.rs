@@ -7,6 +7,8 @@ use crate::error::short;
 pub const MAX_PRECISION: u64 = 64;
 /// Of the rigid solver, at a precision of 1.
 pub const STEPS_PER_SECOND: f64 = 200.0;
+/// Of links and forces under the exact solver, at a precision of 1.
+pub const KICKS_PER_SECOND: f64 = 2000.0;
 /// The greatest ratio of masses that a contact holds at a precision of 1. Stiffness grows with its square.
 pub const MASS_RATIO: f64 = 200.0;
 /// A blow goes this × speed × √(ratio of masses) / precision deep, seconds. Measured on a falling block.

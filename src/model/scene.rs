@@ -11,8 +11,10 @@ use super::canvas::Canvas;
 use super::chart::Chart;
 use super::clock::Clock;
 use super::drawing::Drawing;
+use super::force::Force;
 use super::formula::{Demands, Formula, Phrase};
 use super::item::VarRows;
+use super::link::LinkTable;
 use super::looks::{Live, Looks};
 use super::naming::Naming;
 use super::newborn::ItemVar;
@@ -51,7 +53,7 @@ pub struct Scene {
     pub arena: Arena,
     pub solver: SolverKind,
     pub solver_reason: String,
-    /// Multiplies the steps a second of the rigid solver.
+    /// Multiplies the steps and the kicks a second.
     pub precision: u32,
     pub mass_law: MassLaw,
     pub speeds: SpeedLimits,
@@ -63,6 +65,8 @@ pub struct Scene {
     /// Those present at time 0, by id.
     pub bodies: Vec<Body>,
     pub emitters: Vec<Emitter>,
+    pub links: Vec<LinkTable>,
+    pub forces: Vec<Force>,
     pub gravity: Vec2,
     pub ignores: Ignores,
     /// For each table that a rule has items `become`.
@@ -174,6 +178,10 @@ impl Scene {
         }
     }
 
+    pub fn has_mechanics(&self) -> bool {
+        !self.links.is_empty() || !self.forces.is_empty()
+    }
+
     pub fn has_growth(&self) -> bool {
         self.rules.iter().any(Rule::resizes)
     }
@@ -243,6 +251,9 @@ impl Scene {
                 .map(|obstacle| obstacle.outline.color),
         );
 
+        for link in &self.links {
+            colors.extend(link.coloring.colors(link.count));
+        }
         for joining in self.joinings.values() {
             colors.extend(joining.coloring.colors(joining.count));
         }

@@ -70,6 +70,8 @@ pub struct Template {
     pub friction: Vary,
     pub drag: Vary,
     pub passes: bool,
+    pub is_fixed: bool,
+    pub rotates: bool,
     pub max_radius: Vary,
     pub lifetime: Vary,
     pub coloring: Coloring,
@@ -132,7 +134,7 @@ impl Template {
             Some(mass) => newborn.get("mass", mass),
             None => self.mass_law.mass(radius),
         };
-        Body {
+        let mut body = Body {
             start: Motion {
                 position: Vec2::ZERO,
                 velocity: self.start_velocity(newborn),
@@ -148,6 +150,8 @@ impl Template {
             friction: newborn.get("friction", &self.friction),
             drag: newborn.get("drag", &self.drag),
             passes: self.passes,
+            is_fixed: self.is_fixed,
+            rotates: self.rotates,
             max_radius: newborn.get("max_radius", &self.max_radius),
             lifetime: newborn.get("lifetime", &self.lifetime),
             paint: self.paint(newborn),
@@ -162,7 +166,10 @@ impl Template {
             table: self.table,
             origin: self.table,
             index: newborn.item.index as u32,
-        }
+        };
+        let mut start = body.start;
+        body.restrain(&mut start);
+        Body { start, ..body }
     }
 
     /// `placed` with its keys worked out again by a fresh `newborn`, now that its position is known. The size and angle

@@ -45,8 +45,39 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     ),
     (
         &["ball", "block"],
-        &["fixed", "static"],
-        "what nothing can push is an [[obstacle]]",
+        &["static", "pinned", "immovable"],
+        "write `fixed = true`",
+    ),
+    (
+        &["link"],
+        &["type", "shape"],
+        "write `kind`: \"rod\", \"rope\", \"spring\" or \"hinge\"",
+    ),
+    (
+        &["link"],
+        &["k", "strength"],
+        "write `stiffness` for a spring, or `breaks` for the force at which it snaps",
+    ),
+    (&["link"], &["width"], "write `thickness`"),
+    (
+        &["link"],
+        &["anchor", "pivot", "position"],
+        "write `from = [x, y]`",
+    ),
+    (
+        &["force"],
+        &["g", "gravity", "strength"],
+        "write `attraction`, or `acceleration = [x, y]`",
+    ),
+    (
+        &["force"],
+        &["for", "on", "target"],
+        "write `body` for the table that feels it",
+    ),
+    (
+        &[""],
+        &["spring", "rope", "rod", "joint", "hinge", "constraint"],
+        "write a [[link]] table",
     ),
     (
         &["block"],

@@ -7,6 +7,7 @@ use super::compile::StartItems;
 use super::context::Context;
 use super::declare::{read_table, repeated, table_node, table_scope};
 use super::limits::MAX_BODIES;
+use super::link_ends::hinged_tables;
 use super::names::lookup;
 use super::placement::Placer;
 use super::syntax::{Node, Problems, Span};
@@ -44,6 +45,7 @@ pub fn read(
         obstacles,
         context.symbols,
         &ignores,
+        hinged_tables(repeated(root, "link"), context.symbols),
         total.unwrap_or(0),
     );
     let mut bodies = Bodies::default();

@@ -46,6 +46,10 @@ item_table!(BodyKeys, MAX_BODIES, {
     ignores: Option<OneOr<String, Vec<String>>>;
     /// With false, the body leaves no trail.
     trail: bool, = true;
+    /// Nothing can move it.
+    fixed: bool, = false;
+    /// With false, it never turns.
+    rotates: bool, = true;
     /// `grow` stops here.
     max_radius: Option<Vary>, in Bounds::RADIUS;
     /// Name of a closed obstacle that random positions must lie in.
@@ -230,6 +234,8 @@ fn read_template(
         friction: or_fixed(&keys.friction, *world.friction),
         drag: or_fixed(&keys.drag, *world.drag),
         passes: keys.collisions.unwrap_or(*world.collisions) == Collisions::Pass,
+        is_fixed: *keys.fixed,
+        rotates: *keys.rotates && !*keys.fixed,
         max_radius: or_fixed(&keys.max_radius, Bounds::RADIUS.max),
         lifetime: or_fixed(&keys.lifetime, f64::INFINITY),
         coloring: paint::read_own(&keys.color, id, context),
@@ -401,6 +407,15 @@ fn check_keys(keys: &BodyKeys, kind: BodyKind, count: u64, clock: Clock, problem
     } else if !keys.speed.is_written() {
         problems.no_effect(keys.direction.span, "direction", "it needs a `speed`");
     }
+    if *keys.fixed {
+        const BECAUSE: &str = "the body is `fixed`";
+        problems.no_effect(keys.velocity.span, "velocity", BECAUSE);
+        problems.no_effect(keys.speed.span, "speed", BECAUSE);
+        problems.no_effect(keys.acceleration.span, "acceleration", BECAUSE);
+        problems.no_effect(keys.spin.span, "spin", BECAUSE);
+    } else if !*keys.rotates {
+        problems.no_effect(keys.spin.span, "spin", "the body has `rotates = false`");
+    }
     if count == 0 {
         const BECAUSE: &str = "with `count = 0` the table emits nothing";
         problems.no_effect(keys.start.span, "start", BECAUSE);
@@ -435,7 +450,7 @@ pub fn note_needs(template: &Template, spans: BodySpans, count: u64, needs: &mut
     needs
         .drag
         .note(template.drag.departs_from(0.0, count), spans.drag);
-    if !template.passes {
+    if !template.passes && !template.is_fixed {
         let [x, y] = &template.acceleration;
         needs.accelerates |= x.departs_from(-template.gravity.x, template.count);
         needs.accelerates |= y.departs_from(-template.gravity.y, template.count);

@@ -15,7 +15,7 @@ use super::shape::ObstacleKeys;
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Slot, Span, Value};
 use super::text::{self, TextKeys};
-use super::{backdrop, backing, camera, chart, drawing, fonts, paint};
+use super::{backdrop, backing, camera, chart, drawing, fonts, force, link, paint};
 use super::{bodies, canvas, checks, outlook, speeds, test, time, walls};
 use crate::font::{Font, Typeface};
 use crate::model::{Arena, Caption, Demands, Obstacle, Rule, Scene, SpeedLimits, TableId};
@@ -105,6 +105,12 @@ pub fn build(
         .collect();
     let arena = with_courses(arena, &rules, symbols);
     let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
+    let links = link::read_all(repeated(root, "link"), &rules, &mut context);
+    let forces = repeated(root, "force")
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| force::read(node, index, &mut context))
+        .collect();
     let captions = read_captions(root, &mut context);
     let backings = repeated(root, "audio")
         .iter()
@@ -162,6 +168,8 @@ pub fn build(
         obstacle_counts: symbols.obstacle_counts.clone(),
         bodies: bodies.at_start,
         emitters: bodies.emitters,
+        links,
+        forces,
         gravity: symbols.gravity,
         ignores,
         joinings,

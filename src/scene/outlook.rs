@@ -3,13 +3,16 @@
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Span};
 use super::world::WorldKeys;
-use crate::model::{Body, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
+use crate::model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
 
 /// A scene is slow if one core is expected to take this long over its motion, seconds.
 const SLOW: f64 = 120.0;
 /// What one core does in a second: steps of one body under the rigid solver, and collisions under the exact one.
 const BODY_STEPS_PER_SECOND: f64 = 5e5;
 const COLLISIONS_PER_SECOND: f64 = 1e6;
+/// The same for kicks of one body, and for the pulls between two.
+const BODY_KICKS_PER_SECOND: f64 = 3e6;
+const PULLS_PER_SECOND: f64 = 3e8;
 
 /// `table_node` finds a table of bodies in the file.
 pub fn warn_of_mass_ratio<'a>(
@@ -24,7 +27,7 @@ pub fn warn_of_mass_ratio<'a>(
         scene
             .typical_bodies()
             .enumerate()
-            .filter(|(_, body)| !body.passes)
+            .filter(|(_, body)| !body.passes && !body.is_fixed)
     };
     let by_mass = |a: &(usize, Body), b: &(usize, Body)| a.1.mass.total_cmp(&b.1.mass);
     let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
@@ -51,7 +54,7 @@ pub fn warn_of_mass_ratio<'a>(
 }
 
 pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problems: &mut Problems) {
-    if scene.solver == SolverKind::Exact {
+    if scene.solver == SolverKind::Exact && !scene.has_mechanics() {
         problems.no_effect(
             world.precision.span,
             "precision",
@@ -74,6 +77,10 @@ pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problem
         return;
     }
     let (seconds, hint) = match scene.solver {
+        SolverKind::Exact if scene.has_mechanics() => (
+            kick_seconds(scene) + expected_collisions(scene) / COLLISIONS_PER_SECOND,
+            "links and forces are worked out 2,000 times a second: lower `count`, `duration` or `precision`, or write `solver = \"rigid\"`",
+        ),
         SolverKind::Exact => (
             expected_collisions(scene) / COLLISIONS_PER_SECOND,
             "lower `count`, `speed`, `radius` or `duration`, or write `collisions = \"pass\"`",
@@ -127,4 +134,20 @@ fn expected_collisions(scene: &Scene) -> f64 {
     let pairs = solid().map(travel).sum::<f64>() / mean_free_path / 2.0;
     let walls = scene.bodies.iter().map(travel).sum::<f64>() / size.x.min(size.y);
     pairs + walls
+}
+
+/// For the bodies at time 0.
+fn kick_seconds(scene: &Scene) -> f64 {
+    let count = |is_counted: &dyn Fn(&Body) -> bool| {
+        scene.bodies.iter().filter(|body| is_counted(body)).count() as f64
+    };
+    let linked: u64 = scene.links.iter().map(|link| link.count).sum();
+    let mut one_kick = linked as f64 / BODY_KICKS_PER_SECOND;
+    for force in &scene.forces {
+        let feeling = count(&|body| force.acts_on(body.table_id()));
+        // With a tree, a body is pulled by about this many others or groups.
+        let pulling = count(&|body| force.pulls_toward(body.table_id())).min(500.0);
+        one_kick += feeling * (1.0 / BODY_KICKS_PER_SECOND + pulling / PULLS_PER_SECOND);
+    }
+    one_kick * scene.clock.end / scene.clock.second * KICKS_PER_SECOND * f64::from(scene.precision)
 }

@@ -19,6 +19,8 @@ pub struct Placer<'a> {
     arena: &'a Arena,
     symbols: &'a Symbols,
     ignores: &'a Ignores,
+    /// Bodies of these pairs of tables may be written overlapping.
+    hinged: Ignores,
     obstacles: &'a StartItems<Obstacle>,
     /// In the order in which they were added; those of `later` have no position yet.
     bodies: StartItems<Body>,
@@ -45,12 +47,14 @@ impl<'a> Placer<'a> {
         obstacles: &'a StartItems<Obstacle>,
         symbols: &'a Symbols,
         ignores: &'a Ignores,
+        hinged: Ignores,
         expected: usize,
     ) -> Placer<'a> {
         let mut bodies = StartItems::default();
         bodies.items.reserve(expected);
         Placer {
             arena,
+            hinged,
             symbols,
             ignores,
             obstacles,
@@ -294,6 +298,10 @@ impl<'a> Placer<'a> {
     }
 
     fn is_free(&self, body: &Body, position: Vec2, fit: Fit) -> bool {
+        self.is_free_except(&Ignores::default(), body, position, fit)
+    }
+
+    fn is_free_except(&self, allowed: &Ignores, body: &Body, position: Vec2, fit: Fit) -> bool {
         let motion = Motion {
             position,
             ..body.start
@@ -302,6 +310,7 @@ impl<'a> Placer<'a> {
             let other = &self.bodies.items[place];
             body.clearance(&motion, other, &other.start).distance < -TOUCHING
                 && !self.ignores.has(body.table_id(), other.table_id())
+                && !allowed.has(body.table_id(), other.table_id())
         };
         let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
         is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, fit, |_| true)
@@ -328,7 +337,7 @@ impl<'a> Placer<'a> {
             }
             return is_blocked;
         }
-        if self.is_free(body, body.start.position, Fit::Exact) {
+        if self.is_free_except(&self.hinged, body, body.start.position, Fit::Exact) {
             return false;
         }
         let what = if self.is_clear_of_obstacles(body, &body.start, Fit::Exact, |_| true) {

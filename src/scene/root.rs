@@ -9,6 +9,8 @@ use super::camera::CameraKeys;
 use super::canvas::CanvasKeys;
 use super::chart::ChartKeys;
 use super::drawn_shape::DrawKeys;
+use super::force::ForceKeys;
+use super::link::LinkKeys;
 use super::shape::ObstacleKeys;
 use super::syntax::{Bounds, Repeated, Value, table};
 use super::test::TestKeys;
@@ -46,6 +48,10 @@ table! {
         block: Repeated<BodyKeys>, = [];
         /// Scenery that nothing can push.
         obstacle: Repeated<ObstacleKeys>, = [];
+        /// Rods, ropes, springs and hinges.
+        link: Repeated<LinkKeys>, = [];
+        /// Fields and attraction.
+        force: Repeated<ForceKeys>, = [];
         /// What happens at a hit, an exit, a time, a birth, a removal or a condition.
         rule: Repeated<RuleKeys>, = [];
         /// Captions and counters.

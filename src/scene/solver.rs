@@ -34,6 +34,8 @@ pub struct Needs {
     pub block: FirstUse,
     pub friction: FirstUse,
     pub drag: FirstUse,
+    pub hinge: FirstUse,
+    pub off_centre: FirstUse,
     pub slip: FirstUse,
     pub loses_energy: bool,
     pub accelerates: bool,
@@ -90,6 +92,8 @@ impl Needs {
             ("`[[block]]`", self.block.0),
             ("`friction`", self.friction.0),
             ("`drag`", self.drag.0),
+            ("a hinge", self.hinge.0),
+            ("a link off a body's centre", self.off_centre.0),
         ];
         uses.into_iter()
             .filter_map(|(key, span)| Some((key, span?)))

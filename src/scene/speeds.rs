@@ -25,7 +25,9 @@ pub fn limits(scene: &Scene, world: &WorldKeys) -> SpeedLimits {
     }
     SpeedLimits {
         max: world.max_speed.unwrap_or(DEFAULT_MAX_SPEED / second),
-        caps_collisions: changes_mass || scene.rules.iter().any(Rule::feeds_energy),
+        caps_collisions: changes_mass
+            || scene.forces.iter().any(|force| force.field.is_some())
+            || scene.rules.iter().any(Rule::feeds_energy),
         runaway,
     }
 }
@@ -37,7 +39,7 @@ pub fn warn(scene: &Scene, world: &WorldKeys, problems: &mut Problems) {
         .iter()
         .any(|obstacle| !obstacle.is_static());
     if !scene.speeds.caps_collisions && !has_moving_obstacle {
-        let because = "it only limits scenes with `boost`, a speed or mass that is `set`, a `grow` that changes mass, or a moving obstacle";
+        let because = "it only limits scenes with `boost`, a speed or mass that is `set`, a `grow` that changes mass, a field, or a moving obstacle";
         problems.no_effect(world.max_speed.span, "max_speed", because);
     }
     let growths = || {

@@ -30,7 +30,7 @@ table! {
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// "exact" for true collision times; "rigid" for friction, blocks and heaps; "auto" chooses.
         solver: SolverChoice, = "auto";
-        /// Multiplies the steps a second of the rigid solver.
+        /// Multiplies the steps a second of the rigid solver, and of links and forces.
         precision: f64, in Bounds::whole(1, MAX_PRECISION), = 1;
         /// Where rules or moving obstacles feed energy in, no contact or action takes a body past this speed;
 /// 100,000 px/s by default.

@@ -9,8 +9,8 @@ use super::timers::{ItemId, Timer};
 use super::visuals::{TrackPoint, Tracks};
 use crate::geom::Vec2;
 use crate::model::{
-    Body, Dimension, Evaluator, Facts, Group, History, Item, Motion, Obstacle, PROPERTIES, Paint,
-    Property, Quantity, Ramp, Scene, Subject, TableId,
+    Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
+    Paint, Property, Quantity, Ramp, Scene, Subject, TableId,
 };
 
 /// A body's slot, or an obstacle's index.
@@ -159,10 +159,16 @@ impl<'a> State<'a> {
     }
 
     /// Returns its slot.
-    pub(super) fn add(&mut self, body: Body, vars: &[f64]) -> usize {
+    pub(super) fn add(&mut self, mut body: Body, vars: &[f64]) -> usize {
+        let mut start = body.start;
+        body.restrain(&mut start);
+        body.start = start;
         let slot = self.population.add(body, vars, self.time);
         let id = self.population.id(slot);
         self.solver.insert(id, &body, self.time);
+        if self.scene.has_mechanics() {
+            self.mechanics.note_birth(slot, &body, self.scene);
+        }
         self.enter(Item::Body(slot), None);
         self.enter(Item::Body(slot), Some(body.table_id()));
         self.note(Change::Born(Item::Body(slot)));
@@ -176,7 +182,18 @@ impl<'a> State<'a> {
     }
 
     /// Gives a body another size, mass or motion.
-    pub(super) fn update(&mut self, slot: usize, body: Body, motion: Motion) {
+    pub(super) fn update(&mut self, slot: usize, mut body: Body, mut motion: Motion) {
+        body.restrain(&mut motion);
+        if self.scene.has_mechanics() {
+            self.mechanics.note_change(slot);
+            if self.mechanics.loads[slot].has_joint {
+                let present = self.acting_motion(slot);
+                if (present.position, present.angle) != (motion.position, motion.angle) {
+                    self.mechanics.pending.displaced.push(slot);
+                }
+                self.release_joints();
+            }
+        }
         // Growth shifts a body by less than this.
         let is_jump = self.visuals.is_some()
             && (motion.position - self.acting_motion(slot).position).length() > body.reach();
@@ -186,6 +203,13 @@ impl<'a> State<'a> {
         self.mark_track(Item::Body(slot), is_jump);
         self.update_totals(Item::Body(slot));
         self.note(Change::Moved(Item::Body(slot)));
+    }
+
+    /// Before a change to a linked body. The solver is given its joints again before time moves on.
+    pub(super) fn release_joints(&mut self) {
+        if !std::mem::replace(&mut self.mechanics.pending.needs_joining, true) {
+            self.solver.release_joints(self.time);
+        }
     }
 
     pub(super) fn set_gravity(&mut self, gravity: Vec2) {
@@ -257,6 +281,11 @@ impl<'a> State<'a> {
     pub(super) fn count_bounce(&mut self, item: Item) {
         self.mark_track(item, false);
         self.note(Change::Moved(item));
+        if let Item::Body(slot) = item
+            && self.scene.forces.iter().any(Force::reads_velocity)
+        {
+            self.mechanics.note_change(slot);
+        }
         if self.scene.demands.bounces
             && let Some(history) = self.history_mut(item)
         {
@@ -291,6 +320,9 @@ impl<'a> State<'a> {
             .for_each(|history| history.joined = time);
         self.enter(item, Some(table));
         self.note(Change::Joined(item));
+        if table.is_bodies() && self.scene.has_mechanics() {
+            self.mechanics.note_change(place_of(item));
+        }
         if !self.scene.ignores.is_empty() {
             let who = if table.is_bodies() {
                 Other::Body(place_of(item))
@@ -355,6 +387,12 @@ impl<'a> State<'a> {
         self.leave(item, None);
         self.leave(item, self.table_of(item));
         self.population.remove(slot);
+        if self.scene.has_mechanics() {
+            self.mechanics.note_removal(self.population.body(slot));
+            if self.mechanics.loads[slot].has_link {
+                self.release_joints();
+            }
+        }
         self.update_totals(item);
         self.note(Change::Removed(item));
         self.log_event(EventKind::Remove, slot, None, None);
@@ -394,7 +432,13 @@ impl<'a> State<'a> {
     /// Closes up the slots of removed bodies. The order of events within an instant depends on the slots, so this is
     /// only for between instants.
     pub(super) fn compact(&mut self) {
+        if !self.scene.links.is_empty() {
+            self.release_joints();
+        }
         let kept = self.population.compact();
+        if self.scene.has_mechanics() {
+            self.mechanics.compact(&kept);
+        }
         self.solver.compact();
         self.rosters.compact(&kept);
         for (aggregate, total) in self.totals.values_mut() {

@@ -3,7 +3,7 @@
 use super::state::State;
 use super::timers::Timer;
 use crate::geom::TOUCHING;
-use crate::model::{Motion, Side};
+use crate::model::{Force, Motion, Side};
 
 /// How often bodies that are gone for good without an exit of their own are looked for, Hz.
 const SWEEP_RATE: f64 = 20.0;
@@ -39,7 +39,7 @@ pub fn is_first_exit(state: &State, slot: usize, side: Side) -> bool {
 
 /// Gone means showing no more than `most_showing` at an open edge, and not coming back.
 pub fn remove_if_gone(state: &mut State, slot: usize, most_showing: f64) {
-    if !state.population.is_alive(slot) {
+    if !state.population.is_alive(slot) || is_held(state, slot) {
         return;
     }
     let motion = state.motion(slot);
@@ -52,6 +52,20 @@ pub fn remove_if_gone(state: &mut State, slot: usize, most_showing: f64) {
     if is_gone {
         state.remove_at_edge(slot);
     }
+}
+
+/// Whether a link or a force may bring it back, or it may be what pulls on others.
+fn is_held(state: &State, slot: usize) -> bool {
+    let body = state.population.body(slot);
+    let is_involved =
+        |force: &Force| force.acts_on(body.table_id()) || force.pulls_toward(body.table_id());
+    body.is_fixed
+        || state
+            .mechanics
+            .loads
+            .get(slot)
+            .is_some_and(|load| load.has_link)
+        || state.scene.forces.iter().any(is_involved)
 }
 
 /// How far a body still reaches over an edge into the canvas, px.

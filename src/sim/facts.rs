@@ -9,12 +9,12 @@ use crate::model::{
 };
 
 impl State<'_> {
-    fn reading_time(&self) -> f64 {
-        if self.is_acting {
-            self.acting_time()
-        } else {
-            self.time
-        }
+    fn potential_energy(&self, slot: usize) -> f64 {
+        let motion = self.solver.motion(slot, self.reading_time());
+        self.population
+            .body(slot)
+            .potential_energy(&motion, self.scene.canvas.size)
+            + self.stored_energy(slot)
     }
 
     pub(super) fn position_of(&self, item: Item) -> Vec2 {
@@ -98,6 +98,7 @@ impl Facts for State<'_> {
             (Item::Body(slot), Property::Age | Property::Bounces | Property::SinceHit) => {
                 self.population.history(slot).property(property, self.time)
             }
+            (Item::Body(slot), Property::Potential) => self.potential_energy(slot),
             (Item::Body(slot), _) => {
                 let motion = || self.solver.motion(slot, self.reading_time());
                 self.population

@@ -6,7 +6,7 @@ use super::foresight::NO_FORESIGHT;
 use super::log::Record;
 use super::world::World;
 use crate::color::Rgba;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::model::{LivePaint, Scene};
 
 /// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
@@ -33,6 +33,13 @@ impl Prepass {
     pub fn world<'a>(&'a self, scene: &'a Scene, record: Record) -> World<'a> {
         World::new(scene, &self.foresight, record)
     }
+}
+
+/// Runs through the first instant, and no further.
+pub fn warnings_at_start(scene: &Scene) -> Result<Vec<Diagnostic>> {
+    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+    world.advance(0.0)?;
+    Ok(world.warnings())
 }
 
 /// A stopped scene has every frame up to the time at which it ends.

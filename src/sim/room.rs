@@ -192,14 +192,14 @@ fn is_in_sight(state: &State, strokes: &[Barrier], mut from: Vec2, to: Vec2) -> 
     false
 }
 
-/// The largest radius up to `wanted` that a body can take without overlapping or wedging, and its centre then.
-pub fn room_to_grow(
+/// What a body may meet on its way to the radius `wanted`, apart from what it is passing through.
+fn barriers_to_growth(
     state: &mut State,
     slot: usize,
     body: &Body,
     motion: &Motion,
     wanted: f64,
-) -> (f64, Vec2) {
+) -> Vec<Barrier> {
     let stretch = body.reach() / body.radius;
 
     let reach = body.reach() + 2.0 * (wanted + PLAY) * stretch;
@@ -214,6 +214,38 @@ pub fn room_to_grow(
         let overlap = -barrier.clearance(state, body, motion, Fit::Exact).distance;
         !state.solver.is_passing_through(slot, other, overlap)
     });
+    barriers
+}
+
+/// Whether a body can take the radius `wanted` without moving. To a fixed one, only what can move is solid.
+pub fn has_room_in_place(
+    state: &mut State,
+    slot: usize,
+    body: &Body,
+    motion: &Motion,
+    wanted: f64,
+) -> bool {
+    let mut barriers = barriers_to_growth(state, slot, body, motion, wanted);
+    if body.is_fixed {
+        barriers.retain(|barrier| matches!(barrier, Barrier::Body(other, _) if !state.population.body(*other).is_fixed));
+    }
+    let mut grown = Body {
+        start: *motion,
+        ..*body
+    };
+    grown.resize(wanted + GROWTH_STEP, state.scene.mass_law);
+    is_clear(state, &barriers, &grown, motion.position, Fit::Exact)
+}
+
+/// The largest radius up to `wanted` that a body can take without overlapping or wedging, and its centre then.
+pub fn room_to_grow(
+    state: &mut State,
+    slot: usize,
+    body: &Body,
+    motion: &Motion,
+    wanted: f64,
+) -> (f64, Vec2) {
+    let barriers = barriers_to_growth(state, slot, body, motion, wanted);
     let fit = |radius: f64| {
         fitted_centre(state, &barriers, body, motion, radius + PLAY)?;
         fitted_centre(state, &barriers, body, motion, radius)

@@ -48,6 +48,15 @@ fn item_at(group: Group, place: usize) -> Item {
 impl Rosters {
     pub fn new(scene: &Scene) -> Rosters {
         let mut groups = scene.demands.groups.clone();
+        for force in &scene.forces {
+            if let Some(attraction) = &force.attraction {
+                groups.extend(
+                    [force.group, attraction.toward]
+                        .into_iter()
+                        .filter(Option::is_some),
+                );
+            }
+        }
         for rule in &scene.rules {
             groups.extend(
                 rule.body

@@ -1,5 +1,8 @@
 //! What the world needs from a solver.
 
+use std::collections::BTreeSet;
+
+use super::links::Link;
 use super::scenery::Scenery;
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
@@ -80,6 +83,31 @@ impl Pinch {
     }
 }
 
+/// A kick to one body, and the acceleration that it has from then on, apart from what joints and contacts add.
+#[derive(Clone, Copy)]
+pub struct Drive {
+    pub slot: usize,
+    pub velocity_change: Vec2,
+    pub acceleration: Vec2,
+    /// The same two for its spin.
+    pub spin_change: f64,
+    pub turning: f64,
+}
+
+/// Joints are named by id.
+#[derive(Clone, Default)]
+pub struct JointReport {
+    pub broken: BTreeSet<usize>,
+    pub fault: Option<(usize, JointFault)>,
+}
+
+/// Why a joint cannot be held.
+#[derive(Clone, Copy)]
+pub enum JointFault {
+    Tangled,
+    Strained,
+}
+
 /// Bodies are numbered by slot, in order of birth. A removed body keeps its slot until [`Solver::compact`].
 pub trait Solver<'a>: Send + Sync {
     fn clone_box(&self) -> Box<dyn Solver<'a> + 'a>;
@@ -102,6 +130,22 @@ pub trait Solver<'a>: Send + Sync {
 
     /// Gives a body another size, mass or motion.
     fn update(&mut self, slot: usize, body: &Body, motion: Motion, time: f64);
+
+    /// The velocity that a body's present acceleration alone has given it, which is what a kick adds to.
+    fn coasting_velocity(&self, slot: usize, time: f64) -> Vec2 {
+        self.motion(slot, time).velocity
+    }
+
+    fn drive(&mut self, drives: &[Drive], time: f64);
+
+    /// Comes before any change to a body that has a joint, and before compacting. [`Solver::set_joints`] follows at the same instant.
+    fn release_joints(&mut self, _time: f64) {}
+
+    /// All that there are now, in order of id.
+    fn set_joints(&mut self, joints: &[Link], time: f64);
+
+    /// What has become of joints since the last call.
+    fn take_joint_report(&mut self) -> JointReport;
 
     /// A body has found less room than it wanted to grow into.
     fn note_wedged(&mut self, _slot: usize) {}

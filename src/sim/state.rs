@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use super::exact::Exact;
 use super::foresight::Foresight;
+use super::links::Link;
+use super::loads::Mechanics;
 use super::log::{Event, EventKind, Log, Record};
 use super::pauses::Pauses;
 use super::population::Population;
@@ -58,6 +60,10 @@ pub struct State<'a> {
     /// Has the motion of the bodies, and the scenery.
     pub(super) solver: Box<dyn Solver<'a> + 'a>,
     pub(super) population: Population,
+    pub(super) mechanics: Mechanics,
+    /// By id: the radius that a body is to take once there is room for it in place.
+    pub(super) waiting_growth: BTreeMap<usize, f64>,
+    pub(super) is_growth_planned: bool,
     pub(super) tallies: Tallies,
     pub(super) timers: Timers,
     pub(super) log: Log,
@@ -95,6 +101,9 @@ impl<'a> State<'a> {
                 SolverKind::Rigid => Box::new(Rigid::new(scene, watch)),
             },
             population: Population::with_capacity(scene.bodies.len()),
+            mechanics: Mechanics::new(scene),
+            waiting_growth: BTreeMap::new(),
+            is_growth_planned: false,
             tallies: Tallies::new(scene),
             timers: Timers::default(),
             log: Log {
@@ -152,6 +161,28 @@ impl<'a> State<'a> {
         self.scenery().obstacles()
     }
 
+    /// Those whose bodies are alive.
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.mechanics
+            .links
+            .iter()
+            .filter(|link| link.slots().all(|slot| self.population.is_alive(slot)))
+    }
+
+    pub fn link_ends(&self, link: &Link) -> [Vec2; 2] {
+        let span = link.span(|slot| self.motion(slot));
+        [span.start, span.start + span.vector]
+    }
+
+    /// The direction of gravity, or with none the bottom of the canvas.
+    pub fn down(&self) -> Vec2 {
+        if self.gravity == Vec2::ZERO {
+            Vec2::X.perp()
+        } else {
+            self.gravity.direction()
+        }
+    }
+
     /// That of one table, or of all bodies.
     pub fn tally(&self, table: Option<TableId>) -> Tally {
         self.tallies.get(table)
@@ -168,6 +199,15 @@ impl<'a> State<'a> {
     /// The instant at which a change made now takes hold.
     pub(super) fn acting_time(&self) -> f64 {
         self.solver.acting_time(self.time)
+    }
+
+    /// The instant that formulas read.
+    pub(super) fn reading_time(&self) -> f64 {
+        if self.is_acting {
+            self.acting_time()
+        } else {
+            self.time
+        }
     }
 
     /// A body's motion at the acting time.

@@ -13,14 +13,20 @@ pub enum Timer {
     Emitter(usize),
     /// Try again to place the spawned bodies that are waiting.
     Spawns,
+    /// Try again to grow the bodies that have to do so in place.
+    Growth,
     /// The obstacle with this index may have shrunk to nothing.
     Vanishing(usize),
+    /// Make the links of the bodies at time 0, before any rule reads their energy.
+    Links,
     /// Plan the rules that are for the scene.
     Start,
     /// The rule with this index may be due.
     Rule(usize, ItemId),
     /// Test the conditions that change between events.
     Tick,
+    /// Work out the links and forces.
+    Kick,
     /// Take a point of each track.
     Track,
 }

@@ -3,7 +3,7 @@
 use super::log::Record;
 use super::solver::Watch;
 use crate::model::DrawnShape;
-use crate::model::{Partner, Scene, TableId, Trigger};
+use crate::model::{Force, Partner, Scene, TableId, Trigger};
 
 /// Contacts cost time, so the solver reports only those that something asks for.
 pub fn watch(scene: &Scene, record: Record) -> Watch {
@@ -26,6 +26,8 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
             .drawings
             .iter()
             .any(|drawing| matches!(drawing.shape, DrawnShape::Track { .. }));
+    // A bounce changes what such a field does.
+    watch.hits |= scene.forces.iter().any(Force::reads_velocity);
     for rule in &scene.rules {
         match rule.trigger {
             Trigger::Hit(partner) => {

@@ -4,7 +4,8 @@ use super::births::Births;
 use super::edges;
 use super::foresight::Foresight;
 use super::log::{Cue, Event, Record};
-use super::rules::Rules;
+use super::mechanics;
+use super::rules::{Rules, retry_growth};
 use super::solver::{Contact, ContactKind, Other};
 use super::state::State;
 use super::timers::Timer;
@@ -25,6 +26,10 @@ impl<'a> World<'a> {
         let mut state = State::new(scene, foresight, record);
         let births = Births::new(&mut state);
         edges::plan_sweep(&mut state);
+        if scene.has_mechanics() {
+            state.timers.set(0.0, Timer::Links);
+            state.timers.set(0.0, Timer::Kick);
+        }
         state.sample_tracks();
         if state.changes.is_some() {
             state.timers.set(0.0, Timer::Start);
@@ -82,6 +87,7 @@ impl<'a> World<'a> {
         self.state.is_acting = true;
         let outcome = self.run_to(until);
         self.state.is_acting = false;
+        self.state.mechanics.potentials.take();
         outcome?;
         let held = self.state.pauses.begin(until);
         self.state.time = held.unwrap_or(self.state.time);
@@ -90,6 +96,9 @@ impl<'a> World<'a> {
 
     fn run_to(&mut self, until: f64) -> Result<()> {
         loop {
+            if self.state.scene.has_mechanics() {
+                self.settle_mechanics()?;
+            }
             let until = self
                 .state
                 .pauses
@@ -111,6 +120,16 @@ impl<'a> World<'a> {
                 None => return Ok(()),
             }
         }
+    }
+
+    /// It waits for the last timer of an instant, so that many changes cost no more than one.
+    fn settle_mechanics(&mut self) -> Result<()> {
+        let state = &mut self.state;
+        state.mechanics.potentials.take();
+        if state.timers.next_time().is_none_or(|due| due > state.time) {
+            mechanics::settle(state)?;
+        }
+        Ok(())
     }
 
     pub fn advance_to_frame(&mut self, frame: u32) -> Result<()> {
@@ -140,6 +159,7 @@ impl<'a> World<'a> {
     /// What the user should know about the run so far.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.state.solver.warnings();
+        warnings.extend(self.state.mechanics.warning.clone());
         warnings.extend(self.state.hidden_warning.get().cloned());
         warnings
     }
@@ -155,6 +175,7 @@ impl<'a> World<'a> {
             Timer::Sweep => edges::sweep(state),
             Timer::Emitter(emitter) => self.births.emit(state, emitter)?,
             Timer::Spawns => self.births.retry_spawns(state)?,
+            Timer::Growth => retry_growth(state),
             Timer::Vanishing(index) => {
                 if state
                     .scenery()
@@ -165,6 +186,8 @@ impl<'a> World<'a> {
                     state.remove_obstacle(index, Item::None);
                 }
             }
+            Timer::Links => return mechanics::settle(state),
+            Timer::Kick => return mechanics::kick(state),
             Timer::Track => {
                 state.sample_tracks();
                 return Ok(());

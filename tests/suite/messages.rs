@@ -12,7 +12,7 @@ fn a_likely_mistake_points_to_what_was_meant() {
         ("[[ball]]\ndiameter = 1", "`radius`"),
         ("[[ball]]\ntrail = 0.4", "`canvas.clear`"),
         ("[[block]]\nrotation = 1", "`angle`"),
-        ("[[block]]\nfixed = true", "[[obstacle]]"),
+        ("[[block]]\nstatic = true", "`fixed = true`"),
         ("[[rule]]\nsound = 'a.wav'", "`play`"),
         ("gravity = 980", "belongs in [world]"),
         ("width = 980", "belongs in [canvas]"),

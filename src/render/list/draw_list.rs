@@ -6,7 +6,7 @@ use super::body::BodyFigure;
 use super::drawing::{self, Setting};
 use super::figure::Figure;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
-use super::{chart, obstacle, sparks, writing};
+use super::{chart, link, obstacle, sparks, writing};
 use crate::color::Rgba;
 use crate::geom::{Pose, Rect, Vec2};
 use crate::model::{Backdrop, DrawLayer, Item, Subject};
@@ -103,6 +103,8 @@ impl DrawList {
         let [behind, in_front] = obstacle::marks(state, appearance, world.visible(), background);
         self.below_trails
             .extend(coats(behind).chain(coats(drawing::marks(DrawLayer::Back, setting))));
+        let [links, hinges] = link::marks(setting);
+        self.below_trails.extend(coats(links));
         if self
             .exposure
             .samples
@@ -114,6 +116,7 @@ impl DrawList {
         }
         self.above_trails.push(Coat::BodiesWithoutTrail);
         self.above_trails.extend(coats(in_front));
+        self.above_trails.extend(coats(hinges));
         self.above_trails.extend(
             sparks::figures(state, world)
                 .into_iter()

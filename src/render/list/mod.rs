@@ -8,6 +8,7 @@ mod drawing;
 mod figure;
 mod label;
 mod lines;
+mod link;
 mod looks;
 mod mark;
 mod obstacle;

@@ -8,8 +8,8 @@ use toml::de::{DeArray, DeTable, DeValue};
 use super::problems::Problems;
 
 /// Tables that a scene may have many of, and which a path must therefore pick from.
-const REPEATED: [&str; 8] = [
-    "audio", "draw", "chart", "ball", "block", "obstacle", "rule", "text",
+const REPEATED: [&str; 10] = [
+    "link", "force", "audio", "draw", "chart", "ball", "block", "obstacle", "rule", "text",
 ];
 
 /// Everything that `setting` adds gets the span `place`.

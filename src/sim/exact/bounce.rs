@@ -8,7 +8,7 @@ use super::state::{Ball, Exact, Through};
 use super::surface;
 use crate::geom::{Piece, TOUCHING, Vec2};
 use crate::model::{Side, SpeedLimits, Surface};
-use crate::sim::solver::{Pinch, RESTING_DROP};
+use crate::sim::solver::{Other, Pinch, RESTING_DROP};
 
 /// The height of a resting ball's hop, px.
 const HOP: f64 = 1e-4;
@@ -41,6 +41,8 @@ struct Impact {
     speed_scale: f64,
     tight_contacts: u32,
     is_settled: bool,
+    /// The share of the contact's mobility that joints leave. A hop is scaled by it, to take the same energy.
+    freedom: f64,
 }
 
 impl Impact {
@@ -59,7 +61,7 @@ impl Impact {
     fn parting(&self) -> f64 {
         // Less than this could be rounded away, and the same contact would be found again.
         let least = (1e-13 * self.speed_scale).max(-self.closing);
-        let hop = |acceleration: f64| (2.0 * HOP * acceleration.max(0.0)).sqrt();
+        let hop = |acceleration: f64| (2.0 * HOP * self.freedom * acceleration.max(0.0)).sqrt();
         if self.restitution == 1.0 {
             // A hop adds energy, so an elastic ball gets one only when it has all but stopped.
             let hop = if self.pressing > 0.0 {
@@ -112,8 +114,30 @@ impl Exact<'_> {
         self.top_speed = self.top_speed.max(taxicab(velocity));
     }
 
-    /// Each of these returns the closing speed if the contact is a hit.
-    pub(super) fn bounce_pair(&mut self, first: usize, second: usize) -> Option<f64> {
+    /// Returns the closing speed if the contact is a hit. `piece` is only for an obstacle, and `freedom` is 1 without joints.
+    #[inline]
+    pub(super) fn bounce(
+        &mut self,
+        slot: usize,
+        other: Other,
+        piece: usize,
+        freedom: f64,
+    ) -> Option<f64> {
+        match other {
+            Other::Body(other) => self.bounce_pair(slot, other, freedom),
+            Other::Wall(side) => self.bounce_off_wall(slot, side, freedom),
+            Other::Obstacle(_) => self.bounce_off_piece(slot, piece, freedom),
+        }
+    }
+
+    /// For a ball that has no room at all.
+    pub(super) fn shrink(&mut self, slot: usize) {
+        let shrinkage = (2.0 * HOP).min(self.paths[slot].radius / 1000.0);
+        self.paths[slot].radius -= shrinkage;
+        self.details[slot].shrinkage += shrinkage;
+    }
+
+    fn bounce_pair(&mut self, first: usize, second: usize, freedom: f64) -> Option<f64> {
         let a = self.paths[first].from(self.now);
         let b = self.paths[second].from(self.now);
         let normal = (a.position - b.position).direction();
@@ -134,13 +158,19 @@ impl Exact<'_> {
             speed_scale: taxicab(a.velocity) + taxicab(b.velocity),
             tight_contacts: one.tight_contacts.max(other.tight_contacts),
             is_settled: one.is_settled || other.is_settled,
+            freedom,
         };
         let change = normal * (closing + impact.parting());
         let total = one.mass + other.mass;
+        let shares = match (one.is_fixed(), other.is_fixed()) {
+            (false, false) => [other.mass / total, one.mass / total],
+            (true, _) => [0.0, 1.0],
+            (_, true) => [1.0, 0.0],
+        };
         let is_resting = impact.is_resting();
         let mut velocities = [
-            a.velocity + change * (other.mass / total),
-            b.velocity - change * (one.mass / total),
+            a.velocity + change * shares[0],
+            b.velocity - change * shares[1],
         ];
         if self.scene.speeds.caps_collisions {
             velocities = held_pair(
@@ -157,11 +187,11 @@ impl Exact<'_> {
         impact.hit()
     }
 
-    pub(super) fn bounce_off_wall(&mut self, slot: usize, side: Side) -> Option<f64> {
+    fn bounce_off_wall(&mut self, slot: usize, side: Side, freedom: f64) -> Option<f64> {
         let surface = self.scenery.arena().walls[side as usize]?;
         let pressing = -self.paths[slot].acceleration.dot(side.inward());
         let before = self.paths[slot].velocity_at(self.now);
-        let impact = self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing);
+        let impact = self.bounce_off(slot, side.inward(), surface, Vec2::ZERO, pressing, freedom);
         if self.watch.impulses {
             self.scenery
                 .add_wall_impulse(side, self.impulse(slot, before, side.inward()));
@@ -174,7 +204,7 @@ impl Exact<'_> {
         self.balls[slot].mass * (self.paths[slot].velocity - before).dot(normal).abs()
     }
 
-    pub(super) fn bounce_off_piece(&mut self, slot: usize, index: usize) -> Option<f64> {
+    fn bounce_off_piece(&mut self, slot: usize, index: usize, freedom: f64) -> Option<f64> {
         let (owner, piece) = self.scenery.arena().pieces[index];
         let obstacle = &self.scenery.arena().obstacles[owner];
         let before = self.paths[slot].from(self.now);
@@ -205,7 +235,7 @@ impl Exact<'_> {
                 return None;
             }
         }
-        let impact = self.bounce_off(slot, normal, surface, carried, pressing);
+        let impact = self.bounce_off(slot, normal, surface, carried, pressing, freedom);
         let velocity = &mut self.paths[slot].velocity;
         if !is_static {
             *velocity = self.scene.speeds.hold(*velocity, before.velocity);
@@ -236,12 +266,13 @@ impl Exact<'_> {
         surface: Surface,
         carried: Vec2,
         pressing: f64,
+        freedom: f64,
     ) -> Impact {
         let relative = self.paths[slot].velocity_at(self.now) - carried;
         let closing = -relative.dot(normal);
         self.begin_contact(slot, closing);
         let ball = &mut self.balls[slot];
-        let path = &mut self.paths[slot];
+        let path = &self.paths[slot];
         let impact = Impact {
             closing,
             restitution: ball.restitution.min(surface.restitution),
@@ -250,6 +281,7 @@ impl Exact<'_> {
             speed_scale: taxicab(relative) + taxicab(carried),
             tight_contacts: ball.tight_contacts,
             is_settled: ball.is_settled,
+            freedom,
         };
         let mut along = relative + normal * closing;
         let mut parting = impact.parting();
@@ -268,10 +300,8 @@ impl Exact<'_> {
             }
         }
         if ball.tight_contacts > STUCK {
-            let shrinkage = (2.0 * HOP).min(path.radius / 1000.0);
-            path.radius -= shrinkage;
-            self.details[slot].shrinkage += shrinkage;
             ball.tight_contacts = 0;
+            self.shrink(slot);
             parting = 0.0;
         }
         self.end_contact(
@@ -300,7 +330,7 @@ impl Exact<'_> {
     }
 
     /// The pinch has wound up this ball and those jammed with it, so they are slowed to the obstacle's `speed`.
-    fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
+    pub(super) fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
         let second = self.scene.clock.second;
         let until = self.now + 0.05 * second;
         match &mut self.details[slot].through {

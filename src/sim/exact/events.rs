@@ -51,9 +51,13 @@ impl Exact<'_> {
             .touches
             .then(|| self.touch(slot, other, second, contact_kind));
         let speed = match kind {
-            PredictionKind::Pair => self.bounce_pair(slot, ball.max(second)),
-            PredictionKind::Wall => self.bounce_off_wall(ball, Side::ALL[second]),
-            PredictionKind::Piece => self.bounce_off_piece(ball, second),
+            PredictionKind::Pair | PredictionKind::Wall | PredictionKind::Piece => {
+                if self.is_jointed(slot, other) {
+                    self.bounce_jointed(slot, other, second)
+                } else {
+                    self.bounce(slot, other, second, 1.0)
+                }
+            }
             PredictionKind::PassingPair => Some(self.speed_across_pair(ball, second)),
             PredictionKind::LeavesCanvas => Some(self.speed_across_edge(ball, Side::ALL[second])),
             _ => self.sense_piece(kind, ball, second),

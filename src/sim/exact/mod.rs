@@ -3,10 +3,14 @@
 //! Each ball has its own clock and one next event. An event with a partner whose path has since changed is stale,
 //! and only causes a new search.
 
+mod assembly;
 mod bounce;
 mod budget;
+mod driving;
 mod events;
 mod grid;
+mod jointed_bounce;
+mod kicks;
 mod path;
 mod predict;
 mod prefetch;
@@ -19,8 +23,9 @@ mod touch;
 
 pub use state::Exact;
 
+use super::links::Link;
 use super::scenery::Scenery;
-use super::solver::{Contact, Other, Solver, retain_where};
+use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
 use crate::model::{Body, Motion, TableId};
@@ -74,6 +79,14 @@ impl Exact<'_> {
     }
 }
 
+fn moving_mass(body: &Body) -> f64 {
+    if body.is_fixed {
+        f64::INFINITY
+    } else {
+        body.mass
+    }
+}
+
 impl<'a> Solver<'a> for Exact<'a> {
     fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
         Box::new(self.clone())
@@ -93,8 +106,20 @@ impl<'a> Solver<'a> for Exact<'a> {
         } else if self.needs_predicting {
             self.predict_all()?;
         }
-        while self.queue.first().time() < until {
+        loop {
             let event = self.queue.first();
+            if let Some(&(bits, assembly)) = self.driving.due.first()
+                && f64::from_bits(bits) < until.min(event.time())
+            {
+                self.catch_up(f64::from_bits(bits));
+                self.step_assembly(assembly);
+                let slot = self.driving.assemblies[assembly].members[0].slot;
+                self.check_budget(Prediction::new(self.now, PredictionKind::Recheck, slot, 0))?;
+                continue;
+            }
+            if event.time() >= until {
+                return Ok(None);
+            }
             let contact = self.handle(event);
             if self.balls.len() >= prefetch::MANY_BALLS {
                 self.prefetch_after(event);
@@ -104,7 +129,6 @@ impl<'a> Solver<'a> for Exact<'a> {
                 return Ok(contact);
             }
         }
-        Ok(None)
     }
 
     fn acting_time(&self, time: f64) -> f64 {
@@ -119,9 +143,12 @@ impl<'a> Solver<'a> for Exact<'a> {
             spin,
             ..
         } = &self.details[slot];
+        let coasting = path.velocity_at(time);
         Motion {
             position: path.position_at(time),
-            velocity: path.velocity_at(time),
+            velocity: self
+                .velocity_from_jerk(slot, time)
+                .map_or(coasting, |more| coasting + more),
             angle: angle + spin * (time - turned_at),
             spin: *spin,
         }
@@ -155,7 +182,7 @@ impl<'a> Solver<'a> for Exact<'a> {
         });
         self.balls.push(Ball {
             next: Prediction::NEVER,
-            mass: body.mass,
+            mass: moving_mass(body),
             restitution: body.restitution,
             last_contact: f64::NEG_INFINITY,
             changed_at: 0,
@@ -166,6 +193,9 @@ impl<'a> Solver<'a> for Exact<'a> {
             passes: body.passes,
             is_alive: true,
         });
+        if self.scene.has_mechanics() {
+            self.driving.balls.push(Default::default());
+        }
         self.track(self.balls.len() - 1, time);
     }
 
@@ -191,10 +221,33 @@ impl<'a> Solver<'a> for Exact<'a> {
             radius: body.radius,
         };
         self.keep_shrinkage_if_needed(slot);
-        self.balls[slot].mass = body.mass;
+        self.balls[slot].mass = moving_mass(body);
         self.note_change(slot);
         self.grid.remove(slot);
         self.track(slot, time);
+    }
+
+    fn coasting_velocity(&self, slot: usize, time: f64) -> Vec2 {
+        self.paths[slot].velocity_at(time)
+    }
+
+    fn drive(&mut self, drives: &[Drive], time: f64) {
+        self.catch_up(time);
+        self.apply_drives(drives);
+    }
+
+    fn release_joints(&mut self, time: f64) {
+        self.catch_up(time);
+        self.dissolve_assemblies();
+    }
+
+    fn set_joints(&mut self, joints: &[Link], time: f64) {
+        self.catch_up(time);
+        self.assemble(joints);
+    }
+
+    fn take_joint_report(&mut self) -> JointReport {
+        std::mem::take(&mut self.driving.report)
     }
 
     fn change_course(&mut self, index: usize, time: f64) {
@@ -236,6 +289,7 @@ impl<'a> Solver<'a> for Exact<'a> {
         retain_where(&mut self.paths, &is_alive);
         retain_where(&mut self.balls, &is_alive);
         retain_where(&mut self.details, &is_alive);
+        retain_where(&mut self.driving.balls, &is_alive);
         self.rebuild_grid();
         self.needs_rebuild = true;
     }

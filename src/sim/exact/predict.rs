@@ -40,9 +40,23 @@ impl Exact<'_> {
                 }
             }
         }
+        // Its path ends at the next kick, so there is no use in looking much further.
+        if self
+            .driving
+            .balls
+            .get(ball)
+            .is_some_and(|driven| driven.gets_kicks)
+        {
+            next = next.min(Prediction::new(
+                self.now + 2.0 * self.driving.kick,
+                PredictionKind::Recheck,
+                ball,
+                0,
+            ));
+        }
         self.balls[ball].next = next;
         self.search_neighbours(ball, None);
-        if !self.scenery.arena().pieces.is_empty() {
+        if !self.scenery.arena().pieces.is_empty() && !self.balls[ball].is_fixed() {
             self.search_obstacles(ball);
         }
         self.schedule(ball);

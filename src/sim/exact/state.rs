@@ -1,10 +1,11 @@
 //! What the exact solver knows of its balls.
 
+use super::driving::Driving;
 use super::grid::Grid;
 use super::path::Path;
 use super::queue::{Prediction, PredictionKind, Queue};
 use crate::geom::TOUCHING;
-use crate::model::{Scene, TableId};
+use crate::model::{KICKS_PER_SECOND, Scene, TableId};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Pinch, Watch};
 
@@ -16,6 +17,7 @@ pub struct Exact<'a> {
     pub paths: Vec<Path>,
     pub balls: Vec<Ball>,
     pub details: Vec<BallDetails>,
+    pub driving: Driving,
     pub grid: Grid,
     pub queue: Queue,
     /// The grid and queue are built when they are next needed.
@@ -49,6 +51,7 @@ pub struct Exact<'a> {
 pub struct Ball {
     /// The next event other than a crossing.
     pub next: Prediction,
+    /// Infinite if it is fixed.
     pub mass: f64,
     pub restitution: f64,
     pub last_contact: f64,
@@ -63,6 +66,12 @@ pub struct Ball {
     pub is_settled: bool,
     pub passes: bool,
     pub is_alive: bool,
+}
+
+impl Ball {
+    pub fn is_fixed(&self) -> bool {
+        self.mass == f64::INFINITY
+    }
 }
 
 /// What is seldom read.
@@ -101,6 +110,10 @@ impl<'a> Exact<'a> {
             paths: Vec::with_capacity(scene.bodies.len()),
             balls: Vec::with_capacity(scene.bodies.len()),
             details: Vec::with_capacity(scene.bodies.len()),
+            driving: Driving {
+                kick: scene.clock.second / (KICKS_PER_SECOND * f64::from(scene.precision)),
+                ..Driving::default()
+            },
             grid: Grid::new(Vec::new(), scene.canvas.size),
             queue: Queue::new(0),
             needs_rebuild: true,

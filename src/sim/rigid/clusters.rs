@@ -1,7 +1,7 @@
-//! Groups of bodies that pushed on each other in one step.
+//! Groups of bodies that pushed on each other in one step, or that joints hold together.
 
 use super::push::Push;
-use crate::sim::scenery::Scenery;
+use super::state::Rigid;
 use crate::sim::solver::Other;
 
 pub struct Clusters {
@@ -23,28 +23,44 @@ pub enum Support {
 }
 
 impl Clusters {
-    /// `times` are the start and the end of the step.
-    pub fn new(slots: usize, pushes: &[Push], scenery: &Scenery, times: [f64; 2]) -> Clusters {
+    /// A fixed body is a support, and joins no cluster.
+    pub fn new(solver: &Rigid, pushes: &[Push]) -> Clusters {
+        let movable = |slot: usize| Some(slot).filter(|&slot| !solver.bodies[slot].body.is_fixed);
+        let of_push = |push: &Push| match push.other {
+            Other::Body(other) => ([movable(push.slot), movable(other)], Support::Static),
+            Other::Obstacle(index)
+                if !solver.scenery.obstacle(index).is_still(solver.step_times()) =>
+            {
+                ([movable(push.slot), None], Support::Moving(index))
+            }
+            Other::Obstacle(_) | Other::Wall(_) => ([movable(push.slot), None], Support::Static),
+        };
+        let of_joints = solver.joints.iter().map(|held| {
+            (
+                held.link.ends.map(|end| end.slot.and_then(movable)),
+                Support::Static,
+            )
+        });
+        // The two sides of each, and what the one rests on if the other is not a body that can move.
+        let ties = pushes.iter().map(of_push).chain(of_joints);
+
+        let slots = solver.bodies.len();
         let mut roots: Vec<usize> = (0..slots).collect();
-        for push in pushes {
-            if let Other::Body(other) = push.other {
+        for (sides, _) in ties.clone() {
+            if let [Some(slot), Some(other)] = sides {
                 let joined = find_root(&mut roots, other);
-                roots[joined] = find_root(&mut roots, push.slot);
+                roots[joined] = find_root(&mut roots, slot);
             }
         }
         for slot in 0..slots {
             roots[slot] = find_root(&mut roots, slot);
         }
         let mut supports = vec![Support::None; slots];
-        for push in pushes {
-            let touched = match push.other {
-                Other::Body(_) => continue,
-                Other::Obstacle(index) if !scenery.obstacle(index).is_still(times) => {
-                    Support::Moving(index)
-                }
-                Other::Obstacle(_) | Other::Wall(_) => Support::Static,
+        for (sides, touched) in ties {
+            let ([Some(slot), None] | [None, Some(slot)]) = sides else {
+                continue;
             };
-            let support = &mut supports[roots[push.slot]];
+            let support = &mut supports[roots[slot]];
             let is_alone = *support == Support::None || *support == touched;
             *support = if is_alone { touched } else { Support::Mixed };
         }

@@ -1,9 +1,9 @@
 //! Notices when a scene asks for more than the steps can give.
 
 use super::push::{self, Push};
-use super::state::{Rigid, Tracked};
+use super::state::{Held, Rigid, Tracked};
 use crate::error::Diagnostic;
-use crate::model::{Body, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
+use crate::model::{Body, LinkKind, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
 use crate::sim::solver::Other;
 
 /// From this ratio of masses on, a body can be pressed deep into what holds it.
@@ -18,10 +18,13 @@ const LEAST_TRAVEL: f64 = 1.0;
 const OVERLAP_STEPS: f64 = 10.0;
 const DEEP: f64 = 0.5;
 const HARDLY_EASED: f64 = 0.9;
+/// A joint is stretched if it is out by more than this, px, and this share of its length.
+const STRETCH: f64 = 1.0;
+const STRETCH_SHARE: f64 = 0.01;
 
 impl Rigid<'_> {
     pub fn note_mass(&mut self, body: &Body) {
-        if !body.passes {
+        if !body.passes && !body.is_fixed {
             let (least, greatest) = self.doubts.masses.unwrap_or((body.mass, body.mass));
             self.doubts.masses = Some((least.min(body.mass), greatest.max(body.mass)));
         }
@@ -47,6 +50,9 @@ impl Rigid<'_> {
         if self.doubts.rattling.is_none() {
             self.doubts.rattling = self.rattling_doubt();
         }
+        if self.doubts.stretch.is_none() {
+            self.doubts.stretch = self.stretch_doubt();
+        }
         let steps_between_looks = OVERLAP_STEPS * f64::from(self.scene.precision);
         if self.doubts.overlap.is_none() && self.elapsed % steps_between_looks == 0.0 {
             self.doubts.overlap = self.overlap_doubt();
@@ -62,6 +68,18 @@ impl Rigid<'_> {
                     .hint(hint),
             )
         })
+    }
+
+    fn stretch_doubt(&self) -> Option<Diagnostic> {
+        self.joints.iter().find_map(|Held { link, .. }| {
+let excess = link.span(|slot| self.bodies[slot].after).vector.length() - link.length;
+let error = if link.kind == LinkKind::Rope { excess } else { excess.abs() };
+if error <= STRETCH + STRETCH_SHARE * link.length { return None; }
+let id = self.bodies[link.slots().last()?].id;
+let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
+let what = format!("`link.{}` is pulled {error:.1} px out of true at body {id}", link.table);
+Some(self.warning(&what).hint(format!("write `precision = {precision}` in [world], or make the light bodies that it holds heavier")))
+})
     }
 
     fn rattling_doubt(&mut self) -> Option<Diagnostic> {
@@ -150,7 +168,7 @@ impl Rigid<'_> {
         };
         let mut pair = [&self.bodies[push.slot], &self.bodies[other]];
         pair.sort_by(|a, b| a.body.mass.total_cmp(&b.body.mass));
-        Some(pair)
+        Some(pair).filter(|pair| pair.iter().all(|tracked| !tracked.body.is_fixed))
     }
 
     fn overlap_hint(&self, push: &Push) -> String {

@@ -9,18 +9,25 @@ use super::corrections::ring_normal::RingChords;
 use super::corrections::{bounce, drag, look_ahead};
 use super::hooks::{Hooks, Owner, index};
 use super::push::Push;
-use super::tuning::{Pace, SUBSTEPS, resting_speed};
+use super::tuning::{JOINTED_SUBSTEPS, Pace, SUBSTEPS, resting_speed};
 use crate::geom::{self, Piece, Vec2, vec2};
-use crate::model::{Arena, Body, Form, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId};
+use crate::model::{
+    Arena, Body, Form, LinkKind, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId,
+};
 use crate::sim::solver::Other;
 
 pub type Handle = RigidBodyHandle;
+pub type JointHandle = ImpulseJointHandle;
 
 /// The stiffness of contacts, Hz. Rapier's 30 would let a deep heap overlap by pixels.
 const CONTACT_FREQUENCY: f64 = 240.0;
+/// How fast a joint may be drawn back to its length, px/s. At Rapier's own limit, a loaded rope stays stretched.
+const JOINT_RECOVERY: f64 = 2000.0;
 
 pub struct Engine {
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
+    /// What fixed points are on; made when first needed.
+    ground: Option<Handle>,
     /// That of the next step, and that of a step that is not split.
     pub pace: Pace,
     pub whole_pace: Pace,
@@ -94,10 +101,20 @@ impl Engine {
             rate: STEPS_PER_SECOND * precision,
             second: scene.clock.second,
         };
-        settings.num_solver_iterations = SUBSTEPS;
+        let has_joints = scene.links.iter().any(|link| link.kind != LinkKind::Spring);
+        settings.num_solver_iterations = if has_joints {
+            JOINTED_SUBSTEPS
+        } else {
+            SUBSTEPS
+        };
+
         // Rapier's tolerances suit bodies of about half a length unit.
         settings.length_unit = 4.0 * typical_radius;
         settings.normalized_max_linear_velocity = Real::MAX;
+        if has_joints {
+            settings.normalized_max_corrective_velocity =
+                JOINT_RECOVERY * precision / settings.length_unit;
+        }
         settings.contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
         settings.static_contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
 
@@ -109,6 +126,7 @@ impl Engine {
         let mut surfaces = obstacles.chain(scene.arena.walls.into_iter().flatten());
         let mut engine = Engine {
             world,
+            ground: None,
             pace,
             whole_pace: pace,
             has_friction: surfaces.any(|surface| surface.friction > 0.0),
@@ -195,6 +213,12 @@ impl Engine {
             // With nothing to hold it down, a slow body is not at rest.
             .can_sleep(pull > 0.0)
             .build();
+        if body.is_fixed {
+            rigid.set_body_type(RigidBodyType::Fixed, false);
+        }
+        if !body.rotates {
+            rigid.lock_rotations(true, false);
+        }
         set_sleep_threshold(
             &mut rigid,
             pull,
@@ -264,6 +288,34 @@ impl Engine {
         );
     }
 
+    /// For a body whose acceleration, and that of its spin, change at each kick. It never sleeps.
+    pub fn drive(&mut self, handle: Handle, body: &Body, motion: &Motion, turning: f64) {
+        self.retune(handle, body);
+        let second = self.pace.second;
+        let rigid = &mut self.world.bodies[handle];
+        *rigid.activation_mut() = RigidBodyActivation::cannot_sleep();
+        rigid.reset_torques(false);
+        rigid.add_torque(
+            turning.to_radians() * body.inertia() * second * second,
+            false,
+        );
+        self.world
+            .islands
+            .wake_up(&mut self.world.bodies, handle, true);
+        self.set_velocity(handle, motion);
+        self.set_force(handle, body, motion.velocity);
+    }
+
+    pub fn ground(&mut self) -> Handle {
+        *self
+            .ground
+            .get_or_insert_with(|| self.world.bodies.insert(RigidBodyBuilder::fixed()))
+    }
+
+    pub fn substeps(&self) -> usize {
+        self.world.integration_parameters.num_solver_iterations
+    }
+
     /// For a body, or for an obstacle. Its contacts are looked at again.
     pub fn set_table(&mut self, collider: ColliderHandle, table: TableId) {
         self.hooks.register(
@@ -309,6 +361,11 @@ impl Engine {
 
     pub fn set_position(&mut self, handle: Handle, position: Vec2) {
         self.world.bodies[handle].set_translation(vector(position), false);
+    }
+
+    pub fn set_angle(&mut self, handle: Handle, angle: f64) {
+        self.world.bodies[handle]
+            .set_rotation(pose(geom::Pose::new(Vec2::ZERO, angle)).rotation, false);
     }
 
     pub fn keep_awake(&mut self, handle: Handle) {

@@ -11,6 +11,7 @@ mod engine;
 mod hits;
 mod hooks;
 mod ignoring;
+mod joints;
 mod push;
 mod sensing;
 mod state;
@@ -19,8 +20,9 @@ mod tuning;
 
 pub use state::Rigid;
 
+use super::links::Link;
 use super::scenery::Scenery;
-use super::solver::{Contact, Other, Solver, retain_where};
+use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
 use crate::model::{Body, Motion, TableId};
@@ -66,8 +68,9 @@ impl<'a> Solver<'a> for Rigid<'a> {
         let smooth = 4.0
             * (tracked.body.acceleration.length() + tracked.body.drag * motion.velocity.length())
             * step;
-        let is_sudden =
-            fraction < 1.0 && (tracked.after.velocity - tracked.before.velocity).length() > smooth;
+        let is_sudden = fraction < 1.0
+            && tracked.joints == 0
+            && (tracked.after.velocity - tracked.before.velocity).length() > smooth;
         if is_sudden {
             Motion {
                 velocity: tracked.before.velocity,
@@ -94,6 +97,8 @@ impl<'a> Solver<'a> for Rigid<'a> {
             reversals: 0,
             is_wedged: false,
             solved_velocity: body.start.velocity,
+            turning: 0.0,
+            joints: 0,
         });
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
             nearby.insert(slot, body.start.position, body.reach());
@@ -116,6 +121,18 @@ impl<'a> Solver<'a> for Rigid<'a> {
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
             nearby.insert(slot, motion.position, body.reach());
         }
+    }
+
+    fn drive(&mut self, drives: &[Drive], _: f64) {
+        drives.iter().for_each(|drive| self.apply_drive(drive));
+    }
+
+    fn set_joints(&mut self, joints: &[Link], _: f64) {
+        self.replace_joints(joints);
+    }
+
+    fn take_joint_report(&mut self) -> JointReport {
+        std::mem::take(&mut self.joint_report)
     }
 
     fn note_wedged(&mut self, slot: usize) {
@@ -203,6 +220,7 @@ impl<'a> Solver<'a> for Rigid<'a> {
             self.doubts.mass_ratio.clone(),
             self.doubts.rattling.clone(),
             self.doubts.overlap.clone(),
+            self.doubts.stretch.clone(),
         ]
         .into_iter()
         .flatten()

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::engine::{Engine, Handle};
+use super::engine::{Engine, Handle, JointHandle};
 use super::push::Push;
 use crate::error::Diagnostic;
 use crate::geom::{DiscIndex, Vec2};
 use crate::model::{Body, Motion, Rule, Scene, Touch};
+use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
-use crate::sim::solver::{Contact, ContactKind, Other, Pinch, Watch};
+use crate::sim::solver::{Contact, ContactKind, JointReport, Other, Pinch, Watch};
 
 #[derive(Clone)]
 pub struct Rigid<'a> {
@@ -36,6 +37,16 @@ pub struct Rigid<'a> {
     /// The last step's hits that have been handed over.
     pub handed_over: Vec<Contact>,
     pub doubts: Doubts,
+    /// In order of id.
+    pub joints: Vec<Held>,
+    pub joint_report: JointReport,
+}
+
+/// A joint, and what Rapier knows it by.
+#[derive(Clone)]
+pub struct Held {
+    pub link: Link,
+    pub handle: JointHandle,
 }
 
 /// The first case of each kind in which the result cannot be trusted.
@@ -44,6 +55,7 @@ pub struct Doubts {
     pub mass_ratio: Option<Diagnostic>,
     pub rattling: Option<Diagnostic>,
     pub overlap: Option<Diagnostic>,
+    pub stretch: Option<Diagnostic>,
     /// By the ids of the pair: the depths at the last look, px.
     pub deep_overlaps: BTreeMap<(usize, Other), f64>,
     /// The least and the greatest mass of any solid body so far.
@@ -80,6 +92,10 @@ pub struct Tracked {
     pub is_wedged: bool,
     /// At the end of the last step, before any rule acted.
     pub solved_velocity: Vec2,
+    /// The acceleration of its spin that springs give.
+    pub turning: f64,
+    /// How many hold it.
+    pub joints: u32,
 }
 impl Tracked {
     /// From the start of the last step to its end.
@@ -125,6 +141,8 @@ impl<'a> Rigid<'a> {
             pushes: Vec::new(),
             handed_over: Vec::new(),
             doubts: Doubts::default(),
+            joints: Vec::new(),
+            joint_report: JointReport::default(),
             contacts: VecDeque::new(),
             nearby: None,
             pushing: Vec::new(),

@@ -2,8 +2,8 @@
 
 use super::clusters::Clusters;
 use super::corrections::{
-    coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, sinking, slow_start,
-    speed_limit, true_bounce, wedged_blocks,
+    coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, rope_snap, sinking,
+    slow_start, speed_limit, true_bounce, wedged_blocks,
 };
 use super::push;
 use super::push::Push;
@@ -97,7 +97,13 @@ impl Rigid<'_> {
         }
         let all: Vec<_> = self.engine.pushes().collect();
         let pushes = push::deepest(&all);
-        let clusters = Clusters::new(self.bodies.len(), &pushes, &self.scenery, self.step_times());
+        let snaps = rope_snap::rebound(self);
+        let broken = self
+            .overloaded_joints(&all)
+            .into_iter()
+            .chain(snaps.broken)
+            .collect();
+        let clusters = Clusters::new(self, &pushes);
         if self.watch.impulses {
             self.add_impulses(&all);
         }
@@ -106,11 +112,12 @@ impl Rigid<'_> {
         pinch::let_through(self, &pushes, &clusters);
         ring_rolling::keep_speed(self, &pushes);
         if needs_balancing {
-            energy::balance(self, &pushes, &clusters);
+            energy::balance(self, &pushes, &snaps.slowed, &clusters);
         }
         if self.scene.speeds.caps_collisions {
             speed_limit::hold_after_any_push(self, &pushes);
         }
+        self.break_joints(&broken);
         self.pushes = pushes;
         if self.watch.hits {
             self.find_hits(&all)

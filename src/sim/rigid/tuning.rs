@@ -19,6 +19,8 @@ impl Pace {
 }
 /// Substeps of the contact solver in each step.
 pub const SUBSTEPS: usize = 4;
+/// The same in a scene with joints, since a load travels only a few of those in a substep.
+pub const JOINTED_SUBSTEPS: usize = 16;
 /// A ball inside a ring is rolling, not bouncing, until it closes this many times faster than the curve explains.
 pub const ROLLING_MARGIN: f64 = 1.5;
 

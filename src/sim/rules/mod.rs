@@ -14,3 +14,4 @@ mod schedules;
 mod settle;
 
 pub use firing::Rules;
+pub use motion::retry_growth;

@@ -1,15 +1,18 @@
 //! A body's size and motion while a rule changes them. The solver is told once, at the end.
 
 use crate::geom::Vec2;
-use crate::model::{Body, Motion, Property};
-use crate::sim::room::{room_to_grow, spot_near};
+use crate::model::{Body, Motion, Property, SolverKind};
+use crate::sim::room::{has_room_in_place, room_to_grow, spot_near};
 use crate::sim::state::State;
+use crate::sim::timers::Timer;
 
 /// `grow` takes no body below this radius, px.
 const LEAST_RADIUS: f64 = 0.5;
 
 /// How often a body that is wedged looks for room to grow, Hz.
 const WEDGED_RATE: f64 = 50.0;
+/// The same for one that cannot be shifted to make room.
+const PINNED_RATE: f64 = 200.0;
 
 pub struct Edit {
     pub slot: usize,
@@ -113,7 +116,12 @@ impl Edit {
         let present = self.body.radius;
         let wanted = wanted.min(self.body.max_radius.max(present));
         let mut radius = wanted;
-        if wanted > present {
+        state.waiting_growth.remove(&state.population.id(slot));
+        if wanted > present && is_pinned(state, slot) {
+            if !has_room_in_place(state, slot, &self.body, &self.motion, wanted) {
+                return wait_for_room(state, slot, wanted);
+            }
+        } else if wanted > present {
             if !state.population.wedging(slot).is_worth_trying(state.time) {
                 return;
             }
@@ -132,6 +140,40 @@ impl Edit {
         self.body.resize(radius, state.scene.mass_law);
         if self.body.mass > mass && self.motion.velocity.length() > state.scene.speeds.runaway {
             self.motion.velocity = self.motion.velocity * (mass / self.body.mass).sqrt();
+        }
+    }
+}
+
+/// Whether a body has to grow where it is. The exact solver could not ease apart what a joint drew back into an overlap.
+fn is_pinned(state: &State, slot: usize) -> bool {
+    let has_joint = state
+        .mechanics
+        .loads
+        .get(slot)
+        .is_some_and(|load| load.has_joint);
+    state.population.body(slot).is_fixed || (has_joint && state.scene.solver == SolverKind::Exact)
+}
+
+fn wait_for_room(state: &mut State, slot: usize, radius: f64) {
+    state
+        .waiting_growth
+        .insert(state.population.id(slot), radius);
+    if !std::mem::replace(&mut state.is_growth_planned, true) {
+        state.set_timer_for_tick(PINNED_RATE, Timer::Growth);
+    }
+}
+
+/// Grows the pinned bodies that have room now.
+pub fn retry_growth(state: &mut State) {
+    state.is_growth_planned = false;
+    for (id, radius) in std::mem::take(&mut state.waiting_growth) {
+        let Some(slot) = state.population.slot_of(id) else {
+            continue;
+        };
+        let mut edit = Edit::of(state, slot);
+        edit.resize(state, radius);
+        if edit.body.radius != state.population.body(slot).radius {
+            edit.finish(state);
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn part(solver: &mut Rigid) -> Result<()> {
         else {
             continue;
         };
-        if body.passes {
+        if body.passes || body.is_fixed {
             continue;
         }
         let others = solver.slots_near(after.position, body.inner_radius() / 2.0);

@@ -1,7 +1,7 @@
 //! Fault: Rapier bounces each contact of a cluster as if it were the only one, which can make energy; and it bounces a
-//! lone body as if from a little higher up, which loses some.
+//! lone body as if from a little higher up, which loses some. Its joints lose some in every step.
 //!
-//! In a scene with a bouncy body, each cluster's motion is scaled to the energy that it may have. A turning obstacle
+//! In a scene with a bouncy body or a joint, each cluster's motion is scaled to the energy that it may have. A turning obstacle
 //! does work, so there the energy is that in its own frame (Jacobi's integral).
 
 use crate::geom::Vec2;
@@ -20,6 +20,8 @@ const TOLERANCE: f64 = 1e-6;
 const MOVING_TOLERANCE: f64 = 1e-3;
 /// A cluster that has lost more than this factor of its speed is jammed, and is not set going again.
 const MOST_RESTORED: f64 = 4.0;
+/// Joints alone take less than this in a step. More is the speed along a rod, which is meant to be lost.
+const MOST_LOST_IN_JOINTS: f64 = 1.01;
 
 /// The sums over one cluster.
 #[derive(Clone, Copy, Default)]
@@ -30,21 +32,30 @@ struct Totals {
     found: f64,
     allowed: f64,
     has_pushed: bool,
+    has_joint: bool,
     /// Whether anything in it is meant to lose energy.
     is_lossy: bool,
 }
 
 pub fn applies(solver: &Rigid) -> bool {
-    solver
-        .live()
-        .any(|(_, tracked)| tracked.body.restitution > BOUNCY)
+    !solver.joints.is_empty()
+        || solver
+            .live()
+            .any(|(_, tracked)| tracked.body.restitution > BOUNCY)
 }
 
-pub fn balance(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
-    let all_totals = add_up(solver, pushes, clusters);
+/// `slowed` are the slots of bodies that a rope has stopped.
+pub fn balance(solver: &mut Rigid, pushes: &[Push], slowed: &[usize], clusters: &Clusters) {
+    let mut all_totals = add_up(solver, pushes, clusters);
+    for &slot in slowed {
+        all_totals[clusters.root(slot)].is_lossy = true;
+    }
     for (slot, tracked) in solver.bodies.iter_mut().enumerate() {
         let totals = all_totals[clusters.root(slot)];
-        let Some(handle) = tracked.handle.filter(|_| totals.has_pushed) else {
+        let Some(handle) = tracked
+            .handle
+            .filter(|_| (totals.has_pushed || totals.has_joint) && !tracked.body.is_fixed)
+        else {
             continue;
         };
         let support = clusters.support(slot);
@@ -55,10 +66,20 @@ pub fn balance(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
             Vec2::ZERO
         };
         let drift_energy = totals.mass * drift.length_squared() / 2.0;
-        let factor = ((totals.allowed - drift_energy) / (totals.found - drift_energy)).sqrt();
+        let mut allowed = totals.allowed - drift_energy;
+        // A joint can lift a body further than its speed would have taken it.
+        if totals.has_joint {
+            allowed = allowed.max(0.0);
+        }
+        let factor = (allowed / (totals.found - drift_energy)).sqrt();
         let is_off = match support {
             Support::None | Support::Static => {
-                let has_lost = (1.0 + TOLERANCE..MOST_RESTORED).contains(&factor);
+                let most = if totals.has_pushed {
+                    MOST_RESTORED
+                } else {
+                    MOST_LOST_IN_JOINTS
+                };
+                let has_lost = (1.0 + TOLERANCE..most).contains(&factor);
                 factor < 1.0 - TOLERANCE || (has_lost && !totals.is_lossy)
             }
             // One that follows a course does work in any frame.
@@ -82,13 +103,24 @@ fn add_up(solver: &Rigid, pushes: &[Push], clusters: &Clusters) -> Vec<Totals> {
     let step = solver.step_time();
     let mut all_totals = vec![Totals::default(); solver.bodies.len()];
     for push in pushes {
-        let totals = &mut all_totals[clusters.root(push.slot)];
-        let surface = match push.other {
-            Other::Body(_) => None,
+        // The first of a pair may be the fixed one.
+        let (slot, other) = match push.other {
+            Other::Body(other) if solver.bodies[push.slot].body.is_fixed => {
+                (other, Other::Body(push.slot))
+            }
+            other => (push.slot, other),
+        };
+        let totals = &mut all_totals[clusters.root(slot)];
+        let surface = match other {
+            Other::Body(other) => {
+                let body = &solver.bodies[other].body;
+                totals.is_lossy |= body.restitution < 1.0 || body.friction > 0.0;
+                None
+            }
             Other::Wall(side) => solver.scenery.arena().walls[side as usize],
             Other::Obstacle(index) => Some(solver.scenery.obstacle(index).surface),
         };
-        let Tracked { body, before, .. } = &solver.bodies[push.slot];
+        let Tracked { body, before, .. } = &solver.bodies[slot];
         let is_resting =
             before.velocity.length() < 2.0 * resting_speed(body.acceleration.length(), step);
         totals.has_pushed = true;
@@ -102,6 +134,8 @@ fn add_up(solver: &Rigid, pushes: &[Push], clusters: &Clusters) -> Vec<Totals> {
             body,
             before,
             after,
+            turning,
+            joints,
             ..
         },
     ) in solver.live()
@@ -114,12 +148,16 @@ fn add_up(solver: &Rigid, pushes: &[Push], clusters: &Clusters) -> Vec<Totals> {
             - (frame_after.velocity + frame_before.velocity) * (step / 2.0);
         let centrifugal =
             (frame_after.velocity.length_squared() - frame_before.velocity.length_squared()) / 2.0;
-        let work = body.mass * (body.acceleration.dot(travel) + centrifugal);
+        let torque = body.inertia() * turning.to_radians();
+        let work = body.mass * (body.acceleration.dot(travel) + centrifugal)
+            + torque * (after.angle - before.angle).to_radians();
         totals.mass += body.mass;
         totals.momentum += after.velocity * body.mass;
         totals.found += body.kinetic_energy(&relative(after, &frame_after));
         totals.allowed += body.kinetic_energy(&relative(before, &frame_before)) + work;
-        totals.is_lossy |= body.restitution < 1.0 || body.friction > 0.0 || body.drag > 0.0;
+        totals.has_joint |= *joints > 0;
+        totals.is_lossy |= body.drag > 0.0
+            || (totals.has_pushed && (body.restitution < 1.0 || body.friction > 0.0));
     }
     all_totals
 }

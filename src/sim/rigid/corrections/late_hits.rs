@@ -93,7 +93,7 @@ fn undo(solver: &mut Rigid, slot: usize, normal: Vec2) {
     let free = free_flight(solver, tracked);
     let involves = |push: &&Push| push.slot == slot || push.other == Other::Body(slot);
     let mut motion = tracked.after;
-    if solver.pushes.iter().filter(involves).count() == 1 {
+    if solver.pushes.iter().filter(involves).count() == 1 && tracked.joints == 0 {
         motion = free;
     } else {
         motion.velocity += normal * (free.velocity - tracked.solved_velocity).dot(normal);
@@ -113,8 +113,13 @@ fn bounce_alone(
     let tracked = &solver.bodies[slot];
     let other = &solver.bodies[removed];
     let lever = |one: &Tracked| (point - one.after.position).cross(normal);
-    let mobility =
-        |one: &Tracked| 1.0 / one.body.mass + lever(one) * lever(one) / one.body.inertia();
+    let mobility = |one: &Tracked| {
+        if one.body.rotates {
+            one.body.inverse_mass() + lever(one) * lever(one) / one.body.inertia()
+        } else {
+            one.body.inverse_mass()
+        }
+    };
     let restitution = tracked.body.restitution.min(other.body.restitution);
     let impulse = (1.0 + restitution) * closing / (mobility(tracked) + mobility(other));
     let gained = (tracked.solved_velocity - free_flight(solver, tracked).velocity).dot(normal);
@@ -127,8 +132,9 @@ fn bounce_alone(
     set_motion(solver, slot, motion);
 }
 
-fn set_motion(solver: &mut Rigid, slot: usize, motion: Motion) {
+fn set_motion(solver: &mut Rigid, slot: usize, mut motion: Motion) {
     let tracked = &mut solver.bodies[slot];
+    tracked.body.restrain(&mut motion);
     tracked.solved_velocity += motion.velocity - tracked.after.velocity;
     tracked.after = motion;
     if let Some(handle) = tracked.handle {

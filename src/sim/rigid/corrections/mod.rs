@@ -16,6 +16,7 @@ pub mod parabola;
 pub mod pinch;
 pub mod ring_normal;
 pub mod ring_rolling;
+pub mod rope_snap;
 pub mod sinking;
 pub mod slow_start;
 pub mod speed_limit;

@@ -20,7 +20,7 @@ pub fn hold_at_walls(solver: &mut Rigid) {
         };
         let least_depth = body.inner_radius() / 2.0;
         let solved = after.position;
-        for side in arena.solid_sides() {
+        for side in arena.solid_sides().filter(|_| !body.is_fixed) {
             let depth = arena.depth(side, after.position);
             if depth < least_depth {
                 after.position += side.inward() * (least_depth - depth);

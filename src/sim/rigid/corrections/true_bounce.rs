@@ -37,7 +37,7 @@ pub fn correct(solver: &mut Rigid, pushes: &[Push]) {
         let Some(handle) = tracked.handle else {
             continue;
         };
-        let is_alone = counts[slot] == 1;
+        let is_alone = counts[slot] == 1 && tracked.joints == 0;
         let is_smooth = tracked.body.half_size.is_none()
             && tracked.body.friction == 0.0
             && obstacle.surface.friction == 0.0;
