@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Body, Fit, ItemAction, Motion, Scene, Shape, SolverKind};
+use crate::model::{Body, Fit, ItemAction, LinkKind, Motion, Scene, Shape, SolverKind};
 use crate::model::{Dimension, Obstacle};
 use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;
@@ -27,6 +27,11 @@ fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Outcome {
 pub fn check(scene: &Scene) -> Outcome {
     let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
     let mut overlaps = Overlaps::default();
+    if scene.has_mechanics() {
+        world
+            .advance(0.0)
+            .map_err(|error| format!("refused: {error}"))?;
+    }
     let first_energies = energies(world.state());
     let has_heavy_body = scene
         .warnings
@@ -43,6 +48,7 @@ pub fn check(scene: &Scene) -> Outcome {
             is_finite(state)?;
             is_between_walls(state)?;
             if !is_doubted {
+                are_joints_held(state)?;
                 is_in_enclosure(state)?;
                 // What has stopped ignoring another passes through it until they are apart.
                 if scene.ignores.is_empty() || scene.joinings.is_empty() {
@@ -74,6 +80,28 @@ fn is_finite(state: &State) -> Outcome {
         let sum = motion.position.length() + motion.velocity.length() + motion.angle + motion.spin;
         ensure(sum.is_finite(), || format!("not finite: body {id}"))
     })
+}
+
+fn are_joints_held(state: &State) -> Outcome {
+    state
+        .links()
+        .filter(|link| link.is_joint())
+        .try_for_each(|link| {
+            let [from, to] = state.link_ends(link);
+            let excess = (to - from).length() - link.length;
+            let error = if link.kind == LinkKind::Rope {
+                excess
+            } else {
+                excess.abs()
+            };
+            let bound = match state.scene.solver {
+                SolverKind::Exact => 0.001,
+                SolverKind::Rigid => 1.0 + 0.01 * link.length,
+            };
+            ensure(error <= bound, || {
+                format!("stretched: link {} is {error} px out", link.id)
+            })
+        })
 }
 
 fn is_between_walls(state: &State) -> Outcome {
@@ -153,6 +181,9 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
     let scenery = state.scenery();
     let arena = scenery.arena();
     let mut overlaps = Vec::new();
+    if body.is_fixed {
+        return overlaps;
+    }
     for side in arena.solid_sides() {
         let depth = body.extent(side.inward(), motion.angle) - arena.depth(side, motion.position);
         overlaps.push((Other::Wall(side), depth, body.inner_radius()));
@@ -200,6 +231,7 @@ fn is_passive(scene: &Scene) -> bool {
     });
     !has_births
         && !is_fed
+        && scene.forces.iter().all(|force| force.field.is_none())
         && scene
             .arena
             .obstacles
@@ -217,19 +249,35 @@ fn energy(body: &Body, motion: &Motion, scene: &Scene) -> f64 {
 }
 
 fn energies(state: &State) -> f64 {
-    state
-        .bodies()
-        .map(|state_of| energy(state_of.body, &state_of.motion, state.scene))
-        .sum()
+    let of_body = |(slot, _)| {
+        energy(
+            state.population.body(slot),
+            &state.motion(slot),
+            state.scene,
+        ) + state.stored_energy(slot)
+    };
+    state.population.living().map(of_body).sum()
 }
 
 fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
     let tolerance = match state.scene.solver {
+        SolverKind::Exact if state.scene.has_mechanics() => 1e-3,
         SolverKind::Exact => 1e-5,
+        SolverKind::Rigid if state.scene.has_mechanics() => 0.05,
         SolverKind::Rigid => 0.02,
     };
     let now = energies(state);
-    ensure(now <= first * (1.0 + tolerance) + 1e-6, || {
+    // Attraction makes energies negative, so there the measure is the energy of motion too.
+    let in_play = if state.scene.forces.is_empty() {
+        *first
+    } else {
+        first.abs()
+            + state
+                .bodies()
+                .map(|seen| seen.body.kinetic_energy(&seen.motion))
+                .sum::<f64>()
+    };
+    ensure(now <= first + in_play * tolerance + 1e-6, || {
         format!("energy: {:.4} times the first", now / first)
     })
 }

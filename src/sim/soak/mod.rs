@@ -2,7 +2,9 @@
 //!
 //! `SOAK=0..20000 cargo test --lib soak` runs more of them. A failure prints its scene.
 
+mod dice;
 mod invariants;
+mod linked_scenes;
 mod scenes;
 
 use std::ops::Range;
@@ -21,10 +23,20 @@ fn seeds() -> Range<i64> {
 
 #[test]
 fn random_scenes_keep_the_invariants() {
+    soak(scenes::random, 1);
+}
+
+#[test]
+fn random_scenes_with_links_and_forces_keep_the_invariants() {
+    soak(linked_scenes::random, 3);
+}
+
+/// Takes every `step`th seed.
+fn soak(random_scene: fn(i64) -> String, step: usize) {
     let mut failures = 0;
     let mut refused = 0;
-    for seed in seeds() {
-        let text = scenes::random(seed);
+    for seed in seeds().step_by(step) {
+        let text = random_scene(seed);
         let source = Source::from_reader("scene", text.as_bytes()).unwrap();
         let loaded = load(&source, &LoadOptions::default());
         let Ok(scene) = loaded.scene else {
@@ -39,7 +51,7 @@ fn random_scenes_keep_the_invariants() {
     assert_eq!(failures, 0);
     // Some have no room for their bodies.
     assert!(
-        refused * 10 <= seeds().count(),
+        refused * 10 <= seeds().step_by(step).count(),
         "{refused} scenes were refused"
     );
 }

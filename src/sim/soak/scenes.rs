@@ -1,39 +1,6 @@
 //! Writes the random scenes. Each feature of motion has its place here, with its harsh values.
 
-use crate::model::Seed;
-
-struct Dice {
-    seed: Seed,
-    throws: u64,
-}
-
-impl Dice {
-    fn throw(&mut self) -> Seed {
-        self.throws += 1;
-        self.seed.nth(self.throws)
-    }
-
-    fn chance(&mut self, odds: f64) -> bool {
-        self.throw().fraction() < odds
-    }
-
-    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        self.throw().pick(items)
-    }
-
-    /// A line that gives `key` one of `values`, or at these odds nothing.
-    fn maybe(&mut self, odds: f64, key: &str, values: &[&str]) -> String {
-        if self.chance(odds) {
-            self.one(key, values)
-        } else {
-            String::new()
-        }
-    }
-
-    fn one(&mut self, key: &str, values: &[&str]) -> String {
-        format!("{key} = {}\n", self.pick(values))
-    }
-}
+use super::dice::Dice;
 
 /// What the parts of a scene have to agree on.
 struct Plan {
@@ -48,10 +15,7 @@ struct Plan {
 }
 
 pub fn random(seed: i64) -> String {
-    let dice = &mut Dice {
-        seed: Seed::new(seed),
-        throws: 0,
-    };
+    let dice = &mut Dice::new(seed);
     let plan = &Plan {
         is_rigid: dice.chance(0.6),
         is_passive: dice.chance(0.4),
