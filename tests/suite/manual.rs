@@ -25,6 +25,7 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         "docs/looks.md",
         "docs/camera.md",
         "docs/drawings.md",
+        "docs/links.md",
         "docs/sound.md",
         "docs/formulas.md",
         "docs/recipes.md",
@@ -111,6 +112,8 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                     + &conventions
                     + &colors
             }
+            "link" => section("links", "[[link]]") + &conventions + &colors,
+            "force" => section("links", "[[force]]"),
             "audio" => section("sound", "[[audio]]") + &colors,
             "camera" => section("camera", "[camera]") + &conventions + &colors,
             "draw" => {
