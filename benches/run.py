@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -246,6 +246,31 @@ def sound() -> None:
         row(f"`compose`: {count:,} quick notes in {sum(gaps) / 60_000:.1f} minutes", f"{cost.seconds:.2g} s, {cost.megabytes:.0f} MB")
 
 
+def mechanics() -> None:
+    def compare(what: str, *texts: str) -> None:
+        a, b = (cost.seconds for cost in measure(*(motion(scene(f"mechanics{index}", text)) for index, text in enumerate(texts))))
+        row(what, f"{a:.3g} s → {b:.3g} s: {b / a:.1f} times")
+
+    def chain(links: int, solver: str) -> str:
+        """It hangs, and swings in a wind."""
+        return (
+            f"canvas = {{ width = 4000, height = {8 * links + 100} }}\ntime.duration = 3\nworld = {{ gravity = 980, solver = '{solver}' }}\n"
+            f"ball = [{{ name = 'beads', count = {links}, radius = 3, position = [2000, '8 * n'], acceleration = [100, 0] }}]\n"
+            "link = [{ from = [2000, 0], to = 'beads[0]' }, { chain = 'beads' }]"
+        )
+
+    def cloud(count: int) -> str:
+        return (
+            "canvas = { width = 1000, height = 1000 }\ntime = { fps = 10, frames = 2 }\nworld.collisions = 'pass'\n"
+            f"ball = [{{ count = {count}, radius = 1, mass = {1 / count} }}]\nforce = [{{ attraction = 1e7, softening = 5 }}]"
+        )
+
+    table("motion only", "measured")
+    for solver in ("exact", "rigid"):
+        compare(f"3 s of a chain under `{solver}`: 100 → 1,000 links", chain(100, solver), chain(1000, solver))
+    compare("0.1 s of attracting bodies: 2,000 → 20,000", cloud(2000), cloud(20_000))
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -272,7 +297,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, mechanics, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
