@@ -272,10 +272,15 @@ fn a_missing_damaged_or_huge_file_is_an_error_at_its_key() {
             folder.write("f.x", damaged);
             folder.run("check a.toml").expect(2, &[place, "damaged"]);
         }
+        let (size, limit) = if text.contains("play") {
+            (1025 << 20, "1 GiB")
+        } else {
+            (65 << 20, "64 MiB")
+        };
         std::fs::File::create(folder.path("f.x"))
             .unwrap()
-            .set_len(65 << 20)
+            .set_len(size)
             .unwrap();
-        folder.run("check a.toml").expect(2, &[place, "64 MiB"]);
+        folder.run("check a.toml").expect(2, &[place, limit]);
     }
 }
