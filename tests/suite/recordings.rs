@@ -15,6 +15,9 @@ fn with_chirp(text: &str, rate: u32) -> Folder {
     folder
 }
 
+/// The WAV marks its channel as the left one, which ffmpeg would take 3 dB down to make it mono.
+const FFMPEG: &str = "ffmpeg -v error -y -i song.wav -af 'pan=mono|c0=c0'";
+
 fn backed(seconds: f64, keys: &str) -> String {
     format!("time.duration = {seconds}\nball = [{{}}]\n[[audio]]\n{keys}\n")
 }
@@ -197,7 +200,7 @@ fn lag(wanted: &[f64], heard: &[f64]) -> f64 {
 #[test]
 #[ignore = "needs ffmpeg and sox"]
 fn every_format_plays_on_time_from_any_offset_and_is_refused_if_cut() {
-    let ffmpeg = "ffmpeg -v error -y -i song.wav";
+    let ffmpeg = FFMPEG;
     // The name, the command, the lead-in that stays in samples of the mix, and how far off a sample may be.
     for (name, command, lead_in, tolerance) in [
         ("a.flac", ffmpeg, 0.0, NOISE),
@@ -283,7 +286,6 @@ fn a_recording_that_cannot_be_heard_is_named() {
 #[ignore = "needs ffmpeg"]
 fn an_mp3_of_varying_rate_without_a_tag_plays_to_its_end() {
     let folder = with_chirp(&backed(1.0, "file = 'a.mp3'\noffset = 2"), 44_100);
-    Run::of(&mut folder.shell("ffmpeg -v error -i song.wav -q:a 4 -write_xing 0 a.mp3"))
-        .expect(0, &[]);
+    Run::of(&mut folder.shell(&format!("{FFMPEG} -q:a 4 -write_xing 0 a.mp3"))).expect(0, &[]);
     assert_close(peak(between(&left(&folder), 0.9, 1.0)), 0.5, 0.03);
 }
