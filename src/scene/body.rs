@@ -13,8 +13,8 @@ use super::vars::{self, Sources};
 use super::world::Collisions;
 use super::{looks, names};
 use crate::model::{
-    BodySize, Clock, Formula, Joining, Live, PROPERTIES, Property, Reads, StartVelocity, TableId,
-    Template, Vary,
+    BodySize, Clock, Formula, Joining, Live, Property, Reads, StartVelocity, TableId, Template,
+    Vary,
 };
 
 item_table!(BodyKeys, MAX_BODIES, {
@@ -112,17 +112,20 @@ pub fn read(
 
     let mut template = read_template(keys, kind, table, scope, context);
     let vars = vars::read_item_vars(node, count, scope, context.problems);
-    let ordered = vars::ordered(
-        &vars,
-        |property| sources(&template, property),
-        context.symbols,
-        context.problems,
-    );
-    if ordered.is_none() {
-        // Working it out would never end.
-        template = read_template(&BodyKeys::default(), kind, table, scope, context);
+    // A scene may have a million tables of plain numbers, which have no order to find.
+    if !vars.is_empty() || !birth_formulas(&template).is_empty() {
+        let ordered = vars::ordered(
+            &vars,
+            |property| sources(&template, property),
+            context.symbols,
+            context.problems,
+        );
+        if ordered.is_none() {
+            // Working it out would never end.
+            template = read_template(&BodyKeys::default(), kind, table, scope, context);
+        }
+        template.vars = ordered.unwrap_or_default();
     }
-    template.vars = ordered.unwrap_or_default();
     if let Some(color) = looks::read_image(keys.image_keys(), &template, scope, context) {
         template.coloring = paint::from_formula(color, false, context);
     }
@@ -338,38 +341,50 @@ fn sources(template: &Template, property: Property) -> Sources<'_> {
 }
 
 fn birth_formulas(template: &Template) -> Vec<&Formula> {
+    let size = match &template.size {
+        BodySize::Ball { radius: size } | BodySize::Square { side: size } => {
+            std::slice::from_ref(size)
+        }
+        BodySize::Rectangle { sides } => sides,
+    };
+    let velocity = match &template.velocity {
+        StartVelocity::Components([across, down]) => [across, down],
+        StartVelocity::Polar { speed, direction } => [speed, direction],
+    };
     let Template {
-        acceleration: [across, down],
         restitution,
         friction,
         drag,
         max_radius,
         lifetime,
+        angle,
+        spin,
         ..
     } = template;
-    let mut values = vec![
-        across,
-        down,
+    let looks = [&template.glow, &template.opacity, &template.outline_width];
+    let values = [
         restitution,
         friction,
         drag,
         max_radius,
         lifetime,
-    ];
-    values.extend(template.vars.iter().map(|var| &var.value));
-    values.extend(
-        [&template.glow, &template.opacity, &template.outline_width]
-            .into_iter()
-            .filter_map(Live::birth_value),
-    );
-    let of_properties = PROPERTIES
-        .into_iter()
-        .flat_map(|(_, property)| sources(template, property).0);
+        angle,
+        spin,
+    ]
+    .into_iter()
+    .chain(&template.acceleration)
+    .chain(template.position.iter().flatten())
+    .chain(velocity)
+    .chain(size)
+    .chain(&template.mass)
+    .chain(template.vars.iter().map(|var| &var.value))
+    .chain(looks.into_iter().filter_map(Live::birth_value));
+    let mut formulas = Vec::new();
     values
-        .into_iter()
-        .flat_map(Vary::formulas)
-        .chain(of_properties)
-        .collect()
+        .filter(|value| !matches!(value, Vary::Fixed(_)))
+        .for_each(|value| formulas.extend(value.formulas()));
+    formulas.extend(template.coloring.formula());
+    formulas
 }
 
 fn read_velocity(keys: &BodyKeys) -> StartVelocity {

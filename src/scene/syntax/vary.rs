@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::formulas::{each_schema, read_formula};
 use super::problems::{Problems, Span};
 use super::tables::unknown_key;
-use super::value::{Node, Slot, Value};
+use super::value::{Node, Slot, Value, number};
 use crate::error::short;
 use crate::formula::Type;
 use crate::model::{Bounds, Formula, Vary};
@@ -23,6 +23,9 @@ impl Value for Vary {
                 format!("`{}` must be a number, not a list", slot.key),
                 FORMS,
             );
+        }
+        if number(node.get_ref()).is_some() {
+            return f64::read(node, slot, problems).map(Vary::Fixed);
         }
         let Some(table) = node.get_ref().as_table() else {
             let formula = read_formula(node, slot, Some(Type::Number), When::Birth, problems)?;
