@@ -158,7 +158,7 @@ def formulas() -> None:
 
     table("what", "measured")
     escape = HERE.parent / "scenes" / "ring-escape.toml"
-    find = f"carom find {escape} --seeds 0-1999 --maximize hits"
+    find = f"carom find {escape} --seeds 0-1999 --maximize hits 2>/dev/null"
     loop = f"for seed in $(seq 0 1999); do carom trace {escape} --seed $seed --frames last; done"
     both, one, looped = (cost.seconds for cost in measure(f"{find} -j2", f"{find} -j1", loop))
     row("2,000 seeds of `ring-escape`: `find` → a shell loop over `trace`", f"{both:.3g} s → {looped:.3g} s: {looped / both:.2f} times")
@@ -212,12 +212,15 @@ def drawings() -> None:
         second + f"ball = [{{ {spray}, radius = 1.5, position = [540, 960], collisions = 'pass' }}]",
         second + f"rule = [{{ on = 'time', at = 0, burst = {{ {spray}, size = 3, drag = 0, lifetime = 1000 }} }}]",
     )
-    strings = (
-        second + "ball = [{{ name = 'ball', speed = 500 }}]\nrule = [{{ on = 'time', every = 0.0001, times = {}, body = 'ball', draw = 'string' }}]\n"
-        "draw = [{{ name = 'string', count = 0, shape = 'line', position = [0, 0], thickness = 1, "
-        "points = [['random(0, 1080)', 'random(0, 1920)'], ['x', 'y']] }}]"
-    )
-    compare("lines left by rules: 1,000 → 10,000", strings.format(1000), strings.format(10_000), "--set time.duration=2 --frames 60-119")
+
+    def strings(count: int) -> str:
+        return (
+            second + f"ball = [{{ name = 'ball', speed = 500 }}]\nrule = [{{ on = 'time', every = 0.0001, times = {count}, body = 'ball', draw = 'string' }}]\n"
+            "draw = [{ name = 'string', count = 0, shape = 'line', position = [0, 0], thickness = 1, "
+            "points = [['random(0, 1080)', 'random(0, 1920)'], ['x', 'y']] }]"
+        )
+
+    compare("lines left by rules: 1,000 → 10,000", strings(1000), strings(10_000), "--set time.duration=2 --frames 60-119")
     # Simulating up to the frames is not the chart's cost, so that of the first frame alone is taken off.
     chart = scene("chart", tall + "time = { fps = 60, duration = 3620 }\nworld.gravity = 900\nball = [{ speed = 500 }]\nchart = [{ values = ['kinetic', 'potential'] }]")
     costs = []
