@@ -62,6 +62,24 @@ fn within([start, end]: [Vec2; 2], [low, high]: [f64; 2]) -> Option<[Vec2; 2]> {
     Some([cut(start), cut(end)])
 }
 
+/// A line that goes up and down within its own half width only paints itself again, so one upright stroke stands for that.
+fn without_overdraw(lines: &[[Vec2; 2]], half_width: f64) -> Vec<[Vec2; 2]> {
+    let strip = |line: &[Vec2; 2]| (line[1].x / half_width).floor();
+    let mut kept = Vec::new();
+    for run in lines.chunk_by(|a, b| strip(a) == strip(b) && a[1] == b[0]) {
+        let bounds = Rect::of(run.iter().flatten().copied());
+        let travel: f64 = run.iter().map(|[start, end]| (end.y - start.y).abs()).sum();
+        let size = bounds.size();
+        if size.x <= 2.0 * half_width && size.y > 4.0 * half_width && travel > 1.5 * size.y {
+            let x = bounds.centre().x;
+            kept.push([vec2(x, bounds.min.y), vec2(x, bounds.max.y)]);
+        } else {
+            kept.extend_from_slice(run);
+        }
+    }
+    kept
+}
+
 fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns, range: [f64; 2]) {
     for (index, series) in chart.series.iter().enumerate() {
         let in_order = |(_, column): &(u32, Vec<[Sample; 3]>)| {
@@ -78,10 +96,14 @@ fn add_lines(frame: &mut ChartFrame, chart: &Chart, columns: &Columns, range: [f
         let lines = points
             .windows(2)
             .filter_map(|pair| within([pair[0], pair[1]], range));
-        let lines = lines
+        let lines: Vec<[Vec2; 2]> = lines
             .map(|ends| ends.map(|end| frame.place(end.x, end.y)))
             .collect();
-        frame.add(Figure::Lines(lines, frame.em / 11.0), series.color);
+        let half_width = frame.em / 11.0;
+        frame.add(
+            Figure::Lines(without_overdraw(&lines, half_width), half_width),
+            series.color,
+        );
         if let Some(last) = points
             .last()
             .filter(|&&last| within([last, last], range).is_some())
