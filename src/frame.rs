@@ -2,22 +2,39 @@
 
 use std::fmt;
 
+use crate::spans::{self, LANES};
+
+/// A frame is too large for a core's cache, so whoever goes through one asks for the row this far on.
+pub(crate) const ROWS_AHEAD: usize = 3;
+
 /// One picture of an animation.
 #[derive(Clone)]
 pub struct Frame {
     pub(crate) number: u32,
     pub(crate) width: u32,
     pub(crate) height: u32,
-    pub(crate) pixels: Vec<[u8; 4]>,
+    pixels: Vec<[u8; 4]>,
+    /// Row by row, the spans that may hold anything but `ground`. The others need be neither read nor written again.
+    busy: Vec<u64>,
+    ground: [u8; 4],
+}
+
+/// Some rows of a frame. Whoever writes to them keeps `busy` true.
+pub(crate) struct Rows<'a> {
+    pub pixels: &'a mut [[u8; 4]],
+    pub busy: &'a mut [u64],
 }
 
 impl Frame {
     pub(crate) fn blank((width, height): (u32, u32)) -> Frame {
+        let words = spans::words_for((width as usize).div_ceil(LANES));
         Frame {
             number: 0,
             width,
             height,
             pixels: vec![[0; 4]; width as usize * height as usize],
+            busy: vec![0; words * height as usize],
+            ground: [0; 4],
         }
     }
 
@@ -34,6 +51,50 @@ impl Frame {
     /// Red, green, blue and straight alpha, a byte each, row by row from the top left.
     pub fn rgba(&self) -> &[u8] {
         self.pixels.as_flattened()
+    }
+
+    /// The XXH3 of its pixels. This crate, unlike the one for smaller things, picks vector instructions at run time.
+    pub(crate) fn hash(&self) -> u64 {
+        twox_hash::XxHash3_64::oneshot(self.rgba())
+    }
+
+    pub(crate) fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    pub(crate) fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        self.make_all_busy();
+        &mut self.pixels
+    }
+
+    /// The busy spans of each row.
+    pub(crate) fn busy_rows(&self) -> std::slice::ChunksExact<'_, u64> {
+        self.busy.chunks_exact(self.words_in_row())
+    }
+
+    /// In bands of so many rows, to be drawn on this `ground`.
+    pub(crate) fn bands(&mut self, rows: usize, ground: [u8; 4]) -> impl Iterator<Item = Rows<'_>> {
+        if ground != self.ground {
+            self.ground = ground;
+            self.make_all_busy();
+        }
+        let words = self.words_in_row();
+        let pixels = self.pixels.chunks_mut(rows * self.width as usize);
+        pixels
+            .zip(self.busy.chunks_mut(rows * words))
+            .map(|(pixels, busy)| Rows { pixels, busy })
+    }
+
+    fn words_in_row(&self) -> usize {
+        self.busy.len() / self.height as usize
+    }
+
+    fn make_all_busy(&mut self) {
+        let words = self.words_in_row();
+        let columns = (self.width as usize).div_ceil(LANES);
+        for (index, word) in self.busy.iter_mut().enumerate() {
+            *word = spans::full_word(index % words, columns);
+        }
     }
 
     pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, [u8; 4]> {

@@ -55,6 +55,7 @@ mod shell;
 mod sim;
 mod simd;
 mod soundtrack;
+mod spans;
 mod sync;
 mod version;
 

@@ -1,6 +1,6 @@
 //! Vector instructions, chosen when the program runs. Every choice gives the same bytes.
 
-use fearless_simd::{Level, prelude::*, u8x16, u8x64, u16x16, u32x16};
+use fearless_simd::{Level, prelude::*, u8x16, u16x16, u32x16};
 use std::sync::LazyLock;
 
 /// `CAROM_SIMD=off` keeps to the instructions that every processor of the architecture has, and `avx2` to those.
@@ -70,39 +70,4 @@ pub fn low_bytes<S: Simd>(values: u32x16<S>) -> [u8; 16] {
     let (low, high) = simd.split_u32x16(values);
     let (low, high) = simd.split_u16x16(simd.narrow_u32x8(low, high));
     simd.narrow_u16x8(low, high).to_array()
-}
-
-/// Where each run of equal pixels in a row ends. `ends` is room to work in.
-#[inline(always)]
-pub fn run_ends<'a, S: Simd>(simd: S, row: &[[u8; 4]], ends: &'a mut Vec<u32>) -> &'a [u32] {
-    ends.resize(row.len() + 4, 0);
-    let mut count = 0;
-    let mut done = 0;
-    while let Some(window) = row.get(done..done + 65) {
-        let mut changes = 0;
-        for part in 0..4 {
-            let here: u32x16<S> =
-                u8x64::from_slice(simd, window[16 * part..][..16].as_flattened()).bitcast();
-            let next: u32x16<S> =
-                u8x64::from_slice(simd, window[16 * part + 1..][..16].as_flattened()).bitcast();
-            changes |= (!simd.to_bitmask_mask32x16(simd.simd_eq_u32x16(here, next)) & 0xffff)
-                << (16 * part);
-        }
-        // Four at a time, wanted or not: how many there are is past the processor's guessing.
-        let total = count + changes.count_ones() as usize;
-        while changes != 0 {
-            for end in &mut ends[count..count + 4] {
-                *end = done as u32 + changes.trailing_zeros() + 1;
-                changes &= changes.wrapping_sub(1);
-            }
-            count += 4;
-        }
-        count = total;
-        done += 64;
-    }
-    for index in done..row.len() {
-        ends[count] = index as u32 + 1;
-        count += usize::from(row.get(index + 1) != Some(&row[index]));
-    }
-    &ends[..count]
 }

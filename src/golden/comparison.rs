@@ -1,7 +1,5 @@
 //! Compares a scene with a golden, and says how they differ.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::hashes::Parting;
 use super::manifest::{Flaw, Manifest};
 use super::pixels::{Tolerance, difference};
@@ -173,6 +171,6 @@ impl<'a> Comparison<'a> {
         self.golden
             .picture(frame)
             .ok()
-            .filter(|picture| xxh3_64(picture.rgba()) == hashes.pixels)
+            .filter(|picture| picture.hash() == hashes.pixels)
     }
 }

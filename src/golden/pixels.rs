@@ -29,12 +29,12 @@ pub fn difference(expected: &Frame, actual: &Frame, tolerance: Tolerance) -> Opt
             expected.width, expected.height, actual.width, actual.height
         ));
     }
-    if expected.pixels == actual.pixels {
+    if expected.pixels() == actual.pixels() {
         return None;
     }
     let mut count = 0;
     let mut most_levels = 0;
-    for (old, new) in expected.pixels.iter().zip(&actual.pixels) {
+    for (old, new) in expected.pixels().iter().zip(actual.pixels()) {
         let levels = levels_apart(old, new);
         if levels > tolerance.levels {
             count += 1;
@@ -53,12 +53,12 @@ pub fn highlight(expected: &Frame, actual: &Frame) -> Frame {
         expected.height.max(actual.height),
     ));
     let width = diff.width;
-    for (pixel, index) in diff.pixels.iter_mut().zip(0..) {
+    for (pixel, index) in diff.pixels_mut().iter_mut().zip(0..) {
         let x = index % width;
         let y = index / width;
         let at = |frame: &Frame| {
             (x < frame.width && y < frame.height)
-                .then(|| frame.pixels[(y * frame.width + x) as usize])
+                .then(|| frame.pixels()[(y * frame.width + x) as usize])
         };
         *pixel = match (at(expected), at(actual)) {
             (Some(old), Some(new)) if old == new => {

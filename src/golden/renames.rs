@@ -1,7 +1,5 @@
 //! Finds the orphaned golden of a scene that has been renamed.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::comparison::Comparison;
 use super::judge::Settings;
 use super::manifest::Flaw;
@@ -41,7 +39,7 @@ fn passes(subject: &Subject, golden: &Golden) -> Result<bool> {
     // Most are told apart without a whole run.
     let source = subject.frames(format_of(&manifest))?;
     let is_alike = source.prepass.frames as usize == manifest.frames.len()
-        && xxh3_64(FrameSeeker::new(source).frame(0)?.rgba()) == manifest.frames[0].pixels;
+        && FrameSeeker::new(source).frame(0)?.hash() == manifest.frames[0].pixels;
     Ok(is_alike
         && Comparison::new(golden, &manifest, subject, None)?
             .reasons(None)

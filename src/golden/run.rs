@@ -1,7 +1,6 @@
 //! Runs a scene, hashes every frame, and holds it to its `expect` and `always`.
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::hashes::Hashes;
 use super::sound::SoundHashes;
@@ -62,7 +61,7 @@ pub fn run(
     let mut hashes = Vec::new();
     source.stream(&mut world, 0..length, observe, |frames, motions| {
         let hash = |(frame, motion): (&Frame, u64)| Hashes {
-            pixels: xxh3_64(frame.rgba()),
+            pixels: frame.hash(),
             motion,
             sound: 0,
         };

@@ -131,16 +131,12 @@ impl Golden {
             .map_err(|cause| Flaw::damaged(&path, cause))?
             .into_rgba8();
         // An optimiser may change the colour of pixels that cannot be seen.
-        let pixels = picture
-            .pixels()
-            .map(|pixel| if pixel.0[3] == 0 { [0; 4] } else { pixel.0 })
-            .collect();
-        Ok(Frame {
-            number: frame,
-            width: picture.width(),
-            height: picture.height(),
-            pixels,
-        })
+        let mut stored = Frame::blank(picture.dimensions());
+        stored.number = frame;
+        for (pixel, read) in stored.pixels_mut().iter_mut().zip(picture.pixels()) {
+            *pixel = if read.0[3] == 0 { [0; 4] } else { read.0 };
+        }
+        Ok(stored)
     }
 
     /// From this folder, which must exist, to a scene; empty if there is none.

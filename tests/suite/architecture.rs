@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::support::*;
 
 /// The stages, from the bottom up. Each may import only those before it.
-const STAGES: &str = "version sync dither simd shell error geom color formula frame picture font audio decode model scene sim render soundtrack compose encode pipeline \
+const STAGES: &str = "version sync dither simd spans shell error geom color formula frame picture font audio decode model scene sim render soundtrack compose encode pipeline \
     pages golden preview api cli";
 
 /// By module, such as `sim::exact::grid`: the code of its file, without comments or tests.

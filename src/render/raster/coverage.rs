@@ -4,9 +4,7 @@ use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 
 use crate::simd::low_bytes;
-
-/// Pixels in a span, which is the unit of all work: a vector register's worth.
-pub const LANES: usize = 16;
+pub use crate::spans::LANES;
 
 /// How much of each pixel of a span a shape covers, 0 to 255.
 pub type Coverage = [u8; LANES];

@@ -3,12 +3,15 @@
 //! Eight bits would leave ghosts, since a faint pixel times the fade rounds back to itself.
 
 use fearless_simd::{f32x16, prelude::*, u8x64, u16x16, u32x16};
+use prefetch_index::prefetch_index;
 use std::ops::Range;
 
 use super::coverage::{Coverage, LANES, ROUND};
 use crate::color::Rgba;
+use crate::frame::{ROWS_AHEAD, Rows};
 use crate::render::list::Blend;
 use crate::simd::{scale, vectorized, widen, widen_bytes};
+use crate::spans::{self, columns_in};
 
 /// 255 in a colour or alpha: the low byte holds fractions of a level.
 const FULL: u16 = 255 << 8;
@@ -50,6 +53,7 @@ impl Ink {
     }
 
     /// As it would be after fading to `strength`, yet hiding as much as before.
+    #[inline(always)]
     pub fn faded(self, strength: f64) -> Ink {
         Ink {
             color: self
@@ -60,6 +64,7 @@ impl Ink {
     }
 
     /// A `share` of a coat of it.
+    #[inline(always)]
     pub fn thinned(self, share: f64) -> Ink {
         if share == 1.0 {
             return self;
@@ -124,78 +129,117 @@ impl Fade {
     }
 }
 
+/// It takes two cache lines, and not three.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Span(PixelSpan);
+
 /// Some rows of the picture. Spans with nothing on them are skipped.
 #[derive(Default)]
 pub struct Layer {
     columns: usize,
-    spans: Vec<PixelSpan>,
-    is_painted: Vec<bool>,
+    spans: Vec<Span>,
+    /// The words in a row of `painted`.
+    words: usize,
+    painted: Vec<u64>,
+    /// By word: its row, and its place in that. Looking them up is quicker than dividing.
+    places: Vec<(usize, usize)>,
 }
 
 impl Layer {
     /// Gives a clean layer a size, in spans.
     pub fn resize(&mut self, columns: usize, rows: usize) {
         if (self.columns, self.spans.len()) != (columns, columns * rows) {
+            let words = spans::words_for(columns);
             *self = Layer {
                 columns,
-                spans: vec![EMPTY; columns * rows],
-                is_painted: vec![false; columns * rows],
+                spans: vec![Span(EMPTY); columns * rows],
+                words,
+                painted: vec![0; words * rows],
+                places: (0..words * rows)
+                    .map(|word| (word / words, word % words))
+                    .collect(),
             };
         }
     }
 
+    /// The index of the first span of the row that a word of `painted` is in, and that word's place in the row.
+    #[inline(always)]
+    fn locate(&self, word: usize) -> (usize, usize) {
+        let (row, place) = self.places[word];
+        (row * self.columns, place)
+    }
+
+    #[inline(always)]
+    fn mark_painted(&mut self, row: usize, column: usize) {
+        self.painted[row * self.words + column / 64] |= 1 << (column % 64);
+    }
+
     pub fn clear(&mut self) {
-        self.fade(Fade(0));
+        vectorized!(_ => for word in 0..self.painted.len() {
+            let (first, place) = self.locate(word);
+            for column in columns_in(place, std::mem::take(&mut self.painted[word])) {
+                self.spans[first + column].0 = EMPTY;
+            }
+        });
     }
 
     pub fn fade(&mut self, fade: Fade) {
         let Ok(factor) = u16::try_from(fade.0) else {
             return;
         };
-        vectorized!(simd => for (span, is_painted) in self.spans.iter_mut().zip(&mut self.is_painted) {
-            if *is_painted {
+        if factor == 0 {
+            return self.clear();
+        }
+        vectorized!(simd => for word in 0..self.painted.len() {
+            let (first, place) = self.locate(word);
+            let mut painted = 0;
+            for column in columns_in(place, self.painted[word]) {
                 let mut left = u16x16::splat(simd, 0);
-                for channel in span {
+                for channel in &mut self.spans[first + column].0 {
                     let faded = scale(u16x16::load_array_ref(simd, channel), u16x16::splat(simd, factor));
                     faded.store_array(channel);
                     left |= faded;
                 }
-                *is_painted = !left.simd_eq(0).all_true();
+                painted |= u64::from(!left.simd_eq(0).all_true()) << (column % 64);
             }
+            self.painted[word] = painted;
         });
     }
 
-    /// Paints the `columns` of a row with inks that lie side by side, so that no seam shows between them.
+    /// Paints the `columns` of a row.
     #[inline(always)]
-    pub fn paint<S: Simd, const N: usize>(
+    pub fn paint<S: Simd>(
         &mut self,
         simd: S,
         row: usize,
         columns: Range<usize>,
-        inks: [(&[Coverage], Ink); N],
+        line: &[Coverage],
+        ink: Ink,
     ) {
         for column in columns {
-            let index = row * self.columns + column;
-            let mut shares = [u16x16::splat(simd, 0); N];
-            let mut hidden = u16x16::splat(simd, 0);
-            for (share, (line, ink)) in shares.iter_mut().zip(&inks) {
-                *share = widen_bytes(simd, &line[column]) * 257;
-                hidden = simd
-                    .saturating_add_u16x16(hidden, scale(*share, u16x16::splat(simd, ink.hides)));
-            }
-            self.is_painted[index] = true;
-            for (c, channel) in self.spans[index].iter_mut().enumerate() {
-                let mut values = u16x16::load_array_ref(simd, channel);
-                values -= scale(values, hidden);
-                for (share, (_, ink)) in shares.iter().zip(&inks) {
-                    values = simd.saturating_add_u16x16(
-                        values,
-                        scale(*share, u16x16::splat(simd, ink.color[c])),
-                    );
-                }
-                values.store_array(channel);
-            }
+            self.paint_span(simd, row, column, [(&line[column], ink)]);
         }
+    }
+
+    /// Paints with inks that lie side by side, so that no seam shows between them.
+    #[inline(always)]
+    pub fn paint_span<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        row: usize,
+        column: usize,
+        inks: [(&Coverage, Ink); N],
+    ) {
+        self.mark_painted(row, column);
+        blend(simd, &mut self.spans[row * self.columns + column].0, inks);
+    }
+
+    /// Paints spans that are each given by their row in the picture and their column. `top` is this layer's first row.
+    pub fn paint_scattered(&mut self, spans: &[(u16, u16, Coverage)], top: usize, ink: Ink) {
+        vectorized!(simd => for (y, column, coverage) in spans {
+            self.paint_span(simd, usize::from(*y) - top, usize::from(*column), [(coverage, ink)]);
+        });
     }
 
     /// Paints one span in `colors`, each changed as `white` has been.
@@ -208,7 +252,7 @@ impl Layer {
         white: Ink,
     ) {
         let index = row * self.columns + column;
-        self.is_painted[index] = true;
+        self.mark_painted(row, column);
         // `value` × `factor` / `whole`, rounded.
         let part = |value: u16, factor: u16, whole: u16| {
             ((u32::from(value) * u32::from(factor) + u32::from(whole / 2)) / u32::from(whole))
@@ -221,7 +265,7 @@ impl Layer {
                 255,
             )
         });
-        for (c, channel) in self.spans[index].iter_mut().enumerate() {
+        for (c, channel) in self.spans[index].0.iter_mut().enumerate() {
             for (lane, value) in channel.iter_mut().enumerate() {
                 let laid = part(
                     part(colors[c][lane], white.color[c], FULL),
@@ -237,26 +281,30 @@ impl Layer {
     pub fn absorb_part(&mut self, part: &mut Layer, count: u32) {
         let share = ((65536 + count / 2) / count) as u16;
         let half_step = count as u16 / 2;
-        vectorized!(simd => for index in 0..part.spans.len() {
-            if std::mem::take(&mut part.is_painted[index]) {
-                for (sum, value) in self.spans[index].iter_mut().zip(&mut part.spans[index]) {
+        vectorized!(simd => for word in 0..part.painted.len() {
+            let (first, place) = self.locate(word);
+            self.painted[word] |= part.painted[word];
+            for column in columns_in(place, std::mem::take(&mut part.painted[word])) {
+                let index = first + column;
+                for (sum, value) in self.spans[index].0.iter_mut().zip(&mut part.spans[index].0) {
                     let rounded = simd.saturating_add_u16x16(u16x16::load_array_ref(simd, value), u16x16::splat(simd, half_step));
                     simd.saturating_add_u16x16(u16x16::load_array_ref(simd, sum), scale(rounded, u16x16::splat(simd, share))).store_array(sum);
                     *value = [0; LANES];
                 }
-                self.is_painted[index] = true;
             }
         });
     }
 
     pub fn lay(&mut self, top: &Layer) {
-        vectorized!(simd => for index in 0..top.spans.len() {
-                    if top.is_painted[index] {
-                        let [r, g, b, a] = over(load(simd, &top.spans[index]), load(simd, &self.spans[index]));
-                        self.spans[index] = [r.to_array(), g.to_array(), b.to_array(), a.to_array()];
-        self.is_painted[index] = true;
-                    }
-                });
+        vectorized!(simd => for word in 0..top.painted.len() {
+            let (first, place) = self.locate(word);
+            self.painted[word] |= top.painted[word];
+            for column in columns_in(place, top.painted[word]) {
+                let under = &mut self.spans[first + column].0;
+                let [r, g, b, a] = over(load(simd, &top.spans[first + column].0), load(simd, under));
+                *under = [r.to_array(), g.to_array(), b.to_array(), a.to_array()];
+            }
+        });
     }
 
     /// Writes `top` over this layer over `under` over `background`, as rows of `width` pixels. It leaves `top` and
@@ -266,39 +314,95 @@ impl Layer {
         top: &mut Layer,
         mut under: Option<&mut Layer>,
         background: Rgba,
-        pixels: &mut [[u8; 4]],
+        target: Rows,
         width: usize,
     ) {
-        let ground = Ink::new(background).color.map(|value| [value; LANES]);
+        let ground = Ink::new(background).span();
+        let is_opaque = background.is_opaque();
         vectorized!(simd => {
-                    let ground = load(simd, &ground);
-        let plain = u8x64::from_slice(simd, [background.0; LANES].as_flattened());
-                    for (row, pixels) in pixels.chunks_exact_mut(width).enumerate() {
-                        let (whole, rest) = pixels.as_chunks_mut::<LANES>();
-                        let mut last = [[0; 4]; LANES];
-                        for (target, index) in whole.iter_mut().chain([&mut last]).zip(row * self.columns..(row + 1) * self.columns) {
-                            let mut bytes = plain;
-                            let under = under.as_deref_mut().filter(|under| under.is_painted[index]);
-                            if self.is_painted[index] | top.is_painted[index] | under.is_some() {
-                                let mut span = load(simd, &self.spans[index]);
-                                if let Some(under) = under {
-                                    span = over(span, load(simd, &under.spans[index]));
-                                    under.spans[index] = EMPTY;
-        under.is_painted[index] = false;
-                                }
-                                span = over(span, ground);
-                                if std::mem::take(&mut top.is_painted[index]) {
-                                    span = over(load(simd, &top.spans[index]), span);
-                                    top.spans[index] = EMPTY;
-                                }
-                                bytes = if background.is_opaque() { pack_opaque(span) } else { pack_straight(span) }.bitcast();
-                            }
-                            bytes.store_slice(target.as_flattened_mut());
-                        }
-                        rest.copy_from_slice(&last[..rest.len()]);
+            let ground = load(simd, &ground);
+            let plain = u8x64::from_slice(simd, [background.0; LANES].as_flattened());
+            for (word, busy) in target.busy.iter_mut().enumerate() {
+                let (first, place) = self.locate(word);
+                let (pixels, rest) = target.pixels[self.places[word].0 * width..].split_at_mut(width);
+                let ahead = &rest[rest.len().min((ROWS_AHEAD - 1) * width)..];
+                let own = self.painted[word];
+                let above = std::mem::take(&mut top.painted[word]);
+                let below = under.as_mut().map_or(0, |under| std::mem::take(&mut under.painted[word]));
+                let painted = own | above | below;
+                for column in columns_in(place, painted) {
+                    prefetch_index(ahead, column * LANES);
+                }
+                for column in columns_in(place, std::mem::replace(busy, painted) & !painted) {
+                    store(plain, pixels, column);
+                }
+                for column in columns_in(place, own & !(above | below)) {
+                    let span = over(load(simd, &self.spans[first + column].0), ground);
+                    store(pack(span, is_opaque), pixels, column);
+                }
+                // Nothing laid over something, or something over nothing, is that very thing.
+                for column in columns_in(place, above | below) {
+                    let is_own = own >> (column % 64) & 1 == 1;
+                    let mut span = load(simd, if is_own { &self.spans[first + column].0 } else { &EMPTY });
+                    if let Some(under) = under.as_mut().filter(|_| below != 0) {
+                        span = over(span, take(simd, &mut under.spans[first + column].0));
                     }
-                });
+                    span = over(span, ground);
+                    if above != 0 {
+                        span = over(take(simd, &mut top.spans[first + column].0), span);
+                    }
+                    store(pack(span, is_opaque), pixels, column);
+                }
+            }
+        });
     }
+}
+
+/// The inks lie side by side.
+#[inline(always)]
+fn blend<S: Simd, const N: usize>(simd: S, span: &mut PixelSpan, inks: [(&Coverage, Ink); N]) {
+    let mut shares = [u16x16::splat(simd, 0); N];
+    let mut hidden = u16x16::splat(simd, 0);
+    for (share, (coverage, ink)) in shares.iter_mut().zip(&inks) {
+        *share = widen_bytes(simd, coverage) * 257;
+        hidden = simd.saturating_add_u16x16(hidden, scale(*share, u16x16::splat(simd, ink.hides)));
+    }
+    for (c, channel) in span.iter_mut().enumerate() {
+        let mut values = u16x16::load_array_ref(simd, channel);
+        values -= scale(values, hidden);
+        for (share, (_, ink)) in shares.iter().zip(&inks) {
+            values = simd
+                .saturating_add_u16x16(values, scale(*share, u16x16::splat(simd, ink.color[c])));
+        }
+        values.store_array(channel);
+    }
+}
+
+/// A row's last span may be cut short.
+#[inline(always)]
+fn store<S: Simd>(bytes: u8x64<S>, row: &mut [[u8; 4]], column: usize) {
+    let rest = row[column * LANES..].as_flattened_mut();
+    match rest.first_chunk_mut() {
+        Some(whole) => bytes.store_array(whole),
+        None => rest.copy_from_slice(&bytes.to_array()[..rest.len()]),
+    }
+}
+
+#[inline(always)]
+fn take<S: Simd>(simd: S, span: &mut PixelSpan) -> Vectors<S> {
+    let vectors = load(simd, span);
+    *span = EMPTY;
+    vectors
+}
+
+#[inline(always)]
+fn pack<S: Simd>(span: Vectors<S>, is_opaque: bool) -> u8x64<S> {
+    if is_opaque {
+        pack_opaque(span)
+    } else {
+        pack_straight(span)
+    }
+    .bitcast()
 }
 
 type Vectors<S> = [u16x16<S>; 4];
