@@ -13,9 +13,12 @@ pub type Rule = FillRule;
 /// The coverage of a `width` × `height` area, row by row; empty if nothing reaches into it.
 pub fn fill_mask(contours: &[Contour], rule: Rule, width: usize, height: usize) -> Vec<u8> {
     let mut path = PathBuilder::new();
+    let mut spare = Vec::new();
     for contour in contours {
+        let mut corners = contour.clone();
         // tiny-skia works in `f32`, and can panic on huge coordinates.
-        if let [first, rest @ ..] = &clip(contour, vec2(width as f64, height as f64))[..] {
+        clip(&mut corners, &mut spare, vec2(width as f64, height as f64));
+        if let [first, rest @ ..] = &corners[..] {
             path.move_to(first.x as f32, first.y as f32);
             for corner in rest.iter() {
                 path.line_to(corner.x as f32, corner.y as f32);
@@ -33,30 +36,30 @@ pub fn fill_mask(contours: &[Contour], rule: Rule, width: usize, height: usize) 
     mask.take()
 }
 
-/// The part of a polygon between the origin and `size`, by Sutherland and Hodgman's method.
-fn clip(contour: &Contour, size: Vec2) -> Contour {
+/// Leaves the part of a polygon between the origin and `size`, by Sutherland and Hodgman's method. `spare` is room to
+/// work in.
+pub fn clip(corners: &mut Contour, spare: &mut Contour, size: Vec2) {
     let edges = [
         (Vec2::X, 0.0),
         (Vec2::X.perp(), 0.0),
         (-Vec2::X, size.x),
         (-Vec2::X.perp(), size.y),
     ];
-    edges
-        .into_iter()
-        .fold(contour.clone(), |corners, (inward, offset)| {
-            let depth = |point: Vec2| point.dot(inward) + offset;
-            if corners.iter().all(|&corner| depth(corner) >= 0.0) {
-                return corners;
+    for (inward, offset) in edges {
+        let depth = |point: Vec2| point.dot(inward) + offset;
+        if corners.iter().all(|&corner| depth(corner) >= 0.0) {
+            continue;
+        }
+        spare.clear();
+        for (index, &from) in corners.iter().enumerate() {
+            let to = *corners.get(index + 1).unwrap_or(&corners[0]);
+            if depth(from) >= 0.0 {
+                spare.push(from);
             }
-            let mut kept = Vec::with_capacity(corners.len() + 2);
-            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                if depth(from) >= 0.0 {
-                    kept.push(from);
-                }
-                if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
-                    kept.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
-                }
+            if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
+                spare.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
             }
-            kept
-        })
+        }
+        std::mem::swap(corners, spare);
+    }
 }
