@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::glow::Glowing;
 use super::lettering::{self, Labels};
 use super::lines::Lines;
 use super::mask::Contour;
@@ -150,11 +151,35 @@ fn block_sprites(centre: Vec2, half: Vec2, details: &Details, view: View) -> Bod
         sprites.inner = fill(half - Vec2::splat(inset));
     }
     if details.glow > 0.0 {
-        let distance = |_: &(), point| Gap::to_block(point - centre, half, details.turn).distance;
+        let block = GlowingBlock {
+            centre,
+            half,
+            turn: details.turn,
+        };
         let bounds = Rect::around(centre, half.length());
-        sprites.halo = Sprite::glow(&[()], distance, bounds, details.glow, view.size);
+        sprites.halo = Sprite::glow(&block, bounds, details.glow, view.size);
     }
     sprites
+}
+
+struct GlowingBlock {
+    centre: Vec2,
+    half: Vec2,
+    turn: Vec2,
+}
+
+impl Glowing for GlowingBlock {
+    fn parts(&self) -> usize {
+        1
+    }
+
+    fn locate(&self, point: Vec2) -> Vec2 {
+        point - self.centre
+    }
+
+    fn distance(&self, _: usize, located: Vec2) -> f64 {
+        Gap::to_block(located, self.half, self.turn).distance
+    }
 }
 
 fn rectangle(centre: Vec2, half: Vec2, turn: Vec2) -> Contour {

@@ -1,5 +1,6 @@
 //! Sprites of obstacles.
 
+use super::glow::Glowing;
 use super::mask::{Contour, Rule};
 use super::sprite::Sprite;
 use crate::geom::{Piece, Rect, Vec2, arc_directions, ellipse_points, vec2};
@@ -64,18 +65,70 @@ pub fn inside(stroke: &Stroke, view: View) -> Sprite {
 }
 
 pub fn glow(stroke: &Stroke, width: f64, view: View) -> Sprite {
-    let distance = |piece: &Piece, point| {
-        let local = stroke.pose.to_local(view.to_world(point));
-        view.length(piece.gap(local).distance - stroke.half_width)
-    };
     let bounds = Rect::of(contours(stroke, view).into_iter().flatten());
     Sprite::glow(
-        &stroke.pieces,
-        distance,
+        &Seen { stroke, view },
         bounds,
         view.length(width),
         view.size,
     )
+}
+
+struct Seen<'a> {
+    stroke: &'a Stroke,
+    view: View,
+}
+
+impl Seen<'_> {
+    /// From a distance to the centre line, in the world.
+    #[inline(always)]
+    fn past_surface(&self, distance: f64) -> f64 {
+        self.view.length(distance - self.stroke.half_width)
+    }
+}
+
+impl Glowing for Seen<'_> {
+    fn parts(&self) -> usize {
+        self.stroke.pieces.len()
+    }
+
+    #[inline(always)]
+    fn locate(&self, point: Vec2) -> Vec2 {
+        self.stroke.pose.to_local(self.view.to_world(point))
+    }
+
+    #[inline(always)]
+    fn distance(&self, part: usize, located: Vec2) -> f64 {
+        self.past_surface(self.stroke.pieces[part].gap(located).distance)
+    }
+
+    /// Arcs are the longest pieces. Their distance is written here without a branch, so that it takes vectors.
+    #[inline(always)]
+    fn lower<const N: usize>(&self, part: usize, [x, y]: &[[f64; N]; 2], least: &mut [f64; N]) {
+        let Piece::Arc { radius, tip } = self.stroke.pieces[part] else {
+            for index in 0..N {
+                least[index] = least[index].min(self.distance(part, vec2(x[index], y[index])));
+            }
+            return;
+        };
+        let is_whole = tip == Vec2::X;
+        for index in 0..N {
+            let point = vec2(x[index], y[index]);
+            let length = point.length();
+            let to_tip = (point - vec2(tip.x, tip.y.copysign(point.y)) * radius).length();
+            let faces_arc = is_whole | (point.x <= tip.x * length);
+            let distance = self.past_surface(if faces_arc {
+                (length - radius).abs()
+            } else {
+                to_tip
+            });
+            least[index] = if distance < least[index] {
+                distance
+            } else {
+                least[index]
+            };
+        }
+    }
 }
 
 /// In pixels of the picture.
