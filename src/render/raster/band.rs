@@ -13,7 +13,9 @@ use super::memory::TrailMemory;
 use super::painter::Painter;
 use super::prepared::{BAND, PreparedFrame};
 use super::shader::Shader;
+use super::stencil::Stencil;
 use crate::color::Rgba;
+use crate::frame::Rows;
 use crate::model::Canvas;
 
 pub struct Band {
@@ -38,7 +40,8 @@ struct Scratch {
     streaking: Layer,
     blur: Layer,
     sample: Layer,
-    lines: [Vec<Coverage>; 2],
+    line: Vec<Coverage>,
+    stencils: [Stencil; 2],
 }
 
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
@@ -63,7 +66,7 @@ impl Band {
     }
 
     /// `targets` has this band's pixels of each frame that is shown.
-    pub fn draw_all(&mut self, batch: &[PreparedFrame], targets: Vec<&mut [[u8; 4]]>) {
+    pub fn draw_all(&mut self, batch: &[PreparedFrame], targets: Vec<Rows>) {
         let mut targets = targets.into_iter();
         SCRATCH.with_borrow_mut(|scratch| {
             for prepared in batch {
@@ -77,12 +80,7 @@ impl Band {
         });
     }
 
-    fn draw(
-        &mut self,
-        prepared: &PreparedFrame,
-        scratch: &mut Scratch,
-        target: Option<&mut [[u8; 4]]>,
-    ) {
+    fn draw(&mut self, prepared: &PreparedFrame, scratch: &mut Scratch, target: Option<Rows>) {
         let canvas = self.canvas;
         let columns = self.width.div_ceil(LANES);
         let Scratch {
@@ -91,10 +89,12 @@ impl Band {
             streaking,
             blur,
             sample,
-            lines,
+            line,
+            stencils,
         } = scratch;
-        for line in lines.iter_mut() {
-            line.resize(columns, [0; LANES]);
+        line.resize(columns, [0; LANES]);
+        for stencil in stencils.iter_mut() {
+            stencil.resize(columns);
         }
         if canvas.shutter > 0.0 {
             blur.resize(columns, BAND);
@@ -103,7 +103,8 @@ impl Band {
         let brush = Brush {
             tables: &TABLES,
             rows: self.rows.clone(),
-            lines,
+            line,
+            stencils,
         };
         let band = self.rows.start / BAND;
         let mut painter = Painter {
@@ -131,7 +132,7 @@ impl Band {
             }
             painter.add_to_trail(trail, &prepared.exposure, self.memory.fade);
         }
-        if let Some(pixels) = target {
+        if let Some(target) = target {
             let mut shown = &trails[0];
             if canvas.has_streaks() {
                 streaking.resize(columns, BAND);
@@ -154,7 +155,7 @@ impl Band {
                 above,
                 has_below.then_some(below),
                 prepared.background,
-                pixels,
+                target,
                 self.width,
             );
             streaking.clear();

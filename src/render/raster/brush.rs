@@ -11,6 +11,7 @@ use super::prepared::PreparedBody;
 use super::prepared::Stamp;
 use super::shader::Shader;
 use super::sprite::Sprite;
+use super::stencil::Stencil;
 use crate::color::Rgba;
 use crate::geom::Disc;
 use crate::render::list::Blend;
@@ -21,8 +22,9 @@ pub struct Brush<'a> {
     pub tables: &'a DiscTables,
     /// The band's rows in the picture.
     pub rows: Range<usize>,
-    /// Two rows of coverage to work in.
-    pub lines: &'a mut [Vec<Coverage>; 2],
+    /// A row and two bands of coverage to work in.
+    pub line: &'a mut [Coverage],
+    pub stencils: &'a mut [Stencil; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -53,11 +55,26 @@ impl<'a> Silhouette<'a> {
     }
 
     #[inline(always)]
-    fn cover(self, tables: &DiscTables, y: usize, line: &mut [Coverage]) -> Range<usize> {
+    fn cover<S: Simd>(
+        self,
+        simd: S,
+        tables: &DiscTables,
+        rows: Range<usize>,
+        stencil: &mut Stencil,
+    ) {
         match self {
-            Silhouette::Disc(disc) if disc.radius > 0.0 => disc.cover(tables, y, line),
-            Silhouette::Disc(_) => 0..0,
-            Silhouette::Sprite(sprite) => sprite.cover(y, line),
+            Silhouette::Disc(disc) if disc.radius > 0.0 => disc.cover(simd, tables, rows, stencil),
+            Silhouette::Disc(_) => {
+                for row in 0..rows.len() {
+                    *stencil.row_mut(row).1 = 0..0;
+                }
+            }
+            Silhouette::Sprite(sprite) => {
+                for (row, y) in rows.enumerate() {
+                    let (line, columns) = stencil.row_mut(row);
+                    *columns = sprite.cover(y, line);
+                }
+            }
         }
     }
 }
@@ -98,18 +115,20 @@ impl Brush<'_> {
     fn plain_ball<S: Simd>(&mut self, simd: S, layer: &mut Layer, ball: &BodyFigure, blend: Blend) {
         let ink = Ink::new(ball.color).blended(blend);
         let rows = self.rows_near(ball, ball.disc.radius);
-        let line = &mut self.lines[0];
-        let width = line.len() * LANES;
-        let mut small = ball
-            .disc
-            .is_small()
-            .then(|| SmallDisc::new(&ball.disc, self.tables, rows.start, width));
-        for y in rows {
-            let columns = match &mut small {
-                Some(small) => small.cover_next(self.tables, line),
-                None => ball.disc.cover(self.tables, y, line),
-            };
-            layer.paint(simd, y - self.rows.start, columns, [(line, ink)]);
+        if ball.disc.is_small() {
+            let mut small =
+                SmallDisc::new(&ball.disc, self.tables, rows.start, self.line.len() * LANES);
+            for y in rows {
+                let columns = small.cover_next(self.tables, self.line);
+                layer.paint(simd, y - self.rows.start, columns, self.line, ink);
+            }
+            return;
+        }
+        let stencil = &mut self.stencils[0];
+        ball.disc.cover(simd, self.tables, rows.clone(), stencil);
+        for (row, y) in rows.enumerate() {
+            let (line, columns) = stencil.row_mut(row);
+            layer.paint(simd, y - self.rows.start, columns.clone(), line, ink);
         }
     }
 
@@ -125,8 +144,8 @@ impl Brush<'_> {
             return self.sprite(layer, &sprites.halo, ink);
         }
         vectorized!(simd => for y in self.rows_near(figure, figure.reach()) {
-            let columns = figure.disc.cover_halo(simd, figure.glow(), y, &mut self.lines[0]);
-            layer.paint(simd, y - self.rows.start, columns, [(&self.lines[0], ink)]);
+            let columns = figure.disc.cover_halo(simd, figure.glow(), y, self.line);
+            layer.paint(simd, y - self.rows.start, columns, self.line, ink);
         });
     }
 
@@ -173,19 +192,21 @@ impl Brush<'_> {
         })
         .span();
         let flat_edge = Ink::new(figure.outline().unwrap_or_default().color).span();
-        for y in self.rows_of_shape(figure) {
-            for column in self.cover(Silhouette::of(body), inner, y) {
+        let rows = vectorized!(simd => self.cover(simd, body, inner));
+        let [outer, hole] = &*self.stencils;
+        for (row, y) in rows.enumerate() {
+            for column in outer.covered(row) {
                 let shade =
                     |shader: &Option<Shader>| shader.as_ref().map(|shader| shader.span(y, column));
                 let mut colors = shade(fill).unwrap_or(flat_fill);
                 if let Some(image) = shade(image) {
                     colors = span_over(&image, &colors);
                 }
-                let whole = self.lines[0][column];
+                let whole = *outer.span(row, column);
                 if inner.is_some() {
                     let mut edge = shade(edge).unwrap_or(flat_edge);
                     // The outline's share of what the body covers of each pixel.
-                    for (lane, inside) in self.lines[1][column].into_iter().enumerate() {
+                    for (lane, inside) in hole.any_span(row, column).iter().copied().enumerate() {
                         let share = u32::from(whole[lane].saturating_sub(inside));
                         edge.iter_mut().for_each(|channel| {
                             channel[lane] = (u32::from(channel[lane]) * share
@@ -209,20 +230,18 @@ impl Brush<'_> {
             .map_or(fill, |outline| Ink::new(outline.color).over(fill));
         let fill = tint(fill);
         let edge = tint(edge);
-        vectorized!(simd => for y in self.rows_of_shape(body.figure) {
-            let row = y - self.rows.start;
-            let columns = self.cover(Silhouette::of(body), inner, y);
-            let [outer, hole] = &mut *self.lines;
-            if inner.is_none() {
-                layer.paint(simd, row, columns, [(outer, fill)]);
-                continue;
+        vectorized!(simd => for (row, y) in self.cover(simd, body, inner).enumerate() {
+            let [outer, hole] = &*self.stencils;
+            for column in outer.covered(row) {
+                let whole = outer.span(row, column);
+                if inner.is_none() {
+                    layer.paint_span(simd, y - self.rows.start, column, [(whole, fill)]);
+                    continue;
+                }
+                let inside = hole.any_span(row, column);
+                let rim = simd.saturating_sub_u8x16(u8x16::load_array_ref(simd, whole), u8x16::load_array_ref(simd, inside));
+                layer.paint_span(simd, y - self.rows.start, column, [(&rim.to_array(), edge), (inside, fill)]);
             }
-            for column in columns.clone() {
-                let whole = u8x16::load_array(simd, outer[column]);
-                let inside = u8x16::load_array(simd, hole[column]);
-                outer[column] = simd.saturating_sub_u8x16(whole, inside).to_array();
-            }
-            layer.paint(simd, row, columns, [(outer, edge), (hole, fill)]);
         });
     }
 
@@ -235,41 +254,55 @@ impl Brush<'_> {
         next: PreparedBody,
         strength: f64,
     ) {
+        vectorized!(simd => self.streak_with(simd, layer, body, next, strength));
+    }
+
+    #[inline(always)]
+    fn streak_with<S: Simd>(
+        &mut self,
+        simd: S,
+        layer: &mut Layer,
+        body: PreparedBody,
+        next: PreparedBody,
+        strength: f64,
+    ) {
         let ink = Ink::new(body.figure.main_color())
             .thinned(body.figure.opacity())
             .faded(strength)
             .blended(body.figure.blend());
         let opacity = ink.opacity();
-        vectorized!(simd => for y in self.rows_of_shape(body.figure) {
-            let columns = self.cover(Silhouette::of(body), Some(Silhouette::of(next)), y);
-            let [now, later] = &mut *self.lines;
-            for column in columns.clone() {
+        let rows = self.cover(simd, body, Some(Silhouette::of(next)));
+        let [now, later] = &*self.stencils;
+        for (row, y) in rows.enumerate() {
+            for column in now.covered(row) {
                 // As a share of what shows through the next sample, so that all the shares come to one coat.
-                let covered = widen_bytes(simd, &later[column]);
-                let uncovered = simd.saturating_sub_u16x16(widen_bytes(simd, &now[column]), covered);
+                let covered = widen_bytes(simd, later.any_span(row, column));
+                let uncovered =
+                    simd.saturating_sub_u16x16(widen_bytes(simd, now.span(row, column)), covered);
                 let covered = simd.cvt_f32_i32x16(widen(covered).bitcast());
                 let uncovered = simd.cvt_f32_i32x16(widen(uncovered).bitcast());
                 let bare = (covered * -opacity + 255.0).max(1.0);
-                now[column] = low_bytes((uncovered * 255.0 / bare + ROUND).bitcast());
+                let share = low_bytes((uncovered * 255.0 / bare + ROUND).bitcast());
+                layer.paint_span(simd, y - self.rows.start, column, [(&share, ink)]);
             }
-            layer.paint(simd, y - self.rows.start, columns, [(now, ink)]);
-        });
+        }
     }
 
-    fn rows_of_shape(&self, body: &BodyFigure) -> Range<usize> {
-        self.rows_near(body, body.reach() - body.glow())
-    }
-
-    /// Returns the spans of row `y` that `shape` covers, with its coverage there in the first line and that of
+    /// Returns the rows of the band that a body reaches, with its coverage of them in the first stencil and that of
     /// `second` in the other.
     #[inline(always)]
-    fn cover(&mut self, shape: Silhouette, second: Option<Silhouette>, y: usize) -> Range<usize> {
-        let columns = shape.cover(self.tables, y, &mut self.lines[0]);
-        if let Some(second) = second {
-            self.lines[1][columns.clone()].fill([0; LANES]);
-            second.cover(self.tables, y, &mut self.lines[1]);
+    fn cover<S: Simd>(
+        &mut self,
+        simd: S,
+        body: PreparedBody,
+        second: Option<Silhouette>,
+    ) -> Range<usize> {
+        let rows = self.rows_near(body.figure, body.figure.reach() - body.figure.glow());
+        let shapes = std::iter::once(Silhouette::of(body)).chain(second);
+        for (shape, stencil) in shapes.zip(self.stencils.iter_mut()) {
+            shape.cover(simd, self.tables, rows.clone(), stencil);
         }
-        columns
+        rows
     }
 
     /// `white` is what that would be laid down as.
@@ -299,11 +332,6 @@ impl Brush<'_> {
     }
 
     pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, ink: Ink) {
-        let line = &mut self.lines[0];
-        vectorized!(simd => for &(y, column, coverage) in sprite.spans_in(self.rows.clone()) {
-            let column = usize::from(column);
-            line[column] = coverage;
-            layer.paint(simd, usize::from(y) - self.rows.start, column..column + 1, [(line, ink)]);
-        });
+        layer.paint_scattered(sprite.spans_in(self.rows.clone()), self.rows.start, ink);
     }
 }

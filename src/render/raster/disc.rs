@@ -3,12 +3,13 @@
 //! tiny-skia fills one large quarter disc, once. Summing that mask gives the disc's area within any rectangle, and
 //! so the coverage of any pixel. Nothing is quantised and there is no cache to fill, however many radii there are.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, f64x4, f64x8, prelude::*, u64x8};
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::coverage::{Coverage, LANES, halo, pixels_within};
 use super::mask::{Rule, fill_mask};
+use super::stencil::Stencil;
 use crate::geom::{Disc, Vec2, arc_directions};
 
 /// The summed table has this many steps across the radius.
@@ -19,6 +20,8 @@ const LARGE: f64 = 4.0;
 const FRINGE: f64 = 0.75;
 const DIRECTIONS: usize = 16;
 const DEPTHS: usize = 256;
+/// The pixels at each end of a row that are worked out together.
+const RUN: usize = 4;
 
 pub struct DiscTables {
     /// The area of the unit disc between the origin and (x, y) / `STEPS`, at `[y][x]`.
@@ -111,18 +114,57 @@ impl DiscTables {
         let lower = across(&self.areas[row + 1]);
         (upper + (lower - upper) * y.within) * x.sign * y.sign
     }
+
+    /// The coverage of pixels by a large disc whose fringe ends `outer` from its centre.
+    #[inline(always)]
+    fn edge<S: Simd>(&self, across: f64x8<S>, down_squared: f64, outer: f64) -> [u8; 2 * RUN] {
+        let across_squared = across * across;
+        let distance_squared = across_squared + down_squared;
+        // The floor keeps the very centre from being 0 / 0.
+        let sine_squared = across_squared.min(down_squared) / distance_squared.max(1.0);
+        let direction = (sine_squared * (2 * DIRECTIONS) as f64).min((DIRECTIONS - 1) as f64);
+        let depth = (-distance_squared.sqrt() + outer) * (DEPTHS as f64 / (2.0 * FRINGE));
+        let depth = depth.max(0.0).min((DEPTHS - 1) as f64);
+        let indexes = whole(direction.floor() * DEPTHS as f64 + depth.floor());
+        let edges = self.edges.as_flattened();
+        let mut covered = [0; 2 * RUN];
+        for (covered, index) in covered.iter_mut().zip(indexes) {
+            *covered = edges[index as usize % edges.len()];
+        }
+        covered
+    }
 }
 
-/// Zeroes the spans that hold `pixels`, and returns them.
+/// Whole numbers that are not negative, as integers: adding 2^52 leaves them in the low bits.
 #[inline(always)]
-fn clear_spans(line: &mut [Coverage], pixels: &Range<usize>) -> Range<usize> {
-    let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
-    match &mut line[columns.clone()] {
-        [only] => *only = [0; LANES],
-        [first, second] => (*first, *second) = ([0; LANES], [0; LANES]),
-        spans => spans.fill([0; LANES]),
+fn whole<S: Simd>(values: f64x8<S>) -> [u64; 8] {
+    let bits: u64x8<S> = (values + (1_u64 << 52) as f64).bitcast();
+    (bits & 0xffff_ffff).to_array()
+}
+
+/// Covers `pixels` fully and the rest of their spans not at all, and returns those spans.
+#[inline(always)]
+fn fill_spans(line: &mut [Coverage], pixels: &Range<usize>) -> Range<usize> {
+    const STEP: [Coverage; 3] = [[0; LANES], [255; LANES], [0; LANES]];
+    let window = |start: usize| -> Coverage {
+        std::array::from_fn(|lane| STEP.as_flattened()[start + lane])
+    };
+    let first = pixels.start / LANES;
+    let last = (pixels.end - 1) / LANES;
+    let head = window(LANES - pixels.start % LANES);
+    let tail = window(2 * LANES - 1 - (pixels.end - 1) % LANES);
+    if first == last {
+        line[first] = std::array::from_fn(|lane| head[lane] & tail[lane]);
+    } else {
+        match &mut line[first + 1..last] {
+            [] => {}
+            [only] => *only = [255; LANES],
+            spans => spans.fill([255; LANES]),
+        }
+        line[first] = head;
+        line[last] = tail;
     }
-    columns
+    first..last + 1
 }
 
 /// A small disc's coverage, row after row. Each pixel's is the difference of the areas up to its four corners.
@@ -162,11 +204,16 @@ impl SmallDisc {
         small
     }
 
-    /// As [`Disc::cover`].
+    /// Writes the coverage of the next row into the spans of `line` that it returns.
     #[inline(always)]
     pub fn cover_next(&mut self, tables: &DiscTables, line: &mut [Coverage]) -> Range<usize> {
         self.top += 1.0;
-        let columns = clear_spans(line, &self.pixels);
+        let columns = self.pixels.start / LANES..self.pixels.end.div_ceil(LANES);
+        match &mut line[columns.clone()] {
+            [only] => *only = [0; LANES],
+            [first, second] => (*first, *second) = ([0; LANES], [0; LANES]),
+            spans => spans.fill([0; LANES]),
+        }
         let bottom = TableCoordinate::new(self.top as f32 * self.inverse_radius);
         let mut strip = |edge: usize| {
             let below = tables.area(self.edges[edge], bottom);
@@ -185,48 +232,110 @@ impl SmallDisc {
     }
 }
 
+/// One row of a large disc.
+struct Chord {
+    /// Those that it touches, and those that it covers fully.
+    pixels: Range<usize>,
+    solid: Range<usize>,
+    centre_x: f64,
+    down_squared: f64,
+    outer: f64,
+}
+
+impl Chord {
+    /// Writes its coverage into the spans of `line` that it returns.
+    #[inline(always)]
+    fn cover<S: Simd>(&self, simd: S, tables: &DiscTables, line: &mut [Coverage]) -> Range<usize> {
+        if self.pixels.is_empty() {
+            return 0..0;
+        }
+        let columns = fill_spans(line, &self.pixels);
+        let line = line.as_flattened_mut();
+        let lanes = f64x8::load_array(simd, std::array::from_fn(|lane| (lane % RUN) as f64 + 0.5));
+
+        // Inward from both ends, until the solid pixels or each other. A pixel beyond the fringe comes out right too.
+        let mut left = self.pixels.start;
+        let mut right = self.pixels.end;
+        loop {
+            left = left.min(line.len() - RUN);
+            right = right.saturating_sub(RUN);
+            let starts = simd.combine_f64x4(
+                f64x4::splat(simd, f64::from(left as i32)),
+                f64x4::splat(simd, f64::from(right as i32)),
+            );
+            let covered = tables.edge(
+                starts + lanes - self.centre_x,
+                self.down_squared,
+                self.outer,
+            );
+            line[left..left + RUN].copy_from_slice(&covered[..RUN]);
+            line[right..right + RUN].copy_from_slice(&covered[RUN..]);
+            left += RUN;
+            if left >= right || (left >= self.solid.start && right <= self.solid.end) {
+                return columns;
+            }
+        }
+    }
+}
+
 impl Disc {
     pub fn is_small(&self) -> bool {
         self.radius < LARGE
     }
 
-    /// Writes the coverage of row `y` into the spans of `line` that it returns.
+    /// Writes the coverage of some `rows` of the picture, a band's at most, into the first rows of `stencil`.
     #[inline(always)]
-    pub fn cover(&self, tables: &DiscTables, y: usize, line: &mut [Coverage]) -> Range<usize> {
-        let width = line.len() * LANES;
-        let radius = self.radius;
+    pub fn cover<S: Simd>(
+        &self,
+        simd: S,
+        tables: &DiscTables,
+        rows: Range<usize>,
+        stencil: &mut Stencil,
+    ) {
+        let width = stencil.width();
         if self.is_small() {
-            return SmallDisc::new(self, tables, y, width).cover_next(tables, line);
+            for (row, y) in rows.enumerate() {
+                let (line, columns) = stencil.row_mut(row);
+                *columns = SmallDisc::new(self, tables, y, width).cover_next(tables, line);
+            }
+            return;
         }
-        let down = y as f64 + 0.5 - self.centre.y;
-        let outer = straightened(radius) + FRINGE;
-        let down_squared = down * down;
-        let half_chord = |radius: f64| (radius * radius - down_squared).max(0.0).sqrt() - 0.5;
-        let pixels = pixels_within(self.centre.x, half_chord(outer), width);
-        let solid = pixels_within(self.centre.x, half_chord(outer - 2.0 * FRINGE), width);
-        let solid = if solid.is_empty() {
-            pixels.end..pixels.end
-        } else {
-            solid
-        };
-        let columns = clear_spans(line, &pixels);
-        let line = line.as_flattened_mut();
-        line[solid.clone()].fill(255);
-        for fringe in [pixels.start..solid.start, solid.end..pixels.end] {
-            for x in fringe {
-                let across = f64::from(x as i32) + 0.5 - self.centre.x;
-                let distance_squared = across * across + down_squared;
-                let direction = (across * across).min(down_squared) / distance_squared
-                    * (2 * DIRECTIONS) as f64;
-                let depth = (outer - distance_squared.sqrt()) * (DEPTHS as f64 / (2.0 * FRINGE));
-                line[x] = tables.edges[usize::from(direction as u8).min(DIRECTIONS - 1)]
-                    [usize::from(depth as u8)];
+        let outer = straightened(self.radius) + FRINGE;
+        for (first_row, y) in rows.clone().enumerate().step_by(8) {
+            let lanes = f64x8::load_array(simd, std::array::from_fn(|lane| lane as f64 + 0.5));
+            let down = lanes + f64::from(y as i32) - self.centre.y;
+            let down_squared = down * down;
+            let [starts, ends] = self.chords(outer, down_squared, width);
+            let [solid_starts, solid_ends] = self.chords(outer - 2.0 * FRINGE, down_squared, width);
+            let down_squared = down_squared.to_array();
+            for lane in 0..(rows.end - y).min(8) {
+                let chord = Chord {
+                    pixels: starts[lane] as usize..ends[lane] as usize,
+                    solid: solid_starts[lane] as usize..solid_ends[lane] as usize,
+                    centre_x: self.centre.x,
+                    down_squared: down_squared[lane],
+                    outer,
+                };
+                let (line, columns) = stencil.row_mut(first_row + lane);
+                *columns = chord.cover(simd, tables, line);
             }
         }
-        columns
     }
 
-    /// As [`Disc::cover`], for a glow of `width` around the disc.
+    /// For eight rows: the start and the end of the pixels whose centres are within `radius` of the disc's.
+    #[inline(always)]
+    fn chords<S: Simd>(&self, radius: f64, down_squared: f64x8<S>, width: usize) -> [[u64; 8]; 2] {
+        let half = (-down_squared + radius * radius).max(0.0).sqrt() - 0.5;
+        let width = f64::from(width as i32);
+        let start = -half + self.centre.x;
+        let end = half + self.centre.x + 1.0;
+        [
+            whole(start.max(0.0).min(width).floor()),
+            whole(end.max(0.0).min(width).floor()),
+        ]
+    }
+
+    /// Writes the strength in row `y` of a glow of `width` around the disc, into the spans of `line` that it returns.
     #[inline(always)]
     pub fn cover_halo<S: Simd>(
         &self,

@@ -1,9 +1,7 @@
 //! Paints marks, and bodies that have a gradient or a picture, onto one band.
 
-use std::ops::Range;
-
 use super::brush::Brush;
-use super::coverage::{LANES, pixels_within};
+use super::coverage::{Coverage, LANES, pixels_within};
 use super::layer::{Ink, Layer};
 use super::lines::Lines;
 use super::prepared::{Cover, PreparedMark};
@@ -37,38 +35,36 @@ impl Brush<'_> {
             Cover::Lines(lines) => self.straight_lines(layer, lines, shader, ink),
             Cover::Disc(disc) if disc.radius > 0.0 => {
                 let rows = pixels_within(disc.centre.y, disc.radius, self.rows.end);
-                vectorized!(simd => for y in rows.start.max(self.rows.start)..rows.end {
-                    let columns = disc.cover(self.tables, y, &mut self.lines[0]);
-                    self.paint_row(simd, layer, y, columns, shader, ink);
+                let rows = rows.start.max(self.rows.start)..rows.end;
+                vectorized!(simd => {
+                    disc.cover(simd, self.tables, rows.clone(), &mut self.stencils[0]);
+                    let stencil = &self.stencils[0];
+                    for (row, y) in rows.enumerate() {
+                        for column in stencil.covered(row) {
+                            self.paint_span(simd, layer, (y, column), stencil.span(row, column), shader, ink);
+                        }
+                    }
                 });
             }
             Cover::Disc(_) => {}
         }
     }
 
-    /// Through the first line. With a `shader`, `ink` is what white would be.
+    /// With a `shader`, `ink` is what white would be.
     #[inline(always)]
-    fn paint_row<S: fearless_simd::Simd>(
+    fn paint_span<S: fearless_simd::Simd>(
         &self,
         simd: S,
         layer: &mut Layer,
-        y: usize,
-        columns: Range<usize>,
+        (y, column): (usize, usize),
+        coverage: &Coverage,
         shader: Option<&Shader>,
         ink: Ink,
     ) {
         let row = y - self.rows.start;
-        let Some(shader) = shader else {
-            return layer.paint(simd, row, columns, [(&self.lines[0], ink)]);
-        };
-        for column in columns {
-            layer.paint_shaded(
-                row,
-                column,
-                &self.lines[0][column],
-                &shader.span(y, column),
-                ink,
-            );
+        match shader {
+            Some(shader) => layer.paint_shaded(row, column, coverage, &shader.span(y, column), ink),
+            None => layer.paint_span(simd, row, column, [(coverage, ink)]),
         }
     }
 
@@ -87,15 +83,15 @@ impl Brush<'_> {
             .filter(|segment| segment.rows.start < rows.end && rows.start < segment.rows.end)
             .collect();
         let mut covered = Vec::new();
-        self.lines[0].fill([0; LANES]);
+        self.line.fill([0; LANES]);
         vectorized!(simd => for y in rows {
             for segment in near.iter().filter(|segment| segment.rows.contains(&y)) {
-                covered.push(lines.cover(simd, segment, y, &mut self.lines[0]));
+                covered.push(lines.cover(simd, segment, y, self.line));
             }
             for column in covered.drain(..).flatten() {
-                if self.lines[0][column] != [0; LANES] {
-                    self.paint_row(simd, layer, y, column..column + 1, shader, ink);
-                    self.lines[0][column] = [0; LANES];
+                if self.line[column] != [0; LANES] {
+                    self.paint_span(simd, layer, (y, column), &self.line[column], shader, ink);
+                    self.line[column] = [0; LANES];
                 }
             }
         });

@@ -70,7 +70,7 @@ impl<'a> Painter<'a> {
             let age = (last - sample) as f64 / last as f64;
             let strength = libm::pow(1.0 - self.canvas.clear, age);
             for body in self.in_band(sample, true) {
-                match self.samples[sample + 1].find(body.figure.id) {
+                match self.samples[sample + 1].find(body) {
                     Some(next) => self.brush.streak(trail, body, next, strength),
                     None => self.brush.body(trail, body, |ink| ink.faded(strength)),
                 }

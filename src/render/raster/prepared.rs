@@ -109,6 +109,8 @@ pub struct BodySprites {
 
 #[derive(Clone, Copy)]
 pub struct PreparedBody<'a> {
+    /// In its sample.
+    index: usize,
     pub figure: &'a BodyFigure,
     pub sprites: Option<&'a BodySprites>,
 }
@@ -149,18 +151,21 @@ impl PreparedSample {
             .map(|&index| self.body(index as usize))
     }
 
-    pub fn find(&self, id: usize) -> Option<PreparedBody<'_>> {
-        let index = self
-            .bodies
-            .items
-            .binary_search_by_key(&id, |body| body.id)
-            .ok()?;
+    /// The same body as `body`, which is of another sample. It mostly has the same index.
+    pub fn find(&self, body: PreparedBody) -> Option<PreparedBody<'_>> {
+        let figures = &self.bodies.items;
+        let id = body.figure.id;
+        let index = match figures.get(body.index) {
+            Some(figure) if figure.id == id => body.index,
+            _ => figures.binary_search_by_key(&id, |figure| figure.id).ok()?,
+        };
         Some(self.body(index))
     }
 
     #[inline(always)]
     fn body(&self, index: usize) -> PreparedBody<'_> {
         PreparedBody {
+            index,
             figure: &self.bodies.items[index],
             sprites: self.sprites.get(index).and_then(Option::as_deref),
         }

@@ -13,7 +13,7 @@ use super::prepared::{
     BAND, Banded, PreparedCoat, PreparedExposure, PreparedFrame, PreparedMark, PreparedSample,
 };
 use super::shader::Shader;
-use crate::frame::Frame;
+use crate::frame::{Frame, Rows};
 use crate::geom::{Pose, Rect};
 use crate::model::{Backdrop, Scene};
 use crate::render::list::{
@@ -99,18 +99,14 @@ impl<'a> Renderer<'a> {
             }
         };
         // By band: its rows of each frame.
-        let mut targets: Vec<Vec<&mut [[u8; 4]]>> = self.bands.iter().map(|_| Vec::new()).collect();
-        for (frame, number) in frames
-            .iter_mut()
-            .zip(batch.iter().filter_map(|prepared| prepared.frame))
-        {
+        let mut targets: Vec<Vec<Rows>> = self.bands.iter().map(|_| Vec::new()).collect();
+        let shown = batch
+            .iter()
+            .filter_map(|prepared| Some((prepared.frame?, prepared.background)));
+        for (frame, (number, background)) in frames.iter_mut().zip(shown) {
             frame.number = number;
-            for (pixels, band) in frame
-                .pixels
-                .chunks_mut(BAND * self.view.size.0 as usize)
-                .zip(&mut targets)
-            {
-                band.push(pixels);
+            for (rows, band) in frame.bands(BAND, background.0).zip(&mut targets) {
+                band.push(rows);
             }
         }
         let bands = self.bands.par_iter_mut().zip(targets).with_max_len(1);
