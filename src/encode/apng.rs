@@ -44,11 +44,12 @@ fn duration(clip: &Clip, index: u32) -> u32 {
     }
 }
 
-fn pack(clip: &Clip, frame: &Frame) -> Vec<u8> {
-    if duration(clip, frame.number - clip.first) == 0 {
-        return Vec::new();
-    }
-    deflate::compress(frame, !clip.background.is_opaque())
+fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
+    *record = if duration(clip, frame.number - clip.first) == 0 {
+        Vec::new()
+    } else {
+        deflate::compress(frame, !clip.background.is_opaque())
+    };
 }
 
 struct Animated<'a> {

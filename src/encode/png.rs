@@ -116,7 +116,7 @@ pub fn compact(frame: &Frame) -> Vec<u8> {
     use image::codecs::png::{CompressionType, FilterType, PngEncoder};
     use image::{ExtendedColorType, ImageEncoder};
     let rgb: Option<Vec<[u8; 3]>> = frame
-        .pixels
+        .pixels()
         .iter()
         .map(|&[r, g, b, a]| (a == 255).then_some([r, g, b]))
         .collect();

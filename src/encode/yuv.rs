@@ -21,7 +21,7 @@ pub fn planes(
     let (luma, rest) = bytes.split_at_mut(width * height);
     let (blue, rest) = rest.split_at_mut(half_width * half_height);
     let (red, alpha) = rest.split_at_mut(half_width * half_height);
-    for (alpha, pixel) in alpha.iter_mut().zip(&frame.pixels) {
+    for (alpha, pixel) in alpha.iter_mut().zip(frame.pixels()) {
         *alpha = pixel[3];
     }
     let mut pair = [
@@ -109,18 +109,19 @@ pub fn bleed(frame: &Frame) -> Frame {
     let width = frame.width as usize;
     // How many pixels each colour has been carried; out of reach where there is none yet.
     let mut carried: Vec<u8> = frame
-        .pixels
+        .pixels()
         .iter()
         .map(|pixel| if pixel[3] > 0 { 0 } else { REACH as u8 })
         .collect();
+    let pixels = bled.pixels_mut();
     let mut take = |to: usize, from: usize| {
         if carried[from] + 1 < carried[to] {
-            let [r, g, b, _] = bled.pixels[from];
-            bled.pixels[to] = [r, g, b, 0];
+            let [r, g, b, _] = pixels[from];
+            pixels[to] = [r, g, b, 0];
             carried[to] = carried[from] + 1;
         }
     };
-    let count = frame.pixels.len();
+    let count = frame.pixels().len();
     for start in (0..count).step_by(width) {
         for at in start + 1..start + width {
             take(at, at - 1);
