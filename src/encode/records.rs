@@ -14,8 +14,9 @@ use crate::frame::Frame;
 
 #[derive(Clone, Copy)]
 pub struct RecordFormat {
-    /// An empty record stands for a frame that the format leaves out.
-    pub pack: fn(&Clip, &Frame) -> Vec<u8>,
+    /// Writes over the record of an earlier frame, whose memory is used again. An empty record stands for a frame that
+    /// the format leaves out.
+    pub pack: fn(&Clip, &Frame, &mut Vec<u8>),
     pub assembler: for<'a> fn(&'a Clip, &Path) -> Result<Box<dyn Assembler + 'a>>,
 }
 
@@ -26,7 +27,9 @@ pub trait Assembler: Send {
 
 pub struct RecordSink<'a> {
     pub clip: &'a Clip,
-    pub pack: fn(&Clip, &Frame) -> Vec<u8>,
+    pub pack: fn(&Clip, &Frame, &mut Vec<u8>),
+    /// Those of the last batch.
+    pub records: Vec<Vec<u8>>,
     pub assembler: Box<dyn Assembler + 'a>,
 }
 
@@ -34,12 +37,10 @@ impl Sink for RecordSink<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
         let pack = self.pack;
         let clip = self.clip;
-        let records: Vec<Vec<u8>> = frames
-            .par_iter()
-            .with_max_len(1)
-            .map(|frame| pack(clip, frame))
-            .collect();
-        records
+        self.records.resize_with(frames.len(), Vec::new);
+        let pairs = frames.par_iter().zip(&mut self.records).with_max_len(1);
+        pairs.for_each(|(frame, record)| pack(clip, frame, record));
+        self.records
             .iter()
             .try_for_each(|record| self.assembler.add(record))
     }
@@ -83,14 +84,15 @@ impl Assembler for RecordFile {
     }
 }
 
-/// The next record of a [`RecordFile`].
-pub fn read_record(file: &mut impl Read) -> io::Result<Vec<u8>> {
+/// Puts the next record of a [`RecordFile`] in place of what `record` holds.
+pub fn read_record(file: &mut impl Read, record: &mut Vec<u8>) -> io::Result<()> {
     let mut length = [0; 4];
     file.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length) as usize;
-    let mut record = Vec::with_capacity(length);
-    if file.take(length as u64).read_to_end(&mut record)? == length {
-        Ok(record)
+    record.clear();
+    record.reserve(length);
+    if file.take(length as u64).read_to_end(record)? == length {
+        Ok(())
     } else {
         Err(io::ErrorKind::UnexpectedEof.into())
     }

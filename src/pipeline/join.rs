@@ -122,8 +122,10 @@ impl Job<'_> {
         for (path, frames) in parts {
             let failed = |cause| Error::io("read", path, cause);
             let mut file = BufReader::new(File::open(path).map_err(failed)?);
+            let mut record = Vec::new();
             for _ in 0..*frames {
-                assembler.add(&read_record(&mut file).map_err(failed)?)?;
+                read_record(&mut file, &mut record).map_err(failed)?;
+                assembler.add(&record)?;
             }
             done += frames;
             progress(done, self.clip.frames);

@@ -1,13 +1,21 @@
 //! GIF's LZW, fed with runs. It leaps along a run of one entry, where the usual coder, at a table lookup for each
 //! pixel, spends nearly all its time.
 
-use crate::encode::bits::Bits;
+use std::cell::RefCell;
+
+use crate::encode::bits::{Bits, Cursor};
 
 const MAX_CODES: u16 = 4096;
 /// The format lets a full table be used for ever, but stb_image, which many games and tools decode with, gives up after
 /// 4,096 more codes.
 const MAX_LATE_CODES: u32 = 4090;
-const SLOTS: usize = 1 << 14;
+/// A full table is given up once a single run has taken this many codes from it.
+const MAX_CODES_IN_RUN: u32 = 256;
+/// A fresh table's codes stand for 7 million pixels of one run, and a picture has under ten times that.
+const MOST_CODES_FOR_RUN: u32 = 12 * (MAX_CODES as u32 + MAX_CODES_IN_RUN);
+const SLOTS: usize = 1 << 15;
+
+thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
 
 #[derive(Clone, Copy)]
 pub struct EntryRun {
@@ -21,26 +29,58 @@ struct Table {
     slots: Box<[u32; SLOTS]>,
     /// By entry: the codes of that entry once, twice, three times and so on.
     repeats: Vec<Vec<u16>>,
+    /// By entry: how many of those there are, and the last of them.
+    longest_repeats: [u16; 256],
+    last_repeats: [u16; 256],
     next_code: u16,
     /// Bits in a code.
     width: u32,
 }
 
 impl Table {
+    fn new(first_width: u32) -> Table {
+        let mut table = Table {
+            slots: Box::new([0; SLOTS]),
+            repeats: (0..1 << first_width).map(|entry| vec![entry]).collect(),
+            longest_repeats: [1; 256],
+            last_repeats: [0; 256],
+            next_code: 0,
+            width: 0,
+        };
+        table.restart(first_width);
+        table
+    }
+
     fn restart(&mut self, first_width: u32) {
         self.slots.fill(0);
-        for codes in self.repeats.iter_mut() {
-            codes.truncate(1);
-        }
+        self.longest_repeats = [1; 256];
+        self.last_repeats = std::array::from_fn(|entry| entry as u16);
         self.next_code = (1 << first_width) + 2;
         self.width = first_width + 1;
+    }
+
+    /// Gives the next code to `prefix` followed by `entry`.
+    #[inline(always)]
+    fn insert(&mut self, prefix: u16, entry: u8, slot: usize) {
+        let code = self.next_code;
+        self.slots[slot % SLOTS] =
+            (u32::from(prefix) << 8 | u32::from(entry)) << 12 | u32::from(code);
+        let entry = usize::from(entry);
+        if prefix == self.last_repeats[entry] {
+            self.last_repeats[entry] = code;
+            self.repeats[entry].truncate(self.longest_repeats[entry].into());
+            self.repeats[entry].push(code);
+            self.longest_repeats[entry] += 1;
+        }
+        self.width += u32::from(code == 1 << self.width);
+        self.next_code += 1;
     }
 
     /// The code of `prefix` followed by `entry`, or else the slot where it would go.
     #[inline(always)]
     fn find(&self, prefix: u16, entry: u8) -> Result<u16, usize> {
         let key = u32::from(prefix) << 8 | u32::from(entry);
-        let mut slot = (key.wrapping_mul(0x9e37_79b1) >> 18) as usize;
+        let mut slot = (key.wrapping_mul(0x9e37_79b1) >> (32 - SLOTS.ilog2())) as usize;
         loop {
             match self.slots[slot % SLOTS] {
                 0 => return Err(slot % SLOTS),
@@ -51,40 +91,58 @@ impl Table {
     }
 }
 
-/// The table, and the codes so far.
-struct Coder<'a> {
+/// The table, and the string in hand.
+struct Coder {
     table: Table,
-    out: Bits<'a>,
     first_width: u32,
     restarts: bool,
     /// Since the table became full.
     late_codes: u32,
+    /// The code of the pixels that are not written yet.
+    string: Option<u16>,
 }
 
-impl Coder<'_> {
-    /// Writes a string that `entry` follows. `slot` is where their join belongs, unless it has a code already.
+impl Coder {
+    /// Each string is the longest that has a code.
     #[inline(always)]
-    fn put(
-        &mut self,
-        code: u16,
-        entry: u8,
-        slot: Option<usize>,
-        is_repeat: bool,
-        codes_in_run: &mut u32,
-    ) {
+    fn add(&mut self, EntryRun { entry, length }: EntryRun, out: &mut Bits) {
+        let mut left = length as usize;
+        let mut codes_in_run = 0;
+        if let Some(mut code) = self.string {
+            let slot = loop {
+                match self.table.find(code, entry) {
+                    Ok(longer) if left == 1 => {
+                        self.string = Some(longer);
+                        return;
+                    }
+                    Ok(longer) => code = longer,
+                    Err(slot) => break slot,
+                }
+                left -= 1;
+            };
+            self.put(code, entry, slot, &mut codes_in_run, out);
+        }
+        loop {
+            let known = usize::from(self.table.longest_repeats[usize::from(entry)]);
+            let code = self.table.repeats[usize::from(entry)][left.min(known) - 1];
+            if left <= known {
+                self.string = Some(code);
+                return;
+            }
+            left -= known;
+            let slot = self.table.find(code, entry).err().unwrap_or_default();
+            self.put(code, entry, slot, &mut codes_in_run, out);
+        }
+    }
+
+    /// Writes a string that `entry` follows. `slot` is where their join belongs.
+    #[inline(always)]
+    fn put(&mut self, code: u16, entry: u8, slot: usize, codes_in_run: &mut u32, out: &mut Bits) {
         let table = &mut self.table;
-        self.out.put((code.into(), table.width));
+        out.put((code.into(), table.width));
         *codes_in_run += 1;
         if table.next_code < MAX_CODES {
-            if let Some(slot) = slot {
-                table.slots[slot] =
-                    (u32::from(code) << 8 | u32::from(entry)) << 12 | u32::from(table.next_code);
-                if is_repeat {
-                    table.repeats[usize::from(entry)].push(table.next_code);
-                }
-            }
-            table.width += u32::from(table.next_code == 1 << table.width);
-            table.next_code += 1;
+            table.insert(code, entry, slot);
         } else if !self.restarts
             && *codes_in_run <= MAX_CODES_IN_RUN
             && self.late_codes < MAX_LATE_CODES
@@ -92,154 +150,54 @@ impl Coder<'_> {
             self.late_codes += 1;
         } else {
             self.late_codes = 0;
-            self.out.put((1 << self.first_width, table.width));
+            out.put((1 << self.first_width, table.width));
             table.restart(self.first_width);
             *codes_in_run = 0;
         }
     }
 }
 
-/// The size of the first codes, and then the codes. `parse` puts every string but the last, which it returns.
-fn encode(
-    entry_runs: &[EntryRun],
-    restarts: bool,
-    parse: impl FnOnce(&mut Coder) -> u16,
-) -> Vec<u8> {
+/// The size of the first codes, and then the codes.
+pub fn compress(entry_runs: &[EntryRun], restarts: bool) -> Vec<u8> {
     let last_entry = entry_runs.iter().map(|run| run.entry).max().unwrap_or(0);
     let first_width = (last_entry | 2).ilog2() + 1;
     let clear = 1u64 << first_width;
-    let repeats = (0..=last_entry).map(|entry| vec![entry.into()]).collect();
-    let mut table = Table {
-        slots: Box::new([0; SLOTS]),
-        repeats,
-        next_code: 0,
-        width: 0,
-    };
-    table.restart(first_width);
-    // A full table that lacks a run's entry takes a code for each pixel; fresh memory costs nothing until it is used.
-    let most_codes: usize = entry_runs
-        .iter()
-        .map(|run| run.length.min(2 * MAX_CODES_IN_RUN + 16384) as usize)
-        .sum();
-    let mut buffer = vec![0; 2 * most_codes + (1 << 16)];
     let mut coder = Coder {
-        table,
-        out: Bits::new(&mut buffer),
+        table: Table::new(first_width),
         first_width,
         restarts,
         late_codes: 0,
+        string: None,
     };
-    coder.out.put((first_width.into(), 8));
-    coder.out.put((clear, coder.table.width));
-    let last = parse(&mut coder);
-    let Coder { table, mut out, .. } = coder;
-    out.put((last.into(), table.width));
-    // A decoder adds a code for that last string too, which may widen the next.
-    out.put((
-        clear + 1,
-        (table.width + u32::from(table.next_code == 1 << table.width)).min(12),
-    ));
-    let length = out.len();
-    buffer.truncate(length);
-    buffer.shrink_to_fit();
-    buffer
-}
-
-/// Each string is the longest that has a code.
-pub fn compress(entry_runs: &[EntryRun], restarts: bool) -> Vec<u8> {
-    encode(entry_runs, restarts, |coder| {
-        let mut string = None;
-        for &EntryRun { entry, length } in entry_runs {
-            let mut left = length as usize;
-            let mut codes_in_run = 0;
-            while left > 0 {
-                let mut code = string.unwrap_or(0);
-                let mut is_repeat = false;
-                if string.is_none() {
-                    let repeats = &coder.table.repeats[usize::from(entry)];
-                    let leap = left.min(repeats.len());
-                    code = repeats[leap - 1];
-                    left -= leap;
-                    is_repeat = true;
-                }
-                let vacancy = loop {
-                    if left == 0 {
-                        break None;
-                    }
-                    match coder.table.find(code, entry) {
-                        Ok(longer) => (code, left) = (longer, left - 1),
-                        Err(slot) => break Some(slot),
-                    }
-                };
-                string = vacancy.is_none().then_some(code);
-                if vacancy.is_some() {
-                    coder.put(code, entry, vacancy, is_repeat, &mut codes_in_run);
-                }
+    BUFFER.with_borrow_mut(|buffer| {
+        let mut out = Bits::resume(buffer, Cursor::default(), 4);
+        out.put((first_width.into(), 8));
+        out.put((clear, coder.table.width));
+        let mut cursor = out.cursor;
+        for runs in entry_runs.chunks(1024) {
+            // No pixel takes more than one code.
+            let pixels: usize = runs
+                .iter()
+                .map(|run| run.length.min(MOST_CODES_FOR_RUN) as usize)
+                .sum();
+            let mut out = Bits::resume(buffer, cursor, 2 * pixels + 8);
+            for &run in runs {
+                coder.add(run, &mut out);
             }
+            cursor = out.cursor;
         }
-        string.unwrap_or(0)
+        let table = &coder.table;
+        let mut out = Bits::resume(buffer, cursor, 4);
+        out.put((coder.string.unwrap_or(0).into(), table.width));
+        // A decoder adds a code for that last string too, which may widen the next.
+        out.put((
+            clear + 1,
+            (table.width + u32::from(table.next_code == 1 << table.width)).min(12),
+        ));
+        let length = out.cursor.len();
+        buffer[..length].to_vec()
     })
 }
-
-/// A string is cut short where that lets the next one reach further. It is slower, and often 1% or 2% smaller.
-pub fn compress_looking_ahead(entry_runs: &[EntryRun], restarts: bool) -> Vec<u8> {
-    const MOST_CUT: u32 = 7;
-    let mut total = 0;
-    let ends: Vec<u32> = entry_runs
-        .iter()
-        .map(|run| {
-            total += run.length;
-            total
-        })
-        .collect();
-    let stretch_at = |pixel: u32| ends.partition_point(|&end| end <= pixel);
-    // The end and the code of the longest string from `start` that stops by `limit`.
-    let longest = |table: &Table, start: u32, limit: u32| {
-        let mut index = stretch_at(start);
-        let repeats = &table.repeats[usize::from(entry_runs[index].entry)];
-        let mut end = ends[index].min(limit).min(start + repeats.len() as u32);
-        let mut code = repeats[(end - start - 1) as usize];
-        while end < limit {
-            index += usize::from(end == ends[index]);
-            let Ok(longer) = table.find(code, entry_runs[index].entry) else {
-                break;
-            };
-            end += 1;
-            code = longer;
-        }
-        (end, code)
-    };
-    encode(entry_runs, restarts, |coder| {
-        let mut start = 0;
-        let mut codes_in_run = 0;
-        loop {
-            let (furthest, code) = longest(&coder.table, start, total);
-            if furthest == total {
-                return code;
-            }
-            let cuts = furthest.saturating_sub(MOST_CUT).max(start + 1)..=furthest;
-            let end = cuts
-                .max_by_key(|&cut| longest(&coder.table, cut, total).0)
-                .unwrap_or(furthest);
-            let code = longest(&coder.table, start, end).1;
-            let next = stretch_at(end);
-            let entry = entry_runs[next].entry;
-            let is_repeat = coder.table.repeats[usize::from(entry)].last() == Some(&code);
-            codes_in_run *= u32::from(next == stretch_at(start));
-            coder.put(
-                code,
-                entry,
-                coder.table.find(code, entry).err(),
-                is_repeat,
-                &mut codes_in_run,
-            );
-            start = end;
-        }
-    })
-}
-
-/// A full table is given up once a single run has taken this many codes from it.
-const MAX_CODES_IN_RUN: u32 = 256;
 
 #[cfg(test)]
 mod tests {

@@ -60,11 +60,11 @@ fn delay(clip: &Clip, index: u32) -> u32 {
     }
 }
 
-pub fn pack(clip: &Clip, frame: &Frame) -> Vec<u8> {
+pub fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
     if delay(clip, frame.number - clip.first) == 0 {
-        Vec::new()
+        record.clear();
     } else {
-        runs::pack(frame)
+        runs::pack(frame, record);
     }
 }
 
@@ -206,6 +206,9 @@ struct BatchReader<'a> {
     clip: &'a Clip,
     records: BufReader<File>,
     next: u32,
+    /// Memory to be used again.
+    spare_records: Vec<Vec<u8>>,
+    spare_frames: Vec<IndexedFrame>,
 }
 
 impl BatchReader<'_> {
@@ -224,18 +227,22 @@ impl BatchReader<'_> {
             if is_large || records.len() >= Self::MAX_FRAMES {
                 break;
             }
-            let record = read_record(&mut self.records)?;
+            let mut record = self.spare_records.pop().unwrap_or_default();
+            read_record(&mut self.records, &mut record)?;
             bytes += record.len();
-            if !record.is_empty() {
+            if record.is_empty() {
+                self.spare_records.push(record);
+            } else {
                 records.push(record);
                 delays.push(delay(self.clip, self.next));
             }
             self.next += 1;
         }
-        let records = records.into_par_iter().with_max_len(1);
-        let frames = records
-            .map(|record| patcher.index(&record, histogram))
-            .collect();
+        let spare = |_| self.spare_frames.pop().unwrap_or_default();
+        let mut frames: Vec<IndexedFrame> = (0..records.len()).map(spare).collect();
+        let pairs = records.par_iter().zip(&mut frames).with_max_len(1);
+        pairs.for_each(|(record, frame)| patcher.index(record, histogram, frame));
+        self.spare_records.append(&mut records);
         Ok(Batch { frames, delays })
     }
 }
@@ -254,6 +261,8 @@ fn encode(
         clip,
         records: BufReader::with_capacity(1 << 16, File::open(records)?),
         next: 0,
+        spare_records: Vec::new(),
+        spare_frames: Vec::new(),
     };
     let patcher = Patcher::new(clip.size, histogram.has_transparency);
     let mut writer = Writer::new(clip, palette, &patcher, file)?;
@@ -297,7 +306,10 @@ fn encode(
         };
         let next;
         (next, compressed) = rayon::join(write_and_read, compress);
-        previous = frames.pop();
+        reader
+            .spare_frames
+            .extend(std::mem::replace(&mut previous, frames.pop()));
+        reader.spare_frames.append(&mut frames);
         batch = next?;
     }
     writer.add_all(compressed)?;

@@ -1,14 +1,18 @@
 //! Encodes the part of a frame that differs from the one before.
 
 use rayon::prelude::*;
+use std::cell::RefCell;
+use std::ops::Range;
 
 use super::histogram::{Histogram, TRANSPARENT};
 use super::lzw::{self, EntryRun};
 use super::runs;
 use crate::dither;
 
+thread_local!(static ENTRY_RUNS: RefCell<Vec<EntryRun>> = RefCell::default());
+
 /// A frame as runs of palette entries. No run goes past the end of a row.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct IndexedFrame(Vec<RowRun>);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +42,6 @@ pub struct Style {
     unchanged: Unchanged,
     /// Whether LZW starts again when its table is full.
     restarts: bool,
-    looks_ahead: bool,
 }
 
 /// How pixels that stay as they were are written.
@@ -68,11 +71,16 @@ impl Patcher {
         }
     }
 
-    pub fn index(&self, record: &[u8], histogram: &Histogram) -> IndexedFrame {
+    /// Writes over `frame`.
+    pub fn index(&self, record: &[u8], histogram: &Histogram, frame: &mut IndexedFrame) {
         if histogram.is_dithered() {
-            return self.index_dithered(record, histogram);
+            *frame = self.index_dithered(record, histogram);
+            return;
         }
-        let mut indexed = vec![RowRun { end: 0, entry: 0 }; record.len() / 4 + 1];
+        frame
+            .0
+            .resize(record.len() / 4 + 1, RowRun { end: 0, entry: 0 });
+        let indexed = &mut frame.0[..];
         let mut count = 0;
         let mut last = RowRun {
             end: self.width,
@@ -89,8 +97,7 @@ impl Patcher {
             };
             indexed[count - 1] = last;
         }
-        indexed.truncate(count);
-        IndexedFrame(indexed)
+        frame.0.truncate(count);
     }
 
     /// The pattern goes by the place in the picture, so it stands still.
@@ -154,7 +161,6 @@ impl Patcher {
                 let style = Style {
                     unchanged,
                     restarts,
-                    looks_ahead: false,
                 };
                 Some((self.patch(before, now, style)?, style))
             };
@@ -179,24 +185,13 @@ impl Patcher {
             .min_by_key(|found| found.0.data.len())
     }
 
-    /// The best patch, or a smaller one still that takes longer to find.
+    /// Tries every style.
     pub fn smallest_patch(
         &self,
         before: Option<&IndexedFrame>,
         now: &IndexedFrame,
     ) -> Option<Patch> {
-        let (best, style) = self.best_patch(before, now)?;
-        let careful = self.patch(
-            before,
-            now,
-            Style {
-                looks_ahead: true,
-                ..style
-            },
-        )?;
-        Some(std::cmp::min_by_key(best, careful, |patch| {
-            patch.data.len()
-        }))
+        Some(self.best_patch(before, now)?.0)
     }
 
     /// `None` if the frame is the same as the one before.
@@ -229,53 +224,19 @@ impl Patcher {
             Some(_) => changed_area(&rows),
             None => [0, 0, self.width, rows.len() as u16],
         };
-        let mut entry_runs: Vec<EntryRun> = Vec::with_capacity(now.0.len());
-        let mut push = |entry: u8, length: u16, is_unchanged: bool| {
-            let last = entry_runs.last_mut();
-            let is_kept = style.unchanged == Unchanged::Either
-                && last.as_ref().is_some_and(|last| {
-                    last.entry == entry || length == 1 && last.entry != TRANSPARENT
-                });
-            let entry = if is_unchanged && !is_kept {
-                TRANSPARENT
+        let changed = &rows[top.into()..bottom.into()];
+        let data = ENTRY_RUNS.with_borrow_mut(|entry_runs| {
+            entry_runs.clear();
+            if style.unchanged == Unchanged::Repainted {
+                list_repainted(changed, left..right, entry_runs);
             } else {
-                entry
-            };
-            match last {
-                Some(last) if last.entry == entry => last.length += u32::from(length),
-                _ => entry_runs.push(EntryRun {
-                    entry,
-                    length: length.into(),
-                }),
+                list_changes(changed, left..right, style.unchanged, entry_runs);
             }
-        };
-        for &(old, new) in &rows[top.into()..bottom.into()] {
-            let mut x = left;
-            let mut old_index = old.partition_point(|run| run.end <= left);
-            let mut new_index = new.partition_point(|run| run.end <= left);
-            while x < right {
-                let run = new[new_index];
-                let mut end = run.end.min(right);
-                let mut is_unchanged = false;
-                if style.unchanged != Unchanged::Repainted {
-                    let under = old[old_index];
-                    end = end.min(under.end);
-                    is_unchanged = under.entry == run.entry;
-                    old_index += usize::from(under.end == end);
-                }
-                new_index += usize::from(run.end == end);
-                push(run.entry, end - x, is_unchanged);
-                x = end;
-            }
-        }
-        let compress = if style.looks_ahead {
-            lzw::compress_looking_ahead
-        } else {
-            lzw::compress
-        };
+            lzw::compress(entry_runs, style.restarts)
+        });
         Some(Patch {
             area: [left, top, right - left, bottom - top],
-            data: compress(&entry_runs, style.restarts),
+            data,
         })
     }
 
@@ -309,4 +270,76 @@ fn changed_area(rows: &[(&[RowRun], &[RowRun])]) -> [u16; 4] {
         }));
     }
     area.unwrap_or([0, 0, 1, 1])
+}
+
+/// Lists the new runs of some `columns` of pairs of rows, old and new.
+fn list_repainted(
+    rows: &[(&[RowRun], &[RowRun])],
+    columns: Range<u16>,
+    entry_runs: &mut Vec<EntryRun>,
+) {
+    for &(_, new) in rows {
+        let first = new.partition_point(|run| run.end <= columns.start);
+        let last = new.partition_point(|run| run.end < columns.end);
+        let mut x = columns.start;
+        let mut within = new[first..=last].iter().map(|run| {
+            let end = run.end.min(columns.end);
+            EntryRun {
+                entry: run.entry,
+                length: (end - std::mem::replace(&mut x, end)).into(),
+            }
+        });
+        // Only a row's first run can carry on the one before it.
+        match (within.next(), entry_runs.last_mut()) {
+            (Some(run), Some(before)) if before.entry == run.entry => before.length += run.length,
+            (run, _) => entry_runs.extend(run),
+        }
+        entry_runs.extend(within);
+    }
+}
+
+/// The same, with pixels that stay as they were left transparent.
+fn list_changes(
+    rows: &[(&[RowRun], &[RowRun])],
+    Range {
+        start: left,
+        end: right,
+    }: Range<u16>,
+    unchanged: Unchanged,
+    entry_runs: &mut Vec<EntryRun>,
+) {
+    let mut push = |entry: u8, length: u16, is_unchanged: bool| {
+        let last = entry_runs.last_mut();
+        let is_kept = unchanged == Unchanged::Either
+            && last.as_ref().is_some_and(|last| {
+                last.entry == entry || length == 1 && last.entry != TRANSPARENT
+            });
+        let entry = if is_unchanged && !is_kept {
+            TRANSPARENT
+        } else {
+            entry
+        };
+        match last {
+            Some(last) if last.entry == entry => last.length += u32::from(length),
+            _ => entry_runs.push(EntryRun {
+                entry,
+                length: length.into(),
+            }),
+        }
+    };
+    for &(old, new) in rows {
+        let mut x = left;
+        let mut old_index = old.partition_point(|run| run.end <= left);
+        let mut new_index = new.partition_point(|run| run.end <= left);
+        while x < right {
+            let run = new[new_index];
+            let under = old[old_index];
+            let end = run.end.min(right).min(under.end);
+            let is_unchanged = under.entry == run.entry;
+            old_index += usize::from(under.end == end);
+            new_index += usize::from(run.end == end);
+            push(run.entry, end - x, is_unchanged);
+            x = end;
+        }
+    }
 }

@@ -3,29 +3,57 @@
 //! A word is red, green, blue and the run's length. Length 255 means that the next word is the length, and length 0
 //! that the run is transparent, with its length in place of the colour.
 
-use crate::frame::Frame;
-use crate::simd::{run_ends, vectorized};
+use fearless_simd::{prelude::*, u32x16};
+
+use crate::encode::run_finder::{RunFinder, load_span, prefetch};
+use crate::frame::{Frame, ROWS_AHEAD};
+use crate::simd::vectorized;
 
 /// A GIF has no partial transparency: pixels with less alpha than this are left out.
 const LEAST_ALPHA: u8 = 128;
 
-pub fn pack(frame: &Frame) -> Vec<u8> {
-    let mut words: Vec<[u8; 4]> = Vec::with_capacity(frame.pixels.len() / 4);
-    let mut ends = Vec::new();
-    vectorized!(simd => for row in frame.rows() {
-            let mut start = 0;
-            for &end in run_ends(simd, row, &mut ends) {
-                let [r, g, b, alpha] = row[start as usize];
-    let length = end - start;
-                start = end;
-                match length {
-                    _ if alpha < LEAST_ALPHA => words.push(length.to_le_bytes()),
-                    0..255 => words.push([r, g, b, length as u8]),
-                    _ => words.extend([[r, g, b, 255], length.to_le_bytes()]),
-                }
+/// Writes over what `record` holds.
+pub fn pack(frame: &Frame, record: &mut Vec<u8>) {
+    let words = vectorized!(simd => pack_words(simd, frame, record));
+    record.truncate(4 * words);
+}
+
+/// Returns how many it has written.
+#[inline(always)]
+fn pack_words<S: Simd>(simd: S, frame: &Frame, record: &mut Vec<u8>) -> usize {
+    let mut finder = RunFinder::new(frame.width as usize);
+    let mut count = 0;
+    let mut ahead = frame.rows().zip(frame.busy_rows()).skip(ROWS_AHEAD);
+    for (row, busy) in frame.rows().zip(frame.busy_rows()) {
+        if let Some((row, busy)) = ahead.next() {
+            prefetch(row, busy);
+        }
+        let mut before = u32x16::splat(simd, 0);
+        for word in 0..finder.begin(busy.iter().copied()) {
+            for column in finder.columns(word) {
+                let span = load_span(simd, row, column).bitcast();
+                finder.look(column, before, span);
+                before = span;
             }
-        });
-    words.into_flattened()
+        }
+        let bounds = finder.finish();
+        record.resize(record.len().max(4 * (count + 2 * bounds.len())), 0);
+        let (words, _) = record.as_chunks_mut();
+        for run in bounds.windows(2) {
+            let pixel = u32::from_le_bytes(row[run[0] as usize]);
+            let length = run[1] - run[0];
+            let is_visible = pixel >> 24 >= u32::from(LEAST_ALPHA);
+            let word = if is_visible {
+                pixel & 0xff_ffff | length.min(255) << 24
+            } else {
+                length
+            };
+            words[count] = word.to_le_bytes();
+            words[count + 1] = length.to_le_bytes();
+            count += 1 + usize::from(is_visible & (length >= 255));
+        }
+    }
+    count
 }
 
 /// Each run's colour (`None` if transparent) and length.
