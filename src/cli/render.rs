@@ -60,6 +60,9 @@ struct Work {
     /// Redraw at this many times the size
     #[arg(long, value_name = "S", default_value = "1", value_parser = parse_scale)]
     scale: f64,
+    /// A quick look: half the size and the quickest video encoding, with the same motion and sound
+    #[arg(long)]
+    draft: bool,
     /// Times that a GIF or APNG plays [default: 0, for ever]
     #[arg(long, value_name = "N")]
     loops: Option<u16>,
@@ -102,15 +105,21 @@ impl Join {
 }
 
 impl Work {
+    fn scale(&self) -> f64 {
+        if self.draft {
+            self.scale / 2.0
+        } else {
+            self.scale
+        }
+    }
+
     fn options(&self) -> Options {
         let Work {
-            scale,
-            quality,
-            max_size,
-            ..
+            quality, max_size, ..
         } = *self;
         Options {
-            scale,
+            scale: self.scale(),
+            is_draft: self.draft,
             quality,
             max_size,
             frames: self.frames.unwrap_or(Selection::ALL),
@@ -129,7 +138,7 @@ impl Work {
         let mut began = Instant::now();
         let inputs =
             self.overrides
-                .load_all(&self.scenes, Some(self.scale), self.strictness, console)?;
+                .load_all(&self.scenes, Some(self.scale()), self.strictness, console)?;
         let outputs = self.outputs(&inputs)?;
         self.check_flags(&outputs[0], console)?;
         // A summary must not land in the middle of a picture that goes to standard output.

@@ -24,6 +24,8 @@ pub struct Clip {
     /// Bytes.
     pub max_size: Option<u64>,
     pub dithers: bool,
+    /// Video is encoded as quickly as it can be.
+    pub is_draft: bool,
     /// Names what the pixels depend on.
     pub fingerprint: String,
 }

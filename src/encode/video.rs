@@ -79,10 +79,11 @@ impl Container {
     /// The pixel format that frames are sent in, and the encoder's settings.
     fn settings(
         self,
-        quality: u8,
+        clip: &Clip,
         has_alpha: bool,
         shortest_part: Option<u32>,
     ) -> (&'static str, String) {
+        let quality = clip.quality.unwrap_or(DEFAULT_QUALITY);
         let below_default = f64::from(DEFAULT_QUALITY) - f64::from(quality);
         let level = |at_default: f64, slope: f64| (at_default + slope * below_default).round();
         match self {
@@ -94,16 +95,24 @@ impl Container {
                     ""
                 };
                 let crf = level(18.0, 0.35);
-                ("yuv420p", format!("-preset veryfast -crf {crf} {order} "))
+                let preset = if clip.is_draft {
+                    "ultrafast"
+                } else {
+                    "veryfast"
+                };
+                ("yuv420p", format!("-preset {preset} -crf {crf} {order} "))
             }
             Container::WebM => {
                 let pixels = if has_alpha { "yuva420p" } else { "yuv420p" };
                 let crf = level(22.0, 0.5);
+                let effort = if clip.is_draft {
+                    "realtime -cpu-used 8"
+                } else {
+                    "good -cpu-used 4"
+                };
                 (
                     pixels,
-                    format!(
-                        "-crf {crf} -b:v 0 -deadline good -cpu-used 4 -row-mt 1 -auto-alt-ref 0"
-                    ),
+                    format!("-crf {crf} -b:v 0 -deadline {effort} -row-mt 1 -auto-alt-ref 0"),
                 )
             }
             Container::Mov => {
@@ -214,8 +223,8 @@ impl<'a> Video<'a> {
         let multiple = if container == Container::Mp4 { 2 } else { 1 };
         let width = clip.size.0.next_multiple_of(multiple);
         let height = clip.size.1.next_multiple_of(multiple);
-        let quality = clip.quality.unwrap_or(DEFAULT_QUALITY);
-        let (pixels, settings) = container.settings(quality, has_alpha, shortest_part);
+
+        let (pixels, settings) = container.settings(clip, has_alpha, shortest_part);
         // Planes are tagged on the way in too, or ffmpeg would convert them to match the tags on the way out.
         // Each colour sample of ours is the mean of four pixels, so it lies at their centre.
         let tags = match container {

@@ -22,6 +22,7 @@ pub struct Options {
     pub quality: Option<u8>,
     pub max_size: Option<u64>,
     pub dithers: bool,
+    pub is_draft: bool,
     pub shard: Option<Shard>,
     pub resume: bool,
 }
@@ -35,6 +36,7 @@ impl Default for Options {
             quality: None,
             max_size: None,
             dithers: false,
+            is_draft: false,
             shard: None,
             resume: false,
         }
@@ -82,6 +84,7 @@ impl<'a> Job<'a> {
             quality: options.quality,
             max_size: options.max_size,
             dithers: options.dithers,
+            is_draft: options.is_draft,
             fingerprint: format!(
                 "{} scene {:032x} scale {}",
                 crate::version::VERSION,

@@ -49,6 +49,7 @@ impl ShardPart {
             clip.loops
         );
         flags.extend(clip.max_size.map(|bytes| format!(" --max-size {bytes}")));
+        flags.extend(clip.is_draft.then_some(" --draft"));
         let has_pictures = match output.format.encoder {
             Encoder::Stills | Encoder::Records(_) | Encoder::Video(_) => true,
             Encoder::Sound => false,

@@ -167,6 +167,7 @@ impl Job<'_> {
                 Box::new(RecordSink {
                     clip,
                     pack: format.pack,
+                    records: Vec::new(),
                     assembler,
                 })
             }

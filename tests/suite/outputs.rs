@@ -182,3 +182,12 @@ fn odd_names_work() {
     )
     .expect(0, &["stdin.gif"]);
 }
+
+#[test]
+fn a_draft_is_drawn_at_half_the_scale() {
+    let folder = Folder::with(BUSY);
+    folder.ok("render a.toml --frames last --draft --scale 3 -o draft.png");
+    folder.ok("render a.toml --frames last --scale 1.5 -o half.png");
+    assert_eq!(folder.png("draft.png").dimensions(), (144, 96));
+    assert!(folder.png("draft.png") == folder.png("half.png"));
+}

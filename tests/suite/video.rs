@@ -199,3 +199,21 @@ mod stand_ins {
         assert_untouched(&folder);
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_draft_video_has_half_the_size_and_the_same_frames_and_sound() {
+    let folder =
+        Folder::with("time.frames = 60\nball = [{ speed = 900 }]\nrule = [{ play = 'C4' }]");
+    for kind in ["mp4", "webm", "mov"] {
+        let [full, draft] = ["full", "draft"].map(|name| format!("{name}.{kind}"));
+        folder.ok(&format!("render a.toml -o {full}"));
+        folder.ok(&format!("render a.toml -o {draft} --draft"));
+        let facts = probe(&folder, &draft);
+        assert_has(&facts, "width=300\nheight=200\n");
+        assert_has(&facts, "nb_read_frames=60\n");
+        let sound = decode(&folder, &draft, SOUND);
+        assert!(sound.iter().any(|&byte| byte != 0));
+        assert!(sound == decode(&folder, &full, SOUND), "{kind}");
+    }
+}
