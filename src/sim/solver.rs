@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 
 use super::links::Link;
 use super::scenery::Scenery;
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, Error, Result, short};
 use crate::geom::Vec2;
 use crate::model::{Body, Item, Motion, Scene, Side, TableId, Touch};
 
 /// A solid contact is resting if it closes slower than √(acceleration × this), px.
 pub const RESTING_DROP: f64 = 0.1;
+/// Bodies on top of each other make a contact for every pair; past this many there is no memory for them.
+pub const MAX_OVERLAPS: usize = 500_000;
+/// Degrees. Multiples of it spread evenly round a circle.
+pub const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
 
 /// What a body met. A solver names bodies by slot, and the world's events name them by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +53,7 @@ pub struct Contact {
 }
 
 /// Which contacts to report. Exits from the canvas always are.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Watch {
     pub hits: bool,
     /// Hits between bodies that pass through each other.
@@ -119,6 +123,11 @@ pub trait Solver<'a>: Send + Sync {
     /// Runs until the next contact to report; `None` when there is none left before `until`.
     fn advance(&mut self, until: f64) -> Result<Option<Contact>>;
 
+    /// The world has stopped at `time`, and the bodies in all its `slots` may be looked at. False if that cannot be.
+    fn show(&mut self, _time: f64, _slots: usize) -> bool {
+        true
+    }
+
     /// The instant at which a change made at `time` takes hold.
     fn acting_time(&self, time: f64) -> f64;
 
@@ -184,6 +193,17 @@ impl<'a> Clone for Box<dyn Solver<'a> + 'a> {
     fn clone(&self) -> Self {
         self.clone_box()
     }
+}
+
+/// The budget of [`MAX_OVERLAPS`] is spent, at the body with this id.
+pub fn too_crowded(scene: &Scene, id: usize, time: f64) -> Error {
+    let seconds = short(time / scene.clock.second);
+    let name = &scene.name;
+    let message = format!(
+        "{name}: too many collisions at {seconds} s, between body {id} and those on top of it"
+    );
+    let hint = format!("the budget is {MAX_OVERLAPS} overlapping pairs: spread them out");
+    Error::failed(message).hint(hint)
 }
 
 /// Keeps the items whose place in `is_kept` is true.

@@ -5,6 +5,7 @@ use super::state::{Held, Rigid, Tracked};
 use crate::error::Diagnostic;
 use crate::model::{Body, LinkKind, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
 use crate::sim::solver::Other;
+use crate::sim::stepping::Stepped;
 
 /// From this ratio of masses on, a body can be pressed deep into what holds it.
 const UNEQUAL: f64 = 20.0;

@@ -6,6 +6,7 @@ use super::state::{Rigid, Tracked};
 use super::tuning::{ROLLING_MARGIN, resting_speed};
 use crate::geom::{TOUCHING, Vec2};
 use crate::sim::solver::{Contact, ContactKind, Other};
+use crate::sim::stepping::Stepped;
 
 impl Rigid<'_> {
     /// A hit is a push that was not there in the step before.

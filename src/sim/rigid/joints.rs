@@ -1,5 +1,6 @@
 //! Rods, ropes and hinges as Rapier's joints, and the kicks of springs and forces.
 
+use crate::sim::stepping::Stepped;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rapier2d_f64::prelude::*;

@@ -13,7 +13,7 @@ mod hooks;
 mod ignoring;
 mod joints;
 mod push;
-mod sensing;
+
 mod state;
 mod step;
 mod tuning;
@@ -23,6 +23,7 @@ pub use state::Rigid;
 use super::links::Link;
 use super::scenery::Scenery;
 use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
+use super::stepping::Stepped;
 use crate::error::{Diagnostic, Result};
 use crate::geom::Vec2;
 use crate::model::{Body, Motion, TableId};
@@ -63,22 +64,10 @@ impl<'a> Solver<'a> for Rigid<'a> {
         let tracked = &self.bodies[slot];
         let step = self.step_time();
         let fraction = 1.0 - (self.acting_time(time) - time) / step;
-        let motion = tracked.at(fraction);
-        // A bounce is sudden: a blend of the velocities either side of it would be one that the body never had.
-        let smooth = 4.0
-            * (tracked.body.acceleration.length() + tracked.body.drag * motion.velocity.length())
-            * step;
-        let is_sudden = fraction < 1.0
-            && tracked.joints == 0
-            && (tracked.after.velocity - tracked.before.velocity).length() > smooth;
-        if is_sudden {
-            Motion {
-                velocity: tracked.before.velocity,
-                spin: tracked.before.spin,
-                ..motion
-            }
+        if tracked.joints == 0 {
+            tracked.stride().shown_at(fraction, step)
         } else {
-            motion
+            tracked.stride().at(fraction)
         }
     }
 

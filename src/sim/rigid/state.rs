@@ -6,10 +6,11 @@ use super::engine::{Engine, Handle, JointHandle};
 use super::push::Push;
 use crate::error::Diagnostic;
 use crate::geom::{DiscIndex, Vec2};
-use crate::model::{Body, Motion, Rule, Scene, Touch};
+use crate::model::{Body, Motion, Rule, Scene};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
-use crate::sim::solver::{Contact, ContactKind, JointReport, Other, Pinch, Watch};
+use crate::sim::solver::{Contact, JointReport, Other, Pinch, Watch};
+use crate::sim::stepping::{Stepped, Stride};
 
 #[derive(Clone)]
 pub struct Rigid<'a> {
@@ -98,23 +99,11 @@ pub struct Tracked {
     pub joints: u32,
 }
 impl Tracked {
-    /// From the start of the last step to its end.
-    pub fn travel(&self) -> Vec2 {
-        self.after.position - self.before.position
-    }
-
-    /// At a `fraction` of the last step.
-    pub fn at(&self, fraction: f64) -> Motion {
-        if fraction >= 1.0 {
-            return self.after;
-        }
-        let before = &self.before;
-        let after = &self.after;
-        Motion {
-            position: before.position + (after.position - before.position) * fraction,
-            velocity: before.velocity + (after.velocity - before.velocity) * fraction,
-            angle: before.angle + (after.angle - before.angle) * fraction,
-            spin: before.spin + (after.spin - before.spin) * fraction,
+    pub fn stride(&self) -> Stride<'_> {
+        Stride {
+            body: &self.body,
+            before: &self.before,
+            after: &self.after,
         }
     }
 }
@@ -156,16 +145,6 @@ impl<'a> Rigid<'a> {
         steps * self.scene.clock.second / self.engine.whole_pace.rate
     }
 
-    /// How long the last step took.
-    pub fn step_time(&self) -> f64 {
-        self.time(self.step_length)
-    }
-
-    /// The time at a `fraction` of the last step.
-    pub fn time_within(&self, fraction: f64) -> f64 {
-        self.time(self.elapsed - self.step_length + fraction * self.step_length)
-    }
-
     /// The start and the end of the last step.
     pub fn step_times(&self) -> [f64; 2] {
         [self.time_within(0.0), self.time_within(1.0)]
@@ -175,46 +154,6 @@ impl<'a> Rigid<'a> {
     pub fn is_solid(&self, obstacle: usize, tracked: &Tracked) -> bool {
         self.scenery.is_solid(obstacle, tracked.body.table_id())
             && !self.pinches.through.contains(&(tracked.id, obstacle))
-    }
-
-    /// A contact at a `fraction` of the last step. `normal` points toward the body in `slot`.
-    pub fn contact(
-        &self,
-        fraction: f64,
-        kind: ContactKind,
-        slot: usize,
-        other: Other,
-        normal: Vec2,
-        speed: f64,
-    ) -> Contact {
-        let elapsed = fraction * self.step_time();
-        let before =
-            |tracked: &Tracked| tracked.before.velocity + tracked.body.acceleration * elapsed;
-        let tracked = &self.bodies[slot];
-        let centre = tracked.before.position + tracked.before.velocity * elapsed;
-        let depth = if kind == ContactKind::Hit {
-            tracked.body.extent(normal, tracked.before.angle)
-        } else {
-            0.0
-        };
-        let other_before = if let Other::Body(other) = other {
-            before(&self.bodies[other])
-        } else {
-            Vec2::ZERO
-        };
-        let touch = Touch {
-            point: centre - normal * depth,
-            normal,
-            before: [before(tracked), other_before],
-        };
-        Contact {
-            time: self.time_within(fraction),
-            kind,
-            slot,
-            other,
-            speed: speed.abs(),
-            touch,
-        }
     }
 
     pub fn live(&self) -> impl Iterator<Item = (usize, &Tracked)> {
@@ -242,5 +181,31 @@ impl<'a> Rigid<'a> {
             index.insert(slot, tracked.after.position, tracked.body.reach());
         }
         index
+    }
+}
+
+impl Stepped for Rigid<'_> {
+    fn surroundings(&self) -> (&Scene, &Scenery<'_>, Watch) {
+        (self.scene, &self.scenery, self.watch)
+    }
+
+    fn slot_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn is_alive(&self, slot: usize) -> bool {
+        self.bodies[slot].handle.is_some()
+    }
+
+    fn stride(&self, slot: usize) -> Stride<'_> {
+        self.bodies[slot].stride()
+    }
+
+    fn step_time(&self) -> f64 {
+        self.time(self.step_length)
+    }
+
+    fn time_within(&self, fraction: f64) -> f64 {
+        self.time(self.elapsed - self.step_length + fraction * self.step_length)
     }
 }

@@ -9,7 +9,8 @@ use super::push;
 use super::push::Push;
 use super::state::Rigid;
 use crate::error::Result;
-use crate::sim::solver::{Contact, ContactKind, Other};
+use crate::sim::solver::{Contact, Other};
+use crate::sim::stepping;
 
 impl Rigid<'_> {
     pub fn step(&mut self) -> Result<()> {
@@ -33,8 +34,8 @@ impl Rigid<'_> {
         }
         self.end_passing_when_apart();
         self.note_doubts();
-        self.sense(&mut contacts);
-        contacts.sort_by_key(order);
+        stepping::sense(self, &mut contacts);
+        contacts.sort_by_key(stepping::order);
         self.contacts.extend(contacts);
         Ok(())
     }
@@ -125,20 +126,4 @@ impl Rigid<'_> {
             Vec::new()
         }
     }
-}
-
-/// By time, and then as under the exact solver: pairs, walls, obstacles.
-fn order(contact: &Contact) -> (u64, ContactKind, u8, usize, Other) {
-    let rank = match contact.other {
-        Other::Body(_) => 0,
-        Other::Wall(_) => 1,
-        Other::Obstacle(_) => 2,
-    };
-    (
-        contact.time.to_bits(),
-        contact.kind,
-        rank,
-        contact.slot,
-        contact.other,
-    )
 }

@@ -12,6 +12,7 @@ use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::rigid::tuning::resting_speed;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::Other;
+use crate::sim::stepping::Stepped;
 
 /// Up to this restitution, the errors of a bounce die away unaided.
 const BOUNCY: f64 = 0.5;

@@ -10,6 +10,7 @@ use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::rigid::tuning::resting_speed;
 use crate::sim::solver::{Contact, ContactKind, Other};
+use crate::sim::stepping::Stepped;
 
 /// To be called before the contacts of `removed` are dropped.
 pub fn take_back(solver: &mut Rigid, removed: Other) {

@@ -6,6 +6,7 @@ use crate::geom::{Gap, Piece, Rect, Vec2};
 use crate::model::{Motion, Obstacle};
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{Contact, ContactKind, Other};
+use crate::sim::stepping::Stepped;
 
 // These are distances from a body's centre to a surface, in the body's inner radii.
 /// A body this far off is clear, and one that is taken back is put here.
@@ -61,7 +62,7 @@ pub fn stop(solver: &mut Rigid, contacts: &mut Vec<Contact>) {
 }
 
 fn is_fast(tracked: &Tracked) -> bool {
-    tracked.travel().length() > tracked.body.inner_radius() / 2.0
+    tracked.stride().travel().length() > tracked.body.inner_radius() / 2.0
 }
 
 fn first_breach(solver: &Rigid, tracked: &Tracked) -> Option<Breach> {
@@ -90,11 +91,11 @@ fn find_breach(solver: &Rigid, tracked: &Tracked, owner: usize, piece: Piece) ->
     let gap_at = |fraction: f64| {
         obstacle.gap(
             piece,
-            tracked.at(fraction).position,
+            tracked.stride().at(fraction).position,
             solver.time_within(fraction),
         )
     };
-    let travel = tracked.travel().length();
+    let travel = tracked.stride().travel().length();
     // No gap can close faster than this, in px per step.
     let pace = travel
         + obstacle.top_speed_near(tracked.before.position, travel, solver.step_times())
@@ -147,11 +148,11 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
     let pose_now = obstacle.pose_at(end);
     let turn = pose_now.turn.unrotate(pose_then.turn);
     let mut position = pose_now.position
-        + (tracked.at(breach.fraction).position - pose_then.position).rotate(turn);
+        + (tracked.stride().at(breach.fraction).position - pose_then.position).rotate(turn);
     let normal = breach.gap.normal.rotate(turn);
     if obstacle.changes_size() {
         let then = solver.time_within(breach.fraction);
-        let touched = tracked.at(breach.fraction).position;
+        let touched = tracked.stride().at(breach.fraction).position;
         position += (obstacle.velocity_at(touched, then) - obstacle.frame_velocity(touched, then))
             .rotate(turn)
             * (end - then);

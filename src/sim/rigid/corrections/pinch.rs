@@ -2,6 +2,7 @@
 //!
 //! Once the obstacle has gained on it for a few steps, it is let through that obstacle until they are apart.
 
+use crate::sim::stepping::Stepped;
 use std::collections::BTreeMap;
 
 use crate::sim::rigid::clusters::{Clusters, Support};

@@ -6,6 +6,7 @@
 use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::Other;
+use crate::sim::stepping::Stepped;
 
 /// The cosine of the widest angle from a radius at which a push is the arc's, and not a round end's.
 const RADIAL: f64 = 0.9;

@@ -6,6 +6,7 @@ use crate::model::LinkKind;
 use crate::sim::links::{BLOW_TIME, Link};
 use crate::sim::rigid::state::Rigid;
 use crate::sim::rigid::tuning::resting_speed;
+use crate::sim::stepping::Stepped;
 
 #[derive(Default)]
 pub struct Snaps {

@@ -9,6 +9,7 @@ use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::rigid::tuning::resting_speed;
 use crate::sim::solver::Other;
+use crate::sim::stepping::Stepped;
 
 pub fn correct(solver: &mut Rigid, pushes: &[Push]) {
     let mut counts = Vec::new();

@@ -1,39 +1,67 @@
 //! Finds the contacts of the last step that deflect nothing: exits, and hits on what bodies pass through.
 
-use super::state::{Rigid, Tracked};
+use super::stepped::{Stepped, Stride};
 use crate::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
-use crate::sim::solver::{Contact, ContactKind, Other};
+use crate::model::Scene;
+use crate::sim::scenery::Scenery;
+use crate::sim::solver::{Contact, ContactKind, Other, Watch};
 
-impl Rigid<'_> {
-    pub fn sense(&self, contacts: &mut Vec<Contact>) {
+/// Adds them to `contacts`.
+pub fn sense(solver: &impl Stepped, contacts: &mut Vec<Contact>) {
+    let (scene, scenery, watch) = solver.surroundings();
+    Sensor {
+        solver,
+        scene,
+        scenery,
+        watch,
+    }
+    .sense(contacts);
+}
+
+struct Sensor<'a, S> {
+    solver: &'a S,
+    scene: &'a Scene,
+    scenery: &'a Scenery<'a>,
+    watch: Watch,
+}
+
+impl<S: Stepped> Sensor<'_, S> {
+    fn live(&self) -> impl Iterator<Item = (usize, Stride<'_>)> {
+        let slots = (0..self.solver.slot_count()).filter(|&slot| self.solver.is_alive(slot));
+        slots.map(|slot| (slot, self.solver.stride(slot)))
+    }
+
+    fn sense(&self, contacts: &mut Vec<Contact>) {
         let has_sensors = self.watch.hits
             && self
                 .scenery
                 .obstacles()
                 .any(|(_, obstacle)| obstacle.passes);
-        for (slot, tracked) in self.live() {
-            self.sense_edges(slot, tracked, contacts);
-            if has_sensors || self.watch.enclosures {
-                self.sense_obstacles(slot, tracked, contacts);
+        let needs_obstacles = has_sensors || self.watch.enclosures;
+        if needs_obstacles || self.scenery.arena().open_sides().next().is_some() {
+            for (slot, stride) in self.live() {
+                self.sense_edges(slot, stride, contacts);
+                if needs_obstacles {
+                    self.sense_obstacles(slot, stride, contacts);
+                }
             }
         }
-        if self.watch.passing_pairs && self.live().any(|(_, tracked)| tracked.body.passes) {
+        if self.watch.passing_pairs && self.live().any(|(_, stride)| stride.body.passes) {
             self.sense_pairs(contacts);
         }
     }
 
-    fn sense_edges(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
+    fn sense_edges(&self, slot: usize, stride: Stride, contacts: &mut Vec<Contact>) {
         let arena = self.scenery.arena();
         for side in arena.open_sides() {
             let is_past = |fraction| {
-                let motion = tracked.at(fraction);
-                arena.depth(side, motion.position)
-                    + tracked.body.extent(side.inward(), motion.angle)
+                let motion = stride.at(fraction);
+                arena.depth(side, motion.position) + stride.body.extent(side.inward(), motion.angle)
                     <= 0.0
             };
             if let Some(fraction) = onset(1.0, is_past) {
-                let speed = tracked.at(fraction).velocity.dot(side.inward());
-                contacts.push(self.contact(
+                let speed = stride.at(fraction).velocity.dot(side.inward());
+                contacts.push(self.solver.contact(
                     fraction,
                     ContactKind::Exit,
                     slot,
@@ -45,13 +73,13 @@ impl Rigid<'_> {
         }
     }
 
-    fn sense_obstacles(&self, slot: usize, tracked: &Tracked, contacts: &mut Vec<Contact>) {
+    fn sense_obstacles(&self, slot: usize, stride: Stride, contacts: &mut Vec<Contact>) {
         let arena = self.scenery.arena();
         let swept =
-            Rect::of([tracked.before.position, tracked.after.position]).grown(tracked.body.reach());
+            Rect::of([stride.before.position, stride.after.position]).grown(stride.body.reach());
         let mut near = Vec::new();
         arena.pieces_near(swept, |piece| near.push(arena.pieces[piece]));
-        near.retain(|&(owner, _)| self.scenery.can_touch(owner, tracked.body.table_id()));
+        near.retain(|&(owner, _)| self.scenery.can_touch(owner, stride.body.table_id()));
         near.sort_by_key(|&(owner, _)| owner);
         for pieces in near.chunk_by(|a, b| a.0 == b.0) {
             self.sense_obstacle(slot, pieces, contacts);
@@ -60,26 +88,26 @@ impl Rigid<'_> {
 
     /// `pieces` are those of one obstacle that are near the body, each with its owner.
     fn sense_obstacle(&self, slot: usize, pieces: &[(usize, Piece)], contacts: &mut Vec<Contact>) {
-        let tracked = &self.bodies[slot];
+        let stride = self.solver.stride(slot);
         let other = Other::Obstacle(pieces[0].0);
         let obstacle = self.scenery.obstacle(pieces[0].0);
         let gap_at = |fraction: f64| {
-            let motion = tracked.at(fraction);
+            let motion = stride.at(fraction);
             let gap_to = |&(_, piece): &(usize, Piece)| {
-                let gap = obstacle.gap(piece, motion.position, self.time_within(fraction));
-                gap.less(tracked.body.extent(gap.normal, motion.angle))
+                let gap = obstacle.gap(piece, motion.position, self.solver.time_within(fraction));
+                gap.less(stride.body.extent(gap.normal, motion.angle))
             };
             Gap::least(pieces.iter().map(gap_to)).unwrap_or(Gap::to_point(Vec2::X))
         };
-        let relative = tracked.before.velocity
-            - obstacle.velocity_at(tracked.before.position, self.time_within(0.5));
-        let samples = relative.length() * self.step_time() / tracked.body.inner_radius();
+        let relative = stride.before.velocity
+            - obstacle.velocity_at(stride.before.position, self.solver.time_within(0.5));
+        let samples = relative.length() * self.solver.step_time() / stride.body.inner_radius();
         if self.watch.hits
             && obstacle.passes
             && let Some(fraction) = onset(samples, |fraction| gap_at(fraction).distance <= 0.0)
         {
             let normal = gap_at(fraction).normal;
-            contacts.push(self.contact(
+            contacts.push(self.solver.contact(
                 fraction,
                 ContactKind::Hit,
                 slot,
@@ -89,18 +117,22 @@ impl Rigid<'_> {
             ));
         }
         let is_outside = |fraction| {
-            !obstacle.surrounds(tracked.at(fraction).position, self.time_within(fraction))
+            !obstacle.surrounds(
+                stride.at(fraction).position,
+                self.solver.time_within(fraction),
+            )
         };
         if self.watch.enclosures
             && obstacle.shape.encloses()
             && let Some(fraction) = onset(samples, is_outside)
         {
             let normal = if obstacle.shape.is_ring() {
-                (tracked.before.position - obstacle.position_at(self.time_within(0.0))).direction()
+                (stride.before.position - obstacle.position_at(self.solver.time_within(0.0)))
+                    .direction()
             } else {
                 gap_at(fraction).normal
             };
-            contacts.push(self.contact(
+            contacts.push(self.solver.contact(
                 fraction,
                 ContactKind::Exit,
                 slot,
@@ -112,11 +144,11 @@ impl Rigid<'_> {
     }
 
     fn sense_pairs(&self, contacts: &mut Vec<Contact>) {
-        let mut swept = DiscIndex::new(self.bodies.len());
-        for (higher, tracked) in self.live() {
-            let travel = tracked.travel();
-            let centre = tracked.before.position + travel / 2.0;
-            let reach = tracked.body.reach() + travel.length() / 2.0;
+        let mut swept = DiscIndex::new(self.solver.slot_count());
+        for (higher, stride) in self.live() {
+            let travel = stride.travel();
+            let centre = stride.before.position + travel / 2.0;
+            let reach = stride.body.reach() + travel.length() / 2.0;
             swept.search(centre, reach, |lower| {
                 contacts.extend(self.sense_pair(lower, higher))
             });
@@ -125,8 +157,8 @@ impl Rigid<'_> {
     }
 
     fn sense_pair(&self, lower: usize, higher: usize) -> Option<Contact> {
-        let first = &self.bodies[lower];
-        let second = &self.bodies[higher];
+        let first = self.solver.stride(lower);
+        let second = self.solver.stride(higher);
         if (!first.body.passes && !second.body.passes)
             || self
                 .scene
@@ -138,7 +170,7 @@ impl Rigid<'_> {
         let overlaps = |fraction| {
             first
                 .body
-                .clearance(&first.at(fraction), &second.body, &second.at(fraction))
+                .clearance(&first.at(fraction), second.body, &second.at(fraction))
                 .distance
                 <= 0.0
         };
@@ -150,7 +182,7 @@ impl Rigid<'_> {
         let other = second.at(fraction);
         let normal = (one.position - other.position).direction();
         let speed = (one.velocity - other.velocity).dot(normal);
-        Some(self.contact(
+        Some(self.solver.contact(
             fraction,
             ContactKind::Hit,
             lower,
