@@ -1,0 +1,34 @@
+//! Gives a run its solver.
+
+use super::exact::Exact;
+use super::foresight::MotionSource;
+use super::grains::Grains;
+use super::log::Record;
+use super::replay::{Player, Recorder};
+use super::rigid::Rigid;
+use super::solver::Solver;
+use super::watch::watch;
+use crate::model::{Scene, SolverKind};
+
+/// A replay is used only by a run that watches for the same contacts as the one that made it.
+pub fn solver<'a>(
+    scene: &'a Scene,
+    motion: &'a MotionSource,
+    record: Record,
+) -> Box<dyn Solver<'a> + 'a> {
+    let watch = watch(scene, record);
+    let real = || -> Box<dyn Solver<'a> + 'a> {
+        match scene.solver {
+            SolverKind::Exact => Box::new(Exact::new(scene, watch)),
+            SolverKind::Rigid => Box::new(Rigid::new(scene, watch)),
+            SolverKind::Grains => Box::new(Grains::new(scene, watch)),
+        }
+    };
+    match motion {
+        MotionSource::Recorded(replay) => Box::new(Recorder::new(real(), replay)),
+        MotionSource::Replayed(replay) if replay.watch == Some(watch) && !record.events => {
+            Box::new(Player::new(scene, replay))
+        }
+        _ => real(),
+    }
+}

@@ -1,0 +1,173 @@
+//! Takes a solver's place, and answers from a replay. Once it lacks an answer, the world has to start again with a
+//! real solver.
+
+use std::sync::OnceLock;
+
+use super::store::{Moment, Question, Replay, Reply, Still};
+use crate::error::{Diagnostic, Error, Result};
+use crate::geom::Vec2;
+use crate::model::{Body, Motion, Scene, TableId};
+use crate::sim::links::Link;
+use crate::sim::scenery::Scenery;
+use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
+
+#[derive(Clone)]
+pub struct Player<'a> {
+    replay: &'a Replay,
+    scenery: Scenery<'a>,
+    moment: Moment,
+    next_contact: usize,
+    /// Where the world has stopped to be looked at, until it goes on.
+    shown: Option<(f64, &'a Still)>,
+    is_lost: OnceLock<()>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(scene: &'a Scene, replay: &'a Replay) -> Player<'a> {
+        Player {
+            replay,
+            scenery: Scenery::new(scene),
+            moment: Moment::default(),
+            next_contact: 0,
+            shown: None,
+            is_lost: OnceLock::new(),
+        }
+    }
+
+    fn reply(&self, question: Question) -> Option<&'a Reply> {
+        let reply = self.replay.reply(self.moment, question);
+        if reply.is_none() {
+            self.is_lost.get_or_init(|| ());
+        }
+        reply
+    }
+
+    fn count_change(&mut self) {
+        self.moment.changes += 1;
+    }
+}
+
+impl<'a> Solver<'a> for Player<'a> {
+    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+        Box::new(self.clone())
+    }
+
+    fn scenery(&self) -> &Scenery<'a> {
+        &self.scenery
+    }
+
+    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+        &mut self.scenery
+    }
+
+    fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
+        self.shown = None;
+        match self.replay.contacts.get(self.next_contact) {
+            _ if self.is_lost.get().is_some() => Err(Error::failed("the replay lacks an answer")),
+            Some(&(changes, contact)) if changes == self.moment.changes && contact.time < until => {
+                self.next_contact += 1;
+                self.count_change();
+                self.moment.time = contact.time;
+                Ok(Some(contact))
+            }
+            _ => {
+                self.moment.time = self.moment.time.max(until);
+                Ok(None)
+            }
+        }
+    }
+
+    fn show(&mut self, time: f64, _: usize) -> bool {
+        let still = self.replay.still(self.moment, time);
+        self.shown = still.map(|still| (time, still));
+        still.is_some() && self.is_lost.get().is_none()
+    }
+
+    fn acting_time(&self, time: f64) -> f64 {
+        match self.reply(Question::ActingTime(time)) {
+            Some(&Reply::Time(acting)) => acting,
+            _ => time,
+        }
+    }
+
+    fn motion(&self, slot: usize, time: f64) -> Motion {
+        if let Some((_, still)) = self.shown.filter(|&(shown, _)| shown == time) {
+            return still.motions[slot];
+        }
+        match self.reply(Question::Motion(slot, time)) {
+            Some(&Reply::Motion(motion)) => motion,
+            _ => Motion::default(),
+        }
+    }
+
+    fn near(&mut self, centre: Vec2, radius: f64) -> Vec<usize> {
+        match self.reply(Question::Near(centre, radius)) {
+            Some(Reply::Slots(slots)) => slots.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool {
+        matches!(
+            self.reply(Question::IsPassing(slot, other, overlap)),
+            Some(Reply::Truth(true))
+        )
+    }
+
+    fn insert(&mut self, _: usize, _: &Body, _: f64) {
+        self.count_change();
+    }
+
+    fn update(&mut self, _: usize, _: &Body, _: Motion, _: f64) {
+        self.count_change();
+    }
+
+    fn drive(&mut self, _: &[Drive], _: f64) {
+        self.count_change();
+    }
+
+    fn set_joints(&mut self, _: &[Link], _: f64) {
+        self.count_change();
+    }
+
+    /// A scene with links has no replay.
+    fn take_joint_report(&mut self) -> JointReport {
+        JointReport::default()
+    }
+
+    fn change_course(&mut self, index: usize, time: f64) {
+        self.scenery.note_change(index, time);
+        self.count_change();
+    }
+
+    fn change_table(&mut self, _: Other, _: TableId, _: TableId, _: f64) {
+        self.count_change();
+    }
+
+    fn take_back(&mut self, _: Other) {
+        self.count_change();
+    }
+
+    fn remove(&mut self, _: usize) {
+        self.count_change();
+    }
+
+    fn remove_obstacle(&mut self, index: usize) {
+        self.scenery.remove(index);
+        self.count_change();
+    }
+
+    fn compact(&mut self) {
+        self.count_change();
+    }
+
+    fn warnings(&self) -> Vec<Diagnostic> {
+        self.shown
+            .map_or_else(Vec::new, |(_, still)| still.warnings.clone())
+    }
+
+    #[cfg(test)]
+    fn effort(&self) -> u64 {
+        0
+    }
+}

@@ -1,0 +1,158 @@
+//! Stands between the world and a solver, and notes every answer.
+
+use std::sync::Mutex;
+
+use super::store::{Moment, Question, Replay, Reply};
+use crate::error::{Diagnostic, Result};
+use crate::geom::Vec2;
+use crate::model::{Body, Motion, TableId};
+use crate::sim::links::Link;
+use crate::sim::scenery::Scenery;
+use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
+use crate::sync::lock;
+
+#[derive(Clone)]
+pub struct Recorder<'a> {
+    solver: Box<dyn Solver<'a> + 'a>,
+    replay: &'a Mutex<Replay>,
+    moment: Moment,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(solver: Box<dyn Solver<'a> + 'a>, replay: &'a Mutex<Replay>) -> Recorder<'a> {
+        Recorder {
+            solver,
+            replay,
+            moment: Moment::default(),
+        }
+    }
+
+    fn note(&self, question: Question, reply: Reply) {
+        lock(self.replay).add_reply(self.moment, question, reply);
+    }
+
+    /// The solver, for a change.
+    fn changing(&mut self) -> &mut (dyn Solver<'a> + 'a) {
+        self.moment.changes += 1;
+        &mut *self.solver
+    }
+}
+
+impl<'a> Solver<'a> for Recorder<'a> {
+    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+        Box::new(self.clone())
+    }
+
+    fn scenery(&self) -> &Scenery<'a> {
+        self.solver.scenery()
+    }
+
+    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+        self.solver.scenery_mut()
+    }
+
+    fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
+        let contact = self.solver.advance(until)?;
+        self.moment.time = contact.map_or(self.moment.time.max(until), |contact| contact.time);
+        if let Some(contact) = contact {
+            lock(self.replay).add_contact(self.moment.changes, contact);
+            self.moment.changes += 1;
+        }
+        Ok(contact)
+    }
+
+    fn show(&mut self, time: f64, slots: usize) -> bool {
+        let mut replay = lock(self.replay);
+        if replay.is_kept() {
+            let motions = (0..slots)
+                .map(|slot| self.solver.motion(slot, time))
+                .collect();
+            replay.add_still(self.moment, time, motions, self.solver.warnings());
+        }
+        true
+    }
+
+    fn acting_time(&self, time: f64) -> f64 {
+        let acting = self.solver.acting_time(time);
+        self.note(Question::ActingTime(time), Reply::Time(acting));
+        acting
+    }
+
+    fn motion(&self, slot: usize, time: f64) -> Motion {
+        let motion = self.solver.motion(slot, time);
+        self.note(Question::Motion(slot, time), Reply::Motion(motion));
+        motion
+    }
+
+    fn near(&mut self, centre: Vec2, radius: f64) -> Vec<usize> {
+        let slots = self.solver.near(centre, radius);
+        self.note(Question::Near(centre, radius), Reply::Slots(slots.clone()));
+        slots
+    }
+
+    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool {
+        let is_passing = self.solver.is_passing_through(slot, other, overlap);
+        self.note(
+            Question::IsPassing(slot, other, overlap),
+            Reply::Truth(is_passing),
+        );
+        is_passing
+    }
+
+    fn insert(&mut self, id: usize, body: &Body, time: f64) {
+        self.changing().insert(id, body, time);
+    }
+
+    fn update(&mut self, slot: usize, body: &Body, motion: Motion, time: f64) {
+        self.changing().update(slot, body, motion, time);
+    }
+
+    fn drive(&mut self, drives: &[Drive], time: f64) {
+        self.changing().drive(drives, time);
+    }
+
+    fn set_joints(&mut self, joints: &[Link], time: f64) {
+        self.changing().set_joints(joints, time);
+    }
+
+    fn take_joint_report(&mut self) -> JointReport {
+        self.solver.take_joint_report()
+    }
+
+    fn note_wedged(&mut self, slot: usize) {
+        self.solver.note_wedged(slot);
+    }
+
+    fn change_course(&mut self, index: usize, time: f64) {
+        self.changing().change_course(index, time);
+    }
+
+    fn change_table(&mut self, who: Other, from: TableId, to: TableId, time: f64) {
+        self.changing().change_table(who, from, to, time);
+    }
+
+    fn take_back(&mut self, removed: Other) {
+        self.changing().take_back(removed);
+    }
+
+    fn remove(&mut self, slot: usize) {
+        self.changing().remove(slot);
+    }
+
+    fn remove_obstacle(&mut self, index: usize) {
+        self.changing().remove_obstacle(index);
+    }
+
+    fn compact(&mut self) {
+        self.changing().compact();
+    }
+
+    fn warnings(&self) -> Vec<Diagnostic> {
+        self.solver.warnings()
+    }
+
+    #[cfg(test)]
+    fn effort(&self) -> u64 {
+        self.solver.effort()
+    }
+}
