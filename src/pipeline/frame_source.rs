@@ -155,7 +155,14 @@ impl<'a> FrameSource<'a> {
             + sparks;
         for (step, is_shown) in plan.take(self.batch_length(figures)) {
             while world.state().clip() + clock.second < clock.time(memory.frame_of(step) - 1.0) {
-                world.advance_clip(world.state().clip() + clock.second)?;
+                // To a whole frame if there is one, since a replay has only those.
+                let next = world.state().clip() + clock.second;
+                let whole = clock.time((next * clock.frames_per_unit() + 1e-6).floor());
+                world.advance_clip(if whole > world.state().clip() {
+                    whole
+                } else {
+                    next
+                })?;
                 observe(world)?;
             }
             batch

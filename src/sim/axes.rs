@@ -1,6 +1,6 @@
 //! Finds the limits of the charts, so that they never jump.
 
-use super::foresight::NO_FORESIGHT;
+use super::foresight::Foresight;
 use super::log::Record;
 use super::state::State;
 use super::visuals::bar_counts;
@@ -11,8 +11,15 @@ use crate::model::{Axes, Chart, ChartKind, Scene, round_step};
 /// A histogram's top is this many times its curve's peak.
 const HEADROOM: f64 = 1.3;
 
+/// Whether [`find`] has to see the whole clip.
+pub fn needs_run(scene: &Scene) -> bool {
+    scene.charts.iter().any(|chart| {
+let lacks_top = matches!(&chart.kind, ChartKind::Histogram(histogram) if histogram.top.is_none() && histogram.curve.is_none());
+scene.can_pause() || chart.range.is_none() || lacks_top })
+}
+
 /// By chart, for a clip of so many frames.
-pub fn find(scene: &Scene, frames: u32) -> Result<Vec<Axes>> {
+pub fn find(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Axes>> {
     let charts = &scene.charts;
     if charts.is_empty() {
         return Ok(Vec::new());
@@ -20,7 +27,7 @@ pub fn find(scene: &Scene, frames: u32) -> Result<Vec<Axes>> {
     let mut extents = vec![[f64::INFINITY, f64::NEG_INFINITY]; charts.len()];
     let mut last_time = scene.pacing.time_at(scene.clock.time((frames - 1).into()));
     if scene.can_pause() || charts.iter().any(|chart| chart.range.is_none()) {
-        watch(scene, frames, |state| {
+        watch(scene, foresight, frames, |state| {
             last_time = state.time();
             for (chart, extent) in charts
                 .iter()
@@ -41,12 +48,17 @@ pub fn find(scene: &Scene, frames: u32) -> Result<Vec<Axes>> {
             span: times,
         })
         .collect();
-    find_tops(scene, frames, &mut all)?;
+    find_tops(scene, foresight, frames, &mut all)?;
     Ok(all)
 }
 
-fn watch(scene: &Scene, frames: u32, mut look: impl FnMut(&State)) -> Result<()> {
-    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+fn watch(
+    scene: &Scene,
+    foresight: &Foresight,
+    frames: u32,
+    mut look: impl FnMut(&State),
+) -> Result<()> {
+    let mut world = World::new(scene, foresight, Record::default());
     for frame in 0..frames {
         world.advance_to_frame(frame)?;
         look(world.state());
@@ -82,9 +94,9 @@ fn rounded([mut low, mut high]: [f64; 2]) -> [f64; 2] {
 }
 
 /// Without a `top` or a curve that has a peak at the start, a histogram is as high as its tallest bar ever is.
-fn find_tops(scene: &Scene, frames: u32, all: &mut [Axes]) -> Result<()> {
+fn find_tops(scene: &Scene, foresight: &Foresight, frames: u32, all: &mut [Axes]) -> Result<()> {
     let mut unknown = Vec::new();
-    watch(scene, 1, |state| {
+    watch(scene, foresight, 1, |state| {
         for (index, chart) in scene.charts.iter().enumerate() {
             let ChartKind::Histogram(histogram) = &chart.kind else {
                 continue;
@@ -102,6 +114,7 @@ fn find_tops(scene: &Scene, frames: u32, all: &mut [Axes]) -> Result<()> {
     })?;
     watch(
         scene,
+        foresight,
         if unknown.is_empty() { 0 } else { frames },
         |state| {
             for &(index, bins) in &unknown {

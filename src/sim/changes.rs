@@ -3,7 +3,7 @@
 use super::foresight::Foresight;
 use super::log::{Event, EventKind, Record};
 use super::rosters::LastValues;
-use super::solver::Other;
+use super::solver::{Other, Solver};
 use super::state::{Change, State};
 use super::timers::{ItemId, Timer};
 use super::visuals::{TrackPoint, Tracks};
@@ -22,8 +22,13 @@ fn place_of(item: Item) -> usize {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> State<'a> {
-        let mut state = State::empty(scene, foresight, record);
+    pub(super) fn new(
+        scene: &'a Scene,
+        foresight: &'a Foresight,
+        record: Record,
+        solver: Box<dyn Solver<'a> + 'a>,
+    ) -> State<'a> {
+        let mut state = State::empty(scene, foresight, record, solver);
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
             state.enter(Item::Obstacle(index), Some(obstacle.table_id()));
             state.note(Change::Born(Item::Obstacle(index)));

@@ -1,5 +1,8 @@
 //! What a run is told beforehand of how it will go.
 
+use std::sync::Mutex;
+
+use super::replay::Replay;
 use crate::color::Rgba;
 use crate::model::Axes;
 
@@ -9,10 +12,26 @@ pub struct Foresight {
     pub picture_colors: Vec<Vec<Rgba>>,
     /// By chart.
     pub axes: Vec<Axes>,
+    pub motion: MotionSource,
 }
 
-/// For the runs that find it out.
-pub static NO_FORESIGHT: Foresight = Foresight {
-    picture_colors: Vec::new(),
-    axes: Vec::new(),
-};
+#[derive(Debug)]
+pub enum MotionSource {
+    Simulated,
+    /// It is simulated, and kept here.
+    Recorded(Mutex<Replay>),
+    Replayed(Replay),
+}
+
+impl Foresight {
+    /// For the runs that find out the rest.
+    pub const fn of_motion(motion: MotionSource) -> Foresight {
+        Foresight {
+            picture_colors: Vec::new(),
+            axes: Vec::new(),
+            motion,
+        }
+    }
+}
+
+pub static NO_FORESIGHT: Foresight = Foresight::of_motion(MotionSource::Simulated);

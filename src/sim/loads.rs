@@ -69,7 +69,7 @@ impl Mechanics {
     pub fn new(scene: &Scene) -> Mechanics {
         let rate = match scene.solver {
             SolverKind::Exact => KICKS_PER_SECOND,
-            SolverKind::Rigid => STEPS_PER_SECOND,
+            SolverKind::Rigid | SolverKind::Grains => STEPS_PER_SECOND,
         };
         Mechanics {
             rate: rate * f64::from(scene.precision),

@@ -1,4 +1,4 @@
-//! Motion. A [`World`] runs emitters and rules on top of one of two solvers.
+//! Motion. A [`World`] runs emitters and rules on top of one of three solvers.
 //!
 //! Looking at a world never changes it: the times at which it is sampled, and what is watched, have no effect on
 //! how anything moves.
@@ -7,11 +7,13 @@ mod appearance;
 mod axes;
 mod births;
 mod changes;
+mod choice;
 mod edges;
 mod ending;
 mod exact;
 mod facts;
 mod foresight;
+mod grains;
 mod impulses;
 mod links;
 mod loads;
@@ -20,6 +22,7 @@ mod mechanics;
 mod pauses;
 mod population;
 mod prepass;
+mod replay;
 mod rigid;
 mod room;
 mod rosters;
@@ -29,6 +32,7 @@ mod scenery;
 mod soak;
 mod solver;
 mod state;
+mod stepping;
 mod tallies;
 mod timers;
 mod totals;

@@ -1,13 +1,17 @@
 //! What has to be known before a scene's first frame, and can only be found by running it.
 
+use std::sync::Mutex;
+
 use super::axes;
-use super::foresight::Foresight;
-use super::foresight::NO_FORESIGHT;
+use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
 use super::log::Record;
+use super::replay::Replay;
+use super::watch::watch;
 use super::world::World;
 use crate::color::Rgba;
 use crate::error::{Diagnostic, Result};
 use crate::model::{LivePaint, Scene};
+use crate::sync::lock;
 
 /// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
 #[derive(Debug)]
@@ -19,14 +23,17 @@ pub struct Prepass {
 
 impl Prepass {
     pub fn new(scene: &Scene) -> Result<Prepass> {
-        let frames = count_frames(scene)?;
-        Ok(Prepass {
-            frames,
-            foresight: Foresight {
-                picture_colors: picture_colors(scene, frames)?,
-                axes: axes::find(scene, frames)?,
-            },
-        })
+        let (recorded_frames, motion) = record(scene).unzip();
+        let mut foresight = Foresight::of_motion(
+            motion
+                .flatten()
+                .map_or(MotionSource::Simulated, MotionSource::Replayed),
+        );
+        let frames = recorded_frames.map_or_else(|| count_frames(scene), Ok)?;
+        let picture_colors = picture_colors(scene, &foresight, frames)?;
+        foresight.axes = axes::find(scene, &foresight, frames)?;
+        foresight.picture_colors = picture_colors;
+        Ok(Prepass { frames, foresight })
     }
 
     /// A world at time 0. `scene` must be the one that this was made from.
@@ -40,6 +47,50 @@ pub fn warnings_at_start(scene: &Scene) -> Result<Vec<Diagnostic>> {
     let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
     world.advance(0.0)?;
     Ok(world.warnings())
+}
+
+/// Runs the scene as a render will, and one frame further for its sound. Returns the number of frames, and the replay if
+/// it fits. `None` if no first run is needed or this one fails, which a run that does less may not.
+fn record(scene: &Scene) -> Option<(u32, Option<Replay>)> {
+    let has_picture = scene
+        .paints
+        .iter()
+        .any(|paint| matches!(paint, LivePaint::Picture { .. }));
+    if !(scene.can_stop() || has_picture || axes::needs_run(scene)) || !Replay::suits(scene) {
+        return None;
+    }
+    let record = Record {
+        visuals: true,
+        cues: true,
+        ..Record::default()
+    };
+    let foresight = Foresight::of_motion(MotionSource::Recorded(Mutex::new(Replay::new(watch(
+        scene, record,
+    )))));
+    let MotionSource::Recorded(replay) = &foresight.motion else {
+        return None;
+    };
+    let mut world = World::new(scene, &foresight, record);
+    let mut frames = scene.clock.frames;
+    let start = scene.pacing.clip_at(0.0);
+    let lead = (-start * scene.clock.frames_per_unit() + 1e-9) as i64;
+    for frame in -lead..=i64::from(frames) {
+        for lag in scene.canvas.sample_lags() {
+            world
+                .advance_clip(scene.clock.time(frame as f64 - lag).max(start))
+                .ok()?;
+        }
+        world.take_cues();
+        if frame > 0 && world.has_ended() {
+            frames = frame as u32;
+            break;
+        }
+        if !scene.can_stop() && !lock(replay).is_kept() {
+            break;
+        }
+    }
+    let replay = std::mem::take(&mut *lock(replay));
+    Some((frames, replay.is_kept().then_some(replay)))
 }
 
 /// A stopped scene has every frame up to the time at which it ends.
@@ -58,7 +109,7 @@ fn count_frames(scene: &Scene) -> Result<u32> {
 }
 
 /// A body that is not alive at a picture's time takes the colour where it was last seen, or is born.
-fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
+fn picture_colors(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Vec<Rgba>>> {
     let mut pictures = Vec::new();
     for (index, paint) in scene.paints.iter().enumerate() {
         if let LivePaint::Picture { picture, at } = paint {
@@ -69,11 +120,11 @@ fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
     if pictures.is_empty() {
         return Ok(colors);
     }
-    let last = last_time(scene, frames)?;
+    let last = last_time(scene, foresight, frames)?;
     pictures.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut world = World::new(
         scene,
-        &NO_FORESIGHT,
+        foresight,
         Record {
             positions: true,
             ..Record::default()
@@ -103,11 +154,11 @@ fn picture_colors(scene: &Scene, frames: u32) -> Result<Vec<Vec<Rgba>>> {
 }
 
 /// The simulated time of the last frame.
-fn last_time(scene: &Scene, frames: u32) -> Result<f64> {
+fn last_time(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<f64> {
     if !scene.can_pause() {
         return Ok(scene.pacing.time_at(scene.clock.time((frames - 1).into())));
     }
-    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+    let mut world = World::new(scene, foresight, Record::default());
     world.advance_to_frame(frames - 1)?;
     Ok(world.state().time())
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::exact::Exact;
 use super::foresight::Foresight;
+
 use super::links::Link;
 use super::loads::Mechanics;
 use super::log::{Event, EventKind, Log, Record};
 use super::pauses::Pauses;
 use super::population::Population;
-use super::rigid::Rigid;
+
 use super::rosters::Rosters;
 use super::scenery::Scenery;
 use super::solver::{Other, Solver};
@@ -18,12 +18,10 @@ use super::tallies::{Tallies, Tally};
 use super::timers::{ItemId, Timer, Timers};
 use super::totals::RunningTotal;
 use super::visuals::Visuals;
-use super::watch::watch;
+
 use crate::error::{Diagnostic, Error};
 use crate::geom::Vec2;
-use crate::model::{
-    Aggregate, Fault, History, Item, Motion, Obstacle, Scene, SolverKind, TableId, VarRows,
-};
+use crate::model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
 
 /// Something that a rule may be waiting for.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,8 +84,12 @@ pub struct State<'a> {
 
 impl<'a> State<'a> {
     /// Its obstacles and bodies have still to join it.
-    pub(super) fn empty(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> State<'a> {
-        let watch = watch(scene, record);
+    pub(super) fn empty(
+        scene: &'a Scene,
+        foresight: &'a Foresight,
+        record: Record,
+        solver: Box<dyn Solver<'a> + 'a>,
+    ) -> State<'a> {
         let running = scene.demands.running.iter();
         State {
             scene,
@@ -96,10 +98,7 @@ impl<'a> State<'a> {
             pauses: Pauses::default(),
             visuals: record.visuals.then(|| Box::new(Visuals::new(scene))),
             is_acting: false,
-            solver: match scene.solver {
-                SolverKind::Exact => Box::new(Exact::new(scene, watch)),
-                SolverKind::Rigid => Box::new(Rigid::new(scene, watch)),
-            },
+            solver,
             population: Population::with_capacity(scene.bodies.len()),
             mechanics: Mechanics::new(scene),
             waiting_growth: BTreeMap::new(),

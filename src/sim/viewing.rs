@@ -142,13 +142,9 @@ impl State<'_> {
         if let Some((follower, target)) = visuals.follower.as_mut().zip(target) {
             return follower.step(target);
         }
-        for (index, values) in values.iter().enumerate() {
-            visuals.charts[index].add(
-                &scene.charts[index],
-                self.foresight.axes[index],
-                self.time,
-                values,
-            );
+        // A run that is made to find the axes has none yet.
+        for (index, &axes) in self.foresight.axes.iter().enumerate() {
+            visuals.charts[index].add(&scene.charts[index], axes, self.time, &values[index]);
         }
         visuals.chart_frame += 1;
     }

@@ -1,8 +1,9 @@
 //! Runs a scene: contacts and timers, in order of time.
 
 use super::births::Births;
+use super::choice;
 use super::edges;
-use super::foresight::Foresight;
+use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
 use super::log::{Cue, Event, Record};
 use super::mechanics;
 use super::rules::{Rules, retry_growth};
@@ -19,11 +20,27 @@ pub struct World<'a> {
     state: State<'a>,
     births: Births,
     rules: Rules<'a>,
+    /// How many have been taken.
+    taken_cues: usize,
 }
 
 impl<'a> World<'a> {
     pub(super) fn new(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> World<'a> {
-        let mut state = State::new(scene, foresight, record);
+        World::with_motion(scene, foresight, record, &foresight.motion)
+    }
+
+    fn with_motion(
+        scene: &'a Scene,
+        foresight: &'a Foresight,
+        record: Record,
+        motion: &'a MotionSource,
+    ) -> World<'a> {
+        let mut state = State::new(
+            scene,
+            foresight,
+            record,
+            choice::solver(scene, motion, record),
+        );
         let births = Births::new(&mut state);
         edges::plan_sweep(&mut state);
         if scene.has_mechanics() {
@@ -39,6 +56,7 @@ impl<'a> World<'a> {
             state,
             births,
             rules: Rules::new(scene),
+            taken_cues: 0,
         }
     }
 
@@ -48,13 +66,50 @@ impl<'a> World<'a> {
 
     /// Runs to the simulated time `until`: through the births and deaths at that very time, but not its contacts.
     pub fn advance(&mut self, until: f64) -> Result<()> {
+        self.run_and_show(|world| world.run_through_pauses(until))
+    }
+
+    /// Runs to a time of the clip, which may fall in a pause.
+    pub fn advance_clip(&mut self, clip: f64) -> Result<()> {
+        self.run_and_show(|world| world.run_looking(clip))
+    }
+
+    /// If a replay cannot show where `run` leads, the scene is simulated after all.
+    fn run_and_show(&mut self, run: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        let reached = self.state.shown_clip;
+        let outcome = run(self);
+        let state = &mut self.state;
+        if state
+            .solver
+            .show(state.time, state.population.slots().len())
+        {
+            return outcome;
+        }
+        let mut world = World::with_motion(
+            state.scene,
+            state.foresight,
+            state.log.record,
+            &NO_FORESIGHT.motion,
+        );
+        // A second at a time, so that what is drawn only for a while does not pile up.
+        while world.state.shown_clip < reached {
+            world.run_looking(reached.min(world.state.shown_clip + state.scene.clock.second))?;
+        }
+        let outcome = run(&mut world);
+        let cues = &mut world.state.log.cues;
+        cues.drain(..self.taken_cues.min(cues.len()));
+        world.taken_cues = self.taken_cues;
+        *self = world;
+        outcome
+    }
+
+    fn run_through_pauses(&mut self, until: f64) -> Result<()> {
         while self.run_or_pause(until)? {}
         self.state.shown_clip = self.state.running_clip();
         Ok(())
     }
 
-    /// Runs to a time of the clip, which may fall in a pause.
-    pub fn advance_clip(&mut self, clip: f64) -> Result<()> {
+    fn run_looking(&mut self, clip: f64) -> Result<()> {
         while let Some(due) = self.state.next_look().filter(|&due| due <= clip) {
             self.run_to_clip(due)?;
             self.state.look();
@@ -153,6 +208,7 @@ impl<'a> World<'a> {
 
     /// Those since the last call.
     pub fn take_cues(&mut self) -> Vec<Cue> {
+        self.taken_cues += self.state.log.cues.len();
         std::mem::take(&mut self.state.log.cues)
     }
 
@@ -253,6 +309,7 @@ mod tests {
             "world.solver=exact",
             "world.solver=rigid",
             "world.friction=0.4",
+            "world.solver=grains",
         ] {
             let source = Source::from_reader("scene", SCENE.as_bytes()).unwrap();
             let options = LoadOptions {

@@ -97,3 +97,12 @@ fn a_sound_keeps_its_pitch_and_starts_at_the_clip_time_of_its_cause() {
     let ringing = sound(&format!("{BALL}{rules}]\ntime.start = 1.25"));
     assert!(ringing[100..20_000] == note[9700..29_600]);
 }
+
+#[test]
+fn a_pause_at_a_frames_very_time_shows_the_same_when_replayed() {
+    let text = "time.fps = 60\ntime.duration = 14\nworld = { gravity = 1800, friction = 0.4, precision = 3 }
+        ball = [{ name = 'a', velocity = [333, 0], spin = 100 }]\nrule = [{ on = 'time', at = 13, pause = 0.1, stop = 0.02 }]";
+    // `impulse` rules a replay out.
+    let simulated = shown(text, ["a.x", "a.vy", "a.angle + 0 * impulse.top"]);
+    assert_eq!(shown(text, ["a.x", "a.vy", "a.angle"]), simulated);
+}

@@ -69,7 +69,7 @@ pub fn check(scene: &Scene) -> Outcome {
 fn is_within_budget(state: &State) -> Outcome {
     let budget = match state.scene.solver {
         SolverKind::Exact => MOST_CONTACTS,
-        SolverKind::Rigid => MOST_STEPS * u64::from(state.scene.precision),
+        SolverKind::Rigid | SolverKind::Grains => MOST_STEPS * u64::from(state.scene.precision),
     };
     let effort = state.solver.effort();
     ensure(effort <= budget, || format!("over budget: {effort}"))
@@ -96,7 +96,7 @@ fn are_joints_held(state: &State) -> Outcome {
             };
             let bound = match state.scene.solver {
                 SolverKind::Exact => 0.001,
-                SolverKind::Rigid => 1.0 + 0.01 * link.length,
+                SolverKind::Rigid | SolverKind::Grains => 1.0 + 0.01 * link.length,
             };
             ensure(error <= bound, || {
                 format!("stretched: link {} is {error} px out", link.id)
@@ -263,8 +263,8 @@ fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
     let tolerance = match state.scene.solver {
         SolverKind::Exact if state.scene.has_mechanics() => 1e-3,
         SolverKind::Exact => 1e-5,
-        SolverKind::Rigid if state.scene.has_mechanics() => 0.05,
-        SolverKind::Rigid => 0.02,
+        SolverKind::Rigid | SolverKind::Grains if state.scene.has_mechanics() => 0.05,
+        SolverKind::Rigid | SolverKind::Grains => 0.02,
     };
     let now = energies(state);
     // Attraction makes energies negative, so there the measure is the energy of motion too.

@@ -5,6 +5,7 @@
 mod dice;
 mod invariants;
 mod linked_scenes;
+mod replays;
 mod scenes;
 
 use std::ops::Range;
@@ -24,6 +25,11 @@ fn seeds() -> Range<i64> {
 #[test]
 fn random_scenes_keep_the_invariants() {
     soak(scenes::random, 1);
+}
+
+#[test]
+fn random_scenes_of_grains_keep_the_invariants() {
+    soak(scenes::random_grains, 1);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! Writes the random scenes. Each feature of motion has its place here, with its harsh values.
 
 use super::dice::Dice;
+use crate::model::SolverKind;
 
 /// What the parts of a scene have to agree on.
 struct Plan {
-    is_rigid: bool,
+    solver: SolverKind,
     /// Nothing feeds energy in.
     is_passive: bool,
     is_lossy: bool,
@@ -14,10 +15,30 @@ struct Plan {
     is_animated: bool,
 }
 
+/// Under the exact solver or the rigid one.
 pub fn random(seed: i64) -> String {
     let dice = &mut Dice::new(seed);
+    let solver = if dice.chance(0.6) {
+        SolverKind::Rigid
+    } else {
+        SolverKind::Exact
+    };
+    under(solver, seed, dice)
+}
+
+pub fn random_grains(seed: i64) -> String {
+    under(SolverKind::Grains, seed, &mut Dice::new(seed))
+}
+
+impl Plan {
+    fn takes_steps(&self) -> bool {
+        self.solver != SolverKind::Exact
+    }
+}
+
+fn under(solver: SolverKind, seed: i64, dice: &mut Dice) -> String {
     let plan = &Plan {
-        is_rigid: dice.chance(0.6),
+        solver,
         is_passive: dice.chance(0.4),
         is_lossy: dice.chance(0.5),
         has_enclosure: dice.chance(0.5),
@@ -50,7 +71,11 @@ pub fn random(seed: i64) -> String {
 }
 
 fn world(dice: &mut Dice, plan: &Plan) -> String {
-    let solver = if plan.is_rigid { "rigid" } else { "exact" };
+    let solver = match plan.solver {
+        SolverKind::Exact => "exact",
+        SolverKind::Rigid => "rigid",
+        SolverKind::Grains => "grains",
+    };
     let mut text = format!("[world]\nsolver = '{solver}'\nmax_bodies = 40\n");
     text += &dice.maybe(0.6, "gravity", &["200", "980", "3000", "[400, -700]"]);
     if plan.is_lossy {
@@ -60,7 +85,7 @@ fn world(dice: &mut Dice, plan: &Plan) -> String {
     text += &dice.maybe(0.1, "collisions", &["'pass'"]);
     // At the default, a crowd that is boosted truly collides millions of times a second.
     text += &dice.one("max_speed", &["500", "1500", "3000"]);
-    if plan.is_rigid {
+    if plan.takes_steps() {
         text += &dice.maybe(0.5, "friction", &["0.1", "0.5", "2"]);
         text += &dice.maybe(0.15, "drag", &["0.3", "5"]);
         text += &dice.maybe(0.15, "precision", &["2", "4"]);
@@ -72,7 +97,7 @@ fn walls(dice: &mut Dice, plan: &Plan) -> String {
     let mut text = "[walls]\n".to_owned();
     text += &dice.maybe(0.2, "bottom.open", &["true"]);
     text += &dice.maybe(0.2, "restitution", &["0", "0.8"]);
-    if !plan.is_rigid {
+    if !plan.takes_steps() {
         text += &dice.maybe(0.15, "slip", &["0.5", "0.99"]);
     }
     text
@@ -117,7 +142,7 @@ fn inner_obstacle(dice: &mut Dice, plan: &Plan) -> String {
 }
 
 fn bodies(dice: &mut Dice, plan: &Plan, name: &str) -> String {
-    let mut text = if plan.is_rigid && dice.chance(0.4) {
+    let mut text = if plan.solver == SolverKind::Rigid && dice.chance(0.4) {
         "[[block]]\n".to_owned()
             + &dice.one("size", &["6", "16", "[30, 8]", "[50, 3]"])
             + &dice.one("angle", &["0", "{ min = 0, max = 360 }"])
@@ -173,7 +198,7 @@ fn rule(dice: &mut Dice, plan: &Plan) -> String {
         ]);
     }
     // A heap of many balls is beyond the exact solver, as the manual says.
-    if !plan.is_passive && (plan.is_rigid || !plan.is_lossy) {
+    if !plan.is_passive && (plan.takes_steps() || !plan.is_lossy) {
         actions.extend([
             "spawn = { from = 'a' }",
             "spawn = { from = 'b', count = 2, here = true }",
