@@ -62,6 +62,9 @@ impl Check {
                         "{}: {facts}, solver: {solver} ({reason})",
                         printable(&scene.name)
                     ))?;
+                    if scene.suits_grains {
+                        console.result(GRAINS_ADVICE)?;
+                    }
                 }
                 Err(error) => exit = exit.max(console.fail(&error)),
             }
@@ -69,6 +72,9 @@ impl Check {
         Ok(exit)
     }
 }
+
+/// It is no warning, since a released scene that passes `--strict` must go on passing.
+const GRAINS_ADVICE: &str = "  `solver = \"grains\"` in [world] would simulate these balls several times as fast, with other motion";
 
 /// Whether links can be met is known only once they are made.
 fn check_links(scene: &Scene, strictness: Strictness, console: &Console) -> Result<()> {

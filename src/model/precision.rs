@@ -5,7 +5,7 @@ use super::scene::Scene;
 use crate::error::short;
 
 pub const MAX_PRECISION: u64 = 64;
-/// Of the rigid solver, at a precision of 1.
+/// Of the rigid solver and the grain solver, at a precision of 1.
 pub const STEPS_PER_SECOND: f64 = 200.0;
 /// Of links and forces under the exact solver, at a precision of 1.
 pub const KICKS_PER_SECOND: f64 = 2000.0;

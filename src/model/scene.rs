@@ -53,6 +53,8 @@ pub struct Scene {
     pub arena: Arena,
     pub solver: SolverKind,
     pub solver_reason: String,
+    /// It runs under the rigid solver, and would be much faster under the grain solver.
+    pub suits_grains: bool,
     /// Multiplies the steps and the kicks a second.
     pub precision: u32,
     pub mass_law: MassLaw,
@@ -129,6 +131,7 @@ pub struct Emitter {
 pub enum SolverKind {
     Exact,
     Rigid,
+    Grains,
 }
 
 impl SolverKind {
@@ -136,6 +139,7 @@ impl SolverKind {
         match self {
             SolverKind::Exact => "exact",
             SolverKind::Rigid => "rigid",
+            SolverKind::Grains => "grains",
         }
     }
 }

@@ -19,7 +19,7 @@ use super::{backdrop, backing, camera, chart, drawing, fonts, force, link, paint
 use super::{bodies, canvas, checks, outlook, speeds, test, time, walls};
 use crate::font::{Font, Typeface};
 use crate::model::{Arena, Caption, Demands, Obstacle, Rule, Scene, SpeedLimits, TableId};
-use crate::model::{Backdrop, Paint};
+use crate::model::{Backdrop, Paint, SolverKind};
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
 /// file cannot be blamed for. What `symbols` gathers is left for the caller to add.
@@ -137,6 +137,7 @@ pub fn build(
         );
     }
     let (solver, solver_reason) = context.needs.choose(*keys.world.solver, problems);
+    let suits_grains = solver == SolverKind::Rigid && context.needs.suits_grains();
     let written_length = (!is_retimed).then_some(clock.frames);
     let SceneParts {
         paints,
@@ -160,6 +161,7 @@ pub fn build(
         drawings,
         charts,
         solver_reason,
+        suits_grains,
         precision: *keys.world.precision as u32,
         mass_law: *keys.world.mass,
         speeds: SpeedLimits::NONE,

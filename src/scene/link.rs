@@ -98,6 +98,7 @@ fn read(node: &Node, index: usize, rules: &[Rule], context: &mut Context) -> Opt
     let ends = ends(&keys, named, context.problems)?;
     check_keys(&keys, &ends, count, context.problems);
     warn_of_time(&ends, &keys, context.problems);
+    context.needs.link.note(true, keys.span);
     context
         .needs
         .hinge

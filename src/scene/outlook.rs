@@ -7,9 +7,11 @@ use crate::model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, 
 
 /// A scene is slow if one core is expected to take this long over its motion, seconds.
 const SLOW: f64 = 120.0;
-/// What one core does in a second: steps of one body under the rigid solver, and collisions under the exact one.
+/// What one core does in a second: steps of one body under the rigid solver, collisions under the exact one, and
+/// steps of one grain.
 const BODY_STEPS_PER_SECOND: f64 = 5e5;
 const COLLISIONS_PER_SECOND: f64 = 1e6;
+const GRAIN_STEPS_PER_SECOND: f64 = 4e6;
 /// The same for kicks of one body, and for the pulls between two.
 const BODY_KICKS_PER_SECOND: f64 = 3e6;
 const PULLS_PER_SECOND: f64 = 3e8;
@@ -20,7 +22,7 @@ pub fn warn_of_mass_ratio<'a>(
     table_node: impl FnOnce(usize) -> Option<&'a Node<'a>>,
     problems: &mut Problems,
 ) {
-    if scene.solver != SolverKind::Rigid {
+    if scene.solver == SolverKind::Exact {
         return;
     }
     let solid = || {
@@ -84,6 +86,14 @@ pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problem
         SolverKind::Exact => (
             expected_collisions(scene) / COLLISIONS_PER_SECOND,
             "lower `count`, `speed`, `radius` or `duration`, or write `collisions = \"pass\"`",
+        ),
+        SolverKind::Grains => (
+            body_steps(scene) / GRAIN_STEPS_PER_SECOND,
+            "lower `count`, `duration` or `precision`",
+        ),
+        SolverKind::Rigid if scene.suits_grains => (
+            body_steps(scene) / BODY_STEPS_PER_SECOND,
+            "write `solver = \"grains\"` in [world], or lower `precision`, `count` or `duration`",
         ),
         SolverKind::Rigid if scene.precision > 1 => (
             body_steps(scene) / BODY_STEPS_PER_SECOND,

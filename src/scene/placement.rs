@@ -346,7 +346,7 @@ impl<'a> Placer<'a> {
             "an obstacle"
         };
         let hint =
-            "the exact solver lets them pass until they are apart; the rigid one eases them apart";
+            "the exact solver lets them pass until they are apart; the others ease them apart";
         problems.warn(span, format!("a body is written overlapping {what}"), hint);
         true
     }

@@ -75,7 +75,7 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     restitution: Vary, in Bounds::FRACTION, = 1;
     /// Multiplies the speed along the surface at each bounce (exact solver only).
     slip: Vary, in Bounds::FRACTION, = 1;
-    /// Coulomb friction (rigid solver only).
+    /// Coulomb friction (not under the exact solver).
     friction: Vary, in Bounds::NOT_NEGATIVE, = 0;
     /// With "pass" it is drawn and fires rules, but deflects nothing.
     collisions: Collisions, = "bounce";

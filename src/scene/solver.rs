@@ -5,12 +5,15 @@ use crate::model::SolverKind;
 
 /// More balls than this that lose energy under gravity make a heap, which is too slow to resolve hit by hit.
 const MAX_EXACT_HEAP: u64 = 32;
+/// From this many balls on, the rigid solver keeps a user waiting where the grain solver would not.
+const LEAST_GRAINS: u64 = 500;
 
 keywords!(
     enum SolverChoice {
         Auto = "auto",
         Exact = "exact",
         Rigid = "rigid",
+        Grains = "grains",
     }
 );
 
@@ -34,6 +37,7 @@ pub struct Needs {
     pub block: FirstUse,
     pub friction: FirstUse,
     pub drag: FirstUse,
+    pub link: FirstUse,
     pub hinge: FirstUse,
     pub off_centre: FirstUse,
     pub slip: FirstUse,
@@ -58,6 +62,14 @@ impl Needs {
             SolverChoice::Rigid => {
                 self.reject_slip("`solver = \"rigid\"`", problems);
                 (SolverKind::Rigid, ASKED.to_owned())
+            }
+            SolverChoice::Grains => {
+                for (key, span) in self.beyond_grains() {
+                    let message = format!("{key} does not work with `solver = \"grains\"`");
+                    problems.reject(span, message, "grains are balls without links: remove `solver`, and carom chooses one that can");
+                }
+                self.reject_slip("`solver = \"grains\"`", problems);
+                (SolverKind::Grains, ASKED.to_owned())
             }
             SolverChoice::Auto => self.choose_freely(problems),
         }
@@ -86,6 +98,18 @@ impl Needs {
         self.bouncing > MAX_EXACT_HEAP && self.accelerates && self.loses_energy
     }
 
+    /// Whether the grain solver could take the scene, and would be much faster than the rigid one.
+    pub fn suits_grains(&self) -> bool {
+        self.bouncing >= LEAST_GRAINS && self.beyond_grains().next().is_none()
+    }
+
+    /// The keys in use that the grain solver lacks.
+    fn beyond_grains(&self) -> impl Iterator<Item = (&'static str, Span)> {
+        let uses = [("`[[block]]`", self.block.0), ("`[[link]]`", self.link.0)];
+        uses.into_iter()
+            .filter_map(|(key, span)| Some((key, span?)))
+    }
+
     /// The keys in use that only the rigid solver has.
     fn rigid_only(&self) -> impl Iterator<Item = (&'static str, Span)> {
         let uses = [
@@ -102,7 +126,7 @@ impl Needs {
     fn reject_slip(&self, cause: &str, problems: &mut Problems) {
         if let Some(span) = self.slip.0 {
             let hint =
-                "`slip` needs the exact solver; under the rigid one, use `friction` in its place";
+                "`slip` needs the exact solver; under the others, use `friction` in its place";
             problems.reject(span, format!("`slip` does not work with {cause}"), hint);
         }
     }

@@ -15,7 +15,7 @@ macro_rules! wall_table {
                 restitution: f64, in Bounds::FRACTION, = 1;
                 /// Multiplies the speed along the wall at each bounce (exact solver only).
                 slip: f64, in Bounds::FRACTION, = 1;
-                /// Coulomb friction (rigid solver only).
+                /// Coulomb friction (not under the exact solver).
                 friction: f64, in Bounds::NOT_NEGATIVE, = 0;
                 $($sides)*
             }

@@ -28,9 +28,10 @@ table! {
         friction: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// The default drag of bodies.
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// "exact" for true collision times; "rigid" for friction, blocks and heaps; "auto" chooses.
+        /// "exact" for true collision times; "rigid" for friction, blocks and links; "grains" for heaps of thousands of
+    /// balls; "auto" chooses between the first two.
         solver: SolverChoice, = "auto";
-        /// Multiplies the steps a second of the rigid solver, and of links and forces.
+        /// Multiplies the steps a second of the rigid and grain solvers, and of links and forces.
         precision: f64, in Bounds::whole(1, MAX_PRECISION), = 1;
         /// Where rules or moving obstacles feed energy in, no contact or action takes a body past this speed;
 /// 100,000 px/s by default.
