@@ -69,8 +69,8 @@ fn a_field_reads_the_time_and_acts_on_its_own_table() {
     ) {
         let bodies = last(&text);
         assert_close(bodies[0].position()[0], 50.0 + 5.0 * 8.0, 0.001);
-        assert_close(bodies[0].velocity()[0], 60.0, 1e-9);
-        assert_close(bodies[1].velocity()[0], 45.0, 1e-9);
+        let tolerance = bound(&text, 1e-9, 1e-4);
+assert_close(bodies[0].velocity()[0], 60.0, tolerance); assert_close(bodies[1].velocity()[0], 45.0, tolerance);
     }
 }
 
@@ -154,8 +154,7 @@ fn nothing_moves_a_fixed_body_and_a_body_can_be_kept_from_turning() {
     ) {
         let rows = shown(&text, ["post.x + post.y + post.angle", "ball.y", "ball.kinetic + ball.potential"]);
         assert!(rows.iter().all(|row| row[0] == 500.0 && row[1] < 261.0));
-        assert_close(rows[rows.len() - 1][2] / rows[0][2], 1.0, 1e-4);
-    }
+        assert_close(rows[rows.len() - 1][2] / rows[0][2], 1.0, bound(&text, 1e-4, 3e-3)); }
     let text = "world = { gravity = 500, friction = 0.5, restitution = 0 }\ntime.duration = 3\nblock = [{ angle = 30, position = [200, 200], rotates = false }]";
     let block = &last(text)[0];
     assert_close(block.angle(), 30.0, 1e-9);

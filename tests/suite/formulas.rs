@@ -95,7 +95,7 @@ fn an_item_that_is_gone_reads_as_it_last_was() {
         "time.duration = 2\nball = [{ name = 'a', position = [100, 50], velocity = [30, 0], lifetime = 1 }]",
     ) {
         let [x, indexed, count] = shown_last(&text, ["a.x", "a[0].x", "count.a"]);
-        assert_close(x, 130.0, 1e-6);
+        assert_close(x, 130.0, bound(&text, 1e-6, 1e-4));
         assert_eq!([indexed, count], [x, 0.0]);
     }
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_link_begins_with_its_second_body_and_ends_with_either() {
-    for text in under_each_solver(
+    for text in under_exact_and_rigid(
         "world.gravity = 200\ntime = { fps = 10, duration = 3 }\nlink = [{ from = 'hooks', to = 'bobs' }]
         [[ball]]\nname = 'hooks'\ncount = 2\nposition = ['100 + 200 * i', 50]\nfixed = true\nlifetime = '2 + 9 * i'
         [[ball]]\nname = 'bobs'\ncount = 2\nposition = ['100 + 200 * i', 150]\nstart = 0.31\nrate = 3",
@@ -18,7 +18,7 @@ fn a_link_begins_with_its_second_body_and_ends_with_either() {
 
 #[test]
 fn spawned_bodies_get_links_while_the_dead_are_cleared_away() {
-    for text in under_each_solver(
+    for text in under_exact_and_rigid(
         "world.gravity = 500\nworld.collisions = 'pass'\ntime.duration = 2\nrule = [{ on = 'time', every = 0.002, spawn.from = 'bobs' }]
         ball = [{ name = 'hub', position = [200, 100], fixed = true }, { name = 'bobs', count = 0, position = [300, 100], lifetime = 0.05, velocity = [0, 400] }]
         link = [{ from = 'hub[0]', to = 'bobs' }]",
@@ -37,7 +37,7 @@ fn a_link_snaps_at_its_force() {
         "spring', stiffness = 1e4, length = 99.9, color = 'red",
     ] {
         for (breaks, holds) in [(1020, true), (980, false)] {
-            for text in under_each_solver(&format!(
+            for text in under_exact_and_rigid(&format!(
                 "world.gravity = 500\ntime.duration = 0.5\nball = [{{ name = 'bob', mass = 2, position = [200, 150] }}]
                 link = [{{ from = [200, 50], to = 'bob', breaks = {breaks}, kind = '{kind}' }}]"
             )) {
@@ -51,7 +51,7 @@ fn a_link_snaps_at_its_force() {
 fn a_blow_counts_as_a_force_that_lasts_five_milliseconds() {
     // The rope has to take an impulse of 2 × 300.
     for (breaks, speed) in [(125_000, -300.0), (115_000, 300.0)] {
-        for text in under_each_solver(&format!(
+        for text in under_exact_and_rigid(&format!(
             "time.duration = 0.4\nball = [{{ name = 'bob', position = [100, 200], velocity = [300, 0] }}]
             link = [{{ kind = 'rope', from = [50, 200], to = 'bob', length = 111, breaks = {breaks} }}]"
         )) {
@@ -62,7 +62,7 @@ fn a_blow_counts_as_a_force_that_lasts_five_milliseconds() {
 
 #[test]
 fn rules_push_and_move_linked_bodies_as_far_as_their_rods_allow() {
-    for text in under_each_solver(
+    for text in under_exact_and_rigid(
         "time = { fps = 10, duration = 2 }\nlink = [{ from = 'hook', to = 'bob' }]
         ball = [{ name = 'hook', position = [200, 100], fixed = true }, { name = 'bob', position = [200, 200] }]
         rule = [{ on = 'time', at = 0.5, target = 'hook', set.y = 150 }, { on = 'time', at = 1, target = 'bob', set.vx = 60 }]",
@@ -80,7 +80,7 @@ fn a_braced_square_and_a_chain_of_touching_beads_come_to_rest() {
         link = [{ chain = 'a' }, { from = 'a[0]', to = 'a[2]' }, { from = 'a[1]', to = 'a[3]' }, { from = 'a[0]', to = 'a[3]', length = 113.14 }]";
     let beads = "ball = [{ name = 'a', count = 6, radius = 10, position = ['100 + 20 * i', 300] }]\nlink = [{ chain = 'a' }]";
     for bodies in [square, beads] {
-        for text in under_each_solver(&format!(
+        for text in under_exact_and_rigid(&format!(
             "world.gravity = 900\nworld.restitution = 0.3\ntime.duration = 4\n{bodies}"
         )) {
             let all = states(&text);
@@ -101,7 +101,7 @@ fn a_braced_square_and_a_chain_of_touching_beads_come_to_rest() {
 
 #[test]
 fn looking_at_linked_bodies_does_not_change_their_motion() {
-    for text in under_each_solver(
+    for text in under_exact_and_rigid(
         "world.gravity = 900\nball = [{ name = 'a', count = 6, speed = 300 }]\nforce = [{ acceleration = ['vy', '-vx'], attraction = 1e5 }]
         link = [{ kind = 'rope', chain = 'a', breaks = 1e5 }, { kind = 'spring', from = [200, 0], to = 'a[2]', damping = 1 }]\n",
     ) {
@@ -231,7 +231,7 @@ fn a_pendulum_and_a_fixed_ball_grow_where_they_are() {
 #[test]
 fn a_row_of_ropes_catches_a_heavy_ball() {
     for restitution in [0.0, 0.2, 1.0] {
-        for text in under_each_solver(&format!(
+        for text in under_exact_and_rigid(&format!(
             "world.gravity = 980\nworld.restitution = {restitution}\ntime.duration = 1.5
             ball = [{{ name = 'net', count = 20, radius = 4, position = ['105 + 10 * i', 150] }}, {{ name = 'ball', position = [200, 50] }}]
             link = [{{ kind = 'rope', chain = 'net', length = 11 }}, {{ from = [95, 150], to = 'net[0]' }}, {{ from = [305, 150], to = 'net[19]' }}]"

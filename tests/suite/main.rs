@@ -25,6 +25,7 @@ mod formulas;
 mod gallery;
 mod gifs;
 mod goldens;
+mod grains;
 mod harsh;
 mod hinges;
 mod inputs;

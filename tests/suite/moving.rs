@@ -74,10 +74,11 @@ fn a_wall_that_moves_at_u_sends_v_back_as_2u_minus_v_at_the_true_time() {
             let text = format!(
                 "time.duration = 1.5\nwalls.open = true\nball = [{{ position = [400, 200], radius = 10, velocity = [{v}, 0] }}]\n[[obstacle]]\n{wall}"
             );
-            let [exact, rigid] = under_each_solver(&text);
+            let [exact, rigid, grains] = under_each_solver(&text);
             assert_close(events(&exact, "hit")[0].time, 90.0 / (v - u), 1e-9);
             assert_close(last(&exact)[0].velocity()[0], 2.0 * u - v, 1e-9);
             assert_close(last(&rigid)[0].velocity()[0], 2.0 * u - v, 0.5);
+            assert_close(last(&grains)[0].velocity()[0], 2.0 * u - v, 0.5);
         }
     }
 }

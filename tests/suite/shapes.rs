@@ -32,7 +32,11 @@ fn a_bounce_off_an_ellipse_is_the_true_reflection() {
         let (sin, cos) = f64::to_radians(direction).sin_cos();
         for text in under_each_solver(&text) {
             // Where the straight path first comes within 6 px of the curve, as the exact solver finds it.
-            let hit = events(&text.replace("rigid", "exact"), "hit").remove(0);
+            let hit = events(
+                &text.replace("rigid", "exact").replace("grains", "exact"),
+                "hit",
+            )
+            .remove(0);
             let [nx, ny] = ellipse_normal(
                 [180.0, 80.0],
                 [hit.position[0] - 300.0, hit.position[1] - 200.0],
@@ -43,7 +47,7 @@ fn a_bounce_off_an_ellipse_is_the_true_reflection() {
             let error =
                 (expected[0] * vy - expected[1] * vx).atan2(expected[0] * vx + expected[1] * vy);
             assert!(
-                error.to_degrees().abs() < 0.01,
+                error.to_degrees().abs() < bound(&text, 0.01, 0.2),
                 "{} in {text}",
                 error.to_degrees()
             );

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub const SOLVERS: [&str; 2] = ["exact", "rigid"];
+pub const SOLVERS: [&str; 3] = ["exact", "rigid", "grains"];
 /// A small scene with trails and collisions.
 pub const BUSY: &str = r#"canvas = { width = 96, height = 64, clear = 0.4 }
 time.frames = 20
@@ -404,8 +404,14 @@ pub fn shown_last<const N: usize>(text: &str, formulas: [&str; N]) -> [f64; N] {
 }
 
 /// `text`, which must start with a key or table of its own, under each solver.
-pub fn under_each_solver(text: &str) -> [String; 2] {
+pub fn under_each_solver(text: &str) -> [String; 3] {
     SOLVERS.map(|solver| format!("world.solver = '{solver}'\n{text}"))
+}
+
+/// The same, under those that have links.
+pub fn under_exact_and_rigid(text: &str) -> [String; 2] {
+    let [exact, rigid, _] = under_each_solver(text);
+    [exact, rigid]
 }
 
 /// The greatest difference in any channel of any pixel.
@@ -445,5 +451,14 @@ pub fn assert_parts_equal_the_whole(folder: &Folder, flags: &str, frames: &str) 
             folder.png(&format!("all/{name}")) == folder.png(&format!("some/{name}")),
             "{name}"
         );
+    }
+}
+
+/// The grain solver works in `f32` and bounces at its substeps, so it has bounds of its own.
+pub fn bound(text: &str, usual: f64, for_grains: f64) -> f64 {
+    if text.contains("'grains'") {
+        for_grains
+    } else {
+        usual
     }
 }
