@@ -21,12 +21,14 @@ macro_rules! assets {
 /// Each begins with a comment of one line that says what it shows.
 const EXAMPLES: &[(&str, &str)] = examples!(
     "bricks" "brownian" "chaos" "closing-in" "collision-diagram" "cradle" "day-and-night" "double-pendulums" "drift" "duel" "energy" "epidemic" "galton" "gates" "gravity"
-    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "marble-race" "maxwell" "melody" "multiply"
+    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "hourglass" "lighthouse"
+    "marble-race" "maxwell" "melody" "multiply"
     "orbits" "pendulum-wave" "pi" "picture" "piston" "pool-break" "ring-escape" "seamless-loop" "still" "string-art" "ten-balls" "thirty-balls"
     "three-bodies" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce" "wrecking-ball"
 );
 /// The files that examples name: the example, the file's name and its bytes.
 const ASSETS: &[(&str, &str, &[u8])] = assets! {
+    "lighthouse": "lighthouse.svg",
     "marble-race": "racers/racers.csv",
     "marble-race": "racers/chick.svg",
     "marble-race": "racers/fox.svg",
