@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [showpieces] [codecs] [stages] [gif]      (default: every section, 3 rounds)
 
-Needs Linux, GNU time, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
+Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
 import argparse
 import math
@@ -16,6 +16,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import box2d
 import gif_quality
 
 HERE = Path(__file__).resolve().parent
@@ -23,6 +24,8 @@ WORK = HERE.parent / "target" / "bench"
 CAROM = HERE.parent / "target" / "release" / "carom"
 OUT = WORK / "out"
 ROUNDS = 3
+# The first release, which the showpieces are timed against.
+RELEASE = "9646dfb"
 
 
 @dataclass
@@ -274,6 +277,67 @@ def mechanics() -> None:
     compare("0.1 s of attracting bodies: 2,000 → 20,000", cloud(2000), cloud(20_000))
 
 
+def grains() -> None:
+    peer = box2d.build(WORK)
+
+    def ours(name: str, cores: str) -> str:
+        return f"taskset -c {cores} {motion(f'{name}.toml')} --set world.solver=grains > {name}.csv"
+
+    table("one core", "carom; worst overlap", "Box2D 3.2; worst overlap", "times as fast")
+    # Box2D's steps a second, substeps and contact frequency: its quickest for about the same overlap.
+    for name, settings in [("pile", "100 24 300"), ("sand", "100 24 300")]:
+        theirs = f"taskset -c 0 {peer} {settings} < {box2d.write_input(WORK / f'{name}.json')} > peer.csv"
+        a, b = measure(ours(name, "0"), theirs)
+        overlaps = [box2d.worst_overlap(WORK / file) for file in (f"{name}.csv", "peer.csv")]
+        row(name, f"{a}; {overlaps[0]:.2f} px", f"{b}; {overlaps[1]:.2f} px", f"{b.seconds / a.seconds:.1f}")
+    table("what", "measured")
+    one, two, many = measure(ours("sand", "0"), ours("sand", "0,1"), ours("dune", "0,1"))
+    row("sand: two cores → one", f"{two.seconds:.3g} s → {one.seconds:.3g} s: {one.seconds / two.seconds:.2f} times")
+    ratios = f"{many.seconds / two.seconds:.1f} times the time, {many.megabytes / two.megabytes:.1f} times the memory"
+    row("two cores: 20,000 grains → 200,000 at the same depth", f"{two} → {many}: {ratios}")
+
+
+def released_program() -> Path:
+    folder = WORK / RELEASE
+    program = folder / "target" / "release" / "carom"
+    if not program.exists():
+        folder.mkdir(exist_ok=True)
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=HERE.parent, check=True, stdout=subprocess.PIPE)
+        subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+        subprocess.run(["cargo", "build", "--quiet", "--release", "--locked"], cwd=folder, check=True)
+    return program
+
+
+def showpieces() -> None:
+    released = released_program()
+
+    def compare(what: str, words: str) -> None:
+        ours, theirs = measure(f"carom {words}", f"{released} {words}")
+        row(what, ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
+
+    table("work", "carom", "the first release", "times as fast")
+    for name in ("ring-escape", "growing-ball", "multiply"):
+        file = scene(name, (WORK / RELEASE / "scenes" / f"{name}.toml").read_text())
+        # A passing test draws every frame and only hashes it. It also shows that the pixels are the same.
+        once(f"{released} test {file} --golden released --update")
+        compare(f"{name}, drawn", f"test {file} --golden released")
+        compare(f"{name} to PNG", f"render {file} -o out")
+    for name, out in [("small", "png"), ("hd", "png"), ("small", "a.gif"), ("hd", "a.gif")]:
+        compare(f"{name} to {out[-3:].upper()}", f"render {name}.toml -o out/{out}")
+    table("what", "measured")
+    render = f"carom render {HERE.parent / 'scenes' / 'ring-escape.toml'} -o out/a.mp4"
+    draft, full = (cost.seconds for cost in measure(f"{render} --draft", render))
+    row("`ring-escape` to MP4: `--draft` → full", f"{draft:.3g} s → {full:.3g} s: {full / draft:.2f} times")
+
+
+def codecs() -> None:
+    for name in ("small", "hd"):
+        once(f"carom render {name}.toml --frames 100-119 -o out -o out/a.gif")
+        manifest = HERE / "codecs" / "Cargo.toml"
+        options = ["--quiet", "--release", "--manifest-path", str(manifest), "--target-dir", str(WORK / "codecs")]
+        subprocess.run(["cargo", "run", *options, name, OUT], check=True)
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -300,14 +364,14 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, mechanics, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, mechanics, grains, showpieces, codecs, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
     arguments = parser.parse_args()
     ROUNDS = arguments.rounds
     subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=HERE.parent, check=True)
-    for workload in ("small", "hd", "swarm", "gas", "pile"):
+    for workload in ("small", "hd", "swarm", "gas", "pile", "sand", "dune"):
         subprocess.run([sys.executable, HERE / "workload.py", workload, WORK], check=True)
     for name in arguments.sections:
         sections[name]()

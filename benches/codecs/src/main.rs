@@ -1,0 +1,150 @@
+//! Times carom's deflate and LZW beside the crates that could take their place, on one core.
+//!
+//! usage: carom-codecs TITLE FOLDER, where the folder has a render's opaque PNG frames and its `a.gif`.
+
+#![allow(dead_code, reason = "only a part of each borrowed module is timed")]
+
+#[path = "../../../src/frame.rs"]
+mod frame;
+#[path = "../../../src/simd.rs"]
+mod simd;
+#[path = "../../../src/spans.rs"]
+mod spans;
+#[path = "../../../src/encode"]
+mod encode {
+    pub mod bits;
+    pub mod deflate;
+    mod differences;
+    mod huffman;
+    #[path = "gif/lzw.rs"]
+    pub mod lzw;
+    mod run_finder;
+}
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::time::Instant;
+
+use encode::lzw::EntryRun;
+use frame::Frame;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().collect();
+    let folder = Path::new(&arguments[2]);
+    println!(
+        "\n| {} | ms a frame | kB a frame |\n|---|---|---|",
+        arguments[1]
+    );
+    time_deflate(&read_frames(folder));
+    time_lzw(&read_entries(&folder.join("a.gif")));
+}
+
+/// Prints the least time of five rounds.
+fn time<T>(name: &str, frames: &[T], mut compress: impl FnMut(&T) -> usize) {
+    let mut least = f64::INFINITY;
+    let mut bytes = 0;
+    for _ in 0..5 {
+        let began = Instant::now();
+        bytes = frames.iter().map(&mut compress).sum();
+        least = least.min(began.elapsed().as_secs_f64());
+    }
+    let count = frames.len() as f64;
+    println!(
+        "| {name} | {:.3} | {:.1} |",
+        least * 1e3 / count,
+        bytes as f64 / 1e3 / count
+    );
+}
+
+/// The crates are given rows that are filtered already. carom's time includes filtering them.
+fn time_deflate(frames: &[Frame]) {
+    time("carom's deflate", frames, |frame| {
+        encode::deflate::compress(frame, false).len()
+    });
+    let filtered: Vec<Vec<u8>> = frames.iter().map(filter_up).collect();
+    time("fdeflate", &filtered, |rows| {
+        fdeflate::compress_to_vec(rows).len()
+    });
+    let mut buffer = vec![0; 2 * filtered[0].len()];
+    for level in [1, 2] {
+        time(&format!("zlib-rs, level {level}"), &filtered, |rows| {
+            zlib_rs::compress_slice(&mut buffer, rows, zlib_rs::DeflateConfig::new(level))
+                .0
+                .len()
+        });
+    }
+}
+
+/// The first row is given runs, as carom keeps its frames; the second has to find them.
+fn time_lzw(frames: &[Vec<u8>]) {
+    let runs_of = |entries: &Vec<u8>| -> Vec<EntryRun> {
+        let run = |same: &[u8]| EntryRun {
+            entry: same[0],
+            length: same.len() as u32,
+        };
+        entries.chunk_by(u8::eq).map(run).collect()
+    };
+    let runs: Vec<Vec<EntryRun>> = frames.iter().map(runs_of).collect();
+    time("carom's LZW", &runs, |runs| {
+        encode::lzw::compress(runs, true).len()
+    });
+    time("the same, from pixels", frames, |entries| {
+        encode::lzw::compress(&runs_of(entries), true).len()
+    });
+    let width = (frames.iter().flatten().max().unwrap() | 2).ilog2() as u8 + 1;
+    time("weezl", frames, |entries| {
+        weezl::encode::Encoder::new(weezl::BitOrder::Lsb, width)
+            .encode(entries)
+            .unwrap()
+            .len()
+    });
+}
+
+fn filter_up(frame: &Frame) -> Vec<u8> {
+    let zeros = vec![[0; 4]; frame.width as usize];
+    let mut above = &zeros[..];
+    let mut bytes = Vec::new();
+    for row in frame.rows() {
+        bytes.push(2);
+        for (pixel, over) in row.iter().zip(above) {
+            bytes.extend((0..3).map(|channel| pixel[channel].wrapping_sub(over[channel])));
+        }
+        above = row;
+    }
+    bytes
+}
+
+fn read_frames(folder: &Path) -> Vec<Frame> {
+    let paths = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pictures =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "png"));
+    pictures.map(|path| read_frame(&path)).collect()
+}
+
+fn read_frame(path: &Path) -> Frame {
+    let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap()))
+        .read_info()
+        .unwrap();
+    let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut rgb).unwrap();
+    let mut frame = Frame::blank((info.width, info.height));
+    for (pixel, &[r, g, b]) in frame.pixels_mut().iter_mut().zip(rgb.as_chunks().0) {
+        *pixel = [r, g, b, 255];
+    }
+    frame
+}
+
+/// The palette entries of each frame.
+fn read_entries(path: &Path) -> Vec<Vec<u8>> {
+    let decoder = gif::DecodeOptions::new()
+        .read_info(File::open(path).unwrap())
+        .unwrap();
+    decoder
+        .into_iter()
+        .map(|frame| frame.unwrap().buffer.into_owned())
+        .collect()
+}
