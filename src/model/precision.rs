@@ -1,7 +1,7 @@
 //! What the rigid solver can be trusted with at a `precision`, and what to tell the user when a scene asks for more.
 
 use super::body::Body;
-use super::scene::Scene;
+use super::scene::{Scene, SolverKind};
 use crate::error::short;
 
 pub const MAX_PRECISION: u64 = 64;
@@ -26,11 +26,18 @@ pub fn mass_ratio_doubt(heavy: &Body, light: &Body, scene: &Scene) -> Option<(St
     let times = format!("{} times as heavy as", short(ratio.round()));
     let speed = heavy.natural_speed(scene.canvas.size) * scene.clock.second;
     let for_a_blow = (BLOW_DEPTH * speed * ratio.sqrt() / (light.inner_radius() / 2.0)).ceil();
-    let advised = needed.max(for_a_blow).min(MAX_PRECISION as f64);
+    // Grains share a blow among many, and none goes deep into a wall.
+    let advised = if scene.solver == SolverKind::Grains {
+        needed
+    } else {
+        needed.max(for_a_blow)
+    };
+    let advised = advised.min(MAX_PRECISION as f64);
     let raise = format!("write `precision = {advised}` in [world]");
     if ratio > MASS_RATIO && heavy.restitution.min(light.restitution) > RATTLING {
         let hint = format!(
-            "the count of their hits cannot be trusted under the rigid solver: {USE_EXACT}; or bring their `mass` closer (what nothing can push is an [[obstacle]])"
+            "the count of their hits cannot be trusted under the {} solver: {USE_EXACT}; or bring their `mass` closer (what nothing can push is an [[obstacle]])",
+            scene.solver.name()
         );
         Some((times, hint))
     } else if needed > MAX_PRECISION as f64 {

@@ -66,7 +66,7 @@ impl Needs {
             SolverChoice::Grains => {
                 for (key, span) in self.beyond_grains() {
                     let message = format!("{key} does not work with `solver = \"grains\"`");
-                    problems.reject(span, message, "grains are balls without links: remove `solver`, and carom chooses one that can");
+                    problems.reject(span, message, "that solver has only loose balls: remove `solver`, and carom chooses one that suits the scene");
                 }
                 self.reject_slip("`solver = \"grains\"`", problems);
                 (SolverKind::Grains, ASKED.to_owned())
@@ -98,9 +98,9 @@ impl Needs {
         self.bouncing > MAX_EXACT_HEAP && self.accelerates && self.loses_energy
     }
 
-    /// Whether the grain solver could take the scene, and would be much faster than the rigid one.
+    /// Whether the grain solver could take the scene, and would be much faster than the rigid one. It would cool a gas.
     pub fn suits_grains(&self) -> bool {
-        self.bouncing >= LEAST_GRAINS && self.beyond_grains().next().is_none()
+        self.can_heap() && self.bouncing >= LEAST_GRAINS && self.beyond_grains().next().is_none()
     }
 
     /// The keys in use that the grain solver lacks.

@@ -28,7 +28,7 @@ table! {
         friction: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// The default drag of bodies.
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// "exact" for true collision times; "rigid" for friction, blocks and links; "grains" for heaps of thousands of
+        /// "exact" for true collision times; "rigid" for friction, blocks and hinges; "grains" for heaps of thousands of
     /// balls; "auto" chooses between the first two.
         solver: SolverChoice, = "auto";
         /// Multiplies the steps a second of the rigid and grain solvers, and of links and forces.

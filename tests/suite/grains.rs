@@ -255,9 +255,35 @@ fn check_suggests_grains_only_where_they_would_help() {
             .out
             .contains("`solver = \"grains\"`")
     };
-    let sand = "ball = [{ count = 900, radius = 3 }]";
+    assert!(!suggests("ball = [{ count = 900, radius = 3 }]"));
+    let sand = "world.gravity = 980\nball = [{ count = 900, radius = 3, restitution = 0.2 }]";
     assert!(suggests(sand));
     assert!(!suggests(&grains(sand)));
     assert!(!suggests("ball = [{ count = 20, radius = 3 }]"));
     assert!(!suggests(&format!("{sand}\nblock = [{{ size = 8 }}]")));
+}
+
+#[test]
+fn an_elastic_gas_keeps_nearly_all_its_energy() {
+    let text =
+        grains("time = { fps = 1, frames = 6 }\nball = [{ count = 800, radius = 3, speed = 400 }]");
+    let rows = shown(&text, ["energy"]);
+    assert!(
+        (0.95..1.001).contains(&(rows[5][0] / rows[0][0])),
+        "{rows:?}"
+    );
+}
+
+#[test]
+fn crushed_grains_are_warned_of() {
+    let press = |depth: u32| {
+        let folder = Folder::with(&grains(&format!(
+            "time.duration = 4\nworld.gravity = 980\nworld.friction = 0.8\nworld.restitution = 0.1
+            ball = [{{ count = 300, radius = 4, position = [{{ min = 5, max = 595 }}, {{ min = 320, max = 395 }}] }}]
+            obstacle = [{{ shape = 'rect', size = [620, 20], position.keys = [[1, [300, 280]], [3, [300, {depth}]]] }}]"
+        )));
+        folder.ok("trace a.toml --frames last").err
+    };
+    assert_has(&press(380), "is crushed into another");
+    assert_eq!(press(330), "");
 }

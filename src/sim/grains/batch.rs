@@ -89,6 +89,13 @@ impl Batch {
         ]
     }
 
+    /// The first place of a pair that overlaps by half the sum of its radii.
+    pub fn crushed(&self) -> Option<u32> {
+        (0..self.count)
+            .find(|&lane| self.gap[lane] < -self.touching[lane] / 2.0)
+            .map(|lane| self.first[lane])
+    }
+
     /// After a bounce, which has moved the two as if they touched.
     pub fn close_gap(&mut self, lane: usize) {
         let gap = self.gap[lane];
@@ -145,8 +152,13 @@ impl Batch {
     pub fn push<S: Simd>(&mut self, simd: S, velocities: &mut [Row], pace: &Pace) {
         let first = gather(simd, velocities, &self.first);
         let second = gather(simd, velocities, &self.second);
-        let none = mask32x16::splat(simd, false);
-        let change = self.solve(simd, [first, second], none, pace.pair, pace);
+        // A grain that has just bounced may be about to hit another. Stopping it here would make that hit a dead one.
+        let skipped = if pace.is_bouncy {
+            self.bouncing(simd, &first, &second, pace)
+        } else {
+            mask32x16::splat(simd, false)
+        };
+        let change = self.solve(simd, [first, second], skipped, pace.pair, pace);
         self.apply(simd, change, [first, second], velocities);
     }
 

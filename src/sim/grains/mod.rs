@@ -8,6 +8,7 @@ mod bounce;
 mod boundaries;
 mod boundary;
 mod columns;
+mod crush;
 mod grain;
 mod ignoring;
 mod lanes;
@@ -71,6 +72,7 @@ impl<'a> Solver<'a> for Grains<'a> {
 
     fn insert(&mut self, id: usize, body: &Body, _: f64) {
         let slot = self.slots.len();
+        self.is_bouncy |= body.restitution >= tuning::BOUNCY;
         self.places.push(self.grains.len() as u32);
         self.grains.push(Grain::new(id, slot, body));
         self.slots.push(Slot {
@@ -92,6 +94,7 @@ impl<'a> Solver<'a> for Grains<'a> {
         grain.after = motion;
         grain.take_properties(body);
         self.slots[slot].body = *body;
+        self.is_bouncy |= body.restitution >= tuning::BOUNCY;
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
             nearby.insert(slot, motion.position, body.radius);
         }
@@ -184,7 +187,11 @@ impl<'a> Solver<'a> for Grains<'a> {
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        Vec::from_iter(self.first_pinch.map(|pinch| pinch.warning(self.scene)))
+        let pinch = self.first_pinch.map(|pinch| pinch.warning(self.scene));
+        pinch
+            .into_iter()
+            .chain(self.crush.warning(self.scene))
+            .collect()
     }
 
     #[cfg(test)]

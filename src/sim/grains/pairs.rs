@@ -119,6 +119,10 @@ impl Pairs {
         }
     }
 
+    pub fn crushed(&self) -> Option<u32> {
+        self.batches[..self.used].iter().find_map(Batch::crushed)
+    }
+
     pub fn bounce(&mut self, rows: &mut Rows, pace: &Pace, substep: usize, hits: &mut Hits) {
         for seat in self.bouncing.drain(..) {
             let batch = &mut self.batches[seat as usize / LANES];

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::boundaries::Remembered;
 use super::columns::Columns;
+use super::crush::Crush;
 use super::grain::Grain;
 use super::layout::Layout;
 use super::passing::Passing;
@@ -40,6 +41,8 @@ pub struct Grains<'a> {
     pub nearby: Option<DiscIndex>,
     pub passing: Passing,
     pub first_pinch: Option<Pinch>,
+    pub crush: Crush,
+    pub is_bouncy: bool,
     pub scratch: Scratch,
 }
 
@@ -85,6 +88,8 @@ impl<'a> Grains<'a> {
             nearby: None,
             passing: Passing::default(),
             first_pinch: None,
+            crush: Crush::default(),
+            is_bouncy: false,
             scratch: Scratch::default(),
         }
     }

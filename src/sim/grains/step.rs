@@ -4,6 +4,7 @@ use super::bounce::Hits;
 use super::boundaries::Surroundings;
 use super::boundary::Boundary;
 use super::columns::LEAST_SHARE;
+use super::crush::STEPS_BETWEEN_LOOKS;
 use super::layout::{Crowded, Plan};
 use super::rows::Rows;
 use super::state::Grains;
@@ -68,12 +69,18 @@ impl Grains<'_> {
             .sqrt()
             .max(falling)
             .max(1e-4 / step);
-        let pace = Pace::new(start, step, resting_speed);
+        let pace = Pace::new(start, step, resting_speed, self.is_bouncy);
         let hits = self.move_grains(&survey, &pace, is_scenery_still);
         self.nearby = None;
         self.follow_boundaries();
         self.add_impulses();
         self.report(hits);
+        if self
+            .steps
+            .is_multiple_of(STEPS_BETWEEN_LOOKS * u64::from(self.scene.precision))
+        {
+            self.crush.look(&self.layout, &self.grains, times[1]);
+        }
         self.note_quiet();
         Ok(())
     }

@@ -9,6 +9,7 @@ const DAMPING_RATIO: f32 = 10.0;
 /// Sand is not quite round. Two grains resist rolling on each other with a torque of up to this many times their
 /// friction, their load and their reduced radius. Without it, a heap would stand at only 16°.
 pub const ROLLING_RESISTANCE: f32 = 0.15;
+pub const BOUNCY: f64 = 0.5;
 /// An overlap deeper than this share of the two radii is pushed apart no faster than one of this depth.
 pub const DEEPEST_PUSH: f32 = 0.25;
 /// Contacts are looked for this far beyond a grain's surface and its travel, in radii.
@@ -55,18 +56,21 @@ pub struct Pace {
     pub substep: f32,
     /// A contact that closes slower than this does not bounce, and is no hit.
     pub resting_speed: f32,
+    /// Some grain has a restitution of [`BOUNCY`] or more.
+    pub is_bouncy: bool,
     pub pair: Softness,
     pub boundary: Softness,
 }
 
 impl Pace {
-    pub fn new(start: f64, step: f64, resting_speed: f64) -> Pace {
+    pub fn new(start: f64, step: f64, resting_speed: f64, is_bouncy: bool) -> Pace {
         let substep = (step / SUBSTEPS as f64) as f32;
         Pace {
             start,
             step,
             substep,
             resting_speed: resting_speed as f32,
+            is_bouncy,
             pair: Softness::new(PAIR_FREQUENCY, substep),
             boundary: Softness::new(BOUNDARY_FREQUENCY, substep),
         }
