@@ -36,7 +36,7 @@ impl<'a> FrameSeeker<'a> {
     }
 
     /// Does about one frame's work, and returns frame `number` once that is reached.
-    pub fn work_toward(&mut self, number: u32) -> Result<Option<Frame>> {
+    fn work_toward(&mut self, number: u32) -> Result<Option<Frame>> {
         let wanted = number + self.memory.lead;
         if wanted < self.next {
             *self = FrameSeeker::new(self.source);

@@ -9,8 +9,9 @@ use super::rigid::Rigid;
 use super::solver::Solver;
 use super::watch::watch;
 use crate::model::{Scene, SolverKind};
+use crate::sync::lock;
 
-/// A replay is used only by a run that watches for the same contacts as the one that made it.
+/// A replay is used only if it has all the contacts that the run watches for.
 pub fn solver<'a>(
     scene: &'a Scene,
     motion: &'a MotionSource,
@@ -26,7 +27,7 @@ pub fn solver<'a>(
     };
     match motion {
         MotionSource::Recorded(replay) => Box::new(Recorder::new(real(), replay)),
-        MotionSource::Replayed(replay) if replay.watch == Some(watch) && !record.events => {
+        MotionSource::Replayed(replay) if lock(replay).serves(watch) && !record.events => {
             Box::new(Player::new(scene, replay))
         }
         _ => real(),

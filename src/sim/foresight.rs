@@ -1,8 +1,7 @@
 //! What a run is told beforehand of how it will go.
 
-use std::sync::Mutex;
-
-use super::replay::Replay;
+use super::replay::SharedReplay;
+use super::supervisor::Supervisor;
 use crate::color::Rgba;
 use crate::model::Axes;
 
@@ -13,25 +12,27 @@ pub struct Foresight {
     /// By chart.
     pub axes: Vec<Axes>,
     pub motion: MotionSource,
+    pub supervisor: Option<Supervisor>,
 }
 
 #[derive(Debug)]
 pub enum MotionSource {
     Simulated,
     /// It is simulated, and kept here.
-    Recorded(Mutex<Replay>),
-    Replayed(Replay),
+    Recorded(SharedReplay),
+    Replayed(SharedReplay),
 }
 
 impl Foresight {
     /// For the runs that find out the rest.
-    pub const fn of_motion(motion: MotionSource) -> Foresight {
+    pub const fn of_motion(motion: MotionSource, supervisor: Option<Supervisor>) -> Foresight {
         Foresight {
             picture_colors: Vec::new(),
             axes: Vec::new(),
             motion,
+            supervisor,
         }
     }
 }
 
-pub static NO_FORESIGHT: Foresight = Foresight::of_motion(MotionSource::Simulated);
+pub static NO_FORESIGHT: Foresight = Foresight::of_motion(MotionSource::Simulated, None);

@@ -11,6 +11,8 @@ pub struct Record {
     /// Of the events, only births, removals and the hits that deflect. Those that do not can be very many.
     pub is_brief: bool,
     pub cues: bool,
+    /// How many hits there have been.
+    pub hits: bool,
     /// What only the camera, drawings, sparks and charts need.
     pub visuals: bool,
     /// Where each body was born or removed.
@@ -53,6 +55,7 @@ pub struct Log {
     pub record: Record,
     pub events: Vec<Event>,
     pub cues: Vec<Cue>,
+    pub hits: u64,
     /// By id: where the body was removed, or else where it was born.
     pub positions: Vec<Vec2>,
 }

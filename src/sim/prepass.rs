@@ -1,17 +1,14 @@
 //! What has to be known before a scene's first frame, and can only be found by running it.
 
-use std::sync::Mutex;
-
 use super::axes;
 use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
 use super::log::Record;
-use super::replay::Replay;
-use super::watch::watch;
+use super::recording::Recording;
+use super::supervisor::Supervisor;
 use super::world::World;
 use crate::color::Rgba;
 use crate::error::{Diagnostic, Result};
 use crate::model::{LivePaint, Scene};
-use crate::sync::lock;
 
 /// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
 #[derive(Debug)]
@@ -23,13 +20,41 @@ pub struct Prepass {
 
 impl Prepass {
     pub fn new(scene: &Scene) -> Result<Prepass> {
-        let (recorded_frames, motion) = record(scene).unzip();
-        let mut foresight = Foresight::of_motion(
-            motion
-                .flatten()
-                .map_or(MotionSource::Simulated, MotionSource::Replayed),
-        );
-        let frames = recorded_frames.map_or_else(|| count_frames(scene), Ok)?;
+        let (frames, recording) = record(scene).unzip();
+        Prepass::with(
+            scene,
+            frames,
+            recording.filter(Recording::is_kept).as_ref(),
+            None,
+        )
+    }
+
+    /// With the motion of `recording`, which must be whole if the scene [needs a run](Prepass::needs_run).
+    pub fn supervised(
+        scene: &Scene,
+        recording: Option<&Recording>,
+        supervisor: Supervisor,
+    ) -> Result<Prepass> {
+        Prepass::with(scene, None, recording, Some(supervisor))
+    }
+
+    /// Whether it has to see the scene to its end.
+    pub fn needs_run(scene: &Scene) -> bool {
+        let is_picture = |paint: &LivePaint| matches!(paint, LivePaint::Picture { .. });
+        scene.can_stop() || scene.paints.iter().any(is_picture) || axes::needs_run(scene)
+    }
+
+    fn with(
+        scene: &Scene,
+        frames: Option<u32>,
+        recording: Option<&Recording>,
+        supervisor: Option<Supervisor>,
+    ) -> Result<Prepass> {
+        let motion = recording.map_or(MotionSource::Simulated, |recording| {
+            MotionSource::Replayed(recording.replay.clone())
+        });
+        let mut foresight = Foresight::of_motion(motion, supervisor);
+        let frames = frames.map_or_else(|| count_frames(scene, &foresight), Ok)?;
         let picture_colors = picture_colors(scene, &foresight, frames)?;
         foresight.axes = axes::find(scene, &foresight, frames)?;
         foresight.picture_colors = picture_colors;
@@ -49,56 +74,24 @@ pub fn warnings_at_start(scene: &Scene) -> Result<Vec<Diagnostic>> {
     Ok(world.warnings())
 }
 
-/// Runs the scene as a render will, and one frame further for its sound. Returns the number of frames, and the replay if
-/// it fits. `None` if no first run is needed or this one fails, which a run that does less may not.
-fn record(scene: &Scene) -> Option<(u32, Option<Replay>)> {
-    let has_picture = scene
-        .paints
-        .iter()
-        .any(|paint| matches!(paint, LivePaint::Picture { .. }));
-    if !(scene.can_stop() || has_picture || axes::needs_run(scene)) || !Replay::suits(scene) {
-        return None;
-    }
+/// Returns the number of frames too. `None` if no first run is needed or this one fails, which a run that does less may
+/// not.
+fn record(scene: &Scene) -> Option<(u32, Recording)> {
     let record = Record {
         visuals: true,
         cues: true,
         ..Record::default()
     };
-    let foresight = Foresight::of_motion(MotionSource::Recorded(Mutex::new(Replay::new(watch(
-        scene, record,
-    )))));
-    let MotionSource::Recorded(replay) = &foresight.motion else {
-        return None;
-    };
-    let mut world = World::new(scene, &foresight, record);
-    let mut frames = scene.clock.frames;
-    let start = scene.pacing.clip_at(0.0);
-    let lead = (-start * scene.clock.frames_per_unit() + 1e-9) as i64;
-    for frame in -lead..=i64::from(frames) {
-        for lag in scene.canvas.sample_lags() {
-            world
-                .advance_clip(scene.clock.time(frame as f64 - lag).max(start))
-                .ok()?;
-        }
-        world.take_cues();
-        if frame > 0 && world.has_ended() {
-            frames = frame as u32;
-            break;
-        }
-        if !scene.can_stop() && !lock(replay).is_kept() {
-            break;
-        }
-    }
-    let replay = std::mem::take(&mut *lock(replay));
-    Some((frames, replay.is_kept().then_some(replay)))
+    let recording = Recording::new(scene, record).filter(|_| Prepass::needs_run(scene))?;
+    Some((recording.run(scene, None, |_| {}).ok()?, recording))
 }
 
 /// A stopped scene has every frame up to the time at which it ends.
-fn count_frames(scene: &Scene) -> Result<u32> {
+fn count_frames(scene: &Scene, foresight: &Foresight) -> Result<u32> {
     if !scene.can_stop() {
         return Ok(scene.clock.frames);
     }
-    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+    let mut world = World::new(scene, foresight, Record::default());
     for frame in 1..scene.clock.frames {
         world.advance_to_frame(frame)?;
         if world.has_ended() {

@@ -66,6 +66,24 @@ pub struct Watch {
     pub impulses: bool,
 }
 
+impl Watch {
+    pub fn includes(self, other: Watch) -> bool {
+        let flags = |watch: Watch| {
+            [
+                watch.hits,
+                watch.passing_pairs,
+                watch.enclosures,
+                watch.touches,
+                watch.impulses,
+            ]
+        };
+        flags(self)
+            .into_iter()
+            .zip(flags(other))
+            .all(|(own, other)| own || !other)
+    }
+}
+
 /// A body was let through an obstacle that pressed it against something else.
 #[derive(Clone, Copy, Debug)]
 pub struct Pinch {

@@ -182,6 +182,16 @@ impl<'a> State<'a> {
         }
     }
 
+    /// So far, in a run that records them.
+    pub fn hits(&self) -> u64 {
+        self.log.hits
+    }
+
+    /// By rule: how often it has fired.
+    pub fn firing_counts(&self) -> impl Iterator<Item = u64> {
+        self.firings.iter().map(|firings| firings.count)
+    }
+
     /// That of one table, or of all bodies.
     pub fn tally(&self, table: Option<TableId>) -> Tally {
         self.tallies.get(table)

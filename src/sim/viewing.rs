@@ -1,7 +1,7 @@
 //! What the camera, the drawings and the charts see of a world.
 
 use super::state::State;
-use super::visuals::{Recording, Sparks, TrackPoint};
+use super::visuals::{ChartHistory, Sparks, TrackPoint};
 use crate::geom::{Vec2, vec2};
 use crate::model::{
     Axes, Camera, Chart, ChartKind, Copies, Evaluator, Facts, Formula, Item, ItemSeed, Property,
@@ -190,7 +190,7 @@ impl State<'_> {
             .collect()
     }
 
-    pub fn chart(&self, index: usize) -> Option<(&Recording, Axes)> {
+    pub fn chart(&self, index: usize) -> Option<(&ChartHistory, Axes)> {
         Some((
             &self.visuals.as_ref()?.charts[index],
             *self.foresight.axes.get(index)?,

@@ -9,7 +9,11 @@ use crate::model::{Force, Partner, Scene, TableId, Trigger};
 pub fn watch(scene: &Scene, record: Record) -> Watch {
     let demands = &scene.demands;
     let mut watch = Watch {
-        hits: record.events || demands.bounces || demands.since_hit || !demands.hits.is_empty(),
+        hits: record.events
+            || record.hits
+            || demands.bounces
+            || demands.since_hit
+            || !demands.hits.is_empty(),
         passing_pairs: (record.events && !record.is_brief)
             || demands.since_hit
             || demands

@@ -9,8 +9,9 @@ use super::mechanics;
 use super::rules::{Rules, retry_growth};
 use super::solver::{Contact, ContactKind, Other};
 use super::state::State;
+use super::supervisor::Supervisor;
 use super::timers::Timer;
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::geom::TOUCHING;
 use crate::model::{Item, Scene};
 
@@ -85,6 +86,10 @@ impl<'a> World<'a> {
         {
             return outcome;
         }
+        if let Some(supervisor) = &state.foresight.supervisor {
+            supervisor.note_miss();
+            return Err(Error::failed("the replay lacks an answer"));
+        }
         let mut world = World::with_motion(
             state.scene,
             state.foresight,
@@ -150,7 +155,11 @@ impl<'a> World<'a> {
     }
 
     fn run_to(&mut self, until: f64) -> Result<()> {
+        let supervisor = self.state.foresight.supervisor.as_ref();
         loop {
+            if supervisor.is_some_and(Supervisor::is_stopped) {
+                return Err(Error::failed("the run was stopped"));
+            }
             if self.state.scene.has_mechanics() {
                 self.settle_mechanics()?;
             }
@@ -262,6 +271,7 @@ impl<'a> World<'a> {
 
     fn handle_contact(&mut self, contact: &Contact) -> Result<()> {
         let state = &mut self.state;
+        state.log.hits += u64::from(contact.kind == ContactKind::Hit);
         if let (ContactKind::Exit, Other::Wall(side)) = (contact.kind, contact.other) {
             if edges::is_first_exit(state, contact.slot, side) {
                 self.rules

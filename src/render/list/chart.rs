@@ -6,7 +6,7 @@ use super::mark::Mark;
 use crate::color::Rgba;
 use crate::geom::{Disc, Rect, Vec2, vec2};
 use crate::model::{Axes, Chart, ChartKind, Histogram, Item};
-use crate::sim::{Appearance, Recording, Sample, State};
+use crate::sim::{Appearance, ChartHistory, Sample, State};
 
 type Columns = [(u32, Vec<[Sample; 3]>)];
 
@@ -27,11 +27,11 @@ pub fn marks(index: usize, state: &State, appearance: &Appearance, background: R
     };
     let mut frame = ChartFrame::new(index, chart, title, ranges, unit, background);
     match (&chart.kind, recording) {
-        (ChartKind::Line, Recording::Columns(columns)) => {
+        (ChartKind::Line, ChartHistory::Columns(columns)) => {
             add_lines(&mut frame, chart, columns, axes.range)
         }
-        (ChartKind::Area, Recording::Columns(columns)) => add_areas(&mut frame, chart, columns),
-        (ChartKind::Histogram(histogram), Recording::Bars { sums, .. }) => {
+        (ChartKind::Area, ChartHistory::Columns(columns)) => add_areas(&mut frame, chart, columns),
+        (ChartKind::Histogram(histogram), ChartHistory::Bars { sums, .. }) => {
             add_bars(&mut frame, sums, axes, chart.series[0].color);
             add_curve(&mut frame, histogram, axes, state);
         }

@@ -1,7 +1,7 @@
 //! Takes a solver's place, and answers from a replay. Once it lacks an answer, the world has to start again with a
 //! real solver.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::store::{Moment, Question, Replay, Reply, Still};
 use crate::error::{Diagnostic, Error, Result};
@@ -10,20 +10,21 @@ use crate::model::{Body, Motion, Scene, TableId};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
+use crate::sync::lock;
 
 #[derive(Clone)]
 pub struct Player<'a> {
-    replay: &'a Replay,
+    replay: &'a Mutex<Replay>,
     scenery: Scenery<'a>,
     moment: Moment,
     next_contact: usize,
     /// Where the world has stopped to be looked at, until it goes on.
-    shown: Option<(f64, &'a Still)>,
+    shown: Option<(f64, Arc<Still>)>,
     is_lost: OnceLock<()>,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(scene: &'a Scene, replay: &'a Replay) -> Player<'a> {
+    pub fn new(scene: &'a Scene, replay: &'a Mutex<Replay>) -> Player<'a> {
         Player {
             replay,
             scenery: Scenery::new(scene),
@@ -34,8 +35,8 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn reply(&self, question: Question) -> Option<&'a Reply> {
-        let reply = self.replay.reply(self.moment, question);
+    fn reply(&self, question: Question) -> Option<Reply> {
+        let reply = lock(self.replay).reply(self.moment, question);
         if reply.is_none() {
             self.is_lost.get_or_init(|| ());
         }
@@ -62,9 +63,10 @@ impl<'a> Solver<'a> for Player<'a> {
 
     fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
         self.shown = None;
-        match self.replay.contacts.get(self.next_contact) {
+        let next = lock(self.replay).contacts.get(self.next_contact).copied();
+        match next {
             _ if self.is_lost.get().is_some() => Err(Error::failed("the replay lacks an answer")),
-            Some(&(changes, contact)) if changes == self.moment.changes && contact.time < until => {
+            Some((changes, contact)) if changes == self.moment.changes && contact.time < until => {
                 self.next_contact += 1;
                 self.count_change();
                 self.moment.time = contact.time;
@@ -78,31 +80,31 @@ impl<'a> Solver<'a> for Player<'a> {
     }
 
     fn show(&mut self, time: f64, _: usize) -> bool {
-        let still = self.replay.still(self.moment, time);
+        let still = lock(self.replay).still(self.moment, time);
         self.shown = still.map(|still| (time, still));
-        still.is_some() && self.is_lost.get().is_none()
+        self.shown.is_some() && self.is_lost.get().is_none()
     }
 
     fn acting_time(&self, time: f64) -> f64 {
         match self.reply(Question::ActingTime(time)) {
-            Some(&Reply::Time(acting)) => acting,
+            Some(Reply::Time(acting)) => acting,
             _ => time,
         }
     }
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
-        if let Some((_, still)) = self.shown.filter(|&(shown, _)| shown == time) {
+        if let Some((_, still)) = self.shown.as_ref().filter(|(shown, _)| *shown == time) {
             return still.motions[slot];
         }
         match self.reply(Question::Motion(slot, time)) {
-            Some(&Reply::Motion(motion)) => motion,
+            Some(Reply::Motion(motion)) => motion,
             _ => Motion::default(),
         }
     }
 
     fn near(&mut self, centre: Vec2, radius: f64) -> Vec<usize> {
         match self.reply(Question::Near(centre, radius)) {
-            Some(Reply::Slots(slots)) => slots.clone(),
+            Some(Reply::Slots(slots)) => slots,
             _ => Vec::new(),
         }
     }
@@ -163,6 +165,7 @@ impl<'a> Solver<'a> for Player<'a> {
 
     fn warnings(&self) -> Vec<Diagnostic> {
         self.shown
+            .as_ref()
             .map_or_else(Vec::new, |(_, still)| still.warnings.clone())
     }
 

@@ -1,7 +1,7 @@
 //! A solver's answers, in bounded memory.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -48,14 +48,17 @@ pub struct Still {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// It can be played up to where it has been recorded, while the recording goes on.
+pub type SharedReplay = Arc<Mutex<Replay>>;
+
 #[derive(Debug, Default)]
 pub struct Replay {
     /// What the solver reported; `None` once it has outgrown its memory.
-    pub watch: Option<Watch>,
+    watch: Option<Watch>,
     /// Each with the number of changes before it.
     pub contacts: Vec<(u64, Contact)>,
     replies: HashMap<u128, Reply>,
-    stills: HashMap<[u64; 3], Still>,
+    stills: HashMap<[u64; 3], Arc<Still>>,
     last_motions: Option<Arc<[Motion]>>,
 
     bytes: usize,
@@ -80,6 +83,11 @@ impl Replay {
 
     pub fn is_kept(&self) -> bool {
         self.watch.is_some()
+    }
+
+    /// Whether it has every contact that a run with this `watch` needs. Further ones do no harm.
+    pub fn serves(&self, watch: Watch) -> bool {
+        self.watch.is_some_and(|own| own.includes(watch))
     }
 
     /// Returns whether there is room for them.
@@ -125,17 +133,19 @@ impl Replay {
         if self.spend(ENTRY_BYTES * (1 + warnings.len()) + bytes) {
             let motions = same.unwrap_or_else(|| motions.into());
             self.last_motions = Some(motions.clone());
-            self.stills
-                .insert(still_key(moment, time), Still { motions, warnings });
+            self.stills.insert(
+                still_key(moment, time),
+                Arc::new(Still { motions, warnings }),
+            );
         }
     }
 
-    pub fn reply(&self, moment: Moment, question: Question) -> Option<&Reply> {
-        self.replies.get(&key(moment, question))
+    pub fn reply(&self, moment: Moment, question: Question) -> Option<Reply> {
+        self.replies.get(&key(moment, question)).cloned()
     }
 
-    pub fn still(&self, moment: Moment, time: f64) -> Option<&Still> {
-        self.stills.get(&still_key(moment, time))
+    pub fn still(&self, moment: Moment, time: f64) -> Option<Arc<Still>> {
+        self.stills.get(&still_key(moment, time)).cloned()
     }
 }
 

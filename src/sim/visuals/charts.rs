@@ -14,7 +14,7 @@ pub struct Sample {
 }
 
 #[derive(Clone)]
-pub enum Recording {
+pub enum ChartHistory {
     /// By column: its number, and by series the lowest, the highest and the last sample in it.
     Columns(Vec<(u32, Vec<[Sample; 3]>)>),
     /// The counts of the latest frames, and their sums.
@@ -34,11 +34,11 @@ pub fn bar_counts(values: &[f64], bins: usize, [low, high]: [f64; 2]) -> Vec<u64
     counts
 }
 
-impl Recording {
-    pub fn new(chart: &Chart) -> Recording {
+impl ChartHistory {
+    pub fn new(chart: &Chart) -> ChartHistory {
         match &chart.kind {
-            ChartKind::Line | ChartKind::Area => Recording::Columns(Vec::new()),
-            ChartKind::Histogram(histogram) => Recording::Bars {
+            ChartKind::Line | ChartKind::Area => ChartHistory::Columns(Vec::new()),
+            ChartKind::Histogram(histogram) => ChartHistory::Bars {
                 window: VecDeque::new(),
                 sums: vec![0; histogram.bins + 1],
             },
@@ -48,7 +48,7 @@ impl Recording {
     /// `values` are by series; or for a histogram, by item.
     pub fn add(&mut self, chart: &Chart, axes: Axes, time: f64, values: &[f64]) {
         match (self, &chart.kind) {
-            (Recording::Bars { window, sums }, ChartKind::Histogram(histogram)) => {
+            (ChartHistory::Bars { window, sums }, ChartKind::Histogram(histogram)) => {
                 let counts = bar_counts(values, histogram.bins, axes.range);
                 sums.iter_mut()
                     .zip(&counts)
@@ -62,7 +62,7 @@ impl Recording {
                         .for_each(|(sum, count)| *sum -= count);
                 }
             }
-            (Recording::Columns(columns), _) if values.iter().all(|value| value.is_finite()) => {
+            (ChartHistory::Columns(columns), _) if values.iter().all(|value| value.is_finite()) => {
                 let share = (time - axes.span[0]) / (axes.span[1] - axes.span[0]);
                 let number = (share * MAX_COLUMNS.min(chart.area.size().x)).round() as u32;
                 let samples = values.iter().map(|&value| Sample { time, value });

@@ -33,6 +33,10 @@ fn nanounits(time: f64) -> i64 {
 }
 
 impl LeftDrawings {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn add(&mut self, left: Left) {
         self.expire(left.born);
         self.followed.entry(left.item).or_default().0 += 1;

@@ -6,7 +6,7 @@ mod left;
 mod sparks;
 mod tracks;
 
-pub use charts::{Recording, Sample, bar_counts};
+pub use charts::{ChartHistory, Sample, bar_counts};
 pub use follower::Follower;
 pub use left::{Left, LeftDrawings};
 pub use sparks::{Spark, Sparks, Volley};
@@ -22,7 +22,7 @@ pub struct Visuals {
     pub sparks: Sparks,
     pub tracks: Tracks,
     /// By chart, and the next frame that they take in.
-    pub charts: Vec<Recording>,
+    pub charts: Vec<ChartHistory>,
     pub chart_frame: u32,
 }
 
@@ -37,7 +37,7 @@ impl Visuals {
             left: LeftDrawings::default(),
             sparks: Sparks::default(),
             tracks: Tracks::new(scene),
-            charts: scene.charts.iter().map(Recording::new).collect(),
+            charts: scene.charts.iter().map(ChartHistory::new).collect(),
             chart_frame: 0,
         }
     }

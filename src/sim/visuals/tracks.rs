@@ -30,6 +30,10 @@ impl Tracks {
     /// Between bounces, a point is taken this often in a simulated second.
     pub const RATE: f64 = 120.0;
 
+    pub fn point_count(&self) -> usize {
+        self.points.values().map(VecDeque::len).sum()
+    }
+
     pub fn new(scene: &Scene) -> Tracks {
         let mut tracks = Tracks::default();
         for drawing in &scene.drawings {
