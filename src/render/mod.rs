@@ -7,5 +7,5 @@ mod raster;
 mod view;
 
 pub use list::{BodyFigure, DrawList, body_figures};
-pub use raster::{Renderer, TrailMemory};
+pub use raster::{Renderer, TrailMemory, Trails};
 pub use view::View;

@@ -23,12 +23,27 @@ pub struct Band {
     memory: TrailMemory,
     width: usize,
     rows: Range<usize>,
-    /// The trail that is shown, and the one that will take over.
-    trails: [Layer; 2],
-    /// The frame that would follow on from what they hold.
-    expected: u32,
+    pub trails: BandTrails,
     /// A background that is not one colour, and its pixels here once they are needed.
     backdrop: Option<(Arc<Shader>, OnceLock<Layer>)>,
+}
+
+#[derive(Clone, Default)]
+pub struct BandTrails {
+    /// The trail that is shown, and the one that will take over.
+    layers: [Layer; 2],
+    /// The frame that would follow on from what they hold.
+    expected: u32,
+}
+
+impl BandTrails {
+    pub fn clear(&mut self) {
+        self.layers.iter_mut().for_each(Layer::clear);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.layers.iter().map(Layer::bytes).sum()
+    }
 }
 
 /// What a thread needs while it draws a band. The layers are clean between frames.
@@ -60,8 +75,7 @@ impl Band {
             backdrop: backdrop.map(|shader| (shader, OnceLock::new())),
             width,
             rows,
-            trails: Default::default(),
-            expected: 0,
+            trails: BandTrails::default(),
         }
     }
 
@@ -117,7 +131,7 @@ impl Band {
         };
 
         let running = self.hand_over(prepared.step);
-        let trails = &mut self.trails[..running];
+        let trails = &mut self.trails.layers[..running];
         for trail in trails.iter_mut() {
             trail.resize(columns, BAND);
             for exposure in prepared
@@ -170,18 +184,18 @@ impl Band {
     /// Lets the second trail take over when that is due. Returns how many trails run in this frame.
     fn hand_over(&mut self, frame: u32) -> usize {
         if self.memory.redrawn.is_some() {
-            self.trails[0].clear();
+            self.trails.layers[0].clear();
             return 1;
         }
-        if self.expected != frame {
-            self.trails[1].clear();
+        if self.trails.expected != frame {
+            self.trails.layers[1].clear();
         }
-        self.expected = frame + 1;
+        self.trails.expected = frame + 1;
         match self.memory.until_handover(frame) {
             None => 1,
             Some(0) => {
-                self.trails.swap(0, 1);
-                self.trails[1].clear();
+                self.trails.layers.swap(0, 1);
+                self.trails.layers[1].clear();
                 1
             }
             Some(_) => 2,

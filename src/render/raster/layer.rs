@@ -135,7 +135,7 @@ impl Fade {
 struct Span(PixelSpan);
 
 /// Some rows of the picture. Spans with nothing on them are skipped.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layer {
     columns: usize,
     spans: Vec<Span>,
@@ -173,6 +173,10 @@ impl Layer {
     #[inline(always)]
     fn mark_painted(&mut self, row: usize, column: usize) {
         self.painted[row * self.words + column / 64] |= 1 << (column % 64);
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.spans[..])
     }
 
     pub fn clear(&mut self) {

@@ -13,6 +13,8 @@ pub struct TrailMemory {
     pub(super) fade: Fade,
     /// Frames; `None` if trails never fade.
     lifetime: Option<u32>,
+    /// The frames after which less than half a level is left.
+    pub showing: Option<u32>,
     /// Under a moving camera, the trails are drawn again for each frame, from this many before it.
     pub redrawn: Option<u32>,
     /// The frames before the clip's first whose trails lead into it. A *step* counts frames from the first of them.
@@ -26,12 +28,13 @@ impl TrailMemory {
         let clear = scene.canvas.clear;
         let fade = Fade::new(clear);
         let lifetime = fade.lifetime();
-        // By then less than half a level is left.
+
         let showing = || (libm::log(0.5 / 255.0) / libm::log(1.0 - clear)).ceil() as u32;
         let before = (-scene.pacing.clip_at(0.0) * scene.clock.frames_per_unit() + 1e-9) as u32;
         TrailMemory {
             fade,
             lifetime,
+            showing: lifetime.map(|_| showing()),
             redrawn: scene.has_moving_camera().then(showing),
             lead: before.min(lifetime.unwrap_or(u32::MAX)),
         }
@@ -75,6 +78,7 @@ mod tests {
         let memory = TrailMemory {
             fade: Fade::new(0.4),
             lifetime: Some(10),
+            showing: Some(8),
             redrawn: None,
             lead: 0,
         };

@@ -25,4 +25,4 @@ mod stencil;
 mod stroke;
 
 pub use memory::TrailMemory;
-pub use renderer::Renderer;
+pub use renderer::{Renderer, Trails};

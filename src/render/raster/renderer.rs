@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::band::Band;
+use super::band::{Band, BandTrails};
 use super::coverage::pixels_within;
 use super::memory::TrailMemory;
 use super::outlines::Outlines;
@@ -30,6 +30,16 @@ pub struct Renderer<'a> {
     bands: Vec<Band>,
     /// Under a moving camera: the latest exposures, by step.
     history: VecDeque<(u32, Arc<Exposure>)>,
+}
+
+/// What earlier frames have left on the picture, if the camera does not move.
+#[derive(Clone)]
+pub struct Trails(Vec<BandTrails>);
+
+impl Trails {
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(BandTrails::bytes).sum()
+    }
 }
 
 /// `None` where the background is one colour.
@@ -75,6 +85,24 @@ impl<'a> Renderer<'a> {
             outlines: Outlines::new(scene, view),
             bands: (0..height).step_by(BAND).map(band).collect(),
             history: VecDeque::new(),
+        }
+    }
+
+    pub fn trails(&self) -> Trails {
+        Trails(self.bands.iter().map(|band| band.trails.clone()).collect())
+    }
+
+    /// They must come from a renderer of the same scene and view.
+    pub fn restore_trails(&mut self, trails: &Trails) {
+        for (band, trails) in self.bands.iter_mut().zip(&trails.0) {
+            band.trails.clone_from(trails);
+        }
+    }
+
+    pub fn clear_trails(&mut self) {
+        self.history.clear();
+        for band in &mut self.bands {
+            band.trails.clear();
         }
     }
 
