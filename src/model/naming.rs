@@ -1,6 +1,6 @@
 //! The names that a scene's author gave, for telling them what changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::TableId;
 use crate::formula::Type;
@@ -11,6 +11,10 @@ pub struct Naming {
     /// These two are in order of name.
     pub scene_vars: Vec<NamedVar>,
     pub item_vars: Vec<NamedVar>,
+    /// The names of those that each table declares.
+    pub table_vars: BTreeMap<TableId, BTreeSet<String>>,
+    /// How many `[[ball]]` tables come before the `[[block]]` tables.
+    pub ball_tables: usize,
 }
 
 pub struct NamedVar {

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::syntax::{Problems, Span};
 use crate::audio::{Stereo, with_faded_ends};
@@ -42,6 +42,8 @@ struct Files {
     folder: PathBuf,
     named: Vec<PathBuf>,
     hash: Xxh3,
+    /// By name: the hash of each that was read whole.
+    digests: BTreeMap<String, u64>,
 }
 
 impl Assets {
@@ -214,6 +216,16 @@ impl Assets {
         )
     }
 
+    /// A hash of each file that can bear on the motion: sheets, and the outlines and fonts that obstacles are made of.
+    pub fn motion_digests(&self) -> impl Iterator<Item = u64> {
+        let names = self
+            .sheets
+            .keys()
+            .chain(self.drawings.keys())
+            .chain(self.fonts.keys());
+        names.filter_map(|name| self.files.digests.get(name).copied())
+    }
+
     /// The paths of the files so far, and a hash of their bytes.
     pub fn files(&self) -> (Vec<PathBuf>, Xxh3) {
         (self.files.named.clone(), self.files.hash.clone())
@@ -257,6 +269,7 @@ impl Files {
         let path = self.find(name, MAX_BYTES, "64 MiB")?;
         let bytes = std::fs::read(&path).map_err(|cause| unreadable(&path, &cause))?;
         self.hash.update(&bytes);
+        self.digests.insert(name.to_owned(), xxh3_64(&bytes));
         Ok(bytes)
     }
 

@@ -88,7 +88,7 @@ fn shown(node: Option<&Node>) -> String {
 }
 
 /// On one line, and the same however it was laid out.
-fn written(node: &Node) -> String {
+pub(super) fn written(node: &Node) -> String {
     match node.get_ref() {
         DeValue::String(text) => format!("{text:?}"),
         DeValue::Boolean(flag) => flag.to_string(),

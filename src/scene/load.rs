@@ -88,7 +88,7 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
         scene.queries = queries
             .filter_map(|(query, offset)| compile_query(query, offset, &symbols, &mut problems))
             .collect();
-        Some(with_symbols(scene, symbols))
+        Some(with_symbols(scene, symbols, root))
     });
 
     let is_valid = problems.errors == 0;
@@ -161,7 +161,7 @@ fn compile_query(
 }
 
 /// Adds what is known only when every formula is compiled.
-fn with_symbols(mut scene: Scene, symbols: Symbols) -> Scene {
+fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
     scene.body_vars.widen(symbols.item_var_count());
     scene.obstacle_vars.widen(symbols.item_var_count());
     let named = |name: &String, var: u32, kind: Type| NamedVar {
@@ -169,7 +169,16 @@ fn with_symbols(mut scene: Scene, symbols: Symbols) -> Scene {
         var,
         kind,
     };
+    let balls = root.get_ref().get("ball");
     let naming = Naming {
+        ball_tables: balls.map_or(0, |balls| {
+            balls.get_ref().as_array().map_or(1, |tables| tables.len())
+        }),
+        table_vars: symbols
+            .contents
+            .iter()
+            .map(|(&table, contents)| (table, contents.vars.clone()))
+            .collect(),
         tables: symbols
             .tables
             .iter()
