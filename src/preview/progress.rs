@@ -1,0 +1,67 @@
+//! What is known of a clip so far.
+
+use super::timeline::Timeline;
+use crate::audio::SAMPLE_RATE;
+
+/// Sound is kept for so many seconds from the start, which take 115 MB.
+pub const MOST_SOUND: usize = 600;
+/// Left and right.
+const SAMPLES_IN_SECOND: usize = 2 * SAMPLE_RATE as usize;
+
+#[derive(Default)]
+pub struct Progress {
+    /// `None` until the prepass is done.
+    pub frames: Option<u32>,
+    /// The frames before this can be drawn.
+    pub ready: u32,
+    /// Why there will be no more.
+    pub failure: Option<String>,
+    /// Those that the run has given.
+    pub warnings: Vec<String>,
+    pub timeline: Timeline,
+    pub is_sound_whole: bool,
+    samples: Vec<i16>,
+}
+
+pub enum Readiness {
+    Ready,
+    Waiting,
+    Missing,
+    Failed(String),
+}
+
+impl Progress {
+    pub fn of_clip(frames: u32) -> Progress {
+        Progress {
+            frames: Some(frames),
+            timeline: Timeline::new(frames),
+            ..Progress::default()
+        }
+    }
+
+    pub fn readiness(&self, frame: u32) -> Readiness {
+        match &self.failure {
+            _ if frame < self.ready => Readiness::Ready,
+            _ if self.frames.is_some_and(|frames| frame >= frames) => Readiness::Missing,
+            Some(failure) => Readiness::Failed(failure.clone()),
+            None => Readiness::Waiting,
+        }
+    }
+
+    pub fn add_sound(&mut self, samples: &[i16]) {
+        let room = MOST_SOUND * SAMPLES_IN_SECOND - self.samples.len();
+        self.samples.extend(&samples[..samples.len().min(room)]);
+    }
+
+    /// `None` until all of that second is mixed. The clip's last may be short.
+    pub fn sound(&self, second: usize) -> Option<Vec<u8>> {
+        let samples = self.samples.chunks(SAMPLES_IN_SECOND).nth(second)?;
+        let is_whole = samples.len() == SAMPLES_IN_SECOND || self.is_sound_whole;
+        is_whole.then(|| {
+            samples
+                .iter()
+                .flat_map(|sample| sample.to_le_bytes())
+                .collect()
+        })
+    }
+}
