@@ -1,75 +1,186 @@
-//! Draws the frames of one version of a scene, on a thread of its own.
+//! Works on one version of a scene, on threads of its own.
 
-use std::collections::VecDeque;
+use serde_json::{Value, json};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use crate::encode::png;
+use super::checkpoints::Checkpoints;
+use super::lookahead::{MOST_CHECKPOINT_BYTES, Run};
+use super::motion::{Motion, WHOLE};
+use super::progress::{Progress, Readiness};
+use super::viewer::{Order, Viewer};
 use crate::error::Result;
-use crate::pipeline::{Animation, FrameSeeker, FrameSource};
+use crate::model::Scene;
+use crate::render::TrailMemory;
+use crate::sim::{Prepass, Supervisor};
+use crate::sync::lock;
 
-/// Recent frames are kept up to this many bytes, so that stepping back and looping need no new simulation.
-const CACHE_BYTES: usize = 64 << 20;
-const CACHE_FRAMES: usize = 4096;
-
-type Order = (u32, Sender<Result<Vec<u8>>>);
-
-/// Its thread stops, even in the middle of a long seek, once this is dropped.
+/// Its threads stop, even in the middle of a long run, once this is dropped.
 pub struct Session {
+    shared: Arc<Shared>,
     orders: Sender<Order>,
-    _alive: Arc<()>,
+}
+
+struct Shared {
+    scene: Arc<Scene>,
+    supervisor: Supervisor,
+    progress: Mutex<Progress>,
+    /// The latest that was tried, and whether an earlier version made it.
+    motion: Mutex<Option<(Arc<Motion>, bool)>>,
 }
 
 impl Session {
-    pub fn start(animation: Animation) -> Session {
-        let (orders, inbox) = channel();
-        let alive = Arc::new(());
-        let watch = Arc::downgrade(&alive);
-        std::thread::spawn(move || {
-            animation
-                .frame_source(1.0)
-                .map(|source| work(source, &inbox, &watch))
+    pub fn start(scene: Scene, motion_hash: u128, earlier: Option<&Session>) -> Session {
+        let kept = earlier.and_then(|earlier| earlier.shared.motion());
+        let kept = kept.filter(|motion| {
+            motion.hash == motion_hash && (motion.is_lost() || motion.recording.serves(&scene))
         });
-        Session {
-            orders,
-            _alive: alive,
-        }
+        let shared = Arc::new(Shared {
+            scene: Arc::new(scene),
+            supervisor: Supervisor::default(),
+            progress: Mutex::default(),
+            motion: Mutex::new(kept.map(|motion| (motion, true))),
+        });
+        let (orders, inbox) = channel();
+        let own = shared.clone();
+        std::thread::spawn(move || own.work(motion_hash, &inbox));
+        Session { shared, orders }
     }
 
-    /// The frame arrives as a PNG file; nothing does if there is no such frame, or the session ends first.
-    pub fn order(&self, frame: u32) -> Receiver<Result<Vec<u8>>> {
-        let (reply, answer) = channel();
-        let _ = self.orders.send((frame, reply));
-        answer
+    /// The order is taken only if its `frame` is ready.
+    pub fn order(&self, frame: u32, order: Order) -> Readiness {
+        let readiness = lock(&self.shared.progress).readiness(frame);
+        if let Readiness::Ready = readiness {
+            let _ = self.orders.send(order);
+        }
+        readiness
+    }
+
+    pub fn timeline(&self) -> Value {
+        json!(lock(&self.shared.progress).timeline)
+    }
+
+    pub fn sound(&self, second: usize) -> Option<Vec<u8>> {
+        lock(&self.shared.progress).sound(second)
+    }
+
+    /// The page's `Scene`.
+    pub fn facts(&self) -> Value {
+        let scene = &self.shared.scene;
+        let motion = lock(&self.shared.motion).clone();
+        let recorded = motion.as_ref().map_or(0, |(motion, _)| {
+            motion.last_frame().clamp(0, scene.clock.frames.into())
+        });
+        let progress = lock(&self.shared.progress);
+        let mut warnings: Vec<String> = scene
+            .warnings
+            .iter()
+            .map(|warning| warning.render(false))
+            .collect();
+        warnings.extend(progress.warnings.iter().cloned());
+        json!({
+            "frames": progress.frames,
+            "ready": progress.ready,
+            "recorded": recorded,
+            "reusesMotion": motion.is_some_and(|(motion, is_kept)| is_kept && !motion.is_lost()),
+            "failure": progress.failure,
+            "fps": scene.clock.fps,
+            "width": scene.canvas.view.x,
+            "height": scene.canvas.view.y,
+            "seed": scene.seed.to_string(),
+            "solver": scene.solver.name(),
+            "speedUnit": if scene.clock.second == 1.0 { "px/s" } else { "px/frame" },
+            "hasSound": scene.has_sound(),
+            "warnings": warnings.join("\n\n"),
+        })
     }
 }
 
-fn work(source: FrameSource, inbox: &Receiver<Order>, alive: &Weak<()>) {
-    let mut seeker = FrameSeeker::new(source);
-    let mut cache = VecDeque::<(u32, Vec<u8>)>::new();
-    let mut cached_bytes = 0;
-    for (number, reply) in inbox.iter().filter(|order| order.0 < source.prepass.frames) {
-        if let Some((_, png)) = cache.iter().find(|entry| entry.0 == number) {
-            let _ = reply.send(Ok(png.clone()));
-            continue;
-        }
-        let mut steps =
-            std::iter::from_fn(|| (alive.strong_count() > 0).then(|| seeker.work_toward(number)));
-        let Some(drawn) = steps.find_map(Result::transpose) else {
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.shared.supervisor.cancel();
+    }
+}
+
+impl Shared {
+    fn motion(&self) -> Option<Arc<Motion>> {
+        lock(&self.motion)
+            .as_ref()
+            .map(|(motion, _)| motion.clone())
+    }
+
+    /// Tries an earlier version's motion, then a recording of its own, and last simulates as it goes. New looks can ask
+    /// about moments that were not recorded, and a recording can outgrow its memory.
+    fn work(&self, motion_hash: u128, inbox: &Receiver<Order>) {
+        if let Some(kept) = self.motion().filter(|motion| !motion.is_lost())
+            && !self.run_until_miss(Some(&kept), inbox)
+        {
             return;
-        };
-        let png = drawn
-            .map(|frame| png::still(&frame, !source.scene.canvas.background.is_opaque(), None));
-        match &png {
-            Ok(png) => {
-                cached_bytes += png.len();
-                cache.push_back((number, png.clone()));
+        }
+        if !self.motion().is_some_and(|motion| motion.is_lost()) {
+            let own = Motion::start(self.scene.clone(), motion_hash).map(Arc::new);
+            *lock(&self.motion) = own.clone().map(|motion| (motion, false));
+            if own.is_some_and(|own| !self.run_until_miss(Some(&own), inbox)) {
+                return;
             }
-            Err(_) => seeker = FrameSeeker::new(source),
         }
-        while cached_bytes > CACHE_BYTES || cache.len() > CACHE_FRAMES {
-            cached_bytes -= cache.pop_front().map_or(0, |(_, png)| png.len());
+        self.run_until_miss(None, inbox);
+    }
+
+    /// Returns false if it has ended for another reason.
+    fn run_until_miss(&self, motion: Option<&Motion>, inbox: &Receiver<Order>) -> bool {
+        *lock(&self.progress) = Progress::default();
+        self.note_failure(self.run(motion, inbox));
+        let has_missed = self.supervisor.take_miss();
+        if has_missed {
+            *lock(&self.progress) = Progress::default();
+            // The next run is not ready for them yet.
+            inbox.try_iter().for_each(drop);
         }
-        let _ = reply.send(png);
+        has_missed
+    }
+
+    fn run(&self, motion: Option<&Motion>, inbox: &Receiver<Order>) -> Result<()> {
+        let scene = &*self.scene;
+        if let Some(motion) = motion {
+            // Even a prepass that needs no run may look at the first frame.
+            motion.wait_for(
+                if Prepass::needs_run(scene) { WHOLE } else { 0 },
+                &self.supervisor,
+            )?;
+        }
+        let prepass = Prepass::supervised(
+            scene,
+            motion.map(|motion| &motion.recording),
+            self.supervisor.clone(),
+        )?;
+        *lock(&self.progress) = Progress::of_clip(prepass.frames);
+        let run = Run {
+            scene,
+            prepass: &prepass,
+            motion,
+            memory: TrailMemory::new(scene),
+            supervisor: &self.supervisor,
+            progress: &self.progress,
+            checkpoints: Mutex::new(Checkpoints::new(MOST_CHECKPOINT_BYTES)),
+        };
+        let viewer = &Viewer::new(&run);
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.note_failure(run.look_ahead()));
+            scope.spawn(|| self.note_failure(viewer.draw_trails_ahead()));
+            while !self.supervisor.is_stopped() {
+                if let Ok(order) = inbox.recv_timeout(Duration::from_millis(20)) {
+                    scope.spawn(move || viewer.answer(order));
+                }
+            }
+        });
+        Ok(())
+    }
+
+    fn note_failure(&self, outcome: Result<()>) {
+        if let Some(error) = outcome.err().filter(|_| !self.supervisor.is_stopped()) {
+            lock(&self.progress).failure = Some(error.to_string());
+        }
     }
 }

@@ -1,0 +1,75 @@
+//! What the page shows of a body that was clicked.
+
+use serde_json::{Value, json};
+
+use crate::geom::Vec2;
+use crate::model::{Facts, Naming, Property, TableId};
+use crate::sim::{BodyState, State};
+
+#[derive(Clone, Copy)]
+pub enum Pick {
+    Id(usize),
+    /// A point of the world, and how far off the body may be.
+    Near(Vec2, f64),
+}
+
+/// The page's `Body`; null if there is none.
+pub fn body(state: &State, pick: Pick) -> Value {
+    let Some(seen) = find(state, pick) else {
+        return Value::Null;
+    };
+    let naming = &state.scene.naming;
+    let tables = [
+        seen.body.table_id(),
+        TableId::Bodies(seen.body.origin as usize),
+    ];
+    let is_declared = |name: &String| {
+        tables
+            .iter()
+            .filter_map(|table| naming.table_vars.get(table))
+            .any(|vars| vars.contains(name))
+    };
+    let mut vars = Vec::new();
+    for named in naming
+        .item_vars
+        .iter()
+        .filter(|named| is_declared(&named.name))
+    {
+        let value = state.property(seen.item, Property::Var(named.var));
+        vars.push((&named.name, state.decode(value, named.kind).to_string()));
+    }
+    json!({
+        "id": seen.id,
+        "table": table_name(naming, seen.body.table as usize),
+        "index": seen.body.index,
+        "position": [seen.motion.position.x, seen.motion.position.y],
+        "reach": seen.body.reach(),
+        "speed": seen.motion.velocity.length(),
+        "vars": vars,
+    })
+}
+
+/// Of the bodies that cover a point, the one on top; otherwise the nearest.
+fn find<'s>(state: &'s State, pick: Pick) -> Option<BodyState<'s>> {
+    match pick {
+        Pick::Id(id) => state.bodies().find(|seen| seen.id == id),
+        Pick::Near(point, reach) => {
+            let distance = |seen: &BodyState| seen.body.gap(&seen.motion, point).distance.max(0.0);
+            let near = state.bodies().filter(|seen| distance(seen) <= reach);
+            // Of equals, `max_by` takes the last.
+            near.max_by(|one, other| distance(other).total_cmp(&distance(one)))
+        }
+    }
+}
+
+/// One without a name goes by its path for `--set`.
+fn table_name(naming: &Naming, table: usize) -> String {
+    match (
+        naming.tables.get(&TableId::Bodies(table)),
+        table.checked_sub(naming.ball_tables),
+    ) {
+        (Some(name), _) => name.clone(),
+        (None, Some(block)) => format!("block.{block}"),
+        (None, None) => format!("ball.{table}"),
+    }
+}
