@@ -39,7 +39,7 @@ impl Preview {
             console.aside("no browser could be opened; open the address yourself");
         }
         console.aside("the page follows the file as you save it; Ctrl-C ends the preview");
-        server.serve();
+        server.serve()?;
         Ok(Exit::Done)
     }
 }
