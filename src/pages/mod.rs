@@ -1,4 +1,4 @@
-//! The HTML pages. Each is one file that needs nothing else, and every value in it is escaped.
+//! The HTML pages. The report and the gallery are each one file that needs nothing else. Every value in a page is escaped.
 
 pub mod gallery;
 
@@ -11,13 +11,24 @@ use crate::error::{Error, Result};
 
 pub const REPORT: &str = include_str!("report.html");
 pub const GALLERY: &str = include_str!("gallery.html");
-pub const PREVIEW: &str = include_str!("preview.html");
+pub const PREVIEW: &str = include_str!("preview/page.html");
+/// Modules, which the preview serves by name.
+pub const PREVIEW_SCRIPTS: [(&str, &str); 9] = [
+    ("main.js", include_str!("preview/main.js")),
+    ("server.js", include_str!("preview/server.js")),
+    ("parts.js", include_str!("preview/parts.js")),
+    ("playback.js", include_str!("preview/playback.js")),
+    ("picture.js", include_str!("preview/picture.js")),
+    ("sound.js", include_str!("preview/sound.js")),
+    ("timeline.js", include_str!("preview/timeline.js")),
+    ("trial.js", include_str!("preview/trial.js")),
+    ("inspector.js", include_str!("preview/inspector.js")),
+];
 
-const INCLUDED: [(&str, &str); 4] = [
+const INCLUDED: [(&str, &str); 3] = [
     ("gallery.js", include_str!("gallery.js")),
     ("base.css", include_str!("base.css")),
     ("report.js", include_str!("report.js")),
-    ("preview.js", include_str!("preview.js")),
 ];
 
 pub fn render(page: &'static str, values: &serde_json::Value) -> String {
