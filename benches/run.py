@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [showpieces] [codecs] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -18,6 +18,7 @@ from pathlib import Path
 
 import box2d
 import gif_quality
+import seeking
 
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / "target" / "bench"
@@ -338,6 +339,13 @@ def codecs() -> None:
         subprocess.run(["cargo", "run", *options, name, OUT], check=True)
 
 
+def preview() -> None:
+    table("example", "simulated in", "a seek: median; worst", "from a save of new looks to the last frame", "memory")
+    shutil.copytree(HERE.parent / "scenes", WORK / "examples", dirs_exist_ok=True)
+    for name in ("heap", "picture", "ring-escape", "growing-ball", "marble-race", "wrecking-ball", "lighthouse"):
+        row(f"`{name}`", *seeking.measure(CAROM, WORK / "examples" / f"{name}.toml"))
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -364,7 +372,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, mechanics, grains, showpieces, codecs, stages, gif)}
+    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, mechanics, grains, showpieces, codecs, preview, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
