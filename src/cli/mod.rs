@@ -4,6 +4,7 @@ mod check;
 mod compose;
 mod console;
 mod csv;
+mod examples;
 mod exit;
 mod find;
 mod fresh;

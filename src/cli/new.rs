@@ -2,46 +2,16 @@
 
 use clap::Args;
 use std::fs;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
+use super::examples::{self, ASSETS, Example};
 use super::exit::Exit;
 use super::fresh;
 use crate::error::{Error, Result, printable};
 use crate::shell::shell_word;
 
-macro_rules! examples {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*] };
-}
-
-macro_rules! assets {
-    ($($example:literal: $name:literal,)*) => { &[$(($example, $name, include_bytes!(concat!("../../scenes/", $name)))),*] };
-}
-
-/// Each begins with a comment of one line that says what it shows.
-const EXAMPLES: &[(&str, &str)] = examples!(
-    "bricks" "brownian" "chaos" "closing-in" "collision-diagram" "cradle" "day-and-night" "double-pendulums" "drift" "duel" "energy" "epidemic" "galton" "gates" "gravity"
-    "grey-on-touch" "growing-ball" "head-on" "heap" "heptagon" "hourglass" "lighthouse"
-    "marble-race" "maxwell" "melody" "multiply"
-    "orbits" "pendulum-wave" "pi" "picture" "piston" "pool-break" "ring-escape" "seamless-loop" "still" "string-art" "ten-balls" "thirty-balls"
-    "three-bodies" "tumbling-blocks" "two-axis" "two-balls" "wall-bounce" "wrecking-ball"
-);
-/// The files that examples name: the example, the file's name and its bytes.
-const ASSETS: &[(&str, &str, &[u8])] = assets! {
-    "lighthouse": "lighthouse.svg",
-    "marble-race": "racers/racers.csv",
-    "marble-race": "racers/chick.svg",
-    "marble-race": "racers/fox.svg",
-    "marble-race": "racers/frog.svg",
-    "marble-race": "racers/ladybird.svg",
-    "marble-race": "racers/owl.svg",
-    "marble-race": "racers/panda.svg",
-    "marble-race": "racers/pig.svg",
-    "marble-race": "racers/whale.svg",
-    "melody": "melody.csv",
-    "melody": "melody.mid",
-    "picture": "sunset.png",
-};
 const STARTER: &str = include_str!("starter.toml");
 
 #[derive(Args)]
@@ -55,7 +25,7 @@ pub struct New {
     /// Copy this example
     #[arg(long, value_name = "EXAMPLE")]
     from: Option<String>,
-    /// List the examples
+    /// List the examples, by what they are for
     #[arg(long, conflicts_with_all = ["file", "from"])]
     list: bool,
 }
@@ -63,18 +33,8 @@ pub struct New {
 impl New {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let Some(file) = self.file else {
-            let line = |(name, text): &(&str, &str)| {
-                format!(
-                    "{name:18} {}\n",
-                    text.lines()
-                        .next()
-                        .unwrap_or_default()
-                        .trim_start_matches("# ")
-                )
-            };
-            return console
-                .data(EXAMPLES.iter().map(line).collect::<String>().as_bytes())
-                .map(|()| Exit::Done);
+            let list = examples::list(std::io::stdout().is_terminal());
+            return console.data(list.as_bytes()).map(|()| Exit::Done);
         };
         let (name, text) = self
             .from
@@ -102,14 +62,14 @@ impl New {
     }
 }
 
-fn example(wanted: &str) -> Result<(&'static str, &'static str)> {
+fn example(wanted: &str) -> Result<Example> {
     let wanted = wanted.to_lowercase();
     let distance =
-        |example: &&(&str, &str)| strsim::osa_distance(wanted.trim_end_matches(".toml"), example.0);
-    let nearest = EXAMPLES.iter().min_by_key(distance).unwrap_or(&EXAMPLES[0]);
+        |example: &Example| strsim::osa_distance(wanted.trim_end_matches(".toml"), example.0);
+    let nearest = examples::all().min_by_key(distance).unwrap_or_default();
     let unknown = Error::input(format!("there is no example named `{wanted}`"));
     match distance(&nearest) {
-        0 => Ok(*nearest),
+        0 => Ok(nearest),
         1..=3 => Err(unknown.hint(format!("did you mean `{}`?", nearest.0))),
         _ => Err(unknown.hint("`carom new --list` shows them")),
     }

@@ -34,11 +34,29 @@ fn trace_prints_the_promised_columns() {
 fn new_offers_every_example_and_never_overwrites() {
     let folder = Folder::new();
     let listing = folder.ok("new --list").out;
-    let names: Vec<&str> = listing
+    let mut names: Vec<&str> = listing
         .lines()
         .filter_map(|line| line.split(' ').next())
         .collect();
+    names.sort();
     assert_eq!(names, example_names());
+    let mut groups: Vec<&str> = listing
+        .lines()
+        .filter_map(|line| line.split_whitespace().nth(1))
+        .collect();
+    groups.dedup();
+    assert_eq!(
+        groups,
+        [
+            "short",
+            "game",
+            "sand",
+            "collision",
+            "crowd",
+            "orbit",
+            "basic"
+        ]
+    );
     for name in names {
         folder.ok(&format!("new copies/{name}.toml --from {name}"));
         assert_eq!(folder.text(&format!("copies/{name}.toml")), example(name));
