@@ -24,7 +24,10 @@ runs:
   steps:
     - name: Install carom
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH"
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+      run: cd "$GITHUB_ACTION_PATH" && bash scripts/install-on-runner "$REPOSITORY" "$REF"
     - name: Test
       shell: bash
       env:

@@ -1,0 +1,70 @@
+# A tag such as v0.2.0 makes a release, with a program and a wheel for each system.
+name: Release
+on:
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+"]
+permissions:
+  contents: read
+defaults:
+  run:
+    shell: bash
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v7
+      - name: Check the tag
+        run: grep -F "version = \"${GITHUB_REF_NAME#v}\"" <(head -n 4 Cargo.toml)
+      # On Linux it builds against an old C library, so that the program runs on any distribution that has glibc.
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: "2014"
+          args: --release --strip --out wheels
+      - name: Check the goldens, and pack the program
+        env:
+          PROGRAM: target/${{ matrix.target }}/release/carom${{ runner.os == 'Windows' && '.exe' || '' }}
+        run: |
+          "$PROGRAM" test
+          scripts/pack-program "$PROGRAM" programs
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.target }}
+          path: |
+            wheels
+            programs
+  release:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes programs/* wheels/*
+  pypi:
+    # Set this variable once PyPI has this workflow as the project's trusted publisher.
+    if: vars.PUBLISH_TO_PYPI == 'true'
+    needs: release
+    runs-on: ubuntu-latest
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: wheels
