@@ -16,22 +16,34 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
+/// Those that the manual's scenes name. A recording is known by its content, so a WAV can stand for an MP3.
+fn add_named_files(folder: &Folder) {
+    folder.write(
+        "teams.csv",
+        "name,colour,x,y\nAnn,red,100,100\nBo,blue,200,100\n",
+    );
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 8000,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut song = hound::WavWriter::create(folder.path("song.mp3"), spec).unwrap();
+    for index in 0..60 * 8000 {
+        song.write_sample((index % 40 * 200) as i16).unwrap();
+    }
+    song.finalize().unwrap();
+}
+
 #[test]
 fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
-    let pages = [
-        "README.md",
-        "docs/scenes.md",
-        "docs/rules.md",
-        "docs/looks.md",
-        "docs/camera.md",
-        "docs/drawings.md",
-        "docs/links.md",
-        "docs/sound.md",
-        "docs/formulas.md",
-        "docs/recipes.md",
-        "docs/testing.md",
-    ]
-    .map(|name| blocks(name, "toml"));
+    let files = std::fs::read_dir(root().join("docs")).unwrap();
+    let pages: Vec<Vec<String>> = files
+        .map(|file| format!("docs/{}", file.unwrap().file_name().display()))
+        .filter(|name| name.ends_with(".md") && name != "docs/tutorial.md")
+        .chain(["README.md".to_owned()])
+        .map(|name| blocks(&name, "toml"))
+        .collect();
     // Each of the tutorial's steps adds to those before it.
     let steps = blocks("docs/tutorial.md", "toml");
     let scenes: Vec<String> = pages
@@ -41,12 +53,14 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
         .collect();
     assert!(scenes.len() >= 11);
     for text in scenes.iter() {
+        let folder = Folder::with(text);
+        add_named_files(&folder);
         assert_eq!(
-            Folder::with(text)
+            folder
                 .ok("render a.toml -o a.png --frames 30 --scale 0.2")
                 .err,
             ""
-        )
+        );
     }
     assert!(page("README.md").contains(example("thirty-balls").split("\n[test]").next().unwrap()));
 }
@@ -185,4 +199,95 @@ fn the_tutorial_ends_with_a_short_that_has_sound() {
     let sound = crate::video::decode(&folder, "short.mp4", crate::video::SOUND);
     // The ball escapes, and so ends the clip early.
     assert!((5..19).contains(&(sound.len() / 96_000)) && sound.iter().any(|&byte| byte != 0));
+}
+
+#[test]
+#[cfg(unix)]
+fn the_searches_and_tests_in_the_manual_work() {
+    let folder = Folder::new();
+    let near_miss = blocks("docs/recipes.md", "toml")
+        .into_iter()
+        .find(|text| text.contains("closest"));
+    folder.write("near-miss.toml", near_miss.unwrap());
+    let searches = [
+        blocks("docs/commands.md", "sh"),
+        blocks("docs/recipes.md", "sh"),
+    ]
+    .concat()
+    .concat();
+    Run::of(&mut folder.shell(&searches)).expect(
+        0,
+        &["carom render escape.toml", "carom render near-miss.toml"],
+    );
+
+    folder.write("scenes/a.toml", BUSY);
+    let testing = page("docs/testing.md");
+    let commands: Vec<&str> = testing
+        .lines()
+        .filter(|line| line.starts_with("    carom "))
+        .collect();
+    Run::of(&mut folder.shell(&commands.join("\n"))).expect(0, &["1 updated", "1 passed"]);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs ffmpeg"]
+fn the_first_commands_of_the_readme_and_of_sound_work() {
+    for name in ["README.md", "docs/sound.md"] {
+        let folder = Folder::new();
+        folder.write(
+            "tune.mid",
+            std::fs::read(root().join("scenes/melody.mid")).unwrap(),
+        );
+        let script = blocks(name, "sh").concat();
+        // Installing and the preview have tests of their own. A short stretch of each video will do.
+        let commands: Vec<String> = script
+            .lines()
+            .filter(|line| line.starts_with("carom ") && !line.starts_with("carom preview"))
+            .map(|line| line.replace("carom render ", "carom render --frames 0-9 "))
+            .collect();
+        Run::of(&mut folder.shell(&commands.join("\n"))).expect(0, &["tune.mp4"]);
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let files = std::fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let pages = files
+        .filter(|path| path.is_file())
+        .chain(["README.md", "ARCHITECTURE.md"].map(|name| root().join(name)));
+    let anchor_of = |heading: &str| -> String {
+        let kept = heading
+            .trim_start_matches('#')
+            .trim()
+            .chars()
+            .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    for path in pages {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let links = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
+            assert!(target.exists(), "{path:?}: {link}");
+            if !anchor.is_empty() {
+                let target = std::fs::read_to_string(target).unwrap();
+                let mut headings = target.lines().filter(|line| line.starts_with('#'));
+                assert!(
+                    headings.any(|heading| anchor_of(heading) == anchor),
+                    "{path:?}: {link}"
+                );
+            }
+        }
+    }
 }
