@@ -98,6 +98,7 @@ pub fn load_span<S: Simd>(simd: S, row: &[[u8; 4]], column: usize) -> u8x64<S> {
     }
 }
 
+#[cold]
 fn padded(rest: &[u8]) -> [u8; 64] {
     let mut whole = [0; 64];
     whole[..rest.len()].copy_from_slice(rest);

@@ -147,7 +147,9 @@ fn whole<S: Simd>(values: f64x8<S>) -> [u64; 8] {
 fn fill_spans(line: &mut [Coverage], pixels: &Range<usize>) -> Range<usize> {
     const STEP: [Coverage; 3] = [[0; LANES], [255; LANES], [0; LANES]];
     let window = |start: usize| -> Coverage {
-        std::array::from_fn(|lane| STEP.as_flattened()[start + lane])
+        let mut coverage = [0; LANES];
+        coverage.copy_from_slice(&STEP.as_flattened()[start..start + LANES]);
+        coverage
     };
     let first = pixels.start / LANES;
     let last = (pixels.end - 1) / LANES;
