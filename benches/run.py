@@ -332,8 +332,8 @@ def showpieces() -> None:
 
 
 def codecs() -> None:
-    for name in ("small", "hd"):
-        once(f"carom render {name}.toml --frames 100-119 -o out -o out/a.gif")
+    for name, file in [("small", "small.toml"), ("hd", "hd.toml"), ("ring-escape", HERE.parent / "scenes" / "ring-escape.toml")]:
+        once(f"carom render {file} --frames 100-119 -o out -o out/a.gif")
         manifest = HERE / "codecs" / "Cargo.toml"
         options = ["--quiet", "--release", "--manifest-path", str(manifest), "--target-dir", str(WORK / "codecs")]
         subprocess.run(["cargo", "run", *options, name, OUT], check=True)

@@ -27,6 +27,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use encode::lzw::EntryRun;
+use fearless_simd::{prelude::*, u8x16};
 use frame::Frame;
 
 fn main() {
@@ -57,19 +58,29 @@ fn time<T>(name: &str, frames: &[T], mut compress: impl FnMut(&T) -> usize) {
     );
 }
 
-/// The crates are given rows that are filtered already. carom's time includes filtering them.
+/// From a frame to its zlib stream. carom filters as it goes, and the crates need the rows filtered first.
 fn time_deflate(frames: &[Frame]) {
     time("carom's deflate", frames, |frame| {
         encode::deflate::compress(frame, false).len()
     });
-    let filtered: Vec<Vec<u8>> = frames.iter().map(filter_up).collect();
-    time("fdeflate", &filtered, |rows| {
-        fdeflate::compress_to_vec(rows).len()
+    let length = (3 * frames[0].width as usize + 1) * frames[0].height as usize;
+    let mut rows = vec![0; length];
+    let mut buffer = vec![0; 2 * length];
+    time("fdeflate", frames, |frame| {
+        filter_up(frame, &mut rows);
+        let mut compressor =
+            fdeflate::Compressor::new(std::io::Cursor::new(&mut buffer[..])).unwrap();
+        compressor.write_data(&rows).unwrap();
+        compressor.finish().unwrap().position() as usize
     });
-    let mut buffer = vec![0; 2 * filtered[0].len()];
+    time("of which filtering", frames, |frame| {
+        filter_up(frame, &mut rows);
+        std::hint::black_box(&rows).len()
+    });
     for level in [1, 2] {
-        time(&format!("zlib-rs, level {level}"), &filtered, |rows| {
-            zlib_rs::compress_slice(&mut buffer, rows, zlib_rs::DeflateConfig::new(level))
+        time(&format!("zlib-rs, level {level}"), frames, |frame| {
+            filter_up(frame, &mut rows);
+            zlib_rs::compress_slice(&mut buffer, &rows, zlib_rs::DeflateConfig::new(level))
                 .0
                 .len()
         });
@@ -101,18 +112,25 @@ fn time_lzw(frames: &[Vec<u8>]) {
     });
 }
 
-fn filter_up(frame: &Frame) -> Vec<u8> {
-    let zeros = vec![[0; 4]; frame.width as usize];
+/// PNG's "up" filter, from RGBA to RGB, four pixels at a time. The width is a multiple of four.
+fn filter_up(frame: &Frame, filtered: &mut [u8]) {
+    const WITHOUT_ALPHA: [u8; 16] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0];
+    let width = frame.width as usize;
+    let zeros = vec![[0; 4]; width];
     let mut above = &zeros[..];
-    let mut bytes = Vec::new();
-    for row in frame.rows() {
-        bytes.push(2);
-        for (pixel, over) in row.iter().zip(above) {
-            bytes.extend((0..3).map(|channel| pixel[channel].wrapping_sub(over[channel])));
+    simd::vectorized!(simd => {
+        let order = u8x16::load_array(simd, WITHOUT_ALPHA);
+        for (row, line) in frame.rows().zip(filtered.chunks_exact_mut(3 * width + 1)) {
+            line[0] = 2;
+            let pixels = row.as_flattened().as_chunks().0;
+            let pairs = pixels.iter().zip(above.as_flattened().as_chunks().0);
+            for ((own, over), out) in pairs.zip(line[1..].as_chunks_mut::<12>().0) {
+                let difference = u8x16::load_array_ref(simd, own) - u8x16::load_array_ref(simd, over);
+                out.copy_from_slice(&difference.swizzle_dyn(order).to_array()[..12]);
+            }
+            above = row;
         }
-        above = row;
-    }
-    bytes
+    });
 }
 
 fn read_frames(folder: &Path) -> Vec<Frame> {
