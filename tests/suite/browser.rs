@@ -35,12 +35,11 @@ fn the_report_stands_alone_and_works_by_keyboard() {
     browser.press("\u{e014}\u{e014}\u{e012}");
     browser.expect("$('.number').textContent == 93");
     browser.photograph("report");
-    let left = |role: &str| browser.eval(&format!("$('.{role} img').getBoundingClientRect().left"));
-    assert_ne!(left("expected"), left("actual"));
+    browser.expect("box('.expected img').right <= box('.actual img').left");
 
     browser.go_dark();
     browser.press("2");
-    assert_eq!(left("expected"), left("actual"));
+    browser.expect("box('.expected img').left == box('.actual img').left");
     browser.eval("$('.handle').focus()");
     browser.press("\u{e014}\u{e014}");
     browser.expect("css('.actual .pane').clipPath.includes('54%')");

@@ -101,6 +101,7 @@ impl Browser {
         )
     }
 
+    /// Waits for the condition. A page may be laid out anew between two calls, so what is compared is read in one.
     #[track_caller]
     pub fn expect(&self, condition: &str) {
         let began = Instant::now();
@@ -150,7 +151,7 @@ impl Browser {
         let light = self.eval("css('body').backgroundColor");
         let params = json!({ "features": [{ "name": "prefers-color-scheme", "value": "dark" }] });
         self.emulate("setEmulatedMedia", params);
-        assert_ne!(self.eval("css('body').backgroundColor"), light);
+        self.expect(&format!("css('body').backgroundColor != {light}"));
     }
 
     pub fn photograph(&self, name: &str) {
