@@ -122,12 +122,20 @@ impl Fault {
     }
 
     pub fn hint(&self) -> String {
-        match self.formula.kind {
-            Type::Color => "it must spell a CSS colour, with finite numbers".to_owned(),
-            _ if !self.value.is_finite() => "look for a division by 0, or `sqrt` or `ln` of a negative number; `if` or `max` can guard it".to_owned(),
-            _ if self.bounds.whole => format!("it must be {}: `round` or `clamp` can see to that", self.bounds.describe()),
-            _ => format!("it must be {}: `clamp` can see to that", self.bounds.describe()),
+        if self.formula.kind == Type::Color {
+            return "it must spell a CSS colour, with finite numbers".to_owned();
         }
+        if !self.value.is_finite() {
+            let causes = "a division by 0, or `sqrt` or `ln` of a negative number";
+            return format!("look for {causes}; `if` or `max` can guard it");
+        }
+        let bounds = self.bounds.describe();
+        let remedy = if self.bounds.whole {
+            "`round` or `clamp`"
+        } else {
+            "`clamp`"
+        };
+        format!("it must be {bounds}: {remedy} can see to that")
     }
 }
 

@@ -68,10 +68,17 @@ pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problem
             "this scene will be slow: up to {} balls can heap up under the exact solver",
             needs.bouncing
         );
-        match needs.slip.span() {
-            Some(span) => problems.warn(span, message, "write `friction` in place of `slip`, which lets the rigid solver take it; or lower `count`"),
-            None => problems.warn(world.solver.span, message, "remove `solver`, so that the rigid solver takes it; or lower `count`"),
-        }
+        let (span, remedy) = match needs.slip.span() {
+            Some(span) => (
+                span,
+                "write `friction` in place of `slip`, which lets the rigid solver take it",
+            ),
+            None => (
+                world.solver.span,
+                "remove `solver`, so that the rigid solver takes it",
+            ),
+        };
+        problems.warn(span, message, format!("{remedy}; or lower `count`"));
         return;
     }
     // A scene that stops may be over at any time.

@@ -13,9 +13,15 @@ const HEADROOM: f64 = 1.3;
 
 /// Whether [`find`] has to see the whole clip.
 pub fn needs_run(scene: &Scene) -> bool {
-    scene.charts.iter().any(|chart| {
-let lacks_top = matches!(&chart.kind, ChartKind::Histogram(histogram) if histogram.top.is_none() && histogram.curve.is_none());
-scene.can_pause() || chart.range.is_none() || lacks_top })
+    let lacks_top = |chart: &Chart| match &chart.kind {
+        ChartKind::Histogram(histogram) => histogram.top.is_none() && histogram.curve.is_none(),
+        _ => false,
+    };
+    let lacks_limits = |chart: &Chart| chart.range.is_none() || lacks_top(chart);
+    scene
+        .charts
+        .iter()
+        .any(|chart| scene.can_pause() || lacks_limits(chart))
 }
 
 /// By chart, for a clip of so many frames.

@@ -62,15 +62,15 @@ fn a_magnetic_field_does_no_work() {
 
 #[test]
 fn a_field_reads_the_time_and_acts_on_its_own_table() {
-    for text in under_each_solver(
-        "time = { fps = 10, frames = 21 }\nforce = [{ body = 'blown', acceleration = ['30 * time', 0] }]
+    let written = "time = { fps = 10, frames = 21 }\nforce = [{ body = 'blown', acceleration = ['30 * time', 0] }]
         ball = [{ name = 'blown', position = [50, 50] }, { name = 'calm', position = [50, 150] }]
-        rule = [{ on = 'time', at = 1, target = 'calm', become = 'blown' }]",
-    ) {
+        rule = [{ on = 'time', at = 1, target = 'calm', become = 'blown' }]";
+    for text in under_each_solver(written) {
         let bodies = last(&text);
         assert_close(bodies[0].position()[0], 50.0 + 5.0 * 8.0, 0.001);
         let tolerance = bound(&text, 1e-9, 1e-4);
-assert_close(bodies[0].velocity()[0], 60.0, tolerance); assert_close(bodies[1].velocity()[0], 45.0, tolerance);
+        assert_close(bodies[0].velocity()[0], 60.0, tolerance);
+        assert_close(bodies[1].velocity()[0], 45.0, tolerance);
     }
 }
 
@@ -132,9 +132,8 @@ fn a_tree_gives_the_same_motion_on_any_number_of_threads() {
 
 #[test]
 fn a_body_that_a_force_may_bring_back_is_not_removed_at_the_edge() {
-    for text in under_each_solver(
-        "walls.open = true\ntime.duration = 3\nball = [{ position = [200, 200], velocity = [2000, 0] }]\nforce = [{ acceleration = ['4 * (200 - x)', 0] }]",
-    ) {
+    let written = "walls.open = true\ntime.duration = 3\nball = [{ position = [200, 200], velocity = [2000, 0] }]\nforce = [{ acceleration = ['4 * (200 - x)', 0] }]";
+    for text in under_each_solver(written) {
         assert_close(
             shown_last(
                 &text,
@@ -148,13 +147,24 @@ fn a_body_that_a_force_may_bring_back_is_not_removed_at_the_edge() {
 
 #[test]
 fn nothing_moves_a_fixed_body_and_a_body_can_be_kept_from_turning() {
-    for text in under_each_solver(
-        "world.gravity = 500\ntime.duration = 3\nrule = [{ on = 'time', at = 2, target = 'post', set = { vx = 50, spin = 9 } }]
-        ball = [{ name = 'post', position = [200, 300], mass = 1e-6, fixed = true }, { name = 'ball', position = [200, 60] }]",
-    ) {
-        let rows = shown(&text, ["post.x + post.y + post.angle", "ball.y", "ball.kinetic + ball.potential"]);
+    let written = "world.gravity = 500\ntime.duration = 3\nrule = [{ on = 'time', at = 2, target = 'post', set = { vx = 50, spin = 9 } }]
+        ball = [{ name = 'post', position = [200, 300], mass = 1e-6, fixed = true }, { name = 'ball', position = [200, 60] }]";
+    for text in under_each_solver(written) {
+        let rows = shown(
+            &text,
+            [
+                "post.x + post.y + post.angle",
+                "ball.y",
+                "ball.kinetic + ball.potential",
+            ],
+        );
         assert!(rows.iter().all(|row| row[0] == 500.0 && row[1] < 261.0));
-        assert_close(rows[rows.len() - 1][2] / rows[0][2], 1.0, bound(&text, 1e-4, 3e-3)); }
+        assert_close(
+            rows[rows.len() - 1][2] / rows[0][2],
+            1.0,
+            bound(&text, 1e-4, 3e-3),
+        );
+    }
     let text = "world = { gravity = 500, friction = 0.5, restitution = 0 }\ntime.duration = 3\nblock = [{ angle = 30, position = [200, 200], rotates = false }]";
     let block = &last(text)[0];
     assert_close(block.angle(), 30.0, 1e-9);

@@ -4,11 +4,10 @@ use crate::support::*;
 
 #[test]
 fn a_link_begins_with_its_second_body_and_ends_with_either() {
-    for text in under_exact_and_rigid(
-        "world.gravity = 200\ntime = { fps = 10, duration = 3 }\nlink = [{ from = 'hooks', to = 'bobs' }]
+    let written = "world.gravity = 200\ntime = { fps = 10, duration = 3 }\nlink = [{ from = 'hooks', to = 'bobs' }]
         [[ball]]\nname = 'hooks'\ncount = 2\nposition = ['100 + 200 * i', 50]\nfixed = true\nlifetime = '2 + 9 * i'
-        [[ball]]\nname = 'bobs'\ncount = 2\nposition = ['100 + 200 * i', 150]\nstart = 0.31\nrate = 3",
-    ) {
+        [[ball]]\nname = 'bobs'\ncount = 2\nposition = ['100 + 200 * i', 150]\nstart = 0.31\nrate = 3";
+    for text in under_exact_and_rigid(written) {
         let rows = shown(&text, ["bobs[0].y", "bobs[1].y"]);
         assert_close(rows[19][0], 150.0, 0.01);
         assert_close(rows[29][0], 150.0 + 100.0 * 0.9 * 0.9, 0.01);
@@ -18,12 +17,17 @@ fn a_link_begins_with_its_second_body_and_ends_with_either() {
 
 #[test]
 fn spawned_bodies_get_links_while_the_dead_are_cleared_away() {
-    for text in under_exact_and_rigid(
-        "world.gravity = 500\nworld.collisions = 'pass'\ntime.duration = 2\nrule = [{ on = 'time', every = 0.002, spawn.from = 'bobs' }]
+    let written = "world.gravity = 500\nworld.collisions = 'pass'\ntime.duration = 2\nrule = [{ on = 'time', every = 0.002, spawn.from = 'bobs' }]
         ball = [{ name = 'hub', position = [200, 100], fixed = true }, { name = 'bobs', count = 0, position = [300, 100], lifetime = 0.05, velocity = [0, 400] }]
-        link = [{ from = 'hub[0]', to = 'bobs' }]",
-    ) {
-        let rows = shown(&text, ["highest(bobs, abs(hypot(x - 200, y - 100) - 100))", "highest(bobs, i)"]);
+        link = [{ from = 'hub[0]', to = 'bobs' }]";
+    for text in under_exact_and_rigid(written) {
+        let rows = shown(
+            &text,
+            [
+                "highest(bobs, abs(hypot(x - 200, y - 100) - 100))",
+                "highest(bobs, i)",
+            ],
+        );
         assert!(rows.iter().all(|row| row[0] < 0.1));
         assert!(rows[rows.len() - 1][1] > 900.0);
     }
@@ -37,10 +41,11 @@ fn a_link_snaps_at_its_force() {
         "spring', stiffness = 1e4, length = 99.9, color = 'red",
     ] {
         for (breaks, holds) in [(1020, true), (980, false)] {
-            for text in under_exact_and_rigid(&format!(
+            let written = format!(
                 "world.gravity = 500\ntime.duration = 0.5\nball = [{{ name = 'bob', mass = 2, position = [200, 150] }}]
                 link = [{{ from = [200, 50], to = 'bob', breaks = {breaks}, kind = '{kind}' }}]"
-            )) {
+            );
+            for text in under_exact_and_rigid(&written) {
                 assert_eq!(last(&text)[0].position()[1] < 151.0, holds, "{text}");
             }
         }
@@ -51,10 +56,11 @@ fn a_link_snaps_at_its_force() {
 fn a_blow_counts_as_a_force_that_lasts_five_milliseconds() {
     // The rope has to take an impulse of 2 × 300.
     for (breaks, speed) in [(125_000, -300.0), (115_000, 300.0)] {
-        for text in under_exact_and_rigid(&format!(
+        let written = format!(
             "time.duration = 0.4\nball = [{{ name = 'bob', position = [100, 200], velocity = [300, 0] }}]
             link = [{{ kind = 'rope', from = [50, 200], to = 'bob', length = 111, breaks = {breaks} }}]"
-        )) {
+        );
+        for text in under_exact_and_rigid(&written) {
             assert_close(last(&text)[0].velocity()[0], speed, 0.5);
         }
     }
@@ -62,12 +68,14 @@ fn a_blow_counts_as_a_force_that_lasts_five_milliseconds() {
 
 #[test]
 fn rules_push_and_move_linked_bodies_as_far_as_their_rods_allow() {
-    for text in under_exact_and_rigid(
-        "time = { fps = 10, duration = 2 }\nlink = [{ from = 'hook', to = 'bob' }]
+    let written = "time = { fps = 10, duration = 2 }\nlink = [{ from = 'hook', to = 'bob' }]
         ball = [{ name = 'hook', position = [200, 100], fixed = true }, { name = 'bob', position = [200, 200] }]
-        rule = [{ on = 'time', at = 0.5, target = 'hook', set.y = 150 }, { on = 'time', at = 1, target = 'bob', set.vx = 60 }]",
-    ) {
-        let rows = shown(&text, ["bob.y", "bob.speed", "hypot(bob.x - 200, bob.y - 150)"]);
+        rule = [{ on = 'time', at = 0.5, target = 'hook', set.y = 150 }, { on = 'time', at = 1, target = 'bob', set.vx = 60 }]";
+    for text in under_exact_and_rigid(written) {
+        let rows = shown(
+            &text,
+            ["bob.y", "bob.speed", "hypot(bob.x - 200, bob.y - 150)"],
+        );
         assert_close(rows[9][0], 250.0, 1e-6);
         assert_close(rows[19][1], 60.0, 0.01);
         assert_close(rows[19][2], 100.0, 0.01);
@@ -80,9 +88,9 @@ fn a_braced_square_and_a_chain_of_touching_beads_come_to_rest() {
         link = [{ chain = 'a' }, { from = 'a[0]', to = 'a[2]' }, { from = 'a[1]', to = 'a[3]' }, { from = 'a[0]', to = 'a[3]', length = 113.14 }]";
     let beads = "ball = [{ name = 'a', count = 6, radius = 10, position = ['100 + 20 * i', 300] }]\nlink = [{ chain = 'a' }]";
     for bodies in [square, beads] {
-        for text in under_exact_and_rigid(&format!(
-            "world.gravity = 900\nworld.restitution = 0.3\ntime.duration = 4\n{bodies}"
-        )) {
+        let written =
+            format!("world.gravity = 900\nworld.restitution = 0.3\ntime.duration = 4\n{bodies}");
+        for text in under_exact_and_rigid(&written) {
             let all = states(&text);
             let [first, end] = [&all[0], &all[all.len() - 1]].map(|state| state.bodies());
             assert_close(
@@ -101,10 +109,9 @@ fn a_braced_square_and_a_chain_of_touching_beads_come_to_rest() {
 
 #[test]
 fn looking_at_linked_bodies_does_not_change_their_motion() {
-    for text in under_exact_and_rigid(
-        "world.gravity = 900\nball = [{ name = 'a', count = 6, speed = 300 }]\nforce = [{ acceleration = ['vy', '-vx'], attraction = 1e5 }]
-        link = [{ kind = 'rope', chain = 'a', breaks = 1e5 }, { kind = 'spring', from = [200, 0], to = 'a[2]', damping = 1 }]\n",
-    ) {
+    let written = "world.gravity = 900\nball = [{ name = 'a', count = 6, speed = 300 }]\nforce = [{ acceleration = ['vy', '-vx'], attraction = 1e5 }]
+        link = [{ kind = 'rope', chain = 'a', breaks = 1e5 }, { kind = 'spring', from = [200, 0], to = 'a[2]', damping = 1 }]\n";
+    for text in under_exact_and_rigid(written) {
         let end = |more: &str| format!("{:?}", last(&format!("{text}{more}")));
         let watched = "time = { fps = 173, frames = 347 }\ntext = [{ text = '{hits} {energy}' }]";
         assert_eq!(end("time = { fps = 1, frames = 3 }"), end(watched));
@@ -231,15 +238,26 @@ fn a_pendulum_and_a_fixed_ball_grow_where_they_are() {
 #[test]
 fn a_row_of_ropes_catches_a_heavy_ball() {
     for restitution in [0.0, 0.2, 1.0] {
-        for text in under_exact_and_rigid(&format!(
+        let written = format!(
             "world.gravity = 980\nworld.restitution = {restitution}\ntime.duration = 1.5
             ball = [{{ name = 'net', count = 20, radius = 4, position = ['105 + 10 * i', 150] }}, {{ name = 'ball', position = [200, 50] }}]
             link = [{{ kind = 'rope', chain = 'net', length = 11 }}, {{ from = [95, 150], to = 'net[0]' }}, {{ from = [305, 150], to = 'net[19]' }}]"
-        )) {
-            let rows = shown(&text, ["energy", "ball.y", "highest(net, if(i < 19, hypot(x - net[i + 1].x, y - net[i + 1].y), 0))"]);
+        );
+        for text in under_exact_and_rigid(&written) {
+            let rows = shown(
+                &text,
+                [
+                    "energy",
+                    "ball.y",
+                    "highest(net, if(i < 19, hypot(x - net[i + 1].x, y - net[i + 1].y), 0))",
+                ],
+            );
             let longest = if text.contains("exact") { 11.01 } else { 12.1 };
             for row in &rows {
-                assert!(row[0] < 1.01 * rows[0][0] && row[1] < 200.0 && row[2] < longest, "{text}\n{row:?}");
+                assert!(
+                    row[0] < 1.01 * rows[0][0] && row[1] < 200.0 && row[2] < longest,
+                    "{text}\n{row:?}"
+                );
             }
         }
     }

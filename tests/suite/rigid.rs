@@ -346,10 +346,15 @@ fn nothing_is_forced_out_of_a_turning_box() {
         ]);
         let kind = random.pick(&["ball = [{ radius = 6", "block = [{ size = 12"]);
         let count = random.pick(&[1, 5, 12]);
+        let restitution = random.pick(&[0.0, 0.9, 1.0]);
+        let friction = random.pick(&[0.0, 0.4]);
+        let spin = random.pick(&[30, 1000]);
         let text = format!(
-"seed = {seed}\ntime.duration = 2\nwalls.open = true\nworld = {{ solver = 'rigid', gravity = 500, restitution = {}, friction = {} }}
-            obstacle = [{{ name = 'r', shape = {shape}, radius = 180, thickness = 1, spin = {} }}]\n{kind}, count = {count}, inside = 'r', speed = 5000 }}]",
-random.pick(&[0.0, 0.9, 1.0]), random.pick(&[0.0, 0.4]), random.pick(&[30, 1000]));
+            "seed = {seed}\ntime.duration = 2\nwalls.open = true
+            world = {{ solver = 'rigid', gravity = 500, restitution = {restitution}, friction = {friction} }}
+            obstacle = [{{ name = 'r', shape = {shape}, radius = 180, thickness = 1, spin = {spin} }}]
+            {kind}, count = {count}, inside = 'r', speed = 5000 }}]"
+        );
         let bodies = last(&text);
         assert_eq!(
             bodies

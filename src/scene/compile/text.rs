@@ -71,7 +71,10 @@ impl Resolver<'_> {
         let colon = unquoted(&text[..end], ':').last();
         let format = match colon {
             Some(colon) => Format::parse(&text[colon + 1..end]).ok_or_else(|| {
-                Mistake::new(&(colon..end), format!("`{}` is not a format", &text[colon..end]), "write `:.2` for decimals, `:,` for thousands, `:03` for leading zeros, `:+` or `:.0%`")
+                let message = format!("`{}` is not a format", &text[colon..end]);
+                let hint = "write `:.2` for decimals, `:,` for thousands, \
+                    `:03` for leading zeros, `:+` or `:.0%`";
+                Mistake::new(&(colon..end), message, hint)
             })?,
             None => Format::default(),
         };

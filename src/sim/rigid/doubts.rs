@@ -73,14 +73,24 @@ impl Rigid<'_> {
 
     fn stretch_doubt(&self) -> Option<Diagnostic> {
         self.joints.iter().find_map(|Held { link, .. }| {
-let excess = link.span(|slot| self.bodies[slot].after).vector.length() - link.length;
-let error = if link.kind == LinkKind::Rope { excess } else { excess.abs() };
-if error <= STRETCH + STRETCH_SHARE * link.length { return None; }
-let id = self.bodies[link.slots().last()?].id;
-let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
-let what = format!("`link.{}` is pulled {error:.1} px out of true at body {id}", link.table);
-Some(self.warning(&what).hint(format!("write `precision = {precision}` in [world], or make the light bodies that it holds heavier")))
-})
+            let span = link.span(|slot| self.bodies[slot].after);
+            let excess = span.vector.length() - link.length;
+            let error = if link.kind == LinkKind::Rope {
+                excess
+            } else {
+                excess.abs()
+            };
+            if error <= STRETCH + STRETCH_SHARE * link.length {
+                return None;
+            }
+            let id = self.bodies[link.slots().last()?].id;
+            let table = link.table;
+            let what = format!("`link.{table}` is pulled {error:.1} px out of true at body {id}");
+            let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
+            let remedy = "make the light bodies that it holds heavier";
+            let hint = format!("write `precision = {precision}` in [world], or {remedy}");
+            Some(self.warning(&what).hint(hint))
+        })
     }
 
     fn rattling_doubt(&mut self) -> Option<Diagnostic> {
