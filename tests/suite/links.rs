@@ -262,3 +262,32 @@ fn a_row_of_ropes_catches_a_heavy_ball() {
         }
     }
 }
+
+#[test]
+fn a_stretched_chain_is_warned_of_and_the_advice_mends_it() {
+    let chain = |mass: f64, precision: u32| {
+        format!(
+            "world = {{ solver = 'rigid', gravity = 980, precision = {precision} }}\ntime.duration = 0.7
+            link = [{{ from = [290, 50], to = 'beads[0]' }}, {{ chain = 'beads' }}]
+            [[ball]]\nname = 'beads'\ncount = 10\nradius = 4\nrestitution = 0
+            mass = 'if(i == 9, {mass}, 1)'\nposition = ['310 + 20 * i', 50]"
+        )
+    };
+    let advice = |text: &str| {
+        let run = Folder::with(text).ok("trace a.toml --frames last");
+        let (_, rest) = run.err.split_once("out of true")?;
+        rest.lines()
+            .find(|line| line.contains("help:"))
+            .map(str::to_owned)
+    };
+    assert_has(&advice(&chain(1000.0, 1)).unwrap(), "`precision = 4`");
+
+    let advised = chain(1000.0, 4);
+    assert_eq!(advice(&advised), None);
+    let longest = "highest(beads, if(i < 9, hypot(x - beads[i + 1].x, y - beads[i + 1].y), 0))";
+    assert!(shown(&advised, [longest]).iter().all(|row| row[0] < 21.2));
+
+    let at_the_limit = advice(&chain(1e8, 64)).unwrap();
+    assert_has(&at_the_limit, "heavier");
+    assert!(!at_the_limit.contains("precision"), "{at_the_limit}");
+}

@@ -86,9 +86,11 @@ impl Rigid<'_> {
             let id = self.bodies[link.slots().last()?].id;
             let table = link.table;
             let what = format!("`link.{table}` is pulled {error:.1} px out of true at body {id}");
-            let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
             let remedy = "make the light bodies that it holds heavier";
-            let hint = format!("write `precision = {precision}` in [world], or {remedy}");
+            let hint = match self.higher_precision() {
+                Some(higher) => format!("write `precision = {higher}` in [world], or {remedy}"),
+                None => remedy.to_owned(),
+            };
             Some(self.warning(&what).hint(hint))
         })
     }
@@ -188,14 +190,20 @@ impl Rigid<'_> {
         {
             return hint;
         }
-        let precision = (4 * u64::from(self.scene.precision)).min(MAX_PRECISION);
-        let mut hint = format!(
-            "give the bodies room, or write `precision = {precision}` in [world] for stiffer contacts"
-        );
+        let mut hint = "give the bodies room".to_owned();
+        if let Some(higher) = self.higher_precision() {
+            hint += &format!(", or write `precision = {higher}` in [world] for stiffer contacts");
+        }
         if self.engine.has_moving_obstacles() {
             hint += "; and keep `max_speed` above the speed of what turns";
         }
         hint
+    }
+
+    /// The one to advise, which makes contacts and joints 16 times as stiff. None if the scene has the highest.
+    fn higher_precision(&self) -> Option<u64> {
+        let precision = u64::from(self.scene.precision);
+        (precision < MAX_PRECISION).then(|| (4 * precision).min(MAX_PRECISION))
     }
 
     fn warning(&self, what: &str) -> Diagnostic {
