@@ -87,6 +87,12 @@ impl Brush<'_> {
         rows.start.max(self.rows.start)..rows.end
     }
 
+    /// The rows of the band that a body reaches, without its glow.
+    #[inline(always)]
+    fn rows_of(&self, body: &BodyFigure) -> Range<usize> {
+        self.rows_near(body, body.reach() - body.glow())
+    }
+
     pub fn bodies<'b>(
         &mut self,
         layer: &mut Layer,
@@ -266,12 +272,22 @@ impl Brush<'_> {
         next: PreparedBody,
         strength: f64,
     ) {
+        let shapes = [body, next].map(Silhouette::of);
+        let mut rows = self.rows_of(body.figure);
+        if let [Silhouette::Disc(now), Silhouette::Disc(later)] = shapes {
+            rows = now.rows_not_under(&later, rows);
+        }
+        if rows.is_empty() {
+            return;
+        }
+        for (shape, stencil) in shapes.into_iter().zip(self.stencils.iter_mut()) {
+            shape.cover(simd, self.tables, rows.clone(), stencil);
+        }
         let ink = Ink::new(body.figure.main_color())
             .thinned(body.figure.opacity())
             .faded(strength)
             .blended(body.figure.blend());
         let opacity = ink.opacity();
-        let rows = self.cover(simd, body, Some(Silhouette::of(next)));
         let [now, later] = &*self.stencils;
         for (row, y) in rows.enumerate() {
             for column in now.covered(row) {
@@ -279,10 +295,15 @@ impl Brush<'_> {
                 let covered = widen_bytes(simd, later.any_span(row, column));
                 let uncovered =
                     simd.saturating_sub_u16x16(widen_bytes(simd, now.span(row, column)), covered);
+                if uncovered.simd_eq(0).all_true() {
+                    continue;
+                }
                 let covered = simd.cvt_f32_i32x16(widen(covered).bitcast());
                 let uncovered = simd.cvt_f32_i32x16(widen(uncovered).bitcast());
                 let bare = (covered * -opacity + 255.0).max(1.0);
                 let share = low_bytes((uncovered * 255.0 / bare + ROUND).bitcast());
+                // Read afresh: if LLVM takes the ink out of the loop, it blends in 32-bit lanes, at half the speed.
+                let ink = *std::hint::black_box(&ink);
                 layer.paint_span(simd, y - self.rows.start, column, [(&share, ink)]);
             }
         }
@@ -297,7 +318,7 @@ impl Brush<'_> {
         body: PreparedBody,
         second: Option<Silhouette>,
     ) -> Range<usize> {
-        let rows = self.rows_near(body.figure, body.figure.reach() - body.figure.glow());
+        let rows = self.rows_of(body.figure);
         let shapes = std::iter::once(Silhouette::of(body)).chain(second);
         for (shape, stencil) in shapes.zip(self.stencils.iter_mut()) {
             shape.cover(simd, self.tables, rows.clone(), stencil);

@@ -22,6 +22,8 @@ const DIRECTIONS: usize = 16;
 const DEPTHS: usize = 256;
 /// The pixels at each end of a row that are worked out together.
 const RUN: usize = 4;
+/// A pixel that lies this much deeper in one large disc than in another is covered no less, in any direction, px.
+const SURELY_DEEPER: f64 = 0.25;
 
 pub struct DiscTables {
     /// The area of the unit disc between the origin and (x, y) / `STEPS`, at `[y][x]`.
@@ -285,6 +287,41 @@ impl Disc {
         self.radius < LARGE
     }
 
+    /// Those of `rows` in which it may cover more of a pixel than `other` does.
+    #[inline(always)]
+    pub fn rows_not_under(&self, other: &Disc, rows: Range<usize>) -> Range<usize> {
+        if self == other {
+            return 0..0;
+        }
+        if self.is_small() || other.is_small() {
+            return rows;
+        }
+        let outer = straightened(self.radius) + FRINGE;
+        let shrinkage = (straightened(self.radius) - straightened(other.radius)).max(0.0);
+        let travel = other.centre - self.centre;
+        let distance = travel.length();
+        // A point that is x past the middle of the travel is nearer to `other` by at least x × distance / outer. So
+        // all is hidden beyond a line across the travel, this far from the centre.
+        let line = distance / 2.0 + (SURELY_DEEPER + shrinkage) * outer / distance;
+        if line >= outer {
+            return rows;
+        }
+        let forward = travel / distance;
+        let half_chord = (outer * outer - line * line).sqrt();
+        // How far the rest reaches, down (1) or up (−1): to the disc's own edge, or else to an end of the line.
+        let reach = |side: f64| {
+            let along = side * forward.y;
+            if along * outer <= line {
+                outer
+            } else {
+                along * line + forward.x.abs() * half_chord
+            }
+        };
+        let top = (self.centre.y - reach(-1.0)) as usize;
+        let bottom = (self.centre.y + reach(1.0) + 1.0) as usize;
+        rows.start.max(top)..rows.end.min(bottom)
+    }
+
     /// Writes the coverage of some `rows` of the picture, a band's at most, into the first rows of `stencil`.
     #[inline(always)]
     pub fn cover<S: Simd>(
@@ -363,5 +400,63 @@ impl Disc {
             line[column] = halo((across * across + down_squared).sqrt() - radius, inverse);
         }
         columns
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geom::vec2;
+    use crate::simd::vectorized;
+
+    #[test]
+    fn a_pixel_that_is_surely_deeper_is_covered_no_less() {
+        // One step is lost to rounding.
+        let steps = (SURELY_DEEPER * DEPTHS as f64 / (2.0 * FRINGE)) as usize - 1;
+        for depth in 0..DEPTHS {
+            let deeper = (depth + steps).min(DEPTHS - 1);
+            let most = TABLES.edges.iter().map(|edge| edge[depth]).max();
+            let least = TABLES.edges.iter().map(|edge| edge[deeper]).min();
+            assert!(most <= least, "{depth}: {most:?} and {least:?}");
+        }
+    }
+
+    #[test]
+    fn the_rows_that_are_left_out_are_wholly_under_the_other_disc() {
+        const SIDE: usize = 96;
+        let row_of = |disc: &Disc, y: usize| {
+            let mut stencil = Stencil::default();
+            stencil.resize(SIDE / LANES);
+            vectorized!(simd => disc.cover(simd, &TABLES, y..y + 1, &mut stencil));
+            let spans = (0..SIDE / LANES).map(|column| *stencil.any_span(0, column));
+            spans.flatten().collect::<Vec<u8>>()
+        };
+        let mut left_out = 0;
+        for case in 0..1500_u32 {
+            // Multiples of roots spread evenly, and never repeat.
+            let between = |root: f64, low: f64, high: f64| {
+                low + (high - low) * (f64::from(case) * root.sqrt()).fract()
+            };
+            let disc = Disc {
+                centre: vec2(between(2.0, 0.0, 96.0), between(3.0, -10.0, 100.0)),
+                radius: between(5.0, 3.5, 40.0),
+            };
+            let travel = vec2(between(7.0, -1.0, 1.0), between(11.0, -1.0, 1.0));
+            let other = Disc {
+                centre: disc.centre + travel * between(13.0, 0.0, 15.0),
+                radius: disc.radius + between(17.0, -0.5, 0.5) * f64::from(case % 2),
+            };
+            let kept = disc.rows_not_under(&other, 0..SIDE);
+            let reached = pixels_within(disc.centre.y, disc.radius, SIDE);
+            for y in reached.filter(|y| !kept.contains(y)) {
+                let mut pairs = row_of(&disc, y).into_iter().zip(row_of(&other, y));
+                assert!(
+                    pairs.all(|(own, others)| own <= others),
+                    "{disc:?} {other:?} {y}"
+                );
+                left_out += 1;
+            }
+        }
+        assert!(left_out > 2000, "{left_out}");
     }
 }
