@@ -38,7 +38,7 @@ impl<'a> Painter<'a> {
         trail.fade(fade);
         self.coats(trail, &exposure.marks);
         if self.canvas.has_streaks() {
-            self.streaks(trail);
+            self.streaks(trail, &exposure.strengths);
         } else {
             self.bodies(trail, true);
         }
@@ -64,11 +64,8 @@ impl<'a> Painter<'a> {
     }
 
     /// What the bodies have uncovered since the frame before, each part faded by its own age.
-    pub fn streaks(&mut self, trail: &mut Layer) {
-        let last = self.last();
-        for sample in 0..last {
-            let age = (last - sample) as f64 / last as f64;
-            let strength = libm::pow(1.0 - self.canvas.clear, age);
+    fn streaks(&mut self, trail: &mut Layer, strengths: &[f64]) {
+        for (sample, &strength) in strengths.iter().enumerate() {
             for body in self.in_band(sample, true) {
                 match self.samples[sample + 1].find(body) {
                     Some(next) => self.brush.streak(trail, body, next, strength),

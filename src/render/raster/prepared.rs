@@ -29,6 +29,8 @@ pub struct PreparedFrame {
 
 pub struct PreparedExposure {
     pub samples: Vec<PreparedSample>,
+    /// For each sample but the last: what is left of its streak by the time of the last.
+    pub strengths: Vec<f64>,
     pub marks: Banded<PreparedCoat>,
 }
 

@@ -225,7 +225,13 @@ impl<'a> Renderer<'a> {
             .iter()
             .map(|mark| PreparedCoat::Mark(self.prepare_mark(mark, view)))
             .collect();
+        let last = exposure.samples.len().saturating_sub(1);
+        let strength = |sample: usize| {
+            let age = (last - sample) as f64 / last as f64;
+            libm::pow(1.0 - self.scene.canvas.clear, age)
+        };
         PreparedExposure {
+            strengths: (0..last).map(strength).collect(),
             samples: exposure
                 .samples
                 .into_iter()
