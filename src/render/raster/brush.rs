@@ -280,9 +280,7 @@ impl Brush<'_> {
         if rows.is_empty() {
             return;
         }
-        for (shape, stencil) in shapes.into_iter().zip(self.stencils.iter_mut()) {
-            shape.cover(simd, self.tables, rows.clone(), stencil);
-        }
+        self.cover_rows(simd, shapes, rows.clone());
         let ink = Ink::new(body.figure.main_color())
             .thinned(body.figure.opacity())
             .faded(strength)
@@ -302,7 +300,7 @@ impl Brush<'_> {
                 let uncovered = simd.cvt_f32_i32x16(widen(uncovered).bitcast());
                 let bare = (covered * -opacity + 255.0).max(1.0);
                 let share = low_bytes((uncovered * 255.0 / bare + ROUND).bitcast());
-                // Read afresh: if LLVM takes the ink out of the loop, it blends in 32-bit lanes, at half the speed.
+                // Read afresh: if LLVM takes the ink out of the loop, it blends in 32-bit lanes, which is slower.
                 let ink = *std::hint::black_box(&ink);
                 layer.paint_span(simd, y - self.rows.start, column, [(&share, ink)]);
             }
@@ -320,10 +318,21 @@ impl Brush<'_> {
     ) -> Range<usize> {
         let rows = self.rows_of(body.figure);
         let shapes = std::iter::once(Silhouette::of(body)).chain(second);
-        for (shape, stencil) in shapes.zip(self.stencils.iter_mut()) {
+        self.cover_rows(simd, shapes, rows.clone());
+        rows
+    }
+
+    /// Writes each shape's coverage of `rows` into a stencil of its own.
+    #[inline(always)]
+    fn cover_rows<'b, S: Simd>(
+        &mut self,
+        simd: S,
+        shapes: impl IntoIterator<Item = Silhouette<'b>>,
+        rows: Range<usize>,
+    ) {
+        for (shape, stencil) in shapes.into_iter().zip(self.stencils.iter_mut()) {
             shape.cover(simd, self.tables, rows.clone(), stencil);
         }
-        rows
     }
 
     /// `white` is what that would be laid down as.
