@@ -407,6 +407,7 @@ impl Disc {
 mod tests {
     use super::*;
     use crate::geom::vec2;
+    use crate::model::Seed;
     use crate::simd::vectorized;
 
     #[test]
@@ -433,18 +434,17 @@ mod tests {
         };
         let mut left_out = 0;
         for case in 0..1500_u32 {
-            // Multiples of roots spread evenly, and never repeat.
-            let between = |root: f64, low: f64, high: f64| {
-                low + (high - low) * (f64::from(case) * root.sqrt()).fract()
-            };
+            let seed = Seed::new(case.into());
+            let between =
+                |name: &str, low: f64, high: f64| low + (high - low) * seed.named(name).fraction();
             let disc = Disc {
-                centre: vec2(between(2.0, 0.0, 96.0), between(3.0, -10.0, 100.0)),
-                radius: between(5.0, 3.5, 40.0),
+                centre: vec2(between("x", 0.0, 96.0), between("y", -10.0, 100.0)),
+                radius: between("radius", 3.5, 40.0),
             };
-            let travel = vec2(between(7.0, -1.0, 1.0), between(11.0, -1.0, 1.0));
+            let travel = vec2(between("across", -1.0, 1.0), between("down", -1.0, 1.0));
             let other = Disc {
-                centre: disc.centre + travel * between(13.0, 0.0, 15.0),
-                radius: disc.radius + between(17.0, -0.5, 0.5) * f64::from(case % 2),
+                centre: disc.centre + travel * between("distance", 0.0, 15.0),
+                radius: disc.radius + between("growth", -0.5, 0.5) * f64::from(case % 2),
             };
             let kept = disc.rows_not_under(&other, 0..SIDE);
             let reached = pixels_within(disc.centre.y, disc.radius, SIDE);
