@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use carom_base::error::{Error, Result};
+
 use crate::encode::{files, png};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
 use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
 use crate::scene::{self, LoadOptions, Source};
 use crate::sim::{Record, World};
@@ -40,7 +40,7 @@ impl Scene {
             let source = self.0.frame_source(1.0)?;
             Ok((source.prepass.frames, FrameSeeker::new(source)))
         };
-        each_frame(start, |seeker, number| seeker.frame(number))
+        each_frame(start, |seeker, number| seeker.frame(number).map(Frame))
     }
 
     /// The motion at each frame, with nothing drawn. An error is the last item.
@@ -187,7 +187,32 @@ impl Body {
     }
 }
 
+/// One picture of an animation.
+#[derive(Clone)]
+pub struct Frame(carom_base::pixels::Frame);
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 impl Frame {
+    /// In pixels.
+    pub fn width(&self) -> u32 {
+        self.0.width
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> u32 {
+        self.0.height
+    }
+
+    /// Red, green, blue and straight alpha, a byte each, row by row from the top left.
+    pub fn rgba(&self) -> &[u8] {
+        self.0.rgba()
+    }
+
     /// Writes a PNG file, whole or not at all. Missing folders are made.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
@@ -200,7 +225,7 @@ impl Frame {
                     .hint("use a name that ends in .png"),
             );
         }
-        files::write(path, &png::compact(self)).map(drop)
+        files::write(path, &png::compact(&self.0)).map(drop)
     }
 }
 

@@ -24,6 +24,7 @@
 //! [`Render`] writes files, and [`golden::assert_scene`] guards a scene in a test. The scene format is described in
 //! the package's `docs/scenes.md`. With `default-features = false` the command line is left out.
 
+#![warn(missing_docs)]
 // Some of what the layers offer is used only by the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -31,17 +32,11 @@ mod api;
 mod audio;
 #[cfg(feature = "cli")]
 mod cli;
-mod color;
 #[cfg(feature = "cli")]
 mod compose;
 mod decode;
-mod dither;
 mod encode;
-mod error;
 mod font;
-mod formula;
-mod frame;
-mod geom;
 pub mod golden;
 mod model;
 mod pages;
@@ -51,17 +46,11 @@ mod pipeline;
 mod preview;
 mod render;
 mod scene;
-mod shell;
 mod sim;
-mod simd;
 mod soundtrack;
-mod spans;
-mod sync;
-mod version;
 
-pub use api::{Body, Render, Scene, State};
-pub use error::{Error, ErrorKind};
-pub use frame::Frame;
+pub use api::{Body, Frame, Render, Scene, State};
+pub use carom_base::error::{Error, ErrorKind};
 
 /// The `carom` program. Not part of the library's interface.
 #[cfg(feature = "cli")]

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use carom_base::color::Rgba;
+use carom_base::geom::{Vec2, vec2};
+use carom_base::sync::lock;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
-
-use crate::color::Rgba;
-use crate::geom::{Vec2, vec2};
-use crate::sync::lock;
 
 /// The most pixels that a drawing is made into, and that one picture keeps of its sizes.
 const MAX_PIXELS: f64 = 34_000_000.0;

@@ -3,6 +3,9 @@
 use clap::Args;
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Error, Result, counted, describe_io, printable};
+use carom_base::shell::shell_word;
+
 use super::console::Console;
 use super::exit::Exit;
 use super::fresh;
@@ -10,8 +13,6 @@ use crate::audio::Note;
 use crate::compose::{self, LEAD_IN, Settings};
 use crate::decode;
 use crate::encode::files::{folder_of, make_folder};
-use crate::error::{Error, Result, counted, describe_io, printable};
-use crate::shell::shell_word;
 
 #[derive(Args)]
 #[command(

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use super::exit::Exit;
-use crate::error::{
+use carom_base::error::{
     Diagnostic, Error, ErrorKind, Result, despite_closed_pipe, printable, without_ci_commands,
 };
+
+use super::exit::Exit;
 
 pub struct Console {
     is_quiet: bool,

@@ -1,6 +1,7 @@
 //! Cells of the CSV that `trace --show` and `find` print.
 
-use crate::error::{short, without_ci_commands};
+use carom_base::error::{short, without_ci_commands};
+
 use crate::sim::Answer;
 
 /// Text stays text: a spreadsheet would run one that starts like a formula.

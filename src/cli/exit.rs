@@ -1,6 +1,6 @@
 //! How a command ended.
 
-use crate::error::{Error, ErrorKind};
+use carom_base::error::{Error, ErrorKind};
 
 /// In rising order of what matters most to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,8 +16,8 @@ impl From<&Error> for Exit {
     fn from(error: &Error) -> Exit {
         match error.kind() {
             ErrorKind::Input => Exit::BadInput,
-            ErrorKind::Failed => Exit::Failed,
             ErrorKind::ClosedPipe => Exit::Done,
+            _ => Exit::Failed,
         }
     }
 }

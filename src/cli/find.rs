@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use carom_base::error::{Result, counted, printable};
+use carom_base::shell::shell_word;
 
 use super::console::Console;
 use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
 use super::inputs::{Jobs, Overrides, queries};
 use super::signals;
-use crate::error::{Result, counted, printable};
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
 use crate::scene::{self, SceneFile, Source};
-use crate::shell::shell_word;
+use clap::Args;
 
 /// If none of this many takes loads, the scene itself is wrong.
 const TRIAL_LOADS: u64 = 32;

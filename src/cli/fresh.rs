@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Diagnostic, Error, Result, printable};
+
 use super::console::Console;
 use crate::encode::files::{folder_of, make_folder};
-use crate::error::{Diagnostic, Error, Result, printable};
 
 /// Writes all of `files`, or none.
 pub fn create_all(files: &[(PathBuf, &[u8])]) -> Result<()> {

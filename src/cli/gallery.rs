@@ -4,19 +4,18 @@ use clap::Args;
 use serde_json::json;
 use std::path::PathBuf;
 
+use carom_base::error::{Result, counted, printable};
+use carom_base::geom::Vec2;
+
 use super::check::contents;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Jobs, Overrides, parse_scale};
 use crate::encode::{files, format_size};
-use crate::error::{Result, counted, printable};
-use crate::geom::Vec2;
-use crate::pages;
 use crate::pages::gallery::{self, Card};
-use crate::pipeline::{Animation, FrameSeeker};
-use crate::pipeline::{Job, Options, Output, Selection};
-use crate::scene::SceneFile;
-use crate::scene::{self, Source};
+use crate::pages::{self};
+use crate::pipeline::{Animation, FrameSeeker, Job, Options, Output, Selection};
+use crate::scene::{self, SceneFile, Source};
 
 /// What keeps the page light unless `--scale` and `--frames` say otherwise: px, px² and seconds.
 const MAX_SIDE: f64 = 600.0;

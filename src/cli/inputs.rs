@@ -3,9 +3,9 @@
 use clap::Args;
 use std::path::PathBuf;
 
+use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
+
 use super::console::Console;
-use crate::error::{Diagnostic, ErrorKind};
-use crate::error::{Error, Result};
 use crate::pipeline::Animation;
 use crate::scene::{self, LoadOptions, Query, SceneFile};
 

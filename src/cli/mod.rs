@@ -22,9 +22,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use crate::error::{Result, printable};
+use carom_base::error::{Result, printable};
+use carom_base::shell::shell_word;
+
 use crate::scene::setting_path;
-use crate::shell::shell_word;
 use console::Console;
 use exit::Exit;
 

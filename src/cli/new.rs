@@ -5,12 +5,13 @@ use std::fs;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Error, Result, printable};
+use carom_base::shell::shell_word;
+
 use super::console::Console;
 use super::examples::{self, ASSETS, Example};
 use super::exit::Exit;
 use super::fresh;
-use crate::error::{Error, Result, printable};
-use crate::shell::shell_word;
 
 const STARTER: &str = include_str!("starter.toml");
 

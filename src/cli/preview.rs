@@ -3,10 +3,11 @@
 use clap::Args;
 use std::path::PathBuf;
 
+use carom_base::error::Result;
+
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::Overrides;
-use crate::error::Result;
 use crate::preview::Server;
 use crate::scene::SceneFile;
 

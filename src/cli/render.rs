@@ -4,13 +4,12 @@ use clap::Args;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use carom_base::error::{Diagnostic, Error, ErrorKind, Result, counted, printable};
+
 use super::console::Console;
 use super::exit::Exit;
-use super::inputs::Strictness;
-use super::inputs::{Input, Jobs, Overrides, parse_scale};
+use super::inputs::{Input, Jobs, Overrides, Strictness, parse_scale};
 use crate::encode::{FormatOption, files, format_size};
-use crate::error::ErrorKind;
-use crate::error::{Diagnostic, Error, Result, counted, printable};
 use crate::pipeline::{Job, Options, Output, Report, Selection, Shard};
 
 #[derive(Args)]

@@ -6,16 +6,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use carom_base::error::{Error, Result, despite_closed_pipe, printable};
+use carom_base::shell::shell_word;
+
 use super::console::Console;
 use super::exit::Exit;
-use super::inputs::Strictness;
-use super::inputs::{Jobs, Overrides};
+use super::inputs::{Jobs, Overrides, Strictness};
 use crate::encode::files;
-use crate::error::{Error, Result, despite_closed_pipe, printable};
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict};
 use crate::pages;
 use crate::scene::SceneFile;
-use crate::shell::shell_word;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

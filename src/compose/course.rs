@@ -1,6 +1,6 @@
 //! The flights of the ball and the platforms between them, in pixels and seconds.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
 
 pub const BALL_RADIUS: f64 = 28.0;
 pub const THICKNESS: f64 = 24.0;

@@ -6,12 +6,14 @@ mod search;
 mod settings;
 mod writer;
 
+pub use settings::{LEAD_IN, Settings};
+
+use carom_base::error::{Error, Result, short};
+use carom_base::random::Seed;
+
 use crate::audio::{Note, Tune};
-use crate::error::{Error, Result, short};
-use crate::model::Seed;
 use course::Beat;
 use settings::WITHIN;
-pub use settings::{LEAD_IN, Settings};
 use writer::Files;
 
 const MAX_SECONDS: f64 = 3600.0;

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use carom_base::geom::Vec2;
+
 use super::course::{BALL_RADIUS, Bounce, Flight, Platform, THICKNESS};
-use crate::geom::Vec2;
 
 /// The side of a cell, px.
 const CELL: f64 = 128.0;

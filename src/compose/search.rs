@@ -1,9 +1,10 @@
 //! Places a platform wherever the ball is on a beat, and backs up when there is no room for one.
 
+use carom_base::geom::{Vec2, vec2};
+use carom_base::random::Seed;
+
 use super::course::{BALL_RADIUS, Beat, Bounce, Course, Flight, Platform, THICKNESS};
 use super::occupancy::Occupancy;
-use crate::geom::{Vec2, vec2};
-use crate::model::Seed;
 
 /// How many random bounces are weighed for each beat.
 const CANDIDATES: u64 = 64;

@@ -1,8 +1,9 @@
 //! The text of a composed scene, and of the sheet that holds its platforms.
 
+use carom_base::geom::{Rect, Vec2};
+
 use super::course::{BALL_RADIUS, Bounce, Course, THICKNESS};
 use super::settings::{Settings, WITHIN};
-use crate::geom::{Rect, Vec2};
 
 pub struct Files {
     pub scene: String,

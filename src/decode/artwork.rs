@@ -2,12 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::picture::Image;
+use carom_base::geom::vec2;
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, Group, ImageHrefResolver, Node, Options, Resolvers, Tree};
-
-use crate::geom::vec2;
-use crate::picture::Image;
 
 /// Of its elements, with each that is used again counted again.
 const MAX_NODES: usize = 100_000;

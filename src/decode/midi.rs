@@ -3,9 +3,10 @@
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 use std::collections::{BTreeMap, VecDeque};
 
+use carom_base::error::{counted, printable};
+
 use super::kind;
 use crate::audio::Note;
-use crate::error::{counted, printable};
 
 const MAX_NOTES: usize = 1_000_000;
 /// General MIDI's channel 10, from 0.

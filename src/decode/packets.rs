@@ -1,5 +1,7 @@
 //! A file of sound, packet by packet.
 
+use crate::audio::Stereo;
+use carom_base::shell::shell_word;
 use file_format::FileFormat;
 use std::fs::File;
 use std::io::ErrorKind;
@@ -11,9 +13,6 @@ use symphonia::core::formats::{FormatReader, Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Duration;
-
-use crate::audio::Stereo;
-use crate::shell::shell_word;
 
 pub struct Packets<'a> {
     reader: Box<dyn FormatReader + 'a>,

@@ -1,8 +1,7 @@
 //! SVG path data, as chords. Arcs are worked out here, since bodies hit them and the platform's sines differ.
 
+use carom_base::geom::{Contour, Rect, Vec2, vec2};
 use svgtypes::{PathParser, PathSegment};
-
-use crate::geom::{Contour, Rect, Vec2, vec2};
 
 /// How far a chord may stray from its curve, as a share of the whole drawing's longer side.
 const TOLERANCE: f64 = 1e-4;

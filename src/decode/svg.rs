@@ -1,11 +1,10 @@
 //! The outlines of the shapes in an SVG file. Paint, text and pictures are left out, and nothing else is loaded.
 
-use roxmltree::{Document, Node, ParsingOptions};
-use svgtypes::{Length, PathSegment, PointsParser, TransformListParser, TransformListToken};
-
 use super::path::{self, Curves};
 use super::text::text;
-use crate::geom::{Contour, Vec2, vec2};
+use carom_base::geom::{Contour, Vec2, vec2};
+use roxmltree::{Document, Node, ParsingOptions};
+use svgtypes::{Length, PathSegment, PointsParser, TransformListParser, TransformListToken};
 
 const MAX_DEPTH: usize = 64;
 /// Elements that are visited, through `use` too.

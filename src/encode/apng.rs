@@ -5,14 +5,15 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
 
+use carom_base::error::{Diagnostic, Result};
+use carom_base::pixels::Frame;
+
 use super::clip::Clip;
 use super::deflate;
 use super::files::Staged;
 use super::png::start;
 use super::records::{Assembler, RecordFormat};
 use super::sink::Written;
-use crate::error::{Diagnostic, Result};
-use crate::frame::Frame;
 
 pub const FORMAT: RecordFormat = RecordFormat {
     pack,

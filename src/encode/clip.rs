@@ -1,6 +1,6 @@
 //! What a format is told before its first frame.
 
-use crate::color::Rgba;
+use carom_base::color::Rgba;
 
 /// What `--quality` is when it is not given.
 pub const DEFAULT_QUALITY: u8 = 80;

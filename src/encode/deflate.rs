@@ -6,11 +6,12 @@
 use fearless_simd::Simd;
 use std::cell::RefCell;
 
+use carom_base::pixels::Frame;
+use carom_base::simd::vectorized;
+
 use super::bits::{Bits, Cursor};
 use super::differences::{Differences, FILTER_UP};
 use super::huffman::{self, Code, SYMBOLS};
-use crate::frame::Frame;
-use crate::simd::vectorized;
 
 const END_OF_BLOCK: usize = 256;
 const LONGEST_MATCH: usize = 258;

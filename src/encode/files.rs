@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 
+use super::cleanup::Scratch;
+use super::locks::{self, Lock};
+use carom_base::error::{Error, Result};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64;
-
-use super::cleanup::Scratch;
-use super::locks::{self, Lock};
-use crate::error::{Error, Result};
 
 /// A device or FIFO, which is written to and never replaced.
 pub fn is_stream(path: &Path) -> bool {

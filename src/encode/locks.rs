@@ -10,8 +10,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
+use carom_base::sync::lock;
+
 use super::cleanup::Scratch;
-use crate::sync::lock;
 
 pub const PREFIX: &str = ".carom-";
 const SUFFIX: &str = ".lock";

@@ -6,12 +6,13 @@ use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
+use carom_base::error::{Error, Result};
+use carom_base::pixels::Frame;
+
 use super::clip::Clip;
 use super::numbering::Numbering;
 use super::sink::{Sink, Written};
 use super::{deflate, files};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
 
 /// The text chunk that marks a PNG as carom's, and holds its fingerprint and frame number.
 const KEYWORD: &str = "carom";

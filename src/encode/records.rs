@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use carom_base::error::Result;
+use carom_base::pixels::Frame;
+
 use super::clip::Clip;
 use super::files::Staged;
 use super::sink::{Sink, Written};
-use crate::error::Result;
-use crate::frame::Frame;
 
 #[derive(Clone, Copy)]
 pub struct RecordFormat {

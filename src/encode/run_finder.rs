@@ -1,9 +1,8 @@
 //! Finds where the runs of equal pixels in a row begin. It looks only at the spans that may hold a change.
 
+use carom_base::pixels::{LANES, spans};
 use fearless_simd::{prelude::*, u8x64, u32x16};
 use prefetch_index::prefetch_index;
-
-use crate::spans::{self, LANES};
 
 pub struct RunFinder {
     width: usize,

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::{Diagnostic, Result};
-use crate::frame::Frame;
+use carom_base::error::{Diagnostic, Result};
+use carom_base::pixels::Frame;
 
 /// An output that is being written. Dropping it unfinished leaves no file behind.
 pub trait Sink: Send {

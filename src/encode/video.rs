@@ -9,13 +9,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Stdio};
 
+use carom_base::error::{Diagnostic, Error, Result};
+use carom_base::pixels::Frame;
+
 use super::clip::{Clip, DEFAULT_QUALITY};
 use super::ffmpeg::{Ffmpeg, HOW_TO_GET, as_file, words};
 use super::files::Staged;
 use super::sink::{Sink, Written};
 use super::yuv;
-use crate::error::{Diagnostic, Error, Result};
-use crate::frame::Frame;
 
 /// BT.709 in limited range, with sRGB's transfer curve.
 const COLOR_TAGS: &str =

@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 
+use carom_base::error::{Error, Result};
+use carom_base::pixels::Frame;
+
 use super::files::Staged;
 use super::sink::{Sink, Written};
 use crate::audio::SAMPLE_RATE;
-use crate::error::{Error, Result};
-use crate::frame::Frame;
 
 /// A scratch file that takes samples, left and right in turn.
 pub struct WavWriter {

@@ -2,9 +2,9 @@
 //!
 //! Converting here is several times quicker than in ffmpeg, and leaves less than half as much to send it.
 
-use crate::color::Rgba;
-use crate::frame::Frame;
-use crate::simd::vectorized;
+use carom_base::color::Rgba;
+use carom_base::pixels::Frame;
+use carom_base::simd::vectorized;
 
 /// Y, U, V and, `with_alpha`, A for a picture of `size`, which may be a pixel larger than the frame: that much is
 /// filled with `padding`. Without alpha, translucent pixels are laid over black.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::picture::Image;
+use carom_base::geom::{Rect, vec2};
 use image::RgbaImage;
 use skrifa::bitmap::{BitmapData, Origin};
 use skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};
@@ -13,9 +15,6 @@ use tiny_skia::{
     BlendMode, Color, FillRule, GradientStop, LinearGradient, Mask, Paint, Path, PathBuilder,
     Pixmap, PixmapPaint, Point, RadialGradient, Shader, SpreadMode, SweepGradient, Transform,
 };
-
-use crate::geom::{Rect, vec2};
-use crate::picture::Image;
 
 #[derive(Clone)]
 pub struct ColorGlyph {

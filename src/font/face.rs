@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use skrifa::instance::{Location, LocationRef, Size};
-use skrifa::outline::DrawSettings;
-use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
+use carom_base::geom::{Vec2, vec2};
+use carom_base::sync::lock;
 
 use super::emoji::{self, ColorGlyph};
 use super::flatten::Flattener;
-use crate::geom::{Vec2, vec2};
-use crate::sync::lock;
+use skrifa::instance::{Location, LocationRef, Size};
+use skrifa::outline::DrawSettings;
+use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
 const WEIGHT: Tag = Tag::new(b"wght");
 

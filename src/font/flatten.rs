@@ -1,8 +1,7 @@
 //! Turns the curves of a glyph into chords.
 
+use carom_base::geom::{Vec2, vec2};
 use skrifa::outline::OutlinePen;
-
-use crate::geom::{Vec2, vec2};
 
 pub struct Flattener {
     pub contours: Vec<Vec<Vec2>>,

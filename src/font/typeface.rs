@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::face::Font;
-use crate::geom::{Vec2, vec2};
 use crate::picture::Image;
+use carom_base::geom::{Vec2, vec2};
+use unicode_segmentation::UnicodeSegmentation;
 
 /// From one line of text to the next, ems.
 pub const LINE_HEIGHT: f64 = 1.2;

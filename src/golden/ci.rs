@@ -1,7 +1,8 @@
 //! Results in the forms that CI systems read. Users' text stays text in each.
 
+use carom_base::error::without_ci_commands;
+
 use super::outcome::{Outcome, Verdict};
-use crate::error::without_ci_commands;
 
 pub fn junit(outcomes: &[Outcome]) -> String {
     let count = |is_counted: fn(&Verdict) -> bool| {

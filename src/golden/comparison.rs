@@ -1,13 +1,14 @@
 //! Compares a scene with a golden, and says how they differ.
 
+use carom_base::error::Result;
+use carom_base::pixels::Frame;
+
 use super::hashes::Parting;
 use super::manifest::{Flaw, Manifest};
 use super::pixels::{Tolerance, difference};
 use super::run::{Format, Run, run};
 use super::store::Golden;
 use super::subject::{Subject, format_of};
-use crate::error::Result;
-use crate::frame::Frame;
 use crate::pipeline::FrameSource;
 
 pub struct Comparison<'a> {
@@ -83,11 +84,11 @@ impl<'a> Comparison<'a> {
             reasons
                 .push("the golden keeps pictures of other frames than the scene names".to_owned());
         }
-        if !reasons.is_empty() && self.manifest.carom != crate::version::VERSION {
+        if !reasons.is_empty() && self.manifest.carom != carom_base::version::VERSION {
             reasons.push(format!(
                 "the golden is from carom {}, and this is carom {}",
                 self.manifest.carom,
-                crate::version::VERSION
+                carom_base::version::VERSION
             ));
         }
         reasons

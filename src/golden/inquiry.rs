@@ -1,15 +1,14 @@
 //! Why a scene differs from its golden: which edit did it, and which body is how far off.
 
-use similar::TextDiff;
-
 use super::comparison::Comparison;
 use super::manifest::{Origin, plain_text};
 use super::run::{Format, run};
 use super::snapshot::Snapshot;
 use super::subject::Subject;
-use crate::error::{Result, counted};
 use crate::scene::{self, Source};
 use crate::sim::Record;
+use carom_base::error::{Result, counted};
+use similar::TextDiff;
 
 const MAX_EDITS: usize = 5;
 const MAX_DIFF_LINES: usize = 200;

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
+use carom_base::shell::shell_word;
+
 use super::comparison::Comparison;
 use super::hashes::changes;
 use super::inquiry::inquire;
@@ -14,9 +17,7 @@ use super::run::{Format, Run, run};
 use super::store::Golden;
 use super::subject::{Subject, format_of};
 use super::update::update;
-use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::scene::{LoadOptions, SceneFile};
-use crate::shell::shell_word;
 
 #[derive(Default)]
 pub struct Settings {

@@ -4,12 +4,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::hashes::Hashes;
 use super::snapshot::Snapshot;
-use crate::error::describe_io;
 use crate::scene::LoadOptions;
+use carom_base::error::describe_io;
+use serde::{Deserialize, Serialize};
 
 /// It holds TOML, but is not named so: it would be taken for a scene.
 pub const SUMMARY: &str = "golden.txt";

@@ -24,8 +24,6 @@ mod store;
 mod subject;
 mod update;
 
-use std::path::Path;
-
 pub(crate) use ci::{annotation, junit, step_summary};
 pub(crate) use judge::{Settings, test_scene};
 pub(crate) use orphans::{Orphan, find_orphans};
@@ -34,7 +32,10 @@ pub(crate) use pixels::Tolerance;
 pub(crate) use renames::take_former_golden;
 pub(crate) use report::write_report;
 
-use crate::error::without_ci_commands;
+use std::path::Path;
+
+use carom_base::error::without_ci_commands;
+
 use crate::scene::SceneFile;
 
 /// Checks a scene against its golden in `tests/golden`, inside a `#[test]`.

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use carom_base::error::Result;
+
 use super::manifest::{HEADING, SUMMARY};
 use super::store::{Golden, remove};
-use crate::error::Result;
 use crate::scene::{SceneFile, files_below};
 
 pub struct Orphan {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Diagnostic, Error};
+use carom_base::error::{Diagnostic, Error};
 
 pub struct Outcome {
     /// The golden's name.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use carom_base::error::Result;
+use carom_base::pixels::Frame;
 
 use super::comparison::Comparison;
 use super::outcome::Pictures;
@@ -10,9 +11,8 @@ use super::pixels::{Tolerance, boxes, difference, highlight};
 use super::run::Format;
 use super::subject::Subject;
 use crate::encode::png;
-use crate::error::Result;
-use crate::frame::Frame;
 use crate::pipeline::FrameSource;
+use rayon::prelude::*;
 
 /// The stamp on a report's pictures, by which they are later known to be carom's.
 pub const REPORT_STAMP: &str = "report";

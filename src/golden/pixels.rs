@@ -1,7 +1,7 @@
 //! How two pictures differ.
 
-use crate::error::counted;
-use crate::frame::Frame;
+use carom_base::error::counted;
+use carom_base::pixels::Frame;
 
 const DIFFERENT: [u8; 4] = [230, 0, 100, 255];
 
@@ -63,7 +63,8 @@ pub fn highlight(expected: &Frame, actual: &Frame) -> Frame {
         *pixel = match (at(expected), at(actual)) {
             (Some(old), Some(new)) if old == new => {
                 let grey = 255
-                    - ((255 - crate::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5) as u8;
+                    - ((255 - carom_base::color::Rgba(old).luma()) * u32::from(old[3]) / 255 / 5)
+                        as u8;
                 [grey, grey, grey, 255]
             }
             _ => DIFFERENT,

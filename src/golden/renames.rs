@@ -1,12 +1,13 @@
 //! Finds the orphaned golden of a scene that has been renamed.
 
+use carom_base::error::Result;
+
 use super::comparison::Comparison;
 use super::judge::Settings;
 use super::manifest::Flaw;
 use super::orphans::Orphan;
 use super::store::Golden;
 use super::subject::{Subject, format_of};
-use crate::error::Result;
 use crate::pipeline::FrameSeeker;
 use crate::scene::SceneFile;
 

@@ -3,17 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use base64::prelude::*;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::outcome::{Change, Outcome, Pictures, Verdict};
 use super::pictures::REPORT_STAMP;
 use super::store::remove;
 use crate::encode::{files, png};
-use crate::error::Result;
 use crate::pages;
+use base64::prelude::*;
+use carom_base::error::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The page's failures, for the next run to read.
 const INDEX: &str = "carom-report.json";

@@ -1,16 +1,16 @@
 //! Runs a scene, hashes every frame, and holds it to its `expect` and `always`.
 
-use rayon::prelude::*;
+use carom_base::error::{Diagnostic, Result};
+use carom_base::formula::is_true;
+use carom_base::pixels::Frame;
 
 use super::hashes::Hashes;
 use super::sound::SoundHashes;
 use super::{format1, snapshot};
-use crate::error::{Diagnostic, Result};
-use crate::formula::is_true;
-use crate::frame::Frame;
 use crate::model::Check;
 use crate::pipeline::FrameSource;
 use crate::sim::{Answer, Record, State, World};
+use rayon::prelude::*;
 
 /// That of the golden, which says what is hashed.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
-
-use crate::error::{counted, short};
 use crate::model::{Facts, Item, NamedVar, Property, SceneValue, TableId};
 use crate::sim::State;
+use carom_base::error::{counted, short};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 const PROPERTIES: [Property; 10] = [
     Property::X,

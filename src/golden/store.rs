@@ -4,16 +4,16 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use carom_base::error::{Error, Result};
+use carom_base::pixels::Frame;
 
 use super::format1;
 use super::format2::{self, DATA, FORMAT, SCENE};
 use super::manifest::{Flaw, Manifest, SUMMARY, plain_text, read};
 use crate::encode::Numbering;
 use crate::encode::files::{self, Prepared};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
 use crate::scene::SceneFile;
+use serde::Deserialize;
 
 /// One scene's folder.
 pub struct Golden {
@@ -115,7 +115,10 @@ impl Golden {
             FORMAT => format2::read(&self.folder, &text),
             _ => {
                 let writer = carom.unwrap_or_default();
-                let ours = format!("carom {} reads format {FORMAT}", crate::version::VERSION);
+                let ours = format!(
+                    "carom {} reads format {FORMAT}",
+                    carom_base::version::VERSION
+                );
                 Err(Flaw::Untouchable(format!(
                     "`{}` needs a newer carom: it is format {format}, from carom {writer}, and {ours}",
                     path.display()

@@ -1,12 +1,11 @@
 //! A scene that is loaded to be tested.
 
-use xxhash_rust::xxh3::Xxh3;
-
 use super::manifest::Manifest;
 use super::run::Format;
-use crate::error::Result;
 use crate::pipeline::{Animation, FrameSource};
 use crate::scene::{self, LoadOptions, Source};
+use carom_base::error::Result;
+use xxhash_rust::xxh3::Xxh3;
 
 pub struct Subject {
     pub source: Source,

@@ -1,5 +1,7 @@
 //! Writes a scene's golden.
 
+use carom_base::error::Result;
+
 use super::format2::{self, Story};
 use super::hashes::Hashes;
 use super::manifest::{Manifest, Origin, plain_text};
@@ -9,7 +11,6 @@ use super::snapshot::Snapshot;
 use super::store::Golden;
 use super::subject::Subject;
 use crate::encode::{files, png};
-use crate::error::Result;
 use crate::pipeline::FrameSource;
 use crate::scene::SceneFile;
 use crate::sim::{Event, EventKind, Other, Record};
@@ -51,7 +52,7 @@ pub fn update(
         states,
     };
     let manifest = Manifest {
-        carom: crate::version::VERSION.to_owned(),
+        carom: carom_base::version::VERSION.to_owned(),
         size: source.view.size,
         pictures,
         frames,

@@ -1,9 +1,10 @@
 //! What bodies bounce off besides each other: the walls and the obstacles.
 
+use carom_base::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
+
 use super::body::{Body, Motion};
 use super::obstacle::{Obstacle, Surface};
 use super::side::Side;
-use crate::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
 
 /// How closely a block is tested against an obstacle. For a ball the two are the same.
 #[derive(Clone, Copy, PartialEq)]

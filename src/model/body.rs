@@ -1,9 +1,10 @@
 //! Balls and blocks.
 
+use carom_base::geom::Vec2;
+
 use super::item::Property;
 use super::paint::{Outline, Paint};
 use super::table::TableId;
-use crate::geom::Vec2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motion {

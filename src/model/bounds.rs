@@ -1,6 +1,6 @@
 //! The limits of a value.
 
-use crate::error::short;
+use carom_base::error::short;
 
 /// The numbers that a key takes, both ends included.
 #[derive(Clone, Copy, Debug)]

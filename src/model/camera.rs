@@ -1,7 +1,8 @@
 //! Which part of the world the picture shows.
 
+use carom_base::geom::Vec2;
+
 use super::formula::Formula;
-use crate::geom::Vec2;
 
 pub struct Camera {
     /// Where a formula is `None` or gives no number, this holds.

@@ -1,8 +1,8 @@
 //! The size of the world, and how its picture is cleared and sampled.
 
-use crate::color::Rgba;
-use crate::error::{Error, Result, short};
-use crate::geom::Vec2;
+use carom_base::color::Rgba;
+use carom_base::error::{Error, Result, short};
+use carom_base::geom::Vec2;
 
 const MAX_SIDE: f64 = 16_384.0;
 const MAX_PIXELS: f64 = 67_108_864.0;

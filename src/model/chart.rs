@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use carom_base::color::Rgba;
+use carom_base::geom::Rect;
+
 use super::formula::Formula;
 use super::table::Group;
-use crate::color::Rgba;
 use crate::font::Typeface;
-use crate::geom::Rect;
 
 pub struct Chart {
     pub kind: ChartKind,

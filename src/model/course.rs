@@ -2,9 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
+use carom_base::geom::{Pose, Rect, Vec2, vec2};
+
 use super::item::Property;
 use super::track::{Ramp, Track};
-use crate::geom::{Pose, Rect, Vec2, vec2};
 
 /// A size this small is nothing, px.
 const NOTHING: f64 = 1e-9;

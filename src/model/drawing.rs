@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use carom_base::geom::{Contour, Vec2};
+use carom_base::random::Seed;
+
 use super::formula::Formula;
 use super::looks::{Imagery, Live};
 use super::paint::{Coloring, Paint};
-use super::random::Seed;
 use super::table::Group;
 use crate::font::{Align, Typeface};
-use crate::geom::{Contour, Vec2};
 
 pub struct Drawing {
     pub shape: DrawnShape,

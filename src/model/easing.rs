@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
 
 /// The usual constant of a "back" ease, which makes it overshoot by a tenth.
 const BACK: f64 = 1.70158;

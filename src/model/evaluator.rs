@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
+use carom_base::color::Rgba;
+use carom_base::formula::{Expr, Source, Type};
+use carom_base::geom::Vec2;
+use carom_base::random::Seed;
+
 use super::formula::{Fault, Formula, Phrase};
 use super::item::{Item, NEVER, Property};
 use super::keyframes::Keyframes;
 use super::quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Term, TextPart,
 };
-use super::random::Seed;
 use super::table::Group;
-use crate::color::Rgba;
-use crate::formula::{Expr, Source, Type};
-use crate::geom::Vec2;
 
 /// A colour may follow another that follows another, up to this many.
 const MAX_COLOR_DEPTH: u8 = 3;

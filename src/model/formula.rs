@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use carom_base::color::Rgba;
+use carom_base::error::{printable, short};
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
+
 use super::bounds::Bounds;
 use super::quantity::{Aggregate, Term};
-use super::random::Seed;
 use super::reads::Reads;
 use super::table::Group;
-use crate::color::Rgba;
-use crate::error::{printable, short};
-use crate::formula::{Expr, Type};
 
 #[derive(Clone, Debug)]
 pub struct Formula(Arc<Compiled>);

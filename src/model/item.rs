@@ -67,7 +67,7 @@ pub enum Property {
     SinceHit,
     Kinetic,
     Potential,
-    /// The table that made it, as [`super::TableId::to_number`] gives it.
+    /// The table that made it, as [`super::table::TableId::to_number`] gives it.
     Origin,
     /// By its place among the vars of all items.
     Var(u32),

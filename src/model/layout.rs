@@ -1,6 +1,6 @@
 //! Grids, hexagonal packings and triangles, for bodies and obstacles alike.
 
-use crate::geom::{Rect, Vec2, vec2};
+use carom_base::geom::{Rect, Vec2, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LayoutKind {

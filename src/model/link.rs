@@ -1,8 +1,9 @@
 //! Rods, ropes, springs and hinges, as a scene asks for them.
 
+use carom_base::random::Seed;
+
 use super::looks::Live;
 use super::paint::Coloring;
-use super::random::Seed;
 use super::vary::Vary;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -29,7 +29,6 @@ mod paint;
 mod placement;
 mod precision;
 mod quantity;
-mod random;
 mod reads;
 mod rule;
 mod scene;
@@ -75,7 +74,6 @@ pub use quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Struck, Term,
     TextPart,
 };
-pub use random::{ItemSeed, Seed};
 pub use reads::Reads;
 pub use rule::{
     Assignment, ItemAction, Partner, Role, Rule, SceneAction, Schedule, Setting, Spawn, Target,

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use carom_base::formula::Type;
+
 use super::table::TableId;
-use crate::formula::Type;
 
 #[derive(Default)]
 pub struct Naming {

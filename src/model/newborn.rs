@@ -3,14 +3,15 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use carom_base::geom::{Vec2, vec2};
+use carom_base::random::{ItemSeed, Seed};
+
 use super::evaluator::{Evaluator, Facts, Subject};
 use super::formula::{Fault, Formula, Phrase};
 use super::item::{History, Item, LACKING, Property};
 use super::quantity::{Aggregate, SceneValue};
-use super::random::{ItemSeed, Seed};
 use super::table::{Group, TableId};
 use super::vary::Vary;
-use crate::geom::{Vec2, vec2};
 
 /// One of a table's `vars`.
 #[derive(Clone, Debug)]
@@ -103,7 +104,7 @@ impl<'a> Newborn<'a> {
     }
 
     fn drawn(&self, item: ItemSeed, draw: u64, key: &str, value: &Vary) -> f64 {
-        item.get(key, value, &|formula| self.formula(formula, draw))
+        value.for_item(item, key, &|formula| self.formula(formula, draw))
     }
 
     /// After a fault it gives a value within the bounds, so that the other keys can be worked out.

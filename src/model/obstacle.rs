@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use carom_base::geom::{Gap, Piece, Pose, Rect, Vec2, nearest_on_ellipse, polygon_contains, vec2};
+
 use super::course::{Agitation, Course, Dimension, Form};
 use super::item::Property;
 use super::paint::{Outline, Paint};
 use super::shape::Shape;
 use super::table::TableId;
-use crate::geom::{Gap, Piece, Pose, Rect, Vec2, nearest_on_ellipse, polygon_contains, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface {

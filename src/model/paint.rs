@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use carom_base::color::{ColorMap, Rgba};
+use carom_base::geom::{Rect, Vec2, vec2};
+use carom_base::random::ItemSeed;
+
 use super::formula::Formula;
-use super::random::ItemSeed;
-use crate::color::{ColorMap, Rgba};
-use crate::geom::{Rect, Vec2, vec2};
 use crate::picture::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

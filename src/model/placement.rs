@@ -1,14 +1,15 @@
 //! Where a template would put a body. Whether that spot is free is for the caller to find.
 
+use carom_base::geom::{Block, Pose, TOUCHING, Vec2, vec2};
+use carom_base::random::Seed;
+
 use super::arena::{Arena, Fit};
 use super::body::Body;
 use super::item::Property;
 use super::newborn::Newborn;
 use super::obstacle::Obstacle;
-use super::random::Seed;
 use super::template::Template;
 use super::vary::Vary;
-use crate::geom::{Block, Pose, TOUCHING, Vec2, vec2};
 
 impl Template {
     /// Whether a position that is taken can be drawn again.

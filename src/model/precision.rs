@@ -1,8 +1,9 @@
 //! What the rigid solver can be trusted with at a `precision`, and what to tell the user when a scene asks for more.
 
+use carom_base::error::short;
+
 use super::body::Body;
 use super::scene::{Scene, SolverKind};
-use crate::error::short;
 
 pub const MAX_PRECISION: u64 = 64;
 /// Of the rigid solver and the grain solver, at a precision of 1.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use carom_base::color::{ColorMap, Rgba};
+use carom_base::formula::{Expr, Format, Type};
+
 use super::item::Property;
 use super::keyframes::Keyframes;
 use super::side::Side;
 use super::table::{Group, TableId};
-use crate::color::ColorMap;
-use crate::color::Rgba;
-use crate::formula::{Expr, Format, Type};
 
 pub type Term = Expr<Quantity>;
 

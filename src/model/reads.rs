@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::formula::Expr;
+
 use super::item::Property;
 use super::quantity::{AggregateKind, ContactValue, Quantity, SceneValue, Term, TextPart};
 use super::table::Group;
-use crate::formula::Expr;
 
 #[derive(Clone, Debug, Default)]
 pub struct Reads {

@@ -1,12 +1,13 @@
 //! A rule is a trigger and a list of actions.
 
+use carom_base::random::Seed;
+
 use super::bounds::Bounds;
 use super::drawing::Burst;
 use super::easing::Ease;
 use super::formula::Formula;
 use super::item::Property;
 use super::paint::Coloring;
-use super::random::Seed;
 use super::side::Side;
 use super::sound::Play;
 use super::table::TableId;

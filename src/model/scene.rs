@@ -4,6 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use carom_base::color::Rgba;
+use carom_base::error::Diagnostic;
+use carom_base::geom::Vec2;
+use carom_base::random::Seed;
+
 use super::arena::Arena;
 use super::body::{Body, MassLaw};
 use super::camera::Camera;
@@ -19,21 +24,15 @@ use super::looks::{Live, Looks};
 use super::naming::Naming;
 use super::newborn::ItemVar;
 use super::pacing::Pacing;
-use super::paint::{Backdrop, Gradient};
-use super::paint::{Coloring, LivePaint, Paint};
-use super::random::Seed;
-use super::rule::SceneAction;
-use super::rule::{ItemAction, Rule};
+use super::paint::{Backdrop, Coloring, Gradient, LivePaint, Paint};
+use super::rule::{ItemAction, Rule, SceneAction};
 use super::sound::Backing;
 use super::speeds::SpeedLimits;
 use super::table::{Ignores, TableId};
 use super::template::Template;
 use super::test_plan::TestPlan;
 use super::text::Caption;
-use crate::color::Rgba;
-use crate::error::Diagnostic;
 use crate::font::Typeface;
-use crate::geom::Vec2;
 
 pub struct Scene {
     /// The file's name, for messages.

@@ -1,7 +1,9 @@
 //! The shapes of obstacles. Each is a set of [`Piece`]s, which is all that the solvers and the renderer know of it.
 
+use carom_base::geom::{Contour, Piece, Rect, Vec2, vec2};
+
 use super::course::Form;
-use crate::geom::{Contour, Piece, Rect, Vec2, vec2};
+
 use std::sync::Arc;
 
 /// In the obstacle's own frame. Lengths are px.

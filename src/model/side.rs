@@ -1,6 +1,6 @@
 //! The edges of the canvas.
 
-use crate::geom::{Vec2, vec2};
+use carom_base::geom::{Vec2, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {

@@ -1,7 +1,8 @@
 //! The geometry of a body: how far it reaches, and how far it is from other things.
 
+use carom_base::geom::{Gap, Vec2};
+
 use super::body::{Body, Motion};
-use crate::geom::{Gap, Vec2};
 
 impl Body {
     /// The radius of the smallest disc that holds it at any angle.

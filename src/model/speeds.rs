@@ -1,6 +1,6 @@
 //! Bounds on the speed of bodies, in px per unit of time.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct SpeedLimits {

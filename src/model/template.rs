@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use carom_base::color::Rgba;
+use carom_base::geom::Vec2;
+use carom_base::random::{ItemSeed, Seed};
+
 use super::body::{Body, MassLaw, Motion};
 use super::evaluator::Facts;
 use super::item::Property;
@@ -9,11 +13,8 @@ use super::layout::Layout;
 use super::looks::Live;
 use super::newborn::{ItemVar, Newborn, Recipe};
 use super::paint::{Coloring, Outline, Paint};
-use super::random::{ItemSeed, Seed};
 use super::table::TableId;
 use super::vary::Vary;
-use crate::color::Rgba;
-use crate::geom::Vec2;
 
 #[derive(Clone, Debug)]
 pub enum BodySize {

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use carom_base::random::ItemSeed;
+
 use super::formula::Formula;
-use super::random::ItemSeed;
 
 #[derive(Clone, Debug)]
 pub enum Vary {
@@ -75,13 +76,11 @@ impl Vary {
     pub fn departs_from(&self, value: f64, count: u64) -> bool {
         self.range(if count == 0 { 2 } else { count }) != (value, value)
     }
-}
 
-impl ItemSeed {
-    /// This item's value of a key.
-    pub fn get(self, key: &str, value: &Vary, work_out: &dyn Fn(&Formula) -> f64) -> f64 {
-        let seed = || self.seed.named(key);
-        match *value {
+    /// The value that one item gets for `key`.
+    pub fn for_item(&self, item: ItemSeed, key: &str, work_out: &dyn Fn(&Formula) -> f64) -> f64 {
+        let seed = || item.seed.named(key);
+        match *self {
             Vary::Fixed(value) => value,
             Vary::Between { min, max } => {
                 (min + (max - min) * seed().fraction()).min(max.next_down())
@@ -93,9 +92,9 @@ impl ItemSeed {
                 count,
             } => (min + step * seed().below(count) as f64).min(max),
             Vary::OneOf(ref values) => seed().pick(values),
-            Vary::Series { from, by, min, max } => (from + by * self.index as f64).clamp(min, max),
+            Vary::Series { from, by, min, max } => (from + by * item.index as f64).clamp(min, max),
             Vary::Each(ref values) => {
-                self.get(key, &values[self.index as usize % values.len()], work_out)
+                values[item.index as usize % values.len()].for_item(item, key, work_out)
             }
             Vary::Formula(ref formula) => work_out(formula),
         }

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use base64::prelude::*;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde::Serialize;
+use carom_base::error::{Error, Result};
+use carom_base::pixels::Frame;
 
 use crate::encode::png;
-use crate::error::{Error, Result};
-use crate::frame::Frame;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde::Serialize;
 
 /// Characters.
 const MAX_SOURCE: usize = 20_000;

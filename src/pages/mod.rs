@@ -7,7 +7,7 @@ use minijinja::{AutoEscape, Environment};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use carom_base::error::{Error, Result};
 
 pub const REPORT: &str = include_str!("report.html");
 pub const GALLERY: &str = include_str!("gallery.html");

@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
+use carom_base::error::Result;
+
 use super::frame_source::FrameSource;
-use crate::error::Result;
 use crate::model::Scene;
 use crate::render::View;
 use crate::sim::Prepass;

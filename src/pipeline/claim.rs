@@ -1,12 +1,11 @@
 //! Keeps two different renders from mixing their frames in the same files.
 
+use crate::encode::locks::{self, Lock};
+use crate::encode::{Clip, Numbering, files};
+use carom_base::error::{Error, Result};
 use std::ops::Range;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::encode::locks::{self, Lock};
-use crate::encode::{Clip, Numbering, files};
-use crate::error::{Error, Result};
 
 /// Tells other runs, for as long as it is kept, which frame files are being written and from what.
 pub struct Claim {

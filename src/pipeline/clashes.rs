@@ -1,13 +1,12 @@
 //! Finds outputs that would overwrite each other, or a file that a scene reads.
 
+use super::output::Output;
+use crate::encode::files::folder_of;
+use carom_base::error::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
-
-use super::output::Output;
-use crate::encode::files::folder_of;
-use crate::error::{Error, Result};
 
 /// An output, and its frames.
 type Planned<'a> = (&'a Output, Range<u32>);

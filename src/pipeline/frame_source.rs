@@ -1,7 +1,8 @@
 //! Produces a scene's frames as a stream, through all threads.
 
-use crate::error::Result;
-use crate::frame::Frame;
+use carom_base::error::Result;
+use carom_base::pixels::Frame;
+
 use crate::model::Scene;
 use crate::render::{BodyFigure, DrawList, Renderer, TrailMemory, View, body_figures};
 use crate::sim::{Prepass, Record, World};

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use carom_base::error::{Diagnostic, Error, Result};
+
 use super::animation::Animation;
 use super::clashes;
 use super::frame_source::FrameSource;
@@ -9,7 +11,6 @@ use super::output::Output;
 use super::selection::{Selection, Shard};
 use super::sound_file::SoundFile;
 use crate::encode::{Clip, Encoder, Written, files, png};
-use crate::error::{Diagnostic, Error, Result};
 
 const MAX_SOUND_SECONDS: f64 = 20_000.0;
 
@@ -87,7 +88,7 @@ impl<'a> Job<'a> {
             is_draft: options.is_draft,
             fingerprint: format!(
                 "{} scene {:032x} scale {}",
-                crate::version::VERSION,
+                carom_base::version::VERSION,
                 scene.fingerprint,
                 source.view.scale
             ),

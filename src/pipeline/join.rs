@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Error, Result, despite_closed_pipe};
+
 use super::job::{Job, Report};
 use super::output::Output;
 use super::parts::{ShardPart, check_frame, parts_folder, shard_counts};
@@ -13,7 +15,6 @@ use crate::encode::files::{self, Staged};
 use crate::encode::records::{RecordFormat, read_record};
 use crate::encode::wav::Wav;
 use crate::encode::{Encoder, Numbering, Sink, Written};
-use crate::error::{Error, Result, despite_closed_pipe};
 use crate::sim::Record;
 
 const MAX_FAULTS_SHOWN: usize = 100;

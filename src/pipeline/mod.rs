@@ -6,7 +6,6 @@ mod clashes;
 mod frame_source;
 mod job;
 mod join;
-
 mod output;
 mod parts;
 mod run;
@@ -19,14 +18,13 @@ mod takes;
 pub use animation::Animation;
 pub use frame_source::FrameSource;
 pub use job::{Job, Options, Report};
-
 pub use output::Output;
 pub use search::{Findings, Order, Search};
 pub use seeker::FrameSeeker;
 pub use selection::{Selection, Shard};
 pub use takes::{Seeds, Sweep, Takes};
 
-use crate::error::{Error, Result};
+use carom_base::error::{Error, Result};
 
 /// The threads that work runs on once it is `install`ed there; `jobs` 0 means one for each core.
 pub fn threads(jobs: usize) -> Result<rayon::ThreadPool> {

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
+use carom_base::error::{Error, Result};
+
 use crate::encode::files::is_stream;
 use crate::encode::{Encoder, Format, Numbering};
-use crate::error::{Error, Result};
 
 const SCENE: &str = "{scene}";
 

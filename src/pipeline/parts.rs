@@ -1,5 +1,9 @@
 //! The parts that shards leave, and telling whether they are whole.
 
+use super::output::Output;
+use super::selection::Shard;
+use crate::encode::{Clip, DEFAULT_QUALITY, Encoder, Numbering, files, png};
+use carom_base::error::{Error, Result, describe_io};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -7,11 +11,6 @@ use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
-
-use super::output::Output;
-use super::selection::Shard;
-use crate::encode::{Clip, DEFAULT_QUALITY, Encoder, Numbering, files, png};
-use crate::error::{Error, Result, describe_io};
 
 /// One shard's work on a single-file output: a file of data, and a receipt that is written after it.
 pub struct ShardPart {

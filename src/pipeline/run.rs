@@ -4,6 +4,9 @@ use rayon::prelude::*;
 use std::ops::Range;
 use std::path::Path;
 
+use carom_base::error::{Result, despite_closed_pipe};
+use carom_base::pixels::Frame;
+
 use super::claim::Claim;
 use super::job::{Job, Report};
 use super::output::Output;
@@ -14,8 +17,6 @@ use crate::encode::records::{RecordFile, RecordSink};
 use crate::encode::video::Video;
 use crate::encode::wav::Wav;
 use crate::encode::{Encoder, Numbering, Sink, Written};
-use crate::error::{Result, despite_closed_pipe};
-use crate::frame::Frame;
 use crate::sim::{Record, World};
 
 /// An output while its frames are written.

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use carom_base::error::{Error, Result};
+use carom_base::formula::is_true;
+use carom_base::sync::lock;
+
 use super::takes::Takes;
-use crate::error::{Error, Result};
-use crate::formula::is_true;
 use crate::scene::{self, Assets, Source};
 use crate::sim::{Answer, last_answers};
-use crate::sync::lock;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {

@@ -1,8 +1,9 @@
 //! Draws any frame on demand.
 
+use carom_base::error::Result;
+use carom_base::pixels::Frame;
+
 use super::frame_source::FrameSource;
-use crate::error::Result;
-use crate::frame::Frame;
 use crate::render::{Renderer, TrailMemory};
 use crate::sim::{Record, World};
 

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, short};
+use carom_base::error::{Error, Result, short};
+
 use crate::scene::LoadOptions;
 
 const MAX_TAKES: u64 = 100_000_000;

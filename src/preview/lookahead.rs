@@ -3,15 +3,16 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
+use carom_base::error::Result;
+use carom_base::sync::lock;
+
 use super::checkpoints::Checkpoints;
 use super::motion::{Motion, RECORD};
 use super::progress::{MOST_SOUND, Progress};
-use crate::error::Result;
 use crate::model::Scene;
 use crate::render::TrailMemory;
 use crate::sim::{Prepass, Supervisor, World};
 use crate::soundtrack::{Lossy, Mixdown};
-use crate::sync::lock;
 
 pub const MOST_CHECKPOINT_BYTES: usize = 400_000_000;
 

@@ -22,7 +22,8 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use crate::error::{Error, Result, describe_io};
+use carom_base::error::{Error, Result, describe_io};
+
 use crate::scene::{LoadOptions, SceneFile};
 use workspace::Workspace;
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use carom_base::error::{Error, Result};
+
 use crate::model::Scene;
 use crate::sim::{Record, Recording, Supervisor};
 

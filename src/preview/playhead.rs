@@ -1,14 +1,15 @@
 //! Draws any frame that has been simulated, from the nearest place to carry on from.
 
+use carom_base::error::{Error, Result};
+use carom_base::geom::Vec2;
+use carom_base::pixels::Frame;
+use carom_base::sync::lock;
+
 use super::checkpoints::Checkpoint;
 use super::lookahead::Run;
-use crate::error::{Error, Result};
-use crate::frame::Frame;
-use crate::geom::Vec2;
 use crate::pipeline::FrameSource;
 use crate::render::{Renderer, Trails, View};
 use crate::sim::World;
-use crate::sync::lock;
 
 /// Steps that are drawn together, between two looks at whether they are still wanted.
 const BATCH: u32 = 4;

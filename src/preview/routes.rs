@@ -1,24 +1,23 @@
 //! What the page can ask for. A browser has six connections for all its tabs, so none is held open to wait.
 
+use super::guard::guard;
+use super::inspection::Pick;
+use super::progress::Readiness;
+use super::viewer::{Order, Reply};
+use super::workspace::Workspace;
+use crate::pages;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
+use carom_base::geom::vec2;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
-
-use super::guard::guard;
-use super::inspection::Pick;
-use super::progress::Readiness;
-use super::viewer::{Order, Reply};
-use super::workspace::Workspace;
-use crate::geom::vec2;
-use crate::pages;
 
 /// How long the page waits for a frame to be simulated before it has to ask again.
 const PATIENCE: Duration = Duration::from_millis(150);

@@ -5,16 +5,17 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use carom_base::error::Result;
+use carom_base::sync::lock;
+
 use super::checkpoints::Checkpoints;
 use super::lookahead::{MOST_CHECKPOINT_BYTES, Run};
 use super::motion::{Motion, WHOLE};
 use super::progress::{Progress, Readiness};
 use super::viewer::{Order, Viewer};
-use crate::error::Result;
 use crate::model::Scene;
 use crate::render::TrailMemory;
 use crate::sim::{Prepass, Supervisor};
-use crate::sync::lock;
 
 /// Its threads stop, even in the middle of a long run, once this is dropped.
 pub struct Session {

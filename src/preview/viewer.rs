@@ -1,20 +1,20 @@
 //! Answers the page's orders for pictures and bodies, in one run.
 
-use serde_json::Value;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
-use tokio::sync::oneshot;
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+use carom_base::pixels::Frame;
+use carom_base::sync::lock;
 
 use super::checkpoints::Checkpoints;
 use super::inspection::{self, Pick};
 use super::lookahead::Run;
 use super::playhead::{Playhead, Position};
 use crate::encode::png;
-use crate::error::Result;
-use crate::frame::Frame;
-use crate::geom::Vec2;
 use crate::render::{Trails, View};
-use crate::sync::lock;
+use serde_json::Value;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+use tokio::sync::oneshot;
 
 /// So many tabs can play at once, each carrying on from its last frame.
 const MOST_PLAYHEADS: usize = 4;

@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use carom_base::error::Result;
+
 use super::workspace::Workspace;
-use crate::error::Result;
 use crate::scene::{LoadOptions, SceneFile};
 
 const POLL: Duration = Duration::from_millis(25);

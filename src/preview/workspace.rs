@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use carom_base::error::Result;
+use carom_base::shell::shell_word;
+use carom_base::sync::lock;
+
 use super::session::Session;
-use crate::error::Result;
 use crate::scene::{self, Assets, LoadOptions, Source, WrittenVar};
-use crate::shell::shell_word;
-use crate::sync::lock;
 
 pub struct Workspace {
     path: PathBuf,

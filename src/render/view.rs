@@ -1,7 +1,8 @@
 //! Which part of the world a picture shows, and how large.
 
-use crate::error::Result;
-use crate::geom::{Rect, Vec2, vec2};
+use carom_base::error::Result;
+use carom_base::geom::{Rect, Vec2, vec2};
+
 use crate::model::{Canvas, Shot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,23 +1,20 @@
 //! The keys of `[[rule]]`, and its actions.
 
-use serde_json::{Value as Json, json};
-
 use super::burst::{self, BurstKeys};
 use super::compile::{Among, Scope};
 use super::context::Context;
 use super::limits::MAX_BODIES;
+use super::names;
 use super::paint::{self, ColorValue, Painted};
 use super::settings::{Change, Settings};
-use super::sound::{InstrumentValue, PlayValue};
-use super::syntax::{
-    Bounds, Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table,
-};
-use super::{names, sound};
-use crate::formula::Type;
+use super::sound::{self, InstrumentValue, PlayValue};
+use super::syntax::{Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table};
 use crate::model::{
-    Assignment, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction, Setting,
-    Sound, Spawn, TableId, Target,
+    Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
+    Setting, Sound, Spawn, TableId, Target,
 };
+use carom_base::formula::Type;
+use serde_json::{Value as Json, json};
 
 keywords!(
     enum TriggerKind {

@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use carom_base::error::describe_io;
+use carom_base::geom::Contour;
 
 use super::syntax::{Problems, Span};
 use crate::audio::{Stereo, with_faded_ends};
-use crate::decode;
-use crate::decode::{Midi, Recording, Sheet};
-use crate::error::describe_io;
+use crate::decode::{self, Midi, Recording, Sheet};
 use crate::font::Font;
-use crate::geom::Contour;
 use crate::model::Sound;
 use crate::picture::Image;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_RECORDING_BYTES: u64 = 1 << 30;

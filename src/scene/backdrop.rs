@@ -1,10 +1,11 @@
 //! `canvas.background`, which may be more than a colour.
 
+use carom_base::color::Rgba;
+use carom_base::formula::Expr;
+
 use super::context::Context;
 use super::paint::{self, ColorValue};
 use super::syntax::Key;
-use crate::color::Rgba;
-use crate::formula::Expr;
 use crate::model::{Backdrop, LivePaint, Paint, Quantity, Term, TextPart};
 
 /// With the one colour that stands for it.

@@ -1,10 +1,11 @@
 //! `[[audio]]`.
 
+use carom_base::error::short;
+
 use super::compile::Scope;
 use super::context::Context;
-use super::syntax::{Bounds, Node, PlannedInClip, Slot, Value, table};
-use crate::error::short;
-use crate::model::{Backing, Play};
+use super::syntax::{Node, PlannedInClip, Slot, Value, table};
+use crate::model::{Backing, Bounds, Play};
 
 table! {
     AudioKeys {

@@ -8,13 +8,13 @@ use super::layout::{self, item_table};
 use super::limits::MAX_BODIES;
 use super::paint::{self, ColorValue};
 use super::solver::Needs;
-use super::syntax::{Bounds, Key, Node, OneOr, Pair, Problems, Size, Span, table};
+use super::syntax::{Key, Node, OneOr, Pair, Problems, Size, Span, table};
 use super::vars::{self, Sources};
 use super::world::Collisions;
 use super::{looks, names};
 use crate::model::{
-    BodySize, Clock, Formula, Joining, Live, Property, Reads, StartVelocity, TableId, Template,
-    Vary,
+    BodySize, Bounds, Clock, Formula, Joining, Live, Property, Reads, StartVelocity, TableId,
+    Template, Vary,
 };
 
 item_table!(BodyKeys, MAX_BODIES, {

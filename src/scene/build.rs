@@ -15,11 +15,15 @@ use super::shape::ObstacleKeys;
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Slot, Span, Value};
 use super::text::{self, TextKeys};
-use super::{backdrop, backing, camera, chart, drawing, fonts, force, link, paint};
-use super::{bodies, canvas, checks, outlook, speeds, test, time, walls};
+use super::{
+    backdrop, backing, bodies, camera, canvas, chart, checks, drawing, fonts, force, link, outlook,
+    paint, speeds, test, time, walls,
+};
 use crate::font::{Font, Typeface};
-use crate::model::{Arena, Caption, Demands, Obstacle, Rule, Scene, SpeedLimits, TableId};
-use crate::model::{Backdrop, Paint, SolverKind};
+use crate::model::{
+    Arena, Backdrop, Caption, Demands, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits,
+    TableId,
+};
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
 /// file cannot be blamed for. What `symbols` gathers is left for the caller to add.

@@ -1,10 +1,9 @@
 //! A rule's `burst`.
 
 use super::context::Context;
-use super::paint::Blend;
-use super::paint::{self, ColorValue, Painted};
-use super::syntax::{Bounds, Size, table};
-use crate::model::{Burst, Live, Vary};
+use super::paint::{self, Blend, ColorValue, Painted};
+use super::syntax::{Size, table};
+use crate::model::{Bounds, Burst, Live, Vary};
 
 table! {
     /// Sparks that fade and touch nothing.

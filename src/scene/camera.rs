@@ -1,7 +1,7 @@
 //! `[camera]`.
 
-use super::syntax::{Bounds, LiveNumber, Pair, Problems, table};
-use crate::model::{Camera, Canvas, Shot};
+use super::syntax::{LiveNumber, Pair, Problems, table};
+use crate::model::{Bounds, Camera, Canvas, Shot};
 
 table! {
     CameraKeys {

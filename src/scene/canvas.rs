@@ -1,12 +1,12 @@
 //! `[canvas]`.
 
+use carom_base::color::Rgba;
+use carom_base::geom::vec2;
+
 use super::fonts::FontNames;
 use super::paint::ColorValue;
-use super::syntax::{Bounds, Problems, table};
-use super::syntax::{Key, Span};
-use crate::color::Rgba;
-use crate::geom::vec2;
-use crate::model::Canvas;
+use super::syntax::{Key, Problems, Span, table};
+use crate::model::{Bounds, Canvas};
 
 table! {
     CanvasKeys {

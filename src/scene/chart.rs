@@ -1,15 +1,16 @@
 //! `[[chart]]`.
 
+use carom_base::color::{ColorMap, Rgba};
+use carom_base::formula::Type;
+use carom_base::geom::{Rect, Vec2, vec2};
+
 use super::compile::{Among, DrawnScope, Scope, When};
 use super::context::Context;
 use super::syntax::{
-    Bounds, LiveNumber, LiveText, Node, OneOr, Slot, Span, Value, keywords, read_formula, table,
+    LiveNumber, LiveText, Node, OneOr, Slot, Span, Value, keywords, read_formula, table,
 };
 use super::{names, text};
-use crate::color::{ColorMap, Rgba};
-use crate::formula::Type;
-use crate::geom::{Rect, Vec2, vec2};
-use crate::model::{Chart, ChartKind, Formula, Group, Histogram, Series};
+use crate::model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, Series};
 
 /// They can be told apart on light and on dark.
 const COLORS: [u32; 8] = [

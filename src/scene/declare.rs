@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
+
 use super::assets::Assets;
 use super::compile::{Among, Scope, Symbols, When};
 use super::limits::MAX_BODIES;
 use super::names::check_table_name;
-use super::syntax::{Bounds, Node, Problems, Slot, Value, number};
+use super::syntax::{Node, Problems, Slot, Value, number};
 use super::vars;
-use crate::formula::{Expr, Type};
-use crate::model::{Quantity, Seed, TableId};
+use crate::model::{Bounds, Quantity, TableId};
 
 const CLOCKS: [&str; 4] = ["start", "clip", "birth", "hit"];
 
@@ -238,7 +240,7 @@ pub fn read_table<'a, 'text, T: Value>(
 }
 
 /// Its problems are reported with the rest of `[camera]`.
-fn read_view(root: &Node, symbols: &Symbols) -> Option<crate::geom::Vec2> {
+fn read_view(root: &Node, symbols: &Symbols) -> Option<carom_base::geom::Vec2> {
     let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
     let slot = Slot {
         table: "camera",

@@ -1,16 +1,16 @@
 //! `[[draw]]`: whom a drawing is for, and how it looks.
 
+use carom_base::geom::{Vec2, vec2};
+
 use super::compile::{Among, DrawnScope, Scope, StartWorld};
 use super::context::Context;
 use super::declare::text_of;
 use super::drawn_shape::{self, DrawKeys, Space};
 use super::images::{self, ImageKeys};
-use super::paint::Blend;
-use super::paint::{self, Painted};
+use super::paint::{self, Blend, Painted};
 use super::rule::WrittenRule;
 use super::syntax::{Node, Slot, Value};
 use super::{names, text};
-use crate::geom::{Vec2, vec2};
 use crate::model::{
     Copies, Drawing, DrawnShape, Evaluator, Formula, Group, ItemAction, Live, Property, Subject,
     Vary,

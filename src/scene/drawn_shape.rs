@@ -1,17 +1,17 @@
 //! The keys of `[[draw]]`, and which of them each shape has.
 
+use carom_base::geom::{Contour, Rect};
+
 use super::context::Context;
 use super::fonts::{self, FontNames};
 use super::images::ImageValue;
 use super::looks::OutlineKeys;
-use super::paint::Blend;
-use super::paint::ColorValue;
-use super::syntax::{Bounds, LiveText, Pair, Size, Span, keywords, table};
+use super::paint::{Blend, ColorValue};
+use super::syntax::{LiveText, Pair, Size, Span, keywords, table};
 use super::text;
 use crate::decode;
 use crate::font::Align;
-use crate::geom::{Contour, Rect};
-use crate::model::{DrawLayer, DrawnShape, Live, Vary};
+use crate::model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
 
 keywords!(
     enum DrawnKind {

@@ -1,10 +1,9 @@
 //! Which keys differ between two versions of a scene.
 
-use toml::de::DeValue;
-
 use super::load::LoadOptions;
 use super::syntax::{Node, Problems, number, parse};
-use crate::error::short;
+use carom_base::error::short;
+use toml::de::DeValue;
 
 /// A longer value is cut to this many characters.
 const MAX_SHOWN: usize = 60;

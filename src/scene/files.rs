@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Error, Result, describe_io};
+
 use super::syntax::Source;
-use crate::error::{Error, Result, describe_io};
 
 #[derive(Clone, Debug)]
 pub struct SceneFile {

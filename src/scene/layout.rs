@@ -1,7 +1,8 @@
 //! The keys that tables of bodies and of obstacles share.
 
+use carom_base::geom::{Vec2, vec2};
+
 use super::syntax::{Key, OneOr, Problems, keywords};
-use crate::geom::{Vec2, vec2};
 use crate::model::{Layout, LayoutKind};
 
 keywords!(LayoutKind { Grid = "grid", Hex = "hex", Triangle = "triangle" });
@@ -24,7 +25,7 @@ macro_rules! item_table {
                 /// Degrees by which the layout is turned about `position`.
                 layout_angle: f64, = 0;
                 /// Values that each item has of its own, such as `{ hp = 3 }`.
-                vars: $crate::scene::vars::VarsKey, = {};
+                vars: $crate::scene::VarsKey, = {};
                 /// A CSV file with a row for each item, read as "data.COLUMN".
                 data: Option<String>;
                 /// Draws random values as the table of this name does, or an unnamed one in a place such as "ball.0".
@@ -36,13 +37,13 @@ macro_rules! item_table {
                 /// From 0, unseen, to 1.
                 opacity: $crate::model::Live, in Bounds::FRACTION, = 1;
                 /// A line inside the edge.
-                outline: Option<$crate::scene::looks::OutlineKeys>;
+                outline: Option<$crate::scene::OutlineKeys>;
                 /// Text at the centre, with formulas in braces: "{n}", "{hp}".
-                label: Option<$crate::scene::syntax::LiveText>;
+                label: Option<$crate::scene::LiveText>;
                 /// With "add", its light adds to what is under it.
-                blend: $crate::scene::paint::Blend, = "normal";
+                blend: $crate::scene::Blend, = "normal";
                 /// A picture that covers it: a file, a pattern such as "flags/*.png", `each`, or `{ of, by }`.
-                image: Option<$crate::scene::images::ImageValue>;
+                image: Option<$crate::scene::ImageValue>;
                 /// The picture does not turn with it.
                 upright: bool, = false;
                 $($keys)*
@@ -50,8 +51,8 @@ macro_rules! item_table {
         }
 
         impl $name {
-            pub fn look_keys(&self) -> $crate::scene::looks::LookKeys<'_> {
-                $crate::scene::looks::LookKeys {
+            pub fn look_keys(&self) -> $crate::scene::LookKeys<'_> {
+                $crate::scene::LookKeys {
                     glow: &self.glow,
                     opacity: &self.opacity,
                     outline: &self.outline,
@@ -59,12 +60,12 @@ macro_rules! item_table {
                 }
             }
 
-            pub fn image_keys(&self) -> $crate::scene::images::ImageKeys<'_> {
-                $crate::scene::images::ImageKeys { image: &self.image, upright: &self.upright, has_color: self.color.is_written() }
+            pub fn image_keys(&self) -> $crate::scene::ImageKeys<'_> {
+                $crate::scene::ImageKeys { image: &self.image, upright: &self.upright, has_color: self.color.is_written() }
             }
 
-            pub fn layout_keys(&self) -> $crate::scene::layout::LayoutKeys<'_> {
-                $crate::scene::layout::LayoutKeys {
+            pub fn layout_keys(&self) -> $crate::scene::LayoutKeys<'_> {
+                $crate::scene::LayoutKeys {
                     kind: &self.layout,
                     spacing: &self.spacing,
                     columns: &self.columns,

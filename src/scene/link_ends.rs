@@ -1,14 +1,14 @@
 //! The bodies that a `[[link]]` names. They are read before its other keys, whose formulas are for one of them.
 
-use serde_json::{Value as Json, json};
+use carom_base::error::counted;
+use carom_base::formula::Type;
 
 use super::compile::{Scope, Symbols, When};
 use super::declare::text_of;
 use super::names::lookup;
-use super::syntax::{Bounds, Node, Pair, Problems, Slot, Span, Value};
-use crate::error::counted;
-use crate::formula::Type;
-use crate::model::{Ignores, LinkEnd, Rule, TableId, Vary};
+use super::syntax::{Node, Pair, Problems, Slot, Span, Value};
+use crate::model::{Bounds, Ignores, LinkEnd, Rule, TableId, Vary};
+use serde_json::{Value as Json, json};
 
 /// What `from` or `to` holds.
 #[derive(Clone, Debug)]

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
+use carom_base::error::{Error, Result};
+use carom_base::formula::Type;
+use carom_base::shell::shell_word;
+
 use super::advice;
 use super::assets::Assets;
 use super::build::build;
 use super::compile::{Scope, Symbols, When};
 use super::declare::declare;
 use super::root::VERSION;
-use super::syntax::{Bounds, Node, Problems, Slot, Source, hash_values, number, parse};
-use crate::error::{Error, Result};
-use crate::formula::Type;
-use crate::model::{Formula, Scene};
-use crate::model::{NamedVar, Naming};
-use crate::shell::shell_word;
+use super::syntax::{Node, Problems, Slot, Source, hash_values, number, parse};
+use crate::model::{Bounds, Formula, NamedVar, Naming, Scene};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -129,7 +129,7 @@ fn is_known_version(root: &Node, problems: &mut Problems) -> bool {
     if is_newer {
         let hint = format!(
             "this is carom {}, which reads version {VERSION}",
-            crate::version::VERSION
+            carom_base::version::VERSION
         );
         problems.reject(
             version.span().into(),

@@ -1,15 +1,15 @@
 //! The keys for how bodies and obstacles look, besides their colour.
 
+use carom_base::color::Rgba;
+use carom_base::random::ItemSeed;
+
 use super::compile::{Scope, StartWorld};
 use super::context::Context;
 use super::images::{self, ImageKeys};
-use super::paint::Blend;
-use super::paint::{self, ColorValue};
-use super::syntax::{Bounds, Key, LiveText, table};
+use super::paint::{self, Blend, ColorValue};
+use super::syntax::{Key, LiveText, table};
 use super::text;
-use crate::color::Rgba;
-use crate::model::{Formula, ItemSeed, Newborn, Recipe};
-use crate::model::{Live, Looks, Paint, TableId, Vary};
+use crate::model::{Bounds, Formula, Live, Looks, Newborn, Paint, Recipe, TableId, Vary};
 
 table! {
     OutlineKeys {

@@ -1,10 +1,8 @@
 //! The names of tables, where a key gives one.
 
 use super::compile::Symbols;
-use super::syntax::Node;
-use super::syntax::{Key, Problems, Span};
-use crate::model::Group;
-use crate::model::TableId;
+use super::syntax::{Key, Node, Problems, Span};
+use crate::model::{Group, TableId};
 
 /// What `with` takes besides a name.
 pub const PARTNER_WORDS: [&str; 7] = ["body", "wall", "left", "right", "top", "bottom", "obstacle"];

@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use carom_base::geom::{Vec2, vec2};
+use carom_base::random::ItemSeed;
+
 use super::compile::{Scope, StartItems, StartWorld};
 use super::context::Context;
 use super::limits::{MAX_OBSTACLES, MAX_PIECES};
-use super::shape::ObstacleLayer;
-use super::shape::{Drawing, ObstacleKeys, ShapeKind, check_shape};
+use super::shape::{Drawing, ObstacleKeys, ObstacleLayer, ShapeKind, check_shape};
 use super::syntax::{BirthText, Moving, Node, Problems, Size, Span};
 use super::vars::{self, Sources};
 use super::world::Collisions;
 use super::{layout, looks, paint};
-use crate::geom::{Vec2, vec2};
 use crate::model::{
-    Coloring, Dimension, ItemSeed, ItemVar, Joining, Keyframes, Layout, Newborn, Obstacle, Outline,
-    Property, Recipe, Repeat, Shape, Surface, TableId, Track,
+    Coloring, Dimension, ItemVar, Joining, Keyframes, Layout, Newborn, Obstacle, Outline, Property,
+    Recipe, Repeat, Shape, Surface, TableId, Track,
 };
 
 /// The obstacles of the tables so far.

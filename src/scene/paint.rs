@@ -3,18 +3,18 @@
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 
+use carom_base::color::{ColorMap, Rgba};
+use carom_base::formula::{Expr, Type, fraction_of};
+use carom_base::geom::{Rect, Vec2, vec2};
+
 use super::context::Context;
 use super::syntax::{
-    Bounds, Key, LiveColor, LiveNumber, Node, OneOr, Problems, Slot, Span, Value, each_of,
-    is_keyframes, keywords, table,
+    Key, LiveColor, LiveNumber, Node, OneOr, Problems, Slot, Span, Value, each_of, is_keyframes,
+    keywords, table,
 };
-use crate::color::{ColorMap, Rgba};
-use crate::formula::{Expr, Type, fraction_of};
-use crate::geom::Vec2;
-use crate::geom::{Rect, vec2};
-use crate::model::Gradient;
 use crate::model::{
-    Coloring, Formula, LivePaint, Paint, Picture, Property, Quantity, TableId, Term,
+    Bounds, Coloring, Formula, Gradient, LivePaint, Paint, Picture, Property, Quantity, TableId,
+    Term,
 };
 
 keywords!(

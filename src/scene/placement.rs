@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use carom_base::error::counted;
+use carom_base::geom::{DiscIndex, Rect, TOUCHING, Vec2};
+
 use super::body::WrittenBodies;
 use super::compile::{StartItems, StartWorld, Symbols};
 use super::syntax::Problems;
-use crate::error::counted;
-use crate::geom::{DiscIndex, Rect, TOUCHING, Vec2};
 use crate::model::{
     Arena, Body, Emitter, Fault, Fit, Ignores, Motion, Obstacle, Side, Template, VarRows,
 };

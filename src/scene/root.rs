@@ -12,13 +12,14 @@ use super::drawn_shape::DrawKeys;
 use super::force::ForceKeys;
 use super::link::LinkKeys;
 use super::shape::ObstacleKeys;
-use super::syntax::{Bounds, Repeated, Value, table};
+use super::syntax::{Repeated, Value, table};
 use super::test::TestKeys;
 use super::text::TextKeys;
 use super::time::TimeKeys;
 use super::vars::VarsKey;
 use super::walls::WallsKeys;
 use super::world::WorldKeys;
+use crate::model::Bounds;
 
 /// Of the scene format.
 pub const VERSION: u64 = 1;

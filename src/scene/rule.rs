@@ -1,17 +1,17 @@
 //! `[[rule]]`: what fires it, and whom it is for.
 
+use carom_base::error::short;
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
+
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, compile_key};
 use super::compile::{Among, RuleItems, Scope, Symbols};
 use super::context::Context;
 use super::names::{self, PARTNER_WORDS};
 use super::syntax::{Node, OneOr, Problems, Slot, Span, Unchecked, Value};
-use crate::error::short;
-use crate::formula::{Expr, Type};
-use crate::model::Clock;
-use crate::model::Seed;
 use crate::model::{
-    About, Bounds, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule, Schedule,
-    Setting, Side, TableId, Target, Trigger,
+    About, Bounds, Clock, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule,
+    Schedule, Setting, Side, TableId, Target, Trigger,
 };
 
 /// How long a change to an obstacle takes by default, seconds.

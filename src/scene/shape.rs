@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
+use carom_base::geom::{Contour, Rect, Vec2, vec2};
+
 use super::assets::Assets;
 use super::layout::item_table;
 use super::limits::MAX_OBSTACLES;
 use super::paint::ColorValue;
-use super::syntax::{
-    BirthText, Bounds, Moving, OneOr, Pair, Problems, Size, Span, keywords, table,
-};
+use super::syntax::{BirthText, Moving, OneOr, Pair, Problems, Size, Span, keywords, table};
 use super::world::Collisions;
 use crate::decode;
-use crate::font::Typeface;
-use crate::font::{Align, Font, LINE_HEIGHT};
-use crate::geom::{Contour, Rect, Vec2, vec2};
-use crate::model::{Shape, Vary};
+use crate::font::{Align, Font, LINE_HEIGHT, Typeface};
+use crate::model::{Bounds, Shape, Vary};
 
 keywords!(
     enum ShapeKind {

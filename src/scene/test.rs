@@ -2,9 +2,8 @@
 
 use super::compile::When;
 use super::limits::MAX_FRAMES;
-use super::syntax::{Bounds, Problems, table};
-use super::syntax::{Node, OneOr, Slot, Value};
-use crate::model::{Check, Claim, TestPlan};
+use super::syntax::{Node, OneOr, Problems, Slot, Value, table};
+use crate::model::{Bounds, Check, Claim, TestPlan};
 use serde_json::Value as Json;
 
 table! {

@@ -1,15 +1,15 @@
 //! `[[text]]` and labels.
 
+use carom_base::formula::{Expr, Type};
+use carom_base::geom::{Pose, Rect, Vec2, vec2};
+
 use super::compile::Symbols;
 use super::context::Context;
 use super::fonts::{self, FontNames};
-use super::paint::Blend;
-use super::paint::{self, ColorValue};
-use super::syntax::{Bounds, Key, LiveNumber, LiveText, Pair, Span, keywords, table};
+use super::paint::{self, Blend, ColorValue};
+use super::syntax::{Key, LiveNumber, LiveText, Pair, Span, keywords, table};
 use crate::font::{Align, Typeface};
-use crate::formula::{Expr, Type};
-use crate::geom::{Pose, Rect, Vec2, vec2};
-use crate::model::{Caption, Formula, Phrase, Quantity, Term, TextPart};
+use crate::model::{Bounds, Caption, Formula, Phrase, Quantity, Term, TextPart};
 
 keywords!(Align { Left = "left", Center = "center", Right = "right" });
 

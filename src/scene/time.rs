@@ -1,11 +1,10 @@
 //! `[time]`.
 
+use carom_base::error::short;
+
 use super::limits::MAX_FRAMES;
-use super::syntax::Planned;
-use super::syntax::{Bounds, Problems, keywords, table};
-use crate::error::short;
-use crate::model::Clock;
-use crate::model::Pacing;
+use super::syntax::{Planned, Problems, keywords, table};
+use crate::model::{Bounds, Clock, Pacing};
 
 keywords!(
     enum Unit {

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value as Json, json};
+use carom_base::formula::{Type, is_word, parse, truth};
+use carom_base::geom::vec2;
+use carom_base::random::ItemSeed;
 
 use super::compile::{
     Among, MAX_ITEM_VARS, SceneVar, Scope, StartWorld, Symbols, When, is_built_in,
 };
 use super::order::in_order;
-use super::syntax::{Bounds, Node, Problems, Slot, Span, Value, each_of, read_formula, vary_of};
-use crate::formula::{Type, is_word, parse, truth};
-use crate::geom::vec2;
-use crate::model::{Evaluator, Formula, ItemSeed, ItemVar, Property, Subject, TableId, Vary};
+use super::syntax::{Node, Problems, Slot, Span, Value, each_of, read_formula, vary_of};
+use crate::model::{Bounds, Evaluator, Formula, ItemVar, Property, Subject, TableId, Vary};
+use serde_json::{Value as Json, json};
 
 /// It is only checked to be a table here. Its values are read once the scene's names are known.
 #[derive(Clone, Debug)]
@@ -189,7 +190,7 @@ pub fn report_cycle(span: Span, text: &str, names: &[&str], problems: &mut Probl
         .and_then(|syntax| syntax.names().into_iter().find(|found| found.0 == first))
         .map_or(0..0, |found| found.1);
     let shown = names[..names.len().min(20)].join(" → ");
-    let mistake = crate::formula::Mistake::new(
+    let mistake = carom_base::formula::Mistake::new(
         &place,
         format!("`{first}` depends on itself: {shown} → {first}"),
         "this cycle has no value to start from: give one of them a plain number",
@@ -232,7 +233,11 @@ fn work_out_scene_var(
     let work_out = |formula: &Formula| {
         Evaluator::new(&StartWorld::new(symbols)).value(formula, Subject::default())
     };
-    let value = ItemSeed::new(symbols.seed.named("vars"), 0).get(name, &value, &work_out);
+    let value = value.for_item(
+        ItemSeed::new(symbols.seed.named("vars"), 0),
+        name,
+        &work_out,
+    );
     let var = symbols.scene_vars.get_mut(name)?;
     var.kind = kind;
     symbols.start_values[var.var as usize] = value;

@@ -1,8 +1,8 @@
 //! `[walls]`.
 
 use super::solver::Needs;
-use super::syntax::{Bounds, Key, Problems, table};
-use crate::model::Surface;
+use super::syntax::{Key, Problems, table};
+use crate::model::{Bounds, Surface};
 
 /// `[walls]` has the keys of one side, and the four sides.
 macro_rules! wall_table {

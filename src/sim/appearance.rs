@@ -1,12 +1,15 @@
 //! Live values: what is worked out for each frame, and only changes how things look.
 
+use carom_base::color::Rgba;
+use carom_base::error::{Diagnostic, short};
+use carom_base::formula::Type;
+use carom_base::random::ItemSeed;
+
 use super::state::State;
-use crate::color::Rgba;
-use crate::error::Diagnostic;
-use crate::error::short;
-use crate::formula::Type;
-use crate::model::{Body, Evaluator, Facts, Fault, Formula, Item, Motion, Paint, Subject};
-use crate::model::{Coloring, ItemSeed, Live, Property, Quantity};
+use crate::model::{
+    Body, Coloring, Evaluator, Facts, Fault, Formula, Item, Live, Motion, Paint, Property,
+    Quantity, Subject,
+};
 
 /// A body at the present time.
 pub struct BodyState<'a> {
@@ -125,7 +128,7 @@ impl Appearance<'_, '_> {
     pub fn live(&self, key: &str, value: &Live, seed: ItemSeed, subject: Subject) -> Option<f64> {
         match value {
             Live::EachFrame(formula) => self.number(formula, subject),
-            Live::AtBirth(value) => Some(seed.get(key, value, &|formula| {
+            Live::AtBirth(value) => Some(value.for_item(seed, key, &|formula| {
                 self.number(formula, subject).unwrap_or(f64::NAN)
             }))
             .filter(|value| value.is_finite()),

@@ -1,11 +1,12 @@
 //! Finds the limits of the charts, so that they never jump.
 
+use carom_base::error::Result;
+
 use super::foresight::Foresight;
 use super::log::Record;
 use super::state::State;
 use super::visuals::bar_counts;
 use super::world::World;
-use crate::error::Result;
 use crate::model::{Axes, Chart, ChartKind, Scene, round_step};
 
 /// A histogram's top is this many times its curve's peak.

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use carom_base::error::Result;
+
 use super::state::State;
 use super::timers::Timer;
 use super::unborn::{Parent, Presets, Unborn};
-use crate::error::Result;
 use crate::model::{Item, Spawn};
 
 /// How often a body that waits for a free spot tries again, Hz.

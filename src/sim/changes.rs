@@ -1,5 +1,7 @@
 //! Items come, change and go through here, which keeps the parts of the state in step.
 
+use carom_base::geom::Vec2;
+
 use super::foresight::Foresight;
 use super::log::{Event, EventKind, Record};
 use super::rosters::LastValues;
@@ -7,7 +9,6 @@ use super::solver::{Other, Solver};
 use super::state::{Change, State};
 use super::timers::{ItemId, Timer};
 use super::visuals::{TrackPoint, Tracks};
-use crate::geom::Vec2;
 use crate::model::{
     Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
     Paint, Property, Quantity, Ramp, Scene, Subject, TableId,

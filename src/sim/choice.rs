@@ -1,5 +1,7 @@
 //! Gives a run its solver.
 
+use carom_base::sync::lock;
+
 use super::exact::Exact;
 use super::foresight::MotionSource;
 use super::grains::Grains;
@@ -9,7 +11,6 @@ use super::rigid::Rigid;
 use super::solver::Solver;
 use super::watch::watch;
 use crate::model::{Scene, SolverKind};
-use crate::sync::lock;
 
 /// A replay is used only if it has all the contacts that the run watches for.
 pub fn solver<'a>(

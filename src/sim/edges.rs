@@ -1,8 +1,9 @@
 //! Bodies that leave the canvas through an open wall.
 
+use carom_base::geom::TOUCHING;
+
 use super::state::State;
 use super::timers::Timer;
-use crate::geom::TOUCHING;
 use crate::model::{Force, Motion, Side};
 
 /// How often bodies that are gone for good without an exit of their own are looked for, Hz.

@@ -1,11 +1,12 @@
 //! What a scene's queries give at its last frame.
 
+use carom_base::error::Result;
+
 use super::appearance::Answer;
 use super::foresight::NO_FORESIGHT;
 use super::log::Record;
 use super::prepass::Prepass;
 use super::world::World;
-use crate::error::Result;
 use crate::model::{LivePaint, Rule, Scene};
 
 /// In one run, where a render takes two. `None` if it is given up.

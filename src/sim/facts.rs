@@ -1,11 +1,12 @@
 //! What formulas read of the world.
 
+use carom_base::color::Rgba;
+use carom_base::geom::{Vec2, vec2};
+use carom_base::random::Seed;
+
 use super::state::State;
-use crate::color::Rgba;
-use crate::geom::{Vec2, vec2};
 use crate::model::{
     Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Phrase, Property, SceneValue,
-    Seed,
 };
 
 impl State<'_> {

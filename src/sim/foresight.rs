@@ -1,8 +1,9 @@
 //! What a run is told beforehand of how it will go.
 
+use carom_base::color::Rgba;
+
 use super::replay::SharedReplay;
 use super::supervisor::Supervisor;
-use crate::color::Rgba;
 use crate::model::Axes;
 
 #[derive(Debug)]

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use carom_base::error::Diagnostic;
+use carom_base::geom::Vec2;
+
 use super::links::Link;
-use crate::error::Diagnostic;
-use crate::geom::Vec2;
 use crate::model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind};
 
 /// What acts on one body besides its own `acceleration`.

@@ -46,6 +46,7 @@ mod watch;
 mod world;
 
 pub use appearance::{Answer, Appearance, BodyState};
+pub use ending::last_answers;
 pub use links::Link;
 pub use log::{Cue, Event, EventKind, Record};
 pub use prepass::{Prepass, warnings_at_start};
@@ -53,8 +54,6 @@ pub use recording::Recording;
 pub use solver::Other;
 pub use state::State;
 pub use supervisor::Supervisor;
-pub use world::World;
-
-pub use ending::last_answers;
 pub use viewing::Instance;
 pub use visuals::{ChartHistory, Sample, Spark, TrackPoint};
+pub use world::World;

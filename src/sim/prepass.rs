@@ -1,13 +1,14 @@
 //! What has to be known before a scene's first frame, and can only be found by running it.
 
+use carom_base::color::Rgba;
+use carom_base::error::{Diagnostic, Result};
+
 use super::axes;
 use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
 use super::log::Record;
 use super::recording::Recording;
 use super::supervisor::Supervisor;
 use super::world::World;
-use crate::color::Rgba;
-use crate::error::{Diagnostic, Result};
 use crate::model::{LivePaint, Scene};
 
 /// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.

@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, Mutex};
 
+use carom_base::error::Result;
+use carom_base::sync::lock;
+
 use super::foresight::{Foresight, MotionSource};
 use super::log::Record;
 use super::replay::{Replay, SharedReplay};
 use super::supervisor::Supervisor;
 use super::watch::watch;
 use super::world::World;
-use crate::error::Result;
 use crate::model::Scene;
-use crate::sync::lock;
 
 #[derive(Clone)]
 pub struct Recording {

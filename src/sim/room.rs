@@ -1,8 +1,9 @@
 //! Finds room for a body that is born or grows.
 
+use carom_base::geom::{Gap, Rect, TOUCHING, Vec2};
+
 use super::solver::Other;
 use super::state::State;
-use crate::geom::{Gap, Rect, TOUCHING, Vec2};
 use crate::model::{Body, Fit, Motion, Side};
 
 /// Growth stops this far short of the radius that would wedge a body, px.

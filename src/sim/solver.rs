@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::error::{Diagnostic, Error, Result, short};
+use carom_base::geom::Vec2;
+
 use super::links::Link;
 use super::scenery::Scenery;
-use crate::error::{Diagnostic, Error, Result, short};
-use crate::geom::Vec2;
 use crate::model::{Body, Item, Motion, Scene, Side, TableId, Touch};
 
 /// A solid contact is resting if it closes slower than √(acceleration × this), px.

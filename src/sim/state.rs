@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::foresight::Foresight;
+use carom_base::error::{Diagnostic, Error};
+use carom_base::geom::Vec2;
 
+use super::foresight::Foresight;
 use super::links::Link;
 use super::loads::Mechanics;
 use super::log::{Event, EventKind, Log, Record};
 use super::pauses::Pauses;
 use super::population::Population;
-
 use super::rosters::Rosters;
 use super::scenery::Scenery;
 use super::solver::{Other, Solver};
@@ -18,9 +19,6 @@ use super::tallies::{Tallies, Tally};
 use super::timers::{ItemId, Timer, Timers};
 use super::totals::RunningTotal;
 use super::visuals::Visuals;
-
-use crate::error::{Diagnostic, Error};
-use crate::geom::Vec2;
 use crate::model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
 
 /// Something that a rule may be waiting for.

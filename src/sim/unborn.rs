@@ -1,11 +1,12 @@
 //! One body on its way to be born: its keys are worked out, and a free spot is found.
 
+use carom_base::error::Result;
+use carom_base::geom::{Vec2, vec2};
+
 use super::log::EventKind;
 use super::room;
 use super::state::State;
 use super::timers::ItemId;
-use crate::error::Result;
-use crate::geom::{Vec2, vec2};
 use crate::model::{Body, Fit, Item, Newborn, Property, Template};
 
 #[derive(Clone)]

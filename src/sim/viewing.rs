@@ -1,11 +1,13 @@
 //! What the camera, the drawings and the charts see of a world.
 
+use carom_base::geom::{Vec2, vec2};
+use carom_base::random::ItemSeed;
+
 use super::state::State;
 use super::visuals::{ChartHistory, Sparks, TrackPoint};
-use crate::geom::{Vec2, vec2};
 use crate::model::{
-    Axes, Camera, Chart, ChartKind, Copies, Evaluator, Facts, Formula, Item, ItemSeed, Property,
-    Shot, Subject,
+    Axes, Camera, Chart, ChartKind, Copies, Evaluator, Facts, Formula, Item, Property, Shot,
+    Subject,
 };
 
 /// One copy of a drawing.

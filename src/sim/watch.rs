@@ -2,8 +2,7 @@
 
 use super::log::Record;
 use super::solver::Watch;
-use crate::model::DrawnShape;
-use crate::model::{Force, Partner, Scene, TableId, Trigger};
+use crate::model::{DrawnShape, Force, Partner, Scene, TableId, Trigger};
 
 /// Contacts cost time, so the solver reports only those that something asks for.
 pub fn watch(scene: &Scene, record: Record) -> Watch {

@@ -1,18 +1,17 @@
 //! Runs a scene: contacts and timers, in order of time.
 
+use carom_base::error::{Diagnostic, Error, Result};
+use carom_base::geom::TOUCHING;
+
 use super::births::Births;
-use super::choice;
-use super::edges;
 use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
 use super::log::{Cue, Event, Record};
-use super::mechanics;
 use super::rules::{Rules, retry_growth};
 use super::solver::{Contact, ContactKind, Other};
 use super::state::State;
 use super::supervisor::Supervisor;
 use super::timers::Timer;
-use crate::error::{Diagnostic, Error, Result};
-use crate::geom::TOUCHING;
+use super::{choice, edges, mechanics};
 use crate::model::{Item, Scene};
 
 /// A clone carries on with the very motion of the original.

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use carom_base::error::Result;
+
 use super::stream::{Lossy, Stream};
 use crate::audio::{Level, SAMPLE_RATE, Stereo, nearest_sample};
 use crate::decode::Recording;
-use crate::error::Result;
 
 /// A slice fades in over its first 5 ms, and out over the 5 ms after it, in samples.
 const FADE: u32 = SAMPLE_RATE / 200;

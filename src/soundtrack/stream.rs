@@ -1,9 +1,10 @@
 //! A recording at the rate of the mix, read from its file as it is played.
 
+use carom_base::error::{Error, Result};
+use carom_base::random::Seed;
+
 use crate::audio::{Resampler, SAMPLE_RATE, Stereo};
 use crate::decode::{Reader, Recording};
-use crate::error::{Error, Result};
-use crate::model::Seed;
 
 /// What is mixed for a recording in a lossy format.
 #[derive(Clone, Copy, PartialEq)]

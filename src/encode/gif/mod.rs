@@ -17,12 +17,13 @@ use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Diagnostic, Error, Result};
+use carom_base::pixels::Frame;
+
 use super::clip::{Clip, DEFAULT_QUALITY};
 use super::files::Staged;
 use super::records::{Assembler, RecordFile, RecordFormat, read_record};
 use super::sink::{Written, format_size};
-use crate::error::{Diagnostic, Error, Result};
-use crate::frame::Frame;
 use histogram::Histogram;
 use palette::Palette;
 use patch::{IndexedFrame, Patcher, Style};

@@ -1,8 +1,7 @@
 //! A palette, and finding its nearest entry to a colour.
 
+use carom_base::simd::vectorized;
 use fearless_simd::{i32x16, prelude::*};
-
-use crate::simd::vectorized;
 
 #[derive(Clone, Debug)]
 pub struct Palette {

@@ -4,10 +4,11 @@ use rayon::prelude::*;
 use std::cell::RefCell;
 use std::ops::Range;
 
+use carom_base::pixels::dither;
+
 use super::histogram::{Histogram, TRANSPARENT};
 use super::lzw::{self, EntryRun};
 use super::runs;
-use crate::dither;
 
 thread_local!(static ENTRY_RUNS: RefCell<Vec<EntryRun>> = RefCell::default());
 

@@ -4,9 +4,10 @@
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
+use carom_base::color::Rgba;
+
 use super::histogram::Histogram;
 use super::palette::Palette;
-use crate::color::Rgba;
 use crate::encode::clip::DEFAULT_QUALITY;
 
 /// One of a GIF's 256 entries is transparent.

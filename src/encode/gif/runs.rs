@@ -3,11 +3,11 @@
 //! A word is red, green, blue and the run's length. Length 255 means that the next word is the length, and length 0
 //! that the run is transparent, with its length in place of the colour.
 
-use fearless_simd::{prelude::*, u32x16};
+use carom_base::pixels::{Frame, ROWS_AHEAD};
+use carom_base::simd::vectorized;
 
 use crate::encode::run_finder::{RunFinder, load_span, prefetch};
-use crate::frame::{Frame, ROWS_AHEAD};
-use crate::simd::vectorized;
+use fearless_simd::{prelude::*, u32x16};
 
 /// A GIF has no partial transparency: pixels with less alpha than this are left out.
 const LEAST_ALPHA: u8 = 128;

@@ -1,11 +1,11 @@
 //! Bodies as they look.
 
+use carom_base::color::Rgba;
+use carom_base::geom::{Disc, Pose, Rect, Vec2};
+
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Shading, Tint};
-use crate::color::Rgba;
-use crate::geom::Pose;
-use crate::geom::{Disc, Rect, Vec2};
 use crate::model::{Clock, Outline, Scene, TableId};
 use crate::render::view::View;
 use crate::sim::{Appearance, BodyState, State};

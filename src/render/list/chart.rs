@@ -1,10 +1,11 @@
 //! The data of charts: lines, stacked areas and bars.
 
+use carom_base::color::Rgba;
+use carom_base::geom::{Disc, Rect, Vec2, vec2};
+
 use super::chart_frame::ChartFrame;
 use super::figure::Figure;
 use super::mark::Mark;
-use crate::color::Rgba;
-use crate::geom::{Disc, Rect, Vec2, vec2};
 use crate::model::{Axes, Chart, ChartKind, Histogram, Item};
 use crate::sim::{Appearance, ChartHistory, Sample, State};
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use carom_base::color::Rgba;
+use carom_base::error::short;
+use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
+
 use super::figure::{Figure, Layer, Stroke, Writing};
 use super::mark::{Blend, Mark, Owner, Pen, Space};
-use crate::color::Rgba;
-use crate::error::short;
 use crate::font::Align;
-use crate::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
 use crate::model::{Chart, round_step};
 
 pub struct ChartFrame<'a> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2};
+
 use super::label::Label;
 use crate::font::{Align, Typeface};
-use crate::geom::{Disc, Piece, Pose, Rect, Vec2};
 
 #[derive(Clone, PartialEq)]
 pub enum Figure {

@@ -1,7 +1,8 @@
 //! The text at the centre of a body or obstacle.
 
-use crate::color::Rgba;
-use crate::geom::Vec2;
+use carom_base::color::Rgba;
+use carom_base::geom::Vec2;
+
 use crate::model::Outline;
 use crate::render::view::View;
 

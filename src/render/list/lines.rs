@@ -1,6 +1,7 @@
 //! The geometry of arrows, grids and tracks.
 
-use crate::geom::{Rect, Vec2, vec2};
+use carom_base::geom::{Rect, Vec2, vec2};
+
 use crate::sim::TrackPoint;
 
 /// The outline of a straight arrow; `None` if it has no length. Its head shrinks with a short one.

@@ -1,10 +1,12 @@
 //! Links as they look.
 
+use carom_base::geom::{Disc, Rect, Vec2, vec2};
+use carom_base::random::ItemSeed;
+
 use super::drawing::Setting;
 use super::figure::Figure;
 use super::mark::{Blend, Mark, Pen, Space};
-use crate::geom::{Disc, Rect, Vec2, vec2};
-use crate::model::{Item, ItemSeed, LinkKind, Subject};
+use crate::model::{Item, LinkKind, Subject};
 use crate::sim::Link;
 
 /// The straight pieces in a sagging rope.

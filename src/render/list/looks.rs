@@ -1,7 +1,8 @@
 //! How one item looks in this frame.
 
+use carom_base::color::Rgba;
+
 use super::mark::{Tint, Worn};
-use crate::color::Rgba;
 use crate::model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
 use crate::sim::Appearance;
 

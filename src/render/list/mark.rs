@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use carom_base::color::Rgba;
+use carom_base::geom::{Pose, Vec2};
+
 use super::figure::Figure;
-use crate::color::Rgba;
-use crate::geom::{Pose, Vec2};
 use crate::model::{Gradient, Paint, Scene, Subject};
 use crate::picture::Image;
 use crate::render::view::View;

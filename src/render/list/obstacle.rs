@@ -1,11 +1,12 @@
 //! Obstacles as they look.
 
+use carom_base::color::Rgba;
+use carom_base::geom::Rect;
+
 use super::figure::Stroke;
 use super::looks::ItemLooks;
 use super::mark::{Blend, Mark, Owner, Pen, Space, Tint};
 use super::solid::Solid;
-use crate::color::Rgba;
-use crate::geom::Rect;
 use crate::model::{Item, Obstacle, Subject, TableId};
 use crate::sim::{Appearance, State};
 

@@ -1,11 +1,12 @@
 //! The marks of a shape, be it an obstacle's or a drawing's.
 
+use carom_base::color::Rgba;
+use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2};
+
 use super::figure::{Figure, Layer, Stroke};
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
 use super::mark::{Extent, Mark, Pen, Tint};
-use crate::color::Rgba;
-use crate::geom::{Disc, Piece, Pose, Rect, Vec2};
 use crate::model::{Form, Outline, Shape};
 
 pub struct Solid<'a> {

@@ -1,8 +1,9 @@
 //! Sparks as they look.
 
+use carom_base::geom::{Disc, Rect};
+
 use super::body::BodyFigure;
 use super::mark::Blend;
-use crate::geom::{Disc, Rect};
 use crate::render::view::View;
 use crate::sim::{Spark, State};
 

@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use carom_base::color::Rgba;
+use carom_base::pixels::{LANES, Rows};
+
 use super::brush::Brush;
-use super::coverage::{Coverage, LANES};
+use super::coverage::{BAND, Coverage};
 use super::disc::TABLES;
-use super::layer::Ink;
-use super::layer::Layer;
+use super::layer::{Ink, Layer};
 use super::memory::TrailMemory;
 use super::painter::Painter;
-use super::prepared::{BAND, PreparedFrame};
+use super::prepared::PreparedFrame;
 use super::shader::Shader;
 use super::stencil::Stencil;
-use crate::color::Rgba;
-use crate::frame::Rows;
 use crate::model::Canvas;
 
 pub struct Band {

@@ -3,20 +3,19 @@
 use fearless_simd::{prelude::*, u8x16};
 use std::ops::Range;
 
-use super::coverage::{Coverage, LANES, ROUND, pixels_within};
-use super::disc::{DiscTables, SmallDisc};
-use super::layer::span_over;
-use super::layer::{Ink, Layer};
-use super::prepared::PreparedBody;
-use super::prepared::Stamp;
+use carom_base::color::Rgba;
+use carom_base::geom::Disc;
+use carom_base::pixels::LANES;
+use carom_base::simd::{low_bytes, vectorized, widen, widen_bytes};
+
+use super::coverage::{Coverage, ROUND, pixels_within};
+use super::disc::{self, DiscTables, SmallDisc};
+use super::layer::{Ink, Layer, span_over};
+use super::prepared::{PreparedBody, Stamp};
 use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stencil::Stencil;
-use crate::color::Rgba;
-use crate::geom::Disc;
-use crate::render::list::Blend;
-use crate::render::list::BodyFigure;
-use crate::simd::{low_bytes, vectorized, widen, widen_bytes};
+use crate::render::list::{Blend, BodyFigure};
 
 pub struct Brush<'a> {
     pub tables: &'a DiscTables,
@@ -63,7 +62,9 @@ impl<'a> Silhouette<'a> {
         stencil: &mut Stencil,
     ) {
         match self {
-            Silhouette::Disc(disc) if disc.radius > 0.0 => disc.cover(simd, tables, rows, stencil),
+            Silhouette::Disc(disc) if disc.radius > 0.0 => {
+                disc::cover(&disc, simd, tables, rows, stencil)
+            }
             Silhouette::Disc(_) => {
                 for row in 0..rows.len() {
                     *stencil.row_mut(row).1 = 0..0;
@@ -121,7 +122,7 @@ impl Brush<'_> {
     fn plain_ball<S: Simd>(&mut self, simd: S, layer: &mut Layer, ball: &BodyFigure, blend: Blend) {
         let ink = Ink::new(ball.color).blended(blend);
         let rows = self.rows_near(ball, ball.disc.radius);
-        if ball.disc.is_small() {
+        if disc::is_small(&ball.disc) {
             let mut small =
                 SmallDisc::new(&ball.disc, self.tables, rows.start, self.line.len() * LANES);
             for y in rows {
@@ -131,7 +132,7 @@ impl Brush<'_> {
             return;
         }
         let stencil = &mut self.stencils[0];
-        ball.disc.cover(simd, self.tables, rows.clone(), stencil);
+        disc::cover(&ball.disc, simd, self.tables, rows.clone(), stencil);
         for (row, y) in rows.enumerate() {
             let (line, columns) = stencil.row_mut(row);
             layer.paint(simd, y - self.rows.start, columns.clone(), line, ink);
@@ -150,7 +151,7 @@ impl Brush<'_> {
             return self.sprite(layer, &sprites.halo, ink);
         }
         vectorized!(simd => for y in self.rows_near(figure, figure.reach()) {
-            let columns = figure.disc.cover_halo(simd, figure.glow(), y, self.line);
+            let columns = disc::cover_halo(&figure.disc, simd, figure.glow(), y, self.line);
             layer.paint(simd, y - self.rows.start, columns, self.line, ink);
         });
     }
@@ -275,7 +276,7 @@ impl Brush<'_> {
         let shapes = [body, next].map(Silhouette::of);
         let mut rows = self.rows_of(body.figure);
         if let [Silhouette::Disc(now), Silhouette::Disc(later)] = shapes {
-            rows = now.rows_not_under(&later, rows);
+            rows = disc::rows_not_under(&now, &later, rows);
         }
         if rows.is_empty() {
             return;

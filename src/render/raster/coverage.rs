@@ -3,8 +3,11 @@
 use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 
-use crate::simd::low_bytes;
-pub use crate::spans::LANES;
+use carom_base::pixels::LANES;
+use carom_base::simd::low_bytes;
+
+/// Rows in a band: few enough that its layers stay in a core's cache.
+pub const BAND: usize = 32;
 
 /// How much of each pixel of a span a shape covers, 0 to 255.
 pub type Coverage = [u8; LANES];

@@ -7,10 +7,12 @@ use fearless_simd::{f32x16, f64x4, f64x8, prelude::*, u64x8};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::coverage::{Coverage, LANES, halo, pixels_within};
+use carom_base::geom::{Disc, Vec2, arc_directions};
+use carom_base::pixels::LANES;
+
+use super::coverage::{Coverage, halo, pixels_within};
 use super::mask::{Rule, fill_mask};
 use super::stencil::Stencil;
-use crate::geom::{Disc, Vec2, arc_directions};
 
 /// The summed table has this many steps across the radius.
 const STEPS: usize = 128;
@@ -282,133 +284,137 @@ impl Chord {
     }
 }
 
-impl Disc {
-    pub fn is_small(&self) -> bool {
-        self.radius < LARGE
-    }
+pub fn is_small(disc: &Disc) -> bool {
+    disc.radius < LARGE
+}
 
-    /// Those of `rows` in which it may cover more of a pixel than `other` does.
-    #[inline(always)]
-    pub fn rows_not_under(&self, other: &Disc, rows: Range<usize>) -> Range<usize> {
-        if self == other {
-            return 0..0;
-        }
-        if self.is_small() || other.is_small() {
-            return rows;
-        }
-        let outer = straightened(self.radius) + FRINGE;
-        let shrinkage = (straightened(self.radius) - straightened(other.radius)).max(0.0);
-        let travel = other.centre - self.centre;
-        let distance = travel.length();
-        // A point that is x past the middle of the travel is nearer to `other` by at least x × distance / outer. So
-        // all is hidden beyond a line across the travel, this far from the centre.
-        let line = distance / 2.0 + (SURELY_DEEPER + shrinkage) * outer / distance;
-        if line >= outer {
-            return rows;
-        }
-        let forward = travel / distance;
-        let half_chord = (outer * outer - line * line).sqrt();
-        // How far the rest reaches, down (1) or up (−1): to the disc's own edge, or else to an end of the line.
-        let reach = |side: f64| {
-            let along = side * forward.y;
-            if along * outer <= line {
-                outer
-            } else {
-                along * line + forward.x.abs() * half_chord
-            }
-        };
-        let top = (self.centre.y - reach(-1.0)) as usize;
-        let bottom = (self.centre.y + reach(1.0) + 1.0) as usize;
-        rows.start.max(top)..rows.end.min(bottom)
+/// Those of `rows` in which it may cover more of a pixel than `other` does.
+#[inline(always)]
+pub fn rows_not_under(disc: &Disc, other: &Disc, rows: Range<usize>) -> Range<usize> {
+    if disc == other {
+        return 0..0;
     }
+    if is_small(disc) || is_small(other) {
+        return rows;
+    }
+    let outer = straightened(disc.radius) + FRINGE;
+    let shrinkage = (straightened(disc.radius) - straightened(other.radius)).max(0.0);
+    let travel = other.centre - disc.centre;
+    let distance = travel.length();
+    // A point that is x past the middle of the travel is nearer to `other` by at least x × distance / outer. So
+    // all is hidden beyond a line across the travel, this far from the centre.
+    let line = distance / 2.0 + (SURELY_DEEPER + shrinkage) * outer / distance;
+    if line >= outer {
+        return rows;
+    }
+    let forward = travel / distance;
+    let half_chord = (outer * outer - line * line).sqrt();
+    // How far the rest reaches, down (1) or up (−1): to the disc's own edge, or else to an end of the line.
+    let reach = |side: f64| {
+        let along = side * forward.y;
+        if along * outer <= line {
+            outer
+        } else {
+            along * line + forward.x.abs() * half_chord
+        }
+    };
+    let top = (disc.centre.y - reach(-1.0)) as usize;
+    let bottom = (disc.centre.y + reach(1.0) + 1.0) as usize;
+    rows.start.max(top)..rows.end.min(bottom)
+}
 
-    /// Writes the coverage of some `rows` of the picture, a band's at most, into the first rows of `stencil`.
-    #[inline(always)]
-    pub fn cover<S: Simd>(
-        &self,
-        simd: S,
-        tables: &DiscTables,
-        rows: Range<usize>,
-        stencil: &mut Stencil,
-    ) {
-        let width = stencil.width();
-        if self.is_small() {
-            for (row, y) in rows.enumerate() {
-                let (line, columns) = stencil.row_mut(row);
-                *columns = SmallDisc::new(self, tables, y, width).cover_next(tables, line);
-            }
-            return;
+/// Writes the coverage of some `rows` of the picture, a band's at most, into the first rows of `stencil`.
+#[inline(always)]
+pub fn cover<S: Simd>(
+    disc: &Disc,
+    simd: S,
+    tables: &DiscTables,
+    rows: Range<usize>,
+    stencil: &mut Stencil,
+) {
+    let width = stencil.width();
+    if is_small(disc) {
+        for (row, y) in rows.enumerate() {
+            let (line, columns) = stencil.row_mut(row);
+            *columns = SmallDisc::new(disc, tables, y, width).cover_next(tables, line);
         }
-        let outer = straightened(self.radius) + FRINGE;
-        for (first_row, y) in rows.clone().enumerate().step_by(8) {
-            let lanes = f64x8::load_array(simd, std::array::from_fn(|lane| lane as f64 + 0.5));
-            let down = lanes + f64::from(y as i32) - self.centre.y;
-            let down_squared = down * down;
-            let [starts, ends] = self.chords(outer, down_squared, width);
-            let [solid_starts, solid_ends] = self.chords(outer - 2.0 * FRINGE, down_squared, width);
-            let down_squared = down_squared.to_array();
-            for lane in 0..(rows.end - y).min(8) {
-                let chord = Chord {
-                    pixels: starts[lane] as usize..ends[lane] as usize,
-                    solid: solid_starts[lane] as usize..solid_ends[lane] as usize,
-                    centre_x: self.centre.x,
-                    down_squared: down_squared[lane],
-                    outer,
-                };
-                let (line, columns) = stencil.row_mut(first_row + lane);
-                *columns = chord.cover(simd, tables, line);
-            }
+        return;
+    }
+    let outer = straightened(disc.radius) + FRINGE;
+    for (first_row, y) in rows.clone().enumerate().step_by(8) {
+        let lanes = f64x8::load_array(simd, std::array::from_fn(|lane| lane as f64 + 0.5));
+        let down = lanes + f64::from(y as i32) - disc.centre.y;
+        let down_squared = down * down;
+        let [starts, ends] = chords(disc, outer, down_squared, width);
+        let [solid_starts, solid_ends] = chords(disc, outer - 2.0 * FRINGE, down_squared, width);
+        let down_squared = down_squared.to_array();
+        for lane in 0..(rows.end - y).min(8) {
+            let chord = Chord {
+                pixels: starts[lane] as usize..ends[lane] as usize,
+                solid: solid_starts[lane] as usize..solid_ends[lane] as usize,
+                centre_x: disc.centre.x,
+                down_squared: down_squared[lane],
+                outer,
+            };
+            let (line, columns) = stencil.row_mut(first_row + lane);
+            *columns = chord.cover(simd, tables, line);
         }
     }
+}
 
-    /// For eight rows: the start and the end of the pixels whose centres are within `radius` of the disc's.
-    #[inline(always)]
-    fn chords<S: Simd>(&self, radius: f64, down_squared: f64x8<S>, width: usize) -> [[u64; 8]; 2] {
-        let half = (-down_squared + radius * radius).max(0.0).sqrt() - 0.5;
-        let width = f64::from(width as i32);
-        let start = -half + self.centre.x;
-        let end = half + self.centre.x + 1.0;
-        [
-            whole(start.max(0.0).min(width).floor()),
-            whole(end.max(0.0).min(width).floor()),
-        ]
-    }
+/// For eight rows: the start and the end of the pixels whose centres are within `radius` of the disc's.
+#[inline(always)]
+fn chords<S: Simd>(
+    disc: &Disc,
+    radius: f64,
+    down_squared: f64x8<S>,
+    width: usize,
+) -> [[u64; 8]; 2] {
+    let half = (-down_squared + radius * radius).max(0.0).sqrt() - 0.5;
+    let width = f64::from(width as i32);
+    let start = -half + disc.centre.x;
+    let end = half + disc.centre.x + 1.0;
+    [
+        whole(start.max(0.0).min(width).floor()),
+        whole(end.max(0.0).min(width).floor()),
+    ]
+}
 
-    /// Writes the strength in row `y` of a glow of `width` around the disc, into the spans of `line` that it returns.
-    #[inline(always)]
-    pub fn cover_halo<S: Simd>(
-        &self,
-        simd: S,
-        width: f64,
-        y: usize,
-        line: &mut [Coverage],
-    ) -> Range<usize> {
-        let down = y as f64 + 0.5 - self.centre.y;
-        let outer = self.radius + width;
-        let pixels = pixels_within(
-            self.centre.x,
-            (outer * outer - down * down).max(0.0).sqrt(),
-            line.len() * LANES,
-        );
-        let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
-        let down_squared = (down * down) as f32;
-        let radius = self.radius as f32;
-        let inverse = (1.0 / width) as f32;
-        for column in columns.clone() {
-            let first = ((column * LANES) as f64 + 0.5 - self.centre.x) as f32;
-            let across = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32)) + first;
-            line[column] = halo((across * across + down_squared).sqrt() - radius, inverse);
-        }
-        columns
+/// Writes the strength in row `y` of a glow of `width` around the disc, into the spans of `line` that it returns.
+#[inline(always)]
+pub fn cover_halo<S: Simd>(
+    disc: &Disc,
+    simd: S,
+    width: f64,
+    y: usize,
+    line: &mut [Coverage],
+) -> Range<usize> {
+    let down = y as f64 + 0.5 - disc.centre.y;
+    let outer = disc.radius + width;
+    let pixels = pixels_within(
+        disc.centre.x,
+        (outer * outer - down * down).max(0.0).sqrt(),
+        line.len() * LANES,
+    );
+    let columns = pixels.start / LANES..pixels.end.div_ceil(LANES);
+    let down_squared = (down * down) as f32;
+    let radius = disc.radius as f32;
+    let inverse = (1.0 / width) as f32;
+    for column in columns.clone() {
+        let first = ((column * LANES) as f64 + 0.5 - disc.centre.x) as f32;
+        let across = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32)) + first;
+        line[column] = halo((across * across + down_squared).sqrt() - radius, inverse);
     }
+    columns
 }
 
 #[cfg(test)]
 mod tests {
+    use carom_base::geom::vec2;
+    use carom_base::random::Seed;
+    use carom_base::simd::vectorized;
+
     use super::*;
-    use crate::geom::vec2;
-    use crate::model::Seed;
-    use crate::simd::vectorized;
 
     #[test]
     fn a_pixel_that_is_surely_deeper_is_covered_no_less() {
@@ -428,7 +434,7 @@ mod tests {
         let row_of = |disc: &Disc, y: usize| {
             let mut stencil = Stencil::default();
             stencil.resize(SIDE / LANES);
-            vectorized!(simd => disc.cover(simd, &TABLES, y..y + 1, &mut stencil));
+            vectorized!(simd => cover(&disc, simd, &TABLES, y..y + 1, &mut stencil));
             let spans = (0..SIDE / LANES).map(|column| *stencil.any_span(0, column));
             spans.flatten().collect::<Vec<u8>>()
         };
@@ -446,7 +452,7 @@ mod tests {
                 centre: disc.centre + travel * between("distance", 0.0, 15.0),
                 radius: disc.radius + between("growth", -0.5, 0.5) * f64::from(case % 2),
             };
-            let kept = disc.rows_not_under(&other, 0..SIDE);
+            let kept = rows_not_under(&disc, &other, 0..SIDE);
             let reached = pixels_within(disc.centre.y, disc.radius, SIDE);
             for y in reached.filter(|y| !kept.contains(y)) {
                 let mut pairs = row_of(&disc, y).into_iter().zip(row_of(&other, y));

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::coverage::LANES;
+use carom_base::geom::{Rect, Vec2, vec2};
+use carom_base::pixels::LANES;
+
 use super::mask::{Contour, Rule, clip, fill_mask};
 use super::scan::Scanner;
 use super::sprite::{Sprite, Strip, pixel_ranges};
-use crate::geom::{Rect, Vec2, vec2};
 
 const TILE: usize = 4 * LANES;
 
@@ -133,7 +134,7 @@ impl Scratch {
     fn take_spans<const FINE: usize>(&mut self, strip: &mut Strip, first: usize) {
         let cells = (FINE * FINE) as u16;
         for (row, touched) in self.touched.iter_mut().enumerate() {
-            for span in crate::spans::columns_in(0, std::mem::take(touched).into()) {
+            for span in carom_base::pixels::columns_in(0, std::mem::take(touched).into()) {
                 let sums = std::mem::take(&mut self.sums[row].as_chunks_mut::<LANES>().0[span]);
                 strip.add(
                     row,

@@ -1,11 +1,12 @@
 //! The glow round any shape, from the distance to it.
 
-use fearless_simd::{f32x16, prelude::*};
+use carom_base::geom::{Rect, Vec2, vec2};
+use carom_base::pixels::LANES;
+use carom_base::simd::vectorized;
 
-use super::coverage::{LANES, halo};
+use super::coverage::halo;
 use super::sprite::{Sprite, Strip, pixel_ranges};
-use crate::geom::{Rect, Vec2, vec2};
-use crate::simd::vectorized;
+use fearless_simd::{f32x16, prelude::*};
 
 /// A glow this wide is smooth enough to be measured at every fourth pixel, px.
 const WIDE: f64 = 12.0;

@@ -6,12 +6,12 @@ use fearless_simd::{f32x16, prelude::*, u8x64, u16x16, u32x16};
 use prefetch_index::prefetch_index;
 use std::ops::Range;
 
-use super::coverage::{Coverage, LANES, ROUND};
-use crate::color::Rgba;
-use crate::frame::{ROWS_AHEAD, Rows};
+use carom_base::color::Rgba;
+use carom_base::pixels::{LANES, ROWS_AHEAD, Rows, columns_in, spans};
+use carom_base::simd::{scale, vectorized, widen, widen_bytes};
+
+use super::coverage::{Coverage, ROUND};
 use crate::render::list::Blend;
-use crate::simd::{scale, vectorized, widen, widen_bytes};
-use crate::spans::{self, columns_in};
 
 /// 255 in a colour or alpha: the low byte holds fractions of a level.
 const FULL: u16 = 255 << 8;

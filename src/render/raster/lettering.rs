@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use carom_base::geom::{Piece, Pose, Vec2, vec2};
+use carom_base::sync::lock;
+
 use super::mask::Contour;
 use super::prepared::Stamp;
 use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stroke::{self, CURVE_ERROR};
 use crate::font::{Align, LINE_HEIGHT, Lettering, Typeface};
-use crate::geom::{Piece, Pose, Vec2, vec2};
 use crate::picture::Image;
-use crate::render::list::{Extent, Pattern, Shading};
-use crate::render::list::{Label, Layer, Room, Stroke, Writing};
+use crate::render::list::{Extent, Label, Layer, Pattern, Room, Shading, Stroke, Writing};
 use crate::render::view::View;
-use crate::sync::lock;
 
 const MAX_KEPT_LABELS: usize = 4096;
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x16, prelude::*, u8x16};
+use carom_base::geom::Vec2;
+use carom_base::pixels::LANES;
+use carom_base::simd::low_bytes;
 
-use super::coverage::{Coverage, LANES, ROUND, pixels_within};
-use crate::geom::Vec2;
-use crate::simd::low_bytes;
+use super::coverage::{Coverage, ROUND, pixels_within};
+use fearless_simd::{f32x16, prelude::*, u8x16};
 
 /// In pixels of the picture.
 pub struct Lines {

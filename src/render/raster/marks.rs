@@ -1,13 +1,16 @@
 //! Paints marks, and bodies that have a gradient or a picture, onto one band.
 
+use carom_base::color::Rgba;
+use carom_base::pixels::LANES;
+use carom_base::simd::vectorized;
+
 use super::brush::Brush;
-use super::coverage::{Coverage, LANES, pixels_within};
+use super::coverage::{Coverage, pixels_within};
+use super::disc;
 use super::layer::{Ink, Layer};
 use super::lines::Lines;
 use super::prepared::{Cover, PreparedMark};
 use super::shader::Shader;
-use crate::color::Rgba;
-use crate::simd::vectorized;
 
 impl Brush<'_> {
     pub fn mark(&mut self, layer: &mut Layer, mark: &PreparedMark) {
@@ -37,7 +40,7 @@ impl Brush<'_> {
                 let rows = pixels_within(disc.centre.y, disc.radius, self.rows.end);
                 let rows = rows.start.max(self.rows.start)..rows.end;
                 vectorized!(simd => {
-                    disc.cover(simd, self.tables, rows.clone(), &mut self.stencils[0]);
+                    disc::cover(disc, simd, self.tables, rows.clone(), &mut self.stencils[0]);
                     let stencil = &self.stencils[0];
                     for (row, y) in rows.enumerate() {
                         for column in stencil.covered(row) {

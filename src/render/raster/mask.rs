@@ -1,8 +1,7 @@
 //! Fills polygons with tiny-skia.
 
+use carom_base::geom::{Vec2, vec2};
 use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
-
-use crate::geom::{Vec2, vec2};
 
 /// A closed polygon, in pixels of the picture.
 pub type Contour = Vec<Vec2>;

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use carom_base::geom::{Disc, Gap, Rect, Vec2, vec2};
+use carom_base::sync::lock;
+
 use super::glow::Glowing;
 use super::lettering::{self, Labels};
 use super::lines::Lines;
@@ -11,11 +14,9 @@ use super::prepared::{BodySprites, Cover, Stamp};
 use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stroke;
-use crate::geom::{Disc, Gap, Rect, Vec2, vec2};
 use crate::model::Scene;
 use crate::render::list::{BodyFigure, Details, Figure, Key, Layer};
 use crate::render::view::View;
-use crate::sync::lock;
 
 /// The latest figure with one key, and what it was made into.
 type Kept = Arc<(Figure, OnceLock<Arc<Stamp>>)>;

@@ -1,10 +1,8 @@
 //! Paints one frame in one band. Its samples go on as they are, averaged into a blur, or drawn out into streaks.
 
 use super::brush::Brush;
-use super::layer::Fade;
-use super::layer::Layer;
-use super::prepared::PreparedExposure;
-use super::prepared::{Banded, PreparedBody, PreparedCoat, PreparedSample};
+use super::layer::{Fade, Layer};
+use super::prepared::{Banded, PreparedBody, PreparedCoat, PreparedExposure, PreparedSample};
 use crate::model::Canvas;
 use crate::render::list::BodyFigure;
 

@@ -3,17 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::coverage::pixels_within;
+use carom_base::color::Rgba;
+use carom_base::geom::Disc;
+
+use super::coverage::{BAND, pixels_within};
 use super::lines::Lines;
 use super::shader::Shader;
 use super::sprite::Sprite;
-use crate::color::Rgba;
-use crate::geom::Disc;
-use crate::render::list::Blend;
-use crate::render::list::BodyFigure;
-
-/// Rows in a band: few enough that its layers stay in a core's cache.
-pub const BAND: usize = 32;
+use crate::render::list::{Blend, BodyFigure};
 
 pub struct PreparedFrame {
     pub step: u32,

@@ -3,23 +3,23 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use carom_base::geom::{Pose, Rect};
+use carom_base::pixels::{Frame, Rows};
 
 use super::band::{Band, BandTrails};
-use super::coverage::pixels_within;
+use super::coverage::{BAND, pixels_within};
 use super::memory::TrailMemory;
 use super::outlines::Outlines;
 use super::prepared::{
-    BAND, Banded, PreparedCoat, PreparedExposure, PreparedFrame, PreparedMark, PreparedSample,
+    Banded, PreparedCoat, PreparedExposure, PreparedFrame, PreparedMark, PreparedSample,
 };
 use super::shader::Shader;
-use crate::frame::{Frame, Rows};
-use crate::geom::{Pose, Rect};
 use crate::model::{Backdrop, Scene};
 use crate::render::list::{
     BodyFigure, Coat, DrawList, Exposure, Extent, Mark, Pattern, Shading, Space,
 };
 use crate::render::view::View;
+use rayon::prelude::*;
 
 pub struct Renderer<'a> {
     scene: &'a Scene,

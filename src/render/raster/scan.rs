@@ -5,8 +5,9 @@
 //! abut, whether they make one stretch or two depends on the order of their edges. If that order is not plain from
 //! the path, this gives up, and the caller asks tiny-skia.
 
+use carom_base::geom::Vec2;
+
 use super::mask::Rule;
-use crate::geom::Vec2;
 
 /// Clipping can leave a corner this far below 0. tiny-skia clips it again, which moves no edge.
 const CLIPPING_ERROR: f64 = -1e-11;

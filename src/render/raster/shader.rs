@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use image::RgbaImage;
+use carom_base::geom::{Vec2, vec2};
+use carom_base::pixels::{LANES, dither};
 
-use super::coverage::LANES;
 use super::layer::PixelSpan;
-use crate::dither;
-use crate::geom::{Vec2, vec2};
 use crate::render::list::{Extent, Pattern, Shading};
 use crate::render::view::View;
+use image::RgbaImage;
 
 pub struct Shader {
     source: Source,
@@ -41,7 +40,7 @@ impl Shader {
         // From a point about the extent's centre, along its own axes: what each axis of the source adds, and where that starts.
         let (source, rows, start) = match &shading.pattern {
             Pattern::Gradient(gradient) => {
-                let premultiplied = |color: &crate::color::Rgba| {
+                let premultiplied = |color: &carom_base::color::Rgba| {
                     let [r, g, b, alpha] = color.0.map(f32::from);
                     [
                         r * alpha / 255.0,

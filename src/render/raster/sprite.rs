@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::coverage::{Coverage, LANES, pixels_within};
-use crate::geom::Rect;
+use carom_base::geom::Rect;
+use carom_base::pixels::LANES;
+
+use super::coverage::{Coverage, pixels_within};
 
 /// Row, column and coverage.
 type Span = (u16, u16, Coverage);

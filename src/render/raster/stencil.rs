@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
-use super::coverage::{Coverage, LANES};
-use super::prepared::BAND;
+use carom_base::pixels::LANES;
+
+use super::coverage::{BAND, Coverage};
 
 #[derive(Default)]
 pub struct Stencil {

@@ -1,9 +1,10 @@
 //! Sprites of obstacles.
 
+use carom_base::geom::{Piece, Rect, Vec2, arc_directions, ellipse_points, vec2};
+
 use super::glow::Glowing;
 use super::mask::{Contour, Rule};
 use super::sprite::Sprite;
-use crate::geom::{Piece, Rect, Vec2, arc_directions, ellipse_points, vec2};
 use crate::render::list::Stroke;
 use crate::render::view::View;
 

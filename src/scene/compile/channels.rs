@@ -1,7 +1,8 @@
 //! The usual colours with formulas in them, which need not be spelt out and read again for each item in each frame.
 
-use crate::color::Rgba;
-use crate::formula::{Expr, Format, Type, product_of};
+use carom_base::color::Rgba;
+use carom_base::formula::{Expr, Format, Type, product_of};
+
 use crate::model::{Quantity, Term, TextPart};
 
 /// Stands for a placeholder.

@@ -1,8 +1,9 @@
 //! The names that only drawings and charts have.
 
+use carom_base::formula::{Expr, Mistake, Syntax, SyntaxKind, Type, Typed};
+
 use super::items::Resolver;
 use super::place::{Site, When};
-use crate::formula::{Expr, Mistake, Syntax, SyntaxKind, Type, Typed};
 use crate::model::{Property, Quantity};
 
 /// `then.other.x` without its `then`; `None` if it does not begin with that.

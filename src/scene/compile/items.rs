@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use carom_base::formula::{Expr, Mistake, Type, Typed};
+
 use super::place::{Among, RuleItems, Scope, Site, When};
 use super::symbols::column_of;
-use crate::formula::{Expr, Mistake, Type, Typed};
 use crate::model::{ContactValue, PROPERTIES, Property, Quantity, SceneValue, TableId, Term};
 use crate::scene::suggest::suggest;
 

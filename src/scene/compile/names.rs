@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::items::Resolver;
-use super::place::{Among, When};
-use crate::formula::{
+use carom_base::formula::{
     Expr, Mistake, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
 };
+
+use super::items::Resolver;
+use super::place::{Among, When};
 use crate::model::{
     AggregateKind, ContactValue, PROPERTIES, Property, Quantity, SceneValue, Side, Struck, TableId,
     Term,
@@ -329,7 +330,7 @@ impl Resolver<'_> {
                     Property::Vy
                 };
                 self.total(
-                    crate::formula::product_of(
+                    carom_base::formula::product_of(
                         Quantity::own(Property::Mass),
                         Quantity::own(velocity),
                     ),

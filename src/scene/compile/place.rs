@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use carom_base::random::Seed;
+
 use super::symbols::{Contents, Symbols};
-use crate::model::{Bounds, Group, Seed, TableId};
+use crate::model::{Bounds, Group, TableId};
 
 /// When a formula is worked out, which decides what it may read.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,16 +1,16 @@
 //! From the text of a value to a [`Formula`].
 
+use carom_base::color::Rgba;
+use carom_base::formula::{Expr, Mistake, Names, Syntax, Type, check, check_as, parse};
+
 use super::channels;
 use super::items::Resolver;
 use super::place::{Scope, Site};
 use super::start::StartWorld;
 use super::symbols::MAX_ITEM_VARS;
-use crate::color::Rgba;
-use crate::formula::Syntax;
-use crate::formula::{Expr, Mistake, Names, Type, check, check_as, parse};
-use crate::model::Claim;
 use crate::model::{
-    About, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart, Vary,
+    About, Claim, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart,
+    Vary,
 };
 
 impl Scope<'_> {

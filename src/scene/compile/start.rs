@@ -4,10 +4,12 @@ use std::cell::Ref;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use carom_base::random::Seed;
+
 use super::symbols::Symbols;
 use crate::model::{
     Body, Evaluator, Facts, Fault, Formula, Group, History, Item, NEVER, Obstacle, Phrase,
-    Property, SceneValue, Seed, Subject, TableId, VarRows,
+    Property, SceneValue, Subject, TableId, VarRows,
 };
 
 /// Bodies or obstacles, in the order in which they were made.

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::color::Rgba;
+use carom_base::color::Rgba;
+use carom_base::formula::Type;
+use carom_base::geom::Vec2;
+use carom_base::random::Seed;
+
 use crate::decode::{Column, Sheet};
-use crate::formula::Type;
-use crate::geom::Vec2;
-use crate::model::Formula;
-use crate::model::{DataColumn, Demands, ItemVar, PROPERTIES, Phrase, Property, Seed, TableId};
+use crate::model::{DataColumn, Demands, Formula, ItemVar, PROPERTIES, Phrase, Property, TableId};
 
 /// Each item has room for every one of them.
 pub const MAX_ITEM_VARS: usize = 256;

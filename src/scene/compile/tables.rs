@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use carom_base::formula::{Expr, Mistake, Syntax, SyntaxKind};
+
 use super::items::Resolver;
-use crate::formula::{Expr, Mistake, Syntax, SyntaxKind};
 use crate::model::{Aggregate, AggregateKind, Group, Quantity, Reads, Term};
 use crate::scene::suggest::suggest;
 

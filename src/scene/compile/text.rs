@@ -1,8 +1,9 @@
 //! Texts and colours, with their formulas in braces.
 
+use carom_base::formula::{Format, Mistake, Type, check, check_as, parse};
+
 use super::items::Resolver;
 use super::place::When;
-use crate::formula::{Format, Mistake, Type, check, check_as, parse};
 use crate::model::{Property, Quantity, SceneValue, TextPart};
 
 const MAX_CHARACTERS: usize = 10_000;

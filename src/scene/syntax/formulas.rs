@@ -1,14 +1,15 @@
 //! Values that are formulas, and texts that hold them.
 
-use serde_json::{Value as Json, json};
+use carom_base::color::Rgba;
+use carom_base::error::short;
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
 
 use super::problems::{Problems, Span};
 use super::value::{Node, Slot, Value, number};
-use crate::color::Rgba;
-use crate::error::short;
-use crate::formula::{Expr, Type};
-use crate::model::{About, Bounds, Formula, Quantity, Seed, TextPart};
+use crate::model::{About, Bounds, Formula, Quantity, TextPart};
 use crate::scene::compile::{Scope, Site, When};
+use serde_json::{Value as Json, json};
 
 fn constant(value: f64, kind: Type, text: String, site: Site) -> Formula {
     Formula::new(

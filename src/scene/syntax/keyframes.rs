@@ -1,19 +1,19 @@
 //! Values that change with time: live formulas and keyframes.
 
-use serde_json::{Value as Json, json};
+use carom_base::color::Rgba;
+use carom_base::formula::{Expr, Type};
 
 use super::formulas::{each_of, each_schema, read_color_text, read_formula};
 use super::keywords::keywords;
 use super::problems::Problems;
 use super::tables::{table_schema, unknown_key};
 use super::value::{Node, Slot, Value};
-use crate::color::Rgba;
-use crate::formula::{Expr, Type};
-use crate::model::Track;
 use crate::model::{
-    Bounds, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue, Term, Vary,
+    Bounds, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue, Term, Track,
+    Vary,
 };
 use crate::scene::compile::{Among, MAX_ITEM_VARS, Scope, When};
+use serde_json::{Value as Json, json};
 
 keywords!(Ease { Linear = "linear", In = "in", Out = "out", InOut = "in-out", Back = "back", Step = "step" });
 keywords!(Repeat { None = "none", Loop = "loop", Mirror = "mirror" });

@@ -14,17 +14,17 @@ macro_rules! keywords {
         keywords!($name { $($variant = $word),* });
     };
     ($name:ident { $($variant:ident = $word:literal),* $(,)? }) => {
-        impl $crate::scene::syntax::Value for $name {
+        impl $crate::scene::Value for $name {
             fn read(
-                node: &$crate::scene::syntax::Node,
-                slot: $crate::scene::syntax::Slot,
-                problems: &mut $crate::scene::syntax::Problems,
+                node: &$crate::scene::Node,
+                slot: $crate::scene::Slot,
+                problems: &mut $crate::scene::Problems,
             ) -> Option<Self> {
                 let known = [$(($word, $name::$variant)),*];
                 $crate::scene::syntax::keywords::read(&known, node, slot, problems)
             }
 
-            fn schema(_: $crate::scene::syntax::Bounds) -> serde_json::Value {
+            fn schema(_: $crate::model::Bounds) -> serde_json::Value {
                 $crate::scene::syntax::keywords::schema(&[$($word),*])
             }
         }

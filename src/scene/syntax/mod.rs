@@ -12,16 +12,14 @@ pub mod tables;
 mod value;
 mod vary;
 
-pub use crate::model::Bounds;
+pub use formulas::{BirthText, LiveText, Unchecked, each_of, read_formula};
+pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_keyframes};
 pub(crate) use keywords::keywords;
+pub use pairs::{Pair, Size};
 pub use parse::{hash_values, parse};
 pub use problems::{Problems, Span};
 pub use source::Source;
 pub(crate) use tables::table;
 pub use tables::{Key, Repeated};
 pub use value::{Node, OneOr, Slot, Value, number};
-
-pub use formulas::{BirthText, LiveText, Unchecked, each_of, read_formula};
-pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_keyframes};
-pub use pairs::{Pair, Size};
 pub use vary::vary_of;

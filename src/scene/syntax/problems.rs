@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use carom_base::error::{Diagnostic, Location, printable};
+use carom_base::formula::Mistake;
+
 use super::source::Source;
-use crate::error::{Diagnostic, Location, printable};
-use crate::formula::Mistake;
 use crate::model::Fault;
 use crate::scene::suggest::suggest;
 

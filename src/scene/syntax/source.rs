@@ -3,8 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use carom_base::error::{Error, Result, describe_io, printable};
+
 use crate::decode;
-use crate::error::{Error, Result, describe_io, printable};
 
 const MAX_BYTES: u64 = 64 << 20;
 

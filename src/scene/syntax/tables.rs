@@ -41,7 +41,7 @@ impl<T> Deref for Key<T> {
 macro_rules! table {
     (@default $type:ty) => { None };
     (@default $type:ty, $default:tt) => { $crate::scene::syntax::tables::parse_default(stringify!($default)) };
-    (@bounds) => { $crate::scene::syntax::Bounds::ANY };
+    (@bounds) => { $crate::model::Bounds::ANY };
     (@bounds $bounds:expr) => { $bounds };
     ($(#[doc = $about:literal])* $name:ident {
         $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, in $bounds:expr)? $(, = $default:tt)?;)*
@@ -51,31 +51,31 @@ macro_rules! table {
         pub struct $name {
             /// Where the table starts.
             #[allow(dead_code, reason = "only some tables have errors of their own")]
-            pub span: $crate::scene::syntax::Span,
-            $($(#[doc = $doc])+ pub $key: $crate::scene::syntax::Key<$type>,)*
+            pub span: $crate::scene::Span,
+            $($(#[doc = $doc])+ pub $key: $crate::scene::Key<$type>,)*
         }
 
         impl Default for $name {
             fn default() -> Self {
                 static DEFAULTS: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| $name {
-                    span: $crate::scene::syntax::Span::NONE,
-                    $($key: $crate::scene::syntax::Key { value: table!(@default $type $(, $default)?), span: $crate::scene::syntax::Span::NONE },)*
+                    span: $crate::scene::Span::NONE,
+                    $($key: $crate::scene::Key { value: table!(@default $type $(, $default)?), span: $crate::scene::Span::NONE },)*
                 });
                 DEFAULTS.clone()
             }
         }
 
-        impl $crate::scene::syntax::Value for $name {
+        impl $crate::scene::Value for $name {
             /// A bad value is reported and leaves its default, so that the rest can still be checked.
-            fn read(node: &$crate::scene::syntax::Node, slot: $crate::scene::syntax::Slot, problems: &mut $crate::scene::syntax::Problems) -> Option<Self> {
+            fn read(node: &$crate::scene::Node, slot: $crate::scene::Slot, problems: &mut $crate::scene::Problems) -> Option<Self> {
                 let entries = node.get_ref().as_table().or_else(|| slot.mismatch(node, "a table", problems))?;
                 let mut table = $name { span: node.span().into(), ..Default::default() };
                 for (written, value) in entries {
                     let key = $crate::scene::syntax::tables::spelling(written, entries, problems);
                     $(if key == const { $crate::scene::syntax::tables::key_name(stringify!($key)) } {
-                        let slot = $crate::scene::syntax::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), ..slot };
+                        let slot = $crate::scene::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), ..slot };
                         table.$key.span = value.span().into();
-                        match $crate::scene::syntax::Value::read(value, slot, problems) {
+                        match $crate::scene::Value::read(value, slot, problems) {
                             Some(read) => table.$key.value = read,
                             None => problems.note_unreadable(table.$key.span),
                         }
@@ -87,10 +87,10 @@ macro_rules! table {
                 Some(table)
             }
 
-            fn schema(_: $crate::scene::syntax::Bounds) -> serde_json::Value {
+            fn schema(_: $crate::model::Bounds) -> serde_json::Value {
                 $crate::scene::syntax::tables::table_schema(concat!($($about),*), vec![$((
                     const { $crate::scene::syntax::tables::key_name(stringify!($key)) },
-                    <$type as $crate::scene::syntax::Value>::schema(table!(@bounds $($bounds)?)),
+                    <$type as $crate::scene::Value>::schema(table!(@bounds $($bounds)?)),
                     concat!($($doc),+),
                     stringify!($($default)?),
                 )),*])

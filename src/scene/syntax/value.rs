@@ -1,16 +1,16 @@
 //! Reading typed values from TOML without losing their places. Each type also describes itself in JSON Schema.
 
+use carom_base::color::Rgba;
+use carom_base::error::short;
+use carom_base::formula::Type;
+
+use super::problems::Problems;
+use crate::model::Bounds;
+use crate::scene::compile::{Scope, Site, When};
 use serde_json::{Value as Json, json};
 use std::ops::Range;
 use toml::Spanned;
 use toml::de::DeValue;
-
-use super::problems::Problems;
-use crate::color::Rgba;
-use crate::error::short;
-use crate::formula::Type;
-use crate::model::Bounds;
-use crate::scene::compile::{Scope, Site, When};
 
 pub type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -71,7 +71,7 @@ impl<'a> Slot<'a> {
     pub fn formula_in<'n>(self, node: &'n Node) -> Option<(&'n str, &'a Scope<'a>)> {
         let text = node.get_ref().as_str()?;
         let has_unit =
-            plain_number(node.get_ref()).is_some() && crate::formula::parse(text).is_err();
+            plain_number(node.get_ref()).is_some() && carom_base::formula::parse(text).is_err();
         Some(text).filter(|_| !has_unit).zip(self.scope)
     }
 

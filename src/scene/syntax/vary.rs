@@ -1,15 +1,15 @@
 //! The ways of writing a number that differs from item to item.
 
-use serde_json::{Value as Json, json};
+use carom_base::error::short;
+use carom_base::formula::Type;
 
 use super::formulas::{each_schema, read_formula};
 use super::problems::{Problems, Span};
 use super::tables::unknown_key;
 use super::value::{Node, Slot, Value, number};
-use crate::error::short;
-use crate::formula::Type;
 use crate::model::{Bounds, Formula, Vary};
 use crate::scene::compile::When;
+use serde_json::{Value as Json, json};
 
 const FORMS: &str = "write `{ min = 3, max = 9 }` (with or without `step`), `{ one_of = [4, 8] }`, `{ each = [4, 8] }` or `{ from = 50, by = 10 }`";
 const KEYS: [&str; 7] = ["by", "from", "max", "min", "one_of", "step", "each"];

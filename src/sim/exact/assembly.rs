@@ -3,7 +3,8 @@
 //! For each step the joints get the steady tensions that bring them to their lengths at its end, so each ball is on a
 //! parabola. When a step ends, or is cut short, the velocities are made to keep those lengths.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::sim::links::System;
 use crate::sim::solver::{JointFault, JointReport};
 

@@ -4,9 +4,10 @@
 //! each too small to see: a resting ball hops; a ball squeezed among others bounces elastically until it has room;
 //! and a ball with no room at all is let through a moving obstacle, or made a hair smaller.
 
+use carom_base::geom::{Piece, TOUCHING, Vec2};
+
 use super::state::{Ball, Exact, Through};
 use super::surface;
-use crate::geom::{Piece, TOUCHING, Vec2};
 use crate::model::{Side, SpeedLimits, Surface};
 use crate::sim::solver::{Other, Pinch, RESTING_DROP};
 

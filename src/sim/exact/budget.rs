@@ -1,8 +1,9 @@
 //! Stops a run that would never finish.
 
+use carom_base::error::{Error, Result};
+
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
-use crate::error::{Error, Result};
 use crate::model::Side;
 
 /// Contacts allowed in one simulated second: this many, and more for each ball.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::geom::Vec2;
+
 use super::assembly::Assembly;
-use crate::geom::Vec2;
 use crate::sim::solver::JointReport;
 
 #[derive(Clone, Default)]

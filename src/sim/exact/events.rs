@@ -1,9 +1,10 @@
 //! Carries out the event that is due.
 
+use carom_base::geom::{Piece, TOUCHING};
+
 use super::budget::LOOKS_PER_CONTACT;
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
-use crate::geom::{Piece, TOUCHING};
 use crate::model::Side;
 use crate::sim::solver::{Contact, ContactKind, Other};
 

@@ -4,11 +4,10 @@
 //! coarser levels, so they do not make the grid coarse for the rest. Each level wraps around, so its memory is fixed
 //! however far a ball flies.
 
-use prefetch_index::prefetch_index;
-
 use super::path::{Path, time_to_close};
-use crate::geom::{Vec2, vec2};
 use crate::model::Side;
+use carom_base::geom::{Vec2, vec2};
+use prefetch_index::prefetch_index;
 
 const END: u32 = u32::MAX;
 /// A ball changes cell only once it is this far past the line, in cells; else rounding could send it to and fro.

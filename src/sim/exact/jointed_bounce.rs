@@ -3,9 +3,10 @@
 //! The balls first bounce as if they were free, which says how fast the surfaces are to part. The joints then take
 //! their share, and a second impulse, passed on through them, brings that speed back.
 
+use carom_base::geom::Vec2;
+
 use super::budget::LOOKS_PER_CONTACT;
 use super::state::Exact;
-use crate::geom::Vec2;
 use crate::sim::solver::{ContactKind, Other, RESTING_DROP};
 
 /// Joints lock a contact if they leave it less than this share of its mobility; for a surface that closes in, the second.

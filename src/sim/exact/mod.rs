@@ -23,11 +23,12 @@ mod touch;
 
 pub use state::Exact;
 
+use carom_base::error::{Diagnostic, Result};
+use carom_base::geom::Vec2;
+
 use super::links::Link;
 use super::scenery::Scenery;
 use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
-use crate::error::{Diagnostic, Result};
-use crate::geom::Vec2;
 use crate::model::{Body, Motion, TableId};
 use path::Path;
 use queue::{Prediction, PredictionKind, Queue};

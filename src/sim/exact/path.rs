@@ -3,7 +3,7 @@
 //! Every time here is worked out from the paths alone, never from when the question is asked. That keeps the
 //! motion independent of the spatial grid and of what is being watched.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
 
 /// A gap this small at the start of a path is already closed, px.
 pub const CLOSED: f64 = 1e-9;

@@ -1,7 +1,8 @@
 //! Contacts whose time has no closed form.
 
+use carom_base::geom::{Piece, Vec2};
+
 use super::path::{CLOSED, Path, time_to_close};
-use crate::geom::{Piece, Vec2};
 use crate::model::Obstacle;
 
 /// The iterative search aims this far past a contact, so that it arrives, px.

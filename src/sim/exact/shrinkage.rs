@@ -1,7 +1,8 @@
 //! A jam makes a ball a hair smaller. A rule that changes the ball gives it its full size again, if there is room.
 
+use carom_base::geom::Rect;
+
 use super::state::Exact;
-use crate::geom::Rect;
 
 impl Exact<'_> {
     /// For a ball whose path has just been given its full radius. With that it might overlap what it touches, and

@@ -3,9 +3,10 @@
 //! It works in the obstacle's own frame. There the distance to a convex piece is convex in the point and in the piece's
 //! sizes, so its tangent bounds it from below. From inside a curve, the largest disc that touches it there does.
 
+use carom_base::geom::{Gap, Piece, TOUCHING, Vec2, nearest_on_ellipse};
+
 use super::path::Path;
 use super::search::{APART, Probe, Search, top_speed};
-use crate::geom::{Gap, Piece, TOUCHING, Vec2, nearest_on_ellipse};
 use crate::model::{Agitation, Obstacle};
 
 /// What is looked for.

@@ -1,8 +1,9 @@
 //! Where a contact is, for the rules that ask.
 
+use carom_base::geom::Vec2;
+
 use super::state::Exact;
 use super::surface::signed_gap;
-use crate::geom::Vec2;
 use crate::model::Touch;
 use crate::sim::solver::{ContactKind, Other};
 

@@ -1,8 +1,9 @@
 //! A contact that closes fast. It is settled at once, between the two alone, so it cannot add energy.
 
+use carom_base::geom::{Vec2, vec2};
+
 use super::rows::Rows;
 use super::tuning::{Pace, SUBSTEPS};
-use crate::geom::{Vec2, vec2};
 use crate::model::Touch;
 use crate::sim::solver::{Contact, ContactKind, Other};
 

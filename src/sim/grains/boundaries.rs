@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use carom_base::geom::Rect;
+
 use super::bounce::Hits;
 use super::boundary::{Boundary, Impulse};
 use super::passing::Passing;
 use super::rows::Rows;
 use super::surfaces::{Placed, SurfaceId, Surfaces};
 use super::tuning::{DEEPEST_IN_BOUNDARY, Pace, Softness};
-use crate::geom::Rect;
 use crate::model::Arena;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::Other;

@@ -1,8 +1,9 @@
 //! Notices grains that stay pressed deep into each other.
 
+use carom_base::error::Diagnostic;
+
 use super::grain::Grain;
 use super::layout::Layout;
-use crate::error::Diagnostic;
 use crate::model::Scene;
 
 /// Steps between two looks, at a precision of 1.

@@ -1,6 +1,7 @@
 //! One ball, as the solver keeps it between steps.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::{Body, Motion, TableId};
 
 /// Inverse masses are kept to this range, so that their sums and products fit an `f32`.

@@ -1,6 +1,7 @@
 //! The grains cut into strips, with all their pairs. A new layout takes over the impulses of the one before.
 
-use rayon::prelude::*;
+use carom_base::geom::Vec2;
+use carom_base::simd::vectorized;
 
 use super::batch::{Entry, Impulse};
 use super::columns::{Columns, LEAST_SHARE};
@@ -8,10 +9,9 @@ use super::grain::Grain;
 use super::pairs::Pairs;
 use super::passing::Passing;
 use super::strip::Strip;
-use crate::geom::Vec2;
 use crate::model::Ignores;
 use crate::sim::solver::{GOLDEN_ANGLE, MAX_OVERLAPS, Other};
-use crate::simd::vectorized;
+use rayon::prelude::*;
 
 /// A strip is at least this many columns wide on average, so that few pairs lie across two.
 const LEAST_COLUMNS: usize = 8;

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use carom_base::geom::{DiscIndex, Vec2};
+
 use super::boundaries::Remembered;
 use super::columns::Columns;
 use super::crush::Crush;
@@ -10,7 +12,6 @@ use super::layout::Layout;
 use super::passing::Passing;
 use super::rows::Table;
 use super::survey::Survey;
-use crate::geom::{DiscIndex, Vec2};
 use crate::model::{Body, STEPS_PER_SECOND, Scene};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Pinch, Watch};

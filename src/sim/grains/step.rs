@@ -1,5 +1,8 @@
 //! One step: sorts the grains if it must, moves them, and finds the contacts to report.
 
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+
 use super::bounce::Hits;
 use super::boundaries::Surroundings;
 use super::boundary::Boundary;
@@ -13,8 +16,6 @@ use super::substeps;
 use super::surfaces::{Placed, SurfaceId};
 use super::survey::Survey;
 use super::tuning::{Pace, SUBSTEPS};
-use crate::error::Result;
-use crate::geom::Vec2;
 use crate::model::SpeedLimits;
 use crate::sim::solver::{Other, Pinch, RESTING_DROP, too_crowded};
 use crate::sim::stepping::{self, Stepped};

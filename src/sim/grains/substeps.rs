@@ -1,12 +1,13 @@
 //! Moves the grains through one step. Each substep accelerates, pushes, moves and relaxes, as in Box2D 3.
 
+use carom_base::simd::vectorized;
+
 use super::bounce::Hits;
 use super::boundaries::Surroundings;
 use super::layout::Layout;
 use super::rows::Rows;
 use super::strip::{self, Strip};
 use super::tuning::{Pace, SUBSTEPS};
-use crate::simd::vectorized;
 
 /// The strips are left with their own hits, and `hits` gets those of the seam.
 pub fn run(

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
+use carom_base::geom::{Gap, Piece, Pose, Rect, Vec2};
+
 use super::tuning::Pace;
-use crate::geom::{Gap, Piece, Pose, Rect, Vec2};
 use crate::model::{Arena, Obstacle, Side, Surface};
 use crate::sim::solver::Other;
 

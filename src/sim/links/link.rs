@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::{LinkKind, Motion};
 
 /// For `breaks`, a blow counts as a force that lasts this long, seconds.

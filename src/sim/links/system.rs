@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::geom::Vec2;
+
 use super::sparse::{MAX_WORK, Sparse};
-use crate::geom::Vec2;
 
 /// One length that is held. A positive pull draws its ends together.
 #[derive(Clone, Copy)]

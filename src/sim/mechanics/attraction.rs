@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::geom::{Rect, Vec2};
 use crate::model::{Facts, Group, Item};
 use crate::sim::state::State;
+use carom_base::geom::{Rect, Vec2};
+use rayon::prelude::*;
 
 /// Up to this many attracting bodies are summed one by one.
 const MAX_DIRECT: usize = 1000;
@@ -222,8 +221,9 @@ impl Tree {
 
 #[cfg(test)]
 mod tests {
+    use carom_base::random::Seed;
+
     use super::*;
-    use crate::model::Seed;
 
     /// The RMS error of the tree, over the RMS of the direct sum. The bodies thin out from the centre.
     fn error(count: usize, softening: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! What the user is told of a link that cannot be met.
 
-use crate::error::{Error, short};
+use carom_base::error::{Error, short};
+
 use crate::model::MAX_PRECISION;
 use crate::sim::links::Link;
 use crate::sim::state::State;

@@ -1,7 +1,8 @@
 //! The acceleration that fields give a body.
 
-use crate::error::Result;
-use crate::geom::Vec2;
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+
 use crate::model::{Evaluator, Force, Formula, Item, Occasion, Property, Subject};
 use crate::sim::state::State;
 

@@ -6,9 +6,10 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::error::{Error, Result};
+use carom_base::geom::Vec2;
+
 use super::{attraction, complaints, fields, settle, springs};
-use crate::error::{Error, Result};
-use crate::geom::Vec2;
 use crate::model::{Evaluator, Force, Motion};
 use crate::sim::loads::Load;
 use crate::sim::solver::Drive;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::error::{Diagnostic, Result};
+use carom_base::geom::Vec2;
+use carom_base::random::ItemSeed;
+
 use super::complaints::{self, rounded};
-use crate::error::{Diagnostic, Result};
-use crate::geom::Vec2;
-use crate::model::{Evaluator, Item, ItemSeed, LinkEnd, LinkKind, Motion, Subject, Vary};
+use crate::model::{Evaluator, Item, LinkEnd, LinkKind, Motion, Subject, Vary};
 use crate::sim::links::{self, End, Link, Misfit, Placed};
 use crate::sim::loads::Mechanics;
 use crate::sim::state::State;
@@ -82,7 +84,7 @@ fn make(
     let item = slots[written.own_end].map_or(Item::None, Item::Body);
     let fault = std::cell::OnceCell::new();
     let get = |key: &str, value: &Vary| {
-        ItemSeed::new(written.seed, index.into()).get(key, value, &|formula| {
+        value.for_item(ItemSeed::new(written.seed, index.into()), key, &|formula| {
             let value = evaluator.checked(formula, Subject::of(item));
             value.unwrap_or_else(|found| fault.get_or_init(|| found).value)
         })

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+
 use super::{complaints, fields, linking, springs};
-use crate::error::Result;
-use crate::geom::Vec2;
 use crate::model::{Evaluator, Subject};
 use crate::sim::links::Link;
 use crate::sim::solver::{Drive, JointFault};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+
 use super::complaints;
-use crate::error::Result;
-use crate::geom::Vec2;
 use crate::model::Motion;
 use crate::sim::links::Link;
 use crate::sim::state::State;

@@ -3,14 +3,15 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use carom_base::error::{Diagnostic, Error, Result};
+use carom_base::geom::Vec2;
+use carom_base::sync::lock;
+
 use super::store::{Moment, Question, Replay, Reply, Still};
-use crate::error::{Diagnostic, Error, Result};
-use crate::geom::Vec2;
 use crate::model::{Body, Motion, Scene, TableId};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
-use crate::sync::lock;
 
 #[derive(Clone)]
 pub struct Player<'a> {

@@ -2,14 +2,15 @@
 
 use std::sync::Mutex;
 
+use carom_base::error::{Diagnostic, Result};
+use carom_base::geom::Vec2;
+use carom_base::sync::lock;
+
 use super::store::{Moment, Question, Replay, Reply};
-use crate::error::{Diagnostic, Result};
-use crate::geom::Vec2;
 use crate::model::{Body, Motion, TableId};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
-use crate::sync::lock;
 
 #[derive(Clone)]
 pub struct Recorder<'a> {

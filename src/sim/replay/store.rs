@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use xxhash_rust::xxh3::xxh3_128;
+use carom_base::error::Diagnostic;
+use carom_base::geom::Vec2;
 
-use crate::error::Diagnostic;
-use crate::geom::Vec2;
 use crate::model::{Motion, Scene, SolverKind};
 use crate::sim::solver::{Contact, Other, Watch};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// Past this, nothing is kept.
 const MOST_BYTES: usize = 400_000_000;

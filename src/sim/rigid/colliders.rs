@@ -1,9 +1,8 @@
 //! carom's shapes and vectors as Rapier's.
 
-use rapier2d_f64::prelude::*;
-
-use crate::geom::{self, Piece, Vec2, arc_directions, vec2};
 use crate::model::{Body, Obstacle, Surface};
+use carom_base::geom::{self, Piece, Vec2, arc_directions, vec2};
+use rapier2d_f64::prelude::*;
 
 /// How far a ring's chords may stray from its circle, px.
 pub const RING_ERROR: f64 = 0.01;

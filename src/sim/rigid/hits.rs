@@ -1,10 +1,11 @@
 //! Tells the hits of the last step from its resting contacts.
 
+use carom_base::geom::{TOUCHING, Vec2};
+
 use super::corrections::ring_rolling;
 use super::push::{self, Push};
 use super::state::{Rigid, Tracked};
 use super::tuning::{ROLLING_MARGIN, resting_speed};
-use crate::geom::{TOUCHING, Vec2};
 use crate::sim::solver::{Contact, ContactKind, Other};
 use crate::sim::stepping::Stepped;
 

@@ -1,17 +1,17 @@
 //! Rods, ropes and hinges as Rapier's joints, and the kicks of springs and forces.
 
-use crate::sim::stepping::Stepped;
-use std::collections::{BTreeMap, BTreeSet};
-
-use rapier2d_f64::prelude::*;
+use carom_base::geom::Vec2;
 
 use super::colliders::vector;
 use super::push::Push;
 use super::state::{Held, Rigid, Tracked};
-use crate::geom::Vec2;
 use crate::model::LinkKind;
 use crate::sim::links::{BLOW_TIME, Link};
 use crate::sim::solver::{Drive, Other};
+use crate::sim::stepping::Stepped;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rapier2d_f64::prelude::*;
 
 /// Rapier cannot hold a distance from below, so a rod is a spring of this angular frequency, per second at a precision
 /// of 1. Rods that meet on a light body would shake apart with less damping.

@@ -13,19 +13,19 @@ mod hooks;
 mod ignoring;
 mod joints;
 mod push;
-
 mod state;
 mod step;
 mod tuning;
 
 pub use state::Rigid;
 
+use carom_base::error::{Diagnostic, Result};
+use carom_base::geom::Vec2;
+
 use super::links::Link;
 use super::scenery::Scenery;
 use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
 use super::stepping::Stepped;
-use crate::error::{Diagnostic, Result};
-use crate::geom::Vec2;
 use crate::model::{Body, Motion, TableId};
 use corrections::late_hits;
 use state::Tracked;

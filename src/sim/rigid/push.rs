@@ -1,6 +1,7 @@
 //! A contact that carried force in the last step.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::sim::solver::Other;
 
 /// For a pair of bodies, `slot` is the lower.

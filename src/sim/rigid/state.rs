@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use carom_base::error::Diagnostic;
+use carom_base::geom::{DiscIndex, Vec2};
+
 use super::engine::{Engine, Handle, JointHandle};
 use super::push::Push;
-use crate::error::Diagnostic;
-use crate::geom::{DiscIndex, Vec2};
 use crate::model::{Body, Motion, Rule, Scene};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;

@@ -1,14 +1,14 @@
 //! One step: Rapier's, then the corrections to it, then the contacts to report.
 
+use carom_base::error::Result;
+
 use super::clusters::Clusters;
 use super::corrections::{
     coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, rope_snap, sinking,
     slow_start, speed_limit, true_bounce, wedged_blocks,
 };
-use super::push;
-use super::push::Push;
+use super::push::{self, Push};
 use super::state::Rigid;
-use crate::error::Result;
 use crate::sim::solver::{Contact, Other};
 use crate::sim::stepping;
 

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::formula::Expr;
+use carom_base::formula::Expr;
+
 use crate::model::{Evaluator, Facts, Formula, Item, Property, Reads, Rule, Subject, Term};
 use crate::sim::state::{Change, State};
 use crate::sim::timers::ItemId;

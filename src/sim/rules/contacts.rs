@@ -1,9 +1,10 @@
 //! The rules that a hit or an exit fires.
 
+use carom_base::error::Result;
+
 use super::effects::Deferred;
 use super::firing::Rules;
 use super::passing;
-use crate::error::Result;
 use crate::model::{Evaluator, Item, Occasion, Partner, Rule, TableId, Trigger};
 use crate::sim::births::Births;
 use crate::sim::log::EventKind;

@@ -1,20 +1,22 @@
 //! What a rule does when it fires. All its formulas are read first, and then their effects are carried out.
 
-use super::cues;
+use carom_base::color::Rgba;
+use carom_base::error::Result;
+use carom_base::random::ItemSeed;
+
 use super::joining::join;
-use super::marks;
 use super::motion::Edit;
-use crate::color::Rgba;
-use crate::error::Result;
+use super::{cues, marks};
 use crate::model::{
-    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, ItemSeed, Occasion,
-    Paint, Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target,
+    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, Occasion, Paint,
+    Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target,
 };
 use crate::sim::births::Births;
 use crate::sim::log::Cue;
 use crate::sim::state::State;
 use crate::sim::unborn::Presets;
 use crate::sim::visuals::{Left, Volley};
+
 use std::sync::Arc;
 
 /// A rule's turn for one body, or for the scene.

@@ -1,12 +1,13 @@
 //! Whether a rule that is triggered does fire, and the count of its firings.
 
+use carom_base::error::Result;
+use carom_base::formula::is_true;
+
 use super::conditions::Condition;
 use super::effects::{Deferred, Effect, Firing, Run};
 use super::memory::Memory;
 use super::passing::PassingHits;
 use super::schedules::Schedules;
-use crate::error::Result;
-use crate::formula::is_true;
 use crate::model::{
     Evaluator, Facts, Formula, Item, ItemAction, Occasion, Property, Scene, Subject, Target,
     Trigger,

@@ -1,7 +1,9 @@
 //! `become`: what an item takes from the table that it joins.
 
-use crate::error::Result;
-use crate::model::{Facts, Item, ItemSeed, ItemVar, Newborn, Property, Recipe, TableId};
+use carom_base::error::Result;
+use carom_base::random::ItemSeed;
+
+use crate::model::{Facts, Item, ItemVar, Newborn, Property, Recipe, TableId};
 use crate::sim::state::State;
 
 /// The keys of the new table read the item as it is.

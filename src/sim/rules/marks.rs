@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::color::Rgba;
-use crate::geom::{Piece, Pose, Vec2, arc_directions, ellipse_points, vec2};
-use crate::model::{Burst, Evaluator, Facts, Item, ItemSeed, Live, Property, Rule, Seed, Subject};
+use carom_base::color::Rgba;
+use carom_base::geom::{Piece, Pose, Vec2, arc_directions, ellipse_points, vec2};
+use carom_base::random::{ItemSeed, Seed};
+
+use crate::model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
 use crate::sim::state::State;
 use crate::sim::visuals::{Left, Spark, Volley};
 

@@ -1,6 +1,7 @@
 //! A body's size and motion while a rule changes them. The solver is told once, at the end.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::{Body, Motion, Property, SolverKind};
 use crate::sim::room::{has_room_in_place, room_to_grow, spot_near};
 use crate::sim::state::State;

@@ -1,7 +1,8 @@
 //! When rules on a time or an age are due.
 
+use carom_base::error::Result;
+
 use super::memory::Memory;
-use crate::error::Result;
 use crate::model::{Evaluator, Formula, Item, Occasion, Schedule, Subject, Trigger};
 use crate::sim::state::State;
 use crate::sim::timers::{ItemId, Timer};

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use carom_base::error::{Error, Result};
+use carom_base::formula::is_true;
+
 use super::effects::{Deferred, Run};
 use super::firing::{Rules, holds};
-use crate::error::{Error, Result};
-use crate::formula::is_true;
 use crate::model::{Evaluator, Item, Occasion, Trigger};
 use crate::sim::births::Births;
 use crate::sim::state::{Change, State};

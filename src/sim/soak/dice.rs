@@ -1,6 +1,6 @@
 //! Seeded choices, written as lines of a scene.
 
-use crate::model::Seed;
+use carom_base::random::Seed;
 
 pub struct Dice {
     seed: Seed,

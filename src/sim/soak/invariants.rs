@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Body, Fit, ItemAction, LinkKind, Motion, Scene, Shape, SolverKind};
-use crate::model::{Dimension, Obstacle};
+use crate::model::{
+    Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
+};
+use crate::sim::appearance::BodyState;
 use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;
 use crate::sim::solver::Other;
+use crate::sim::state::State;
 use crate::sim::world::World;
-use crate::sim::{BodyState, State};
 
 /// Contacts in a simulated second, and steps in the whole scene for each unit of precision.
 const MOST_CONTACTS: u64 = 8_000_000;

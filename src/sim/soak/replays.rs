@@ -4,7 +4,9 @@ use super::scenes;
 use crate::model::Scene;
 use crate::scene::{LoadOptions, Source, load};
 use crate::sim::foresight::NO_FORESIGHT;
-use crate::sim::{Prepass, Record, World};
+use crate::sim::log::Record;
+use crate::sim::prepass::Prepass;
+use crate::sim::world::World;
 
 /// `stop` calls for a first run.
 const RULES: &str =

@@ -1,7 +1,8 @@
 //! Finds the contacts of the last step that deflect nothing: exits, and hits on what bodies pass through.
 
+use carom_base::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
+
 use super::stepped::{Stepped, Stride};
-use crate::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
 use crate::model::Scene;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, ContactKind, Other, Watch};

@@ -1,6 +1,7 @@
 //! A solver's last step, and the times within it.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::{Body, Motion, Scene, Touch};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, ContactKind, Other, Watch};

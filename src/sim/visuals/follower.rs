@@ -1,6 +1,7 @@
 //! A camera that follows its target, critically damped.
 
-use crate::geom::vec2;
+use carom_base::geom::vec2;
+
 use crate::model::Shot;
 
 /// Steps in a second of the clip.

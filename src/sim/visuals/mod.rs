@@ -7,12 +7,13 @@ mod sparks;
 mod tracks;
 
 pub use charts::{ChartHistory, Sample, bar_counts};
-pub use follower::Follower;
-pub use left::{Left, LeftDrawings};
+pub use left::Left;
 pub use sparks::{Spark, Sparks, Volley};
 pub use tracks::{TrackPoint, Tracks};
 
 use crate::model::Scene;
+use follower::Follower;
+use left::LeftDrawings;
 
 #[derive(Clone)]
 pub struct Visuals {

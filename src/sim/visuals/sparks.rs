@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::color::Rgba;
-use crate::geom::Vec2;
+use carom_base::color::Rgba;
+use carom_base::geom::Vec2;
+
 use crate::model::Burst;
 
 /// As it was thrown.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::{Copies, DrawnShape, Group, Live, Scene, TableId, Vary};
 use crate::sim::timers::ItemId;
 

@@ -2,8 +2,9 @@
 //!
 //! Before the first step, each is nudged in a direction of its own.
 
-use crate::error::Result;
-use crate::geom::Vec2;
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+
 use crate::model::Motion;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{GOLDEN_ANGLE, MAX_OVERLAPS, too_crowded};

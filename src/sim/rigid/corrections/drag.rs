@@ -2,7 +2,8 @@
 //!
 //! For a body with drag, the force of each step is instead the one that gives the true velocity at its end.
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::Body;
 use crate::sim::rigid::tuning::Pace;
 

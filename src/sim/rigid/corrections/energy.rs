@@ -4,7 +4,8 @@
 //! In a scene with a bouncy body or a joint, each cluster's motion is scaled to the energy that it may have. A turning obstacle
 //! does work, so there the energy is that in its own frame (Jacobi's integral).
 
-use crate::geom::Vec2;
+use carom_base::geom::Vec2;
+
 use crate::model::Motion;
 use crate::sim::rigid::clusters::{Clusters, Support};
 use crate::sim::rigid::push::Push;

@@ -4,7 +4,8 @@
 //!
 //! While that could happen, steps are split into equal parts.
 
-use crate::geom::Rect;
+use carom_base::geom::Rect;
+
 use crate::sim::rigid::state::{Rigid, Tracked};
 
 const MOST_PARTS: f64 = 256.0;

@@ -2,7 +2,8 @@
 //!
 //! Each such body is followed through the step. One that went deep into an obstacle is taken back and bounced.
 
-use crate::geom::{Gap, Piece, Rect, Vec2};
+use carom_base::geom::{Gap, Piece, Rect, Vec2};
+
 use crate::model::{Motion, Obstacle};
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{Contact, ContactKind, Other};

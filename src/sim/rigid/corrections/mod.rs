@@ -20,6 +20,5 @@ pub mod rope_snap;
 pub mod sinking;
 pub mod slow_start;
 pub mod speed_limit;
-
 pub mod true_bounce;
 pub mod wedged_blocks;

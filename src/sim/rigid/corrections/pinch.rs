@@ -2,13 +2,12 @@
 //!
 //! Once the obstacle has gained on it for a few steps, it is let through that obstacle until they are apart.
 
-use crate::sim::stepping::Stepped;
-use std::collections::BTreeMap;
-
 use crate::sim::rigid::clusters::{Clusters, Support};
 use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{Other, Pinch};
+use crate::sim::stepping::Stepped;
+use std::collections::BTreeMap;
 
 /// A body is pinched once a moving obstacle has gained on it for this many steps and is this deep in it, in radii.
 const PINCH_STEPS: u32 = 3;

@@ -3,7 +3,8 @@
 //! A centre that comes within half the body's radius of a wall is held there. So is one at a static obstacle, in a
 //! scene whose masses are unequal enough to press it so far.
 
-use crate::geom::Rect;
+use carom_base::geom::Rect;
+
 use crate::sim::rigid::state::{Rigid, Tracked};
 
 pub fn hold_at_walls(solver: &mut Rigid) {

@@ -14,13 +14,14 @@ pub static LEVEL: LazyLock<Level> =
 
 /// Runs `work` compiled for the best instructions there are, which `simd` stands for. That covers only what is
 /// inlined into it, so the loops that it calls are marked `#[inline(always)]`.
+#[macro_export]
 macro_rules! vectorized {
     ($simd:pat => $work:expr) => {
         fearless_simd::dispatch!(*$crate::simd::LEVEL, $simd => $work)
     };
 }
 
-pub(crate) use vectorized;
+pub use vectorized;
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(

@@ -137,8 +137,8 @@ fn crosses_arc(start: Vec2, end: Vec2, radius: f64, tip: Vec2) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geom::arc_directions;
-    use crate::model::Seed;
+    use crate::geom::piece::arc_directions;
+    use crate::random::Seed;
 
     #[test]
     fn clearances_are_those_of_the_nearest_of_many_points() {

@@ -2,17 +2,17 @@
 
 use std::fmt;
 
-use crate::spans::{self, LANES};
+use super::spans::{self, LANES};
 
 /// A frame is too large for a core's cache, so whoever goes through one asks for the row this far on.
-pub(crate) const ROWS_AHEAD: usize = 3;
+pub const ROWS_AHEAD: usize = 3;
 
 /// One picture of an animation.
 #[derive(Clone)]
 pub struct Frame {
-    pub(crate) number: u32,
-    pub(crate) width: u32,
-    pub(crate) height: u32,
+    pub number: u32,
+    pub width: u32,
+    pub height: u32,
     pixels: Vec<[u8; 4]>,
     /// Row by row, the spans that may hold anything but `ground`. The others need be neither read nor written again.
     busy: Vec<u64>,
@@ -20,13 +20,13 @@ pub struct Frame {
 }
 
 /// Some rows of a frame. Whoever writes to them keeps `busy` true.
-pub(crate) struct Rows<'a> {
+pub struct Rows<'a> {
     pub pixels: &'a mut [[u8; 4]],
     pub busy: &'a mut [u64],
 }
 
 impl Frame {
-    pub(crate) fn blank((width, height): (u32, u32)) -> Frame {
+    pub fn blank((width, height): (u32, u32)) -> Frame {
         let words = spans::words_for((width as usize).div_ceil(LANES));
         Frame {
             number: 0,
@@ -54,26 +54,26 @@ impl Frame {
     }
 
     /// The XXH3 of its pixels. This crate, unlike the one for smaller things, picks vector instructions at run time.
-    pub(crate) fn hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         twox_hash::XxHash3_64::oneshot(self.rgba())
     }
 
-    pub(crate) fn pixels(&self) -> &[[u8; 4]] {
+    pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
     }
 
-    pub(crate) fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
         self.make_all_busy();
         &mut self.pixels
     }
 
     /// The busy spans of each row.
-    pub(crate) fn busy_rows(&self) -> std::slice::ChunksExact<'_, u64> {
+    pub fn busy_rows(&self) -> std::slice::ChunksExact<'_, u64> {
         self.busy.chunks_exact(self.words_in_row())
     }
 
     /// In bands of so many rows, to be drawn on this `ground`.
-    pub(crate) fn bands(&mut self, rows: usize, ground: [u8; 4]) -> impl Iterator<Item = Rows<'_>> {
+    pub fn bands(&mut self, rows: usize, ground: [u8; 4]) -> impl Iterator<Item = Rows<'_>> {
         if ground != self.ground {
             self.ground = ground;
             self.make_all_busy();
@@ -97,7 +97,7 @@ impl Frame {
         }
     }
 
-    pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, [u8; 4]> {
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, [u8; 4]> {
         self.pixels.chunks_exact(self.width as usize)
     }
 }

@@ -76,7 +76,7 @@ pub fn ellipse_points(semi: Vec2, error: f64) -> Vec<Vec2> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Seed;
+    use crate::random::Seed;
 
     #[test]
     fn the_nearest_point_is_the_nearest_of_many() {

@@ -32,18 +32,21 @@ impl Error {
         self.kind
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Error {
+    #[doc(hidden)]
+    pub fn input(message: impl Into<String>) -> Error {
         Error::from_diagnostics(vec![Diagnostic::error(message)])
     }
 
-    pub(crate) fn failed(message: impl Into<String>) -> Error {
+    #[doc(hidden)]
+    pub fn failed(message: impl Into<String>) -> Error {
         Error {
             kind: ErrorKind::Failed,
             ..Error::input(message)
         }
     }
 
-    pub(crate) fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Error {
+    #[doc(hidden)]
+    pub fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Error {
         Error {
             kind: ErrorKind::Input,
             diagnostics,
@@ -51,7 +54,8 @@ impl Error {
     }
 
     /// `action` is a verb, as in "cannot write".
-    pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Error {
+    #[doc(hidden)]
+    pub fn io(action: &str, path: &Path, cause: io::Error) -> Error {
         let closed = cause.kind() == io::ErrorKind::BrokenPipe;
         let error = Error::failed(format!(
             "cannot {action} `{}`: {}",
@@ -68,13 +72,15 @@ impl Error {
         }
     }
 
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Error {
+    #[doc(hidden)]
+    pub fn hint(mut self, hint: impl Into<String>) -> Error {
         self.diagnostics[0].hint = hint.into();
         self
     }
 
     /// For `--deny-warnings`: an error of `kind` if there is any.
-    pub(crate) fn deny(warnings: &[Diagnostic], kind: ErrorKind) -> Result<()> {
+    #[doc(hidden)]
+    pub fn deny(warnings: &[Diagnostic], kind: ErrorKind) -> Result<()> {
         if warnings.is_empty() {
             return Ok(());
         }
@@ -90,7 +96,8 @@ impl Error {
         Err(Error { kind, diagnostics })
     }
 
-    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+    #[doc(hidden)]
+    pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 }

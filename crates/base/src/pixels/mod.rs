@@ -1,0 +1,8 @@
+//! Finished pictures, as the renderer hands them to the encoders.
+
+pub mod dither;
+mod frame;
+pub mod spans;
+
+pub use frame::{Frame, ROWS_AHEAD, Rows};
+pub use spans::{LANES, columns_in};
