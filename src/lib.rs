@@ -29,18 +29,14 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
-mod audio;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod compose;
-mod decode;
 mod encode;
-mod font;
 pub mod golden;
 mod model;
 mod pages;
-mod picture;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod preview;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result, counted, describe_io, printable};
 use carom_base::shell::shell_word;
+use carom_media::audio::Note;
+use carom_media::decode;
 
 use super::console::Console;
 use super::exit::Exit;
 use super::fresh;
-use crate::audio::Note;
 use crate::compose::{self, LEAD_IN, Settings};
-use crate::decode;
 use crate::encode::files::{folder_of, make_folder};
 
 #[derive(Args)]

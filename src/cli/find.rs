@@ -12,6 +12,7 @@ use super::inputs::{Jobs, Overrides, queries};
 use super::signals;
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
 use crate::scene::{self, SceneFile, Source};
+
 use clap::Args;
 
 /// If none of this many takes loads, the scene itself is wrong.

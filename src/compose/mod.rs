@@ -10,8 +10,8 @@ pub use settings::{LEAD_IN, Settings};
 
 use carom_base::error::{Error, Result, short};
 use carom_base::random::Seed;
+use carom_media::audio::{Note, Tune};
 
-use crate::audio::{Note, Tune};
 use course::Beat;
 use settings::WITHIN;
 use writer::Files;

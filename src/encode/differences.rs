@@ -1,7 +1,8 @@
 //! A frame's rows as PNG's "up" filter leaves them, in runs, and the Adler-32 of those bytes.
 
-use super::run_finder::{RunFinder, load_span, prefetch};
 use carom_base::pixels::{Frame, LANES, ROWS_AHEAD};
+
+use super::run_finder::{RunFinder, load_span, prefetch};
 use fearless_simd::{prelude::*, u32x16};
 
 pub const FILTER_UP: u8 = 2;

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 
+use carom_base::error::{Error, Result};
+
 use super::cleanup::Scratch;
 use super::locks::{self, Lock};
-use carom_base::error::{Error, Result};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

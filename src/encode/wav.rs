@@ -6,10 +6,10 @@ use std::path::Path;
 
 use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
+use carom_media::audio::SAMPLE_RATE;
 
 use super::files::Staged;
 use super::sink::{Sink, Written};
-use crate::audio::SAMPLE_RATE;
 
 /// A scratch file that takes samples, left and right in turn.
 pub struct WavWriter {

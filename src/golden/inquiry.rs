@@ -1,5 +1,7 @@
 //! Why a scene differs from its golden: which edit did it, and which body is how far off.
 
+use carom_base::error::{Result, counted};
+
 use super::comparison::Comparison;
 use super::manifest::{Origin, plain_text};
 use super::run::{Format, run};
@@ -7,7 +9,6 @@ use super::snapshot::Snapshot;
 use super::subject::Subject;
 use crate::scene::{self, Source};
 use crate::sim::Record;
-use carom_base::error::{Result, counted};
 use similar::TextDiff;
 
 const MAX_EDITS: usize = 5;

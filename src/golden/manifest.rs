@@ -4,10 +4,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use carom_base::error::describe_io;
+
 use super::hashes::Hashes;
 use super::snapshot::Snapshot;
 use crate::scene::LoadOptions;
-use carom_base::error::describe_io;
 use serde::{Deserialize, Serialize};
 
 /// It holds TOML, but is not named so: it would be taken for a scene.

@@ -12,6 +12,7 @@ use super::run::Format;
 use super::subject::Subject;
 use crate::encode::png;
 use crate::pipeline::FrameSource;
+
 use rayon::prelude::*;
 
 /// The stamp on a report's pictures, by which they are later known to be carom's.

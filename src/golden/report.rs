@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use carom_base::error::Result;
+
 use super::outcome::{Change, Outcome, Pictures, Verdict};
 use super::pictures::REPORT_STAMP;
 use super::store::remove;
 use crate::encode::{files, png};
 use crate::pages;
 use base64::prelude::*;
-use carom_base::error::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;

@@ -10,6 +10,7 @@ use super::{format1, snapshot};
 use crate::model::Check;
 use crate::pipeline::FrameSource;
 use crate::sim::{Answer, Record, State, World};
+
 use rayon::prelude::*;
 
 /// That of the golden, which says what is hashed.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use carom_base::error::{counted, short};
+
 use crate::model::{Facts, Item, NamedVar, Property, SceneValue, TableId};
 use crate::sim::State;
-use carom_base::error::{counted, short};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 

@@ -1,10 +1,11 @@
 //! A hash of the sound of each frame.
 
-use crate::audio::SAMPLE_RATE;
+use carom_base::error::Result;
+use carom_media::audio::SAMPLE_RATE;
+
 use crate::model::Scene;
 use crate::sim::World;
 use crate::soundtrack::{Lossy, Mixdown};
-use carom_base::error::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub struct SoundHashes<'a> {

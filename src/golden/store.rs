@@ -13,6 +13,7 @@ use super::manifest::{Flaw, Manifest, SUMMARY, plain_text, read};
 use crate::encode::Numbering;
 use crate::encode::files::{self, Prepared};
 use crate::scene::SceneFile;
+
 use serde::Deserialize;
 
 /// One scene's folder.

@@ -1,10 +1,11 @@
 //! A scene that is loaded to be tested.
 
+use carom_base::error::Result;
+
 use super::manifest::Manifest;
 use super::run::Format;
 use crate::pipeline::{Animation, FrameSource};
 use crate::scene::{self, LoadOptions, Source};
-use carom_base::error::Result;
 use xxhash_rust::xxh3::Xxh3;
 
 pub struct Subject {

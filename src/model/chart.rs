@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use carom_base::color::Rgba;
 use carom_base::geom::Rect;
+use carom_media::font::Typeface;
 
 use super::formula::Formula;
 use super::table::Group;
-use crate::font::Typeface;
 
 pub struct Chart {
     pub kind: ChartKind,

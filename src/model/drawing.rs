@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use carom_base::geom::{Contour, Vec2};
 use carom_base::random::Seed;
+use carom_media::font::{Align, Typeface};
 
 use super::formula::Formula;
 use super::looks::{Imagery, Live};
 use super::paint::{Coloring, Paint};
 use super::table::Group;
-use crate::font::{Align, Typeface};
 
 pub struct Drawing {
     pub shape: DrawnShape,

@@ -1,10 +1,11 @@
 //! How the items of a table look, where that is worked out for each frame.
 
+use carom_media::picture::Image;
+
 use super::formula::Formula;
 use super::newborn::Newborn;
 use super::paint::Paint;
 use super::vary::Vary;
-use crate::picture::Image;
 use std::sync::Arc;
 
 /// A number that only changes how an item looks.

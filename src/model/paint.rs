@@ -5,9 +5,9 @@ use std::sync::Arc;
 use carom_base::color::{ColorMap, Rgba};
 use carom_base::geom::{Rect, Vec2, vec2};
 use carom_base::random::ItemSeed;
+use carom_media::picture::Image;
 
 use super::formula::Formula;
-use crate::picture::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Paint {

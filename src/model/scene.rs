@@ -8,6 +8,7 @@ use carom_base::color::Rgba;
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
+use carom_media::font::Typeface;
 
 use super::arena::Arena;
 use super::body::{Body, MassLaw};
@@ -32,7 +33,6 @@ use super::table::{Ignores, TableId};
 use super::template::Template;
 use super::test_plan::TestPlan;
 use super::text::Caption;
-use crate::font::Typeface;
 
 pub struct Scene {
     /// The file's name, for messages.

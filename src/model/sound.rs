@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use carom_media::audio::{Stereo, Synth, Tune};
+use carom_media::decode::Recording;
+
 use super::formula::Formula;
 use super::track::Track;
-use crate::audio::{Stereo, Synth, Tune};
-use crate::decode::Recording;
 
 /// A rule's `play`, with the keys that go with it.
 #[derive(Clone, Debug)]

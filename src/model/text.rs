@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use carom_media::font::{Align, Typeface};
+
 use super::formula::Formula;
 use super::paint::Paint;
-use crate::font::{Align, Typeface};
 
 pub struct Caption {
     pub text: Formula,

@@ -9,6 +9,7 @@ use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
 
 use crate::encode::png;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
 

@@ -1,8 +1,9 @@
 //! Keeps two different renders from mixing their frames in the same files.
 
+use carom_base::error::{Error, Result};
+
 use crate::encode::locks::{self, Lock};
 use crate::encode::{Clip, Numbering, files};
-use carom_base::error::{Error, Result};
 use std::ops::Range;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;

@@ -1,8 +1,9 @@
 //! Finds outputs that would overwrite each other, or a file that a scene reads.
 
+use carom_base::error::{Error, Result};
+
 use super::output::Output;
 use crate::encode::files::folder_of;
-use carom_base::error::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};

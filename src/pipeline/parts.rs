@@ -1,9 +1,10 @@
 //! The parts that shards leave, and telling whether they are whole.
 
+use carom_base::error::{Error, Result, describe_io};
+
 use super::output::Output;
 use super::selection::Shard;
 use crate::encode::{Clip, DEFAULT_QUALITY, Encoder, Numbering, files, png};
-use carom_base::error::{Error, Result, describe_io};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File};

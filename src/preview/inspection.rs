@@ -1,8 +1,9 @@
 //! What the page shows of a body that was clicked.
 
+use carom_base::geom::Vec2;
+
 use crate::model::{Facts, Naming, Property, TableId};
 use crate::sim::{BodyState, State};
-use carom_base::geom::Vec2;
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,8 @@
 //! What is known of a clip so far.
 
+use carom_media::audio::SAMPLE_RATE;
+
 use super::timeline::Timeline;
-use crate::audio::SAMPLE_RATE;
 
 /// Sound is kept for so many seconds from the start, which take 115 MB.
 pub const MOST_SOUND: usize = 600;

@@ -1,5 +1,7 @@
 //! What the page can ask for. A browser has six connections for all its tabs, so none is held open to wait.
 
+use carom_base::geom::vec2;
+
 use super::guard::guard;
 use super::inspection::Pick;
 use super::progress::Readiness;
@@ -12,7 +14,6 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use carom_base::geom::vec2;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;

@@ -11,6 +11,7 @@ use super::lookahead::Run;
 use super::playhead::{Playhead, Position};
 use crate::encode::png;
 use crate::render::{Trails, View};
+
 use serde_json::Value;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

@@ -1,5 +1,7 @@
 //! The keys of `[[rule]]`, and its actions.
 
+use carom_base::formula::Type;
+
 use super::burst::{self, BurstKeys};
 use super::compile::{Among, Scope};
 use super::context::Context;
@@ -13,7 +15,6 @@ use crate::model::{
     Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
     Setting, Sound, Spawn, TableId, Target,
 };
-use carom_base::formula::Type;
 use serde_json::{Value as Json, json};
 
 keywords!(

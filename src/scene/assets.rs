@@ -6,13 +6,14 @@ use std::io::Read;
 
 use carom_base::error::describe_io;
 use carom_base::geom::Contour;
+use carom_media::audio::{Stereo, with_faded_ends};
+use carom_media::decode::{self, Midi, Recording, Sheet};
+use carom_media::font::Font;
+use carom_media::picture::Image;
 
 use super::syntax::{Problems, Span};
-use crate::audio::{Stereo, with_faded_ends};
-use crate::decode::{self, Midi, Recording, Sheet};
-use crate::font::Font;
 use crate::model::Sound;
-use crate::picture::Image;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};

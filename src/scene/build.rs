@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use carom_media::font::{Font, Typeface};
+
 use super::assets::Assets;
 use super::compile::{Among, Scope, Symbols};
 use super::context::{Context, SceneParts};
@@ -19,7 +21,6 @@ use super::{
     backdrop, backing, bodies, camera, canvas, chart, checks, drawing, fonts, force, link, outlook,
     paint, speeds, test, time, walls,
 };
-use crate::font::{Font, Typeface};
 use crate::model::{
     Arena, Backdrop, Caption, Demands, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits,
     TableId,

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use carom_media::font::Typeface;
+
 use super::assets::Assets;
 use super::compile::Symbols;
 use super::solver::Needs;
 use super::syntax::Problems;
 use super::world::WorldKeys;
-use crate::font::Typeface;
 use crate::model::{Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Surface, TableId};
 
 pub struct Context<'a> {

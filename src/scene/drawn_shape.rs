@@ -1,6 +1,8 @@
 //! The keys of `[[draw]]`, and which of them each shape has.
 
 use carom_base::geom::{Contour, Rect};
+use carom_media::decode;
+use carom_media::font::Align;
 
 use super::context::Context;
 use super::fonts::{self, FontNames};
@@ -9,8 +11,6 @@ use super::looks::OutlineKeys;
 use super::paint::{Blend, ColorValue};
 use super::syntax::{LiveText, Pair, Size, Span, keywords, table};
 use super::text;
-use crate::decode;
-use crate::font::Align;
 use crate::model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
 
 keywords!(

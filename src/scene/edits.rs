@@ -1,8 +1,9 @@
 //! Which keys differ between two versions of a scene.
 
+use carom_base::error::short;
+
 use super::load::LoadOptions;
 use super::syntax::{Node, Problems, number, parse};
-use carom_base::error::short;
 use toml::de::DeValue;
 
 /// A longer value is cut to this many characters.

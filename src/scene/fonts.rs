@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use carom_media::font::{Font, Typeface};
+
 use super::context::Context;
 use super::syntax::{Key, OneOr};
-use crate::font::{Font, Typeface};
 
 pub type FontNames = Option<OneOr<String, Vec<String>>>;
 

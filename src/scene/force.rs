@@ -1,11 +1,12 @@
 //! `[[force]]`.
 
+use carom_base::formula::Type;
+
 use super::compile::{Among, Scope, When};
 use super::context::Context;
 use super::names;
 use super::syntax::{Node, Problems, Slot, Span, Unchecked, Value, read_formula, table};
 use crate::model::{Attraction, Bounds, Force, Formula, Group, TableId};
-use carom_base::formula::Type;
 use serde_json::Value as Json;
 
 table! {

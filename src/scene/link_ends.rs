@@ -8,6 +8,7 @@ use super::declare::text_of;
 use super::names::lookup;
 use super::syntax::{Node, Pair, Problems, Slot, Span, Value};
 use crate::model::{Bounds, Ignores, LinkEnd, Rule, TableId, Vary};
+
 use serde_json::{Value as Json, json};
 
 /// What `from` or `to` holds.

@@ -12,6 +12,7 @@ use super::compile::{
 use super::order::in_order;
 use super::syntax::{Node, Problems, Slot, Span, Value, each_of, read_formula, vary_of};
 use crate::model::{Bounds, Evaluator, Formula, ItemVar, Property, Subject, TableId, Vary};
+
 use serde_json::{Value as Json, json};
 
 /// It is only checked to be a table here. Its values are read once the scene's names are known.

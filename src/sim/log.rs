@@ -1,9 +1,9 @@
 //! What a run keeps for its caller. None of it affects the motion.
 
 use carom_base::geom::Vec2;
+use carom_media::audio::Level;
 
 use super::solver::Other;
-use crate::audio::Level;
 
 /// What to keep for the caller.
 #[derive(Clone, Copy, Debug, Default)]

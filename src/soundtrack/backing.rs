@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use carom_base::error::Result;
+use carom_media::audio::{SAMPLE_RATE, Stereo, fade, nearest_sample};
 
 use super::stream::{Lossy, Stream};
-use crate::audio::{SAMPLE_RATE, Stereo, fade, nearest_sample};
 use crate::model::Backing;
 
 /// Where a recording is cut, it fades over at least a millisecond, so that it does not click.

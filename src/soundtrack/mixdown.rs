@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use carom_base::error::Result;
+use carom_media::audio::{Level, Mixer, Note, SAMPLE_RATE, Voice, frequency_of, nearest_sample};
 
 use super::backing::BackingPlayer;
 use super::slices::SlicePlayer;
 use super::stream::Lossy;
 use super::voices::Voices;
-use crate::audio::{Level, Mixer, Note, SAMPLE_RATE, Voice, frequency_of, nearest_sample};
 use crate::model::{Instrument, Music, Scene, Sound};
 use crate::sim::{Cue, World};
 

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use carom_base::error::Result;
+use carom_media::audio::{Level, SAMPLE_RATE, Stereo, nearest_sample};
+use carom_media::decode::Recording;
 
 use super::stream::{Lossy, Stream};
-use crate::audio::{Level, SAMPLE_RATE, Stereo, nearest_sample};
-use crate::decode::Recording;
 
 /// A slice fades in over its first 5 ms, and out over the 5 ms after it, in samples.
 const FADE: u32 = SAMPLE_RATE / 200;

@@ -2,9 +2,8 @@
 
 use carom_base::error::{Error, Result};
 use carom_base::random::Seed;
-
-use crate::audio::{Resampler, SAMPLE_RATE, Stereo};
-use crate::decode::{Reader, Recording};
+use carom_media::audio::{Resampler, SAMPLE_RATE, Stereo};
+use carom_media::decode::{Reader, Recording};
 
 /// What is mixed for a recording in a lossy format.
 #[derive(Clone, Copy, PartialEq)]

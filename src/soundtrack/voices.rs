@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use carom_base::error::Result;
-
-use super::stream::{Lossy, Stream};
-use crate::audio::{
+use carom_media::audio::{
     Damping, Level, SAMPLE_RATE, Stereo, Synth, Voice, nearest_sample, with_faded_ends,
 };
-use crate::decode::Recording;
+use carom_media::decode::Recording;
+
+use super::stream::{Lossy, Stream};
 use crate::model::Instrument;
 
 /// When more samples than this are kept, the notes among them are forgotten: 128 MiB.

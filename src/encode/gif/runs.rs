@@ -7,6 +7,7 @@ use carom_base::pixels::{Frame, ROWS_AHEAD};
 use carom_base::simd::vectorized;
 
 use crate::encode::run_finder::{RunFinder, load_span, prefetch};
+
 use fearless_simd::{prelude::*, u32x16};
 
 /// A GIF has no partial transparency: pixels with less alpha than this are left out.

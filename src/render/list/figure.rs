@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2};
+use carom_media::font::{Align, Typeface};
 
 use super::label::Label;
-use crate::font::{Align, Typeface};
 
 #[derive(Clone, PartialEq)]
 pub enum Figure {

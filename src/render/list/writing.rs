@@ -1,11 +1,11 @@
 //! The marks of a text.
 
 use carom_base::geom::{Pose, vec2};
+use carom_media::font::{Align, LINE_HEIGHT};
 
 use super::figure::{Figure, Layer, Writing};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
-use crate::font::{Align, LINE_HEIGHT};
 use crate::model::{Caption, Formula, Scene, Subject};
 use crate::sim::Appearance;
 

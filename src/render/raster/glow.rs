@@ -6,6 +6,7 @@ use carom_base::simd::vectorized;
 
 use super::coverage::halo;
 use super::sprite::{Sprite, Strip, pixel_ranges};
+
 use fearless_simd::{f32x16, prelude::*};
 
 /// A glow this wide is smooth enough to be measured at every fourth pixel, px.

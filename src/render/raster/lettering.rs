@@ -5,14 +5,14 @@ use std::sync::{Arc, Mutex};
 
 use carom_base::geom::{Piece, Pose, Vec2, vec2};
 use carom_base::sync::lock;
+use carom_media::font::{Align, LINE_HEIGHT, Lettering, Typeface};
+use carom_media::picture::Image;
 
 use super::mask::Contour;
 use super::prepared::Stamp;
 use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stroke::{self, CURVE_ERROR};
-use crate::font::{Align, LINE_HEIGHT, Lettering, Typeface};
-use crate::picture::Image;
 use crate::render::list::{Extent, Label, Layer, Pattern, Room, Shading, Stroke, Writing};
 use crate::render::view::View;
 

@@ -7,6 +7,7 @@ use carom_base::pixels::LANES;
 use carom_base::simd::low_bytes;
 
 use super::coverage::{Coverage, ROUND, pixels_within};
+
 use fearless_simd::{f32x16, prelude::*, u8x16};
 
 /// In pixels of the picture.

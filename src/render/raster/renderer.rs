@@ -19,6 +19,7 @@ use crate::render::list::{
     BodyFigure, Coat, DrawList, Exposure, Extent, Mark, Pattern, Shading, Space,
 };
 use crate::render::view::View;
+
 use rayon::prelude::*;
 
 pub struct Renderer<'a> {

@@ -8,6 +8,7 @@ use carom_base::pixels::{LANES, dither};
 use super::layer::PixelSpan;
 use crate::render::list::{Extent, Pattern, Shading};
 use crate::render::view::View;
+
 use image::RgbaImage;
 
 pub struct Shader {

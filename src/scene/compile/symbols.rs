@@ -9,8 +9,8 @@ use carom_base::color::Rgba;
 use carom_base::formula::Type;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
+use carom_media::decode::{Column, Sheet};
 
-use crate::decode::{Column, Sheet};
 use crate::model::{DataColumn, Demands, Formula, ItemVar, PROPERTIES, Phrase, Property, TableId};
 
 /// Each item has room for every one of them.

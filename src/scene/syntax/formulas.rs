@@ -9,6 +9,7 @@ use super::problems::{Problems, Span};
 use super::value::{Node, Slot, Value, number};
 use crate::model::{About, Bounds, Formula, Quantity, TextPart};
 use crate::scene::compile::{Scope, Site, When};
+
 use serde_json::{Value as Json, json};
 
 fn constant(value: f64, kind: Type, text: String, site: Site) -> Formula {

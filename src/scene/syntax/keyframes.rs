@@ -13,6 +13,7 @@ use crate::model::{
     Vary,
 };
 use crate::scene::compile::{Among, MAX_ITEM_VARS, Scope, When};
+
 use serde_json::{Value as Json, json};
 
 keywords!(Ease { Linear = "linear", In = "in", Out = "out", InOut = "in-out", Back = "back", Step = "step" });

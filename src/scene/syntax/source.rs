@@ -4,8 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result, describe_io, printable};
-
-use crate::decode;
+use carom_media::decode;
 
 const MAX_BYTES: u64 = 64 << 20;
 

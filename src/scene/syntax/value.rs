@@ -7,6 +7,7 @@ use carom_base::formula::Type;
 use super::problems::Problems;
 use crate::model::Bounds;
 use crate::scene::compile::{Scope, Site, When};
+
 use serde_json::{Value as Json, json};
 use std::ops::Range;
 use toml::Spanned;

@@ -9,6 +9,7 @@ use super::tables::unknown_key;
 use super::value::{Node, Slot, Value, number};
 use crate::model::{Bounds, Formula, Vary};
 use crate::scene::compile::When;
+
 use serde_json::{Value as Json, json};
 
 const FORMS: &str = "write `{ min = 3, max = 9 }` (with or without `step`), `{ one_of = [4, 8] }`, `{ each = [4, 8] }` or `{ from = 50, by = 10 }`";

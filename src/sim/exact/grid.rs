@@ -4,9 +4,10 @@
 //! coarser levels, so they do not make the grid coarse for the rest. Each level wraps around, so its memory is fixed
 //! however far a ball flies.
 
+use carom_base::geom::{Vec2, vec2};
+
 use super::path::{Path, time_to_close};
 use crate::model::Side;
-use carom_base::geom::{Vec2, vec2};
 use prefetch_index::prefetch_index;
 
 const END: u32 = u32::MAX;

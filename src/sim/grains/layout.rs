@@ -11,6 +11,7 @@ use super::passing::Passing;
 use super::strip::Strip;
 use crate::model::Ignores;
 use crate::sim::solver::{GOLDEN_ANGLE, MAX_OVERLAPS, Other};
+
 use rayon::prelude::*;
 
 /// A strip is at least this many columns wide on average, so that few pairs lie across two.

@@ -1,9 +1,10 @@
 //! The grains' motion during a step, in `f32`, and the parts of a substep that concern one grain at a time.
 
+use carom_base::geom::{Vec2, vec2};
+
 use super::grain::Grain;
 use super::lanes::Row;
 use super::tuning::Pace;
-use carom_base::geom::{Vec2, vec2};
 use fearless_simd::{f32x4, prelude::*};
 
 /// Slower than this, a grain has stopped. Drag would otherwise take it into subnormal numbers, which are slow.

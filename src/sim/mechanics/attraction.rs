@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use carom_base::geom::{Rect, Vec2};
+
 use crate::model::{Facts, Group, Item};
 use crate::sim::state::State;
-use carom_base::geom::{Rect, Vec2};
 use rayon::prelude::*;
 
 /// Up to this many attracting bodies are summed one by one.

@@ -8,6 +8,7 @@ use carom_base::geom::Vec2;
 
 use crate::model::{Motion, Scene, SolverKind};
 use crate::sim::solver::{Contact, Other, Watch};
+
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Past this, nothing is kept.

@@ -1,7 +1,8 @@
 //! carom's shapes and vectors as Rapier's.
 
-use crate::model::{Body, Obstacle, Surface};
 use carom_base::geom::{self, Piece, Vec2, arc_directions, vec2};
+
+use crate::model::{Body, Obstacle, Surface};
 use rapier2d_f64::prelude::*;
 
 /// How far a ring's chords may stray from its circle, px.

@@ -1,5 +1,7 @@
 //! Rapier, set up for pixels. It runs in seconds and radians; what goes in and out is in the scene's units.
 
+use carom_base::geom::{self, Piece, Vec2, vec2};
+
 use super::colliders::{
     PASSING, SCENERY, SOLID, body_shape, point, pose, scenery, shape_of, vector, with_surface,
 };
@@ -12,7 +14,6 @@ use crate::model::{
     Arena, Body, Form, LinkKind, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId,
 };
 use crate::sim::solver::Other;
-use carom_base::geom::{self, Piece, Vec2, vec2};
 use rapier2d_f64::prelude::*;
 
 pub type Handle = RigidBodyHandle;

@@ -9,6 +9,7 @@ use crate::model::LinkKind;
 use crate::sim::links::{BLOW_TIME, Link};
 use crate::sim::solver::{Drive, Other};
 use crate::sim::stepping::Stepped;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use rapier2d_f64::prelude::*;

@@ -1,8 +1,8 @@
 //! `play`: what a firing asks to be heard.
 
 use carom_base::error::Result;
+use carom_media::audio::Level;
 
-use crate::audio::Level;
 use crate::model::{Formula, Music, Occasion, Play, Rule};
 
 /// A hit at this speed is played at half of full volume, px/s.

@@ -1,7 +1,8 @@
 //! A file of sound, packet by packet.
 
-use crate::audio::Stereo;
 use carom_base::shell::shell_word;
+
+use crate::audio::Stereo;
 use file_format::FileFormat;
 use std::fs::File;
 use std::io::ErrorKind;
@@ -162,7 +163,7 @@ pub fn explain(cause: &Error, head: &[u8], name: &str) -> String {
     let kind = match head.first_chunk::<4>() {
         Some(b"RF64" | b"BW64") => Some("an RF64 WAV".to_owned()),
         Some(b"RIFX") => Some("a big-endian WAV".to_owned()),
-        _ => super::kind::other_than(&READABLE, head),
+        _ => crate::decode::kind::other_than(&READABLE, head),
     };
     match (kind, cause) {
         (Some(kind), _) => format!("it is {kind}, which carom does not read: {convert}"),

@@ -7,11 +7,12 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, Limits, RgbImage};
 use std::fmt::Display;
 use std::io::Cursor;
-use zune_core::bytestream::ZCursor;
-use zune_core::colorspace::ColorSpace;
-use zune_core::options::DecoderOptions;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::{kind, profile};
+use super::profile;
+use crate::decode::kind;
 use crate::picture::Image;
 
 const MAX_PIXELS: u64 = 1 << 26;
@@ -29,7 +30,7 @@ pub fn picture(bytes: &[u8]) -> Result<Image, String> {
         )?,
         Ok(ImageFormat::WebP) => decode(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?)?,
         Ok(ImageFormat::Jpeg) => jpeg(bytes)?,
-        _ if super::text::text(bytes)
+        _ if crate::decode::text::text(bytes)
             .is_ok_and(|text| text.contains("<svg") || text.contains(":svg ")) =>
         {
             return super::artwork::artwork(bytes);

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::picture::Image;
 use carom_base::geom::vec2;
+
+use crate::picture::Image;
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, Group, ImageHrefResolver, Node, Options, Resolvers, Tree};
@@ -14,7 +15,8 @@ const MAX_DEPTH: u32 = 128;
 const FONT_FAMILY: &str = "DejaVu Sans";
 
 pub fn artwork(bytes: &[u8]) -> Result<Image, String> {
-    let text = super::text::text(bytes).map_err(|line| format!("line {line} is not UTF-8 text"))?;
+    let text = crate::decode::text::text(bytes)
+        .map_err(|line| format!("line {line} is not UTF-8 text"))?;
     let has_link = AtomicBool::new(false);
     let resolvers = Resolvers {
         image_href: ImageHrefResolver {

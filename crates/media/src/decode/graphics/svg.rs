@@ -1,8 +1,9 @@
 //! The outlines of the shapes in an SVG file. Paint, text and pictures are left out, and nothing else is loaded.
 
-use super::path::{self, Curves};
-use super::text::text;
 use carom_base::geom::{Contour, Vec2, vec2};
+
+use super::path::{self, Curves};
+use crate::decode::text::text;
 use roxmltree::{Document, Node, ParsingOptions};
 use svgtypes::{Length, PathSegment, PointsParser, TransformListParser, TransformListToken};
 

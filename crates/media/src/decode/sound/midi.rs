@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use carom_base::error::{counted, printable};
 
-use super::kind;
 use crate::audio::Note;
+use crate::decode::kind;
 
 const MAX_NOTES: usize = 1_000_000;
 /// General MIDI's channel 10, from 0.

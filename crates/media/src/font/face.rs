@@ -8,6 +8,7 @@ use carom_base::sync::lock;
 
 use super::emoji::{self, ColorGlyph};
 use super::flatten::Flattener;
+
 use skrifa::instance::{Location, LocationRef, Size};
 use skrifa::outline::DrawSettings;
 use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};

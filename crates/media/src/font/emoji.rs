@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::picture::Image;
 use carom_base::geom::{Rect, vec2};
+
+use crate::picture::Image;
 use image::RgbaImage;
 use skrifa::bitmap::{BitmapData, Origin};
 use skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};

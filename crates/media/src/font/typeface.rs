@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use carom_base::geom::{Vec2, vec2};
+
 use super::face::Font;
 use crate::picture::Image;
-use carom_base::geom::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// From one line of text to the next, ems.

@@ -1,0 +1,8 @@
+//! Users' pictures, fonts, recordings, MIDI files and sheets, and the synthesiser. Nothing here knows of scenes.
+//!
+//! This crate is a part of `carom`, and has no stable interface of its own.
+
+pub mod audio;
+pub mod decode;
+pub mod font;
+pub mod picture;
