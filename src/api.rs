@@ -145,7 +145,7 @@ impl State {
 #[derive(Clone, Debug)]
 pub struct Body {
     id: usize,
-    motion: crate::model::Motion,
+    motion: carom_model::Motion,
     radius: f64,
     mass: f64,
 }

@@ -35,7 +35,6 @@ mod cli;
 mod compose;
 mod encode;
 pub mod golden;
-mod model;
 mod pages;
 mod pipeline;
 #[cfg(feature = "cli")]

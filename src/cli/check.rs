@@ -4,11 +4,11 @@ use clap::Args;
 use std::path::PathBuf;
 
 use carom_base::error::{ErrorKind, Result, counted, printable};
+use carom_model::Scene;
 
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Overrides, Strictness};
-use crate::model::Scene;
 use crate::scene::SceneFile;
 use crate::sim::warnings_at_start;
 

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use carom_base::error::{Result, short};
+use carom_model::{Facts, Property};
 
 use super::console::Console;
 use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
 use super::inputs::{Overrides, queries};
-use crate::model::{Facts, Property};
 use crate::pipeline::{Animation, Selection};
 use crate::scene::{self, LoadOptions, SceneFile};
 use crate::sim::{BodyState, Event, EventKind, Other, Record, World};

@@ -7,6 +7,7 @@ use carom_base::error::{Error, Result};
 
 use super::cleanup::Scratch;
 use super::locks::{self, Lock};
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

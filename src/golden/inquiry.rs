@@ -9,6 +9,7 @@ use super::snapshot::Snapshot;
 use super::subject::Subject;
 use crate::scene::{self, Source};
 use crate::sim::Record;
+
 use similar::TextDiff;
 
 const MAX_EDITS: usize = 5;

@@ -9,6 +9,7 @@ use carom_base::error::describe_io;
 use super::hashes::Hashes;
 use super::snapshot::Snapshot;
 use crate::scene::LoadOptions;
+
 use serde::{Deserialize, Serialize};
 
 /// It holds TOML, but is not named so: it would be taken for a scene.

@@ -10,6 +10,7 @@ use super::pictures::REPORT_STAMP;
 use super::store::remove;
 use crate::encode::{files, png};
 use crate::pages;
+
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

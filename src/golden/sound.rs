@@ -2,10 +2,11 @@
 
 use carom_base::error::Result;
 use carom_media::audio::SAMPLE_RATE;
+use carom_model::Scene;
 
-use crate::model::Scene;
 use crate::sim::World;
 use crate::soundtrack::{Lossy, Mixdown};
+
 use xxhash_rust::xxh3::xxh3_64;
 
 pub struct SoundHashes<'a> {

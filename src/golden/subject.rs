@@ -6,6 +6,7 @@ use super::manifest::Manifest;
 use super::run::Format;
 use crate::pipeline::{Animation, FrameSource};
 use crate::scene::{self, LoadOptions, Source};
+
 use xxhash_rust::xxh3::Xxh3;
 
 pub struct Subject {

@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use carom_base::error::Result;
+use carom_model::Scene;
 
 use super::frame_source::FrameSource;
-use crate::model::Scene;
 use crate::render::View;
 use crate::sim::Prepass;
 

@@ -4,6 +4,7 @@ use carom_base::error::{Error, Result};
 
 use crate::encode::locks::{self, Lock};
 use crate::encode::{Clip, Numbering, files};
+
 use std::ops::Range;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;

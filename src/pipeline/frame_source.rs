@@ -2,8 +2,8 @@
 
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
+use carom_model::Scene;
 
-use crate::model::Scene;
 use crate::render::{BodyFigure, DrawList, Renderer, TrailMemory, View, body_figures};
 use crate::sim::{Prepass, Record, World};
 

@@ -5,6 +5,7 @@ use carom_base::error::{Error, Result, describe_io};
 use super::output::Output;
 use super::selection::Shard;
 use crate::encode::{Clip, DEFAULT_QUALITY, Encoder, Numbering, files, png};
+
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File};

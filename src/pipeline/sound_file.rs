@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use carom_base::error::Result;
+use carom_model::Scene;
 
 use crate::encode::files::Staged;
 use crate::encode::wav::WavWriter;
-use crate::model::Scene;
 use crate::sim::World;
 use crate::soundtrack::{Lossy, Mixdown};
 

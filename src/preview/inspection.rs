@@ -1,9 +1,10 @@
 //! What the page shows of a body that was clicked.
 
 use carom_base::geom::Vec2;
+use carom_model::{Facts, Naming, Property, TableId};
 
-use crate::model::{Facts, Naming, Property, TableId};
 use crate::sim::{BodyState, State};
+
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy)]

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use carom_base::error::Result;
 use carom_base::sync::lock;
+use carom_model::Scene;
 
 use super::checkpoints::Checkpoints;
 use super::motion::{Motion, RECORD};
 use super::progress::{MOST_SOUND, Progress};
-use crate::model::Scene;
 use crate::render::TrailMemory;
 use crate::sim::{Prepass, Supervisor, World};
 use crate::soundtrack::{Lossy, Mixdown};

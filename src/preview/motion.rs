@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
 use carom_base::error::{Error, Result};
+use carom_model::Scene;
 
-use crate::model::Scene;
 use crate::sim::{Record, Recording, Supervisor};
 
 /// What every run of the preview keeps.

@@ -8,6 +8,7 @@ use super::progress::Readiness;
 use super::viewer::{Order, Reply};
 use super::workspace::Workspace;
 use crate::pages;
+
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;

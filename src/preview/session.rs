@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use carom_base::error::Result;
 use carom_base::sync::lock;
+use carom_model::Scene;
 
 use super::checkpoints::Checkpoints;
 use super::lookahead::{MOST_CHECKPOINT_BYTES, Run};
 use super::motion::{Motion, WHOLE};
 use super::progress::{Progress, Readiness};
 use super::viewer::{Order, Viewer};
-use crate::model::Scene;
 use crate::render::TrailMemory;
 use crate::sim::{Prepass, Supervisor};
 

@@ -2,8 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::geom::{Rect, Vec2, vec2};
-
-use crate::model::{Canvas, Shot};
+use carom_model::{Canvas, Shot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {

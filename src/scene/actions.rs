@@ -1,6 +1,10 @@
 //! The keys of `[[rule]]`, and its actions.
 
 use carom_base::formula::Type;
+use carom_model::{
+    Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
+    Setting, Sound, Spawn, TableId, Target,
+};
 
 use super::burst::{self, BurstKeys};
 use super::compile::{Among, Scope};
@@ -11,10 +15,7 @@ use super::paint::{self, ColorValue, Painted};
 use super::settings::{Change, Settings};
 use super::sound::{self, InstrumentValue, PlayValue};
 use super::syntax::{Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table};
-use crate::model::{
-    Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
-    Setting, Sound, Spawn, TableId, Target,
-};
+
 use serde_json::{Value as Json, json};
 
 keywords!(

@@ -10,9 +10,9 @@ use carom_media::audio::{Stereo, with_faded_ends};
 use carom_media::decode::{self, Midi, Recording, Sheet};
 use carom_media::font::Font;
 use carom_media::picture::Image;
+use carom_model::Sound;
 
 use super::syntax::{Problems, Span};
-use crate::model::Sound;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

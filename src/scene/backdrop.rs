@@ -2,11 +2,11 @@
 
 use carom_base::color::Rgba;
 use carom_base::formula::Expr;
+use carom_model::{Backdrop, LivePaint, Paint, Quantity, Term, TextPart};
 
 use super::context::Context;
 use super::paint::{self, ColorValue};
 use super::syntax::Key;
-use crate::model::{Backdrop, LivePaint, Paint, Quantity, Term, TextPart};
 
 /// With the one colour that stands for it.
 pub fn read(key: &Key<ColorValue>, context: &mut Context) -> (Backdrop, Rgba) {

@@ -1,11 +1,11 @@
 //! `[[audio]]`.
 
 use carom_base::error::short;
+use carom_model::{Backing, Bounds, Play};
 
 use super::compile::Scope;
 use super::context::Context;
 use super::syntax::{Node, PlannedInClip, Slot, Value, table};
-use crate::model::{Backing, Bounds, Play};
 
 table! {
     AudioKeys {

@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use carom_model::{
+    Arena, Body, BodyTable, Emitter, Group, Ignores, Obstacle, TableId, Template, VarRows,
+};
+
 use super::body::{self, BodyKeys, BodyKind, BodySpans, WrittenBodies};
 use super::compile::StartItems;
 use super::context::Context;
@@ -11,9 +15,6 @@ use super::link_ends::hinged_tables;
 use super::names::lookup;
 use super::placement::Placer;
 use super::syntax::{Node, Problems, Span};
-use crate::model::{
-    Arena, Body, BodyTable, Emitter, Group, Ignores, Obstacle, TableId, Template, VarRows,
-};
 
 /// Of the bodies that are born later, this many stand for all.
 const FEW: u64 = 16;

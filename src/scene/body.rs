@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use carom_model::{
+    BodySize, Bounds, Clock, Formula, Joining, Live, Property, Reads, StartVelocity, TableId,
+    Template, Vary,
+};
+
 use super::compile::{Scope, StartWorld};
 use super::context::Context;
 use super::layout::{self, item_table};
@@ -12,10 +17,6 @@ use super::syntax::{Key, Node, OneOr, Pair, Problems, Size, Span, table};
 use super::vars::{self, Sources};
 use super::world::Collisions;
 use super::{looks, names};
-use crate::model::{
-    BodySize, Bounds, Clock, Formula, Joining, Live, Property, Reads, StartVelocity, TableId,
-    Template, Vary,
-};
 
 item_table!(BodyKeys, MAX_BODIES, {
     /// Pixels.

@@ -5,6 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use carom_media::font::{Font, Typeface};
+use carom_model::{
+    Arena, Backdrop, Caption, Demands, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits,
+    TableId,
+};
 
 use super::assets::Assets;
 use super::compile::{Among, Scope, Symbols};
@@ -20,10 +24,6 @@ use super::text::{self, TextKeys};
 use super::{
     backdrop, backing, bodies, camera, canvas, chart, checks, drawing, fonts, force, link, outlook,
     paint, speeds, test, time, walls,
-};
-use crate::model::{
-    Arena, Backdrop, Caption, Demands, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits,
-    TableId,
 };
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the

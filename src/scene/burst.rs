@@ -1,9 +1,10 @@
 //! A rule's `burst`.
 
+use carom_model::{Bounds, Burst, Live, Vary};
+
 use super::context::Context;
 use super::paint::{self, Blend, ColorValue, Painted};
 use super::syntax::{Size, table};
-use crate::model::{Bounds, Burst, Live, Vary};
 
 table! {
     /// Sparks that fade and touch nothing.

@@ -1,7 +1,8 @@
 //! `[camera]`.
 
+use carom_model::{Bounds, Camera, Canvas, Shot};
+
 use super::syntax::{LiveNumber, Pair, Problems, table};
-use crate::model::{Bounds, Camera, Canvas, Shot};
 
 table! {
     CameraKeys {

@@ -2,11 +2,11 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::vec2;
+use carom_model::{Bounds, Canvas};
 
 use super::fonts::FontNames;
 use super::paint::ColorValue;
 use super::syntax::{Key, Problems, Span, table};
-use crate::model::{Bounds, Canvas};
 
 table! {
     CanvasKeys {

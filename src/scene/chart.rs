@@ -3,6 +3,7 @@
 use carom_base::color::{ColorMap, Rgba};
 use carom_base::formula::Type;
 use carom_base::geom::{Rect, Vec2, vec2};
+use carom_model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, Series};
 
 use super::compile::{Among, DrawnScope, Scope, When};
 use super::context::Context;
@@ -10,7 +11,6 @@ use super::syntax::{
     LiveNumber, LiveText, Node, OneOr, Slot, Span, Value, keywords, read_formula, table,
 };
 use super::{names, text};
-use crate::model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, Series};
 
 /// They can be told apart on light and on dark.
 const COLORS: [u32; 8] = [

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId};
+
 use super::bodies::Bodies;
 use super::body;
 use super::context::Context;
 use super::declare::table_node;
 use super::rule::WrittenRule;
 use super::syntax::{Node, Span};
-use crate::model::{Arena, ItemAction, Partner, Rule, Setting, TableId};
 
 pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     warn_of_keys_left_behind(root, rules, context);

@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use carom_media::font::Typeface;
+use carom_model::{Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Surface, TableId};
 
 use super::assets::Assets;
 use super::compile::Symbols;
 use super::solver::Needs;
 use super::syntax::Problems;
 use super::world::WorldKeys;
-use crate::model::{Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Surface, TableId};
 
 pub struct Context<'a> {
     pub problems: &'a mut Problems,

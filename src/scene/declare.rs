@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
+use carom_model::{Bounds, Quantity, TableId};
 
 use super::assets::Assets;
 use super::compile::{Among, Scope, Symbols, When};
@@ -11,7 +12,6 @@ use super::limits::MAX_BODIES;
 use super::names::check_table_name;
 use super::syntax::{Node, Problems, Slot, Value, number};
 use super::vars;
-use crate::model::{Bounds, Quantity, TableId};
 
 const CLOCKS: [&str; 4] = ["start", "clip", "birth", "hit"];
 

@@ -1,6 +1,10 @@
 //! `[[draw]]`: whom a drawing is for, and how it looks.
 
 use carom_base::geom::{Vec2, vec2};
+use carom_model::{
+    Copies, Drawing, DrawnShape, Evaluator, Formula, Group, ItemAction, Live, Property, Subject,
+    Vary,
+};
 
 use super::compile::{Among, DrawnScope, Scope, StartWorld};
 use super::context::Context;
@@ -11,10 +15,6 @@ use super::paint::{self, Blend, Painted};
 use super::rule::WrittenRule;
 use super::syntax::{Node, Slot, Value};
 use super::{names, text};
-use crate::model::{
-    Copies, Drawing, DrawnShape, Evaluator, Formula, Group, ItemAction, Live, Property, Subject,
-    Vary,
-};
 
 /// Drawing number `index`, which is `node`.
 pub fn read(
@@ -190,7 +190,7 @@ fn read_image(
     keys: &DrawKeys,
     scope: &Scope,
     context: &mut Context,
-) -> Option<crate::model::Imagery> {
+) -> Option<carom_model::Imagery> {
     let symbols = scope.symbols;
     let table = scope.own.table();
     let count = table

@@ -3,6 +3,7 @@
 use carom_base::geom::{Contour, Rect};
 use carom_media::decode;
 use carom_media::font::Align;
+use carom_model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
 
 use super::context::Context;
 use super::fonts::{self, FontNames};
@@ -11,7 +12,6 @@ use super::looks::OutlineKeys;
 use super::paint::{Blend, ColorValue};
 use super::syntax::{LiveText, Pair, Size, Span, keywords, table};
 use super::text;
-use crate::model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
 
 keywords!(
     enum DrawnKind {

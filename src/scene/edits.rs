@@ -4,6 +4,7 @@ use carom_base::error::short;
 
 use super::load::LoadOptions;
 use super::syntax::{Node, Problems, number, parse};
+
 use toml::de::DeValue;
 
 /// A longer value is cut to this many characters.

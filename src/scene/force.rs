@@ -1,12 +1,13 @@
 //! `[[force]]`.
 
 use carom_base::formula::Type;
+use carom_model::{Attraction, Bounds, Force, Formula, Group, TableId};
 
 use super::compile::{Among, Scope, When};
 use super::context::Context;
 use super::names;
 use super::syntax::{Node, Problems, Slot, Span, Unchecked, Value, read_formula, table};
-use crate::model::{Attraction, Bounds, Force, Formula, Group, TableId};
+
 use serde_json::Value as Json;
 
 table! {

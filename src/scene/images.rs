@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use carom_base::formula::{Expr, Type};
 use carom_media::picture::Image;
+use carom_model::{Bounds, Formula, Imagery, Property, Quantity};
 
 use super::compile::Scope;
 use super::context::Context;
 use super::syntax::{BirthText, Key, LiveNumber, Node, OneOr, Problems, Slot, Span, Value, table};
-use crate::model::{Bounds, Formula, Imagery, Property, Quantity};
+
 use serde_json::{Value as Json, json};
 
 /// For one key.

@@ -1,9 +1,9 @@
 //! The keys that tables of bodies and of obstacles share.
 
 use carom_base::geom::{Vec2, vec2};
+use carom_model::{Layout, LayoutKind};
 
 use super::syntax::{Key, OneOr, Problems, keywords};
-use crate::model::{Layout, LayoutKind};
 
 keywords!(LayoutKind { Grid = "grid", Hex = "hex", Triangle = "triangle" });
 
@@ -17,7 +17,7 @@ macro_rules! item_table {
                 /// How many the table makes. With 0 it is only there to `spawn` from or to `become`.
                 count: f64, in Bounds::whole(0, $most), = 1;
                 /// Arranges the items, starting at `position`.
-                layout: Option<$crate::model::LayoutKind>;
+                layout: Option<carom_model::LayoutKind>;
                 /// Distance between neighbouring centres in a layout: a number or [across, down].
                 spacing: Option<OneOr<f64, [f64; 2]>>;
                 /// Items per row of a grid or hex layout.
@@ -33,9 +33,9 @@ macro_rules! item_table {
                 /// Degrees per unit of time, clockwise.
                 spin: Vary, = 0;
                 /// Width of a soft halo, in pixels.
-                glow: $crate::model::Live, in Bounds::NOT_NEGATIVE, = 0;
+                glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0;
                 /// From 0, unseen, to 1.
-                opacity: $crate::model::Live, in Bounds::FRACTION, = 1;
+                opacity: carom_model::Live, in Bounds::FRACTION, = 1;
                 /// A line inside the edge.
                 outline: Option<$crate::scene::OutlineKeys>;
                 /// Text at the centre, with formulas in braces: "{n}", "{hp}".

@@ -1,11 +1,12 @@
 //! `[[link]]`.
 
+use carom_model::{Bounds, LinkEnd, LinkKind, LinkTable, Live, Rule, TableId, Vary};
+
 use super::compile::{Among, Scope};
 use super::context::Context;
 use super::link_ends::{self, EndValue};
 use super::paint::{self, ColorValue, Painted};
 use super::syntax::{Key, Node, Pair, Problems, Slot, Value, keywords, table};
-use crate::model::{Bounds, LinkEnd, LinkKind, LinkTable, Live, Rule, TableId, Vary};
 
 const MAX_LINKS: u64 = 2_000_000;
 

@@ -2,12 +2,12 @@
 
 use carom_base::error::counted;
 use carom_base::formula::Type;
+use carom_model::{Bounds, Ignores, LinkEnd, Rule, TableId, Vary};
 
 use super::compile::{Scope, Symbols, When};
 use super::declare::text_of;
 use super::names::lookup;
 use super::syntax::{Node, Pair, Problems, Slot, Span, Value};
-use crate::model::{Bounds, Ignores, LinkEnd, Rule, TableId, Vary};
 
 use serde_json::{Value as Json, json};
 

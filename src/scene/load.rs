@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use carom_base::error::{Error, Result};
 use carom_base::formula::Type;
 use carom_base::shell::shell_word;
+use carom_model::{Bounds, Formula, NamedVar, Naming, Scene};
 
 use super::advice;
 use super::assets::Assets;
@@ -13,7 +14,6 @@ use super::compile::{Scope, Symbols, When};
 use super::declare::declare;
 use super::root::VERSION;
 use super::syntax::{Node, Problems, Slot, Source, hash_values, number, parse};
-use crate::model::{Bounds, Formula, NamedVar, Naming, Scene};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {

@@ -2,6 +2,7 @@
 
 use carom_base::color::Rgba;
 use carom_base::random::ItemSeed;
+use carom_model::{Bounds, Formula, Live, Looks, Newborn, Paint, Recipe, TableId, Vary};
 
 use super::compile::{Scope, StartWorld};
 use super::context::Context;
@@ -9,7 +10,6 @@ use super::images::{self, ImageKeys};
 use super::paint::{self, Blend, ColorValue};
 use super::syntax::{Key, LiveText, table};
 use super::text;
-use crate::model::{Bounds, Formula, Live, Looks, Newborn, Paint, Recipe, TableId, Vary};
 
 table! {
     OutlineKeys {

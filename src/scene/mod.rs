@@ -1,4 +1,4 @@
-//! The only code that knows TOML: text goes in, and a checked [`crate::model::Scene`] comes out.
+//! The only code that knows TOML: text goes in, and a checked [`carom_model::Scene`] comes out.
 //!
 //! Each table has a file, which declares its keys and turns them into the model. `declare` finds the
 //! names that formulas may read, and then `build` calls those files in turn.

@@ -1,5 +1,6 @@
 //! Tells whether two versions of a scene are sure to move alike.
 
+use carom_model::Scene;
 use std::collections::BTreeSet;
 use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::Xxh3;
@@ -7,7 +8,6 @@ use xxhash_rust::xxh3::Xxh3;
 use super::assets::Assets;
 use super::load::LoadOptions;
 use super::syntax::{Problems, Source, hash_values, parse};
-use crate::model::Scene;
 
 const ITEM_LOOKS: &str =
     "blend color colour fill glow image label layer opacity outline trail upright";

@@ -1,8 +1,9 @@
 //! The names of tables, where a key gives one.
 
+use carom_model::{Group, TableId};
+
 use super::compile::Symbols;
 use super::syntax::{Key, Node, Problems, Span};
-use crate::model::{Group, TableId};
 
 /// What `with` takes besides a name.
 pub const PARTNER_WORDS: [&str; 7] = ["body", "wall", "left", "right", "top", "bottom", "obstacle"];

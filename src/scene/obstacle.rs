@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
+use carom_model::{
+    Coloring, Dimension, ItemVar, Joining, Keyframes, Layout, Newborn, Obstacle, Outline, Property,
+    Recipe, Repeat, Shape, Surface, TableId, Track,
+};
 
 use super::compile::{Scope, StartItems, StartWorld};
 use super::context::Context;
@@ -13,10 +17,6 @@ use super::syntax::{BirthText, Moving, Node, Problems, Size, Span};
 use super::vars::{self, Sources};
 use super::world::Collisions;
 use super::{layout, looks, paint};
-use crate::model::{
-    Coloring, Dimension, ItemVar, Joining, Keyframes, Layout, Newborn, Obstacle, Outline, Property,
-    Recipe, Repeat, Shape, Surface, TableId, Track,
-};
 
 /// The obstacles of the tables so far.
 #[derive(Default)]

@@ -1,9 +1,10 @@
 //! Warns, before a run, that it will be slow or cannot be trusted.
 
+use carom_model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
+
 use super::solver::Needs;
 use super::syntax::{Node, Problems, Span};
 use super::world::WorldKeys;
-use crate::model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
 
 /// A scene is slow if one core is expected to take this long over its motion, seconds.
 const SLOW: f64 = 120.0;

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use carom_base::color::{ColorMap, Rgba};
 use carom_base::formula::{Expr, Type, fraction_of};
 use carom_base::geom::{Rect, Vec2, vec2};
+use carom_model::{
+    Bounds, Coloring, Formula, Gradient, LivePaint, Paint, Picture, Property, Quantity, TableId,
+    Term,
+};
 
 use super::context::Context;
 use super::syntax::{
     Key, LiveColor, LiveNumber, Node, OneOr, Problems, Slot, Span, Value, each_of, is_keyframes,
     keywords, table,
-};
-use crate::model::{
-    Bounds, Coloring, Formula, Gradient, LivePaint, Paint, Picture, Property, Quantity, TableId,
-    Term,
 };
 
 keywords!(

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use carom_base::error::counted;
 use carom_base::geom::{DiscIndex, Rect, TOUCHING, Vec2};
+use carom_model::{
+    Arena, Body, Emitter, Fault, Fit, Ignores, Motion, Obstacle, Side, Template, VarRows,
+};
 
 use super::body::WrittenBodies;
 use super::compile::{StartItems, StartWorld, Symbols};
 use super::syntax::Problems;
-use crate::model::{
-    Arena, Body, Emitter, Fault, Fit, Ignores, Motion, Obstacle, Side, Template, VarRows,
-};
 
 /// Draws for one body before the room counts as full.
 const MAX_ATTEMPTS: u64 = 20_000;

@@ -1,5 +1,6 @@
 //! The keys at the top of a scene file.
 
+use carom_model::Bounds;
 use serde_json::{Value as Json, json};
 
 use super::actions::RuleKeys;
@@ -19,7 +20,6 @@ use super::time::TimeKeys;
 use super::vars::VarsKey;
 use super::walls::WallsKeys;
 use super::world::WorldKeys;
-use crate::model::Bounds;
 
 /// Of the scene format.
 pub const VERSION: u64 = 1;

@@ -3,16 +3,16 @@
 use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
+use carom_model::{
+    About, Bounds, Clock, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule,
+    Schedule, Setting, Side, TableId, Target, Trigger,
+};
 
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, compile_key};
 use super::compile::{Among, RuleItems, Scope, Symbols};
 use super::context::Context;
 use super::names::{self, PARTNER_WORDS};
 use super::syntax::{Node, OneOr, Problems, Slot, Span, Unchecked, Value};
-use crate::model::{
-    About, Bounds, Clock, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule,
-    Schedule, Setting, Side, TableId, Target, Trigger,
-};
 
 /// How long a change to an obstacle takes by default, seconds.
 const DEFAULT_OVER: f64 = 0.2;

@@ -1,10 +1,11 @@
 //! A rule's `set` and `add`, and the `set` of a spawn.
 
 use carom_base::formula::Type;
+use carom_model::{Bounds, Dimension, Formula, Obstacle, Property, Setting};
 
 use super::compile::{Among, Scope};
 use super::syntax::{Node, Problems, Slot, Span, Unchecked, Value};
-use crate::model::{Bounds, Dimension, Formula, Obstacle, Property, Setting};
+
 use serde_json::{Value as Json, json};
 
 const OF_BODIES: [&str; 9] = [

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{Contour, Rect, Vec2, vec2};
 use carom_media::decode;
 use carom_media::font::{Align, Font, LINE_HEIGHT, Typeface};
+use carom_model::{Bounds, Shape, Vary};
 
 use super::assets::Assets;
 use super::layout::item_table;
@@ -12,7 +13,6 @@ use super::limits::MAX_OBSTACLES;
 use super::paint::ColorValue;
 use super::syntax::{BirthText, Moving, OneOr, Pair, Problems, Size, Span, keywords, table};
 use super::world::Collisions;
-use crate::model::{Bounds, Shape, Vary};
 
 keywords!(
     enum ShapeKind {

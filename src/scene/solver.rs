@@ -1,7 +1,8 @@
 //! Chooses the solver, and refuses what the chosen one cannot do.
 
+use carom_model::SolverKind;
+
 use super::syntax::{Problems, Span, keywords};
-use crate::model::SolverKind;
 
 /// More balls than this that lose energy under gravity make a heap, which is too slow to resolve hit by hit.
 const MAX_EXACT_HEAP: u64 = 32;

@@ -2,12 +2,13 @@
 
 use carom_base::formula::Type;
 use carom_media::audio::{Synth, Tune};
+use carom_model::{Bounds, Formula, Instrument, Music, Sound};
 
 use super::compile::Scope;
 use super::context::Context;
 use super::notes::{read_chord, read_note};
 use super::syntax::{Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table};
-use crate::model::{Bounds, Formula, Instrument, Music, Sound};
+
 use serde_json::{Value as Json, json};
 
 keywords!(Synth { Mallet = "mallet", Keys = "keys", Pluck = "pluck", Bell = "bell", Sine = "sine", Click = "click" });

@@ -1,8 +1,9 @@
 //! Works out the bounds on speed, which depend on what the rules can do.
 
+use carom_model::{MassLaw, Rule, Scene, SpeedLimits};
+
 use super::syntax::Problems;
 use super::world::WorldKeys;
-use crate::model::{MassLaw, Rule, Scene, SpeedLimits};
 
 /// px/s.
 const DEFAULT_MAX_SPEED: f64 = 100_000.0;

@@ -1,9 +1,10 @@
 //! `[test]`.
 
+use carom_model::{Bounds, Check, Claim, TestPlan};
+
 use super::compile::When;
 use super::limits::MAX_FRAMES;
 use super::syntax::{Node, OneOr, Problems, Slot, Value, table};
-use crate::model::{Bounds, Check, Claim, TestPlan};
 use serde_json::Value as Json;
 
 table! {

@@ -3,13 +3,13 @@
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Typeface};
+use carom_model::{Bounds, Caption, Formula, Phrase, Quantity, Term, TextPart};
 
 use super::compile::Symbols;
 use super::context::Context;
 use super::fonts::{self, FontNames};
 use super::paint::{self, Blend, ColorValue};
 use super::syntax::{Key, LiveNumber, LiveText, Pair, Span, keywords, table};
-use crate::model::{Bounds, Caption, Formula, Phrase, Quantity, Term, TextPart};
 
 keywords!(Align { Left = "left", Center = "center", Right = "right" });
 

@@ -1,10 +1,10 @@
 //! `[time]`.
 
 use carom_base::error::short;
+use carom_model::{Bounds, Clock, Pacing};
 
 use super::limits::MAX_FRAMES;
 use super::syntax::{Planned, Problems, keywords, table};
-use crate::model::{Bounds, Clock, Pacing};
 
 keywords!(
     enum Unit {

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use carom_base::formula::{Type, is_word, parse, truth};
 use carom_base::geom::vec2;
 use carom_base::random::ItemSeed;
+use carom_model::{Bounds, Evaluator, Formula, ItemVar, Property, Subject, TableId, Vary};
 
 use super::compile::{
     Among, MAX_ITEM_VARS, SceneVar, Scope, StartWorld, Symbols, When, is_built_in,
 };
 use super::order::in_order;
 use super::syntax::{Node, Problems, Slot, Span, Value, each_of, read_formula, vary_of};
-use crate::model::{Bounds, Evaluator, Formula, ItemVar, Property, Subject, TableId, Vary};
 
 use serde_json::{Value as Json, json};
 
@@ -376,7 +376,7 @@ pub fn ordered<'a>(
     let all = vars
         .iter()
         .map(|var| Property::Var(var.var))
-        .chain(crate::model::PROPERTIES.map(|known| known.1));
+        .chain(carom_model::PROPERTIES.map(|known| known.1));
     match in_order(all, needs) {
         Ok(order) => Some(order.into_iter().filter_map(var_of).cloned().collect()),
         Err(mut cycle) => {

@@ -1,8 +1,9 @@
 //! `[walls]`.
 
+use carom_model::{Bounds, Surface};
+
 use super::solver::Needs;
 use super::syntax::{Key, Problems, table};
-use crate::model::{Bounds, Surface};
 
 /// `[walls]` has the keys of one side, and the four sides.
 macro_rules! wall_table {

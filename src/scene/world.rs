@@ -1,11 +1,11 @@
 //! `[world]`.
 
 use carom_base::geom::{Vec2, vec2};
+use carom_model::{Bounds, MAX_PRECISION, MassLaw};
 
 use super::limits::MAX_BODIES;
 use super::solver::SolverChoice;
 use super::syntax::{OneOr, keywords, table};
-use crate::model::{Bounds, MAX_PRECISION, MassLaw};
 
 keywords!(
     enum Collisions {

@@ -4,12 +4,12 @@ use carom_base::color::Rgba;
 use carom_base::error::{Diagnostic, short};
 use carom_base::formula::Type;
 use carom_base::random::ItemSeed;
-
-use super::state::State;
-use crate::model::{
+use carom_model::{
     Body, Coloring, Evaluator, Facts, Fault, Formula, Item, Live, Motion, Paint, Property,
     Quantity, Subject,
 };
+
+use super::state::State;
 
 /// A body at the present time.
 pub struct BodyState<'a> {

@@ -1,13 +1,13 @@
 //! Finds the limits of the charts, so that they never jump.
 
 use carom_base::error::Result;
+use carom_model::{Axes, Chart, ChartKind, Scene, round_step};
 
 use super::foresight::Foresight;
 use super::log::Record;
 use super::state::State;
 use super::visuals::bar_counts;
 use super::world::World;
-use crate::model::{Axes, Chart, ChartKind, Scene, round_step};
 
 /// A histogram's top is this many times its curve's peak.
 const HEADROOM: f64 = 1.3;

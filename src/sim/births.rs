@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use carom_base::error::Result;
+use carom_model::{Item, Spawn};
 
 use super::state::State;
 use super::timers::Timer;
 use super::unborn::{Parent, Presets, Unborn};
-use crate::model::{Item, Spawn};
 
 /// How often a body that waits for a free spot tries again, Hz.
 const RETRY_RATE: f64 = 120.0;

@@ -1,6 +1,10 @@
 //! Items come, change and go through here, which keeps the parts of the state in step.
 
 use carom_base::geom::Vec2;
+use carom_model::{
+    Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
+    Paint, Property, Quantity, Ramp, Scene, Subject, TableId,
+};
 
 use super::foresight::Foresight;
 use super::log::{Event, EventKind, Record};
@@ -9,10 +13,6 @@ use super::solver::{Other, Solver};
 use super::state::{Change, State};
 use super::timers::{ItemId, Timer};
 use super::visuals::{TrackPoint, Tracks};
-use crate::model::{
-    Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
-    Paint, Property, Quantity, Ramp, Scene, Subject, TableId,
-};
 
 /// A body's slot, or an obstacle's index.
 fn place_of(item: Item) -> usize {

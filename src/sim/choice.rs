@@ -1,6 +1,7 @@
 //! Gives a run its solver.
 
 use carom_base::sync::lock;
+use carom_model::{Scene, SolverKind};
 
 use super::exact::Exact;
 use super::foresight::MotionSource;
@@ -10,7 +11,6 @@ use super::replay::{Player, Recorder};
 use super::rigid::Rigid;
 use super::solver::Solver;
 use super::watch::watch;
-use crate::model::{Scene, SolverKind};
 
 /// A replay is used only if it has all the contacts that the run watches for.
 pub fn solver<'a>(

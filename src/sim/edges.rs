@@ -1,10 +1,10 @@
 //! Bodies that leave the canvas through an open wall.
 
 use carom_base::geom::TOUCHING;
+use carom_model::{Force, Motion, Side};
 
 use super::state::State;
 use super::timers::Timer;
-use crate::model::{Force, Motion, Side};
 
 /// How often bodies that are gone for good without an exit of their own are looked for, Hz.
 const SWEEP_RATE: f64 = 20.0;

@@ -1,13 +1,13 @@
 //! What a scene's queries give at its last frame.
 
 use carom_base::error::Result;
+use carom_model::{LivePaint, Rule, Scene};
 
 use super::appearance::Answer;
 use super::foresight::NO_FORESIGHT;
 use super::log::Record;
 use super::prepass::Prepass;
 use super::world::World;
-use crate::model::{LivePaint, Rule, Scene};
 
 /// In one run, where a render takes two. `None` if it is given up.
 pub fn last_answers(scene: &Scene, is_given_up: impl Fn() -> bool) -> Result<Option<Vec<Answer>>> {

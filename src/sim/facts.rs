@@ -3,11 +3,11 @@
 use carom_base::color::Rgba;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::Seed;
-
-use super::state::State;
-use crate::model::{
+use carom_model::{
     Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Phrase, Property, SceneValue,
 };
+
+use super::state::State;
 
 impl State<'_> {
     fn potential_energy(&self, slot: usize) -> f64 {

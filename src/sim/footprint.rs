@@ -1,8 +1,9 @@
 //! About how much memory a clone of a world takes.
 
+use carom_model::SolverKind;
+
 use super::foresight::MotionSource;
 use super::state::State;
-use crate::model::SolverKind;
 
 impl State<'_> {
     /// In bytes, and rather too many than too few.

@@ -1,10 +1,10 @@
 //! What a run is told beforehand of how it will go.
 
 use carom_base::color::Rgba;
+use carom_model::Axes;
 
 use super::replay::SharedReplay;
 use super::supervisor::Supervisor;
-use crate::model::Axes;
 
 #[derive(Debug)]
 pub struct Foresight {

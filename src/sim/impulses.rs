@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::Struck;
+use carom_model::Struck;
 
 #[derive(Clone, Default)]
 pub struct Impulses {

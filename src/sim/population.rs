@@ -1,6 +1,6 @@
 //! The bodies that have been born, by slot.
 
-use crate::model::{Body, History, VarRows};
+use carom_model::{Body, History, VarRows};
 
 #[derive(Clone)]
 pub struct Member {

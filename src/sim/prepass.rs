@@ -2,6 +2,7 @@
 
 use carom_base::color::Rgba;
 use carom_base::error::{Diagnostic, Result};
+use carom_model::{LivePaint, Scene};
 
 use super::axes;
 use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
@@ -9,7 +10,6 @@ use super::log::Record;
 use super::recording::Recording;
 use super::supervisor::Supervisor;
 use super::world::World;
-use crate::model::{LivePaint, Scene};
 
 /// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
 #[derive(Debug)]

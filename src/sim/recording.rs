@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use carom_base::error::Result;
 use carom_base::sync::lock;
+use carom_model::Scene;
 
 use super::foresight::{Foresight, MotionSource};
 use super::log::Record;
@@ -11,7 +12,6 @@ use super::replay::{Replay, SharedReplay};
 use super::supervisor::Supervisor;
 use super::watch::watch;
 use super::world::World;
-use crate::model::Scene;
 
 #[derive(Clone)]
 pub struct Recording {

@@ -1,10 +1,10 @@
 //! Finds room for a body that is born or grows.
 
 use carom_base::geom::{Gap, Rect, TOUCHING, Vec2};
+use carom_model::{Body, Fit, Motion, Side};
 
 use super::solver::Other;
 use super::state::State;
-use crate::model::{Body, Fit, Motion, Side};
 
 /// Growth stops this far short of the radius that would wedge a body, px.
 const PLAY: f64 = 1.0;

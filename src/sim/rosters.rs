@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Group, Item, Property, Scene, TableId, Target};
+use carom_model::{Group, Item, Property, Scene, TableId, Target};
 
 /// Members are known by their places: a body's slot, or an obstacle's index.
 #[derive(Clone, Default)]

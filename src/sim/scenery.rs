@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use carom_model::{Arena, Ignores, Obstacle, Scene, Side, Struck, TableId};
+
 use super::impulses::Impulses;
-use crate::model::{Arena, Ignores, Obstacle, Scene, Side, Struck, TableId};
 
 #[derive(Clone)]
 pub struct Scenery<'a> {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use carom_base::error::{Diagnostic, Error, Result, short};
 use carom_base::geom::Vec2;
+use carom_model::{Body, Item, Motion, Scene, Side, TableId, Touch};
 
 use super::links::Link;
 use super::scenery::Scenery;
-use crate::model::{Body, Item, Motion, Scene, Side, TableId, Touch};
 
 /// A solid contact is resting if it closes slower than √(acceleration × this), px.
 pub const RESTING_DROP: f64 = 0.1;

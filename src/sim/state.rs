@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
+use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
 
 use super::foresight::Foresight;
 use super::links::Link;
@@ -19,7 +20,6 @@ use super::tallies::{Tallies, Tally};
 use super::timers::{ItemId, Timer, Timers};
 use super::totals::RunningTotal;
 use super::visuals::Visuals;
-use crate::model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
 
 /// Something that a rule may be waiting for.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! How many items are alive and how many hits there have been, in all and by table.
 
-use crate::model::{Group, Scene, TableId};
+use carom_model::{Group, Scene, TableId};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {

@@ -1,6 +1,6 @@
 //! The sum, highest or lowest of many values, kept up to date as one changes.
 
-use crate::model::AggregateKind;
+use carom_model::AggregateKind;
 
 /// A binary tree in an array: node n combines nodes 2n and 2n + 1, and the second half are the values. So a total never
 /// drifts, as one that is added to and subtracted from would.

@@ -2,12 +2,12 @@
 
 use carom_base::error::Result;
 use carom_base::geom::{Vec2, vec2};
+use carom_model::{Body, Fit, Item, Newborn, Property, Template};
 
 use super::log::EventKind;
 use super::room;
 use super::state::State;
 use super::timers::ItemId;
-use crate::model::{Body, Fit, Item, Newborn, Property, Template};
 
 #[derive(Clone)]
 pub struct Unborn {

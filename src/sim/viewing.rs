@@ -2,13 +2,13 @@
 
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
-
-use super::state::State;
-use super::visuals::{ChartHistory, Sparks, TrackPoint};
-use crate::model::{
+use carom_model::{
     Axes, Camera, Chart, ChartKind, Copies, Evaluator, Facts, Formula, Item, Property, Shot,
     Subject,
 };
+
+use super::state::State;
+use super::visuals::{ChartHistory, Sparks, TrackPoint};
 
 /// One copy of a drawing.
 pub struct Instance<'a> {

@@ -2,6 +2,7 @@
 
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::TOUCHING;
+use carom_model::{Item, Scene};
 
 use super::births::Births;
 use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
@@ -12,7 +13,6 @@ use super::state::State;
 use super::supervisor::Supervisor;
 use super::timers::Timer;
 use super::{choice, edges, mechanics};
-use crate::model::{Item, Scene};
 
 /// A clone carries on with the very motion of the original.
 #[derive(Clone)]

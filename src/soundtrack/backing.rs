@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use carom_base::error::Result;
 use carom_media::audio::{SAMPLE_RATE, Stereo, fade, nearest_sample};
+use carom_model::Backing;
 
 use super::stream::{Lossy, Stream};
-use crate::model::Backing;
 
 /// Where a recording is cut, it fades over at least a millisecond, so that it does not click.
 const SHORTEST_FADE: u32 = SAMPLE_RATE / 1000;

@@ -8,9 +8,9 @@ use carom_media::audio::{
     Damping, Level, SAMPLE_RATE, Stereo, Synth, Voice, nearest_sample, with_faded_ends,
 };
 use carom_media::decode::Recording;
+use carom_model::Instrument;
 
 use super::stream::{Lossy, Stream};
-use crate::model::Instrument;
 
 /// When more samples than this are kept, the notes among them are forgotten: 128 MiB.
 const MAX_KEPT: usize = 16 << 20;

@@ -2,11 +2,11 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::{Disc, Pose, Rect, Vec2};
+use carom_model::{Clock, Outline, Scene, TableId};
 
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Shading, Tint};
-use crate::model::{Clock, Outline, Scene, TableId};
 use crate::render::view::View;
 use crate::sim::{Appearance, BodyState, State};
 

@@ -6,10 +6,10 @@ use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
 use carom_media::font::Align;
+use carom_model::{Chart, round_step};
 
 use super::figure::{Figure, Layer, Stroke, Writing};
 use super::mark::{Blend, Mark, Owner, Pen, Space};
-use crate::model::{Chart, round_step};
 
 pub struct ChartFrame<'a> {
     chart: &'a Chart,

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use carom_base::color::Rgba;
 use carom_base::geom::{Pose, Rect, Vec2};
+use carom_model::{Backdrop, DrawLayer, Item, Subject};
 
 use super::body::BodyFigure;
 use super::drawing::{self, Setting};
 use super::figure::Figure;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 use super::{chart, link, obstacle, sparks, writing};
-use crate::model::{Backdrop, DrawLayer, Item, Subject};
 use crate::render::view::View;
 use crate::sim::State;
 

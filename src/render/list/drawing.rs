@@ -6,13 +6,13 @@ use carom_base::color::Rgba;
 use carom_base::formula::Format;
 use carom_base::geom::{Contour, Piece, Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Typeface};
+use carom_model::{DrawLayer, Drawing, DrawnShape, Live, Property, Shape};
 
 use super::figure::{Figure, Layer, Stroke, Writing};
 use super::lines;
 use super::looks::{ItemLooks, worn};
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 use super::solid::Solid;
-use crate::model::{DrawLayer, Drawing, DrawnShape, Live, Property, Shape};
 use crate::render::view::View;
 use crate::sim::{Appearance, Instance, State};
 

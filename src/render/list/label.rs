@@ -2,8 +2,8 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::Vec2;
+use carom_model::Outline;
 
-use crate::model::Outline;
 use crate::render::view::View;
 
 #[derive(Clone, PartialEq)]

@@ -1,9 +1,9 @@
 //! How one item looks in this frame.
 
 use carom_base::color::Rgba;
+use carom_model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
 
 use super::mark::{Tint, Worn};
-use crate::model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
 use crate::sim::Appearance;
 
 #[derive(Clone, Default)]

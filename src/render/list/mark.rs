@@ -5,9 +5,9 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::{Pose, Vec2};
 use carom_media::picture::Image;
+use carom_model::{Gradient, Paint, Scene, Subject};
 
 use super::figure::Figure;
-use crate::model::{Gradient, Paint, Scene, Subject};
 use crate::render::view::View;
 use crate::sim::Appearance;
 

@@ -2,12 +2,12 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::Rect;
+use carom_model::{Item, Obstacle, Subject, TableId};
 
 use super::figure::Stroke;
 use super::looks::ItemLooks;
 use super::mark::{Blend, Mark, Owner, Pen, Space, Tint};
 use super::solid::Solid;
-use crate::model::{Item, Obstacle, Subject, TableId};
 use crate::sim::{Appearance, State};
 
 /// Those that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies under every glow,

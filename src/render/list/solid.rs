@@ -2,12 +2,12 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2};
+use carom_model::{Form, Outline, Shape};
 
 use super::figure::{Figure, Layer, Stroke};
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
 use super::mark::{Extent, Mark, Pen, Tint};
-use crate::model::{Form, Outline, Shape};
 
 pub struct Solid<'a> {
     /// Only its kind is read.

@@ -2,11 +2,11 @@
 
 use carom_base::geom::{Pose, vec2};
 use carom_media::font::{Align, LINE_HEIGHT};
+use carom_model::{Caption, Formula, Scene, Subject};
 
 use super::figure::{Figure, Layer, Writing};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
-use crate::model::{Caption, Formula, Scene, Subject};
 use crate::sim::Appearance;
 
 impl Writing {

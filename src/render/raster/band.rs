@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use carom_base::color::Rgba;
 use carom_base::pixels::{LANES, Rows};
+use carom_model::Canvas;
 
 use super::brush::Brush;
 use super::coverage::{BAND, Coverage};
@@ -16,7 +17,6 @@ use super::painter::Painter;
 use super::prepared::PreparedFrame;
 use super::shader::Shader;
 use super::stencil::Stencil;
-use crate::model::Canvas;
 
 pub struct Band {
     canvas: Canvas,

@@ -1,7 +1,8 @@
 //! Keeps a frame from depending on all the frames before it.
 
+use carom_model::Scene;
+
 use super::layer::Fade;
-use crate::model::Scene;
 
 /// How far back a frame's pixels depend on earlier frames.
 ///

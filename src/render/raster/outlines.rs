@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use carom_base::geom::{Disc, Gap, Rect, Vec2, vec2};
 use carom_base::sync::lock;
+use carom_model::Scene;
 
 use super::glow::Glowing;
 use super::lettering::{self, Labels};
@@ -14,7 +15,6 @@ use super::prepared::{BodySprites, Cover, Stamp};
 use super::shader::Shader;
 use super::sprite::Sprite;
 use super::stroke;
-use crate::model::Scene;
 use crate::render::list::{BodyFigure, Details, Figure, Key, Layer};
 use crate::render::view::View;
 

@@ -1,9 +1,10 @@
 //! Paints one frame in one band. Its samples go on as they are, averaged into a blur, or drawn out into streaks.
 
+use carom_model::Canvas;
+
 use super::brush::Brush;
 use super::layer::{Fade, Layer};
 use super::prepared::{Banded, PreparedBody, PreparedCoat, PreparedExposure, PreparedSample};
-use crate::model::Canvas;
 use crate::render::list::BodyFigure;
 
 pub struct Painter<'a> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use carom_base::geom::{Pose, Rect};
 use carom_base::pixels::{Frame, Rows};
+use carom_model::{Backdrop, Scene};
 
 use super::band::{Band, BandTrails};
 use super::coverage::{BAND, pixels_within};
@@ -14,7 +15,6 @@ use super::prepared::{
     Banded, PreparedCoat, PreparedExposure, PreparedFrame, PreparedMark, PreparedSample,
 };
 use super::shader::Shader;
-use crate::model::{Backdrop, Scene};
 use crate::render::list::{
     BodyFigure, Coat, DrawList, Exposure, Extent, Mark, Pattern, Shading, Space,
 };

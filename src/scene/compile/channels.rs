@@ -2,8 +2,7 @@
 
 use carom_base::color::Rgba;
 use carom_base::formula::{Expr, Format, Type, product_of};
-
-use crate::model::{Quantity, Term, TextPart};
+use carom_model::{Quantity, Term, TextPart};
 
 /// Stands for a placeholder.
 const HOLE: &str = "\0";

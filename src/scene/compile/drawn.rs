@@ -1,10 +1,10 @@
 //! The names that only drawings and charts have.
 
 use carom_base::formula::{Expr, Mistake, Syntax, SyntaxKind, Type, Typed};
+use carom_model::{Property, Quantity};
 
 use super::items::Resolver;
 use super::place::{Site, When};
-use crate::model::{Property, Quantity};
 
 /// `then.other.x` without its `then`; `None` if it does not begin with that.
 fn after_then<'a>(syntax: &Syntax<'a>) -> Option<Syntax<'a>> {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use carom_base::formula::{Expr, Mistake, Type, Typed};
+use carom_model::{ContactValue, PROPERTIES, Property, Quantity, SceneValue, TableId, Term};
 
 use super::place::{Among, RuleItems, Scope, Site, When};
 use super::symbols::column_of;
-use crate::model::{ContactValue, PROPERTIES, Property, Quantity, SceneValue, TableId, Term};
 use crate::scene::suggest::suggest;
 
 type Resolved = Result<Typed<Quantity>, Mistake>;

@@ -5,13 +5,13 @@ use std::ops::Range;
 use carom_base::formula::{
     Expr, Mistake, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
 };
-
-use super::items::Resolver;
-use super::place::{Among, When};
-use crate::model::{
+use carom_model::{
     AggregateKind, ContactValue, PROPERTIES, Property, Quantity, SceneValue, Side, Struck, TableId,
     Term,
 };
+
+use super::items::Resolver;
+use super::place::{Among, When};
 use crate::scene::suggest::suggest;
 
 type Resolved = Result<Typed<Quantity>, Mistake>;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use carom_base::random::Seed;
+use carom_model::{Bounds, Group, TableId};
 
 use super::symbols::{Contents, Symbols};
-use crate::model::{Bounds, Group, TableId};
 
 /// When a formula is worked out, which decides what it may read.
 #[derive(Clone, Copy, PartialEq)]

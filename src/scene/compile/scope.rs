@@ -2,16 +2,16 @@
 
 use carom_base::color::Rgba;
 use carom_base::formula::{Expr, Mistake, Names, Syntax, Type, check, check_as, parse};
+use carom_model::{
+    About, Claim, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart,
+    Vary,
+};
 
 use super::channels;
 use super::items::Resolver;
 use super::place::{Scope, Site};
 use super::start::StartWorld;
 use super::symbols::MAX_ITEM_VARS;
-use crate::model::{
-    About, Claim, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart,
-    Vary,
-};
 
 impl Scope<'_> {
     /// Of the type that is `wanted`; with `None`, of any but an item.

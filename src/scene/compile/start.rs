@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use carom_base::random::Seed;
-
-use super::symbols::Symbols;
-use crate::model::{
+use carom_model::{
     Body, Evaluator, Facts, Fault, Formula, Group, History, Item, NEVER, Obstacle, Phrase,
     Property, SceneValue, Subject, TableId, VarRows,
 };
+
+use super::symbols::Symbols;
 
 /// Bodies or obstacles, in the order in which they were made.
 pub struct StartItems<T> {

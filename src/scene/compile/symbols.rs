@@ -10,8 +10,7 @@ use carom_base::formula::Type;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
 use carom_media::decode::{Column, Sheet};
-
-use crate::model::{DataColumn, Demands, Formula, ItemVar, PROPERTIES, Phrase, Property, TableId};
+use carom_model::{DataColumn, Demands, Formula, ItemVar, PROPERTIES, Phrase, Property, TableId};
 
 /// Each item has room for every one of them.
 pub const MAX_ITEM_VARS: usize = 256;

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use carom_base::formula::{Expr, Mistake, Syntax, SyntaxKind};
+use carom_model::{Aggregate, AggregateKind, Group, Quantity, Reads, Term};
 
 use super::items::Resolver;
-use crate::model::{Aggregate, AggregateKind, Group, Quantity, Reads, Term};
 use crate::scene::suggest::suggest;
 
 impl Resolver<'_> {

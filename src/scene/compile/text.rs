@@ -1,10 +1,10 @@
 //! Texts and colours, with their formulas in braces.
 
 use carom_base::formula::{Format, Mistake, Type, check, check_as, parse};
+use carom_model::{Property, Quantity, SceneValue, TextPart};
 
 use super::items::Resolver;
 use super::place::When;
-use crate::model::{Property, Quantity, SceneValue, TextPart};
 
 const MAX_CHARACTERS: usize = 10_000;
 

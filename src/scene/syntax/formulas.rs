@@ -4,10 +4,10 @@ use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
+use carom_model::{About, Bounds, Formula, Quantity, TextPart};
 
 use super::problems::{Problems, Span};
 use super::value::{Node, Slot, Value, number};
-use crate::model::{About, Bounds, Formula, Quantity, TextPart};
 use crate::scene::compile::{Scope, Site, When};
 
 use serde_json::{Value as Json, json};

@@ -2,16 +2,16 @@
 
 use carom_base::color::Rgba;
 use carom_base::formula::{Expr, Type};
+use carom_model::{
+    Bounds, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue, Term, Track,
+    Vary,
+};
 
 use super::formulas::{each_of, each_schema, read_color_text, read_formula};
 use super::keywords::keywords;
 use super::problems::Problems;
 use super::tables::{table_schema, unknown_key};
 use super::value::{Node, Slot, Value};
-use crate::model::{
-    Bounds, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue, Term, Track,
-    Vary,
-};
 use crate::scene::compile::{Among, MAX_ITEM_VARS, Scope, When};
 
 use serde_json::{Value as Json, json};

@@ -24,7 +24,7 @@ macro_rules! keywords {
                 $crate::scene::syntax::keywords::read(&known, node, slot, problems)
             }
 
-            fn schema(_: $crate::model::Bounds) -> serde_json::Value {
+            fn schema(_: carom_model::Bounds) -> serde_json::Value {
                 $crate::scene::syntax::keywords::schema(&[$($word),*])
             }
         }

@@ -1,11 +1,11 @@
 //! Keys of two numbers. `each` and keyframes may hold the pairs, and are then taken apart.
 
+use carom_model::Bounds;
 use serde_json::{Value as Json, json};
 use toml::de::DeValue;
 
 use super::problems::Problems;
 use super::value::{Node, Slot, Value};
-use crate::model::Bounds;
 
 #[derive(Clone, Debug)]
 pub struct Pair<T>(pub [T; 2]);

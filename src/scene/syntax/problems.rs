@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Location, printable};
 use carom_base::formula::Mistake;
+use carom_model::Fault;
 
 use super::source::Source;
-use crate::model::Fault;
 use crate::scene::suggest::suggest;
 
 /// Errors and warnings beyond this many of each are only counted.

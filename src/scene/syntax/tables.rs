@@ -1,5 +1,6 @@
 //! One declaration of a table's keys gives its reader, limits, defaults and schema.
 
+use carom_model::Bounds;
 use serde_json::{Value as Json, json};
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -8,7 +9,6 @@ use toml::de::DeValue;
 
 use super::problems::{Problems, Span};
 use super::value::{Node, Slot, Value};
-use crate::model::Bounds;
 
 /// A key's value, or its default, and where it was written.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl<T> Deref for Key<T> {
 macro_rules! table {
     (@default $type:ty) => { None };
     (@default $type:ty, $default:tt) => { $crate::scene::syntax::tables::parse_default(stringify!($default)) };
-    (@bounds) => { $crate::model::Bounds::ANY };
+    (@bounds) => { carom_model::Bounds::ANY };
     (@bounds $bounds:expr) => { $bounds };
     ($(#[doc = $about:literal])* $name:ident {
         $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, in $bounds:expr)? $(, = $default:tt)?;)*
@@ -87,7 +87,7 @@ macro_rules! table {
                 Some(table)
             }
 
-            fn schema(_: $crate::model::Bounds) -> serde_json::Value {
+            fn schema(_: carom_model::Bounds) -> serde_json::Value {
                 $crate::scene::syntax::tables::table_schema(concat!($($about),*), vec![$((
                     const { $crate::scene::syntax::tables::key_name(stringify!($key)) },
                     <$type as $crate::scene::Value>::schema(table!(@bounds $($bounds)?)),

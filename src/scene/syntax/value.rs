@@ -3,9 +3,9 @@
 use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::Type;
+use carom_model::Bounds;
 
 use super::problems::Problems;
-use crate::model::Bounds;
 use crate::scene::compile::{Scope, Site, When};
 
 use serde_json::{Value as Json, json};

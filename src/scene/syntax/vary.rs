@@ -2,12 +2,12 @@
 
 use carom_base::error::short;
 use carom_base::formula::Type;
+use carom_model::{Bounds, Formula, Vary};
 
 use super::formulas::{each_schema, read_formula};
 use super::problems::{Problems, Span};
 use super::tables::unknown_key;
 use super::value::{Node, Slot, Value, number};
-use crate::model::{Bounds, Formula, Vary};
 use crate::scene::compile::When;
 
 use serde_json::{Value as Json, json};

@@ -5,10 +5,10 @@
 //! and a ball with no room at all is let through a moving obstacle, or made a hair smaller.
 
 use carom_base::geom::{Piece, TOUCHING, Vec2};
+use carom_model::{Side, SpeedLimits, Surface};
 
 use super::state::{Ball, Exact, Through};
 use super::surface;
-use crate::model::{Side, SpeedLimits, Surface};
 use crate::sim::solver::{Other, Pinch, RESTING_DROP};
 
 /// The height of a resting ball's hop, px.

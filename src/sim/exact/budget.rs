@@ -1,10 +1,10 @@
 //! Stops a run that would never finish.
 
 use carom_base::error::{Error, Result};
+use carom_model::Side;
 
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
-use crate::model::Side;
 
 /// Contacts allowed in one simulated second: this many, and more for each ball.
 const BUDGET: u64 = 10_000_000;

@@ -1,11 +1,11 @@
 //! Carries out the event that is due.
 
 use carom_base::geom::{Piece, TOUCHING};
+use carom_model::Side;
 
 use super::budget::LOOKS_PER_CONTACT;
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
-use crate::model::Side;
 use crate::sim::solver::{Contact, ContactKind, Other};
 
 impl Exact<'_> {

@@ -5,9 +5,10 @@
 //! however far a ball flies.
 
 use carom_base::geom::{Vec2, vec2};
+use carom_model::Side;
 
 use super::path::{Path, time_to_close};
-use crate::model::Side;
+
 use prefetch_index::prefetch_index;
 
 const END: u32 = u32::MAX;

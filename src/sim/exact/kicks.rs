@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use carom_base::geom::Vec2;
+use carom_model::LinkKind;
 
 use super::assembly::{Assembly, Joint, Member, Times};
 use super::budget::LOOKS_PER_CONTACT;
 use super::path::Path;
 use super::state::Exact;
-use crate::model::LinkKind;
 use crate::sim::links::{self, BLOW_TIME, Link, Mobility, Row, System};
 use crate::sim::solver::{Drive, JointFault};
 

@@ -25,11 +25,11 @@ pub use state::Exact;
 
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
+use carom_model::{Body, Motion, TableId};
 
 use super::links::Link;
 use super::scenery::Scenery;
 use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
-use crate::model::{Body, Motion, TableId};
 use path::Path;
 use queue::{Prediction, PredictionKind, Queue};
 use state::{Ball, BallDetails};

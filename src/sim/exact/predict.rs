@@ -1,13 +1,13 @@
 //! Finds a ball's next event.
 
 use carom_base::geom::{Piece, Rect, TOUCHING};
+use carom_model::{Obstacle, Shape, Side};
 
 use super::path::{Path, time_of_touch, time_to_close, time_to_cross};
 use super::queue::{Prediction, PredictionKind};
 use super::search::Search;
 use super::state::{BallDetails, Exact};
 use super::surface::{self, Meeting};
-use crate::model::{Obstacle, Shape, Side};
 
 /// The length of the windows that iterative searches are laid out in, seconds. It is no round number, so that a
 /// window never ends on a contact that a scene has placed at a round time.

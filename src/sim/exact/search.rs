@@ -1,9 +1,9 @@
 //! Contacts whose time has no closed form.
 
 use carom_base::geom::{Piece, Vec2};
+use carom_model::Obstacle;
 
 use super::path::{CLOSED, Path, time_to_close};
-use crate::model::Obstacle;
 
 /// The iterative search aims this far past a contact, so that it arrives, px.
 const OVERSHOOT: f64 = 1e-10;

@@ -1,12 +1,12 @@
 //! What the exact solver knows of its balls.
 
 use carom_base::geom::TOUCHING;
+use carom_model::{KICKS_PER_SECOND, Scene, TableId};
 
 use super::driving::Driving;
 use super::grid::Grid;
 use super::path::Path;
 use super::queue::{Prediction, PredictionKind, Queue};
-use crate::model::{KICKS_PER_SECOND, Scene, TableId};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Pinch, Watch};
 

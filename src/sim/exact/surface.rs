@@ -4,10 +4,10 @@
 //! sizes, so its tangent bounds it from below. From inside a curve, the largest disc that touches it there does.
 
 use carom_base::geom::{Gap, Piece, TOUCHING, Vec2, nearest_on_ellipse};
+use carom_model::{Agitation, Obstacle};
 
 use super::path::Path;
 use super::search::{APART, Probe, Search, top_speed};
-use crate::model::{Agitation, Obstacle};
 
 /// What is looked for.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,10 +1,10 @@
 //! Where a contact is, for the rules that ask.
 
 use carom_base::geom::Vec2;
+use carom_model::Touch;
 
 use super::state::Exact;
 use super::surface::signed_gap;
-use crate::model::Touch;
 use crate::sim::solver::{ContactKind, Other};
 
 impl Exact<'_> {

@@ -1,10 +1,10 @@
 //! A contact that closes fast. It is settled at once, between the two alone, so it cannot add energy.
 
 use carom_base::geom::{Vec2, vec2};
+use carom_model::Touch;
 
 use super::rows::Rows;
 use super::tuning::{Pace, SUBSTEPS};
-use crate::model::Touch;
 use crate::sim::solver::{Contact, ContactKind, Other};
 
 /// A grain is about to meet something.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use carom_base::geom::Rect;
+use carom_model::Arena;
 
 use super::bounce::Hits;
 use super::boundary::{Boundary, Impulse};
@@ -10,7 +11,6 @@ use super::passing::Passing;
 use super::rows::Rows;
 use super::surfaces::{Placed, SurfaceId, Surfaces};
 use super::tuning::{DEEPEST_IN_BOUNDARY, Pace, Softness};
-use crate::model::Arena;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::Other;
 

@@ -1,11 +1,12 @@
 //! One grain against one wall or one piece of an obstacle. It is solved as a pair is, with a partner that cannot give.
 
+use carom_model::Arena;
+
 use super::bounce::Meeting;
 use super::lanes::Row;
 use super::rows::Rows;
 use super::surfaces::Placed;
 use super::tuning::{DEEPEST_IN_BOUNDARY, Pace, Softness};
-use crate::model::Arena;
 
 /// What a contact gave its grain in the last substep: x, y, and the part of those that turned it.
 pub type Impulse = [f32; 3];

@@ -1,10 +1,10 @@
 //! Notices grains that stay pressed deep into each other.
 
 use carom_base::error::Diagnostic;
+use carom_model::Scene;
 
 use super::grain::Grain;
 use super::layout::Layout;
-use crate::model::Scene;
 
 /// Steps between two looks, at a precision of 1.
 pub const STEPS_BETWEEN_LOOKS: u64 = 10;

@@ -1,8 +1,7 @@
 //! One ball, as the solver keeps it between steps.
 
 use carom_base::geom::Vec2;
-
-use crate::model::{Body, Motion, TableId};
+use carom_model::{Body, Motion, TableId};
 
 /// Inverse masses are kept to this range, so that their sums and products fit an `f32`.
 const INVERSE_MASSES: (f64, f64) = (1e-15, 1e15);

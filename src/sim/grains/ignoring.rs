@@ -1,7 +1,8 @@
 //! What has been ignored, and is overlapped when it turns solid, is passed until they are apart.
 
+use carom_model::TableId;
+
 use super::state::Grains;
-use crate::model::TableId;
 use crate::sim::solver::Other;
 
 impl Grains<'_> {

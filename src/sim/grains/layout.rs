@@ -2,6 +2,7 @@
 
 use carom_base::geom::Vec2;
 use carom_base::simd::vectorized;
+use carom_model::Ignores;
 
 use super::batch::{Entry, Impulse};
 use super::columns::{Columns, LEAST_SHARE};
@@ -9,7 +10,6 @@ use super::grain::Grain;
 use super::pairs::Pairs;
 use super::passing::Passing;
 use super::strip::Strip;
-use crate::model::Ignores;
 use crate::sim::solver::{GOLDEN_ANGLE, MAX_OVERLAPS, Other};
 
 use rayon::prelude::*;

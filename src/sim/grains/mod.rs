@@ -29,12 +29,12 @@ pub use state::Grains;
 
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
+use carom_model::{Body, Motion, TableId};
 
 use super::links::Link;
 use super::scenery::Scenery;
 use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
 use super::stepping::Stepped;
-use crate::model::{Body, Motion, TableId};
 use grain::Grain;
 use state::Slot;
 

@@ -5,6 +5,7 @@ use carom_base::geom::{Vec2, vec2};
 use super::grain::Grain;
 use super::lanes::Row;
 use super::tuning::Pace;
+
 use fearless_simd::{f32x4, prelude::*};
 
 /// Slower than this, a grain has stopped. Drag would otherwise take it into subnormal numbers, which are slow.

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use carom_base::geom::{DiscIndex, Vec2};
+use carom_model::{Body, STEPS_PER_SECOND, Scene};
 
 use super::boundaries::Remembered;
 use super::columns::Columns;
@@ -12,7 +13,6 @@ use super::layout::Layout;
 use super::passing::Passing;
 use super::rows::Table;
 use super::survey::Survey;
-use crate::model::{Body, STEPS_PER_SECOND, Scene};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Pinch, Watch};
 use crate::sim::stepping::{Stepped, Stride};

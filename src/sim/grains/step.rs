@@ -2,6 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
+use carom_model::SpeedLimits;
 
 use super::bounce::Hits;
 use super::boundaries::Surroundings;
@@ -16,7 +17,6 @@ use super::substeps;
 use super::surfaces::{Placed, SurfaceId};
 use super::survey::Survey;
 use super::tuning::{Pace, SUBSTEPS};
-use crate::model::SpeedLimits;
 use crate::sim::solver::{Other, Pinch, RESTING_DROP, too_crowded};
 use crate::sim::stepping::{self, Stepped};
 

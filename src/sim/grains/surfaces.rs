@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 
 use carom_base::geom::{Gap, Piece, Pose, Rect, Vec2};
+use carom_model::{Arena, Obstacle, Side, Surface};
 
 use super::tuning::Pace;
-use crate::model::{Arena, Obstacle, Side, Surface};
 use crate::sim::solver::Other;
 
 /// In the order in which they are solved. The last has its way, so a pinched grain stays inside the walls.

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use carom_base::geom::{Rect, Vec2, vec2};
+use carom_model::{LinkKind, Motion};
 
 use super::link::Link;
 use super::system::{Mobility, Row, System};
-use crate::model::{LinkKind, Motion};
 
 /// A fit is done when no length is further out than the first, and will do within the second, px.
 const CLOSE: f64 = 1e-9;

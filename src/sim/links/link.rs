@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use carom_base::geom::Vec2;
-
-use crate::model::{LinkKind, Motion};
+use carom_model::{LinkKind, Motion};
 
 /// For `breaks`, a blow counts as a force that lasts this long, seconds.
 pub const BLOW_TIME: f64 = 0.005;

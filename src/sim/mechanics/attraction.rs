@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use carom_base::geom::{Rect, Vec2};
+use carom_model::{Facts, Group, Item};
 
-use crate::model::{Facts, Group, Item};
 use crate::sim::state::State;
+
 use rayon::prelude::*;
 
 /// Up to this many attracting bodies are summed one by one.

@@ -1,8 +1,8 @@
 //! What the user is told of a link that cannot be met.
 
 use carom_base::error::{Error, short};
+use carom_model::MAX_PRECISION;
 
-use crate::model::MAX_PRECISION;
 use crate::sim::links::Link;
 use crate::sim::state::State;
 use crate::sim::timers::ItemId;

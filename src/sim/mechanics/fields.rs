@@ -2,8 +2,8 @@
 
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
+use carom_model::{Evaluator, Force, Formula, Item, Occasion, Property, Subject};
 
-use crate::model::{Evaluator, Force, Formula, Item, Occasion, Property, Subject};
 use crate::sim::state::State;
 
 /// Those that the body in `slot` feels.

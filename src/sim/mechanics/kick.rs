@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 
 use carom_base::error::{Error, Result};
 use carom_base::geom::Vec2;
+use carom_model::{Evaluator, Force, Motion};
 
 use super::{attraction, complaints, fields, settle, springs};
-use crate::model::{Evaluator, Force, Motion};
 use crate::sim::loads::Load;
 use crate::sim::solver::Drive;
 use crate::sim::state::State;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_base::random::ItemSeed;
+use carom_model::{Evaluator, Item, LinkEnd, LinkKind, Motion, Subject, Vary};
 
 use super::complaints::{self, rounded};
-use crate::model::{Evaluator, Item, LinkEnd, LinkKind, Motion, Subject, Vary};
 use crate::sim::links::{self, End, Link, Misfit, Placed};
 use crate::sim::loads::Mechanics;
 use crate::sim::state::State;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use carom_model::{Attraction, Force, TableId};
+
 use super::attraction::{self, Mass};
 use super::springs;
-use crate::model::{Attraction, Force, TableId};
 use crate::sim::state::State;
 
 impl State<'_> {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
+use carom_model::{Evaluator, Subject};
 
 use super::{complaints, fields, linking, springs};
-use crate::model::{Evaluator, Subject};
 use crate::sim::links::Link;
 use crate::sim::solver::{Drive, JointFault};
 use crate::sim::state::State;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
+use carom_model::Motion;
 
 use super::complaints;
-use crate::model::Motion;
 use crate::sim::links::Link;
 use crate::sim::state::State;
 

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
+use carom_model::{Body, Motion, Scene, TableId};
 
 use super::store::{Moment, Question, Replay, Reply, Still};
-use crate::model::{Body, Motion, Scene, TableId};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};

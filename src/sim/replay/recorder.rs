@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
+use carom_model::{Body, Motion, TableId};
 
 use super::store::{Moment, Question, Replay, Reply};
-use crate::model::{Body, Motion, TableId};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};

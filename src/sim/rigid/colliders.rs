@@ -1,8 +1,8 @@
 //! carom's shapes and vectors as Rapier's.
 
 use carom_base::geom::{self, Piece, Vec2, arc_directions, vec2};
+use carom_model::{Body, Obstacle, Surface};
 
-use crate::model::{Body, Obstacle, Surface};
 use rapier2d_f64::prelude::*;
 
 /// How far a ring's chords may stray from its circle, px.

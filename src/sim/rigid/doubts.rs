@@ -1,10 +1,10 @@
 //! Notices when a scene asks for more than the steps can give.
 
 use carom_base::error::Diagnostic;
+use carom_model::{Body, LinkKind, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
 
 use super::push::{self, Push};
 use super::state::{Held, Rigid, Tracked};
-use crate::model::{Body, LinkKind, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
 use crate::sim::solver::Other;
 use crate::sim::stepping::Stepped;
 

@@ -1,6 +1,9 @@
 //! Rapier, set up for pixels. It runs in seconds and radians; what goes in and out is in the scene's units.
 
 use carom_base::geom::{self, Piece, Vec2, vec2};
+use carom_model::{
+    Arena, Body, Form, LinkKind, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId,
+};
 
 use super::colliders::{
     PASSING, SCENERY, SOLID, body_shape, point, pose, scenery, shape_of, vector, with_surface,
@@ -10,10 +13,8 @@ use super::corrections::{bounce, drag, look_ahead};
 use super::hooks::{Hooks, Owner, index};
 use super::push::Push;
 use super::tuning::{JOINTED_SUBSTEPS, Pace, SUBSTEPS, resting_speed};
-use crate::model::{
-    Arena, Body, Form, LinkKind, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId,
-};
 use crate::sim::solver::Other;
+
 use rapier2d_f64::prelude::*;
 
 pub type Handle = RigidBodyHandle;

@@ -3,10 +3,11 @@
 use rapier2d_f64::prelude::*;
 use std::collections::BTreeSet;
 
+use carom_model::{Ignores, TableId};
+
 use super::corrections::ring_normal::{self, RingChords};
 use super::corrections::{bounce, flat_face};
 use super::tuning::ROLLING_MARGIN;
-use crate::model::{Ignores, TableId};
 use crate::sim::solver::Other;
 
 #[derive(Clone, Default)]

@@ -1,11 +1,11 @@
 //! Rods, ropes and hinges as Rapier's joints, and the kicks of springs and forces.
 
 use carom_base::geom::Vec2;
+use carom_model::LinkKind;
 
 use super::colliders::vector;
 use super::push::Push;
 use super::state::{Held, Rigid, Tracked};
-use crate::model::LinkKind;
 use crate::sim::links::{BLOW_TIME, Link};
 use crate::sim::solver::{Drive, Other};
 use crate::sim::stepping::Stepped;

@@ -21,12 +21,12 @@ pub use state::Rigid;
 
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
+use carom_model::{Body, Motion, TableId};
 
 use super::links::Link;
 use super::scenery::Scenery;
 use super::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
 use super::stepping::Stepped;
-use crate::model::{Body, Motion, TableId};
 use corrections::late_hits;
 use state::Tracked;
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use carom_base::error::Diagnostic;
 use carom_base::geom::{DiscIndex, Vec2};
+use carom_model::{Body, Motion, Rule, Scene};
 
 use super::engine::{Engine, Handle, JointHandle};
 use super::push::Push;
-use crate::model::{Body, Motion, Rule, Scene};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, JointReport, Other, Pinch, Watch};

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use carom_base::formula::Expr;
+use carom_model::{Evaluator, Facts, Formula, Item, Property, Reads, Rule, Subject, Term};
 
-use crate::model::{Evaluator, Facts, Formula, Item, Property, Reads, Rule, Subject, Term};
 use crate::sim::state::{Change, State};
 use crate::sim::timers::ItemId;
 

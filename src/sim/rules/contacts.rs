@@ -1,11 +1,11 @@
 //! The rules that a hit or an exit fires.
 
 use carom_base::error::Result;
+use carom_model::{Evaluator, Item, Occasion, Partner, Rule, TableId, Trigger};
 
 use super::effects::Deferred;
 use super::firing::Rules;
 use super::passing;
-use crate::model::{Evaluator, Item, Occasion, Partner, Rule, TableId, Trigger};
 use crate::sim::births::Births;
 use crate::sim::log::EventKind;
 use crate::sim::solver::{Contact, ContactKind, Other};

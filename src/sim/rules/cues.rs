@@ -2,8 +2,7 @@
 
 use carom_base::error::Result;
 use carom_media::audio::Level;
-
-use crate::model::{Formula, Music, Occasion, Play, Rule};
+use carom_model::{Formula, Music, Occasion, Play, Rule};
 
 /// A hit at this speed is played at half of full volume, px/s.
 const MEDIUM_SPEED: f64 = 300.0;

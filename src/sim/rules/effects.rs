@@ -3,14 +3,14 @@
 use carom_base::color::Rgba;
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
+use carom_model::{
+    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, Occasion, Paint,
+    Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target,
+};
 
 use super::joining::join;
 use super::motion::Edit;
 use super::{cues, marks};
-use crate::model::{
-    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, Occasion, Paint,
-    Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target,
-};
 use crate::sim::births::Births;
 use crate::sim::log::Cue;
 use crate::sim::state::State;

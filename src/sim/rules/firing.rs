@@ -2,16 +2,16 @@
 
 use carom_base::error::Result;
 use carom_base::formula::is_true;
+use carom_model::{
+    Evaluator, Facts, Formula, Item, ItemAction, Occasion, Property, Scene, Subject, Target,
+    Trigger,
+};
 
 use super::conditions::Condition;
 use super::effects::{Deferred, Effect, Firing, Run};
 use super::memory::Memory;
 use super::passing::PassingHits;
 use super::schedules::Schedules;
-use crate::model::{
-    Evaluator, Facts, Formula, Item, ItemAction, Occasion, Property, Scene, Subject, Target,
-    Trigger,
-};
 use crate::sim::births::Births;
 use crate::sim::state::State;
 

@@ -2,8 +2,8 @@
 
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
+use carom_model::{Facts, Item, ItemVar, Newborn, Property, Recipe, TableId};
 
-use crate::model::{Facts, Item, ItemVar, Newborn, Property, Recipe, TableId};
 use crate::sim::state::State;
 
 /// The keys of the new table read the item as it is.

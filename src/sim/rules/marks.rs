@@ -5,8 +5,8 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::{Piece, Pose, Vec2, arc_directions, ellipse_points, vec2};
 use carom_base::random::{ItemSeed, Seed};
+use carom_model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
 
-use crate::model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
 use crate::sim::state::State;
 use crate::sim::visuals::{Left, Spark, Volley};
 

@@ -1,8 +1,8 @@
 //! A body's size and motion while a rule changes them. The solver is told once, at the end.
 
 use carom_base::geom::Vec2;
+use carom_model::{Body, Motion, Property, SolverKind};
 
-use crate::model::{Body, Motion, Property, SolverKind};
 use crate::sim::room::{has_room_in_place, room_to_grow, spot_near};
 use crate::sim::state::State;
 use crate::sim::timers::Timer;

@@ -1,9 +1,9 @@
 //! When rules on a time or an age are due.
 
 use carom_base::error::Result;
+use carom_model::{Evaluator, Formula, Item, Occasion, Schedule, Subject, Trigger};
 
 use super::memory::Memory;
-use crate::model::{Evaluator, Formula, Item, Occasion, Schedule, Subject, Trigger};
 use crate::sim::state::State;
 use crate::sim::timers::{ItemId, Timer};
 

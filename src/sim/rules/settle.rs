@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
+use carom_model::{Evaluator, Item, Occasion, Trigger};
 
 use super::effects::{Deferred, Run};
 use super::firing::{Rules, holds};
-use crate::model::{Evaluator, Item, Occasion, Trigger};
 use crate::sim::births::Births;
 use crate::sim::state::{Change, State};
 use crate::sim::timers::{ItemId, Timer};

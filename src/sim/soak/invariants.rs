@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{
+use carom_model::{
     Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
 };
+
 use crate::sim::appearance::BodyState;
 use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;

@@ -1,7 +1,8 @@
 //! A run that is answered from a replay shows what a simulated one does.
 
+use carom_model::Scene;
+
 use super::scenes;
-use crate::model::Scene;
 use crate::scene::{LoadOptions, Source, load};
 use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;

@@ -1,7 +1,8 @@
 //! Writes the random scenes. Each feature of motion has its place here, with its harsh values.
 
+use carom_model::SolverKind;
+
 use super::dice::Dice;
-use crate::model::SolverKind;
 
 /// What the parts of a scene have to agree on.
 struct Plan {

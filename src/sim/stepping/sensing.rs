@@ -1,9 +1,9 @@
 //! Finds the contacts of the last step that deflect nothing: exits, and hits on what bodies pass through.
 
 use carom_base::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
+use carom_model::Scene;
 
 use super::stepped::{Stepped, Stride};
-use crate::model::Scene;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, ContactKind, Other, Watch};
 

@@ -1,8 +1,8 @@
 //! A solver's last step, and the times within it.
 
 use carom_base::geom::Vec2;
+use carom_model::{Body, Motion, Scene, Touch};
 
-use crate::model::{Body, Motion, Scene, Touch};
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, ContactKind, Other, Watch};
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Axes, Chart, ChartKind};
+use carom_model::{Axes, Chart, ChartKind};
 
 /// A chart's time is cut into at most this many columns.
 const MAX_COLUMNS: f64 = 500.0;

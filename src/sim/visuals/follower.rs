@@ -1,8 +1,7 @@
 //! A camera that follows its target, critically damped.
 
 use carom_base::geom::vec2;
-
-use crate::model::Shot;
+use carom_model::Shot;
 
 /// Steps in a second of the clip.
 const RATE: f64 = 200.0;

@@ -11,7 +11,8 @@ pub use left::Left;
 pub use sparks::{Spark, Sparks, Volley};
 pub use tracks::{TrackPoint, Tracks};
 
-use crate::model::Scene;
+use carom_model::Scene;
+
 use follower::Follower;
 use left::LeftDrawings;
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use carom_base::color::Rgba;
 use carom_base::geom::Vec2;
-
-use crate::model::Burst;
+use carom_model::Burst;
 
 /// As it was thrown.
 pub struct Spark {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use carom_base::geom::Vec2;
+use carom_model::{Copies, DrawnShape, Group, Live, Scene, TableId, Vary};
 
-use crate::model::{Copies, DrawnShape, Group, Live, Scene, TableId, Vary};
 use crate::sim::timers::ItemId;
 
 /// For each item.

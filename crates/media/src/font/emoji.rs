@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{Rect, vec2};
 
 use crate::picture::Image;
+
 use image::RgbaImage;
 use skrifa::bitmap::{BitmapData, Origin};
 use skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};

@@ -7,6 +7,7 @@ use carom_base::geom::{Vec2, vec2};
 
 use super::face::Font;
 use crate::picture::Image;
+
 use unicode_segmentation::UnicodeSegmentation;
 
 /// From one line of text to the next, ems.

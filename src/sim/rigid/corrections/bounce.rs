@@ -3,7 +3,7 @@
 //!
 //! A resting contact gets no restitution, and the friction of any other is raised by the rebound's share.
 
-use crate::model::Body;
+use carom_model::Body;
 
 /// Up to this restitution, a ball's bounces are left as Rapier finds them.
 const DULL: f64 = 0.25;

@@ -4,8 +4,8 @@
 
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
+use carom_model::Motion;
 
-use crate::model::Motion;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{GOLDEN_ANGLE, MAX_OVERLAPS, too_crowded};
 

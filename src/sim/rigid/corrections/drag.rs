@@ -3,8 +3,8 @@
 //! For a body with drag, the force of each step is instead the one that gives the true velocity at its end.
 
 use carom_base::geom::Vec2;
+use carom_model::Body;
 
-use crate::model::Body;
 use crate::sim::rigid::tuning::Pace;
 
 /// The steady acceleration that gives a free body its true velocity at the end of the next step.

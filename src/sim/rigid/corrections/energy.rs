@@ -5,8 +5,8 @@
 //! does work, so there the energy is that in its own frame (Jacobi's integral).
 
 use carom_base::geom::Vec2;
+use carom_model::Motion;
 
-use crate::model::Motion;
 use crate::sim::rigid::clusters::{Clusters, Support};
 use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};

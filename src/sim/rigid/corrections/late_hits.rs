@@ -4,9 +4,9 @@
 //! On a removal those bodies go on as if it had not been there, and the hits that did happen are bounced again alone.
 
 use carom_base::geom::Vec2;
+use carom_model::Motion;
 
 use super::drag::free_acceleration;
-use crate::model::Motion;
 use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::rigid::tuning::resting_speed;

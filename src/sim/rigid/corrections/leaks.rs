@@ -3,8 +3,8 @@
 //! Each such body is followed through the step. One that went deep into an obstacle is taken back and bounced.
 
 use carom_base::geom::{Gap, Piece, Rect, Vec2};
+use carom_model::{Motion, Obstacle};
 
-use crate::model::{Motion, Obstacle};
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::solver::{Contact, ContactKind, Other};
 use crate::sim::stepping::Stepped;

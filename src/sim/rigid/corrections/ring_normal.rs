@@ -3,9 +3,10 @@
 //! Only the chord under the ball is kept, and it is given the circle's normal.
 
 use carom_base::geom::{Piece, Vec2, arc_directions, vec2};
+use carom_model::Obstacle;
 
-use crate::model::Obstacle;
 use crate::sim::rigid::colliders::{RING_ERROR, vector};
+
 use rapier2d_f64::prelude::*;
 
 /// The cosine of the most that the normal may be turned ahead.

@@ -2,7 +2,8 @@
 //!
 //! A rope that has caught its ends in the last step throws them back; or, if that is too much for it, lets them go on.
 
-use crate::model::LinkKind;
+use carom_model::LinkKind;
+
 use crate::sim::links::{BLOW_TIME, Link};
 use crate::sim::rigid::state::Rigid;
 use crate::sim::rigid::tuning::resting_speed;

@@ -4,8 +4,8 @@
 //! A lone ball without friction is bounced again from the true surface. Any other body is given that surface's speed.
 
 use carom_base::geom::{Piece, Vec2};
+use carom_model::{Motion, Obstacle};
 
-use crate::model::{Motion, Obstacle};
 use crate::sim::rigid::push::Push;
 use crate::sim::rigid::state::{Rigid, Tracked};
 use crate::sim::rigid::tuning::resting_speed;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use carom_base::geom::vec2;
 
 use crate::picture::Image;
+
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, Group, ImageHrefResolver, Node, Options, Resolvers, Tree};

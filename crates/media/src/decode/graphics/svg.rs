@@ -4,6 +4,7 @@ use carom_base::geom::{Contour, Vec2, vec2};
 
 use super::path::{self, Curves};
 use crate::decode::text::text;
+
 use roxmltree::{Document, Node, ParsingOptions};
 use svgtypes::{Length, PathSegment, PointsParser, TransformListParser, TransformListToken};
 

@@ -3,6 +3,7 @@
 use carom_base::shell::shell_word;
 
 use crate::audio::Stereo;
+
 use file_format::FileFormat;
 use std::fs::File;
 use std::io::ErrorKind;

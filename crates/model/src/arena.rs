@@ -1,0 +1,145 @@
+//! What bodies bounce off besides each other: the walls and the obstacles.
+
+use carom_base::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
+
+use crate::body::{Body, Motion};
+use crate::obstacle::{Obstacle, Surface};
+use crate::side::Side;
+
+/// How closely a block is tested against an obstacle. For a ball the two are the same.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    /// By a bound that may find an overlap where there is none. Random positions are drawn by this first, since which
+    /// of them are accepted is in users' goldens.
+    Cautious,
+    Exact,
+}
+
+#[derive(Clone)]
+pub struct Arena {
+    pub size: Vec2,
+    /// By [`Side`]; `None` where it is open.
+    pub walls: [Option<Surface>; 4],
+    pub obstacles: Vec<Obstacle>,
+    /// Every obstacle's pieces, in order, each with the index of its obstacle.
+    pub pieces: Vec<(usize, Piece)>,
+    index: Bvh,
+}
+
+impl Arena {
+    pub fn new(size: Vec2, walls: [Option<Surface>; 4], obstacles: Vec<Obstacle>) -> Arena {
+        let mut pieces = Vec::new();
+        for (owner, obstacle) in obstacles.iter().enumerate() {
+            pieces.extend(obstacle.pieces.iter().map(|&piece| (owner, piece)));
+        }
+        let index = Bvh::new(
+            pieces
+                .iter()
+                .map(|&(owner, piece)| obstacles[owner].swept_bounds(piece)),
+        );
+        Arena {
+            size,
+            walls,
+            obstacles,
+            pieces,
+            index,
+        }
+    }
+
+    /// To be called after an obstacle's course has changed.
+    pub fn update_bounds(&mut self, obstacle: usize) {
+        let first = self.pieces.partition_point(|&(owner, _)| owner < obstacle);
+        let obstacle = &self.obstacles[obstacle];
+        for (index, &piece) in (first..).zip(obstacle.pieces.iter()) {
+            self.index.enlarge(index, obstacle.swept_bounds(piece));
+        }
+    }
+
+    /// How far `point` is inside an edge of the canvas.
+    pub fn depth(&self, side: Side, point: Vec2) -> f64 {
+        match side {
+            Side::Left => point.x,
+            Side::Right => self.size.x - point.x,
+            Side::Top => point.y,
+            Side::Bottom => self.size.y - point.y,
+        }
+    }
+
+    pub fn solid_sides(&self) -> impl Iterator<Item = Side> {
+        Side::ALL
+            .iter()
+            .copied()
+            .filter(|&side| self.walls[side as usize].is_some())
+    }
+
+    pub fn open_sides(&self) -> impl Iterator<Item = Side> {
+        Side::ALL
+            .iter()
+            .copied()
+            .filter(|&side| self.walls[side as usize].is_none())
+    }
+
+    /// Visits the index of every piece that can ever reach into `area`.
+    pub fn pieces_near(&self, area: Rect, mut visit: impl FnMut(usize)) {
+        let centre = area.centre();
+        let reach = area.size().length() / 2.0;
+        self.index.search(area, |index| {
+            let (owner, piece) = self.pieces[index];
+            if self.obstacles[owner].may_reach(piece, centre, reach) {
+                visit(index);
+            }
+        });
+    }
+
+    /// Between a body and the surface around piece number `index`.
+    pub fn clearance(
+        &self,
+        index: usize,
+        body: &Body,
+        motion: &Motion,
+        time: f64,
+        fit: Fit,
+    ) -> Gap {
+        let (owner, piece) = self.pieces[index];
+        let obstacle = &self.obstacles[owner];
+        let (resized, half_width) = obstacle.piece_at(piece, time);
+        if let (Some(half_size), Fit::Exact) = (body.half_size, fit) {
+            let pose = obstacle.pose_at(time);
+            let local = Pose {
+                position: pose.to_local(motion.position),
+                turn: Vec2::from_degrees(motion.angle).unrotate(pose.turn),
+            };
+            let gap = Block {
+                pose: local,
+                half_size,
+            }
+            .clearance(resized);
+            return Gap {
+                distance: gap.distance - half_width,
+                normal: gap.normal.rotate(pose.turn),
+            };
+        }
+        let gap = obstacle.gap(piece, motion.position, time);
+        match resized {
+            Piece::Segment(point, end) if point == end && body.half_size.is_some() => {
+                let centre = obstacle.pose_at(time).to_world(point);
+                body.gap(motion, centre).reversed().less(half_width)
+            }
+            Piece::Segment(..) => gap.less(body.extent(gap.normal, motion.angle)),
+            Piece::Arc { .. } | Piece::Box(_) | Piece::Ellipse(_) => gap.less(body.reach()),
+        }
+    }
+
+    /// Between a newborn body and an edge of the canvas.
+    pub fn wall_gap(&self, side: Side, body: &Body, position: Vec2) -> f64 {
+        self.depth(side, position) - body.extent(side.inward(), body.start.angle)
+    }
+
+    /// The nearest position at which a newborn body pokes through no wall.
+    pub fn moved_inside(&self, body: &Body, mut position: Vec2) -> Vec2 {
+        for side in self.solid_sides() {
+            position -= side.inward() * self.wall_gap(side, body, position).min(0.0);
+        }
+        position
+    }
+}

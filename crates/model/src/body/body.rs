@@ -1,0 +1,182 @@
+//! Balls and blocks.
+
+use carom_base::geom::Vec2;
+
+use crate::eval::Property;
+use crate::style::{Outline, Paint};
+use crate::table::TableId;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub position: Vec2,
+    /// px per unit of time.
+    pub velocity: Vec2,
+    /// Degrees.
+    pub angle: f64,
+    /// Degrees per unit of time.
+    pub spin: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// At birth; from then on the solver has it.
+    pub start: Motion,
+    /// Gravity included.
+    pub acceleration: Vec2,
+    /// For a block, that of the ball of equal area.
+    pub radius: f64,
+    /// `None` for a ball.
+    pub half_size: Option<Vec2>,
+    pub mass: f64,
+    pub mass_follows_size: bool,
+    pub restitution: f64,
+    pub friction: f64,
+    pub drag: f64,
+    pub passes: bool,
+    pub is_fixed: bool,
+    pub rotates: bool,
+    pub max_radius: f64,
+    pub lifetime: f64,
+    pub paint: Paint,
+    /// Of width 0 where there is none.
+    pub outline: Outline,
+    pub glow: f32,
+    pub opacity: f32,
+    /// Index into the scene's labels.
+    pub label: Option<u32>,
+    pub trail: bool,
+    /// The table that it is a member of now.
+    pub table: u32,
+    /// The table that made it, and its place in that, from 0.
+    pub origin: u32,
+    pub index: u32,
+}
+
+impl Body {
+    pub fn table_id(&self) -> TableId {
+        TableId::Bodies(self.table as usize)
+    }
+
+    /// As formulas read it. Its id, history and vars, and a live colour, are kept elsewhere.
+    #[inline]
+    pub fn property(&self, property: Property, motion: impl Fn() -> Motion, canvas: Vec2) -> f64 {
+        let size = || self.half_size.unwrap_or(Vec2::splat(self.radius)) * 2.0;
+        match property {
+            Property::X => motion().position.x,
+            Property::Y => motion().position.y,
+            Property::Vx => motion().velocity.x,
+            Property::Vy => motion().velocity.y,
+            Property::Speed => motion().velocity.length(),
+            Property::Angle => motion().angle,
+            Property::Spin => motion().spin,
+            Property::Radius => self.radius,
+            Property::Mass => self.mass,
+            Property::Width => size().x,
+            Property::Height => size().y,
+            Property::Color => self.paint.to_number(),
+            Property::Index => self.index.into(),
+            Property::Number => f64::from(self.index) + 1.0,
+            Property::Kinetic => self.kinetic_energy(&motion()),
+            Property::Potential => self.potential_energy(&motion(), canvas),
+            Property::Origin => TableId::Bodies(self.origin as usize).to_number(),
+            _ => 0.0,
+        }
+    }
+
+    /// Sets its mass, or a part of `motion` other than its position. A body at rest is given a speed along +x.
+    pub fn set(&mut self, motion: &mut Motion, property: Property, value: f64) {
+        match property {
+            Property::Vx => motion.velocity.x = value,
+            Property::Vy => motion.velocity.y = value,
+            Property::Speed => motion.velocity = motion.velocity.direction() * value,
+            Property::Angle => motion.angle = value,
+            Property::Spin => motion.spin = value,
+            Property::Mass => {
+                self.mass = value;
+                self.mass_follows_size = false;
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes away the motion that `fixed` or `rotates` rules out.
+    pub fn restrain(&mut self, motion: &mut Motion) {
+        if self.is_fixed {
+            self.acceleration = Vec2::ZERO;
+            motion.velocity = Vec2::ZERO;
+        }
+        if !self.rotates {
+            motion.spin = 0.0;
+        }
+    }
+
+    pub fn inverse_mass(&self) -> f64 {
+        if self.is_fixed { 0.0 } else { 1.0 / self.mass }
+    }
+
+    pub fn inverse_inertia(&self) -> f64 {
+        if self.rotates {
+            1.0 / self.inertia()
+        } else {
+            0.0
+        }
+    }
+
+    /// The moment of inertia about its centre.
+    pub fn inertia(&self) -> f64 {
+        self.mass * self.gyration_squared()
+    }
+
+    fn gyration_squared(&self) -> f64 {
+        match self.half_size {
+            Some(half) => half.length_squared() / 3.0,
+            None => self.radius * self.radius / 2.0,
+        }
+    }
+
+    /// Of both its travel and its turning.
+    pub fn kinetic_energy(&self, motion: &Motion) -> f64 {
+        let spin = motion.spin.to_radians();
+        self.mass * (motion.velocity.length_squared() + self.gyration_squared() * spin * spin) / 2.0
+    }
+
+    /// What it has after a fall across the whole canvas.
+    pub fn natural_speed(&self, canvas: Vec2) -> f64 {
+        let fall = self.acceleration.abs().dot(canvas);
+        (self.start.velocity.length_squared() + 2.0 * fall).sqrt()
+    }
+
+    /// A block keeps its proportions.
+    pub fn resize(&mut self, radius: f64, law: MassLaw) {
+        self.half_size = self.half_size.map(|half| half * (radius / self.radius));
+        self.radius = radius;
+        if self.mass_follows_size {
+            self.mass = law.mass(radius);
+        }
+    }
+
+    /// That of its acceleration, and zero at the bottom left corner of a canvas.
+    pub fn potential_energy(&self, motion: &Motion, canvas: Vec2) -> f64 {
+        let corner = Vec2 { x: 0.0, ..canvas };
+        self.mass * self.acceleration.dot(corner - motion.position)
+    }
+}
+
+/// How a body's default mass follows from its radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MassLaw {
+    Area,
+    Volume,
+    Equal,
+}
+
+impl MassLaw {
+    pub fn mass(self, radius: f64) -> f64 {
+        let relative = radius / 20.0;
+        match self {
+            MassLaw::Area => relative * relative,
+            MassLaw::Volume => relative * relative * relative,
+            MassLaw::Equal => 1.0,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A compiled formula, with what is needed to say that its value is wrong.
+
+use std::collections::BTreeSet;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use carom_base::color::Rgba;
+use carom_base::error::{printable, short};
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
+
+use super::quantity::{Aggregate, Term};
+use super::reads::Reads;
+use crate::bounds::Bounds;
+use crate::table::Group;
+
+#[derive(Clone, Debug)]
+pub struct Formula(Arc<Compiled>);
+
+#[derive(Debug)]
+pub struct Compiled {
+    pub term: Term,
+    pub kind: Type,
+    pub reads: Reads,
+    pub about: About,
+}
+
+/// Where a formula stands.
+#[derive(Clone, Debug)]
+pub struct About {
+    pub key: String,
+    /// As written.
+    pub text: String,
+    /// Bytes of the scene.
+    pub place: Range<usize>,
+    pub bounds: Bounds,
+    /// The source of its `random`.
+    pub seed: Seed,
+}
+
+/// For a formula that stands nowhere in the scene.
+impl Default for About {
+    fn default() -> About {
+        About {
+            key: String::new(),
+            text: String::new(),
+            place: 0..0,
+            bounds: Bounds::FINITE,
+            seed: Seed::new(0),
+        }
+    }
+}
+
+impl Deref for Formula {
+    type Target = Compiled;
+    fn deref(&self) -> &Compiled {
+        &self.0
+    }
+}
+
+impl Formula {
+    pub fn new(term: Term, kind: Type, about: About) -> Formula {
+        Formula(Arc::new(Compiled {
+            reads: Reads::of(&term),
+            term,
+            kind,
+            about,
+        }))
+    }
+
+    pub fn constant(&self) -> Option<f64> {
+        match self.term {
+            Expr::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// `value`, if its key takes that.
+    pub fn checked(&self, value: f64) -> Result<f64, Fault> {
+        let bounds = if self.kind == Type::Number {
+            self.about.bounds
+        } else {
+            Bounds::FINITE
+        };
+        // 0.1 * 30 is a whole number to whoever wrote it.
+        let is_all_but_whole = bounds.whole && (value - value.round()).abs() < 1e-9;
+        let value = if is_all_but_whole {
+            value.round()
+        } else {
+            value + 0.0
+        };
+        if bounds.holds(value) {
+            Ok(value)
+        } else {
+            Err(Fault {
+                formula: self.clone(),
+                value,
+                bounds,
+            })
+        }
+    }
+}
+
+/// A formula gave a value that its key does not take.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub formula: Formula,
+    pub value: f64,
+    pub bounds: Bounds,
+}
+
+impl Fault {
+    pub fn message(&self) -> String {
+        let About { key, text, .. } = &self.formula.about;
+        let outcome = match self.formula.kind {
+            Type::Color => "gives no colour".to_owned(),
+            _ if self.value.is_nan() => "gives no number".to_owned(),
+            _ if self.value.is_infinite() => "gives an infinite number".to_owned(),
+            _ => format!("makes it {}", short(self.value)),
+        };
+        let shown: String = text.chars().take(200).collect();
+        printable(format!("`{key}` = \"{shown}\" {outcome}"))
+    }
+
+    pub fn hint(&self) -> String {
+        if self.formula.kind == Type::Color {
+            return "it must spell a CSS colour, with finite numbers".to_owned();
+        }
+        if !self.value.is_finite() {
+            let causes = "a division by 0, or `sqrt` or `ln` of a negative number";
+            return format!("look for {causes}; `if` or `max` can guard it");
+        }
+        let bounds = self.bounds.describe();
+        let remedy = if self.bounds.whole {
+            "`round` or `clamp`"
+        } else {
+            "`clamp`"
+        };
+        format!("it must be {bounds}: {remedy} can see to that")
+    }
+}
+
+/// A text that formulas can hold. They hold its place among the scene's.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub text: String,
+    /// The colour that it names.
+    pub color: Option<Rgba>,
+}
+
+/// What a run has to keep track of for a scene's formulas.
+#[derive(Clone, Debug, Default)]
+pub struct Demands {
+    /// The groups whose hits are counted.
+    pub hits: BTreeSet<Group>,
+    pub bounces: bool,
+    pub since_hit: bool,
+    pub impulses: bool,
+    /// The place, normal or velocities of a contact.
+    pub touches: bool,
+    /// The groups whose members are read, and those of them that are indexed by `i`.
+    pub groups: BTreeSet<Group>,
+    pub indexed: BTreeSet<Group>,
+    pub running: Vec<Arc<Aggregate>>,
+}

@@ -1,0 +1,229 @@
+//! Bodies and obstacles as formulas see them.
+
+/// A formula holds one as a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Item {
+    /// A wall, or what an empty table has. All its values are 0.
+    #[default]
+    None,
+    /// The one whose keys are being worked out.
+    Newborn,
+    /// By slot.
+    Body(usize),
+    Obstacle(usize),
+    /// By its place among the records of items that have left their tables.
+    Departed(usize),
+}
+
+impl Item {
+    const KINDS: usize = 5;
+
+    pub fn to_number(self) -> f64 {
+        let (kind, index) = match self {
+            Item::None => (0, 0),
+            Item::Newborn => (1, 0),
+            Item::Body(slot) => (2, slot),
+            Item::Obstacle(index) => (3, index),
+            Item::Departed(index) => (4, index),
+        };
+        (index * Item::KINDS + kind) as f64
+    }
+
+    pub fn from_number(number: f64) -> Item {
+        let index = number as usize / Item::KINDS;
+        match number as usize % Item::KINDS {
+            1 => Item::Newborn,
+            2 => Item::Body(index),
+            3 => Item::Obstacle(index),
+            4 => Item::Departed(index),
+            _ => Item::None,
+        }
+    }
+}
+
+/// A value that each item has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property {
+    X,
+    Y,
+    Vx,
+    Vy,
+    Speed,
+    Radius,
+    Mass,
+    Angle,
+    Spin,
+    Color,
+    Id,
+    Gap,
+    Width,
+    Height,
+    /// Its place in the table that made it, from 0.
+    Index,
+    /// The same, from 1.
+    Number,
+    Age,
+    Bounces,
+    SinceHit,
+    Kinetic,
+    Potential,
+    /// The table that made it, as [`crate::table::TableId::to_number`] gives it.
+    Origin,
+    /// By its place among the vars of all items.
+    Var(u32),
+}
+
+/// With how each is written.
+pub const PROPERTIES: [(&str, Property); 21] = [
+    ("x", Property::X),
+    ("y", Property::Y),
+    ("vx", Property::Vx),
+    ("vy", Property::Vy),
+    ("speed", Property::Speed),
+    ("radius", Property::Radius),
+    ("mass", Property::Mass),
+    ("angle", Property::Angle),
+    ("spin", Property::Spin),
+    ("color", Property::Color),
+    ("id", Property::Id),
+    ("gap", Property::Gap),
+    ("size.x", Property::Width),
+    ("size.y", Property::Height),
+    ("i", Property::Index),
+    ("n", Property::Number),
+    ("age", Property::Age),
+    ("bounces", Property::Bounces),
+    ("since_hit", Property::SinceHit),
+    ("kinetic", Property::Kinetic),
+    ("potential", Property::Potential),
+];
+
+impl Property {
+    pub fn named(word: &str) -> Option<Property> {
+        let word = if word == "colour" { "color" } else { word };
+        PROPERTIES
+            .iter()
+            .find(|known| known.0 == word)
+            .map(|known| known.1)
+    }
+
+    /// Whether it stays as it was at birth.
+    pub fn is_lifelong(self) -> bool {
+        matches!(
+            self,
+            Property::Id | Property::Index | Property::Number | Property::Origin
+        )
+    }
+
+    /// Whether only an event can change it.
+    pub fn is_discrete(self) -> bool {
+        self.is_lifelong() || matches!(self, Property::Var(_) | Property::Bounces | Property::Mass)
+    }
+}
+
+/// The time since something that has not happened yet.
+pub const NEVER: f64 = 1e9;
+
+/// Stands for a var that an item does not have. No var can be set to it.
+pub const LACKING: f64 = f64::NAN;
+
+/// What has happened to an item.
+#[derive(Clone, Copy, Debug)]
+pub struct History {
+    /// When it was born, or last joined another table.
+    pub joined: f64,
+    /// Negative until it is hit.
+    pub last_hit: f64,
+    pub bounces: u64,
+}
+
+impl History {
+    pub fn starting(time: f64) -> History {
+        History {
+            joined: time,
+            last_hit: -1.0,
+            bounces: 0,
+        }
+    }
+
+    /// 0 for a property that is not of its history.
+    pub fn property(&self, property: Property, time: f64) -> f64 {
+        match property {
+            Property::Age => time - self.joined,
+            Property::Bounces => self.bounces as f64,
+            Property::SinceHit if self.last_hit < 0.0 => NEVER,
+            Property::SinceHit => time - self.last_hit,
+            _ => 0.0,
+        }
+    }
+}
+
+/// The vars of many items, in rows of equal length.
+#[derive(Clone, Debug, Default)]
+pub struct VarRows {
+    width: usize,
+    rows: usize,
+    values: Vec<f64>,
+}
+
+impl VarRows {
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Makes room for at least `width` vars in each row.
+    pub fn widen(&mut self, width: usize) {
+        if width > self.width {
+            let narrow = std::mem::replace(
+                self,
+                VarRows {
+                    width,
+                    ..VarRows::default()
+                },
+            );
+            (0..narrow.rows).for_each(|item| self.push(narrow.row(item)));
+        }
+    }
+
+    /// A short row lacks the rest.
+    pub fn set(&mut self, item: usize, row: &[f64]) {
+        self.widen(row.len());
+        self.row_mut(item)[..row.len()].copy_from_slice(row);
+    }
+
+    /// A short row lacks the rest.
+    pub fn push(&mut self, row: &[f64]) {
+        self.widen(row.len());
+        self.rows += 1;
+        let end = self.values.len() + self.width;
+        self.values.extend_from_slice(row);
+        self.values.resize(end, LACKING);
+    }
+
+    pub fn row(&self, item: usize) -> &[f64] {
+        &self.values[item * self.width..][..self.width]
+    }
+
+    pub fn row_mut(&mut self, item: usize) -> &mut [f64] {
+        &mut self.values[item * self.width..][..self.width]
+    }
+
+    /// 0 if the item lacks it.
+    pub fn get(&self, item: usize, var: u32) -> f64 {
+        self.row(item)
+            .get(var as usize)
+            .copied()
+            .filter(|value| !value.is_nan())
+            .unwrap_or(0.0)
+    }
+
+    /// Only these rows, in this order.
+    pub fn selected(&self, items: impl Iterator<Item = usize>) -> VarRows {
+        let mut rows = VarRows {
+            width: self.width,
+            ..VarRows::default()
+        };
+        items.for_each(|item| rows.push(self.row(item)));
+        rows
+    }
+}

@@ -1,0 +1,201 @@
+//! What the names in a compiled formula stand for.
+
+use std::sync::Arc;
+
+use carom_base::color::{ColorMap, Rgba};
+use carom_base::formula::{Expr, Format, Type};
+
+use super::item::Property;
+use crate::side::Side;
+use crate::table::{Group, TableId};
+use crate::time::Keyframes;
+
+pub type Term = Expr<Quantity>;
+
+#[derive(Clone, Debug)]
+pub enum Quantity {
+    Scene(SceneValue),
+    /// Of an item; with `None`, of the one whose names are bare.
+    Property(Option<Box<Term>>, Property),
+    Data(Option<Box<Term>>, Arc<DataColumn>),
+    /// The two items of a rule.
+    Body,
+    Other,
+    Contact(ContactValue),
+    /// The value in this place among those that a drawing keeps from its firing.
+    Then(usize),
+    /// The living member that joined first, or else the last to go.
+    First(Group),
+    /// The member with this `i`.
+    Nth(Group, Box<Term>),
+    Aggregate(Arc<Aggregate>),
+    /// The colour that a text names.
+    ColorOf(Box<Term>),
+    /// Its value is the colour that it spells.
+    Text(Vec<TextPart>),
+    /// The colour that a function makes of four numbers.
+    Channels(fn([f64; 4]) -> Rgba, Box<[Term; 4]>),
+    /// The colour at a fraction of a map.
+    Mapped(ColorMap, Box<Term>),
+    Keyframes {
+        clock: Box<Term>,
+        keyframes: Keyframes<Term>,
+        is_color: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SceneValue {
+    Time,
+    Frame,
+    /// Seconds of film.
+    Clip,
+    Var(u32),
+    Count(Group),
+    Hits(Group),
+    GravityX,
+    GravityY,
+    Impulse(Struck),
+    /// These two are of the rule with this index.
+    Fired(usize),
+    Since(usize),
+    /// The same in the time of the clip.
+    ClipSince(usize),
+    /// That time since the start, in the scene's unit.
+    ClipTime,
+}
+
+/// What takes impulses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Struck {
+    Wall(Side),
+    AnyWall,
+    Table(usize),
+    AnyObstacle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ContactValue {
+    X,
+    Y,
+    NormalX,
+    NormalY,
+    Speed,
+    VxBefore,
+    VyBefore,
+}
+
+/// A formula over a whole table.
+#[derive(Debug)]
+pub struct Aggregate {
+    /// Counts the scene's aggregates.
+    pub id: usize,
+    pub kind: AggregateKind,
+    pub group: Group,
+    pub inner: Term,
+    /// It reads nothing but each member's own vars and lifelong values, so it can be kept up to date as they change.
+    pub is_running: bool,
+    /// It reads `body`, `other`, the contact or `random`.
+    pub reads_rule: bool,
+}
+
+#[derive(Debug)]
+pub enum AggregateKind {
+    Sum,
+    Mean,
+    Highest,
+    Lowest,
+    /// The member in this place, from 1.
+    Best(Term),
+    Rank,
+}
+
+/// The column of one name, in each table that has it.
+#[derive(Debug)]
+pub struct DataColumn {
+    pub name: String,
+    /// A number for each row; for text, the number that stands for it.
+    pub tables: Vec<(TableId, Vec<f64>)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TextPart {
+    Literal(String),
+    Value(Term, Type, Format),
+    /// Item i gets the ith, round and round.
+    Each(Vec<Vec<TextPart>>),
+}
+
+impl TextPart {
+    fn terms(&self) -> Vec<&Term> {
+        match self {
+            TextPart::Literal(_) => Vec::new(),
+            TextPart::Value(term, ..) => vec![term],
+            TextPart::Each(texts) => texts.iter().flatten().flat_map(TextPart::terms).collect(),
+        }
+    }
+}
+
+impl Quantity {
+    pub fn own(property: Property) -> Term {
+        Expr::Name(Quantity::Property(None, property))
+    }
+
+    pub fn scene(value: SceneValue) -> Term {
+        Expr::Name(Quantity::Scene(value))
+    }
+
+    /// The terms that it holds and that read the same item as it does.
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Quantity::Scene(_)
+            | Quantity::Body
+            | Quantity::Other
+            | Quantity::Contact(_)
+            | Quantity::Then(_)
+            | Quantity::First(_) => Vec::new(),
+            Quantity::Property(item, _) | Quantity::Data(item, _) => {
+                item.as_deref().into_iter().collect()
+            }
+            Quantity::Nth(_, term) | Quantity::ColorOf(term) | Quantity::Mapped(_, term) => {
+                vec![term]
+            }
+            Quantity::Aggregate(aggregate) => match &aggregate.kind {
+                AggregateKind::Best(place) => vec![place],
+                AggregateKind::Rank => vec![&aggregate.inner],
+                _ => Vec::new(),
+            },
+            Quantity::Channels(_, terms) => terms.iter().collect(),
+            Quantity::Text(parts) => parts.iter().flat_map(TextPart::terms).collect(),
+            Quantity::Keyframes {
+                clock, keyframes, ..
+            } => {
+                let keys = keyframes
+                    .keys
+                    .iter()
+                    .flat_map(|(time, value)| [time, value]);
+                keys.chain([&**clock]).collect()
+            }
+        }
+    }
+}
+
+impl AggregateKind {
+    /// The total of no values.
+    pub fn start(&self) -> f64 {
+        match self {
+            AggregateKind::Highest => f64::NEG_INFINITY,
+            AggregateKind::Lowest => f64::INFINITY,
+            _ => 0.0,
+        }
+    }
+
+    pub fn combine(&self, total: f64, value: f64) -> f64 {
+        match self {
+            AggregateKind::Highest if value > total => value,
+            AggregateKind::Lowest if value < total => value,
+            AggregateKind::Highest | AggregateKind::Lowest => total,
+            _ => total + value,
+        }
+    }
+}

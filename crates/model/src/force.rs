@@ -1,0 +1,40 @@
+//! Fields and attraction.
+
+use crate::eval::{Formula, Property};
+use crate::table::{Group, TableId};
+
+/// One `[[force]]`.
+#[derive(Clone, Debug)]
+pub struct Force {
+    /// The bodies that feel it.
+    pub group: Group,
+    /// An acceleration.
+    pub field: Option<[Formula; 2]>,
+    pub attraction: Option<Attraction>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attraction {
+    /// The constant G.
+    pub strength: Formula,
+    pub toward: Group,
+    pub softening: f64,
+}
+
+impl Force {
+    pub fn acts_on(&self, table: TableId) -> bool {
+        self.group.is_none_or(|group| group == table)
+    }
+
+    pub fn pulls_toward(&self, table: TableId) -> bool {
+        let toward = self.attraction.as_ref().map(|attraction| attraction.toward);
+        toward.is_some_and(|toward| toward.is_none_or(|group| group == table))
+    }
+
+    /// Whether its field depends on the velocity of the body that feels it.
+    pub fn reads_velocity(&self) -> bool {
+        let parts = [Property::Vx, Property::Vy, Property::Speed];
+        let reads = |formula: &Formula| parts.iter().any(|part| formula.reads.own.contains(part));
+        self.field.iter().flatten().any(reads)
+    }
+}

@@ -1,0 +1,53 @@
+//! A checked scene as plain data, and the arithmetic on it. Nothing here knows TOML.
+//!
+//! No name is a string and no default is left open. Times, speeds and accelerations stay in the scene's own unit of
+//! time; [`Clock::second`] converts.
+
+mod arena;
+mod body;
+mod bounds;
+mod eval;
+mod force;
+mod link;
+mod naming;
+mod obstacle;
+mod precision;
+mod rule;
+mod scene;
+mod side;
+mod spawn;
+mod style;
+mod table;
+mod test_plan;
+mod time;
+
+pub use arena::{Arena, Fit};
+pub use body::{Body, MassLaw, Motion, SpeedLimits};
+pub use bounds::Bounds;
+pub use eval::{
+    About, Aggregate, AggregateKind, ContactValue, DataColumn, Demands, Evaluator, Facts, Fault,
+    Formula, History, Item, ItemVar, NEVER, Newborn, Occasion, PROPERTIES, Phrase, Property,
+    Quantity, Reads, Recipe, SceneValue, Struck, Subject, Term, TextPart, Touch, VarRows, Vary,
+};
+pub use force::{Attraction, Force};
+pub use link::{LinkEnd, LinkKind, LinkTable};
+pub use naming::{NamedVar, Naming};
+pub use obstacle::{Agitation, Dimension, Form, Obstacle, Shape, Surface};
+pub use precision::{
+    KICKS_PER_SECOND, MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt,
+};
+pub use rule::{
+    Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
+    Schedule, Setting, Sound, Spawn, Target, Trigger,
+};
+pub use scene::{BodyTable, Emitter, Joining, Scene, SolverKind};
+pub use side::Side;
+pub use spawn::{BodySize, Layout, LayoutKind, StartVelocity, Template};
+pub use style::{
+    Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,
+    Drawing, DrawnShape, Gradient, Histogram, Imagery, Live, LivePaint, Looks, Outline, Paint,
+    Picture, Series, Shot, round_step,
+};
+pub use table::{Group, Ignores, TableId};
+pub use test_plan::{Check, Claim, TestPlan};
+pub use time::{Clock, Ease, Keyframes, Pacing, Ramp, Repeat, Track};

@@ -1,0 +1,69 @@
+//! Rods, ropes, springs and hinges, as a scene asks for them.
+
+use carom_base::random::Seed;
+
+use crate::eval::Vary;
+use crate::style::{Coloring, Live};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LinkKind {
+    Rod,
+    Rope,
+    Spring,
+    Hinge,
+}
+
+/// Bodies are named by the table that made them and their `i`.
+#[derive(Clone, Debug)]
+pub enum LinkEnd {
+    Point([Vary; 2]),
+    /// For link number i, body number i + `offset`.
+    Each {
+        table: u32,
+        offset: u32,
+    },
+    One {
+        table: u32,
+        index: u32,
+    },
+}
+
+impl LinkEnd {
+    pub fn table(&self) -> Option<u32> {
+        match *self {
+            LinkEnd::Point(_) => None,
+            LinkEnd::Each { table, .. } | LinkEnd::One { table, .. } => Some(table),
+        }
+    }
+
+    /// The table and the `i` of the body at this end of link number `link`.
+    pub fn body(&self, link: u32) -> Option<(u32, u32)> {
+        match *self {
+            LinkEnd::Point(_) => None,
+            LinkEnd::Each { table, offset } => Some((table, link.saturating_add(offset))),
+            LinkEnd::One { table, index } => Some((table, index)),
+        }
+    }
+}
+
+/// One `[[link]]`.
+#[derive(Clone, Debug)]
+pub struct LinkTable {
+    pub kind: LinkKind,
+    /// `from` and `to`.
+    pub ends: [LinkEnd; 2],
+    /// The end whose body its formulas are worked out for.
+    pub own_end: usize,
+    /// Where each end is fixed, in its body's frame.
+    pub at: [[Vary; 2]; 2],
+    /// `None` for the distance at first.
+    pub length: Option<Vary>,
+    pub stiffness: Vary,
+    pub damping: Vary,
+    pub breaks: Option<Vary>,
+    pub coloring: Coloring,
+    pub thickness: Live,
+    pub seed: Seed,
+    /// How many links it makes of the bodies as written.
+    pub count: u64,
+}

@@ -1,0 +1,9 @@
+//! Obstacles: their shapes, and how they move.
+
+mod obstacle;
+mod shape;
+mod trajectory;
+
+pub use obstacle::{Obstacle, Surface};
+pub use shape::Shape;
+pub use trajectory::{Agitation, Dimension, Form};

@@ -1,0 +1,10 @@
+//! Rules, and the sounds that they play.
+
+mod rule;
+mod sound;
+
+pub use rule::{
+    Assignment, ItemAction, Partner, Role, Rule, SceneAction, Schedule, Setting, Spawn, Target,
+    Trigger,
+};
+pub use sound::{Backing, Instrument, Music, Play, Sound};

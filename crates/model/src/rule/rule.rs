@@ -1,0 +1,243 @@
+//! A rule is a trigger and a list of actions.
+
+use carom_base::random::Seed;
+
+use super::sound::Play;
+use crate::bounds::Bounds;
+use crate::eval::{Formula, Property};
+use crate::side::Side;
+use crate::style::{Burst, Coloring};
+use crate::table::TableId;
+use crate::time::Ease;
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// For messages.
+    pub title: String,
+    pub trigger: Trigger,
+    /// The table whose items it is for. With `None` it is for any body, or for the scene if its trigger needs no item.
+    pub body: Option<TableId>,
+    /// Its `if`.
+    pub condition: Option<Formula>,
+    /// Firings to skip.
+    pub after: u64,
+    /// The most firings in all.
+    pub times: u64,
+    pub cooldown: Option<Formula>,
+    pub target: Target,
+    /// `set`, and then `add`. They come before the other actions.
+    pub assignments: Vec<Assignment>,
+    /// How long a change to an obstacle takes, and how it goes.
+    pub over: Formula,
+    pub ease: Ease,
+    /// These run for each target, in order.
+    pub item_actions: Vec<ItemAction>,
+    /// These run once for a firing, after those.
+    pub scene_actions: Vec<SceneAction>,
+    pub seed: Seed,
+    /// Whether any of its formulas calls `random`.
+    pub is_random: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Trigger {
+    /// A contact begins.
+    Hit(Partner),
+    /// The body has left the canvas, or a closed obstacle.
+    Exit(Partner),
+    Time(Schedule),
+    Age(Schedule),
+    Birth,
+    Removal,
+    /// Its `if` turns true.
+    Condition,
+}
+
+impl Trigger {
+    /// `None` unless it is a contact.
+    pub fn partner(&self) -> Option<Partner> {
+        match *self {
+            Trigger::Hit(partner) | Trigger::Exit(partner) => Some(partner),
+            _ => None,
+        }
+    }
+}
+
+/// With `every`, there is one time in `at`.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub at: Vec<Formula>,
+    pub every: Option<Formula>,
+}
+
+/// What a body has to meet for a rule to fire.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Partner {
+    Anything,
+    AnyBody,
+    AnyWall,
+    Wall(Side),
+    AnyObstacle,
+    Table(TableId),
+}
+
+/// Whom a rule acts on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Body,
+    Other,
+    Table(TableId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub setting: Setting,
+    pub value: Formula,
+    /// `add`, and not `set`.
+    pub is_added: bool,
+}
+
+/// What `set` and `add` can change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    SceneVar(u32),
+    GravityX,
+    GravityY,
+    /// Of the target.
+    Own(Property),
+}
+
+impl Setting {
+    /// What it may be set to. An obstacle may shrink to nothing.
+    pub fn bounds(self, is_body: bool) -> Bounds {
+        match self {
+            Setting::SceneVar(_) | Setting::Own(Property::Var(_)) => Bounds::FINITE,
+            Setting::Own(Property::Radius) if is_body => Bounds::RADIUS,
+            Setting::Own(Property::Mass) => Bounds::real(1e-15, 1e15),
+            Setting::Own(Property::Speed) => Bounds::NOT_NEGATIVE,
+            _ => Bounds::ANY,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemAction {
+    /// Joins a table of its own kind.
+    Become(TableId),
+    Color(Coloring),
+    /// Takes the colour of one of the rule's two items.
+    TakeColor(Role),
+    /// px.
+    Grow(Formula),
+    Boost(Formula),
+    Remove(Role),
+    /// Leaves the drawing with this index.
+    Draw(usize),
+    Burst(Box<Burst>),
+}
+
+#[derive(Clone, Debug)]
+pub enum SceneAction {
+    Spawn(Spawn),
+    Play(Play),
+    /// Ends the scene after this long.
+    Stop(Formula),
+    /// Holds the world for so many seconds of the clip.
+    Pause(Formula),
+}
+
+/// One of the items of a firing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Body,
+    Other,
+    Target,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spawn {
+    pub table: usize,
+    pub count: Formula,
+    /// Beside the body, and not where the table says.
+    pub here: bool,
+    /// Given to each child.
+    pub presets: Vec<(Property, Formula)>,
+}
+
+impl Rule {
+    /// Whether it runs once, and not for each item.
+    pub fn is_for_scene(&self) -> bool {
+        self.body.is_none() && matches!(self.trigger, Trigger::Time(_) | Trigger::Condition)
+    }
+
+    /// For a rule that no contact triggers: whether it runs for the items of `table`, or with `None` for the scene.
+    pub fn is_for(&self, table: Option<TableId>) -> bool {
+        match table {
+            None => self.is_for_scene(),
+            Some(table) if self.body.is_none() => table.is_bodies() && !self.is_for_scene(),
+            _ => self.body == table,
+        }
+    }
+
+    pub fn growth(&self) -> Option<&Formula> {
+        self.item_actions.iter().find_map(|action| match action {
+            ItemAction::Grow(growth) => Some(growth),
+            _ => None,
+        })
+    }
+
+    pub fn assigns(&self, setting: Setting) -> bool {
+        self.assignments
+            .iter()
+            .any(|assignment| assignment.setting == setting)
+    }
+
+    pub fn resizes(&self) -> bool {
+        self.growth().is_some() || self.assigns(Setting::Own(Property::Radius))
+    }
+
+    /// Whether it changes a velocity or a mass outright.
+    pub fn feeds_energy(&self) -> bool {
+        let fed = [Property::Vx, Property::Vy, Property::Speed, Property::Mass];
+        fed.into_iter()
+            .any(|property| self.assigns(Setting::Own(property)))
+            || self
+                .item_actions
+                .iter()
+                .any(|action| matches!(action, ItemAction::Boost(_)))
+    }
+
+    pub fn removes(&self) -> bool {
+        self.item_actions
+            .iter()
+            .any(|action| matches!(action, ItemAction::Remove(_)))
+    }
+
+    pub fn joined_table(&self) -> Option<TableId> {
+        self.item_actions.iter().find_map(|action| match action {
+            ItemAction::Become(table) => Some(*table),
+            _ => None,
+        })
+    }
+
+    pub fn stop(&self) -> Option<&Formula> {
+        self.scene_actions.iter().find_map(|action| match action {
+            SceneAction::Stop(delay) => Some(delay),
+            _ => None,
+        })
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.scene_actions.iter().find_map(|action| match action {
+            SceneAction::Play(play) => Some(play),
+            _ => None,
+        })
+    }
+
+    pub fn spawn(&self) -> Option<&Spawn> {
+        self.scene_actions.iter().find_map(|action| match action {
+            SceneAction::Spawn(spawn) => Some(spawn),
+            _ => None,
+        })
+    }
+}

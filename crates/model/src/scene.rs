@@ -1,0 +1,269 @@
+//! The whole of a checked scene.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use carom_base::color::Rgba;
+use carom_base::error::Diagnostic;
+use carom_base::geom::Vec2;
+use carom_base::random::Seed;
+use carom_media::font::Typeface;
+
+use crate::arena::Arena;
+use crate::body::{Body, MassLaw, SpeedLimits};
+use crate::eval::{Demands, Formula, ItemVar, Phrase, VarRows};
+use crate::force::Force;
+use crate::link::LinkTable;
+use crate::naming::Naming;
+use crate::rule::{Backing, ItemAction, Rule, SceneAction};
+use crate::spawn::Template;
+use crate::style::{
+    Backdrop, Camera, Canvas, Caption, Chart, Coloring, Drawing, Gradient, Live, LivePaint, Looks,
+    Paint,
+};
+use crate::table::{Ignores, TableId};
+use crate::test_plan::TestPlan;
+use crate::time::{Clock, Pacing};
+
+pub struct Scene {
+    /// The file's name, for messages.
+    pub name: String,
+    pub seed: i64,
+    pub canvas: Canvas,
+    pub clock: Clock,
+    pub pacing: Pacing,
+    pub camera: Option<Camera>,
+    pub backdrop: Backdrop,
+    /// Its width and colour.
+    pub border: Option<(f64, Paint)>,
+    /// That of labels.
+    pub typeface: Arc<Typeface>,
+    pub drawings: Vec<Drawing>,
+    pub charts: Vec<Chart>,
+    pub arena: Arena,
+    pub solver: SolverKind,
+    pub solver_reason: String,
+    /// It runs under the rigid solver, and would be much faster under the grain solver.
+    pub suits_grains: bool,
+    /// Multiplies the steps and the kicks a second.
+    pub precision: u32,
+    pub mass_law: MassLaw,
+    pub speeds: SpeedLimits,
+    pub max_bodies: usize,
+    /// One for each `[[ball]]`, then each `[[block]]`.
+    pub body_tables: Vec<BodyTable>,
+    /// The `count` of each `[[obstacle]]`.
+    pub obstacle_counts: Vec<u64>,
+    /// Those present at time 0, by id.
+    pub bodies: Vec<Body>,
+    pub emitters: Vec<Emitter>,
+    pub links: Vec<LinkTable>,
+    pub forces: Vec<Force>,
+    pub gravity: Vec2,
+    pub ignores: Ignores,
+    /// For each table that a rule has items `become`.
+    pub joinings: BTreeMap<TableId, Joining>,
+    /// For each table that has a live key.
+    pub looks: BTreeMap<TableId, Looks>,
+    /// The vars at time 0: the scene's, those of `bodies`, and those of the obstacles.
+    pub vars: Vec<f64>,
+    pub body_vars: VarRows,
+    pub obstacle_vars: VarRows,
+    pub phrases: Vec<Phrase>,
+    pub demands: Demands,
+    /// The formulas that a command asks about.
+    pub queries: Vec<Formula>,
+    pub rules: Vec<Rule>,
+    pub backings: Vec<Backing>,
+    pub paints: Vec<LivePaint>,
+    pub labels: Vec<Formula>,
+    pub captions: Vec<Caption>,
+    pub test: TestPlan,
+    pub naming: Naming,
+    /// A hash of every value, and of the files that the scene names.
+    pub fingerprint: u128,
+    pub warnings: Vec<Diagnostic>,
+    /// The pictures, fonts and sounds that it names.
+    pub assets: Vec<PathBuf>,
+}
+
+/// A table of bodies.
+#[derive(Default)]
+pub struct BodyTable {
+    pub count: u32,
+    /// Kept only where bodies may be made later or may join the table.
+    pub template: Option<Box<Template>>,
+    /// With a template: its first body, and a few of those that are born after time 0, as they would be at that time.
+    pub first: Option<Box<Body>>,
+    pub later: Vec<Body>,
+}
+
+/// What an item takes from a table that it joins.
+pub struct Joining {
+    pub seed: Seed,
+    pub count: u64,
+    pub coloring: Coloring,
+    pub opacity: Live,
+    pub vars: Vec<ItemVar>,
+}
+
+/// The bodies of a table that are born after time 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Emitter {
+    pub table: usize,
+    /// The first that is not in [`Scene::bodies`].
+    pub first: u64,
+    pub start: f64,
+    /// Infinite if all come at once.
+    pub rate: f64,
+}
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SolverKind {
+    Exact,
+    Rigid,
+    Grains,
+}
+
+impl SolverKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            SolverKind::Exact => "exact",
+            SolverKind::Rigid => "rigid",
+            SolverKind::Grains => "grains",
+        }
+    }
+}
+
+impl Scene {
+    /// Whether any rule has `play`.
+    pub fn plays(&self) -> bool {
+        self.rules.iter().any(|rule| rule.play().is_some())
+    }
+
+    pub fn has_sound(&self) -> bool {
+        self.plays() || !self.backings.is_empty()
+    }
+
+    /// Whether a rule may end it before its last frame.
+    pub fn can_stop(&self) -> bool {
+        self.rules.iter().any(|rule| rule.stop().is_some())
+    }
+
+    pub fn can_pause(&self) -> bool {
+        self.rules
+            .iter()
+            .flat_map(|rule| &rule.scene_actions)
+            .any(|action| matches!(action, SceneAction::Pause(_)))
+    }
+
+    pub fn has_moving_camera(&self) -> bool {
+        self.camera.as_ref().is_some_and(Camera::moves)
+    }
+
+    #[inline]
+    pub fn gradient(&self, paint: Paint) -> Option<&Arc<Gradient>> {
+        let Paint::Live(index) = paint else {
+            return None;
+        };
+        if let LivePaint::Gradient(gradient) = &self.paints[index as usize] {
+            Some(gradient)
+        } else {
+            None
+        }
+    }
+
+    pub fn has_mechanics(&self) -> bool {
+        !self.links.is_empty() || !self.forces.is_empty()
+    }
+
+    pub fn has_growth(&self) -> bool {
+        self.rules.iter().any(Rule::resizes)
+    }
+
+    pub fn written_count(&self, table: TableId) -> u64 {
+        match table {
+            TableId::Bodies(table) => self.body_tables[table].count.into(),
+            TableId::Obstacles(table) => self.obstacle_counts[table],
+        }
+    }
+
+    pub fn template(&self, table: usize) -> Option<&Template> {
+        self.body_tables[table].template.as_deref()
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.body_tables
+            .iter()
+            .filter_map(|table| table.template.as_deref())
+    }
+
+    /// The bodies at time 0, and a few of each table whose bodies are born later.
+    pub fn typical_bodies(&self) -> impl Iterator<Item = Body> {
+        self.bodies
+            .iter()
+            .chain(self.body_tables.iter().flat_map(|table| &table.later))
+            .copied()
+    }
+
+    /// The opaque colours that it names, which a palette should hold exactly.
+    pub fn flat_colors(&self) -> Vec<Rgba> {
+        let mut colors = BTreeSet::from([self.canvas.background]);
+        colors.extend(
+            self.charts
+                .iter()
+                .flat_map(|chart| &chart.series)
+                .map(|series| series.color),
+        );
+        colors.extend(
+            self.drawings
+                .iter()
+                .flat_map(|drawing| &drawing.coloring)
+                .flat_map(|coloring| coloring.colors(0)),
+        );
+        let body_paints = self.bodies.iter().map(|body| body.paint);
+        let obstacle_paints = self.arena.obstacles.iter().map(|obstacle| obstacle.paint);
+        let of_captions = self.captions.iter().flat_map(|caption| {
+            [
+                Some(caption.color),
+                caption.outline.as_ref().map(|outline| outline.1),
+            ]
+        });
+        let others = of_captions
+            .chain(self.looks.values().map(|looks| looks.fill))
+            .chain([self.border.map(|border| border.1)])
+            .flatten();
+        for paint in body_paints.chain(obstacle_paints).chain(others) {
+            if let Paint::Fixed(color) = paint {
+                colors.insert(color);
+            }
+        }
+        colors.extend(self.bodies.iter().map(|body| body.outline.color));
+        colors.extend(
+            self.arena
+                .obstacles
+                .iter()
+                .map(|obstacle| obstacle.outline.color),
+        );
+
+        for link in &self.links {
+            colors.extend(link.coloring.colors(link.count));
+        }
+        for joining in self.joinings.values() {
+            colors.extend(joining.coloring.colors(joining.count));
+        }
+        for template in self.templates() {
+            colors.extend(template.coloring.colors(template.count));
+            colors.insert(template.outline_color);
+        }
+        for action in self.rules.iter().flat_map(|rule| &rule.item_actions) {
+            if let ItemAction::Color(coloring) = action {
+                colors.extend(coloring.colors(0));
+            }
+        }
+        colors
+            .into_iter()
+            .filter(|color| color.is_opaque())
+            .collect()
+    }
+}

@@ -1,0 +1,111 @@
+//! Where a template would put a body. Whether that spot is free is for the caller to find.
+
+use carom_base::geom::{Block, Pose, TOUCHING, Vec2, vec2};
+use carom_base::random::Seed;
+
+use super::template::Template;
+use crate::arena::{Arena, Fit};
+use crate::body::Body;
+use crate::eval::{Newborn, Property, Vary};
+use crate::obstacle::Obstacle;
+
+impl Template {
+    /// Whether a position that is taken can be drawn again.
+    pub fn has_random_position(&self) -> bool {
+        self.position
+            .as_ref()
+            .is_none_or(|pair| pair.iter().any(Vary::is_random))
+    }
+
+    /// The tests by which a spot is looked for, in turn.
+    pub fn fits(&self, is_position_drawn: bool) -> &'static [Fit] {
+        if self.is_block() && is_position_drawn {
+            &[Fit::Cautious, Fit::Exact]
+        } else {
+            &[Fit::Exact]
+        }
+    }
+
+    /// The position as written; where it is random, draw number `attempt`.
+    pub fn written_position(&self, newborn: &Newborn, attempt: u64) -> Option<Vec2> {
+        let pair = self.position.as_ref()?;
+        let offset = self
+            .layout
+            .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index));
+        let x = newborn.redrawn_part(attempt, "position", pair, 0) + offset.x;
+        if self.reads_position {
+            newborn.preset(Property::X, x);
+        }
+        Some(vec2(
+            x,
+            newborn.redrawn_part(attempt, "position", pair, 1) + offset.y,
+        ))
+    }
+
+    /// A position for `body` that is within the solid walls, and within `inside`; `None` if this draw is not.
+    pub fn propose(
+        &self,
+        newborn: &Newborn,
+        body: &Body,
+        attempt: u64,
+        arena: &Arena,
+        time: f64,
+        fit: Fit,
+    ) -> Option<Vec2> {
+        if !self.has_random_position() {
+            return Some(arena.moved_inside(body, self.written_position(newborn, 0)?));
+        }
+        let seed = newborn.item.redrawn(attempt).seed.named("anywhere");
+        let enclosures = &arena.obstacles[self.inside.clone()];
+        let enclosure = enclosures.get(seed.nth(2).below(enclosures.len() as u64) as usize);
+        let position = self
+            .written_position(newborn, attempt)
+            .unwrap_or_else(|| anywhere(body, enclosure, arena, time, seed));
+        let is_enclosed =
+            enclosure.is_none_or(|obstacle| encloses(obstacle, body, position, time, fit));
+        let is_within = |side| arena.wall_gap(side, body, position) >= -TOUCHING;
+        (is_enclosed && arena.solid_sides().all(is_within)).then_some(position)
+    }
+}
+
+/// A random position in the square around `enclosure`, or else on the canvas.
+fn anywhere(
+    body: &Body,
+    enclosure: Option<&Obstacle>,
+    arena: &Arena,
+    time: f64,
+    seed: Seed,
+) -> Vec2 {
+    let (centre, half_size) = match enclosure {
+        Some(obstacle) => {
+            let stroke = if obstacle.shape.is_solid() {
+                -obstacle.half_width
+            } else {
+                obstacle.half_width
+            };
+            (
+                obstacle.position_at(time),
+                Vec2::splat(obstacle.extent(time) - stroke),
+            )
+        }
+        None => (arena.size / 2.0, arena.size / 2.0),
+    };
+    let extent = |axis| body.extent(axis, body.start.angle);
+    let room = (half_size - vec2(extent(Vec2::X), extent(Vec2::X.perp()))).max(Vec2::ZERO);
+    let across = |axis: u64| 2.0 * seed.nth(axis).fraction() - 1.0;
+    centre + vec2(room.x * across(0), room.y * across(1))
+}
+
+fn encloses(obstacle: &Obstacle, body: &Body, position: Vec2, time: f64, fit: Fit) -> bool {
+    let (Some(half_size), Fit::Exact) = (body.half_size, fit) else {
+        return obstacle.contains(position, body.reach(), time);
+    };
+    let block = Block {
+        pose: Pose::new(position, body.start.angle),
+        half_size,
+    };
+    block
+        .corners()
+        .iter()
+        .all(|&corner| obstacle.contains(corner, 0.0, time))
+}

@@ -1,0 +1,238 @@
+//! The template from which a table makes its bodies.
+
+use std::ops::Range;
+
+use carom_base::color::Rgba;
+use carom_base::geom::Vec2;
+use carom_base::random::{ItemSeed, Seed};
+
+use super::layout::Layout;
+use crate::body::{Body, MassLaw, Motion};
+use crate::eval::{Facts, ItemVar, Newborn, Property, Recipe, Vary};
+use crate::style::{Coloring, Live, Outline, Paint};
+use crate::table::TableId;
+
+#[derive(Clone, Debug)]
+pub enum BodySize {
+    Ball { radius: Vary },
+    Square { side: Vary },
+    Rectangle { sides: [Vary; 2] },
+}
+
+impl BodySize {
+    /// The greatest width or height among `count` bodies.
+    pub fn largest(&self, count: u64) -> f64 {
+        let largest = |value: &Vary| value.range(count).1;
+        match self {
+            BodySize::Ball { radius } => 2.0 * largest(radius),
+            BodySize::Square { side } => largest(side),
+            BodySize::Rectangle {
+                sides: [width, height],
+            } => largest(width).max(largest(height)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum StartVelocity {
+    Components([Vary; 2]),
+    /// `direction` is in degrees.
+    Polar {
+        speed: Vary,
+        direction: Vary,
+    },
+}
+
+/// Makes the bodies of one table. Its fields are those of [`Body`], before they are drawn for one item.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub table: u32,
+    pub seed: Seed,
+    pub count: u64,
+    pub size: BodySize,
+    /// `None` for anywhere free.
+    pub position: Option<[Vary; 2]>,
+    pub layout: Option<Layout>,
+    /// The obstacles that random positions lie in, one or another.
+    pub inside: Range<usize>,
+    pub velocity: StartVelocity,
+    pub angle: Vary,
+    pub spin: Vary,
+    pub gravity: Vec2,
+    pub acceleration: [Vary; 2],
+    /// `None` if it follows `mass_law`.
+    pub mass: Option<Vary>,
+    pub mass_law: MassLaw,
+    pub restitution: Vary,
+    pub friction: Vary,
+    pub drag: Vary,
+    pub passes: bool,
+    pub is_fixed: bool,
+    pub rotates: bool,
+    pub max_radius: Vary,
+    pub lifetime: Vary,
+    pub coloring: Coloring,
+    pub outline_color: Rgba,
+    pub outline_width: Live,
+    pub glow: Live,
+    pub opacity: Live,
+    pub vars: Vec<ItemVar>,
+    /// Whether a formula among its keys reads the body's own `x` or `y`.
+    pub reads_position: bool,
+    pub label: Option<u32>,
+    pub trail: bool,
+}
+
+impl Template {
+    pub fn item(&self, index: u64) -> ItemSeed {
+        ItemSeed::new(self.seed, index)
+    }
+
+    pub fn is_block(&self) -> bool {
+        !matches!(self.size, BodySize::Ball { .. })
+    }
+
+    /// Body number `index`, whose keys are still to be worked out.
+    pub fn newborn<'a>(&'a self, index: u64, id: usize, world: &'a dyn Facts) -> Newborn<'a> {
+        Newborn::new(self, self.item(index), id, world)
+    }
+
+    /// The radius, and half the size of a block.
+    fn dimensions(&self, newborn: &Newborn) -> (f64, Option<Vec2>) {
+        let half = match &self.size {
+            BodySize::Ball { radius } => return (newborn.get("radius", radius), None),
+            BodySize::Square { side } => Vec2::splat(newborn.get("size", side) / 2.0),
+            BodySize::Rectangle { sides } => newborn.pair("size", sides) / 2.0,
+        };
+        let equal_area = (4.0 * half.x * half.y / std::f64::consts::PI).sqrt();
+        (equal_area, Some(half))
+    }
+
+    fn start_velocity(&self, newborn: &Newborn) -> Vec2 {
+        match &self.velocity {
+            StartVelocity::Components(pair) => newborn.pair("velocity", pair),
+            StartVelocity::Polar { speed, direction } => {
+                Vec2::from_degrees(newborn.get("direction", direction))
+                    * newborn.get("speed", speed)
+            }
+        }
+    }
+
+    pub fn paint(&self, newborn: &Newborn) -> Paint {
+        self.coloring.pick(newborn.item, self.count, |formula| {
+            newborn.formula(formula, 0)
+        })
+    }
+
+    /// The body, not yet given a position.
+    pub fn body(&self, newborn: &Newborn) -> Body {
+        let (radius, half_size) = self.dimensions(newborn);
+        let mass = match &self.mass {
+            Some(mass) => newborn.get("mass", mass),
+            None => self.mass_law.mass(radius),
+        };
+        let mut body = Body {
+            start: Motion {
+                position: Vec2::ZERO,
+                velocity: self.start_velocity(newborn),
+                angle: newborn.get("angle", &self.angle),
+                spin: newborn.get("spin", &self.spin),
+            },
+            acceleration: self.gravity + newborn.pair("acceleration", &self.acceleration),
+            radius,
+            half_size,
+            mass,
+            mass_follows_size: self.mass.is_none(),
+            restitution: newborn.get("restitution", &self.restitution),
+            friction: newborn.get("friction", &self.friction),
+            drag: newborn.get("drag", &self.drag),
+            passes: self.passes,
+            is_fixed: self.is_fixed,
+            rotates: self.rotates,
+            max_radius: newborn.get("max_radius", &self.max_radius),
+            lifetime: newborn.get("lifetime", &self.lifetime),
+            paint: self.paint(newborn),
+            outline: Outline {
+                color: self.outline_color,
+                width: self.outline_width.at_birth("outline", newborn, 0.0) as f32,
+            },
+            glow: self.glow.at_birth("glow", newborn, 0.0) as f32,
+            opacity: self.opacity.at_birth("opacity", newborn, 1.0) as f32,
+            label: self.label,
+            trail: self.trail,
+            table: self.table,
+            origin: self.table,
+            index: newborn.item.index as u32,
+        };
+        let mut start = body.start;
+        body.restrain(&mut start);
+        Body { start, ..body }
+    }
+
+    /// `placed` with its keys worked out again by a fresh `newborn`, now that its position is known. The size and angle
+    /// for which room was found stay.
+    pub fn body_at(&self, placed: &Body, newborn: &Newborn) -> Body {
+        newborn.preset(Property::X, placed.start.position.x);
+        newborn.preset(Property::Y, placed.start.position.y);
+        newborn.vars();
+        let body = self.body(newborn);
+        let start = Motion {
+            position: placed.start.position,
+            angle: placed.start.angle,
+            ..body.start
+        };
+        Body {
+            start,
+            radius: placed.radius,
+            half_size: placed.half_size,
+            ..body
+        }
+    }
+}
+
+impl Recipe for Template {
+    fn table(&self) -> TableId {
+        TableId::Bodies(self.table as usize)
+    }
+
+    fn vars(&self) -> &[ItemVar] {
+        &self.vars
+    }
+
+    fn property(&self, property: Property, newborn: &Newborn) -> f64 {
+        let offset = || {
+            self.layout
+                .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index))
+        };
+        let written = |axis: usize| {
+            self.position
+                .as_ref()
+                .map_or(0.0, |pair| newborn.redrawn_part(0, "position", pair, axis))
+        };
+        match (property, &self.velocity, &self.size) {
+            (Property::X, ..) => written(0) + offset().x,
+            (Property::Y, ..) => written(1) + offset().y,
+            (Property::Vx, StartVelocity::Components(pair), _) => newborn.part("velocity", pair, 0),
+            (Property::Vy, StartVelocity::Components(pair), _) => newborn.part("velocity", pair, 1),
+            (Property::Vx, ..) => self.start_velocity(newborn).x,
+            (Property::Vy, ..) => self.start_velocity(newborn).y,
+            (Property::Speed, StartVelocity::Polar { speed, .. }, _) => newborn.get("speed", speed),
+            (Property::Speed, ..) => self.start_velocity(newborn).length(),
+            (Property::Radius, ..) => self.dimensions(newborn).0,
+            (Property::Width, _, BodySize::Rectangle { sides }) => newborn.part("size", sides, 0),
+            (Property::Height, _, BodySize::Rectangle { sides }) => newborn.part("size", sides, 1),
+            (Property::Width | Property::Height, _, BodySize::Square { side }) => {
+                newborn.get("size", side)
+            }
+            (Property::Width | Property::Height, ..) => 2.0 * newborn.own(Property::Radius),
+            (Property::Mass, ..) => match &self.mass {
+                Some(mass) => newborn.get("mass", mass),
+                None => self.mass_law.mass(newborn.own(Property::Radius)),
+            },
+            (Property::Angle, ..) => newborn.get("angle", &self.angle),
+            (Property::Spin, ..) => newborn.get("spin", &self.spin),
+            (Property::Color, ..) => self.paint(newborn).to_number(),
+            _ => 0.0,
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! How things look. Nothing here affects the motion.
+
+mod camera;
+mod canvas;
+mod chart;
+mod drawing;
+mod looks;
+mod paint;
+mod text;
+
+pub use camera::{Camera, Shot};
+pub use canvas::Canvas;
+pub use chart::{Axes, Chart, ChartKind, Histogram, Series, round_step};
+pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape};
+pub use looks::{Imagery, Live, Looks};
+pub use paint::{Backdrop, Coloring, Gradient, LivePaint, Outline, Paint, Picture};
+pub use text::Caption;
