@@ -7,10 +7,11 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
+use carom_scene as scene;
+use carom_scene::{LoadOptions, Source};
 
 use crate::encode::{files, png};
 use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
-use crate::scene::{self, LoadOptions, Source};
 use crate::sim::{Record, World};
 
 /// A checked scene, from a file or from text. Clones share it.

@@ -40,7 +40,7 @@ mod pipeline;
 #[cfg(feature = "cli")]
 mod preview;
 mod render;
-mod scene;
+mod scene_files;
 mod sim;
 mod soundtrack;
 

@@ -9,7 +9,7 @@ use carom_model::Scene;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Overrides, Strictness};
-use crate::scene::SceneFile;
+use crate::scene_files::SceneFile;
 use crate::sim::warnings_at_start;
 
 #[derive(Args)]

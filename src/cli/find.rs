@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, counted, printable};
 use carom_base::shell::shell_word;
+use carom_scene as scene;
+use carom_scene::Source;
 
 use super::console::Console;
 use super::csv::{answer_cell, row, text_cell};
@@ -11,7 +13,7 @@ use super::exit::Exit;
 use super::inputs::{Jobs, Overrides, queries};
 use super::signals;
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
-use crate::scene::{self, SceneFile, Source};
+use crate::scene_files::SceneFile;
 
 use clap::Args;
 

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, counted, printable};
 use carom_base::geom::Vec2;
+use carom_scene as scene;
+use carom_scene::Source;
 
 use super::check::contents;
 use super::console::Console;
@@ -15,7 +17,7 @@ use crate::encode::{files, format_size};
 use crate::pages::gallery::{self, Card};
 use crate::pages::{self};
 use crate::pipeline::{Animation, FrameSeeker, Job, Options, Output, Selection};
-use crate::scene::{self, SceneFile, Source};
+use crate::scene_files::SceneFile;
 
 /// What keeps the page light unless `--scale` and `--frames` say otherwise: px, px² and seconds.
 const MAX_SIDE: f64 = 600.0;

@@ -4,10 +4,12 @@ use clap::Args;
 use std::path::PathBuf;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
+use carom_scene as scene;
+use carom_scene::{LoadOptions, Query};
 
 use super::console::Console;
 use crate::pipeline::Animation;
-use crate::scene::{self, LoadOptions, Query, SceneFile};
+use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 pub struct Overrides {

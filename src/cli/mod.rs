@@ -24,8 +24,8 @@ use std::process::ExitCode;
 
 use carom_base::error::{Result, printable};
 use carom_base::shell::shell_word;
+use carom_scene::setting_path;
 
-use crate::scene::setting_path;
 use console::Console;
 use exit::Exit;
 
@@ -115,7 +115,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         Command::Preview(command) => command.run(console),
         Command::Join(command) => command.run(console),
         Command::Schema => console
-            .data(format!("{:#}\n", crate::scene::schema()).as_bytes())
+            .data(format!("{:#}\n", carom_scene::schema()).as_bytes())
             .map(|()| Exit::Done),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -9,7 +9,7 @@ use super::console::Console;
 use super::exit::Exit;
 use super::inputs::Overrides;
 use crate::preview::Server;
-use crate::scene::SceneFile;
+use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 #[command(

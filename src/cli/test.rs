@@ -15,7 +15,7 @@ use super::inputs::{Jobs, Overrides, Strictness};
 use crate::encode::files;
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict};
 use crate::pages;
-use crate::scene::SceneFile;
+use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

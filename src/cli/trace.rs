@@ -6,13 +6,15 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, short};
 use carom_model::{Facts, Property};
+use carom_scene as scene;
+use carom_scene::LoadOptions;
 
 use super::console::Console;
 use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
 use super::inputs::{Overrides, queries};
 use crate::pipeline::{Animation, Selection};
-use crate::scene::{self, LoadOptions, SceneFile};
+use crate::scene_files::SceneFile;
 use crate::sim::{BodyState, Event, EventKind, Other, Record, World};
 
 #[derive(Args)]

@@ -1,13 +1,14 @@
 //! Why a scene differs from its golden: which edit did it, and which body is how far off.
 
 use carom_base::error::{Result, counted};
+use carom_scene as scene;
+use carom_scene::Source;
 
 use super::comparison::Comparison;
 use super::manifest::{Origin, plain_text};
 use super::run::{Format, run};
 use super::snapshot::Snapshot;
 use super::subject::Subject;
-use crate::scene::{self, Source};
 use crate::sim::Record;
 
 use similar::TextDiff;

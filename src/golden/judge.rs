@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
 use carom_base::shell::shell_word;
+use carom_scene::LoadOptions;
 
 use super::comparison::Comparison;
 use super::hashes::changes;
@@ -17,7 +18,7 @@ use super::run::{Format, Run, run};
 use super::store::Golden;
 use super::subject::{Subject, format_of};
 use super::update::update;
-use crate::scene::{LoadOptions, SceneFile};
+use crate::scene_files::SceneFile;
 
 #[derive(Default)]
 pub struct Settings {

@@ -5,10 +5,10 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use carom_base::error::describe_io;
+use carom_scene::LoadOptions;
 
 use super::hashes::Hashes;
 use super::snapshot::Snapshot;
-use crate::scene::LoadOptions;
 
 use serde::{Deserialize, Serialize};
 

@@ -9,7 +9,7 @@ use super::orphans::Orphan;
 use super::store::Golden;
 use super::subject::{Subject, format_of};
 use crate::pipeline::FrameSeeker;
-use crate::scene::SceneFile;
+use crate::scene_files::SceneFile;
 
 /// If `file` has no golden: takes the first of `orphans` that it passes.
 pub fn take_former_golden(

@@ -12,7 +12,7 @@ use super::format2::{self, DATA, FORMAT, SCENE};
 use super::manifest::{Flaw, Manifest, SUMMARY, plain_text, read};
 use crate::encode::Numbering;
 use crate::encode::files::{self, Prepared};
-use crate::scene::SceneFile;
+use crate::scene_files::SceneFile;
 
 use serde::Deserialize;
 

@@ -1,11 +1,12 @@
 //! A scene that is loaded to be tested.
 
 use carom_base::error::Result;
+use carom_scene as scene;
+use carom_scene::{LoadOptions, Source};
 
 use super::manifest::Manifest;
 use super::run::Format;
 use crate::pipeline::{Animation, FrameSource};
-use crate::scene::{self, LoadOptions, Source};
 
 use xxhash_rust::xxh3::Xxh3;
 

@@ -12,7 +12,7 @@ use super::store::Golden;
 use super::subject::Subject;
 use crate::encode::{files, png};
 use crate::pipeline::FrameSource;
-use crate::scene::SceneFile;
+use crate::scene_files::SceneFile;
 use crate::sim::{Event, EventKind, Other, Record};
 
 /// `frames` are the scene's hashes, in the second format.

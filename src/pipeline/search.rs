@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
 use carom_base::sync::lock;
+use carom_scene as scene;
+use carom_scene::{Assets, Source};
 
 use super::takes::Takes;
-use crate::scene::{self, Assets, Source};
 use crate::sim::{Answer, last_answers};
 
 #[derive(Clone, Copy, PartialEq)]

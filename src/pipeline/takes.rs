@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use carom_base::error::{Error, Result, short};
-
-use crate::scene::LoadOptions;
+use carom_scene::LoadOptions;
 
 const MAX_TAKES: u64 = 100_000_000;
 

@@ -23,8 +23,9 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use carom_base::error::{Error, Result, describe_io};
+use carom_scene::LoadOptions;
 
-use crate::scene::{LoadOptions, SceneFile};
+use crate::scene_files::SceneFile;
 use workspace::Workspace;
 
 const DEFAULT_PORT: u16 = 7420;

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use carom_base::error::Result;
+use carom_scene::LoadOptions;
 
 use super::workspace::Workspace;
-use crate::scene::{LoadOptions, SceneFile};
+use crate::scene_files::SceneFile;
 
 const POLL: Duration = Duration::from_millis(25);
 

@@ -9,9 +9,10 @@ use std::time::SystemTime;
 use carom_base::error::Result;
 use carom_base::shell::shell_word;
 use carom_base::sync::lock;
+use carom_scene as scene;
+use carom_scene::{Assets, LoadOptions, Source, WrittenVar};
 
 use super::session::Session;
-use crate::scene::{self, Assets, LoadOptions, Source, WrittenVar};
 
 pub struct Workspace {
     path: PathBuf,

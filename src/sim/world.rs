@@ -287,8 +287,9 @@ impl<'a> World<'a> {
 
 #[cfg(test)]
 mod tests {
+    use carom_scene::{LoadOptions, Source, load};
+
     use super::*;
-    use crate::scene::{LoadOptions, Source, load};
     use crate::sim::foresight::NO_FORESIGHT;
 
     const SCENE: &str = "walls.bottom.open = true

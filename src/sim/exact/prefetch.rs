@@ -4,11 +4,10 @@
 //! ball, its cells, their balls. An event wins its way up the queue some dozens of events before it is due, and one
 //! link of its chain is then fetched after each of the next three.
 
-use carom_model::Side;
-use prefetch_index::prefetch_index as prefetch;
-
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
+use carom_model::Side;
+use prefetch_index::prefetch_index as prefetch;
 
 /// Fewer balls than this stay in the cache unaided.
 pub const MANY_BALLS: usize = 25_000;

@@ -10,7 +10,7 @@ mod scenes;
 
 use std::ops::Range;
 
-use crate::scene::{LoadOptions, Source, load};
+use carom_scene::{LoadOptions, Source, load};
 
 const SEEDS: Range<i64> = 0..300;
 

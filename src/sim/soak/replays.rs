@@ -1,9 +1,9 @@
 //! A run that is answered from a replay shows what a simulated one does.
 
 use carom_model::Scene;
+use carom_scene::{LoadOptions, Source, load};
 
 use super::scenes;
-use crate::scene::{LoadOptions, Source, load};
 use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;
 use crate::sim::prepass::Prepass;

@@ -1,0 +1,227 @@
+//! Points from what a newcomer types first to the key that they want.
+
+use serde_json::Value as Json;
+use std::sync::LazyLock;
+
+use crate::tables::schema;
+
+/// The tables, the keys as typed, and the hint. The table "" is the top of the file.
+const MISTAKES: &[(&[&str], &[&str], &str)] = &[
+    (
+        &["ball", "block", "obstacle", "text"],
+        &["x", "y", "pos", "center", "centre"],
+        "write `position = [x, y]`",
+    ),
+    (
+        &["ball", "block"],
+        &["vx", "vy", "dx", "dy", "vel"],
+        "write `velocity = [x, y]`",
+    ),
+    (
+        &["ball", "block"],
+        &["ax", "ay"],
+        "write `acceleration = [x, y]`",
+    ),
+    (
+        &["ball", "block", "obstacle", "world", "walls"],
+        &["bounce", "bounciness", "elasticity"],
+        "write `restitution`, from 0 (no bounce) to 1",
+    ),
+    (
+        &["ball", "obstacle"],
+        &["diameter"],
+        "write `radius`, which is half of it",
+    ),
+    (&["ball", "obstacle"], &["r"], "write `radius`"),
+    (
+        &["ball", "block", "obstacle"],
+        &["rotation", "rotate"],
+        "write `angle`, or `spin` to keep it turning",
+    ),
+    (
+        &["ball", "block"],
+        &["picture", "sprite", "texture"],
+        "write `image`",
+    ),
+    (
+        &["ball", "block"],
+        &["static", "pinned", "immovable"],
+        "write `fixed = true`",
+    ),
+    (
+        &["link"],
+        &["type", "shape"],
+        "write `kind`: \"rod\", \"rope\", \"spring\" or \"hinge\"",
+    ),
+    (
+        &["link"],
+        &["k", "strength"],
+        "write `stiffness` for a spring, or `breaks` for the force at which it snaps",
+    ),
+    (&["link"], &["width"], "write `thickness`"),
+    (
+        &["link"],
+        &["anchor", "pivot", "position"],
+        "write `from = [x, y]`",
+    ),
+    (
+        &["force"],
+        &["g", "gravity", "strength"],
+        "write `attraction`, or `acceleration = [x, y]`",
+    ),
+    (
+        &["force"],
+        &["for", "on", "target"],
+        "write `body` for the table that feels it",
+    ),
+    (
+        &[""],
+        &["spring", "rope", "rod", "joint", "hinge", "constraint"],
+        "write a [[link]] table",
+    ),
+    (
+        &["block"],
+        &["max_size"],
+        "write `max_radius`: that of the ball of equal area",
+    ),
+    (
+        &["rule"],
+        &["max_radius"],
+        "`max_radius` belongs in [[ball]] or [[block]]",
+    ),
+    (&["rule"], &["sound"], "write `play`"),
+    (
+        &["rule"],
+        &["midi", "notes", "slice", "track", "transpose"],
+        "that belongs inside `play`, as in `play = { midi = \"tune.mid\", track = 1 }`",
+    ),
+    (
+        &[""],
+        &["music", "sound", "soundtrack"],
+        "write an [[audio]] table, or a rule's `play`",
+    ),
+    (&["rule"], &["when", "condition"], "write `if`"),
+    (&["rule"], &["once"], "write `times = 1`"),
+    (
+        &["rule"],
+        &["burst"],
+        "write `burst = {}`, or `burst = { count = 50 }`",
+    ),
+    (
+        &["camera"],
+        &["width", "height"],
+        "write `size = [width, height]`",
+    ),
+    (
+        &["camera"],
+        &["follow", "target", "position"],
+        "to follow the table `ball`, write `position = [\"ball.x\", \"ball.y\"]`",
+    ),
+    (
+        &["draw"],
+        &["numbers"],
+        "write the pixels in one unit, as in `numbers = 100`",
+    ),
+    (
+        &["ball", "block", "obstacle", "draw", "text"],
+        &["outline"],
+        "write `outline = { color = \"black\", width = 2 }`",
+    ),
+    (
+        &["ball", "block", "obstacle", "text"],
+        &["alpha"],
+        "write `opacity`",
+    ),
+    (
+        &["block", "obstacle"],
+        &["width", "height"],
+        "write `size = [width, height]`",
+    ),
+    (
+        &["ball", "block", "canvas", "world", ""],
+        &["trail", "trails", "fade"],
+        "`canvas.clear` sets how long trails are: write `clear = 0.4` in [canvas]",
+    ),
+    (
+        &["ball", "block", "obstacle"],
+        &["grow", "boost", "spawn", "remove", "play", "stop"],
+        "that is the action of a rule: write it in a [[rule]] table, where it happens to bodies at a hit",
+    ),
+];
+
+static SCHEMA: LazyLock<Json> = LazyLock::new(schema);
+
+/// For a key that is unknown in the table with `heading`, or that has a value of the wrong type there.
+pub fn for_key(heading: &str, key: &str) -> Option<String> {
+    let table = if heading.contains(' ') {
+        ""
+    } else {
+        heading.trim_matches(['[', ']'])
+    };
+    let key = key.to_lowercase();
+    if let Some((.., hint)) = MISTAKES
+        .iter()
+        .find(|(tables, keys, _)| tables.contains(&table) && keys.contains(&key.as_str()))
+    {
+        return Some((*hint).to_owned());
+    }
+    let top = &SCHEMA["properties"];
+    if table.is_empty()
+        && let Some(singular) = key.strip_suffix('s')
+        && top[singular]["type"] == "array"
+    {
+        return Some(format!("did you mean `[[{singular}]]`?"));
+    }
+    let keys_here = if table.is_empty() {
+        top
+    } else {
+        keys_of(top.get(table)?)
+    };
+    if keys_here.get(&key).is_some() {
+        return None;
+    }
+    let home = table_of(&key).filter(|_| {
+        table.is_empty() || top[table]["type"] == "object" || is_only_in_settings(&key)
+    })?;
+    let heading = if top[home]["type"] == "array" {
+        format!("[[{home}]]")
+    } else {
+        format!("[{home}]")
+    };
+    Some(format!("`{key}` belongs in {heading}"))
+}
+
+/// The path by which `--set` reaches a key, in the table where it is most likely meant.
+pub fn setting_path(key: &str) -> Option<String> {
+    let table = table_of(key)?;
+    let item = if SCHEMA["properties"][table]["type"] == "array" {
+        ".0"
+    } else {
+        ""
+    };
+    Some(format!("{table}{item}.{key}"))
+}
+
+fn keys_of(table: &Json) -> &Json {
+    &table.get("items").unwrap_or(table)["properties"]
+}
+
+fn table_of(key: &str) -> Option<&'static str> {
+    let likeliest_first = [
+        "canvas", "time", "world", "ball", "walls", "obstacle", "rule", "text",
+    ];
+    likeliest_first
+        .into_iter()
+        .find(|table| keys_of(&SCHEMA["properties"][table]).get(key).is_some())
+}
+
+/// Whether a key is of the scene as a whole, and of no item.
+fn is_only_in_settings(key: &str) -> bool {
+    let tables = SCHEMA["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(|tables| tables.values());
+    tables
+        .filter(|table| table["type"] == "array")
+        .all(|table| keys_of(table).get(key).is_none())
+}

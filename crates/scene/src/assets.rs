@@ -1,0 +1,317 @@
+//! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+
+use carom_base::error::describe_io;
+use carom_base::geom::Contour;
+use carom_media::audio::{Stereo, with_faded_ends};
+use carom_media::decode::{self, Midi, Recording, Sheet};
+use carom_media::font::Font;
+use carom_media::picture::Image;
+use carom_model::Sound;
+
+use crate::syntax::{Problems, Span};
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_RECORDING_BYTES: u64 = 1 << 30;
+
+type Samples = Arc<Vec<Stereo>>;
+type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
+
+#[derive(Default)]
+pub struct Assets {
+    files: Files,
+    pictures: Cache<Image>,
+    fonts: Cache<Font>,
+    /// `None` for a WAV that is not short.
+    short_wavs: BTreeMap<String, Result<Option<Samples>, String>>,
+    recordings: Cache<Recording>,
+    tunes: Cache<Midi>,
+    sheets: Cache<Sheet>,
+    drawings: Cache<Vec<Contour>>,
+}
+
+#[derive(Default)]
+struct Files {
+    folder: PathBuf,
+    named: Vec<PathBuf>,
+    hash: Xxh3,
+    /// By name: the hash of each that was read whole.
+    digests: BTreeMap<String, u64>,
+}
+
+impl Assets {
+    pub fn new(folder: &Path) -> Assets {
+        Assets {
+            files: Files {
+                folder: folder.to_owned(),
+                ..Files::default()
+            },
+            ..Assets::default()
+        }
+    }
+
+    pub fn picture(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<Image>> {
+        let loaded = self.files.load(&mut self.pictures, name, decode::picture);
+        reported(loaded, "picture", name, span, problems)
+    }
+
+    /// The files that a name with `*` in its last part stands for, sorted; or else the name itself.
+    pub fn matching(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Vec<String>> {
+        let (folder, last) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+        if !last.contains('*') {
+            return Some(vec![name.to_owned()]);
+        }
+        let literals: Vec<String> = last.split('*').map(glob::Pattern::escape).collect();
+        let pattern = glob::Pattern::new(&literals.join("*")).unwrap_or_default();
+        let options = glob::MatchOptions {
+            case_sensitive: false,
+            require_literal_separator: true,
+            require_literal_leading_dot: true,
+        };
+        let entries = self
+            .files
+            .folder
+            .join(folder)
+            .join(".")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        let files = entries
+            .filter(|entry| entry.path().is_file())
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<String> = files
+            .filter(|file| pattern.matches_with(file, options))
+            .map(|file| format!("{folder}{file}"))
+            .collect();
+        names.sort();
+        if names.is_empty() {
+            return problems.error(
+                span,
+                format!("no file matches `{name}`"),
+                "a path is relative to the scene file, and only its last part may have a `*`",
+            );
+        }
+        Some(names)
+    }
+
+    pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
+        let loaded = self
+            .files
+            .load(&mut self.fonts, name, decode::font)
+            .map_err(|cause| {
+                if name.contains('.') {
+                    cause
+                } else {
+                    format!(
+                        "{cause}; name a .ttf or .otf file, since installed fonts are never used"
+                    )
+                }
+            });
+        reported(loaded, "font", name, span, problems)
+    }
+
+    /// A recording that is to be played whole.
+    pub fn sound(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Sound> {
+        if !self.short_wavs.contains_key(name) {
+            let loaded = self.short_wav(name);
+            self.short_wavs.insert(name.to_owned(), loaded);
+        }
+        let Some(samples) = reported(self.short_wavs[name].clone(), "sound", name, span, problems)?
+        else {
+            return self.recording(name, span, problems).map(Sound::Recording);
+        };
+        if samples.as_flattened().iter().all(|&sample| sample == 0.0) {
+            warn_of_silence(name, span, problems);
+        }
+        Some(Sound::Samples(samples))
+    }
+
+    /// `None` for any other file. Files with the same samples share them, so that the mixer takes them for one sound.
+    fn short_wav(&mut self, name: &str) -> Result<Option<Samples>, String> {
+        if !self.files.may_be_short_wav(name) {
+            return Ok(None);
+        }
+        let Some(samples) = decode::short_wav(&self.files.read(name)?, name)?.map(with_faded_ends)
+        else {
+            return Ok(None);
+        };
+        let known = self
+            .short_wavs
+            .values()
+            .flatten()
+            .flatten()
+            .find(|known| ***known == samples);
+        Ok(Some(known.cloned().unwrap_or_else(|| Arc::new(samples))))
+    }
+
+    pub fn recording(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<Recording>> {
+        let open = || self.files.open_recording(name).map(Arc::new);
+        let loaded = self
+            .recordings
+            .entry(name.to_owned())
+            .or_insert_with(open)
+            .clone();
+        let recording = reported(loaded, "sound", name, span, problems)?;
+        if recording.is_silent {
+            warn_of_silence(name, span, problems);
+        }
+        Some(recording)
+    }
+
+    pub fn midi(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Midi>> {
+        reported(
+            self.files.load(&mut self.tunes, name, decode::midi),
+            "tune",
+            name,
+            span,
+            problems,
+        )
+    }
+
+    pub fn sheet(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Sheet>> {
+        reported(
+            self.files.load(&mut self.sheets, name, decode::sheet),
+            "data",
+            name,
+            span,
+            problems,
+        )
+    }
+
+    pub fn drawing(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<Vec<Contour>>> {
+        reported(
+            self.files.load(&mut self.drawings, name, decode::svg),
+            "drawing",
+            name,
+            span,
+            problems,
+        )
+    }
+
+    /// A hash of each file that can bear on the motion: sheets, and the outlines and fonts that obstacles are made of.
+    pub fn motion_digests(&self) -> impl Iterator<Item = u64> {
+        let names = self
+            .sheets
+            .keys()
+            .chain(self.drawings.keys())
+            .chain(self.fonts.keys());
+        names.filter_map(|name| self.files.digests.get(name).copied())
+    }
+
+    /// The paths of the files so far, and a hash of their bytes.
+    pub fn files(&self) -> (Vec<PathBuf>, Xxh3) {
+        (self.files.named.clone(), self.files.hash.clone())
+    }
+}
+
+fn warn_of_silence(name: &str, span: Span, problems: &mut Problems) {
+    problems.warn(
+        span,
+        format!("the first two channels of `{name}` are silent"),
+        "only those are played: mix surround sound down with ffmpeg's `-ac 2`",
+    );
+}
+
+fn reported<T>(
+    loaded: Result<T, String>,
+    kind: &str,
+    name: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<T> {
+    loaded
+        .map_err(|cause| problems.reject(span, format!("cannot use the {kind} `{name}`"), cause))
+        .ok()
+}
+
+impl Files {
+    fn load<T>(
+        &mut self,
+        cache: &mut Cache<T>,
+        name: &str,
+        decode: impl FnOnce(&[u8]) -> Result<T, String>,
+    ) -> Result<Arc<T>, String> {
+        cache
+            .entry(name.to_owned())
+            .or_insert_with(|| decode(&self.read(name)?).map(Arc::new))
+            .clone()
+    }
+
+    fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
+        let path = self.find(name, MAX_BYTES, "64 MiB")?;
+        let bytes = std::fs::read(&path).map_err(|cause| unreadable(&path, &cause))?;
+        self.hash.update(&bytes);
+        self.digests.insert(name.to_owned(), xxh3_64(&bytes));
+        Ok(bytes)
+    }
+
+    fn open_recording(&mut self, name: &str) -> Result<Recording, String> {
+        let path = self.find(name, MAX_RECORDING_BYTES, "1 GiB")?;
+        let mut hash = Xxh3::new();
+        File::open(&path)
+            .and_then(|mut file| std::io::copy(&mut file, &mut hash))
+            .map_err(|cause| unreadable(&path, &cause))?;
+        self.hash.update(&hash.digest().to_le_bytes());
+        Recording::open(&path, name, hash.digest())
+    }
+
+    fn may_be_short_wav(&self, name: &str) -> bool {
+        let path = self.folder.join(name);
+        let mut head = [0; 4];
+        path.metadata()
+            .is_ok_and(|found| found.is_file() && found.len() <= MAX_BYTES)
+            && File::open(&path)
+                .and_then(|mut file| file.read_exact(&mut head))
+                .is_ok()
+            && &head == b"RIFF"
+    }
+
+    /// `limit` is in bytes, and `limit_name` is that in words.
+    fn find(&mut self, name: &str, limit: u64, limit_name: &str) -> Result<PathBuf, String> {
+        let path = self.folder.join(name);
+        self.named.push(path.clone());
+        let metadata = path.metadata().map_err(|cause| unreadable(&path, &cause))?;
+        if !metadata.is_file() {
+            return Err("it is not a plain file".to_owned());
+        } else if metadata.len() > limit {
+            return Err(format!("it is larger than the limit of {limit_name}"));
+        }
+        Ok(path)
+    }
+}
+
+fn unreadable(path: &Path, cause: &std::io::Error) -> String {
+    format!(
+        "{}: {} (a path is relative to the scene file)",
+        path.display(),
+        describe_io(cause)
+    )
+}

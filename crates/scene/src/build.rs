@@ -1,0 +1,300 @@
+//! Reads the tables of a scene in the order in which they depend on each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use carom_media::font::{Font, Typeface};
+use carom_model::{
+    Arena, Backdrop, Caption, Demands, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits,
+    TableId,
+};
+
+use crate::assets::Assets;
+use crate::checks::{outlook, whole_scene as checks};
+use crate::compile::{Among, Scope, Symbols};
+use crate::keys::{
+    Context, Needs, SceneParts, TextKeys, fonts, paint, read_table, repeated, table_node,
+    table_scope, text,
+};
+use crate::syntax::{Node, Problems, Slot, Span, Value};
+use crate::tables::body::start as bodies;
+use crate::tables::canvas::{backdrop, keys as canvas};
+use crate::tables::draw::build as drawing;
+use crate::tables::link::build as link;
+use crate::tables::obstacle::build as obstacle;
+use crate::tables::rule::trigger as rule;
+use crate::tables::{
+    ObstacleKeys, Obstacles, SceneKeys, WrittenRule, audio as backing, camera, chart, force,
+    speeds, test, time, walls,
+};
+
+/// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
+/// file cannot be blamed for. What `symbols` gathers is left for the caller to add.
+pub fn build(
+    root: &Node,
+    scale: Option<f64>,
+    is_retimed: bool,
+    symbols: &mut Symbols,
+    assets: &mut Assets,
+    problems: &mut Problems,
+) -> Option<Scene> {
+    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    let keys = SceneKeys::read(
+        root,
+        Slot {
+            scope: Some(&scope),
+            ..Slot::new("the scene")
+        },
+        problems,
+    )?;
+    let mut canvas = canvas::read(
+        &keys.canvas,
+        keys.camera.as_ref().map(|camera| &camera.size),
+        scale,
+        problems,
+    );
+    let camera = keys
+        .camera
+        .as_ref()
+        .map(|keys| camera::read(keys, &canvas, problems));
+    let (clock, pacing) = time::read(&keys.time, problems);
+    symbols.gravity = keys.world.gravity();
+    symbols.second = clock.second;
+    let mut needs = Needs::default();
+    let mut context = Context {
+        symbols,
+        canvas,
+        clock,
+        world: &keys.world,
+        typeface: Arc::new(Typeface::of(Font::built_in())),
+        walls: walls::read(&keys.walls, &mut needs, problems),
+        enclosures: BTreeMap::new(),
+        live_colored: BTreeSet::new(),
+        needs,
+        missing_characters: BTreeSet::new(),
+        parts: SceneParts::default(),
+        assets,
+        problems,
+    };
+    context.typeface = fonts::read(&keys.canvas.font, true, &mut context);
+    let (backdrop, background) = backdrop::read(&keys.canvas.background, &mut context);
+    canvas.background = background;
+    let border = keys.canvas.border.as_ref().map(|border| {
+        (
+            f64::from(*border.width as f32),
+            paint::read_part(&border.color, &mut context),
+        )
+    });
+    let mut obstacles = read_obstacles(root, &mut context).made;
+    let arena = Arena::new(
+        canvas.size,
+        context.walls,
+        std::mem::take(&mut obstacles.items),
+    );
+    let is_size_known = !context
+        .problems
+        .any_unreadable(&[keys.canvas.width.span, keys.canvas.height.span]);
+    let bodies = bodies::read(root, &arena, &obstacles, is_size_known, &mut context);
+    let numbered_rules = repeated(root, "rule").iter().enumerate();
+    let rules: Vec<WrittenRule> = numbered_rules
+        .filter_map(|(index, node)| rule::read(node, index, &arena.obstacles, &mut context))
+        .collect();
+    checks::warn_of_idle_rules(&rules, &arena, &mut context);
+    let drawings: Vec<_> = repeated(root, "draw")
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| drawing::read(node, index, &rules, &mut context))
+        .collect();
+    let charts: Vec<_> = repeated(root, "chart")
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| chart::read(node, index, &mut context))
+        .collect();
+    let arena = with_courses(arena, &rules, symbols);
+    let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
+    let links = link::read_all(repeated(root, "link"), &rules, &mut context);
+    let forces = repeated(root, "force")
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| force::read(node, index, &mut context))
+        .collect();
+    let captions = read_captions(root, &mut context);
+    let backings = repeated(root, "audio")
+        .iter()
+        .filter_map(|node| backing::read(node, &mut context))
+        .collect();
+    checks::check_rules(root, &rules, &bodies, &mut context);
+
+    let problems = context.problems;
+    let is_empty = bodies.at_start.is_empty()
+        && bodies.emitters.is_empty()
+        && arena.obstacles.is_empty()
+        && captions.is_empty()
+        && drawings.is_empty()
+        && charts.is_empty();
+    let acts_unaided = rules.iter().any(|rule| {
+        rule.is_for_scene() && (rule.spawn().is_some() || !rule.item_actions.is_empty())
+    });
+    let is_plain = matches!(backdrop, Backdrop::Paint(Paint::Fixed(_)));
+    if is_empty && is_plain && !acts_unaided && problems.errors == 0 {
+        problems.reject(
+            Span::NONE,
+            "the scene has nothing to draw",
+            "add a `[[ball]]` table, or start with `carom new`",
+        );
+    }
+    let (solver, solver_reason) = context.needs.choose(*keys.world.solver, problems);
+    let suits_grains = solver == SolverKind::Rigid && context.needs.suits_grains();
+    let written_length = (!is_retimed).then_some(clock.frames);
+    let SceneParts {
+        paints,
+        labels,
+        looks,
+        joinings,
+        ignores,
+    } = context.parts;
+    let mut scene = Scene {
+        name: String::new(),
+        seed: *keys.seed,
+        canvas,
+        clock,
+        arena,
+        solver,
+        pacing,
+        camera,
+        backdrop,
+        border,
+        typeface: context.typeface,
+        drawings,
+        charts,
+        solver_reason,
+        suits_grains,
+        precision: *keys.world.precision as u32,
+        mass_law: *keys.world.mass,
+        speeds: SpeedLimits::NONE,
+        max_bodies: *keys.world.max_bodies as usize,
+        body_tables: bodies.tables,
+        obstacle_counts: symbols.obstacle_counts.clone(),
+        bodies: bodies.at_start,
+        emitters: bodies.emitters,
+        links,
+        forces,
+        gravity: symbols.gravity,
+        ignores,
+        joinings,
+        looks,
+        vars: Vec::new(),
+        body_vars: bodies.vars,
+        obstacle_vars: obstacles.vars,
+        phrases: Vec::new(),
+        demands: Demands::default(),
+        queries: Vec::new(),
+        rules,
+        backings,
+        paints,
+        labels,
+        captions,
+        test: test::read(&keys.test, written_length, problems),
+        naming: Default::default(),
+        fingerprint: 0,
+        warnings: Vec::new(),
+        assets: Vec::new(),
+    };
+    scene.speeds = speeds::limits(&scene, &keys.world);
+    speeds::warn(&scene, &keys.world, problems);
+    outlook::warn_of_mass_ratio(
+        &scene,
+        |table| table_node(root, TableId::Bodies(table)),
+        problems,
+    );
+    outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);
+    Some(scene)
+}
+
+fn read_obstacles(root: &Node, context: &mut Context) -> Obstacles {
+    let mut all = Obstacles::default();
+    for table in 0..context.symbols.obstacle_counts.len() {
+        let id = TableId::Obstacles(table);
+        let Some((keys, node)) =
+            read_table::<ObstacleKeys>(root, id, context.symbols, context.problems)
+        else {
+            continue;
+        };
+        let first = all.made.items.len();
+        obstacle::read(
+            &keys,
+            table,
+            node,
+            &table_scope(root, id, context.symbols).1,
+            &mut all,
+            context,
+        );
+        if let Some(enclosures) =
+            enclosures(&all.made.items[first..], first).filter(|_| keys.name.is_some())
+        {
+            context.enclosures.insert(id, enclosures);
+        }
+    }
+    all
+}
+
+/// What `inside` means for a table whose obstacles are numbered from `first`: the smallest of a nest, or else any.
+fn enclosures(obstacles: &[Obstacle], first: usize) -> Option<Range<usize>> {
+    if !obstacles.iter().all(|obstacle| obstacle.shape.encloses()) {
+        return None;
+    }
+    let is_nest = obstacles
+        .iter()
+        .all(|obstacle| obstacle.position == obstacles[0].position);
+    let smallest = (first..)
+        .zip(obstacles)
+        .min_by(|a, b| a.1.extent(0.0).total_cmp(&b.1.extent(0.0)));
+    match smallest {
+        Some((index, _)) if is_nest => Some(index..index + 1),
+        _ => Some(first..first + obstacles.len()),
+    }
+}
+
+/// Gives a course to each obstacle that a rule may move or resize.
+fn with_courses(mut arena: Arena, rules: &[WrittenRule], symbols: &Symbols) -> Arena {
+    let moved: Vec<Among> = rules
+        .iter()
+        .map(|written| written.moves)
+        .filter(|&moves| moves != Among::Nothing)
+        .collect();
+    if moved.is_empty() {
+        return arena;
+    }
+    for obstacle in &mut arena.obstacles {
+        if moved
+            .iter()
+            .any(|among| among.may_come_from(obstacle.table_id(), symbols))
+        {
+            obstacle.course_mut();
+        }
+    }
+    Arena::new(arena.size, arena.walls, arena.obstacles)
+}
+
+fn read_captions(root: &Node, context: &mut Context) -> Vec<Caption> {
+    let mut captions = Vec::new();
+    for (node, index) in repeated(root, "text").iter().zip(0..) {
+        let scope = Scope::of_scene(
+            context.symbols,
+            context.symbols.seed.named("text").nth(index),
+        );
+        let Some(keys) = TextKeys::read(
+            node,
+            Slot {
+                scope: Some(&scope),
+                ..Slot::new("[[text]]")
+            },
+            context.problems,
+        ) else {
+            continue;
+        };
+        captions.extend(text::read_caption(&keys, context));
+    }
+    captions
+}

@@ -1,0 +1,4 @@
+//! What can be checked only once all tables are read.
+
+pub mod outlook;
+pub mod whole_scene;

@@ -1,0 +1,131 @@
+//! What can be checked only once all tables are read.
+
+use std::collections::BTreeSet;
+
+use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId};
+
+use crate::keys::{Context, table_node};
+use crate::syntax::{Node, Span};
+use crate::tables::body::keys as body;
+use crate::tables::{Bodies, WrittenRule};
+
+pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut Context) {
+    warn_of_keys_left_behind(root, rules, context);
+    note_spawned(rules, bodies, context);
+    warn_of_unused_limits(rules, bodies, context);
+    check_color_reads(rules, context);
+    context.needs.accelerates |= rules
+        .iter()
+        .any(|rule| rule.assigns(Setting::GravityX) || rule.assigns(Setting::GravityY));
+}
+
+pub fn warn_of_idle_rules(rules: &[WrittenRule], arena: &Arena, context: &mut Context) {
+    let has_one_body = context.symbols.all_bodies == 1
+        && rules.iter().all(|written| written.rule.spawn().is_none());
+    for WrittenRule {
+        rule, with_span, ..
+    } in rules
+    {
+        let because = match rule.trigger.partner() {
+            Some(Partner::AnyObstacle) if arena.obstacles.is_empty() => "the scene has no obstacle",
+            Some(Partner::AnyBody | Partner::Table(TableId::Bodies(_))) if has_one_body => {
+                "the scene has only one body"
+            }
+            _ => continue,
+        };
+        context
+            .problems
+            .warn(*with_span, "this rule can never fire", because);
+    }
+}
+
+/// A table that is spawned from may fill the scene.
+fn note_spawned(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
+    let spawned: BTreeSet<usize> = rules
+        .iter()
+        .filter_map(Rule::spawn)
+        .map(|spawn| spawn.table)
+        .collect();
+    for table in spawned {
+        let Some(template) = &bodies.tables[table].template else {
+            continue;
+        };
+        body::note_needs(
+            template,
+            bodies.spans[&table],
+            *context.world.max_bodies as u64,
+            &mut context.needs,
+        );
+    }
+}
+
+fn warn_of_unused_limits(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
+    let world = context.world;
+    let problems = &mut *context.problems;
+    if rules.iter().all(|rule| rule.spawn().is_none()) {
+        problems.no_effect(
+            world.max_bodies.span,
+            "max_bodies",
+            "it only limits `spawn`, which no rule uses",
+        );
+    }
+    if rules.iter().all(|rule| !rule.resizes()) {
+        problems.no_effect(
+            bodies.max_radius_span,
+            "max_radius",
+            "it only limits `grow`, which no rule uses",
+        );
+    }
+}
+
+/// An item that joins a table takes only its colour, its opacity and its vars.
+fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) {
+    let joined: BTreeSet<TableId> = rules.iter().filter_map(Rule::joined_table).collect();
+    for table in joined {
+        let is_spawned = rules
+            .iter()
+            .filter_map(Rule::spawn)
+            .any(|spawn| TableId::Bodies(spawn.table) == table);
+        let Some(node) =
+            table_node(root, table).filter(|_| !is_spawned && context.symbols.count(table) == 0)
+        else {
+            continue;
+        };
+        for key in [
+            "label", "outline", "glow", "fill", "image", "blend", "trail", "lifetime",
+        ] {
+            let span = node
+                .get_ref()
+                .get(key)
+                .map_or(Span::NONE, |value| value.span().into());
+            context.problems.no_effect(span, key, "items only `become` this table, and take nothing from it but its colour, opacity and vars");
+        }
+    }
+}
+
+/// A live colour may depend on the frame, which the motion must not.
+fn check_color_reads(rules: &[Rule], context: &mut Context) {
+    let can_be_copied = !context.parts.paints.is_empty();
+    let spreads = rules
+        .iter()
+        .flat_map(|rule| &rule.item_actions)
+        .any(|action| match action {
+            ItemAction::Color(coloring) => coloring.is_live(),
+            ItemAction::TakeColor(_) => can_be_copied && !context.live_colored.is_empty(),
+            _ => false,
+        });
+    for (place, table) in &context.symbols.gathered.borrow().color_reads {
+        if spreads
+            || table.map_or(!context.live_colored.is_empty(), |table| {
+                context.live_colored.contains(&table)
+            })
+        {
+            let hint = "a live colour only changes how things look: read the value that it follows, or keep a var";
+            context.problems.reject(
+                place.clone().into(),
+                "this formula cannot read a live colour",
+                hint,
+            );
+        }
+    }
+}

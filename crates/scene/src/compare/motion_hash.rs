@@ -1,0 +1,113 @@
+//! Tells whether two versions of a scene are sure to move alike.
+
+use crate::assets::Assets;
+use crate::load::LoadOptions;
+use crate::syntax::{Problems, Source, hash_values, parse};
+use carom_model::Scene;
+use std::collections::BTreeSet;
+use toml::de::{DeTable, DeValue};
+use xxhash_rust::xxh3::Xxh3;
+
+const ITEM_LOOKS: &str =
+    "blend color colour fill glow image label layer opacity outline trail upright";
+/// By table: the keys that have no bearing on the motion. One that is missing here only costs a simulation.
+const LOOKS: [(&str, &str); 5] = [
+    ("ball", ITEM_LOOKS),
+    ("block", ITEM_LOOKS),
+    ("obstacle", ITEM_LOOKS),
+    ("canvas", "background border clear samples shutter"),
+    ("rule", "burst color colour draw instrument pan play volume"),
+];
+const TABLES_OF_LOOKS: [&str; 6] = ["audio", "camera", "chart", "draw", "test", "text"];
+
+/// A hash of all but the looks and the sound of `scene`, which was loaded from the other three.
+pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets: &Assets) -> u128 {
+    let settings = options.all_settings();
+    let root = parse(&source.text, &settings, &mut Problems::default());
+    let Some(DeValue::Table(mut root)) = root.map(|root| root.into_inner()) else {
+        return scene.fingerprint;
+    };
+    remove_looks(&mut root);
+    let vars = root.remove("vars").map(|vars| vars.into_inner());
+    let root = DeValue::Table(root);
+    let mut hash = Xxh3::new();
+    hash_values(&root, &mut hash);
+
+    let mut words = BTreeSet::new();
+    add_words(&root, &mut words);
+    // A var counts once something that counts names it.
+    let mut unnamed: Vec<_> = vars
+        .iter()
+        .filter_map(DeValue::as_table)
+        .flatten()
+        .collect();
+    while let Some(index) = unnamed
+        .iter()
+        .position(|(name, _)| words.contains(name.get_ref().as_ref()))
+    {
+        let (name, value) = unnamed.remove(index);
+        hash.update(name.get_ref().as_bytes());
+        hash_values(value.get_ref(), &mut hash);
+        add_words(value.get_ref(), &mut words);
+    }
+    if words.contains("color") || words.contains("colour") {
+        // A formula may steer by it.
+        return scene.fingerprint;
+    }
+
+    // A list of colours or of pictures can set a table's count.
+    let body_counts = scene.body_tables.iter().map(|table| u64::from(table.count));
+    let counts = body_counts.chain(scene.obstacle_counts.iter().copied());
+    for number in counts.chain(assets.motion_digests()) {
+        hash.update(&number.to_le_bytes());
+    }
+    hash.digest128()
+}
+
+fn remove_looks(root: &mut DeTable) {
+    for table in TABLES_OF_LOOKS {
+        root.remove(table);
+    }
+    for (table, keys) in LOOKS {
+        if let Some(node) = root.get_mut(table) {
+            remove_keys(node.get_mut(), keys);
+        }
+    }
+}
+
+fn remove_keys(value: &mut DeValue, keys: &str) {
+    match value {
+        DeValue::Array(tables) => {
+            for table in tables.as_mut() {
+                remove_keys(table.get_mut(), keys);
+            }
+        }
+        DeValue::Table(table) => {
+            for key in keys.split(' ') {
+                table.remove(key);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Those of every key and text below `value`.
+fn add_words<'a>(value: &'a DeValue, words: &mut BTreeSet<&'a str>) {
+    match value {
+        DeValue::Table(table) => {
+            for (key, value) in table {
+                words.insert(key.get_ref());
+                add_words(value.get_ref(), words);
+            }
+        }
+        DeValue::Array(items) => {
+            for item in items.iter() {
+                add_words(item.get_ref(), words);
+            }
+        }
+        DeValue::String(text) => {
+            words.extend(text.split(|next: char| !next.is_alphanumeric() && next != '_'))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,482 @@
+//! What a word means in a formula.
+
+use std::ops::Range;
+
+use carom_base::formula::{
+    Expr, Mistake, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
+};
+use carom_model::{
+    AggregateKind, ContactValue, PROPERTIES, Property, Quantity, SceneValue, Side, Struck, TableId,
+    Term,
+};
+
+use super::items::Resolver;
+use super::place::{Among, When};
+use crate::suggest::suggest;
+
+type Resolved = Result<Typed<Quantity>, Mistake>;
+
+const SCENE_WORDS: [&str; 11] = [
+    "time",
+    "frame",
+    "clip",
+    "count",
+    "hits",
+    "width",
+    "height",
+    "pi",
+    "kinetic",
+    "potential",
+    "energy",
+];
+
+/// Each is followed by a member, as here.
+const PREFIXES: [(&str, &str); 10] = [
+    ("view", "view.width"),
+    ("then", "then.x"),
+    ("gravity", "gravity.y"),
+    ("momentum", "momentum.x"),
+    ("impulse", "impulse.left"),
+    ("fired", "fired.RULE"),
+    ("since", "since.RULE"),
+    ("contact", "contact.x"),
+    ("data", "data.COLUMN"),
+    ("size", "size.x"),
+];
+
+const OTHER_WORDS: [&str; 12] = [
+    "body",
+    "other",
+    "bodies",
+    "vx_before",
+    "vy_before",
+    "and",
+    "or",
+    "not",
+    "true",
+    "false",
+    "index",
+    "value",
+];
+
+const TABLE_FUNCTIONS: [&str; 7] = ["sum", "mean", "highest", "lowest", "best", "rank", "table"];
+
+pub fn is_built_in(word: &str) -> bool {
+    Property::named(word).is_some()
+        || SCENE_WORDS.contains(&word)
+        || OTHER_WORDS.contains(&word)
+        || PREFIXES.iter().any(|prefix| prefix.0 == word)
+}
+
+impl Names for Resolver<'_> {
+    type Name = Quantity;
+
+    fn resolve(&mut self, syntax: &Syntax) -> Resolved {
+        if let Some(resolved) = self.drawn_name(syntax) {
+            return resolved;
+        }
+        let place = &syntax.place;
+        match &syntax.kind {
+            SyntaxKind::Name(word) => self.word(word, place),
+            SyntaxKind::Member(base, member) => self.member(base, member, place),
+            SyntaxKind::Index(base, index) => match index.kind {
+                SyntaxKind::Text(member) => self.member(base, member, place),
+                _ => {
+                    let group = self.group(base)?;
+                    let index = check_as(index, Type::Number, self)?;
+                    self.scope
+                        .symbols
+                        .gathered
+                        .borrow_mut()
+                        .demands
+                        .indexed
+                        .insert(group);
+                    Ok(item(Quantity::Nth(group, Box::new(index))))
+                }
+            },
+            SyntaxKind::Call("table", _) => Ok(item(Quantity::First(self.group(syntax)?))),
+            SyntaxKind::Call(name, arguments) if TABLE_FUNCTIONS.contains(name) => {
+                self.table_function(name, arguments, place)
+            }
+            SyntaxKind::Call(name, _) => {
+                let hint = match *name {
+                    "count" | "hits" => format!("write `{name}.TABLE`"),
+                    _ => suggest(name, function_names().chain(TABLE_FUNCTIONS)),
+                };
+                Err(Mistake::new(
+                    &(place.start..place.start + name.len()),
+                    format!("there is no function named `{name}`"),
+                    hint,
+                ))
+            }
+            _ => Err(Mistake::new(
+                place,
+                "this is not a name",
+                "write a name here",
+            )),
+        }
+    }
+
+    fn text(&mut self, text: &str) -> f64 {
+        self.scope.symbols.phrase(text)
+    }
+
+    fn color_of(&mut self, text: Term, place: &Range<usize>) -> Result<Term, Mistake> {
+        let Expr::Constant(number) = text else {
+            return Ok(Expr::Name(Quantity::ColorOf(Box::new(text))));
+        };
+        let phrase = &self.scope.symbols.gathered.borrow().phrases[number as usize];
+        let color = phrase.color.ok_or_else(|| {
+            Mistake::new(
+                place,
+                format!("`{}` is not a colour", phrase.text),
+                "use a CSS colour, such as 'teal' or '#ff8800'",
+            )
+        })?;
+        Ok(Expr::Constant(color.to_number()))
+    }
+
+    fn next_draw(&mut self) -> u32 {
+        self.draws = self.draws.wrapping_add(1);
+        self.draws
+    }
+
+    fn why_text(&self, value: &Term) -> Option<String> {
+        let Expr::Name(Quantity::Data(_, column)) = value else {
+            return None;
+        };
+        self.why_not_numbers(&column.name)
+    }
+}
+
+fn item(quantity: Quantity) -> Typed<Quantity> {
+    Typed {
+        expr: Expr::Name(quantity),
+        kind: Type::Item,
+    }
+}
+
+fn constant(value: f64) -> Resolved {
+    Ok(Typed::number(Expr::Constant(value)))
+}
+
+impl Resolver<'_> {
+    fn word(&mut self, word: &str, place: &Range<usize>) -> Resolved {
+        let symbols = self.scope.symbols;
+        match word {
+            "pi" => return constant(std::f64::consts::PI),
+            "width" => return constant(symbols.canvas.x),
+            "height" => return constant(symbols.canvas.y),
+            "true" | "false" => return constant(f64::from(u8::from(word == "true"))),
+            "time" => return self.scene_value(SceneValue::Time, word, place),
+            "frame" => return self.scene_value(SceneValue::Frame, word, place),
+            "clip" => return self.scene_value(SceneValue::Clip, word, place),
+            "count" => return self.scene_value(SceneValue::Count(None), word, place),
+            "hits" => return self.scene_value(SceneValue::Hits(None), word, place),
+            "kinetic" | "potential" | "energy" => return self.energy(word, place),
+            "body" | "other" => return self.rule_item(word, place).map(item),
+            "vx_before" => return self.contact_value(ContactValue::VxBefore, word, place),
+            "vy_before" => return self.contact_value(ContactValue::VyBefore, word, place),
+            _ => {}
+        }
+        if let Some(var) = symbols.scene_vars.get(word) {
+            let expr = if var.is_assigned && self.site.when != When::Load {
+                Quantity::scene(SceneValue::Var(var.var))
+            } else {
+                Expr::Constant(symbols.start_values[var.var as usize])
+            };
+            return Ok(Typed {
+                expr,
+                kind: var.kind,
+            });
+        }
+        if Property::named(word).is_some() || symbols.item_vars.contains_key(word) {
+            return self.property(None, word, place);
+        }
+        if let Some((_, example)) = PREFIXES.iter().find(|prefix| prefix.0 == word) {
+            return Err(Mistake::new(
+                place,
+                format!("`{word}` is no value by itself"),
+                format!("write it as in `{example}`"),
+            ));
+        }
+        if word == "bodies" || symbols.tables.contains_key(word) {
+            return Ok(item(Quantity::First(self.group(&Syntax {
+                kind: SyntaxKind::Name(word),
+                place: place.clone(),
+            })?)));
+        }
+        Err(Mistake::new(
+            place,
+            format!("unknown name `{word}`"),
+            self.hint_for(word),
+        ))
+    }
+
+    fn hint_for(&self, word: &str) -> String {
+        let symbols = self.scope.symbols;
+        if let Some(name) = symbols
+            .tables
+            .keys()
+            .find(|name| name.split(['-', ' ']).next() == Some(word))
+        {
+            return format!("a name that is not one word is written `table('{name}')`");
+        }
+        match word {
+            "vars" => {
+                return "a var is read by its name alone: `score`, not `vars.score`".to_owned();
+            }
+            "t" => return "did you mean `time`?".to_owned(),
+            _ => {}
+        }
+        if symbols.rules.contains_key(word) {
+            return format!("that is a rule: write `fired.{word}` or `since.{word}`");
+        }
+        let mut known: Vec<&str> = symbols.scene_vars.keys().map(String::as_str).collect();
+        known.extend(
+            self.scope
+                .own
+                .contents(symbols)
+                .into_iter()
+                .flat_map(|contents| &contents.vars)
+                .map(String::as_str),
+        );
+        known.extend(symbols.tables.keys().map(String::as_str));
+        known.extend(
+            PROPERTIES
+                .iter()
+                .map(|known| known.0)
+                .filter(|_| self.scope.own != Among::Nothing),
+        );
+        known.extend(SCENE_WORDS);
+        known.extend(PREFIXES.map(|prefix| prefix.0));
+        known.extend(
+            ["body", "other"]
+                .iter()
+                .filter(|_| self.scope.rule.is_some()),
+        );
+        Some(suggest(word, known)).filter(|hint| hint.ends_with('?')).unwrap_or_else(|| format!("declare it in `[vars]` or a table's `vars`; text needs single quotes, as in '{word}'"))
+    }
+
+    fn member(&mut self, base: &Syntax, member: &str, place: &Range<usize>) -> Resolved {
+        let symbols = self.scope.symbols;
+        let unknown = |known: &[&str]| {
+            Err(Mistake::new(
+                place,
+                format!("unknown name `{member}`"),
+                suggest(member, known.iter().copied()),
+            ))
+        };
+        match (&base.kind, member) {
+            (SyntaxKind::Name(word @ ("count" | "hits")), _) => {
+                let group = self.group_named(member, place)?;
+                self.scene_value(
+                    if *word == "count" {
+                        SceneValue::Count(group)
+                    } else {
+                        SceneValue::Hits(group)
+                    },
+                    word,
+                    place,
+                )
+            }
+            (SyntaxKind::Name(word @ ("fired" | "since")), _) => {
+                let hint = || {
+                    if symbols.rules.is_empty() {
+                        "give a rule a `name`".to_owned()
+                    } else {
+                        suggest(member, symbols.rules.keys().map(String::as_str))
+                    }
+                };
+                let rule = *symbols.rules.get(member).ok_or_else(|| {
+                    Mistake::new(place, format!("no rule is named `{member}`"), hint())
+                })?;
+                self.scene_value(
+                    if *word == "fired" {
+                        SceneValue::Fired(rule)
+                    } else {
+                        SceneValue::Since(rule)
+                    },
+                    word,
+                    place,
+                )
+            }
+            (SyntaxKind::Name("view"), _) if !symbols.tables.contains_key("view") => {
+                match (symbols.view, member) {
+                    (Some(view), "width") => constant(view.x),
+                    (Some(view), "height") => constant(view.y),
+                    (Some(_), _) => unknown(&["width", "height"]),
+                    (None, _) => Err(Mistake::new(
+                        place,
+                        "the size of the picture is not known yet here",
+                        "keep it in a var, and read that in `camera.size` too",
+                    )),
+                }
+            }
+            (SyntaxKind::Name("impulse"), _) => {
+                let struck = self.struck(member, place)?;
+                self.scene_value(SceneValue::Impulse(struck), "impulse", place)
+            }
+            (SyntaxKind::Name("gravity"), "x") => {
+                self.scene_value(SceneValue::GravityX, "gravity", place)
+            }
+            (SyntaxKind::Name("gravity"), "y") => {
+                self.scene_value(SceneValue::GravityY, "gravity", place)
+            }
+            (SyntaxKind::Name("momentum"), "x" | "y") => {
+                let velocity = if member == "x" {
+                    Property::Vx
+                } else {
+                    Property::Vy
+                };
+                self.total(
+                    carom_base::formula::product_of(
+                        Quantity::own(Property::Mass),
+                        Quantity::own(velocity),
+                    ),
+                    "momentum",
+                    place,
+                )
+            }
+            (SyntaxKind::Name("size"), "x" | "y") => {
+                self.property(None, &format!("size.{member}"), place)
+            }
+            (SyntaxKind::Name("gravity" | "momentum" | "size"), _) => unknown(&["x", "y"]),
+            (SyntaxKind::Name("contact"), _) => {
+                let value = match member {
+                    "x" => ContactValue::X,
+                    "y" => ContactValue::Y,
+                    "nx" => ContactValue::NormalX,
+                    "ny" => ContactValue::NormalY,
+                    "speed" => ContactValue::Speed,
+                    _ => return unknown(&["x", "y", "nx", "ny", "speed"]),
+                };
+                self.contact_value(value, "contact", place)
+            }
+            (SyntaxKind::Name("data"), _) => self.data(None, member, place),
+            (SyntaxKind::Member(owner, "data"), _) => {
+                let owner = self.item(owner)?;
+                self.data(Some(owner), member, place)
+            }
+            (SyntaxKind::Member(owner, "size"), _) => {
+                let owner = self.item(owner)?;
+                self.property(Some(owner), &format!("size.{member}"), place)
+            }
+            _ => {
+                let owner = self.item(base)?;
+                self.property(Some(owner), member, place)
+            }
+        }
+    }
+
+    /// Before a point, the name of a table is no number, whatever else has that name.
+    fn item(&mut self, syntax: &Syntax) -> Result<Term, Mistake> {
+        match syntax.kind {
+            SyntaxKind::Name(word) if self.scope.symbols.tables.contains_key(word) => {
+                Ok(Expr::Name(Quantity::First(self.group(syntax)?)))
+            }
+            _ => check_as(syntax, Type::Item, self),
+        }
+    }
+
+    fn struck(&self, name: &str, place: &Range<usize>) -> Result<Struck, Mistake> {
+        let tables = &self.scope.symbols.tables;
+        if let Some(side) = Side::ALL.into_iter().find(|side| side.word() == name) {
+            return Ok(Struck::Wall(side));
+        }
+        match (name, tables.get(name)) {
+            ("wall", _) => Ok(Struck::AnyWall),
+            ("obstacle", _) => Ok(Struck::AnyObstacle),
+            (_, Some(&TableId::Obstacles(table))) => Ok(Struck::Table(table)),
+            _ => {
+                let obstacles = tables
+                    .iter()
+                    .filter(|(_, table)| !table.is_bodies())
+                    .map(|(name, _)| name.as_str());
+                let known = ["left", "right", "top", "bottom", "wall", "obstacle"]
+                    .into_iter()
+                    .chain(obstacles);
+                Err(Mistake::new(
+                    place,
+                    format!("`{name}` is no wall or table of obstacles"),
+                    suggest(name, known),
+                ))
+            }
+        }
+    }
+
+    /// Inside a formula over a table it is each member's own; elsewhere it is that of all bodies.
+    fn energy(&mut self, word: &str, place: &Range<usize>) -> Resolved {
+        let term = match word {
+            "kinetic" => Quantity::own(Property::Kinetic),
+            "potential" => Quantity::own(Property::Potential),
+            _ => sum_of(
+                Quantity::own(Property::Kinetic),
+                Quantity::own(Property::Potential),
+            ),
+        };
+        if self.is_in_aggregate {
+            Ok(Typed::number(term))
+        } else {
+            self.total(term, word, place)
+        }
+    }
+
+    fn total(&mut self, term: Term, word: &str, place: &Range<usize>) -> Resolved {
+        self.check_group(None, word, place)?;
+        Ok(Typed::number(self.aggregate(
+            AggregateKind::Sum,
+            None,
+            term,
+        )))
+    }
+
+    fn table_function(
+        &mut self,
+        name: &str,
+        arguments: &[Syntax],
+        place: &Range<usize>,
+    ) -> Resolved {
+        let (table, formula, third) = match arguments {
+            [table, formula] => (table, formula, None),
+            [table, formula, third] if name == "best" => (table, formula, Some(third)),
+            _ => {
+                return Err(Mistake::new(
+                    place,
+                    format!("`{name}` has the wrong number of values"),
+                    format!("write `{name}(TABLE, formula)`"),
+                ));
+            }
+        };
+        let group = self.group(table)?;
+        if name == "rank" && self.scope.own == Among::Nothing {
+            return Err(Mistake::new(
+                place,
+                "`rank` is the place of an item, and there is none here",
+                "`best(TABLE, formula, 2)` is the item in second place",
+            ));
+        }
+        let outer = (self.scope.own, self.is_in_aggregate);
+        (self.scope.own, self.is_in_aggregate) = (Among::of(group), true);
+        let inner = check_as(formula, Type::Number, self);
+        (self.scope.own, self.is_in_aggregate) = outer;
+        let kind = match name {
+            "sum" => AggregateKind::Sum,
+            "mean" => AggregateKind::Mean,
+            "highest" => AggregateKind::Highest,
+            "lowest" => AggregateKind::Lowest,
+            "rank" => AggregateKind::Rank,
+            _ => AggregateKind::Best(third.map_or(Ok(Expr::Constant(1.0)), |third| {
+                check_as(third, Type::Number, self)
+            })?),
+        };
+        Ok(Typed {
+            expr: self.aggregate(kind, group, inner?),
+            kind: if name == "best" {
+                Type::Item
+            } else {
+                Type::Number
+            },
+        })
+    }
+}

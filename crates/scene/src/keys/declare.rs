@@ -1,0 +1,271 @@
+//! The first pass over a scene: its names, vars, data and counts, which any formula may read.
+
+use std::collections::BTreeSet;
+
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
+use carom_model::{Bounds, Quantity, TableId};
+
+use super::limits::MAX_BODIES;
+use super::names::check_table_name;
+use super::vars;
+use crate::assets::Assets;
+use crate::compile::{Among, Scope, Symbols, When};
+use crate::syntax::{Node, Problems, Slot, Value, number};
+
+const CLOCKS: [&str; 4] = ["start", "clip", "birth", "hit"];
+
+/// The `[[key]]` tables.
+pub fn repeated<'a, 'text>(root: &'a Node<'text>, key: &str) -> &'a [Node<'text>] {
+    match root
+        .get_ref()
+        .get(key)
+        .and_then(|node| node.get_ref().as_array())
+    {
+        Some(tables) => tables,
+        None => &[],
+    }
+}
+
+pub fn table_node<'a, 'text>(root: &'a Node<'text>, table: TableId) -> Option<&'a Node<'text>> {
+    let balls = repeated(root, "ball");
+    match table {
+        TableId::Bodies(table) => balls
+            .get(table)
+            .or_else(|| repeated(root, "block").get(table - balls.len())),
+        TableId::Obstacles(table) => repeated(root, "obstacle").get(table),
+    }
+}
+
+pub fn text_of<'a>(table: &'a Node, key: &str) -> Option<&'a str> {
+    table.get_ref().get(key)?.get_ref().as_str()
+}
+
+pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Symbols {
+    let seed = root
+        .get_ref()
+        .get("seed")
+        .and_then(|seed| i64::read(seed, Slot::new("seed"), &mut Problems::default()));
+    let mut symbols = Symbols::new(Seed::new(seed.unwrap_or(0)));
+    let bodies = repeated(root, "ball").iter().chain(repeated(root, "block"));
+    let mut tables: Vec<(TableId, &Node)> = (0..)
+        .map(TableId::Obstacles)
+        .zip(repeated(root, "obstacle"))
+        .collect();
+    tables.extend((0..).map(TableId::Bodies).zip(bodies));
+    for &(table, node) in &tables {
+        if let Some(name) = node.get_ref().get("name")
+            && let Some(text) = name.get_ref().as_str()
+            && check_table_name(text, name.span().into(), &symbols, problems).is_some()
+        {
+            symbols.tables.insert(text.to_owned(), table);
+        }
+    }
+    let assigned = declare_rules(root, &mut symbols, problems);
+    vars::declare_scene_vars(root, &assigned, &mut symbols, problems);
+    symbols.assigned = assigned;
+    symbols.view = Some(read_view(root, &symbols).unwrap_or(symbols.canvas));
+    declare_drawings(root, &mut symbols, problems);
+    for &(table, node) in &tables {
+        let rows = read_data(table, node, &mut symbols, assets, problems);
+        let count = read_count(root, table, rows, &symbols, problems);
+        if table.is_bodies() {
+            symbols.body_counts.push(count)
+        } else {
+            symbols.obstacle_counts.push(count)
+        }
+    }
+    symbols.all_bodies = symbols.body_counts.iter().sum();
+    vars::declare_item_vars(&tables, &mut symbols, problems);
+    symbols
+}
+
+/// Returns the names that rules set or add to.
+fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) -> BTreeSet<String> {
+    let mut assigned = BTreeSet::new();
+    for (index, rule) in repeated(root, "rule").iter().enumerate() {
+        let settings = ["set", "add"]
+            .into_iter()
+            .filter_map(|key| rule.get_ref().get(key)?.get_ref().as_table());
+        assigned.extend(
+            settings
+                .flatten()
+                .map(|(name, _)| name.get_ref().to_string()),
+        );
+        symbols
+            .joined
+            .extend(text_of(rule, "become").and_then(|name| symbols.tables.get(name)));
+        let Some((name, node)) = text_of(rule, "name").zip(rule.get_ref().get("name")) else {
+            continue;
+        };
+        if CLOCKS.contains(&name.to_ascii_lowercase().as_str()) {
+            problems.reject(
+                node.span().into(),
+                format!("a rule cannot be named \"{name}\""),
+                format!("`clock` reserves these words: {}", CLOCKS.join(", ")),
+            );
+        } else if name.is_empty() {
+            problems.reject(
+                node.span().into(),
+                "`name` is empty",
+                "write a name, or remove the key",
+            );
+        } else if symbols.rules.insert(name.to_owned(), index).is_some() {
+            problems.reject(
+                node.span().into(),
+                format!("two rules are named `{name}`"),
+                "give each its own name",
+            );
+        }
+    }
+    assigned
+}
+
+/// The number of rows, if the table has `data` that can be read.
+fn read_data(
+    table: TableId,
+    node: &Node,
+    symbols: &mut Symbols,
+    assets: &mut Assets,
+    problems: &mut Problems,
+) -> Option<u64> {
+    let key = node.get_ref().get("data")?;
+    let text = key.get_ref().as_str()?;
+    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    let site = Slot::new("data").site(key.span(), When::Load);
+    let parts = scope.text(text, &site).map_or_else(
+        |mistake| problems.mistake(key.span().into(), text, mistake),
+        Some,
+    )?;
+    let name = symbols.spell_out(&scope.finish(
+        Expr::Name(Quantity::Text(parts)),
+        Type::Text,
+        text,
+        &site,
+    ));
+    let sheet = assets.sheet(&name, key.span().into(), problems)?;
+    let rows = sheet.rows as u64;
+    symbols.contents.entry(table).or_default().sheet = Some(sheet);
+    Some(rows)
+}
+
+/// 1 if it is wrong, which is reported with the table's other keys.
+fn read_count(
+    root: &Node,
+    table: TableId,
+    rows: Option<u64>,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> u64 {
+    let Some(node) = table_node(root, table).and_then(|node| node.get_ref().get("count")) else {
+        return rows.unwrap_or(1);
+    };
+    let bounds = Bounds::whole(0, MAX_BODIES);
+    let count = number(node.get_ref())
+        .filter(|&count| bounds.holds(count))
+        .or_else(|| {
+            let (heading, scope) = table_scope(root, table, symbols);
+            f64::read(
+                node,
+                Slot {
+                    table: heading,
+                    bounds,
+                    scope: Some(&scope),
+                    ..Slot::new("count")
+                },
+                &mut Problems::default(),
+            )
+        });
+    let count = count.unwrap_or(1.0) as u64;
+    if let Some(rows) = rows.filter(|&rows| count > rows) {
+        problems.reject(
+            node.span().into(),
+            format!("`count` is {count}, but the data has only {rows} rows"),
+            "lower it, or remove it to get an item for each row",
+        );
+    }
+    count
+}
+
+/// A table's heading, and the scope of its keys. Its random values come from its `stream`, or else its name, or else
+/// its kind and its place among those of that kind.
+pub fn table_scope<'a>(
+    root: &Node,
+    table: TableId,
+    symbols: &'a Symbols,
+) -> (&'static str, Scope<'a>) {
+    let balls = repeated(root, "ball").len();
+    let (heading, kind, index) = match table {
+        TableId::Bodies(index) if index < balls => ("[[ball]]", "ball", index),
+        TableId::Bodies(index) => ("[[block]]", "block", index - balls),
+        TableId::Obstacles(index) => ("[[obstacle]]", "obstacle", index),
+    };
+    let written = |key: &str| table_node(root, table).and_then(|node| text_of(node, key));
+    let place = written("stream").and_then(|stream| {
+        let (kind, index) = stream.split_once('.')?;
+        Some((kind, index.parse().ok()?)).filter(|_| ["ball", "block", "obstacle"].contains(&kind))
+    });
+    let seed = match (place, written("stream").or(written("name"))) {
+        (Some((kind, index)), _) => symbols.seed.named(kind).nth(index),
+        (None, Some(name)) => symbols.seed.named("name").named(name),
+        (None, None) => symbols.seed.named(kind).nth(index as u64),
+    };
+    (
+        heading,
+        Scope {
+            symbols,
+            seed,
+            own: Among::Table(table),
+            rule: None,
+            drawn: None,
+        },
+    )
+}
+
+/// The keys of a table of items, and its node.
+pub fn read_table<'a, 'text, T: Value>(
+    root: &'a Node<'text>,
+    table: TableId,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<(T, &'a Node<'text>)> {
+    let node = table_node(root, table)?;
+    let (heading, scope) = table_scope(root, table, symbols);
+    let slot = Slot {
+        count: symbols.count(table),
+        scope: Some(&scope),
+        ..Slot::new(heading)
+    };
+    Some((T::read(node, slot, problems)?, node))
+}
+
+/// Its problems are reported with the rest of `[camera]`.
+fn read_view(root: &Node, symbols: &Symbols) -> Option<carom_base::geom::Vec2> {
+    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    let slot = Slot {
+        table: "camera",
+        bounds: Bounds::COUNTING,
+        scope: Some(&scope),
+        ..Slot::new("size")
+    };
+    <[f64; 2]>::read(
+        root.get_ref().get("camera")?.get_ref().get("size")?,
+        slot,
+        &mut Problems::default(),
+    )
+    .map(Into::into)
+}
+
+fn declare_drawings(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
+    for (index, drawing) in repeated(root, "draw").iter().enumerate() {
+        if let Some((name, node)) = text_of(drawing, "name").zip(drawing.get_ref().get("name"))
+            && symbols.drawings.insert(name.to_owned(), index).is_some()
+        {
+            problems.reject(
+                node.span().into(),
+                format!("two drawings are named `{name}`"),
+                "give each its own name",
+            );
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! `[[text]]` and labels.
+
+use carom_base::formula::{Expr, Type};
+use carom_base::geom::{Pose, Rect, Vec2, vec2};
+use carom_media::font::{Align, Typeface};
+use carom_model::{Bounds, Caption, Formula, Phrase, Quantity, Term, TextPart};
+
+use super::context::Context;
+use super::fonts::{self, FontNames};
+use super::paint::{self, Blend, ColorValue};
+use crate::compile::Symbols;
+use crate::syntax::{Key, LiveNumber, LiveText, Pair, Span, keywords, table};
+
+keywords!(Align { Left = "left", Center = "center", Right = "right" });
+
+table! {
+    TextKeys {
+        /// Required. Formulas in braces are filled in: "{time}", "{score:,}".
+        text: Option<LiveText>;
+        /// Where the middle of the first line's height is; by default at the top centre.
+        position: Option<Pair<LiveNumber>>;
+        /// The font's em, in pixels.
+        size: LiveNumber, in Bounds::real(0.1, 100_000.0), = 24;
+        /// Degrees about `position`, clockwise.
+        angle: LiveNumber, = 0;
+        /// A colour, keyframes, or a colour map by a formula.
+        color: ColorValue, = "gray";
+        /// From 0, unseen, to 1.
+        opacity: LiveNumber, in Bounds::FRACTION, = 1;
+        /// Width of a soft halo, in pixels.
+        glow: LiveNumber, in Bounds::NOT_NEGATIVE, = 0;
+        /// A line round the letters.
+        outline: Option<TextOutlineKeys>;
+        /// Which part of each line is at `position`.
+        align: Align, = "center";
+        /// A TTF or OTF file, or a list in which each is the fallback of the one before; by default `canvas.font`.
+        font: FontNames;
+        /// Of a variable font: 400 is regular, and 700 bold.
+        weight: Option<f64>, in Bounds::real(1.0, 1000.0);
+        /// All digits have one width, so that a counter stands still.
+        tabular: bool, = false;
+        /// Lines wrap at this many pixels.
+        width: Option<LiveNumber>, in Bounds::POSITIVE;
+        /// With "add", its light adds to what is under it.
+        blend: Blend, = "normal";
+    }
+}
+
+table! {
+    TextOutlineKeys {
+        /// A colour, keyframes, or a colour map by a formula.
+        color: ColorValue, = "black";
+        /// Pixels.
+        width: LiveNumber, in Bounds::NOT_NEGATIVE, = 1;
+    }
+}
+
+pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
+    let font = fonts::read(&keys.font, false, context);
+    let font = fonts::styled(font, &keys.weight, *keys.tabular, context);
+    let Some(LiveText(text)) = &*keys.text else {
+        return context.problems.missing(
+            keys.text.span,
+            keys.span,
+            "[[text]] needs `text`",
+            "add `text = \"…\"`",
+        );
+    };
+
+    warn_of_missing_characters(text, &font, keys.text.span, context);
+    let size = &keys.size.0;
+    let middle = Formula::new(
+        Expr::Constant(context.canvas.view.x / 2.0),
+        Type::Number,
+        size.about.clone(),
+    );
+    let caption = Caption {
+        text: text.clone(),
+        position: keys
+            .position
+            .value
+            .clone()
+            .map_or([middle, size.clone()], |pair| pair.0.map(|number| number.0)),
+        size: size.clone(),
+        angle: keys.angle.0.clone(),
+        color: paint::read_part(&keys.color, context),
+        opacity: keys.opacity.0.clone(),
+        glow: keys.glow.0.clone(),
+        outline: keys.outline.as_ref().map(|outline| {
+            (
+                outline.width.0.clone(),
+                paint::read_part(&outline.color, context),
+            )
+        }),
+        align: *keys.align,
+        typeface: font,
+        width: keys.width.as_ref().map(|width| width.0.clone()),
+        adds: *keys.blend == Blend::Add,
+    };
+    if is_outside(&caption, context.canvas.view, context.symbols) {
+        let hint = format!(
+            "the picture is {}×{}",
+            context.canvas.view.x, context.canvas.view.y
+        );
+        context.problems.warn(
+            keys.position.span.or(keys.span),
+            "this text is wholly outside the picture",
+            hint,
+        );
+    }
+    Some(caption)
+}
+
+/// The index of a label among the scene's.
+pub fn read_label(key: &Key<Option<LiveText>>, context: &mut Context) -> Option<u32> {
+    let LiveText(text) = key.as_ref()?;
+    warn_of_missing_characters(text, &context.typeface.clone(), key.span, context);
+    context.parts.labels.push(text.clone());
+    Some(context.parts.labels.len() as u32 - 1)
+}
+
+pub fn warn_of_missing_characters(
+    text: &Formula,
+    font: &Typeface,
+    span: Span,
+    context: &mut Context,
+) {
+    for character in font
+        .missing(&sample_text(text, "0123456789", context.symbols))
+        .into_iter()
+        .take(10)
+    {
+        if !context.missing_characters.insert(character) {
+            continue;
+        }
+        let message = format!(
+            "the font has no `{}` (U+{:04X})",
+            character.escape_debug(),
+            u32::from(character)
+        );
+        let hint = "it shows as an empty box; in [[text]], `font` can name a font that has it";
+        context.problems.warn(span, message, hint);
+    }
+}
+
+/// The text, with `number` in place of each number, and every text that it names outright.
+fn sample_text(text: &Formula, number: &str, symbols: &Symbols) -> String {
+    fn phrases_in(term: &Term) -> Vec<f64> {
+        match term {
+            Expr::Constant(phrase) => vec![*phrase],
+            Expr::Call { arguments, .. } => arguments[1..].iter().flat_map(phrases_in).collect(),
+            Expr::Name(Quantity::Data(_, column)) => column
+                .tables
+                .iter()
+                .flat_map(|(_, cells)| cells.clone())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+    fn sample(parts: &[TextPart], number: &str, phrases: &[Phrase]) -> String {
+        let text_of = |part: &TextPart| match part {
+            TextPart::Literal(text) => text.clone(),
+            TextPart::Value(term, Type::Text, _) => phrases_in(term)
+                .into_iter()
+                .map(|phrase| phrases[phrase as usize].text.as_str())
+                .collect(),
+            TextPart::Value(..) => number.to_owned(),
+            TextPart::Each(texts) => texts
+                .iter()
+                .map(|parts| sample(parts, number, phrases))
+                .collect(),
+        };
+        parts.iter().map(text_of).collect()
+    }
+    match &text.term {
+        Expr::Name(Quantity::Text(parts)) => {
+            sample(parts, number, &symbols.gathered.borrow().phrases)
+        }
+        _ => String::new(),
+    }
+}
+
+/// False for one that moves.
+fn is_outside(caption: &Caption, canvas: Vec2, symbols: &Symbols) -> bool {
+    let [x, y] = &caption.position;
+    let [Some(x), Some(y), Some(size), Some(angle)] =
+        [x, y, &caption.size, &caption.angle].map(Formula::constant)
+    else {
+        return false;
+    };
+    let pose = Pose::new(vec2(x, y), angle);
+    let picture = Rect {
+        min: Vec2::ZERO,
+        max: canvas,
+    };
+    if picture.meets(Rect::around(pose.position, 0.0)) {
+        return false;
+    }
+    let text = sample_text(&caption.text, "0000", symbols);
+    let corners = caption
+        .typeface
+        .typeset(&text, caption.align, |point| pose.to_world(point * size))
+        .contours
+        .concat();
+    !corners.is_empty() && !Rect::of(corners).meets(picture)
+}

@@ -1,0 +1,404 @@
+//! `[vars]`, and the `vars` of a table.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use carom_base::formula::{Type, is_word, parse, truth};
+use carom_base::geom::vec2;
+use carom_base::random::ItemSeed;
+use carom_model::{Bounds, Evaluator, Formula, ItemVar, Property, Subject, TableId, Vary};
+
+use super::order::in_order;
+use crate::compile::{
+    Among, MAX_ITEM_VARS, SceneVar, Scope, StartWorld, Symbols, When, is_built_in,
+};
+use crate::syntax::{Node, Problems, Slot, Span, Value, each_of, read_formula, vary_of};
+
+use serde_json::{Value as Json, json};
+
+/// It is only checked to be a table here. Its values are read once the scene's names are known.
+#[derive(Clone, Debug)]
+pub struct VarsKey;
+
+impl Value for VarsKey {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<VarsKey> {
+        node.get_ref()
+            .as_table()
+            .map(|_| VarsKey)
+            .or_else(|| slot.mismatch(node, "a table, such as `{ hp = 3 }`", problems))
+    }
+
+    fn schema(_: Bounds) -> Json {
+        json!({ "type": "object", "additionalProperties": { "anyOf": [Vary::schema(Bounds::FINITE), { "type": "boolean" }] } })
+    }
+}
+
+/// The name, its span and the value of each var of `table`, by name.
+pub fn entries<'n, 'text>(table: &'n Node<'text>) -> Vec<(&'n str, Span, &'n Node<'text>)> {
+    let vars = table
+        .get_ref()
+        .get("vars")
+        .and_then(|vars| vars.get_ref().as_table());
+    let mut entries: Vec<_> = vars
+        .into_iter()
+        .flatten()
+        .map(|(name, value)| (name.get_ref().as_ref(), name.span().into(), value))
+        .collect();
+    entries.sort_by_key(|entry| entry.0);
+    entries
+}
+
+fn check_name(name: &str, span: Span, symbols: &Symbols, problems: &mut Problems) -> Option<()> {
+    let (cause, hint) = if !is_word(name) {
+        (
+            "it is not one word",
+            "use letters, digits and `_`, and start with a letter",
+        )
+    } else if is_built_in(name) {
+        ("that name is built in", "choose another")
+    } else if symbols.tables.contains_key(name) {
+        ("a table has that name", "rename one of them")
+    } else if symbols.scene_vars.contains_key(name) {
+        ("the scene has a var of that name", "rename one of them")
+    } else {
+        return Some(());
+    };
+    problems.error(
+        span,
+        format!("a var cannot be named `{name}`: {cause}"),
+        hint,
+    )
+}
+
+/// In `each`, words that all stand in quotes are text, and no formulas.
+fn read_value(
+    node: &Node,
+    name: &str,
+    scope: &Scope,
+    count: u64,
+    when: When,
+    problems: &mut Problems,
+) -> Option<(Vary, Type)> {
+    let slot = Slot {
+        table: "vars",
+        bounds: Bounds::FINITE,
+        count,
+        scope: Some(scope),
+        ..Slot::new(name)
+    };
+    let texts: Option<Vec<&str>> =
+        each_of(node).and_then(|items| items.iter().map(|item| item.get_ref().as_str()).collect());
+    if let Some(texts) = texts {
+        let unquoted = |text: &str| {
+            text.strip_prefix('\'')
+                .and_then(|text| text.strip_suffix('\''))
+                .unwrap_or(text)
+                .to_owned()
+        };
+        let phrases = texts
+            .iter()
+            .map(|text| Vary::Fixed(scope.symbols.phrase(&unquoted(text))));
+        return Some((Vary::Each(phrases.collect()), Type::Text));
+    }
+    if let Some(flag) = node.get_ref().as_bool() {
+        return Some((Vary::Fixed(truth(flag)), Type::Number));
+    }
+    if !node.get_ref().is_str() {
+        return Some((Vary::read(node, slot, problems)?, Type::Number));
+    }
+    let formula = read_formula(node, slot, None, when, problems)?;
+    let kind = formula.kind;
+    Some((vary_of(formula), kind))
+}
+
+/// The bare names in every formula below `node`, each with where that formula is.
+fn names_in<'n>(node: &'n Node) -> Vec<(&'n str, &'n Node<'n>)> {
+    let value = node.get_ref();
+    if let Some(syntax) = value.as_str().and_then(|text| parse(text).ok()) {
+        return syntax
+            .names()
+            .into_iter()
+            .map(|(name, _)| (name, node))
+            .collect();
+    }
+    let below = value
+        .as_table()
+        .into_iter()
+        .flat_map(|table| table.iter())
+        .filter(|(key, _)| key.get_ref() != "each")
+        .map(|(_, value)| value);
+    below
+        .chain(value.as_array().into_iter().flatten())
+        .flat_map(names_in)
+        .collect()
+}
+
+/// Works out the scene's vars, and the size of the canvas, since each may read the other.
+pub fn declare_scene_vars(
+    root: &Node,
+    assigned: &BTreeSet<String>,
+    symbols: &mut Symbols,
+    problems: &mut Problems,
+) {
+    let mut nodes = BTreeMap::new();
+    for (name, span, node) in entries(root) {
+        if check_name(name, span, symbols, problems).is_some() {
+            nodes.insert(name, node);
+        }
+    }
+    for (&name, var) in nodes.keys().zip(0..) {
+        symbols.scene_vars.insert(
+            name.to_owned(),
+            SceneVar {
+                var,
+                kind: Type::Number,
+                is_assigned: assigned.contains(name),
+            },
+        );
+    }
+    symbols.start_values = vec![1.0; nodes.len()];
+    symbols.canvas = vec2(600.0, 400.0);
+    for side in ["width", "height"] {
+        nodes.extend(
+            root.get_ref()
+                .get("canvas")
+                .and_then(|canvas| Some((side, canvas.get_ref().get(side)?))),
+        );
+    }
+    let needs = |name: &str| {
+        names_in(nodes[name])
+            .into_iter()
+            .filter(|(read, _)| nodes.contains_key(read))
+            .collect()
+    };
+    let order = match in_order(nodes.keys().copied(), needs) {
+        Ok(order) => order,
+        Err(cycle) => {
+            let names: Vec<&str> = cycle.path.to_vec();
+            let text = cycle.cause.get_ref().as_str().unwrap_or_default();
+            return report_cycle(cycle.cause.span().into(), text, &names, problems);
+        }
+    };
+    for name in order {
+        work_out_scene_var(name, nodes[name], symbols, problems);
+    }
+}
+
+/// `names` each read the next, and the last reads the first in `text`.
+pub fn report_cycle(span: Span, text: &str, names: &[&str], problems: &mut Problems) {
+    let first = names[0];
+    let place = parse(text)
+        .ok()
+        .and_then(|syntax| syntax.names().into_iter().find(|found| found.0 == first))
+        .map_or(0..0, |found| found.1);
+    let shown = names[..names.len().min(20)].join(" → ");
+    let mistake = carom_base::formula::Mistake::new(
+        &place,
+        format!("`{first}` depends on itself: {shown} → {first}"),
+        "this cycle has no value to start from: give one of them a plain number",
+    );
+    problems.mistake::<()>(span, text, mistake);
+}
+
+fn work_out_scene_var(
+    name: &str,
+    node: &Node,
+    symbols: &mut Symbols,
+    problems: &mut Problems,
+) -> Option<()> {
+    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    if let "width" | "height" = name {
+        // Its problems are reported with the rest of `[canvas]`.
+        let slot = Slot {
+            table: "canvas",
+            bounds: Bounds::COUNTING,
+            scope: Some(&scope),
+            ..Slot::new(name)
+        };
+        let length = f64::read(node, slot, &mut Problems::default())?;
+        *(if name == "width" {
+            &mut symbols.canvas.x
+        } else {
+            &mut symbols.canvas.y
+        }) = length;
+        return Some(());
+    }
+    let (value, kind) = read_value(node, name, &scope, 1, When::Load, problems)?;
+
+    let mut fault = None;
+    for formula in value.formulas() {
+        fault = fault.or(symbols.work_out(formula).err());
+    }
+    if let Some(fault) = fault {
+        return problems.fault(&fault, "");
+    }
+    let work_out = |formula: &Formula| {
+        Evaluator::new(&StartWorld::new(symbols)).value(formula, Subject::default())
+    };
+    let value = value.for_item(
+        ItemSeed::new(symbols.seed.named("vars"), 0),
+        name,
+        &work_out,
+    );
+    let var = symbols.scene_vars.get_mut(name)?;
+    var.kind = kind;
+    symbols.start_values[var.var as usize] = value;
+    Some(())
+}
+
+/// Gives each name of a var of items its place and its type.
+pub fn declare_item_vars(
+    tables: &[(TableId, &Node)],
+    symbols: &mut Symbols,
+    problems: &mut Problems,
+) {
+    let mut firsts = Vec::new();
+    for &(table, node) in tables {
+        for (name, span, value) in entries(node) {
+            if check_name(name, span, symbols, problems).is_none() {
+                continue;
+            }
+            if !symbols.item_vars.contains_key(name) {
+                if firsts.len() == MAX_ITEM_VARS {
+                    return problems.reject(
+                        span,
+                        "the scene's items have too many vars",
+                        format!("the limit is {MAX_ITEM_VARS} names"),
+                    );
+                }
+                symbols
+                    .item_vars
+                    .insert(name.to_owned(), (firsts.len() as u32, Type::Number));
+                firsts.push((name, table, value));
+            }
+            symbols
+                .contents
+                .entry(table)
+                .or_default()
+                .vars
+                .insert(name.to_owned());
+        }
+    }
+    // A var's type may be that of another, so they are gone over until none changes.
+    for _ in 0..firsts.len() {
+        let before = symbols.item_vars.clone();
+        for &(name, table, value) in &firsts {
+            let scope = Scope {
+                own: Among::Table(table),
+                ..Scope::of_scene(symbols, symbols.seed)
+            };
+            if let Some((_, kind)) = read_value(
+                value,
+                name,
+                &scope,
+                1,
+                When::Birth,
+                &mut Problems::default(),
+            ) {
+                symbols
+                    .item_vars
+                    .entry(name.to_owned())
+                    .and_modify(|var| var.1 = kind);
+            }
+        }
+        if symbols.item_vars == before {
+            break;
+        }
+    }
+    let gathered = symbols.gathered.get_mut();
+    gathered.demands = Default::default();
+    gathered.color_reads.clear();
+}
+
+/// Those of the table at `node`, and those that its keyframes need. So its other keys must be read first.
+pub fn read_item_vars(
+    node: &Node,
+    count: u64,
+    scope: &Scope,
+    problems: &mut Problems,
+) -> Vec<ItemVar> {
+    let mut vars = std::mem::take(&mut scope.symbols.gathered.borrow_mut().unnamed_vars);
+    for (name, _, value) in entries(node) {
+        let Some(&(var, expected)) = scope.symbols.item_vars.get(name) else {
+            continue;
+        };
+        let Some((read, kind)) = read_value(value, name, scope, count, When::Birth, problems)
+        else {
+            continue;
+        };
+        if kind == expected {
+            vars.push(ItemVar {
+                var,
+                key: format!("vars.{name}"),
+                value: read,
+            });
+        } else {
+            let message = format!(
+                "`{name}` is {} here, but {} in an earlier table",
+                kind.describe(),
+                expected.describe()
+            );
+            problems.reject(
+                value.span().into(),
+                message,
+                "give it one type in all tables, or rename one",
+            );
+        }
+    }
+    vars
+}
+
+/// What each of an item's values is worked out from: formulas, and other values.
+pub type Sources<'a> = (Vec<&'a Formula>, Vec<Property>);
+
+/// `vars`, each after those that it reads; `None` if a var or a key depends on itself.
+pub fn ordered<'a>(
+    vars: &'a [ItemVar],
+    sources: impl Fn(Property) -> Sources<'a>,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<Vec<ItemVar>> {
+    let var_of = |property| vars.iter().find(|var| Property::Var(var.var) == property);
+    let needs = |property: Property| {
+        let (formulas, others) = var_of(property).map_or_else(
+            || sources(property),
+            |var| (var.value.formulas(), Vec::new()),
+        );
+        let read = formulas.into_iter().flat_map(|formula| {
+            formula
+                .reads
+                .own
+                .iter()
+                .map(move |&read| (read, Some(formula)))
+        });
+        read.chain(others.into_iter().map(|other| (other, None)))
+            .collect()
+    };
+    let all = vars
+        .iter()
+        .map(|var| Property::Var(var.var))
+        .chain(carom_model::PROPERTIES.map(|known| known.1));
+    match in_order(all, needs) {
+        Ok(order) => Some(order.into_iter().filter_map(var_of).cloned().collect()),
+        Err(mut cycle) => {
+            // The mark goes on a formula, and a step such as from a mass to a radius has none.
+            let cause_of = |path: &[Property]| {
+                needs(path[path.len() - 1]).into_iter().find_map(
+                    |(read, cause): (Property, Option<&Formula>)| cause.filter(|_| read == path[0]),
+                )
+            };
+            for _ in 0..cycle.path.len() {
+                if cause_of(&cycle.path).is_none() {
+                    cycle.path.rotate_left(1);
+                }
+            }
+            let about = &cause_of(&cycle.path)?.about;
+            let names: Vec<&str> = cycle
+                .path
+                .iter()
+                .map(|&property| symbols.name_of(property))
+                .collect();
+            report_cycle(about.place.clone().into(), &about.text, &names, problems);
+            None
+        }
+    }
+}

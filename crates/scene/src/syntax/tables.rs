@@ -1,0 +1,193 @@
+//! One declaration of a table's keys gives its reader, limits, defaults and schema.
+
+use super::problems::{Problems, Span};
+use super::value::{Node, Slot, Value};
+use carom_model::Bounds;
+use serde_json::{Value as Json, json};
+use std::marker::PhantomData;
+use std::ops::Deref;
+use toml::Spanned;
+use toml::de::DeValue;
+
+/// A key's value, or its default, and where it was written.
+#[derive(Clone, Debug)]
+pub struct Key<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+impl<T> Key<T> {
+    pub fn is_written(&self) -> bool {
+        self.span != Span::NONE
+    }
+
+    /// This key if it was written, else `fallback`.
+    pub fn or_else<'a>(&'a self, fallback: &'a Key<T>) -> &'a Key<T> {
+        if self.is_written() { self } else { fallback }
+    }
+}
+
+impl<T> Deref for Key<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+/// Declares a TOML table: `key: Type, in BOUNDS, = default;` with the default written as in a scene.
+///
+/// The same declaration reads the table and describes it, so the schema cannot drift from the reader.
+macro_rules! table {
+    (@default $type:ty) => { None };
+    (@default $type:ty, $default:tt) => { $crate::syntax::tables::parse_default(stringify!($default)) };
+    (@bounds) => { carom_model::Bounds::ANY };
+    (@bounds $bounds:expr) => { $bounds };
+    ($(#[doc = $about:literal])* $name:ident {
+        $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, in $bounds:expr)? $(, = $default:tt)?;)*
+    }) => {
+        $(#[doc = $about])*
+        #[derive(Clone, Debug)]
+        pub struct $name {
+            /// Where the table starts.
+            #[allow(dead_code, reason = "only some tables have errors of their own")]
+            pub span: $crate::syntax::Span,
+            $($(#[doc = $doc])+ pub $key: $crate::syntax::Key<$type>,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                static DEFAULTS: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| $name {
+                    span: $crate::syntax::Span::NONE,
+                    $($key: $crate::syntax::Key { value: table!(@default $type $(, $default)?), span: $crate::syntax::Span::NONE },)*
+                });
+                DEFAULTS.clone()
+            }
+        }
+
+        impl $crate::syntax::Value for $name {
+            /// A bad value is reported and leaves its default, so that the rest can still be checked.
+            fn read(node: &$crate::syntax::Node, slot: $crate::syntax::Slot, problems: &mut $crate::syntax::Problems) -> Option<Self> {
+                let entries = node.get_ref().as_table().or_else(|| slot.mismatch(node, "a table", problems))?;
+                let mut table = $name { span: node.span().into(), ..Default::default() };
+                for (written, value) in entries {
+                    let key = $crate::syntax::tables::spelling(written, entries, problems);
+                    $(if key == const { $crate::syntax::tables::key_name(stringify!($key)) } {
+                        let slot = $crate::syntax::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), ..slot };
+                        table.$key.span = value.span().into();
+                        match $crate::syntax::Value::read(value, slot, problems) {
+                            Some(read) => table.$key.value = read,
+                            None => problems.note_unreadable(table.$key.span),
+                        }
+                        continue;
+                    })*
+                    let known = [$(const { $crate::syntax::tables::key_name(stringify!($key)) }),*];
+                    $crate::syntax::tables::unknown_key(written, slot.key, &known, problems);
+                }
+                Some(table)
+            }
+
+            fn schema(_: carom_model::Bounds) -> serde_json::Value {
+                $crate::syntax::tables::table_schema(concat!($($about),*), vec![$((
+                    const { $crate::syntax::tables::key_name(stringify!($key)) },
+                    <$type as $crate::syntax::Value>::schema(table!(@bounds $($bounds)?)),
+                    concat!($($doc),+),
+                    stringify!($($default)?),
+                )),*])
+            }
+        }
+    };
+}
+
+pub(crate) use table;
+
+/// A field's name without the `r#` that a Rust keyword needs.
+pub const fn key_name(field: &str) -> &str {
+    if let [b'r', b'#', ..] = field.as_bytes() {
+        field.split_at(2).1
+    } else {
+        field
+    }
+}
+
+pub fn parse_default<T: Value>(text: &str) -> T {
+    let node = DeValue::parse(text).expect("a default is valid TOML");
+    T::read(&node, Slot::new("default"), &mut Problems::default())
+        .expect("a default suits its type")
+}
+
+/// The key as carom spells it.
+pub fn spelling<'a>(
+    key: &'a Spanned<toml::de::DeString>,
+    table: &toml::de::DeTable,
+    problems: &mut Problems,
+) -> &'a str {
+    if key.get_ref() != "colour" {
+        return key.get_ref();
+    }
+    if table.contains_key("color") {
+        problems.reject(
+            key.span().into(),
+            "`color` and `colour` are the same key",
+            "remove one of them",
+        );
+    }
+    "color"
+}
+
+pub fn unknown_key(
+    key: &Spanned<toml::de::DeString>,
+    table: &str,
+    known: &[&str],
+    problems: &mut Problems,
+) {
+    let advice = problems.advice(table, key.get_ref());
+    let hint = advice.unwrap_or_else(|| problems.suggest(key.get_ref(), known.iter().copied()));
+    let quote = if table.starts_with('[') || table.contains(' ') {
+        ""
+    } else {
+        "`"
+    };
+    problems.reject(
+        key.span().into(),
+        format!("unknown key `{}` in {quote}{table}{quote}", key.get_ref()),
+        hint,
+    );
+}
+
+/// Each key comes as its name, schema, description and default.
+pub fn table_schema(about: &str, keys: Vec<(&str, Json, &str, &str)>) -> Json {
+    let mut properties = serde_json::Map::new();
+    for (key, mut schema, description, default) in keys {
+        schema["description"] = description.trim().into();
+        if let Ok(default) = serde_json::from_str::<Json>(default) {
+            schema["default"] = default;
+        }
+        if key == "color" {
+            properties.insert("colour".to_owned(), schema.clone());
+        }
+        properties.insert(key.to_owned(), schema);
+    }
+    json!({ "type": "object", "description": about.trim(), "properties": properties, "additionalProperties": false })
+}
+
+/// `[[tables]]`. They are only checked to be a list here, then read one at a time: a scene may have a million.
+#[derive(Clone, Debug)]
+pub struct Repeated<T>(PhantomData<T>);
+
+impl<T: Value> Value for Repeated<T> {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        if node.get_ref().is_array() {
+            return Some(Repeated(PhantomData));
+        }
+        let message = format!("`{}` must be a list of tables", slot.key);
+        problems.error(
+            node.span().into(),
+            message,
+            format!("write `[[{}]]`, with two pairs of brackets", slot.key),
+        )
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "type": "array", "items": T::schema(bounds) })
+    }
+}

@@ -1,0 +1,99 @@
+//! `[canvas]`.
+
+use carom_base::color::Rgba;
+use carom_base::geom::vec2;
+use carom_model::{Bounds, Canvas};
+
+use crate::keys::{ColorValue, FontNames};
+use crate::syntax::{Key, Problems, Span, table};
+
+table! {
+    CanvasKeys {
+        /// Width of the world in pixels.
+        width: f64, in Bounds::COUNTING, = 600;
+        /// Height of the world in pixels.
+        height: f64, in Bounds::COUNTING, = 400;
+        /// Any colour, "transparent" included; a gradient; or `{ image = "sky.jpg" }`.
+        background: ColorValue, = "white";
+        /// The default font of texts, labels and charts: a file, or a list of them.
+        font: FontNames;
+        /// Opacity of the clear before each frame: 1 leaves no trail, 0 never erases; otherwise at least 0.001.
+        clear: f64, in Bounds::FRACTION, = 1;
+        /// A line drawn inside the edge; it does not move the walls.
+        border: Option<BorderKeys>;
+        /// Times that bodies are drawn per frame; above 1 a trail is a smooth streak. 8 by default with `shutter`.
+        samples: f64, in Bounds::whole(1, 64), = 1;
+        /// Motion blur: the part of a frame's time that is averaged.
+        shutter: f64, in Bounds::FRACTION, = 0;
+    }
+}
+
+table! {
+    BorderKeys {
+        /// Any CSS colour.
+        color: ColorValue, = "black";
+        /// Pixels.
+        width: f64, in Bounds::NOT_NEGATIVE, = 1;
+    }
+}
+
+/// The size of the picture is checked at `scale`, if there is one. `view` is the camera's size. The background is read later.
+pub fn read(
+    keys: &CanvasKeys,
+    view: Option<&Key<Option<[f64; 2]>>>,
+    scale: Option<f64>,
+    problems: &mut Problems,
+) -> Canvas {
+    let clear = *keys.clear;
+    let shutter = *keys.shutter;
+    if clear > 0.0 && clear < 0.001 {
+        problems.reject(
+            keys.clear.span,
+            format!("`clear` cannot be {clear}"),
+            "use 0, or a number from 0.001 to 1",
+        );
+    }
+    let mut samples = if shutter > 0.0 && !keys.samples.is_written() {
+        8
+    } else {
+        *keys.samples as u32
+    };
+    if samples > 1 && shutter == 0.0 && clear == 1.0 {
+        problems.no_effect(
+            keys.samples.span,
+            "samples",
+            "there is no trail to smooth: lower `clear`, or add a `shutter`",
+        );
+        samples = 1;
+    } else if samples == 1 && shutter > 0.0 {
+        problems.no_effect(
+            keys.shutter.span,
+            "shutter",
+            "one sample cannot blur: raise `samples`",
+        );
+    }
+
+    let size = vec2(*keys.width, *keys.height);
+    let canvas = Canvas {
+        size,
+        view: view.and_then(|view| view.value).map_or(size, Into::into),
+        background: Rgba::WHITE,
+        clear,
+        samples,
+        shutter,
+    };
+    if let Some(Err(error)) = scale.map(|scale| canvas.picture_size(scale)) {
+        let found = &error.diagnostics()[0];
+        let longer = if size.x >= size.y {
+            &keys.width
+        } else {
+            &keys.height
+        };
+        problems.reject(
+            view.map_or(Span::NONE, |view| view.span).or(longer.span),
+            &found.message,
+            &found.hint,
+        );
+    }
+    canvas
+}

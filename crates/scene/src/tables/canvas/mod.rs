@@ -1,0 +1,6 @@
+//! `[canvas]`.
+
+pub mod backdrop;
+pub mod keys;
+
+pub use keys::CanvasKeys;

@@ -1,0 +1,224 @@
+//! `[[draw]]`: whom a drawing is for, and how it looks.
+
+use carom_base::geom::{Vec2, vec2};
+use carom_model::{
+    Copies, Drawing, DrawnShape, Evaluator, Formula, Group, ItemAction, Live, Property, Subject,
+    Vary,
+};
+
+use super::keys as drawn_shape;
+use super::keys::{DrawKeys, Space};
+use crate::compile::{Among, DrawnScope, Scope, StartWorld};
+use crate::keys::{Blend, Context, ImageKeys, Painted, images, names, paint, text, text_of};
+use crate::syntax::{Node, Slot, Value};
+use crate::tables::rule::WrittenRule;
+
+/// Drawing number `index`, which is `node`.
+pub fn read(
+    node: &Node,
+    index: usize,
+    rules: &[WrittenRule],
+    context: &mut Context,
+) -> Option<Drawing> {
+    let symbols = context.symbols;
+    let leaves_it =
+        |action: &ItemAction| matches!(action, ItemAction::Draw(drawing) if *drawing == index);
+    let leavers: Vec<usize> = (0..rules.len())
+        .filter(|&rule| rules[rule].rule.item_actions.iter().any(leaves_it))
+        .collect();
+    let scopes: Vec<Scope> = leavers
+        .iter()
+        .map(|&rule| rules[rule].scope(symbols))
+        .collect();
+    let group = node
+        .get_ref()
+        .get("for")
+        .and_then(|name| names::group(name, symbols, context.problems));
+    let seed = text_of(node, "name").map_or(symbols.seed.named("draw").nth(index as u64), |name| {
+        symbols.seed.named("draw").named(name)
+    });
+    let scope = Scope {
+        own: group
+            .map(Among::of)
+            .or(scopes.iter().map(|scope| scope.own).reduce(Among::or))
+            .unwrap_or(Among::Nothing),
+        drawn: Some(DrawnScope {
+            rules: &scopes,
+            has_value: false,
+        }),
+        ..Scope::of_scene(symbols, seed)
+    };
+    let keys = &DrawKeys::read(
+        node,
+        Slot {
+            scope: Some(&scope),
+            ..Slot::new("[[draw]]")
+        },
+        context.problems,
+    )?;
+    let thens = std::mem::take(&mut symbols.gathered.borrow_mut().thens);
+    let copies = read_copies(keys, group, !leavers.is_empty(), context);
+    let shape = drawn_shape::read(keys, context)?;
+    if let Some(label) = &*keys.label {
+        text::warn_of_missing_characters(
+            &label.0,
+            &context.typeface.clone(),
+            keys.label.span,
+            context,
+        );
+    }
+    let painted = if scope.own.may_be_body() {
+        Painted::Body
+    } else {
+        Painted::Obstacle
+    };
+    let thickness = match shape {
+        DrawnShape::Grid { .. } => 1.0,
+        DrawnShape::Track { .. } => 2.0,
+        _ => 4.0,
+    };
+    let is_in_picture = *keys.space == Space::Picture;
+    Some(Drawing {
+        origin: origin(
+            keys,
+            &shape,
+            if is_in_picture {
+                context.canvas.view
+            } else {
+                context.canvas.size
+            },
+        ),
+        shape,
+        copies,
+        count: Some(*keys.count as u32).filter(|&count| count != 1 && copies != Copies::Firings),
+        is_in_picture,
+        layer: *keys.layer,
+        lifetime: keys.lifetime.value.clone(),
+        position: keys.position.value.clone().map(|pair| pair.0),
+        angle: keys.angle.value.clone(),
+        spin: keys.spin.value.clone(),
+        thickness: keys
+            .thickness
+            .value
+            .clone()
+            .unwrap_or(Live::AtBirth(Vary::Fixed(thickness))),
+        coloring: (keys.color.is_written() || scope.own == Among::Nothing)
+            .then(|| paint::read(&keys.color, painted, context)),
+        fill: keys
+            .fill
+            .is_written()
+            .then(|| paint::read_part(&keys.fill, context)),
+        opacity: keys.opacity.value.clone(),
+        glow: keys.glow.value.clone(),
+        outline: keys.outline.as_ref().map(|outline| {
+            (
+                outline.width.value.clone(),
+                paint::read_part(&outline.color, context),
+            )
+        }),
+        label: keys.label.as_ref().map(|label| label.0.clone()),
+        adds: *keys.blend == Blend::Add,
+        image: read_image(keys, &scope, context),
+        thens: leavers
+            .iter()
+            .enumerate()
+            .map(|(place, &rule)| {
+                (
+                    rule,
+                    thens.iter().map(|by_rule| by_rule[place].clone()).collect(),
+                )
+            })
+            .collect(),
+        seed,
+    })
+}
+
+fn read_copies(
+    keys: &DrawKeys,
+    group: Option<Group>,
+    is_left: bool,
+    context: &mut Context,
+) -> Copies {
+    let problems = &mut *context.problems;
+    if is_left {
+        if keys.r#for.is_written() || (keys.count.is_written() && *keys.count != 0.0) {
+            let hint = "remove that key: each firing leaves one, for the rule's target";
+            problems.reject(
+                keys.r#for.span.or(keys.count.span),
+                "a rule leaves this drawing, so it cannot have `for`, or a `count` above 0",
+                hint,
+            );
+        }
+        return Copies::Firings;
+    }
+    problems.no_effect(
+        keys.lifetime.span,
+        "lifetime",
+        "it is for a drawing that a rule leaves",
+    );
+    if *keys.count == 0.0 && problems.errors == 0 {
+        problems.warn(
+            keys.count.span,
+            "this is never drawn",
+            "give it a `name`, and a rule `draw = \"NAME\"`",
+        );
+    }
+    context
+        .symbols
+        .gathered
+        .borrow_mut()
+        .demands
+        .groups
+        .extend(group);
+    group.map_or(Copies::Scene, Copies::Members)
+}
+
+/// Where it is without a `position` or an item, in a space of that `size`.
+fn origin(keys: &DrawKeys, shape: &DrawnShape, size: Vec2) -> Vec2 {
+    match shape {
+        DrawnShape::Grid { .. } => vec2(0.0, size.y),
+        DrawnShape::Path { size: None, .. } => Vec2::ZERO,
+        _ if keys.points.is_some() => Vec2::ZERO,
+        _ => size / 2.0,
+    }
+}
+
+fn read_image(
+    keys: &DrawKeys,
+    scope: &Scope,
+    context: &mut Context,
+) -> Option<carom_model::Imagery> {
+    let symbols = scope.symbols;
+    let table = scope.own.table();
+    let count = table
+        .filter(|_| *keys.count <= 1.0)
+        .map_or(*keys.count as u64, |table| symbols.rows(table));
+    let name_of = |name: &Formula, index: u64| {
+        let origin = table.map_or(0.0, |table| table.to_number());
+        let overrides = [
+            (Property::Index, index as f64),
+            (Property::Number, index as f64 + 1.0),
+            (Property::Origin, origin),
+        ];
+        Evaluator::new(&StartWorld::new(symbols))
+            .text(
+                name,
+                Subject {
+                    overrides: &overrides,
+                    ..Subject::default()
+                },
+            )
+            .unwrap_or_default()
+    };
+    images::read(
+        ImageKeys {
+            image: &keys.image,
+            upright: &keys.upright,
+            has_color: keys.color.is_written(),
+        },
+        count,
+        scope,
+        name_of,
+        context,
+    )
+}

@@ -1,0 +1,322 @@
+//! The keys of `[[draw]]`, and which of them each shape has.
+
+use carom_base::geom::{Contour, Rect};
+use carom_media::decode;
+use carom_media::font::Align;
+use carom_model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
+
+use crate::keys::{Blend, ColorValue, Context, FontNames, ImageValue, OutlineKeys, fonts, text};
+use crate::syntax::{LiveText, Pair, Size, Span, keywords, table};
+
+keywords!(
+    enum DrawnKind {
+        Disc = "disc",
+        Ring = "ring",
+        Polygon = "polygon",
+        Line = "line",
+        Rect = "rect",
+        Ellipse = "ellipse",
+        Path = "path",
+        Text = "text",
+        Arrow = "arrow",
+        Grid = "grid",
+        Track = "track",
+    }
+);
+keywords!(
+    enum Space {
+        World = "world",
+        Picture = "picture",
+    }
+);
+keywords!(DrawLayer { Front = "front", Back = "back", Trail = "trail" });
+
+table! {
+    DrawKeys {
+        /// For a rule's `draw`, and for `--set`.
+        name: Option<String>;
+        /// Required.
+        shape: Option<DrawnKind>;
+        /// A table's name, or "bodies": there is one for each of its items, whose names it reads.
+        r#for: Option<String>;
+        /// Several, told apart by `i`; 0 for one that only rules leave.
+        count: f64, in Bounds::whole(0, 100_000), = 1;
+        /// Whether it moves with the world, or stays in the picture.
+        space: Space, = "world";
+        /// Over the obstacles, under the trails, or leaving a trail.
+        layer: DrawLayer, = "front";
+        /// Of one that a rule has left, in the time of the clip; by default for ever.
+        lifetime: Option<Live>, in Bounds::POSITIVE;
+        /// By default the centre of its item, or else of the canvas; [0, 0] where there are `points` and no item.
+        position: Option<Pair<Live>>;
+        /// Degrees, clockwise.
+        angle: Live, = 0;
+        /// Degrees per unit of time, clockwise.
+        spin: Live, = 0;
+        /// Of a disc; to the middle of a ring's stroke; to a polygon's corners.
+        radius: Option<Live>, in Bounds::NOT_NEGATIVE;
+        /// A number or [width, height]. For text, an arrow's label or a grid's numbers, the em.
+        size: Option<Size<Live>>, in Bounds::NOT_NEGATIVE;
+        /// The radius of a rect's corners.
+        corner: Live, in Bounds::NOT_NEGATIVE, = 0;
+        /// Width of the stroke; by default 4, for a track 2 and for a grid 1.
+        thickness: Option<Live>, in Bounds::NOT_NEGATIVE;
+        /// Degrees of a ring left open, centred on `angle`.
+        gap: Live, in Bounds::real(0.0, 360.0), = 0;
+        /// Of a regular polygon.
+        sides: Option<Live>, in Bounds::real(3.0, 10_000.0);
+        /// The corners of a polygon, line or arrow, relative to `position`.
+        points: Option<Vec<[Live; 2]>>;
+        /// SVG path data.
+        path: Option<String>;
+        /// An SVG file, whose shapes are the path.
+        file: Option<String>;
+        /// With formulas in braces.
+        text: Option<LiveText>;
+        /// A font file, or a list of them; by default `canvas.font`.
+        font: FontNames;
+        /// Which part of each line of text is at `position`.
+        align: Align, = "center";
+        /// Between the lines of a grid: a number or [across, down].
+        spacing: Size<Live>, in Bounds::POSITIVE, = 50;
+        /// A grid gets numbers, in units of this many pixels, from `position` and with y up.
+        numbers: Option<Live>, in Bounds::POSITIVE;
+        /// The time that a track goes back; by default to its item's birth.
+        length: Option<Live>, in Bounds::NOT_NEGATIVE;
+        /// By default its item's, or else gray.
+        color: ColorValue, = "gray";
+        /// The colour inside a closed stroke.
+        fill: ColorValue, = "transparent";
+        /// From 0, unseen, to 1.
+        opacity: Live, in Bounds::FRACTION, = 1;
+        /// Width of a soft halo, in pixels.
+        glow: Live, in Bounds::NOT_NEGATIVE, = 0;
+        /// A line inside the edge, or round letters.
+        outline: Option<OutlineKeys>;
+        /// Text at its centre, or beyond an arrow's tip.
+        label: Option<LiveText>;
+        /// With "add", its light adds to what is under it.
+        blend: Blend, = "normal";
+        /// A picture that covers it.
+        image: Option<ImageValue>;
+        /// The picture does not turn with it.
+        upright: bool, = false;
+    }
+}
+
+/// `None` if it lacks a key that it needs.
+pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
+    let kind = check_keys(keys, context)?;
+    let radius = keys.radius.value.clone();
+    let points = keys.points.value.clone();
+    let size = keys.size.value.clone().map(|size| match size {
+        Size::Same(side) => [side.clone(), side],
+        Size::Both(sides) => sides,
+    });
+    let em = size.clone().map(|[_, height]| height);
+    Some(match kind {
+        DrawnKind::Disc => DrawnShape::Disc { radius: radius? },
+        DrawnKind::Ring => DrawnShape::Ring {
+            radius: radius?,
+            gap: keys.gap.value.clone(),
+        },
+        DrawnKind::Polygon if keys.points.is_written() => DrawnShape::Polygon { points: points? },
+        DrawnKind::Polygon => DrawnShape::RegularPolygon {
+            sides: keys.sides.value.clone()?,
+            radius: radius?,
+        },
+        DrawnKind::Line => DrawnShape::Line { points: points? },
+        DrawnKind::Arrow => DrawnShape::Arrow {
+            points: points?,
+            size: em,
+        },
+        DrawnKind::Rect => DrawnShape::Rect {
+            size: size?,
+            corner: keys.corner.value.clone(),
+        },
+        DrawnKind::Ellipse => DrawnShape::Ellipse { size: size? },
+        DrawnKind::Path => read_path(keys, size, context)?,
+        DrawnKind::Track => DrawnShape::Track {
+            length: keys.length.value.clone(),
+        },
+        DrawnKind::Text => {
+            let typeface = fonts::read(&keys.font, false, context);
+            let text = keys.text.value.clone()?.0;
+            text::warn_of_missing_characters(&text, &typeface, keys.text.span, context);
+            DrawnShape::Text {
+                text,
+                size: em.unwrap_or(Live::AtBirth(Vary::Fixed(24.0))),
+                align: *keys.align,
+                typeface,
+            }
+        }
+        DrawnKind::Grid => DrawnShape::Grid {
+            spacing: match keys.spacing.value.clone() {
+                Size::Same(side) => [side.clone(), side],
+                Size::Both(sides) => sides,
+            },
+            numbers: keys.numbers.value.clone(),
+            size: em,
+            typeface: fonts::read(&keys.font, false, context),
+        },
+    })
+}
+
+fn read_path(
+    keys: &DrawKeys,
+    size: Option<[Live; 2]>,
+    context: &mut Context,
+) -> Option<DrawnShape> {
+    let mut contours: Vec<Contour> = match &*keys.file {
+        Some(file) => context
+            .assets
+            .drawing(file, keys.file.span, context.problems)?
+            .to_vec(),
+        None => decode::path(keys.path.as_ref()?).map_or_else(
+            |cause| {
+                context
+                    .problems
+                    .error(keys.path.span, "cannot use this path", cause)
+            },
+            Some,
+        )?,
+    };
+    contours.sort_by_key(|contour| !contour.is_closed);
+    let bounds = Rect::of(
+        contours
+            .iter()
+            .flat_map(|contour| contour.points.iter().copied()),
+    );
+    if size.is_some() {
+        contours
+            .iter_mut()
+            .flat_map(|contour| &mut contour.points)
+            .for_each(|point| *point -= bounds.centre());
+    }
+    Some(DrawnShape::Path {
+        contours: contours.into(),
+        own_size: bounds.size(),
+        size,
+    })
+}
+
+fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
+    let problems = &mut *context.problems;
+    let Some(kind) = *keys.shape else {
+        return problems.missing(
+            keys.shape.span,
+            keys.span,
+            "a drawing needs a `shape`",
+            "add one, such as `shape = \"arrow\"`",
+        );
+    };
+    let (what, required, optional): (_, &[_], &[_]) = match kind {
+        DrawnKind::Disc => ("a disc", &["radius"], &["label", "image"]),
+        DrawnKind::Ring => (
+            "a ring",
+            &["radius"],
+            &["thickness", "gap", "fill", "label", "image"],
+        ),
+        DrawnKind::Polygon if keys.points.is_written() => (
+            "a polygon with `points`",
+            &["points"],
+            &["thickness", "fill", "label", "image"],
+        ),
+        DrawnKind::Polygon => (
+            "a polygon without `points`",
+            &["sides", "radius"],
+            &["thickness", "fill", "label", "image"],
+        ),
+        DrawnKind::Line => ("a line", &["points"], &["thickness", "label", "image"]),
+        DrawnKind::Arrow => ("an arrow", &["points"], &["thickness", "label", "size"]),
+        DrawnKind::Rect => ("a rect", &["size"], &["corner", "label", "image"]),
+        DrawnKind::Ellipse => (
+            "an ellipse",
+            &["size"],
+            &["thickness", "fill", "label", "image"],
+        ),
+        DrawnKind::Path if keys.file.is_written() => (
+            "a path from a `file`",
+            &["file"],
+            &["size", "thickness", "fill", "label", "image"],
+        ),
+        DrawnKind::Path => (
+            "a path without a `file`",
+            &["path"],
+            &["size", "thickness", "fill", "label", "image"],
+        ),
+        DrawnKind::Text => ("text", &["text"], &["size", "font", "align", "image"]),
+        DrawnKind::Grid => (
+            "a grid",
+            &[],
+            &["spacing", "numbers", "thickness", "size", "font"],
+        ),
+        DrawnKind::Track => ("a track", &[], &["length", "thickness"]),
+    };
+    let written = [
+        ("radius", keys.radius.span),
+        ("size", keys.size.span),
+        ("corner", keys.corner.span),
+        ("thickness", keys.thickness.span),
+        ("gap", keys.gap.span),
+        ("sides", keys.sides.span),
+        ("points", keys.points.span),
+        ("path", keys.path.span),
+        ("file", keys.file.span),
+        ("text", keys.text.span),
+        ("font", keys.font.span),
+        ("align", keys.align.span),
+        ("spacing", keys.spacing.span),
+        ("numbers", keys.numbers.span),
+        ("length", keys.length.span),
+        ("fill", keys.fill.span),
+        ("label", keys.label.span),
+        ("image", keys.image.span),
+    ];
+    for (key, span) in written {
+        if required.contains(&key) {
+            problems.missing::<()>(
+                span,
+                keys.shape.span,
+                &format!("{what} needs `{key}`"),
+                &format!("add `{key}` to this table"),
+            );
+        } else if span != Span::NONE && !optional.contains(&key) {
+            problems.reject(
+                span,
+                format!("`{key}` does not apply to {what}"),
+                format!("its keys are: {}", [required, optional].concat().join(", ")),
+            );
+        }
+    }
+    let least = if kind == DrawnKind::Polygon { 3 } else { 2 };
+    if keys
+        .points
+        .as_ref()
+        .is_some_and(|points| points.len() < least)
+    {
+        return problems.error(
+            keys.points.span,
+            format!("{what} needs at least {least} points"),
+            "add more `[x, y]` pairs",
+        );
+    }
+    if kind == DrawnKind::Track {
+        problems.missing::<()>(
+            keys.r#for.span,
+            keys.shape.span,
+            "a track needs `for`",
+            "name the table whose items it follows",
+        );
+        problems.no_effect(
+            keys.position.span,
+            "position",
+            "a track lies where its item has been",
+        );
+    }
+    if matches!(kind, DrawnKind::Track | DrawnKind::Grid) {
+        problems.no_effect(keys.angle.span, "angle", &format!("{what} does not turn"));
+        problems.no_effect(keys.spin.span, "spin", &format!("{what} does not turn"));
+    }
+    Some(kind)
+}

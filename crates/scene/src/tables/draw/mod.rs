@@ -1,0 +1,6 @@
+//! `[[draw]]`.
+
+pub mod build;
+mod keys;
+
+pub use keys::DrawKeys;

@@ -1,0 +1,95 @@
+//! `[[force]]`.
+
+use carom_base::formula::Type;
+use carom_model::{Attraction, Bounds, Force, Formula, Group, TableId};
+
+use crate::compile::{Among, Scope, When};
+use crate::keys::{Context, names};
+use crate::syntax::{Node, Problems, Slot, Span, Unchecked, Value, read_formula, table};
+
+use serde_json::Value as Json;
+
+table! {
+    ForceKeys {
+        /// The table that feels it; by default all bodies.
+        body: Option<String>;
+        /// A field: two formulas of the body and the time.
+        acceleration: Option<[Component; 2]>;
+        /// G: an acceleration toward each body of `toward`, of G × its mass / distance². Negative repels.
+        attraction: Option<Unchecked>, in Bounds::real(-1e15, 1e15);
+        /// The table that attracts; by default all other bodies.
+        toward: Option<String>;
+        /// Attraction is gentler within about this distance, in pixels.
+        softening: f64, in Bounds::NOT_NEGATIVE, = 0;
+    }
+}
+
+/// Of a field, along one axis.
+#[derive(Clone, Debug)]
+pub struct Component(Formula);
+
+impl Value for Component {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        read_formula(node, slot, Some(Type::Number), When::Firing, problems).map(Component)
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        f64::schema(bounds)
+    }
+}
+
+/// Force number `index`, which is `node`.
+pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Force> {
+    let symbols = context.symbols;
+    let group = read_group(node, "body", context);
+    let toward = read_group(node, "toward", context);
+    let of_scene = Scope::of_scene(symbols, symbols.seed.named("force").nth(index as u64));
+    let of_body = Scope {
+        own: Among::of(group),
+        ..of_scene
+    };
+    let slot = Slot {
+        scope: Some(&of_body),
+        ..Slot::new("[[force]]")
+    };
+    let problems = &mut *context.problems;
+    let keys = ForceKeys::read(node, slot, problems)?;
+
+    if !keys.attraction.is_written() {
+        if !keys.acceleration.is_written() {
+            let hint = "give it an `acceleration` or an `attraction`";
+            return problems.error(keys.span, "this force does nothing", hint);
+        }
+        problems.no_effect(keys.toward.span, "toward", "it needs an `attraction`");
+        problems.no_effect(keys.softening.span, "softening", "it needs an `attraction`");
+    }
+    let strength = keys.attraction.as_ref();
+    let strength = strength
+        .and_then(|written| written.compile("attraction", Type::Number, &of_scene, problems));
+    let field = keys.acceleration.value.clone();
+    context.needs.accelerates = true;
+    Some(Force {
+        group,
+        field: field.map(|pair| pair.map(|component| component.0)),
+        attraction: strength.map(|strength| Attraction {
+            strength,
+            toward,
+            softening: *keys.softening,
+        }),
+    })
+}
+
+/// All bodies, if `key` is not written or will not do.
+fn read_group(node: &Node, key: &str, context: &mut Context) -> Group {
+    let name = node.get_ref().get(key)?;
+    let table = names::group(name, context.symbols, context.problems)??;
+    if let TableId::Obstacles(_) = table {
+        let hint = "name a table of balls or blocks; a body with `fixed = true` stays where it is";
+        return context.problems.error(
+            Span::from(name.span()),
+            format!("`{key}` cannot be an obstacle"),
+            hint,
+        );
+    }
+    Some(table)
+}

@@ -1,0 +1,22 @@
+//! The tables of a scene. Each declares its keys, and turns them into the model.
+
+pub mod audio;
+pub mod body;
+pub mod camera;
+pub mod canvas;
+pub mod chart;
+pub mod draw;
+pub mod force;
+pub mod link;
+pub mod obstacle;
+mod root;
+pub mod rule;
+pub mod speeds;
+pub mod test;
+pub mod time;
+pub mod walls;
+
+pub use body::Bodies;
+pub use obstacle::{ObstacleKeys, Obstacles};
+pub use root::{SceneKeys, VERSION, schema};
+pub use rule::WrittenRule;

@@ -1,0 +1,7 @@
+//! `[[obstacle]]`.
+
+pub mod build;
+mod keys;
+
+pub use build::Obstacles;
+pub use keys::ObstacleKeys;

@@ -1,0 +1,87 @@
+//! The keys at the top of a scene file.
+
+use super::audio::AudioKeys;
+use super::body::BodyKeys;
+use super::camera::CameraKeys;
+use super::canvas::CanvasKeys;
+use super::chart::ChartKeys;
+use super::draw::DrawKeys;
+use super::force::ForceKeys;
+use super::link::LinkKeys;
+use super::obstacle::ObstacleKeys;
+use super::rule::RuleKeys;
+use super::test::TestKeys;
+use super::time::TimeKeys;
+use super::walls::WallsKeys;
+use crate::keys::{TextKeys, VarsKey, WorldKeys};
+use crate::syntax::{Repeated, Value, table};
+use carom_model::Bounds;
+use serde_json::{Value as Json, json};
+
+/// Of the scene format.
+pub const VERSION: u64 = 1;
+
+table! {
+    /// A carom scene.
+    SceneKeys {
+        /// The version of the scene format.
+        version: f64, in Bounds::whole(1, VERSION), = 1;
+        /// Decides every random value.
+        seed: i64, = 0;
+        /// Values that any formula can read, and that rules can change.
+        vars: VarsKey, = {};
+        /// The world, and how it is painted.
+        canvas: CanvasKeys, = {};
+        /// Which part of the world the picture shows.
+        camera: Option<CameraKeys>;
+        /// Frame rate, length and the unit of time.
+        time: TimeKeys, = {};
+        /// Physics that applies to every body.
+        world: WorldKeys, = {};
+        /// The four edges of the canvas.
+        walls: WallsKeys, = {};
+        /// Each table makes `count` balls.
+        ball: Repeated<BodyKeys>, = [];
+        /// Each table makes `count` moving rectangles.
+        block: Repeated<BodyKeys>, = [];
+        /// Scenery that nothing can push.
+        obstacle: Repeated<ObstacleKeys>, = [];
+        /// Rods, ropes, springs and hinges.
+        link: Repeated<LinkKeys>, = [];
+        /// Fields and attraction.
+        force: Repeated<ForceKeys>, = [];
+        /// What happens at a hit, an exit, a time, a birth, a removal or a condition.
+        rule: Repeated<RuleKeys>, = [];
+        /// Captions and counters.
+        text: Repeated<TextKeys>, = [];
+        /// Shapes that nothing can hit.
+        draw: Repeated<DrawKeys>, = [];
+        /// Values over time, and histograms.
+        chart: Repeated<ChartKeys>, = [];
+        /// Recordings under the whole clip.
+        audio: Repeated<AudioKeys>, = [];
+        /// Settings for `carom test`.
+        test: TestKeys, = {};
+    }
+}
+
+/// The JSON Schema of a scene file.
+pub fn schema() -> Json {
+    let mut schema = SceneKeys::schema(Bounds::ANY);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "carom scene".into();
+    let tables = &mut schema["properties"];
+    for (table, foreign) in [("ball", "size"), ("block", "radius")] {
+        tables[table]["items"]["properties"]
+            .as_object_mut()
+            .map(|keys| keys.remove(foreign));
+    }
+    // A table that obstacles only `become` needs no shape.
+    tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);
+    tables["text"]["items"]["required"] = json!(["text"]);
+    tables["draw"]["items"]["required"] = json!(["shape"]);
+    tables["audio"]["items"]["required"] = json!(["file"]);
+    tables["chart"]["items"]["required"] = json!(["values"]);
+    tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
+    schema
+}

@@ -1,0 +1,415 @@
+//! The keys of `[[rule]]`, and its actions.
+
+use carom_base::formula::Type;
+use carom_model::{
+    Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
+    Setting, Sound, Spawn, TableId, Target,
+};
+
+use super::burst::{self, BurstKeys};
+use super::settings::{Change, Settings};
+use super::sound::{self, InstrumentValue, PlayValue};
+use crate::compile::{Among, Scope};
+use crate::keys::{ColorValue, Context, MAX_BODIES, Painted, names, paint};
+use crate::syntax::{Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table};
+
+use serde_json::{Value as Json, json};
+
+keywords!(
+    enum TriggerKind {
+        Hit = "hit",
+        Exit = "exit",
+        Time = "time",
+        Age = "age",
+        Birth = "birth",
+        Removal = "removal",
+        Condition = "condition",
+    }
+);
+keywords!(Role { Body = "body", Other = "other", Target = "target" });
+
+table! {
+    RuleKeys {
+        /// For `fired.NAME`, `since.NAME`, `clock` and `--set`.
+        name: Option<String>;
+        /// What fires it: a contact that begins, leaving the canvas or a closed obstacle, a time, an item's age, birth or
+        /// removal, or `if` turning true.
+        on: TriggerKind, = "hit";
+        /// Name of the table whose items the rule is for; by default any body, or for "time" and "condition" the scene.
+        body: Option<String>;
+        /// "body", "wall", "left", "right", "top", "bottom", "obstacle" or a table's name; by default anything.
+        with: Option<String>;
+        /// The time or age, or a list of them.
+        at: Option<OneOr<Unchecked, Vec<Unchecked>>>, in Bounds::NOT_NEGATIVE;
+        /// Fires again after each such time, from `at` or from 0.
+        every: Option<Unchecked>, in Bounds::real(1e-4, 1e9);
+        /// A formula: the rule fires only where it holds.
+        r#if: Option<Unchecked>, in Bounds::FINITE;
+        /// The rule skips this many firings.
+        after: f64, in Bounds::whole(0, 1_000_000_000), = 0;
+        /// It fires at most this often in all.
+        times: Option<f64>, in Bounds::whole(0, 1_000_000_000);
+        /// It does not fire again for the same body within this time.
+        cooldown: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        /// Whom it acts on, and whose names are bare: "body", "other" or a table's name.
+        target: String, = "body";
+        /// New values for vars, for the target's motion or size, or for gravity.
+        set: Option<Settings>;
+        /// As `set`, but added to the present values.
+        add: Option<Settings>;
+        /// How long a change to an obstacle takes; 0.2 s by default.
+        over: Option<Unchecked>, in Bounds::real(1e-6, 1e9);
+        /// How that change goes.
+        ease: Ease, = "linear";
+        /// Name of the table that the target joins, for rules, counters, `ignores` and colour.
+        r#become: Option<String>;
+        /// As a ball's `color`; "other" takes the colour of what was hit, and "body" that of the rule's body.
+        color: Option<RuleColorValue>;
+        /// Pixels added to the radius.
+        grow: Option<Unchecked>;
+        /// Multiplies the body's speed.
+        boost: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        /// Makes new bodies.
+        spawn: Option<SpawnKeys>;
+        /// Removes the body, what it hit or left, or the target.
+        remove: Option<Role>;
+        /// Notes, chords or recordings to play in turn, such as ["C4", "C4 Eb4 G4"]; a MIDI file; or slices of a recording.
+        play: Option<PlayValue>;
+        /// What plays the notes.
+        instrument: InstrumentValue, = "mallet";
+        /// 1 is full; by default it follows the speed of the hit.
+        volume: Option<Unchecked>, in Bounds::real(0.0, Play::MAX_VOLUME);
+        /// From −1 (left) to 1.
+        pan: Option<Unchecked>, in Bounds::real(-1.0, 1.0);
+        /// The scene ends this long after the first firing.
+        stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        /// Leaves the drawing of this name, or each of a list, for the target.
+        draw: Option<OneOr<String, Vec<String>>>;
+        /// Throws sparks.
+        burst: Option<BurstKeys>;
+        /// Holds the world for this many seconds of the clip.
+        pause: Option<Unchecked>, in Bounds::real(0.0, 1e6);
+    }
+}
+
+table! {
+    SpawnKeys {
+        /// Name of the table that describes the new bodies. Required.
+        from: Option<String>;
+        /// How many.
+        count: Unchecked, in Bounds::whole(0, MAX_BODIES), = 1;
+        /// Puts them at the nearest free spot beside the body.
+        here: bool, = false;
+        /// Vars and motion for each of them, read in the rule.
+        set: Option<Settings>;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum RuleColorValue {
+    Of(Role),
+    Own(ColorValue),
+}
+
+impl Value for RuleColorValue {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        match node.get_ref().as_str() {
+            Some(word) if word.eq_ignore_ascii_case("other") => {
+                Some(RuleColorValue::Of(Role::Other))
+            }
+            Some(word) if word.eq_ignore_ascii_case("body") => Some(RuleColorValue::Of(Role::Body)),
+            _ => ColorValue::read(node, slot, problems).map(RuleColorValue::Own),
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "anyOf": [{ "enum": ["other", "body"] }, ColorValue::schema(bounds)] })
+    }
+}
+
+/// Reads the actions of one rule.
+pub struct Actions<'a> {
+    pub keys: &'a RuleKeys,
+    pub target: Target,
+    /// The scopes of what runs for each target, and of what runs once.
+    pub each: Scope<'a>,
+    pub once: Scope<'a>,
+    pub obstacles: &'a [Obstacle],
+}
+
+pub fn compile_key(
+    key: &Key<Option<Unchecked>>,
+    name: &str,
+    scope: &Scope,
+    problems: &mut Problems,
+) -> Option<Formula> {
+    key.as_ref()?.compile(name, Type::Number, scope, problems)
+}
+
+impl Actions<'_> {
+    pub fn assignments(&self, problems: &mut Problems) -> Vec<Assignment> {
+        let mut assignments = Vec::new();
+        for (key, is_added) in [(&self.keys.set, false), (&self.keys.add, true)] {
+            let change = Change {
+                whose: self.each.own,
+                is_added,
+                obstacles: self.obstacles,
+            };
+            let compiled = key
+                .iter()
+                .flat_map(|settings| settings.compile(&change, &self.each, problems));
+            assignments.extend(compiled.map(|(setting, _, value)| Assignment {
+                setting,
+                value,
+                is_added,
+            }));
+        }
+        assignments
+    }
+
+    /// In the order in which they run.
+    pub fn for_items(&self, context: &mut Context) -> Vec<ItemAction> {
+        let keys = self.keys;
+        for (key, span) in [
+            ("become", keys.r#become.span),
+            ("color", keys.color.span),
+            ("grow", keys.grow.span),
+            ("boost", keys.boost.span),
+        ] {
+            self.require(Role::Target, key, span, context.problems);
+        }
+        if let Some(role) = *keys.remove {
+            self.require(role, "remove", keys.remove.span, context.problems);
+        }
+        if keys.boost.is_written()
+            && self.each.own.may_be_obstacle()
+            && !self.each.own.may_be_body()
+        {
+            context.problems.reject(
+                keys.boost.span,
+                "an obstacle has no speed to boost",
+                "change its spin, as in `set = { spin = \"spin * 1.1\" }`",
+            );
+        }
+        let actions = [
+            self.joined_table(context).map(ItemAction::Become),
+            keys.color.as_ref().map(|color| self.color(color, context)),
+            compile_key(&keys.grow, "grow", &self.each, context.problems).map(ItemAction::Grow),
+            compile_key(&keys.boost, "boost", &self.each, context.problems).map(ItemAction::Boost),
+            keys.remove.map(ItemAction::Remove),
+            keys.burst.as_ref().map(|keys| {
+                ItemAction::Burst(Box::new(burst::read(keys, self.removes_target(), context)))
+            }),
+        ];
+        actions
+            .into_iter()
+            .flatten()
+            .chain(self.drawings(context))
+            .collect()
+    }
+
+    fn removes_target(&self) -> bool {
+        let is_removed = matches!(
+            (*self.keys.remove, self.target),
+            (Some(Role::Target), _)
+                | (Some(Role::Body), Target::Body)
+                | (Some(Role::Other), Target::Other)
+        );
+        is_removed || (*self.keys.on == TriggerKind::Removal && self.target == Target::Body)
+    }
+
+    fn drawings(&self, context: &mut Context) -> Vec<ItemAction> {
+        let known = &context.symbols.drawings;
+        let key = &self.keys.draw;
+        let action = |name: &String| {
+            let hint = |problems: &Problems| {
+                if known.is_empty() {
+                    "give a [[draw]] table that `name`".to_owned()
+                } else {
+                    problems.suggest(name, known.keys().map(String::as_str))
+                }
+            };
+            known
+                .get(name)
+                .map(|&index| ItemAction::Draw(index))
+                .or_else(|| {
+                    context.problems.error(
+                        key.span,
+                        format!("no drawing is named `{name}`"),
+                        hint(context.problems),
+                    )
+                })
+        };
+        key.as_ref()
+            .map_or(&[][..], OneOr::all)
+            .iter()
+            .filter_map(action)
+            .collect()
+    }
+
+    pub fn for_scene(&self, context: &mut Context) -> Vec<SceneAction> {
+        let actions = [
+            self.spawn(context).map(SceneAction::Spawn),
+            self.play(context).map(SceneAction::Play),
+            compile_key(&self.keys.stop, "stop", &self.once, context.problems)
+                .map(SceneAction::Stop),
+            compile_key(&self.keys.pause, "pause", &self.once, context.problems)
+                .map(SceneAction::Pause),
+        ];
+        actions.into_iter().flatten().collect()
+    }
+
+    fn play(&self, context: &mut Context) -> Option<Play> {
+        let keys = self.keys;
+        if !keys.play.is_written() {
+            for (key, span) in [
+                ("instrument", keys.instrument.span),
+                ("volume", keys.volume.span),
+                ("pan", keys.pan.span),
+            ] {
+                context
+                    .problems
+                    .no_effect(span, key, "the rule has no `play`");
+            }
+            return None;
+        }
+        // A formula that strays past an end of its range counts as that end, and does not stop the run.
+        let mut compile = |key: &Key<Option<Unchecked>>, name: &str| {
+            key.as_ref()?.within(Bounds::FINITE).compile(
+                name,
+                Type::Number,
+                &self.once,
+                context.problems,
+            )
+        };
+        let volume = compile(&keys.volume, "volume");
+        let pan = compile(&keys.pan, "pan");
+        let instrument = sound::read_instrument(&keys.instrument, context);
+        let music = sound::read_music(&keys.play, &self.once, context)?;
+        let has_notes = match &music {
+            Music::Sounds { sounds, .. } => {
+                sounds.iter().any(|sound| matches!(sound, Sound::Chord(_)))
+            }
+            Music::Tune(_) => true,
+            Music::Slices { .. } => false,
+        };
+        if !has_notes {
+            context.problems.no_effect(
+                keys.instrument.span,
+                "instrument",
+                "a recording plays as it is",
+            );
+        }
+        Some(Play {
+            music,
+            instrument: instrument?,
+            volume,
+            pan,
+        })
+    }
+
+    /// A key that is written at `span` needs the rule to have an item in `role`.
+    fn require(&self, role: Role, key: &str, span: Span, problems: &mut Problems) {
+        let Some(items) = self.each.rule.filter(|_| span != Span::NONE) else {
+            return;
+        };
+        match role {
+            Role::Other if !items.is_contact => problems.reject(
+                span,
+                "only a hit or an exit has an \"other\"",
+                "name the table in `target`",
+            ),
+            Role::Body if items.body == Among::Nothing => problems.reject(
+                span,
+                format!("`{key}` needs a body, and this rule has none"),
+                "add `body = \"TABLE\"`",
+            ),
+            Role::Target if self.each.own == Among::Nothing => problems.reject(
+                span,
+                format!("`{key}` has nothing to act on"),
+                "name a table in `body` or `target`",
+            ),
+            _ => {}
+        }
+    }
+
+    fn joined_table(&self, context: &mut Context) -> Option<TableId> {
+        let key = &self.keys.r#become;
+        let own = self.each.own;
+        if own.may_be_body() && !own.may_be_obstacle() {
+            return names::body_table(key, context.symbols, context.problems).map(TableId::Bodies);
+        }
+        let table = names::table(key, context.symbols, context.problems)?;
+        if table.is_bodies() && own.may_be_obstacle() && !own.may_be_body() {
+            return context.problems.error(
+                key.span,
+                "an obstacle cannot become a body",
+                "remove it, and `spawn` a body with `here = true`",
+            );
+        }
+        Some(table)
+    }
+
+    fn color(&self, color: &RuleColorValue, context: &mut Context) -> ItemAction {
+        match color {
+            // What the other has hit is the body.
+            RuleColorValue::Of(Role::Other) if self.target == Target::Other => {
+                ItemAction::TakeColor(Role::Body)
+            }
+            RuleColorValue::Of(role) => {
+                self.require(*role, "color", self.keys.color.span, context.problems);
+                ItemAction::TakeColor(*role)
+            }
+            RuleColorValue::Own(color) => {
+                let painted = if self.each.own.may_be_body() {
+                    Painted::Body
+                } else {
+                    Painted::Obstacle
+                };
+                ItemAction::Color(paint::read_in_rule(color, painted, context))
+            }
+        }
+    }
+
+    fn spawn(&self, context: &mut Context) -> Option<Spawn> {
+        let spawn = self.keys.spawn.as_ref()?;
+        let problems = &mut *context.problems;
+        let Some(table) = names::body_table(&spawn.from, context.symbols, problems) else {
+            return problems.missing(
+                spawn.from.span,
+                spawn.span,
+                "`spawn` needs `from`",
+                "name the table that describes the new bodies",
+            );
+        };
+        if *spawn.here {
+            self.require(Role::Body, "here", spawn.here.span, problems);
+        }
+        let change = Change {
+            whose: Among::Table(TableId::Bodies(table)),
+            is_added: false,
+            obstacles: &[],
+        };
+        let mut presets = Vec::new();
+        for (setting, span, value) in spawn.set.as_ref().map_or(Vec::new(), |settings| {
+            settings.compile(&change, &self.once, problems)
+        }) {
+            match setting {
+                Setting::Own(property) => presets.push((property, value)),
+                _ => problems.reject(
+                    span,
+                    "a spawn's `set` is for the new bodies",
+                    "set the scene's values in the rule's own `set`",
+                ),
+            }
+        }
+        Some(Spawn {
+            table,
+            count: spawn
+                .count
+                .compile("count", Type::Number, &self.once, problems)?,
+            here: *spawn.here,
+            presets,
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! `[[rule]]`.
+
+mod actions;
+mod burst;
+mod notes;
+mod settings;
+mod sound;
+pub mod trigger;
+
+pub use actions::RuleKeys;
+pub use trigger::WrittenRule;

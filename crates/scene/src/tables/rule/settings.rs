@@ -1,0 +1,191 @@
+//! A rule's `set` and `add`, and the `set` of a spawn.
+
+use carom_base::formula::Type;
+use carom_model::{Bounds, Dimension, Formula, Obstacle, Property, Setting};
+
+use crate::compile::{Among, Scope};
+use crate::syntax::{Node, Problems, Slot, Span, Unchecked, Value};
+
+use serde_json::{Value as Json, json};
+
+const OF_BODIES: [&str; 9] = [
+    "x", "y", "vx", "vy", "speed", "radius", "mass", "angle", "spin",
+];
+const OF_OBSTACLES: [&str; 8] = [
+    "x", "y", "angle", "spin", "radius", "gap", "size.x", "size.y",
+];
+
+/// Each name, where it is written, and its value; in order of name.
+#[derive(Clone, Debug)]
+pub struct Settings(Vec<(String, Span, Unchecked)>);
+
+impl Value for Settings {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Settings> {
+        let table = node
+            .get_ref()
+            .as_table()
+            .or_else(|| slot.mismatch(node, "a table, such as `{ score = 1 }`", problems))?;
+        let mut settings = Vec::new();
+        for (name, value) in table {
+            let slot = Slot {
+                key: name.get_ref(),
+                bounds: Bounds::FINITE,
+                ..slot
+            };
+            // TOML reads `gravity.y = 0` as a table in a table.
+            if value.get_ref().is_table() && ["gravity", "size"].contains(&slot.key) {
+                let parts = Settings::read(value, slot, problems)?.0;
+                settings.extend(
+                    parts
+                        .into_iter()
+                        .map(|(part, span, value)| (format!("{}.{part}", slot.key), span, value)),
+                );
+            } else {
+                settings.push((
+                    slot.key.to_owned(),
+                    name.span().into(),
+                    Unchecked::read(value, slot, problems)?,
+                ));
+            }
+        }
+        settings.sort_by(|a, b| a.0.cmp(&b.0));
+        Some(Settings(settings))
+    }
+
+    fn schema(_: Bounds) -> Json {
+        json!({ "type": "object", "additionalProperties": { "type": ["number", "string", "boolean", "object"] } })
+    }
+}
+
+/// Whose values are changed, and how.
+pub struct Change<'a> {
+    pub whose: Among,
+    pub is_added: bool,
+    /// Those of the scene.
+    pub obstacles: &'a [Obstacle],
+}
+
+impl Settings {
+    /// `scope` is that of the formulas.
+    pub fn compile(
+        &self,
+        change: &Change,
+        scope: &Scope,
+        problems: &mut Problems,
+    ) -> Vec<(Setting, Span, Formula)> {
+        let mut compiled = Vec::new();
+        for (name, span, value) in &self.0 {
+            let Some((setting, kind)) = setting_named(name, *span, change, scope, problems) else {
+                continue;
+            };
+            if change.is_added && kind != Type::Number {
+                problems.reject(
+                    *span,
+                    format!("`{name}` is {}, which cannot be added to", kind.describe()),
+                    "use `set`",
+                );
+                continue;
+            }
+            let bounds = if change.is_added {
+                Bounds::FINITE
+            } else {
+                setting.bounds(!change.whose.may_be_obstacle())
+            };
+            compiled.extend(
+                value
+                    .within(bounds)
+                    .compile(name, kind, scope, problems)
+                    .map(|formula| (setting, *span, formula)),
+            );
+        }
+        compiled
+    }
+}
+
+fn setting_named(
+    name: &str,
+    span: Span,
+    change: &Change,
+    scope: &Scope,
+    problems: &mut Problems,
+) -> Option<(Setting, Type)> {
+    let symbols = scope.symbols;
+    if let Some(var) = symbols.scene_vars.get(name) {
+        return Some((Setting::SceneVar(var.var), var.kind));
+    }
+    let mut own: Vec<&str> = change
+        .whose
+        .contents(symbols)
+        .into_iter()
+        .flat_map(|contents| &contents.vars)
+        .map(String::as_str)
+        .collect();
+    own.extend(OF_BODIES.iter().filter(|_| change.whose.may_be_body()));
+    own.extend(
+        OF_OBSTACLES.iter().filter(|name| {
+            change.whose.may_be_obstacle() && some_obstacle_has(name, change, scope)
+        }),
+    );
+    match (name, Property::named(name), symbols.item_vars.get(name)) {
+        ("gravity.x", ..) => Some((Setting::GravityX, Type::Number)),
+        ("gravity.y", ..) => Some((Setting::GravityY, Type::Number)),
+        (_, Some(property), _) if own.contains(&name) => {
+            Some((Setting::Own(property), Type::Number))
+        }
+        (_, _, Some(&(var, kind))) if own.contains(&name) => {
+            Some((Setting::Own(Property::Var(var)), kind))
+        }
+        ("gravity", ..) => problems.error(
+            span,
+            "gravity is set one part at a time",
+            "write `gravity.y` or `gravity.x`",
+        ),
+        (_, Some(Property::Color), _) => problems.error(
+            span,
+            "a colour is not changed by `set`",
+            "write `color = …` in the rule itself",
+        ),
+        (_, Some(_), _) | (_, _, Some(_)) => {
+            let hint = match change.whose {
+                Among::Nothing => "say whose, with `body` or `target`".to_owned(),
+                _ => format!(
+                    "it has: {}. `target = \"other\"` acts on what was hit",
+                    own.join(", ")
+                ),
+            };
+            problems.error(
+                span,
+                format!("this rule's target has no `{name}` to change"),
+                hint,
+            )
+        }
+        _ => {
+            let known = own
+                .into_iter()
+                .chain(symbols.scene_vars.keys().map(String::as_str))
+                .chain(["gravity.x", "gravity.y"]);
+            let hint = Some(problems.suggest(name, known)).filter(|hint| hint.ends_with('?'));
+            problems.error(
+                span,
+                format!("there is no var named `{name}`"),
+                hint.unwrap_or("declare it in `[vars]` or a table's `vars`".to_owned()),
+            )
+        }
+    }
+}
+
+fn some_obstacle_has(name: &str, change: &Change, scope: &Scope) -> bool {
+    let Some(dimension) = Property::named(name).and_then(Dimension::of) else {
+        return false;
+    };
+    let mut possible = change
+        .obstacles
+        .iter()
+        .filter(|obstacle| {
+            change
+                .whose
+                .may_come_from(obstacle.table_id(), scope.symbols)
+        })
+        .peekable();
+    possible.peek().is_none() || possible.any(|obstacle| obstacle.has(dimension))
+}

@@ -1,0 +1,450 @@
+//! `[[rule]]`: what fires it, and whom it is for.
+
+use carom_base::error::short;
+use carom_base::formula::{Expr, Type};
+use carom_base::random::Seed;
+use carom_model::{
+    About, Bounds, Clock, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule,
+    Schedule, Setting, Side, TableId, Target, Trigger,
+};
+
+use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, compile_key};
+use crate::compile::{Among, RuleItems, Scope, Symbols};
+use crate::keys::{Context, PARTNER_WORDS, names};
+use crate::syntax::{Node, OneOr, Problems, Slot, Span, Unchecked, Value};
+
+/// How long a change to an obstacle takes by default, seconds.
+const DEFAULT_OVER: f64 = 0.2;
+
+/// A rule, and what is still to be checked against the whole scene.
+pub struct WrittenRule {
+    pub rule: Rule,
+    pub with_span: Span,
+    /// The obstacles whose place or size it may change.
+    pub moves: Among,
+    /// What its formulas can name.
+    targets: Among,
+    items: RuleItems,
+    seed: Seed,
+}
+
+impl WrittenRule {
+    pub fn scope<'a>(&self, symbols: &'a Symbols) -> Scope<'a> {
+        Scope {
+            symbols,
+            seed: self.seed,
+            own: self.targets,
+            rule: Some(self.items),
+            drawn: None,
+        }
+    }
+}
+
+/// Whom a rule is about, which decides what its formulas mean.
+struct Cast {
+    body: Option<TableId>,
+    partner: Partner,
+    target: Target,
+    items: RuleItems,
+}
+
+impl Cast {
+    fn read(keys: &RuleKeys, symbols: &Symbols, problems: &mut Problems) -> Cast {
+        let is_contact = matches!(*keys.on, TriggerKind::Hit | TriggerKind::Exit);
+        let body = if is_contact {
+            names::body_table(&keys.body, symbols, problems).map(TableId::Bodies)
+        } else {
+            names::table(&keys.body, symbols, problems)
+        };
+        let partner = read_partner(keys, symbols, problems).unwrap_or(Partner::Anything);
+        let is_for_scene = !keys.body.is_written()
+            && matches!(*keys.on, TriggerKind::Time | TriggerKind::Condition);
+        let other = match partner {
+            Partner::Wall(_) | Partner::AnyWall => Among::Nothing,
+            Partner::Anything if *keys.on != TriggerKind::Hit => Among::Nothing,
+            Partner::Anything => Among::Anything,
+            Partner::AnyBody => Among::Bodies,
+            Partner::AnyObstacle => Among::Obstacles,
+            Partner::Table(table) => Among::Table(table),
+        };
+        let target = match keys.target.to_ascii_lowercase().as_str() {
+            "body" => Some(Target::Body),
+            "other" if other == Among::Nothing => problems.error(
+                keys.target.span,
+                "this rule has no other item to act on",
+                "only a hit on a body or obstacle has one, or an exit from an obstacle",
+            ),
+            "other" => Some(Target::Other),
+            _ => names::lookup(
+                &keys.target,
+                keys.target.span,
+                &["body", "other"],
+                symbols,
+                problems,
+            )
+            .map(Target::Table),
+        };
+        let items = RuleItems {
+            body: if is_for_scene {
+                Among::Nothing
+            } else {
+                Among::of(body)
+            },
+            other,
+            is_contact,
+        };
+        Cast {
+            body,
+            partner,
+            target: target.unwrap_or(Target::Body),
+            items,
+        }
+    }
+
+    fn targets(&self) -> Among {
+        match self.target {
+            Target::Body => self.items.body,
+            Target::Other => self.items.other,
+            Target::Table(table) => Among::Table(table),
+        }
+    }
+
+    /// Its random values follow from what it is about, and not from its place or name, which edits would shift.
+    fn scope<'a>(&self, keys: &RuleKeys, own: Among, symbols: &'a Symbols) -> Scope<'a> {
+        let labels = [
+            keys.body.as_deref(),
+            keys.with.as_deref(),
+            Some(keys.target.as_str()),
+        ];
+        let seed = labels.into_iter().fold(
+            symbols.seed.named("formula").nth(*keys.on as u64),
+            |seed, label| seed.named(label.unwrap_or_default()),
+        );
+        Scope {
+            symbols,
+            seed,
+            own,
+            rule: Some(self.items),
+            drawn: None,
+        }
+    }
+}
+
+/// Rule number `index`, which is `node`.
+pub fn read(
+    node: &Node,
+    index: usize,
+    obstacles: &[Obstacle],
+    context: &mut Context,
+) -> Option<WrittenRule> {
+    let symbols = context.symbols;
+    // The plain keys are read first, to learn what names mean in the others.
+    let plain =
+        RuleKeys::read(node, Slot::new("[[rule]]"), &mut Problems::default()).unwrap_or_default();
+    let cast = Cast::read(&plain, symbols, context.problems);
+    let each = cast.scope(&plain, cast.targets(), symbols);
+    let of_body = cast.scope(&plain, cast.items.body, symbols);
+    let once = if let Target::Table(_) = cast.target {
+        of_body
+    } else {
+        each
+    };
+    let draws_before: u64 = symbols.gathered.borrow().random_formulas;
+    let keys = &RuleKeys::read(
+        node,
+        Slot {
+            scope: Some(&each),
+            ..Slot::new("[[rule]]")
+        },
+        context.problems,
+    )?;
+    let actions = Actions {
+        keys,
+        target: cast.target,
+        each,
+        once,
+        obstacles,
+    };
+    let problems = &mut *context.problems;
+    let about = About {
+        key: "over".to_owned(),
+        text: String::new(),
+        place: 0..0,
+        bounds: Bounds::POSITIVE,
+        seed: each.seed,
+    };
+    let default_over = Formula::new(
+        Expr::Constant(DEFAULT_OVER * context.clock.second),
+        Type::Number,
+        about,
+    );
+    let mut rule = Rule {
+        title: keys
+            .name
+            .as_ref()
+            .map_or(format!("`rule.{index}`"), |name| format!("`{name}`")),
+        trigger: read_trigger(keys, cast.partner, &of_body, problems),
+        body: cast.body,
+        condition: compile_key(
+            &keys.r#if,
+            "if",
+            if *keys.on == TriggerKind::Condition {
+                &of_body
+            } else {
+                &each
+            },
+            problems,
+        ),
+        after: *keys.after as u64,
+        times: keys.times.map_or(u64::MAX, |times| times as u64),
+        cooldown: compile_key(&keys.cooldown, "cooldown", &once, problems),
+        target: cast.target,
+        assignments: actions.assignments(problems),
+        over: compile_key(&keys.over, "over", &each, problems).unwrap_or(default_over),
+        ease: *keys.ease,
+        item_actions: actions.for_items(context),
+        scene_actions: actions.for_scene(context),
+        seed: symbols.seed.named("rule").nth(index as u64),
+        is_random: false,
+    };
+    rule.is_random = symbols.gathered.borrow().random_formulas > draws_before;
+    let moves = if cast.targets().may_be_obstacle() && changes_dimensions(&rule) {
+        cast.targets()
+    } else {
+        Among::Nothing
+    };
+    check(keys, &rule, &cast, moves, context);
+    Some(WrittenRule {
+        rule,
+        with_span: keys.with.span,
+        moves,
+        targets: each.own,
+        items: cast.items,
+        seed: each.seed,
+    })
+}
+
+fn changes_dimensions(rule: &Rule) -> bool {
+    let is_dimension = |setting: Setting| matches!(setting, Setting::Own(property) if Dimension::of(property).is_some());
+    rule.assignments
+        .iter()
+        .any(|assignment| is_dimension(assignment.setting))
+        || rule
+            .item_actions
+            .iter()
+            .any(|action| matches!(action, ItemAction::Grow(_)))
+}
+
+fn read_trigger(
+    keys: &RuleKeys,
+    partner: Partner,
+    scope: &Scope,
+    problems: &mut Problems,
+) -> Trigger {
+    let is_timed = matches!(*keys.on, TriggerKind::Time | TriggerKind::Age);
+    for (key, span) in [("at", keys.at.span), ("every", keys.every.span)] {
+        if !is_timed && span != Span::NONE {
+            problems.reject(
+                span,
+                format!("`{key}` is for a rule on a time or an age"),
+                "write `on = \"time\"` or `on = \"age\"`",
+            );
+        }
+    }
+    match *keys.on {
+        TriggerKind::Hit => Trigger::Hit(partner),
+        TriggerKind::Exit => Trigger::Exit(partner),
+        TriggerKind::Time => Trigger::Time(read_schedule(keys, scope, problems)),
+        TriggerKind::Age => Trigger::Age(read_schedule(keys, scope, problems)),
+        TriggerKind::Birth => Trigger::Birth,
+        TriggerKind::Removal => Trigger::Removal,
+        TriggerKind::Condition => {
+            problems.missing::<()>(
+                keys.r#if.span,
+                keys.on.span,
+                "a rule on a condition needs `if`",
+                "add `if = \"…\"`",
+            );
+            Trigger::Condition
+        }
+    }
+}
+
+fn read_schedule(keys: &RuleKeys, scope: &Scope, problems: &mut Problems) -> Schedule {
+    let times: &[Unchecked] = keys.at.as_ref().map_or(&[], OneOr::all);
+    problems.missing::<()>(
+        keys.at.span.or(keys.every.span),
+        keys.on.span,
+        "this rule needs `at` or `every`",
+        "for example `at = 2`",
+    );
+    if times.len() > 1 && keys.every.is_written() {
+        problems.reject(
+            keys.at.span,
+            "with `every`, `at` is the one time to start from",
+            "keep one, or remove `every`",
+        );
+    }
+    Schedule {
+        at: times
+            .iter()
+            .filter_map(|time| time.compile("at", Type::Number, scope, problems))
+            .collect(),
+        every: compile_key(&keys.every, "every", scope, problems),
+    }
+}
+
+fn read_partner(keys: &RuleKeys, symbols: &Symbols, problems: &mut Problems) -> Option<Partner> {
+    let word = keys.with.as_ref()?;
+    if !matches!(*keys.on, TriggerKind::Hit | TriggerKind::Exit) {
+        return problems.error(
+            keys.with.span,
+            "`with` is for a hit or an exit",
+            "name the rule's items in `body`",
+        );
+    }
+    if let Some(side) = Side::ALL
+        .into_iter()
+        .find(|side| side.word().eq_ignore_ascii_case(word))
+    {
+        return Some(Partner::Wall(side));
+    }
+    Some(match word.to_ascii_lowercase().as_str() {
+        "body" => Partner::AnyBody,
+        "wall" => Partner::AnyWall,
+        "obstacle" => Partner::AnyObstacle,
+        _ => Partner::Table(names::lookup(
+            word,
+            keys.with.span,
+            &PARTNER_WORDS,
+            symbols,
+            problems,
+        )?),
+    })
+}
+
+fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut Context) {
+    let can_be_left = match cast.partner {
+        Partner::AnyBody => false,
+        Partner::Table(table) => context.enclosures.contains_key(&table),
+        _ => true,
+    };
+    if let Some(word) = keys
+        .with
+        .as_ref()
+        .filter(|_| *keys.on == TriggerKind::Exit && !can_be_left)
+    {
+        let hint =
+            "name a ring, polygon or other closed obstacle, or leave `with` out for the canvas";
+        context
+            .problems
+            .reject(keys.with.span, format!("a body cannot exit `{word}`"), hint);
+    } else if cast.items.is_contact {
+        warn_about_edges(keys, cast.partner, context);
+    }
+    let problems = &mut *context.problems;
+    if moves == Among::Nothing && problems.errors == 0 {
+        for (key, span) in [("over", keys.over.span), ("ease", keys.ease.span)] {
+            problems.no_effect(
+                span,
+                key,
+                "only a change to an obstacle's place, size or spin takes time",
+            );
+        }
+    } else if *keys.ease == Ease::Step {
+        problems.reject(
+            keys.ease.span,
+            "an obstacle cannot jump",
+            "use another `ease`, and a short `over`",
+        );
+    }
+    warn_about_times(keys, rule, context.clock, problems);
+    let is_idle = rule.assignments.is_empty()
+        && rule.item_actions.is_empty()
+        && rule.scene_actions.is_empty();
+    // One that has a name is there to be counted or timed.
+    if is_idle && keys.name.is_none() && problems.errors == 0 {
+        problems.warn(
+            keys.span,
+            "this rule does nothing",
+            "add one of: set, add, become, color, grow, boost, spawn, remove, play, stop, draw, burst, pause",
+        );
+    }
+}
+
+/// For a rule that only an edge of the canvas can fire.
+fn warn_about_edges(keys: &RuleKeys, partner: Partner, context: &mut Context) {
+    let is_exit = *keys.on == TriggerKind::Exit;
+    let walls = match partner {
+        Partner::Wall(side) => &context.walls[side as usize..=side as usize],
+        Partner::AnyWall => &context.walls,
+        Partner::Anything if is_exit => &context.walls,
+        _ => return,
+    };
+    let problems = &mut *context.problems;
+    if matches!(*keys.color, Some(RuleColorValue::Of(Role::Other))) {
+        problems.no_effect(
+            keys.color.span,
+            "color",
+            "an edge of the canvas has no colour to take",
+        );
+    }
+    if *keys.remove == Some(Role::Other) {
+        problems.no_effect(
+            keys.remove.span,
+            "remove",
+            "an edge of the canvas cannot be removed",
+        );
+    }
+    let span = keys.with.span.or(keys.on.span);
+    if is_exit && walls.iter().all(Option::is_some) {
+        problems.warn(
+            span,
+            "this rule can never fire",
+            "no body can leave through a solid wall",
+        );
+    } else if !is_exit && walls.iter().all(Option::is_none) {
+        problems.warn(
+            span,
+            "this rule can never fire",
+            "an open wall is never hit",
+        );
+    }
+}
+
+fn warn_about_times(keys: &RuleKeys, rule: &Rule, clock: Clock, problems: &mut Problems) {
+    if let Trigger::Time(schedule) = &rule.trigger
+        && !schedule.at.is_empty()
+        && schedule
+            .at
+            .iter()
+            .all(|at| at.constant().is_some_and(|at| at > clock.end))
+    {
+        problems.warn(
+            keys.at.span,
+            "this rule can never fire",
+            format!("the scene ends at {}", short(clock.end)),
+        );
+    }
+    let frame = clock.end - clock.last;
+    let has_result = keys.name.is_some() || !rule.assignments.is_empty();
+    let is_timed = matches!(rule.trigger, Trigger::Time(_));
+    if has_result
+        && !is_timed
+        && keys.pause.is_none()
+        && rule
+            .stop()
+            .and_then(Formula::constant)
+            .is_some_and(|delay| delay < frame)
+    {
+        let hint = format!(
+            "for texts, `find` and `expect` to see what it did, write `stop = {}` or more",
+            short((frame * 1000.0).ceil() / 1000.0)
+        );
+        problems.warn(
+            keys.stop.span,
+            "the last frame will be before this rule fires",
+            hint,
+        );
+    }
+}
