@@ -27,7 +27,7 @@ impl<'a> State<'a> {
         scene: &'a Scene,
         foresight: &'a Foresight,
         record: Record,
-        solver: Box<dyn Solver<'a> + 'a>,
+        solver: Box<dyn Solver>,
     ) -> State<'a> {
         let mut state = State::empty(scene, foresight, record, solver);
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {

@@ -1,5 +1,7 @@
 //! Gives a run its solver.
 
+use std::sync::Arc;
+
 use carom_base::sync::lock;
 use carom_model::{Scene, SolverKind};
 
@@ -13,23 +15,20 @@ use super::solver::Solver;
 use super::watch::watch;
 
 /// A replay is used only if it has all the contacts that the run watches for.
-pub fn solver<'a>(
-    scene: &'a Scene,
-    motion: &'a MotionSource,
-    record: Record,
-) -> Box<dyn Solver<'a> + 'a> {
+pub fn solver(scene: &Scene, motion: &MotionSource, record: Record) -> Box<dyn Solver> {
     let watch = watch(scene, record);
-    let real = || -> Box<dyn Solver<'a> + 'a> {
+    let setup = Arc::new(scene.solver_setup());
+    let real = || -> Box<dyn Solver> {
         match scene.solver {
-            SolverKind::Exact => Box::new(Exact::new(scene, watch)),
-            SolverKind::Rigid => Box::new(Rigid::new(scene, watch)),
-            SolverKind::Grains => Box::new(Grains::new(scene, watch)),
+            SolverKind::Exact => Box::new(Exact::new(&setup, watch)),
+            SolverKind::Rigid => Box::new(Rigid::new(&setup, watch)),
+            SolverKind::Grains => Box::new(Grains::new(&setup, watch)),
         }
     };
     match motion {
-        MotionSource::Recorded(replay) => Box::new(Recorder::new(real(), replay)),
+        MotionSource::Recorded(replay) => Box::new(Recorder::new(real(), replay.clone())),
         MotionSource::Replayed(replay) if lock(replay).serves(watch) && !record.events => {
-            Box::new(Player::new(scene, replay))
+            Box::new(Player::new(&setup, replay.clone()))
         }
         _ => real(),
     }

@@ -1,27 +1,27 @@
 //! The walls and obstacles as they are now.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
-use carom_model::{Arena, Ignores, Obstacle, Scene, Side, Struck, TableId};
+use carom_model::{Arena, Obstacle, Side, SolverSetup, Struck, TableId};
 
 use super::impulses::Impulses;
 
 #[derive(Clone)]
-pub struct Scenery<'a> {
-    /// It is the scene's own until a rule changes an obstacle.
-    arena: Cow<'a, Arena>,
-    ignores: &'a Ignores,
+pub struct Scenery {
+    /// Shared with the scene until a rule changes an obstacle.
+    arena: Arc<Arena>,
+    setup: Arc<SolverSetup>,
     /// By obstacle.
     is_removed: Vec<bool>,
     impulses: Impulses,
 }
 
-impl<'a> Scenery<'a> {
-    pub fn new(scene: &'a Scene) -> Scenery<'a> {
+impl Scenery {
+    pub fn new(setup: &Arc<SolverSetup>) -> Scenery {
         Scenery {
-            arena: Cow::Borrowed(&scene.arena),
-            ignores: &scene.ignores,
-            is_removed: vec![false; scene.arena.obstacles.len()],
+            arena: setup.arena.clone(),
+            setup: setup.clone(),
+            is_removed: vec![false; setup.arena.obstacles.len()],
             impulses: Impulses::default(),
         }
     }
@@ -38,13 +38,13 @@ impl<'a> Scenery<'a> {
 
     /// The solver must be told of any change that bodies can feel.
     pub fn obstacle_mut(&mut self, index: usize) -> &mut Obstacle {
-        &mut self.arena.to_mut().obstacles[index]
+        &mut Arc::make_mut(&mut self.arena).obstacles[index]
     }
 
     /// After a change to an obstacle that bodies can feel.
     pub fn note_change(&mut self, index: usize, time: f64) {
         self.obstacle_mut(index).changed_at = time;
-        self.arena.to_mut().update_bounds(index);
+        Arc::make_mut(&mut self.arena).update_bounds(index);
     }
 
     /// The index of the obstacle that a piece belongs to.
@@ -60,8 +60,11 @@ impl<'a> Scenery<'a> {
     #[inline]
     pub fn can_touch(&self, obstacle: usize, table: TableId) -> bool {
         !self.is_removed[obstacle]
-            && (self.ignores.is_empty()
-                || !self.ignores.has(table, self.obstacle(obstacle).table_id()))
+            && (self.setup.ignores.is_empty()
+                || !self
+                    .setup
+                    .ignores
+                    .has(table, self.obstacle(obstacle).table_id()))
     }
 
     /// Whether it also deflects them.

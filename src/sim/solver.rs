@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use carom_base::error::{Diagnostic, Error, Result, short};
 use carom_base::geom::Vec2;
-use carom_model::{Body, Item, Motion, Scene, Side, TableId, Touch};
+use carom_model::{Body, Item, Motion, Side, SolverSetup, TableId, Touch};
 
 use super::links::Link;
 use super::scenery::Scenery;
@@ -94,12 +94,12 @@ pub struct Pinch {
 }
 
 impl Pinch {
-    pub fn warning(self, scene: &Scene) -> Diagnostic {
+    pub fn warning(self, setup: &SolverSetup) -> Diagnostic {
         let Pinch { id, obstacle, time } = self;
-        let seconds = time / scene.clock.second;
+        let seconds = time / setup.second;
         let message = format!(
             "{}: obstacle {obstacle} pinched body {id} at {seconds:.3} s, and let it through",
-            scene.name
+            setup.name
         );
         Diagnostic::warning(message)
             .hint("leave room for a body between a moving obstacle and what it passes")
@@ -132,12 +132,12 @@ pub enum JointFault {
 }
 
 /// Bodies are numbered by slot, in order of birth. A removed body keeps its slot until [`Solver::compact`].
-pub trait Solver<'a>: Send + Sync {
-    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a>;
+pub trait Solver: Send + Sync {
+    fn clone_box(&self) -> Box<dyn Solver>;
 
-    fn scenery(&self) -> &Scenery<'a>;
+    fn scenery(&self) -> &Scenery;
 
-    fn scenery_mut(&mut self) -> &mut Scenery<'a>;
+    fn scenery_mut(&mut self) -> &mut Scenery;
 
     /// Runs until the next contact to report; `None` when there is none left before `until`.
     fn advance(&mut self, until: f64) -> Result<Option<Contact>>;
@@ -204,20 +204,19 @@ pub trait Solver<'a>: Send + Sync {
     fn warnings(&self) -> Vec<Diagnostic>;
 
     /// The steps taken, or the contacts of this simulated second.
-    #[cfg(test)]
     fn effort(&self) -> u64;
 }
 
-impl<'a> Clone for Box<dyn Solver<'a> + 'a> {
+impl Clone for Box<dyn Solver> {
     fn clone(&self) -> Self {
         self.clone_box()
     }
 }
 
 /// The budget of [`MAX_OVERLAPS`] is spent, at the body with this id.
-pub fn too_crowded(scene: &Scene, id: usize, time: f64) -> Error {
-    let seconds = short(time / scene.clock.second);
-    let name = &scene.name;
+pub fn too_crowded(setup: &SolverSetup, id: usize, time: f64) -> Error {
+    let seconds = short(time / setup.second);
+    let name = &setup.name;
     let message = format!(
         "{name}: too many collisions at {seconds} s, between body {id} and those on top of it"
     );

@@ -54,7 +54,7 @@ pub struct State<'a> {
     /// While rules and births act, formulas read the motion at the acting time.
     pub(super) is_acting: bool,
     /// Has the motion of the bodies, and the scenery.
-    pub(super) solver: Box<dyn Solver<'a> + 'a>,
+    pub(super) solver: Box<dyn Solver>,
     pub(super) population: Population,
     pub(super) mechanics: Mechanics,
     /// By id: the radius that a body is to take once there is room for it in place.
@@ -86,7 +86,7 @@ impl<'a> State<'a> {
         scene: &'a Scene,
         foresight: &'a Foresight,
         record: Record,
-        solver: Box<dyn Solver<'a> + 'a>,
+        solver: Box<dyn Solver>,
     ) -> State<'a> {
         let running = scene.demands.running.iter();
         State {
@@ -195,7 +195,7 @@ impl<'a> State<'a> {
         self.tallies.get(table)
     }
 
-    pub(super) fn scenery(&self) -> &Scenery<'a> {
+    pub(super) fn scenery(&self) -> &Scenery {
         self.solver.scenery()
     }
 

@@ -15,6 +15,7 @@ mod precision;
 mod rule;
 mod scene;
 mod side;
+mod solver;
 mod spawn;
 mod style;
 mod table;
@@ -40,8 +41,9 @@ pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
     Schedule, Setting, Sound, Spawn, Target, Trigger,
 };
-pub use scene::{BodyTable, Emitter, Joining, Scene, SolverKind};
+pub use scene::{BodyTable, Emitter, Joining, Scene};
 pub use side::Side;
+pub use solver::{SolverKind, SolverSetup};
 pub use spawn::{BodySize, Layout, LayoutKind, StartVelocity, Template};
 pub use style::{
     Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,

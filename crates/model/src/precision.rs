@@ -3,7 +3,7 @@
 use carom_base::error::short;
 
 use crate::body::Body;
-use crate::scene::{Scene, SolverKind};
+use crate::solver::{SolverKind, SolverSetup};
 
 pub const MAX_PRECISION: u64 = 64;
 /// Of the rigid solver and the grain solver, at a precision of 1.
@@ -21,14 +21,18 @@ pub const USE_EXACT: &str =
     "use balls without friction or drag, which the exact solver counts truly";
 
 /// What cannot be trusted when two bodies meet, and what to set; `None` if all can.
-pub fn mass_ratio_doubt(heavy: &Body, light: &Body, scene: &Scene) -> Option<(String, String)> {
+pub fn mass_ratio_doubt(
+    heavy: &Body,
+    light: &Body,
+    setup: &SolverSetup,
+) -> Option<(String, String)> {
     let ratio = heavy.mass / light.mass;
     let needed = (ratio / MASS_RATIO).sqrt().ceil();
     let times = format!("{} times as heavy as", short(ratio.round()));
-    let speed = heavy.natural_speed(scene.canvas.size) * scene.clock.second;
+    let speed = heavy.natural_speed(setup.size) * setup.second;
     let for_a_blow = (BLOW_DEPTH * speed * ratio.sqrt() / (light.inner_radius() / 2.0)).ceil();
     // Grains share a blow among many, and none goes deep into a wall.
-    let advised = if scene.solver == SolverKind::Grains {
+    let advised = if setup.kind == SolverKind::Grains {
         needed
     } else {
         needed.max(for_a_blow)
@@ -38,7 +42,7 @@ pub fn mass_ratio_doubt(heavy: &Body, light: &Body, scene: &Scene) -> Option<(St
     if ratio > MASS_RATIO && heavy.restitution.min(light.restitution) > RATTLING {
         let hint = format!(
             "the count of their hits cannot be trusted under the {} solver: {USE_EXACT}; or bring their `mass` closer (what nothing can push is an [[obstacle]])",
-            scene.solver.name()
+            setup.kind.name()
         );
         Some((times, hint))
     } else if needed > MAX_PRECISION as f64 {
@@ -48,7 +52,7 @@ pub fn mass_ratio_doubt(heavy: &Body, light: &Body, scene: &Scene) -> Option<(St
                 "it will sink through at any `precision`: bring their `mass` closer, or {USE_EXACT}"
             ),
         ))
-    } else if needed > f64::from(scene.precision) {
+    } else if needed > f64::from(setup.precision) {
         Some((
             times,
             format!("it can press it into a surface, or sink through it: {raise}"),

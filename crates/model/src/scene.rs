@@ -14,9 +14,10 @@ use crate::arena::Arena;
 use crate::body::{Body, MassLaw, SpeedLimits};
 use crate::eval::{Demands, Formula, ItemVar, Phrase, VarRows};
 use crate::force::Force;
-use crate::link::LinkTable;
+use crate::link::{LinkKind, LinkTable};
 use crate::naming::Naming;
 use crate::rule::{Backing, ItemAction, Rule, SceneAction};
+use crate::solver::{SolverKind, SolverSetup};
 use crate::spawn::Template;
 use crate::style::{
     Backdrop, Camera, Canvas, Caption, Chart, Coloring, Drawing, Gradient, Live, LivePaint, Looks,
@@ -41,7 +42,7 @@ pub struct Scene {
     pub typeface: Arc<Typeface>,
     pub drawings: Vec<Drawing>,
     pub charts: Vec<Chart>,
-    pub arena: Arena,
+    pub arena: Arc<Arena>,
     pub solver: SolverKind,
     pub solver_reason: String,
     /// It runs under the rigid solver, and would be much faster under the grain solver.
@@ -118,24 +119,44 @@ pub struct Emitter {
     /// Infinite if all come at once.
     pub rate: f64,
 }
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SolverKind {
-    Exact,
-    Rigid,
-    Grains,
-}
-
-impl SolverKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            SolverKind::Exact => "exact",
-            SolverKind::Rigid => "rigid",
-            SolverKind::Grains => "grains",
-        }
-    }
-}
 
 impl Scene {
+    pub fn solver_setup(&self) -> SolverSetup {
+        let first_bodies = self
+            .body_tables
+            .iter()
+            .filter_map(|table| table.first.as_deref());
+        let mut radii: Vec<f64> = self
+            .bodies
+            .iter()
+            .chain(first_bodies)
+            .map(Body::inner_radius)
+            .collect();
+        let tenth = radii.len() / 10;
+        let small_radius = if radii.is_empty() {
+            20.0
+        } else {
+            *radii.select_nth_unstable_by(tenth, f64::total_cmp).1
+        };
+        SolverSetup {
+            name: self.name.clone(),
+            kind: self.solver,
+            second: self.clock.second,
+            size: self.canvas.size,
+            precision: self.precision,
+            speeds: self.speeds,
+            arena: self.arena.clone(),
+            ignores: self.ignores.clone(),
+            body_count: self.bodies.len(),
+            small_radius,
+            has_drives: self.has_mechanics(),
+            has_joints: self.links.iter().any(|link| link.kind != LinkKind::Spring),
+            has_growth: self.has_growth(),
+            has_removals: self.rules.iter().any(Rule::removes)
+                || self.typical_bodies().any(|body| body.lifetime.is_finite()),
+        }
+    }
+
     /// Whether any rule has `play`.
     pub fn plays(&self) -> bool {
         self.rules.iter().any(|rule| rule.play().is_some())

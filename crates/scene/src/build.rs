@@ -159,7 +159,7 @@ pub fn build(
         seed: *keys.seed,
         canvas,
         clock,
-        arena,
+        arena: Arc::new(arena),
         solver,
         pacing,
         camera,

@@ -94,7 +94,7 @@ impl Impact {
     }
 }
 
-impl Exact<'_> {
+impl Exact {
     /// Brings a ball's path up to the present, and counts the contact.
     fn begin_contact(&mut self, slot: usize, closing: f64) {
         self.paths[slot] = self.paths[slot].from(self.now);
@@ -173,9 +173,9 @@ impl Exact<'_> {
             a.velocity + change * shares[0],
             b.velocity - change * shares[1],
         ];
-        if self.scene.speeds.caps_collisions {
+        if self.setup.speeds.caps_collisions {
             velocities = held_pair(
-                self.scene.speeds,
+                self.setup.speeds,
                 velocities,
                 [a.velocity, b.velocity],
                 normal,
@@ -239,7 +239,7 @@ impl Exact<'_> {
         let impact = self.bounce_off(slot, normal, surface, carried, pressing, freedom);
         let velocity = &mut self.paths[slot].velocity;
         if !is_static {
-            *velocity = self.scene.speeds.hold(*velocity, before.velocity);
+            *velocity = self.setup.speeds.hold(*velocity, before.velocity);
         } else if impact.restitution == 1.0
             && impact.is_resting()
             && matches!(piece, Piece::Arc { .. })
@@ -314,7 +314,7 @@ impl Exact<'_> {
     }
 
     fn is_pinched(&self, slot: usize) -> bool {
-        let is_stalling = self.squeezed_contacts > MANY_SQUEEZED && self.scene.has_growth();
+        let is_stalling = self.squeezed_contacts > MANY_SQUEEZED && self.setup.has_growth;
         self.balls[slot].tight_contacts >= if is_stalling { STUCK_AGAIN } else { STUCK }
     }
 
@@ -322,7 +322,7 @@ impl Exact<'_> {
     fn is_closed_in(&mut self, slot: usize) -> bool {
         let speed = self.paths[slot].velocity_at(self.now).length();
         let free_path = speed * (self.now - self.balls[slot].last_contact);
-        let is_wound_up = speed >= self.scene.speeds.max / 2.0 && free_path < NARROW;
+        let is_wound_up = speed >= self.setup.speeds.max / 2.0 && free_path < NARROW;
         let wound_up = &mut self.details[slot].wound_up;
         *wound_up = if is_wound_up { *wound_up + 1 } else { 0 };
         *wound_up >= WOUND_UP
@@ -332,7 +332,7 @@ impl Exact<'_> {
 
     /// The pinch has wound up this ball and those jammed with it, so they are slowed to the obstacle's `speed`.
     pub(super) fn let_through(&mut self, slot: usize, piece: usize, speed: f64) {
-        let second = self.scene.clock.second;
+        let second = self.setup.second;
         let until = self.now + 0.05 * second;
         match &mut self.details[slot].through {
             Some(through) if until - through.until < SAME_PINCH * second => {
@@ -362,7 +362,7 @@ impl Exact<'_> {
             self.begin_contact(ball, f64::INFINITY);
             self.paths[ball].velocity = self.paths[ball]
                 .velocity
-                .capped(speed.min(self.scene.speeds.max));
+                .capped(speed.min(self.setup.speeds.max));
         }
         for ball in jammed.into_iter() {
             self.predict(ball);

@@ -13,14 +13,14 @@ const BUDGET_PER_BALL: u64 = 1000;
 /// Searching is charged to the same budget: this many looks at a neighbour weigh as much as a contact.
 pub const LOOKS_PER_CONTACT: u64 = 100;
 
-impl Exact<'_> {
+impl Exact {
     /// `event` is the one that was handled last.
     pub fn check_budget(&mut self, event: Prediction) -> Result<()> {
         let budget = BUDGET + BUDGET_PER_BALL * self.balls.len() as u64;
         if self.effort <= budget * LOOKS_PER_CONTACT {
             if self.now >= self.renewal {
                 self.effort = 0;
-                self.renewal = self.now + self.scene.clock.second;
+                self.renewal = self.now + self.setup.second;
             }
             return Ok(());
         }
@@ -35,11 +35,11 @@ impl Exact<'_> {
             }
             _ => "its neighbours".to_owned(),
         };
-        let seconds = self.now / self.scene.clock.second;
+        let seconds = self.now / self.setup.second;
         let id = self.details[ball].id;
         let message = format!(
             "{}: too many collisions at {seconds:.6} s, between body {id} and {partner}",
-            self.scene.name
+            self.setup.name
         );
         Err(Error::failed(message).hint(format!(
             "the budget is {budget} per simulated second: lower the speeds, give the bodies more room, \

@@ -8,7 +8,7 @@ use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
 use crate::sim::solver::{Contact, ContactKind, Other};
 
-impl Exact<'_> {
+impl Exact {
     /// Returns the contact, if it is one to report.
     pub fn handle(&mut self, event: Prediction) -> Option<Contact> {
         let (ball, second) = event.parties();

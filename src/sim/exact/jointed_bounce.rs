@@ -19,7 +19,7 @@ struct Blow {
     assemblies: Vec<usize>,
 }
 
-impl Exact<'_> {
+impl Exact {
     pub fn is_jointed(&self, slot: usize, other: Other) -> bool {
         let is_member = |slot: usize| self.driving.member(slot).is_some();
         !self.driving.assemblies.is_empty()
@@ -192,8 +192,8 @@ impl Exact<'_> {
 
     /// Where `max_speed` applies, all members are slowed alike, which keeps their joints' lengths.
     fn hold_member_speeds(&mut self, blow: &Blow, top_before: f64, is_surface_moving: bool) {
-        let factor = self.scene.speeds.max.max(top_before) / self.top_member_speed(blow);
-        if factor < 1.0 && (is_surface_moving || self.scene.speeds.caps_collisions) {
+        let factor = self.setup.speeds.max.max(top_before) / self.top_member_speed(blow);
+        if factor < 1.0 && (is_surface_moving || self.setup.speeds.caps_collisions) {
             for &index in &blow.assemblies {
                 let members = &mut self.driving.assemblies[index].members;
                 members

@@ -15,7 +15,7 @@ use crate::sim::solver::{Drive, JointFault};
 /// A rope between balls that have less play than this acts as a rod, px.
 const LEAST_PLAY: f64 = 0.01;
 
-impl Exact<'_> {
+impl Exact {
     pub fn apply_drives(&mut self, drives: &[Drive]) {
         // A kick's cost is known beforehand, so it is not charged to the budget.
         let effort = self.effort;
@@ -200,7 +200,7 @@ impl Exact<'_> {
         };
         let times = Times {
             kick: self.driving.kick,
-            blow: BLOW_TIME * self.scene.clock.second,
+            blow: BLOW_TIME * self.setup.second,
         };
         let joints = group.iter().map(|link| self.joint(link)).collect();
         Some(Assembly::new(

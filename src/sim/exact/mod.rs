@@ -34,7 +34,7 @@ use path::Path;
 use queue::{Prediction, PredictionKind, Queue};
 use state::{Ball, BallDetails};
 
-impl Exact<'_> {
+impl Exact {
     fn rebuild(&mut self) -> Result<()> {
         self.rebuild_grid();
         self.queue = Queue::new(self.balls.len() + self.balls.len() / 2 + 16);
@@ -88,16 +88,16 @@ fn moving_mass(body: &Body) -> f64 {
     }
 }
 
-impl<'a> Solver<'a> for Exact<'a> {
-    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+impl Solver for Exact {
+    fn clone_box(&self) -> Box<dyn Solver> {
         Box::new(self.clone())
     }
 
-    fn scenery(&self) -> &Scenery<'a> {
+    fn scenery(&self) -> &Scenery {
         &self.scenery
     }
 
-    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+    fn scenery_mut(&mut self) -> &mut Scenery {
         &mut self.scenery
     }
 
@@ -194,7 +194,7 @@ impl<'a> Solver<'a> for Exact<'a> {
             passes: body.passes,
             is_alive: true,
         });
-        if self.scene.has_mechanics() {
+        if self.setup.has_drives {
             self.driving.balls.push(Default::default());
         }
         self.track(self.balls.len() - 1, time);
@@ -309,7 +309,6 @@ impl<'a> Solver<'a> for Exact<'a> {
         overlap > self.slack() + self.details[slot].shrinkage + other_shrinkage
     }
 
-    #[cfg(test)]
     fn effort(&self) -> u64 {
         self.effort / budget::LOOKS_PER_CONTACT
     }
@@ -317,7 +316,7 @@ impl<'a> Solver<'a> for Exact<'a> {
     fn warnings(&self) -> Vec<Diagnostic> {
         self.first_pinch
             .iter()
-            .map(|pinch| pinch.warning(self.scene))
+            .map(|pinch| pinch.warning(&self.setup))
             .collect()
     }
 }

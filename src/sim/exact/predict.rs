@@ -15,7 +15,7 @@ const WINDOW: f64 = std::f64::consts::E / 10.0;
 /// One step of an iterative search costs about this many looks at a neighbour.
 const LOOKS_PER_STEP: u64 = 10;
 
-impl Exact<'_> {
+impl Exact {
     pub(super) fn predict(&mut self, ball: usize) {
         let arena = self.scenery.arena();
         let path = self.paths[ball];
@@ -84,7 +84,7 @@ impl Exact<'_> {
 
     /// The window that holds the present.
     fn window(&self) -> (f64, f64) {
-        let length = WINDOW * self.scene.clock.second;
+        let length = WINDOW * self.setup.second;
         let mut index = (self.now / length).floor();
         // The division may have rounded across the edge of a window.
         if (index + 1.0) * length <= self.now {

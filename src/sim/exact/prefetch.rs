@@ -12,7 +12,7 @@ use prefetch_index::prefetch_index as prefetch;
 /// Fewer balls than this stay in the cache unaided.
 pub const MANY_BALLS: usize = 25_000;
 
-impl Exact<'_> {
+impl Exact {
     /// Prepares for the events that have moved up the queue now that `done` is out of it.
     pub(super) fn prefetch_after(&mut self, done: Prediction) {
         // The level in which between 16 and 64 events are left.

@@ -4,7 +4,7 @@ use carom_base::geom::Rect;
 
 use super::state::Exact;
 
-impl Exact<'_> {
+impl Exact {
     /// For a ball whose path has just been given its full radius. With that it might overlap what it touches, and
     /// then pass through it.
     pub fn keep_shrinkage_if_needed(&mut self, slot: usize) {

@@ -1,7 +1,9 @@
 //! What the exact solver knows of its balls.
 
+use std::sync::Arc;
+
 use carom_base::geom::TOUCHING;
-use carom_model::{KICKS_PER_SECOND, Scene, TableId};
+use carom_model::{KICKS_PER_SECOND, SolverSetup, TableId};
 
 use super::driving::Driving;
 use super::grid::Grid;
@@ -11,8 +13,8 @@ use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Pinch, Watch};
 
 #[derive(Clone)]
-pub struct Exact<'a> {
-    pub scene: &'a Scene,
+pub struct Exact {
+    pub setup: Arc<SolverSetup>,
     pub watch: Watch,
     /// By slot, as are `balls` and `details`.
     pub paths: Vec<Path>,
@@ -25,7 +27,7 @@ pub struct Exact<'a> {
     pub needs_rebuild: bool,
     /// An obstacle has changed, so every ball's next event may be wrong.
     pub needs_predicting: bool,
-    pub scenery: Scenery<'a>,
+    pub scenery: Scenery,
     pub now: f64,
     /// The latest event so far. Events that leave the motion alone have happened if they are not after it.
     pub last_handled: Prediction,
@@ -103,30 +105,30 @@ pub struct Through {
     pub until: f64,
 }
 
-impl<'a> Exact<'a> {
-    pub fn new(scene: &'a Scene, watch: Watch) -> Exact<'a> {
+impl Exact {
+    pub fn new(setup: &Arc<SolverSetup>, watch: Watch) -> Exact {
         Exact {
-            scene,
+            setup: setup.clone(),
             watch,
-            paths: Vec::with_capacity(scene.bodies.len()),
-            balls: Vec::with_capacity(scene.bodies.len()),
-            details: Vec::with_capacity(scene.bodies.len()),
+            paths: Vec::with_capacity(setup.body_count),
+            balls: Vec::with_capacity(setup.body_count),
+            details: Vec::with_capacity(setup.body_count),
             driving: Driving {
-                kick: scene.clock.second / (KICKS_PER_SECOND * f64::from(scene.precision)),
+                kick: setup.second / (KICKS_PER_SECOND * f64::from(setup.precision)),
                 ..Driving::default()
             },
-            grid: Grid::new(Vec::new(), scene.canvas.size),
+            grid: Grid::new(Vec::new(), setup.size),
             queue: Queue::new(0),
             needs_rebuild: true,
             needs_predicting: false,
-            scenery: Scenery::new(scene),
+            scenery: Scenery::new(setup),
             now: 0.0,
             last_handled: Prediction::new(0.0, PredictionKind::Crossing, 0, 0),
             last_bounce: Prediction::NEVER,
             changes: 0,
             top_speed: 0.0,
             effort: 0,
-            renewal: scene.clock.second,
+            renewal: setup.second,
             squeezed_contacts: 0,
             first_pinch: None,
             neighbours: Vec::new(),
@@ -139,9 +141,9 @@ impl<'a> Exact<'a> {
     }
 
     pub fn ignore_each_other(&self, ball: usize, other: usize) -> bool {
-        !self.scene.ignores.is_empty()
+        !self.setup.ignores.is_empty()
             && self
-                .scene
+                .setup
                 .ignores
                 .has(self.details[ball].table, self.details[other].table)
     }
@@ -161,7 +163,7 @@ impl<'a> Exact<'a> {
                 .iter()
                 .map(|&ball| self.paths[ball].radius)
                 .collect(),
-            self.scene.canvas.size,
+            self.setup.size,
         );
         for ball in members {
             self.grid.insert(

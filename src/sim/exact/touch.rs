@@ -7,7 +7,7 @@ use super::state::Exact;
 use super::surface::signed_gap;
 use crate::sim::solver::{ContactKind, Other};
 
-impl Exact<'_> {
+impl Exact {
     /// To be called before the bounce. `piece` is only for an obstacle.
     pub fn touch(&self, slot: usize, other: Other, piece: usize, kind: ContactKind) -> Touch {
         let path = self.paths[slot].from(self.now);

@@ -27,7 +27,7 @@ pub type Remembered = ((usize, SurfaceId), Impulse);
 
 /// What the search needs to know.
 pub struct Surroundings<'a> {
-    pub scenery: &'a Scenery<'a>,
+    pub scenery: &'a Scenery,
     pub passing: &'a Passing,
     /// From the last step, sorted.
     pub impulses: &'a [Remembered],

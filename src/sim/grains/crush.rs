@@ -1,7 +1,7 @@
 //! Notices grains that stay pressed deep into each other.
 
 use carom_base::error::Diagnostic;
-use carom_model::Scene;
+use carom_model::SolverSetup;
 
 use super::grain::Grain;
 use super::layout::Layout;
@@ -34,12 +34,12 @@ impl Crush {
         }
     }
 
-    pub fn warning(&self, scene: &Scene) -> Option<Diagnostic> {
+    pub fn warning(&self, setup: &SolverSetup) -> Option<Diagnostic> {
         let (time, id) = self.first?;
-        let seconds = time / scene.clock.second;
+        let seconds = time / setup.second;
         let message = format!(
             "{}: at {seconds:.3} s, body {id} is crushed into another",
-            scene.name
+            setup.name
         );
         Some(
             Diagnostic::warning(message)

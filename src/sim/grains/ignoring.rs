@@ -5,10 +5,11 @@ use carom_model::TableId;
 use super::state::Grains;
 use crate::sim::solver::Other;
 
-impl Grains<'_> {
+impl Grains {
     /// It notes more than it must. What does not overlap is forgotten before the next step.
     pub fn regroup(&mut self, who: Other, from: TableId, to: TableId) {
-        let ignores = &self.scene.ignores;
+        let setup = self.setup.clone();
+        let ignores = &setup.ignores;
         let turns_solid = |table: TableId| ignores.has(from, table) && !ignores.has(to, table);
         match (who, to) {
             (Other::Body(slot), TableId::Bodies(table)) => {

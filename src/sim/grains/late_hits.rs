@@ -7,7 +7,7 @@ fn involves(hit: &Contact, who: Other) -> bool {
     hit.kind == ContactKind::Hit && (hit.other == who || Other::Body(hit.slot) == who)
 }
 
-impl Grains<'_> {
+impl Grains {
     /// Those grains fly on as if it had not been there, unless they have hit something else since.
     pub fn undo_late_hits(&mut self, removed: Other) {
         let now = self.now();

@@ -38,16 +38,16 @@ use super::stepping::Stepped;
 use grain::Grain;
 use state::Slot;
 
-impl<'a> Solver<'a> for Grains<'a> {
-    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+impl Solver for Grains {
+    fn clone_box(&self) -> Box<dyn Solver> {
         Box::new(self.clone())
     }
 
-    fn scenery(&self) -> &Scenery<'a> {
+    fn scenery(&self) -> &Scenery {
         &self.scenery
     }
 
-    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+    fn scenery_mut(&mut self) -> &mut Scenery {
         &mut self.scenery
     }
 
@@ -188,14 +188,13 @@ impl<'a> Solver<'a> for Grains<'a> {
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        let pinch = self.first_pinch.map(|pinch| pinch.warning(self.scene));
+        let pinch = self.first_pinch.map(|pinch| pinch.warning(&self.setup));
         pinch
             .into_iter()
-            .chain(self.crush.warning(self.scene))
+            .chain(self.crush.warning(&self.setup))
             .collect()
     }
 
-    #[cfg(test)]
     fn effort(&self) -> u64 {
         self.steps
     }

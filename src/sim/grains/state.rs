@@ -1,9 +1,10 @@
 //! What the grain solver knows of its bodies.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use carom_base::geom::{DiscIndex, Vec2};
-use carom_model::{Body, STEPS_PER_SECOND, Scene};
+use carom_model::{Body, STEPS_PER_SECOND, SolverSetup};
 
 use super::boundaries::Remembered;
 use super::columns::Columns;
@@ -18,9 +19,9 @@ use crate::sim::solver::{Contact, Pinch, Watch};
 use crate::sim::stepping::{Stepped, Stride};
 
 #[derive(Clone)]
-pub struct Grains<'a> {
-    pub scene: &'a Scene,
-    pub scenery: Scenery<'a>,
+pub struct Grains {
+    pub setup: Arc<SolverSetup>,
+    pub scenery: Scenery,
     pub watch: Watch,
     /// By place: in the order of the last sort, and then those born since.
     pub grains: Vec<Grain>,
@@ -70,15 +71,15 @@ impl Clone for Scratch {
     }
 }
 
-impl<'a> Grains<'a> {
-    pub fn new(scene: &'a Scene, watch: Watch) -> Grains<'a> {
+impl Grains {
+    pub fn new(setup: &Arc<SolverSetup>, watch: Watch) -> Grains {
         Grains {
-            scene,
-            scenery: Scenery::new(scene),
+            setup: setup.clone(),
+            scenery: Scenery::new(setup),
             watch,
-            grains: Vec::with_capacity(scene.bodies.len()),
-            slots: Vec::with_capacity(scene.bodies.len()),
-            places: Vec::with_capacity(scene.bodies.len()),
+            grains: Vec::with_capacity(setup.body_count),
+            slots: Vec::with_capacity(setup.body_count),
+            places: Vec::with_capacity(setup.body_count),
             layout: Layout::default(),
             boundary_impulses: Vec::new(),
             survey: None,
@@ -96,12 +97,12 @@ impl<'a> Grains<'a> {
     }
 
     pub fn steps_per_second(&self) -> f64 {
-        STEPS_PER_SECOND * f64::from(self.scene.precision)
+        STEPS_PER_SECOND * f64::from(self.setup.precision)
     }
 
     /// The time after a number of steps.
     pub fn time(&self, steps: f64) -> f64 {
-        steps * self.scene.clock.second / self.steps_per_second()
+        steps * self.setup.second / self.steps_per_second()
     }
 
     /// The time at the end of the last step.
@@ -150,9 +151,9 @@ impl<'a> Grains<'a> {
     }
 }
 
-impl Stepped for Grains<'_> {
-    fn surroundings(&self) -> (&Scene, &Scenery<'_>, Watch) {
-        (self.scene, &self.scenery, self.watch)
+impl Stepped for Grains {
+    fn surroundings(&self) -> (&SolverSetup, &Scenery, Watch) {
+        (&self.setup, &self.scenery, self.watch)
     }
 
     fn slot_count(&self) -> usize {

@@ -30,7 +30,7 @@ const PINCH_DEPTH: f32 = 0.6;
 const QUIET_SPEED: f64 = 0.05;
 const QUIET_TIME: f64 = 0.5;
 
-impl Grains<'_> {
+impl Grains {
     pub fn step(&mut self) -> Result<()> {
         // From outside a pool, each of the step's many forks would have to wake a thread and wait for it.
         if self.grains.len() >= 2 * LEAST_SHARE && !self.is_asleep() {
@@ -78,7 +78,7 @@ impl Grains<'_> {
         self.report(hits);
         if self
             .steps
-            .is_multiple_of(STEPS_BETWEEN_LOOKS * u64::from(self.scene.precision))
+            .is_multiple_of(STEPS_BETWEEN_LOOKS * u64::from(self.setup.precision))
         {
             self.crush.look(&self.layout, &self.grains, times[1]);
         }
@@ -105,7 +105,7 @@ impl Grains<'_> {
         let plan = Plan {
             grains: &self.grains,
             columns: &scratch.columns,
-            ignores: &self.scene.ignores,
+            ignores: &self.setup.ignores,
             passing: &self.passing,
             earlier: &scratch.layout,
         };
@@ -113,7 +113,7 @@ impl Grains<'_> {
             self.places[grain.slot as usize] = place as u32;
         }
         let rebuilt = self.layout.rebuild(&plan);
-        rebuilt.map_err(|Crowded(place)| too_crowded(self.scene, self.grains[place].id, time))
+        rebuilt.map_err(|Crowded(place)| too_crowded(&self.setup, self.grains[place].id, time))
     }
 
     /// Returns the hits of the seam.
@@ -143,7 +143,7 @@ impl Grains<'_> {
             pace,
             &mut hits,
         );
-        let speeds = &self.scene.speeds;
+        let speeds = &self.setup.speeds;
         let is_limited = speeds.caps_collisions || !is_scenery_still;
         let finish = |_: &mut Strip, rows: &mut Rows| {
             rows.store(pace);
@@ -239,10 +239,9 @@ impl Grains<'_> {
 
     fn note_quiet(&mut self) {
         let is_quiet = self.survey.is_some_and(|survey| {
-            let limit = QUIET_SPEED * survey.mean_radius() / self.scene.clock.second;
+            let limit = QUIET_SPEED * survey.mean_radius() / self.setup.second;
             // What a weak pull has only begun to move must be given time to show it.
-            let gained =
-                survey.least_acceleration_squared.sqrt() * QUIET_TIME * self.scene.clock.second;
+            let gained = survey.least_acceleration_squared.sqrt() * QUIET_TIME * self.setup.second;
             let limit = limit.min(gained / 4.0);
             !survey.is_drifting
                 && survey.top_speed_squared <= limit * limit

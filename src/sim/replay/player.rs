@@ -1,22 +1,22 @@
 //! Takes a solver's place, and answers from a replay. Once it lacks an answer, the world has to start again with a
 //! real solver.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
-use carom_model::{Body, Motion, Scene, TableId};
+use carom_model::{Body, Motion, SolverSetup, TableId};
 
-use super::store::{Moment, Question, Replay, Reply, Still};
+use super::store::{Moment, Question, Reply, SharedReplay, Still};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
 
 #[derive(Clone)]
-pub struct Player<'a> {
-    replay: &'a Mutex<Replay>,
-    scenery: Scenery<'a>,
+pub struct Player {
+    replay: SharedReplay,
+    scenery: Scenery,
     moment: Moment,
     next_contact: usize,
     /// Where the world has stopped to be looked at, until it goes on.
@@ -24,11 +24,11 @@ pub struct Player<'a> {
     is_lost: OnceLock<()>,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(scene: &'a Scene, replay: &'a Mutex<Replay>) -> Player<'a> {
+impl Player {
+    pub fn new(setup: &Arc<SolverSetup>, replay: SharedReplay) -> Player {
         Player {
             replay,
-            scenery: Scenery::new(scene),
+            scenery: Scenery::new(setup),
             moment: Moment::default(),
             next_contact: 0,
             shown: None,
@@ -37,7 +37,7 @@ impl<'a> Player<'a> {
     }
 
     fn reply(&self, question: Question) -> Option<Reply> {
-        let reply = lock(self.replay).reply(self.moment, question);
+        let reply = lock(&self.replay).reply(self.moment, question);
         if reply.is_none() {
             self.is_lost.get_or_init(|| ());
         }
@@ -49,22 +49,22 @@ impl<'a> Player<'a> {
     }
 }
 
-impl<'a> Solver<'a> for Player<'a> {
-    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+impl Solver for Player {
+    fn clone_box(&self) -> Box<dyn Solver> {
         Box::new(self.clone())
     }
 
-    fn scenery(&self) -> &Scenery<'a> {
+    fn scenery(&self) -> &Scenery {
         &self.scenery
     }
 
-    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+    fn scenery_mut(&mut self) -> &mut Scenery {
         &mut self.scenery
     }
 
     fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
         self.shown = None;
-        let next = lock(self.replay).contacts.get(self.next_contact).copied();
+        let next = lock(&self.replay).contacts.get(self.next_contact).copied();
         match next {
             _ if self.is_lost.get().is_some() => Err(Error::failed("the replay lacks an answer")),
             Some((changes, contact)) if changes == self.moment.changes && contact.time < until => {
@@ -81,7 +81,7 @@ impl<'a> Solver<'a> for Player<'a> {
     }
 
     fn show(&mut self, time: f64, _: usize) -> bool {
-        let still = lock(self.replay).still(self.moment, time);
+        let still = lock(&self.replay).still(self.moment, time);
         self.shown = still.map(|still| (time, still));
         self.shown.is_some() && self.is_lost.get().is_none()
     }
@@ -170,7 +170,6 @@ impl<'a> Solver<'a> for Player<'a> {
             .map_or_else(Vec::new, |(_, still)| still.warnings.clone())
     }
 
-    #[cfg(test)]
     fn effort(&self) -> u64 {
         0
     }

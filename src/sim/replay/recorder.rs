@@ -1,26 +1,24 @@
 //! Stands between the world and a solver, and notes every answer.
 
-use std::sync::Mutex;
-
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
 use carom_model::{Body, Motion, TableId};
 
-use super::store::{Moment, Question, Replay, Reply};
+use super::store::{Moment, Question, Reply, SharedReplay};
 use crate::sim::links::Link;
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
 
 #[derive(Clone)]
-pub struct Recorder<'a> {
-    solver: Box<dyn Solver<'a> + 'a>,
-    replay: &'a Mutex<Replay>,
+pub struct Recorder {
+    solver: Box<dyn Solver>,
+    replay: SharedReplay,
     moment: Moment,
 }
 
-impl<'a> Recorder<'a> {
-    pub fn new(solver: Box<dyn Solver<'a> + 'a>, replay: &'a Mutex<Replay>) -> Recorder<'a> {
+impl Recorder {
+    pub fn new(solver: Box<dyn Solver>, replay: SharedReplay) -> Recorder {
         Recorder {
             solver,
             replay,
@@ -29,26 +27,26 @@ impl<'a> Recorder<'a> {
     }
 
     fn note(&self, question: Question, reply: Reply) {
-        lock(self.replay).add_reply(self.moment, question, reply);
+        lock(&self.replay).add_reply(self.moment, question, reply);
     }
 
     /// The solver, for a change.
-    fn changing(&mut self) -> &mut (dyn Solver<'a> + 'a) {
+    fn changing(&mut self) -> &mut dyn Solver {
         self.moment.changes += 1;
         &mut *self.solver
     }
 }
 
-impl<'a> Solver<'a> for Recorder<'a> {
-    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+impl Solver for Recorder {
+    fn clone_box(&self) -> Box<dyn Solver> {
         Box::new(self.clone())
     }
 
-    fn scenery(&self) -> &Scenery<'a> {
+    fn scenery(&self) -> &Scenery {
         self.solver.scenery()
     }
 
-    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+    fn scenery_mut(&mut self) -> &mut Scenery {
         self.solver.scenery_mut()
     }
 
@@ -56,14 +54,14 @@ impl<'a> Solver<'a> for Recorder<'a> {
         let contact = self.solver.advance(until)?;
         self.moment.time = contact.map_or(self.moment.time.max(until), |contact| contact.time);
         if let Some(contact) = contact {
-            lock(self.replay).add_contact(self.moment.changes, contact);
+            lock(&self.replay).add_contact(self.moment.changes, contact);
             self.moment.changes += 1;
         }
         Ok(contact)
     }
 
     fn show(&mut self, time: f64, slots: usize) -> bool {
-        let mut replay = lock(self.replay);
+        let mut replay = lock(&self.replay);
         if replay.is_kept() {
             let motions = (0..slots)
                 .map(|slot| self.solver.motion(slot, time))
@@ -152,7 +150,6 @@ impl<'a> Solver<'a> for Recorder<'a> {
         self.solver.warnings()
     }
 
-    #[cfg(test)]
     fn effort(&self) -> u64 {
         self.solver.effort()
     }

@@ -24,7 +24,7 @@ const HARDLY_EASED: f64 = 0.9;
 const STRETCH: f64 = 1.0;
 const STRETCH_SHARE: f64 = 0.01;
 
-impl Rigid<'_> {
+impl Rigid {
     pub fn note_mass(&mut self, body: &Body) {
         if !body.passes && !body.is_fixed {
             let (least, greatest) = self.doubts.masses.unwrap_or((body.mass, body.mass));
@@ -45,7 +45,7 @@ impl Rigid<'_> {
     /// After a step.
     pub fn note_doubts(&mut self) {
         // The masses that a scene starts with are looked at when it is loaded.
-        let has_growth = self.scene.has_growth();
+        let has_growth = self.setup.has_growth;
         if self.doubts.mass_ratio.is_none() && has_growth && self.has_unequal_masses() {
             self.doubts.mass_ratio = self.mass_ratio_doubt();
         }
@@ -55,7 +55,7 @@ impl Rigid<'_> {
         if self.doubts.stretch.is_none() {
             self.doubts.stretch = self.stretch_doubt();
         }
-        let steps_between_looks = OVERLAP_STEPS * f64::from(self.scene.precision);
+        let steps_between_looks = OVERLAP_STEPS * f64::from(self.setup.precision);
         if self.doubts.overlap.is_none() && self.elapsed % steps_between_looks == 0.0 {
             self.doubts.overlap = self.overlap_doubt();
         }
@@ -64,7 +64,7 @@ impl Rigid<'_> {
     fn mass_ratio_doubt(&self) -> Option<Diagnostic> {
         self.pushes.iter().find_map(|push| {
             let [light, heavy] = self.by_mass(push)?;
-            let (times, hint) = mass_ratio_doubt(&heavy.body, &light.body, self.scene)?;
+            let (times, hint) = mass_ratio_doubt(&heavy.body, &light.body, &self.setup)?;
             Some(
                 self.warning(&format!("body {} is {times} body {}", heavy.id, light.id))
                     .hint(hint),
@@ -118,13 +118,13 @@ impl Rigid<'_> {
         let (id, speed) = rattling?;
         // Enough for a step's travel to be too short to see.
         let needed =
-            (speed * self.time(1.0) / LEAST_TRAVEL * f64::from(self.scene.precision)).ceil();
+            (speed * self.time(1.0) / LEAST_TRAVEL * f64::from(self.setup.precision)).ceil();
         // Between a heavy body and a wall, hits come ever faster, so the present rate says nothing of what is needed.
         let hint = if self.greatest_mass_ratio() > MASS_RATIO {
             format!("bring the bodies' `mass` closer, or {USE_EXACT}")
         } else if needed <= MAX_PRECISION as f64 {
             format!("write `precision = {needed}` in [world], or {USE_EXACT}")
-        } else if self.scene.speeds.caps_collisions {
+        } else if self.setup.speeds.caps_collisions {
             "rules have sped it up, and no `precision` is enough: write a lower `max_speed` in [world]".to_owned()
         } else {
             format!("no `precision` is enough: lower its speed, or {USE_EXACT}")
@@ -187,7 +187,7 @@ impl Rigid<'_> {
 
     fn overlap_hint(&self, push: &Push) -> String {
         if let Some([light, heavy]) = self.by_mass(push)
-            && let Some((_, hint)) = mass_ratio_doubt(&heavy.body, &light.body, self.scene)
+            && let Some((_, hint)) = mass_ratio_doubt(&heavy.body, &light.body, &self.setup)
         {
             return hint;
         }
@@ -203,12 +203,12 @@ impl Rigid<'_> {
 
     /// The one to advise, which makes contacts and joints 16 times as stiff. None if the scene has the highest.
     fn higher_precision(&self) -> Option<u64> {
-        let precision = u64::from(self.scene.precision);
+        let precision = u64::from(self.setup.precision);
         (precision < MAX_PRECISION).then(|| (4 * precision).min(MAX_PRECISION))
     }
 
     fn warning(&self, what: &str) -> Diagnostic {
-        let seconds = self.time(self.elapsed) / self.scene.clock.second;
-        Diagnostic::warning(format!("{}: at {seconds:.3} s, {what}", self.scene.name))
+        let seconds = self.time(self.elapsed) / self.setup.second;
+        Diagnostic::warning(format!("{}: at {seconds:.3} s, {what}", self.setup.name))
     }
 }

@@ -2,7 +2,7 @@
 
 use carom_base::geom::{self, Piece, Vec2, vec2};
 use carom_model::{
-    Arena, Body, Form, LinkKind, Motion, Obstacle, STEPS_PER_SECOND, Scene, Side, TableId,
+    Arena, Body, Form, Motion, Obstacle, STEPS_PER_SECOND, Side, SolverSetup, TableId,
 };
 
 use super::colliders::{
@@ -77,54 +77,38 @@ impl Clone for Engine {
 }
 
 impl Engine {
-    pub fn new(scene: &Scene) -> Engine {
-        let later = scene
-            .body_tables
-            .iter()
-            .filter_map(|table| table.first.as_deref())
-            .map(Body::inner_radius);
-        let mut radii: Vec<f64> = scene
-            .bodies
-            .iter()
-            .map(Body::inner_radius)
-            .chain(later)
-            .collect();
-        radii.sort_unstable_by(f64::total_cmp);
-        // That of the smaller bodies, which sets every tolerance.
-        let typical_radius = radii.get(radii.len() / 10).copied().unwrap_or(20.0);
-
+    pub fn new(setup: &SolverSetup) -> Engine {
         let mut world = PhysicsWorld::new();
         // Each body has its own acceleration, applied as a force.
         world.gravity = Vector::ZERO;
         let settings = &mut world.integration_parameters;
-        let precision = f64::from(scene.precision);
+        let precision = f64::from(setup.precision);
         let pace = Pace {
             rate: STEPS_PER_SECOND * precision,
-            second: scene.clock.second,
+            second: setup.second,
         };
-        let has_joints = scene.links.iter().any(|link| link.kind != LinkKind::Spring);
-        settings.num_solver_iterations = if has_joints {
+        settings.num_solver_iterations = if setup.has_joints {
             JOINTED_SUBSTEPS
         } else {
             SUBSTEPS
         };
 
         // Rapier's tolerances suit bodies of about half a length unit.
-        settings.length_unit = 4.0 * typical_radius;
+        settings.length_unit = 4.0 * setup.small_radius;
         settings.normalized_max_linear_velocity = Real::MAX;
-        if has_joints {
+        if setup.has_joints {
             settings.normalized_max_corrective_velocity =
                 JOINT_RECOVERY * precision / settings.length_unit;
         }
         settings.contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
         settings.static_contact_softness.natural_frequency = CONTACT_FREQUENCY * precision;
 
-        let obstacles = scene
+        let obstacles = setup
             .arena
             .obstacles
             .iter()
             .map(|obstacle| obstacle.surface);
-        let mut surfaces = obstacles.chain(scene.arena.walls.into_iter().flatten());
+        let mut surfaces = obstacles.chain(setup.arena.walls.into_iter().flatten());
         let mut engine = Engine {
             world,
             ground: None,
@@ -135,10 +119,10 @@ impl Engine {
             moving: Vec::new(),
             hooks: Hooks::default(),
         };
-        engine.hooks.ignores = scene.ignores.clone();
-        for (side, surface) in Side::ALL.into_iter().zip(scene.arena.walls) {
+        engine.hooks.ignores = setup.ignores.clone();
+        for (side, surface) in Side::ALL.into_iter().zip(setup.arena.walls) {
             let Some(surface) = surface else { continue };
-            let on_wall = side.inward() * -scene.arena.depth(side, Vec2::ZERO);
+            let on_wall = side.inward() * -setup.arena.depth(side, Vec2::ZERO);
             let wall = scenery(SharedShape::halfspace(vector(side.inward())), surface)
                 .translation(vector(on_wall));
             let collider = engine.world.insert_collider(wall, None);
@@ -154,7 +138,7 @@ impl Engine {
                 },
             );
         }
-        for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
+        for (index, obstacle) in setup.arena.obstacles.iter().enumerate() {
             let collider = (!obstacle.passes).then(|| engine.add_obstacle(index, obstacle));
             engine.obstacles.push(collider);
         }

@@ -9,7 +9,7 @@ use super::tuning::{ROLLING_MARGIN, resting_speed};
 use crate::sim::solver::{Contact, ContactKind, Other};
 use crate::sim::stepping::Stepped;
 
-impl Rigid<'_> {
+impl Rigid {
     /// A hit is a push that was not there in the step before.
     pub fn find_hits(&mut self, pushes: &[Push]) -> Vec<Contact> {
         // Segments that meet at a corner, and the chords of a ring, can each report the one contact.

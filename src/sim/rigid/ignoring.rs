@@ -5,9 +5,10 @@ use carom_model::TableId;
 use super::state::{Rigid, Tracked};
 use crate::sim::solver::Other;
 
-impl Rigid<'_> {
+impl Rigid {
     pub fn regroup(&mut self, who: Other, from: TableId, to: TableId) {
-        let ignores = &self.scene.ignores;
+        let setup = self.setup.clone();
+        let ignores = &setup.ignores;
         let turns_solid = |table: TableId| ignores.has(from, table) && !ignores.has(to, table);
         match who {
             Other::Body(slot) => {

@@ -19,7 +19,7 @@ use rapier2d_f64::prelude::*;
 const ROD_FREQUENCY: f64 = 6000.0;
 const ROD_DAMPING_RATIO: f64 = 5.0;
 
-impl Rigid<'_> {
+impl Rigid {
     pub fn apply_drive(&mut self, drive: &Drive) {
         let tracked = &mut self.bodies[drive.slot];
         let Some(handle) = tracked.handle else { return };
@@ -64,7 +64,7 @@ impl Rigid<'_> {
     }
 
     fn insert_joint(&mut self, link: &Link) -> ImpulseJointHandle {
-        let frequency = ROD_FREQUENCY * f64::from(self.scene.precision);
+        let frequency = ROD_FREQUENCY * f64::from(self.setup.precision);
         let mut joint: GenericJoint = match link.kind {
             LinkKind::Hinge => RevoluteJointBuilder::new().contacts_enabled(false).into(),
             LinkKind::Rope => RopeJointBuilder::new(link.length).into(),
@@ -100,7 +100,7 @@ impl Rigid<'_> {
             LinkKind::Rope => joint.data.limits[0].impulse,
             LinkKind::Rod | LinkKind::Spring => joint.data.motors[0].impulse,
         };
-        let second = self.scene.clock.second;
+        let second = self.setup.second;
         impulse.abs() * self.engine.pace.rate * self.engine.substeps() as f64 / (second * second)
     }
 
@@ -114,7 +114,7 @@ impl Rigid<'_> {
             return Vec::new();
         }
         let unexplained = self.impulses_from_joints(pushes);
-        let blow_time = (BLOW_TIME * self.scene.clock.second).max(self.step_time());
+        let blow_time = (BLOW_TIME * self.setup.second).max(self.step_time());
         let mut broken = Vec::new();
         for held in &self.joints {
             // A blow may be over before the last substep. On a body with one joint, its momentum tells of it.

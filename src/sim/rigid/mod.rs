@@ -30,16 +30,16 @@ use super::stepping::Stepped;
 use corrections::late_hits;
 use state::Tracked;
 
-impl<'a> Solver<'a> for Rigid<'a> {
-    fn clone_box(&self) -> Box<dyn Solver<'a> + 'a> {
+impl Solver for Rigid {
+    fn clone_box(&self) -> Box<dyn Solver> {
         Box::new(self.clone())
     }
 
-    fn scenery(&self) -> &Scenery<'a> {
+    fn scenery(&self) -> &Scenery {
         &self.scenery
     }
 
-    fn scenery_mut(&mut self) -> &mut Scenery<'a> {
+    fn scenery_mut(&mut self) -> &mut Scenery {
         &mut self.scenery
     }
 
@@ -197,13 +197,12 @@ impl<'a> Solver<'a> for Rigid<'a> {
         }
     }
 
-    #[cfg(test)]
     fn effort(&self) -> u64 {
         self.steps
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        let pinch = self.pinches.first.map(|pinch| pinch.warning(self.scene));
+        let pinch = self.pinches.first.map(|pinch| pinch.warning(&self.setup));
         [
             pinch,
             self.doubts.mass_ratio.clone(),

@@ -1,10 +1,11 @@
 //! What the rigid solver knows of its bodies.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use carom_base::error::Diagnostic;
 use carom_base::geom::{DiscIndex, Vec2};
-use carom_model::{Body, Motion, Rule, Scene};
+use carom_model::{Body, Motion, SolverSetup};
 
 use super::engine::{Engine, Handle, JointHandle};
 use super::push::Push;
@@ -14,9 +15,9 @@ use crate::sim::solver::{Contact, JointReport, Other, Pinch, Watch};
 use crate::sim::stepping::{Stepped, Stride};
 
 #[derive(Clone)]
-pub struct Rigid<'a> {
-    pub scene: &'a Scene,
-    pub scenery: Scenery<'a>,
+pub struct Rigid {
+    pub setup: Arc<SolverSetup>,
+    pub scenery: Scenery,
     pub watch: Watch,
     pub engine: Engine,
     /// By slot.
@@ -109,21 +110,20 @@ impl Tracked {
     }
 }
 
-impl<'a> Rigid<'a> {
-    pub fn new(scene: &'a Scene, mut watch: Watch) -> Rigid<'a> {
+impl Rigid {
+    pub fn new(setup: &Arc<SolverSetup>, mut watch: Watch) -> Rigid {
         // A hit that comes after a removal is taken back, whether or not anything else asks for hits.
-        watch.hits |= scene.typical_bodies().any(|body| body.lifetime.is_finite());
-        watch.hits |= scene.rules.iter().any(Rule::removes)
-            || scene
+        watch.hits |= setup.has_removals
+            || setup
                 .arena
                 .obstacles
                 .iter()
                 .any(|obstacle| obstacle.course.is_some());
         Rigid {
-            scene,
-            scenery: Scenery::new(scene),
+            setup: setup.clone(),
+            scenery: Scenery::new(setup),
             watch,
-            engine: Engine::new(scene),
+            engine: Engine::new(setup),
             bodies: Vec::new(),
             steps: 0,
             elapsed: 0.0,
@@ -143,7 +143,7 @@ impl<'a> Rigid<'a> {
 
     /// The time after a number of whole steps.
     pub fn time(&self, steps: f64) -> f64 {
-        steps * self.scene.clock.second / self.engine.whole_pace.rate
+        steps * self.setup.second / self.engine.whole_pace.rate
     }
 
     /// The start and the end of the last step.
@@ -185,9 +185,9 @@ impl<'a> Rigid<'a> {
     }
 }
 
-impl Stepped for Rigid<'_> {
-    fn surroundings(&self) -> (&Scene, &Scenery<'_>, Watch) {
-        (self.scene, &self.scenery, self.watch)
+impl Stepped for Rigid {
+    fn surroundings(&self) -> (&SolverSetup, &Scenery, Watch) {
+        (&self.setup, &self.scenery, self.watch)
     }
 
     fn slot_count(&self) -> usize {

@@ -12,7 +12,7 @@ use super::state::Rigid;
 use crate::sim::solver::{Contact, Other};
 use crate::sim::stepping;
 
-impl Rigid<'_> {
+impl Rigid {
     pub fn step(&mut self) -> Result<()> {
         if self.steps == 0 {
             coincident::part(self)?;
@@ -87,7 +87,7 @@ impl Rigid<'_> {
         let needs_pushes = self.watch.hits
             || needs_balancing
             || self.has_unequal_masses()
-            || self.scene.speeds.caps_collisions
+            || self.setup.speeds.caps_collisions
             || self.engine.has_moving_obstacles()
             || self.engine.has_curves()
             || self.watch.impulses
@@ -115,7 +115,7 @@ impl Rigid<'_> {
         if needs_balancing {
             energy::balance(self, &pushes, &snaps.slowed, &clusters);
         }
-        if self.scene.speeds.caps_collisions {
+        if self.setup.speeds.caps_collisions {
             speed_limit::hold_after_any_push(self, &pushes);
         }
         self.break_joints(&broken);

@@ -1,7 +1,7 @@
 //! Finds the contacts of the last step that deflect nothing: exits, and hits on what bodies pass through.
 
 use carom_base::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
-use carom_model::Scene;
+use carom_model::SolverSetup;
 
 use super::stepped::{Stepped, Stride};
 use crate::sim::scenery::Scenery;
@@ -9,10 +9,10 @@ use crate::sim::solver::{Contact, ContactKind, Other, Watch};
 
 /// Adds them to `contacts`.
 pub fn sense(solver: &impl Stepped, contacts: &mut Vec<Contact>) {
-    let (scene, scenery, watch) = solver.surroundings();
+    let (setup, scenery, watch) = solver.surroundings();
     Sensor {
         solver,
-        scene,
+        setup,
         scenery,
         watch,
     }
@@ -21,8 +21,8 @@ pub fn sense(solver: &impl Stepped, contacts: &mut Vec<Contact>) {
 
 struct Sensor<'a, S> {
     solver: &'a S,
-    scene: &'a Scene,
-    scenery: &'a Scenery<'a>,
+    setup: &'a SolverSetup,
+    scenery: &'a Scenery,
     watch: Watch,
 }
 
@@ -162,7 +162,7 @@ impl<S: Stepped> Sensor<'_, S> {
         let second = self.solver.stride(higher);
         if (!first.body.passes && !second.body.passes)
             || self
-                .scene
+                .setup
                 .ignores
                 .has(first.body.table_id(), second.body.table_id())
         {

@@ -1,7 +1,7 @@
 //! A solver's last step, and the times within it.
 
 use carom_base::geom::Vec2;
-use carom_model::{Body, Motion, Scene, Touch};
+use carom_model::{Body, Motion, SolverSetup, Touch};
 
 use crate::sim::scenery::Scenery;
 use crate::sim::solver::{Contact, ContactKind, Other, Watch};
@@ -53,7 +53,7 @@ impl Stride<'_> {
 }
 
 pub trait Stepped {
-    fn surroundings(&self) -> (&Scene, &Scenery<'_>, Watch);
+    fn surroundings(&self) -> (&SolverSetup, &Scenery, Watch);
 
     fn slot_count(&self) -> usize;
 

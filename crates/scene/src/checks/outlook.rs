@@ -35,7 +35,7 @@ pub fn warn_of_mass_ratio<'a>(
     let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
         return;
     };
-    let Some((times, hint)) = mass_ratio_doubt(&heavy.1, &light.1, scene) else {
+    let Some((times, hint)) = mass_ratio_doubt(&heavy.1, &light.1, &scene.solver_setup()) else {
         return;
     };
     let name = |id: usize| {

@@ -28,7 +28,7 @@ pub fn part(solver: &mut Rigid) -> Result<()> {
         let others = solver.slots_near(after.position, body.inner_radius() / 2.0);
         overlaps += others.len().saturating_sub(1);
         if overlaps > 2 * MAX_OVERLAPS + 20 * solver.bodies.len() {
-            return Err(too_crowded(solver.scene, id, 0.0));
+            return Err(too_crowded(&solver.setup, id, 0.0));
         }
         let is_on_it =
             |&other: &usize| other != slot && solver.bodies[other].after.position == after.position;

@@ -176,7 +176,7 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
         position += gap.normal * (room - gap.distance);
         velocity += gap.normal * closing_speed(obstacle, end, position, velocity, gap.normal);
     }
-    let velocity = solver.scene.speeds.hold(velocity, tracked.before.velocity);
+    let velocity = solver.setup.speeds.hold(velocity, tracked.before.velocity);
     (
         Motion {
             position,

@@ -40,8 +40,8 @@ pub fn rebound(solver: &mut Rigid) -> Snaps {
             mobility += body.inverse_mass() + lever * lever * body.inverse_inertia();
             restitution = restitution.min(body.restitution);
         }
-        let breaks = (1.0 + restitution) * speed / mobility
-            > rope.breaks * BLOW_TIME * solver.scene.clock.second;
+        let breaks =
+            (1.0 + restitution) * speed / mobility > rope.breaks * BLOW_TIME * solver.setup.second;
         let wanted = if breaks { speed } else { -restitution * speed };
         let impulse = (span.velocity.dot(direction) - wanted) / mobility;
         for (end, sign) in [1.0, -1.0].into_iter().enumerate() {

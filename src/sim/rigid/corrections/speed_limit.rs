@@ -28,7 +28,7 @@ pub fn hold_after_any_push(solver: &mut Rigid, pushes: &[Push]) {
 fn hold(solver: &mut Rigid, slot: usize) {
     let tracked = &mut solver.bodies[slot];
     let held = solver
-        .scene
+        .setup
         .speeds
         .hold(tracked.after.velocity, tracked.before.velocity);
     if let Some(handle) = tracked.handle
