@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, short};
 use carom_model::{Facts, Property};
+use carom_physics::Other;
 use carom_scene as scene;
 use carom_scene::LoadOptions;
 
@@ -15,7 +16,7 @@ use super::exit::Exit;
 use super::inputs::{Overrides, queries};
 use crate::pipeline::{Animation, Selection};
 use crate::scene_files::SceneFile;
-use crate::sim::{BodyState, Event, EventKind, Other, Record, World};
+use crate::sim::{BodyState, Event, EventKind, Record, World};
 
 #[derive(Args)]
 #[command(

@@ -1,6 +1,7 @@
 //! Writes a scene's golden.
 
 use carom_base::error::Result;
+use carom_physics::Other;
 
 use super::format2::{self, Story};
 use super::hashes::Hashes;
@@ -13,7 +14,7 @@ use super::subject::Subject;
 use crate::encode::{files, png};
 use crate::pipeline::FrameSource;
 use crate::scene_files::SceneFile;
-use crate::sim::{Event, EventKind, Other, Record};
+use crate::sim::{Event, EventKind, Record};
 
 /// `frames` are the scene's hashes, in the second format.
 pub fn update(

@@ -5,11 +5,11 @@ use carom_model::{
     Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
     Paint, Property, Quantity, Ramp, Scene, Subject, TableId,
 };
+use carom_physics::{Other, Solver};
 
 use super::foresight::Foresight;
 use super::log::{Event, EventKind, Record};
 use super::rosters::LastValues;
-use super::solver::{Other, Solver};
 use super::state::{Change, State};
 use super::timers::{ItemId, Timer};
 use super::visuals::{TrackPoint, Tracks};

@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use carom_base::sync::lock;
 use carom_model::{Scene, SolverKind};
+use carom_physics::{Exact, Grains, Rigid, Solver};
 
-use super::exact::Exact;
 use super::foresight::MotionSource;
-use super::grains::Grains;
 use super::log::Record;
 use super::replay::{Player, Recorder};
-use super::rigid::Rigid;
-use super::solver::Solver;
 use super::watch::watch;
 
 /// A replay is used only if it has all the contacts that the run watches for.

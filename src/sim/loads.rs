@@ -6,8 +6,7 @@ use std::sync::OnceLock;
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
 use carom_model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind};
-
-use super::links::Link;
+use carom_physics::Link;
 
 /// What acts on one body besides its own `acceleration`.
 #[derive(Clone, Copy, Default)]

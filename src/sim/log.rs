@@ -2,8 +2,7 @@
 
 use carom_base::geom::Vec2;
 use carom_media::audio::Level;
-
-use super::solver::Other;
+use carom_physics::Other;
 
 /// What to keep for the caller.
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use carom_base::geom::{Gap, Rect, TOUCHING, Vec2};
 use carom_model::{Body, Fit, Motion, Side};
+use carom_physics::Other;
 
-use super::solver::Other;
 use super::state::State;
 
 /// Growth stops this far short of the radius that would wedge a body, px.

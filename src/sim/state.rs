@@ -6,16 +6,14 @@ use std::sync::OnceLock;
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
 use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
+use carom_physics::{Link, Other, Scenery, Solver};
 
 use super::foresight::Foresight;
-use super::links::Link;
 use super::loads::Mechanics;
 use super::log::{Event, EventKind, Log, Record};
 use super::pauses::Pauses;
 use super::population::Population;
 use super::rosters::Rosters;
-use super::scenery::Scenery;
-use super::solver::{Other, Solver};
 use super::tallies::{Tallies, Tally};
 use super::timers::{ItemId, Timer, Timers};
 use super::totals::RunningTotal;

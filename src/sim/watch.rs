@@ -1,9 +1,9 @@
 //! Which contacts a run needs to be told of.
 
 use carom_model::{DrawnShape, Force, Partner, Scene, TableId, Trigger};
+use carom_physics::Watch;
 
 use super::log::Record;
-use super::solver::Watch;
 
 /// Contacts cost time, so the solver reports only those that something asks for.
 pub fn watch(scene: &Scene, record: Record) -> Watch {

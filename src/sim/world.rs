@@ -3,12 +3,12 @@
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::TOUCHING;
 use carom_model::{Item, Scene};
+use carom_physics::{Contact, ContactKind, Other};
 
 use super::births::Births;
 use super::foresight::{Foresight, MotionSource, NO_FORESIGHT};
 use super::log::{Cue, Event, Record};
 use super::rules::{Rules, retry_growth};
-use super::solver::{Contact, ContactKind, Other};
 use super::state::State;
 use super::supervisor::Supervisor;
 use super::timers::Timer;

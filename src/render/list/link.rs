@@ -3,11 +3,11 @@
 use carom_base::geom::{Disc, Rect, Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{Item, LinkKind, Subject};
+use carom_physics::Link;
 
 use super::drawing::Setting;
 use super::figure::Figure;
 use super::mark::{Blend, Mark, Pen, Space};
-use crate::sim::Link;
 
 /// The straight pieces in a sagging rope.
 const ROPE_PIECES: u32 = 24;

@@ -2,8 +2,8 @@
 
 use carom_base::error::{Error, short};
 use carom_model::MAX_PRECISION;
+use carom_physics::Link;
 
-use crate::sim::links::Link;
 use crate::sim::state::State;
 use crate::sim::timers::ItemId;
 

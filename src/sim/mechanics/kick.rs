@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use carom_base::error::{Error, Result};
 use carom_base::geom::Vec2;
 use carom_model::{Evaluator, Force, Motion};
+use carom_physics::Drive;
 
 use super::{attraction, complaints, fields, settle, springs};
 use crate::sim::loads::Load;
-use crate::sim::solver::Drive;
 use crate::sim::state::State;
 use crate::sim::timers::{ItemId, Timer};
 

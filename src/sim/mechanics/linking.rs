@@ -6,9 +6,9 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_base::random::ItemSeed;
 use carom_model::{Evaluator, Item, LinkEnd, LinkKind, Motion, Subject, Vary};
+use carom_physics::{End, Link, Misfit, Placed, links};
 
 use super::complaints::{self, rounded};
-use crate::sim::links::{self, End, Link, Misfit, Placed};
 use crate::sim::loads::Mechanics;
 use crate::sim::state::State;
 

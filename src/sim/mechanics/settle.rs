@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
 use carom_model::{Evaluator, Subject};
+use carom_physics::{Drive, JointFault, Link};
 
 use super::{complaints, fields, linking, springs};
-use crate::sim::links::Link;
-use crate::sim::solver::{Drive, JointFault};
 use crate::sim::state::State;
 use crate::sim::timers::ItemId;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
 use carom_model::Motion;
+use carom_physics::Link;
 
 use super::complaints;
-use crate::sim::links::Link;
 use crate::sim::state::State;
 
 /// The force on its first end, and the arms of both. The second gets the opposite force.

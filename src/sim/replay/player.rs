@@ -7,11 +7,9 @@ use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
 use carom_model::{Body, Motion, SolverSetup, TableId};
+use carom_physics::{Contact, Drive, JointReport, Link, Other, Scenery, Solver};
 
 use super::store::{Moment, Question, Reply, SharedReplay, Still};
-use crate::sim::links::Link;
-use crate::sim::scenery::Scenery;
-use crate::sim::solver::{Contact, Drive, JointReport, Other, Solver};
 
 #[derive(Clone)]
 pub struct Player {

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex};
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
 use carom_model::{Motion, Scene, SolverKind};
-
-use crate::sim::solver::{Contact, Other, Watch};
+use carom_physics::{Contact, Other, Watch};
 
 use xxhash_rust::xxh3::xxh3_128;
 

@@ -2,13 +2,13 @@
 
 use carom_base::error::Result;
 use carom_model::{Evaluator, Item, Occasion, Partner, Rule, TableId, Trigger};
+use carom_physics::{Contact, ContactKind, Other};
 
 use super::effects::Deferred;
 use super::firing::Rules;
 use super::passing;
 use crate::sim::births::Births;
 use crate::sim::log::EventKind;
-use crate::sim::solver::{Contact, ContactKind, Other};
 use crate::sim::state::State;
 
 /// A contact from the side of one body.

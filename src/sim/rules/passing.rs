@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::sim::solver::{Contact, ContactKind, Other};
+use carom_physics::{Contact, ContactKind, Other};
+
 use crate::sim::state::State;
 
 /// A hit that deflects nothing.

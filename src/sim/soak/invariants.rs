@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use carom_model::{
     Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
 };
+use carom_physics::Other;
 
 use crate::sim::appearance::BodyState;
 use crate::sim::foresight::NO_FORESIGHT;
 use crate::sim::log::Record;
-use crate::sim::solver::Other;
 use crate::sim::state::State;
 use crate::sim::world::World;
 

@@ -1,9 +1,10 @@
 //! Tells whether two versions of a scene are sure to move alike.
 
+use carom_model::Scene;
+
 use crate::assets::Assets;
 use crate::load::LoadOptions;
 use crate::syntax::{Problems, Source, hash_values, parse};
-use carom_model::Scene;
 use std::collections::BTreeSet;
 use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::Xxh3;

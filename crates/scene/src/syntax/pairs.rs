@@ -1,8 +1,9 @@
 //! Keys of two numbers. `each` and keyframes may hold the pairs, and are then taken apart.
 
+use carom_model::Bounds;
+
 use super::problems::Problems;
 use super::value::{Node, Slot, Value};
-use carom_model::Bounds;
 use serde_json::{Value as Json, json};
 use toml::de::DeValue;
 

@@ -1,8 +1,9 @@
 //! One declaration of a table's keys gives its reader, limits, defaults and schema.
 
+use carom_model::Bounds;
+
 use super::problems::{Problems, Span};
 use super::value::{Node, Slot, Value};
-use carom_model::Bounds;
 use serde_json::{Value as Json, json};
 use std::marker::PhantomData;
 use std::ops::Deref;

@@ -1,5 +1,7 @@
 //! The keys at the top of a scene file.
 
+use carom_model::Bounds;
+
 use super::audio::AudioKeys;
 use super::body::BodyKeys;
 use super::camera::CameraKeys;
@@ -15,7 +17,6 @@ use super::time::TimeKeys;
 use super::walls::WallsKeys;
 use crate::keys::{TextKeys, VarsKey, WorldKeys};
 use crate::syntax::{Repeated, Value, table};
-use carom_model::Bounds;
 use serde_json::{Value as Json, json};
 
 /// Of the scene format.

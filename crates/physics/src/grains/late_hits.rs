@@ -1,0 +1,45 @@
+//! What a rule removes partway through a step has already thrown back the grains that reached it later in that step.
+
+use super::state::Grains;
+use crate::solver::{Contact, ContactKind, Other};
+
+fn involves(hit: &Contact, who: Other) -> bool {
+    hit.kind == ContactKind::Hit && (hit.other == who || Other::Body(hit.slot) == who)
+}
+
+impl Grains {
+    /// Those grains fly on as if it had not been there, unless they have hit something else since.
+    pub fn undo_late_hits(&mut self, removed: Other) {
+        let now = self.now();
+        let late: Vec<Contact> = self
+            .contacts
+            .iter()
+            .filter(|hit| involves(hit, removed))
+            .copied()
+            .collect();
+        // From the last to the first, so that a grain ends with what it had before any of them.
+        for hit in late.iter().rev() {
+            let (slot, velocity) = match hit.other {
+                other if other == removed => (hit.slot, hit.touch.before[0]),
+                Other::Body(slot) => (slot, hit.touch.before[1]),
+                Other::Wall(_) | Other::Obstacle(_) => continue,
+            };
+            let is_since = |next: &Contact| {
+                next.time >= hit.time
+                    && involves(next, Other::Body(slot))
+                    && !involves(next, removed)
+            };
+            if self.contacts.iter().any(is_since) {
+                continue;
+            }
+            let Some(grain) = self.grain_mut(slot).filter(|grain| !grain.passes) else {
+                continue;
+            };
+            let left = now - hit.time;
+            let free = velocity + grain.acceleration * left;
+            grain.after.position += (free - grain.after.velocity) * left;
+            grain.after.velocity = free;
+            grain.after.spin = grain.before.spin;
+        }
+    }
+}

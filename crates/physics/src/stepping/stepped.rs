@@ -1,0 +1,124 @@
+//! A solver's last step, and the times within it.
+
+use carom_base::geom::Vec2;
+use carom_model::{Body, Motion, SolverSetup, Touch};
+
+use crate::scenery::Scenery;
+use crate::solver::{Contact, ContactKind, Other, Watch};
+
+/// A body, and its motion at the start and at the end of the last step.
+#[derive(Clone, Copy)]
+pub struct Stride<'a> {
+    pub body: &'a Body,
+    pub before: &'a Motion,
+    pub after: &'a Motion,
+}
+
+impl Stride<'_> {
+    pub fn travel(self) -> Vec2 {
+        self.after.position - self.before.position
+    }
+
+    /// At a `fraction` of the step.
+    pub fn at(self, fraction: f64) -> Motion {
+        let Stride { before, after, .. } = self;
+        if fraction >= 1.0 {
+            return *after;
+        }
+        Motion {
+            position: before.position + (after.position - before.position) * fraction,
+            velocity: before.velocity + (after.velocity - before.velocity) * fraction,
+            angle: before.angle + (after.angle - before.angle) * fraction,
+            spin: before.spin + (after.spin - before.spin) * fraction,
+        }
+    }
+
+    /// The same, but a bounce is sudden: a blend of the velocities either side of it would be one that the body
+    /// never had. `step` is the step's length.
+    pub fn shown_at(self, fraction: f64, step: f64) -> Motion {
+        let motion = self.at(fraction);
+        let smooth = 4.0
+            * (self.body.acceleration.length() + self.body.drag * motion.velocity.length())
+            * step;
+        if fraction < 1.0 && (self.after.velocity - self.before.velocity).length() > smooth {
+            Motion {
+                velocity: self.before.velocity,
+                spin: self.before.spin,
+                ..motion
+            }
+        } else {
+            motion
+        }
+    }
+}
+
+pub trait Stepped {
+    fn surroundings(&self) -> (&SolverSetup, &Scenery, Watch);
+
+    fn slot_count(&self) -> usize;
+
+    fn is_alive(&self, slot: usize) -> bool;
+
+    fn stride(&self, slot: usize) -> Stride<'_>;
+
+    /// How long the last step took.
+    fn step_time(&self) -> f64;
+
+    /// The time at a `fraction` of the last step.
+    fn time_within(&self, fraction: f64) -> f64;
+
+    /// A contact at a `fraction` of the last step. `normal` points toward the body in `slot`.
+    fn contact(
+        &self,
+        fraction: f64,
+        kind: ContactKind,
+        slot: usize,
+        other: Other,
+        normal: Vec2,
+        speed: f64,
+    ) -> Contact {
+        let elapsed = fraction * self.step_time();
+        let before = |stride: Stride| stride.before.velocity + stride.body.acceleration * elapsed;
+        let stride = self.stride(slot);
+        let centre = stride.before.position + stride.before.velocity * elapsed;
+        let depth = if kind == ContactKind::Hit {
+            stride.body.extent(normal, stride.before.angle)
+        } else {
+            0.0
+        };
+        let other_before = if let Other::Body(other) = other {
+            before(self.stride(other))
+        } else {
+            Vec2::ZERO
+        };
+        let touch = Touch {
+            point: centre - normal * depth,
+            normal,
+            before: [before(stride), other_before],
+        };
+        Contact {
+            time: self.time_within(fraction),
+            kind,
+            slot,
+            other,
+            speed: speed.abs(),
+            touch,
+        }
+    }
+}
+
+/// By time, and then as under the exact solver: pairs, walls, obstacles.
+pub fn order(contact: &Contact) -> (u64, ContactKind, u8, usize, Other) {
+    let rank = match contact.other {
+        Other::Body(_) => 0,
+        Other::Wall(_) => 1,
+        Other::Obstacle(_) => 2,
+    };
+    (
+        contact.time.to_bits(),
+        contact.kind,
+        rank,
+        contact.slot,
+        contact.other,
+    )
+}
