@@ -9,10 +9,10 @@ use std::sync::Arc;
 use carom_base::error::{Error, Result};
 use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
+use carom_sim::{Record, World};
 
 use crate::encode::{files, png};
 use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
-use crate::sim::{Record, World};
 
 /// A checked scene, from a file or from text. Clones share it.
 ///

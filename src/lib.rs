@@ -41,7 +41,6 @@ mod pipeline;
 mod preview;
 mod render;
 mod scene_files;
-mod sim;
 mod soundtrack;
 
 pub use api::{Body, Frame, Render, Scene, State};

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use carom_base::error::{ErrorKind, Result, counted, printable};
 use carom_model::Scene;
+use carom_sim::warnings_at_start;
 
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Overrides, Strictness};
 use crate::scene_files::SceneFile;
-use crate::sim::warnings_at_start;
 
 #[derive(Args)]
 #[command(

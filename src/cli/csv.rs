@@ -1,8 +1,7 @@
 //! Cells of the CSV that `trace --show` and `find` print.
 
 use carom_base::error::{short, without_ci_commands};
-
-use crate::sim::Answer;
+use carom_sim::Answer;
 
 /// Text stays text: a spreadsheet would run one that starts like a formula.
 pub fn text_cell(text: &str) -> String {

@@ -9,6 +9,7 @@ use carom_model::{Facts, Property};
 use carom_physics::Other;
 use carom_scene as scene;
 use carom_scene::LoadOptions;
+use carom_sim::{BodyState, Event, EventKind, Record, World};
 
 use super::console::Console;
 use super::csv::{answer_cell, row, text_cell};
@@ -16,7 +17,6 @@ use super::exit::Exit;
 use super::inputs::{Overrides, queries};
 use crate::pipeline::{Animation, Selection};
 use crate::scene_files::SceneFile;
-use crate::sim::{BodyState, Event, EventKind, Record, World};
 
 #[derive(Args)]
 #[command(

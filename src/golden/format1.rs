@@ -1,10 +1,11 @@
 //! The first format, which is still read: `golden.txt` has two hashes for each frame.
 
 use carom_model::Motion;
+use carom_sim::State;
 
 use super::hashes::Hashes;
 use super::manifest::Manifest;
-use crate::sim::State;
+
 use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3;
 

@@ -3,13 +3,13 @@
 use carom_base::error::{Result, counted};
 use carom_scene as scene;
 use carom_scene::Source;
+use carom_sim::Record;
 
 use super::comparison::Comparison;
 use super::manifest::{Origin, plain_text};
 use super::run::{Format, run};
 use super::snapshot::Snapshot;
 use super::subject::Subject;
-use crate::sim::Record;
 
 use similar::TextDiff;
 

@@ -4,12 +4,12 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::formula::is_true;
 use carom_base::pixels::Frame;
 use carom_model::Check;
+use carom_sim::{Answer, Record, State, World};
 
 use super::hashes::Hashes;
 use super::sound::SoundHashes;
 use super::{format1, snapshot};
 use crate::pipeline::FrameSource;
-use crate::sim::{Answer, Record, State, World};
 
 use rayon::prelude::*;
 

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use carom_base::error::{counted, short};
 use carom_model::{Facts, Item, NamedVar, Property, SceneValue, TableId};
-
-use crate::sim::State;
+use carom_sim::State;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;

@@ -3,8 +3,8 @@
 use carom_base::error::Result;
 use carom_media::audio::SAMPLE_RATE;
 use carom_model::Scene;
+use carom_sim::World;
 
-use crate::sim::World;
 use crate::soundtrack::{Lossy, Mixdown};
 
 use xxhash_rust::xxh3::xxh3_64;

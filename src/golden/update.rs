@@ -2,6 +2,7 @@
 
 use carom_base::error::Result;
 use carom_physics::Other;
+use carom_sim::{Event, EventKind, Record};
 
 use super::format2::{self, Story};
 use super::hashes::Hashes;
@@ -14,7 +15,6 @@ use super::subject::Subject;
 use crate::encode::{files, png};
 use crate::pipeline::FrameSource;
 use crate::scene_files::SceneFile;
-use crate::sim::{Event, EventKind, Record};
 
 /// `frames` are the scene's hashes, in the second format.
 pub fn update(

@@ -6,6 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result, despite_closed_pipe};
+use carom_sim::Record;
 
 use super::job::{Job, Report};
 use super::output::Output;
@@ -15,7 +16,6 @@ use crate::encode::files::{self, Staged};
 use crate::encode::records::{RecordFormat, read_record};
 use crate::encode::wav::Wav;
 use crate::encode::{Encoder, Numbering, Sink, Written};
-use crate::sim::Record;
 
 const MAX_FAULTS_SHOWN: usize = 100;
 

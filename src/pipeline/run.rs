@@ -6,6 +6,7 @@ use std::path::Path;
 
 use carom_base::error::{Result, despite_closed_pipe};
 use carom_base::pixels::Frame;
+use carom_sim::{Record, World};
 
 use super::claim::Claim;
 use super::job::{Job, Report};
@@ -17,7 +18,6 @@ use crate::encode::records::{RecordFile, RecordSink};
 use crate::encode::video::Video;
 use crate::encode::wav::Wav;
 use crate::encode::{Encoder, Numbering, Sink, Written};
-use crate::sim::{Record, World};
 
 /// An output while its frames are written.
 struct Open<'a> {

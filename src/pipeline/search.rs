@@ -9,9 +9,9 @@ use carom_base::formula::is_true;
 use carom_base::sync::lock;
 use carom_scene as scene;
 use carom_scene::{Assets, Source};
+use carom_sim::{Answer, last_answers};
 
 use super::takes::Takes;
-use crate::sim::{Answer, last_answers};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use carom_base::error::Result;
 use carom_model::Scene;
+use carom_sim::World;
 
 use crate::encode::files::Staged;
 use crate::encode::wav::WavWriter;
-use crate::sim::World;
 use crate::soundtrack::{Lossy, Mixdown};
 
 pub struct SoundFile<'a> {

@@ -2,8 +2,7 @@
 
 use carom_base::geom::Vec2;
 use carom_model::{Facts, Naming, Property, TableId};
-
-use crate::sim::{BodyState, State};
+use carom_sim::{BodyState, State};
 
 use serde_json::{Value, json};
 

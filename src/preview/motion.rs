@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use carom_base::error::{Error, Result};
 use carom_model::Scene;
-
-use crate::sim::{Record, Recording, Supervisor};
+use carom_sim::{Record, Recording, Supervisor};
 
 /// What every run of the preview keeps.
 pub const RECORD: Record = Record {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-use crate::sim::State;
+use carom_sim::State;
 
 /// A longer clip has several frames in each.
 const MOST_BINS: u32 = 1000;

@@ -6,12 +6,12 @@ use std::ops::Range;
 use carom_base::error::Result;
 use carom_media::audio::{Level, Mixer, Note, SAMPLE_RATE, Voice, frequency_of, nearest_sample};
 use carom_model::{Instrument, Music, Scene, Sound};
+use carom_sim::{Cue, World};
 
 use super::backing::BackingPlayer;
 use super::slices::SlicePlayer;
 use super::stream::Lossy;
 use super::voices::Voices;
-use crate::sim::{Cue, World};
 
 /// Of the firings of one tune in each hundredth of a second, so many are heard. That bounds the work.
 const MAX_STEPS_AT_ONCE: u32 = 8;

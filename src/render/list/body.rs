@@ -3,12 +3,12 @@
 use carom_base::color::Rgba;
 use carom_base::geom::{Disc, Pose, Rect, Vec2};
 use carom_model::{Clock, Outline, Scene, TableId};
+use carom_sim::{Appearance, BodyState, State};
 
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Shading, Tint};
 use crate::render::view::View;
-use crate::sim::{Appearance, BodyState, State};
 
 /// A body, in pixels of the picture; or under a moving camera, at first in those of the world.
 pub struct BodyFigure {

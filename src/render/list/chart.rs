@@ -3,11 +3,11 @@
 use carom_base::color::Rgba;
 use carom_base::geom::{Disc, Rect, Vec2, vec2};
 use carom_model::{Axes, Chart, ChartKind, Histogram, Item};
+use carom_sim::{Appearance, ChartHistory, Sample, State};
 
 use super::chart_frame::ChartFrame;
 use super::figure::Figure;
 use super::mark::Mark;
-use crate::sim::{Appearance, ChartHistory, Sample, State};
 
 type Columns = [(u32, Vec<[Sample; 3]>)];
 

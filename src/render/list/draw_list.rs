@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::{Pose, Rect, Vec2};
 use carom_model::{Backdrop, DrawLayer, Item, Subject};
+use carom_sim::State;
 
 use super::body::BodyFigure;
 use super::drawing::{self, Setting};
@@ -12,7 +13,6 @@ use super::figure::Figure;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 use super::{chart, link, obstacle, sparks, writing};
 use crate::render::view::View;
-use crate::sim::State;
 
 pub struct DrawList {
     /// Counts the frames from the first that leads into the clip.

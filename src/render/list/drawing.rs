@@ -7,6 +7,7 @@ use carom_base::formula::Format;
 use carom_base::geom::{Contour, Piece, Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Typeface};
 use carom_model::{DrawLayer, Drawing, DrawnShape, Live, Property, Shape};
+use carom_sim::{Appearance, Instance, State};
 
 use super::figure::{Figure, Layer, Stroke, Writing};
 use super::lines;
@@ -14,7 +15,6 @@ use super::looks::{ItemLooks, worn};
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 use super::solid::Solid;
 use crate::render::view::View;
-use crate::sim::{Appearance, Instance, State};
 
 /// Where the drawings of one frame are seen from.
 #[derive(Clone, Copy)]

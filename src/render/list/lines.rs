@@ -1,8 +1,7 @@
 //! The geometry of arrows, grids and tracks.
 
 use carom_base::geom::{Rect, Vec2, vec2};
-
-use crate::sim::TrackPoint;
+use carom_sim::TrackPoint;
 
 /// The outline of a straight arrow; `None` if it has no length. Its head shrinks with a short one.
 pub fn arrow(start: Vec2, tip: Vec2, thickness: f64) -> Option<Vec<Vec2>> {

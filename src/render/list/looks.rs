@@ -2,9 +2,9 @@
 
 use carom_base::color::Rgba;
 use carom_model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
+use carom_sim::Appearance;
 
 use super::mark::{Tint, Worn};
-use crate::sim::Appearance;
 
 #[derive(Clone, Default)]
 pub struct ItemLooks {

@@ -6,10 +6,10 @@ use carom_base::color::Rgba;
 use carom_base::geom::{Pose, Vec2};
 use carom_media::picture::Image;
 use carom_model::{Gradient, Paint, Scene, Subject};
+use carom_sim::Appearance;
 
 use super::figure::Figure;
 use crate::render::view::View;
-use crate::sim::Appearance;
 
 #[derive(Clone)]
 pub struct Mark {

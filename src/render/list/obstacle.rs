@@ -3,12 +3,12 @@
 use carom_base::color::Rgba;
 use carom_base::geom::Rect;
 use carom_model::{Item, Obstacle, Subject, TableId};
+use carom_sim::{Appearance, State};
 
 use super::figure::Stroke;
 use super::looks::ItemLooks;
 use super::mark::{Blend, Mark, Owner, Pen, Space, Tint};
 use super::solid::Solid;
-use crate::sim::{Appearance, State};
 
 /// Those that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies under every glow,
 /// and that under every obstacle.

@@ -1,11 +1,11 @@
 //! Sparks as they look.
 
 use carom_base::geom::{Disc, Rect};
+use carom_sim::{Spark, State};
 
 use super::body::BodyFigure;
 use super::mark::Blend;
 use crate::render::view::View;
-use crate::sim::{Spark, State};
 
 /// Those that reach into the picture, in pixels of that, in runs of one blend.
 pub fn figures(state: &State, view: View) -> Vec<(Vec<BodyFigure>, Blend)> {

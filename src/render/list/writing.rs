@@ -3,11 +3,11 @@
 use carom_base::geom::{Pose, vec2};
 use carom_media::font::{Align, LINE_HEIGHT};
 use carom_model::{Caption, Formula, Scene, Subject};
+use carom_sim::Appearance;
 
 use super::figure::{Figure, Layer, Writing};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
-use crate::sim::Appearance;
 
 impl Writing {
     /// With its lines broken where they wrap.

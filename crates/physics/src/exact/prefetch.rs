@@ -8,6 +8,7 @@ use carom_model::Side;
 
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
+
 use prefetch_index::prefetch_index as prefetch;
 
 /// Fewer balls than this stay in the cache unaided.

@@ -5,6 +5,7 @@ use carom_model::Scene;
 use crate::assets::Assets;
 use crate::load::LoadOptions;
 use crate::syntax::{Problems, Source, hash_values, parse};
+
 use std::collections::BTreeSet;
 use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::Xxh3;

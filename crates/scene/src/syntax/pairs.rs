@@ -4,6 +4,7 @@ use carom_model::Bounds;
 
 use super::problems::Problems;
 use super::value::{Node, Slot, Value};
+
 use serde_json::{Value as Json, json};
 use toml::de::DeValue;
 

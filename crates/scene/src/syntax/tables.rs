@@ -4,6 +4,7 @@ use carom_model::Bounds;
 
 use super::problems::{Problems, Span};
 use super::value::{Node, Slot, Value};
+
 use serde_json::{Value as Json, json};
 use std::marker::PhantomData;
 use std::ops::Deref;

@@ -17,6 +17,7 @@ use super::time::TimeKeys;
 use super::walls::WallsKeys;
 use crate::keys::{TextKeys, VarsKey, WorldKeys};
 use crate::syntax::{Repeated, Value, table};
+
 use serde_json::{Value as Json, json};
 
 /// Of the scene format.

@@ -1,0 +1,55 @@
+//! The acceleration that fields give a body.
+
+use carom_base::error::Result;
+use carom_base::geom::Vec2;
+use carom_model::{Evaluator, Force, Formula, Item, Occasion, Property, Subject};
+
+use crate::state::State;
+
+/// Those that the body in `slot` feels.
+pub fn fields<'a>(
+    state: &State<'a>,
+    slot: usize,
+) -> impl Iterator<Item = &'a [Formula; 2]> + use<'a> {
+    let table = state.population.body(slot).table_id();
+    let field_of = move |force: &'a Force| force.field.as_ref().filter(|_| force.acts_on(table));
+    state.scene.forces.iter().filter_map(field_of)
+}
+
+/// Their sum, if the body had `velocity`. Each kick, counted by `draw`, has random values of its own.
+pub fn acceleration(
+    evaluator: &Evaluator<State>,
+    slot: usize,
+    velocity: Vec2,
+    draw: u64,
+) -> Result<Vec2> {
+    let state = evaluator.facts;
+    let item = Item::Body(slot);
+    let mut sum = Vec2::ZERO;
+    for [across, down] in fields(state, slot) {
+        let subject = Subject {
+            item,
+            occasion: Some(&Occasion {
+                body: item,
+                ..Occasion::default()
+            }),
+            draw,
+            overrides: &[
+                (Property::Vx, velocity.x),
+                (Property::Vy, velocity.y),
+                (Property::Speed, velocity.length()),
+            ],
+            then: &[],
+        };
+        let value = |formula| {
+            evaluator
+                .checked(formula, subject)
+                .map_err(|fault| state.failure(&fault, state.id_of(item)))
+        };
+        sum += Vec2 {
+            x: value(across)?,
+            y: value(down)?,
+        };
+    }
+    Ok(sum)
+}

@@ -1,0 +1,267 @@
+//! Makes the links of bodies that are born, and brings linked bodies to where their joints reach.
+
+use std::collections::BTreeSet;
+
+use carom_base::error::{Diagnostic, Result};
+use carom_base::geom::Vec2;
+use carom_base::random::ItemSeed;
+use carom_model::{Evaluator, Item, LinkEnd, LinkKind, Motion, Subject, Vary};
+use carom_physics::{End, Link, Misfit, Placed, links};
+
+use super::complaints::{self, rounded};
+use crate::state::{Mechanics, State};
+
+/// A rod or a rope is at least this long, px.
+const LEAST_LENGTH: f64 = 0.01;
+/// The user is told of a body that is moved further than this to fit its links, px.
+const NOTICEABLE: f64 = 1.0;
+
+/// Those that begin because the bodies in `born` are there.
+pub fn new_links(state: &State, born: &[(u32, u32)]) -> Result<Vec<Link>> {
+    let mechanics = &state.mechanics;
+    let evaluator = Evaluator::new(state);
+    let mut links = Vec::new();
+    for (table, written) in state.scene.links.iter().enumerate() {
+        let mut candidates = BTreeSet::new();
+        for &body in born {
+            candidates.extend(links_of(
+                body,
+                [&written.ends[0], &written.ends[1]],
+                mechanics,
+            ));
+            candidates.extend(links_of(
+                body,
+                [&written.ends[1], &written.ends[0]],
+                mechanics,
+            ));
+        }
+        for index in candidates {
+            let bodies = written.ends.each_ref().map(|end| end.body(index));
+            let slots = bodies.map(|body| mechanics.linkable.get(&body?).copied());
+            let are_alive = (0..2).all(|end| bodies[end].is_some() == slots[end].is_some());
+            if are_alive && slots[0] != slots[1] {
+                links.push(make(
+                    &evaluator,
+                    mechanics.next_link + links.len(),
+                    table,
+                    index,
+                    slots,
+                )?);
+            }
+        }
+    }
+    Ok(links)
+}
+
+/// The numbers of the links that may have `body` at the first of `ends`.
+fn links_of(body: (u32, u32), ends: [&LinkEnd; 2], mechanics: &Mechanics) -> Vec<u32> {
+    match (ends[0], ends[1]) {
+        (&LinkEnd::Each { table, offset }, _) if table == body.0 => {
+            body.1.checked_sub(offset).into_iter().collect()
+        }
+        (&LinkEnd::One { table, index }, other) if (table, index) == body => match *other {
+            LinkEnd::Each { table, .. } => mechanics
+                .linkable
+                .range((table, 0)..=(table, u32::MAX))
+                .map(|(key, _)| key.1)
+                .collect(),
+            _ => vec![0],
+        },
+        _ => Vec::new(),
+    }
+}
+
+fn make(
+    evaluator: &Evaluator<State>,
+    id: usize,
+    table: usize,
+    index: u32,
+    slots: [Option<usize>; 2],
+) -> Result<Link> {
+    let state = evaluator.facts;
+    let written = &state.scene.links[table];
+    let item = slots[written.own_end].map_or(Item::None, Item::Body);
+    let fault = std::cell::OnceCell::new();
+    let get = |key: &str, value: &Vary| {
+        value.for_item(ItemSeed::new(written.seed, index.into()), key, &|formula| {
+            let value = evaluator.checked(formula, Subject::of(item));
+            value.unwrap_or_else(|found| fault.get_or_init(|| found).value)
+        })
+    };
+    let ends = [0, 1].map(|end| {
+        let (pair, keys) = match &written.ends[end] {
+            LinkEnd::Point(pair) => (pair, ["point.x", "point.y"]),
+            _ => (
+                &written.at[end],
+                [["from_at.x", "from_at.y"], ["to_at.x", "to_at.y"]][end],
+            ),
+        };
+        End {
+            slot: slots[end],
+            at: Vec2 {
+                x: get(keys[0], &pair[0]),
+                y: get(keys[1], &pair[1]),
+            },
+        }
+    });
+    let mut link = Link {
+        id,
+        table,
+        index,
+        kind: written.kind,
+        ends,
+        length: 0.0,
+        stiffness: get("stiffness", &written.stiffness),
+        damping: get("damping", &written.damping),
+        breaks: written
+            .breaks
+            .as_ref()
+            .map_or(f64::INFINITY, |value| get("breaks", value)),
+    };
+    link.length = match &written.length {
+        _ if link.kind == LinkKind::Hinge => 0.0,
+        Some(length) => get("length", length),
+        None => distance(state, &link),
+    };
+    if let Some(fault) = fault.get() {
+        let message = state.describe(
+            &format!("in `link.{table}`, {}", fault.message()),
+            state.id_of(item),
+        );
+        return Err(complaints::error(state, message, fault.hint()));
+    }
+    if matches!(link.kind, LinkKind::Rod | LinkKind::Rope) && link.length < LEAST_LENGTH {
+        let hint = "move its ends apart, give it a `length`, or write `kind = \"hinge\"`";
+        return Err(complaints::error(
+            state,
+            complaints::about(state, &link, "has no length"),
+            hint,
+        ));
+    }
+    Ok(link)
+}
+
+fn distance(state: &State, link: &Link) -> f64 {
+    link.span(|slot| state.acting_motion(slot)).vector.length()
+}
+
+/// Fits the groups of `joints` that have a joint from the id `first_new` on, or a body that is `displaced`.
+pub fn fit_groups(
+    state: &mut State,
+    joints: &mut [Link],
+    first_new: usize,
+    displaced: &BTreeSet<usize>,
+) -> Result<()> {
+    let needs_fitting =
+        |joint: &Link| joint.id >= first_new || joint.slots().any(|slot| displaced.contains(&slot));
+    if !joints.iter().any(needs_fitting) {
+        return Ok(());
+    }
+    for places in links::groups(joints, |slot| state.population.body(slot).is_fixed) {
+        let group: Vec<Link> = places.iter().map(|&place| joints[place]).collect();
+        if group.iter().any(needs_fitting) {
+            fit_group(state, &group, first_new)?;
+        }
+    }
+    // Joints that repeat each other, such as both diagonals of a square, must agree to the last digit.
+    for joint in joints.iter_mut().filter(|joint| joint.id >= first_new) {
+        let is_held = joint
+            .slots()
+            .any(|slot| !state.population.body(slot).is_fixed);
+        joint.length = match joint.kind {
+            LinkKind::Rod if is_held => distance(state, joint),
+            LinkKind::Rope if is_held => distance(state, joint).max(joint.length),
+            _ => joint.length,
+        };
+    }
+    Ok(())
+}
+
+fn fit_group(state: &mut State, group: &[Link], first_new: usize) -> Result<()> {
+    let slots: BTreeSet<usize> = group.iter().flat_map(Link::slots).collect();
+    let placed = |slot: usize| {
+        let body = state.population.body(slot);
+        (!body.is_fixed).then(|| Placed {
+            slot,
+            motion: state.acting_motion(slot),
+            turning: body.mass * body.inverse_inertia(),
+        })
+    };
+    let mut bodies: Vec<Placed> = slots.into_iter().filter_map(placed).collect();
+    match links::fit(group, &mut bodies, &|slot| state.acting_motion(slot)) {
+        Ok(()) => {}
+        Err(Misfit::Apart(place, excess)) => {
+            let what = format!(
+                "cannot be met: it and the links that it joins are {} px out",
+                rounded(excess)
+            );
+            let hint = if group[place].kind == LinkKind::Hinge {
+                "no place for the bodies suits them all: check each hinge's `from_at` and `to_at`, those at fixed points too"
+            } else {
+                "no place for the bodies suits them all: change a `length`, or move a fixed end"
+            };
+            return Err(complaints::error(
+                state,
+                complaints::about(state, &group[place], &what),
+                hint,
+            ));
+        }
+        Err(Misfit::Tangled) => {
+            let message =
+                complaints::about(state, &group[0], "is among too many links to be fitted");
+            return Err(complaints::error(
+                state,
+                message,
+                "place the bodies where the links fit, and remove `length`",
+            ));
+        }
+    }
+    let shift =
+        |body: &Placed| (body.motion.position - state.acting_motion(body.slot).position).length();
+    let furthest = bodies.iter().map(shift).fold(0.0, f64::max);
+    if furthest > NOTICEABLE && state.mechanics.warning.is_none() {
+        state.mechanics.warning = misfit_warning(state, group, first_new, furthest);
+    }
+    for Placed { slot, motion, .. } in bodies {
+        let present: Motion = state.acting_motion(slot);
+        if (motion.position, motion.angle) != (present.position, present.angle) {
+            state.update(slot, *state.population.body(slot), motion);
+        }
+    }
+    Ok(())
+}
+
+/// Names the new joint that is furthest out.
+fn misfit_warning(
+    state: &State,
+    group: &[Link],
+    first_new: usize,
+    shift: f64,
+) -> Option<Diagnostic> {
+    let misfit = |joint: &Link| match distance(state, joint) - joint.length {
+        excess if joint.kind == LinkKind::Rope => excess,
+        excess => excess.abs(),
+    };
+    let new_joints = group.iter().filter(|joint| joint.id >= first_new);
+    let joint = new_joints.max_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
+    let apart = rounded(distance(state, joint));
+    let (what, hint) = if joint.kind == LinkKind::Hinge {
+        (
+            format!("has its ends {apart} px apart"),
+            "`from_at` and `to_at` say where on each body the hinge is; place the bodies so that those points meet",
+        )
+    } else {
+        (
+            format!(
+                "is {} px long, but its ends are {apart} px apart",
+                rounded(joint.length)
+            ),
+            "place the bodies at that distance, or remove `length`",
+        )
+    };
+    let what = format!(
+        "{what}, so bodies were moved by up to {} px",
+        rounded(shift)
+    );
+    Some(Diagnostic::warning(complaints::about(state, joint, &what)).hint(hint))
+}

@@ -1,0 +1,31 @@
+//! Motion. A [`World`] runs emitters and rules on top of one of three solvers.
+//!
+//! Looking at a world never changes it: the times at which it is sampled, and what is watched, have no effect on
+//! how anything moves.
+
+mod choice;
+mod forces;
+mod log;
+mod prepass;
+mod prepass_results;
+mod replay;
+mod rosters;
+mod rules;
+#[cfg(test)]
+mod soak;
+mod spawn;
+mod state;
+mod supervisor;
+mod timers;
+mod view;
+mod visuals;
+mod watch;
+mod world;
+
+pub use log::{Cue, Event, EventKind, Record};
+pub use prepass::{Prepass, Recording, last_answers, warnings_at_start};
+pub use state::State;
+pub use supervisor::Supervisor;
+pub use view::{Answer, Appearance, BodyState, Instance};
+pub use visuals::{ChartHistory, Sample, Spark, TrackPoint};
+pub use world::World;

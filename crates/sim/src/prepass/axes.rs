@@ -1,0 +1,137 @@
+//! Finds the limits of the charts, so that they never jump.
+
+use carom_base::error::Result;
+use carom_model::{Axes, Chart, ChartKind, Scene, round_step};
+
+use crate::log::Record;
+use crate::prepass_results::Foresight;
+use crate::state::State;
+use crate::visuals::bar_counts;
+use crate::world::World;
+
+/// A histogram's top is this many times its curve's peak.
+const HEADROOM: f64 = 1.3;
+
+/// Whether [`find`] has to see the whole clip.
+pub fn needs_run(scene: &Scene) -> bool {
+    let lacks_top = |chart: &Chart| match &chart.kind {
+        ChartKind::Histogram(histogram) => histogram.top.is_none() && histogram.curve.is_none(),
+        _ => false,
+    };
+    let lacks_limits = |chart: &Chart| chart.range.is_none() || lacks_top(chart);
+    scene
+        .charts
+        .iter()
+        .any(|chart| scene.can_pause() || lacks_limits(chart))
+}
+
+/// By chart, for a clip of so many frames.
+pub fn find(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Axes>> {
+    let charts = &scene.charts;
+    if charts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut extents = vec![[f64::INFINITY, f64::NEG_INFINITY]; charts.len()];
+    let mut last_time = scene.pacing.time_at(scene.clock.time((frames - 1).into()));
+    if scene.can_pause() || charts.iter().any(|chart| chart.range.is_none()) {
+        watch(scene, foresight, frames, |state| {
+            last_time = state.time();
+            for (chart, extent) in charts
+                .iter()
+                .zip(&mut extents)
+                .filter(|(chart, _)| chart.range.is_none())
+            {
+                widen(extent, chart, state.chart_values(chart));
+            }
+        })?;
+    }
+    let first_time = scene.pacing.time_at(0.0);
+    let times = [first_time, last_time.max(first_time + 1e-6)];
+    let mut all: Vec<Axes> = charts
+        .iter()
+        .zip(extents)
+        .map(|(chart, extent)| Axes {
+            range: chart.range.unwrap_or_else(|| rounded(extent)),
+            span: times,
+        })
+        .collect();
+    find_tops(scene, foresight, frames, &mut all)?;
+    Ok(all)
+}
+
+fn watch(
+    scene: &Scene,
+    foresight: &Foresight,
+    frames: u32,
+    mut look: impl FnMut(&State),
+) -> Result<()> {
+    let mut world = World::new(scene, foresight, Record::default());
+    for frame in 0..frames {
+        world.advance_to_frame(frame)?;
+        look(world.state());
+    }
+    Ok(())
+}
+
+fn widen(extent: &mut [f64; 2], chart: &Chart, mut values: Vec<f64>) {
+    if let ChartKind::Area = chart.kind {
+        let stack = |side: fn(f64, f64) -> f64| values.iter().map(|&value| side(value, 0.0)).sum();
+        values = vec![stack(f64::min), stack(f64::max)];
+    }
+    for value in values.into_iter().filter(|value| value.abs() < 1e300) {
+        *extent = [extent[0].min(value), extent[1].max(value)];
+    }
+}
+
+/// Widened to round numbers, and to 0 if that is near or the values hardly differ.
+fn rounded([mut low, mut high]: [f64; 2]) -> [f64; 2] {
+    let is_flat = high - low <= 1e-6 * low.abs().max(high.abs());
+    if is_flat || (low > 0.0 && low < high / 3.0) {
+        low = (1.2 * low).min(0.0);
+        high = (if is_flat { 1.2 * high } else { high }).max(0.0);
+    }
+    if high - low < 1e-300 || !(high - low).is_finite() {
+        return [0.0, 1.0];
+    }
+    let step = round_step((high - low) / 10.0);
+    [
+        (low / step + 1e-6).floor() * step,
+        (high / step - 1e-6).ceil() * step,
+    ]
+}
+
+/// Without a `top` or a curve that has a peak at the start, a histogram is as high as its tallest bar ever is.
+fn find_tops(scene: &Scene, foresight: &Foresight, frames: u32, all: &mut [Axes]) -> Result<()> {
+    let mut unknown = Vec::new();
+    watch(scene, foresight, 1, |state| {
+        for (index, chart) in scene.charts.iter().enumerate() {
+            let ChartKind::Histogram(histogram) = &chart.kind else {
+                continue;
+            };
+            let curve = histogram
+                .curve
+                .iter()
+                .flat_map(|curve| state.curve(curve, all[index].range));
+            let top = histogram
+                .top
+                .unwrap_or(HEADROOM * curve.map(|point| point.y).fold(0.0, f64::max));
+            all[index].span = [0.0, top.max(1e-300)];
+            unknown.extend((top == 0.0).then_some((index, histogram.bins)));
+        }
+    })?;
+    watch(
+        scene,
+        foresight,
+        if unknown.is_empty() { 0 } else { frames },
+        |state| {
+            for &(index, bins) in &unknown {
+                let Axes { range, span } = &mut all[index];
+                let counts = bar_counts(&state.chart_values(&scene.charts[index]), bins, *range);
+                let tallest = counts[..bins].iter().copied().max().unwrap_or(0) as f64;
+                span[1] = span[1].max(
+                    tallest / counts[bins].max(1) as f64 * bins as f64 / (range[1] - range[0]),
+                );
+            }
+        },
+    )
+}

@@ -1,0 +1,158 @@
+//! What has to be known before a scene's first frame, and can only be found by running it.
+
+use carom_base::color::Rgba;
+use carom_base::error::{Diagnostic, Result};
+use carom_model::{LivePaint, Scene};
+
+use super::axes;
+use super::recording::Recording;
+use crate::log::Record;
+use crate::prepass_results::{Foresight, MotionSource, NO_FORESIGHT};
+use crate::supervisor::Supervisor;
+use crate::world::World;
+
+/// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
+#[derive(Debug)]
+pub struct Prepass {
+    /// The number of frames, after any `stop`.
+    pub frames: u32,
+    foresight: Foresight,
+}
+
+impl Prepass {
+    pub fn new(scene: &Scene) -> Result<Prepass> {
+        let (frames, recording) = record(scene).unzip();
+        Prepass::with(
+            scene,
+            frames,
+            recording.filter(Recording::is_kept).as_ref(),
+            None,
+        )
+    }
+
+    /// With the motion of `recording`, which must be whole if the scene [needs a run](Prepass::needs_run).
+    pub fn supervised(
+        scene: &Scene,
+        recording: Option<&Recording>,
+        supervisor: Supervisor,
+    ) -> Result<Prepass> {
+        Prepass::with(scene, None, recording, Some(supervisor))
+    }
+
+    /// Whether it has to see the scene to its end.
+    pub fn needs_run(scene: &Scene) -> bool {
+        let is_picture = |paint: &LivePaint| matches!(paint, LivePaint::Picture { .. });
+        scene.can_stop() || scene.paints.iter().any(is_picture) || axes::needs_run(scene)
+    }
+
+    fn with(
+        scene: &Scene,
+        frames: Option<u32>,
+        recording: Option<&Recording>,
+        supervisor: Option<Supervisor>,
+    ) -> Result<Prepass> {
+        let motion = recording.map_or(MotionSource::Simulated, |recording| {
+            MotionSource::Replayed(recording.replay.clone())
+        });
+        let mut foresight = Foresight::of_motion(motion, supervisor);
+        let frames = frames.map_or_else(|| count_frames(scene, &foresight), Ok)?;
+        let picture_colors = picture_colors(scene, &foresight, frames)?;
+        foresight.axes = axes::find(scene, &foresight, frames)?;
+        foresight.picture_colors = picture_colors;
+        Ok(Prepass { frames, foresight })
+    }
+
+    /// A world at time 0. `scene` must be the one that this was made from.
+    pub fn world<'a>(&'a self, scene: &'a Scene, record: Record) -> World<'a> {
+        World::new(scene, &self.foresight, record)
+    }
+}
+
+/// Runs through the first instant, and no further.
+pub fn warnings_at_start(scene: &Scene) -> Result<Vec<Diagnostic>> {
+    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+    world.advance(0.0)?;
+    Ok(world.warnings())
+}
+
+/// Returns the number of frames too. `None` if no first run is needed or this one fails, which a run that does less may
+/// not.
+fn record(scene: &Scene) -> Option<(u32, Recording)> {
+    let record = Record {
+        visuals: true,
+        cues: true,
+        ..Record::default()
+    };
+    let recording = Recording::new(scene, record).filter(|_| Prepass::needs_run(scene))?;
+    Some((recording.run(scene, None, |_| {}).ok()?, recording))
+}
+
+/// A stopped scene has every frame up to the time at which it ends.
+fn count_frames(scene: &Scene, foresight: &Foresight) -> Result<u32> {
+    if !scene.can_stop() {
+        return Ok(scene.clock.frames);
+    }
+    let mut world = World::new(scene, foresight, Record::default());
+    for frame in 1..scene.clock.frames {
+        world.advance_to_frame(frame)?;
+        if world.has_ended() {
+            return Ok(frame);
+        }
+    }
+    Ok(scene.clock.frames)
+}
+
+/// A body that is not alive at a picture's time takes the colour where it was last seen, or is born.
+fn picture_colors(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Vec<Rgba>>> {
+    let mut pictures = Vec::new();
+    for (index, paint) in scene.paints.iter().enumerate() {
+        if let LivePaint::Picture { picture, at } = paint {
+            pictures.push((at.unwrap_or(f64::INFINITY), index, picture));
+        }
+    }
+    let mut colors = vec![Vec::new(); scene.paints.len()];
+    if pictures.is_empty() {
+        return Ok(colors);
+    }
+    let last = last_time(scene, foresight, frames)?;
+    pictures.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut world = World::new(
+        scene,
+        foresight,
+        Record {
+            positions: true,
+            ..Record::default()
+        },
+    );
+    for &(at, index, picture) in &pictures {
+        world.advance(at.min(last))?;
+        let positions = &world.state().log.positions;
+        colors[index] = positions
+            .iter()
+            .map(|&position| picture.color_at(position))
+            .collect();
+        for body in world.state().bodies() {
+            colors[index][body.id] = picture.color_at(body.motion.position);
+        }
+    }
+    world.advance(last)?;
+    for (_, index, picture) in pictures {
+        let born_later = &world.state().log.positions[colors[index].len()..];
+        colors[index].extend(
+            born_later
+                .iter()
+                .map(|&position| picture.color_at(position)),
+        );
+    }
+    Ok(colors)
+}
+
+/// The simulated time of the last frame.
+fn last_time(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<f64> {
+    if !scene.can_pause() {
+        return Ok(scene.pacing.time_at(scene.clock.time((frames - 1).into())));
+    }
+    let mut world = World::new(scene, foresight, Record::default());
+    world.advance_to_frame(frames - 1)?;
+    Ok(world.state().time())
+}

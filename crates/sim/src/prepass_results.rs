@@ -1,0 +1,39 @@
+//! What a run is told beforehand of how it will go.
+
+use carom_base::color::Rgba;
+use carom_model::Axes;
+
+use crate::replay::SharedReplay;
+use crate::supervisor::Supervisor;
+
+#[derive(Debug)]
+pub struct Foresight {
+    /// By paint, then by id: the colours that pictures give.
+    pub picture_colors: Vec<Vec<Rgba>>,
+    /// By chart.
+    pub axes: Vec<Axes>,
+    pub motion: MotionSource,
+    pub supervisor: Option<Supervisor>,
+}
+
+#[derive(Debug)]
+pub enum MotionSource {
+    Simulated,
+    /// It is simulated, and kept here.
+    Recorded(SharedReplay),
+    Replayed(SharedReplay),
+}
+
+impl Foresight {
+    /// For the runs that find out the rest.
+    pub const fn of_motion(motion: MotionSource, supervisor: Option<Supervisor>) -> Foresight {
+        Foresight {
+            picture_colors: Vec::new(),
+            axes: Vec::new(),
+            motion,
+            supervisor,
+        }
+    }
+}
+
+pub static NO_FORESIGHT: Foresight = Foresight::of_motion(MotionSource::Simulated, None);

@@ -1,0 +1,193 @@
+//! Whether a rule that is triggered does fire, and the count of its firings.
+
+use carom_base::error::Result;
+use carom_base::formula::is_true;
+use carom_model::{
+    Evaluator, Facts, Formula, Item, ItemAction, Occasion, Property, Scene, Subject, Target,
+    Trigger,
+};
+
+use super::conditions::Condition;
+use super::effects::{Deferred, Effect, Firing, Run};
+use super::memory::Memory;
+use super::passing::PassingHits;
+use super::schedules::Schedules;
+use crate::spawn::Births;
+use crate::state::State;
+
+#[derive(Clone)]
+pub struct Rules<'a> {
+    /// By rule: how often it has matched, the firings that `after` skips included.
+    matches: Vec<u64>,
+    /// How often a rule that draws random values has been tested.
+    pub(super) tests: Memory<u64>,
+    /// When a `cooldown` is over.
+    pub(super) cooldowns: Memory<f64>,
+    pub(super) schedules: Schedules,
+    pub(super) conditions: Vec<Condition<'a>>,
+    pub(super) passing_hits: PassingHits,
+    pub(super) takes_colors: bool,
+    /// The rules on a time or age that have been due in this simulated second, and when that is over.
+    pub(super) timed_firings: (u64, f64),
+    end: Option<f64>,
+    /// These two are empty between firings, and kept for their memory.
+    pub(super) runs: Vec<(usize, Run)>,
+    effects: Vec<Effect<'a>>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(scene: &'a Scene) -> Rules<'a> {
+        let on_conditions = scene
+            .rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| matches!(rule.trigger, Trigger::Condition));
+        Rules {
+            matches: vec![0; scene.rules.len()],
+            tests: Memory::default(),
+            cooldowns: Memory::default(),
+            schedules: Schedules::default(),
+            conditions: on_conditions
+                .filter_map(|(index, rule)| {
+                    Some(Condition::new(index, rule, rule.condition.as_ref()?))
+                })
+                .collect(),
+            passing_hits: PassingHits::default(),
+            takes_colors: scene
+                .rules
+                .iter()
+                .flat_map(|rule| &rule.item_actions)
+                .any(|action| matches!(action, ItemAction::TakeColor(_))),
+            timed_firings: (0, 0.0),
+            end: None,
+            runs: Vec::new(),
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn end(&self) -> Option<f64> {
+        self.end
+    }
+
+    /// Counts a test of rule `index`.
+    pub(super) fn new_run(&mut self, state: &State, index: usize, occasion: Occasion) -> Run {
+        let mut draw = 0;
+        if state.scene.rules[index].is_random {
+            let id = state.id_of(occasion.body);
+            let earlier = self.tests.get(id, index).copied().unwrap_or(0);
+            self.tests.insert(id, index, earlier + 1);
+            draw = earlier + ((state.property(occasion.body, Property::Id) as u64) << 32);
+        }
+        let color_of = |item: Item| {
+            state
+                .appearance()
+                .color(state.paint_of(item).filter(|_| self.takes_colors)?, item)
+        };
+        Run {
+            occasion,
+            colors: [color_of(occasion.body), color_of(occasion.other)],
+            draw,
+            chosen: None,
+        }
+    }
+
+    /// Whether neither `times` nor `cooldown` holds it back.
+    pub(super) fn is_ready(&self, state: &State, index: usize, body: Item) -> bool {
+        let rule = &state.scene.rules[index];
+        let is_cool = || {
+            self.cooldowns
+                .get(state.id_of(body), index)
+                .is_none_or(|&until| state.time >= until)
+        };
+        state.firings[index].count < rule.times && (rule.cooldown.is_none() || is_cool())
+    }
+
+    /// The run of a rule that is triggered, unless something holds it back.
+    pub(super) fn admit(
+        &mut self,
+        evaluator: &Evaluator<State>,
+        index: usize,
+        occasion: Occasion,
+    ) -> Result<Option<Run>> {
+        let state = evaluator.facts;
+        if !self.is_ready(state, index, occasion.body) {
+            return Ok(None);
+        }
+        let rule = &state.scene.rules[index];
+        let mut run = self.new_run(state, index, occasion);
+        let Some(condition) = &rule.condition else {
+            return Ok(Some(run));
+        };
+        let Target::Table(table) = rule.target else {
+            return Ok(holds(evaluator, condition, run.subject(run.lead(rule)))?.then_some(run));
+        };
+        if condition.reads.own.is_empty() {
+            return Ok(holds(evaluator, condition, run.subject(Item::None))?.then_some(run));
+        }
+        let mut chosen = Vec::new();
+        for member in state.members(Some(table)) {
+            chosen.extend(holds(evaluator, condition, run.subject(member))?.then_some(member));
+        }
+        run.chosen = Some(chosen).filter(|chosen| !chosen.is_empty());
+        Ok(run.chosen.is_some().then_some(run))
+    }
+
+    pub(super) fn fire(
+        &mut self,
+        state: &mut State<'a>,
+        births: &mut Births,
+        index: usize,
+        runs: &[Run],
+        deferred: &mut Deferred,
+    ) -> Result<()> {
+        let rule = &state.scene.rules[index];
+        self.matches[index] += 1;
+        let Some(number) = (self.matches[index] - 1).checked_sub(rule.after) else {
+            return Ok(());
+        };
+        let firing = Firing {
+            rule,
+            index,
+            number,
+            runs,
+        };
+        firing.read(state, &mut self.effects)?;
+        for (cooldown, run) in rule
+            .cooldown
+            .iter()
+            .flat_map(|cooldown| runs.iter().map(move |run| (cooldown, run)))
+        {
+            let id = state.id_of(run.occasion.body);
+            let length = Evaluator::new(state)
+                .checked(cooldown, run.subject(run.lead(rule)))
+                .map_err(|fault| state.failure(&fault, id))?;
+            // The allowance lets a rule that is due every 0.1 keep a cooldown of 0.3.
+            self.cooldowns.insert(id, index, state.time + length - 1e-9);
+        }
+        state.firings[index].count += 1;
+        state.firings[index].last = Some(state.time);
+        state.firings[index].last_clip = Some(state.clip());
+        firing.write(self.effects.drain(..), state, births, deferred)
+    }
+
+    pub(super) fn finish(&mut self, state: &mut State, deferred: Deferred) {
+        if let Some(end) = deferred.end {
+            self.end = Some(self.end.map_or(end, |known| known.min(end)));
+        }
+        for (by, removed) in deferred.removals {
+            match removed {
+                Item::Body(slot) => state.remove(slot),
+                Item::Obstacle(index) => state.remove_obstacle(index, by),
+                _ => {}
+            }
+        }
+    }
+}
+
+pub fn holds(evaluator: &Evaluator<State>, condition: &Formula, subject: Subject) -> Result<bool> {
+    let state = evaluator.facts;
+    evaluator
+        .checked(condition, subject)
+        .map(is_true)
+        .map_err(|fault| state.failure(&fault, state.id_of(subject.item)))
+}

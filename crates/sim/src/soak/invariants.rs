@@ -1,0 +1,286 @@
+//! What holds in every frame of every scene. The bounds are those of the manual's page on solvers.
+
+use std::collections::BTreeMap;
+
+use carom_model::{
+    Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
+};
+use carom_physics::Other;
+
+use crate::log::Record;
+use crate::prepass_results::NO_FORESIGHT;
+use crate::state::State;
+use crate::view::BodyState;
+use crate::world::World;
+
+/// Contacts in a simulated second, and steps in the whole scene for each unit of precision.
+const MOST_CONTACTS: u64 = 8_000_000;
+const MOST_STEPS: u64 = 60_000;
+/// px.
+const EXACT_OVERLAP: f64 = 0.05;
+/// Under the rigid solver, an overlap that is too deep has to be gone within this many frames.
+const EASING_FRAMES: u32 = 15;
+
+type Outcome = Result<(), String>;
+
+fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Outcome {
+    if holds { Ok(()) } else { Err(fault()) }
+}
+
+pub fn check(scene: &Scene) -> Outcome {
+    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+    let mut overlaps = Overlaps::default();
+    if scene.has_mechanics() {
+        world
+            .advance(0.0)
+            .map_err(|error| format!("refused: {error}"))?;
+    }
+    let first_energies = energies(world.state());
+    let has_heavy_body = scene
+        .warnings
+        .iter()
+        .any(|warning| warning.message.contains("as heavy as"));
+    for frame in 1..scene.clock.frames {
+        world
+            .advance_to_frame(frame)
+            .map_err(|error| format!("stalled: {error}"))?;
+        let state = world.state();
+        let is_doubted = has_heavy_body || !world.warnings().is_empty();
+        let mut check_frame = || {
+            is_within_budget(state)?;
+            is_finite(state)?;
+            is_between_walls(state)?;
+            if !is_doubted {
+                are_joints_held(state)?;
+                is_in_enclosure(state)?;
+                // What has stopped ignoring another passes through it until they are apart.
+                if scene.ignores.is_empty() || scene.joinings.is_empty() {
+                    overlaps.check(state)?;
+                }
+            }
+            if is_passive(scene) {
+                has_gained_no_energy(state, &first_energies)?;
+            }
+            Ok(())
+        };
+        check_frame()
+            .map_err(|fault: String| format!("{fault}, in frame {frame}, {:?}", scene.solver))?;
+    }
+    Ok(())
+}
+
+fn is_within_budget(state: &State) -> Outcome {
+    let budget = match state.scene.solver {
+        SolverKind::Exact => MOST_CONTACTS,
+        SolverKind::Rigid | SolverKind::Grains => MOST_STEPS * u64::from(state.scene.precision),
+    };
+    let effort = state.solver.effort();
+    ensure(effort <= budget, || format!("over budget: {effort}"))
+}
+
+fn is_finite(state: &State) -> Outcome {
+    state.bodies().try_for_each(|BodyState { id, motion, .. }| {
+        let sum = motion.position.length() + motion.velocity.length() + motion.angle + motion.spin;
+        ensure(sum.is_finite(), || format!("not finite: body {id}"))
+    })
+}
+
+fn are_joints_held(state: &State) -> Outcome {
+    state
+        .links()
+        .filter(|link| link.is_joint())
+        .try_for_each(|link| {
+            let [from, to] = state.link_ends(link);
+            let excess = (to - from).length() - link.length;
+            let error = if link.kind == LinkKind::Rope {
+                excess
+            } else {
+                excess.abs()
+            };
+            let bound = match state.scene.solver {
+                SolverKind::Exact => 0.001,
+                SolverKind::Rigid | SolverKind::Grains => 1.0 + 0.01 * link.length,
+            };
+            ensure(error <= bound, || {
+                format!("stretched: link {} is {error} px out", link.id)
+            })
+        })
+}
+
+fn is_between_walls(state: &State) -> Outcome {
+    let arena = state.scenery().arena();
+    state.bodies().try_for_each(|BodyState { id, motion, .. }| {
+        let is_between = arena
+            .solid_sides()
+            .all(|side| arena.depth(side, motion.position) > 0.0);
+        ensure(is_between, || format!("behind a wall: body {id}"))
+    })
+}
+
+/// Every body is born in the closed obstacle that a table is `inside`, or beside one that was.
+fn is_in_enclosure(state: &State) -> Outcome {
+    for (_, obstacle) in state
+        .obstacles()
+        .filter(|(_, obstacle)| is_closed(obstacle))
+    {
+        for BodyState { id, motion, .. } in state.bodies() {
+            ensure(obstacle.surrounds(motion.position, state.time()), || {
+                format!("escaped: body {id}")
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn is_closed(obstacle: &Obstacle) -> bool {
+    match obstacle.shape {
+        Shape::Ring { gap, .. } => {
+            gap == 0.0
+                && obstacle
+                    .course
+                    .as_ref()
+                    .is_none_or(|course| course[Dimension::Gap].is_fixed())
+        }
+        Shape::Polygon { .. } | Shape::Outline { .. } => true,
+        Shape::Ellipse { size, .. } => size.y > 50.0,
+        _ => false,
+    }
+}
+
+/// By body and what it overlaps: the frames in a row for which that has been too deep.
+#[derive(Default)]
+struct Overlaps(BTreeMap<(usize, Other), u32>);
+
+impl Overlaps {
+    fn check(&mut self, state: &State) -> Outcome {
+        let is_exact = state.scene.solver == SolverKind::Exact;
+        let most_frames = if is_exact { 0 } else { EASING_FRAMES };
+        let before = std::mem::take(&mut self.0);
+        for first in state.bodies() {
+            for (other, depth, radius) in overlaps_of(state, &first) {
+                let bound = if is_exact {
+                    EXACT_OVERLAP
+                } else {
+                    radius / 2.0
+                };
+                if depth > bound {
+                    let frames = before.get(&(first.id, other)).unwrap_or(&0) + 1;
+                    self.0.insert((first.id, other), frames);
+                    ensure(frames <= most_frames, || {
+                        format!("overlap: body {} is {depth:.4} px into {other:?}", first.id)
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// With each thing that is solid to a body: the depth, and the inner radius of the smaller body.
+fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
+    let BodyState {
+        id, body, motion, ..
+    } = *first;
+    let scenery = state.scenery();
+    let arena = scenery.arena();
+    let mut overlaps = Vec::new();
+    if body.is_fixed {
+        return overlaps;
+    }
+    for side in arena.solid_sides() {
+        let depth = body.extent(side.inward(), motion.angle) - arena.depth(side, motion.position);
+        overlaps.push((Other::Wall(side), depth, body.inner_radius()));
+    }
+    for piece in (0..arena.pieces.len())
+        .filter(|&piece| scenery.is_solid(scenery.owner(piece), body.table_id()))
+    {
+        let gap = arena.clearance(piece, body, &motion, state.time(), Fit::Exact);
+        overlaps.push((
+            Other::Obstacle(scenery.owner(piece)),
+            -gap.distance,
+            body.inner_radius(),
+        ));
+    }
+    for second in state.bodies().filter(|second| {
+        second.id > id
+            && !second.body.passes
+            && !body.passes
+            && !state
+                .scene
+                .ignores
+                .has(body.table_id(), second.body.table_id())
+    }) {
+        let gap = body.clearance(&motion, second.body, &second.motion);
+        overlaps.push((
+            Other::Body(second.id),
+            -gap.distance,
+            body.inner_radius().min(second.body.inner_radius()),
+        ));
+    }
+    overlaps
+}
+
+fn is_passive(scene: &Scene) -> bool {
+    let feeds = |action: &ItemAction| match action {
+        ItemAction::Grow(_) => true,
+        ItemAction::Boost(factor) => factor.constant().is_none_or(|factor| factor > 1.0),
+        _ => false,
+    };
+    let has_births = !scene.emitters.is_empty();
+    let is_fed = scene.rules.iter().any(|rule| {
+        rule.item_actions.iter().any(feeds)
+            || !rule.assignments.is_empty()
+            || rule.spawn().is_some()
+    });
+    !has_births
+        && !is_fed
+        && scene.forces.iter().all(|force| force.field.is_none())
+        && scene
+            .arena
+            .obstacles
+            .iter()
+            .all(|obstacle| obstacle.is_static())
+}
+
+/// Potential energy is counted from the lowest point of the canvas, so a body that is removed takes none away that
+/// is negative.
+fn energy(body: &Body, motion: &Motion, scene: &Scene) -> f64 {
+    let size = scene.arena.size;
+    let lowest = (body.acceleration.x * size.x).max(0.0) + (body.acceleration.y * size.y).max(0.0);
+    let potential = body.mass * (lowest - body.acceleration.dot(motion.position));
+    (body.kinetic_energy(motion) + potential).max(0.0)
+}
+
+fn energies(state: &State) -> f64 {
+    let of_body = |(slot, _)| {
+        energy(
+            state.population.body(slot),
+            &state.motion(slot),
+            state.scene,
+        ) + state.stored_energy(slot)
+    };
+    state.population.living().map(of_body).sum()
+}
+
+fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
+    let tolerance = match state.scene.solver {
+        SolverKind::Exact if state.scene.has_mechanics() => 1e-3,
+        SolverKind::Exact => 1e-5,
+        SolverKind::Rigid | SolverKind::Grains if state.scene.has_mechanics() => 0.05,
+        SolverKind::Rigid | SolverKind::Grains => 0.02,
+    };
+    let now = energies(state);
+    // Attraction makes energies negative, so there the measure is the energy of motion too.
+    let in_play = if state.scene.forces.is_empty() {
+        *first
+    } else {
+        first.abs()
+            + state
+                .bodies()
+                .map(|seen| seen.body.kinetic_energy(&seen.motion))
+                .sum::<f64>()
+    };
+    ensure(now <= first + in_play * tolerance + 1e-6, || {
+        format!("energy: {:.4} times the first", now / first)
+    })
+}

@@ -1,0 +1,10 @@
+//! Bodies that are born, or leave the canvas, while a scene runs.
+
+mod births;
+pub mod edges;
+mod pending;
+mod room;
+
+pub use births::Births;
+pub use pending::Presets;
+pub use room::{has_room_in_place, room_to_grow, spot_near};

@@ -1,0 +1,27 @@
+//! About how much memory a clone of a world takes.
+
+use carom_model::SolverKind;
+
+use super::state::State;
+use crate::prepass_results::MotionSource;
+
+impl State<'_> {
+    /// In bytes, and rather too many than too few.
+    pub fn footprint(&self) -> usize {
+        let (for_body, for_piece) = match (&self.foresight.motion, self.scene.solver) {
+            (MotionSource::Replayed(_), _) => (500, 100),
+            (_, SolverKind::Exact) => (1500, 100),
+            (_, SolverKind::Grains) => (3000, 100),
+            (_, SolverKind::Rigid) => (8000, 2000),
+        };
+        let arena = self.scenery().arena();
+        let drawn = self.visuals.as_ref().map_or(0, |visuals| {
+            visuals.left.count() + visuals.tracks.point_count()
+        });
+        200_000
+            + for_body * (self.population.slots().len() + self.mechanics.links.len())
+            + for_piece * arena.pieces.len()
+            + 1000 * arena.obstacles.len()
+            + 200 * drawn
+    }
+}

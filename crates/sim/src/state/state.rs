@@ -1,0 +1,311 @@
+//! The world at one instant. It is changed through `changes`, which keeps its parts in step.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use carom_base::error::{Diagnostic, Error};
+use carom_base::geom::Vec2;
+use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
+use carom_physics::{Link, Other, Scenery, Solver};
+
+use super::loads::Mechanics;
+use super::pauses::Pauses;
+use super::population::Population;
+use super::tallies::{Tallies, Tally};
+use super::totals::RunningTotal;
+use crate::log::{Event, EventKind, Log, Record};
+use crate::prepass_results::Foresight;
+use crate::rosters::Rosters;
+use crate::timers::{ItemId, Timer, Timers};
+use crate::visuals::Visuals;
+
+/// Something that a rule may be waiting for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Born(Item),
+    /// It has become a member of another table.
+    Joined(Item),
+    Removed(Item),
+    Var(Item, u32),
+    /// It has bounced, or a rule has changed something of it but a var.
+    Moved(Item),
+}
+
+/// Of one rule.
+#[derive(Clone, Copy, Default)]
+pub struct Firings {
+    pub count: u64,
+    pub last: Option<f64>,
+    /// The same in the time of the clip.
+    pub last_clip: Option<f64>,
+}
+
+#[derive(Clone)]
+pub struct State<'a> {
+    pub scene: &'a Scene,
+    pub(crate) time: f64,
+    /// The time of the clip that it was last advanced to.
+    pub(crate) shown_clip: f64,
+    pub(crate) pauses: Pauses,
+    /// `None` unless it is to be drawn.
+    pub(crate) visuals: Option<Box<Visuals>>,
+    /// While rules and births act, formulas read the motion at the acting time.
+    pub(crate) is_acting: bool,
+    /// Has the motion of the bodies, and the scenery.
+    pub(crate) solver: Box<dyn Solver>,
+    pub(crate) population: Population,
+    pub(crate) mechanics: Mechanics,
+    /// By id: the radius that a body is to take once there is room for it in place.
+    pub(crate) waiting_growth: BTreeMap<usize, f64>,
+    pub(crate) is_growth_planned: bool,
+    pub(crate) tallies: Tallies,
+    pub(crate) timers: Timers,
+    pub(crate) log: Log,
+    pub(crate) gravity: Vec2,
+    /// The scene's.
+    pub(crate) vars: Vec<f64>,
+    pub(crate) obstacle_vars: VarRows,
+    pub(crate) obstacle_histories: Vec<History>,
+    /// By rule.
+    pub(crate) firings: Vec<Firings>,
+    pub(crate) rosters: Rosters,
+    /// By the id of the aggregate.
+    pub(crate) totals: BTreeMap<usize, (&'a Aggregate, RunningTotal<'a>)>,
+    /// Those that the rules have not seen yet; `None` if no rule waits for any.
+    pub(crate) changes: Option<Vec<Change>>,
+    pub(crate) foresight: &'a Foresight,
+    /// Of the first live value that was not finite.
+    pub(crate) hidden_warning: OnceLock<Diagnostic>,
+}
+
+impl<'a> State<'a> {
+    /// Its obstacles and bodies have still to join it.
+    pub(crate) fn empty(
+        scene: &'a Scene,
+        foresight: &'a Foresight,
+        record: Record,
+        solver: Box<dyn Solver>,
+    ) -> State<'a> {
+        let running = scene.demands.running.iter();
+        State {
+            scene,
+            time: 0.0,
+            shown_clip: scene.pacing.clip_at(0.0),
+            pauses: Pauses::default(),
+            visuals: record.visuals.then(|| Box::new(Visuals::new(scene))),
+            is_acting: false,
+            solver,
+            population: Population::with_capacity(scene.bodies.len()),
+            mechanics: Mechanics::new(scene),
+            waiting_growth: BTreeMap::new(),
+            is_growth_planned: false,
+            tallies: Tallies::new(scene),
+            timers: Timers::default(),
+            log: Log {
+                record,
+                ..Log::default()
+            },
+            gravity: scene.gravity,
+            vars: scene.vars.clone(),
+            obstacle_vars: scene.obstacle_vars.clone(),
+            obstacle_histories: vec![History::starting(0.0); scene.arena.obstacles.len()],
+            firings: vec![Firings::default(); scene.rules.len()],
+            rosters: Rosters::new(scene),
+            totals: running
+                .map(|aggregate| {
+                    (
+                        aggregate.id,
+                        (&**aggregate, RunningTotal::new(&aggregate.kind)),
+                    )
+                })
+                .collect(),
+            changes: scene
+                .rules
+                .iter()
+                .any(|rule| rule.trigger.partner().is_none())
+                .then(Vec::new),
+            foresight,
+            hidden_warning: OnceLock::new(),
+        }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The time of the clip, in the scene's unit.
+    pub fn clip(&self) -> f64 {
+        if self.is_acting {
+            self.running_clip()
+        } else {
+            self.shown_clip
+        }
+    }
+
+    pub(crate) fn running_clip(&self) -> f64 {
+        self.scene.pacing.clip_at(self.time) + self.pauses.total
+    }
+
+    /// A time between two frames is a sample of the later one.
+    pub fn frame(&self) -> f64 {
+        (self.clip() * self.scene.clock.frames_per_unit() - 1e-6).ceil() + 0.0
+    }
+
+    /// Those that are still there, with their indexes.
+    pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Obstacle)> {
+        self.scenery().obstacles()
+    }
+
+    /// Those whose bodies are alive.
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.mechanics
+            .links
+            .iter()
+            .filter(|link| link.slots().all(|slot| self.population.is_alive(slot)))
+    }
+
+    pub fn link_ends(&self, link: &Link) -> [Vec2; 2] {
+        let span = link.span(|slot| self.motion(slot));
+        [span.start, span.start + span.vector]
+    }
+
+    /// The direction of gravity, or with none the bottom of the canvas.
+    pub fn down(&self) -> Vec2 {
+        if self.gravity == Vec2::ZERO {
+            Vec2::X.perp()
+        } else {
+            self.gravity.direction()
+        }
+    }
+
+    /// So far, in a run that records them.
+    pub fn hits(&self) -> u64 {
+        self.log.hits
+    }
+
+    /// By rule: how often it has fired.
+    pub fn firing_counts(&self) -> impl Iterator<Item = u64> {
+        self.firings.iter().map(|firings| firings.count)
+    }
+
+    /// That of one table, or of all bodies.
+    pub fn tally(&self, table: Option<TableId>) -> Tally {
+        self.tallies.get(table)
+    }
+
+    pub(crate) fn scenery(&self) -> &Scenery {
+        self.solver.scenery()
+    }
+
+    pub(crate) fn motion(&self, slot: usize) -> Motion {
+        self.solver.motion(slot, self.time)
+    }
+
+    /// The instant at which a change made now takes hold.
+    pub(crate) fn acting_time(&self) -> f64 {
+        self.solver.acting_time(self.time)
+    }
+
+    /// The instant that formulas read.
+    pub(crate) fn reading_time(&self) -> f64 {
+        if self.is_acting {
+            self.acting_time()
+        } else {
+            self.time
+        }
+    }
+
+    /// A body's motion at the acting time.
+    pub(crate) fn acting_motion(&self, slot: usize) -> Motion {
+        self.solver.motion(slot, self.acting_time())
+    }
+
+    /// Sets a timer for the next tick, after the present, of a clock that ticks `rate` times a second.
+    pub(crate) fn set_timer_for_tick(&mut self, rate: f64, timer: Timer) {
+        let ticks_per_unit = rate / self.scene.clock.second;
+        let tick = (self.time * ticks_per_unit + 1e-3).floor() + 1.0;
+        self.timers.set(tick / ticks_per_unit, timer);
+    }
+
+    /// `other` with a body named by its id, and not by its slot.
+    pub(crate) fn by_id(&self, other: Other) -> Other {
+        match other {
+            Other::Body(slot) => Other::Body(self.population.id(slot)),
+            Other::Wall(_) | Other::Obstacle(_) => other,
+        }
+    }
+
+    pub(crate) fn id_of(&self, item: Item) -> ItemId {
+        match item {
+            Item::Body(slot) => ItemId::Body(self.population.id(slot)),
+            Item::Obstacle(index) => ItemId::Obstacle(index),
+            _ => ItemId::Scene,
+        }
+    }
+
+    /// `None` if it is gone.
+    pub(crate) fn item_of(&self, id: ItemId) -> Option<Item> {
+        match id {
+            ItemId::Scene => Some(Item::None),
+            ItemId::Body(id) => self.population.slot_of(id).map(Item::Body),
+            ItemId::Obstacle(index) => {
+                Some(Item::Obstacle(index)).filter(|&item| self.is_present(item))
+            }
+        }
+    }
+
+    pub(crate) fn is_present(&self, item: Item) -> bool {
+        match item {
+            Item::Body(slot) => self.population.is_alive(slot),
+            Item::Obstacle(index) => !self.scenery().is_removed(index),
+            _ => false,
+        }
+    }
+
+    /// `None` for a wall.
+    pub(crate) fn table_of(&self, item: Item) -> Option<TableId> {
+        match item {
+            Item::Body(slot) => Some(self.population.body(slot).table_id()),
+            Item::Obstacle(index) => Some(self.scenery().obstacle(index).table_id()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn log_event(
+        &mut self,
+        kind: EventKind,
+        slot: usize,
+        other: Option<Other>,
+        speed: Option<f64>,
+    ) {
+        if self.log.record.events {
+            let event = Event {
+                time: self.time,
+                kind,
+                id: Some(self.population.id(slot)),
+                other: other.map(|other| self.by_id(other)),
+                position: self.motion(slot).position,
+                speed,
+            };
+            self.log.events.push(event);
+        }
+    }
+
+    /// The scene's name, the time and `what`, and then for whom.
+    pub(crate) fn describe(&self, what: &str, id: ItemId) -> String {
+        let whom = match id {
+            ItemId::Scene => String::new(),
+            ItemId::Body(id) => format!(", for body {id}"),
+            ItemId::Obstacle(index) => format!(", for obstacle {index}"),
+        };
+        format!(
+            "{}: at {:.3} s, {what}{whom}",
+            self.scene.name,
+            self.time / self.scene.clock.second
+        )
+    }
+
+    pub(crate) fn failure(&self, fault: &Fault, id: ItemId) -> Error {
+        Error::failed(self.describe(&fault.message(), id)).hint(fault.hint())
+    }
+}

@@ -1,0 +1,46 @@
+//! What a world remembers only so that it can be drawn. None of it affects the motion.
+
+mod charts;
+mod follower;
+mod placed;
+mod sparks;
+mod tracks;
+
+pub use charts::{ChartHistory, Sample, bar_counts};
+pub use placed::Left;
+pub use sparks::{Spark, Sparks, Volley};
+pub use tracks::{TrackPoint, Tracks};
+
+use carom_model::Scene;
+
+use follower::Follower;
+use placed::LeftDrawings;
+
+#[derive(Clone)]
+pub struct Visuals {
+    /// If the camera is smooth.
+    pub follower: Option<Follower>,
+    pub left: LeftDrawings,
+    pub sparks: Sparks,
+    pub tracks: Tracks,
+    /// By chart, and the next frame that they take in.
+    pub charts: Vec<ChartHistory>,
+    pub chart_frame: u32,
+}
+
+impl Visuals {
+    pub fn new(scene: &Scene) -> Visuals {
+        Visuals {
+            follower: scene
+                .camera
+                .as_ref()
+                .filter(|camera| camera.moves() && camera.smooth > 0.0)
+                .map(|camera| Follower::new(camera.smooth)),
+            left: LeftDrawings::default(),
+            sparks: Sparks::default(),
+            tracks: Tracks::new(scene),
+            charts: scene.charts.iter().map(ChartHistory::new).collect(),
+            chart_frame: 0,
+        }
+    }
+}
