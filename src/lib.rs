@@ -39,7 +39,6 @@ mod pages;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod preview;
-mod render;
 mod scene_files;
 mod soundtrack;
 

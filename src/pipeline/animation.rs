@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use carom_base::error::Result;
 use carom_model::Scene;
+use carom_render::View;
 use carom_sim::Prepass;
 
 use super::frame_source::FrameSource;
-use crate::render::View;
 
 /// A scene, and what its prepass found once that was needed.
 pub struct Animation {

@@ -3,9 +3,8 @@
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
 use carom_model::Scene;
+use carom_render::{BodyFigure, DrawList, Renderer, TrailMemory, View, body_figures};
 use carom_sim::{Prepass, Record, World};
-
-use crate::render::{BodyFigure, DrawList, Renderer, TrailMemory, View, body_figures};
 
 /// A scene in one view.
 #[derive(Clone, Copy)]

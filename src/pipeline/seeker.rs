@@ -2,10 +2,10 @@
 
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
+use carom_render::{Renderer, TrailMemory};
 use carom_sim::{Record, World};
 
 use super::frame_source::FrameSource;
-use crate::render::{Renderer, TrailMemory};
 
 /// Going forward is quick; going back starts the simulation again.
 pub struct FrameSeeker<'a> {

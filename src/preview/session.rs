@@ -8,6 +8,7 @@ use std::time::Duration;
 use carom_base::error::Result;
 use carom_base::sync::lock;
 use carom_model::Scene;
+use carom_render::TrailMemory;
 use carom_sim::{Prepass, Supervisor};
 
 use super::checkpoints::Checkpoints;
@@ -15,7 +16,6 @@ use super::lookahead::{MOST_CHECKPOINT_BYTES, Run};
 use super::motion::{Motion, WHOLE};
 use super::progress::{Progress, Readiness};
 use super::viewer::{Order, Viewer};
-use crate::render::TrailMemory;
 
 /// Its threads stop, even in the middle of a long run, once this is dropped.
 pub struct Session {

@@ -1,0 +1,280 @@
+//! Bodies as they look.
+
+use carom_base::color::Rgba;
+use carom_base::geom::{Disc, Pose, Rect, Vec2};
+use carom_model::{Clock, Outline, Scene, TableId};
+use carom_sim::{Appearance, BodyState, State};
+
+use super::marks::{Blend, Extent, ItemLooks, Label, Room, Shading, Tint, is_hollow, label_color};
+use crate::view::View;
+
+/// A body, in pixels of the picture; or under a moving camera, at first in those of the world.
+pub struct BodyFigure {
+    pub id: usize,
+    pub disc: Disc,
+    pub color: Rgba,
+    /// From 255 at rest to 0 at two pixels of the scene in a frame. Only streaks need it.
+    pub stillness: u8,
+    /// `None` for a plain ball, which keeps a million of them small.
+    pub details: Option<Box<Details>>,
+}
+
+pub struct Details {
+    pub outline: Outline,
+    pub glow: f64,
+    pub trail: bool,
+    pub turn: Vec2,
+    pub half_size: Option<Vec2>,
+    pub label: String,
+    pub label_color: Rgba,
+    pub opacity: f64,
+    pub blend: Blend,
+    /// If it has any: of its fill, of the picture over that, and of its outline.
+    pub shadings: Option<Box<[Option<Shading>; 3]>>,
+    /// It has no fill under its picture.
+    pub is_bare: bool,
+}
+
+impl BodyFigure {
+    /// About how much memory one takes while it waits to be drawn, bytes.
+    pub const BYTES: usize = size_of::<BodyFigure>() + 8;
+
+    /// How far from its centre it draws.
+    pub fn reach(&self) -> f64 {
+        let Some(details) = &self.details else {
+            return self.disc.radius;
+        };
+        details.half_size.map_or(self.disc.radius, Vec2::length) + details.glow
+    }
+
+    /// That of its glow and its streak: its fill's, or a hollow body's outline's.
+    pub fn main_color(&self) -> Rgba {
+        match self.outline() {
+            Some(outline) if is_hollow(self.color, outline) => outline.color,
+            _ => self.color,
+        }
+    }
+
+    pub fn outline(&self) -> Option<Outline> {
+        let outline = self.details.as_ref()?.outline;
+        (outline.width > 0.0).then_some(outline)
+    }
+
+    /// The width of its halo.
+    pub fn glow(&self) -> f64 {
+        self.details.as_ref().map_or(0.0, |details| details.glow)
+    }
+
+    /// That of a plain ball is in its colour.
+    pub fn opacity(&self) -> f64 {
+        self.details.as_ref().map_or(1.0, |details| details.opacity)
+    }
+
+    pub fn label(&self) -> Option<Label> {
+        let details = self
+            .details
+            .as_ref()
+            .filter(|details| !details.label.is_empty())?;
+        let inset = f64::from(details.outline.width);
+        let room = details
+            .half_size
+            .map_or(Room::Disc(self.disc.radius - inset), |half| {
+                Room::Rectangle(half - Vec2::splat(inset))
+            });
+        Some(Label {
+            text: details.label.clone(),
+            centre: self.disc.centre,
+            turn: details.turn,
+            room,
+        })
+    }
+
+    pub fn blend(&self) -> Blend {
+        self.details
+            .as_ref()
+            .map_or(Blend::Over, |details| details.blend)
+    }
+
+    /// One that is in the world, in the picture. Unless it `is_whole`, it has no label and no shadings.
+    pub fn through(&self, view: View, is_whole: bool) -> BodyFigure {
+        let moved = |shading: &Option<Shading>| {
+            shading.clone().map(|shading| Shading {
+                extent: shading.extent.through(view),
+                ..shading
+            })
+        };
+        let details = |details: &Details| Details {
+            outline: Outline {
+                width: details.outline.width * view.scale as f32,
+                ..details.outline
+            },
+            glow: view.length(details.glow),
+            half_size: details.half_size.map(|half| half * view.scale),
+            label: if is_whole {
+                details.label.clone()
+            } else {
+                String::new()
+            },
+            shadings: details
+                .shadings
+                .as_ref()
+                .filter(|_| is_whole)
+                .map(|shadings| Box::new(shadings.each_ref().map(moved))),
+            ..*details
+        };
+        BodyFigure {
+            disc: Disc {
+                centre: view.to_picture(self.disc.centre),
+                radius: view.length(self.disc.radius),
+            },
+            details: self.details.as_deref().map(details).map(Box::new),
+            ..*self
+        }
+    }
+
+    pub fn leaves_trail(&self) -> bool {
+        self.details.as_ref().is_none_or(|details| details.trail)
+    }
+}
+
+/// By id: those that reach into the picture; or with [`View::WORLD`], all.
+pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
+    let visible = view.bounds().grown(2.0);
+    let is_unbounded = view == View::WORLD;
+    let appearance = state.appearance();
+    let mut figures = Vec::with_capacity(state.tally(None).count as usize);
+    for body in state.bodies().filter(|body| !body.is_hidden) {
+        let Some(figure) = figure(&body, state, &appearance, view) else {
+            continue;
+        };
+        if is_unbounded || Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
+            figures.push(figure);
+        }
+    }
+    figures
+}
+
+/// `None` if it cannot be seen.
+#[inline]
+fn figure(
+    seen: &BodyState,
+    state: &State,
+    appearance: &Appearance,
+    view: View,
+) -> Option<BodyFigure> {
+    let body = seen.body;
+    let scene = state.scene;
+    let mut looks = ItemLooks::own(body.opacity, body.glow.into(), body.outline);
+    if !scene.looks.is_empty() {
+        looks = looks.now(
+            seen.item,
+            body.table_id(),
+            TableId::Bodies(body.origin as usize),
+            scene,
+            appearance,
+        )?;
+    }
+    let is_plain = looks.outline_width == 0.0
+        && !looks.adds
+        && looks.image.is_none()
+        && scene.gradient(body.paint).is_none()
+        && looks.glow == 0.0
+        && body.trail
+        && body.half_size.is_none()
+        && body.label.is_none();
+    Some(BodyFigure {
+        id: seen.id,
+        disc: Disc {
+            centre: view.to_picture(seen.motion.position),
+            radius: view.length(body.radius),
+        },
+        color: if is_plain && looks.opacity < 1.0 {
+            seen.color.thinned(looks.opacity)
+        } else {
+            seen.color
+        },
+        stillness: if scene.canvas.has_streaks() {
+            stillness(seen, scene.clock)
+        } else {
+            0
+        },
+        details: if is_plain {
+            None
+        } else {
+            Some(details(seen, &looks, scene, appearance, view)?)
+        },
+    })
+}
+
+fn details(
+    seen: &BodyState,
+    looks: &ItemLooks,
+    scene: &Scene,
+    appearance: &Appearance,
+    view: View,
+) -> Option<Box<Details>> {
+    let body = seen.body;
+    let label = match body.label {
+        Some(label) => appearance.text(&scene.labels[label as usize], seen.item)?,
+        None => String::new(),
+    };
+    Some(Box::new(Details {
+        outline: Outline {
+            width: looks.outline_width * view.scale as f32,
+            color: looks.outline.color,
+        },
+        glow: view.length(looks.glow),
+        trail: body.trail,
+        turn: Vec2::from_degrees(seen.motion.angle),
+        half_size: body.half_size.map(|half| half * view.scale),
+        label,
+        label_color: label_color(seen.color, looks.plain_outline(), scene.canvas.background),
+        opacity: looks.opacity,
+        blend: Blend::of(looks.adds, scene),
+        shadings: shadings(seen, looks, scene, view),
+        is_bare: looks.image.as_ref().is_some_and(|image| image.is_bare),
+    }))
+}
+
+fn shadings(
+    BodyState {
+        body,
+        motion,
+        color,
+        ..
+    }: &BodyState,
+    looks: &ItemLooks,
+    scene: &Scene,
+    view: View,
+) -> Option<Box<[Option<Shading>; 3]>> {
+    let fill = Tint {
+        color: *color,
+        gradient: scene.gradient(body.paint).cloned(),
+    };
+    if fill.gradient.is_none() && looks.image.is_none() && looks.outline.gradient.is_none() {
+        return None;
+    }
+    let extent = Extent {
+        pose: Pose::new(motion.position, motion.angle),
+        half_size: body.half_size.unwrap_or(Vec2::splat(body.radius)),
+        is_round: body.half_size.is_none(),
+    }
+    .through(view);
+    Some(Box::new([
+        fill.shading(extent, 1.0),
+        looks.image.as_ref().map(|image| image.shading(extent, 1.0)),
+        looks.outline.shading(extent, 1.0),
+    ]))
+}
+
+fn stillness(BodyState { body, motion, .. }: &BodyState, clock: Clock) -> u8 {
+    // How far from the centre its turning shows.
+    let arm = match body.half_size {
+        Some(half) => half.length(),
+        None if body.label.is_some() => body.radius,
+        None => 0.0,
+    };
+    let speed = motion.velocity.length() + arm * motion.spin.to_radians().abs();
+    let pixels_per_frame = speed / clock.frames_per_unit();
+    (255.0 * (2.0 - pixels_per_frame) / 1.9) as u8
+}

@@ -1,0 +1,170 @@
+//! Everything in one frame, in the order in which it is laid down.
+
+use std::sync::Arc;
+
+use carom_base::color::Rgba;
+use carom_base::geom::{Pose, Rect, Vec2};
+use carom_model::{Backdrop, DrawLayer, Item, Subject};
+use carom_sim::State;
+
+use super::body::BodyFigure;
+use super::drawing::{self, Setting};
+use super::marks::{Blend, Extent, Figure, Mark, Owner, Pen, Space, Tint, writing};
+use super::{chart, link, obstacle, sparks};
+use crate::view::View;
+
+pub struct DrawList {
+    /// Counts the frames from the first that leads into the clip.
+    pub step: u32,
+    /// `None` for a frame that is drawn only for the trail that it leaves.
+    pub frame: Option<u32>,
+    /// Of the world, at each sample's time. The last is at the frame's own.
+    pub views: Vec<View>,
+    pub exposure: Exposure,
+    pub background: Rgba,
+    /// From the bottom up: what lies between the background and the trails, with the bodies that leave them.
+    pub below_trails: Vec<Coat>,
+    pub above_trails: Vec<Coat>,
+}
+
+/// What one frame adds to the trails.
+pub struct Exposure {
+    /// The bodies at each sample's time, by id. The last is at the frame's own; for streaks, the first is at that of the
+    /// frame before. They are in pixels of the picture; or under a moving camera, of the world.
+    pub samples: Vec<Vec<BodyFigure>>,
+    pub marks: Arc<[Mark]>,
+}
+
+/// One thing that is painted over those before it.
+pub enum Coat {
+    BodyGlows,
+    BodiesWithoutTrail,
+    Mark(Box<Mark>),
+    /// In pixels of the picture.
+    Sparks(Vec<BodyFigure>, Blend),
+}
+
+fn coats(marks: Vec<Mark>) -> impl Iterator<Item = Coat> {
+    marks.into_iter().map(|mark| Coat::Mark(Box::new(mark)))
+}
+
+impl DrawList {
+    /// `state` is at the frame's own time. `picture` is the view of what is placed in the picture.
+    pub fn new(
+        state: &State,
+        picture: View,
+        step: u32,
+        frame: Option<u32>,
+        samples: Vec<(View, Vec<BodyFigure>)>,
+    ) -> DrawList {
+        let scene = state.scene;
+        let (views, samples): (Vec<View>, Vec<Vec<BodyFigure>>) = samples.into_iter().unzip();
+        let appearance = &state.appearance();
+        let background = match scene.backdrop {
+            Backdrop::Paint(paint) if scene.gradient(paint).is_none() => appearance
+                .color(paint, Item::None)
+                .unwrap_or(scene.canvas.background),
+            _ => scene.canvas.background,
+        };
+        let setting = Setting {
+            state,
+            appearance,
+            world: views[views.len() - 1],
+            picture,
+            background,
+        };
+        let exposure = Exposure {
+            samples,
+            marks: drawing::marks(DrawLayer::Trail, setting).into(),
+        };
+        let mut list = DrawList {
+            step,
+            frame,
+            views,
+            exposure,
+            background,
+            below_trails: Vec::new(),
+            above_trails: Vec::new(),
+        };
+        if frame.is_some() {
+            list.add_coats(setting);
+        }
+        list
+    }
+
+    fn add_coats(&mut self, setting: Setting) {
+        let Setting {
+            state,
+            appearance,
+            world,
+            background,
+            ..
+        } = setting;
+        let [behind, in_front] = obstacle::marks(state, appearance, world.visible(), background);
+        self.below_trails
+            .extend(coats(behind).chain(coats(drawing::marks(DrawLayer::Back, setting))));
+        let [links, hinges] = link::marks(setting);
+        self.below_trails.extend(coats(links));
+        if self
+            .exposure
+            .samples
+            .iter()
+            .flatten()
+            .any(|body| body.glow() > 0.0)
+        {
+            self.below_trails.push(Coat::BodyGlows);
+        }
+        self.above_trails.push(Coat::BodiesWithoutTrail);
+        self.above_trails.extend(coats(in_front));
+        self.above_trails.extend(coats(hinges));
+        self.above_trails.extend(
+            sparks::figures(state, world)
+                .into_iter()
+                .map(|(figures, blend)| Coat::Sparks(figures, blend)),
+        );
+        let mut marks = drawing::marks(DrawLayer::Front, setting);
+        marks.extend(border(setting));
+        for index in 0..state.scene.charts.len() {
+            marks.extend(chart::marks(index, state, appearance, background));
+        }
+        for (index, caption) in state.scene.captions.iter().enumerate() {
+            writing::add_caption(index, caption, state.scene, appearance, &mut marks);
+        }
+        self.above_trails.extend(coats(marks));
+    }
+}
+
+/// Under a camera it lies along the edge of the canvas, and not of the picture.
+fn border(
+    Setting {
+        state, appearance, ..
+    }: Setting,
+) -> Option<Mark> {
+    let scene = state.scene;
+    let (width, paint) = scene.border?;
+    let size = scene.canvas.size;
+    let pen = Pen {
+        space: Space::Canvas,
+        owner: (!scene.has_moving_camera()).then_some((Owner::Border, 0)),
+        blend: Blend::Over,
+        opacity: 1.0,
+    };
+    let figure = Figure::Border(
+        width,
+        scene.camera.is_some().then_some(Rect {
+            min: Vec2::ZERO,
+            max: size,
+        }),
+    );
+    let extent = || Extent {
+        pose: Pose::new(size / 2.0, 0.0),
+        half_size: size / 2.0,
+        is_round: false,
+    };
+    Some(pen.tinted(
+        0,
+        figure,
+        &Tint::of(paint, Subject::default(), scene, appearance)?,
+        extent,
+    ))
+}

@@ -1,0 +1,15 @@
+//! Marks: the figures, each with its paint, that a draw list is made of.
+
+mod figure;
+mod label;
+pub mod lines;
+mod looks;
+mod mark;
+mod solid;
+pub mod writing;
+
+pub use figure::{Figure, Layer, Stroke, Writing};
+pub use label::{Label, Room, is_hollow, label_color};
+pub use looks::{ItemLooks, worn};
+pub use mark::{Blend, Extent, Key, Mark, Owner, Pattern, Pen, Shading, Space, Tint};
+pub use solid::Solid;

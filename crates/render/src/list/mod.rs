@@ -1,0 +1,17 @@
+//! What a frame shows, copied out of the world so that the simulation can run on while it is drawn.
+
+mod body;
+mod chart;
+mod chart_frame;
+mod draw_list;
+mod drawing;
+mod link;
+mod marks;
+mod obstacle;
+mod sparks;
+
+pub use body::{BodyFigure, Details, body_figures};
+pub use draw_list::{Coat, DrawList, Exposure};
+pub use marks::{
+    Blend, Extent, Figure, Key, Label, Layer, Mark, Pattern, Room, Shading, Space, Stroke, Writing,
+};

@@ -1,0 +1,94 @@
+//! Obstacles as they look.
+
+use carom_base::color::Rgba;
+use carom_base::geom::Rect;
+use carom_model::{Item, Obstacle, Subject, TableId};
+use carom_sim::{Appearance, State};
+
+use super::marks::{Blend, ItemLooks, Mark, Owner, Pen, Solid, Space, Stroke, Tint};
+
+/// Those that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies under every glow,
+/// and that under every obstacle.
+pub fn marks(
+    state: &State,
+    appearance: &Appearance,
+    visible: Rect,
+    background: Rgba,
+) -> [Vec<Mark>; 2] {
+    let keeps_sprites = !state.scene.has_moving_camera();
+    [true, false].map(|is_behind| {
+        let obstacles = state
+            .obstacles()
+            .filter(|(_, obstacle)| obstacle.is_behind == is_behind);
+        let solids: Vec<Solid> = obstacles
+            .filter_map(|(index, obstacle)| {
+                solid(index, obstacle, keeps_sprites, visible, state, appearance)
+            })
+            .collect();
+        let mut marks = Vec::new();
+        solids.iter().for_each(|solid| solid.add_inside(&mut marks));
+        solids.iter().for_each(|solid| solid.add_glow(&mut marks));
+        solids
+            .iter()
+            .for_each(|solid| solid.add_rest(&mut marks, background));
+        marks
+    })
+}
+
+/// `None` if it cannot be seen.
+fn solid<'a>(
+    index: usize,
+    obstacle: &'a Obstacle,
+    keeps_sprites: bool,
+    visible: Rect,
+    state: &State,
+    appearance: &Appearance,
+) -> Option<Solid<'a>> {
+    /// A label may stand out of a small shape by this much, px.
+    const LABEL_REACH: f64 = 20.0;
+    let scene = state.scene;
+    let item = Item::Obstacle(index);
+    let own = ItemLooks::own(obstacle.opacity, obstacle.glow, obstacle.outline);
+    let looks = own.now(
+        item,
+        obstacle.table_id(),
+        TableId::Obstacles(obstacle.origin),
+        scene,
+        appearance,
+    )?;
+    let form = obstacle.form_at(state.time());
+    let reach = 1.5 * form.radius + obstacle.half_width + looks.glow + LABEL_REACH;
+    if !Rect::around(obstacle.position_at(state.time()), reach).meets(visible) {
+        return None;
+    }
+    let is_still = !obstacle.pieces.iter().any(|&piece| obstacle.sweeps(piece));
+    let (pieces, half_width) = obstacle.pieces_at(state.time());
+    let pose = obstacle.pose_at(state.time());
+    Some(Solid {
+        shape: &obstacle.shape,
+        form,
+        stroke: Stroke {
+            pieces,
+            half_width,
+            pose: if is_still {
+                obstacle.pose_at(0.0)
+            } else {
+                pose
+            },
+            is_still: is_still && keeps_sprites,
+        },
+        closed_pieces: obstacle.closed_pieces,
+        pose,
+        tint: Tint::of(obstacle.paint, Subject::of(item), scene, appearance)?,
+        label: obstacle.label.map_or(Some(String::new()), |label| {
+            appearance.text(&scene.labels[label as usize], item)
+        })?,
+        pen: Pen {
+            space: Space::Canvas,
+            owner: keeps_sprites.then_some((Owner::Obstacle, index)),
+            blend: Blend::of(looks.adds, scene),
+            opacity: looks.opacity,
+        },
+        looks,
+    })
+}

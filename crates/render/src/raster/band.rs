@@ -1,0 +1,218 @@
+//! Some rows of the picture, and their trail.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use carom_base::color::Rgba;
+use carom_base::pixels::{LANES, Rows};
+use carom_model::Canvas;
+
+use super::coverage::{BAND, Coverage, Stencil, TABLES};
+use super::layer::{Ink, Layer};
+use super::memory::TrailMemory;
+use super::paint::{Brush, Painter};
+use super::prepared::PreparedFrame;
+use super::shader::Shader;
+
+pub struct Band {
+    canvas: Canvas,
+    memory: TrailMemory,
+    width: usize,
+    rows: Range<usize>,
+    pub trails: BandTrails,
+    /// A background that is not one colour, and its pixels here once they are needed.
+    backdrop: Option<(Arc<Shader>, OnceLock<Layer>)>,
+}
+
+#[derive(Clone, Default)]
+pub struct BandTrails {
+    /// The trail that is shown, and the one that will take over.
+    layers: [Layer; 2],
+    /// The frame that would follow on from what they hold.
+    expected: u32,
+}
+
+impl BandTrails {
+    pub fn clear(&mut self) {
+        self.layers.iter_mut().for_each(Layer::clear);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.layers.iter().map(Layer::bytes).sum()
+    }
+}
+
+/// What a thread needs while it draws a band. The layers are clean between frames.
+#[derive(Default)]
+struct Scratch {
+    below: Layer,
+    above: Layer,
+    /// A copy of the trail with the streaking bodies on it, which are shown but not kept.
+    streaking: Layer,
+    blur: Layer,
+    sample: Layer,
+    line: Vec<Coverage>,
+    stencils: [Stencil; 2],
+}
+
+thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+
+impl Band {
+    pub fn new(
+        canvas: Canvas,
+        memory: TrailMemory,
+        backdrop: Option<Arc<Shader>>,
+        width: usize,
+        rows: Range<usize>,
+    ) -> Band {
+        Band {
+            canvas,
+            memory,
+            backdrop: backdrop.map(|shader| (shader, OnceLock::new())),
+            width,
+            rows,
+            trails: BandTrails::default(),
+        }
+    }
+
+    /// `targets` has this band's pixels of each frame that is shown.
+    pub fn draw_all(&mut self, batch: &[PreparedFrame], targets: Vec<Rows>) {
+        let mut targets = targets.into_iter();
+        SCRATCH.with_borrow_mut(|scratch| {
+            for prepared in batch {
+                let target = if prepared.frame.is_some() {
+                    targets.next()
+                } else {
+                    None
+                };
+                self.draw(prepared, scratch, target);
+            }
+        });
+    }
+
+    fn draw(&mut self, prepared: &PreparedFrame, scratch: &mut Scratch, target: Option<Rows>) {
+        let canvas = self.canvas;
+        let columns = self.width.div_ceil(LANES);
+        let Scratch {
+            below,
+            above,
+            streaking,
+            blur,
+            sample,
+            line,
+            stencils,
+        } = scratch;
+        line.resize(columns, [0; LANES]);
+        for stencil in stencils.iter_mut() {
+            stencil.resize(columns);
+        }
+        if canvas.shutter > 0.0 {
+            blur.resize(columns, BAND);
+            sample.resize(columns, BAND);
+        }
+        let brush = Brush {
+            tables: &TABLES,
+            rows: self.rows.clone(),
+            line,
+            stencils,
+        };
+        let band = self.rows.start / BAND;
+        let mut painter = Painter {
+            samples: &prepared.exposure.samples,
+            canvas: &canvas,
+            band,
+            brush,
+            blur,
+            sample,
+        };
+
+        let running = self.hand_over(prepared.step);
+        let trails = &mut self.trails.layers[..running];
+        for trail in trails.iter_mut() {
+            trail.resize(columns, BAND);
+            for exposure in prepared
+                .earlier
+                .iter()
+                .skip_while(|exposure| !exposure.reaches(band))
+            {
+                painter.add_to_trail(trail, exposure, self.memory.fade);
+                if canvas.has_streaks() {
+                    painter.resting_bodies(trail);
+                }
+            }
+            painter.add_to_trail(trail, &prepared.exposure, self.memory.fade);
+        }
+        if let Some(target) = target {
+            let mut shown = &trails[0];
+            if canvas.has_streaks() {
+                streaking.resize(columns, BAND);
+                streaking.lay(shown);
+                painter.bodies(streaking, true);
+                shown = streaking;
+            }
+            let has_below =
+                prepared.below_trails.in_band(band).next().is_some() || self.backdrop.is_some();
+            if has_below {
+                below.resize(columns, BAND);
+                if let Some((shader, pixels)) = &self.backdrop {
+                    below.lay(pixels.get_or_init(|| shaded(shader, columns, self.rows.clone())));
+                }
+                painter.coats(below, &prepared.below_trails);
+            }
+            above.resize(columns, BAND);
+            painter.coats(above, &prepared.above_trails);
+            shown.export(
+                above,
+                has_below.then_some(below),
+                prepared.background,
+                target,
+                self.width,
+            );
+            streaking.clear();
+        }
+        if canvas.has_streaks() {
+            for trail in trails {
+                painter.resting_bodies(trail);
+            }
+        }
+    }
+
+    /// Lets the second trail take over when that is due. Returns how many trails run in this frame.
+    fn hand_over(&mut self, frame: u32) -> usize {
+        if self.memory.redrawn.is_some() {
+            self.trails.layers[0].clear();
+            return 1;
+        }
+        if self.trails.expected != frame {
+            self.trails.layers[1].clear();
+        }
+        self.trails.expected = frame + 1;
+        match self.memory.until_handover(frame) {
+            None => 1,
+            Some(0) => {
+                self.trails.layers.swap(0, 1);
+                self.trails.layers[1].clear();
+                1
+            }
+            Some(_) => 2,
+        }
+    }
+}
+
+fn shaded(shader: &Shader, columns: usize, rows: Range<usize>) -> Layer {
+    let mut layer = Layer::default();
+    layer.resize(columns, BAND);
+    for (row, y) in rows.enumerate() {
+        for column in 0..columns {
+            layer.paint_shaded(
+                row,
+                column,
+                &[255; LANES],
+                &shader.span(y, column),
+                Ink::new(Rgba::WHITE),
+            );
+        }
+    }
+    layer
+}

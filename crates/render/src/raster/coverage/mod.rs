@@ -1,0 +1,21 @@
+//! How much of each pixel a shape covers.
+
+pub mod disc;
+mod fill;
+mod glow;
+mod lines;
+mod mask;
+mod scan;
+mod span;
+mod sprite;
+mod stencil;
+pub mod stroke;
+
+pub use disc::{DiscTables, SmallDisc, TABLES};
+pub use glow::Glowing;
+pub use lines::Lines;
+pub use mask::Contour;
+pub use span::{BAND, Coverage, ROUND, pixels_within};
+pub use sprite::Sprite;
+pub use stencil::Stencil;
+pub use stroke::CURVE_ERROR;

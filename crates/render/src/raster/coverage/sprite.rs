@@ -1,0 +1,135 @@
+//! The coverage of any outline, kept as the spans that it touches.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use carom_base::geom::Rect;
+use carom_base::pixels::LANES;
+
+use super::span::{Coverage, pixels_within};
+
+/// Row, column and coverage.
+type Span = (u16, u16, Coverage);
+
+#[derive(Debug, Default)]
+pub struct Sprite {
+    /// In reading order.
+    spans: Vec<Span>,
+}
+
+/// Some rows of a sprite that is being made.
+pub struct Strip<'a> {
+    pub rows: Range<usize>,
+    spans: &'a mut [Vec<Span>],
+}
+
+impl Strip<'_> {
+    /// `row` counts from its first. Within a row, columns must come in order.
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, column: usize, coverage: Coverage) {
+        if coverage != [0; LANES] {
+            self.spans[row].push(((self.rows.start + row) as u16, column as u16, coverage));
+        }
+    }
+}
+
+/// The rows of a strip, and the sprite so far.
+#[derive(Default)]
+struct Scratch {
+    rows: Vec<Vec<Span>>,
+    all: Vec<Span>,
+}
+
+thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+
+impl Sprite {
+    /// `fill` is given `rows` in strips that are so `tall`.
+    pub fn from_strips(
+        rows: Range<usize>,
+        tall: usize,
+        mut fill: impl FnMut(&mut Strip),
+    ) -> Sprite {
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch
+                .rows
+                .resize_with(scratch.rows.len().max(tall), Vec::new);
+            scratch.all.clear();
+            for top in rows.clone().step_by(tall) {
+                let rows = top..rows.end.min(top + tall);
+                let spans = &mut scratch.rows[..rows.len()];
+                fill(&mut Strip { rows, spans });
+                for row in spans {
+                    scratch.all.append(row);
+                }
+            }
+            Sprite {
+                spans: scratch.all.clone(),
+            }
+        })
+    }
+
+    /// With what `other` covers taken away.
+    pub fn without(self, other: &Sprite) -> Sprite {
+        self.combined(other, u8::saturating_sub)
+    }
+
+    /// Without the pixels that `other` covers wholly. Where that is laid over it, no seam shows.
+    pub fn outside(self, other: &Sprite) -> Sprite {
+        self.combined(other, |own, other| if other == u8::MAX { 0 } else { own })
+    }
+
+    fn combined(mut self, other: &Sprite, combine: fn(u8, u8) -> u8) -> Sprite {
+        for (row, column, coverage) in &mut self.spans {
+            if let Ok(found) = other
+                .spans
+                .binary_search_by_key(&(*row, *column), |span| (span.0, span.1))
+            {
+                *coverage =
+                    std::array::from_fn(|lane| combine(coverage[lane], other.spans[found].2[lane]));
+            }
+        }
+        self
+    }
+
+    pub fn rows(&self) -> Range<usize> {
+        self.spans
+            .first()
+            .zip(self.spans.last())
+            .map_or(0..0, |(first, last)| {
+                first.0.into()..usize::from(last.0) + 1
+            })
+    }
+
+    /// The row, column and coverage of the spans in some rows.
+    pub fn spans_in(&self, rows: Range<usize>) -> &[Span] {
+        let from = |row: usize| self.spans.partition_point(|span| usize::from(span.0) < row);
+        &self.spans[from(rows.start)..from(rows.end)]
+    }
+
+    /// Writes the coverage of row `y` into the spans of `line` that it returns.
+    pub fn cover(&self, y: usize, line: &mut [Coverage]) -> Range<usize> {
+        let spans = self.spans_in(y..y + 1);
+        let columns = spans
+            .first()
+            .zip(spans.last())
+            .map_or(0..0, |(first, last)| {
+                first.1.into()..usize::from(last.1) + 1
+            });
+        line[columns.clone()].fill([0; LANES]);
+        for &(_, column, coverage) in spans.iter() {
+            line[usize::from(column)] = coverage;
+        }
+        columns
+    }
+}
+
+/// The columns, widened to whole spans, and the rows of the picture that `bounds` reaches into.
+pub fn pixel_ranges(bounds: Rect, width: u32, height: u32) -> (Range<usize>, Range<usize>) {
+    let centre = bounds.centre();
+    let half = bounds.size() / 2.0;
+    let columns = pixels_within(centre.x, half.x, width as usize);
+    (
+        columns.start / LANES * LANES..columns.end.next_multiple_of(LANES),
+        pixels_within(centre.y, half.y, height as usize),
+    )
+}

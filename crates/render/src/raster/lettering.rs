@@ -1,0 +1,176 @@
+//! Sprites of captions and labels.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use carom_base::geom::{Piece, Pose, Vec2, vec2};
+use carom_base::sync::lock;
+use carom_media::font::{Align, LINE_HEIGHT, Lettering, Typeface};
+use carom_media::picture::Image;
+
+use super::coverage::{CURVE_ERROR, Contour, Sprite, stroke};
+use super::prepared::Stamp;
+use super::shader::Shader;
+use crate::list::{Extent, Label, Layer, Pattern, Room, Shading, Stroke, Writing};
+use crate::view::View;
+
+const MAX_KEPT_LABELS: usize = 4096;
+
+/// Its glow and its outline lie outside the letters.
+pub fn writing(writing: &Writing, layer: Layer, view: View) -> Stamp {
+    let text = writing.wrapped();
+    let lift = if writing.is_centred {
+        LINE_HEIGHT * text.matches('\n').count() as f64 / 2.0
+    } else {
+        0.0
+    };
+    let place = |point: Vec2| {
+        view.to_picture(
+            writing
+                .pose
+                .to_world((point - vec2(0.0, lift)) * writing.size),
+        )
+    };
+    let Lettering {
+        contours, emoji, ..
+    } = writing.typeface.typeset(&text, writing.align, place);
+    let letters = Sprite::fill::<2>(&contours, view.size);
+    let edges = |half_width: f64| {
+        let mut pieces = Vec::new();
+        for contour in &contours {
+            let corners: Vec<Vec2> = simplified(contour, 2.0 * CURVE_ERROR)
+                .map(|corner| view.to_world(corner))
+                .collect();
+            pieces.extend(
+                corners
+                    .iter()
+                    .zip(corners.iter().cycle().skip(1))
+                    .map(|(&start, &end)| Piece::Segment(start, end)),
+            );
+        }
+        Stroke {
+            pieces: pieces.into(),
+            half_width,
+            pose: Pose::new(Vec2::ZERO, 0.0),
+            is_still: false,
+        }
+    };
+    let sprite = match layer {
+        Layer::Whole => {
+            return Stamp {
+                sprite: letters,
+                emoji: emoji
+                    .iter()
+                    .map(|one| picture_of(&one.image, one.corners, view))
+                    .collect(),
+            };
+        }
+        Layer::Glow(width) => stroke::glow(&edges(0.0), width, view),
+        Layer::Outline(width) => stroke::fill(&edges(width), view),
+    };
+    Stamp {
+        sprite: sprite.outside(&letters),
+        emoji: Vec::new(),
+    }
+}
+
+/// `corners` are an emoji's, in pixels of the picture.
+fn picture_of(image: &Arc<Image>, corners: [Vec2; 4], view: View) -> (Sprite, Shader) {
+    let [top_left, top_right, bottom_right, _] = corners;
+    let pose = Pose {
+        position: (top_left + bottom_right) / 2.0,
+        turn: (top_right - top_left).direction(),
+    };
+    let half_size = vec2(
+        (top_right - top_left).length(),
+        (bottom_right - top_right).length(),
+    ) / 2.0;
+    let shading = Shading {
+        pattern: Pattern::Image(image.clone()),
+        extent: Extent {
+            pose,
+            half_size,
+            is_round: false,
+        },
+        opacity: 1.0,
+    };
+    (
+        Sprite::fill::<1>(&[corners.into()], view.size),
+        Shader::new(&shading, View::WORLD),
+    )
+}
+
+/// Keeps the outlines of recent labels, by their text.
+pub struct Labels {
+    typeface: Arc<Typeface>,
+    known: Mutex<HashMap<String, Arc<Lettering>>>,
+}
+
+impl Labels {
+    pub fn new(typeface: Arc<Typeface>) -> Labels {
+        Labels {
+            typeface,
+            known: Mutex::default(),
+        }
+    }
+
+    /// The text's box, with a margin, just fits the body.
+    pub fn stamp(&self, label: &Label, view: View) -> Stamp {
+        let lettering = self.centred(&label.text);
+        let lines = label.text.split('\n').count() as f64;
+        let half_text = vec2(lettering.width, LINE_HEIGHT * lines - 0.2) / 2.0;
+        let em = match label.room {
+            Room::Rectangle(half) => 0.75 * (half.x / half_text.x).min(half.y / half_text.y),
+            Room::Disc(radius) => 0.85 * radius / vec2(half_text.x.max(0.6), half_text.y).length(),
+        };
+        let place = |point: Vec2| label.centre + (point * em.max(0.0)).rotate(label.turn);
+        let mut contours = Vec::new();
+        for contour in &lettering.contours {
+            contours.push(
+                simplified(contour, 2.0 * CURVE_ERROR / em)
+                    .map(place)
+                    .collect(),
+            );
+        }
+        Stamp {
+            sprite: Sprite::fill::<2>(&contours, view.size),
+            emoji: lettering
+                .emoji
+                .iter()
+                .map(|one| picture_of(&one.image, one.corners.map(place), view))
+                .collect(),
+        }
+    }
+
+    fn centred(&self, text: &str) -> Arc<Lettering> {
+        let mut labels = lock(&self.known);
+        if let Some(known) = labels.get(text) {
+            return known.clone();
+        }
+        if labels.len() >= MAX_KEPT_LABELS {
+            labels.clear();
+        }
+        let lift = LINE_HEIGHT * (text.split('\n').count() - 1) as f64 / 2.0;
+        let lettering = Arc::new(
+            self.typeface
+                .typeset(text, Align::Center, |point| point - vec2(0.0, lift)),
+        );
+        labels.insert(text.to_owned(), lettering.clone());
+        lettering
+    }
+}
+
+/// Without the corners that lie within `error` of the line past them. A font's curves are cut for far larger text.
+fn simplified(contour: &Contour, error: f64) -> impl Iterator<Item = Vec2> {
+    let mut kept: Option<Vec2> = None;
+    contour
+        .iter()
+        .zip(contour.iter().cycle().skip(1))
+        .filter_map(move |(&corner, &next)| {
+            let is_needed = kept.is_none_or(|kept| {
+                let offset = (corner - kept).cross(next - kept);
+                offset * offset >= error * error * (next - kept).length_squared()
+            });
+            is_needed.then(|| *kept.insert(corner))
+        })
+}

@@ -1,0 +1,17 @@
+//! Turns draw lists into pixels.
+//!
+//! The picture is cut into bands of fixed height, which threads draw independently. Each band keeps its own trail.
+
+mod band;
+mod coverage;
+mod layer;
+mod lettering;
+mod memory;
+mod outlines;
+mod paint;
+mod prepared;
+mod renderer;
+mod shader;
+
+pub use memory::TrailMemory;
+pub use renderer::{Renderer, Trails};

@@ -1,0 +1,186 @@
+//! Makes the coverage of figures and blocks, and keeps that which does not change.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use carom_base::geom::{Disc, Gap, Rect, Vec2, vec2};
+use carom_base::sync::lock;
+use carom_model::Scene;
+
+use super::coverage::{Contour, Glowing, Lines, Sprite, stroke};
+use super::lettering::{self, Labels};
+use super::prepared::{BodySprites, Cover, Stamp};
+use super::shader::Shader;
+use crate::list::{BodyFigure, Details, Figure, Key, Layer};
+use crate::view::View;
+
+/// The latest figure with one key, and what it was made into.
+type Kept = Arc<(Figure, OnceLock<Arc<Stamp>>)>;
+
+/// What it returns is the same whether or not it was kept.
+pub struct Outlines {
+    /// Of the picture.
+    view: View,
+    kept: Mutex<HashMap<Key, Kept>>,
+    labels: Labels,
+}
+
+impl Outlines {
+    pub fn new(scene: &Scene, view: View) -> Outlines {
+        Outlines {
+            view,
+            kept: Mutex::default(),
+            labels: Labels::new(scene.typeface.clone()),
+        }
+    }
+
+    /// A figure with a `key` must always be seen through the same `view`.
+    pub fn cover(&self, figure: &Figure, key: Option<Key>, view: View) -> Cover {
+        match figure {
+            Figure::Disc(Disc { centre, radius }) => Cover::Disc(Disc {
+                centre: view.to_picture(*centre),
+                radius: view.length(*radius),
+            }),
+            Figure::Lines(lines, half_width) => {
+                let ends = lines
+                    .iter()
+                    .map(|ends| ends.map(|end| view.to_picture(end)));
+                Cover::Lines(Lines::new(
+                    ends,
+                    view.length(*half_width),
+                    view.size.1 as usize,
+                ))
+            }
+            _ => Cover::Stamp(key.map_or_else(
+                || Arc::new(self.make(figure, view)),
+                |key| self.kept(figure, key, view),
+            )),
+        }
+    }
+
+    fn kept(&self, figure: &Figure, key: Key, view: View) -> Arc<Stamp> {
+        let known = lock(&self.kept).get(&key).cloned();
+        let entry = known.filter(|known| known.0 == *figure).unwrap_or_else(|| {
+            let entry = Arc::new((figure.clone(), OnceLock::new()));
+            lock(&self.kept).insert(key, entry.clone());
+            entry
+        });
+        entry
+            .1
+            .get_or_init(|| Arc::new(self.make(figure, view)))
+            .clone()
+    }
+
+    fn make(&self, figure: &Figure, view: View) -> Stamp {
+        let sprite = match figure {
+            Figure::Label(label) => return self.labels.stamp(&label.through(view), self.view),
+            Figure::Writing(writing, layer) => return lettering::writing(writing, *layer, view),
+            Figure::Stroke(shape, Layer::Whole) => stroke::fill(shape, view),
+            Figure::Stroke(shape, Layer::Glow(width)) => stroke::glow(shape, *width, view),
+            Figure::Stroke(shape, Layer::Outline(width)) => stroke::outline(shape, *width, view),
+            Figure::Inside(shape) => stroke::inside(shape, view),
+            Figure::Border(width, area) => border(*width, *area, view),
+            Figure::Polygons(contours) => {
+                let contours: Vec<Contour> = contours
+                    .iter()
+                    .map(|contour| {
+                        contour
+                            .iter()
+                            .map(|&corner| view.to_picture(corner))
+                            .collect()
+                    })
+                    .collect();
+                Sprite::fill::<2>(&contours, view.size)
+            }
+            Figure::Lines(..) | Figure::Disc(_) => unreachable!("they have covers of their own"),
+        };
+        Stamp {
+            sprite,
+            emoji: Vec::new(),
+        }
+    }
+
+    /// `None` for a ball in plain colours without a label.
+    pub fn body_sprites(&self, body: &BodyFigure) -> Option<Box<BodySprites>> {
+        let details = body.details.as_ref()?;
+        let mut sprites = match details.half_size {
+            Some(half_size) => block_sprites(body.disc.centre, half_size, details, self.view),
+            None if details.label.is_empty() && details.shadings.is_none() => return None,
+            None => BodySprites::default(),
+        };
+        if let Some(label) = body.label() {
+            sprites.label = self.labels.stamp(&label, self.view);
+        }
+        if let Some(shadings) = &details.shadings {
+            sprites.shaders = shadings.each_ref().map(|shading| {
+                shading
+                    .as_ref()
+                    .map(|shading| Shader::new(shading, View::WORLD))
+            });
+        }
+        Some(Box::new(sprites))
+    }
+}
+
+fn border(width: f64, area: Option<Rect>, view: View) -> Sprite {
+    let bounds = area.map_or(view.bounds(), |area| Rect {
+        min: view.to_picture(area.min),
+        max: view.to_picture(area.max),
+    });
+    let half = bounds.size() / 2.0;
+    let half_hole = (half - Vec2::splat(view.length(width))).max(Vec2::ZERO);
+    let mut hole = rectangle(bounds.centre(), half_hole, Vec2::X);
+    hole.reverse();
+    Sprite::fill::<2>(
+        &[rectangle(bounds.centre(), half, Vec2::X), hole],
+        view.size,
+    )
+}
+
+fn block_sprites(centre: Vec2, half: Vec2, details: &Details, view: View) -> BodySprites {
+    let fill = |half: Vec2| Sprite::fill::<4>(&[rectangle(centre, half, details.turn)], view.size);
+    let mut sprites = BodySprites {
+        outer: fill(half),
+        ..BodySprites::default()
+    };
+    let inset = f64::from(details.outline.width);
+    if inset > 0.0 && inset < half.x.min(half.y) {
+        sprites.inner = fill(half - Vec2::splat(inset));
+    }
+    if details.glow > 0.0 {
+        let block = GlowingBlock {
+            centre,
+            half,
+            turn: details.turn,
+        };
+        let bounds = Rect::around(centre, half.length());
+        sprites.halo = Sprite::glow(&block, bounds, details.glow, view.size);
+    }
+    sprites
+}
+
+struct GlowingBlock {
+    centre: Vec2,
+    half: Vec2,
+    turn: Vec2,
+}
+
+impl Glowing for GlowingBlock {
+    fn parts(&self) -> usize {
+        1
+    }
+
+    fn locate(&self, point: Vec2) -> Vec2 {
+        point - self.centre
+    }
+
+    fn distance(&self, _: usize, located: Vec2) -> f64 {
+        Gap::to_block(located, self.half, self.turn).distance
+    }
+}
+
+fn rectangle(centre: Vec2, half: Vec2, turn: Vec2) -> Contour {
+    [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)]
+        .map(|corner| centre + corner.rotate(turn))
+        .into()
+}

@@ -1,0 +1,178 @@
+//! A draw list with its sprites made, and its contents listed by band.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use carom_base::color::Rgba;
+use carom_base::geom::Disc;
+
+use super::coverage::{BAND, Lines, Sprite, pixels_within};
+use super::shader::Shader;
+use crate::list::{Blend, BodyFigure};
+
+pub struct PreparedFrame {
+    pub step: u32,
+    /// `None` unless it is shown.
+    pub frame: Option<u32>,
+    pub background: Rgba,
+    /// Under a moving camera: those of the frames before it that still show.
+    pub earlier: Vec<PreparedExposure>,
+    pub exposure: PreparedExposure,
+    pub below_trails: Banded<PreparedCoat>,
+    pub above_trails: Banded<PreparedCoat>,
+}
+
+pub struct PreparedExposure {
+    pub samples: Vec<PreparedSample>,
+    /// For each sample but the last: what is left of its streak by the time of the last.
+    pub strengths: Vec<f64>,
+    pub marks: Banded<PreparedCoat>,
+}
+
+impl PreparedExposure {
+    pub fn reaches(&self, band: usize) -> bool {
+        self.marks.in_band(band).next().is_some()
+            || self
+                .samples
+                .iter()
+                .any(|sample| sample.in_band(band).next().is_some())
+    }
+}
+
+pub enum PreparedCoat {
+    BodyGlows,
+    BodiesWithoutTrail,
+    Mark(PreparedMark),
+    Sparks(PreparedSample, Blend),
+}
+
+pub struct PreparedMark {
+    pub cover: Cover,
+    pub color: Rgba,
+    pub shader: Option<Box<Shader>>,
+    pub blend: Blend,
+}
+
+/// The pixels that a figure covers.
+pub enum Cover {
+    Stamp(Arc<Stamp>),
+    Lines(Lines),
+    Disc(Disc),
+}
+
+impl Cover {
+    /// Of a picture that has `height`.
+    pub fn rows(&self, height: usize) -> Range<usize> {
+        match self {
+            Cover::Stamp(stamp) => {
+                let all = stamp
+                    .emoji
+                    .iter()
+                    .map(|emoji| emoji.0.rows())
+                    .chain([stamp.sprite.rows()])
+                    .filter(|rows| !rows.is_empty());
+                all.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+                    .unwrap_or_default()
+            }
+            Cover::Lines(lines) => lines.rows(),
+            Cover::Disc(disc) => pixels_within(disc.centre.y, disc.radius, height),
+        }
+    }
+}
+
+/// A sprite, and for a text its glyphs that have their own colours.
+#[derive(Default)]
+pub struct Stamp {
+    pub sprite: Sprite,
+    pub emoji: Vec<(Sprite, Shader)>,
+}
+
+pub struct PreparedSample {
+    pub bodies: Banded<BodyFigure>,
+    /// By body; empty if none has any.
+    pub sprites: Vec<Option<Box<BodySprites>>>,
+}
+
+#[derive(Default)]
+pub struct BodySprites {
+    /// These three only for a block.
+    pub outer: Sprite,
+    pub inner: Sprite,
+    pub halo: Sprite,
+    pub label: Stamp,
+    /// Of its fill, its picture and its outline.
+    pub shaders: [Option<Shader>; 3],
+}
+
+#[derive(Clone, Copy)]
+pub struct PreparedBody<'a> {
+    /// In its sample.
+    index: usize,
+    pub figure: &'a BodyFigure,
+    pub sprites: Option<&'a BodySprites>,
+}
+
+/// Items in order, and which of them reach into each band.
+pub struct Banded<T> {
+    items: Vec<T>,
+    by_band: Vec<Vec<u32>>,
+}
+
+impl<T> Banded<T> {
+    /// `rows` gives the rows that an item reaches into, of a picture that has `height`.
+    pub fn new(items: Vec<T>, height: usize, rows: impl Fn(&T) -> Range<usize>) -> Banded<T> {
+        let mut by_band = vec![Vec::new(); height.div_ceil(BAND)];
+        for (item, index) in items.iter().zip(0..) {
+            let rows = rows(item);
+            if rows.is_empty() {
+                continue;
+            }
+            for band in &mut by_band[rows.start / BAND..rows.end.div_ceil(BAND)] {
+                band.push(index);
+            }
+        }
+        Banded { items, by_band }
+    }
+
+    pub fn in_band(&self, band: usize) -> impl Iterator<Item = &T> {
+        self.by_band[band]
+            .iter()
+            .map(|&index| &self.items[index as usize])
+    }
+}
+
+impl PreparedSample {
+    pub fn in_band(&self, band: usize) -> impl Iterator<Item = PreparedBody<'_>> {
+        self.bodies.by_band[band]
+            .iter()
+            .map(|&index| self.body(index as usize))
+    }
+
+    /// The same body as `body`, which is of another sample. It mostly has the same index.
+    pub fn find(&self, body: PreparedBody) -> Option<PreparedBody<'_>> {
+        let figures = &self.bodies.items;
+        let id = body.figure.id;
+        let index = match figures.get(body.index) {
+            Some(figure) if figure.id == id => body.index,
+            _ => figures.binary_search_by_key(&id, |figure| figure.id).ok()?,
+        };
+        Some(self.body(index))
+    }
+
+    #[inline(always)]
+    fn body(&self, index: usize) -> PreparedBody<'_> {
+        PreparedBody {
+            index,
+            figure: &self.bodies.items[index],
+            sprites: self.sprites.get(index).and_then(Option::as_deref),
+        }
+    }
+}
+
+impl<'a> PreparedBody<'a> {
+    /// `None` for a ball.
+    pub fn block_sprites(self) -> Option<&'a BodySprites> {
+        self.figure.details.as_ref()?.half_size?;
+        self.sprites
+    }
+}

@@ -1,0 +1,177 @@
+//! The colours of a gradient or a picture at each pixel.
+
+use std::sync::Arc;
+
+use carom_base::geom::{Vec2, vec2};
+use carom_base::pixels::{LANES, dither};
+
+use super::layer::PixelSpan;
+use crate::list::{Extent, Pattern, Shading};
+use crate::view::View;
+
+use image::RgbaImage;
+
+pub struct Shader {
+    source: Source,
+    /// A point of the picture is at `origin + across × x + down × y` in the source.
+    origin: Vec2,
+    across: Vec2,
+    down: Vec2,
+    pub opacity: f64,
+}
+
+enum Source {
+    /// Premultiplied levels, evenly spaced from x = 0 to 1; or if it is radial, from the origin to a distance of 1.
+    Stops {
+        colors: Vec<[f32; 4]>,
+        is_radial: bool,
+    },
+    /// Premultiplied, with the centre of the first pixel at the origin.
+    Pixels(Arc<RgbaImage>),
+}
+
+impl Shader {
+    pub fn new(shading: &Shading, view: View) -> Shader {
+        let Extent {
+            pose,
+            half_size,
+            is_round,
+        } = shading.extent.through(view);
+        let half = half_size.max(Vec2::splat(1e-6));
+        // From a point about the extent's centre, along its own axes: what each axis of the source adds, and where that starts.
+        let (source, rows, start) = match &shading.pattern {
+            Pattern::Gradient(gradient) => {
+                let premultiplied = |color: &carom_base::color::Rgba| {
+                    let [r, g, b, alpha] = color.0.map(f32::from);
+                    [
+                        r * alpha / 255.0,
+                        g * alpha / 255.0,
+                        b * alpha / 255.0,
+                        alpha,
+                    ]
+                };
+                let source = Source::Stops {
+                    colors: gradient.map.stops().iter().map(premultiplied).collect(),
+                    is_radial: gradient.direction.is_none(),
+                };
+                match gradient.direction {
+                    Some(along) if is_round => (
+                        source,
+                        [
+                            along / (2.0 * vec2(along.x * half.x, along.y * half.y).length()),
+                            Vec2::ZERO,
+                        ],
+                        vec2(0.5, 0.0),
+                    ),
+                    Some(along) => (
+                        source,
+                        [along / (2.0 * along.abs().dot(half)), Vec2::ZERO],
+                        vec2(0.5, 0.0),
+                    ),
+                    None if is_round => (
+                        source,
+                        [vec2(1.0 / half.x, 0.0), vec2(0.0, 1.0 / half.y)],
+                        Vec2::ZERO,
+                    ),
+                    None => (
+                        source,
+                        [Vec2::X / half.length(), Vec2::X.perp() / half.length()],
+                        Vec2::ZERO,
+                    ),
+                }
+            }
+            Pattern::Image(image) => {
+                let scale = 2.0 * (half.x / image.size.x).max(half.y / image.size.y);
+                let pixels = image.scaled(scale);
+                let count = vec2(pixels.width().into(), pixels.height().into());
+                let shown = image.size * scale;
+                (
+                    Source::Pixels(pixels),
+                    [vec2(count.x / shown.x, 0.0), vec2(0.0, count.y / shown.y)],
+                    count / 2.0 - Vec2::splat(0.5),
+                )
+            }
+        };
+        let mapped = |offset: Vec2| {
+            vec2(
+                rows[0].dot(offset.unrotate(pose.turn)),
+                rows[1].dot(offset.unrotate(pose.turn)),
+            )
+        };
+        Shader {
+            source,
+            origin: start - mapped(pose.position),
+            across: mapped(Vec2::X),
+            down: mapped(Vec2::X.perp()),
+            opacity: shading.opacity,
+        }
+    }
+
+    /// Premultiplied, for one span of row `y`.
+    pub fn span(&self, y: usize, column: usize) -> PixelSpan {
+        let mut span = [[0; LANES]; 4];
+        let row = self.origin + self.down * (y as f64 + 0.5);
+        for (lane, x) in (column * LANES..).take(LANES).enumerate() {
+            let point = row + self.across * (x as f64 + 0.5);
+            let color = match &self.source {
+                Source::Stops { colors, is_radial } => dithered(
+                    between(colors, if *is_radial { point.length() } else { point.x }),
+                    x,
+                    y,
+                ),
+                Source::Pixels(pixels) => sample(pixels, point),
+            };
+            for (channel, level) in span.iter_mut().zip(color) {
+                channel[lane] = (level.min(color[3]) * 256.0 + 0.5) as u16;
+            }
+        }
+        span
+    }
+}
+
+fn mix(from: [f32; 4], to: [f32; 4], share: f32) -> [f32; 4] {
+    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
+}
+
+fn between(colors: &[[f32; 4]], share: f64) -> [f32; 4] {
+    let last = colors.len() - 1;
+    let place = share.clamp(0.0, 1.0) as f32 * last as f32;
+    let before = (place as usize).min(last);
+    mix(
+        colors[before],
+        colors[(before + 1).min(last)],
+        place - before as f32,
+    )
+}
+
+/// Less than half a level either way, so that rounding leaves no bands, and a whole level stays what it is.
+fn dithered([r, g, b, alpha]: [f32; 4], x: usize, y: usize) -> [f32; 4] {
+    let nudge = (f32::from(dither::threshold(x, y)) - 31.5) / 68.0;
+    [
+        r + nudge,
+        g + nudge,
+        b + nudge,
+        if alpha == 255.0 {
+            alpha
+        } else {
+            (alpha + nudge).min(255.0)
+        },
+    ]
+}
+
+/// Between the four nearest pixels.
+fn sample(pixels: &RgbaImage, point: Vec2) -> [f32; 4] {
+    let (width, height) = pixels.dimensions();
+    let x = point.x.clamp(0.0, f64::from(width - 1));
+    let y = point.y.clamp(0.0, f64::from(height - 1));
+    let left = x as u32;
+    let top = y as u32;
+    let at = |x: u32, y: u32| {
+        pixels
+            .get_pixel(x.min(width - 1), y.min(height - 1))
+            .0
+            .map(f32::from)
+    };
+    let along = |y: u32| mix(at(left, y), at(left + 1, y), (x - f64::from(left)) as f32);
+    mix(along(top), along(top + 1), (y - f64::from(top)) as f32)
+}
