@@ -1,8 +1,7 @@
 //! Animated PNG.
 
 use png::chunk;
-use std::fs::File;
-use std::io::BufWriter;
+use std::io::{self, Write};
 use std::path::Path;
 
 use carom_base::error::{Diagnostic, Result};
@@ -10,15 +9,7 @@ use carom_base::pixels::Frame;
 
 use super::clip::Clip;
 use super::deflate;
-use super::files::Staged;
 use super::png::start;
-use super::records::{Assembler, RecordFormat};
-use super::sink::Written;
-
-pub const FORMAT: RecordFormat = RecordFormat {
-    pack,
-    assembler: |clip, path| Ok(Box::new(Animated::new(clip, path)?)),
-};
 
 /// Browsers show a frame of less than this for a tenth of a second, seconds.
 const SHORTEST_DELAY: f64 = 0.011;
@@ -45,7 +36,8 @@ fn duration(clip: &Clip, index: u32) -> u32 {
     }
 }
 
-fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
+/// Writes over `record`, which is left empty for a frame that is dropped.
+pub fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
     *record = if duration(clip, frame.number - clip.first) == 0 {
         Vec::new()
     } else {
@@ -53,38 +45,43 @@ fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
     };
 }
 
-struct Animated<'a> {
+/// Takes the records that [`pack`] makes, in order.
+pub struct Encoder<'a, W: Write> {
     clip: &'a Clip,
-    writer: png::Writer<BufWriter<File>>,
-    staged: Staged,
+    writer: png::Writer<W>,
     /// APNG numbers its control and data chunks in one series.
     chunks: u32,
     /// The index of the next frame.
     next: u32,
 }
 
-impl<'a> Animated<'a> {
-    fn new(clip: &'a Clip, path: &Path) -> Result<Animated<'a>> {
-        let staged = Staged::new(path)?;
-        let out = BufWriter::new(staged.handle()?);
+impl<'a, W: Write> Encoder<'a, W> {
+    pub fn new(clip: &'a Clip, out: W) -> io::Result<Self> {
         let stamp = Some(clip.fingerprint.clone());
-        let mut writer = start(out, clip.size, !clip.background.is_opaque(), stamp)
-            .map_err(|cause| staged.error(cause))?;
+        let mut writer = start(out, clip.size, !clip.background.is_opaque(), stamp)?;
         let control = [kept_frames(clip), clip.loops.into()].map(u32::to_be_bytes);
-        writer
-            .write_chunk(chunk::acTL, control.as_flattened())
-            .map_err(|cause| staged.error(cause.into()))?;
-        Ok(Animated {
+        writer.write_chunk(chunk::acTL, control.as_flattened())?;
+        Ok(Encoder {
             clip,
             writer,
-            staged,
             chunks: 0,
             next: 0,
         })
     }
-}
 
-impl Animated<'_> {
+    pub fn add(&mut self, record: &[u8]) -> io::Result<()> {
+        let duration = duration(self.clip, self.next);
+        self.next += 1;
+        if duration > 0 {
+            self.write_frame(record, duration)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        Ok(self.writer.finish()?)
+    }
+
     fn write_frame(&mut self, data: &[u8], duration: u32) -> Result<(), png::EncodingError> {
         let (width, height) = self.clip.size;
         let (frames, seconds) = self.clip.rate(u16::MAX.into());
@@ -111,36 +108,14 @@ impl Animated<'_> {
     }
 }
 
-impl Assembler for Animated<'_> {
-    fn add(&mut self, record: &[u8]) -> Result<()> {
-        let duration = duration(self.clip, self.next);
-        self.next += 1;
-        if duration == 0 {
-            return Ok(());
-        }
-        self.write_frame(record, duration)
-            .map_err(|cause| self.staged.error(cause.into()))
-    }
-
-    fn finish(self: Box<Self>) -> Result<Written> {
-        self.writer
-            .finish()
-            .map_err(|cause| self.staged.error(cause.into()))?;
-        let mut warnings = Vec::new();
-        if stride(self.clip) > 1 {
-            let path = self.staged.target().display();
-            let message = format!(
-                "browsers play an APNG of at most 90 frames a second, so `{path}` drops some of the {}",
-                self.clip.fps
-            );
-            warnings.push(
-                Diagnostic::warning(message).hint("its length is kept; lower `fps`, or use video"),
-            );
-        }
-        Ok(Written {
-            advice: None,
-            bytes: self.staged.commit()?,
-            warnings,
-        })
-    }
+/// Says that the file `name` drops frames, if it does.
+pub fn warning(clip: &Clip, name: &Path) -> Option<Diagnostic> {
+    (stride(clip) > 1).then(|| {
+        let message = format!(
+            "browsers play an APNG of at most 90 frames a second, so `{}` drops some of the {}",
+            name.display(),
+            clip.fps
+        );
+        Diagnostic::warning(message).hint("its length is kept; lower `fps`, or use video")
+    })
 }

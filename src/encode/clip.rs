@@ -33,7 +33,7 @@ pub struct Clip {
 impl Clip {
     /// The frame rate as frames over seconds, with neither above `limit`: exact if there is such a fraction, else the
     /// nearest that a continued fraction gives.
-    pub(super) fn rate(&self, limit: u64) -> (u64, u64) {
+    pub fn rate(&self, limit: u64) -> (u64, u64) {
         let mut before = (0, 1);
         let mut best = (1, 0);
         let mut rest = self.fps;

@@ -1,8 +1,8 @@
 //! The table of output formats. Whatever depends on the format reads it here.
 
+use super::animated;
 use super::records::RecordFormat;
 use super::video::Container;
-use super::{apng, gif};
 
 pub struct Format {
     /// In lower case, without the dot.
@@ -36,7 +36,7 @@ pub enum FormatOption {
 pub static FORMATS: [Format; 7] = [
     Format {
         extension: "gif",
-        encoder: Encoder::Records(gif::FORMAT),
+        encoder: Encoder::Records(animated::GIF),
         options: &[
             FormatOption::Quality,
             FormatOption::Loops,
@@ -51,7 +51,7 @@ pub static FORMATS: [Format; 7] = [
     },
     Format {
         extension: "apng",
-        encoder: Encoder::Records(apng::FORMAT),
+        encoder: Encoder::Records(animated::APNG),
         options: &[FormatOption::Loops],
     },
     Format {

@@ -1,6 +1,7 @@
 //! File formats. Each takes frames or sound, and knows nothing of scenes.
 
-mod apng;
+mod animated;
+pub mod apng;
 mod bits;
 pub mod cleanup;
 mod clip;
@@ -9,19 +10,24 @@ mod differences;
 mod ffmpeg;
 pub mod files;
 mod format;
-mod gif;
+pub mod gif;
 mod huffman;
 pub mod locks;
 mod numbering;
 pub mod png;
+pub mod record;
 pub mod records;
 mod run_finder;
+pub mod sequence;
 mod sink;
+mod size;
 pub mod video;
 pub mod wav;
-mod yuv;
+mod wav_writer;
+pub mod yuv;
 
 pub use clip::{Clip, DEFAULT_QUALITY};
 pub use format::{Encoder, Format, FormatOption};
 pub use numbering::Numbering;
-pub use sink::{Sink, Written, format_size};
+pub use sink::{Sink, Written};
+pub use size::format_size;

@@ -1,23 +1,17 @@
-//! PNG stills and sequences.
+//! PNG stills, and the stamp that marks them as frames of a clip.
 
 use png::chunk;
-use rayon::prelude::*;
-use std::fs::File;
-use std::io::{self, BufReader, Write};
-use std::path::Path;
+use std::io::{self, BufRead, Seek, Write};
 
-use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
 
 use super::clip::Clip;
-use super::numbering::Numbering;
-use super::sink::{Sink, Written};
-use super::{deflate, files};
+use super::deflate;
 
 /// The text chunk that marks a PNG as carom's, and holds its fingerprint and frame number.
 const KEYWORD: &str = "carom";
 
-pub(super) fn start<W: Write>(
+pub fn start<W: Write>(
     out: W,
     (width, height): (u32, u32),
     has_alpha: bool,
@@ -52,8 +46,8 @@ pub fn stamp(clip: &Clip, number: u32) -> String {
 }
 
 /// The stamp of a PNG that carom wrote; `None` for another PNG. With `checks_all`, every chunk must be sound.
-pub fn read_stamp(path: &Path, checks_all: bool) -> io::Result<Option<String>> {
-    let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+pub fn read_stamp(file: impl BufRead + Seek, checks_all: bool) -> io::Result<Option<String>> {
+    let mut reader = png::Decoder::new(file).read_info()?;
     if checks_all {
         reader.finish()?;
     }
@@ -63,53 +57,6 @@ pub fn read_stamp(path: &Path, checks_all: bool) -> io::Result<Option<String>> {
         .iter()
         .find(|text| text.keyword == KEYWORD)
         .map(|text| text.text.clone()))
-}
-
-/// Removes the frames from number `end` on that carom wrote.
-pub fn remove_from(names: &Numbering, end: u32) -> Result<()> {
-    for number in names.existing().into_iter().filter(|&number| number >= end) {
-        let path = names.path(number);
-        let is_ours = |stamp: String| stamp.ends_with(&format!(" frame {number}"));
-        if path.is_file() && read_stamp(&path, false).is_ok_and(|stamp| stamp.is_some_and(is_ours))
-        {
-            std::fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
-        }
-    }
-    Ok(())
-}
-
-pub struct Sequence<'a> {
-    pub clip: &'a Clip,
-    pub names: &'a Numbering,
-    /// Frames that are there already, in order.
-    pub kept: Vec<u32>,
-    pub bytes: u64,
-}
-
-impl Sink for Sequence<'_> {
-    fn write(&mut self, frames: &[Frame]) -> Result<()> {
-        let save = |frame: &Frame| {
-            let bytes = still(
-                frame,
-                !self.clip.background.is_opaque(),
-                Some(stamp(self.clip, frame.number)),
-            );
-            files::write(&self.names.path(frame.number), &bytes)
-        };
-        let missing = frames
-            .par_iter()
-            .with_max_len(1)
-            .filter(|frame| self.kept.binary_search(&frame.number).is_err());
-        let sizes: Vec<Result<u64>> = missing.map(save).collect();
-        for size in sizes {
-            self.bytes += size?;
-        }
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>, _: Option<&Path>) -> Result<Written> {
-        Ok(self.bytes.into())
-    }
 }
 
 /// A whole PNG file that is as small as `image` can make it, for pictures that are kept.

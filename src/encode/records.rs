@@ -3,7 +3,7 @@
 //! The first step can run on another machine, with a file of records in between.
 
 use rayon::prelude::*;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use carom_base::error::Result;
@@ -11,6 +11,7 @@ use carom_base::pixels::Frame;
 
 use super::clip::Clip;
 use super::files::Staged;
+use super::record::write_record;
 use super::sink::{Sink, Written};
 
 #[derive(Clone, Copy)]
@@ -63,7 +64,7 @@ impl RecordFile {
     }
 
     /// The scratch file, with everything written.
-    pub fn into_staged(mut self) -> Result<Staged> {
+    fn into_staged(mut self) -> Result<Staged> {
         self.0
             .flush()
             .map_err(|cause| self.0.get_ref().error(cause))?;
@@ -73,28 +74,10 @@ impl RecordFile {
 
 impl Assembler for RecordFile {
     fn add(&mut self, record: &[u8]) -> Result<()> {
-        let written = self
-            .0
-            .write_all(&(record.len() as u32).to_le_bytes())
-            .and_then(|()| self.0.write_all(record));
-        written.map_err(|cause| self.0.get_ref().error(cause))
+        write_record(&mut self.0, record).map_err(|cause| self.0.get_ref().error(cause))
     }
 
     fn finish(self: Box<Self>) -> Result<Written> {
         self.into_staged()?.commit().map(Written::from)
-    }
-}
-
-/// Puts the next record of a [`RecordFile`] in place of what `record` holds.
-pub fn read_record(file: &mut impl Read, record: &mut Vec<u8>) -> io::Result<()> {
-    let mut length = [0; 4];
-    file.read_exact(&mut length)?;
-    let length = u32::from_le_bytes(length) as usize;
-    record.clear();
-    record.reserve(length);
-    if file.take(length as u64).read_to_end(record)? == length {
-        Ok(())
-    } else {
-        Err(io::ErrorKind::UnexpectedEof.into())
     }
 }

@@ -4,55 +4,40 @@ use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-use carom_base::error::{Error, Result};
+use carom_base::error::Result;
 use carom_base::pixels::Frame;
 use carom_media::audio::SAMPLE_RATE;
 
 use super::files::Staged;
 use super::sink::{Sink, Written};
+use super::wav_writer::WavEncoder;
 
 /// A scratch file that takes samples, left and right in turn.
 pub struct WavWriter {
-    writer: hound::WavWriter<BufWriter<File>>,
+    encoder: WavEncoder<BufWriter<File>>,
     staged: Staged,
 }
 
 impl WavWriter {
     pub fn beside(target: &Path) -> Result<WavWriter> {
         let staged = Staged::new(target)?;
-        let spec = hound::WavSpec {
-            channels: 2,
-            sample_rate: SAMPLE_RATE,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
         let file = BufWriter::new(staged.handle()?);
-        let writer = hound::WavWriter::new(file, spec).map_err(|cause| failure(&staged, cause))?;
-        Ok(WavWriter { writer, staged })
+        let encoder = WavEncoder::new(file, SAMPLE_RATE).map_err(|cause| staged.error(cause))?;
+        Ok(WavWriter { encoder, staged })
     }
 
     pub fn write(&mut self, samples: &[i16]) -> Result<()> {
-        for &sample in samples {
-            self.writer
-                .write_sample(sample)
-                .map_err(|cause| failure(&self.staged, cause))?;
-        }
-        Ok(())
+        self.encoder
+            .write(samples)
+            .map_err(|cause| self.staged.error(cause))
     }
 
     pub fn finish(self) -> Result<Staged> {
-        self.writer
-            .finalize()
-            .map_err(|cause| failure(&self.staged, cause))?;
+        self.encoder
+            .finish()
+            .map_err(|cause| self.staged.error(cause))?;
         Ok(self.staged)
     }
-}
-
-fn failure(staged: &Staged, cause: hound::Error) -> Error {
-    staged.error(match cause {
-        hound::Error::IoError(cause) => cause,
-        other => io::Error::other(other),
-    })
 }
 
 /// Copies the finished soundtrack.

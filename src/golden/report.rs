@@ -8,7 +8,8 @@ use carom_base::error::Result;
 use super::outcome::{Change, Outcome, Pictures, Verdict};
 use super::pictures::REPORT_STAMP;
 use super::store::remove;
-use crate::encode::{files, png};
+use crate::encode::files;
+use crate::encode::sequence;
 use crate::pages;
 
 use base64::prelude::*;
@@ -106,7 +107,7 @@ fn own_pictures(folder: &Path) -> Vec<PathBuf> {
     paths
         .filter(|path| {
             path.is_file()
-                && png::read_stamp(path, false)
+                && sequence::stamp_of(path, false)
                     .is_ok_and(|stamp| stamp.as_deref() == Some(REPORT_STAMP))
         })
         .collect()

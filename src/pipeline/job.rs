@@ -10,7 +10,7 @@ use super::frame_source::FrameSource;
 use super::output::Output;
 use super::selection::{Selection, Shard};
 use super::sound_file::SoundFile;
-use crate::encode::{Clip, Encoder, Written, files, png};
+use crate::encode::{Clip, Encoder, Written, files, sequence};
 
 const MAX_SOUND_SECONDS: f64 = 20_000.0;
 
@@ -161,7 +161,7 @@ impl<'a> Job<'a> {
         let is_full = self.frames == (0..self.source.prepass.frames);
         match &output.numbering {
             Some(names) if names.digits.is_some() && is_full => {
-                png::remove_from(names, self.frames.end)
+                sequence::remove_from(names, self.frames.end)
             }
             _ => Ok(()),
         }

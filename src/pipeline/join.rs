@@ -13,7 +13,8 @@ use super::output::Output;
 use super::parts::{ShardPart, check_frame, parts_folder, shard_counts};
 use super::selection::Shard;
 use crate::encode::files::{self, Staged};
-use crate::encode::records::{RecordFormat, read_record};
+use crate::encode::record::read_record;
+use crate::encode::records::RecordFormat;
 use crate::encode::wav::Wav;
 use crate::encode::{Encoder, Numbering, Sink, Written};
 

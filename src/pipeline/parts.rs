@@ -4,6 +4,7 @@ use carom_base::error::{Error, Result, describe_io};
 
 use super::output::Output;
 use super::selection::Shard;
+use crate::encode::sequence;
 use crate::encode::{Clip, DEFAULT_QUALITY, Encoder, Numbering, files, png};
 
 use serde::{Deserialize, Serialize};
@@ -149,7 +150,7 @@ fn count_in_name(name: &str) -> Option<u32> {
 
 /// The error says what is wrong with the file of frame `number`.
 pub fn check_frame(clip: &Clip, names: &Numbering, number: u32) -> Result<(), String> {
-    let stamp = png::read_stamp(&names.path(number), true).map_err(unreadable)?;
+    let stamp = sequence::stamp_of(&names.path(number), true).map_err(unreadable)?;
     compare_fingerprints(
         &stamp.ok_or("was not written by carom")?,
         &png::stamp(clip, number),

@@ -1,7 +1,6 @@
 //! Writes a GIF's header and frames.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use super::histogram;
@@ -10,19 +9,14 @@ use super::patch::{Patch, Patcher};
 use crate::encode::clip::Clip;
 
 /// Holds each frame back until the next change, so that a picture that stands still is one long frame.
-pub struct Writer<'a> {
-    encoder: gif::Encoder<BufWriter<File>>,
+pub struct Writer<'a, W: Write> {
+    encoder: gif::Encoder<BufWriter<W>>,
     patcher: &'a Patcher,
     held: Option<(Patch, u32)>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(
-        clip: &Clip,
-        palette: &Palette,
-        patcher: &'a Patcher,
-        file: File,
-    ) -> io::Result<Writer<'a>> {
+impl<'a, W: Write> Writer<'a, W> {
+    pub fn new(clip: &Clip, palette: &Palette, patcher: &'a Patcher, file: W) -> io::Result<Self> {
         let colors = [&clip.background.0[..3], palette.colors.as_flattened()].concat();
         let out = BufWriter::with_capacity(1 << 16, file);
         let mut encoder = gif::Encoder::new(out, clip.size.0 as u16, clip.size.1 as u16, &colors)
@@ -99,11 +93,9 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<u64> {
+    pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
-        let mut out = self.encoder.into_inner().map_err(as_io)?;
-        out.flush()?;
-        Ok(out.get_ref().metadata()?.len())
+        self.encoder.into_inner().map_err(as_io)?.flush()
     }
 }
 
