@@ -7,11 +7,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
+use carom_encode::png;
 use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
 use carom_sim::{Record, World};
 
-use crate::encode::{files, png};
+use crate::disk::files;
 use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
 
 /// A checked scene, from a file or from text. Clones share it.

@@ -33,13 +33,13 @@ mod api;
 mod cli;
 #[cfg(feature = "cli")]
 mod compose;
-mod encode;
+mod disk;
 pub mod golden;
 mod pages;
 mod pipeline;
 #[cfg(feature = "cli")]
 mod preview;
-mod scene_files;
+mod sinks;
 mod soundtrack;
 
 pub use api::{Body, Frame, Render, Scene, State};

@@ -10,7 +10,7 @@ use carom_sim::warnings_at_start;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Overrides, Strictness};
-use crate::scene_files::SceneFile;
+use crate::disk::SceneFile;
 
 #[derive(Args)]
 #[command(

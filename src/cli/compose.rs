@@ -12,7 +12,7 @@ use super::console::Console;
 use super::exit::Exit;
 use super::fresh;
 use crate::compose::{self, LEAD_IN, Settings};
-use crate::encode::files::{folder_of, make_folder};
+use crate::disk::files::{folder_of, make_folder};
 
 #[derive(Args)]
 #[command(

@@ -12,8 +12,8 @@ use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
 use super::inputs::{Jobs, Overrides, queries};
 use super::signals;
+use crate::disk::SceneFile;
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
-use crate::scene_files::SceneFile;
 
 use clap::Args;
 

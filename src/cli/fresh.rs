@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use carom_base::error::{Diagnostic, Error, Result, printable};
 
 use super::console::Console;
-use crate::encode::files::{folder_of, make_folder};
+use crate::disk::files::{folder_of, make_folder};
 
 /// Writes all of `files`, or none.
 pub fn create_all(files: &[(PathBuf, &[u8])]) -> Result<()> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, counted, printable};
 use carom_base::geom::Vec2;
+use carom_encode::format_size;
 use carom_scene as scene;
 use carom_scene::Source;
 
@@ -13,11 +14,10 @@ use super::check::contents;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Jobs, Overrides, parse_scale};
-use crate::encode::{files, format_size};
+use crate::disk::{SceneFile, files};
 use crate::pages::gallery::{self, Card};
 use crate::pages::{self};
 use crate::pipeline::{Animation, FrameSeeker, Job, Options, Output, Selection};
-use crate::scene_files::SceneFile;
 
 /// What keeps the page light unless `--scale` and `--frames` say otherwise: px, px² and seconds.
 const MAX_SIDE: f64 = 600.0;

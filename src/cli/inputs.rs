@@ -8,8 +8,8 @@ use carom_scene as scene;
 use carom_scene::{LoadOptions, Query};
 
 use super::console::Console;
+use crate::disk::SceneFile;
 use crate::pipeline::Animation;
-use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 pub struct Overrides {

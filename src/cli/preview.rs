@@ -8,8 +8,8 @@ use carom_base::error::Result;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::Overrides;
+use crate::disk::SceneFile;
 use crate::preview::Server;
-use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 #[command(

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result, counted, printable};
+use carom_encode::format_size;
 
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Input, Jobs, Overrides, Strictness, parse_scale};
-use crate::encode::{FormatOption, files, format_size};
+use crate::disk::files;
 use crate::pipeline::{Job, Options, Output, Report, Selection, Shard};
+use crate::sinks::FormatOption;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -31,7 +31,7 @@ pub fn end_cleanly() {
 }
 
 fn end() -> ! {
-    crate::encode::cleanup::abandon_work();
+    crate::disk::cleanup::abandon_work();
     std::process::exit(130)
 }
 

@@ -12,10 +12,9 @@ use carom_base::shell::shell_word;
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Jobs, Overrides, Strictness};
-use crate::encode::files;
+use crate::disk::{SceneFile, files};
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict};
 use crate::pages;
-use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

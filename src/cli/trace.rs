@@ -15,8 +15,8 @@ use super::console::Console;
 use super::csv::{answer_cell, row, text_cell};
 use super::exit::Exit;
 use super::inputs::{Overrides, queries};
+use crate::disk::SceneFile;
 use crate::pipeline::{Animation, Selection};
-use crate::scene_files::SceneFile;
 
 #[derive(Args)]
 #[command(

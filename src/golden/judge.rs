@@ -18,7 +18,7 @@ use super::run::{Format, Run, run};
 use super::store::Golden;
 use super::subject::{Subject, format_of};
 use super::update::update;
-use crate::scene_files::SceneFile;
+use crate::disk::SceneFile;
 
 #[derive(Default)]
 pub struct Settings {

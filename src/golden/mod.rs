@@ -36,7 +36,7 @@ use std::path::Path;
 
 use carom_base::error::without_ci_commands;
 
-use crate::scene_files::SceneFile;
+use crate::disk::SceneFile;
 
 /// Checks a scene against its golden in `tests/golden`, inside a `#[test]`.
 ///

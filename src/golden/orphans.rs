@@ -7,7 +7,7 @@ use carom_base::error::Result;
 
 use super::manifest::{HEADING, SUMMARY};
 use super::store::{Golden, remove};
-use crate::scene_files::{SceneFile, files_below};
+use crate::disk::{SceneFile, files_below};
 
 pub struct Orphan {
     pub name: PathBuf,

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
+use carom_encode::png;
 
 use super::comparison::Comparison;
 use super::outcome::Pictures;
 use super::pixels::{Tolerance, boxes, difference, highlight};
 use super::run::Format;
 use super::subject::Subject;
-use crate::encode::png;
 use crate::pipeline::FrameSource;
 
 use rayon::prelude::*;

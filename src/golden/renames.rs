@@ -8,8 +8,8 @@ use super::manifest::Flaw;
 use super::orphans::Orphan;
 use super::store::Golden;
 use super::subject::{Subject, format_of};
+use crate::disk::SceneFile;
 use crate::pipeline::FrameSeeker;
-use crate::scene_files::SceneFile;
 
 /// If `file` has no golden: takes the first of `orphans` that it passes.
 pub fn take_former_golden(

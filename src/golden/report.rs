@@ -8,9 +8,9 @@ use carom_base::error::Result;
 use super::outcome::{Change, Outcome, Pictures, Verdict};
 use super::pictures::REPORT_STAMP;
 use super::store::remove;
-use crate::encode::files;
-use crate::encode::sequence;
+use crate::disk::files;
 use crate::pages;
+use crate::sinks::sequence;
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};

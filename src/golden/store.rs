@@ -10,9 +10,9 @@ use carom_base::pixels::Frame;
 use super::format1;
 use super::format2::{self, DATA, FORMAT, SCENE};
 use super::manifest::{Flaw, Manifest, SUMMARY, plain_text, read};
-use crate::encode::Numbering;
-use crate::encode::files::{self, Prepared};
-use crate::scene_files::SceneFile;
+use crate::disk::SceneFile;
+use crate::disk::files::{self, Prepared};
+use crate::sinks::Numbering;
 
 use serde::Deserialize;
 

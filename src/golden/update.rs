@@ -1,6 +1,7 @@
 //! Writes a scene's golden.
 
 use carom_base::error::Result;
+use carom_encode::png;
 use carom_physics::Other;
 use carom_sim::{Event, EventKind, Record};
 
@@ -12,9 +13,8 @@ use super::run::Format;
 use super::snapshot::Snapshot;
 use super::store::Golden;
 use super::subject::Subject;
-use crate::encode::{files, png};
+use crate::disk::{SceneFile, files};
 use crate::pipeline::FrameSource;
-use crate::scene_files::SceneFile;
 
 /// `frames` are the scene's hashes, in the second format.
 pub fn update(

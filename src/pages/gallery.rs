@@ -7,8 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use base64::prelude::*;
 use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
-
-use crate::encode::png;
+use carom_encode::png;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;

@@ -1,9 +1,11 @@
 //! Keeps two different renders from mixing their frames in the same files.
 
 use carom_base::error::{Error, Result};
+use carom_encode::Clip;
 
-use crate::encode::locks::{self, Lock};
-use crate::encode::{Clip, Numbering, files};
+use crate::disk::files;
+use crate::disk::locks::{self, Lock};
+use crate::sinks::Numbering;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use carom_base::error::{Error, Result};
 
 use super::output::Output;
-use crate::encode::files::folder_of;
+use crate::disk::files::folder_of;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Error, Result};
+use carom_encode::Clip;
 
 use super::animation::Animation;
 use super::clashes;
@@ -10,7 +11,8 @@ use super::frame_source::FrameSource;
 use super::output::Output;
 use super::selection::{Selection, Shard};
 use super::sound_file::SoundFile;
-use crate::encode::{Clip, Encoder, Written, files, sequence};
+use crate::disk::files;
+use crate::sinks::{Encoder, Written, sequence};
 
 const MAX_SOUND_SECONDS: f64 = 20_000.0;
 

@@ -6,17 +6,17 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result, despite_closed_pipe};
+use carom_encode::record::read_record;
 use carom_sim::Record;
 
 use super::job::{Job, Report};
 use super::output::Output;
 use super::parts::{ShardPart, check_frame, parts_folder, shard_counts};
 use super::selection::Shard;
-use crate::encode::files::{self, Staged};
-use crate::encode::record::read_record;
-use crate::encode::records::RecordFormat;
-use crate::encode::wav::Wav;
-use crate::encode::{Encoder, Numbering, Sink, Written};
+use crate::disk::files::{self, Staged};
+use crate::sinks::records::RecordFormat;
+use crate::sinks::wav::Wav;
+use crate::sinks::{Encoder, Numbering, Sink, Written};
 
 const MAX_FAULTS_SHOWN: usize = 100;
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf, is_separator};
 
 use carom_base::error::{Error, Result};
 
-use crate::encode::files::is_stream;
-use crate::encode::{Encoder, Format, Numbering};
+use crate::disk::files::is_stream;
+use crate::sinks::{Encoder, Format, Numbering};
 
 const SCENE: &str = "{scene}";
 

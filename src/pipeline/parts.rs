@@ -1,11 +1,12 @@
 //! The parts that shards leave, and telling whether they are whole.
 
 use carom_base::error::{Error, Result, describe_io};
+use carom_encode::{Clip, DEFAULT_QUALITY, png};
 
 use super::output::Output;
 use super::selection::Shard;
-use crate::encode::sequence;
-use crate::encode::{Clip, DEFAULT_QUALITY, Encoder, Numbering, files, png};
+use crate::disk::files;
+use crate::sinks::{Encoder, Numbering, sequence};
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;

@@ -12,12 +12,12 @@ use super::claim::Claim;
 use super::job::{Job, Report};
 use super::output::Output;
 use super::parts::{ShardPart, check_frame};
-use crate::encode::files::{self, Staged};
-use crate::encode::records::{RecordFile, RecordSink};
-use crate::encode::sequence::Sequence;
-use crate::encode::video::Video;
-use crate::encode::wav::Wav;
-use crate::encode::{Encoder, Numbering, Sink, Written};
+use crate::disk::files::{self, Staged};
+use crate::sinks::records::{RecordFile, RecordSink};
+use crate::sinks::sequence::Sequence;
+use crate::sinks::video::Video;
+use crate::sinks::wav::Wav;
+use crate::sinks::{Encoder, Numbering, Sink, Written};
 
 /// An output while its frames are written.
 struct Open<'a> {

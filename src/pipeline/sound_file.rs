@@ -7,8 +7,8 @@ use carom_base::error::Result;
 use carom_model::Scene;
 use carom_sim::World;
 
-use crate::encode::files::Staged;
-use crate::encode::wav::WavWriter;
+use crate::disk::files::Staged;
+use crate::sinks::wav::WavWriter;
 use crate::soundtrack::{Lossy, Mixdown};
 
 pub struct SoundFile<'a> {

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use carom_base::error::{Error, Result, describe_io};
 use carom_scene::LoadOptions;
 
-use crate::scene_files::SceneFile;
+use crate::disk::SceneFile;
 use workspace::Workspace;
 
 const DEFAULT_PORT: u16 = 7420;

@@ -4,13 +4,13 @@ use carom_base::error::Result;
 use carom_base::geom::Vec2;
 use carom_base::pixels::Frame;
 use carom_base::sync::lock;
+use carom_encode::png;
 use carom_render::{Trails, View};
 
 use super::checkpoints::Checkpoints;
 use super::inspection::{self, Pick};
 use super::lookahead::Run;
 use super::playhead::{Playhead, Position};
-use crate::encode::png;
 
 use serde_json::Value;
 use std::sync::Mutex;

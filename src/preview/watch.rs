@@ -11,7 +11,7 @@ use carom_base::error::Result;
 use carom_scene::LoadOptions;
 
 use super::workspace::Workspace;
-use crate::scene_files::SceneFile;
+use crate::disk::SceneFile;
 
 const POLL: Duration = Duration::from_millis(25);
 

@@ -8,8 +8,8 @@ use super::palette::Palette;
 use super::patch::{IndexedFrame, Patcher, Style};
 use super::timing::delay;
 use super::writer::Writer;
-use crate::encode::clip::Clip;
-use crate::encode::record::read_record;
+use crate::clip::Clip;
+use crate::record::read_record;
 
 /// Frames that are compressed together.
 struct Batch {

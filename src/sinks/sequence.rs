@@ -7,12 +7,12 @@ use std::path::Path;
 
 use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
+use carom_encode::Clip;
+use carom_encode::png::{read_stamp, stamp, still};
 
-use super::clip::Clip;
-use super::files;
 use super::numbering::Numbering;
-use super::png::{read_stamp, stamp, still};
 use super::sink::{Sink, Written};
+use crate::disk::files;
 
 /// The stamp of a PNG file that carom wrote; `None` for another PNG. With `checks_all`, every chunk must be sound.
 pub fn stamp_of(path: &Path, checks_all: bool) -> io::Result<Option<String>> {

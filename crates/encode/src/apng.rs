@@ -7,9 +7,9 @@ use std::path::Path;
 use carom_base::error::{Diagnostic, Result};
 use carom_base::pixels::Frame;
 
-use super::clip::Clip;
-use super::deflate;
-use super::png::start;
+use crate::clip::Clip;
+use crate::deflate::compress as deflate;
+use crate::png::start;
 
 /// Browsers show a frame of less than this for a tenth of a second, seconds.
 const SHORTEST_DELAY: f64 = 0.011;

@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use carom_base::error::{Error, Result, describe_io};
 use carom_base::sync::lock;
 
-use super::cleanup::Guarded;
+use crate::disk::cleanup::Guarded;
 
 pub const HOW_TO_GET: &str = "install a full build with `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`, \
     or set CAROM_FFMPEG to one; GIF, APNG and PNG need no ffmpeg";

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use crate::encode::bits::{Bits, Cursor};
+use crate::bits::{Bits, Cursor};
 
 const MAX_CODES: u16 = 4096;
 /// The format lets a full table be used for ever, but stb_image, which many games and tools decode with, gives up after

@@ -5,12 +5,11 @@ use std::io::BufWriter;
 use std::path::Path;
 
 use carom_base::error::Result;
+use carom_encode::{Clip, apng, gif};
 
-use super::clip::Clip;
-use super::files::Staged;
 use super::records::{Assembler, RecordFormat};
 use super::sink::Written;
-use super::{apng, gif};
+use crate::disk::files::Staged;
 
 pub const GIF: RecordFormat = RecordFormat {
     pack: gif::pack,

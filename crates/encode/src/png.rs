@@ -5,8 +5,8 @@ use std::io::{self, BufRead, Seek, Write};
 
 use carom_base::pixels::Frame;
 
-use super::clip::Clip;
-use super::deflate;
+use crate::clip::Clip;
+use crate::deflate::compress as deflate;
 
 /// The text chunk that marks a PNG as carom's, and holds its fingerprint and frame number.
 const KEYWORD: &str = "carom";

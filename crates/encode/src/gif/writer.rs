@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use super::histogram;
 use super::palette::Palette;
 use super::patch::{Patch, Patcher};
-use crate::encode::clip::Clip;
+use crate::clip::Clip;
 
 /// Holds each frame back until the next change, so that a picture that stands still is one long frame.
 pub struct Writer<'a, W: Write> {

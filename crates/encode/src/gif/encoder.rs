@@ -12,9 +12,9 @@ use super::palette::Palette;
 use super::quantize::PaletteSeries;
 use super::runs;
 use super::timing::delay;
-use crate::encode::clip::{Clip, DEFAULT_QUALITY};
-use crate::encode::record::write_record;
-use crate::encode::size::format_size;
+use crate::clip::{Clip, DEFAULT_QUALITY};
+use crate::record::write_record;
+use crate::size::format_size;
 
 /// The share of the pixels that must be visibly off before a dither is suggested.
 const STRONG_BANDING: f64 = 0.1;

@@ -8,11 +8,11 @@ use std::path::Path;
 
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
+use carom_encode::Clip;
+use carom_encode::record::write_record;
 
-use super::clip::Clip;
-use super::files::Staged;
-use super::record::write_record;
 use super::sink::{Sink, Written};
+use crate::disk::files::Staged;
 
 #[derive(Clone, Copy)]
 pub struct RecordFormat {

@@ -11,12 +11,11 @@ use std::process::{ChildStdin, Stdio};
 
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::pixels::Frame;
+use carom_encode::{Clip, DEFAULT_QUALITY, yuv};
 
-use super::clip::{Clip, DEFAULT_QUALITY};
 use super::ffmpeg::{Ffmpeg, HOW_TO_GET, as_file, words};
-use super::files::Staged;
 use super::sink::{Sink, Written};
-use super::yuv;
+use crate::disk::files::Staged;
 
 /// BT.709 in limited range, with sRGB's transfer curve.
 const COLOR_TAGS: &str =

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
+use carom_encode::WavEncoder;
 use carom_media::audio::SAMPLE_RATE;
 
-use super::files::Staged;
 use super::sink::{Sink, Written};
-use super::wav_writer::WavEncoder;
+use crate::disk::files::Staged;
 
 /// A scratch file that takes samples, left and right in turn.
 pub struct WavWriter {

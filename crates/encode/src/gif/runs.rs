@@ -6,7 +6,7 @@
 use carom_base::pixels::{Frame, ROWS_AHEAD};
 use carom_base::simd::vectorized;
 
-use crate::encode::run_finder::{RunFinder, load_span, prefetch};
+use crate::run_finder::{RunFinder, load_span, prefetch};
 
 use fearless_simd::{prelude::*, u32x16};
 

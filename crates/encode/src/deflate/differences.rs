@@ -2,7 +2,7 @@
 
 use carom_base::pixels::{Frame, LANES, ROWS_AHEAD};
 
-use super::run_finder::{RunFinder, load_span, prefetch};
+use crate::run_finder::{RunFinder, load_span, prefetch};
 
 use fearless_simd::{prelude::*, u32x16};
 

@@ -9,9 +9,9 @@ use std::cell::RefCell;
 use carom_base::pixels::Frame;
 use carom_base::simd::vectorized;
 
-use super::bits::{Bits, Cursor};
 use super::differences::{Differences, FILTER_UP};
 use super::huffman::{self, Code, SYMBOLS};
+use crate::bits::{Bits, Cursor};
 
 const END_OF_BLOCK: usize = 256;
 const LONGEST_MATCH: usize = 258;

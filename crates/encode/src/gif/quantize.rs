@@ -8,7 +8,7 @@ use carom_base::color::Rgba;
 
 use super::histogram::Histogram;
 use super::palette::Palette;
-use crate::encode::clip::DEFAULT_QUALITY;
+use crate::clip::DEFAULT_QUALITY;
 
 /// One of a GIF's 256 entries is transparent.
 const MAX_COLORS: usize = 255;

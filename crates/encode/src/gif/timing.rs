@@ -4,7 +4,7 @@ use std::path::Path;
 
 use carom_base::error::Diagnostic;
 
-use crate::encode::clip::Clip;
+use crate::clip::Clip;
 
 /// Players slow down a frame that lasts less than two hundredths of a second.
 const MAX_FPS: f64 = 50.0;

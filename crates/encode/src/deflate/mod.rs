@@ -1,0 +1,5 @@
+//! PNG's compressed image data.
+
+pub mod compress;
+mod differences;
+mod huffman;
