@@ -49,10 +49,7 @@ impl Scene {
     pub fn states(&self) -> impl Iterator<Item = Result<State, Error>> + Send + '_ {
         let start = || {
             let prepass = self.0.prepass()?;
-            Ok((
-                prepass.frames,
-                prepass.world(&self.0.scene, Record::default()),
-            ))
+            Ok((prepass.frames, prepass.world(Record::default())))
         };
         each_frame(start, State::at)
     }

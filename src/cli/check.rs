@@ -2,6 +2,7 @@
 
 use clap::Args;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use carom_base::error::{ErrorKind, Result, counted, printable};
 use carom_model::Scene;
@@ -77,7 +78,7 @@ impl Check {
 const GRAINS_ADVICE: &str = "  `solver = \"grains\"` in [world] would simulate these balls several times as fast, with other motion";
 
 /// Whether links can be met is known only once they are made.
-fn check_links(scene: &Scene, strictness: Strictness, console: &Console) -> Result<()> {
+fn check_links(scene: &Arc<Scene>, strictness: Strictness, console: &Console) -> Result<()> {
     if scene.has_mechanics() {
         strictness.report(&warnings_at_start(scene)?, ErrorKind::Input, console)?;
     }
@@ -85,7 +86,7 @@ fn check_links(scene: &Scene, strictness: Strictness, console: &Console) -> Resu
 }
 
 /// The bodies and obstacles, in words.
-pub fn contents(scene: &Scene) -> String {
+pub fn contents(scene: &Arc<Scene>) -> String {
     let emitted: u64 = scene
         .emitters
         .iter()

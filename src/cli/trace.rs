@@ -52,13 +52,10 @@ impl Trace {
             .frames
             .unwrap_or(Selection::ALL)
             .resolve(&animation.scene.name, prepass.frames)?;
-        let mut world = prepass.world(
-            &animation.scene,
-            Record {
-                events: self.events,
-                ..Record::default()
-            },
-        );
+        let mut world = prepass.world(Record {
+            events: self.events,
+            ..Record::default()
+        });
         let mut rows = self.header();
         let progress = console.progress(&animation.scene.name, "frames");
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());

@@ -59,7 +59,7 @@ fn vars(
 
 /// Up to `most` bodies and as many obstacles, and then the scene.
 fn entries<'a>(state: &'a State, most: usize) -> impl Iterator<Item = (Who, Values)> + 'a {
-    let scene = state.scene;
+    let scene = &*state.scene;
     // Adding zero turns −0 into 0.
     let of_item = move |item: Item, property: &dyn Fn(Property) -> f64| Values {
         numbers: PROPERTIES.map(|name| property(name) + 0.0),

@@ -70,15 +70,12 @@ pub fn update(
 /// What happens in the clip, and its states at the start, the quarters and the end.
 fn follow(source: FrameSource) -> Result<(Story, Vec<(u32, Snapshot)>)> {
     let last = source.prepass.frames - 1;
-    let mut world = source.prepass.world(
-        source.scene,
-        Record {
-            events: true,
-            is_brief: true,
-            cues: true,
-            ..Record::default()
-        },
-    );
+    let mut world = source.prepass.world(Record {
+        events: true,
+        is_brief: true,
+        cues: true,
+        ..Record::default()
+    });
     let mut story = Story {
         born: source.scene.bodies.len() as u64,
         ..Story::default()

@@ -1,6 +1,6 @@
 //! A scene that is ready to run.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use carom_base::error::Result;
 use carom_model::Scene;
@@ -11,12 +11,12 @@ use super::frame_source::FrameSource;
 
 /// A scene, and what its prepass found once that was needed.
 pub struct Animation {
-    pub scene: Scene,
+    pub scene: Arc<Scene>,
     prepass: OnceLock<Result<Prepass>>,
 }
 
 impl Animation {
-    pub fn new(scene: Scene) -> Animation {
+    pub fn new(scene: Arc<Scene>) -> Animation {
         Animation {
             scene,
             prepass: OnceLock::new(),

@@ -30,14 +30,11 @@ impl<F, T> Default for Batch<F, T> {
 }
 
 impl<'a> FrameSource<'a> {
-    pub fn world(&self, record: Record) -> World<'a> {
-        self.prepass.world(
-            self.scene,
-            Record {
-                visuals: true,
-                ..record
-            },
-        )
+    pub fn world(&self, record: Record) -> World {
+        self.prepass.world(Record {
+            visuals: true,
+            ..record
+        })
     }
 
     /// Runs `world` through the samples of a step, and leaves it at that frame's time.

@@ -39,13 +39,10 @@ impl Job<'_> {
         self.refuse_faults(&surveys)?;
         let mut sound = None;
         if let Some(soundtrack) = self.soundtrack()? {
-            let mut world = self.source.prepass.world(
-                self.source.scene,
-                Record {
-                    cues: true,
-                    ..Record::default()
-                },
-            );
+            let mut world = self.source.prepass.world(Record {
+                cues: true,
+                ..Record::default()
+            });
             sound = Some(soundtrack.finish(&mut world)?);
         }
         let mut reports = Vec::new();

@@ -10,7 +10,7 @@ use super::frame_source::FrameSource;
 /// Going forward is quick; going back starts the simulation again.
 pub struct FrameSeeker<'a> {
     source: FrameSource<'a>,
-    world: World<'a>,
+    world: World,
     renderer: Renderer<'a>,
     memory: TrailMemory,
     /// A step.

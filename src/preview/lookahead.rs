@@ -25,12 +25,12 @@ pub struct Run<'a> {
     pub memory: TrailMemory,
     pub supervisor: &'a Supervisor,
     pub progress: &'a Mutex<Progress>,
-    pub checkpoints: Mutex<Checkpoints<World<'a>>>,
+    pub checkpoints: Mutex<Checkpoints<World>>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new_world(&self) -> World<'a> {
-        self.prepass.world(self.scene, RECORD)
+    pub fn new_world(&self) -> World {
+        self.prepass.world(RECORD)
     }
 
     /// Takes `world` through the samples of a step, as drawing it would.
@@ -93,7 +93,7 @@ impl<'a> Run<'a> {
             .map_or(Ok(()), |motion| motion.wait_for(frame, self.supervisor))
     }
 
-    fn leave_checkpoint(&self, next: u32, world: &World<'a>) {
+    fn leave_checkpoint(&self, next: u32, world: &World) {
         let copy = world.clone();
         lock(&self.checkpoints).add(next, copy, world.state().footprint());
     }

@@ -15,14 +15,14 @@ use crate::pipeline::FrameSource;
 const BATCH: u32 = 4;
 
 /// A world, and the step that it is ready for.
-pub struct Position<'a> {
-    pub world: World<'a>,
+pub struct Position {
+    pub world: World,
     next: u32,
 }
 
 pub struct Playhead<'a> {
     pub view: View,
-    position: Option<Position<'a>>,
+    position: Option<Position>,
     renderer: Renderer<'a>,
     /// The steps whose trails the renderer holds.
     pub drawn: std::ops::Range<u32>,
@@ -32,14 +32,14 @@ fn cancelled() -> Error {
     Error::failed("the frame is no longer wanted")
 }
 
-impl<'a> Position<'a> {
+impl Position {
     /// Ready for `step`. It carries on from `known` if no checkpoint is nearer.
     pub fn at(
-        run: &Run<'a>,
-        known: Option<Position<'a>>,
+        run: &Run,
+        known: Option<Position>,
         step: u32,
         is_wanted: &dyn Fn() -> bool,
-    ) -> Result<Position<'a>> {
+    ) -> Result<Position> {
         let checkpoint = lock(&run.checkpoints).before(step);
         let nearest = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.next);
         let mut position = match known.filter(|known| (nearest..=step).contains(&known.next)) {
@@ -95,7 +95,7 @@ impl<'a> Playhead<'a> {
     /// Draws every step up to `last`, and that one into `picture` if there is one.
     pub fn draw_to(
         &mut self,
-        run: &Run<'a>,
+        run: &Run,
         last: u32,
         picture: &mut [Frame],
         is_wanted: &dyn Fn() -> bool,

@@ -32,13 +32,13 @@ struct Shared {
 }
 
 impl Session {
-    pub fn start(scene: Scene, motion_hash: u128, earlier: Option<&Session>) -> Session {
+    pub fn start(scene: Arc<Scene>, motion_hash: u128, earlier: Option<&Session>) -> Session {
         let kept = earlier.and_then(|earlier| earlier.shared.motion());
         let kept = kept.filter(|motion| {
             motion.hash == motion_hash && (motion.is_lost() || motion.recording.serves(&scene))
         });
         let shared = Arc::new(Shared {
-            scene: Arc::new(scene),
+            scene,
             supervisor: Supervisor::default(),
             progress: Mutex::default(),
             motion: Mutex::new(kept.map(|motion| (motion, true))),
@@ -143,7 +143,7 @@ impl Shared {
     }
 
     fn run(&self, motion: Option<&Motion>, inbox: &Receiver<Order>) -> Result<()> {
-        let scene = &*self.scene;
+        let scene = &self.scene;
         if let Some(motion) = motion {
             // Even a prepass that needs no run may look at the first frame.
             motion.wait_for(

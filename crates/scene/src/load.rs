@@ -1,6 +1,7 @@
 //! From text to a scene, or to every problem in it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_base::formula::Type;
@@ -55,7 +56,7 @@ pub struct Query {
 
 /// The outcome of loading a scene.
 pub struct Loaded {
-    pub scene: Result<Scene>,
+    pub scene: Result<Arc<Scene>>,
     /// The other files that it names, whether or not they could be read.
     pub files: Vec<PathBuf>,
 }
@@ -107,13 +108,13 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
     let scene = match (scene, root) {
         (Some(scene), Some(root)) if is_valid => {
             hash_values(root.get_ref(), &mut hash);
-            Ok(Scene {
+            Ok(Arc::new(Scene {
                 name: source.name.clone(),
                 fingerprint: hash.digest128(),
                 warnings: diagnostics,
                 assets: files.clone(),
                 ..scene
-            })
+            }))
         }
         _ => Err(Error::from_diagnostics(diagnostics)),
     };

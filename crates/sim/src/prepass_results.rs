@@ -16,7 +16,7 @@ pub struct Foresight {
     pub supervisor: Option<Supervisor>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum MotionSource {
     Simulated,
     /// It is simulated, and kept here.
@@ -26,7 +26,7 @@ pub enum MotionSource {
 
 impl Foresight {
     /// For the runs that find out the rest.
-    pub const fn of_motion(motion: MotionSource, supervisor: Option<Supervisor>) -> Foresight {
+    pub fn of_motion(motion: MotionSource, supervisor: Option<Supervisor>) -> Foresight {
         Foresight {
             picture_colors: Vec::new(),
             axes: Vec::new(),
@@ -35,5 +35,3 @@ impl Foresight {
         }
     }
 }
-
-pub static NO_FORESIGHT: Foresight = Foresight::of_motion(MotionSource::Simulated, None);

@@ -1,12 +1,14 @@
 //! Runs a scene: contacts and timers, in order of time.
 
+use std::sync::Arc;
+
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::TOUCHING;
 use carom_model::{Item, Scene};
 use carom_physics::{Contact, ContactKind, Other};
 
 use crate::log::{Cue, Event, Record};
-use crate::prepass_results::{Foresight, MotionSource, NO_FORESIGHT};
+use crate::prepass_results::{Foresight, MotionSource};
 use crate::rules::{Rules, retry_growth};
 use crate::spawn::{Births, edges};
 use crate::state::State;
@@ -16,25 +18,31 @@ use crate::{choice, forces as mechanics};
 
 /// A clone carries on with the very motion of the original.
 #[derive(Clone)]
-pub struct World<'a> {
-    state: State<'a>,
+pub struct World {
+    state: State,
     births: Births,
-    rules: Rules<'a>,
+    rules: Rules,
     /// How many have been taken.
     taken_cues: usize,
 }
 
-impl<'a> World<'a> {
-    pub(super) fn new(scene: &'a Scene, foresight: &'a Foresight, record: Record) -> World<'a> {
+impl World {
+    pub(super) fn new(scene: &Arc<Scene>, foresight: &Arc<Foresight>, record: Record) -> World {
         World::with_motion(scene, foresight, record, &foresight.motion)
     }
 
+    /// A world at time 0 that needs no prepass: it has no picture colours and no axes.
+    pub fn simulated(scene: &Arc<Scene>, record: Record) -> World {
+        let foresight = Foresight::of_motion(MotionSource::Simulated, None);
+        World::new(scene, &Arc::new(foresight), record)
+    }
+
     fn with_motion(
-        scene: &'a Scene,
-        foresight: &'a Foresight,
+        scene: &Arc<Scene>,
+        foresight: &Arc<Foresight>,
         record: Record,
-        motion: &'a MotionSource,
-    ) -> World<'a> {
+        motion: &MotionSource,
+    ) -> World {
         let mut state = State::new(
             scene,
             foresight,
@@ -60,7 +68,7 @@ impl<'a> World<'a> {
         }
     }
 
-    pub fn state(&self) -> &State<'a> {
+    pub fn state(&self) -> &State {
         &self.state
     }
 
@@ -90,10 +98,10 @@ impl<'a> World<'a> {
             return Err(Error::failed("the replay lacks an answer"));
         }
         let mut world = World::with_motion(
-            state.scene,
-            state.foresight,
+            &state.scene,
+            &state.foresight,
             state.log.record,
-            &NO_FORESIGHT.motion,
+            &MotionSource::Simulated,
         );
         // A second at a time, so that what is drawn only for a while does not pile up.
         while world.state.shown_clip < reached {
@@ -154,8 +162,8 @@ impl<'a> World<'a> {
     }
 
     fn run_to(&mut self, until: f64) -> Result<()> {
-        let supervisor = self.state.foresight.supervisor.as_ref();
         loop {
+            let supervisor = self.state.foresight.supervisor.as_ref();
             if supervisor.is_some_and(Supervisor::is_stopped) {
                 return Err(Error::failed("the run was stopped"));
             }
@@ -290,7 +298,6 @@ mod tests {
     use carom_scene::{LoadOptions, Source, load};
 
     use super::*;
-    use crate::prepass_results::NO_FORESIGHT;
 
     const SCENE: &str = "walls.bottom.open = true
         world = { gravity = 400, restitution = 0.8, max_bodies = 60 }
@@ -327,9 +334,8 @@ mod tests {
                 ..LoadOptions::default()
             };
             let scene = load(&source, &options).scene.unwrap();
-            let mut original = World::new(
+            let mut original = World::simulated(
                 &scene,
-                &NO_FORESIGHT,
                 Record {
                     events: true,
                     ..Record::default()

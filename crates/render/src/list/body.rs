@@ -163,7 +163,7 @@ fn figure(
     view: View,
 ) -> Option<BodyFigure> {
     let body = seen.body;
-    let scene = state.scene;
+    let scene = &*state.scene;
     let mut looks = ItemLooks::own(body.opacity, body.glow.into(), body.outline);
     if !scene.looks.is_empty() {
         looks = looks.now(

@@ -57,7 +57,7 @@ impl DrawList {
         frame: Option<u32>,
         samples: Vec<(View, Vec<BodyFigure>)>,
     ) -> DrawList {
-        let scene = state.scene;
+        let scene = &*state.scene;
         let (views, samples): (Vec<View>, Vec<Vec<BodyFigure>>) = samples.into_iter().unzip();
         let appearance = &state.appearance();
         let background = match scene.backdrop {
@@ -128,7 +128,7 @@ impl DrawList {
             marks.extend(chart::marks(index, state, appearance, background));
         }
         for (index, caption) in state.scene.captions.iter().enumerate() {
-            writing::add_caption(index, caption, state.scene, appearance, &mut marks);
+            writing::add_caption(index, caption, &state.scene, appearance, &mut marks);
         }
         self.above_trails.extend(coats(marks));
     }
@@ -140,7 +140,7 @@ fn border(
         state, appearance, ..
     }: Setting,
 ) -> Option<Mark> {
-    let scene = state.scene;
+    let scene = &*state.scene;
     let (width, paint) = scene.border?;
     let size = scene.canvas.size;
     let pen = Pen {

@@ -17,9 +17,9 @@ use crate::view::View;
 
 /// Where the drawings of one frame are seen from.
 #[derive(Clone, Copy)]
-pub struct Setting<'a, 'state, 'scene> {
-    pub state: &'state State<'scene>,
-    pub appearance: &'a Appearance<'state, 'scene>,
+pub struct Setting<'a, 'state> {
+    pub state: &'state State,
+    pub appearance: &'a Appearance<'state>,
     pub world: View,
     pub picture: View,
     pub background: Rgba,
@@ -27,7 +27,7 @@ pub struct Setting<'a, 'state, 'scene> {
 
 /// Those of one layer, table by table.
 pub fn marks(layer: DrawLayer, setting: Setting) -> Vec<Mark> {
-    let scene = setting.state.scene;
+    let scene = &*setting.state.scene;
     let is_view_moving = scene.has_moving_camera();
     let mut marks = Vec::new();
     for (index, drawing) in scene
@@ -51,10 +51,10 @@ pub fn marks(layer: DrawLayer, setting: Setting) -> Vec<Mark> {
 }
 
 /// One copy of a drawing. Each method gives `None` if it cannot be seen.
-struct Copy<'a, 'state, 'scene> {
+struct Copy<'a, 'state> {
     drawing: &'a Drawing,
     instance: &'a Instance<'a>,
-    setting: Setting<'a, 'state, 'scene>,
+    setting: Setting<'a, 'state>,
 }
 
 /// What its keys give now, besides those of its shape.
@@ -67,7 +67,7 @@ struct Style {
     pen: Pen,
 }
 
-impl Copy<'_, '_, '_> {
+impl Copy<'_, '_> {
     fn number(&self, key: &str, value: &Live) -> Option<f64> {
         self.setting
             .appearance
@@ -134,7 +134,7 @@ impl Copy<'_, '_, '_> {
         let opacity = self
             .number("opacity", &drawing.opacity)
             .filter(|&opacity| opacity > 0.0)?;
-        let tint_of = |paint| Tint::of(paint, subject, state.scene, appearance);
+        let tint_of = |paint| Tint::of(paint, subject, &state.scene, appearance);
         let mut looks = ItemLooks {
             glow: self.number("glow", &drawing.glow)?,
             ..ItemLooks::default()
@@ -182,7 +182,7 @@ impl Copy<'_, '_, '_> {
             pen: Pen {
                 space,
                 owner,
-                blend: Blend::of(drawing.adds, state.scene),
+                blend: Blend::of(drawing.adds, &state.scene),
                 opacity,
             },
         })

@@ -46,7 +46,7 @@ fn solid<'a>(
 ) -> Option<Solid<'a>> {
     /// A label may stand out of a small shape by this much, px.
     const LABEL_REACH: f64 = 20.0;
-    let scene = state.scene;
+    let scene = &*state.scene;
     let item = Item::Obstacle(index);
     let own = ItemLooks::own(obstacle.opacity, obstacle.glow, obstacle.outline);
     let looks = own.now(

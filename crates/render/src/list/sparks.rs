@@ -12,7 +12,7 @@ pub fn figures(state: &State, view: View) -> Vec<(Vec<BodyFigure>, Blend)> {
     let visible = view.bounds().grown(2.0);
     let mut runs: Vec<(Vec<BodyFigure>, Blend)> = Vec::new();
     for volley in state.sparks().iter().flat_map(|sparks| sparks.volleys()) {
-        let blend = Blend::of(volley.adds, state.scene);
+        let blend = Blend::of(volley.adds, &state.scene);
         if runs.last().is_none_or(|run| run.1 != blend) {
             runs.push((Vec::new(), blend));
         }

@@ -7,10 +7,7 @@ use carom_model::{Evaluator, Force, Formula, Item, Occasion, Property, Subject};
 use crate::state::State;
 
 /// Those that the body in `slot` feels.
-pub fn fields<'a>(
-    state: &State<'a>,
-    slot: usize,
-) -> impl Iterator<Item = &'a [Formula; 2]> + use<'a> {
+pub fn fields<'a>(state: &'a State, slot: usize) -> impl Iterator<Item = &'a [Formula; 2]> {
     let table = state.population.body(slot).table_id();
     let field_of = move |force: &'a Force| force.field.as_ref().filter(|_| force.acts_on(table));
     state.scene.forces.iter().filter_map(field_of)

@@ -8,7 +8,7 @@ use super::attraction::{self, Mass};
 use super::springs;
 use crate::state::State;
 
-impl State<'_> {
+impl State {
     /// That of the body in `slot`.
     pub(crate) fn stored_energy(&self, slot: usize) -> f64 {
         if !self.scene.has_mechanics() {

@@ -1,5 +1,7 @@
 //! Finds the limits of the charts, so that they never jump.
 
+use std::sync::Arc;
+
 use carom_base::error::Result;
 use carom_model::{Axes, Chart, ChartKind, Scene, round_step};
 
@@ -26,7 +28,7 @@ pub fn needs_run(scene: &Scene) -> bool {
 }
 
 /// By chart, for a clip of so many frames.
-pub fn find(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Axes>> {
+pub fn find(scene: &Arc<Scene>, foresight: &Arc<Foresight>, frames: u32) -> Result<Vec<Axes>> {
     let charts = &scene.charts;
     if charts.is_empty() {
         return Ok(Vec::new());
@@ -60,8 +62,8 @@ pub fn find(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Axe
 }
 
 fn watch(
-    scene: &Scene,
-    foresight: &Foresight,
+    scene: &Arc<Scene>,
+    foresight: &Arc<Foresight>,
     frames: u32,
     mut look: impl FnMut(&State),
 ) -> Result<()> {
@@ -101,7 +103,12 @@ fn rounded([mut low, mut high]: [f64; 2]) -> [f64; 2] {
 }
 
 /// Without a `top` or a curve that has a peak at the start, a histogram is as high as its tallest bar ever is.
-fn find_tops(scene: &Scene, foresight: &Foresight, frames: u32, all: &mut [Axes]) -> Result<()> {
+fn find_tops(
+    scene: &Arc<Scene>,
+    foresight: &Arc<Foresight>,
+    frames: u32,
+    all: &mut [Axes],
+) -> Result<()> {
     let mut unknown = Vec::new();
     watch(scene, foresight, 1, |state| {
         for (index, chart) in scene.charts.iter().enumerate() {

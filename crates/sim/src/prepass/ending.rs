@@ -1,16 +1,20 @@
 //! What a scene's queries give at its last frame.
 
+use std::sync::Arc;
+
 use carom_base::error::Result;
 use carom_model::{LivePaint, Rule, Scene};
 
 use super::prepass::Prepass;
 use crate::log::Record;
-use crate::prepass_results::NO_FORESIGHT;
 use crate::view::Answer;
 use crate::world::World;
 
 /// In one run, where a render takes two. `None` if it is given up.
-pub fn last_answers(scene: &Scene, is_given_up: impl Fn() -> bool) -> Result<Option<Vec<Answer>>> {
+pub fn last_answers(
+    scene: &Arc<Scene>,
+    is_given_up: impl Fn() -> bool,
+) -> Result<Option<Vec<Answer>>> {
     let clock = scene.clock;
     let has_pictures = scene
         .paints
@@ -18,8 +22,8 @@ pub fn last_answers(scene: &Scene, is_given_up: impl Fn() -> bool) -> Result<Opt
         .any(|paint| matches!(paint, LivePaint::Picture { .. }));
     let prepass = has_pictures.then(|| Prepass::new(scene)).transpose()?;
     let mut world = match &prepass {
-        Some(prepass) => prepass.world(scene, Record::default()),
-        None => World::new(scene, &NO_FORESIGHT, Record::default()),
+        Some(prepass) => prepass.world(Record::default()),
+        None => World::simulated(scene, Record::default()),
     };
     // After a short `stop`, a frame turns out to have been the last only when the world has moved on.
     let can_stop_short = scene.rules.iter().filter_map(Rule::stop).any(|delay| {

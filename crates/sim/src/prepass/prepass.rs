@@ -1,5 +1,7 @@
 //! What has to be known before a scene's first frame, and can only be found by running it.
 
+use std::sync::Arc;
+
 use carom_base::color::Rgba;
 use carom_base::error::{Diagnostic, Result};
 use carom_model::{LivePaint, Scene};
@@ -7,20 +9,20 @@ use carom_model::{LivePaint, Scene};
 use super::axes;
 use super::recording::Recording;
 use crate::log::Record;
-use crate::prepass_results::{Foresight, MotionSource, NO_FORESIGHT};
+use crate::prepass_results::{Foresight, MotionSource};
 use crate::supervisor::Supervisor;
 use crate::world::World;
 
 /// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
-#[derive(Debug)]
 pub struct Prepass {
     /// The number of frames, after any `stop`.
     pub frames: u32,
-    foresight: Foresight,
+    scene: Arc<Scene>,
+    foresight: Arc<Foresight>,
 }
 
 impl Prepass {
-    pub fn new(scene: &Scene) -> Result<Prepass> {
+    pub fn new(scene: &Arc<Scene>) -> Result<Prepass> {
         let (frames, recording) = record(scene).unzip();
         Prepass::with(
             scene,
@@ -32,7 +34,7 @@ impl Prepass {
 
     /// With the motion of `recording`, which must be whole if the scene [needs a run](Prepass::needs_run).
     pub fn supervised(
-        scene: &Scene,
+        scene: &Arc<Scene>,
         recording: Option<&Recording>,
         supervisor: Supervisor,
     ) -> Result<Prepass> {
@@ -46,7 +48,7 @@ impl Prepass {
     }
 
     fn with(
-        scene: &Scene,
+        scene: &Arc<Scene>,
         frames: Option<u32>,
         recording: Option<&Recording>,
         supervisor: Option<Supervisor>,
@@ -54,30 +56,37 @@ impl Prepass {
         let motion = recording.map_or(MotionSource::Simulated, |recording| {
             MotionSource::Replayed(recording.replay.clone())
         });
-        let mut foresight = Foresight::of_motion(motion, supervisor);
-        let frames = frames.map_or_else(|| count_frames(scene, &foresight), Ok)?;
-        let picture_colors = picture_colors(scene, &foresight, frames)?;
-        foresight.axes = axes::find(scene, &foresight, frames)?;
-        foresight.picture_colors = picture_colors;
-        Ok(Prepass { frames, foresight })
+        let of_motion = Arc::new(Foresight::of_motion(motion.clone(), supervisor.clone()));
+        let frames = frames.map_or_else(|| count_frames(scene, &of_motion), Ok)?;
+        let foresight = Foresight {
+            picture_colors: picture_colors(scene, &of_motion, frames)?,
+            axes: axes::find(scene, &of_motion, frames)?,
+            motion,
+            supervisor,
+        };
+        Ok(Prepass {
+            frames,
+            scene: scene.clone(),
+            foresight: Arc::new(foresight),
+        })
     }
 
-    /// A world at time 0. `scene` must be the one that this was made from.
-    pub fn world<'a>(&'a self, scene: &'a Scene, record: Record) -> World<'a> {
-        World::new(scene, &self.foresight, record)
+    /// A world at time 0.
+    pub fn world(&self, record: Record) -> World {
+        World::new(&self.scene, &self.foresight, record)
     }
 }
 
 /// Runs through the first instant, and no further.
-pub fn warnings_at_start(scene: &Scene) -> Result<Vec<Diagnostic>> {
-    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+pub fn warnings_at_start(scene: &Arc<Scene>) -> Result<Vec<Diagnostic>> {
+    let mut world = World::simulated(scene, Record::default());
     world.advance(0.0)?;
     Ok(world.warnings())
 }
 
 /// Returns the number of frames too. `None` if no first run is needed or this one fails, which a run that does less may
 /// not.
-fn record(scene: &Scene) -> Option<(u32, Recording)> {
+fn record(scene: &Arc<Scene>) -> Option<(u32, Recording)> {
     let record = Record {
         visuals: true,
         cues: true,
@@ -88,7 +97,7 @@ fn record(scene: &Scene) -> Option<(u32, Recording)> {
 }
 
 /// A stopped scene has every frame up to the time at which it ends.
-fn count_frames(scene: &Scene, foresight: &Foresight) -> Result<u32> {
+fn count_frames(scene: &Arc<Scene>, foresight: &Arc<Foresight>) -> Result<u32> {
     if !scene.can_stop() {
         return Ok(scene.clock.frames);
     }
@@ -103,7 +112,11 @@ fn count_frames(scene: &Scene, foresight: &Foresight) -> Result<u32> {
 }
 
 /// A body that is not alive at a picture's time takes the colour where it was last seen, or is born.
-fn picture_colors(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<Vec<Vec<Rgba>>> {
+fn picture_colors(
+    scene: &Arc<Scene>,
+    foresight: &Arc<Foresight>,
+    frames: u32,
+) -> Result<Vec<Vec<Rgba>>> {
     let mut pictures = Vec::new();
     for (index, paint) in scene.paints.iter().enumerate() {
         if let LivePaint::Picture { picture, at } = paint {
@@ -148,7 +161,7 @@ fn picture_colors(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<V
 }
 
 /// The simulated time of the last frame.
-fn last_time(scene: &Scene, foresight: &Foresight, frames: u32) -> Result<f64> {
+fn last_time(scene: &Arc<Scene>, foresight: &Arc<Foresight>, frames: u32) -> Result<f64> {
     if !scene.can_pause() {
         return Ok(scene.pacing.time_at(scene.clock.time((frames - 1).into())));
     }

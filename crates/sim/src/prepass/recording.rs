@@ -42,13 +42,13 @@ impl Recording {
     /// Goes one frame past the last, for its sound, and calls `on_frame` after each. Returns the number of frames.
     pub fn run(
         &self,
-        scene: &Scene,
+        scene: &Arc<Scene>,
         supervisor: Option<Supervisor>,
         mut on_frame: impl FnMut(i64),
     ) -> Result<u32> {
         let foresight =
             Foresight::of_motion(MotionSource::Recorded(self.replay.clone()), supervisor);
-        let mut world = World::new(scene, &foresight, self.record);
+        let mut world = World::new(scene, &Arc::new(foresight), self.record);
         let start = scene.pacing.clip_at(0.0);
         let lead = (-start * scene.clock.frames_per_unit() + 1e-9) as i64;
         for frame in -lead..=i64::from(scene.clock.frames) {

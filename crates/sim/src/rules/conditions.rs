@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use carom_base::formula::Expr;
-use carom_model::{Evaluator, Facts, Formula, Item, Property, Reads, Rule, Subject, Term};
+use carom_model::{Evaluator, Facts, Formula, Item, Property, Reads, Subject, Term};
 
 use crate::state::{Change, State};
 use crate::timers::ItemId;
@@ -14,10 +14,10 @@ use crate::timers::ItemId;
 const FEW_ITEMS: u64 = 64;
 
 #[derive(Clone)]
-pub struct Condition<'a> {
+pub struct Condition {
+    /// The index of its rule.
     pub index: usize,
-    rule: &'a Rule,
-    pub formula: &'a Formula,
+    reads: Reads,
     /// The parts of it that are the same for all items and that only events change, with the bits of their last values.
     shared: Vec<(Term, Option<u64>)>,
     is_untested: bool,
@@ -64,16 +64,15 @@ fn shared_parts(term: &Term) -> Vec<Term> {
     }
 }
 
-impl<'a> Condition<'a> {
-    pub fn new(index: usize, rule: &'a Rule, formula: &'a Formula) -> Condition<'a> {
+impl Condition {
+    pub fn new(index: usize, formula: &Formula) -> Condition {
         let shared = shared_parts(&formula.term)
             .into_iter()
             .map(|part| (part, None))
             .collect();
         Condition {
             index,
-            rule,
-            formula,
+            reads: formula.reads.clone(),
             shared,
             is_untested: true,
             holding: BTreeSet::new(),
@@ -82,12 +81,12 @@ impl<'a> Condition<'a> {
 
     /// Whether it has to be tested between events too.
     pub fn is_continuous(&self) -> bool {
-        self.formula.reads.is_continuous()
+        self.reads.is_continuous()
     }
 
     /// Those for which it may have changed, in order of id; for the scene, [`Item::None`].
     pub fn items_to_test(&mut self, state: &State, changes: &[Change], is_tick: bool) -> Vec<Item> {
-        if state.firings[self.index].count >= self.rule.times {
+        if state.firings[self.index].count >= state.scene.rules[self.index].times {
             return Vec::new();
         }
         let has_moved = || {
@@ -97,9 +96,8 @@ impl<'a> Condition<'a> {
         };
         let mut concerns_all = self.have_shared_parts_changed(state);
         concerns_all |= std::mem::take(&mut self.is_untested) || (is_tick && self.is_continuous());
-        concerns_all |=
-            self.formula.reads.other_motion && has_moved() && self.cost(state) <= FEW_ITEMS;
-        match self.rule.body {
+        concerns_all |= self.reads.other_motion && has_moved() && self.cost(state) <= FEW_ITEMS;
+        match state.scene.rules[self.index].body {
             None if concerns_all => vec![Item::None],
             None => Vec::new(),
             table if concerns_all => state.members(table),
@@ -142,22 +140,20 @@ impl<'a> Condition<'a> {
     /// The items that testing it for all goes through.
     fn cost(&self, state: &State) -> u64 {
         let scanned: u64 = self
-            .formula
             .reads
             .scanned
             .iter()
             .map(|&group| state.tally(group).count)
             .sum();
         scanned
-            + self
-                .rule
+            + state.scene.rules[self.index]
                 .body
                 .map_or(0, |table| state.tally(Some(table)).count)
     }
 
     /// The item for which a change may have turned it.
     fn concerned(&self, change: Change) -> Option<Item> {
-        let reads = &self.formula.reads;
+        let reads = &self.reads;
         let is_moved =
             |property: &Property| !property.is_lifelong() && !matches!(property, Property::Var(_));
         match change {

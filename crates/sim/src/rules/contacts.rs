@@ -68,10 +68,10 @@ impl Party {
     }
 }
 
-impl<'a> Rules<'a> {
+impl Rules {
     pub fn handle_contact(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         contact: &Contact,
     ) -> Result<()> {

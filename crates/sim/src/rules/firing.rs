@@ -1,6 +1,8 @@
 //! Whether a rule that is triggered does fire, and the count of its firings.
 
 use carom_base::error::Result;
+use std::sync::Arc;
+
 use carom_base::formula::is_true;
 use carom_model::{
     Evaluator, Facts, Formula, Item, ItemAction, Occasion, Property, Scene, Subject, Target,
@@ -8,7 +10,7 @@ use carom_model::{
 };
 
 use super::conditions::Condition;
-use super::effects::{Deferred, Effect, Firing, Run};
+use super::effects::{Deferred, Firing, Run};
 use super::memory::Memory;
 use super::passing::PassingHits;
 use super::schedules::Schedules;
@@ -16,7 +18,7 @@ use crate::spawn::Births;
 use crate::state::State;
 
 #[derive(Clone)]
-pub struct Rules<'a> {
+pub struct Rules {
     /// By rule: how often it has matched, the firings that `after` skips included.
     matches: Vec<u64>,
     /// How often a rule that draws random values has been tested.
@@ -24,19 +26,18 @@ pub struct Rules<'a> {
     /// When a `cooldown` is over.
     pub(super) cooldowns: Memory<f64>,
     pub(super) schedules: Schedules,
-    pub(super) conditions: Vec<Condition<'a>>,
+    pub(super) conditions: Vec<Condition>,
     pub(super) passing_hits: PassingHits,
     pub(super) takes_colors: bool,
     /// The rules on a time or age that have been due in this simulated second, and when that is over.
     pub(super) timed_firings: (u64, f64),
     end: Option<f64>,
-    /// These two are empty between firings, and kept for their memory.
+    /// Empty between firings, and kept for its memory.
     pub(super) runs: Vec<(usize, Run)>,
-    effects: Vec<Effect<'a>>,
 }
 
-impl<'a> Rules<'a> {
-    pub fn new(scene: &'a Scene) -> Rules<'a> {
+impl Rules {
+    pub fn new(scene: &Scene) -> Rules {
         let on_conditions = scene
             .rules
             .iter()
@@ -48,9 +49,7 @@ impl<'a> Rules<'a> {
             cooldowns: Memory::default(),
             schedules: Schedules::default(),
             conditions: on_conditions
-                .filter_map(|(index, rule)| {
-                    Some(Condition::new(index, rule, rule.condition.as_ref()?))
-                })
+                .filter_map(|(index, rule)| Some(Condition::new(index, rule.condition.as_ref()?)))
                 .collect(),
             passing_hits: PassingHits::default(),
             takes_colors: scene
@@ -61,7 +60,6 @@ impl<'a> Rules<'a> {
             timed_firings: (0, 0.0),
             end: None,
             runs: Vec::new(),
-            effects: Vec::new(),
         }
     }
 
@@ -134,13 +132,14 @@ impl<'a> Rules<'a> {
 
     pub(super) fn fire(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         index: usize,
         runs: &[Run],
         deferred: &mut Deferred,
     ) -> Result<()> {
-        let rule = &state.scene.rules[index];
+        let scene = Arc::clone(&state.scene);
+        let rule = &scene.rules[index];
         self.matches[index] += 1;
         let Some(number) = (self.matches[index] - 1).checked_sub(rule.after) else {
             return Ok(());
@@ -151,7 +150,8 @@ impl<'a> Rules<'a> {
             number,
             runs,
         };
-        firing.read(state, &mut self.effects)?;
+        let mut effects = Vec::new();
+        firing.read(state, &mut effects)?;
         for (cooldown, run) in rule
             .cooldown
             .iter()
@@ -167,7 +167,7 @@ impl<'a> Rules<'a> {
         state.firings[index].count += 1;
         state.firings[index].last = Some(state.time);
         state.firings[index].last_clip = Some(state.clip());
-        firing.write(self.effects.drain(..), state, births, deferred)
+        firing.write(effects.into_iter(), state, births, deferred)
     }
 
     pub(super) fn finish(&mut self, state: &mut State, deferred: Deferred) {

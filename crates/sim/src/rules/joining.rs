@@ -1,5 +1,7 @@
 //! `become`: what an item takes from the table that it joins.
 
+use std::sync::Arc;
+
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
 use carom_model::{Facts, Item, ItemVar, Newborn, Property, Recipe, TableId};
@@ -34,7 +36,7 @@ pub fn join(state: &mut State, item: Item, table: TableId) -> Result<()> {
         return Ok(());
     }
     state.move_to_table(item, table);
-    let scene = state.scene;
+    let scene = Arc::clone(&state.scene);
     let joining = &scene.joinings[&table];
     let id = state.property(item, Property::Id) as usize;
     let seed = ItemSeed {

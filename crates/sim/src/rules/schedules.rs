@@ -1,5 +1,7 @@
 //! When rules on a time or an age are due.
 
+use std::sync::Arc;
+
 use carom_base::error::Result;
 use carom_model::{Evaluator, Formula, Item, Occasion, Schedule, Subject, Trigger};
 
@@ -50,7 +52,7 @@ impl Schedules {
     /// For an item that is born or joins a table; or with [`Item::None`], for the scene at its start.
     pub fn start(&mut self, state: &mut State, item: Item) -> Result<()> {
         let id = state.id_of(item);
-        let scene = state.scene;
+        let scene = Arc::clone(&state.scene);
         for (index, rule) in scene.rules.iter().enumerate() {
             let (schedule, origin) = match &rule.trigger {
                 Trigger::Time(schedule) => (schedule, 0.0),

@@ -1,6 +1,7 @@
 //! After an event: the rules on births, removals, times and conditions that it sets off, until none is left.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
@@ -25,11 +26,11 @@ const TICK_RATE: f64 = 200.0;
 const TIMED_BUDGET: u64 = 1_000_000;
 const TIMED_BUDGET_PER_ITEM: u64 = 10_000;
 
-impl<'a> Rules<'a> {
+impl Rules {
     /// For the timers that are the rules' own.
     pub fn handle_timer(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         timer: Timer,
     ) -> Result<()> {
@@ -77,12 +78,7 @@ impl<'a> Rules<'a> {
     }
 
     #[inline]
-    pub fn settle(
-        &mut self,
-        state: &mut State<'a>,
-        births: &mut Births,
-        is_tick: bool,
-    ) -> Result<()> {
+    pub fn settle(&mut self, state: &mut State, births: &mut Births, is_tick: bool) -> Result<()> {
         if state.changes.is_none() {
             Ok(())
         } else {
@@ -90,12 +86,7 @@ impl<'a> Rules<'a> {
         }
     }
 
-    fn run_rounds(
-        &mut self,
-        state: &mut State<'a>,
-        births: &mut Births,
-        is_tick: bool,
-    ) -> Result<()> {
+    fn run_rounds(&mut self, state: &mut State, births: &mut Births, is_tick: bool) -> Result<()> {
         let most_slots = state.population.slots().len() + state.scene.max_bodies + MAX_EXTRA_BIRTHS;
         let mut looping = BTreeSet::new();
         for round in 0..MAX_ROUNDS {
@@ -149,7 +140,7 @@ impl<'a> Rules<'a> {
 
     fn follow(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         change: Change,
         fired: &mut Vec<usize>,
@@ -161,7 +152,7 @@ impl<'a> Rules<'a> {
         for condition in &mut self.conditions {
             condition.holding.remove(&id);
         }
-        let scene = state.scene;
+        let scene = Arc::clone(&state.scene);
         for (index, rule) in scene.rules.iter().enumerate() {
             let is_triggered = matches!(
                 (&rule.trigger, change),
@@ -183,7 +174,7 @@ impl<'a> Rules<'a> {
 
     fn trigger(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         index: usize,
         body: Item,
@@ -204,7 +195,7 @@ impl<'a> Rules<'a> {
 
     fn fire_alone(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         index: usize,
         run: Run,
@@ -219,7 +210,7 @@ impl<'a> Rules<'a> {
 
     fn test_condition(
         &mut self,
-        state: &mut State<'a>,
+        state: &mut State,
         births: &mut Births,
         condition: usize,
         changes: &[Change],
@@ -227,7 +218,10 @@ impl<'a> Rules<'a> {
         fired: &mut Vec<usize>,
     ) -> Result<()> {
         let index = self.conditions[condition].index;
-        let formula = self.conditions[condition].formula;
+        let scene = Arc::clone(&state.scene);
+        let Some(formula) = &scene.rules[index].condition else {
+            return Ok(());
+        };
         let mut turned = Vec::new();
         let evaluator = Evaluator::new(&*state);
         for body in self.conditions[condition].items_to_test(state, changes, is_tick) {

@@ -1,6 +1,7 @@
 //! What holds in every frame of every scene. The bounds are those of the manual's page on solvers.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use carom_model::{
     Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
@@ -8,7 +9,6 @@ use carom_model::{
 use carom_physics::Other;
 
 use crate::log::Record;
-use crate::prepass_results::NO_FORESIGHT;
 use crate::state::State;
 use crate::view::BodyState;
 use crate::world::World;
@@ -27,8 +27,8 @@ fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Outcome {
     if holds { Ok(()) } else { Err(fault()) }
 }
 
-pub fn check(scene: &Scene) -> Outcome {
-    let mut world = World::new(scene, &NO_FORESIGHT, Record::default());
+pub fn check(scene: &Arc<Scene>) -> Outcome {
+    let mut world = World::simulated(scene, Record::default());
     let mut overlaps = Overlaps::default();
     if scene.has_mechanics() {
         world
@@ -220,7 +220,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
     overlaps
 }
 
-fn is_passive(scene: &Scene) -> bool {
+fn is_passive(scene: &Arc<Scene>) -> bool {
     let feeds = |action: &ItemAction| match action {
         ItemAction::Grow(_) => true,
         ItemAction::Boost(factor) => factor.constant().is_none_or(|factor| factor > 1.0),
@@ -244,7 +244,7 @@ fn is_passive(scene: &Scene) -> bool {
 
 /// Potential energy is counted from the lowest point of the canvas, so a body that is removed takes none away that
 /// is negative.
-fn energy(body: &Body, motion: &Motion, scene: &Scene) -> f64 {
+fn energy(body: &Body, motion: &Motion, scene: &Arc<Scene>) -> f64 {
     let size = scene.arena.size;
     let lowest = (body.acceleration.x * size.x).max(0.0) + (body.acceleration.y * size.y).max(0.0);
     let potential = body.mass * (lowest - body.acceleration.dot(motion.position));
@@ -256,7 +256,7 @@ fn energies(state: &State) -> f64 {
         energy(
             state.population.body(slot),
             &state.motion(slot),
-            state.scene,
+            &state.scene,
         ) + state.stored_energy(slot)
     };
     state.population.living().map(of_body).sum()

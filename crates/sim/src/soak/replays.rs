@@ -6,14 +6,13 @@ use carom_scene::{LoadOptions, Source, load};
 use super::scenes;
 use crate::log::Record;
 use crate::prepass::Prepass;
-use crate::prepass_results::NO_FORESIGHT;
 use crate::world::World;
 
 /// `stop` calls for a first run.
 const RULES: &str =
     "[[rule]]\nwith = 'wall'\nplay = 'C4'\n[[rule]]\non = 'time'\nat = 0.9\nstop = 0.1\n";
 
-fn stopped_scenes() -> impl Iterator<Item = (i64, Scene)> {
+fn stopped_scenes() -> impl Iterator<Item = (i64, std::sync::Arc<Scene>)> {
     super::seeds().step_by(5).filter_map(|seed| {
         let text = if seed % 3 == 0 {
             scenes::random_grains(seed)
@@ -47,8 +46,8 @@ fn frames_are_replayed_and_other_times_simulated() {
     let mut replayed_scenes = 0;
     for (seed, scene) in stopped_scenes() {
         let prepass = Prepass::new(&scene).unwrap();
-        let mut replayed = prepass.world(&scene, record);
-        let mut simulated = World::new(&scene, &NO_FORESIGHT, record);
+        let mut replayed = prepass.world(record);
+        let mut simulated = World::simulated(&scene, record);
         for frame in [0.0, 1.0, 2.0, 20.0, 21.0, 40.0] {
             let clip = scene.clock.time(frame);
             assert!(

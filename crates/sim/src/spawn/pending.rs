@@ -68,8 +68,8 @@ const DRAWS: u64 = 200;
 impl Unborn {
     /// False if it found no free spot.
     pub fn try_birth(&mut self, state: &mut State) -> Result<bool> {
-        let template = state
-            .scene
+        let scene = state.scene.clone();
+        let template = scene
             .template(self.table)
             .expect("a table that makes bodies later keeps its template");
         // What reads the position is worked out again once that is known, and only then can it be wrong.

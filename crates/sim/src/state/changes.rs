@@ -1,5 +1,7 @@
 //! Items come, change and go through here, which keeps the parts of the state in step.
 
+use std::sync::Arc;
+
 use carom_base::geom::Vec2;
 use carom_model::{
     Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
@@ -22,13 +24,13 @@ fn place_of(item: Item) -> usize {
     }
 }
 
-impl<'a> State<'a> {
+impl State {
     pub(crate) fn new(
-        scene: &'a Scene,
-        foresight: &'a Foresight,
+        scene: &Arc<Scene>,
+        foresight: &Arc<Foresight>,
         record: Record,
         solver: Box<dyn Solver>,
-    ) -> State<'a> {
+    ) -> State {
         let mut state = State::empty(scene, foresight, record, solver);
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
             state.enter(Item::Obstacle(index), Some(obstacle.table_id()));
@@ -147,8 +149,7 @@ impl<'a> State<'a> {
 
     /// After anything of an item has changed that only events change.
     fn update_totals(&mut self, item: Item) {
-        let scene = self.scene;
-        for aggregate in &scene.demands.running {
+        for aggregate in &self.scene.demands.running {
             let table = self.table_of(item);
             if aggregate.group.is_none_or(TableId::is_bodies) != matches!(item, Item::Body(_)) {
                 continue;
@@ -158,7 +159,7 @@ impl<'a> State<'a> {
             let value = is_member.then(|| {
                 Evaluator::new(self).term(&aggregate.inner, self.seed(), Subject::of(item))
             });
-            if let Some((_, total)) = self.totals.get_mut(&aggregate.id) {
+            if let Some(total) = self.totals.get_mut(&aggregate.id) {
                 total.set(place_of(item), value);
             }
         }
@@ -173,7 +174,7 @@ impl<'a> State<'a> {
         let id = self.population.id(slot);
         self.solver.insert(id, &body, self.time);
         if self.scene.has_mechanics() {
-            self.mechanics.note_birth(slot, &body, self.scene);
+            self.mechanics.note_birth(slot, &body, &self.scene);
         }
         self.enter(Item::Body(slot), None);
         self.enter(Item::Body(slot), Some(body.table_id()));
@@ -447,8 +448,8 @@ impl<'a> State<'a> {
         }
         self.solver.compact();
         self.rosters.compact(&kept);
-        for (aggregate, total) in self.totals.values_mut() {
-            if aggregate.group.is_none_or(TableId::is_bodies) {
+        for total in self.totals.values_mut() {
+            if total.aggregate.group.is_none_or(TableId::is_bodies) {
                 total.compact(&kept);
             }
         }

@@ -9,7 +9,7 @@ use carom_model::{
 
 use super::state::State;
 
-impl State<'_> {
+impl State {
     fn potential_energy(&self, slot: usize) -> f64 {
         let motion = self.solver.motion(slot, self.reading_time());
         self.population
@@ -61,7 +61,7 @@ impl State<'_> {
     }
 }
 
-impl Facts for State<'_> {
+impl Facts for State {
     fn value(&self, value: SceneValue) -> f64 {
         let clock = self.scene.clock;
         match value {
@@ -142,9 +142,7 @@ impl Facts for State<'_> {
     }
 
     fn running(&self, aggregate: &Aggregate) -> Option<f64> {
-        self.totals
-            .get(&aggregate.id)
-            .map(|(_, total)| total.total())
+        self.totals.get(&aggregate.id).map(|total| total.total())
     }
 
     fn phrase(&self, number: f64) -> &Phrase {

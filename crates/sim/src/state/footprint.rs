@@ -5,7 +5,7 @@ use carom_model::SolverKind;
 use super::state::State;
 use crate::prepass_results::MotionSource;
 
-impl State<'_> {
+impl State {
     /// In bytes, and rather too many than too few.
     pub fn footprint(&self) -> usize {
         let (for_body, for_piece) = match (&self.foresight.motion, self.scene.solver) {

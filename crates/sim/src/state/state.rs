@@ -1,11 +1,12 @@
 //! The world at one instant. It is changed through `changes`, which keeps its parts in step.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::OnceLock;
 
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
-use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
+use carom_model::{Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
 use carom_physics::{Link, Other, Scenery, Solver};
 
 use super::loads::Mechanics;
@@ -41,8 +42,8 @@ pub struct Firings {
 }
 
 #[derive(Clone)]
-pub struct State<'a> {
-    pub scene: &'a Scene,
+pub struct State {
+    pub scene: Arc<Scene>,
     pub(crate) time: f64,
     /// The time of the clip that it was last advanced to.
     pub(crate) shown_clip: f64,
@@ -70,25 +71,25 @@ pub struct State<'a> {
     pub(crate) firings: Vec<Firings>,
     pub(crate) rosters: Rosters,
     /// By the id of the aggregate.
-    pub(crate) totals: BTreeMap<usize, (&'a Aggregate, RunningTotal<'a>)>,
+    pub(crate) totals: BTreeMap<usize, RunningTotal>,
     /// Those that the rules have not seen yet; `None` if no rule waits for any.
     pub(crate) changes: Option<Vec<Change>>,
-    pub(crate) foresight: &'a Foresight,
+    pub(crate) foresight: Arc<Foresight>,
     /// Of the first live value that was not finite.
     pub(crate) hidden_warning: OnceLock<Diagnostic>,
 }
 
-impl<'a> State<'a> {
+impl State {
     /// Its obstacles and bodies have still to join it.
     pub(crate) fn empty(
-        scene: &'a Scene,
-        foresight: &'a Foresight,
+        scene: &Arc<Scene>,
+        foresight: &Arc<Foresight>,
         record: Record,
         solver: Box<dyn Solver>,
-    ) -> State<'a> {
+    ) -> State {
         let running = scene.demands.running.iter();
         State {
-            scene,
+            scene: scene.clone(),
             time: 0.0,
             shown_clip: scene.pacing.clip_at(0.0),
             pauses: Pauses::default(),
@@ -112,19 +113,14 @@ impl<'a> State<'a> {
             firings: vec![Firings::default(); scene.rules.len()],
             rosters: Rosters::new(scene),
             totals: running
-                .map(|aggregate| {
-                    (
-                        aggregate.id,
-                        (&**aggregate, RunningTotal::new(&aggregate.kind)),
-                    )
-                })
+                .map(|aggregate| (aggregate.id, RunningTotal::new(aggregate.clone())))
                 .collect(),
             changes: scene
                 .rules
                 .iter()
                 .any(|rule| rule.trigger.partner().is_none())
                 .then(Vec::new),
-            foresight,
+            foresight: foresight.clone(),
             hidden_warning: OnceLock::new(),
         }
     }

@@ -1,20 +1,22 @@
 //! The sum, highest or lowest of many values, kept up to date as one changes.
 
-use carom_model::AggregateKind;
+use std::sync::Arc;
+
+use carom_model::Aggregate;
 
 /// A binary tree in an array: node n combines nodes 2n and 2n + 1, and the second half are the values. So a total never
 /// drifts, as one that is added to and subtracted from would.
 #[derive(Clone)]
-pub struct RunningTotal<'a> {
-    kind: &'a AggregateKind,
+pub struct RunningTotal {
+    pub aggregate: Arc<Aggregate>,
     nodes: Vec<f64>,
 }
 
-impl<'a> RunningTotal<'a> {
-    pub fn new(kind: &'a AggregateKind) -> RunningTotal<'a> {
+impl RunningTotal {
+    pub fn new(aggregate: Arc<Aggregate>) -> RunningTotal {
         RunningTotal {
-            kind,
-            nodes: vec![kind.start(); 2],
+            nodes: vec![aggregate.kind.start(); 2],
+            aggregate,
         }
     }
 
@@ -35,7 +37,7 @@ impl<'a> RunningTotal<'a> {
             self.rebuild(self.values().to_vec(), place + 1);
         }
         let mut node = self.nodes.len() / 2 + place;
-        self.nodes[node] = value.unwrap_or(self.kind.start());
+        self.nodes[node] = value.unwrap_or(self.aggregate.kind.start());
         while node > 1 {
             node /= 2;
             self.combine(node);
@@ -53,13 +55,16 @@ impl<'a> RunningTotal<'a> {
 
     fn rebuild(&mut self, values: Vec<f64>, room: usize) {
         let room = room.next_power_of_two();
-        self.nodes = vec![self.kind.start(); 2 * room];
+        self.nodes = vec![self.aggregate.kind.start(); 2 * room];
         self.nodes[room..][..values.len()].copy_from_slice(&values);
         (1..room).rev().for_each(|node| self.combine(node));
     }
 
     fn combine(&mut self, node: usize) {
-        let first = self.kind.combine(self.kind.start(), self.nodes[2 * node]);
-        self.nodes[node] = self.kind.combine(first, self.nodes[2 * node + 1]);
+        let first = self
+            .aggregate
+            .kind
+            .combine(self.aggregate.kind.start(), self.nodes[2 * node]);
+        self.nodes[node] = self.aggregate.kind.combine(first, self.nodes[2 * node + 1]);
     }
 }

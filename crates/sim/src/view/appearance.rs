@@ -23,10 +23,10 @@ pub struct BodyState<'a> {
 }
 
 /// Each value is `None` if it is not finite, which hides its item.
-pub struct Appearance<'s, 'a>(Evaluator<'s, State<'a>>);
+pub struct Appearance<'s>(Evaluator<'s, State>);
 
-impl<'a> State<'a> {
-    pub fn appearance(&self) -> Appearance<'_, 'a> {
+impl State {
+    pub fn appearance(&self) -> Appearance<'_> {
         Appearance(Evaluator::new(self))
     }
 
@@ -91,7 +91,7 @@ impl std::fmt::Display for Answer {
     }
 }
 
-impl Appearance<'_, '_> {
+impl Appearance<'_> {
     #[inline]
     pub fn color<'s>(&self, paint: Paint, whose: impl Into<Subject<'s>>) -> Option<Rgba> {
         let subject = whose.into();

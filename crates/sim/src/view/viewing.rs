@@ -1,5 +1,7 @@
 //! What the camera, the drawings and the charts see of a world.
 
+use std::sync::Arc;
+
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{
@@ -54,7 +56,7 @@ impl Instance<'_> {
     }
 }
 
-impl State<'_> {
+impl State {
     /// `None` if the scene has no camera.
     pub fn shot(&self) -> Option<Shot> {
         let camera = self.scene.camera.as_ref()?;
@@ -126,7 +128,7 @@ impl State<'_> {
         let Some([camera_due, charts_due]) = self.next_looks() else {
             return;
         };
-        let scene = self.scene;
+        let scene = Arc::clone(&self.scene);
         let target = scene
             .camera
             .as_ref()
