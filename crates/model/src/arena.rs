@@ -2,6 +2,7 @@
 
 use carom_base::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
 
+use crate::body::BodyShape;
 use crate::body::{Body, Motion};
 use crate::obstacle::{Obstacle, Surface};
 use crate::side::Side;
@@ -103,7 +104,7 @@ impl Arena {
         let (owner, piece) = self.pieces[index];
         let obstacle = &self.obstacles[owner];
         let (resized, half_width) = obstacle.piece_at(piece, time);
-        if let (Some(half_size), Fit::Exact) = (body.half_size, fit) {
+        if let (BodyShape::Block { half_size }, Fit::Exact) = (body.shape, fit) {
             let pose = obstacle.pose_at(time);
             let local = Pose {
                 position: pose.to_local(motion.position),
@@ -121,7 +122,7 @@ impl Arena {
         }
         let gap = obstacle.gap(piece, motion.position, time);
         match resized {
-            Piece::Segment(point, end) if point == end && body.half_size.is_some() => {
+            Piece::Segment(point, end) if point == end && !body.shape.is_round() => {
                 let centre = obstacle.pose_at(time).to_world(point);
                 body.gap(motion, centre).reversed().less(half_width)
             }

@@ -23,7 +23,7 @@ mod test_plan;
 mod time;
 
 pub use arena::{Arena, Fit};
-pub use body::{Body, MassLaw, Motion, SpeedLimits};
+pub use body::{Body, BodyShape, MassLaw, Motion, SpeedLimits};
 pub use bounds::Bounds;
 pub use eval::{
     About, Aggregate, AggregateKind, ContactValue, DataColumn, Demands, Evaluator, Facts, Fault,

@@ -2,6 +2,7 @@
 
 use carom_base::geom::Vec2;
 
+use super::shape::BodyShape;
 use crate::eval::Property;
 use crate::style::{Outline, Paint};
 use crate::table::TableId;
@@ -25,8 +26,7 @@ pub struct Body {
     pub acceleration: Vec2,
     /// For a block, that of the ball of equal area.
     pub radius: f64,
-    /// `None` for a ball.
-    pub half_size: Option<Vec2>,
+    pub shape: BodyShape,
     pub mass: f64,
     pub mass_follows_size: bool,
     pub restitution: f64,
@@ -60,7 +60,7 @@ impl Body {
     /// As formulas read it. Its id, history and vars, and a live colour, are kept elsewhere.
     #[inline]
     pub fn property(&self, property: Property, motion: impl Fn() -> Motion, canvas: Vec2) -> f64 {
-        let size = || self.half_size.unwrap_or(Vec2::splat(self.radius)) * 2.0;
+        let size = || self.shape.half_size(self.radius) * 2.0;
         match property {
             Property::X => motion().position.x,
             Property::Y => motion().position.y,
@@ -128,9 +128,9 @@ impl Body {
     }
 
     fn gyration_squared(&self) -> f64 {
-        match self.half_size {
-            Some(half) => half.length_squared() / 3.0,
-            None => self.radius * self.radius / 2.0,
+        match self.shape {
+            BodyShape::Block { half_size } => half_size.length_squared() / 3.0,
+            BodyShape::Ball => self.radius * self.radius / 2.0,
         }
     }
 
@@ -148,7 +148,7 @@ impl Body {
 
     /// A block keeps its proportions.
     pub fn resize(&mut self, radius: f64, law: MassLaw) {
-        self.half_size = self.half_size.map(|half| half * (radius / self.radius));
+        self.shape = self.shape.scaled(radius / self.radius);
         self.radius = radius;
         if self.mass_follows_size {
             self.mass = law.mass(radius);

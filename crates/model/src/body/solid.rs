@@ -3,50 +3,59 @@
 use carom_base::geom::{Gap, Vec2};
 
 use super::body::{Body, Motion};
+use super::shape::BodyShape;
 
 impl Body {
     /// The radius of the smallest disc that holds it at any angle.
     pub fn reach(&self) -> f64 {
-        self.half_size.map_or(self.radius, Vec2::length)
+        self.shape.reach(self.radius)
     }
 
     /// The radius of the largest disc that it holds.
     pub fn inner_radius(&self) -> f64 {
-        self.half_size
-            .map_or(self.radius, |half| half.x.min(half.y))
+        match self.shape {
+            BodyShape::Ball => self.radius,
+            BodyShape::Block { half_size } => half_size.x.min(half_size.y),
+        }
     }
 
     /// How far it reaches from its centre along a unit vector, when turned by `angle`.
     pub fn extent(&self, direction: Vec2, angle: f64) -> f64 {
-        self.half_size.map_or(self.radius, |half| {
-            direction
+        match self.shape {
+            BodyShape::Ball => self.radius,
+            BodyShape::Block { half_size } => direction
                 .unrotate(Vec2::from_degrees(angle))
                 .abs()
-                .dot(half)
-        })
+                .dot(half_size),
+        }
     }
 
     /// From `point` to its surface.
     pub fn gap(&self, motion: &Motion, point: Vec2) -> Gap {
-        match self.half_size {
-            Some(half) => Gap::to_block(
+        match self.shape {
+            BodyShape::Block { half_size } => Gap::to_block(
                 point - motion.position,
-                half,
+                half_size,
                 Vec2::from_degrees(motion.angle),
             ),
-            None => Gap::to_point(point - motion.position).less(self.radius),
+            BodyShape::Ball => Gap::to_point(point - motion.position).less(self.radius),
         }
     }
 
     /// Between its surface and that of `other`, with the normal toward this body. For two blocks that are apart, it is
     /// the widest gap along a side of either, which may be less than their distance.
     pub fn clearance(&self, motion: &Motion, other: &Body, other_motion: &Motion) -> Gap {
-        if self.half_size.is_none() {
-            return other.gap(other_motion, motion.position).less(self.radius);
+        match (self.shape, other.shape) {
+            (BodyShape::Ball, _) => other.gap(other_motion, motion.position).less(self.radius),
+            (_, BodyShape::Ball) => other.clearance(other_motion, self, motion).reversed(),
+            (BodyShape::Block { .. }, BodyShape::Block { .. }) => {
+                self.widest_gap(motion, other, other_motion)
+            }
         }
-        if other.half_size.is_none() {
-            return other.clearance(other_motion, self, motion).reversed();
-        }
+    }
+
+    /// The widest gap between two blocks along a side of either.
+    fn widest_gap(&self, motion: &Motion, other: &Body, other_motion: &Motion) -> Gap {
         let offset = motion.position - other_motion.position;
         let gap_along = |angle: f64| {
             let axis = Vec2::from_degrees(angle);

@@ -6,6 +6,7 @@ use carom_base::random::Seed;
 use super::template::Template;
 use crate::arena::{Arena, Fit};
 use crate::body::Body;
+use crate::body::BodyShape;
 use crate::eval::{Newborn, Property, Vary};
 use crate::obstacle::Obstacle;
 
@@ -97,7 +98,7 @@ fn anywhere(
 }
 
 fn encloses(obstacle: &Obstacle, body: &Body, position: Vec2, time: f64, fit: Fit) -> bool {
-    let (Some(half_size), Fit::Exact) = (body.half_size, fit) else {
+    let (BodyShape::Block { half_size }, Fit::Exact) = (body.shape, fit) else {
         return obstacle.contains(position, body.reach(), time);
     };
     let block = Block {

@@ -7,6 +7,7 @@ use carom_base::geom::Vec2;
 use carom_base::random::{ItemSeed, Seed};
 
 use super::layout::Layout;
+use crate::body::BodyShape;
 use crate::body::{Body, MassLaw, Motion};
 use crate::eval::{Facts, ItemVar, Newborn, Property, Recipe, Vary};
 use crate::style::{Coloring, Live, Outline, Paint};
@@ -98,14 +99,14 @@ impl Template {
     }
 
     /// The radius, and half the size of a block.
-    fn dimensions(&self, newborn: &Newborn) -> (f64, Option<Vec2>) {
+    fn dimensions(&self, newborn: &Newborn) -> (f64, BodyShape) {
         let half = match &self.size {
-            BodySize::Ball { radius } => return (newborn.get("radius", radius), None),
+            BodySize::Ball { radius } => return (newborn.get("radius", radius), BodyShape::Ball),
             BodySize::Square { side } => Vec2::splat(newborn.get("size", side) / 2.0),
             BodySize::Rectangle { sides } => newborn.pair("size", sides) / 2.0,
         };
         let equal_area = (4.0 * half.x * half.y / std::f64::consts::PI).sqrt();
-        (equal_area, Some(half))
+        (equal_area, BodyShape::Block { half_size: half })
     }
 
     fn start_velocity(&self, newborn: &Newborn) -> Vec2 {
@@ -126,7 +127,7 @@ impl Template {
 
     /// The body, not yet given a position.
     pub fn body(&self, newborn: &Newborn) -> Body {
-        let (radius, half_size) = self.dimensions(newborn);
+        let (radius, shape) = self.dimensions(newborn);
         let mass = match &self.mass {
             Some(mass) => newborn.get("mass", mass),
             None => self.mass_law.mass(radius),
@@ -140,7 +141,7 @@ impl Template {
             },
             acceleration: self.gravity + newborn.pair("acceleration", &self.acceleration),
             radius,
-            half_size,
+            shape,
             mass,
             mass_follows_size: self.mass.is_none(),
             restitution: newborn.get("restitution", &self.restitution),
@@ -184,7 +185,7 @@ impl Template {
         Body {
             start,
             radius: placed.radius,
-            half_size: placed.half_size,
+            shape: placed.shape,
             ..body
         }
     }

@@ -53,7 +53,7 @@ impl Rigid {
             }
             Other::Obstacle(index) => {
                 // Along the normal, the surface moves as it would at a ball's centre. Its point may be a chord's end.
-                let is_block = tracked.body.half_size.is_some();
+                let is_block = !tracked.body.shape.is_round();
                 let point = if is_block {
                     push.point
                 } else {
@@ -80,7 +80,7 @@ impl Rigid {
             push.normal,
             closing,
         );
-        if tracked.body.half_size.is_some() {
+        if !tracked.body.shape.is_round() {
             contact.touch.point = push.point;
         }
         Some(contact)
@@ -100,7 +100,7 @@ impl Rigid {
 
 /// That of a body's surface at `point`, as far as it can close a contact: a ball's spin cannot.
 fn velocity_before(tracked: &Tracked, point: Vec2) -> Vec2 {
-    if tracked.body.half_size.is_none() {
+    if tracked.body.shape.is_round() {
         return tracked.before.velocity;
     }
     let arm = point - tracked.after.position;

@@ -2,6 +2,7 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::{Disc, Pose, Rect, Vec2};
+use carom_model::BodyShape;
 use carom_model::{Clock, Outline, Scene, TableId};
 use carom_sim::{Appearance, BodyState, State};
 
@@ -24,7 +25,7 @@ pub struct Details {
     pub glow: f64,
     pub trail: bool,
     pub turn: Vec2,
-    pub half_size: Option<Vec2>,
+    pub shape: BodyShape,
     pub label: String,
     pub label_color: Rgba,
     pub opacity: f64,
@@ -44,7 +45,7 @@ impl BodyFigure {
         let Some(details) = &self.details else {
             return self.disc.radius;
         };
-        details.half_size.map_or(self.disc.radius, Vec2::length) + details.glow
+        details.shape.reach(self.disc.radius) + details.glow
     }
 
     /// That of its glow and its streak: its fill's, or a hollow body's outline's.
@@ -76,11 +77,10 @@ impl BodyFigure {
             .as_ref()
             .filter(|details| !details.label.is_empty())?;
         let inset = f64::from(details.outline.width);
-        let room = details
-            .half_size
-            .map_or(Room::Disc(self.disc.radius - inset), |half| {
-                Room::Rectangle(half - Vec2::splat(inset))
-            });
+        let room = match details.shape {
+            BodyShape::Ball => Room::Disc(self.disc.radius - inset),
+            BodyShape::Block { half_size } => Room::Rectangle(half_size - Vec2::splat(inset)),
+        };
         Some(Label {
             text: details.label.clone(),
             centre: self.disc.centre,
@@ -109,7 +109,7 @@ impl BodyFigure {
                 ..details.outline
             },
             glow: view.length(details.glow),
-            half_size: details.half_size.map(|half| half * view.scale),
+            shape: details.shape.scaled(view.scale),
             label: if is_whole {
                 details.label.clone()
             } else {
@@ -180,7 +180,7 @@ fn figure(
         && scene.gradient(body.paint).is_none()
         && looks.glow == 0.0
         && body.trail
-        && body.half_size.is_none()
+        && body.shape.is_round()
         && body.label.is_none();
     Some(BodyFigure {
         id: seen.id,
@@ -226,7 +226,7 @@ fn details(
         glow: view.length(looks.glow),
         trail: body.trail,
         turn: Vec2::from_degrees(seen.motion.angle),
-        half_size: body.half_size.map(|half| half * view.scale),
+        shape: body.shape.scaled(view.scale),
         label,
         label_color: label_color(seen.color, looks.plain_outline(), scene.canvas.background),
         opacity: looks.opacity,
@@ -256,8 +256,8 @@ fn shadings(
     }
     let extent = Extent {
         pose: Pose::new(motion.position, motion.angle),
-        half_size: body.half_size.unwrap_or(Vec2::splat(body.radius)),
-        is_round: body.half_size.is_none(),
+        half_size: body.shape.half_size(body.radius),
+        is_round: body.shape.is_round(),
     }
     .through(view);
     Some(Box::new([
@@ -269,10 +269,10 @@ fn shadings(
 
 fn stillness(BodyState { body, motion, .. }: &BodyState, clock: Clock) -> u8 {
     // How far from the centre its turning shows.
-    let arm = match body.half_size {
-        Some(half) => half.length(),
-        None if body.label.is_some() => body.radius,
-        None => 0.0,
+    let arm = match body.shape {
+        BodyShape::Block { half_size } => half_size.length(),
+        BodyShape::Ball if body.label.is_some() => body.radius,
+        BodyShape::Ball => 0.0,
     };
     let speed = motion.velocity.length() + arm * motion.spin.to_radians().abs();
     let pixels_per_frame = speed / clock.frames_per_unit();

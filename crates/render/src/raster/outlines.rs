@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use carom_base::geom::{Disc, Gap, Rect, Vec2, vec2};
 use carom_base::sync::lock;
+use carom_model::BodyShape;
 use carom_model::Scene;
 
 use super::coverage::{Contour, Glowing, Lines, Sprite, stroke};
@@ -103,10 +104,14 @@ impl Outlines {
     /// `None` for a ball in plain colours without a label.
     pub fn body_sprites(&self, body: &BodyFigure) -> Option<Box<BodySprites>> {
         let details = body.details.as_ref()?;
-        let mut sprites = match details.half_size {
-            Some(half_size) => block_sprites(body.disc.centre, half_size, details, self.view),
-            None if details.label.is_empty() && details.shadings.is_none() => return None,
-            None => BodySprites::default(),
+        let mut sprites = match details.shape {
+            BodyShape::Block { half_size } => {
+                block_sprites(body.disc.centre, half_size, details, self.view)
+            }
+            BodyShape::Ball if details.label.is_empty() && details.shadings.is_none() => {
+                return None;
+            }
+            BodyShape::Ball => BodySprites::default(),
         };
         if let Some(label) = body.label() {
             sprites.label = self.labels.stamp(&label, self.view);

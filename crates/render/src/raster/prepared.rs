@@ -172,7 +172,7 @@ impl PreparedSample {
 impl<'a> PreparedBody<'a> {
     /// `None` for a ball.
     pub fn block_sprites(self) -> Option<&'a BodySprites> {
-        self.figure.details.as_ref()?.half_size?;
-        self.sprites
+        let shape = self.figure.details.as_ref()?.shape;
+        self.sprites.filter(|_| !shape.is_round())
     }
 }

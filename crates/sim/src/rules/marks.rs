@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::{Piece, Pose, Vec2, arc_directions, ellipse_points, vec2};
 use carom_base::random::{ItemSeed, Seed};
+use carom_model::BodyShape;
 use carom_model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
 
 use crate::state::State;
@@ -156,10 +157,10 @@ fn edges_of(state: &State, item: Item) -> Vec<[Vec2; 2]> {
         state.property(item, Property::Height),
     ) / 2.0;
     let pieces: Vec<Piece> = match item {
-        Item::Body(slot) if state.population.body(slot).half_size.is_some() => {
-            vec![Piece::Box(half_size)]
-        }
-        Item::Body(_) => vec![Piece::Ellipse(half_size)],
+        Item::Body(slot) => match state.population.body(slot).shape {
+            BodyShape::Ball => vec![Piece::Ellipse(half_size)],
+            BodyShape::Block { .. } => vec![Piece::Box(half_size)],
+        },
         Item::Obstacle(index) => match &*state.scenery().obstacle(index).pieces_at(state.time).0 {
             [Piece::Box(_)] => vec![Piece::Box(half_size)],
             [Piece::Segment(start, end)] if start == end => vec![Piece::Ellipse(half_size)],

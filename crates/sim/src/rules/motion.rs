@@ -84,14 +84,14 @@ impl Edit {
     fn find_room(&mut self, state: &mut State) {
         let Body {
             radius,
-            half_size,
+            shape,
             mass,
             mass_follows_size,
             ..
         } = self.body;
         self.body = Body {
             radius,
-            half_size,
+            shape,
             mass,
             mass_follows_size,
             ..*state.population.body(self.slot)

@@ -43,7 +43,7 @@ pub fn parts_needed(solver: &mut Rigid) -> f64 {
             handle,
             ..
         } = &solver.bodies[slot];
-        let is_block = body.half_size.is_some();
+        let is_block = !body.shape.is_round();
         if handle.is_some() && (is_block || solver.engine.has_friction) {
             parts = parts.max(parts_for_turn(after.spin));
         }

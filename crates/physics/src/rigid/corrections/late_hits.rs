@@ -127,7 +127,7 @@ fn bounce_alone(
     let gained = (tracked.solved_velocity - free_flight(solver, tracked).velocity).dot(normal);
     let mut motion = tracked.after;
     motion.velocity += normal * (impulse / tracked.body.mass - gained);
-    if tracked.body.half_size.is_some() {
+    if !tracked.body.shape.is_round() {
         motion.spin =
             tracked.before.spin + (impulse * lever(tracked) / tracked.body.inertia()).to_degrees();
     }

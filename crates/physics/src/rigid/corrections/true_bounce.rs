@@ -40,7 +40,7 @@ pub fn correct(solver: &mut Rigid, pushes: &[Push]) {
             continue;
         };
         let is_alone = counts[slot] == 1 && tracked.joints == 0;
-        let is_smooth = tracked.body.half_size.is_none()
+        let is_smooth = tracked.body.shape.is_round()
             && tracked.body.friction == 0.0
             && obstacle.surface.friction == 0.0;
         let bounced = if is_alone && is_smooth {
@@ -152,9 +152,9 @@ fn carried_along(
     let solved = after.velocity.dot(normal);
     let is_bounce =
         is_alone && closing > resting_speed(body.acceleration.length(), solver.step_time());
-    let wanted = match body.half_size {
-        None if is_bounce => surface + restitution * closing,
-        Some(_) if is_bounce && swelling != 0.0 => {
+    let wanted = match body.shape.is_round() {
+        true if is_bounce => surface + restitution * closing,
+        false if is_bounce && swelling != 0.0 => {
             (solved + (1.0 + restitution) * swelling).min(surface + restitution * closing)
         }
         _ if swelling > 0.0 => solved.max(surface),

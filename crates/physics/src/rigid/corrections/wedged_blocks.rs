@@ -12,7 +12,7 @@ const MOST_PARTS: f64 = 16.0;
 pub fn parts_needed(solver: &Rigid) -> f64 {
     let mut top_speed: f64 = 0.0;
     for (_, tracked) in solver.live() {
-        if tracked.is_wedged && tracked.body.half_size.is_some() {
+        if tracked.is_wedged && !tracked.body.shape.is_round() {
             let corner_speed = tracked.after.spin.to_radians().abs() * tracked.body.reach();
             top_speed = top_speed.max(tracked.after.velocity.length() + corner_speed);
         }

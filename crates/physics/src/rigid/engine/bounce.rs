@@ -10,7 +10,7 @@ const DULL: f64 = 0.25;
 
 /// Corrected contacts are worked out afresh in every step, so the balls of a dull heap go without.
 pub fn applies(body: &Body) -> bool {
-    let is_block = body.half_size.is_some();
+    let is_block = !body.shape.is_round();
     body.restitution > if is_block { 0.0 } else { DULL }
 }
 

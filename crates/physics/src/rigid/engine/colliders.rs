@@ -1,6 +1,7 @@
 //! carom's shapes and vectors as Rapier's.
 
 use carom_base::geom::{self, Piece, Vec2, arc_directions, vec2};
+use carom_model::BodyShape;
 use carom_model::{Body, Obstacle, Surface};
 
 use rapier2d_f64::prelude::*;
@@ -28,10 +29,10 @@ pub fn pose(pose: geom::Pose) -> Pose {
 }
 
 pub fn body_shape(body: &Body) -> SharedShape {
-    body.half_size.map_or_else(
-        || SharedShape::ball(body.radius),
-        |half| SharedShape::cuboid(half.x, half.y),
-    )
+    match body.shape {
+        BodyShape::Ball => SharedShape::ball(body.radius),
+        BodyShape::Block { half_size } => SharedShape::cuboid(half_size.x, half_size.y),
+    }
 }
 
 /// Rapier's default is to average both coefficients.
