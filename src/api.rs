@@ -12,7 +12,7 @@ use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
 use carom_sim::{Record, World};
 
-use crate::disk::files;
+use crate::disk::{Disk, files};
 use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
 
 /// A checked scene, from a file or from text. Clones share it.
@@ -27,7 +27,7 @@ pub struct Scene(Arc<Animation>);
 impl Scene {
     /// Reads a scene file. The error reports every problem in it.
     pub fn load(path: impl AsRef<Path>) -> Result<Scene, Error> {
-        Scene::from_source(&Source::from_file(path.as_ref())?)
+        Scene::from_source(&Source::from_file(Arc::new(Disk), path.as_ref())?)
     }
 
     fn from_source(source: &Source) -> Result<Scene> {
@@ -97,7 +97,11 @@ impl FromStr for Scene {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Scene, Error> {
-        Scene::from_source(&Source::from_reader("scene", text.as_bytes())?)
+        Scene::from_source(&Source::from_reader(
+            Arc::new(Disk),
+            "scene",
+            text.as_bytes(),
+        )?)
     }
 }
 

@@ -2,7 +2,9 @@
 
 pub mod cleanup;
 pub mod files;
+mod inputs;
 pub mod locks;
 mod scene_files;
 
+pub use inputs::Disk;
 pub use scene_files::{SceneFile, files_below};

@@ -1,9 +1,12 @@
 //! Finds scene files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use carom_base::error::{Error, Result, describe_io};
 use carom_scene::syntax::Source;
+
+use super::inputs::Disk;
 
 #[derive(Clone, Debug)]
 pub struct SceneFile {
@@ -54,9 +57,9 @@ impl SceneFile {
 
     pub fn read(&self) -> Result<Source> {
         if self.is_stdin() {
-            Source::from_reader("stdin", std::io::stdin())
+            Source::from_reader(Arc::new(Disk), "stdin", std::io::stdin())
         } else {
-            Source::from_file(&self.path)
+            Source::from_file(Arc::new(Disk), &self.path)
         }
     }
 

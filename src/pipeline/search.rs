@@ -62,7 +62,7 @@ impl Search<'_> {
         let findings = Mutex::new(Findings::default());
         let next = AtomicU64::new(0);
         rayon::broadcast(|_| {
-            let mut assets = Assets::new(&self.source.folder);
+            let mut assets = Assets::new(self.source);
             loop {
                 let take = next.fetch_add(1, Ordering::Relaxed);
                 let Some(outcome) = (take < count)

@@ -60,7 +60,7 @@ impl Workspace {
             .and_then(|source| scene::written_vars(source, &self.options));
         let options = self.begin_loading(vars);
         let loaded = source.as_ref().map_err(Clone::clone).and_then(|source| {
-            let mut assets = Assets::new(&source.folder);
+            let mut assets = Assets::new(source);
             let loaded = scene::load_with(source, &options, &mut assets);
             paths.extend(loaded.files);
             let scene = loaded.scene?;

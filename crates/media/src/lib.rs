@@ -4,5 +4,6 @@
 
 pub mod audio;
 pub mod decode;
+pub mod files;
 pub mod font;
 pub mod picture;

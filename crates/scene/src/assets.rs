@@ -1,18 +1,18 @@
 //! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::Read;
 
 use carom_base::error::describe_io;
 use carom_base::geom::Contour;
 use carom_media::audio::{Stereo, with_faded_ends};
 use carom_media::decode::{self, Midi, Recording, Sheet};
+use carom_media::files::Files;
 use carom_media::font::Font;
 use carom_media::picture::Image;
 use carom_model::Sound;
 
-use crate::syntax::{Problems, Span};
+use crate::syntax::{Problems, Source, Span};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,9 +24,8 @@ const MAX_RECORDING_BYTES: u64 = 1 << 30;
 type Samples = Arc<Vec<Stereo>>;
 type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 
-#[derive(Default)]
 pub struct Assets {
-    files: Files,
+    reader: Reader,
     pictures: Cache<Image>,
     fonts: Cache<Font>,
     /// `None` for a WAV that is not short.
@@ -37,8 +36,9 @@ pub struct Assets {
     drawings: Cache<Vec<Contour>>,
 }
 
-#[derive(Default)]
-struct Files {
+/// Reads files, and keeps track of which.
+struct Reader {
+    files: Arc<dyn Files>,
     folder: PathBuf,
     named: Vec<PathBuf>,
     hash: Xxh3,
@@ -47,13 +47,23 @@ struct Files {
 }
 
 impl Assets {
-    pub fn new(folder: &Path) -> Assets {
+    /// For the files that `source` names.
+    pub fn new(source: &Source) -> Assets {
         Assets {
-            files: Files {
-                folder: folder.to_owned(),
-                ..Files::default()
+            reader: Reader {
+                files: source.files.clone(),
+                folder: source.folder.clone(),
+                named: Vec::new(),
+                hash: Xxh3::new(),
+                digests: BTreeMap::new(),
             },
-            ..Assets::default()
+            pictures: Cache::new(),
+            fonts: Cache::new(),
+            short_wavs: BTreeMap::new(),
+            recordings: Cache::new(),
+            tunes: Cache::new(),
+            sheets: Cache::new(),
+            drawings: Cache::new(),
         }
     }
 
@@ -63,7 +73,7 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<Image>> {
-        let loaded = self.files.load(&mut self.pictures, name, decode::picture);
+        let loaded = self.reader.load(&mut self.pictures, name, decode::picture);
         reported(loaded, "picture", name, span, problems)
     }
 
@@ -85,19 +95,10 @@ impl Assets {
             require_literal_separator: true,
             require_literal_leading_dot: true,
         };
-        let entries = self
-            .files
-            .folder
-            .join(folder)
-            .join(".")
-            .read_dir()
+        let mut names: Vec<String> = self
+            .reader
+            .list(folder)
             .into_iter()
-            .flatten()
-            .flatten();
-        let files = entries
-            .filter(|entry| entry.path().is_file())
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        let mut names: Vec<String> = files
             .filter(|file| pattern.matches_with(file, options))
             .map(|file| format!("{folder}{file}"))
             .collect();
@@ -114,7 +115,7 @@ impl Assets {
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
         let loaded = self
-            .files
+            .reader
             .load(&mut self.fonts, name, decode::font)
             .map_err(|cause| {
                 if name.contains('.') {
@@ -146,10 +147,10 @@ impl Assets {
 
     /// `None` for any other file. Files with the same samples share them, so that the mixer takes them for one sound.
     fn short_wav(&mut self, name: &str) -> Result<Option<Samples>, String> {
-        if !self.files.may_be_short_wav(name) {
+        if !self.reader.may_be_short_wav(name) {
             return Ok(None);
         }
-        let Some(samples) = decode::short_wav(&self.files.read(name)?, name)?.map(with_faded_ends)
+        let Some(samples) = decode::short_wav(&self.reader.read(name)?, name)?.map(with_faded_ends)
         else {
             return Ok(None);
         };
@@ -168,7 +169,7 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<Recording>> {
-        let open = || self.files.open_recording(name).map(Arc::new);
+        let open = || self.reader.open_recording(name).map(Arc::new);
         let loaded = self
             .recordings
             .entry(name.to_owned())
@@ -183,7 +184,7 @@ impl Assets {
 
     pub fn midi(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Midi>> {
         reported(
-            self.files.load(&mut self.tunes, name, decode::midi),
+            self.reader.load(&mut self.tunes, name, decode::midi),
             "tune",
             name,
             span,
@@ -193,7 +194,7 @@ impl Assets {
 
     pub fn sheet(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Sheet>> {
         reported(
-            self.files.load(&mut self.sheets, name, decode::sheet),
+            self.reader.load(&mut self.sheets, name, decode::sheet),
             "data",
             name,
             span,
@@ -208,7 +209,7 @@ impl Assets {
         problems: &mut Problems,
     ) -> Option<Arc<Vec<Contour>>> {
         reported(
-            self.files.load(&mut self.drawings, name, decode::svg),
+            self.reader.load(&mut self.drawings, name, decode::svg),
             "drawing",
             name,
             span,
@@ -223,12 +224,12 @@ impl Assets {
             .keys()
             .chain(self.drawings.keys())
             .chain(self.fonts.keys());
-        names.filter_map(|name| self.files.digests.get(name).copied())
+        names.filter_map(|name| self.reader.digests.get(name).copied())
     }
 
     /// The paths of the files so far, and a hash of their bytes.
     pub fn files(&self) -> (Vec<PathBuf>, Xxh3) {
-        (self.files.named.clone(), self.files.hash.clone())
+        (self.reader.named.clone(), self.reader.hash.clone())
     }
 }
 
@@ -252,7 +253,7 @@ fn reported<T>(
         .ok()
 }
 
-impl Files {
+impl Reader {
     fn load<T>(
         &mut self,
         cache: &mut Cache<T>,
@@ -267,7 +268,11 @@ impl Files {
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
         let path = self.find(name, MAX_BYTES, "64 MiB")?;
-        let bytes = std::fs::read(&path).map_err(|cause| unreadable(&path, &cause))?;
+        let mut bytes = Vec::new();
+        self.files
+            .open(&path)
+            .and_then(|mut file| file.read_to_end(&mut bytes))
+            .map_err(|cause| unreadable(&path, &cause))?;
         self.hash.update(&bytes);
         self.digests.insert(name.to_owned(), xxh3_64(&bytes));
         Ok(bytes)
@@ -276,19 +281,23 @@ impl Files {
     fn open_recording(&mut self, name: &str) -> Result<Recording, String> {
         let path = self.find(name, MAX_RECORDING_BYTES, "1 GiB")?;
         let mut hash = Xxh3::new();
-        File::open(&path)
+        self.files
+            .open(&path)
             .and_then(|mut file| std::io::copy(&mut file, &mut hash))
             .map_err(|cause| unreadable(&path, &cause))?;
         self.hash.update(&hash.digest().to_le_bytes());
-        Recording::open(&path, name, hash.digest())
+        Recording::open(self.files.clone(), &path, name, hash.digest())
     }
 
     fn may_be_short_wav(&self, name: &str) -> bool {
         let path = self.folder.join(name);
         let mut head = [0; 4];
-        path.metadata()
-            .is_ok_and(|found| found.is_file() && found.len() <= MAX_BYTES)
-            && File::open(&path)
+        self.files
+            .size(&path)
+            .is_ok_and(|size| size.is_some_and(|size| size <= MAX_BYTES))
+            && self
+                .files
+                .open(&path)
                 .and_then(|mut file| file.read_exact(&mut head))
                 .is_ok()
             && &head == b"RIFF"
@@ -298,13 +307,21 @@ impl Files {
     fn find(&mut self, name: &str, limit: u64, limit_name: &str) -> Result<PathBuf, String> {
         let path = self.folder.join(name);
         self.named.push(path.clone());
-        let metadata = path.metadata().map_err(|cause| unreadable(&path, &cause))?;
-        if !metadata.is_file() {
-            return Err("it is not a plain file".to_owned());
-        } else if metadata.len() > limit {
-            return Err(format!("it is larger than the limit of {limit_name}"));
+        match self
+            .files
+            .size(&path)
+            .map_err(|cause| unreadable(&path, &cause))?
+        {
+            None => Err("it is not a plain file".to_owned()),
+            Some(size) if size > limit => {
+                Err(format!("it is larger than the limit of {limit_name}"))
+            }
+            Some(_) => Ok(path),
         }
-        Ok(path)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.files.list(&self.folder.join(folder))
     }
 }
 

@@ -62,7 +62,7 @@ pub struct Loaded {
 }
 
 pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
-    load_with(source, options, &mut Assets::new(&source.folder))
+    load_with(source, options, &mut Assets::new(source))
 }
 
 /// With files that earlier loads of the same source have read already.

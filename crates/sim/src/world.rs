@@ -328,7 +328,7 @@ mod tests {
             "world.friction=0.4",
             "world.solver=grains",
         ] {
-            let source = Source::from_reader("scene", SCENE.as_bytes()).unwrap();
+            let source = Source::from_text(SCENE);
             let options = LoadOptions {
                 settings: vec![solver.to_owned()],
                 ..LoadOptions::default()

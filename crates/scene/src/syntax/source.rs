@@ -2,9 +2,11 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use carom_base::error::{Error, Result, describe_io, printable};
 use carom_media::decode;
+use carom_media::files::{Files, MemoryFiles};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -15,25 +17,36 @@ pub struct Source {
     /// What paths in the scene are relative to.
     pub folder: PathBuf,
     pub text: String,
+    /// Where the files that it names are read from.
+    pub files: Arc<dyn Files>,
 }
 
 impl Source {
-    pub fn from_file(path: &Path) -> Result<Source> {
+    /// A scene that names no other file.
+    pub fn from_text(text: &str) -> Source {
+        Source {
+            name: "scene".to_owned(),
+            folder: PathBuf::new(),
+            text: text.to_owned(),
+            files: Arc::new(MemoryFiles::default()),
+        }
+    }
+
+    pub fn from_file(files: Arc<dyn Files>, path: &Path) -> Result<Source> {
         let name = printable(path.display());
-        let file = std::fs::File::open(path).map_err(|cause| unreadable(&name, &cause))?;
-        if file
-            .metadata()
-            .is_ok_and(|metadata| metadata.len() > MAX_BYTES)
-        {
+        let file = files
+            .open(path)
+            .map_err(|cause| unreadable(&name, &cause))?;
+        if files.size(path).is_ok_and(|size| size > Some(MAX_BYTES)) {
             return Err(too_large(&name));
         }
         Ok(Source {
             folder: path.parent().unwrap_or(path).to_owned(),
-            ..Source::from_reader(&name, file)?
+            ..Source::from_reader(files, &name, file)?
         })
     }
 
-    pub fn from_reader(name: &str, reader: impl Read) -> Result<Source> {
+    pub fn from_reader(files: Arc<dyn Files>, name: &str, reader: impl Read) -> Result<Source> {
         let mut bytes = Vec::new();
         reader
             .take(MAX_BYTES + 1)
@@ -54,6 +67,7 @@ impl Source {
             name: name.to_owned(),
             folder: PathBuf::new(),
             text,
+            files,
         })
     }
 }

@@ -43,7 +43,7 @@ fn soak(random_scene: fn(i64) -> String, step: usize) {
     let mut refused = 0;
     for seed in seeds().step_by(step) {
         let text = random_scene(seed);
-        let source = Source::from_reader("scene", text.as_bytes()).unwrap();
+        let source = Source::from_text(&text);
         let loaded = load(&source, &LoadOptions::default());
         let Ok(scene) = loaded.scene else {
             refused += 1;

@@ -19,7 +19,7 @@ fn stopped_scenes() -> impl Iterator<Item = (i64, std::sync::Arc<Scene>)> {
         } else {
             scenes::random(seed)
         };
-        let source = Source::from_reader("scene", (text + RULES).as_bytes()).unwrap();
+        let source = Source::from_text(&(text + RULES));
         Some((seed, load(&source, &LoadOptions::default()).scene.ok()?))
     })
 }

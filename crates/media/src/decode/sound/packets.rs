@@ -3,10 +3,10 @@
 use carom_base::shell::shell_word;
 
 use crate::audio::Stereo;
+use crate::files::{Files, OpenFile};
 
 use file_format::FileFormat;
-use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioCodecId, AudioDecoder};
@@ -30,8 +30,12 @@ pub struct Packets<'a> {
 }
 
 impl<'a> Packets<'a> {
-    pub fn of_file(path: &Path) -> Result<Packets<'a>, Error> {
-        Packets::new(File::open(path)?)
+    pub fn of_file(files: &dyn Files, path: &Path) -> Result<Packets<'a>, Error> {
+        let size = files.size(path)?;
+        Packets::new(Seekable {
+            file: files.open(path)?,
+            size,
+        })
     }
 
     pub fn new(source: impl MediaSource + 'a) -> Result<Packets<'a>, Error> {
@@ -112,6 +116,34 @@ impl<'a> Packets<'a> {
         let mut interleaved = Vec::new();
         buffer.copy_to_vec_interleaved(&mut interleaved);
         Ok(front_pairs(&interleaved, buffer.spec().channels().count()).collect())
+    }
+}
+
+/// An open file, as symphonia takes it.
+struct Seekable {
+    file: Box<dyn OpenFile>,
+    size: Option<u64>,
+}
+
+impl Read for Seekable {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer)
+    }
+}
+
+impl Seek for Seekable {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.file.seek(position)
+    }
+}
+
+impl MediaSource for Seekable {
+    fn is_seekable(&self) -> bool {
+        true
+    }
+
+    fn byte_len(&self) -> Option<u64> {
+        self.size
     }
 }
 

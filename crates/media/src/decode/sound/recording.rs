@@ -1,6 +1,5 @@
 //! Recordings of any length, which stay in their files until a stretch is played.
 
-use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,6 +8,7 @@ use symphonia::core::errors::Error;
 use super::packets::{Packets, are_numbers, check_rate, explain};
 use super::wav;
 use crate::audio::Stereo;
+use crate::files::Files;
 
 const MAX_SECONDS: u64 = 3600;
 /// An encoder's lead-in and padding may take an hour a little past that.
@@ -16,6 +16,7 @@ const ALLOWANCE_SECONDS: u64 = 1;
 
 #[derive(Debug)]
 pub struct Recording {
+    files: Arc<dyn Files>,
     path: PathBuf,
     /// As the scene has it.
     pub name: String,
@@ -34,8 +35,14 @@ pub struct Recording {
 
 impl Recording {
     /// Goes through the file once, to learn its length and that it is whole.
-    pub fn open(path: &Path, name: &str, hash: u64) -> Result<Recording, String> {
+    pub fn open(
+        files: Arc<dyn Files>,
+        path: &Path,
+        name: &str,
+        hash: u64,
+    ) -> Result<Recording, String> {
         let mut recording = Recording {
+            files,
             path: path.to_owned(),
             name: name.to_owned(),
             rate: 0,
@@ -45,9 +52,14 @@ impl Recording {
             hash,
             whole: None,
         };
-        let packets = Packets::of_file(path);
+        let packets = Packets::of_file(&*recording.files, path);
         let stated_length = packets.as_ref().ok().map(|packets| packets.stated_length);
-        let file = BufReader::new(File::open(path).map_err(|cause| cause.to_string())?);
+        let file = BufReader::new(
+            recording
+                .files
+                .open(path)
+                .map_err(|cause| cause.to_string())?,
+        );
         if let Some(wav) = wav::released_reading(file, stated_length) {
             wav.check()?;
             recording.rate = wav.rate;
@@ -111,7 +123,11 @@ impl Recording {
         /// Enough to tell a file's kind, also behind a tag with a picture.
         const HEAD: u64 = 4 << 20;
         let mut head = Vec::new();
-        match File::open(&self.path).and_then(|file| file.take(HEAD).read_to_end(&mut head)) {
+        match self
+            .files
+            .open(&self.path)
+            .and_then(|file| file.take(HEAD).read_to_end(&mut head))
+        {
             Ok(_) => explain(cause, &head, &self.name),
             Err(cause) => cause.to_string(),
         }
@@ -134,7 +150,9 @@ impl Recording {
     pub fn read_from(&self, start: u64) -> Result<Reader<'_>, String> {
         let packets = match self.whole {
             Some(_) => None,
-            None => Some(Packets::of_file(&self.path).map_err(|cause| self.explain(&cause))?),
+            None => Some(
+                Packets::of_file(&*self.files, &self.path).map_err(|cause| self.explain(&cause))?,
+            ),
         };
         Ok(Reader {
             recording: self,
