@@ -10,5 +10,6 @@ pub mod pixels;
 pub mod random;
 pub mod shell;
 pub mod simd;
+pub mod span;
 pub mod sync;
 pub mod version;

@@ -12,7 +12,8 @@ use carom_media::font::Font;
 use carom_media::picture::Image;
 use carom_model::Sound;
 
-use crate::syntax::{Problems, Source, Span};
+use crate::syntax::{Problems, Source};
+use carom_base::span::Span;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -17,7 +17,7 @@ use crate::keys::{
     Context, Needs, SceneParts, TextKeys, fonts, paint, read_table, repeated, table_node,
     table_scope, text,
 };
-use crate::syntax::{Node, Problems, Slot, Span, Value};
+use crate::syntax::{Node, Problems, Slot, Value};
 use crate::tables::body::start as bodies;
 use crate::tables::canvas::{backdrop, keys as canvas};
 use crate::tables::draw::build as drawing;
@@ -28,6 +28,7 @@ use crate::tables::{
     ObstacleKeys, Obstacles, SceneKeys, WrittenRule, audio as backing, camera, chart, force,
     speeds, test, time, walls,
 };
+use carom_base::span::Span;
 
 /// The picture's size is checked at `scale`. A scene `is_retimed` if `--set` may have changed its length, which the
 /// file cannot be blamed for. What `symbols` gathers is left for the caller to add.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use carom_base::error::{Error, Result};
 use carom_base::formula::Type;
 use carom_base::shell::shell_word;
+use carom_base::span::Span;
 use carom_model::{Bounds, Formula, NamedVar, Naming, Scene};
 
 use crate::advice;
@@ -84,10 +85,11 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
             assets,
             &mut problems,
         )?;
-        let first_offset = source.text.len() + 1 + settings.len();
-        let queries = options.queries.iter().zip(first_offset..);
+        let queries = options.queries.iter().zip(settings.len()..);
         scene.queries = queries
-            .filter_map(|(query, offset)| compile_query(query, offset, &symbols, &mut problems))
+            .filter_map(|(query, index)| {
+                compile_query(query, Span::of_option(index), &symbols, &mut problems)
+            })
             .collect();
         Some(with_symbols(scene, symbols, root))
     });
@@ -132,19 +134,14 @@ fn is_known_version(root: &Node, problems: &mut Problems) -> bool {
             "this is carom {}, which reads version {VERSION}",
             carom_base::version::VERSION
         );
-        problems.reject(
-            version.span().into(),
-            "this scene needs a newer carom",
-            hint,
-        );
+        problems.reject(version.span(), "this scene needs a newer carom", hint);
     }
     !is_newer
 }
 
-/// `offset` is the place past the scene's text that stands for its option.
 fn compile_query(
     query: &Query,
-    offset: usize,
+    span: Span,
     symbols: &Symbols,
     problems: &mut Problems,
 ) -> Option<Formula> {
@@ -153,12 +150,9 @@ fn compile_query(
         bounds: Bounds::FINITE,
         ..Slot::new(query.flag)
     }
-    .site(offset..offset, When::Frame);
+    .site(span, When::Frame);
     let compiled = scope.formula(&query.text, query.is_number.then_some(Type::Number), &site);
-    compiled.map_or_else(
-        |mistake| problems.mistake((offset..offset).into(), &query.text, mistake),
-        Some,
-    )
+    compiled.map_or_else(|mistake| problems.mistake(span, &query.text, mistake), Some)
 }
 
 /// Adds what is known only when every formula is compiled.
@@ -208,7 +202,7 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
 
 /// `--set` may declare a var, but one that nothing else names is a slip.
 fn check_set_vars(source: &Source, settings: &[String], problems: &mut Problems) {
-    for (setting, offset) in settings.iter().zip(source.text.len() + 1..) {
+    for (index, setting) in settings.iter().enumerate() {
         let Some((name, _)) = setting
             .strip_prefix("vars.")
             .and_then(|rest| rest.split_once(['=', '.']))
@@ -223,7 +217,7 @@ fn check_set_vars(source: &Source, settings: &[String], problems: &mut Problems)
             texts.flat_map(|text| text.split(|next: char| !next.is_alphanumeric() && next != '_'));
         if !words.any(|word| word == name.trim()) {
             problems.reject(
-                (offset..offset).into(),
+                Span::of_option(index),
                 format!("the scene has no var named `{name}`"),
                 "declare it in `[vars]`",
             );

@@ -1,13 +1,14 @@
 //! A compiled formula, with what is needed to say that its value is wrong.
 
 use std::collections::BTreeSet;
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
 use carom_base::error::{printable, short};
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
+use carom_base::span::Span;
 
 use super::quantity::{Aggregate, Term};
 use super::reads::Reads;
@@ -31,8 +32,7 @@ pub struct About {
     pub key: String,
     /// As written.
     pub text: String,
-    /// Bytes of the scene.
-    pub place: Range<usize>,
+    pub place: Span,
     pub bounds: Bounds,
     /// The source of its `random`.
     pub seed: Seed,
@@ -44,7 +44,7 @@ impl Default for About {
         About {
             key: String::new(),
             text: String::new(),
-            place: 0..0,
+            place: Span::NONE,
             bounds: Bounds::FINITE,
             seed: Seed::new(0),
         }

@@ -3,7 +3,8 @@
 use carom_model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
 
 use crate::keys::{Needs, WorldKeys};
-use crate::syntax::{Node, Problems, Span};
+use crate::syntax::{Node, Problems};
+use carom_base::span::Span;
 
 /// A scene is slow if one core is expected to take this long over its motion, seconds.
 const SLOW: f64 = 120.0;
@@ -47,7 +48,7 @@ pub fn warn_of_mass_ratio<'a>(
     };
     let node = table_node(heavy.1.table as usize)
         .map(|table| table.get_ref().get("mass").unwrap_or(table));
-    let span = node.map_or(Span::NONE, |node| node.span().into());
+    let span = node.map_or(Span::NONE, |node| node.span());
     problems.warn(
         span,
         format!("{} is {times} {}", name(heavy.0), name(light.0)),

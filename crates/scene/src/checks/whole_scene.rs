@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId};
 
 use crate::keys::{Context, table_node};
-use crate::syntax::{Node, Span};
+use crate::syntax::Node;
 use crate::tables::body::keys as body;
 use crate::tables::{Bodies, WrittenRule};
+use carom_base::span::Span;
 
 pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     warn_of_keys_left_behind(root, rules, context);
@@ -97,7 +98,7 @@ fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) 
             let span = node
                 .get_ref()
                 .get(key)
-                .map_or(Span::NONE, |value| value.span().into());
+                .map_or(Span::NONE, |value| value.span());
             context.problems.no_effect(span, key, "items only `become` this table, and take nothing from it but its colour, opacity and vars");
         }
     }
@@ -121,11 +122,9 @@ fn check_color_reads(rules: &[Rule], context: &mut Context) {
             })
         {
             let hint = "a live colour only changes how things look: read the value that it follows, or keep a var";
-            context.problems.reject(
-                place.clone().into(),
-                "this formula cannot read a live colour",
-                hint,
-            );
+            context
+                .problems
+                .reject(*place, "this formula cannot read a live colour", hint);
         }
     }
 }

@@ -3,9 +3,8 @@
 use carom_base::error::short;
 
 use crate::load::LoadOptions;
+use crate::syntax::Toml;
 use crate::syntax::{Node, Problems, number, parse};
-
-use toml::de::DeValue;
 
 /// A longer value is cut to this many characters.
 const MAX_SHOWN: usize = 60;
@@ -25,9 +24,9 @@ pub fn edits(old: (&str, &LoadOptions), new: (&str, &LoadOptions)) -> Vec<String
 
 fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, edits: &mut Vec<String>) {
     let mut present = old.iter().chain(&new).map(|node| node.get_ref());
-    if present.clone().all(DeValue::is_table) {
+    if present.clone().all(Toml::is_table) {
         let mut keys: Vec<&str> = present
-            .filter_map(DeValue::as_table)
+            .filter_map(Toml::as_table)
             .flat_map(|table| table.keys())
             .map(|key| key.get_ref().as_ref())
             .collect();
@@ -46,7 +45,7 @@ fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, edits: &mut Vec<S
                 edits,
             );
         }
-    } else if !path.contains('.') && present.all(DeValue::is_array) {
+    } else if !path.contains('.') && present.all(Toml::is_array) {
         compare_tables(path, items_of(old), items_of(new), edits);
     } else if old.map(written) != new.map(written) {
         edits.push(format!("{path} {} → {}", shown(old), shown(new)));
@@ -91,16 +90,16 @@ fn shown(node: Option<&Node>) -> String {
 /// On one line, and the same however it was laid out.
 pub(super) fn written(node: &Node) -> String {
     match node.get_ref() {
-        DeValue::String(text) => format!("{text:?}"),
-        DeValue::Boolean(flag) => flag.to_string(),
-        DeValue::Integer(whole) if whole.radix() == 10 => {
+        Toml::String(text) => format!("{text:?}"),
+        Toml::Boolean(flag) => flag.to_string(),
+        Toml::Integer(whole) if whole.radix() == 10 => {
             whole.as_str().trim_start_matches('+').to_owned()
         }
-        DeValue::Array(items) => format!(
+        Toml::Array(items) => format!(
             "[{}]",
             items.iter().map(written).collect::<Vec<_>>().join(", ")
         ),
-        DeValue::Table(table) => {
+        Toml::Table(table) => {
             let mut entries: Vec<String> = table
                 .iter()
                 .map(|(key, value)| format!("{} = {}", key.get_ref(), written(value)))

@@ -5,9 +5,9 @@ use carom_model::Scene;
 use crate::assets::Assets;
 use crate::load::LoadOptions;
 use crate::syntax::{Problems, Source, hash_values, parse};
+use crate::syntax::{Toml, TomlTable};
 
 use std::collections::BTreeSet;
-use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::Xxh3;
 
 const ITEM_LOOKS: &str =
@@ -26,23 +26,19 @@ const TABLES_OF_LOOKS: [&str; 6] = ["audio", "camera", "chart", "draw", "test", 
 pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets: &Assets) -> u128 {
     let settings = options.all_settings();
     let root = parse(&source.text, &settings, &mut Problems::default());
-    let Some(DeValue::Table(mut root)) = root.map(|root| root.into_inner()) else {
+    let Some(Toml::Table(mut root)) = root.map(|root| root.into_inner()) else {
         return scene.fingerprint;
     };
     remove_looks(&mut root);
     let vars = root.remove("vars").map(|vars| vars.into_inner());
-    let root = DeValue::Table(root);
+    let root = Toml::Table(root);
     let mut hash = Xxh3::new();
     hash_values(&root, &mut hash);
 
     let mut words = BTreeSet::new();
     add_words(&root, &mut words);
     // A var counts once something that counts names it.
-    let mut unnamed: Vec<_> = vars
-        .iter()
-        .filter_map(DeValue::as_table)
-        .flatten()
-        .collect();
+    let mut unnamed: Vec<_> = vars.iter().filter_map(Toml::as_table).flatten().collect();
     while let Some(index) = unnamed
         .iter()
         .position(|(name, _)| words.contains(name.get_ref().as_ref()))
@@ -66,7 +62,7 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     hash.digest128()
 }
 
-fn remove_looks(root: &mut DeTable) {
+fn remove_looks(root: &mut TomlTable) {
     for table in TABLES_OF_LOOKS {
         root.remove(table);
     }
@@ -77,14 +73,14 @@ fn remove_looks(root: &mut DeTable) {
     }
 }
 
-fn remove_keys(value: &mut DeValue, keys: &str) {
+fn remove_keys(value: &mut Toml, keys: &str) {
     match value {
-        DeValue::Array(tables) => {
-            for table in tables.as_mut() {
+        Toml::Array(tables) => {
+            for table in tables {
                 remove_keys(table.get_mut(), keys);
             }
         }
-        DeValue::Table(table) => {
+        Toml::Table(table) => {
             for key in keys.split(' ') {
                 table.remove(key);
             }
@@ -94,20 +90,20 @@ fn remove_keys(value: &mut DeValue, keys: &str) {
 }
 
 /// Those of every key and text below `value`.
-fn add_words<'a>(value: &'a DeValue, words: &mut BTreeSet<&'a str>) {
+fn add_words<'a>(value: &'a Toml, words: &mut BTreeSet<&'a str>) {
     match value {
-        DeValue::Table(table) => {
+        Toml::Table(table) => {
             for (key, value) in table {
                 words.insert(key.get_ref());
                 add_words(value.get_ref(), words);
             }
         }
-        DeValue::Array(items) => {
+        Toml::Array(items) => {
             for item in items.iter() {
                 add_words(item.get_ref(), words);
             }
         }
-        DeValue::String(text) => {
+        Toml::String(text) => {
             words.extend(text.split(|next: char| !next.is_alphanumeric() && next != '_'))
         }
         _ => {}

@@ -1,10 +1,10 @@
 //! A scene's `[vars]` as they are written, for trying other values.
 
 use serde::Serialize;
-use toml::de::DeValue;
 
 use super::edits::written;
 use crate::load::LoadOptions;
+use crate::syntax::Toml;
 use crate::syntax::{Problems, Source, number, parse};
 
 #[derive(Clone, Serialize)]
@@ -45,11 +45,11 @@ pub fn written_vars(source: &Source, options: &LoadOptions) -> Option<Vec<Writte
         .get("vars")
         .and_then(|vars| vars.get_ref().as_table());
     let mut entries: Vec<_> = table.into_iter().flatten().collect();
-    entries.sort_by_key(|(name, _)| name.span().start);
+    entries.sort_by_key(|(name, _)| name.span());
     let vars = entries.into_iter().map(|(name, node)| {
         let (form, text) = match (node.get_ref(), number(node.get_ref())) {
-            (DeValue::Boolean(flag), _) => (Form::Flag, flag.to_string()),
-            (DeValue::String(text), _) => (Form::Formula, text.to_string()),
+            (Toml::Boolean(flag), _) => (Form::Flag, flag.to_string()),
+            (Toml::String(text), _) => (Form::Formula, text.to_string()),
             (_, Some(number)) => (Form::Number, number.to_string()),
             _ => (Form::Other, written(node)),
         };

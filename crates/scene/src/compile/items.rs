@@ -229,9 +229,7 @@ impl<'a> Resolver<'a> {
         gathered.demands.bounces |= property == Property::Bounces;
         gathered.demands.since_hit |= property == Property::SinceHit;
         if property == Property::Color && self.site.when != When::Frame {
-            gathered
-                .color_reads
-                .push((self.site.place.clone(), among.table()));
+            gathered.color_reads.push((self.site.place, among.table()));
         }
         Ok(Typed {
             expr: Expr::Name(Quantity::Property(item.map(Box::new), property)),

@@ -1,8 +1,7 @@
 //! Where in a scene a formula stands.
 
-use std::ops::Range;
-
 use carom_base::random::Seed;
+use carom_base::span::Span;
 use carom_model::{Bounds, Group, TableId};
 
 use super::symbols::{Contents, Symbols};
@@ -25,7 +24,7 @@ pub struct Site<'a> {
     /// Tells apart the formulas of one key.
     pub part: u32,
     /// Bytes of the scene.
-    pub place: Range<usize>,
+    pub place: Span,
     pub bounds: Bounds,
     pub when: When,
 }

@@ -113,7 +113,7 @@ impl Scope<'_> {
             About {
                 key: site.key.to_owned(),
                 text: text.to_owned(),
-                place: site.place.clone(),
+                place: site.place,
                 bounds: site.bounds,
                 seed,
             },

@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
 use carom_base::formula::Type;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
+use carom_base::span::Span;
 use carom_media::decode::{Column, Sheet};
 use carom_model::{DataColumn, Demands, Formula, ItemVar, PROPERTIES, Phrase, Property, TableId};
 
@@ -69,7 +69,7 @@ pub struct Gathered {
     pub unnamed_vars: Vec<ItemVar>,
     pub unnamed_count: usize,
     /// Where something that affects the motion reads a colour, and of which table if that is known.
-    pub color_reads: Vec<(Range<usize>, Option<TableId>)>,
+    pub color_reads: Vec<(Span, Option<TableId>)>,
     /// How many formulas of rules have drawn from each source of random values.
     pub draws: BTreeMap<u64, u64>,
     /// How many have drawn from any.

@@ -56,7 +56,7 @@ pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Sym
     for &(table, node) in &tables {
         if let Some(name) = node.get_ref().get("name")
             && let Some(text) = name.get_ref().as_str()
-            && check_table_name(text, name.span().into(), &symbols, problems).is_some()
+            && check_table_name(text, name.span(), &symbols, problems).is_some()
         {
             symbols.tables.insert(text.to_owned(), table);
         }
@@ -100,19 +100,19 @@ fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) ->
         };
         if CLOCKS.contains(&name.to_ascii_lowercase().as_str()) {
             problems.reject(
-                node.span().into(),
+                node.span(),
                 format!("a rule cannot be named \"{name}\""),
                 format!("`clock` reserves these words: {}", CLOCKS.join(", ")),
             );
         } else if name.is_empty() {
             problems.reject(
-                node.span().into(),
+                node.span(),
                 "`name` is empty",
                 "write a name, or remove the key",
             );
         } else if symbols.rules.insert(name.to_owned(), index).is_some() {
             problems.reject(
-                node.span().into(),
+                node.span(),
                 format!("two rules are named `{name}`"),
                 "give each its own name",
             );
@@ -133,17 +133,16 @@ fn read_data(
     let text = key.get_ref().as_str()?;
     let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
     let site = Slot::new("data").site(key.span(), When::Load);
-    let parts = scope.text(text, &site).map_or_else(
-        |mistake| problems.mistake(key.span().into(), text, mistake),
-        Some,
-    )?;
+    let parts = scope
+        .text(text, &site)
+        .map_or_else(|mistake| problems.mistake(key.span(), text, mistake), Some)?;
     let name = symbols.spell_out(&scope.finish(
         Expr::Name(Quantity::Text(parts)),
         Type::Text,
         text,
         &site,
     ));
-    let sheet = assets.sheet(&name, key.span().into(), problems)?;
+    let sheet = assets.sheet(&name, key.span(), problems)?;
     let rows = sheet.rows as u64;
     symbols.contents.entry(table).or_default().sheet = Some(sheet);
     Some(rows)
@@ -179,7 +178,7 @@ fn read_count(
     let count = count.unwrap_or(1.0) as u64;
     if let Some(rows) = rows.filter(|&rows| count > rows) {
         problems.reject(
-            node.span().into(),
+            node.span(),
             format!("`count` is {count}, but the data has only {rows} rows"),
             "lower it, or remove it to get an item for each row",
         );
@@ -262,7 +261,7 @@ fn declare_drawings(root: &Node, symbols: &mut Symbols, problems: &mut Problems)
             && symbols.drawings.insert(name.to_owned(), index).is_some()
         {
             problems.reject(
-                node.span().into(),
+                node.span(),
                 format!("two drawings are named `{name}`"),
                 "give each its own name",
             );

@@ -8,7 +8,8 @@ use carom_model::{Bounds, Formula, Imagery, Property, Quantity};
 
 use super::context::Context;
 use crate::compile::Scope;
-use crate::syntax::{BirthText, Key, LiveNumber, Node, OneOr, Problems, Slot, Span, Value, table};
+use crate::syntax::{BirthText, Key, LiveNumber, Node, OneOr, Problems, Slot, Value, table};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
@@ -39,7 +40,7 @@ impl Value for ImageValue {
         }
         if node.get_ref().is_array() {
             return problems.error(
-                node.span().into(),
+                node.span(),
                 "`image` cannot be a list",
                 "write `{ each = [...] }`",
             );

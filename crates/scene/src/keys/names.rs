@@ -3,7 +3,8 @@
 use carom_model::{Group, TableId};
 
 use crate::compile::Symbols;
-use crate::syntax::{Key, Node, Problems, Span};
+use crate::syntax::{Key, Node, Problems};
+use carom_base::span::Span;
 
 /// What `with` takes besides a name.
 pub const PARTNER_WORDS: [&str; 7] = ["body", "wall", "left", "right", "top", "bottom", "obstacle"];
@@ -88,6 +89,6 @@ pub fn body_table(
 pub fn group(node: &Node, symbols: &Symbols, problems: &mut Problems) -> Option<Group> {
     match node.get_ref().as_str()? {
         "bodies" if !symbols.tables.contains_key("bodies") => Some(None),
-        name => lookup(name, node.span().into(), &["bodies"], symbols, problems).map(Some),
+        name => lookup(name, node.span(), &["bodies"], symbols, problems).map(Some),
     }
 }

@@ -13,9 +13,10 @@ use carom_model::{
 
 use super::context::Context;
 use crate::syntax::{
-    Key, LiveColor, LiveNumber, Node, OneOr, Problems, Slot, Span, Value, each_of, is_keyframes,
+    Key, LiveColor, LiveNumber, Node, OneOr, Problems, Slot, Value, each_of, is_keyframes,
     keywords, table,
 };
+use carom_base::span::Span;
 
 keywords!(
     enum Blend {
@@ -117,7 +118,7 @@ impl Value for ColorMap {
             OneOr::One(name) => ColorMap::named(&name).or_else(|| {
                 let hint = problems.suggest(&name, ColorMap::NAMES);
                 problems.error(
-                    node.span().into(),
+                    node.span(),
                     format!("there is no colour map named `{name}`"),
                     hint,
                 )

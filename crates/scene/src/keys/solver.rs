@@ -2,7 +2,8 @@
 
 use carom_model::SolverKind;
 
-use crate::syntax::{Problems, Span, keywords};
+use crate::syntax::{Problems, keywords};
+use carom_base::span::Span;
 
 /// More balls than this that lose energy under gravity make a heap, which is too slow to resolve hit by hit.
 const MAX_EXACT_HEAP: u64 = 32;

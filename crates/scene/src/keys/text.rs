@@ -9,7 +9,8 @@ use super::context::Context;
 use super::fonts::{self, FontNames};
 use super::paint::{self, Blend, ColorValue};
 use crate::compile::Symbols;
-use crate::syntax::{Key, LiveNumber, LiveText, Pair, Span, keywords, table};
+use crate::syntax::{Key, LiveNumber, LiveText, Pair, keywords, table};
+use carom_base::span::Span;
 
 keywords!(Align { Left = "left", Center = "center", Right = "right" });
 

@@ -11,7 +11,8 @@ use super::order::in_order;
 use crate::compile::{
     Among, MAX_ITEM_VARS, SceneVar, Scope, StartWorld, Symbols, When, is_built_in,
 };
-use crate::syntax::{Node, Problems, Slot, Span, Value, each_of, read_formula, vary_of};
+use crate::syntax::{Node, Problems, Slot, Value, each_of, read_formula, vary_of};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
@@ -41,7 +42,7 @@ pub fn entries<'n, 'text>(table: &'n Node<'text>) -> Vec<(&'n str, Span, &'n Nod
     let mut entries: Vec<_> = vars
         .into_iter()
         .flatten()
-        .map(|(name, value)| (name.get_ref().as_ref(), name.span().into(), value))
+        .map(|(name, value)| (name.get_ref().as_ref(), name.span(), value))
         .collect();
     entries.sort_by_key(|entry| entry.0);
     entries
@@ -175,7 +176,7 @@ pub fn declare_scene_vars(
         Err(cycle) => {
             let names: Vec<&str> = cycle.path.to_vec();
             let text = cycle.cause.get_ref().as_str().unwrap_or_default();
-            return report_cycle(cycle.cause.span().into(), text, &names, problems);
+            return report_cycle(cycle.cause.span(), text, &names, problems);
         }
     };
     for name in order {
@@ -338,7 +339,7 @@ pub fn read_item_vars(
                 expected.describe()
             );
             problems.reject(
-                value.span().into(),
+                value.span(),
                 message,
                 "give it one type in all tables, or rename one",
             );
@@ -397,7 +398,7 @@ pub fn ordered<'a>(
                 .iter()
                 .map(|&property| symbols.name_of(property))
                 .collect();
-            report_cycle(about.place.clone().into(), &about.text, &names, problems);
+            report_cycle(about.place, &about.text, &names, problems);
             None
         }
     }

@@ -6,9 +6,11 @@ use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
 use carom_model::{About, Bounds, Formula, Quantity, TextPart};
 
-use super::problems::{Problems, Span};
-use super::value::{Node, Slot, Value, number};
+use super::problems::Problems;
+use super::tree::Node;
+use super::value::{Slot, Value, number};
 use crate::compile::{Scope, Site, When};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
@@ -48,7 +50,7 @@ fn compile(
 ) -> Option<Formula> {
     match scope.formula(text, wanted, site) {
         Ok(formula) => checked(formula, problems),
-        Err(mistake) => problems.mistake(site.place.clone().into(), text, mistake),
+        Err(mistake) => problems.mistake(site.place, text, mistake),
     }
 }
 
@@ -87,7 +89,7 @@ pub fn read_color_text(
     };
     match scope.color(text, &site) {
         Ok(formula) => checked(formula, problems),
-        Err(mistake) => problems.mistake(node.span().into(), text, mistake),
+        Err(mistake) => problems.mistake(node.span(), text, mistake),
     }
 }
 
@@ -115,7 +117,7 @@ fn read_text(node: &Node, slot: Slot, when: When, problems: &mut Problems) -> Op
         let text = String::read(node, slot, problems)?;
         let parts = scope.text(&text, &slot.site(node.span(), when));
         parts.map_or_else(
-            |mistake| problems.mistake(node.span().into(), &text, mistake),
+            |mistake| problems.mistake(node.span(), &text, mistake),
             Some,
         )
     };
@@ -191,7 +193,7 @@ impl Value for Unchecked {
         };
         Some(Unchecked {
             text,
-            span: node.span().into(),
+            span: node.span(),
             bounds: slot.bounds,
             part: slot.part,
         })
@@ -222,7 +224,7 @@ impl Unchecked {
             key,
             table: "",
             part: self.part,
-            place: self.span.range(),
+            place: self.span,
             bounds: self.bounds,
             when: When::Firing,
         };

@@ -11,7 +11,8 @@ use super::formulas::{each_of, each_schema, read_color_text, read_formula};
 use super::keywords::keywords;
 use super::problems::Problems;
 use super::tables::{table_schema, unknown_key};
-use super::value::{Node, Slot, Value};
+use super::tree::Node;
+use super::value::{Slot, Value};
 use crate::compile::{Among, MAX_ITEM_VARS, Scope, When};
 
 use serde_json::{Value as Json, json};
@@ -59,20 +60,12 @@ fn read_keyframes(
         .as_array()
         .filter(|entries| !entries.is_empty())
     else {
-        return problems.error(
-            list.span().into(),
-            "`keys` must be a list of keyframes",
-            FORM,
-        );
+        return problems.error(list.span(), "`keys` must be a list of keyframes", FORM);
     };
     let mut keys: Vec<(Formula, Formula)> = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
         let Some([time, value]) = entry.get_ref().as_array().map(|parts| &parts[..]) else {
-            return problems.error(
-                entry.span().into(),
-                "a keyframe is a time and a value",
-                FORM,
-            );
+            return problems.error(entry.span(), "a keyframe is a time and a value", FORM);
         };
         // Both numbers of a pair get the same random times.
         let time_slot = Slot {
@@ -90,7 +83,7 @@ fn read_keyframes(
             .is_some_and(|(last, next)| next < last)
         {
             return problems.error(
-                entry.span().into(),
+                entry.span(),
                 "this keyframe is earlier than the one before it",
                 "put them in order of time",
             );
@@ -145,7 +138,7 @@ fn keyframes_schema(value: Json) -> Json {
 
 fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<Term> {
     let clock = read_optional(node, "clock", "start".to_owned(), problems)?;
-    let span = node.get_ref().get("clock").unwrap_or(node).span().into();
+    let span = node.get_ref().get("clock").unwrap_or(node).span();
     if let Some(&rule) = scope.symbols.rules.get(&clock) {
         return Some(Quantity::scene(SceneValue::ClipSince(rule)));
     }
@@ -212,7 +205,7 @@ fn read_live_keyframes(
         }
         if slot.scope?.rule.is_some() && !(time.reads.is_lifelong() && value.reads.is_lifelong()) {
             return problems.error(
-                node.span().into(),
+                node.span(),
                 "a rule's keyframes cannot read what changes",
                 "`become` a table that has these keyframes as its colour",
             );
@@ -224,11 +217,7 @@ fn read_live_keyframes(
             let hint = format!(
                 "the limit is {MAX_ITEM_VARS}, and each keyframe that reads what changes counts as one"
             );
-            return problems.error(
-                node.span().into(),
-                "the scene's items have too many vars",
-                hint,
-            );
+            return problems.error(node.span(), "the scene's items have too many vars", hint);
         };
         keys.push(key);
     }
@@ -392,7 +381,7 @@ impl Value for Moving {
             When::Birth,
             problems,
         )?;
-        let span_of = |key: &str| node.get_ref().get(key).unwrap_or(node).span().into();
+        let span_of = |key: &str| node.get_ref().get(key).unwrap_or(node).span();
         if !read_optional(node, "clock", "start".to_owned(), problems)?
             .eq_ignore_ascii_case("start")
         {
@@ -428,7 +417,7 @@ impl Value for Planned {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Planned> {
         if let Some(clock) = other_clock(node, "start") {
             return problems.error(
-                clock.span().into(),
+                clock.span(),
                 format!("`{}` can only follow simulated time", slot.key),
                 "to hold the clip when something happens, use a rule's `pause`",
             );
@@ -449,7 +438,7 @@ impl Value for PlannedInClip {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<PlannedInClip> {
         if let Some(clock) = other_clock(node, "clip") {
             return problems.error(
-                clock.span().into(),
+                clock.span(),
                 format!("`{}` can only follow the seconds of the clip", slot.key),
                 "remove `clock`",
             );

@@ -3,7 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::problems::Problems;
-use super::value::{Node, Slot, Value};
+use super::tree::Node;
+use super::value::{Slot, Value};
 
 /// Makes an enum readable by its words. With `enum` in front, it also declares it.
 macro_rules! keywords {
@@ -48,7 +49,7 @@ pub fn read<T: Copy>(
     }
     let hint = problems.suggest(&written, known.iter().map(|&(word, _)| word));
     let message = format!("`{}` cannot be \"{written}\"", slot.key);
-    problems.error(node.span().into(), message, hint)
+    problems.error(node.span(), message, hint)
 }
 
 /// The `enum` is for completion; the pattern admits the other letter cases.

@@ -9,6 +9,7 @@ mod parse;
 mod problems;
 mod source;
 pub mod tables;
+mod tree;
 mod value;
 mod vary;
 
@@ -17,9 +18,10 @@ pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_ke
 pub(crate) use keywords::keywords;
 pub use pairs::{Pair, Size};
 pub use parse::{hash_values, parse};
-pub use problems::{Problems, Span};
+pub use problems::Problems;
 pub use source::Source;
 pub(crate) use tables::table;
 pub use tables::{Key, Repeated};
-pub use value::{Node, OneOr, Slot, Value, number};
+pub use tree::{Node, Toml, TomlTable};
+pub use value::{OneOr, Slot, Value, number};
 pub use vary::vary_of;

@@ -1,25 +1,24 @@
 //! `--set KEY=VALUE`: edits the parsed TOML before it is read as a scene.
 
 use std::borrow::Cow;
-use std::ops::Range;
-use toml::Spanned;
-use toml::de::{DeArray, DeTable, DeValue};
+
+use carom_base::span::Span;
 
 use super::problems::Problems;
+use super::tree::{Spanned, Toml, TomlTable};
 
 /// Tables that a scene may have many of, and which a path must therefore pick from.
 const REPEATED: [&str; 10] = [
     "link", "force", "audio", "draw", "chart", "ball", "block", "obstacle", "rule", "text",
 ];
 
-/// Everything that `setting` adds gets the span `place`.
+/// Everything that `setting` adds gets its `span`.
 pub fn apply<'a>(
-    root: &mut DeValue<'a>,
+    root: &mut Toml<'a>,
     setting: &'a str,
-    place: Range<usize>,
+    span: Span,
     problems: &mut Problems,
 ) -> Option<()> {
-    let span = place.clone().into();
     let Some((path, text)) = setting.split_once('=') else {
         return problems.error(
             span,
@@ -27,10 +26,7 @@ pub fn apply<'a>(
             "for example `--set canvas.clear=0.2`",
         );
     };
-    let value = match DeValue::parse(text.trim()) {
-        Ok(value) => moved(value.into_inner(), &place),
-        Err(_) => DeValue::String(text.into()),
-    };
+    let value = Toml::parse(text.trim(), span).unwrap_or(Toml::String(text.into()));
     let steps: Vec<&str> = path.split('.').map(str::trim).collect();
     if steps.len() > 8 {
         return problems.error(
@@ -43,28 +39,26 @@ pub fn apply<'a>(
     for (depth, &step) in steps.iter().enumerate() {
         let above = steps[..depth].join(".");
         node = match node {
-            DeValue::Table(table) => {
+            Toml::Table(table) => {
                 let spelling = if step == "color" { "colour" } else { "color" };
                 let is_respelt = matches!(step, "color" | "colour") && table.contains_key(spelling);
                 let key = Spanned::new(
-                    place.clone(),
+                    span,
                     Cow::Borrowed(if is_respelt { spelling } else { step }),
                 );
                 let empty = if depth == 0 && REPEATED.contains(&step) {
-                    DeValue::Array(DeArray::new())
+                    Toml::Array(Vec::new())
                 } else {
-                    DeValue::Table(DeTable::new())
+                    Toml::Table(TomlTable::new())
                 };
-                let entry = table
-                    .entry(key)
-                    .or_insert(Spanned::new(place.clone(), empty));
+                let entry = table.entry(key).or_insert(Spanned::new(span, empty));
                 if depth + 1 == steps.len() {
-                    *entry = Spanned::new(place, value);
+                    *entry = Spanned::new(span, value);
                     return Some(());
                 }
                 entry.get_mut()
             }
-            DeValue::Array(items) => {
+            Toml::Array(items) => {
                 let names: Vec<_> = items
                     .iter()
                     .map(|item| item.get_ref().get("name")?.get_ref().as_str())
@@ -90,10 +84,10 @@ pub fn apply<'a>(
                     );
                 };
                 if depth + 1 == steps.len() {
-                    items.as_mut()[index] = Spanned::new(place, value);
+                    items[index] = Spanned::new(span, value);
                     return Some(());
                 }
-                items.as_mut()[index].get_mut()
+                items[index].get_mut()
             }
             _ => {
                 return problems.error(
@@ -105,20 +99,4 @@ pub fn apply<'a>(
         };
     }
     Some(())
-}
-
-/// `value` with every span inside it replaced by `place`.
-fn moved<'a>(value: DeValue<'a>, place: &Range<usize>) -> DeValue<'a> {
-    let inner =
-        |value: Spanned<DeValue<'a>>| Spanned::new(place.clone(), moved(value.into_inner(), place));
-    match value {
-        DeValue::Array(items) => DeValue::Array(items.into_iter().map(inner).collect()),
-        DeValue::Table(table) => DeValue::Table(
-            table
-                .into_iter()
-                .map(|(key, value)| (Spanned::new(place.clone(), key.into_inner()), inner(value)))
-                .collect(),
-        ),
-        plain => plain,
-    }
 }

@@ -3,10 +3,11 @@
 use carom_model::Bounds;
 
 use super::problems::Problems;
-use super::value::{Node, Slot, Value};
+use super::tree::Node;
+use super::tree::Toml;
+use super::value::{Slot, Value};
 
 use serde_json::{Value as Json, json};
-use toml::de::DeValue;
 
 #[derive(Clone, Debug)]
 pub struct Pair<T>(pub [T; 2]);
@@ -29,20 +30,20 @@ fn part_of<'text>(pair: &Node<'text>, axis: usize) -> Option<Node<'text>> {
 fn along<'text>(node: &Node<'text>, axis: usize) -> Option<Node<'text>> {
     let mut table = node.get_ref().as_table()?.clone();
     let is_each = table.contains_key("each");
-    let DeValue::Array(entries) = table
+    let Toml::Array(entries) = table
         .get_mut(if is_each { "each" } else { "keys" })?
         .get_mut()
     else {
         return None;
     };
-    for entry in entries.as_mut() {
+    for entry in entries {
         let pair = match entry.get_mut() {
-            DeValue::Array(key) if !is_each => key.as_mut().get_mut(1)?,
+            Toml::Array(key) if !is_each => key.get_mut(1)?,
             _ => entry,
         };
         *pair = part_of(pair, axis)?;
     }
-    Some(Node::new(node.span(), DeValue::Table(table)))
+    Some(Node::new(node.span(), Toml::Table(table)))
 }
 
 impl<T: Value> Value for Pair<T> {
@@ -55,7 +56,7 @@ impl<T: Value> Value for Pair<T> {
                 .is_some()
             {
                 return problems.error(
-                    node.span().into(),
+                    node.span(),
                     format!("each value of `{}` must be a pair", slot.key),
                     "write `[x, y]`; a keyframe is `[time, [x, y]]`",
                 );

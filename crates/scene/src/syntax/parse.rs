@@ -1,11 +1,16 @@
 //! From text to a tree of TOML values, and a hash of that tree.
 
+use std::ops::Range;
+
+use carom_base::span::{SourceId, Span};
 use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::overrides;
 use super::problems::Problems;
-use super::value::{Node, number};
+use super::tree::Node;
+use super::tree::Toml;
+use super::value::number;
 
 /// The tree of `text`, after each `KEY=VALUE` of `settings`.
 pub fn parse<'a>(
@@ -18,12 +23,15 @@ pub fn parse<'a>(
         report(&errors, text, problems);
         return None;
     }
-    let mut root = DeValue::Table(table.into_inner());
+    let mut root = Toml::from_parsed(DeValue::Table(table.into_inner()), &in_scene);
     for (index, setting) in settings.iter().enumerate() {
-        let offset = text.len() + 1 + index;
-        overrides::apply(&mut root, setting, offset..offset, problems);
+        overrides::apply(&mut root, setting, Span::of_option(index), problems);
     }
-    Some(Node::new(0..0, root))
+    Some(Node::new(in_scene(0..0), root))
+}
+
+fn in_scene(bytes: Range<usize>) -> Span {
+    Span::new(SourceId::SCENE, bytes)
 }
 
 /// One slip often causes several errors in its line; the first says it best.
@@ -45,7 +53,7 @@ fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
             .or_else(|| look_alike_hint(start_of_line(text, span.start)))
             .unwrap_or_else(|| syntax_hint(error, text, &rest_of_line).to_owned());
         problems.reject(
-            span.into(),
+            in_scene(span),
             format!("not valid TOML: {}", error.message()),
             hint,
         );
@@ -63,32 +71,29 @@ fn syntax_hint(error: &toml::de::Error, text: &str, rest_of_line: &str) -> &'sta
 }
 
 /// Comments, layout, the order of keys and `4` against `4.0` make no difference.
-pub fn hash_values(value: &DeValue, hash: &mut Xxh3) {
+pub fn hash_values(value: &Toml, hash: &mut Xxh3) {
     let text = |hash: &mut Xxh3, text: &str| {
         hash.update(text.as_bytes());
         hash.update(&[0xff]);
     };
     match value {
-        DeValue::Table(table) => {
-            // Sorted here, as another crate can switch the map to file order.
-            let mut entries: Vec<_> = table.iter().collect();
-            entries.sort_by_key(|(key, _)| key.get_ref());
-            for (key, value) in entries {
+        Toml::Table(table) => {
+            for (key, value) in table {
                 text(hash, key.get_ref());
                 hash_values(value.get_ref(), hash);
             }
             text(hash, "}");
         }
-        DeValue::Array(items) => {
+        Toml::Array(items) => {
             for item in items.iter() {
                 hash_values(item.get_ref(), hash);
             }
             text(hash, "]");
         }
-        DeValue::String(string) => text(hash, string),
-        DeValue::Boolean(flag) => hash.update(&[u8::from(*flag)]),
+        Toml::String(string) => text(hash, string),
+        Toml::Boolean(flag) => hash.update(&[u8::from(*flag)]),
         // Large seeds differ in digits that a float would lose.
-        DeValue::Integer(int) if int.as_str().len() > 15 => text(hash, int.as_str()),
+        Toml::Integer(int) if int.as_str().len() > 15 => text(hash, int.as_str()),
         _ => hash.update(&number(value).unwrap_or(0.0).to_le_bytes()),
     }
 }

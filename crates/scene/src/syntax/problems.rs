@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Location, printable};
 use carom_base::formula::Mistake;
+use carom_base::span::{SourceId, Span};
 use carom_model::Fault;
 
 use super::source::Source;
@@ -12,45 +13,6 @@ use crate::suggest::suggest;
 
 /// Errors and warnings beyond this many of each are only counted.
 const MAX_SHOWN: usize = 100;
-
-/// Bytes of the scene's text. Offsets past its end stand for the `--set` options, one each.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    start: u32,
-    end: u32,
-}
-
-impl Span {
-    /// The span of a default.
-    pub const NONE: Span = Span {
-        start: u32::MAX,
-        end: u32::MAX,
-    };
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    /// This span if it is somewhere, else `other`.
-    pub fn or(self, other: Span) -> Span {
-        if self == Span::NONE { other } else { self }
-    }
-}
-
-impl Default for Span {
-    fn default() -> Span {
-        Span::NONE
-    }
-}
-
-impl From<Range<usize>> for Span {
-    fn from(range: Range<usize>) -> Span {
-        Span {
-            start: range.start as u32,
-            end: range.end as u32,
-        }
-    }
-}
 
 /// Part of a text value. Escapes may shift it in the file, so it is found again by how often it occurs before.
 struct Excerpt {
@@ -83,7 +45,7 @@ pub struct Problems {
     found: Vec<Problem>,
     pub errors: usize,
     /// Where values start that were written but could not be read.
-    unreadable: BTreeSet<u32>,
+    unreadable: BTreeSet<Span>,
     warnings: usize,
     advisor: Option<Advisor>,
 }
@@ -136,13 +98,13 @@ impl Problems {
     }
 
     pub fn note_unreadable(&mut self, span: Span) {
-        self.unreadable.insert(span.start);
+        self.unreadable.insert(span.start());
     }
 
     pub fn any_unreadable(&self, spans: &[Span]) -> bool {
         spans
             .iter()
-            .any(|span| self.unreadable.contains(&span.start))
+            .any(|span| self.unreadable.contains(&span.start()))
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
@@ -195,15 +157,15 @@ impl Problems {
     /// For a formula that gave a wrong value; `whom` is empty, or says for which item.
     pub fn fault<T>(&mut self, fault: &Fault, whom: &str) -> Option<T> {
         self.error(
-            fault.formula.about.place.clone().into(),
+            fault.formula.about.place,
             fault.message() + whom,
             fault.hint(),
         )
     }
 
-    /// In the order of the file. `options` are the command-line options that later offsets stand for.
+    /// In the order of the file. `options` are the texts of the command line that spans may be in.
     pub fn into_diagnostics(mut self, source: &Source, options: &[String]) -> Vec<Diagnostic> {
-        self.found.sort_by_key(|problem| problem.span.start);
+        self.found.sort_by_key(|problem| problem.span.start());
         let mut line = 1;
         let mut counted_to = 0;
         let mut diagnostics = Vec::new();
@@ -215,17 +177,20 @@ impl Problems {
         {
             diagnostic.message = printable(&diagnostic.message);
             diagnostic.hint = printable(&diagnostic.hint);
-            let start = span.start as usize;
             let text = &source.text;
-            if start <= text.len() {
-                let start = boundary(text, start);
+            if span.source == SourceId::SCENE {
+                let start = boundary(text, span.range().start);
                 line += text[counted_to..start].matches('\n').count();
                 counted_to = start;
-                let value = start..boundary(text, span.end as usize).max(start);
+                let value = start..boundary(text, span.range().end).max(start);
                 let marked = within.map_or(value.clone(), |excerpt| excerpt.find(text, value));
                 let lines_down = text[start..marked.start].matches('\n').count();
                 diagnostic.location = Some(location(source, line + lines_down, marked));
-            } else if let Some(option) = options.get(start - text.len() - 1) {
+            } else if let Some(option) = span
+                .source
+                .option_index()
+                .and_then(|index| options.get(index))
+            {
                 let text = option.replace('\n', " ");
                 let value = text.find(' ').map_or(0, |space| space + 1)..text.len();
                 let marked = within.map_or(value.clone(), |excerpt| excerpt.find(&text, value));

@@ -2,14 +2,15 @@
 
 use carom_model::Bounds;
 
-use super::problems::{Problems, Span};
-use super::value::{Node, Slot, Value};
+use super::problems::Problems;
+use super::tree::Node;
+use super::tree::{Toml, TomlKey, TomlTable};
+use super::value::{Slot, Value};
+use carom_base::span::{SourceId, Span};
 
 use serde_json::{Value as Json, json};
 use std::marker::PhantomData;
 use std::ops::Deref;
-use toml::Spanned;
-use toml::de::DeValue;
 
 /// A key's value, or its default, and where it was written.
 #[derive(Clone, Debug)]
@@ -52,15 +53,15 @@ macro_rules! table {
         pub struct $name {
             /// Where the table starts.
             #[allow(dead_code, reason = "only some tables have errors of their own")]
-            pub span: $crate::syntax::Span,
+            pub span: carom_base::span::Span,
             $($(#[doc = $doc])+ pub $key: $crate::syntax::Key<$type>,)*
         }
 
         impl Default for $name {
             fn default() -> Self {
                 static DEFAULTS: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| $name {
-                    span: $crate::syntax::Span::NONE,
-                    $($key: $crate::syntax::Key { value: table!(@default $type $(, $default)?), span: $crate::syntax::Span::NONE },)*
+                    span: carom_base::span::Span::NONE,
+                    $($key: $crate::syntax::Key { value: table!(@default $type $(, $default)?), span: carom_base::span::Span::NONE },)*
                 });
                 DEFAULTS.clone()
             }
@@ -70,12 +71,12 @@ macro_rules! table {
             /// A bad value is reported and leaves its default, so that the rest can still be checked.
             fn read(node: &$crate::syntax::Node, slot: $crate::syntax::Slot, problems: &mut $crate::syntax::Problems) -> Option<Self> {
                 let entries = node.get_ref().as_table().or_else(|| slot.mismatch(node, "a table", problems))?;
-                let mut table = $name { span: node.span().into(), ..Default::default() };
+                let mut table = $name { span: node.span(), ..Default::default() };
                 for (written, value) in entries {
                     let key = $crate::syntax::tables::spelling(written, entries, problems);
                     $(if key == const { $crate::syntax::tables::key_name(stringify!($key)) } {
                         let slot = $crate::syntax::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), ..slot };
-                        table.$key.span = value.span().into();
+                        table.$key.span = value.span();
                         match $crate::syntax::Value::read(value, slot, problems) {
                             Some(read) => table.$key.value = read,
                             None => problems.note_unreadable(table.$key.span),
@@ -112,23 +113,20 @@ pub const fn key_name(field: &str) -> &str {
 }
 
 pub fn parse_default<T: Value>(text: &str) -> T {
-    let node = DeValue::parse(text).expect("a default is valid TOML");
+    let node = Toml::parse(text, Span::NONE).expect("a default is valid TOML");
+    let node = Node::new(Span::new(SourceId::SCENE, 0..0), node);
     T::read(&node, Slot::new("default"), &mut Problems::default())
         .expect("a default suits its type")
 }
 
 /// The key as carom spells it.
-pub fn spelling<'a>(
-    key: &'a Spanned<toml::de::DeString>,
-    table: &toml::de::DeTable,
-    problems: &mut Problems,
-) -> &'a str {
+pub fn spelling<'a>(key: &'a TomlKey, table: &TomlTable, problems: &mut Problems) -> &'a str {
     if key.get_ref() != "colour" {
         return key.get_ref();
     }
     if table.contains_key("color") {
         problems.reject(
-            key.span().into(),
+            key.span(),
             "`color` and `colour` are the same key",
             "remove one of them",
         );
@@ -136,12 +134,7 @@ pub fn spelling<'a>(
     "color"
 }
 
-pub fn unknown_key(
-    key: &Spanned<toml::de::DeString>,
-    table: &str,
-    known: &[&str],
-    problems: &mut Problems,
-) {
+pub fn unknown_key(key: &TomlKey, table: &str, known: &[&str], problems: &mut Problems) {
     let advice = problems.advice(table, key.get_ref());
     let hint = advice.unwrap_or_else(|| problems.suggest(key.get_ref(), known.iter().copied()));
     let quote = if table.starts_with('[') || table.contains(' ') {
@@ -150,7 +143,7 @@ pub fn unknown_key(
         "`"
     };
     problems.reject(
-        key.span().into(),
+        key.span(),
         format!("unknown key `{}` in {quote}{table}{quote}", key.get_ref()),
         hint,
     );
@@ -183,7 +176,7 @@ impl<T: Value> Value for Repeated<T> {
         }
         let message = format!("`{}` must be a list of tables", slot.key);
         problems.error(
-            node.span().into(),
+            node.span(),
             message,
             format!("write `[[{}]]`, with two pairs of brackets", slot.key),
         )

@@ -3,17 +3,16 @@
 use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::Type;
+use carom_base::span::Span;
 use carom_model::Bounds;
 
 use super::problems::Problems;
+use super::tree::Toml;
 use crate::compile::{Scope, Site, When};
 
 use serde_json::{Value as Json, json};
-use std::ops::Range;
-use toml::Spanned;
-use toml::de::DeValue;
 
-pub type Node<'a> = Spanned<DeValue<'a>>;
+use super::tree::Node;
 
 pub trait Value: Clone {
     /// `None` after reporting why `node` will not do.
@@ -57,7 +56,7 @@ impl<'a> Slot<'a> {
         }
     }
 
-    pub fn site(self, place: Range<usize>, when: When) -> Site<'a> {
+    pub fn site(self, place: Span, when: When) -> Site<'a> {
         Site {
             key: self.key,
             table: self.table,
@@ -78,12 +77,12 @@ impl<'a> Slot<'a> {
 
     pub fn mismatch<T>(self, node: &Node, expected: &str, problems: &mut Problems) -> Option<T> {
         let found = match node.get_ref() {
-            DeValue::String(_) => "text",
-            DeValue::Integer(_) | DeValue::Float(_) => "a number",
-            DeValue::Boolean(_) => "true or false",
-            DeValue::Datetime(_) => "a date",
-            DeValue::Array(items) => &format!("a list of {}", items.len()),
-            DeValue::Table(_) => "a table",
+            Toml::String(_) => "text",
+            Toml::Integer(_) | Toml::Float(_) => "a number",
+            Toml::Boolean(_) => "true or false",
+            Toml::Datetime(_) => "a date",
+            Toml::Array(items) => &format!("a list of {}", items.len()),
+            Toml::Table(_) => "a table",
         };
         let hint = match (plain_number(node.get_ref()), expected) {
             (Some(number), "a number") => {
@@ -94,7 +93,7 @@ impl<'a> Slot<'a> {
                 .unwrap_or_else(|| format!("write {expected} here")),
         };
         problems.error(
-            node.span().into(),
+            node.span(),
             format!("`{}` must be {expected}, not {found}", self.key),
             hint,
         )
@@ -102,10 +101,10 @@ impl<'a> Slot<'a> {
 }
 
 /// The number that was meant by `"3"`, `"3s"`, `"500 ms"` or `["3"]`.
-pub fn plain_number(value: &DeValue) -> Option<f64> {
+pub fn plain_number(value: &Toml) -> Option<f64> {
     let text = match value {
-        DeValue::Array(items) if items.len() == 1 => return plain_number(items[0].get_ref()),
-        DeValue::String(text) => text.trim(),
+        Toml::Array(items) if items.len() == 1 => return plain_number(items[0].get_ref()),
+        Toml::String(text) => text.trim(),
         _ => return number(value),
     };
     let digits = text.trim_end_matches(|c: char| c.is_alphabetic() || "°/ ".contains(c));
@@ -117,14 +116,14 @@ pub fn plain_number(value: &DeValue) -> Option<f64> {
     Some(digits.parse::<f64>().ok()? * factor)
 }
 
-pub fn number(value: &DeValue) -> Option<f64> {
+pub fn number(value: &Toml) -> Option<f64> {
     match value {
-        DeValue::Integer(int) => Some(
+        Toml::Integer(int) => Some(
             i128::from_str_radix(int.as_str(), int.radix())
                 .map_or(f64::INFINITY, |whole| whole as f64),
         ),
         // Adding zero turns −0 into 0.
-        DeValue::Float(float) => Some(float.as_str().parse().unwrap_or(f64::NAN) + 0.0),
+        Toml::Float(float) => Some(float.as_str().parse().unwrap_or(f64::NAN) + 0.0),
         _ => None,
     }
 }
@@ -137,10 +136,8 @@ impl Value for f64 {
                 Some(Type::Number),
                 &slot.site(node.span(), When::Load),
             );
-            let formula = compiled.map_or_else(
-                |mistake| problems.mistake(node.span().into(), text, mistake),
-                Some,
-            )?;
+            let formula = compiled
+                .map_or_else(|mistake| problems.mistake(node.span(), text, mistake), Some)?;
             return scope
                 .symbols
                 .work_out(&formula)
@@ -156,7 +153,7 @@ impl Value for f64 {
             "must be finite".to_owned()
         };
         problems.error(
-            node.span().into(),
+            node.span(),
             format!("`{}` {fault}", slot.key),
             format!("use {}", slot.bounds.describe()),
         )
@@ -233,10 +230,8 @@ impl Value for Rgba {
             .or_else(|| slot.mismatch(node, "a colour in quotes", problems))?;
         if let Some(scope) = slot.scope.filter(|_| text.contains('{')) {
             let compiled = scope.color(text, &slot.site(node.span(), When::Load));
-            let formula = compiled.map_or_else(
-                |mistake| problems.mistake(node.span().into(), text, mistake),
-                Some,
-            )?;
+            let formula = compiled
+                .map_or_else(|mistake| problems.mistake(node.span(), text, mistake), Some)?;
             return scope.symbols.work_out(&formula).map_or_else(
                 |fault| problems.fault(&fault, ""),
                 |color| Some(Rgba::from_number(color)),
@@ -248,7 +243,7 @@ impl Value for Rgba {
             let forms =
                 "use a CSS colour, such as \"teal\", \"#ff8800\" or \"rgb(255 136 0 / 50%)\"";
             problems.error(
-                node.span().into(),
+                node.span(),
                 format!("`{text}` is not a colour"),
                 hint.unwrap_or_else(|| {
                     if text.starts_with("data")

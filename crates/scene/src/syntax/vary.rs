@@ -5,10 +5,12 @@ use carom_base::formula::Type;
 use carom_model::{Bounds, Formula, Vary};
 
 use super::formulas::{each_schema, read_formula};
-use super::problems::{Problems, Span};
+use super::problems::Problems;
 use super::tables::unknown_key;
-use super::value::{Node, Slot, Value, number};
+use super::tree::Node;
+use super::value::{Slot, Value, number};
 use crate::compile::When;
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
@@ -17,7 +19,7 @@ const KEYS: [&str; 7] = ["by", "from", "max", "min", "one_of", "step", "each"];
 
 impl Value for Vary {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Vary> {
-        let span = node.span().into();
+        let span = node.span();
         if node.get_ref().is_array() {
             return problems.error(
                 span,

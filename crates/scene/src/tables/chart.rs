@@ -8,8 +8,9 @@ use carom_model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, Series};
 use crate::compile::{Among, DrawnScope, Scope, When};
 use crate::keys::{Context, names, text};
 use crate::syntax::{
-    LiveNumber, LiveText, Node, OneOr, Slot, Span, Value, keywords, read_formula, table,
+    LiveNumber, LiveText, Node, OneOr, Slot, Value, keywords, read_formula, table,
 };
+use carom_base::span::Span;
 
 /// They can be told apart on light and on dark.
 const COLORS: [u32; 8] = [

@@ -5,7 +5,7 @@ use carom_model::{Attraction, Bounds, Force, Formula, Group, TableId};
 
 use crate::compile::{Among, Scope, When};
 use crate::keys::{Context, names};
-use crate::syntax::{Node, Problems, Slot, Span, Unchecked, Value, read_formula, table};
+use crate::syntax::{Node, Problems, Slot, Unchecked, Value, read_formula, table};
 
 use serde_json::Value as Json;
 
@@ -85,11 +85,9 @@ fn read_group(node: &Node, key: &str, context: &mut Context) -> Group {
     let table = names::group(name, context.symbols, context.problems)??;
     if let TableId::Obstacles(_) = table {
         let hint = "name a table of balls or blocks; a body with `fixed = true` stays where it is";
-        return context.problems.error(
-            Span::from(name.span()),
-            format!("`{key}` cannot be an obstacle"),
-            hint,
-        );
+        return context
+            .problems
+            .error(name.span(), format!("`{key}` cannot be an obstacle"), hint);
     }
     Some(table)
 }

@@ -77,7 +77,7 @@ impl Value for Claims {
         let site = slot.site(node.span(), When::Frame);
         match slot.scope?.claims(&text, &site) {
             Ok(claims) => Some(Claims { text, claims }),
-            Err(mistake) => problems.mistake(node.span().into(), &text, mistake),
+            Err(mistake) => problems.mistake(node.span(), &text, mistake),
         }
     }
 

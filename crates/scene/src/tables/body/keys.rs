@@ -12,7 +12,8 @@ use crate::keys::{
     Collisions, ColorValue, Context, MAX_BODIES, Needs, Sources, item_table, layout, looks, names,
     paint, vars,
 };
-use crate::syntax::{Key, Node, OneOr, Pair, Problems, Size, Span, table};
+use crate::syntax::{Key, Node, OneOr, Pair, Problems, Size, table};
+use carom_base::span::Span;
 
 item_table!(BodyKeys, MAX_BODIES, {
     /// Pixels.
@@ -141,11 +142,9 @@ pub fn read(
         .filter(|_| is_born_at_start)
     {
         let hint = "a body's keys are worked out at its birth; a rule with `on = \"time\"` can `set` them later";
-        context.problems.warn(
-            formula.about.place.clone().into(),
-            "`time` is always 0 here",
-            hint,
-        );
+        context
+            .problems
+            .warn(formula.about.place, "`time` is always 0 here", hint);
     }
     add_layout(keys, &mut template, context);
     if !template.has_random_position() {

@@ -11,8 +11,9 @@ use super::keys::{BodyKeys, BodyKind, BodySpans, WrittenBodies};
 use super::placement::Placer;
 use crate::compile::StartItems;
 use crate::keys::{Context, MAX_BODIES, lookup, read_table, repeated, table_node, table_scope};
-use crate::syntax::{Node, Problems, Span};
+use crate::syntax::{Node, Problems};
 use crate::tables::link::hinged_tables;
+use carom_base::span::Span;
 
 /// Of the bodies that are born later, this many stand for all.
 const FEW: u64 = 16;
@@ -214,7 +215,7 @@ fn count_bodies(root: &Node, context: &mut Context) -> Option<usize> {
         total += count;
         if total > MAX_BODIES {
             let node = table_node(root, TableId::Bodies(table))?;
-            let span = node.get_ref().get("count").unwrap_or(node).span().into();
+            let span = node.get_ref().get("count").unwrap_or(node).span();
             return context.problems.error(
                 span,
                 "the scene has too many bodies",
@@ -238,15 +239,10 @@ fn read_ignores(root: &Node, context: &mut Context) -> Ignores {
             .as_array()
             .map_or(std::slice::from_ref(key), |names| &names[..])
         {
-            let other = node.get_ref().as_str().and_then(|name| {
-                lookup(
-                    name,
-                    node.span().into(),
-                    &[],
-                    context.symbols,
-                    context.problems,
-                )
-            });
+            let other = node
+                .get_ref()
+                .as_str()
+                .and_then(|name| lookup(name, node.span(), &[], context.symbols, context.problems));
             other
                 .into_iter()
                 .for_each(|other| ignores.add(table, other));

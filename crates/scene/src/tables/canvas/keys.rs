@@ -5,7 +5,8 @@ use carom_base::geom::vec2;
 use carom_model::{Bounds, Canvas};
 
 use crate::keys::{ColorValue, FontNames};
-use crate::syntax::{Key, Problems, Span, table};
+use crate::syntax::{Key, Problems, table};
+use carom_base::span::Span;
 
 table! {
     CanvasKeys {

@@ -6,7 +6,8 @@ use carom_media::font::Align;
 use carom_model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
 
 use crate::keys::{Blend, ColorValue, Context, FontNames, ImageValue, OutlineKeys, fonts, text};
-use crate::syntax::{LiveText, Pair, Size, Span, keywords, table};
+use crate::syntax::{LiveText, Pair, Size, keywords, table};
+use carom_base::span::Span;
 
 keywords!(
     enum DrawnKind {

@@ -51,7 +51,7 @@ pub fn read_all(nodes: &[Node], rules: &[Rule], context: &mut Context) -> Vec<Li
         total += table.count;
         if total > MAX_LINKS {
             context.problems.reject(
-                node.span().into(),
+                node.span(),
                 "the scene has too many links",
                 format!("the limit is {MAX_LINKS} in all"),
             );
@@ -200,7 +200,7 @@ fn warn_of_time(ends: &[LinkEnd; 2], keys: &LinkKeys, problems: &mut Problems) {
     if let Some(formula) = formulas.find(|formula| formula.reads.time) {
         let hint = "to move an end, link to a `fixed` body, and `set` its position in a rule with `on = \"time\"` and `every`";
         problems.warn(
-            formula.about.place.clone().into(),
+            formula.about.place,
             "this is worked out only once, when the link begins",
             hint,
         );

@@ -6,7 +6,8 @@ use carom_model::{Bounds, Ignores, LinkEnd, Rule, TableId, Vary};
 
 use crate::compile::{Scope, Symbols, When};
 use crate::keys::{lookup, text_of};
-use crate::syntax::{Node, Pair, Problems, Slot, Span, Value};
+use crate::syntax::{Node, Pair, Problems, Slot, Value};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
@@ -51,7 +52,7 @@ pub fn read(
         |table: u32| (!is_spawned(table)).then(|| scope.symbols.body_counts[table as usize]);
     let mut named = |key: &str| {
         let node = link.get_ref().get(key)?;
-        let span = Span::from(node.span());
+        let span = node.span();
         let end = read_name(node.get_ref().as_str()?, key, span, scope, problems)?;
         check_exists(&end, written_count(end.table()?), key, span, problems)?;
         Some((end, span))
@@ -99,11 +100,7 @@ fn read_name(
         bounds: Bounds::whole(0, 1_000_000_000),
         ..Slot::new(key)
     };
-    let formula = match scope.formula(
-        index,
-        Some(Type::Number),
-        &slot.site(span.range(), When::Load),
-    ) {
+    let formula = match scope.formula(index, Some(Type::Number), &slot.site(span, When::Load)) {
         Ok(formula) => formula,
         Err(mistake) => {
             let hint = "write a number from 0, or a formula of [vars]; a table without brackets is paired by `i`";

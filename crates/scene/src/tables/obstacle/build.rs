@@ -14,7 +14,8 @@ use crate::compile::{Scope, StartItems, StartWorld};
 use crate::keys::{
     Collisions, Context, MAX_OBSTACLES, MAX_PIECES, Sources, layout, looks, paint, vars,
 };
-use crate::syntax::{BirthText, Moving, Node, Problems, Size, Span};
+use crate::syntax::{BirthText, Moving, Node, Problems, Size};
+use carom_base::span::Span;
 
 /// The obstacles of the tables so far.
 #[derive(Default)]

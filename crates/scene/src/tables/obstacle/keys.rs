@@ -9,7 +9,8 @@ use carom_model::{Bounds, Shape, Vary};
 
 use crate::assets::Assets;
 use crate::keys::{Collisions, ColorValue, MAX_OBSTACLES, item_table};
-use crate::syntax::{BirthText, Moving, OneOr, Pair, Problems, Size, Span, keywords, table};
+use crate::syntax::{BirthText, Moving, OneOr, Pair, Problems, Size, keywords, table};
+use carom_base::span::Span;
 
 keywords!(
     enum ShapeKind {

@@ -11,7 +11,8 @@ use super::settings::{Change, Settings};
 use super::sound::{self, InstrumentValue, PlayValue};
 use crate::compile::{Among, Scope};
 use crate::keys::{ColorValue, Context, MAX_BODIES, Painted, names, paint};
-use crate::syntax::{Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table};
+use crate::syntax::{Key, Node, OneOr, Problems, Slot, Unchecked, Value, keywords, table};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 

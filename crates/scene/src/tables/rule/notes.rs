@@ -1,6 +1,7 @@
 //! The names of notes and chords.
 
-use crate::syntax::{Problems, Span};
+use crate::syntax::Problems;
+use carom_base::span::Span;
 
 /// The frequencies of the notes in `text`, such as "C4 E4 G4", Hz.
 pub fn read_chord(text: &str, span: Span, problems: &mut Problems) -> Option<Vec<f64>> {

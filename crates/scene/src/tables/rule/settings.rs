@@ -4,7 +4,8 @@ use carom_base::formula::Type;
 use carom_model::{Bounds, Dimension, Formula, Obstacle, Property, Setting};
 
 use crate::compile::{Among, Scope};
-use crate::syntax::{Node, Problems, Slot, Span, Unchecked, Value};
+use crate::syntax::{Node, Problems, Slot, Unchecked, Value};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
@@ -43,7 +44,7 @@ impl Value for Settings {
             } else {
                 settings.push((
                     slot.key.to_owned(),
-                    name.span().into(),
+                    name.span(),
                     Unchecked::read(value, slot, problems)?,
                 ));
             }

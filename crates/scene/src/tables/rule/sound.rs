@@ -7,7 +7,8 @@ use carom_model::{Bounds, Formula, Instrument, Music, Sound};
 use super::notes::{read_chord, read_note};
 use crate::compile::Scope;
 use crate::keys::Context;
-use crate::syntax::{Key, Node, OneOr, Problems, Slot, Span, Unchecked, Value, keywords, table};
+use crate::syntax::{Key, Node, OneOr, Problems, Slot, Unchecked, Value, keywords, table};
+use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 

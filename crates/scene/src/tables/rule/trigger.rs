@@ -11,7 +11,8 @@ use carom_model::{
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, compile_key};
 use crate::compile::{Among, RuleItems, Scope, Symbols};
 use crate::keys::{Context, PARTNER_WORDS, names};
-use crate::syntax::{Node, OneOr, Problems, Slot, Span, Unchecked, Value};
+use crate::syntax::{Node, OneOr, Problems, Slot, Unchecked, Value};
+use carom_base::span::Span;
 
 /// How long a change to an obstacle takes by default, seconds.
 const DEFAULT_OVER: f64 = 0.2;
@@ -169,7 +170,7 @@ pub fn read(
     let about = About {
         key: "over".to_owned(),
         text: String::new(),
-        place: 0..0,
+        place: keys.span,
         bounds: Bounds::POSITIVE,
         seed: each.seed,
     };
