@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, short};
 use carom_model::{Facts, Property};
-use carom_physics::Other;
+use carom_physics::ContactTarget;
 use carom_scene as scene;
 use carom_scene::LoadOptions;
 use carom_sim::{BodyState, Event, EventKind, Record, World};
@@ -170,9 +170,9 @@ fn event_row(rows: &mut String, event: &Event) {
         EventKind::Remove => "remove",
     };
     let other = event.other.map_or_else(String::new, |other| match other {
-        Other::Body(id) => id.to_string(),
-        Other::Wall(side) => side.word().to_owned(),
-        Other::Obstacle(index) => format!("obstacle:{index}"),
+        ContactTarget::Body(id) => id.to_string(),
+        ContactTarget::Wall(side) => side.word().to_owned(),
+        ContactTarget::Obstacle(index) => format!("obstacle:{index}"),
     });
     let _ = write!(
         rows,

@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_encode::png;
-use carom_physics::Other;
+use carom_physics::ContactTarget;
 use carom_sim::{Event, EventKind, Record};
 
 use super::format2::{self, Story};
@@ -106,9 +106,9 @@ fn note(story: &mut Story, event: &Event, second: f64) {
     };
     let body = format!("body {}", event.id.unwrap_or_default());
     let other = event.other.map(|other| match other {
-        Other::Body(id) => format!("body {id}"),
-        Other::Wall(side) => format!("the {} wall", side.word()),
-        Other::Obstacle(index) => format!("obstacle {index}"),
+        ContactTarget::Body(id) => format!("body {id}"),
+        ContactTarget::Wall(side) => format!("the {} wall", side.word()),
+        ContactTarget::Obstacle(index) => format!("obstacle {index}"),
     });
     let what = match event.kind {
         EventKind::Hit => format!("{body} hits {}", other.unwrap_or_default()),

@@ -47,7 +47,7 @@ impl Arena {
         }
     }
 
-    /// To be called after an obstacle's course has changed.
+    /// To be called after an obstacle's trajectory has changed.
     pub fn update_bounds(&mut self, obstacle: usize) {
         let first = self.pieces.partition_point(|&(owner, _)| owner < obstacle);
         let obstacle = &self.obstacles[obstacle];

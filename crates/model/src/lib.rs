@@ -33,9 +33,9 @@ pub use eval::{
 pub use force::{Attraction, Force};
 pub use link::{LinkEnd, LinkKind, LinkTable};
 pub use naming::{NamedVar, Naming};
-pub use obstacle::{Agitation, Dimension, Form, Obstacle, Shape, Surface};
+pub use obstacle::{Dimension, Form, MotionBounds, Obstacle, Shape, Surface};
 pub use precision::{
-    KICKS_PER_SECOND, MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_doubt,
+    KICKS_PER_SECOND, MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_warning,
 };
 pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,

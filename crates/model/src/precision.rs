@@ -21,7 +21,7 @@ pub const USE_EXACT: &str =
     "use balls without friction or drag, which the exact solver counts truly";
 
 /// What cannot be trusted when two bodies meet, and what to set; `None` if all can.
-pub fn mass_ratio_doubt(
+pub fn mass_ratio_warning(
     heavy: &Body,
     light: &Body,
     setup: &SolverSetup,

@@ -16,4 +16,6 @@ pub use grains::Grains;
 pub use links::{End, Link, Misfit, Placed};
 pub use rigid::Rigid;
 pub use scenery::Scenery;
-pub use solver::{Contact, ContactKind, Drive, JointFault, JointReport, Other, Solver, Watch};
+pub use solver::{
+    Contact, ContactKind, ContactTarget, Drive, JointFault, JointReport, Solver, Watch,
+};

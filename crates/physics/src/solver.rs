@@ -18,18 +18,18 @@ pub const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
 
 /// What a body met. A solver names bodies by slot, and the world's events name them by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Other {
+pub enum ContactTarget {
     Body(usize),
     Wall(Side),
     Obstacle(usize),
 }
 
-impl Other {
+impl ContactTarget {
     pub fn item(self) -> Item {
         match self {
-            Other::Body(slot) => Item::Body(slot),
-            Other::Obstacle(index) => Item::Obstacle(index),
-            Other::Wall(_) => Item::None,
+            ContactTarget::Body(slot) => Item::Body(slot),
+            ContactTarget::Obstacle(index) => Item::Obstacle(index),
+            ContactTarget::Wall(_) => Item::None,
         }
     }
 }
@@ -46,7 +46,7 @@ pub struct Contact {
     pub time: f64,
     pub kind: ContactKind,
     pub slot: usize,
-    pub other: Other,
+    pub other: ContactTarget,
     /// Across the contact.
     pub speed: f64,
     /// From the side of `slot`. It is filled in only if it is watched.
@@ -178,14 +178,14 @@ pub trait Solver: Send + Sync {
     /// A body has found less room than it wanted to grow into.
     fn note_wedged(&mut self, _slot: usize) {}
 
-    /// An obstacle's course has been changed, from the acting time on.
-    fn change_course(&mut self, index: usize, time: f64);
+    /// An obstacle's trajectory has been changed, from the acting time on.
+    fn change_trajectory(&mut self, index: usize, time: f64);
 
     /// A body or obstacle has joined another table, in a scene where some tables ignore others.
-    fn change_table(&mut self, who: Other, from: TableId, to: TableId, time: f64);
+    fn change_table(&mut self, who: ContactTarget, from: TableId, to: TableId, time: f64);
 
     /// A body or obstacle is about to be removed, and must touch nothing from the present on.
-    fn take_back(&mut self, _removed: Other) {}
+    fn take_back(&mut self, _removed: ContactTarget) {}
 
     fn remove(&mut self, slot: usize);
 
@@ -198,7 +198,7 @@ pub trait Solver: Send + Sync {
     fn near(&mut self, centre: Vec2, radius: f64) -> Vec<usize>;
 
     /// Whether a body that overlaps something solid by `overlap` px is being let through it.
-    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool;
+    fn is_passing_through(&self, slot: usize, other: ContactTarget, overlap: f64) -> bool;
 
     /// What the user should know about the run so far.
     fn warnings(&self) -> Vec<Diagnostic>;

@@ -112,7 +112,7 @@ pub fn build(
         .enumerate()
         .filter_map(|(index, node)| chart::read(node, index, &mut context))
         .collect();
-    let arena = with_courses(arena, &rules, symbols);
+    let arena = with_trajectories(arena, &rules, symbols);
     let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
     let links = link::read_all(repeated(root, "link"), &rules, &mut context);
     let forces = repeated(root, "force")
@@ -257,8 +257,8 @@ fn enclosures(obstacles: &[Obstacle], first: usize) -> Option<Range<usize>> {
     }
 }
 
-/// Gives a course to each obstacle that a rule may move or resize.
-fn with_courses(mut arena: Arena, rules: &[WrittenRule], symbols: &Symbols) -> Arena {
+/// Gives a trajectory to each obstacle that a rule may move or resize.
+fn with_trajectories(mut arena: Arena, rules: &[WrittenRule], symbols: &Symbols) -> Arena {
     let moved: Vec<Among> = rules
         .iter()
         .map(|written| written.moves)
@@ -272,7 +272,7 @@ fn with_courses(mut arena: Arena, rules: &[WrittenRule], symbols: &Symbols) -> A
             .iter()
             .any(|among| among.may_come_from(obstacle.table_id(), symbols))
         {
-            obstacle.course_mut();
+            obstacle.trajectory_mut();
         }
     }
     Arena::new(arena.size, arena.walls, arena.obstacles)

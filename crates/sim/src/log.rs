@@ -2,7 +2,7 @@
 
 use carom_base::geom::Vec2;
 use carom_media::audio::Level;
-use carom_physics::Other;
+use carom_physics::ContactTarget;
 
 /// What to keep for the caller.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +25,7 @@ pub struct Event {
     pub kind: EventKind,
     /// `None` where an obstacle goes by itself.
     pub id: Option<usize>,
-    pub other: Option<Other>,
+    pub other: Option<ContactTarget>,
     pub position: Vec2,
     pub speed: Option<f64>,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::TOUCHING;
 use carom_model::{Item, Scene};
-use carom_physics::{Contact, ContactKind, Other};
+use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use crate::log::{Cue, Event, Record};
 use crate::prepass_results::{Foresight, MotionSource};
@@ -279,7 +279,7 @@ impl World {
     fn handle_contact(&mut self, contact: &Contact) -> Result<()> {
         let state = &mut self.state;
         state.log.hits += u64::from(contact.kind == ContactKind::Hit);
-        if let (ContactKind::Exit, Other::Wall(side)) = (contact.kind, contact.other) {
+        if let (ContactKind::Exit, ContactTarget::Wall(side)) = (contact.kind, contact.other) {
             if edges::is_first_exit(state, contact.slot, side) {
                 self.rules
                     .handle_contact(state, &mut self.births, contact)?;

@@ -6,4 +6,4 @@ mod trajectory;
 
 pub use obstacle::{Obstacle, Surface};
 pub use shape::Shape;
-pub use trajectory::{Agitation, Dimension, Form};
+pub use trajectory::{Dimension, Form, MotionBounds};

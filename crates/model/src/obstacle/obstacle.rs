@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{Gap, Piece, Pose, Rect, Vec2, nearest_on_ellipse, polygon_contains, vec2};
 
 use super::shape::Shape;
-use super::trajectory::{Agitation, Course, Dimension, Form};
+use super::trajectory::{Dimension, Form, MotionBounds, Trajectory};
 use crate::eval::Property;
 use crate::style::{Outline, Paint};
 use crate::table::TableId;
@@ -38,8 +38,8 @@ pub struct Obstacle {
     /// Degrees per unit of time.
     pub spin: f64,
     /// If it has keyframes, or a rule may change it. Then this takes the place of the three above.
-    pub course: Option<Box<Course>>,
-    /// When a rule last changed its course or its table.
+    pub trajectory: Option<Box<Trajectory>>,
+    /// When a rule last changed its trajectory or its table.
     pub changed_at: f64,
     /// When it will have shrunk to nothing, once a run has found that.
     pub vanishes_at: Option<f64>,
@@ -62,14 +62,14 @@ impl Obstacle {
 
     #[inline]
     pub fn pose_at(&self, time: f64) -> Pose {
-        match &self.course {
-            Some(course) => course.pose(time),
+        match &self.trajectory {
+            Some(trajectory) => trajectory.pose(time),
             None => Pose::new(self.position, self.angle + self.spin * time),
         }
     }
 
     pub fn position_at(&self, time: f64) -> Vec2 {
-        if self.course.is_some() {
+        if self.trajectory.is_some() {
             self.pose_at(time).position
         } else {
             self.position
@@ -78,16 +78,16 @@ impl Obstacle {
 
     /// Degrees per unit of time.
     pub fn spin_at(&self, time: f64) -> f64 {
-        self.course
+        self.trajectory
             .as_ref()
-            .map_or(self.spin, |course| course.spin(time))
+            .map_or(self.spin, |trajectory| trajectory.spin(time))
     }
 
     pub fn form_at(&self, time: f64) -> Form {
-        let Some(course) = &self.course else {
+        let Some(trajectory) = &self.trajectory else {
             return self.form;
         };
-        let mut form = course.form(time);
+        let mut form = trajectory.form(time);
         if self.shape.has_size() {
             form.radius = form.size.x.max(form.size.y) / 2.0;
         } else {
@@ -104,9 +104,9 @@ impl Obstacle {
         }
     }
 
-    /// Its course, which it is first given if it has none.
-    pub fn course_mut(&mut self) -> &mut Course {
-        if self.course.is_none() && self.shape.is_ring() {
+    /// Its trajectory, which it is first given if it has none.
+    pub fn trajectory_mut(&mut self) -> &mut Trajectory {
+        if self.trajectory.is_none() && self.shape.is_ring() {
             // Its gap may open, so it needs ends.
             self.pieces = Shape::Ring {
                 radius: self.form.radius.max(1.0),
@@ -127,8 +127,8 @@ impl Obstacle {
             size.x,
             size.y,
         ];
-        self.course
-            .get_or_insert_with(|| Box::new(Course::fixed(values)))
+        self.trajectory
+            .get_or_insert_with(|| Box::new(Trajectory::fixed(values)))
     }
 
     /// Whether it has this number of its own, for a rule to change.
@@ -143,24 +143,26 @@ impl Obstacle {
 
     /// Whether no part of it ever moves.
     pub fn is_static(&self) -> bool {
-        self.spin == 0.0 && self.course.is_none()
+        self.spin == 0.0 && self.trajectory.is_none()
     }
 
     /// Whether no part of it moves at either of two times.
     pub fn is_still(&self, times: [f64; 2]) -> bool {
-        if self.course.is_none() {
+        if self.trajectory.is_none() {
             return self.is_static();
         }
         times
             .into_iter()
-            .map(|time| self.agitation(time))
-            .all(|agitation| agitation.speed + agitation.spin + agitation.swell == 0.0)
+            .map(|time| self.motion_bounds(time))
+            .all(|motion_bounds| {
+                motion_bounds.speed + motion_bounds.spin + motion_bounds.swell == 0.0
+            })
     }
 
     pub fn changes_size(&self) -> bool {
-        self.course
+        self.trajectory
             .as_ref()
-            .is_some_and(|course| course.changes_size())
+            .is_some_and(|trajectory| trajectory.changes_size())
     }
 
     /// Whether its motion changes the ground that `piece` covers. A disc or a whole ring turns within itself.
@@ -170,39 +172,39 @@ impl Obstacle {
             Piece::Arc { tip, .. } => tip == Vec2::X,
             Piece::Box(_) | Piece::Ellipse(_) => false,
         };
-        self.course.is_some() || (!self.is_static() && !is_round)
+        self.trajectory.is_some() || (!self.is_static() && !is_round)
     }
 
-    pub fn agitation(&self, time: f64) -> Agitation {
-        let steady = || Agitation {
+    pub fn motion_bounds(&self, time: f64) -> MotionBounds {
+        let steady = || MotionBounds {
             spin: self.spin.to_radians().abs(),
             lasts: f64::INFINITY,
-            ..Agitation::default()
+            ..MotionBounds::default()
         };
-        self.course
+        self.trajectory
             .as_ref()
-            .map_or_else(steady, |course| course.agitation(time))
+            .map_or_else(steady, |trajectory| trajectory.motion_bounds(time))
     }
 
     /// One of its pieces, and the half width about it, as they are at `time`.
     #[inline]
     pub fn piece_at(&self, piece: Piece, time: f64) -> (Piece, f64) {
-        match &self.course {
-            Some(course) => self.resized(piece, course.form(time)),
+        match &self.trajectory {
+            Some(trajectory) => self.resized(piece, trajectory.form(time)),
             None => (piece, self.half_width),
         }
     }
 
     /// All its pieces, and the half width, as they are at `time`.
     pub fn pieces_at(&self, time: f64) -> (Arc<[Piece]>, f64) {
-        let Some(course) = self
-            .course
+        let Some(trajectory) = self
+            .trajectory
             .as_ref()
             .filter(|_| self.changes_size() || self.shape.is_ring())
         else {
             return (self.pieces.clone(), self.half_width);
         };
-        let form = course.form(time);
+        let form = trajectory.form(time);
         let is_whole_ring = self.shape.is_ring() && form.gap == 0.0;
         let needed = if is_whole_ring {
             &self.pieces[..1]
@@ -248,11 +250,15 @@ impl Obstacle {
     /// How fast a change of size carries the surface along `normal`, where that leaves `piece` at `foot`. Both are in
     /// its own frame.
     pub fn swelling(&self, piece: Piece, foot: Vec2, normal: Vec2, time: f64) -> f64 {
-        let Some(course) = self.course.as_ref().filter(|course| course.changes_size()) else {
+        let Some(trajectory) = self
+            .trajectory
+            .as_ref()
+            .filter(|trajectory| trajectory.changes_size())
+        else {
             return 0.0;
         };
-        let form = course.form(time);
-        let rates = course.form_rates(time);
+        let form = trajectory.form(time);
+        let rates = trajectory.form_rates(time);
         let scaling = foot * (rates.radius / form.radius);
         match (&self.shape, piece) {
             (Shape::Disc { .. }, _) => rates.radius,
@@ -285,10 +291,10 @@ impl Obstacle {
 
     /// The velocity that its travel and its spin give to `point`.
     pub fn frame_velocity(&self, point: Vec2, time: f64) -> Vec2 {
-        match &self.course {
-            Some(course) => {
-                course.velocity(time)
-                    + (point - self.position_at(time)).perp() * course.spin(time).to_radians()
+        match &self.trajectory {
+            Some(trajectory) => {
+                trajectory.velocity(time)
+                    + (point - self.position_at(time)).perp() * trajectory.spin(time).to_radians()
             }
             None => (point - self.position).perp() * self.spin.to_radians(),
         }
@@ -324,14 +330,14 @@ impl Obstacle {
 
     /// The greatest speed of its material within `distance` of `point`, from the first of `times` to the second.
     pub fn top_speed_near(&self, point: Vec2, distance: f64, times: [f64; 2]) -> f64 {
-        if self.course.is_none() {
+        if self.trajectory.is_none() {
             return self.frame_velocity(point, 0.0).length()
                 + self.spin.to_radians().abs() * distance;
         }
         let top_speed = |time: f64| {
-            let Agitation {
+            let MotionBounds {
                 speed, spin, swell, ..
-            } = self.agitation(time);
+            } = self.motion_bounds(time);
             speed + swell + spin * ((point - self.position_at(time)).length() + distance)
         };
         top_speed(times[0]).max(top_speed(times[1]))
@@ -350,8 +356,8 @@ impl Obstacle {
 
     /// All the ground that the surface around `piece` ever covers.
     pub fn swept_bounds(&self, piece: Piece) -> Rect {
-        if let Some(course) = &self.course {
-            return self.bounds_on_course(piece, course);
+        if let Some(trajectory) = &self.trajectory {
+            return self.bounds_on_trajectory(piece, trajectory);
         }
         let bounds = if self.is_static() {
             piece.bounds(self.pose_at(0.0))
@@ -361,11 +367,11 @@ impl Obstacle {
         bounds.grown(self.half_width)
     }
 
-    fn bounds_on_course(&self, piece: Piece, course: &Course) -> Rect {
-        let pose = Pose::new(Vec2::ZERO, course.value(Dimension::Angle, 0.0));
+    fn bounds_on_trajectory(&self, piece: Piece, trajectory: &Trajectory) -> Rect {
+        let pose = Pose::new(Vec2::ZERO, trajectory.value(Dimension::Angle, 0.0));
         let bounds_of = |form: Form| {
             let (piece, half_width) = self.resized(piece, form);
-            let goes_round = course.turns() || self.shape.is_ring();
+            let goes_round = trajectory.turns() || self.shape.is_ring();
             let bounds = if goes_round {
                 Rect::around(Vec2::ZERO, piece.radial_span().1)
             } else {
@@ -373,18 +379,18 @@ impl Obstacle {
             };
             bounds.grown(half_width)
         };
-        let [least, greatest] = course.extreme_forms().map(bounds_of);
+        let [least, greatest] = trajectory.extreme_forms().map(bounds_of);
         let own = least.union(greatest);
         Rect {
-            min: own.min + course.positions().min,
-            max: own.max + course.positions().max,
+            min: own.min + trajectory.positions().min,
+            max: own.max + trajectory.positions().max,
         }
     }
 
     /// False if `piece` never comes within `reach` of `point`. The bounds of a ring or of a turning piece are mostly
     /// hollow, and this tells what is in the hollow.
     pub fn may_reach(&self, piece: Piece, point: Vec2, reach: f64) -> bool {
-        if self.course.is_some() || (self.is_static() && matches!(piece, Piece::Segment(..))) {
+        if self.trajectory.is_some() || (self.is_static() && matches!(piece, Piece::Segment(..))) {
             return true;
         }
         let distance = (point - self.position).length();
@@ -411,9 +417,9 @@ impl Obstacle {
             Piece::Box(_) => first.gap(local).distance - corner + radius.max(0.0) <= 0.0,
             Piece::Segment(..) => {
                 let scale = self
-                    .course
+                    .trajectory
                     .as_ref()
-                    .map_or(1.0, |course| self.scale(course.form(time)));
+                    .map_or(1.0, |trajectory| self.scale(trajectory.form(time)));
                 let local = local / scale;
                 let is_clear = |piece: &Piece| piece.gap(local).distance * scale >= clearance;
                 polygon_contains(&self.pieces[..self.closed_pieces], local)
@@ -430,9 +436,9 @@ impl Obstacle {
     /// As formulas read it. Its history, its vars and a live colour are kept elsewhere.
     pub fn property(&self, property: Property, id: usize, time: f64) -> f64 {
         let velocity = || {
-            self.course
+            self.trajectory
                 .as_ref()
-                .map_or(Vec2::ZERO, |course| course.velocity(time))
+                .map_or(Vec2::ZERO, |trajectory| trajectory.velocity(time))
         };
         match property {
             Property::X => self.position_at(time).x,
@@ -445,10 +451,10 @@ impl Obstacle {
             Property::Width => self.form_at(time).size.x,
             Property::Height => self.form_at(time).size.y,
             Property::Angle => self
-                .course
+                .trajectory
                 .as_ref()
-                .map_or(self.angle + self.spin * time, |course| {
-                    course.value(Dimension::Angle, time)
+                .map_or(self.angle + self.spin * time, |trajectory| {
+                    trajectory.value(Dimension::Angle, time)
                 }),
             Property::Spin => self.spin_at(time),
             Property::Color => self.paint.to_number(),

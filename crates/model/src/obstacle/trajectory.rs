@@ -67,7 +67,7 @@ pub struct Form {
 
 /// Bounds on an obstacle's motion from some time on, for as long as it `lasts`. Angles are radians.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Agitation {
+pub struct MotionBounds {
     pub speed: f64,
     pub acceleration: f64,
     pub spin: f64,
@@ -80,25 +80,25 @@ pub struct Agitation {
 
 /// By [`Dimension`].
 #[derive(Clone, Debug, Default)]
-pub struct Course([Track; 8]);
+pub struct Trajectory([Track; 8]);
 
-impl Index<Dimension> for Course {
+impl Index<Dimension> for Trajectory {
     type Output = Track;
     fn index(&self, dimension: Dimension) -> &Track {
         &self.0[dimension as usize]
     }
 }
 
-impl IndexMut<Dimension> for Course {
+impl IndexMut<Dimension> for Trajectory {
     fn index_mut(&mut self, dimension: Dimension) -> &mut Track {
         &mut self.0[dimension as usize]
     }
 }
 
-impl Course {
+impl Trajectory {
     /// The values are by [`Dimension`].
-    pub fn fixed(values: [f64; 8]) -> Course {
-        Course(values.map(Track::fixed))
+    pub fn fixed(values: [f64; 8]) -> Trajectory {
+        Trajectory(values.map(Track::fixed))
     }
 
     pub fn value(&self, dimension: Dimension, time: f64) -> f64 {
@@ -137,18 +137,18 @@ impl Course {
     }
 
     pub fn form(&self, time: f64) -> Form {
-        Course::form_of(|dimension| self.value(dimension, time))
+        Trajectory::form_of(|dimension| self.value(dimension, time))
     }
 
     pub fn form_rates(&self, time: f64) -> Form {
-        Course::form_of(|dimension| self[dimension].trend(time).rate)
+        Trajectory::form_of(|dimension| self[dimension].trend(time).rate)
     }
 
     /// The least and the greatest of each size.
     pub fn extreme_forms(&self) -> [Form; 2] {
         [
-            Course::form_of(|dimension| self[dimension].range().0.max(NOTHING)),
-            Course::form_of(|dimension| self[dimension].range().1.max(NOTHING)),
+            Trajectory::form_of(|dimension| self[dimension].range().0.max(NOTHING)),
+            Trajectory::form_of(|dimension| self[dimension].range().1.max(NOTHING)),
         ]
     }
 
@@ -170,7 +170,7 @@ impl Course {
         Dimension::SIZES.iter().any(|&size| !self[size].is_fixed())
     }
 
-    pub fn agitation(&self, time: f64) -> Agitation {
+    pub fn motion_bounds(&self, time: f64) -> MotionBounds {
         let trends = self.0.each_ref().map(|track| track.trend(time));
         let [x, y, angle, spin, radius, gap, width, height] = trends;
         let lasts = trends
@@ -194,7 +194,7 @@ impl Course {
         let opening = gap.top_rate.to_radians() / 2.0;
         let end_acceleration = 2.0 * radius.top_rate * opening
             + largest_radius * (opening * opening + gap.top_bend.to_radians() / 2.0);
-        Agitation {
+        MotionBounds {
             speed: vec2(x.top_rate, y.top_rate).length(),
             acceleration: vec2(x.top_bend, y.top_bend).length(),
             spin: (reach(Dimension::Spin, spin.top_rate) + angle.top_rate).to_radians(),

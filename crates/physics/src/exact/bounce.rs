@@ -9,7 +9,7 @@ use carom_model::{Side, SpeedLimits, Surface};
 
 use super::state::{Ball, Exact, Through};
 use super::surface;
-use crate::solver::{Other, Pinch, RESTING_DROP};
+use crate::solver::{ContactTarget, Pinch, RESTING_DROP};
 
 /// The height of a resting ball's hop, px.
 const HOP: f64 = 1e-4;
@@ -120,14 +120,14 @@ impl Exact {
     pub(super) fn bounce(
         &mut self,
         slot: usize,
-        other: Other,
+        other: ContactTarget,
         piece: usize,
         freedom: f64,
     ) -> Option<f64> {
         match other {
-            Other::Body(other) => self.bounce_pair(slot, other, freedom),
-            Other::Wall(side) => self.bounce_off_wall(slot, side, freedom),
-            Other::Obstacle(_) => self.bounce_off_piece(slot, piece, freedom),
+            ContactTarget::Body(other) => self.bounce_pair(slot, other, freedom),
+            ContactTarget::Wall(side) => self.bounce_off_wall(slot, side, freedom),
+            ContactTarget::Obstacle(_) => self.bounce_off_piece(slot, piece, freedom),
         }
     }
 

@@ -6,7 +6,7 @@ use carom_model::Side;
 use super::budget::LOOKS_PER_CONTACT;
 use super::queue::{Prediction, PredictionKind};
 use super::state::Exact;
-use crate::solver::{Contact, ContactKind, Other};
+use crate::solver::{Contact, ContactKind, ContactTarget};
 
 impl Exact {
     /// Returns the contact, if it is one to report.
@@ -30,15 +30,15 @@ impl Exact {
                 return None;
             }
             PredictionKind::Pair | PredictionKind::PassingPair => {
-                (ball.min(second), Other::Body(ball.max(second)))
+                (ball.min(second), ContactTarget::Body(ball.max(second)))
             }
             PredictionKind::Wall | PredictionKind::LeavesCanvas => {
-                (ball, Other::Wall(Side::ALL[second]))
+                (ball, ContactTarget::Wall(Side::ALL[second]))
             }
             PredictionKind::Piece
             | PredictionKind::PassingPiece
             | PredictionKind::LeavesEnclosure => {
-                (ball, Other::Obstacle(self.scenery.owner(second)))
+                (ball, ContactTarget::Obstacle(self.scenery.owner(second)))
             }
         };
         self.effort += LOOKS_PER_CONTACT * 3 / 4;
@@ -98,8 +98,8 @@ impl Exact {
     }
 
     /// False for a contact that was there at birth, or that only repeats the last one.
-    fn is_new_hit(&mut self, event: Prediction, slot: usize, other: Other) -> bool {
-        let youngest = if let Other::Body(higher) = other {
+    fn is_new_hit(&mut self, event: Prediction, slot: usize, other: ContactTarget) -> bool {
+        let youngest = if let ContactTarget::Body(higher) = other {
             higher
         } else {
             slot

@@ -7,30 +7,35 @@ use carom_base::geom::Vec2;
 
 use super::budget::LOOKS_PER_CONTACT;
 use super::state::Exact;
-use crate::solver::{ContactKind, Other, RESTING_DROP};
+use crate::solver::{ContactKind, ContactTarget, RESTING_DROP};
 
 /// Joints lock a contact if they leave it less than this share of its mobility; for a surface that closes in, the second.
 const LOCKED: f64 = 1e-5;
 const PINCHED: f64 = 1e-3;
 
 /// The balls of a contact, each with the direction in which it is pushed.
-struct Blow {
+struct JointedImpact {
     balls: Vec<(usize, Vec2)>,
     assemblies: Vec<usize>,
 }
 
 impl Exact {
-    pub fn is_jointed(&self, slot: usize, other: Other) -> bool {
+    pub fn is_jointed(&self, slot: usize, other: ContactTarget) -> bool {
         let is_member = |slot: usize| self.driving.member(slot).is_some();
         !self.driving.assemblies.is_empty()
-            && (is_member(slot) || matches!(other, Other::Body(other) if is_member(other)))
+            && (is_member(slot) || matches!(other, ContactTarget::Body(other) if is_member(other)))
     }
 
     /// `piece` is only for an obstacle. Returns the closing speed if the contact is a hit.
-    pub fn bounce_jointed(&mut self, slot: usize, other: Other, piece: usize) -> Option<f64> {
+    pub fn bounce_jointed(
+        &mut self,
+        slot: usize,
+        other: ContactTarget,
+        piece: usize,
+    ) -> Option<f64> {
         let touch = self.touch(slot, other, piece, ContactKind::Hit);
-        let blow = self.blow(slot, other, touch.normal);
-        for &assembly in &blow.assemblies {
+        let impact = self.impact(slot, other, touch.normal);
+        for &assembly in &impact.assemblies {
             self.end_step(assembly);
             self.driving.assemblies[assembly].hold_lengths();
             self.write_paths(assembly, |member| member.free + member.held);
@@ -38,16 +43,16 @@ impl Exact {
                 self.driving.assemblies[assembly].joint_count() as u64 * LOOKS_PER_CONTACT / 2;
         }
         let surface = match other {
-            Other::Obstacle(index) => self
+            ContactTarget::Obstacle(index) => self
                 .scenery
                 .obstacle(index)
                 .velocity_at(self.paths[slot].position, self.now),
             _ => Vec2::ZERO,
         };
         let advance = surface.dot(touch.normal);
-        let closing = advance - self.parting_speed(&blow);
-        let mobility = self.mobility(&blow, closing.max(0.0));
-        let free_mobility: f64 = blow
+        let closing = advance - self.parting_speed(&impact);
+        let mobility = self.mobility(&impact, closing.max(0.0));
+        let free_mobility: f64 = impact
             .balls
             .iter()
             .map(|ball| 1.0 / self.balls[ball.0].mass)
@@ -58,32 +63,34 @@ impl Exact {
         if advance > 0.0 && share < PINCHED {
             self.let_through(slot, piece, surface.length());
         } else if share < LOCKED {
-            blow.balls.iter().for_each(|ball| self.shrink(ball.0));
+            impact.balls.iter().for_each(|ball| self.shrink(ball.0));
         } else {
-            let top_speed = self.top_member_speed(&blow);
+            let top_speed = self.top_member_speed(&impact);
             speed = self.bounce(slot, other, piece, share);
-            let added = self.pass_on(&blow, mobility);
-            self.hold_member_speeds(&blow, top_speed, advance != 0.0);
+            let added = self.pass_on(&impact, mobility);
+            self.hold_member_speeds(&impact, top_speed, advance != 0.0);
             match other {
-                Other::Wall(side) if self.watch.impulses => {
+                ContactTarget::Wall(side) if self.watch.impulses => {
                     self.scenery.add_wall_impulse(side, added)
                 }
-                Other::Obstacle(index) if self.watch.impulses => {
+                ContactTarget::Obstacle(index) if self.watch.impulses => {
                     self.scenery.add_obstacle_impulse(index, added)
                 }
                 _ => {}
             }
         }
-        blow.assemblies
+        impact
+            .assemblies
             .iter()
             .for_each(|&assembly| self.begin_step(assembly));
         let effort = self.effort;
-        blow.assemblies
+        impact
+            .assemblies
             .iter()
             .for_each(|&assembly| self.predict_members(assembly));
         self.effort = effort;
         // A ball that hangs still has no acceleration, but its weight says what is too gentle to be a hit.
-        let members = blow
+        let members = impact
             .balls
             .iter()
             .filter_map(|ball| self.driving.member(ball.0));
@@ -97,9 +104,9 @@ impl Exact {
         speed.filter(|speed| speed * speed >= weight * RESTING_DROP)
     }
 
-    fn blow(&self, slot: usize, other: Other, normal: Vec2) -> Blow {
+    fn impact(&self, slot: usize, other: ContactTarget, normal: Vec2) -> JointedImpact {
         let mut balls = vec![(slot, normal)];
-        if let Other::Body(other) = other {
+        if let ContactTarget::Body(other) = other {
             balls.push((other, -normal));
         }
         let mut assemblies: Vec<usize> = balls
@@ -107,27 +114,28 @@ impl Exact {
             .filter_map(|ball| Some(self.driving.member(ball.0)?.0))
             .collect();
         assemblies.dedup();
-        Blow { balls, assemblies }
+        JointedImpact { balls, assemblies }
     }
 
     /// Leaving aside the motion of an obstacle.
-    fn parting_speed(&self, blow: &Blow) -> f64 {
-        blow.balls
+    fn parting_speed(&self, impact: &JointedImpact) -> f64 {
+        impact
+            .balls
             .iter()
             .map(|&(slot, direction)| self.paths[slot].velocity_at(self.now).dot(direction))
             .sum()
     }
 
     /// The parting speed that a unit impulse gives. Joints that cannot bear stopping the `closing` speed give way first.
-    fn mobility(&mut self, blow: &Blow, closing: f64) -> f64 {
-        let restitution = blow
+    fn mobility(&mut self, impact: &JointedImpact, closing: f64) -> f64 {
+        let restitution = impact
             .balls
             .iter()
             .map(|ball| self.balls[ball.0].restitution)
             .fold(1.0, f64::min);
         loop {
-            for &index in &blow.assemblies {
-                let struck = blow.balls.iter().filter_map(|&(slot, direction)| {
+            for &index in &impact.assemblies {
+                let struck = impact.balls.iter().filter_map(|&(slot, direction)| {
                     let (assembly, place) = self.driving.balls[slot].member?;
                     (assembly == index).then_some((place, direction))
                 });
@@ -139,9 +147,9 @@ impl Exact {
                     .dot(direction),
                 None => 1.0 / self.balls[slot].mass,
             };
-            let mobility: f64 = blow.balls.iter().map(of_ball).sum();
+            let mobility: f64 = impact.balls.iter().map(of_ball).sum();
             let impulse = (1.0 + restitution) * closing / mobility;
-            if !blow
+            if !impact
                 .assemblies
                 .iter()
                 .any(|&index| self.driving.assemblies[index].give_way(impulse))
@@ -152,9 +160,9 @@ impl Exact {
     }
 
     /// After the free bounce. Returns the second impulse.
-    fn pass_on(&mut self, blow: &Blow, mobility: f64) -> f64 {
-        let wanted = self.parting_speed(blow);
-        for &index in &blow.assemblies {
+    fn pass_on(&mut self, impact: &JointedImpact, mobility: f64) -> f64 {
+        let wanted = self.parting_speed(impact);
+        for &index in &impact.assemblies {
             let assembly = &mut self.driving.assemblies[index];
             for member in &mut assembly.members {
                 member.velocity = self.paths[member.slot].velocity;
@@ -164,13 +172,13 @@ impl Exact {
                 self.paths[member.slot].velocity = member.velocity;
             }
         }
-        let impulse = (wanted - self.parting_speed(blow)) / mobility;
-        for &index in &blow.assemblies {
+        let impulse = (wanted - self.parting_speed(impact)) / mobility;
+        for &index in &impact.assemblies {
             for member in &mut self.driving.assemblies[index].members {
                 member.velocity += member.response * impulse;
             }
         }
-        for &(slot, direction) in blow
+        for &(slot, direction) in impact
             .balls
             .iter()
             .filter(|ball| self.driving.balls[ball.0].member.is_none())
@@ -180,8 +188,8 @@ impl Exact {
         impulse
     }
 
-    fn top_member_speed(&self, blow: &Blow) -> f64 {
-        let members = blow
+    fn top_member_speed(&self, impact: &JointedImpact) -> f64 {
+        let members = impact
             .assemblies
             .iter()
             .flat_map(|&index| &self.driving.assemblies[index].members);
@@ -191,10 +199,15 @@ impl Exact {
     }
 
     /// Where `max_speed` applies, all members are slowed alike, which keeps their joints' lengths.
-    fn hold_member_speeds(&mut self, blow: &Blow, top_before: f64, is_surface_moving: bool) {
-        let factor = self.setup.speeds.max.max(top_before) / self.top_member_speed(blow);
+    fn hold_member_speeds(
+        &mut self,
+        impact: &JointedImpact,
+        top_before: f64,
+        is_surface_moving: bool,
+    ) {
+        let factor = self.setup.speeds.max.max(top_before) / self.top_member_speed(impact);
         if factor < 1.0 && (is_surface_moving || self.setup.speeds.caps_collisions) {
-            for &index in &blow.assemblies {
+            for &index in &impact.assemblies {
                 let members = &mut self.driving.assemblies[index].members;
                 members
                     .iter_mut()

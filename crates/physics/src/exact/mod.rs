@@ -29,7 +29,7 @@ use carom_model::{Body, Motion, TableId};
 
 use crate::links::Link;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
+use crate::solver::{Contact, ContactTarget, Drive, JointReport, Solver, retain_where};
 use path::Path;
 use queue::{Prediction, PredictionKind, Queue};
 use state::{Ball, BallDetails};
@@ -251,24 +251,24 @@ impl Solver for Exact {
         std::mem::take(&mut self.driving.report)
     }
 
-    fn change_course(&mut self, index: usize, time: f64) {
+    fn change_trajectory(&mut self, index: usize, time: f64) {
         self.catch_up(time);
         self.scenery.note_change(index, time);
         self.needs_predicting = true;
     }
 
     /// Searches start again from the present, so what it overlaps now is passed until they are apart.
-    fn change_table(&mut self, who: Other, _: TableId, to: TableId, time: f64) {
+    fn change_table(&mut self, who: ContactTarget, _: TableId, to: TableId, time: f64) {
         match who {
-            Other::Body(slot) => {
+            ContactTarget::Body(slot) => {
                 self.details[slot].table = to;
                 self.paths[slot] = self.paths[slot].from(time);
                 self.note_change(slot);
                 self.grid.remove(slot);
                 self.track(slot, time);
             }
-            Other::Obstacle(index) => self.change_course(index, time),
-            Other::Wall(_) => {}
+            ContactTarget::Obstacle(index) => self.change_trajectory(index, time),
+            ContactTarget::Wall(_) => {}
         }
     }
 
@@ -301,10 +301,10 @@ impl Solver for Exact {
         self.neighbours.iter().map(|&ball| ball as usize).collect()
     }
 
-    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool {
+    fn is_passing_through(&self, slot: usize, other: ContactTarget, overlap: f64) -> bool {
         let other_shrinkage = match other {
-            Other::Body(other) => self.details[other].shrinkage,
-            Other::Wall(_) | Other::Obstacle(_) => 0.0,
+            ContactTarget::Body(other) => self.details[other].shrinkage,
+            ContactTarget::Wall(_) | ContactTarget::Obstacle(_) => 0.0,
         };
         overlap > self.slack() + self.details[slot].shrinkage + other_shrinkage
     }

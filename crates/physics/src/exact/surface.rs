@@ -1,10 +1,10 @@
-//! The search for a contact with a rect, an ellipse, or any obstacle that follows a course.
+//! The search for a contact with a rect, an ellipse, or any obstacle that follows a trajectory.
 //!
 //! It works in the obstacle's own frame. There the distance to a convex piece is convex in the point and in the piece's
 //! sizes, so its tangent bounds it from below. From inside a curve, the largest disc that touches it there does.
 
 use carom_base::geom::{Gap, Piece, TOUCHING, Vec2, nearest_on_ellipse};
-use carom_model::{Agitation, Obstacle};
+use carom_model::{MotionBounds, Obstacle};
 
 use super::path::Path;
 use super::search::{APART, Probe, Search, top_speed};
@@ -21,7 +21,7 @@ pub enum Meeting {
 
 /// Whether only this search can handle a piece of `obstacle`.
 pub fn applies(obstacle: &Obstacle, piece: Piece) -> bool {
-    obstacle.course.is_some() || matches!(piece, Piece::Box(_) | Piece::Ellipse(_))
+    obstacle.trajectory.is_some() || matches!(piece, Piece::Box(_) | Piece::Ellipse(_))
 }
 
 /// The gap from `point` to a piece, negative inside a closed one; and for a curve, how far `point` is from the centre
@@ -42,11 +42,11 @@ pub fn signed_gap(piece: Piece, point: Vec2) -> (Gap, Option<f64>) {
 
 /// The most that an obstacle's own motion adds to the acceleration of a point that is `arm` from its position and moves
 /// at `speed` past it: its own acceleration, and the Euler, Coriolis and centrifugal terms.
-pub fn apparent_acceleration(agitation: &Agitation, arm: f64, speed: f64) -> f64 {
-    agitation.acceleration
-        + agitation.swell_change
-        + agitation.spin_change * arm
-        + agitation.spin * (2.0 * speed + agitation.spin * arm)
+pub fn apparent_acceleration(motion_bounds: &MotionBounds, arm: f64, speed: f64) -> f64 {
+    motion_bounds.acceleration
+        + motion_bounds.swell_change
+        + motion_bounds.spin_change * arm
+        + motion_bounds.spin * (2.0 * speed + motion_bounds.spin * arm)
 }
 
 /// About the acceleration that brings a ball and the surface that it touches back together, and no less.
@@ -68,7 +68,7 @@ pub fn pressing(
     }
     // A share is enough to keep the search from creeping along a surface that neither presses nor parts.
     let apparent = apparent_acceleration(
-        &obstacle.agitation(time),
+        &obstacle.motion_bounds(time),
         local.length(),
         relative.length() + carried.length(),
     );
@@ -120,27 +120,27 @@ fn probe(here: &Path, left: f64, obstacle: &Obstacle, written: Piece, meeting: M
         );
     let rate = normal.dot(here.velocity - obstacle.frame_velocity(here.position, time)) - swelling;
 
-    let agitation = obstacle.agitation(time);
-    let left = left.min(agitation.lasts);
-    let speed = top_speed(here, left) + agitation.speed;
+    let motion_bounds = obstacle.motion_bounds(time);
+    let left = left.min(motion_bounds.lasts);
+    let speed = top_speed(here, left) + motion_bounds.speed;
     let arm = local.length() + speed * left;
-    let mut top_rate = speed + agitation.spin * arm + agitation.swell;
-    let mut press = apparent_acceleration(&agitation, arm, speed);
-    press += if agitation.spin == 0.0 {
+    let mut top_rate = speed + motion_bounds.spin * arm + motion_bounds.swell;
+    let mut press = apparent_acceleration(&motion_bounds, arm, speed);
+    press += if motion_bounds.spin == 0.0 {
         -normal.dot(here.acceleration)
     } else {
         here.acceleration.length()
     };
     // A time must pass the next key by more than its own rounding.
-    let mut longest = agitation.lasts.max(time * 1e-15);
+    let mut longest = motion_bounds.lasts.max(time * 1e-15);
     let mut sideways = top_rate;
     if let Piece::Ellipse(semi) = piece
-        && agitation.swell > 0.0
+        && motion_bounds.swell > 0.0
     {
         let shorter = semi.x.min(semi.y);
-        press += 2.0 * agitation.swell * agitation.swell / shorter;
-        sideways += 2.0 * agitation.swell * semi.x.max(semi.y) / shorter;
-        longest = longest.min((shorter / 2.0).max(APART) / agitation.swell);
+        press += 2.0 * motion_bounds.swell * motion_bounds.swell / shorter;
+        sideways += 2.0 * motion_bounds.swell * semi.x.max(semi.y) / shorter;
+        longest = longest.min((shorter / 2.0).max(APART) / motion_bounds.swell);
     }
     match (piece, to_curve_centre) {
         _ if side > 0.0 => {}

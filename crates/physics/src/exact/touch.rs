@@ -5,19 +5,25 @@ use carom_model::Touch;
 
 use super::state::Exact;
 use super::surface::signed_gap;
-use crate::solver::{ContactKind, Other};
+use crate::solver::{ContactKind, ContactTarget};
 
 impl Exact {
     /// To be called before the bounce. `piece` is only for an obstacle.
-    pub fn touch(&self, slot: usize, other: Other, piece: usize, kind: ContactKind) -> Touch {
+    pub fn touch(
+        &self,
+        slot: usize,
+        other: ContactTarget,
+        piece: usize,
+        kind: ContactKind,
+    ) -> Touch {
         let path = self.paths[slot].from(self.now);
         let (normal, other_velocity) = match other {
-            Other::Body(other) => {
+            ContactTarget::Body(other) => {
                 let other = self.paths[other].from(self.now);
                 ((path.position - other.position).direction(), other.velocity)
             }
-            Other::Wall(side) => (side.inward(), Vec2::ZERO),
-            Other::Obstacle(index) => {
+            ContactTarget::Wall(side) => (side.inward(), Vec2::ZERO),
+            ContactTarget::Obstacle(index) => {
                 let obstacle = self.scenery.obstacle(index);
                 let piece = self.scenery.arena().pieces[piece].1;
                 let pose = obstacle.pose_at(self.now);

@@ -1,15 +1,15 @@
 //! What a rule removes partway through a step has already thrown back the grains that reached it later in that step.
 
 use super::state::Grains;
-use crate::solver::{Contact, ContactKind, Other};
+use crate::solver::{Contact, ContactKind, ContactTarget};
 
-fn involves(hit: &Contact, who: Other) -> bool {
-    hit.kind == ContactKind::Hit && (hit.other == who || Other::Body(hit.slot) == who)
+fn involves(hit: &Contact, who: ContactTarget) -> bool {
+    hit.kind == ContactKind::Hit && (hit.other == who || ContactTarget::Body(hit.slot) == who)
 }
 
 impl Grains {
     /// Those grains fly on as if it had not been there, unless they have hit something else since.
-    pub fn undo_late_hits(&mut self, removed: Other) {
+    pub fn undo_late_hits(&mut self, removed: ContactTarget) {
         let now = self.now();
         let late: Vec<Contact> = self
             .contacts
@@ -21,12 +21,12 @@ impl Grains {
         for hit in late.iter().rev() {
             let (slot, velocity) = match hit.other {
                 other if other == removed => (hit.slot, hit.touch.before[0]),
-                Other::Body(slot) => (slot, hit.touch.before[1]),
-                Other::Wall(_) | Other::Obstacle(_) => continue,
+                ContactTarget::Body(slot) => (slot, hit.touch.before[1]),
+                ContactTarget::Wall(_) | ContactTarget::Obstacle(_) => continue,
             };
             let is_since = |next: &Contact| {
                 next.time >= hit.time
-                    && involves(next, Other::Body(slot))
+                    && involves(next, ContactTarget::Body(slot))
                     && !involves(next, removed)
             };
             if self.contacts.iter().any(is_since) {

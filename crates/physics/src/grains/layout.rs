@@ -8,7 +8,7 @@ use super::contacts::{Entry, Impulse, Pairs};
 use super::passing::Passing;
 use super::storage::{Columns, Grain, LEAST_SHARE};
 use super::strip::Strip;
-use crate::solver::{GOLDEN_ANGLE, MAX_OVERLAPS, Other};
+use crate::solver::{ContactTarget, GOLDEN_ANGLE, MAX_OVERLAPS};
 
 use rayon::prelude::*;
 
@@ -153,7 +153,7 @@ impl Plan<'_> {
         let first = &self.grains[first as usize];
         let second = &self.grains[second as usize];
         let is_ignored = self.ignores.has(first.table_id(), second.table_id())
-            || self.passing.has(first.id, Other::Body(second.id));
+            || self.passing.has(first.id, ContactTarget::Body(second.id));
         !is_ignored && first.inverse_mass + second.inverse_mass > 0.0
     }
 

@@ -25,7 +25,7 @@ use carom_model::{Body, Motion, TableId};
 
 use crate::links::Link;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
+use crate::solver::{Contact, ContactTarget, Drive, JointReport, Solver, retain_where};
 use crate::stepping::Stepped;
 use state::Slot;
 use storage::Grain;
@@ -59,7 +59,7 @@ impl Solver for Grains {
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
         let step = self.step_time();
-        self.stride(slot)
+        self.step_motion(slot)
             .shown_at(1.0 - (self.now() - time) / step, step)
     }
 
@@ -116,17 +116,17 @@ impl Solver for Grains {
         JointReport::default()
     }
 
-    fn change_course(&mut self, index: usize, time: f64) {
+    fn change_trajectory(&mut self, index: usize, time: f64) {
         self.scenery.note_change(index, time);
         self.wake();
     }
 
-    fn change_table(&mut self, who: Other, from: TableId, to: TableId, _: f64) {
+    fn change_table(&mut self, who: ContactTarget, from: TableId, to: TableId, _: f64) {
         self.regroup(who, from, to);
         self.wake();
     }
 
-    fn take_back(&mut self, removed: Other) {
+    fn take_back(&mut self, removed: ContactTarget) {
         self.undo_late_hits(removed);
     }
 
@@ -136,14 +136,14 @@ impl Solver for Grains {
             self.slots[slot].removed = Some(Box::new(*grain));
         }
         self.contacts
-            .retain(|contact| contact.slot != slot && contact.other != Other::Body(slot));
+            .retain(|contact| contact.slot != slot && contact.other != ContactTarget::Body(slot));
         self.wake();
     }
 
     fn remove_obstacle(&mut self, index: usize) {
         self.scenery.remove(index);
         self.contacts
-            .retain(|contact| contact.other != Other::Obstacle(index));
+            .retain(|contact| contact.other != ContactTarget::Obstacle(index));
         self.wake();
     }
 
@@ -157,7 +157,7 @@ impl Solver for Grains {
         let moved = |slot: usize| old_slots.partition_point(|&old| old < slot);
         for contact in &mut self.contacts {
             contact.slot = moved(contact.slot);
-            if let Other::Body(slot) = &mut contact.other {
+            if let ContactTarget::Body(slot) = &mut contact.other {
                 *slot = moved(*slot);
             }
         }
@@ -171,9 +171,9 @@ impl Solver for Grains {
         self.slots_near(centre, radius)
     }
 
-    fn is_passing_through(&self, slot: usize, other: Other, _: f64) -> bool {
+    fn is_passing_through(&self, slot: usize, other: ContactTarget, _: f64) -> bool {
         let other = match other {
-            Other::Body(other) => Other::Body(self.slots[other].id),
+            ContactTarget::Body(other) => ContactTarget::Body(self.slots[other].id),
             other => other,
         };
         self.passing.has(self.slots[slot].id, other)

@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 
 use super::storage::Grain;
 use crate::scenery::Scenery;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 /// Bodies are named by id, the lower first.
 #[derive(Clone, Default)]
-pub struct Passing(BTreeSet<(usize, Other)>);
+pub struct Passing(BTreeSet<(usize, ContactTarget)>);
 
 impl Passing {
     #[inline]
-    pub fn has(&self, id: usize, other: Other) -> bool {
+    pub fn has(&self, id: usize, other: ContactTarget) -> bool {
         !self.0.is_empty() && self.0.contains(&ordered(id, other))
     }
 
-    pub fn add(&mut self, id: usize, other: Other) {
+    pub fn add(&mut self, id: usize, other: ContactTarget) {
         self.0.insert(ordered(id, other));
     }
 
@@ -35,13 +35,13 @@ impl Passing {
             };
             let position = grain.after.position;
             let distance = match other {
-                Other::Body(id) => grain_with_id(id).map_or(f64::INFINITY, |other| {
+                ContactTarget::Body(id) => grain_with_id(id).map_or(f64::INFINITY, |other| {
                     (other.after.position - position).length() - f64::from(other.radius)
                 }),
-                Other::Obstacle(index) => {
+                ContactTarget::Obstacle(index) => {
                     scenery.obstacle(index).nearest(position, time).1.distance
                 }
-                Other::Wall(_) => f64::INFINITY,
+                ContactTarget::Wall(_) => f64::INFINITY,
             };
             distance < f64::from(grain.radius)
         });
@@ -49,9 +49,9 @@ impl Passing {
     }
 }
 
-fn ordered(id: usize, other: Other) -> (usize, Other) {
+fn ordered(id: usize, other: ContactTarget) -> (usize, ContactTarget) {
     match other {
-        Other::Body(lower) if lower < id => (lower, Other::Body(id)),
+        ContactTarget::Body(lower) if lower < id => (lower, ContactTarget::Body(id)),
         _ => (id, other),
     }
 }

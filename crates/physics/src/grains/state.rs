@@ -14,7 +14,7 @@ use super::storage::{Columns, Grain, Table};
 use super::survey::Survey;
 use crate::scenery::Scenery;
 use crate::solver::{Contact, Pinch, Watch};
-use crate::stepping::{Stepped, Stride};
+use crate::stepping::{StepMotion, Stepped};
 
 #[derive(Clone)]
 pub struct Grains {
@@ -162,9 +162,9 @@ impl Stepped for Grains {
         self.slots[slot].removed.is_none()
     }
 
-    fn stride(&self, slot: usize) -> Stride<'_> {
+    fn step_motion(&self, slot: usize) -> StepMotion<'_> {
         let grain = self.grain(slot);
-        Stride {
+        StepMotion {
             body: &self.slots[slot].body,
             before: &grain.before,
             after: &grain.after,

@@ -13,7 +13,7 @@ use super::strip::{self, Strip};
 use super::substeps;
 use super::survey::Survey;
 use super::tuning::{Pace, SUBSTEPS};
-use crate::solver::{Other, Pinch, RESTING_DROP, too_crowded};
+use crate::solver::{ContactTarget, Pinch, RESTING_DROP, too_crowded};
 use crate::stepping::{self, Stepped};
 
 /// In mean radii. It changes only when the mean has changed much, since a new width undoes the order.
@@ -170,7 +170,7 @@ impl Grains {
                 }
                 let is_pinched = contact.gap < -PINCH_DEPTH * grain.radius
                     && contact.gap < contact.first_gap - 1e-3 * grain.radius;
-                if let (true, SurfaceId::MovingPiece(_), Other::Obstacle(obstacle)) =
+                if let (true, SurfaceId::MovingPiece(_), ContactTarget::Obstacle(obstacle)) =
                     (is_pinched, placed.id, placed.other)
                 {
                     // An obstacle that keeps its size cannot pinch by itself: the grain is only pressed into a corner of it.
@@ -204,9 +204,9 @@ impl Grains {
         for (contact, placed) in strips.flat_map(|strip| strip.boundaries.contacts()) {
             let impulse = f64::from(contact.total_impulse);
             match placed.other {
-                Other::Wall(side) => self.scenery.add_wall_impulse(side, impulse),
-                Other::Obstacle(index) => self.scenery.add_obstacle_impulse(index, impulse),
-                Other::Body(_) => {}
+                ContactTarget::Wall(side) => self.scenery.add_wall_impulse(side, impulse),
+                ContactTarget::Obstacle(index) => self.scenery.add_obstacle_impulse(index, impulse),
+                ContactTarget::Body(_) => {}
             }
         }
     }

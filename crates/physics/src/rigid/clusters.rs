@@ -1,8 +1,8 @@
 //! Groups of bodies that pushed on each other in one step, or that joints hold together.
 
-use super::push::Push;
+use super::push::ContactImpulse;
 use super::state::Rigid;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 pub struct Clusters {
     /// By slot: the slot that stands for its cluster.
@@ -24,16 +24,18 @@ pub enum Support {
 
 impl Clusters {
     /// A fixed body is a support, and joins no cluster.
-    pub fn new(solver: &Rigid, pushes: &[Push]) -> Clusters {
+    pub fn new(solver: &Rigid, pushes: &[ContactImpulse]) -> Clusters {
         let movable = |slot: usize| Some(slot).filter(|&slot| !solver.bodies[slot].body.is_fixed);
-        let of_push = |push: &Push| match push.other {
-            Other::Body(other) => ([movable(push.slot), movable(other)], Support::Static),
-            Other::Obstacle(index)
+        let of_push = |push: &ContactImpulse| match push.other {
+            ContactTarget::Body(other) => ([movable(push.slot), movable(other)], Support::Static),
+            ContactTarget::Obstacle(index)
                 if !solver.scenery.obstacle(index).is_still(solver.step_times()) =>
             {
                 ([movable(push.slot), None], Support::Moving(index))
             }
-            Other::Obstacle(_) | Other::Wall(_) => ([movable(push.slot), None], Support::Static),
+            ContactTarget::Obstacle(_) | ContactTarget::Wall(_) => {
+                ([movable(push.slot), None], Support::Static)
+            }
         };
         let of_joints = solver.joints.iter().map(|held| {
             (

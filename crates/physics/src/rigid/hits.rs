@@ -3,18 +3,19 @@
 use carom_base::geom::{TOUCHING, Vec2};
 
 use super::corrections::ring_rolling;
-use super::push::{self, Push};
+use super::push::{self, ContactImpulse};
 use super::state::{Rigid, Tracked};
 use super::tuning::{ROLLING_MARGIN, resting_speed};
-use crate::solver::{Contact, ContactKind, Other};
+use crate::solver::{Contact, ContactKind, ContactTarget};
 use crate::stepping::Stepped;
 
 impl Rigid {
     /// A hit is a push that was not there in the step before.
-    pub fn find_hits(&mut self, pushes: &[Push]) -> Vec<Contact> {
+    pub fn find_hits(&mut self, pushes: &[ContactImpulse]) -> Vec<Contact> {
         // Segments that meet at a corner, and the chords of a ring, can each report the one contact.
-        let is_same =
-            |a: &Push, b: &Push| a.segment == b.segment || a.normal.dot(b.normal) > 0.9999;
+        let is_same = |a: &ContactImpulse, b: &ContactImpulse| {
+            a.segment == b.segment || a.normal.dot(b.normal) > 0.9999
+        };
         let mut hits = Vec::new();
         for pair in push::by_pair(pushes) {
             for (index, push) in pair.iter().enumerate() {
@@ -30,28 +31,28 @@ impl Rigid {
     }
 
     /// What a push is known by from one step to the next.
-    fn identity(&self, push: &Push) -> (usize, Other, u32) {
+    fn identity(&self, push: &ContactImpulse) -> (usize, ContactTarget, u32) {
         let other = match push.other {
-            Other::Body(slot) => Other::Body(self.bodies[slot].id),
+            ContactTarget::Body(slot) => ContactTarget::Body(self.bodies[slot].id),
             other => other,
         };
         (self.bodies[push.slot].id, other, push.segment)
     }
 
     /// `None` if the contact is resting, or was there at birth.
-    fn hit(&self, push: &Push) -> Option<Contact> {
+    fn hit(&self, push: &ContactImpulse) -> Option<Contact> {
         let tracked = &self.bodies[push.slot];
         let mut acceleration = tracked.body.acceleration.length();
         let mut first_step = tracked.first_step;
         let mut relative = velocity_before(tracked, push.point);
         match push.other {
-            Other::Body(slot) => {
+            ContactTarget::Body(slot) => {
                 let other = &self.bodies[slot];
                 relative -= velocity_before(other, push.point);
                 acceleration = acceleration.max(other.body.acceleration.length());
                 first_step = other.first_step;
             }
-            Other::Obstacle(index) => {
+            ContactTarget::Obstacle(index) => {
                 // Along the normal, the surface moves as it would at a ball's centre. Its point may be a chord's end.
                 let is_block = !tracked.body.shape.is_round();
                 let point = if is_block {
@@ -64,7 +65,7 @@ impl Rigid {
                     .obstacle(index)
                     .velocity_at(point, self.time_within(0.5));
             }
-            Other::Wall(_) => {}
+            ContactTarget::Wall(_) => {}
         }
         let closing = -relative.dot(push.normal);
         let is_from_birth = first_step == self.steps && push.gap <= TOUCHING;
@@ -86,7 +87,7 @@ impl Rigid {
         Some(contact)
     }
 
-    fn least_hit_speed(&self, push: &Push, acceleration: f64) -> f64 {
+    fn least_hit_speed(&self, push: &ContactImpulse, acceleration: f64) -> f64 {
         let tracked = &self.bodies[push.slot];
         let step = self.step_time();
         let resting = resting_speed(acceleration, step).max(1e-6 / step);

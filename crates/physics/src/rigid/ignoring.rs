@@ -3,15 +3,15 @@
 use carom_model::TableId;
 
 use super::state::{Rigid, Tracked};
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 impl Rigid {
-    pub fn regroup(&mut self, who: Other, from: TableId, to: TableId) {
+    pub fn regroup(&mut self, who: ContactTarget, from: TableId, to: TableId) {
         let setup = self.setup.clone();
         let ignores = &setup.ignores;
         let turns_solid = |table: TableId| ignores.has(from, table) && !ignores.has(to, table);
         match who {
-            Other::Body(slot) => {
+            ContactTarget::Body(slot) => {
                 let Tracked {
                     handle: Some(handle),
                     after,
@@ -40,7 +40,7 @@ impl Rigid {
                     }
                 }
             }
-            Other::Obstacle(index) => {
+            ContactTarget::Obstacle(index) => {
                 let Some(collider) = self.engine.obstacle_collider(index) else {
                     return;
                 };
@@ -54,7 +54,7 @@ impl Rigid {
                     .into_iter()
                     .for_each(|slot| self.pass_obstacle_if_overlapping(slot, index));
             }
-            Other::Wall(_) => {}
+            ContactTarget::Wall(_) => {}
         }
     }
 

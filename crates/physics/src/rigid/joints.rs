@@ -4,10 +4,10 @@ use carom_base::geom::Vec2;
 use carom_model::LinkKind;
 
 use super::engine::vector;
-use super::push::Push;
-use super::state::{Held, Rigid, Tracked};
+use super::push::ContactImpulse;
+use super::state::{HeldJoint, Rigid, Tracked};
 use crate::links::{BLOW_TIME, Link};
-use crate::solver::{Drive, Other};
+use crate::solver::{ContactTarget, Drive};
 use crate::stepping::Stepped;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,7 +46,7 @@ impl Rigid {
             let handle = before
                 .remove(&link.id)
                 .unwrap_or_else(|| self.insert_joint(&link));
-            self.joints.push(Held { link, handle });
+            self.joints.push(HeldJoint { link, handle });
         }
         for handle in before.into_values() {
             self.engine.world.remove_impulse_joint(handle);
@@ -87,7 +87,7 @@ impl Rigid {
     }
 
     /// The size of the force in a joint during the last substep.
-    pub fn joint_force(&self, held: &Held) -> f64 {
+    pub fn joint_force(&self, held: &HeldJoint) -> f64 {
         let Some(joint) = self.engine.world.impulse_joints.get(held.handle) else {
             return 0.0;
         };
@@ -105,7 +105,7 @@ impl Rigid {
     }
 
     /// The ids of those that the last step has loaded past `breaks`.
-    pub fn overloaded_joints(&self, pushes: &[Push]) -> Vec<usize> {
+    pub fn overloaded_joints(&self, pushes: &[ContactImpulse]) -> Vec<usize> {
         if self
             .joints
             .iter()
@@ -122,10 +122,10 @@ impl Rigid {
                 .link
                 .slots()
                 .filter(|&slot| self.bodies[slot].joints == 1 && !self.bodies[slot].body.is_fixed);
-            let blow = lone_ends
+            let impact = lone_ends
                 .map(|slot| unexplained[slot].length() / blow_time)
                 .reduce(f64::min);
-            if self.joint_force(held).max(blow.unwrap_or(0.0)) > held.link.breaks {
+            if self.joint_force(held).max(impact.unwrap_or(0.0)) > held.link.breaks {
                 broken.push(held.link.id);
             }
         }
@@ -133,7 +133,7 @@ impl Rigid {
     }
 
     /// By slot: the change of momentum in the last step that neither its acceleration nor its contacts account for.
-    fn impulses_from_joints(&self, pushes: &[Push]) -> Vec<Vec2> {
+    fn impulses_from_joints(&self, pushes: &[ContactImpulse]) -> Vec<Vec2> {
         let gained = |Tracked {
                           body,
                           before,
@@ -146,7 +146,7 @@ impl Rigid {
         let mut impulses: Vec<Vec2> = self.bodies.iter().map(gained).collect();
         for push in pushes {
             impulses[push.slot] -= push.normal * push.impulse;
-            if let Other::Body(other) = push.other {
+            if let ContactTarget::Body(other) = push.other {
                 impulses[other] += push.normal * push.impulse;
             }
         }

@@ -3,9 +3,9 @@
 //! It is always up to one step ahead of the world. Times within that step are interpolated, its contacts are
 //! handed over one by one at their own times, and changes take hold at its end.
 
+mod accuracy;
 mod clusters;
 mod corrections;
-mod doubts;
 mod engine;
 mod hits;
 mod ignoring;
@@ -23,7 +23,7 @@ use carom_model::{Body, Motion, TableId};
 
 use crate::links::Link;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, Drive, JointReport, Other, Solver, retain_where};
+use crate::solver::{Contact, ContactTarget, Drive, JointReport, Solver, retain_where};
 use crate::stepping::Stepped;
 use corrections::late_hits;
 use state::Tracked;
@@ -63,9 +63,9 @@ impl Solver for Rigid {
         let step = self.step_time();
         let fraction = 1.0 - (self.acting_time(time) - time) / step;
         if tracked.joints == 0 {
-            tracked.stride().shown_at(fraction, step)
+            tracked.step_motion().shown_at(fraction, step)
         } else {
-            tracked.stride().at(fraction)
+            tracked.step_motion().at(fraction)
         }
     }
 
@@ -126,15 +126,15 @@ impl Solver for Rigid {
         self.bodies[slot].is_wedged = true;
     }
 
-    fn change_course(&mut self, index: usize, time: f64) {
+    fn change_trajectory(&mut self, index: usize, time: f64) {
         self.scenery.note_change(index, time);
     }
 
-    fn change_table(&mut self, who: Other, from: TableId, to: TableId, _: f64) {
+    fn change_table(&mut self, who: ContactTarget, from: TableId, to: TableId, _: f64) {
         self.regroup(who, from, to);
     }
 
-    fn take_back(&mut self, removed: Other) {
+    fn take_back(&mut self, removed: ContactTarget) {
         late_hits::take_back(self, removed);
     }
 
@@ -143,14 +143,14 @@ impl Solver for Rigid {
             self.engine.remove(handle);
         }
         self.contacts
-            .retain(|contact| contact.slot != slot && contact.other != Other::Body(slot));
+            .retain(|contact| contact.slot != slot && contact.other != ContactTarget::Body(slot));
     }
 
     fn remove_obstacle(&mut self, index: usize) {
         self.scenery.remove(index);
         self.engine.remove_obstacle(index);
         self.contacts
-            .retain(|contact| contact.other != Other::Obstacle(index));
+            .retain(|contact| contact.other != ContactTarget::Obstacle(index));
     }
 
     fn compact(&mut self) {
@@ -158,7 +158,7 @@ impl Solver for Rigid {
         let moved = |slot: usize| kept.partition_point(|&old| old < slot);
         for contact in &mut self.contacts {
             contact.slot = moved(contact.slot);
-            if let Other::Body(slot) = &mut contact.other {
+            if let ContactTarget::Body(slot) = &mut contact.other {
                 *slot = moved(*slot);
             }
         }
@@ -184,14 +184,14 @@ impl Solver for Rigid {
     }
 
     /// Any overlap but a pinch is being eased apart.
-    fn is_passing_through(&self, slot: usize, other: Other, _: f64) -> bool {
+    fn is_passing_through(&self, slot: usize, other: ContactTarget, _: f64) -> bool {
         let id = self.bodies[slot].id;
         match other {
-            Other::Obstacle(obstacle) => self.pinches.through.contains(&(id, obstacle)),
-            Other::Body(other) => self
+            ContactTarget::Obstacle(obstacle) => self.pinches.through.contains(&(id, obstacle)),
+            ContactTarget::Body(other) => self
                 .passing
                 .contains(&(id.min(self.bodies[other].id), id.max(self.bodies[other].id))),
-            Other::Wall(_) => false,
+            ContactTarget::Wall(_) => false,
         }
     }
 
@@ -203,10 +203,10 @@ impl Solver for Rigid {
         let pinch = self.pinches.first.map(|pinch| pinch.warning(&self.setup));
         [
             pinch,
-            self.doubts.mass_ratio.clone(),
-            self.doubts.rattling.clone(),
-            self.doubts.overlap.clone(),
-            self.doubts.stretch.clone(),
+            self.accuracy.mass_ratio.clone(),
+            self.accuracy.rattling.clone(),
+            self.accuracy.overlap.clone(),
+            self.accuracy.stretch.clone(),
         ]
         .into_iter()
         .flatten()

@@ -2,13 +2,13 @@
 
 use carom_base::geom::Vec2;
 
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 /// For a pair of bodies, `slot` is the lower.
 #[derive(Clone, Copy)]
-pub struct Push {
+pub struct ContactImpulse {
     pub slot: usize,
-    pub other: Other,
+    pub other: ContactTarget,
     /// Which segment of a line or polygon; otherwise 0.
     pub segment: u32,
     /// At the start of the step, from the other toward the body in `slot`.
@@ -21,12 +21,13 @@ pub struct Push {
 }
 
 /// Those of one pair at a time. They must come together in `pushes`.
-pub fn by_pair(pushes: &[Push]) -> impl Iterator<Item = &[Push]> {
+pub fn by_pair(pushes: &[ContactImpulse]) -> impl Iterator<Item = &[ContactImpulse]> {
     pushes.chunk_by(|a, b| a.slot == b.slot && a.other == b.other)
 }
 
 /// The deepest push of each pair.
-pub fn deepest(pushes: &[Push]) -> Vec<Push> {
-    let deepest_of = |pair: &[Push]| pair.iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap));
+pub fn deepest(pushes: &[ContactImpulse]) -> Vec<ContactImpulse> {
+    let deepest_of =
+        |pair: &[ContactImpulse]| pair.iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap));
     by_pair(pushes).filter_map(deepest_of).collect()
 }

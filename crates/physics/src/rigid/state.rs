@@ -8,11 +8,11 @@ use carom_base::geom::{DiscIndex, Vec2};
 use carom_model::{Body, Motion, SolverSetup};
 
 use super::engine::{Engine, Handle, JointHandle};
-use super::push::Push;
+use super::push::ContactImpulse;
 use crate::links::Link;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, JointReport, Other, Pinch, Watch};
-use crate::stepping::{Stepped, Stride};
+use crate::solver::{Contact, ContactTarget, JointReport, Pinch, Watch};
+use crate::stepping::{StepMotion, Stepped};
 
 #[derive(Clone)]
 pub struct Rigid {
@@ -31,36 +31,36 @@ pub struct Rigid {
     /// The solid bodies at the end of the last step; built when first asked for.
     pub nearby: Option<DiscIndex>,
     /// The pairs, by id, and their segments, that pushed in the last step. Sorted.
-    pub pushing: Vec<(usize, Other, u32)>,
+    pub pushing: Vec<(usize, ContactTarget, u32)>,
     pub pinches: Pinches,
     /// By id: bodies that overlapped when they stopped ignoring each other, and that pass until they are apart.
     pub passing: Vec<(usize, usize)>,
     /// The deepest push of each pair in the last step, where hits are looked for.
-    pub pushes: Vec<Push>,
+    pub pushes: Vec<ContactImpulse>,
     /// The last step's hits that have been handed over.
     pub handed_over: Vec<Contact>,
-    pub doubts: Doubts,
+    pub accuracy: AccuracyWarnings,
     /// In order of id.
-    pub joints: Vec<Held>,
+    pub joints: Vec<HeldJoint>,
     pub joint_report: JointReport,
 }
 
 /// A joint, and what Rapier knows it by.
 #[derive(Clone)]
-pub struct Held {
+pub struct HeldJoint {
     pub link: Link,
     pub handle: JointHandle,
 }
 
 /// The first case of each kind in which the result cannot be trusted.
 #[derive(Clone, Default)]
-pub struct Doubts {
+pub struct AccuracyWarnings {
     pub mass_ratio: Option<Diagnostic>,
     pub rattling: Option<Diagnostic>,
     pub overlap: Option<Diagnostic>,
     pub stretch: Option<Diagnostic>,
     /// By the ids of the pair: the depths at the last look, px.
-    pub deep_overlaps: BTreeMap<(usize, Other), f64>,
+    pub deep_overlaps: BTreeMap<(usize, ContactTarget), f64>,
     /// The least and the greatest mass of any solid body so far.
     pub masses: Option<(f64, f64)>,
 }
@@ -101,8 +101,8 @@ pub struct Tracked {
     pub joints: u32,
 }
 impl Tracked {
-    pub fn stride(&self) -> Stride<'_> {
-        Stride {
+    pub fn step_motion(&self) -> StepMotion<'_> {
+        StepMotion {
             body: &self.body,
             before: &self.before,
             after: &self.after,
@@ -118,7 +118,7 @@ impl Rigid {
                 .arena
                 .obstacles
                 .iter()
-                .any(|obstacle| obstacle.course.is_some());
+                .any(|obstacle| obstacle.trajectory.is_some());
         Rigid {
             setup: setup.clone(),
             scenery: Scenery::new(setup),
@@ -130,7 +130,7 @@ impl Rigid {
             step_length: 1.0,
             pushes: Vec::new(),
             handed_over: Vec::new(),
-            doubts: Doubts::default(),
+            accuracy: AccuracyWarnings::default(),
             joints: Vec::new(),
             joint_report: JointReport::default(),
             contacts: VecDeque::new(),
@@ -198,8 +198,8 @@ impl Stepped for Rigid {
         self.bodies[slot].handle.is_some()
     }
 
-    fn stride(&self, slot: usize) -> Stride<'_> {
-        self.bodies[slot].stride()
+    fn step_motion(&self, slot: usize) -> StepMotion<'_> {
+        self.bodies[slot].step_motion()
     }
 
     fn step_time(&self) -> f64 {

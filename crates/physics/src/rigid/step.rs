@@ -7,9 +7,9 @@ use super::corrections::{
     coincident, energy, fast_spin, leaks, parabola, pinch, ring_rolling, rope_snap, sinking,
     slow_start, speed_limit, true_bounce, wedged_blocks,
 };
-use super::push::{self, Push};
+use super::push::{self, ContactImpulse};
 use super::state::Rigid;
-use crate::solver::{Contact, Other};
+use crate::solver::{Contact, ContactTarget};
 use crate::stepping;
 
 impl Rigid {
@@ -33,7 +33,7 @@ impl Rigid {
             tracked.solved_velocity = tracked.after.velocity;
         }
         self.end_passing_when_apart();
-        self.note_doubts();
+        self.check_accuracy();
         stepping::sense(self, &mut contacts);
         contacts.sort_by_key(stepping::order);
         self.contacts.extend(contacts);
@@ -71,12 +71,14 @@ impl Rigid {
         }
     }
 
-    fn add_impulses(&mut self, pushes: &[Push]) {
+    fn add_impulses(&mut self, pushes: &[ContactImpulse]) {
         for push in pushes {
             match push.other {
-                Other::Wall(side) => self.scenery.add_wall_impulse(side, push.impulse),
-                Other::Obstacle(index) => self.scenery.add_obstacle_impulse(index, push.impulse),
-                Other::Body(_) => {}
+                ContactTarget::Wall(side) => self.scenery.add_wall_impulse(side, push.impulse),
+                ContactTarget::Obstacle(index) => {
+                    self.scenery.add_obstacle_impulse(index, push.impulse)
+                }
+                ContactTarget::Body(_) => {}
             }
         }
     }

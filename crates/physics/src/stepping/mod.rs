@@ -4,4 +4,4 @@ mod sensing;
 mod stepped;
 
 pub use sensing::sense;
-pub use stepped::{Stepped, Stride, order};
+pub use stepped::{StepMotion, Stepped, order};

@@ -3,9 +3,9 @@
 use carom_base::geom::{DiscIndex, Gap, Piece, Rect, Vec2};
 use carom_model::SolverSetup;
 
-use super::stepped::{Stepped, Stride};
+use super::stepped::{StepMotion, Stepped};
 use crate::scenery::Scenery;
-use crate::solver::{Contact, ContactKind, Other, Watch};
+use crate::solver::{Contact, ContactKind, ContactTarget, Watch};
 
 /// Adds them to `contacts`.
 pub fn sense(solver: &impl Stepped, contacts: &mut Vec<Contact>) {
@@ -27,9 +27,9 @@ struct Sensor<'a, S> {
 }
 
 impl<S: Stepped> Sensor<'_, S> {
-    fn live(&self) -> impl Iterator<Item = (usize, Stride<'_>)> {
+    fn live(&self) -> impl Iterator<Item = (usize, StepMotion<'_>)> {
         let slots = (0..self.solver.slot_count()).filter(|&slot| self.solver.is_alive(slot));
-        slots.map(|slot| (slot, self.solver.stride(slot)))
+        slots.map(|slot| (slot, self.solver.step_motion(slot)))
     }
 
     fn sense(&self, contacts: &mut Vec<Contact>) {
@@ -40,33 +40,34 @@ impl<S: Stepped> Sensor<'_, S> {
                 .any(|(_, obstacle)| obstacle.passes);
         let needs_obstacles = has_sensors || self.watch.enclosures;
         if needs_obstacles || self.scenery.arena().open_sides().next().is_some() {
-            for (slot, stride) in self.live() {
-                self.sense_edges(slot, stride, contacts);
+            for (slot, step_motion) in self.live() {
+                self.sense_edges(slot, step_motion, contacts);
                 if needs_obstacles {
-                    self.sense_obstacles(slot, stride, contacts);
+                    self.sense_obstacles(slot, step_motion, contacts);
                 }
             }
         }
-        if self.watch.passing_pairs && self.live().any(|(_, stride)| stride.body.passes) {
+        if self.watch.passing_pairs && self.live().any(|(_, step_motion)| step_motion.body.passes) {
             self.sense_pairs(contacts);
         }
     }
 
-    fn sense_edges(&self, slot: usize, stride: Stride, contacts: &mut Vec<Contact>) {
+    fn sense_edges(&self, slot: usize, step_motion: StepMotion, contacts: &mut Vec<Contact>) {
         let arena = self.scenery.arena();
         for side in arena.open_sides() {
             let is_past = |fraction| {
-                let motion = stride.at(fraction);
-                arena.depth(side, motion.position) + stride.body.extent(side.inward(), motion.angle)
+                let motion = step_motion.at(fraction);
+                arena.depth(side, motion.position)
+                    + step_motion.body.extent(side.inward(), motion.angle)
                     <= 0.0
             };
             if let Some(fraction) = onset(1.0, is_past) {
-                let speed = stride.at(fraction).velocity.dot(side.inward());
+                let speed = step_motion.at(fraction).velocity.dot(side.inward());
                 contacts.push(self.solver.contact(
                     fraction,
                     ContactKind::Exit,
                     slot,
-                    Other::Wall(side),
+                    ContactTarget::Wall(side),
                     side.inward(),
                     speed,
                 ));
@@ -74,13 +75,13 @@ impl<S: Stepped> Sensor<'_, S> {
         }
     }
 
-    fn sense_obstacles(&self, slot: usize, stride: Stride, contacts: &mut Vec<Contact>) {
+    fn sense_obstacles(&self, slot: usize, step_motion: StepMotion, contacts: &mut Vec<Contact>) {
         let arena = self.scenery.arena();
-        let swept =
-            Rect::of([stride.before.position, stride.after.position]).grown(stride.body.reach());
+        let swept = Rect::of([step_motion.before.position, step_motion.after.position])
+            .grown(step_motion.body.reach());
         let mut near = Vec::new();
         arena.pieces_near(swept, |piece| near.push(arena.pieces[piece]));
-        near.retain(|&(owner, _)| self.scenery.can_touch(owner, stride.body.table_id()));
+        near.retain(|&(owner, _)| self.scenery.can_touch(owner, step_motion.body.table_id()));
         near.sort_by_key(|&(owner, _)| owner);
         for pieces in near.chunk_by(|a, b| a.0 == b.0) {
             self.sense_obstacle(slot, pieces, contacts);
@@ -89,20 +90,20 @@ impl<S: Stepped> Sensor<'_, S> {
 
     /// `pieces` are those of one obstacle that are near the body, each with its owner.
     fn sense_obstacle(&self, slot: usize, pieces: &[(usize, Piece)], contacts: &mut Vec<Contact>) {
-        let stride = self.solver.stride(slot);
-        let other = Other::Obstacle(pieces[0].0);
+        let step_motion = self.solver.step_motion(slot);
+        let other = ContactTarget::Obstacle(pieces[0].0);
         let obstacle = self.scenery.obstacle(pieces[0].0);
         let gap_at = |fraction: f64| {
-            let motion = stride.at(fraction);
+            let motion = step_motion.at(fraction);
             let gap_to = |&(_, piece): &(usize, Piece)| {
                 let gap = obstacle.gap(piece, motion.position, self.solver.time_within(fraction));
-                gap.less(stride.body.extent(gap.normal, motion.angle))
+                gap.less(step_motion.body.extent(gap.normal, motion.angle))
             };
             Gap::least(pieces.iter().map(gap_to)).unwrap_or(Gap::to_point(Vec2::X))
         };
-        let relative = stride.before.velocity
-            - obstacle.velocity_at(stride.before.position, self.solver.time_within(0.5));
-        let samples = relative.length() * self.solver.step_time() / stride.body.inner_radius();
+        let relative = step_motion.before.velocity
+            - obstacle.velocity_at(step_motion.before.position, self.solver.time_within(0.5));
+        let samples = relative.length() * self.solver.step_time() / step_motion.body.inner_radius();
         if self.watch.hits
             && obstacle.passes
             && let Some(fraction) = onset(samples, |fraction| gap_at(fraction).distance <= 0.0)
@@ -119,7 +120,7 @@ impl<S: Stepped> Sensor<'_, S> {
         }
         let is_outside = |fraction| {
             !obstacle.surrounds(
-                stride.at(fraction).position,
+                step_motion.at(fraction).position,
                 self.solver.time_within(fraction),
             )
         };
@@ -128,7 +129,7 @@ impl<S: Stepped> Sensor<'_, S> {
             && let Some(fraction) = onset(samples, is_outside)
         {
             let normal = if obstacle.shape.is_ring() {
-                (stride.before.position - obstacle.position_at(self.solver.time_within(0.0)))
+                (step_motion.before.position - obstacle.position_at(self.solver.time_within(0.0)))
                     .direction()
             } else {
                 gap_at(fraction).normal
@@ -146,10 +147,10 @@ impl<S: Stepped> Sensor<'_, S> {
 
     fn sense_pairs(&self, contacts: &mut Vec<Contact>) {
         let mut swept = DiscIndex::new(self.solver.slot_count());
-        for (higher, stride) in self.live() {
-            let travel = stride.travel();
-            let centre = stride.before.position + travel / 2.0;
-            let reach = stride.body.reach() + travel.length() / 2.0;
+        for (higher, step_motion) in self.live() {
+            let travel = step_motion.travel();
+            let centre = step_motion.before.position + travel / 2.0;
+            let reach = step_motion.body.reach() + travel.length() / 2.0;
             swept.search(centre, reach, |lower| {
                 contacts.extend(self.sense_pair(lower, higher))
             });
@@ -158,8 +159,8 @@ impl<S: Stepped> Sensor<'_, S> {
     }
 
     fn sense_pair(&self, lower: usize, higher: usize) -> Option<Contact> {
-        let first = self.solver.stride(lower);
-        let second = self.solver.stride(higher);
+        let first = self.solver.step_motion(lower);
+        let second = self.solver.step_motion(higher);
         if (!first.body.passes && !second.body.passes)
             || self
                 .setup
@@ -187,7 +188,7 @@ impl<S: Stepped> Sensor<'_, S> {
             fraction,
             ContactKind::Hit,
             lower,
-            Other::Body(higher),
+            ContactTarget::Body(higher),
             normal,
             speed,
         ))

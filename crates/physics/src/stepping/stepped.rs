@@ -4,24 +4,24 @@ use carom_base::geom::Vec2;
 use carom_model::{Body, Motion, SolverSetup, Touch};
 
 use crate::scenery::Scenery;
-use crate::solver::{Contact, ContactKind, Other, Watch};
+use crate::solver::{Contact, ContactKind, ContactTarget, Watch};
 
 /// A body, and its motion at the start and at the end of the last step.
 #[derive(Clone, Copy)]
-pub struct Stride<'a> {
+pub struct StepMotion<'a> {
     pub body: &'a Body,
     pub before: &'a Motion,
     pub after: &'a Motion,
 }
 
-impl Stride<'_> {
+impl StepMotion<'_> {
     pub fn travel(self) -> Vec2 {
         self.after.position - self.before.position
     }
 
     /// At a `fraction` of the step.
     pub fn at(self, fraction: f64) -> Motion {
-        let Stride { before, after, .. } = self;
+        let StepMotion { before, after, .. } = self;
         if fraction >= 1.0 {
             return *after;
         }
@@ -59,7 +59,7 @@ pub trait Stepped {
 
     fn is_alive(&self, slot: usize) -> bool;
 
-    fn stride(&self, slot: usize) -> Stride<'_>;
+    fn step_motion(&self, slot: usize) -> StepMotion<'_>;
 
     /// How long the last step took.
     fn step_time(&self) -> f64;
@@ -73,28 +73,30 @@ pub trait Stepped {
         fraction: f64,
         kind: ContactKind,
         slot: usize,
-        other: Other,
+        other: ContactTarget,
         normal: Vec2,
         speed: f64,
     ) -> Contact {
         let elapsed = fraction * self.step_time();
-        let before = |stride: Stride| stride.before.velocity + stride.body.acceleration * elapsed;
-        let stride = self.stride(slot);
-        let centre = stride.before.position + stride.before.velocity * elapsed;
+        let before = |step_motion: StepMotion| {
+            step_motion.before.velocity + step_motion.body.acceleration * elapsed
+        };
+        let step_motion = self.step_motion(slot);
+        let centre = step_motion.before.position + step_motion.before.velocity * elapsed;
         let depth = if kind == ContactKind::Hit {
-            stride.body.extent(normal, stride.before.angle)
+            step_motion.body.extent(normal, step_motion.before.angle)
         } else {
             0.0
         };
-        let other_before = if let Other::Body(other) = other {
-            before(self.stride(other))
+        let other_before = if let ContactTarget::Body(other) = other {
+            before(self.step_motion(other))
         } else {
             Vec2::ZERO
         };
         let touch = Touch {
             point: centre - normal * depth,
             normal,
-            before: [before(stride), other_before],
+            before: [before(step_motion), other_before],
         };
         Contact {
             time: self.time_within(fraction),
@@ -108,11 +110,11 @@ pub trait Stepped {
 }
 
 /// By time, and then as under the exact solver: pairs, walls, obstacles.
-pub fn order(contact: &Contact) -> (u64, ContactKind, u8, usize, Other) {
+pub fn order(contact: &Contact) -> (u64, ContactKind, u8, usize, ContactTarget) {
     let rank = match contact.other {
-        Other::Body(_) => 0,
-        Other::Wall(_) => 1,
-        Other::Obstacle(_) => 2,
+        ContactTarget::Body(_) => 0,
+        ContactTarget::Wall(_) => 1,
+        ContactTarget::Obstacle(_) => 2,
     };
     (
         contact.time.to_bits(),

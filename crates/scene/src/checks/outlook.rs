@@ -1,6 +1,8 @@
 //! Warns, before a run, that it will be slow or cannot be trusted.
 
-use carom_model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_doubt};
+use carom_model::{
+    Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_warning,
+};
 
 use crate::keys::{Needs, WorldKeys};
 use crate::syntax::{Node, Problems};
@@ -36,7 +38,7 @@ pub fn warn_of_mass_ratio<'a>(
     let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
         return;
     };
-    let Some((times, hint)) = mass_ratio_doubt(&heavy.1, &light.1, &scene.solver_setup()) else {
+    let Some((times, hint)) = mass_ratio_warning(&heavy.1, &light.1, &scene.solver_setup()) else {
         return;
     };
     let name = |id: usize| {

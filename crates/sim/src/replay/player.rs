@@ -7,7 +7,7 @@ use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
 use carom_model::{Body, Motion, SolverSetup, TableId};
-use carom_physics::{Contact, Drive, JointReport, Link, Other, Scenery, Solver};
+use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Scenery, Solver};
 
 use super::store::{Moment, Question, Reply, SharedReplay, Still};
 
@@ -108,7 +108,7 @@ impl Solver for Player {
         }
     }
 
-    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool {
+    fn is_passing_through(&self, slot: usize, other: ContactTarget, overlap: f64) -> bool {
         matches!(
             self.reply(Question::IsPassing(slot, other, overlap)),
             Some(Reply::Truth(true))
@@ -136,16 +136,16 @@ impl Solver for Player {
         JointReport::default()
     }
 
-    fn change_course(&mut self, index: usize, time: f64) {
+    fn change_trajectory(&mut self, index: usize, time: f64) {
         self.scenery.note_change(index, time);
         self.count_change();
     }
 
-    fn change_table(&mut self, _: Other, _: TableId, _: TableId, _: f64) {
+    fn change_table(&mut self, _: ContactTarget, _: TableId, _: TableId, _: f64) {
         self.count_change();
     }
 
-    fn take_back(&mut self, _: Other) {
+    fn take_back(&mut self, _: ContactTarget) {
         self.count_change();
     }
 

@@ -4,7 +4,7 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
 use carom_model::{Body, Motion, TableId};
-use carom_physics::{Contact, Drive, JointReport, Link, Other, Scenery, Solver};
+use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Scenery, Solver};
 
 use super::store::{Moment, Question, Reply, SharedReplay};
 
@@ -87,7 +87,7 @@ impl Solver for Recorder {
         slots
     }
 
-    fn is_passing_through(&self, slot: usize, other: Other, overlap: f64) -> bool {
+    fn is_passing_through(&self, slot: usize, other: ContactTarget, overlap: f64) -> bool {
         let is_passing = self.solver.is_passing_through(slot, other, overlap);
         self.note(
             Question::IsPassing(slot, other, overlap),
@@ -120,15 +120,15 @@ impl Solver for Recorder {
         self.solver.note_wedged(slot);
     }
 
-    fn change_course(&mut self, index: usize, time: f64) {
-        self.changing().change_course(index, time);
+    fn change_trajectory(&mut self, index: usize, time: f64) {
+        self.changing().change_trajectory(index, time);
     }
 
-    fn change_table(&mut self, who: Other, from: TableId, to: TableId, time: f64) {
+    fn change_table(&mut self, who: ContactTarget, from: TableId, to: TableId, time: f64) {
         self.changing().change_table(who, from, to, time);
     }
 
-    fn take_back(&mut self, removed: Other) {
+    fn take_back(&mut self, removed: ContactTarget) {
         self.changing().take_back(removed);
     }
 

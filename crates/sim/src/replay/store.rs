@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
 use carom_model::{Motion, Scene, SolverKind};
-use carom_physics::{Contact, Other, Watch};
+use carom_physics::{Contact, ContactTarget, Watch};
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -29,7 +29,7 @@ pub enum Question {
     ActingTime(f64),
     Motion(usize, f64),
     Near(Vec2, f64),
-    IsPassing(usize, Other, f64),
+    IsPassing(usize, ContactTarget, f64),
 }
 
 #[derive(Clone, Debug)]
@@ -173,9 +173,9 @@ fn key(moment: Moment, question: Question) -> u128 {
         }
         Question::IsPassing(slot, other, overlap) => {
             let (kind, index) = match other {
-                Other::Body(slot) => (3, slot),
-                Other::Wall(side) => (4, side as usize),
-                Other::Obstacle(index) => (5, index),
+                ContactTarget::Body(slot) => (3, slot),
+                ContactTarget::Wall(side) => (4, side as usize),
+                ContactTarget::Obstacle(index) => (5, index),
             };
             [kind, slot as u64, index as u64, overlap.to_bits()]
         }

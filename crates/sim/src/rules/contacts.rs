@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_model::{Evaluator, Item, Occasion, Partner, Rule, TableId, Trigger};
-use carom_physics::{Contact, ContactKind, Other};
+use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use super::effects::Deferred;
 use super::firing::Rules;
@@ -16,13 +16,13 @@ use crate::state::State;
 struct Party {
     slot: usize,
     table: TableId,
-    other: Other,
+    other: ContactTarget,
     /// `None` for a wall.
     other_table: Option<TableId>,
 }
 
 impl Party {
-    fn new(state: &State, slot: usize, other: Other) -> Party {
+    fn new(state: &State, slot: usize, other: ContactTarget) -> Party {
         Party {
             slot,
             table: state.population.body(slot).table_id(),
@@ -45,10 +45,10 @@ impl Party {
     fn met(&self, partner: Partner) -> bool {
         match partner {
             Partner::Anything => true,
-            Partner::AnyBody => matches!(self.other, Other::Body(_)),
-            Partner::AnyWall => matches!(self.other, Other::Wall(_)),
-            Partner::AnyObstacle => matches!(self.other, Other::Obstacle(_)),
-            Partner::Wall(side) => self.other == Other::Wall(side),
+            Partner::AnyBody => matches!(self.other, ContactTarget::Body(_)),
+            Partner::AnyWall => matches!(self.other, ContactTarget::Wall(_)),
+            Partner::AnyObstacle => matches!(self.other, ContactTarget::Obstacle(_)),
+            Partner::Wall(side) => self.other == ContactTarget::Wall(side),
             Partner::Table(table) => self.other_table == Some(table),
         }
     }
@@ -123,8 +123,10 @@ impl Rules {
     /// Before any rule acts. The lower id comes first.
     fn find_runs(&mut self, state: &State, first: Party, contact: &Contact) -> Result<()> {
         let second = match contact.other {
-            Other::Body(slot) => Some(Party::new(state, slot, Other::Body(contact.slot))),
-            Other::Wall(_) | Other::Obstacle(_) => None,
+            ContactTarget::Body(slot) => {
+                Some(Party::new(state, slot, ContactTarget::Body(contact.slot)))
+            }
+            ContactTarget::Wall(_) | ContactTarget::Obstacle(_) => None,
         };
         let evaluator = Evaluator::new(state);
         for (index, rule) in state.scene.rules.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carom_physics::{Contact, ContactKind, Other};
+use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use crate::state::State;
 
@@ -10,7 +10,7 @@ use crate::state::State;
 #[derive(Clone, Copy)]
 pub struct PassingHit {
     /// Who is in it, by id.
-    pair: (usize, Other),
+    pair: (usize, ContactTarget),
     /// The sum of the bodies' radii.
     radii: f64,
 }
@@ -19,12 +19,12 @@ pub struct PassingHit {
 pub fn identify(state: &State, contact: &Contact) -> Option<PassingHit> {
     let body = state.population.body(contact.slot);
     let (passes, other_radius) = match contact.other {
-        Other::Body(slot) => {
+        ContactTarget::Body(slot) => {
             let other = state.population.body(slot);
             (body.passes || other.passes, other.radius)
         }
-        Other::Obstacle(index) => (state.scenery().obstacle(index).passes, 0.0),
-        Other::Wall(_) => return None,
+        ContactTarget::Obstacle(index) => (state.scenery().obstacle(index).passes, 0.0),
+        ContactTarget::Wall(_) => return None,
     };
     if !passes || contact.kind != ContactKind::Hit {
         return None;
@@ -40,7 +40,7 @@ pub fn identify(state: &State, contact: &Contact) -> Option<PassingHit> {
 
 /// By pair: until when touching again is the same hit.
 #[derive(Clone, Default)]
-pub struct PassingHits(BTreeMap<(usize, Other), f64>);
+pub struct PassingHits(BTreeMap<(usize, ContactTarget), f64>);
 
 impl PassingHits {
     pub fn is_repeat(&mut self, hit: PassingHit, time: f64) -> bool {

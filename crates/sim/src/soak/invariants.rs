@@ -6,7 +6,7 @@ use std::sync::Arc;
 use carom_model::{
     Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
 };
-use carom_physics::Other;
+use carom_physics::ContactTarget;
 
 use crate::log::Record;
 use crate::state::State;
@@ -45,12 +45,12 @@ pub fn check(scene: &Arc<Scene>) -> Outcome {
             .advance_to_frame(frame)
             .map_err(|error| format!("stalled: {error}"))?;
         let state = world.state();
-        let is_doubted = has_heavy_body || !world.warnings().is_empty();
+        let has_warned = has_heavy_body || !world.warnings().is_empty();
         let mut check_frame = || {
             is_within_budget(state)?;
             is_finite(state)?;
             is_between_walls(state)?;
-            if !is_doubted {
+            if !has_warned {
                 are_joints_held(state)?;
                 is_in_enclosure(state)?;
                 // What has stopped ignoring another passes through it until they are apart.
@@ -137,9 +137,9 @@ fn is_closed(obstacle: &Obstacle) -> bool {
         Shape::Ring { gap, .. } => {
             gap == 0.0
                 && obstacle
-                    .course
+                    .trajectory
                     .as_ref()
-                    .is_none_or(|course| course[Dimension::Gap].is_fixed())
+                    .is_none_or(|trajectory| trajectory[Dimension::Gap].is_fixed())
         }
         Shape::Polygon { .. } | Shape::Outline { .. } => true,
         Shape::Ellipse { size, .. } => size.y > 50.0,
@@ -149,7 +149,7 @@ fn is_closed(obstacle: &Obstacle) -> bool {
 
 /// By body and what it overlaps: the frames in a row for which that has been too deep.
 #[derive(Default)]
-struct Overlaps(BTreeMap<(usize, Other), u32>);
+struct Overlaps(BTreeMap<(usize, ContactTarget), u32>);
 
 impl Overlaps {
     fn check(&mut self, state: &State) -> Outcome {
@@ -177,7 +177,7 @@ impl Overlaps {
 }
 
 /// With each thing that is solid to a body: the depth, and the inner radius of the smaller body.
-fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
+fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64)> {
     let BodyState {
         id, body, motion, ..
     } = *first;
@@ -189,14 +189,14 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
     }
     for side in arena.solid_sides() {
         let depth = body.extent(side.inward(), motion.angle) - arena.depth(side, motion.position);
-        overlaps.push((Other::Wall(side), depth, body.inner_radius()));
+        overlaps.push((ContactTarget::Wall(side), depth, body.inner_radius()));
     }
     for piece in (0..arena.pieces.len())
         .filter(|&piece| scenery.is_solid(scenery.owner(piece), body.table_id()))
     {
         let gap = arena.clearance(piece, body, &motion, state.time(), Fit::Exact);
         overlaps.push((
-            Other::Obstacle(scenery.owner(piece)),
+            ContactTarget::Obstacle(scenery.owner(piece)),
             -gap.distance,
             body.inner_radius(),
         ));
@@ -212,7 +212,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(Other, f64, f64)> {
     }) {
         let gap = body.clearance(&motion, second.body, &second.motion);
         overlaps.push((
-            Other::Body(second.id),
+            ContactTarget::Body(second.id),
             -gap.distance,
             body.inner_radius().min(second.body.inner_radius()),
         ));

@@ -2,7 +2,7 @@
 
 use carom_base::geom::{Gap, Rect, TOUCHING, Vec2};
 use carom_model::{Body, Fit, Motion, Side};
-use carom_physics::Other;
+use carom_physics::ContactTarget;
 
 use crate::state::State;
 
@@ -209,8 +209,8 @@ fn barriers_to_growth(
         let other = match barrier {
             Barrier::Wall(_) => return true,
             Barrier::Body(other, _) if other == slot => return false,
-            Barrier::Body(other, _) => Other::Body(other),
-            Barrier::Piece(piece) => Other::Obstacle(state.scenery().owner(piece)),
+            Barrier::Body(other, _) => ContactTarget::Body(other),
+            Barrier::Piece(piece) => ContactTarget::Obstacle(state.scenery().owner(piece)),
         };
         let overlap = -barrier.clearance(state, body, motion, Fit::Exact).distance;
         !state.solver.is_passing_through(slot, other, overlap)

@@ -7,7 +7,7 @@ use carom_model::{
     Body, Dimension, Evaluator, Facts, Force, Group, History, Item, Motion, Obstacle, PROPERTIES,
     Paint, Property, Quantity, Ramp, Scene, Subject, TableId,
 };
-use carom_physics::{Other, Solver};
+use carom_physics::{ContactTarget, Solver};
 
 use super::state::{Change, State};
 use crate::log::{Event, EventKind, Record};
@@ -332,9 +332,9 @@ impl State {
         }
         if !self.scene.ignores.is_empty() {
             let who = if table.is_bodies() {
-                Other::Body(place_of(item))
+                ContactTarget::Body(place_of(item))
             } else {
-                Other::Obstacle(place_of(item))
+                ContactTarget::Obstacle(place_of(item))
             };
             self.solver.change_table(who, before, table, time);
         }
@@ -352,9 +352,9 @@ impl State {
         let obstacle = self.obstacle_mut(index);
         if obstacle.has(dimension) {
             obstacle
-                .course_mut()
+                .trajectory_mut()
                 .change(dimension, ramp, is_absolute, time);
-            self.solver.change_course(index, time);
+            self.solver.change_trajectory(index, time);
             self.plan_vanishing(index);
             self.note(Change::Moved(Item::Obstacle(index)));
         }
@@ -363,9 +363,9 @@ impl State {
     fn plan_vanishing(&mut self, index: usize) {
         let obstacle = self.scenery().obstacle(index);
         let due = obstacle
-            .course
+            .trajectory
             .as_ref()
-            .and_then(|course| course.vanishing_time(self.time));
+            .and_then(|trajectory| trajectory.vanishing_time(self.time));
         if due != obstacle.vanishes_at {
             self.obstacle_mut(index).vanishes_at = due;
             due.into_iter()
@@ -377,7 +377,7 @@ impl State {
     pub(crate) fn remove(&mut self, slot: usize) {
         if self.population.is_alive(slot) {
             self.retire(slot);
-            self.solver.take_back(Other::Body(slot));
+            self.solver.take_back(ContactTarget::Body(slot));
             self.solver.remove(slot);
         }
     }
@@ -416,11 +416,11 @@ impl State {
         }
         self.release_visuals(item);
         self.leave(item, self.table_of(item));
-        self.solver.take_back(Other::Obstacle(index));
+        self.solver.take_back(ContactTarget::Obstacle(index));
         self.solver.remove_obstacle(index);
         self.update_totals(item);
         self.note(Change::Removed(item));
-        let other = Some(Other::Obstacle(index));
+        let other = Some(ContactTarget::Obstacle(index));
         if let Item::Body(slot) = by {
             self.log_event(EventKind::Remove, slot, other, None);
         } else if self.log.record.events {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
 use carom_model::{Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
-use carom_physics::{Link, Other, Scenery, Solver};
+use carom_physics::{ContactTarget, Link, Scenery, Solver};
 
 use super::loads::Mechanics;
 use super::pauses::Pauses;
@@ -224,10 +224,10 @@ impl State {
     }
 
     /// `other` with a body named by its id, and not by its slot.
-    pub(crate) fn by_id(&self, other: Other) -> Other {
+    pub(crate) fn by_id(&self, other: ContactTarget) -> ContactTarget {
         match other {
-            Other::Body(slot) => Other::Body(self.population.id(slot)),
-            Other::Wall(_) | Other::Obstacle(_) => other,
+            ContactTarget::Body(slot) => ContactTarget::Body(self.population.id(slot)),
+            ContactTarget::Wall(_) | ContactTarget::Obstacle(_) => other,
         }
     }
 
@@ -271,7 +271,7 @@ impl State {
         &mut self,
         kind: EventKind,
         slot: usize,
-        other: Option<Other>,
+        other: Option<ContactTarget>,
         speed: Option<f64>,
     ) {
         if self.log.record.events {

@@ -5,7 +5,7 @@ use carom_model::Touch;
 
 use crate::grains::storage::Rows;
 use crate::grains::tuning::{Pace, SUBSTEPS};
-use crate::solver::{Contact, ContactKind, Other};
+use crate::solver::{Contact, ContactKind, ContactTarget};
 
 /// A grain is about to meet something.
 pub struct Meeting {
@@ -13,7 +13,7 @@ pub struct Meeting {
     /// The place of the other grain; `None` for a wall or an obstacle.
     pub partner: Option<usize>,
     /// What hits name the other by.
-    pub other: Other,
+    pub other: ContactTarget,
     /// From the other toward the grain.
     pub normal: [f32; 2],
     pub gap: f32,
@@ -82,7 +82,9 @@ impl Meeting {
         };
         let own = grain.slot as usize;
         let (slot, other, touch) = match self.other {
-            Other::Body(lower) if lower < own => (lower, Other::Body(own), touch.reversed()),
+            ContactTarget::Body(lower) if lower < own => {
+                (lower, ContactTarget::Body(own), touch.reversed())
+            }
             other => (own, other, touch),
         };
         Contact {

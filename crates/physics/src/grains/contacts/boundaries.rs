@@ -12,7 +12,7 @@ use crate::grains::passing::Passing;
 use crate::grains::storage::Rows;
 use crate::grains::tuning::{DEEPEST_IN_BOUNDARY, Pace, Softness};
 use crate::scenery::Scenery;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 /// Surfaces are looked for round a block of grains, and those are then sifted for each group in it. Neighbours in
 /// the order are neighbours in the world.
@@ -109,7 +109,7 @@ impl Boundaries {
         for place in group {
             let grain = &rows.grains[place];
             let is_solid = match placed.other {
-                Other::Obstacle(index) => {
+                ContactTarget::Obstacle(index) => {
                     surroundings.scenery.is_solid(index, grain.table_id())
                         && !surroundings.passing.has(grain.id, placed.other)
                 }

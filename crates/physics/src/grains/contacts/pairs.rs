@@ -6,7 +6,7 @@ use super::batch::{Batch, Entry, Impulse};
 use super::bounce::{Hits, Meeting};
 use crate::grains::storage::{LANES, Rows, true_lanes};
 use crate::grains::tuning::Pace;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 /// A pair takes the lowest of this many colours that neither grain has. Past that, it takes one above both of theirs.
 const REUSED_COLORS: u32 = 32;
@@ -131,7 +131,7 @@ impl Pairs {
             let meeting = Meeting {
                 place: first,
                 partner: Some(second),
-                other: Other::Body(rows.grains[second].slot as usize),
+                other: ContactTarget::Body(rows.grains[second].slot as usize),
                 normal: [batch.normal[0][lane], batch.normal[1][lane]],
                 gap: batch.gap[lane],
                 surface_velocity: [0.0; 2],

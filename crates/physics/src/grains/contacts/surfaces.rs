@@ -7,7 +7,7 @@ use carom_base::geom::{Gap, Piece, Pose, Rect, Vec2};
 use carom_model::{Arena, Obstacle, Side, Surface};
 
 use crate::grains::tuning::Pace;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 /// In the order in which they are solved. The last has its way, so a pinched grain stays inside the walls.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +21,7 @@ pub enum SurfaceId {
 #[derive(Clone, Copy)]
 pub struct Placed {
     pub id: SurfaceId,
-    pub other: Other,
+    pub other: ContactTarget,
     pub surface: Surface,
     /// How far it can move in this step, px.
     pub approach: f64,
@@ -144,8 +144,8 @@ impl ObstacleMotion {
 
 impl Owner {
     fn new(obstacle: &Obstacle, pace: &Pace) -> Owner {
-        let first = obstacle.agitation(pace.start);
-        let last = obstacle.agitation(pace.start + pace.step);
+        let first = obstacle.motion_bounds(pace.start);
+        let last = obstacle.motion_bounds(pace.start + pace.step);
         Owner {
             motion: ObstacleMotion::new(obstacle, pace.start),
             travel: (first.speed + first.swell).max(last.speed + last.swell) * pace.step,
@@ -159,7 +159,7 @@ impl Placed {
     fn wall(arena: &Arena, side: Side) -> Option<Placed> {
         Some(Placed {
             id: SurfaceId::Wall(side),
-            other: Other::Wall(side),
+            other: ContactTarget::Wall(side),
             surface: arena.walls[side as usize]?,
             approach: 0.0,
             bounds: Rect::around(Vec2::ZERO, f64::INFINITY),
@@ -188,7 +188,7 @@ impl Placed {
             } else {
                 SurfaceId::MovingPiece(index)
             },
-            other: Other::Obstacle(obstacle_index),
+            other: ContactTarget::Obstacle(obstacle_index),
             surface: obstacle.surface,
             approach,
             bounds: piece.bounds(owner.motion.pose).grown(half_width + approach),

@@ -8,11 +8,11 @@ use carom_base::geom::Vec2;
 use carom_model::Motion;
 
 use crate::rigid::clusters::{Clusters, Support};
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::state::{Rigid, Tracked};
 use crate::rigid::tuning::resting_speed;
 use crate::scenery::Scenery;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 use crate::stepping::Stepped;
 
 /// Up to this restitution, the errors of a bounce die away unaided.
@@ -47,7 +47,12 @@ pub fn applies(solver: &Rigid) -> bool {
 }
 
 /// `slowed` are the slots of bodies that a rope has stopped.
-pub fn balance(solver: &mut Rigid, pushes: &[Push], slowed: &[usize], clusters: &Clusters) {
+pub fn balance(
+    solver: &mut Rigid,
+    pushes: &[ContactImpulse],
+    slowed: &[usize],
+    clusters: &Clusters,
+) {
     let mut all_totals = add_up(solver, pushes, clusters);
     for &slot in slowed {
         all_totals[clusters.root(slot)].is_lossy = true;
@@ -84,8 +89,8 @@ pub fn balance(solver: &mut Rigid, pushes: &[Push], slowed: &[usize], clusters: 
                 let has_lost = (1.0 + TOLERANCE..most).contains(&factor);
                 factor < 1.0 - TOLERANCE || (has_lost && !totals.is_lossy)
             }
-            // One that follows a course does work in any frame.
-            Support::Moving(index) if solver.scenery.obstacle(index).course.is_some() => false,
+            // One that follows a trajectory does work in any frame.
+            Support::Moving(index) if solver.scenery.obstacle(index).trajectory.is_some() => false,
             Support::Moving(_) => factor < 1.0 - MOVING_TOLERANCE,
             Support::Mixed => false,
         };
@@ -101,26 +106,26 @@ pub fn balance(solver: &mut Rigid, pushes: &[Push], slowed: &[usize], clusters: 
 }
 
 /// By the root of each cluster.
-fn add_up(solver: &Rigid, pushes: &[Push], clusters: &Clusters) -> Vec<Totals> {
+fn add_up(solver: &Rigid, pushes: &[ContactImpulse], clusters: &Clusters) -> Vec<Totals> {
     let step = solver.step_time();
     let mut all_totals = vec![Totals::default(); solver.bodies.len()];
     for push in pushes {
         // The first of a pair may be the fixed one.
         let (slot, other) = match push.other {
-            Other::Body(other) if solver.bodies[push.slot].body.is_fixed => {
-                (other, Other::Body(push.slot))
+            ContactTarget::Body(other) if solver.bodies[push.slot].body.is_fixed => {
+                (other, ContactTarget::Body(push.slot))
             }
             other => (push.slot, other),
         };
         let totals = &mut all_totals[clusters.root(slot)];
         let surface = match other {
-            Other::Body(other) => {
+            ContactTarget::Body(other) => {
                 let body = &solver.bodies[other].body;
                 totals.is_lossy |= body.restitution < 1.0 || body.friction > 0.0;
                 None
             }
-            Other::Wall(side) => solver.scenery.arena().walls[side as usize],
-            Other::Obstacle(index) => Some(solver.scenery.obstacle(index).surface),
+            ContactTarget::Wall(side) => solver.scenery.arena().walls[side as usize],
+            ContactTarget::Obstacle(index) => Some(solver.scenery.obstacle(index).surface),
         };
         let Tracked { body, before, .. } = &solver.bodies[slot];
         let is_resting =

@@ -7,17 +7,18 @@ use carom_base::geom::Vec2;
 use carom_model::Motion;
 
 use crate::rigid::engine::drag::free_acceleration;
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::state::{Rigid, Tracked};
 use crate::rigid::tuning::resting_speed;
-use crate::solver::{Contact, ContactKind, Other};
+use crate::solver::{Contact, ContactKind, ContactTarget};
 use crate::stepping::Stepped;
 
 /// To be called before the contacts of `removed` are dropped.
-pub fn take_back(solver: &mut Rigid, removed: Other) {
-    let involves = |push: &Push| push.other == removed || Other::Body(push.slot) == removed;
-    let pushes: Vec<Push> = solver.pushes.iter().copied().filter(involves).collect();
-    let hit_of = |push: &Push, contact: &Contact| {
+pub fn take_back(solver: &mut Rigid, removed: ContactTarget) {
+    let involves =
+        |push: &ContactImpulse| push.other == removed || ContactTarget::Body(push.slot) == removed;
+    let pushes: Vec<ContactImpulse> = solver.pushes.iter().copied().filter(involves).collect();
+    let hit_of = |push: &ContactImpulse, contact: &Contact| {
         contact.kind == ContactKind::Hit && contact.slot == push.slot && contact.other == push.other
     };
     let was_hit = pushes.iter().any(|push| {
@@ -45,14 +46,15 @@ pub fn take_back(solver: &mut Rigid, removed: Other) {
         }
         let is_pending = solver.contacts.iter().any(|contact| hit_of(push, contact));
         // A body that rested on the other side of a hit one would have had that hit passed on to it.
-        let was_knocked =
-            was_hit && matches!(removed, Other::Body(_)) && was_knocked(solver, partner, normal);
+        let was_knocked = was_hit
+            && matches!(removed, ContactTarget::Body(_))
+            && was_knocked(solver, partner, normal);
         if is_pending || was_knocked {
             undo(solver, partner, normal);
             has_changed = true;
         }
     }
-    if let Other::Body(removed) = removed
+    if let ContactTarget::Body(removed) = removed
         && has_changed
     {
         for (partner, normal, point, closing) in earlier {
@@ -62,11 +64,11 @@ pub fn take_back(solver: &mut Rigid, removed: Other) {
 }
 
 /// The body at the other end of a push, and the normal toward it; `None` for scenery.
-fn partner_of(push: &Push, removed: Other) -> Option<(usize, Vec2)> {
+fn partner_of(push: &ContactImpulse, removed: ContactTarget) -> Option<(usize, Vec2)> {
     match push.other {
         other if other == removed => Some((push.slot, push.normal)),
-        Other::Body(slot) => Some((slot, -push.normal)),
-        Other::Wall(_) | Other::Obstacle(_) => None,
+        ContactTarget::Body(slot) => Some((slot, -push.normal)),
+        ContactTarget::Wall(_) | ContactTarget::Obstacle(_) => None,
     }
 }
 
@@ -93,7 +95,8 @@ fn was_knocked(solver: &Rigid, slot: usize, normal: Vec2) -> bool {
 fn undo(solver: &mut Rigid, slot: usize, normal: Vec2) {
     let tracked = &solver.bodies[slot];
     let free = free_flight(solver, tracked);
-    let involves = |push: &&Push| push.slot == slot || push.other == Other::Body(slot);
+    let involves =
+        |push: &&ContactImpulse| push.slot == slot || push.other == ContactTarget::Body(slot);
     let mut motion = tracked.after;
     if solver.pushes.iter().filter(involves).count() == 1 && tracked.joints == 0 {
         motion = free;

@@ -6,7 +6,7 @@ use carom_base::geom::{Gap, Piece, Rect, Vec2};
 use carom_model::{Motion, Obstacle};
 
 use crate::rigid::state::{Rigid, Tracked};
-use crate::solver::{Contact, ContactKind, Other};
+use crate::solver::{Contact, ContactKind, ContactTarget};
 use crate::stepping::Stepped;
 
 // These are distances from a body's centre to a surface, in the body's inner radii.
@@ -43,7 +43,7 @@ pub fn stop(solver: &mut Rigid, contacts: &mut Vec<Contact>) {
             continue;
         };
         let (motion, closing) = take_back(solver, tracked, breach);
-        let other = Other::Obstacle(breach.obstacle);
+        let other = ContactTarget::Obstacle(breach.obstacle);
         let is_known = contacts
             .iter()
             .any(|known| known.slot == slot && known.other == other);
@@ -63,7 +63,7 @@ pub fn stop(solver: &mut Rigid, contacts: &mut Vec<Contact>) {
 }
 
 fn is_fast(tracked: &Tracked) -> bool {
-    tracked.stride().travel().length() > tracked.body.inner_radius() / 2.0
+    tracked.step_motion().travel().length() > tracked.body.inner_radius() / 2.0
 }
 
 fn first_breach(solver: &Rigid, tracked: &Tracked) -> Option<Breach> {
@@ -92,11 +92,11 @@ fn find_breach(solver: &Rigid, tracked: &Tracked, owner: usize, piece: Piece) ->
     let gap_at = |fraction: f64| {
         obstacle.gap(
             piece,
-            tracked.stride().at(fraction).position,
+            tracked.step_motion().at(fraction).position,
             solver.time_within(fraction),
         )
     };
-    let travel = tracked.stride().travel().length();
+    let travel = tracked.step_motion().travel().length();
     // No gap can close faster than this, in px per step.
     let pace = travel
         + obstacle.top_speed_near(tracked.before.position, travel, solver.step_times())
@@ -149,11 +149,11 @@ fn take_back(solver: &Rigid, tracked: &Tracked, breach: Breach) -> (Motion, f64)
     let pose_now = obstacle.pose_at(end);
     let turn = pose_now.turn.unrotate(pose_then.turn);
     let mut position = pose_now.position
-        + (tracked.stride().at(breach.fraction).position - pose_then.position).rotate(turn);
+        + (tracked.step_motion().at(breach.fraction).position - pose_then.position).rotate(turn);
     let normal = breach.gap.normal.rotate(turn);
     if obstacle.changes_size() {
         let then = solver.time_within(breach.fraction);
-        let touched = tracked.stride().at(breach.fraction).position;
+        let touched = tracked.step_motion().at(breach.fraction).position;
         position += (obstacle.velocity_at(touched, then) - obstacle.frame_velocity(touched, then))
             .rotate(turn)
             * (end - then);

@@ -3,9 +3,9 @@
 //! Once the obstacle has gained on it for a few steps, it is let through that obstacle until they are apart.
 
 use crate::rigid::clusters::{Clusters, Support};
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::state::{Rigid, Tracked};
-use crate::solver::{Other, Pinch};
+use crate::solver::{ContactTarget, Pinch};
 use crate::stepping::Stepped;
 use std::collections::BTreeMap;
 
@@ -21,12 +21,12 @@ const GAINING_SHARE: f64 = 0.1;
 /// The cosine of the widest angle at which another contact still resists a push.
 const RESISTING: f64 = 0.5;
 
-pub fn let_through(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
+pub fn let_through(solver: &mut Rigid, pushes: &[ContactImpulse], clusters: &Clusters) {
     let step = solver.step_time();
     let time = solver.time_within(1.0);
     let mut squeezes = BTreeMap::new();
     for push in pushes {
-        let Other::Obstacle(index) = push.other else {
+        let ContactTarget::Obstacle(index) = push.other else {
             continue;
         };
         let obstacle = solver.scenery.obstacle(index);
@@ -72,12 +72,12 @@ pub fn let_through(solver: &mut Rigid, pushes: &[Push], clusters: &Clusters) {
 }
 
 /// Whether `other` pushes the same body the opposite way.
-fn resists(other: &Push, push: &Push) -> bool {
+fn resists(other: &ContactImpulse, push: &ContactImpulse) -> bool {
     let alignment = other.normal.dot(push.normal);
     if other.slot == push.slot {
         other.other != push.other && alignment < -RESISTING
     } else {
-        other.other == Other::Body(push.slot) && alignment > RESISTING
+        other.other == ContactTarget::Body(push.slot) && alignment > RESISTING
     }
 }
 

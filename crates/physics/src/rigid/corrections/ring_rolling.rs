@@ -3,17 +3,17 @@
 //!
 //! Inside a static ring, that energy is given back.
 
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::state::{Rigid, Tracked};
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 use crate::stepping::Stepped;
 
 /// The cosine of the widest angle from a radius at which a push is the arc's, and not a round end's.
 const RADIAL: f64 = 0.9;
 
 /// The closing speed that a step along the inside of a ring gives by itself, v²·step / r; 0 for any other contact.
-pub fn closing_speed(solver: &Rigid, push: &Push) -> f64 {
-    let Other::Obstacle(index) = push.other else {
+pub fn closing_speed(solver: &Rigid, push: &ContactImpulse) -> f64 {
+    let ContactTarget::Obstacle(index) = push.other else {
         return 0.0;
     };
     let ring = solver.scenery.obstacle(index);
@@ -28,9 +28,9 @@ pub fn closing_speed(solver: &Rigid, push: &Push) -> f64 {
     }
 }
 
-pub fn keep_speed(solver: &mut Rigid, pushes: &[Push]) {
+pub fn keep_speed(solver: &mut Rigid, pushes: &[ContactImpulse]) {
     for push in pushes {
-        if !matches!(push.other, Other::Obstacle(index) if solver.scenery.obstacle(index).is_still(solver.step_times()))
+        if !matches!(push.other, ContactTarget::Obstacle(index) if solver.scenery.obstacle(index).is_still(solver.step_times()))
         {
             continue;
         }

@@ -2,13 +2,13 @@
 //!
 //! What has been pushed is held to that speed, or to the speed that it had.
 
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::state::Rigid;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
-pub fn hold_after_moving_obstacles(solver: &mut Rigid, pushes: &[Push]) {
+pub fn hold_after_moving_obstacles(solver: &mut Rigid, pushes: &[ContactImpulse]) {
     for push in pushes {
-        if let Other::Obstacle(index) = push.other
+        if let ContactTarget::Obstacle(index) = push.other
             && !solver.scenery.obstacle(index).is_static()
         {
             hold(solver, push.slot);
@@ -16,10 +16,10 @@ pub fn hold_after_moving_obstacles(solver: &mut Rigid, pushes: &[Push]) {
     }
 }
 
-pub fn hold_after_any_push(solver: &mut Rigid, pushes: &[Push]) {
+pub fn hold_after_any_push(solver: &mut Rigid, pushes: &[ContactImpulse]) {
     for push in pushes {
         hold(solver, push.slot);
-        if let Other::Body(other) = push.other {
+        if let ContactTarget::Body(other) = push.other {
             hold(solver, other);
         }
     }

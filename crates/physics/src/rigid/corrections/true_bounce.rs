@@ -6,18 +6,18 @@
 use carom_base::geom::{Piece, Vec2};
 use carom_model::{Motion, Obstacle};
 
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::state::{Rigid, Tracked};
 use crate::rigid::tuning::resting_speed;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 use crate::stepping::Stepped;
 
-pub fn correct(solver: &mut Rigid, pushes: &[Push]) {
+pub fn correct(solver: &mut Rigid, pushes: &[ContactImpulse]) {
     let mut counts = Vec::new();
     for push in pushes {
-        let Push {
+        let ContactImpulse {
             slot,
-            other: Other::Obstacle(index),
+            other: ContactTarget::Obstacle(index),
             normal,
             ..
         } = *push
@@ -28,7 +28,7 @@ pub fn correct(solver: &mut Rigid, pushes: &[Push]) {
         let is_swelling = solver
             .step_times()
             .iter()
-            .any(|&time| obstacle.changes_size() && obstacle.agitation(time).swell > 0.0);
+            .any(|&time| obstacle.changes_size() && obstacle.motion_bounds(time).swell > 0.0);
         if !is_swelling && !matches!(obstacle.pieces[0], Piece::Ellipse(_)) {
             continue;
         }
@@ -60,11 +60,11 @@ pub fn correct(solver: &mut Rigid, pushes: &[Push]) {
     }
 }
 
-fn pushes_by_slot(slots: usize, pushes: &[Push]) -> Vec<u32> {
+fn pushes_by_slot(slots: usize, pushes: &[ContactImpulse]) -> Vec<u32> {
     let mut counts = vec![0; slots];
     for push in pushes {
         counts[push.slot] += 1;
-        if let Other::Body(other) = push.other {
+        if let ContactTarget::Body(other) = push.other {
             counts[other] += 1;
         }
     }

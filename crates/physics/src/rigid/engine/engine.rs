@@ -11,9 +11,9 @@ use super::colliders::{
 use super::hooks::{Hooks, Owner, index};
 use super::ring_normal::RingChords;
 use super::{bounce, drag, look_ahead};
-use crate::rigid::push::Push;
+use crate::rigid::push::ContactImpulse;
 use crate::rigid::tuning::{JOINTED_SUBSTEPS, Pace, SUBSTEPS, resting_speed};
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 use rapier2d_f64::prelude::*;
 
@@ -129,7 +129,7 @@ impl Engine {
             engine.hooks.register(
                 collider,
                 Owner {
-                    who: Other::Wall(side),
+                    who: ContactTarget::Wall(side),
                     resting_speed: 0.0,
                     ring: None,
                     is_curve: false,
@@ -175,7 +175,7 @@ impl Engine {
         self.hooks.register(
             collider,
             Owner {
-                who: Other::Obstacle(index),
+                who: ContactTarget::Obstacle(index),
                 resting_speed: 0.0,
                 ring,
                 is_resized: false,
@@ -226,7 +226,7 @@ impl Engine {
         self.hooks.register(
             collider,
             Owner {
-                who: Other::Body(slot),
+                who: ContactTarget::Body(slot),
                 resting_speed: resting_speed(pull, 1.0 / self.whole_pace.rate),
                 ring: None,
                 is_curve: false,
@@ -364,7 +364,7 @@ impl Engine {
         self.hooks.register(
             collider,
             Owner {
-                who: Other::Body(slot),
+                who: ContactTarget::Body(slot),
                 ..self.hooks.owner(collider)
             },
         );
@@ -420,7 +420,7 @@ impl Engine {
             self.world.bodies[moving.handle]
                 .set_next_kinematic_position(pose(obstacle.pose_at(end)));
             let Some(collider) =
-                self.obstacles[moving.obstacle].filter(|_| obstacle.course.is_some())
+                self.obstacles[moving.obstacle].filter(|_| obstacle.trajectory.is_some())
             else {
                 continue;
             };
@@ -466,7 +466,7 @@ impl Engine {
     }
 
     /// The pushes of one pair come together.
-    pub fn pushes(&self) -> impl Iterator<Item = Push> {
+    pub fn pushes(&self) -> impl Iterator<Item = ContactImpulse> {
         self.world
             .narrow_phase
             .contact_pairs()
@@ -478,7 +478,7 @@ impl Engine {
     }
 
     /// `None` if the manifold carried no force.
-    fn push(&self, pair: &ContactPair, manifold: &ContactManifold) -> Option<Push> {
+    fn push(&self, pair: &ContactPair, manifold: &ContactManifold) -> Option<ContactImpulse> {
         let first = self.hooks.owner(pair.collider1);
         let second = self.hooks.owner(pair.collider2);
         // A surface that swells into a body has no speed that Rapier knows of, so it moves the body without any force.
@@ -495,11 +495,11 @@ impl Engine {
             .map_or(contact.local_p1, |part| part * contact.local_p1);
         let normal = point(manifold.data.normal);
         let (slot, other, normal) = match (first.who, second.who) {
-            (Other::Body(first), Other::Body(slot)) if slot < first => {
-                (slot, Other::Body(first), normal)
+            (ContactTarget::Body(first), ContactTarget::Body(slot)) if slot < first => {
+                (slot, ContactTarget::Body(first), normal)
             }
-            (Other::Body(slot), other) => (slot, other, -normal),
-            (other, Other::Body(slot)) => (slot, other, normal),
+            (ContactTarget::Body(slot), other) => (slot, other, -normal),
+            (other, ContactTarget::Body(slot)) => (slot, other, normal),
             _ => return None,
         };
         let segment = if first.is_curve || second.is_curve {
@@ -507,7 +507,7 @@ impl Engine {
         } else {
             manifold.subshape1.max(manifold.subshape2)
         };
-        Some(Push {
+        Some(ContactImpulse {
             slot,
             other,
             segment,

@@ -8,7 +8,7 @@ use carom_model::{Ignores, TableId};
 use super::ring_normal::{self, RingChords};
 use super::{bounce, flat_face};
 use crate::rigid::tuning::ROLLING_MARGIN;
-use crate::solver::Other;
+use crate::solver::ContactTarget;
 
 #[derive(Clone, Default)]
 pub struct Hooks {
@@ -24,7 +24,7 @@ pub struct Hooks {
 
 #[derive(Clone, Copy)]
 pub struct Owner {
-    pub who: Other,
+    pub who: ContactTarget,
     /// Slower contacts do not bounce, px/s.
     pub resting_speed: f64,
     pub ring: Option<RingChords>,

@@ -29,9 +29,9 @@ impl RingChords {
             return None;
         };
         let drift = obstacle
-            .course
+            .trajectory
             .as_ref()
-            .map_or(Vec2::ZERO, |course| course.velocity(time) * second);
+            .map_or(Vec2::ZERO, |trajectory| trajectory.velocity(time) * second);
         Some(RingChords {
             tip,
             step_cosine: arc_directions(tip, radius, RING_ERROR)[1].dot(tip),

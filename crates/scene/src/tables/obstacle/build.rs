@@ -111,7 +111,7 @@ pub fn read(
         drop(newborn);
         drop(world);
         let obstacle = obstacle?;
-        if !has_warned && obstacle.course.is_none() && has_closed_gap(&obstacle.shape) {
+        if !has_warned && obstacle.trajectory.is_none() && has_closed_gap(&obstacle.shape) {
             has_warned = true;
             context.problems.warn(
                 keys.gap.span,
@@ -320,7 +320,7 @@ impl ObstacleRecipe<'_> {
             position: vec2(x, y),
             angle,
             spin,
-            course: None,
+            trajectory: None,
             changed_at: 0.0,
             vanishes_at: None,
             surface: Surface {
@@ -343,7 +343,7 @@ impl ObstacleRecipe<'_> {
         };
         for (dimension, track) in Dimension::ALL.into_iter().zip(tracks) {
             if !track.is_fixed() && obstacle.has(dimension) {
-                obstacle.course_mut()[dimension] = track;
+                obstacle.trajectory_mut()[dimension] = track;
             }
         }
         Some(obstacle)

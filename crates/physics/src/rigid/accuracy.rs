@@ -1,11 +1,11 @@
 //! Notices when a scene asks for more than the steps can give.
 
 use carom_base::error::Diagnostic;
-use carom_model::{Body, LinkKind, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_doubt};
+use carom_model::{Body, LinkKind, MASS_RATIO, MAX_PRECISION, USE_EXACT, mass_ratio_warning};
 
-use super::push::{self, Push};
-use super::state::{Held, Rigid, Tracked};
-use crate::solver::Other;
+use super::push::{self, ContactImpulse};
+use super::state::{HeldJoint, Rigid, Tracked};
+use crate::solver::ContactTarget;
 use crate::stepping::Stepped;
 
 /// From this ratio of masses on, a body can be pressed deep into what holds it.
@@ -27,8 +27,8 @@ const STRETCH_SHARE: f64 = 0.01;
 impl Rigid {
     pub fn note_mass(&mut self, body: &Body) {
         if !body.passes && !body.is_fixed {
-            let (least, greatest) = self.doubts.masses.unwrap_or((body.mass, body.mass));
-            self.doubts.masses = Some((least.min(body.mass), greatest.max(body.mass)));
+            let (least, greatest) = self.accuracy.masses.unwrap_or((body.mass, body.mass));
+            self.accuracy.masses = Some((least.min(body.mass), greatest.max(body.mass)));
         }
     }
 
@@ -37,34 +37,34 @@ impl Rigid {
     }
 
     fn greatest_mass_ratio(&self) -> f64 {
-        self.doubts
+        self.accuracy
             .masses
             .map_or(1.0, |(least, greatest)| greatest / least)
     }
 
     /// After a step.
-    pub fn note_doubts(&mut self) {
+    pub fn check_accuracy(&mut self) {
         // The masses that a scene starts with are looked at when it is loaded.
         let has_growth = self.setup.has_growth;
-        if self.doubts.mass_ratio.is_none() && has_growth && self.has_unequal_masses() {
-            self.doubts.mass_ratio = self.mass_ratio_doubt();
+        if self.accuracy.mass_ratio.is_none() && has_growth && self.has_unequal_masses() {
+            self.accuracy.mass_ratio = self.mass_ratio_warning();
         }
-        if self.doubts.rattling.is_none() {
-            self.doubts.rattling = self.rattling_doubt();
+        if self.accuracy.rattling.is_none() {
+            self.accuracy.rattling = self.rattling_warning();
         }
-        if self.doubts.stretch.is_none() {
-            self.doubts.stretch = self.stretch_doubt();
+        if self.accuracy.stretch.is_none() {
+            self.accuracy.stretch = self.stretch_warning();
         }
         let steps_between_looks = OVERLAP_STEPS * f64::from(self.setup.precision);
-        if self.doubts.overlap.is_none() && self.elapsed % steps_between_looks == 0.0 {
-            self.doubts.overlap = self.overlap_doubt();
+        if self.accuracy.overlap.is_none() && self.elapsed % steps_between_looks == 0.0 {
+            self.accuracy.overlap = self.overlap_warning();
         }
     }
 
-    fn mass_ratio_doubt(&self) -> Option<Diagnostic> {
+    fn mass_ratio_warning(&self) -> Option<Diagnostic> {
         self.pushes.iter().find_map(|push| {
             let [light, heavy] = self.by_mass(push)?;
-            let (times, hint) = mass_ratio_doubt(&heavy.body, &light.body, &self.setup)?;
+            let (times, hint) = mass_ratio_warning(&heavy.body, &light.body, &self.setup)?;
             Some(
                 self.warning(&format!("body {} is {times} body {}", heavy.id, light.id))
                     .hint(hint),
@@ -72,8 +72,8 @@ impl Rigid {
         })
     }
 
-    fn stretch_doubt(&self) -> Option<Diagnostic> {
-        self.joints.iter().find_map(|Held { link, .. }| {
+    fn stretch_warning(&self) -> Option<Diagnostic> {
+        self.joints.iter().find_map(|HeldJoint { link, .. }| {
             let span = link.span(|slot| self.bodies[slot].after);
             let excess = span.vector.length() - link.length;
             let error = if link.kind == LinkKind::Rope {
@@ -96,7 +96,7 @@ impl Rigid {
         })
     }
 
-    fn rattling_doubt(&mut self) -> Option<Diagnostic> {
+    fn rattling_warning(&mut self) -> Option<Diagnostic> {
         let least_speed = LEAST_TRAVEL / self.step_time();
         let mut rattling = None;
         for tracked in self
@@ -137,14 +137,14 @@ impl Rigid {
         )
     }
 
-    fn overlap_doubt(&mut self) -> Option<Diagnostic> {
-        let before = std::mem::take(&mut self.doubts.deep_overlaps);
-        let pushes: Vec<Push> = self.engine.pushes().collect();
+    fn overlap_warning(&mut self) -> Option<Diagnostic> {
+        let before = std::mem::take(&mut self.accuracy.deep_overlaps);
+        let pushes: Vec<ContactImpulse> = self.engine.pushes().collect();
         for push in push::deepest(&pushes) {
             let Tracked { id, body, .. } = &self.bodies[push.slot];
             let (other, radius) = match push.other {
-                Other::Body(slot) => (
-                    Other::Body(self.bodies[slot].id),
+                ContactTarget::Body(slot) => (
+                    ContactTarget::Body(self.bodies[slot].id),
                     body.inner_radius()
                         .min(self.bodies[slot].body.inner_radius()),
                 ),
@@ -159,9 +159,9 @@ impl Rigid {
                 .is_some_and(|earlier| depth > HARDLY_EASED * earlier)
             {
                 let partner = match other {
-                    Other::Body(id) => format!("body {id}"),
-                    Other::Wall(side) => format!("the {} wall", side.word()),
-                    Other::Obstacle(index) => format!("obstacle {index}"),
+                    ContactTarget::Body(id) => format!("body {id}"),
+                    ContactTarget::Wall(side) => format!("the {} wall", side.word()),
+                    ContactTarget::Obstacle(index) => format!("obstacle {index}"),
                 };
                 return Some(
                     self.warning(&format!(
@@ -170,14 +170,14 @@ impl Rigid {
                     .hint(self.overlap_hint(&push)),
                 );
             }
-            self.doubts.deep_overlaps.insert((*id, other), depth);
+            self.accuracy.deep_overlaps.insert((*id, other), depth);
         }
         None
     }
 
     /// The lighter and the heavier of two bodies that push on each other.
-    fn by_mass(&self, push: &Push) -> Option<[&Tracked; 2]> {
-        let Other::Body(other) = push.other else {
+    fn by_mass(&self, push: &ContactImpulse) -> Option<[&Tracked; 2]> {
+        let ContactTarget::Body(other) = push.other else {
             return None;
         };
         let mut pair = [&self.bodies[push.slot], &self.bodies[other]];
@@ -185,9 +185,9 @@ impl Rigid {
         Some(pair).filter(|pair| pair.iter().all(|tracked| !tracked.body.is_fixed))
     }
 
-    fn overlap_hint(&self, push: &Push) -> String {
+    fn overlap_hint(&self, push: &ContactImpulse) -> String {
         if let Some([light, heavy]) = self.by_mass(push)
-            && let Some((_, hint)) = mass_ratio_doubt(&heavy.body, &light.body, &self.setup)
+            && let Some((_, hint)) = mass_ratio_warning(&heavy.body, &light.body, &self.setup)
         {
             return hint;
         }
