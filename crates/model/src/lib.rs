@@ -26,9 +26,10 @@ pub use arena::{Arena, Fit};
 pub use body::{Body, BodyShape, MassLaw, Motion, SpeedLimits};
 pub use bounds::Bounds;
 pub use eval::{
-    About, Aggregate, AggregateKind, ContactValue, DataColumn, Demands, Evaluator, Facts, Fault,
-    Formula, History, Item, ItemVar, NEVER, Newborn, Occasion, PROPERTIES, Phrase, Property,
-    Quantity, Reads, Recipe, SceneValue, Struck, Subject, Term, TextPart, Touch, VarRows, Vary,
+    Aggregate, AggregateKind, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
+    FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, NEVER, PROPERTIES, Property,
+    Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart, TextTemplate, Touch,
+    TrackedQuantities, TriggerContext, VarRows, Vary,
 };
 pub use force::{Attraction, Force};
 pub use link::{LinkEnd, LinkKind, LinkTable};

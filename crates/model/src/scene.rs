@@ -12,7 +12,7 @@ use carom_media::font::Typeface;
 
 use crate::arena::Arena;
 use crate::body::{Body, MassLaw, SpeedLimits};
-use crate::eval::{Demands, Formula, ItemVar, Phrase, VarRows};
+use crate::eval::{Formula, ItemVar, TextTemplate, TrackedQuantities, VarRows};
 use crate::force::Force;
 use crate::link::{LinkKind, LinkTable};
 use crate::naming::Naming;
@@ -71,8 +71,8 @@ pub struct Scene {
     pub vars: Vec<f64>,
     pub body_vars: VarRows,
     pub obstacle_vars: VarRows,
-    pub phrases: Vec<Phrase>,
-    pub demands: Demands,
+    pub text_templates: Vec<TextTemplate>,
+    pub tracked: TrackedQuantities,
     /// The formulas that a command asks about.
     pub queries: Vec<Formula>,
     pub rules: Vec<Rule>,

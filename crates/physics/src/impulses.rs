@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carom_model::Struck;
+use carom_model::ImpulseTarget;
 
 #[derive(Clone, Default)]
 pub struct Impulses {
@@ -13,12 +13,12 @@ pub struct Impulses {
 }
 
 impl Impulses {
-    pub fn get(&self, struck: Struck) -> f64 {
+    pub fn get(&self, struck: ImpulseTarget) -> f64 {
         match struck {
-            Struck::Wall(side) => self.walls[side as usize],
-            Struck::AnyWall => self.walls.iter().sum(),
-            Struck::Table(table) => self.tables.get(&table).copied().unwrap_or(0.0),
-            Struck::AnyObstacle => self.tables.values().fold(0.0, |sum, size| sum + size),
+            ImpulseTarget::Wall(side) => self.walls[side as usize],
+            ImpulseTarget::AnyWall => self.walls.iter().sum(),
+            ImpulseTarget::Table(table) => self.tables.get(&table).copied().unwrap_or(0.0),
+            ImpulseTarget::AnyObstacle => self.tables.values().fold(0.0, |sum, size| sum + size),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_model::{Arena, Obstacle, Side, SolverSetup, Struck, TableId};
+use carom_model::{Arena, ImpulseTarget, Obstacle, Side, SolverSetup, TableId};
 
 use crate::impulses::Impulses;
 
@@ -85,7 +85,7 @@ impl Scenery {
             .filter(|&(index, _)| !self.is_removed[index])
     }
 
-    pub fn impulse(&self, struck: Struck) -> f64 {
+    pub fn impulse(&self, struck: ImpulseTarget) -> f64 {
         self.impulses.get(struck)
     }
 

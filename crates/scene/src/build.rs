@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use carom_media::font::{Font, Typeface};
 use carom_model::{
-    Arena, Backdrop, Caption, Demands, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits,
-    TableId,
+    Arena, Backdrop, Caption, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits, TableId,
+    TrackedQuantities,
 };
 
 use crate::assets::Assets;
 use crate::checks::{outlook, whole_scene as checks};
 use crate::compile::{Among, Scope, Symbols};
 use crate::keys::{
-    Context, Needs, SceneParts, TextKeys, fonts, paint, read_table, repeated, table_node,
+    Context, SceneParts, SolverNeeds, TextKeys, fonts, paint, read_table, repeated, table_node,
     table_scope, text,
 };
 use crate::syntax::{Node, Problems, Slot, Value};
@@ -62,7 +62,7 @@ pub fn build(
     let (clock, pacing) = time::read(&keys.time, problems);
     symbols.gravity = keys.world.gravity();
     symbols.second = clock.second;
-    let mut needs = Needs::default();
+    let mut needs = SolverNeeds::default();
     let mut context = Context {
         symbols,
         canvas,
@@ -188,8 +188,8 @@ pub fn build(
         vars: Vec::new(),
         body_vars: bodies.vars,
         obstacle_vars: obstacles.vars,
-        phrases: Vec::new(),
-        demands: Demands::default(),
+        text_templates: Vec::new(),
+        tracked: TrackedQuantities::default(),
         queries: Vec::new(),
         rules,
         backings,

@@ -194,8 +194,8 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
     Scene {
         naming,
         vars: symbols.start_values,
-        phrases: gathered.phrases,
-        demands: gathered.demands,
+        text_templates: gathered.text_templates,
+        tracked: gathered.tracked,
         ..scene
     }
 }

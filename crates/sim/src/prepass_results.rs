@@ -7,7 +7,7 @@ use crate::replay::SharedReplay;
 use crate::supervisor::Supervisor;
 
 #[derive(Debug)]
-pub struct Foresight {
+pub struct PrepassResults {
     /// By paint, then by id: the colours that pictures give.
     pub picture_colors: Vec<Vec<Rgba>>,
     /// By chart.
@@ -24,10 +24,10 @@ pub enum MotionSource {
     Replayed(SharedReplay),
 }
 
-impl Foresight {
+impl PrepassResults {
     /// For the runs that find out the rest.
-    pub fn of_motion(motion: MotionSource, supervisor: Option<Supervisor>) -> Foresight {
-        Foresight {
+    pub fn of_motion(motion: MotionSource, supervisor: Option<Supervisor>) -> PrepassResults {
+        PrepassResults {
             picture_colors: Vec::new(),
             axes: Vec::new(),
             motion,

@@ -47,7 +47,7 @@ fn item_at(group: Group, place: usize) -> Item {
 
 impl Rosters {
     pub fn new(scene: &Scene) -> Rosters {
-        let mut groups = scene.demands.groups.clone();
+        let mut groups = scene.tracked.groups.clone();
         for force in &scene.forces {
             if let Some(attraction) = &force.attraction {
                 groups.extend(
@@ -71,7 +71,7 @@ impl Rosters {
             (
                 group,
                 Roster {
-                    is_indexed: scene.demands.indexed.contains(&group),
+                    is_indexed: scene.tracked.indexed.contains(&group),
                     ..Roster::default()
                 },
             )

@@ -7,22 +7,22 @@ use crate::log::Record;
 
 /// Contacts cost time, so the solver reports only those that something asks for.
 pub fn watch(scene: &Scene, record: Record) -> Watch {
-    let demands = &scene.demands;
+    let tracked = &scene.tracked;
     let mut watch = Watch {
         hits: record.events
             || record.hits
-            || demands.bounces
-            || demands.since_hit
-            || !demands.hits.is_empty(),
+            || tracked.bounces
+            || tracked.since_hit
+            || !tracked.hits.is_empty(),
         passing_pairs: (record.events && !record.is_brief)
-            || demands.since_hit
-            || demands
+            || tracked.since_hit
+            || tracked
                 .hits
                 .iter()
                 .any(|group| group.is_none_or(TableId::is_bodies)),
         enclosures: record.events && !record.is_brief,
-        touches: demands.touches,
-        impulses: demands.impulses,
+        touches: tracked.touches,
+        impulses: tracked.impulses,
     };
     // A track has a corner at each bounce.
     watch.hits |= record.visuals

@@ -8,7 +8,7 @@ use carom_model::{Item, Scene};
 use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use crate::log::{Cue, Event, Record};
-use crate::prepass_results::{Foresight, MotionSource};
+use crate::prepass_results::{MotionSource, PrepassResults};
 use crate::rules::{Rules, retry_growth};
 use crate::spawn::{Births, edges};
 use crate::state::State;
@@ -27,25 +27,29 @@ pub struct World {
 }
 
 impl World {
-    pub(super) fn new(scene: &Arc<Scene>, foresight: &Arc<Foresight>, record: Record) -> World {
-        World::with_motion(scene, foresight, record, &foresight.motion)
+    pub(super) fn new(
+        scene: &Arc<Scene>,
+        prepass_results: &Arc<PrepassResults>,
+        record: Record,
+    ) -> World {
+        World::with_motion(scene, prepass_results, record, &prepass_results.motion)
     }
 
     /// A world at time 0 that needs no prepass: it has no picture colours and no axes.
     pub fn simulated(scene: &Arc<Scene>, record: Record) -> World {
-        let foresight = Foresight::of_motion(MotionSource::Simulated, None);
-        World::new(scene, &Arc::new(foresight), record)
+        let prepass_results = PrepassResults::of_motion(MotionSource::Simulated, None);
+        World::new(scene, &Arc::new(prepass_results), record)
     }
 
     fn with_motion(
         scene: &Arc<Scene>,
-        foresight: &Arc<Foresight>,
+        prepass_results: &Arc<PrepassResults>,
         record: Record,
         motion: &MotionSource,
     ) -> World {
         let mut state = State::new(
             scene,
-            foresight,
+            prepass_results,
             record,
             choice::solver(scene, motion, record),
         );
@@ -93,13 +97,13 @@ impl World {
         {
             return outcome;
         }
-        if let Some(supervisor) = &state.foresight.supervisor {
+        if let Some(supervisor) = &state.prepass_results.supervisor {
             supervisor.note_miss();
             return Err(Error::failed("the replay lacks an answer"));
         }
         let mut world = World::with_motion(
             &state.scene,
-            &state.foresight,
+            &state.prepass_results,
             state.log.record,
             &MotionSource::Simulated,
         );
@@ -128,7 +132,7 @@ impl World {
         }
         self.run_to_clip(clip)?;
         if let Some(visuals) = &mut self.state.visuals {
-            visuals.left.expire(clip);
+            visuals.placed.expire(clip);
             visuals.sparks.expire(clip);
         }
         Ok(())
@@ -163,7 +167,7 @@ impl World {
 
     fn run_to(&mut self, until: f64) -> Result<()> {
         loop {
-            let supervisor = self.state.foresight.supervisor.as_ref();
+            let supervisor = self.state.prepass_results.supervisor.as_ref();
             if supervisor.is_some_and(Supervisor::is_stopped) {
                 return Err(Error::failed("the run was stopped"));
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::expr::Expr;
 use super::functions::{Function, Operator, arity};
-use super::mistake::Mistake;
+use super::mistake::FormulaError;
 use super::parse::{Syntax, SyntaxKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ pub trait Names {
     type Name;
 
     /// For a name, a member, an index, or a call of a function that is not built in.
-    fn resolve(&mut self, syntax: &Syntax) -> Result<Typed<Self::Name>, Mistake>;
+    fn resolve(&mut self, syntax: &Syntax) -> Result<Typed<Self::Name>, FormulaError>;
 
     /// The number that stands for a text.
     fn text(&mut self, text: &str) -> f64;
@@ -56,7 +56,7 @@ pub trait Names {
         &mut self,
         text: Expr<Self::Name>,
         place: &Range<usize>,
-    ) -> Result<Expr<Self::Name>, Mistake>;
+    ) -> Result<Expr<Self::Name>, FormulaError>;
 
     /// Numbers the calls of `random`.
     fn next_draw(&mut self) -> u32;
@@ -65,7 +65,7 @@ pub trait Names {
     fn why_text(&self, value: &Expr<Self::Name>) -> Option<String>;
 }
 
-pub fn check<C: Names>(syntax: &Syntax, names: &mut C) -> Result<Typed<C::Name>, Mistake> {
+pub fn check<C: Names>(syntax: &Syntax, names: &mut C) -> Result<Typed<C::Name>, FormulaError> {
     match &syntax.kind {
         SyntaxKind::Number(value) => Ok(Typed::number(Expr::Constant(*value))),
         SyntaxKind::Text(text) => Ok(Typed {
@@ -89,7 +89,7 @@ pub fn check<C: Names>(syntax: &Syntax, names: &mut C) -> Result<Typed<C::Name>,
             }
             Some((_, usage)) => {
                 let message = format!("`{name}` has the wrong number of values");
-                Err(Mistake::new(
+                Err(FormulaError::new(
                     &syntax.place,
                     message,
                     format!("write `{usage}`"),
@@ -107,7 +107,7 @@ pub fn check_as<C: Names>(
     syntax: &Syntax,
     wanted: Type,
     names: &mut C,
-) -> Result<Expr<C::Name>, Mistake> {
+) -> Result<Expr<C::Name>, FormulaError> {
     let typed = check(syntax, names)?;
     convert(typed, wanted, &syntax.place, names)
 }
@@ -118,7 +118,7 @@ fn convert<C: Names>(
     wanted: Type,
     place: &Range<usize>,
     names: &mut C,
-) -> Result<Expr<C::Name>, Mistake> {
+) -> Result<Expr<C::Name>, FormulaError> {
     let hint = match (typed.kind, wanted) {
         (found, wanted) if found == wanted => return Ok(typed.expr),
         (Type::Text, Type::Color) => return names.color_of(typed.expr, place),
@@ -134,7 +134,7 @@ fn convert<C: Names>(
         typed.kind.describe(),
         wanted.describe()
     );
-    Err(Mistake::new(place, message, hint))
+    Err(FormulaError::new(place, message, hint))
 }
 
 /// The type that two values can both be given.
@@ -149,7 +149,7 @@ fn check_chain<C: Names>(
     first: &Syntax,
     rest: &[(Operator, Syntax)],
     names: &mut C,
-) -> Result<Typed<C::Name>, Mistake> {
+) -> Result<Typed<C::Name>, FormulaError> {
     let left = check(first, names)?;
     let mut operands = Vec::new();
     let mut later = rest;
@@ -176,7 +176,7 @@ fn check_call<C: Names>(
     function: Function,
     written: &[Syntax],
     names: &mut C,
-) -> Result<Typed<C::Name>, Mistake> {
+) -> Result<Typed<C::Name>, FormulaError> {
     let draw = if function == Function::Random {
         names.next_draw()
     } else {

@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
-pub struct Mistake {
+pub struct FormulaError {
     /// Bytes of the formula.
     pub place: Range<usize>,
     pub message: String,
     pub hint: String,
 }
 
-impl Mistake {
+impl FormulaError {
     pub fn new(
         place: &Range<usize>,
         message: impl Into<String>,
         hint: impl Into<String>,
-    ) -> Mistake {
-        Mistake {
+    ) -> FormulaError {
+        FormulaError {
             place: place.clone(),
             message: message.into(),
             hint: hint.into(),
@@ -24,8 +24,8 @@ impl Mistake {
     }
 
     /// For a formula that starts `offset` bytes into a longer text.
-    pub fn shifted(self, offset: usize) -> Mistake {
-        Mistake {
+    pub fn shifted(self, offset: usize) -> FormulaError {
+        FormulaError {
             place: self.place.start + offset..self.place.end + offset,
             ..self
         }

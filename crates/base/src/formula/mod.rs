@@ -16,6 +16,6 @@ pub use evaluate::{Source, is_true, truth};
 pub use expr::{Expr, fraction_of, product_of, sum_of};
 pub use format::Format;
 pub use functions::function_names;
-pub use mistake::Mistake;
+pub use mistake::FormulaError;
 pub use parse::{Syntax, SyntaxKind, parse};
 pub use tokens::is_word;

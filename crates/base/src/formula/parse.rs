@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::functions::Operator;
-use super::mistake::Mistake;
+use super::mistake::FormulaError;
 use super::tokens::{Token, TokenKind, tokens};
 
 const MAX_CHARACTERS: usize = 4096;
@@ -100,10 +100,10 @@ impl<'a> Syntax<'a> {
     }
 }
 
-pub fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
+pub fn parse(text: &str) -> Result<Syntax<'_>, FormulaError> {
     if text.chars().count() > MAX_CHARACTERS {
         let hint = format!("the limit is {MAX_CHARACTERS} characters: keep parts of it in vars");
-        return Err(Mistake::new(
+        return Err(FormulaError::new(
             &(0..text.len()),
             "this formula is too long",
             hint,
@@ -131,7 +131,7 @@ pub fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
             "write `2 * x`, not `2 x`; text needs quotes, as in 'two words'",
         ),
     };
-    Err(Mistake::new(&left_over.place, message, hint))
+    Err(FormulaError::new(&left_over.place, message, hint))
 }
 
 struct Parser<'a> {
@@ -175,11 +175,11 @@ impl<'a> Parser<'a> {
         (self.peek().kind == TokenKind::Sign(sign)).then(|| self.take().place)
     }
 
-    fn descend(&mut self) -> Result<(), Mistake> {
+    fn descend(&mut self) -> Result<(), FormulaError> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             let hint = format!("the limit is {MAX_DEPTH} levels");
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 &self.peek().place,
                 "this formula nests too deeply",
                 hint,
@@ -189,7 +189,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An expression one level further in.
-    fn nested(&mut self, least: u8) -> Result<Syntax<'a>, Mistake> {
+    fn nested(&mut self, least: u8) -> Result<Syntax<'a>, FormulaError> {
         self.descend()?;
         let syntax = self.expression(least);
         self.depth -= 1;
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes every operator that binds at least as tightly as `least`.
-    fn expression(&mut self, least: u8) -> Result<Syntax<'a>, Mistake> {
+    fn expression(&mut self, least: u8) -> Result<Syntax<'a>, FormulaError> {
         let first = self.operand()?;
         let mut rest = Vec::new();
         let mut last_binding = 0;
@@ -206,7 +206,7 @@ impl<'a> Parser<'a> {
         {
             let place = self.take().place;
             if binding == COMPARISON && last_binding == COMPARISON {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     &place,
                     "comparisons cannot be chained",
                     "write `a < b and b < c`",
@@ -230,7 +230,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn operand(&mut self) -> Result<Syntax<'a>, Mistake> {
+    fn operand(&mut self) -> Result<Syntax<'a>, FormulaError> {
         let token = self.take();
         let mut place = token.place;
         let kind = match token.kind {
@@ -262,21 +262,21 @@ impl<'a> Parser<'a> {
                 None => SyntaxKind::Name(word),
             },
             TokenKind::End if self.tokens.len() == 1 => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     &place,
                     "this formula is empty",
                     "write a number or a formula",
                 ));
             }
             TokenKind::End => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     &place,
                     "the formula ends too soon",
                     "a value must follow this",
                 ));
             }
             _ => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     &place,
                     "a value is missing before this",
                     "write a number, a name or a bracket",
@@ -286,7 +286,7 @@ impl<'a> Parser<'a> {
         self.members(Syntax { kind, place })
     }
 
-    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, Mistake> {
+    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, FormulaError> {
         let mut arguments = Vec::new();
         if self.peek().kind == TokenKind::Sign(")") {
             return Ok(arguments);
@@ -300,17 +300,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Returns where the closing bracket ends.
-    fn close(&mut self, sign: &'static str, opening: &Range<usize>) -> Result<usize, Mistake> {
+    fn close(&mut self, sign: &'static str, opening: &Range<usize>) -> Result<usize, FormulaError> {
         if let Some(closing) = self.take_sign(sign) {
             return Ok(closing.end);
         }
         Err(match self.peek().kind {
-            TokenKind::End => Mistake::new(
+            TokenKind::End => FormulaError::new(
                 opening,
                 "this bracket is never closed",
                 format!("add `{sign}`"),
             ),
-            _ => Mistake::new(
+            _ => FormulaError::new(
                 &self.peek().place,
                 format!("an operator or `{sign}` is missing before this"),
                 "write `2 * x`, not `2 x`",
@@ -319,14 +319,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Each `.name` and `[index]` after `base`.
-    fn members(&mut self, mut base: Syntax<'a>) -> Result<Syntax<'a>, Mistake> {
+    fn members(&mut self, mut base: Syntax<'a>) -> Result<Syntax<'a>, FormulaError> {
         let depth = self.depth;
         loop {
             let start = base.place.start;
             if let Some(dot) = self.take_sign(".") {
                 let token = self.take();
                 let TokenKind::Word(name) = token.kind else {
-                    return Err(Mistake::new(
+                    return Err(FormulaError::new(
                         &dot,
                         "a name must follow this point",
                         "for example `other.x`",

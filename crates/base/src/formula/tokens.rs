@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mistake::Mistake;
+use super::mistake::FormulaError;
 
 /// The longer ones first.
 const SIGNS: [&str; 18] = [
@@ -63,7 +63,7 @@ pub fn is_word(text: &str) -> bool {
 }
 
 /// The last is `End`, which has the place of the one before it.
-pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
+pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, FormulaError> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
@@ -86,7 +86,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
 }
 
 /// With its length in bytes.
-fn first_token(text: &str) -> Result<(TokenKind<'_>, usize), Mistake> {
+fn first_token(text: &str) -> Result<(TokenKind<'_>, usize), FormulaError> {
     let first = text.chars().next().unwrap_or_default();
     if text
         .strip_prefix('.')
@@ -103,7 +103,7 @@ fn first_token(text: &str) -> Result<(TokenKind<'_>, usize), Mistake> {
     }
     if first == '\'' || first == '"' {
         let Some((inside, _)) = text[1..].split_once(first) else {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 &(0..1),
                 "this quote is never closed",
                 format!("end the text with {first}"),
@@ -123,14 +123,14 @@ fn first_token(text: &str) -> Result<(TokenKind<'_>, usize), Mistake> {
         .into_iter()
         .find(|(sign, _)| text.starts_with(sign))
         .unwrap_or(unknown);
-    Err(Mistake::new(
+    Err(FormulaError::new(
         &(0..found.len()),
         format!("`{found}` has no meaning in a formula"),
         hint,
     ))
 }
 
-fn number(text: &str) -> Result<(TokenKind<'_>, usize), Mistake> {
+fn number(text: &str) -> Result<(TokenKind<'_>, usize), FormulaError> {
     let mut length = text
         .find(|next: char| !next.is_ascii_digit() && next != '.' && next != '_')
         .unwrap_or(text.len());
@@ -144,7 +144,7 @@ fn number(text: &str) -> Result<(TokenKind<'_>, usize), Mistake> {
     let written = &text[..length];
     match written.replace('_', "").parse::<f64>() {
         Ok(value) if value.is_finite() => Ok((TokenKind::Number(value), length)),
-        _ => Err(Mistake::new(
+        _ => Err(FormulaError::new(
             &(0..length),
             format!("`{written}` is not a number"),
             "write it as 12, 0.5 or 1e6",

@@ -10,7 +10,7 @@ use carom_base::formula::{Expr, Source, Type};
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
 
-use super::formula::{Fault, Formula, Phrase};
+use super::formula::{Fault, Formula, TextTemplate};
 use super::item::{Item, NEVER, Property};
 use super::quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Term, TextPart,
@@ -37,7 +37,7 @@ pub trait Facts {
     fn running(&self, _aggregate: &Aggregate) -> Option<f64> {
         None
     }
-    fn phrase(&self, number: f64) -> &Phrase;
+    fn text_template(&self, number: f64) -> &TextTemplate;
     fn seed(&self) -> Seed;
 }
 
@@ -63,7 +63,7 @@ impl Touch {
 
 /// What set a rule off.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Occasion {
+pub struct TriggerContext {
     pub body: Item,
     pub other: Item,
     pub touch: Touch,
@@ -76,7 +76,7 @@ pub struct Occasion {
 pub struct Subject<'a> {
     /// Its names are bare.
     pub item: Item,
-    pub occasion: Option<&'a Occasion>,
+    pub trigger: Option<&'a TriggerContext>,
     /// Gives the same item other random values.
     pub draw: u64,
     /// For a drawing: values that take the place of the item's own, and those that it keeps from its firing.
@@ -124,7 +124,7 @@ impl<'a, F: Facts + ?Sized> Evaluator<'a, F> {
     }
 
     pub fn value(&self, formula: &Formula, subject: Subject) -> f64 {
-        self.term(&formula.term, formula.about.seed, subject)
+        self.term(&formula.term, formula.source.seed, subject)
     }
 
     pub fn checked(&self, formula: &Formula, subject: Subject) -> Result<f64, Fault> {
@@ -149,7 +149,7 @@ impl<'a, F: Facts + ?Sized> Evaluator<'a, F> {
         let mut text = String::new();
         Reader {
             evaluator: self,
-            seed: formula.about.seed,
+            seed: formula.source.seed,
             subject,
             color_depth: 0,
         }
@@ -189,7 +189,7 @@ impl<F: Facts + ?Sized> Source<Quantity> for Reader<'_, F> {
 
     fn random(&self, draw: u32) -> f64 {
         // In a rule, items of any table may share an `i`.
-        let known_by = if self.subject.occasion.is_some() {
+        let known_by = if self.subject.trigger.is_some() {
             Property::Id
         } else {
             Property::Index
@@ -244,8 +244,8 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         }
     }
 
-    fn occasion(&self) -> Occasion {
-        self.subject.occasion.copied().unwrap_or_default()
+    fn trigger(&self) -> TriggerContext {
+        self.subject.trigger.copied().unwrap_or_default()
     }
 
     #[inline(never)]
@@ -254,8 +254,8 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         match quantity {
             Quantity::Data(item, column) => self.cell(self.item(item), column),
             Quantity::Then(place) => self.subject.then.get(*place).copied().unwrap_or(0.0),
-            Quantity::Body => self.occasion().body.to_number(),
-            Quantity::Other => self.occasion().other.to_number(),
+            Quantity::Body => self.trigger().body.to_number(),
+            Quantity::Other => self.trigger().other.to_number(),
             Quantity::Contact(value) => self.contact(*value),
             Quantity::First(group) => self.facts().first(*group).to_number(),
             Quantity::Nth(group, index) => match index.value(self) {
@@ -272,7 +272,9 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                         .then(|| color_of(channels)),
                 )
             }
-            Quantity::ColorOf(text) => color_number(self.facts().phrase(text.value(self)).color),
+            Quantity::ColorOf(text) => {
+                color_number(self.facts().text_template(text.value(self)).color)
+            }
             Quantity::Text(parts) => {
                 let mut text = String::with_capacity(32);
                 color_number(
@@ -300,7 +302,7 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         }
         let reader = Reader {
             evaluator: self.evaluator,
-            seed: formula.about.seed,
+            seed: formula.source.seed,
             subject: Subject::of(item),
             color_depth: self.color_depth + 1,
         };
@@ -327,12 +329,12 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
     }
 
     fn contact(&self, value: ContactValue) -> f64 {
-        let Occasion {
+        let TriggerContext {
             body,
             other,
             touch,
             speed,
-        } = self.occasion();
+        } = self.trigger();
         let before = || match self.subject.item {
             item if item == body => touch.before[0],
             item @ Item::Body(_) if item == other => touch.before[1],
@@ -379,7 +381,7 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                 TextPart::Value(term, kind, format) => {
                     let value = Some(term.value(self)).filter(|value| value.is_finite())?;
                     match kind {
-                        Type::Text => text.push_str(&self.facts().phrase(value).text),
+                        Type::Text => text.push_str(&self.facts().text_template(value).text),
                         Type::Color => write!(text, "{}", Rgba::from_number(value)).ok()?,
                         Type::Number | Type::Item => format.write(value, text),
                     }
@@ -432,8 +434,8 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         let key = if aggregate.reads_rule {
             (
                 aggregate.id,
-                self.occasion().body,
-                self.occasion().other,
+                self.trigger().body,
+                self.trigger().other,
                 self.subject.draw,
             )
         } else {

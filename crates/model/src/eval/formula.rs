@@ -23,12 +23,12 @@ pub struct Compiled {
     pub term: Term,
     pub kind: Type,
     pub reads: Reads,
-    pub about: About,
+    pub source: FormulaSource,
 }
 
 /// Where a formula stands.
 #[derive(Clone, Debug)]
-pub struct About {
+pub struct FormulaSource {
     pub key: String,
     /// As written.
     pub text: String,
@@ -39,9 +39,9 @@ pub struct About {
 }
 
 /// For a formula that stands nowhere in the scene.
-impl Default for About {
-    fn default() -> About {
-        About {
+impl Default for FormulaSource {
+    fn default() -> FormulaSource {
+        FormulaSource {
             key: String::new(),
             text: String::new(),
             place: Span::NONE,
@@ -59,12 +59,12 @@ impl Deref for Formula {
 }
 
 impl Formula {
-    pub fn new(term: Term, kind: Type, about: About) -> Formula {
+    pub fn new(term: Term, kind: Type, source: FormulaSource) -> Formula {
         Formula(Arc::new(Compiled {
             reads: Reads::of(&term),
             term,
             kind,
-            about,
+            source,
         }))
     }
 
@@ -78,7 +78,7 @@ impl Formula {
     /// `value`, if its key takes that.
     pub fn checked(&self, value: f64) -> Result<f64, Fault> {
         let bounds = if self.kind == Type::Number {
-            self.about.bounds
+            self.source.bounds
         } else {
             Bounds::FINITE
         };
@@ -111,7 +111,7 @@ pub struct Fault {
 
 impl Fault {
     pub fn message(&self) -> String {
-        let About { key, text, .. } = &self.formula.about;
+        let FormulaSource { key, text, .. } = &self.formula.source;
         let outcome = match self.formula.kind {
             Type::Color => "gives no colour".to_owned(),
             _ if self.value.is_nan() => "gives no number".to_owned(),
@@ -142,7 +142,7 @@ impl Fault {
 
 /// A text that formulas can hold. They hold its place among the scene's.
 #[derive(Clone, Debug)]
-pub struct Phrase {
+pub struct TextTemplate {
     pub text: String,
     /// The colour that it names.
     pub color: Option<Rgba>,
@@ -150,7 +150,7 @@ pub struct Phrase {
 
 /// What a run has to keep track of for a scene's formulas.
 #[derive(Clone, Debug, Default)]
-pub struct Demands {
+pub struct TrackedQuantities {
     /// The groups whose hits are counted.
     pub hits: BTreeSet<Group>,
     pub bounces: bool,

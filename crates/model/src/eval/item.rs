@@ -7,7 +7,7 @@ pub enum Item {
     #[default]
     None,
     /// The one whose keys are being worked out.
-    Newborn,
+    KeyResolver,
     /// By slot.
     Body(usize),
     Obstacle(usize),
@@ -21,7 +21,7 @@ impl Item {
     pub fn to_number(self) -> f64 {
         let (kind, index) = match self {
             Item::None => (0, 0),
-            Item::Newborn => (1, 0),
+            Item::KeyResolver => (1, 0),
             Item::Body(slot) => (2, slot),
             Item::Obstacle(index) => (3, index),
             Item::Departed(index) => (4, index),
@@ -32,7 +32,7 @@ impl Item {
     pub fn from_number(number: f64) -> Item {
         let index = number as usize / Item::KINDS;
         match number as usize % Item::KINDS {
-            1 => Item::Newborn,
+            1 => Item::KeyResolver,
             2 => Item::Body(index),
             3 => Item::Obstacle(index),
             4 => Item::Departed(index),

@@ -7,7 +7,7 @@ use carom_base::geom::{Vec2, vec2};
 use carom_base::random::{ItemSeed, Seed};
 
 use super::evaluator::{Evaluator, Facts, Subject};
-use super::formula::{Fault, Formula, Phrase};
+use super::formula::{Fault, Formula, TextTemplate};
 use super::item::{History, Item, LACKING, Property};
 use super::quantity::{Aggregate, SceneValue};
 use super::vary::Vary;
@@ -29,10 +29,10 @@ pub trait Recipe {
     /// Each comes after those that it reads.
     fn vars(&self) -> &[ItemVar];
     /// 0 for one that no key gives.
-    fn property(&self, property: Property, newborn: &Newborn) -> f64;
+    fn property(&self, property: Property, resolver: &KeyResolver) -> f64;
 }
 
-pub struct Newborn<'a> {
+pub struct KeyResolver<'a> {
     pub item: ItemSeed,
     id: usize,
     recipe: &'a dyn Recipe,
@@ -42,14 +42,14 @@ pub struct Newborn<'a> {
     fault: RefCell<Option<Fault>>,
 }
 
-impl<'a> Newborn<'a> {
+impl<'a> KeyResolver<'a> {
     pub fn new(
         recipe: &'a dyn Recipe,
         item: ItemSeed,
         id: usize,
         world: &'a dyn Facts,
-    ) -> Newborn<'a> {
-        Newborn {
+    ) -> KeyResolver<'a> {
+        KeyResolver {
             item,
             id,
             recipe,
@@ -111,7 +111,7 @@ impl<'a> Newborn<'a> {
     pub fn formula(&self, formula: &Formula, draw: u64) -> f64 {
         let subject = Subject {
             draw,
-            ..Subject::of(Item::Newborn)
+            ..Subject::of(Item::KeyResolver)
         };
         Evaluator::new(self)
             .checked(formula, subject)
@@ -124,12 +124,12 @@ impl<'a> Newborn<'a> {
 
     pub fn text(&self, formula: &Formula) -> String {
         Evaluator::new(self)
-            .text(formula, Subject::of(Item::Newborn))
+            .text(formula, Subject::of(Item::KeyResolver))
             .unwrap_or_else(|| {
                 let fault = Fault {
                     formula: formula.clone(),
                     value: f64::NAN,
-                    bounds: formula.about.bounds,
+                    bounds: formula.source.bounds,
                 };
                 self.fault.borrow_mut().get_or_insert(fault);
                 String::new()
@@ -173,13 +173,13 @@ impl<'a> Newborn<'a> {
     }
 }
 
-impl Facts for Newborn<'_> {
+impl Facts for KeyResolver<'_> {
     fn value(&self, value: SceneValue) -> f64 {
         self.world.value(value)
     }
 
     fn property(&self, item: Item, property: Property) -> f64 {
-        if item == Item::Newborn {
+        if item == Item::KeyResolver {
             self.own(property)
         } else {
             self.world.property(item, property)
@@ -202,8 +202,8 @@ impl Facts for Newborn<'_> {
         self.world.running(aggregate)
     }
 
-    fn phrase(&self, number: f64) -> &Phrase {
-        self.world.phrase(number)
+    fn text_template(&self, number: f64) -> &TextTemplate {
+        self.world.text_template(number)
     }
 
     fn seed(&self) -> Seed {

@@ -8,12 +8,12 @@ mod quantity;
 mod reads;
 mod vary;
 
-pub use evaluator::{Evaluator, Facts, Occasion, Subject, Touch};
-pub use formula::{About, Demands, Fault, Formula, Phrase};
+pub use evaluator::{Evaluator, Facts, Subject, Touch, TriggerContext};
+pub use formula::{Fault, Formula, FormulaSource, TextTemplate, TrackedQuantities};
 pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows};
-pub use key_resolver::{ItemVar, Newborn, Recipe};
+pub use key_resolver::{ItemVar, KeyResolver, Recipe};
 pub use quantity::{
-    Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Struck, Term,
+    Aggregate, AggregateKind, ContactValue, DataColumn, ImpulseTarget, Quantity, SceneValue, Term,
     TextPart,
 };
 pub use reads::Reads;

@@ -55,7 +55,7 @@ pub enum SceneValue {
     Hits(Group),
     GravityX,
     GravityY,
-    Impulse(Struck),
+    Impulse(ImpulseTarget),
     /// These two are of the rule with this index.
     Fired(usize),
     Since(usize),
@@ -67,7 +67,7 @@ pub enum SceneValue {
 
 /// What takes impulses.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Struck {
+pub enum ImpulseTarget {
     Wall(Side),
     AnyWall,
     Table(usize),

@@ -68,7 +68,7 @@ impl Vary {
                     (all.0.min(one.0), all.1.max(one.1))
                 })
             }
-            Vary::Formula(ref formula) => (formula.about.bounds.min, formula.about.bounds.max),
+            Vary::Formula(ref formula) => (formula.source.bounds.min, formula.source.bounds.max),
         }
     }
 

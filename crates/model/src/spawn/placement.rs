@@ -7,7 +7,7 @@ use super::template::Template;
 use crate::arena::{Arena, Fit};
 use crate::body::Body;
 use crate::body::BodyShape;
-use crate::eval::{Newborn, Property, Vary};
+use crate::eval::{KeyResolver, Property, Vary};
 use crate::obstacle::Obstacle;
 
 impl Template {
@@ -28,25 +28,25 @@ impl Template {
     }
 
     /// The position as written; where it is random, draw number `attempt`.
-    pub fn written_position(&self, newborn: &Newborn, attempt: u64) -> Option<Vec2> {
+    pub fn written_position(&self, resolver: &KeyResolver, attempt: u64) -> Option<Vec2> {
         let pair = self.position.as_ref()?;
         let offset = self
             .layout
-            .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index));
-        let x = newborn.redrawn_part(attempt, "position", pair, 0) + offset.x;
+            .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index));
+        let x = resolver.redrawn_part(attempt, "position", pair, 0) + offset.x;
         if self.reads_position {
-            newborn.preset(Property::X, x);
+            resolver.preset(Property::X, x);
         }
         Some(vec2(
             x,
-            newborn.redrawn_part(attempt, "position", pair, 1) + offset.y,
+            resolver.redrawn_part(attempt, "position", pair, 1) + offset.y,
         ))
     }
 
     /// A position for `body` that is within the solid walls, and within `inside`; `None` if this draw is not.
     pub fn propose(
         &self,
-        newborn: &Newborn,
+        resolver: &KeyResolver,
         body: &Body,
         attempt: u64,
         arena: &Arena,
@@ -54,13 +54,13 @@ impl Template {
         fit: Fit,
     ) -> Option<Vec2> {
         if !self.has_random_position() {
-            return Some(arena.moved_inside(body, self.written_position(newborn, 0)?));
+            return Some(arena.moved_inside(body, self.written_position(resolver, 0)?));
         }
-        let seed = newborn.item.redrawn(attempt).seed.named("anywhere");
+        let seed = resolver.item.redrawn(attempt).seed.named("anywhere");
         let enclosures = &arena.obstacles[self.inside.clone()];
         let enclosure = enclosures.get(seed.nth(2).below(enclosures.len() as u64) as usize);
         let position = self
-            .written_position(newborn, attempt)
+            .written_position(resolver, attempt)
             .unwrap_or_else(|| anywhere(body, enclosure, arena, time, seed));
         let is_enclosed =
             enclosure.is_none_or(|obstacle| encloses(obstacle, body, position, time, fit));

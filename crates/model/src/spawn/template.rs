@@ -9,7 +9,7 @@ use carom_base::random::{ItemSeed, Seed};
 use super::layout::Layout;
 use crate::body::BodyShape;
 use crate::body::{Body, MassLaw, Motion};
-use crate::eval::{Facts, ItemVar, Newborn, Property, Recipe, Vary};
+use crate::eval::{Facts, ItemVar, KeyResolver, Property, Recipe, Vary};
 use crate::style::{Coloring, Live, Outline, Paint};
 use crate::table::TableId;
 
@@ -94,76 +94,76 @@ impl Template {
     }
 
     /// Body number `index`, whose keys are still to be worked out.
-    pub fn newborn<'a>(&'a self, index: u64, id: usize, world: &'a dyn Facts) -> Newborn<'a> {
-        Newborn::new(self, self.item(index), id, world)
+    pub fn resolver<'a>(&'a self, index: u64, id: usize, world: &'a dyn Facts) -> KeyResolver<'a> {
+        KeyResolver::new(self, self.item(index), id, world)
     }
 
     /// The radius, and half the size of a block.
-    fn dimensions(&self, newborn: &Newborn) -> (f64, BodyShape) {
+    fn dimensions(&self, resolver: &KeyResolver) -> (f64, BodyShape) {
         let half = match &self.size {
-            BodySize::Ball { radius } => return (newborn.get("radius", radius), BodyShape::Ball),
-            BodySize::Square { side } => Vec2::splat(newborn.get("size", side) / 2.0),
-            BodySize::Rectangle { sides } => newborn.pair("size", sides) / 2.0,
+            BodySize::Ball { radius } => return (resolver.get("radius", radius), BodyShape::Ball),
+            BodySize::Square { side } => Vec2::splat(resolver.get("size", side) / 2.0),
+            BodySize::Rectangle { sides } => resolver.pair("size", sides) / 2.0,
         };
         let equal_area = (4.0 * half.x * half.y / std::f64::consts::PI).sqrt();
         (equal_area, BodyShape::Block { half_size: half })
     }
 
-    fn start_velocity(&self, newborn: &Newborn) -> Vec2 {
+    fn start_velocity(&self, resolver: &KeyResolver) -> Vec2 {
         match &self.velocity {
-            StartVelocity::Components(pair) => newborn.pair("velocity", pair),
+            StartVelocity::Components(pair) => resolver.pair("velocity", pair),
             StartVelocity::Polar { speed, direction } => {
-                Vec2::from_degrees(newborn.get("direction", direction))
-                    * newborn.get("speed", speed)
+                Vec2::from_degrees(resolver.get("direction", direction))
+                    * resolver.get("speed", speed)
             }
         }
     }
 
-    pub fn paint(&self, newborn: &Newborn) -> Paint {
-        self.coloring.pick(newborn.item, self.count, |formula| {
-            newborn.formula(formula, 0)
+    pub fn paint(&self, resolver: &KeyResolver) -> Paint {
+        self.coloring.pick(resolver.item, self.count, |formula| {
+            resolver.formula(formula, 0)
         })
     }
 
     /// The body, not yet given a position.
-    pub fn body(&self, newborn: &Newborn) -> Body {
-        let (radius, shape) = self.dimensions(newborn);
+    pub fn body(&self, resolver: &KeyResolver) -> Body {
+        let (radius, shape) = self.dimensions(resolver);
         let mass = match &self.mass {
-            Some(mass) => newborn.get("mass", mass),
+            Some(mass) => resolver.get("mass", mass),
             None => self.mass_law.mass(radius),
         };
         let mut body = Body {
             start: Motion {
                 position: Vec2::ZERO,
-                velocity: self.start_velocity(newborn),
-                angle: newborn.get("angle", &self.angle),
-                spin: newborn.get("spin", &self.spin),
+                velocity: self.start_velocity(resolver),
+                angle: resolver.get("angle", &self.angle),
+                spin: resolver.get("spin", &self.spin),
             },
-            acceleration: self.gravity + newborn.pair("acceleration", &self.acceleration),
+            acceleration: self.gravity + resolver.pair("acceleration", &self.acceleration),
             radius,
             shape,
             mass,
             mass_follows_size: self.mass.is_none(),
-            restitution: newborn.get("restitution", &self.restitution),
-            friction: newborn.get("friction", &self.friction),
-            drag: newborn.get("drag", &self.drag),
+            restitution: resolver.get("restitution", &self.restitution),
+            friction: resolver.get("friction", &self.friction),
+            drag: resolver.get("drag", &self.drag),
             passes: self.passes,
             is_fixed: self.is_fixed,
             rotates: self.rotates,
-            max_radius: newborn.get("max_radius", &self.max_radius),
-            lifetime: newborn.get("lifetime", &self.lifetime),
-            paint: self.paint(newborn),
+            max_radius: resolver.get("max_radius", &self.max_radius),
+            lifetime: resolver.get("lifetime", &self.lifetime),
+            paint: self.paint(resolver),
             outline: Outline {
                 color: self.outline_color,
-                width: self.outline_width.at_birth("outline", newborn, 0.0) as f32,
+                width: self.outline_width.at_birth("outline", resolver, 0.0) as f32,
             },
-            glow: self.glow.at_birth("glow", newborn, 0.0) as f32,
-            opacity: self.opacity.at_birth("opacity", newborn, 1.0) as f32,
+            glow: self.glow.at_birth("glow", resolver, 0.0) as f32,
+            opacity: self.opacity.at_birth("opacity", resolver, 1.0) as f32,
             label: self.label,
             trail: self.trail,
             table: self.table,
             origin: self.table,
-            index: newborn.item.index as u32,
+            index: resolver.item.index as u32,
         };
         let mut start = body.start;
         body.restrain(&mut start);
@@ -172,11 +172,11 @@ impl Template {
 
     /// `placed` with its keys worked out again by a fresh `newborn`, now that its position is known. The size and angle
     /// for which room was found stay.
-    pub fn body_at(&self, placed: &Body, newborn: &Newborn) -> Body {
-        newborn.preset(Property::X, placed.start.position.x);
-        newborn.preset(Property::Y, placed.start.position.y);
-        newborn.vars();
-        let body = self.body(newborn);
+    pub fn body_at(&self, placed: &Body, resolver: &KeyResolver) -> Body {
+        resolver.preset(Property::X, placed.start.position.x);
+        resolver.preset(Property::Y, placed.start.position.y);
+        resolver.vars();
+        let body = self.body(resolver);
         let start = Motion {
             position: placed.start.position,
             angle: placed.start.angle,
@@ -200,39 +200,45 @@ impl Recipe for Template {
         &self.vars
     }
 
-    fn property(&self, property: Property, newborn: &Newborn) -> f64 {
+    fn property(&self, property: Property, resolver: &KeyResolver) -> f64 {
         let offset = || {
             self.layout
-                .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index))
+                .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index))
         };
         let written = |axis: usize| {
             self.position
                 .as_ref()
-                .map_or(0.0, |pair| newborn.redrawn_part(0, "position", pair, axis))
+                .map_or(0.0, |pair| resolver.redrawn_part(0, "position", pair, axis))
         };
         match (property, &self.velocity, &self.size) {
             (Property::X, ..) => written(0) + offset().x,
             (Property::Y, ..) => written(1) + offset().y,
-            (Property::Vx, StartVelocity::Components(pair), _) => newborn.part("velocity", pair, 0),
-            (Property::Vy, StartVelocity::Components(pair), _) => newborn.part("velocity", pair, 1),
-            (Property::Vx, ..) => self.start_velocity(newborn).x,
-            (Property::Vy, ..) => self.start_velocity(newborn).y,
-            (Property::Speed, StartVelocity::Polar { speed, .. }, _) => newborn.get("speed", speed),
-            (Property::Speed, ..) => self.start_velocity(newborn).length(),
-            (Property::Radius, ..) => self.dimensions(newborn).0,
-            (Property::Width, _, BodySize::Rectangle { sides }) => newborn.part("size", sides, 0),
-            (Property::Height, _, BodySize::Rectangle { sides }) => newborn.part("size", sides, 1),
-            (Property::Width | Property::Height, _, BodySize::Square { side }) => {
-                newborn.get("size", side)
+            (Property::Vx, StartVelocity::Components(pair), _) => {
+                resolver.part("velocity", pair, 0)
             }
-            (Property::Width | Property::Height, ..) => 2.0 * newborn.own(Property::Radius),
+            (Property::Vy, StartVelocity::Components(pair), _) => {
+                resolver.part("velocity", pair, 1)
+            }
+            (Property::Vx, ..) => self.start_velocity(resolver).x,
+            (Property::Vy, ..) => self.start_velocity(resolver).y,
+            (Property::Speed, StartVelocity::Polar { speed, .. }, _) => {
+                resolver.get("speed", speed)
+            }
+            (Property::Speed, ..) => self.start_velocity(resolver).length(),
+            (Property::Radius, ..) => self.dimensions(resolver).0,
+            (Property::Width, _, BodySize::Rectangle { sides }) => resolver.part("size", sides, 0),
+            (Property::Height, _, BodySize::Rectangle { sides }) => resolver.part("size", sides, 1),
+            (Property::Width | Property::Height, _, BodySize::Square { side }) => {
+                resolver.get("size", side)
+            }
+            (Property::Width | Property::Height, ..) => 2.0 * resolver.own(Property::Radius),
             (Property::Mass, ..) => match &self.mass {
-                Some(mass) => newborn.get("mass", mass),
-                None => self.mass_law.mass(newborn.own(Property::Radius)),
+                Some(mass) => resolver.get("mass", mass),
+                None => self.mass_law.mass(resolver.own(Property::Radius)),
             },
-            (Property::Angle, ..) => newborn.get("angle", &self.angle),
-            (Property::Spin, ..) => newborn.get("spin", &self.spin),
-            (Property::Color, ..) => self.paint(newborn).to_number(),
+            (Property::Angle, ..) => resolver.get("angle", &self.angle),
+            (Property::Spin, ..) => resolver.get("spin", &self.spin),
+            (Property::Color, ..) => self.paint(resolver).to_number(),
             _ => 0.0,
         }
     }

@@ -3,7 +3,7 @@
 use carom_media::picture::Image;
 
 use super::paint::Paint;
-use crate::eval::{Formula, Newborn, Vary};
+use crate::eval::{Formula, KeyResolver, Vary};
 
 use std::sync::Arc;
 
@@ -16,9 +16,9 @@ pub enum Live {
 
 impl Live {
     /// What an item stores; `otherwise` if it is worked out for each frame.
-    pub fn at_birth(&self, key: &str, newborn: &Newborn, otherwise: f64) -> f64 {
+    pub fn at_birth(&self, key: &str, resolver: &KeyResolver, otherwise: f64) -> f64 {
         match self {
-            Live::AtBirth(value) => newborn.get(key, value),
+            Live::AtBirth(value) => resolver.get(key, value),
             Live::EachFrame(_) => otherwise,
         }
     }

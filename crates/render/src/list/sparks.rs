@@ -11,16 +11,20 @@ use crate::view::View;
 pub fn figures(state: &State, view: View) -> Vec<(Vec<BodyFigure>, Blend)> {
     let visible = view.bounds().grown(2.0);
     let mut runs: Vec<(Vec<BodyFigure>, Blend)> = Vec::new();
-    for volley in state.sparks().iter().flat_map(|sparks| sparks.volleys()) {
-        let blend = Blend::of(volley.adds, &state.scene);
+    for spark_burst in state
+        .sparks()
+        .iter()
+        .flat_map(|sparks| sparks.spark_bursts())
+    {
+        let blend = Blend::of(spark_burst.adds, &state.scene);
         if runs.last().is_none_or(|run| run.1 != blend) {
             runs.push((Vec::new(), blend));
         }
         let last = runs.len() - 1;
-        let age = (state.clip() - volley.born).max(0.0);
+        let age = (state.clip() - spark_burst.born).max(0.0);
         // Most often they all have one drag.
         let mut known = (f64::NAN, [0.0; 2]);
-        for spark in volley
+        for spark in spark_burst
             .sparks
             .iter()
             .filter(|spark| age < spark.lifetime && spark.radius > 0.0)

@@ -4,7 +4,7 @@ use carom_model::{
     Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_warning,
 };
 
-use crate::keys::{Needs, WorldKeys};
+use crate::keys::{SolverNeeds, WorldKeys};
 use crate::syntax::{Node, Problems};
 use carom_base::span::Span;
 
@@ -58,7 +58,12 @@ pub fn warn_of_mass_ratio<'a>(
     );
 }
 
-pub fn warn_of_slowness(scene: &Scene, world: &WorldKeys, needs: &Needs, problems: &mut Problems) {
+pub fn warn_of_slowness(
+    scene: &Scene,
+    world: &WorldKeys,
+    needs: &SolverNeeds,
+    problems: &mut Problems,
+) {
     if scene.solver == SolverKind::Exact && !scene.has_mechanics() {
         problems.no_effect(
             world.precision.span,

@@ -1,6 +1,6 @@
 //! The names that only drawings and charts have.
 
-use carom_base::formula::{Expr, Mistake, Syntax, SyntaxKind, Type, Typed};
+use carom_base::formula::{Expr, FormulaError, Syntax, SyntaxKind, Type, Typed};
 use carom_model::{Property, Quantity};
 
 use super::items::Resolver;
@@ -26,7 +26,7 @@ fn after_then<'a>(syntax: &Syntax<'a>) -> Option<Syntax<'a>> {
 
 impl Resolver<'_> {
     /// `None` if `syntax` is none of them.
-    pub fn drawn_name(&self, syntax: &Syntax) -> Option<Result<Typed<Quantity>, Mistake>> {
+    pub fn drawn_name(&self, syntax: &Syntax) -> Option<Result<Typed<Quantity>, FormulaError>> {
         if let Some(kept) =
             after_then(syntax).filter(|_| !self.scope.symbols.tables.contains_key("then"))
         {
@@ -47,7 +47,7 @@ impl Resolver<'_> {
     }
 
     /// It is compiled once for each rule that leaves the drawing.
-    fn then(&self, kept: &Syntax) -> Result<Typed<Quantity>, Mistake> {
+    fn then(&self, kept: &Syntax) -> Result<Typed<Quantity>, FormulaError> {
         let rules = self.scope.drawn.map_or(&[][..], |drawn| drawn.rules);
         let site = Site {
             when: When::Frame,
@@ -63,7 +63,7 @@ impl Resolver<'_> {
         let Some(kind) = kind else {
             let hint =
                 "give a [[draw]] table a `name` and `count = 0`, and a rule `draw = \"NAME\"`";
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 &kept.place,
                 "only a drawing that a rule leaves has a `then`",
                 hint,

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use carom_base::formula::{Expr, Mistake, Type, Typed};
+use carom_base::formula::{Expr, FormulaError, Type, Typed};
 use carom_model::{ContactValue, PROPERTIES, Property, Quantity, SceneValue, TableId, Term};
 
 use super::place::{Among, RuleItems, Scope, Site, When};
 use super::symbols::column_of;
 use crate::suggest::suggest;
 
-type Resolved = Result<Typed<Quantity>, Mistake>;
+type Resolved = Result<Typed<Quantity>, FormulaError>;
 
 /// Compiles one formula, or all those of one text.
 pub struct Resolver<'a> {
@@ -34,7 +34,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub fn check_not_loading(&self, word: &str, place: &Range<usize>) -> Result<(), Mistake> {
+    pub fn check_not_loading(&self, word: &str, place: &Range<usize>) -> Result<(), FormulaError> {
         if self.site.when != When::Load {
             return Ok(());
         }
@@ -48,19 +48,19 @@ impl<'a> Resolver<'a> {
             }
             _ => "it can read the scene's vars, `width` and `height`",
         };
-        Err(Mistake::new(place, message, hint))
+        Err(FormulaError::new(place, message, hint))
     }
 
     pub fn scene_value(&self, value: SceneValue, word: &str, place: &Range<usize>) -> Resolved {
         self.check_not_loading(word, place)?;
-        let demands = &mut self.scope.symbols.gathered.borrow_mut().demands;
+        let tracked = &mut self.scope.symbols.gathered.borrow_mut().tracked;
         match value {
             SceneValue::Time | SceneValue::Frame | SceneValue::Clip if self.is_obstacle_birth => {
                 let message = format!(
                     "an obstacle's `{}` is worked out once, so it cannot follow `{word}`",
                     self.site.key
                 );
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     message,
                     "use keyframes, as in `{ keys = [[0, 200], [5, 50]] }`",
@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
             {
                 let message =
                     format!("an obstacle's letters are made once, so they cannot follow `{word}`");
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     message,
                     "use its `label`, or a [[text]]",
@@ -82,22 +82,22 @@ impl<'a> Resolver<'a> {
                     "`{}` can change the motion, so it cannot read `{word}`",
                     self.site.key
                 );
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     message,
                     "read `time`, which does not depend on `fps`",
                 ));
             }
             SceneValue::Hits(group) => {
-                demands.hits.insert(group);
+                tracked.hits.insert(group);
             }
-            SceneValue::Impulse(_) => demands.impulses = true,
+            SceneValue::Impulse(_) => tracked.impulses = true,
             _ => {}
         }
         Ok(Typed::number(Quantity::scene(value)))
     }
 
-    fn rule_items(&self, word: &str, place: &Range<usize>) -> Result<RuleItems, Mistake> {
+    fn rule_items(&self, word: &str, place: &Range<usize>) -> Result<RuleItems, FormulaError> {
         self.check_not_loading(word, place)?;
         let is_left = self
             .scope
@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
             "a rule can keep it in a var, with `set`".to_owned()
         };
         self.scope.rule.ok_or_else(|| {
-            Mistake::new(
+            FormulaError::new(
                 place,
                 format!("`{word}` has a meaning only when a rule fires"),
                 hint,
@@ -117,21 +117,21 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    pub fn rule_item(&self, word: &str, place: &Range<usize>) -> Result<Quantity, Mistake> {
+    pub fn rule_item(&self, word: &str, place: &Range<usize>) -> Result<Quantity, FormulaError> {
         let items = self.rule_items(word, place)?;
         match word {
-            "body" if items.body == Among::Nothing => Err(Mistake::new(
+            "body" if items.body == Among::Nothing => Err(FormulaError::new(
                 place,
                 "this rule has no body",
                 "add `body = \"TABLE\"`, or read `TABLE.x`",
             )),
             "body" => Ok(Quantity::Body),
-            _ if !items.is_contact => Err(Mistake::new(
+            _ if !items.is_contact => Err(FormulaError::new(
                 place,
                 "only a hit or an exit has an `other`",
                 "name its table, as in `TABLE.x`",
             )),
-            _ if items.other == Among::Nothing => Err(Mistake::new(
+            _ if items.other == Among::Nothing => Err(FormulaError::new(
                 place,
                 "the other is a wall, which has no values",
                 "`contact.x` and `contact.y` say where it was met",
@@ -142,13 +142,13 @@ impl<'a> Resolver<'a> {
 
     pub fn contact_value(&self, value: ContactValue, word: &str, place: &Range<usize>) -> Resolved {
         if !self.rule_items(word, place)?.is_contact {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 place,
                 format!("only a hit or an exit has `{word}`"),
                 "read `x`, `y`, `vx` or `vy`",
             ));
         }
-        self.scope.symbols.gathered.borrow_mut().demands.touches = true;
+        self.scope.symbols.gathered.borrow_mut().tracked.touches = true;
         Ok(Typed::number(Expr::Name(Quantity::Contact(value))))
     }
 
@@ -158,7 +158,7 @@ impl<'a> Resolver<'a> {
         item: &Option<Term>,
         word: &str,
         place: &Range<usize>,
-    ) -> Result<Among, Mistake> {
+    ) -> Result<Among, FormulaError> {
         self.check_not_loading(word, place)?;
         Ok(match (item, self.scope.rule) {
             (None, _) if self.scope.own == Among::Nothing => {
@@ -175,7 +175,7 @@ impl<'a> Resolver<'a> {
                 } else {
                     hint
                 };
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     format!("`{word}` is a value of an item, and there is none here"),
                     hint,
@@ -208,7 +208,7 @@ impl<'a> Resolver<'a> {
                 (Property::Var(var), kind)
             }
             (None, Some(_)) => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     format!("this item has no var named `{word}`"),
                     "another table has: add it to this one's `vars`, or say whose is meant",
@@ -218,7 +218,7 @@ impl<'a> Resolver<'a> {
                 let known = vars()
                     .map(String::as_str)
                     .chain(PROPERTIES.map(|known| known.0));
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     format!("unknown name `{word}`"),
                     suggest(word, known),
@@ -226,8 +226,8 @@ impl<'a> Resolver<'a> {
             }
         };
         let gathered = &mut *symbols.gathered.borrow_mut();
-        gathered.demands.bounces |= property == Property::Bounces;
-        gathered.demands.since_hit |= property == Property::SinceHit;
+        gathered.tracked.bounces |= property == Property::Bounces;
+        gathered.tracked.since_hit |= property == Property::SinceHit;
         if property == Property::Color && self.site.when != When::Frame {
             gathered.color_reads.push((self.site.place, among.table()));
         }
@@ -246,7 +246,7 @@ impl<'a> Resolver<'a> {
             .filter_map(|contents| contents.sheet.as_deref())
             .collect();
         let Some(sheet) = sheets.first() else {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 place,
                 "this item has no data",
                 "write `data = \"file.csv\"` in its table",
@@ -257,7 +257,7 @@ impl<'a> Resolver<'a> {
                 name,
                 sheet.columns.iter().map(|column| column.name.as_str()),
             );
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 place,
                 format!(
                     "the header (row {}) has no column named `{name}`",

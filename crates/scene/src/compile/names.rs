@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use carom_base::formula::{
-    Expr, Mistake, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
+    Expr, FormulaError, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
 };
 use carom_model::{
-    AggregateKind, ContactValue, PROPERTIES, Property, Quantity, SceneValue, Side, Struck, TableId,
-    Term,
+    AggregateKind, ContactValue, ImpulseTarget, PROPERTIES, Property, Quantity, SceneValue, Side,
+    TableId, Term,
 };
 
 use super::items::Resolver;
 use super::place::{Among, When};
 use crate::suggest::suggest;
 
-type Resolved = Result<Typed<Quantity>, Mistake>;
+type Resolved = Result<Typed<Quantity>, FormulaError>;
 
 const SCENE_WORDS: [&str; 11] = [
     "time",
@@ -88,7 +88,7 @@ impl Names for Resolver<'_> {
                         .symbols
                         .gathered
                         .borrow_mut()
-                        .demands
+                        .tracked
                         .indexed
                         .insert(group);
                     Ok(item(Quantity::Nth(group, Box::new(index))))
@@ -103,13 +103,13 @@ impl Names for Resolver<'_> {
                     "count" | "hits" => format!("write `{name}.TABLE`"),
                     _ => suggest(name, function_names().chain(TABLE_FUNCTIONS)),
                 };
-                Err(Mistake::new(
+                Err(FormulaError::new(
                     &(place.start..place.start + name.len()),
                     format!("there is no function named `{name}`"),
                     hint,
                 ))
             }
-            _ => Err(Mistake::new(
+            _ => Err(FormulaError::new(
                 place,
                 "this is not a name",
                 "write a name here",
@@ -118,18 +118,18 @@ impl Names for Resolver<'_> {
     }
 
     fn text(&mut self, text: &str) -> f64 {
-        self.scope.symbols.phrase(text)
+        self.scope.symbols.text_template(text)
     }
 
-    fn color_of(&mut self, text: Term, place: &Range<usize>) -> Result<Term, Mistake> {
+    fn color_of(&mut self, text: Term, place: &Range<usize>) -> Result<Term, FormulaError> {
         let Expr::Constant(number) = text else {
             return Ok(Expr::Name(Quantity::ColorOf(Box::new(text))));
         };
-        let phrase = &self.scope.symbols.gathered.borrow().phrases[number as usize];
-        let color = phrase.color.ok_or_else(|| {
-            Mistake::new(
+        let text_template = &self.scope.symbols.gathered.borrow().text_templates[number as usize];
+        let color = text_template.color.ok_or_else(|| {
+            FormulaError::new(
                 place,
-                format!("`{}` is not a colour", phrase.text),
+                format!("`{}` is not a colour", text_template.text),
                 "use a CSS colour, such as 'teal' or '#ff8800'",
             )
         })?;
@@ -194,7 +194,7 @@ impl Resolver<'_> {
             return self.property(None, word, place);
         }
         if let Some((_, example)) = PREFIXES.iter().find(|prefix| prefix.0 == word) {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 place,
                 format!("`{word}` is no value by itself"),
                 format!("write it as in `{example}`"),
@@ -206,7 +206,7 @@ impl Resolver<'_> {
                 place: place.clone(),
             })?)));
         }
-        Err(Mistake::new(
+        Err(FormulaError::new(
             place,
             format!("unknown name `{word}`"),
             self.hint_for(word),
@@ -261,7 +261,7 @@ impl Resolver<'_> {
     fn member(&mut self, base: &Syntax, member: &str, place: &Range<usize>) -> Resolved {
         let symbols = self.scope.symbols;
         let unknown = |known: &[&str]| {
-            Err(Mistake::new(
+            Err(FormulaError::new(
                 place,
                 format!("unknown name `{member}`"),
                 suggest(member, known.iter().copied()),
@@ -289,7 +289,7 @@ impl Resolver<'_> {
                     }
                 };
                 let rule = *symbols.rules.get(member).ok_or_else(|| {
-                    Mistake::new(place, format!("no rule is named `{member}`"), hint())
+                    FormulaError::new(place, format!("no rule is named `{member}`"), hint())
                 })?;
                 self.scene_value(
                     if *word == "fired" {
@@ -306,7 +306,7 @@ impl Resolver<'_> {
                     (Some(view), "width") => constant(view.x),
                     (Some(view), "height") => constant(view.y),
                     (Some(_), _) => unknown(&["width", "height"]),
-                    (None, _) => Err(Mistake::new(
+                    (None, _) => Err(FormulaError::new(
                         place,
                         "the size of the picture is not known yet here",
                         "keep it in a var, and read that in `camera.size` too",
@@ -370,7 +370,7 @@ impl Resolver<'_> {
     }
 
     /// Before a point, the name of a table is no number, whatever else has that name.
-    fn item(&mut self, syntax: &Syntax) -> Result<Term, Mistake> {
+    fn item(&mut self, syntax: &Syntax) -> Result<Term, FormulaError> {
         match syntax.kind {
             SyntaxKind::Name(word) if self.scope.symbols.tables.contains_key(word) => {
                 Ok(Expr::Name(Quantity::First(self.group(syntax)?)))
@@ -379,15 +379,15 @@ impl Resolver<'_> {
         }
     }
 
-    fn struck(&self, name: &str, place: &Range<usize>) -> Result<Struck, Mistake> {
+    fn struck(&self, name: &str, place: &Range<usize>) -> Result<ImpulseTarget, FormulaError> {
         let tables = &self.scope.symbols.tables;
         if let Some(side) = Side::ALL.into_iter().find(|side| side.word() == name) {
-            return Ok(Struck::Wall(side));
+            return Ok(ImpulseTarget::Wall(side));
         }
         match (name, tables.get(name)) {
-            ("wall", _) => Ok(Struck::AnyWall),
-            ("obstacle", _) => Ok(Struck::AnyObstacle),
-            (_, Some(&TableId::Obstacles(table))) => Ok(Struck::Table(table)),
+            ("wall", _) => Ok(ImpulseTarget::AnyWall),
+            ("obstacle", _) => Ok(ImpulseTarget::AnyObstacle),
+            (_, Some(&TableId::Obstacles(table))) => Ok(ImpulseTarget::Table(table)),
             _ => {
                 let obstacles = tables
                     .iter()
@@ -396,7 +396,7 @@ impl Resolver<'_> {
                 let known = ["left", "right", "top", "bottom", "wall", "obstacle"]
                     .into_iter()
                     .chain(obstacles);
-                Err(Mistake::new(
+                Err(FormulaError::new(
                     place,
                     format!("`{name}` is no wall or table of obstacles"),
                     suggest(name, known),
@@ -441,7 +441,7 @@ impl Resolver<'_> {
             [table, formula] => (table, formula, None),
             [table, formula, third] if name == "best" => (table, formula, Some(third)),
             _ => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     format!("`{name}` has the wrong number of values"),
                     format!("write `{name}(TABLE, formula)`"),
@@ -450,7 +450,7 @@ impl Resolver<'_> {
         };
         let group = self.group(table)?;
         if name == "rank" && self.scope.own == Among::Nothing {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 place,
                 "`rank` is the place of an item, and there is none here",
                 "`best(TABLE, formula, 2)` is the item in second place",

@@ -1,10 +1,10 @@
 //! From the text of a value to a [`Formula`].
 
 use carom_base::color::Rgba;
-use carom_base::formula::{Expr, Mistake, Names, Syntax, Type, check, check_as, parse};
+use carom_base::formula::{Expr, FormulaError, Names, Syntax, Type, check, check_as, parse};
 use carom_model::{
-    About, Claim, Evaluator, Formula, ItemVar, Property, Quantity, Reads, Subject, Term, TextPart,
-    Vary,
+    Claim, Evaluator, Formula, FormulaSource, ItemVar, Property, Quantity, Reads, Subject, Term,
+    TextPart, Vary,
 };
 
 use super::channels;
@@ -20,12 +20,12 @@ impl Scope<'_> {
         text: &str,
         wanted: Option<Type>,
         site: &Site,
-    ) -> Result<Formula, Mistake> {
+    ) -> Result<Formula, FormulaError> {
         self.compile(&parse(text)?, text, wanted, site)
     }
 
     /// The parts of a formula that `and` joins, so that one which fails can be shown with its two sides.
-    pub fn claims(&self, text: &str, site: &Site) -> Result<Vec<Claim>, Mistake> {
+    pub fn claims(&self, text: &str, site: &Site) -> Result<Vec<Claim>, FormulaError> {
         let mut claims = Vec::new();
         for part in parse(text)?.conjuncts() {
             let formula = self.compile(&part, text, Some(Type::Number), site)?;
@@ -44,7 +44,7 @@ impl Scope<'_> {
         text: &str,
         wanted: Option<Type>,
         site: &Site,
-    ) -> Result<Formula, Mistake> {
+    ) -> Result<Formula, FormulaError> {
         let resolver = &mut Resolver::new(*self, site);
         let (term, kind) = match wanted {
             Some(kind) => (check_as(syntax, kind, resolver)?, kind),
@@ -59,11 +59,11 @@ impl Scope<'_> {
     }
 
     /// A text with placeholders.
-    pub fn text(&self, text: &str, site: &Site) -> Result<Vec<TextPart>, Mistake> {
+    pub fn text(&self, text: &str, site: &Site) -> Result<Vec<TextPart>, FormulaError> {
         Resolver::new(*self, site).text_parts(text)
     }
 
-    pub fn color(&self, text: &str, site: &Site) -> Result<Formula, Mistake> {
+    pub fn color(&self, text: &str, site: &Site) -> Result<Formula, FormulaError> {
         let resolver = &mut Resolver::new(*self, site);
         let parts = resolver.text_parts(text)?;
         let whole = 0..text.len();
@@ -74,7 +74,7 @@ impl Scope<'_> {
                 Expr::Name(channels::of(&parts).unwrap_or(Quantity::Text(parts)))
             }
             _ => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     &whole,
                     format!("`{text}` cannot spell a colour"),
                     "write it as in \"hsl({i * 10} 90% 60%)\"; `{ by = \"FORMULA\" }` maps a number to a colour",
@@ -110,7 +110,7 @@ impl Scope<'_> {
         Formula::new(
             term,
             kind,
-            About {
+            FormulaSource {
                 key: site.key.to_owned(),
                 text: text.to_owned(),
                 place: site.place,
@@ -139,7 +139,7 @@ impl Scope<'_> {
 }
 
 /// The colour that a text names. Each text that `if` or `pick` may choose is checked now.
-fn colors_of(mut term: Term, resolver: &mut Resolver, text: &str) -> Result<Term, Mistake> {
+fn colors_of(mut term: Term, resolver: &mut Resolver, text: &str) -> Result<Term, FormulaError> {
     let Expr::Call { arguments, .. } = &mut term else {
         return resolver.color_of(term, &(0..text.len()));
     };

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use carom_base::random::Seed;
 use carom_model::{
-    Body, Evaluator, Facts, Fault, Formula, Group, History, Item, NEVER, Obstacle, Phrase,
-    Property, SceneValue, Subject, TableId, VarRows,
+    Body, Evaluator, Facts, Fault, Formula, Group, History, Item, NEVER, Obstacle, Property,
+    SceneValue, Subject, TableId, TextTemplate, VarRows,
 };
 
 use super::symbols::Symbols;
@@ -50,7 +50,7 @@ impl<T> StartItems<T> {
 
 pub struct StartWorld<'a> {
     symbols: &'a Symbols,
-    phrases: Ref<'a, [Phrase]>,
+    text_templates: Ref<'a, [TextTemplate]>,
     bodies: Option<&'a StartItems<Body>>,
     obstacles: Option<(&'a StartItems<Obstacle>, &'a [Obstacle])>,
 }
@@ -58,10 +58,12 @@ pub struct StartWorld<'a> {
 impl<'a> StartWorld<'a> {
     /// With no items. Nothing can be compiled while it exists.
     pub fn new(symbols: &'a Symbols) -> StartWorld<'a> {
-        let phrases = Ref::map(symbols.gathered.borrow(), |gathered| &gathered.phrases[..]);
+        let text_templates = Ref::map(symbols.gathered.borrow(), |gathered| {
+            &gathered.text_templates[..]
+        });
         StartWorld {
             symbols,
-            phrases,
+            text_templates,
             bodies: None,
             obstacles: None,
         }
@@ -159,8 +161,8 @@ impl Facts for StartWorld<'_> {
             .map_or(Item::None, |place| item_at(group, place))
     }
 
-    fn phrase(&self, number: f64) -> &Phrase {
-        &self.phrases[number as usize]
+    fn text_template(&self, number: f64) -> &TextTemplate {
+        &self.text_templates[number as usize]
     }
 
     fn seed(&self) -> Seed {

@@ -10,7 +10,9 @@ use carom_base::geom::Vec2;
 use carom_base::random::Seed;
 use carom_base::span::Span;
 use carom_media::decode::{Column, Sheet};
-use carom_model::{DataColumn, Demands, Formula, ItemVar, PROPERTIES, Phrase, Property, TableId};
+use carom_model::{
+    DataColumn, Formula, ItemVar, PROPERTIES, Property, TableId, TextTemplate, TrackedQuantities,
+};
 
 /// Each item has room for every one of them.
 pub const MAX_ITEM_VARS: usize = 256;
@@ -60,11 +62,11 @@ pub struct SceneVar {
 
 #[derive(Default)]
 pub struct Gathered {
-    pub phrases: Vec<Phrase>,
-    phrase_places: BTreeMap<String, usize>,
+    pub text_templates: Vec<TextTemplate>,
+    text_template_places: BTreeMap<String, usize>,
     columns: BTreeMap<(String, Type), Arc<DataColumn>>,
     pub aggregates: usize,
-    pub demands: Demands,
+    pub tracked: TrackedQuantities,
     /// Vars without a name keep what keyframes work out at birth. These are those of the table that is being read.
     pub unnamed_vars: Vec<ItemVar>,
     pub unnamed_count: usize,
@@ -112,7 +114,7 @@ impl Symbols {
             gathered: RefCell::default(),
         };
         // What an item lacks reads as 0, which as text must be empty.
-        symbols.phrase("");
+        symbols.text_template("");
         symbols
     }
 
@@ -133,17 +135,17 @@ impl Symbols {
     }
 
     /// The number that stands for a text.
-    pub fn phrase(&self, text: &str) -> f64 {
+    pub fn text_template(&self, text: &str) -> f64 {
         let gathered = &mut *self.gathered.borrow_mut();
         let place = gathered
-            .phrase_places
+            .text_template_places
             .entry(text.to_owned())
             .or_insert_with(|| {
-                gathered.phrases.push(Phrase {
+                gathered.text_templates.push(TextTemplate {
                     text: text.to_owned(),
                     color: Rgba::parse(text),
                 });
-                gathered.phrases.len() - 1
+                gathered.text_templates.len() - 1
             });
         *place as f64
     }
@@ -156,7 +158,13 @@ impl Symbols {
         let cells_of = |contents: &Contents| {
             let column = column_of(contents.sheet.as_ref()?, name)?;
             match kind {
-                Type::Text => Some(column.cells.iter().map(|cell| self.phrase(cell)).collect()),
+                Type::Text => Some(
+                    column
+                        .cells
+                        .iter()
+                        .map(|cell| self.text_template(cell))
+                        .collect(),
+                ),
                 _ => column.numbers.clone().ok(),
             }
         };

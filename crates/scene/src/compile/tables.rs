@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use carom_base::formula::{Expr, Mistake, Syntax, SyntaxKind};
+use carom_base::formula::{Expr, FormulaError, Syntax, SyntaxKind};
 use carom_model::{Aggregate, AggregateKind, Group, Quantity, Reads, Term};
 
 use super::items::Resolver;
@@ -11,7 +11,7 @@ use crate::suggest::suggest;
 
 impl Resolver<'_> {
     /// One whose members are read.
-    pub fn group(&self, syntax: &Syntax) -> Result<Group, Mistake> {
+    pub fn group(&self, syntax: &Syntax) -> Result<Group, FormulaError> {
         let place = &syntax.place;
         let (name, group) = match &syntax.kind {
             SyntaxKind::Name("bodies") => ("bodies", None),
@@ -30,7 +30,7 @@ impl Resolver<'_> {
                 return self.group(&arguments[0]);
             }
             _ => {
-                return Err(Mistake::new(
+                return Err(FormulaError::new(
                     place,
                     "a table is needed here",
                     "write its name, `bodies`, or `table('a name')`",
@@ -41,7 +41,7 @@ impl Resolver<'_> {
         Ok(group)
     }
 
-    pub fn group_named(&self, name: &str, place: &Range<usize>) -> Result<Group, Mistake> {
+    pub fn group_named(&self, name: &str, place: &Range<usize>) -> Result<Group, FormulaError> {
         let tables = &self.scope.symbols.tables;
         match tables.get(name) {
             Some(&table) => Ok(Some(table)),
@@ -56,7 +56,7 @@ impl Resolver<'_> {
                     ),
                     None => suggest(name, tables.keys().map(String::as_str).chain(["bodies"])),
                 };
-                Err(Mistake::new(
+                Err(FormulaError::new(
                     place,
                     format!("no table is named `{name}`"),
                     hint,
@@ -70,12 +70,12 @@ impl Resolver<'_> {
         group: Group,
         name: &str,
         place: &Range<usize>,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), FormulaError> {
         self.check_not_loading(name, place)?;
         if let Some(own) = self.obstacle_table()
             && group.is_none_or(|table| table.is_bodies() || table > own)
         {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 place,
                 format!("`{name}` is not made yet when this obstacle is"),
                 "an obstacle's keys can read the obstacles that are written above it",
@@ -85,7 +85,7 @@ impl Resolver<'_> {
             .symbols
             .gathered
             .borrow_mut()
-            .demands
+            .tracked
             .groups
             .insert(group);
         Ok(())
@@ -107,7 +107,7 @@ impl Resolver<'_> {
         });
         gathered.aggregates += 1;
         if is_running {
-            gathered.demands.running.push(aggregate.clone());
+            gathered.tracked.running.push(aggregate.clone());
         }
         Expr::Name(Quantity::Aggregate(aggregate))
     }

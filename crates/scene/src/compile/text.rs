@@ -1,6 +1,6 @@
 //! Texts and colours, with their formulas in braces.
 
-use carom_base::formula::{Format, Mistake, Type, check, check_as, parse};
+use carom_base::formula::{Format, FormulaError, Type, check, check_as, parse};
 use carom_model::{Property, Quantity, SceneValue, TextPart};
 
 use super::items::Resolver;
@@ -22,9 +22,9 @@ fn unquoted(text: &str, sign: char) -> impl Iterator<Item = usize> {
 }
 
 impl Resolver<'_> {
-    pub fn text_parts(&mut self, text: &str) -> Result<Vec<TextPart>, Mistake> {
+    pub fn text_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
         if text.chars().count() > MAX_CHARACTERS {
-            return Err(Mistake::new(
+            return Err(FormulaError::new(
                 &(0..0),
                 "this text is too long",
                 format!("the limit is {MAX_CHARACTERS} characters"),
@@ -53,9 +53,9 @@ impl Resolver<'_> {
     }
 
     /// The one that `text` starts with, and its length.
-    fn placeholder(&mut self, text: &str) -> Result<(TextPart, usize), Mistake> {
+    fn placeholder(&mut self, text: &str) -> Result<(TextPart, usize), FormulaError> {
         let lone_brace = || {
-            Mistake::new(
+            FormulaError::new(
                 &(0..1),
                 "a brace in this text has no partner",
                 "write `{{` or `}}` for a brace itself",
@@ -75,7 +75,7 @@ impl Resolver<'_> {
                 let message = format!("`{}` is not a format", &text[colon..end]);
                 let hint = "write `:.2` for decimals, `:,` for thousands, \
                     `:03` for leading zeros, `:+` or `:.0%`";
-                Mistake::new(&(colon..end), message, hint)
+                FormulaError::new(&(colon..end), message, hint)
             })?,
             None => Format::default(),
         };

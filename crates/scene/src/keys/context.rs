@@ -7,7 +7,7 @@ use std::sync::Arc;
 use carom_media::font::Typeface;
 use carom_model::{Canvas, Clock, Formula, Ignores, Joining, LivePaint, Looks, Surface, TableId};
 
-use super::solver::Needs;
+use super::solver::SolverNeeds;
 use super::world::WorldKeys;
 use crate::assets::Assets;
 use crate::compile::Symbols;
@@ -27,7 +27,7 @@ pub struct Context<'a> {
     pub enclosures: BTreeMap<TableId, Range<usize>>,
     /// The tables whose own colour is live.
     pub live_colored: BTreeSet<TableId>,
-    pub needs: Needs,
+    pub needs: SolverNeeds,
     /// Those that have been warned of.
     pub missing_characters: BTreeSet<char>,
     pub parts: SceneParts,

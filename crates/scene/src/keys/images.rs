@@ -170,6 +170,6 @@ pub fn mean_color(imagery: &Imagery) -> Formula {
     Formula::new(
         Expr::pick(imagery.choice.term.clone(), colors),
         Type::Color,
-        imagery.choice.about.clone(),
+        imagery.choice.source.clone(),
     )
 }

@@ -2,7 +2,7 @@
 
 use carom_base::color::Rgba;
 use carom_base::random::ItemSeed;
-use carom_model::{Bounds, Formula, Live, Looks, Newborn, Paint, Recipe, TableId, Vary};
+use carom_model::{Bounds, Formula, KeyResolver, Live, Looks, Paint, Recipe, TableId, Vary};
 
 use super::context::Context;
 use super::images::{self, ImageKeys};
@@ -75,9 +75,9 @@ pub fn read_image(
 ) -> Option<Formula> {
     let name_of = |name: &Formula, index: u64| {
         let world = StartWorld::new(scope.symbols);
-        let newborn = Newborn::new(recipe, ItemSeed::new(scope.seed, index), 0, &world);
-        newborn.vars();
-        newborn.text(name)
+        let resolver = KeyResolver::new(recipe, ItemSeed::new(scope.seed, index), 0, &world);
+        resolver.vars();
+        resolver.text(name)
     };
     let imagery = images::read(
         keys,

@@ -25,7 +25,7 @@ pub use limits::{MAX_BODIES, MAX_FRAMES, MAX_OBSTACLES, MAX_PIECES};
 pub use looks::{LookKeys, OutlineKeys};
 pub use names::{PARTNER_WORDS, lookup};
 pub use paint::{Blend, ColorValue, Painted};
-pub use solver::Needs;
+pub use solver::SolverNeeds;
 pub use text::TextKeys;
 pub use vars::{Sources, VarsKey};
 pub use world::{Collisions, WorldKeys};

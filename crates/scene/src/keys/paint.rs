@@ -303,7 +303,7 @@ fn mapped(
     let fraction = fraction_of(value, keys.min.0.term.clone(), max);
     let term = Expr::Name(Quantity::Mapped(keys.map.value.clone(), Box::new(fraction)));
     Some(from_formula(
-        Formula::new(term, Type::Color, written.about.clone()),
+        Formula::new(term, Type::Color, written.source.clone()),
         is_in_rule,
         context,
     ))

@@ -35,7 +35,7 @@ impl FirstUse {
 
 /// What a scene asks of its solver.
 #[derive(Default)]
-pub struct Needs {
+pub struct SolverNeeds {
     pub block: FirstUse,
     pub friction: FirstUse,
     pub drag: FirstUse,
@@ -49,7 +49,7 @@ pub struct Needs {
     pub bouncing: u64,
 }
 
-impl Needs {
+impl SolverNeeds {
     /// The solver and the reason for it.
     pub fn choose(&self, asked: SolverChoice, problems: &mut Problems) -> (SolverKind, String) {
         const ASKED: &str = "`solver` asks for it";

@@ -3,7 +3,7 @@
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Typeface};
-use carom_model::{Bounds, Caption, Formula, Phrase, Quantity, Term, TextPart};
+use carom_model::{Bounds, Caption, Formula, Quantity, Term, TextPart, TextTemplate};
 
 use super::context::Context;
 use super::fonts::{self, FontNames};
@@ -73,7 +73,7 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
     let middle = Formula::new(
         Expr::Constant(context.canvas.view.x / 2.0),
         Type::Number,
-        size.about.clone(),
+        size.source.clone(),
     );
     let caption = Caption {
         text: text.clone(),
@@ -146,10 +146,12 @@ pub fn warn_of_missing_characters(
 
 /// The text, with `number` in place of each number, and every text that it names outright.
 fn sample_text(text: &Formula, number: &str, symbols: &Symbols) -> String {
-    fn phrases_in(term: &Term) -> Vec<f64> {
+    fn text_templates_in(term: &Term) -> Vec<f64> {
         match term {
-            Expr::Constant(phrase) => vec![*phrase],
-            Expr::Call { arguments, .. } => arguments[1..].iter().flat_map(phrases_in).collect(),
+            Expr::Constant(text_template) => vec![*text_template],
+            Expr::Call { arguments, .. } => {
+                arguments[1..].iter().flat_map(text_templates_in).collect()
+            }
             Expr::Name(Quantity::Data(_, column)) => column
                 .tables
                 .iter()
@@ -158,24 +160,24 @@ fn sample_text(text: &Formula, number: &str, symbols: &Symbols) -> String {
             _ => Vec::new(),
         }
     }
-    fn sample(parts: &[TextPart], number: &str, phrases: &[Phrase]) -> String {
+    fn sample(parts: &[TextPart], number: &str, text_templates: &[TextTemplate]) -> String {
         let text_of = |part: &TextPart| match part {
             TextPart::Literal(text) => text.clone(),
-            TextPart::Value(term, Type::Text, _) => phrases_in(term)
+            TextPart::Value(term, Type::Text, _) => text_templates_in(term)
                 .into_iter()
-                .map(|phrase| phrases[phrase as usize].text.as_str())
+                .map(|text_template| text_templates[text_template as usize].text.as_str())
                 .collect(),
             TextPart::Value(..) => number.to_owned(),
             TextPart::Each(texts) => texts
                 .iter()
-                .map(|parts| sample(parts, number, phrases))
+                .map(|parts| sample(parts, number, text_templates))
                 .collect(),
         };
         parts.iter().map(text_of).collect()
     }
     match &text.term {
         Expr::Name(Quantity::Text(parts)) => {
-            sample(parts, number, &symbols.gathered.borrow().phrases)
+            sample(parts, number, &symbols.gathered.borrow().text_templates)
         }
         _ => String::new(),
     }

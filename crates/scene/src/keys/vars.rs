@@ -95,10 +95,10 @@ fn read_value(
                 .unwrap_or(text)
                 .to_owned()
         };
-        let phrases = texts
+        let text_templates = texts
             .iter()
-            .map(|text| Vary::Fixed(scope.symbols.phrase(&unquoted(text))));
-        return Some((Vary::Each(phrases.collect()), Type::Text));
+            .map(|text| Vary::Fixed(scope.symbols.text_template(&unquoted(text))));
+        return Some((Vary::Each(text_templates.collect()), Type::Text));
     }
     if let Some(flag) = node.get_ref().as_bool() {
         return Some((Vary::Fixed(truth(flag)), Type::Number));
@@ -192,7 +192,7 @@ pub fn report_cycle(span: Span, text: &str, names: &[&str], problems: &mut Probl
         .and_then(|syntax| syntax.names().into_iter().find(|found| found.0 == first))
         .map_or(0..0, |found| found.1);
     let shown = names[..names.len().min(20)].join(" → ");
-    let mistake = carom_base::formula::Mistake::new(
+    let mistake = carom_base::formula::FormulaError::new(
         &place,
         format!("`{first}` depends on itself: {shown} → {first}"),
         "this cycle has no value to start from: give one of them a plain number",
@@ -306,7 +306,7 @@ pub fn declare_item_vars(
         }
     }
     let gathered = symbols.gathered.get_mut();
-    gathered.demands = Default::default();
+    gathered.tracked = Default::default();
     gathered.color_reads.clear();
 }
 
@@ -392,13 +392,13 @@ pub fn ordered<'a>(
                     cycle.path.rotate_left(1);
                 }
             }
-            let about = &cause_of(&cycle.path)?.about;
+            let source = &cause_of(&cycle.path)?.source;
             let names: Vec<&str> = cycle
                 .path
                 .iter()
                 .map(|&property| symbols.name_of(property))
                 .collect();
-            report_cycle(about.place, &about.text, &names, problems);
+            report_cycle(source.place, &source.text, &names, problems);
             None
         }
     }

@@ -4,7 +4,7 @@ use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
-use carom_model::{About, Bounds, Formula, Quantity, TextPart};
+use carom_model::{Bounds, Formula, FormulaSource, Quantity, TextPart};
 
 use super::problems::Problems;
 use super::tree::Node;
@@ -18,7 +18,7 @@ fn constant(value: f64, kind: Type, text: String, site: Site) -> Formula {
     Formula::new(
         Expr::Constant(value),
         kind,
-        About {
+        FormulaSource {
             key: site.key.to_owned(),
             text,
             place: site.place,
@@ -35,7 +35,7 @@ fn checked(formula: Formula, problems: &mut Problems) -> Option<Formula> {
         Some(Ok(value)) => Some(Formula::new(
             Expr::Constant(value),
             formula.kind,
-            formula.about.clone(),
+            formula.source.clone(),
         )),
         None => Some(formula),
     }

@@ -153,7 +153,7 @@ fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<Ter
         ),
         "birth" => Some(Quantity::own(Property::Age)),
         "hit" => {
-            scope.symbols.gathered.borrow_mut().demands.since_hit = true;
+            scope.symbols.gathered.borrow_mut().tracked.since_hit = true;
             Some(Quantity::own(Property::SinceHit))
         }
         _ => {

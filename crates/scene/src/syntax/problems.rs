@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Location, printable};
-use carom_base::formula::Mistake;
+use carom_base::formula::FormulaError;
 use carom_base::span::{SourceId, Span};
 use carom_model::Fault;
 
@@ -136,8 +136,8 @@ impl Problems {
     }
 
     /// For a mistake in `text`, which is the value at `span`.
-    pub fn mistake<T>(&mut self, span: Span, text: &str, mistake: Mistake) -> Option<T> {
-        let Mistake {
+    pub fn mistake<T>(&mut self, span: Span, text: &str, mistake: FormulaError) -> Option<T> {
+        let FormulaError {
             place,
             message,
             hint,
@@ -157,7 +157,7 @@ impl Problems {
     /// For a formula that gave a wrong value; `whom` is empty, or says for which item.
     pub fn fault<T>(&mut self, fault: &Fault, whom: &str) -> Option<T> {
         self.error(
-            fault.formula.about.place,
+            fault.formula.source.place,
             fault.message() + whom,
             fault.hint(),
         )

@@ -72,8 +72,8 @@ impl Value for Vary {
 
     fn schema(bounds: Bounds) -> Json {
         let number = f64::schema(bounds);
-        let form = |about: &str, properties: Json, required: &[&str]| {
-            json!({ "type": "object", "description": about, "properties": properties, "required": required,
+        let form = |source: &str, properties: Json, required: &[&str]| {
+            json!({ "type": "object", "description": source, "properties": properties, "required": required,
                     "additionalProperties": false })
         };
         let step = json!({ "type": ["number", "string"], "exclusiveMinimum": 0 });

@@ -168,7 +168,7 @@ fn read_histogram(
         .symbols
         .gathered
         .borrow_mut()
-        .demands
+        .tracked
         .groups
         .insert(group);
     let scope = Scope {
@@ -254,7 +254,7 @@ fn read_series(keys: &ChartKeys, context: &mut Context) -> Option<Vec<Series>> {
         if values.len() == 1 && keys.title.is_written() {
             String::new()
         } else {
-            value.about.text.clone()
+            value.source.text.clone()
         }
     };
     let series = |(index, value): (usize, &LiveNumber)| Series {

@@ -2,7 +2,7 @@
 
 use carom_model::{Bounds, Surface};
 
-use crate::keys::Needs;
+use crate::keys::SolverNeeds;
 use crate::syntax::{Key, Problems, table};
 
 /// `[walls]` has the keys of one side, and the four sides.
@@ -37,7 +37,11 @@ wall_table!(WallsKeys {
 });
 
 /// By side; `None` where it is open.
-pub fn read(all: &WallsKeys, needs: &mut Needs, problems: &mut Problems) -> [Option<Surface>; 4] {
+pub fn read(
+    all: &WallsKeys,
+    needs: &mut SolverNeeds,
+    problems: &mut Problems,
+) -> [Option<Surface>; 4] {
     let sides = [&all.left, &all.right, &all.top, &all.bottom];
     let walls = sides.map(|side| read_side(side, all, needs, problems));
     if walls == [None; 4] {
@@ -49,7 +53,7 @@ pub fn read(all: &WallsKeys, needs: &mut Needs, problems: &mut Problems) -> [Opt
 fn read_side(
     side: &SideKeys,
     all: &WallsKeys,
-    needs: &mut Needs,
+    needs: &mut SolverNeeds,
     problems: &mut Problems,
 ) -> Option<Surface> {
     if side.open.or_else(&all.open).value {

@@ -8,7 +8,7 @@ use crate::state::State;
 use crate::timers::ItemId;
 
 /// The scene, the time and the link, and then `what`.
-pub fn about(state: &State, link: &Link, what: &str) -> String {
+pub fn source(state: &State, link: &Link, what: &str) -> String {
     let [from, to] = link.ends.map(|end| match end.slot {
         Some(slot) => format!("body {}", state.population.id(slot)),
         None => format!("[{}, {}]", rounded(end.at.x), rounded(end.at.y)),

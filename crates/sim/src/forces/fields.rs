@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::geom::Vec2;
-use carom_model::{Evaluator, Force, Formula, Item, Occasion, Property, Subject};
+use carom_model::{Evaluator, Force, Formula, Item, Property, Subject, TriggerContext};
 
 use crate::state::State;
 
@@ -26,9 +26,9 @@ pub fn acceleration(
     for [across, down] in fields(state, slot) {
         let subject = Subject {
             item,
-            occasion: Some(&Occasion {
+            trigger: Some(&TriggerContext {
                 body: item,
-                ..Occasion::default()
+                ..TriggerContext::default()
             }),
             draw,
             overrides: &[

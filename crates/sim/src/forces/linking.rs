@@ -134,7 +134,7 @@ fn make(
         let hint = "move its ends apart, give it a `length`, or write `kind = \"hinge\"`";
         return Err(complaints::error(
             state,
-            complaints::about(state, &link, "has no length"),
+            complaints::source(state, &link, "has no length"),
             hint,
         ));
     }
@@ -202,13 +202,13 @@ fn fit_group(state: &mut State, group: &[Link], first_new: usize) -> Result<()> 
             };
             return Err(complaints::error(
                 state,
-                complaints::about(state, &group[place], &what),
+                complaints::source(state, &group[place], &what),
                 hint,
             ));
         }
         Err(Misfit::Tangled) => {
             let message =
-                complaints::about(state, &group[0], "is among too many links to be fitted");
+                complaints::source(state, &group[0], "is among too many links to be fitted");
             return Err(complaints::error(
                 state,
                 message,
@@ -263,5 +263,5 @@ fn misfit_warning(
         "{what}, so bodies were moved by up to {} px",
         rounded(shift)
     );
-    Some(Diagnostic::warning(complaints::about(state, joint, &what)).hint(hint))
+    Some(Diagnostic::warning(complaints::source(state, joint, &what)).hint(hint))
 }

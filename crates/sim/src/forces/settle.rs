@@ -120,7 +120,7 @@ pub fn follow_joints(state: &mut State) -> Result<()> {
         };
         return Err(complaints::error(
             state,
-            complaints::about(state, link, what),
+            complaints::source(state, link, what),
             hint,
         ));
     }

@@ -67,7 +67,7 @@ pub fn check_stiffness(state: &State, links: &[Link], rate: f64) -> Result<()> {
     let hint = complaints::precision_hint(state, worst_factor, &otherwise);
     Err(complaints::error(
         state,
-        complaints::about(state, spring, &what),
+        complaints::source(state, spring, &what),
         hint,
     ))
 }

@@ -6,7 +6,7 @@ use carom_base::error::Result;
 use carom_model::{Axes, Chart, ChartKind, Scene, round_step};
 
 use crate::log::Record;
-use crate::prepass_results::Foresight;
+use crate::prepass_results::PrepassResults;
 use crate::state::State;
 use crate::visuals::bar_counts;
 use crate::world::World;
@@ -28,7 +28,11 @@ pub fn needs_run(scene: &Scene) -> bool {
 }
 
 /// By chart, for a clip of so many frames.
-pub fn find(scene: &Arc<Scene>, foresight: &Arc<Foresight>, frames: u32) -> Result<Vec<Axes>> {
+pub fn find(
+    scene: &Arc<Scene>,
+    prepass_results: &Arc<PrepassResults>,
+    frames: u32,
+) -> Result<Vec<Axes>> {
     let charts = &scene.charts;
     if charts.is_empty() {
         return Ok(Vec::new());
@@ -36,7 +40,7 @@ pub fn find(scene: &Arc<Scene>, foresight: &Arc<Foresight>, frames: u32) -> Resu
     let mut extents = vec![[f64::INFINITY, f64::NEG_INFINITY]; charts.len()];
     let mut last_time = scene.pacing.time_at(scene.clock.time((frames - 1).into()));
     if scene.can_pause() || charts.iter().any(|chart| chart.range.is_none()) {
-        watch(scene, foresight, frames, |state| {
+        watch(scene, prepass_results, frames, |state| {
             last_time = state.time();
             for (chart, extent) in charts
                 .iter()
@@ -57,17 +61,17 @@ pub fn find(scene: &Arc<Scene>, foresight: &Arc<Foresight>, frames: u32) -> Resu
             span: times,
         })
         .collect();
-    find_tops(scene, foresight, frames, &mut all)?;
+    find_tops(scene, prepass_results, frames, &mut all)?;
     Ok(all)
 }
 
 fn watch(
     scene: &Arc<Scene>,
-    foresight: &Arc<Foresight>,
+    prepass_results: &Arc<PrepassResults>,
     frames: u32,
     mut look: impl FnMut(&State),
 ) -> Result<()> {
-    let mut world = World::new(scene, foresight, Record::default());
+    let mut world = World::new(scene, prepass_results, Record::default());
     for frame in 0..frames {
         world.advance_to_frame(frame)?;
         look(world.state());
@@ -105,12 +109,12 @@ fn rounded([mut low, mut high]: [f64; 2]) -> [f64; 2] {
 /// Without a `top` or a curve that has a peak at the start, a histogram is as high as its tallest bar ever is.
 fn find_tops(
     scene: &Arc<Scene>,
-    foresight: &Arc<Foresight>,
+    prepass_results: &Arc<PrepassResults>,
     frames: u32,
     all: &mut [Axes],
 ) -> Result<()> {
     let mut unknown = Vec::new();
-    watch(scene, foresight, 1, |state| {
+    watch(scene, prepass_results, 1, |state| {
         for (index, chart) in scene.charts.iter().enumerate() {
             let ChartKind::Histogram(histogram) = &chart.kind else {
                 continue;
@@ -128,7 +132,7 @@ fn find_tops(
     })?;
     watch(
         scene,
-        foresight,
+        prepass_results,
         if unknown.is_empty() { 0 } else { frames },
         |state| {
             for &(index, bins) in &unknown {

@@ -9,7 +9,7 @@ use carom_model::{LivePaint, Scene};
 use super::axes;
 use super::recording::Recording;
 use crate::log::Record;
-use crate::prepass_results::{Foresight, MotionSource};
+use crate::prepass_results::{MotionSource, PrepassResults};
 use crate::supervisor::Supervisor;
 use crate::world::World;
 
@@ -18,7 +18,7 @@ pub struct Prepass {
     /// The number of frames, after any `stop`.
     pub frames: u32,
     scene: Arc<Scene>,
-    foresight: Arc<Foresight>,
+    prepass_results: Arc<PrepassResults>,
 }
 
 impl Prepass {
@@ -56,9 +56,12 @@ impl Prepass {
         let motion = recording.map_or(MotionSource::Simulated, |recording| {
             MotionSource::Replayed(recording.replay.clone())
         });
-        let of_motion = Arc::new(Foresight::of_motion(motion.clone(), supervisor.clone()));
+        let of_motion = Arc::new(PrepassResults::of_motion(
+            motion.clone(),
+            supervisor.clone(),
+        ));
         let frames = frames.map_or_else(|| count_frames(scene, &of_motion), Ok)?;
-        let foresight = Foresight {
+        let prepass_results = PrepassResults {
             picture_colors: picture_colors(scene, &of_motion, frames)?,
             axes: axes::find(scene, &of_motion, frames)?,
             motion,
@@ -67,13 +70,13 @@ impl Prepass {
         Ok(Prepass {
             frames,
             scene: scene.clone(),
-            foresight: Arc::new(foresight),
+            prepass_results: Arc::new(prepass_results),
         })
     }
 
     /// A world at time 0.
     pub fn world(&self, record: Record) -> World {
-        World::new(&self.scene, &self.foresight, record)
+        World::new(&self.scene, &self.prepass_results, record)
     }
 }
 
@@ -97,11 +100,11 @@ fn record(scene: &Arc<Scene>) -> Option<(u32, Recording)> {
 }
 
 /// A stopped scene has every frame up to the time at which it ends.
-fn count_frames(scene: &Arc<Scene>, foresight: &Arc<Foresight>) -> Result<u32> {
+fn count_frames(scene: &Arc<Scene>, prepass_results: &Arc<PrepassResults>) -> Result<u32> {
     if !scene.can_stop() {
         return Ok(scene.clock.frames);
     }
-    let mut world = World::new(scene, foresight, Record::default());
+    let mut world = World::new(scene, prepass_results, Record::default());
     for frame in 1..scene.clock.frames {
         world.advance_to_frame(frame)?;
         if world.has_ended() {
@@ -114,7 +117,7 @@ fn count_frames(scene: &Arc<Scene>, foresight: &Arc<Foresight>) -> Result<u32> {
 /// A body that is not alive at a picture's time takes the colour where it was last seen, or is born.
 fn picture_colors(
     scene: &Arc<Scene>,
-    foresight: &Arc<Foresight>,
+    prepass_results: &Arc<PrepassResults>,
     frames: u32,
 ) -> Result<Vec<Vec<Rgba>>> {
     let mut pictures = Vec::new();
@@ -127,11 +130,11 @@ fn picture_colors(
     if pictures.is_empty() {
         return Ok(colors);
     }
-    let last = last_time(scene, foresight, frames)?;
+    let last = last_time(scene, prepass_results, frames)?;
     pictures.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut world = World::new(
         scene,
-        foresight,
+        prepass_results,
         Record {
             positions: true,
             ..Record::default()
@@ -161,11 +164,15 @@ fn picture_colors(
 }
 
 /// The simulated time of the last frame.
-fn last_time(scene: &Arc<Scene>, foresight: &Arc<Foresight>, frames: u32) -> Result<f64> {
+fn last_time(
+    scene: &Arc<Scene>,
+    prepass_results: &Arc<PrepassResults>,
+    frames: u32,
+) -> Result<f64> {
     if !scene.can_pause() {
         return Ok(scene.pacing.time_at(scene.clock.time((frames - 1).into())));
     }
-    let mut world = World::new(scene, foresight, Record::default());
+    let mut world = World::new(scene, prepass_results, Record::default());
     world.advance_to_frame(frames - 1)?;
     Ok(world.state().time())
 }

@@ -7,7 +7,7 @@ use carom_base::sync::lock;
 use carom_model::Scene;
 
 use crate::log::Record;
-use crate::prepass_results::{Foresight, MotionSource};
+use crate::prepass_results::{MotionSource, PrepassResults};
 use crate::replay::{Replay, SharedReplay};
 use crate::supervisor::Supervisor;
 use crate::watch::watch;
@@ -46,9 +46,9 @@ impl Recording {
         supervisor: Option<Supervisor>,
         mut on_frame: impl FnMut(i64),
     ) -> Result<u32> {
-        let foresight =
-            Foresight::of_motion(MotionSource::Recorded(self.replay.clone()), supervisor);
-        let mut world = World::new(scene, &Arc::new(foresight), self.record);
+        let prepass_results =
+            PrepassResults::of_motion(MotionSource::Recorded(self.replay.clone()), supervisor);
+        let mut world = World::new(scene, &Arc::new(prepass_results), self.record);
         let start = scene.pacing.clip_at(0.0);
         let lead = (-start * scene.clock.frames_per_unit() + 1e-9) as i64;
         for frame in -lead..=i64::from(scene.clock.frames) {

@@ -71,7 +71,7 @@ impl Replay {
         let bytes = samples * (scene.bodies.len() * size_of::<Motion>()) as f64;
         let may_fit =
             bytes <= MOST_BYTES as f64 || scene.can_stop() || scene.solver != SolverKind::Exact;
-        may_fit && !scene.has_mechanics() && !scene.demands.impulses
+        may_fit && !scene.has_mechanics() && !scene.tracked.impulses
     }
 
     pub fn new(watch: Watch) -> Replay {

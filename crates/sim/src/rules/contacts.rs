@@ -1,7 +1,7 @@
 //! The rules that a hit or an exit fires.
 
 use carom_base::error::Result;
-use carom_model::{Evaluator, Item, Occasion, Partner, Rule, TableId, Trigger};
+use carom_model::{Evaluator, Item, Partner, Rule, TableId, Trigger, TriggerContext};
 use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use super::effects::Deferred;
@@ -53,13 +53,13 @@ impl Party {
         }
     }
 
-    fn occasion(&self, contact: &Contact) -> Occasion {
+    fn trigger(&self, contact: &Contact) -> TriggerContext {
         let touch = if self.slot == contact.slot {
             contact.touch
         } else {
             contact.touch.reversed()
         };
-        Occasion {
+        TriggerContext {
             body: Item::Body(self.slot),
             other: self.other.item(),
             touch,
@@ -134,7 +134,7 @@ impl Rules {
                 .chain(second)
                 .filter(|party| party.matches(rule, contact.kind))
             {
-                let run = self.admit(&evaluator, index, party.occasion(contact))?;
+                let run = self.admit(&evaluator, index, party.trigger(contact))?;
                 self.runs.extend(run.map(|run| (index, run)));
             }
         }

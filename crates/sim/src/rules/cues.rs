@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_media::audio::Level;
-use carom_model::{Formula, Music, Occasion, Play, Rule};
+use carom_model::{Formula, Music, Play, Rule, TriggerContext};
 
 /// A hit at this speed is played at half of full volume, px/s.
 const MEDIUM_SPEED: f64 = 300.0;
@@ -13,11 +13,11 @@ const PLAIN_VOLUME: f64 = 0.7;
 pub fn level(
     play: &Play,
     rule: &Rule,
-    occasion: &Occasion,
+    trigger: &TriggerContext,
     second: f64,
     value_of: impl Fn(&Formula) -> Result<f64>,
 ) -> Result<Level> {
-    let speed = occasion.speed * second;
+    let speed = trigger.speed * second;
     let volume = match &play.volume {
         Some(volume) => value_of(volume)?.clamp(0.0, Play::MAX_VOLUME),
         None if rule.trigger.partner().is_some() => 0.02 + 0.98 * speed / (speed + MEDIUM_SPEED),

@@ -4,8 +4,8 @@ use carom_base::color::Rgba;
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, Occasion, Paint,
-    Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target,
+    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, Paint, Property,
+    Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target, TriggerContext,
 };
 
 use super::joining::join;
@@ -14,14 +14,14 @@ use super::{cues, marks};
 use crate::log::Cue;
 use crate::spawn::{Births, Presets};
 use crate::state::State;
-use crate::visuals::{Left, Volley};
+use crate::visuals::{PlacedDrawing, SparkBurst};
 
 use std::sync::Arc;
 
 /// A rule's turn for one body, or for the scene.
 #[derive(Clone)]
 pub struct Run {
-    pub occasion: Occasion,
+    pub trigger: TriggerContext,
     /// Those of the body and of the other before any rule acted, if a rule takes a colour.
     pub colors: [Option<Rgba>; 2],
     /// Gives its formulas their random values.
@@ -34,7 +34,7 @@ impl Run {
     pub fn subject(&self, item: Item) -> Subject<'_> {
         Subject {
             item,
-            occasion: Some(&self.occasion),
+            trigger: Some(&self.trigger),
             draw: self.draw,
             ..Subject::default()
         }
@@ -43,9 +43,9 @@ impl Run {
     /// Whose names are bare in what a rule does once.
     pub fn lead(&self, rule: &Rule) -> Item {
         if rule.target == Target::Other {
-            self.occasion.other
+            self.trigger.other
         } else {
-            self.occasion.body
+            self.trigger.body
         }
     }
 }
@@ -77,8 +77,8 @@ pub enum Effect<'a> {
     Stop(f64),
     /// Seconds.
     Pause(f64),
-    Leave(Item, Left),
-    Throw(Arc<Volley>),
+    Leave(Item, PlacedDrawing),
+    Throw(Arc<SparkBurst>),
 }
 
 /// What takes effect once every rule has run.
@@ -149,7 +149,7 @@ impl<'a> Firing<'a, '_> {
                         seconds: state.clip() / second,
                         rule: self.index,
                         choice: cues::choice(&play.music, self.number, value_of)?,
-                        level: cues::level(play, rule, &self.runs[0].occasion, second, value_of)?,
+                        level: cues::level(play, rule, &self.runs[0].trigger, second, value_of)?,
                     })
                 }
                 SceneAction::Pause(length) => Effect::Pause(value_for(length, subject)?),
@@ -287,7 +287,7 @@ impl<'a> Firing<'a, '_> {
                     action: ItemAction::Remove(role),
                     ..
                 } => {
-                    let Occasion { body, other, .. } = self.runs[run].occasion;
+                    let TriggerContext { body, other, .. } = self.runs[run].trigger;
                     deferred.removals.push((
                         body,
                         match role {
@@ -325,7 +325,7 @@ impl<'a> Firing<'a, '_> {
                     spawn,
                     count,
                     presets,
-                } => births.spawn(state, spawn, count, presets, self.runs[0].occasion.body)?,
+                } => births.spawn(state, spawn, count, presets, self.runs[0].trigger.body)?,
                 Effect::Play(cue) if state.log.record.cues => state.log.cues.push(cue),
                 Effect::Play(_) => {}
                 Effect::Pause(seconds) => pause(state, seconds),
@@ -333,15 +333,15 @@ impl<'a> Firing<'a, '_> {
                     state
                         .visuals
                         .iter_mut()
-                        .for_each(|visuals| visuals.left.add(left.clone()));
+                        .for_each(|visuals| visuals.placed.add(left.clone()));
                     if !state.is_present(item) && item != Item::None {
                         state.release_visuals(item);
                     }
                 }
-                Effect::Throw(volley) => state
+                Effect::Throw(spark_burst) => state
                     .visuals
                     .iter_mut()
-                    .for_each(|visuals| visuals.sparks.add(volley.clone())),
+                    .for_each(|visuals| visuals.sparks.add(spark_burst.clone())),
                 Effect::Stop(delay) => {
                     let end = state.time + delay;
                     deferred.end = Some(deferred.end.map_or(end, |known| known.min(end)));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use carom_base::formula::is_true;
 use carom_model::{
-    Evaluator, Facts, Formula, Item, ItemAction, Occasion, Property, Scene, Subject, Target,
-    Trigger,
+    Evaluator, Facts, Formula, Item, ItemAction, Property, Scene, Subject, Target, Trigger,
+    TriggerContext,
 };
 
 use super::conditions::Condition;
@@ -68,13 +68,13 @@ impl Rules {
     }
 
     /// Counts a test of rule `index`.
-    pub(super) fn new_run(&mut self, state: &State, index: usize, occasion: Occasion) -> Run {
+    pub(super) fn new_run(&mut self, state: &State, index: usize, trigger: TriggerContext) -> Run {
         let mut draw = 0;
         if state.scene.rules[index].is_random {
-            let id = state.id_of(occasion.body);
+            let id = state.id_of(trigger.body);
             let earlier = self.tests.get(id, index).copied().unwrap_or(0);
             self.tests.insert(id, index, earlier + 1);
-            draw = earlier + ((state.property(occasion.body, Property::Id) as u64) << 32);
+            draw = earlier + ((state.property(trigger.body, Property::Id) as u64) << 32);
         }
         let color_of = |item: Item| {
             state
@@ -82,8 +82,8 @@ impl Rules {
                 .color(state.paint_of(item).filter(|_| self.takes_colors)?, item)
         };
         Run {
-            occasion,
-            colors: [color_of(occasion.body), color_of(occasion.other)],
+            trigger,
+            colors: [color_of(trigger.body), color_of(trigger.other)],
             draw,
             chosen: None,
         }
@@ -105,14 +105,14 @@ impl Rules {
         &mut self,
         evaluator: &Evaluator<State>,
         index: usize,
-        occasion: Occasion,
+        trigger: TriggerContext,
     ) -> Result<Option<Run>> {
         let state = evaluator.facts;
-        if !self.is_ready(state, index, occasion.body) {
+        if !self.is_ready(state, index, trigger.body) {
             return Ok(None);
         }
         let rule = &state.scene.rules[index];
-        let mut run = self.new_run(state, index, occasion);
+        let mut run = self.new_run(state, index, trigger);
         let Some(condition) = &rule.condition else {
             return Ok(Some(run));
         };
@@ -157,7 +157,7 @@ impl Rules {
             .iter()
             .flat_map(|cooldown| runs.iter().map(move |run| (cooldown, run)))
         {
-            let id = state.id_of(run.occasion.body);
+            let id = state.id_of(run.trigger.body);
             let length = Evaluator::new(state)
                 .checked(cooldown, run.subject(run.lead(rule)))
                 .map_err(|fault| state.failure(&fault, id))?;

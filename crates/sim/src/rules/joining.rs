@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
-use carom_model::{Facts, Item, ItemVar, Newborn, Property, Recipe, TableId};
+use carom_model::{Facts, Item, ItemVar, KeyResolver, Property, Recipe, TableId};
 
 use crate::state::State;
 
@@ -25,7 +25,7 @@ impl Recipe for Joiner<'_> {
         self.vars
     }
 
-    fn property(&self, property: Property, _: &Newborn) -> f64 {
+    fn property(&self, property: Property, _: &KeyResolver) -> f64 {
         self.world.property(self.item, property)
     }
 }
@@ -49,25 +49,25 @@ pub fn join(state: &mut State, item: Item, table: TableId) -> Result<()> {
         table,
         vars: &joining.vars,
     };
-    let newborn = Newborn::new(&joiner, seed, id, state);
+    let resolver = KeyResolver::new(&joiner, seed, id, state);
     for (var, &value) in (0..)
         .zip(state.vars_of(item))
         .filter(|(_, value)| !value.is_nan())
     {
-        newborn.preset(Property::Var(var), value);
+        resolver.preset(Property::Var(var), value);
     }
     for property in [Property::Origin, Property::Bounces, Property::SinceHit] {
-        newborn.preset(property, state.property(item, property));
+        resolver.preset(property, state.property(item, property));
     }
-    let vars = newborn.vars();
+    let vars = resolver.vars();
     let paint = joining
         .coloring
-        .pick(seed, joining.count, |formula| newborn.formula(formula, 0));
-    let opacity = joining.opacity.at_birth("opacity", &newborn, 1.0);
-    if let Some(fault) = newborn.take_fault() {
+        .pick(seed, joining.count, |formula| resolver.formula(formula, 0));
+    let opacity = joining.opacity.at_birth("opacity", &resolver, 1.0);
+    if let Some(fault) = resolver.take_fault() {
         return Err(state.failure(&fault, state.id_of(item)));
     }
-    drop(newborn);
+    drop(resolver);
     for var in joining.vars.iter().map(|written| written.var) {
         state.set_var(item, var, vars[var as usize]);
     }

@@ -9,13 +9,13 @@ use carom_model::BodyShape;
 use carom_model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
 
 use crate::state::State;
-use crate::visuals::{Left, Spark, Volley};
+use crate::visuals::{PlacedDrawing, Spark, SparkBurst};
 
 /// What has no colour of its own throws sparks of this.
 const PLAIN: Rgba = Rgba([255, 196, 64, 255]);
 
 /// The drawing with this index, as the rule with the index `rule` leaves it for the item of `subject`.
-pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> Left {
+pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> PlacedDrawing {
     let drawing = &state.scene.drawings[index];
     let evaluator = Evaluator::new(state);
     let formulas = drawing
@@ -29,7 +29,7 @@ pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> Left
     let serial = state
         .visuals
         .as_ref()
-        .map_or(0, |visuals| visuals.left.next_serial);
+        .map_or(0, |visuals| visuals.placed.next_serial);
     let own = Subject {
         then: &then,
         draw: serial,
@@ -44,7 +44,7 @@ pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> Left
         )
     });
     let born = state.clip();
-    Left {
+    PlacedDrawing {
         drawing: index,
         item: state.id_of(subject.item),
         born,
@@ -54,7 +54,13 @@ pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> Left
 }
 
 /// `seed` is that of the firing.
-pub fn throw(state: &State, burst: &Burst, rule: &Rule, seed: Seed, subject: Subject) -> Volley {
+pub fn throw(
+    state: &State,
+    burst: &Burst,
+    rule: &Rule,
+    seed: Seed,
+    subject: Subject,
+) -> SparkBurst {
     let appearance = state.appearance();
     let item = subject.item;
     let seed = seed
@@ -69,11 +75,8 @@ pub fn throw(state: &State, burst: &Burst, rule: &Rule, seed: Seed, subject: Sub
     } else {
         Vec::new()
     });
-    let source = match subject
-        .occasion
-        .filter(|_| rule.trigger.partner().is_some())
-    {
-        Some(occasion) => occasion.touch.point,
+    let source = match subject.trigger.filter(|_| rule.trigger.partner().is_some()) {
+        Some(trigger) => trigger.touch.point,
         None if item == Item::None => state.scene.canvas.size / 2.0,
         None => state.position_of(item),
     };
@@ -111,7 +114,7 @@ pub fn throw(state: &State, burst: &Burst, rule: &Rule, seed: Seed, subject: Sub
     };
     let sparks: Vec<Spark> = (0..count).filter_map(spark).collect();
     let born = state.clip();
-    Volley {
+    SparkBurst {
         born,
         ends: born
             + sparks

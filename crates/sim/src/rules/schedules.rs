@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carom_base::error::Result;
-use carom_model::{Evaluator, Formula, Item, Occasion, Schedule, Subject, Trigger};
+use carom_model::{Evaluator, Formula, Item, Schedule, Subject, Trigger, TriggerContext};
 
 use super::memory::Memory;
 use crate::state::State;
@@ -101,13 +101,13 @@ impl Schedules {
 /// Times that are past are left out.
 fn work_out(schedule: &Schedule, origin: f64, state: &State, item: Item) -> Result<Times> {
     let evaluator = Evaluator::new(state);
-    let occasion = Occasion {
+    let trigger = TriggerContext {
         body: item,
-        ..Occasion::default()
+        ..TriggerContext::default()
     };
     let subject = Subject {
         item,
-        occasion: Some(&occasion),
+        trigger: Some(&trigger),
         ..Subject::default()
     };
     let value = |formula: &Formula| {

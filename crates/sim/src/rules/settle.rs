@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
-use carom_model::{Evaluator, Item, Occasion, Trigger};
+use carom_model::{Evaluator, Item, Trigger, TriggerContext};
 
 use super::effects::{Deferred, Run};
 use super::firing::{Rules, holds};
@@ -183,9 +183,9 @@ impl Rules {
         match self.admit(
             &Evaluator::new(state),
             index,
-            Occasion {
+            TriggerContext {
                 body,
-                ..Occasion::default()
+                ..TriggerContext::default()
             },
         )? {
             Some(run) => self.fire_alone(state, births, index, run, fired),
@@ -228,9 +228,9 @@ impl Rules {
             let run = self.new_run(
                 state,
                 index,
-                Occasion {
+                TriggerContext {
                     body,
-                    ..Occasion::default()
+                    ..TriggerContext::default()
                 },
             );
             let holding = &mut self.conditions[condition].holding;
@@ -242,7 +242,7 @@ impl Rules {
         }
         drop(evaluator);
         for (place, run) in turned.into_iter().enumerate() {
-            let body = run.occasion.body;
+            let body = run.trigger.body;
             // A firing for an earlier item may have changed it again.
             let is_member =
                 || state.is_present(body) && state.scene.rules[index].is_for(state.table_of(body));

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use carom_base::error::Result;
 use carom_model::{Item, Spawn};
 
-use super::pending::{Parent, Presets, Unborn};
+use super::pending::{Parent, PendingSpawn, Presets};
 use crate::state::State;
 use crate::timers::Timer;
 
@@ -18,11 +18,11 @@ const MAX_FAILURES: usize = 4;
 #[derive(Clone)]
 pub struct Births {
     /// By emitter: its next body.
-    emitters: Vec<Unborn>,
+    emitters: Vec<PendingSpawn>,
     /// By table: how many bodies have been spawned.
     spawned: Vec<u64>,
     /// Spawned bodies that have no spot yet.
-    waiting: VecDeque<Unborn>,
+    waiting: VecDeque<PendingSpawn>,
     is_retry_planned: bool,
 }
 
@@ -31,7 +31,7 @@ impl Births {
     pub fn new(state: &mut State) -> Births {
         let mut emitters = Vec::new();
         for (index, emitter) in state.scene.emitters.iter().enumerate() {
-            emitters.push(Unborn {
+            emitters.push(PendingSpawn {
                 table: emitter.table,
                 index: emitter.first,
                 attempts: 0,
@@ -88,16 +88,16 @@ impl Births {
         for _ in 0..count.min(room) {
             let index = written + self.spawned[spawn.table];
             self.spawned[spawn.table] += 1;
-            let mut unborn = Unborn {
+            let mut pending_spawn = PendingSpawn {
                 table: spawn.table,
                 index,
                 attempts: 0,
                 beside,
                 presets: presets.next().unwrap_or_default(),
             };
-            has_failed = has_failed || !unborn.try_birth(state)?;
+            has_failed = has_failed || !pending_spawn.try_birth(state)?;
             if has_failed {
-                self.waiting.push_back(unborn);
+                self.waiting.push_back(pending_spawn);
             }
         }
         self.plan_retry(state);
@@ -112,11 +112,11 @@ impl Births {
             if failures >= MAX_FAILURES || is_full {
                 break;
             }
-            let Some(mut unborn) = self.waiting.pop_front() else {
+            let Some(mut pending_spawn) = self.waiting.pop_front() else {
                 break;
             };
-            if !unborn.try_birth(state)? {
-                self.waiting.push_back(unborn);
+            if !pending_spawn.try_birth(state)? {
+                self.waiting.push_back(pending_spawn);
                 failures += 1;
             }
         }

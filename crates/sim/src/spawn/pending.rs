@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::geom::{Vec2, vec2};
-use carom_model::{Body, Fit, Item, Newborn, Property, Template};
+use carom_model::{Body, Fit, Item, KeyResolver, Property, Template};
 
 use super::room;
 use crate::log::EventKind;
@@ -10,7 +10,7 @@ use crate::state::State;
 use crate::timers::ItemId;
 
 #[derive(Clone)]
-pub struct Unborn {
+pub struct PendingSpawn {
     pub table: usize,
     /// Its place in that table.
     pub index: u64,
@@ -65,7 +65,7 @@ impl Parent {
 /// Random positions drawn in one try.
 const DRAWS: u64 = 200;
 
-impl Unborn {
+impl PendingSpawn {
     /// False if it found no free spot.
     pub fn try_birth(&mut self, state: &mut State) -> Result<bool> {
         let scene = state.scene.clone();
@@ -74,8 +74,8 @@ impl Unborn {
             .expect("a table that makes bodies later keeps its template");
         // What reads the position is worked out again once that is known, and only then can it be wrong.
         let (mut body, mut vars) =
-            self.work_out(state, template, !template.reads_position, |newborn| {
-                (template.body(newborn), newborn.vars())
+            self.work_out(state, template, !template.reads_position, |resolver| {
+                (template.body(resolver), resolver.vars())
             })?;
         self.apply_presets(&mut body, state);
         let Some(position) = self.find_spot(state, template, &body)? else {
@@ -99,12 +99,12 @@ impl Unborn {
         Ok(true)
     }
 
-    fn newborn<'n>(&self, state: &'n State, template: &'n Template) -> Newborn<'n> {
-        let newborn = template.newborn(self.index, state.population.next_id(), state);
+    fn resolver<'n>(&self, state: &'n State, template: &'n Template) -> KeyResolver<'n> {
+        let resolver = template.resolver(self.index, state.population.next_id(), state);
         self.presets
             .iter()
-            .for_each(|&(property, value)| newborn.preset(property, value));
-        newborn
+            .for_each(|&(property, value)| resolver.preset(property, value));
+        resolver
     }
 
     fn work_out<T>(
@@ -112,13 +112,13 @@ impl Unborn {
         state: &State,
         template: &Template,
         is_checked: bool,
-        work: impl FnOnce(&Newborn) -> T,
+        work: impl FnOnce(&KeyResolver) -> T,
     ) -> Result<T> {
-        let newborn = self.newborn(state, template);
-        newborn.vars();
-        let outcome = work(&newborn);
+        let resolver = self.resolver(state, template);
+        resolver.vars();
+        let outcome = work(&resolver);
         if is_checked {
-            check(state, &newborn)?
+            check(state, &resolver)?
         }
         Ok(outcome)
     }
@@ -129,10 +129,10 @@ impl Unborn {
         template: &Template,
         placed: &Body,
     ) -> Result<(Body, Vec<f64>)> {
-        let newborn = self.newborn(state, template);
-        let body = template.body_at(placed, &newborn);
-        check(state, &newborn)?;
-        Ok((body, newborn.vars()))
+        let resolver = self.resolver(state, template);
+        let body = template.body_at(placed, &resolver);
+        check(state, &resolver)?;
+        Ok((body, resolver.vars()))
     }
 
     fn preset(&self, wanted: Property) -> Option<f64> {
@@ -235,9 +235,9 @@ impl Unborn {
         attempt: u64,
         fit: Fit,
     ) -> Result<Option<Vec2>> {
-        let propose = |newborn: &Newborn| {
+        let propose = |resolver: &KeyResolver| {
             template.propose(
-                newborn,
+                resolver,
                 body,
                 attempt,
                 state.scenery().arena(),
@@ -249,8 +249,8 @@ impl Unborn {
     }
 }
 
-fn check(state: &State, newborn: &Newborn) -> Result<()> {
-    match newborn.take_fault() {
+fn check(state: &State, resolver: &KeyResolver) -> Result<()> {
+    match resolver.take_fault() {
         Some(fault) => Err(state.failure(&fault, ItemId::Body(state.population.next_id()))),
         None => Ok(()),
     }

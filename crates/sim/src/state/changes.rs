@@ -11,7 +11,7 @@ use carom_physics::{ContactTarget, Solver};
 
 use super::state::{Change, State};
 use crate::log::{Event, EventKind, Record};
-use crate::prepass_results::Foresight;
+use crate::prepass_results::PrepassResults;
 use crate::rosters::LastValues;
 use crate::timers::{ItemId, Timer};
 use crate::visuals::{TrackPoint, Tracks};
@@ -20,18 +20,18 @@ use crate::visuals::{TrackPoint, Tracks};
 fn place_of(item: Item) -> usize {
     match item {
         Item::Body(place) | Item::Obstacle(place) | Item::Departed(place) => place,
-        Item::None | Item::Newborn => 0,
+        Item::None | Item::KeyResolver => 0,
     }
 }
 
 impl State {
     pub(crate) fn new(
         scene: &Arc<Scene>,
-        foresight: &Arc<Foresight>,
+        prepass_results: &Arc<PrepassResults>,
         record: Record,
         solver: Box<dyn Solver>,
     ) -> State {
-        let mut state = State::empty(scene, foresight, record, solver);
+        let mut state = State::empty(scene, prepass_results, record, solver);
         for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
             state.enter(Item::Obstacle(index), Some(obstacle.table_id()));
             state.note(Change::Born(Item::Obstacle(index)));
@@ -108,20 +108,20 @@ impl State {
         let values = self
             .visuals
             .as_ref()
-            .filter(|visuals| visuals.left.follows(id))
+            .filter(|visuals| visuals.placed.follows(id))
             .map(|_| self.last_values(item));
         if let Some(visuals) = &mut self.visuals {
             visuals.tracks.forget(id);
             values
                 .into_iter()
-                .for_each(|values| visuals.left.keep_values(id, values));
+                .for_each(|values| visuals.placed.keep_values(id, values));
         }
     }
 
     fn leave(&mut self, item: Item, group: Group) {
         let values = self
             .scene
-            .demands
+            .tracked
             .groups
             .contains(&group)
             .then(|| self.last_values(item));
@@ -149,7 +149,7 @@ impl State {
 
     /// After anything of an item has changed that only events change.
     fn update_totals(&mut self, item: Item) {
-        for aggregate in &self.scene.demands.running {
+        for aggregate in &self.scene.tracked.running {
             let table = self.table_of(item);
             if aggregate.group.is_none_or(TableId::is_bodies) != matches!(item, Item::Body(_)) {
                 continue;
@@ -293,7 +293,7 @@ impl State {
         {
             self.mechanics.note_change(slot);
         }
-        if self.scene.demands.bounces
+        if self.scene.tracked.bounces
             && let Some(history) = self.history_mut(item)
         {
             history.bounces += 1;
@@ -304,7 +304,7 @@ impl State {
     /// For each of the two items of any hit, once the rules have acted.
     pub(crate) fn note_hit(&mut self, item: Item) {
         let time = self.time;
-        if self.scene.demands.since_hit
+        if self.scene.tracked.since_hit
             && let Some(history) = self.history_mut(item)
         {
             history.last_hit = time;

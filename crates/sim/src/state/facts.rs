@@ -4,7 +4,8 @@ use carom_base::color::Rgba;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::Seed;
 use carom_model::{
-    Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Phrase, Property, SceneValue,
+    Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Property, SceneValue,
+    TextTemplate,
 };
 
 use super::state::State;
@@ -50,7 +51,7 @@ impl State {
             (LivePaint::Speed { map, .. }, _) => map.at(0.0),
             (LivePaint::Picture { .. }, Item::Body(slot)) => {
                 let color = self
-                    .foresight
+                    .prepass_results
                     .picture_colors
                     .get(index)
                     .and_then(|by_id| by_id.get(self.population.id(slot)));
@@ -88,7 +89,7 @@ impl Facts for State {
     #[inline]
     fn property(&self, item: Item, property: Property) -> f64 {
         match (item, property) {
-            (Item::None | Item::Newborn, _) => 0.0,
+            (Item::None | Item::KeyResolver, _) => 0.0,
             (Item::Departed(record), _) => self.rosters.last_value(record, property),
             (_, Property::Color) => self
                 .paint_of(item)
@@ -145,8 +146,8 @@ impl Facts for State {
         self.totals.get(&aggregate.id).map(|total| total.total())
     }
 
-    fn phrase(&self, number: f64) -> &Phrase {
-        &self.scene.phrases[number as usize]
+    fn text_template(&self, number: f64) -> &TextTemplate {
+        &self.scene.text_templates[number as usize]
     }
 
     fn seed(&self) -> Seed {

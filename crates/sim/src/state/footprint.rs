@@ -8,7 +8,7 @@ use crate::prepass_results::MotionSource;
 impl State {
     /// In bytes, and rather too many than too few.
     pub fn footprint(&self) -> usize {
-        let (for_body, for_piece) = match (&self.foresight.motion, self.scene.solver) {
+        let (for_body, for_piece) = match (&self.prepass_results.motion, self.scene.solver) {
             (MotionSource::Replayed(_), _) => (500, 100),
             (_, SolverKind::Exact) => (1500, 100),
             (_, SolverKind::Grains) => (3000, 100),
@@ -16,7 +16,7 @@ impl State {
         };
         let arena = self.scenery().arena();
         let drawn = self.visuals.as_ref().map_or(0, |visuals| {
-            visuals.left.count() + visuals.tracks.point_count()
+            visuals.placed.count() + visuals.tracks.point_count()
         });
         200_000
             + for_body * (self.population.slots().len() + self.mechanics.links.len())

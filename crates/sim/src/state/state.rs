@@ -15,7 +15,7 @@ use super::population::Population;
 use super::tallies::{Tallies, Tally};
 use super::totals::RunningTotal;
 use crate::log::{Event, EventKind, Log, Record};
-use crate::prepass_results::Foresight;
+use crate::prepass_results::PrepassResults;
 use crate::rosters::Rosters;
 use crate::timers::{ItemId, Timer, Timers};
 use crate::visuals::Visuals;
@@ -74,7 +74,7 @@ pub struct State {
     pub(crate) totals: BTreeMap<usize, RunningTotal>,
     /// Those that the rules have not seen yet; `None` if no rule waits for any.
     pub(crate) changes: Option<Vec<Change>>,
-    pub(crate) foresight: Arc<Foresight>,
+    pub(crate) prepass_results: Arc<PrepassResults>,
     /// Of the first live value that was not finite.
     pub(crate) hidden_warning: OnceLock<Diagnostic>,
 }
@@ -83,11 +83,11 @@ impl State {
     /// Its obstacles and bodies have still to join it.
     pub(crate) fn empty(
         scene: &Arc<Scene>,
-        foresight: &Arc<Foresight>,
+        prepass_results: &Arc<PrepassResults>,
         record: Record,
         solver: Box<dyn Solver>,
     ) -> State {
-        let running = scene.demands.running.iter();
+        let running = scene.tracked.running.iter();
         State {
             scene: scene.clone(),
             time: 0.0,
@@ -120,7 +120,7 @@ impl State {
                 .iter()
                 .any(|rule| rule.trigger.partner().is_none())
                 .then(Vec::new),
-            foresight: foresight.clone(),
+            prepass_results: prepass_results.clone(),
             hidden_warning: OnceLock::new(),
         }
     }

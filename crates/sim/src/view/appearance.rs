@@ -67,7 +67,7 @@ impl State {
     pub fn decode(&self, value: f64, kind: Type) -> Answer {
         match kind {
             _ if !value.is_finite() => Answer::Number(value),
-            Type::Text => Answer::Text(self.phrase(value).text.clone()),
+            Type::Text => Answer::Text(self.text_template(value).text.clone()),
             Type::Color => Answer::Text(Rgba::from_number(value).to_string()),
             _ => Answer::Number(value),
         }
@@ -117,7 +117,7 @@ impl Appearance<'_> {
 
     /// Held to its key's limits.
     pub fn number<'s>(&self, formula: &Formula, whose: impl Into<Subject<'s>>) -> Option<f64> {
-        let bounds = formula.about.bounds;
+        let bounds = formula.source.bounds;
         Some(
             self.finite(formula, whose.into())?
                 .clamp(bounds.min, bounds.max),
@@ -163,7 +163,7 @@ impl Appearance<'_> {
             let fault = Fault {
                 formula: formula.clone(),
                 value,
-                bounds: formula.about.bounds,
+                bounds: formula.source.bounds,
             };
             let hint = format!("what it belongs to is hidden meanwhile: {}", fault.hint());
             Diagnostic::warning(state.describe(&fault.message(), state.id_of(item))).hint(hint)

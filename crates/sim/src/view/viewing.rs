@@ -31,7 +31,7 @@ impl Instance<'_> {
     pub fn subject(&self) -> Subject<'_> {
         Subject {
             item: self.item,
-            occasion: None,
+            trigger: None,
             draw: self.draw,
             overrides: &self.overrides,
             then: self.then,
@@ -147,7 +147,7 @@ impl State {
             return follower.step(target);
         }
         // A run that is made to find the axes has none yet.
-        for (index, &axes) in self.foresight.axes.iter().enumerate() {
+        for (index, &axes) in self.prepass_results.axes.iter().enumerate() {
             visuals.charts[index].add(&scene.charts[index], axes, self.time, &values[index]);
         }
         visuals.chart_frame += 1;
@@ -197,7 +197,7 @@ impl State {
     pub fn chart(&self, index: usize) -> Option<(&ChartHistory, Axes)> {
         Some((
             &self.visuals.as_ref()?.charts[index],
-            *self.foresight.axes.get(index)?,
+            *self.prepass_results.axes.get(index)?,
         ))
     }
 
@@ -259,7 +259,7 @@ impl State {
         let items = match drawing.copies {
             Copies::Scene => vec![Item::None],
             Copies::Members(group) => self.members(group),
-            Copies::Firings => return self.left_instances(index),
+            Copies::Firings => return self.placed_instances(index),
         };
         match drawing.count {
             None => items.into_iter().map(copies).collect(),
@@ -270,15 +270,15 @@ impl State {
         }
     }
 
-    fn left_instances(&self, index: usize) -> Vec<Instance<'_>> {
+    fn placed_instances(&self, index: usize) -> Vec<Instance<'_>> {
         let Some(visuals) = &self.visuals else {
             return Vec::new();
         };
         let mut instances = Vec::new();
-        for (serial, left) in visuals.left.of(index) {
-            let item = self.item_of(left.item).unwrap_or_default();
-            let last_values = visuals.left.last_values(left.item);
-            let mut overrides = vec![(Property::Age, (self.clip() - left.born).max(0.0))];
+        for (serial, placed) in visuals.placed.of(index) {
+            let item = self.item_of(placed.item).unwrap_or_default();
+            let last_values = visuals.placed.last_values(placed.item);
+            let mut overrides = vec![(Property::Age, (self.clip() - placed.born).max(0.0))];
             overrides.extend(last_values.into_iter().flatten());
             instances.push(Instance {
                 item,
@@ -288,7 +288,7 @@ impl State {
                 draw: serial,
                 count: 0,
                 overrides,
-                then: &left.then,
+                then: &placed.then,
             });
         }
         instances

@@ -7,20 +7,20 @@ mod sparks;
 mod tracks;
 
 pub use charts::{ChartHistory, Sample, bar_counts};
-pub use placed::Left;
-pub use sparks::{Spark, Sparks, Volley};
+pub use placed::PlacedDrawing;
+pub use sparks::{Spark, SparkBurst, Sparks};
 pub use tracks::{TrackPoint, Tracks};
 
 use carom_model::Scene;
 
 use follower::Follower;
-use placed::LeftDrawings;
+use placed::PlacedDrawings;
 
 #[derive(Clone)]
 pub struct Visuals {
     /// If the camera is smooth.
     pub follower: Option<Follower>,
-    pub left: LeftDrawings,
+    pub placed: PlacedDrawings,
     pub sparks: Sparks,
     pub tracks: Tracks,
     /// By chart, and the next frame that they take in.
@@ -36,7 +36,7 @@ impl Visuals {
                 .as_ref()
                 .filter(|camera| camera.moves() && camera.smooth > 0.0)
                 .map(|camera| Follower::new(camera.smooth)),
-            left: LeftDrawings::default(),
+            placed: PlacedDrawings::default(),
             sparks: Sparks::default(),
             tracks: Tracks::new(scene),
             charts: scene.charts.iter().map(ChartHistory::new).collect(),

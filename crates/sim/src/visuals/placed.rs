@@ -9,7 +9,7 @@ use crate::timers::ItemId;
 const MAX_KEPT: usize = 100_000;
 
 #[derive(Clone)]
-pub struct Left {
+pub struct PlacedDrawing {
     pub drawing: usize,
     pub item: ItemId,
     pub born: f64,
@@ -18,9 +18,9 @@ pub struct Left {
 }
 
 #[derive(Clone, Default)]
-pub struct LeftDrawings {
+pub struct PlacedDrawings {
     /// By the number of drawings that were left before it.
-    all: BTreeMap<u64, Left>,
+    all: BTreeMap<u64, PlacedDrawing>,
     pub next_serial: u64,
     /// The end of each that has one, in nanounits, and its serial number.
     endings: BTreeSet<(i64, u64)>,
@@ -32,19 +32,19 @@ fn nanounits(time: f64) -> i64 {
     (time * 1e9).round() as i64
 }
 
-impl LeftDrawings {
+impl PlacedDrawings {
     pub fn count(&self) -> usize {
         self.all.len()
     }
 
-    pub fn add(&mut self, left: Left) {
-        self.expire(left.born);
-        self.followed.entry(left.item).or_default().0 += 1;
-        if left.ends.is_finite() {
+    pub fn add(&mut self, placed: PlacedDrawing) {
+        self.expire(placed.born);
+        self.followed.entry(placed.item).or_default().0 += 1;
+        if placed.ends.is_finite() {
             self.endings
-                .insert((nanounits(left.ends), self.next_serial));
+                .insert((nanounits(placed.ends), self.next_serial));
         }
-        self.all.insert(self.next_serial, left);
+        self.all.insert(self.next_serial, placed);
         self.next_serial += 1;
         if self.all.len() > MAX_KEPT
             && let Some((&oldest, _)) = self.all.first_key_value()
@@ -64,14 +64,14 @@ impl LeftDrawings {
     }
 
     fn remove(&mut self, serial: u64) {
-        let Some(left) = self.all.remove(&serial) else {
+        let Some(placed) = self.all.remove(&serial) else {
             return;
         };
-        self.endings.remove(&(nanounits(left.ends), serial));
-        let followers = &mut self.followed.entry(left.item).or_default().0;
+        self.endings.remove(&(nanounits(placed.ends), serial));
+        let followers = &mut self.followed.entry(placed.item).or_default().0;
         *followers -= 1;
         if *followers == 0 {
-            self.followed.remove(&left.item);
+            self.followed.remove(&placed.item);
         }
     }
 
@@ -91,10 +91,10 @@ impl LeftDrawings {
     }
 
     /// Those of one table with their serial numbers, the oldest first.
-    pub fn of(&self, drawing: usize) -> impl Iterator<Item = (u64, &Left)> {
+    pub fn of(&self, drawing: usize) -> impl Iterator<Item = (u64, &PlacedDrawing)> {
         self.all
             .iter()
-            .filter(move |(_, left)| left.drawing == drawing)
-            .map(|(&serial, left)| (serial, left))
+            .filter(move |(_, placed)| placed.drawing == drawing)
+            .map(|(&serial, placed)| (serial, placed))
     }
 }

@@ -31,7 +31,7 @@ impl Spark {
 }
 
 /// The sparks of one firing.
-pub struct Volley {
+pub struct SparkBurst {
     pub born: f64,
     pub ends: f64,
     pub adds: bool,
@@ -41,15 +41,15 @@ pub struct Volley {
 /// The oldest first.
 #[derive(Clone, Default)]
 pub struct Sparks {
-    volleys: VecDeque<Arc<Volley>>,
+    spark_bursts: VecDeque<Arc<SparkBurst>>,
     count: usize,
 }
 
 impl Sparks {
-    pub fn add(&mut self, volley: Arc<Volley>) {
-        self.expire(volley.born);
-        self.count += volley.sparks.len();
-        self.volleys.push_back(volley);
+    pub fn add(&mut self, spark_burst: Arc<SparkBurst>) {
+        self.expire(spark_burst.born);
+        self.count += spark_burst.sparks.len();
+        self.spark_bursts.push_back(spark_burst);
         while self.count > Burst::MAX_SPARKS as usize {
             self.remove_oldest();
         }
@@ -57,9 +57,9 @@ impl Sparks {
 
     pub fn expire(&mut self, now: f64) {
         while self
-            .volleys
+            .spark_bursts
             .front()
-            .is_some_and(|volley| volley.ends <= now)
+            .is_some_and(|spark_burst| spark_burst.ends <= now)
         {
             self.remove_oldest();
         }
@@ -67,16 +67,16 @@ impl Sparks {
 
     fn remove_oldest(&mut self) {
         self.count -= self
-            .volleys
+            .spark_bursts
             .pop_front()
-            .map_or(0, |volley| volley.sparks.len());
+            .map_or(0, |spark_burst| spark_burst.sparks.len());
     }
 
     pub fn count(&self) -> usize {
         self.count
     }
 
-    pub fn volleys(&self) -> impl Iterator<Item = &Volley> {
-        self.volleys.iter().map(|volley| &**volley)
+    pub fn spark_bursts(&self) -> impl Iterator<Item = &SparkBurst> {
+        self.spark_bursts.iter().map(|spark_burst| &**spark_burst)
     }
 }

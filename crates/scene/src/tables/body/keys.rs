@@ -9,8 +9,8 @@ use carom_model::{
 
 use crate::compile::{Scope, StartWorld};
 use crate::keys::{
-    Collisions, ColorValue, Context, MAX_BODIES, Needs, Sources, item_table, layout, looks, names,
-    paint, vars,
+    Collisions, ColorValue, Context, MAX_BODIES, SolverNeeds, Sources, item_table, layout, looks,
+    names, paint, vars,
 };
 use crate::syntax::{Key, Node, OneOr, Pair, Problems, Size, table};
 use carom_base::span::Span;
@@ -144,7 +144,7 @@ pub fn read(
         let hint = "a body's keys are worked out at its birth; a rule with `on = \"time\"` can `set` them later";
         context
             .problems
-            .warn(formula.about.place, "`time` is always 0 here", hint);
+            .warn(formula.source.place, "`time` is always 0 here", hint);
     }
     add_layout(keys, &mut template, context);
     if !template.has_random_position() {
@@ -258,11 +258,11 @@ fn add_layout(keys: &BodyKeys, template: &mut Template, context: &mut Context) {
     {
         let world = StartWorld::new(context.symbols);
         let width_of = |index: u64| {
-            let newborn = template.newborn(index, index as usize, &world);
-            newborn.vars();
-            newborn
+            let resolver = template.resolver(index, index as usize, &world);
+            resolver.vars();
+            resolver
                 .own(Property::Width)
-                .max(newborn.own(Property::Height))
+                .max(resolver.own(Property::Height))
         };
         diameter = (0..count.max(1)).map(width_of).fold(0.0, f64::max);
     }
@@ -450,7 +450,7 @@ fn check_keys(keys: &BodyKeys, kind: BodyKind, count: u64, clock: Clock, problem
 }
 
 /// Notes what up to `count` bodies of a template ask of the solver.
-pub fn note_needs(template: &Template, spans: BodySpans, count: u64, needs: &mut Needs) {
+pub fn note_needs(template: &Template, spans: BodySpans, count: u64, needs: &mut SolverNeeds) {
     if count == 0 {
         return;
     }

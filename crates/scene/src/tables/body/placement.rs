@@ -135,14 +135,14 @@ impl<'a> Placer<'a> {
     ) -> Option<(Body, Vec<f64>)> {
         let template = &written.template;
         let world = self.world();
-        let newborn = template.newborn(index, id, &world);
-        let vars = newborn.vars();
-        let mut body = template.body(&newborn);
+        let resolver = template.resolver(index, id, &world);
+        let vars = resolver.vars();
+        let mut body = template.body(&resolver);
         let position = template
-            .written_position(&newborn, 0)
+            .written_position(&resolver, 0)
             .filter(|_| !template.has_random_position());
         // One that reads a position still to be drawn is worked out again then.
-        if let Some(fault) = newborn
+        if let Some(fault) = resolver
             .take_fault()
             .filter(|_| position.is_some() || !template.reads_position)
         {
@@ -239,23 +239,23 @@ impl<'a> Placer<'a> {
             1
         };
         let world = self.world();
-        let newborn = template.newborn(body.index.into(), id, &world);
-        newborn.vars();
+        let resolver = template.resolver(body.index.into(), id, &world);
+        resolver.vars();
         let found = (0..attempts).find_map(|attempt| {
-            let position = template.propose(&newborn, &body, attempt, self.arena, 0.0, fit)?;
+            let position = template.propose(&resolver, &body, attempt, self.arena, 0.0, fit)?;
             self.is_free(&body, position, fit)
                 .then_some((attempt + 1, position))
         });
-        let mut fault = newborn.take_fault();
+        let mut fault = resolver.take_fault();
         let mut vars = Vec::new();
         if let Some((_, position)) = found.filter(|_| template.reads_position) {
             body.start.position = position;
-            let placed = template.newborn(body.index.into(), id, &world);
+            let placed = template.resolver(body.index.into(), id, &world);
             body = template.body_at(&body, &placed);
             vars = placed.vars();
             fault = placed.take_fault();
         }
-        drop(newborn);
+        drop(resolver);
         drop(world);
         self.attempts_left -= found.map_or(attempts, |found| found.0);
         if let Some(fault) = fault {

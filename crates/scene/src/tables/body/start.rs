@@ -176,9 +176,9 @@ fn add_samples(root: &Node, tables: &mut [BodyTable], placer: &Placer, context: 
         .collect();
     let world = placer.world();
     let sample = |template: &Template, index: u64| {
-        let newborn = template.newborn(index, 0, &world);
-        newborn.vars();
-        Some(template.body(&newborn)).filter(|_| newborn.take_fault().is_none())
+        let resolver = template.resolver(index, 0, &world);
+        resolver.vars();
+        Some(template.body(&resolver)).filter(|_| resolver.take_fault().is_none())
     };
     for table in tables.iter_mut() {
         table.first = table

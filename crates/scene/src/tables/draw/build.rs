@@ -167,7 +167,7 @@ fn read_copies(
         .symbols
         .gathered
         .borrow_mut()
-        .demands
+        .tracked
         .groups
         .extend(group);
     group.map_or(Copies::Scene, Copies::Members)

@@ -200,7 +200,7 @@ fn warn_of_time(ends: &[LinkEnd; 2], keys: &LinkKeys, problems: &mut Problems) {
     if let Some(formula) = formulas.find(|formula| formula.reads.time) {
         let hint = "to move an end, link to a `fixed` body, and `set` its position in a rule with `on = \"time\"` and `every`";
         problems.warn(
-            formula.about.place,
+            formula.source.place,
             "this is worked out only once, when the link begins",
             hint,
         );

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Coloring, Dimension, ItemVar, Joining, Keyframes, Layout, Newborn, Obstacle, Outline, Property,
-    Recipe, Repeat, Shape, Surface, TableId, Track,
+    Coloring, Dimension, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle, Outline,
+    Property, Recipe, Repeat, Shape, Surface, TableId, Track,
 };
 
 use super::keys::{Drawing, ObstacleKeys, ObstacleLayer, ShapeKind, check_shape};
@@ -99,16 +99,16 @@ pub fn read(
         let number = obstacles.made.items.len();
         let world =
             StartWorld::new(context.symbols).with_obstacles(&obstacles.made, &obstacles.made.items);
-        let newborn = Newborn::new(&recipe, ItemSeed::new(scope.seed, index), number, &world);
-        let vars = newborn.vars();
-        let drawing = recipe.drawing(&newborn, &mut drawings, context)?;
-        let obstacle = recipe.obstacle(kind, drawing, &own_looks, &newborn, context.problems);
-        if let Some(fault) = newborn.take_fault() {
+        let resolver = KeyResolver::new(&recipe, ItemSeed::new(scope.seed, index), number, &world);
+        let vars = resolver.vars();
+        let drawing = recipe.drawing(&resolver, &mut drawings, context)?;
+        let obstacle = recipe.obstacle(kind, drawing, &own_looks, &resolver, context.problems);
+        if let Some(fault) = resolver.take_fault() {
             return context
                 .problems
                 .fault(&fault, &format!(" for item {index}"));
         }
-        drop(newborn);
+        drop(resolver);
         drop(world);
         let obstacle = obstacle?;
         if !has_warned && obstacle.trajectory.is_none() && has_closed_gap(&obstacle.shape) {
@@ -175,16 +175,16 @@ impl Recipe for ObstacleRecipe<'_> {
         &self.vars
     }
 
-    fn property(&self, property: Property, newborn: &Newborn) -> f64 {
+    fn property(&self, property: Property, resolver: &KeyResolver) -> f64 {
         match (property, Dimension::of(property)) {
             (Property::Width | Property::Height, _) if self.keys.size.is_none() => {
-                2.0 * newborn.own(Property::Radius)
+                2.0 * resolver.own(Property::Radius)
             }
-            (_, Some(dimension)) => self.track(dimension, newborn).at(0.0),
+            (_, Some(dimension)) => self.track(dimension, resolver).at(0.0),
             (Property::Color, _) => self
                 .coloring
-                .pick(newborn.item, self.count, |formula| {
-                    newborn.formula(formula, 0)
+                .pick(resolver.item, self.count, |formula| {
+                    resolver.formula(formula, 0)
                 })
                 .to_number(),
             _ => 0.0,
@@ -209,9 +209,13 @@ impl ObstacleRecipe<'_> {
             _ => {
                 let world = StartWorld::new(context.symbols);
                 let size_of = |index: u64| {
-                    let newborn = Newborn::new(self, ItemSeed::new(scope.seed, index), 0, &world);
-                    newborn.vars();
-                    vec2(newborn.own(Property::Width), newborn.own(Property::Height))
+                    let resolver =
+                        KeyResolver::new(self, ItemSeed::new(scope.seed, index), 0, &world);
+                    resolver.vars();
+                    vec2(
+                        resolver.own(Property::Width),
+                        resolver.own(Property::Height),
+                    )
                 };
                 (0..self.count).map(size_of).fold(Vec2::ZERO, Vec2::max)
             }
@@ -232,15 +236,15 @@ impl ObstacleRecipe<'_> {
         };
     }
 
-    fn track(&self, dimension: Dimension, newborn: &Newborn) -> Track {
+    fn track(&self, dimension: Dimension, resolver: &KeyResolver) -> Track {
         let offset = self
             .layout
-            .map_or(Vec2::ZERO, |layout| layout.offset(newborn.item.index));
+            .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index));
         let is_square = matches!(*self.keys.size, Some(Size::Same(_)));
         let (key, axis, offset, default) = match dimension {
             Dimension::X => ("position", 0, offset.x, self.origin.x),
             Dimension::Y => ("position", 1, offset.y, self.origin.y),
-            Dimension::Spin => return Track::fixed(newborn.get("spin", &self.keys.spin)),
+            Dimension::Spin => return Track::fixed(resolver.get("spin", &self.keys.spin)),
             Dimension::Angle => ("angle", 0, 0.0, 0.0),
             Dimension::Radius => ("radius", 0, 0.0, 0.0),
             Dimension::Gap => ("gap", 0, 0.0, 0.0),
@@ -250,10 +254,10 @@ impl ObstacleRecipe<'_> {
         match key_of(self.keys, dimension) {
             None => Track::fixed(default + offset),
             Some((Moving::Fixed(value), _)) => {
-                Track::fixed(newborn.get_along(key, value, axis) + offset)
+                Track::fixed(resolver.get_along(key, value, axis) + offset)
             }
             Some((Moving::Keyed(written), _)) => {
-                let mut keyframes = written.map(|formula| newborn.formula(formula, 0));
+                let mut keyframes = written.map(|formula| resolver.formula(formula, 0));
                 keyframes.keys.iter_mut().for_each(|key| key.1 += offset);
                 Track::keyed(keyframes)
             }
@@ -263,7 +267,7 @@ impl ObstacleRecipe<'_> {
     /// `Some(None)` for a shape that has none. `known` has those of the items before.
     fn drawing<'d>(
         &self,
-        newborn: &Newborn,
+        resolver: &KeyResolver,
         known: &'d mut BTreeMap<[String; 2], Drawing>,
         context: &mut Context,
     ) -> Option<Option<&'d Drawing>> {
@@ -277,7 +281,7 @@ impl ObstacleRecipe<'_> {
             return Some(None);
         };
         let texts = [Some(source), keys.font.as_ref()]
-            .map(|key| key.map_or(String::new(), |BirthText(text)| newborn.text(text)));
+            .map(|key| key.map_or(String::new(), |BirthText(text)| resolver.text(text)));
         if !known.contains_key(&texts) {
             known.insert(
                 texts.clone(),
@@ -292,18 +296,18 @@ impl ObstacleRecipe<'_> {
         kind: ShapeKind,
         drawing: Option<&Drawing>,
         looks: &looks::OwnLooks,
-        newborn: &Newborn,
+        resolver: &KeyResolver,
         problems: &mut Problems,
     ) -> Option<Obstacle> {
         let keys = self.keys;
-        let mut tracks = Dimension::ALL.map(|dimension| self.track(dimension, newborn));
+        let mut tracks = Dimension::ALL.map(|dimension| self.track(dimension, resolver));
         for (dimension, track) in Dimension::ALL.into_iter().zip(&tracks) {
             if let Some((keyframes, (_, span))) = track.keyframes().zip(key_of(keys, dimension)) {
                 check_smooth(keyframes, dimension, span, problems)?;
             }
         }
         let [x, y, angle, spin, ..] = tracks.each_ref().map(|track| track.at(0.0));
-        let shape = self.shape(kind, drawing, &mut tracks, newborn);
+        let shape = self.shape(kind, drawing, &mut tracks, resolver);
         let mut form = shape.form();
         if keys.sides.is_some() {
             form.radius = largest(&tracks[Dimension::Radius as usize]);
@@ -311,7 +315,7 @@ impl ObstacleRecipe<'_> {
         let mut obstacle = Obstacle {
             table: self.table,
             origin: self.table,
-            index: newborn.item.index as u32,
+            index: resolver.item.index as u32,
             pieces: shape.pieces().into(),
             closed_pieces: shape.closed_pieces(),
             form,
@@ -324,20 +328,20 @@ impl ObstacleRecipe<'_> {
             changed_at: 0.0,
             vanishes_at: None,
             surface: Surface {
-                restitution: newborn.get("restitution", &keys.restitution),
-                slip: newborn.get("slip", &keys.slip),
-                friction: newborn.get("friction", &keys.friction),
+                restitution: resolver.get("restitution", &keys.restitution),
+                slip: resolver.get("slip", &keys.slip),
+                friction: resolver.get("friction", &keys.friction),
             },
             passes: *keys.collisions == Collisions::Pass,
             is_behind: *keys.layer == ObstacleLayer::Back,
-            paint: self.coloring.pick(newborn.item, self.count, |formula| {
-                newborn.formula(formula, 0)
+            paint: self.coloring.pick(resolver.item, self.count, |formula| {
+                resolver.formula(formula, 0)
             }),
-            glow: keys.glow.at_birth("glow", newborn, 0.0),
-            opacity: keys.opacity.at_birth("opacity", newborn, 1.0) as f32,
+            glow: keys.glow.at_birth("glow", resolver, 0.0),
+            opacity: keys.opacity.at_birth("opacity", resolver, 1.0) as f32,
             outline: Outline {
                 color: looks.outline_color,
-                width: looks.outline_width.at_birth("outline", newborn, 0.0) as f32,
+                width: looks.outline_width.at_birth("outline", resolver, 0.0) as f32,
             },
             label: looks.label,
         };
@@ -355,16 +359,16 @@ impl ObstacleRecipe<'_> {
         kind: ShapeKind,
         drawing: Option<&Drawing>,
         tracks: &mut [Track; 8],
-        newborn: &Newborn,
+        resolver: &KeyResolver,
     ) -> Shape {
         let keys = self.keys;
-        let thickness = newborn.get("thickness", &keys.thickness);
+        let thickness = resolver.get("thickness", &keys.thickness);
         let [.., radius_track, gap, width, height] = tracks;
         let radius = largest(radius_track);
         let size = vec2(largest(width), largest(height));
         let numbered_points = keys.points.iter().flatten().zip(1..);
         let points = numbered_points
-            .map(|(pair, number)| newborn.redrawn_pair(number, "points", pair))
+            .map(|(pair, number)| resolver.redrawn_pair(number, "points", pair))
             .collect();
         match (kind, &*keys.sides, drawing) {
             (.., Some(drawing)) => {
@@ -390,7 +394,7 @@ impl ObstacleRecipe<'_> {
                 gap: gap.at(0.0),
             },
             (ShapeKind::Polygon, Some(sides), _) => {
-                Shape::regular_polygon(newborn.get("sides", sides), radius, thickness)
+                Shape::regular_polygon(resolver.get("sides", sides), radius, thickness)
             }
             (ShapeKind::Polygon, None, _) => Shape::Polygon {
                 corners: points,
@@ -398,7 +402,7 @@ impl ObstacleRecipe<'_> {
             },
             (ShapeKind::Rect, ..) => Shape::Rect {
                 size,
-                corner: newborn.get("corner", &keys.corner),
+                corner: resolver.get("corner", &keys.corner),
             },
             (ShapeKind::Ellipse, ..) => Shape::Ellipse { size, thickness },
             (ShapeKind::Line | ShapeKind::Path | ShapeKind::Text, ..) => {

@@ -30,7 +30,7 @@ table! {
 pub fn read(keys: &BurstKeys, shatters: bool, context: &mut Context) -> Burst {
     let second = context.clock.second;
     let fixed = |value: f64| Live::AtBirth(Vary::Fixed(value));
-    context.symbols.gathered.borrow_mut().demands.touches = true;
+    context.symbols.gathered.borrow_mut().tracked.touches = true;
     Burst {
         count: keys.count.value.clone(),
         speed: keys

@@ -4,8 +4,8 @@ use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
 use carom_model::{
-    About, Bounds, Clock, Dimension, Ease, Formula, ItemAction, Obstacle, Partner, Role, Rule,
-    Schedule, Setting, Side, TableId, Target, Trigger,
+    Bounds, Clock, Dimension, Ease, Formula, FormulaSource, ItemAction, Obstacle, Partner, Role,
+    Rule, Schedule, Setting, Side, TableId, Target, Trigger,
 };
 
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, compile_key};
@@ -167,7 +167,7 @@ pub fn read(
         obstacles,
     };
     let problems = &mut *context.problems;
-    let about = About {
+    let source = FormulaSource {
         key: "over".to_owned(),
         text: String::new(),
         place: keys.span,
@@ -177,7 +177,7 @@ pub fn read(
     let default_over = Formula::new(
         Expr::Constant(DEFAULT_OVER * context.clock.second),
         Type::Number,
-        about,
+        source,
     );
     let mut rule = Rule {
         title: keys
