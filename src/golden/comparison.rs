@@ -3,21 +3,21 @@
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
 
-use super::hashes::Parting;
+use super::hashes::FirstDifference;
 use super::manifest::{Flaw, Manifest};
 use super::pixels::{Tolerance, difference};
 use super::run::{Format, Run, run};
 use super::store::Golden;
-use super::subject::{Subject, format_of};
+use super::tested::{TestedScene, format_of};
 use crate::pipeline::FrameSource;
 
 pub struct Comparison<'a> {
     pub golden: &'a Golden,
     pub manifest: &'a Manifest,
-    pub subject: &'a Subject,
+    pub tested: &'a TestedScene,
     pub source: FrameSource<'a>,
     pub run: Run,
-    pub parting: Parting,
+    pub first_difference: FirstDifference,
     /// The kept pictures that are not as expected, and how.
     pub mismatches: Vec<(u32, Result<String, Flaw>)>,
     /// If there is one, only the kept pictures are compared.
@@ -29,11 +29,11 @@ impl<'a> Comparison<'a> {
     pub fn new(
         golden: &'a Golden,
         manifest: &'a Manifest,
-        subject: &'a Subject,
+        tested: &'a TestedScene,
         tolerance: Option<Tolerance>,
     ) -> Result<Comparison<'a>> {
-        let source = subject.frames(format_of(manifest))?;
-        let kept = subject.kept_frames()?;
+        let source = tested.frames(format_of(manifest))?;
+        let kept = tested.kept_frames()?;
         let mut mismatches = Vec::new();
         let compare_picture = |frame: &Frame| {
             if kept.binary_search(&frame.number).is_ok() {
@@ -48,14 +48,14 @@ impl<'a> Comparison<'a> {
             }
         };
         let run = run(source, format_of(manifest), compare_picture)?;
-        let parting = Parting::of(&manifest.frames, &run.hashes);
+        let first_difference = FirstDifference::of(&manifest.frames, &run.hashes);
         Ok(Comparison {
             golden,
             manifest,
-            subject,
+            tested,
             source,
             run,
-            parting,
+            first_difference,
             mismatches,
             tolerance,
             kept,
@@ -69,7 +69,7 @@ impl<'a> Comparison<'a> {
             reasons.extend(self.change_of_picture());
             reasons.extend(amount);
             reasons.extend(
-                self.parting
+                self.first_difference
                     .sound
                     .map(|frame| format!("the sound changed from frame {frame}")),
             );
@@ -130,22 +130,26 @@ impl<'a> Comparison<'a> {
         } else {
             "changed"
         };
-        Some(match (self.parting.motion, self.parting.pixels) {
-            (None, None) => return None,
-            (None, Some(pixels)) => format!("the drawing {changed} from frame {pixels}"),
-            (Some(motion), None) => {
-                format!("the motion {changed} from frame {motion}, too little to see")
-            }
-            (Some(motion), Some(pixels)) if pixels < motion => format!(
-                "the drawing {changed} from frame {pixels}, and the motion from frame {motion}"
-            ),
-            (Some(motion), Some(pixels)) if pixels == motion => {
-                format!("the motion {changed} from frame {motion}")
-            }
-            (Some(motion), Some(pixels)) => {
-                format!("the motion {changed} from frame {motion} (it shows from frame {pixels})")
-            }
-        })
+        Some(
+            match (self.first_difference.motion, self.first_difference.pixels) {
+                (None, None) => return None,
+                (None, Some(pixels)) => format!("the drawing {changed} from frame {pixels}"),
+                (Some(motion), None) => {
+                    format!("the motion {changed} from frame {motion}, too little to see")
+                }
+                (Some(motion), Some(pixels)) if pixels < motion => format!(
+                    "the drawing {changed} from frame {pixels}, and the motion from frame {motion}"
+                ),
+                (Some(motion), Some(pixels)) if pixels == motion => {
+                    format!("the motion {changed} from frame {motion}")
+                }
+                (Some(motion), Some(pixels)) => {
+                    format!(
+                        "the motion {changed} from frame {motion} (it shows from frame {pixels})"
+                    )
+                }
+            },
+        )
     }
 
     /// `None` if a change that is reported explains the mismatch.

@@ -16,7 +16,7 @@ const MAGIC: &[u8] = b"carom golden 2\0";
 
 /// What happens in a clip.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Story {
+pub struct EventSummary {
     pub born: u64,
     pub removed: u64,
     pub hits: u64,
@@ -45,7 +45,7 @@ struct Facts {
     frames: usize,
     pictures: Vec<u32>,
     #[serde(flatten)]
-    story: Story,
+    events: EventSummary,
     pixels: String,
     motion: String,
     sound: String,
@@ -53,13 +53,13 @@ struct Facts {
 
 impl Facts {
     fn hash(&self) -> u64 {
-        let Story {
+        let EventSummary {
             born,
             removed,
             hits,
             sounds,
             first_events,
-        } = &self.story;
+        } = &self.events;
         let numbers = (
             self.width,
             self.height,
@@ -99,7 +99,7 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 pub fn files(
     manifest: &Manifest,
     origin: &Origin,
-    story: Story,
+    events: EventSummary,
     scene: String,
 ) -> [(&'static str, Vec<u8>); 3] {
     let overall = |hash_of: fn(&Hashes) -> u64| {
@@ -117,7 +117,7 @@ pub fn files(
         fps: origin.fps,
         frames: manifest.frames.len(),
         pictures: manifest.pictures.clone(),
-        story,
+        events,
         pixels: overall(|hashes| hashes.pixels),
         motion: overall(|hashes| hashes.motion),
         sound: overall(|hashes| hashes.sound),
@@ -142,7 +142,7 @@ pub fn files(
     let (_, after) = after.split_once('\n').unwrap_or_default();
     let events: String = summary
         .facts
-        .story
+        .events
         .first_events
         .iter()
         .map(|event| format!("  \"{event}\",\n"))

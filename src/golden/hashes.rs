@@ -17,21 +17,21 @@ pub struct Hashes {
 
 /// The first frame in which each hash differs, among those that two lists both have.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Parting {
+pub struct FirstDifference {
     pub pixels: Option<u32>,
     pub motion: Option<u32>,
     pub sound: Option<u32>,
 }
 
-impl Parting {
-    pub fn of(old: &[Hashes], new: &[Hashes]) -> Parting {
+impl FirstDifference {
+    pub fn of(old: &[Hashes], new: &[Hashes]) -> FirstDifference {
         let first = |hash: fn(&Hashes) -> u64| {
             let mut pairs = old.iter().zip(new);
             pairs
                 .position(|(old, new)| hash(old) != hash(new))
                 .map(|frame| frame as u32)
         };
-        Parting {
+        FirstDifference {
             pixels: first(|hashes| hashes.pixels),
             motion: first(|hashes| hashes.motion),
             sound: first(|hashes| hashes.sound),

@@ -8,15 +8,15 @@ use carom_base::shell::shell_word;
 use carom_scene::LoadOptions;
 
 use super::comparison::Comparison;
+use super::diagnosis::diagnose;
 use super::hashes::changes;
-use super::inquiry::inquire;
 use super::manifest::{Flaw, Manifest};
 use super::outcome::{Outcome, Verdict};
 use super::pictures::pictures;
 use super::pixels::Tolerance;
 use super::run::{Format, Run, run};
 use super::store::Golden;
-use super::subject::{Subject, format_of};
+use super::tested::{TestedScene, format_of};
 use super::update::update;
 use crate::disk::SceneFile;
 
@@ -59,11 +59,11 @@ struct Test<'a> {
 
 impl Test<'_> {
     fn judge(&mut self) -> Result<Verdict> {
-        let subject = Subject::load(self.file.read()?, self.settings.load.clone())?;
-        self.warn(&subject.animation.scene.warnings)?;
-        subject.frames(Format::Second)?;
+        let tested = TestedScene::load(self.file.read()?, self.settings.load.clone())?;
+        self.warn(&tested.animation.scene.warnings)?;
+        tested.frames(Format::Second)?;
         let (why, change) = match self.golden.manifest() {
-            Ok(manifest) => return self.compare(&subject, &manifest),
+            Ok(manifest) => return self.compare(&tested, &manifest),
             Err(Flaw::Untouchable(why)) => return Ok(Verdict::Failed(why)),
             Err(Flaw::Damaged(why)) => (why, "golden updated"),
             Err(Flaw::Missing) => (
@@ -74,10 +74,10 @@ impl Test<'_> {
                 "golden written",
             ),
         };
-        if !self.settings.update && subject.animation.scene.test.checks.is_empty() {
+        if !self.settings.update && tested.animation.scene.test.checks.is_empty() {
             return Ok(self.acceptable(why));
         }
-        let run = run(subject.frames(Format::Second)?, Format::Second, |_| {})?;
+        let run = run(tested.frames(Format::Second)?, Format::Second, |_| {})?;
         self.warn(&run.warnings)?;
         if let Some(verdict) = self.failed_checks(&run, Some(why.clone())) {
             return Ok(verdict);
@@ -85,12 +85,12 @@ impl Test<'_> {
         if !self.settings.update {
             return Ok(self.acceptable(why));
         }
-        update(self.golden, self.file, &subject, run.hashes)?;
+        update(self.golden, self.file, &tested, run.hashes)?;
         Ok(Verdict::Changed(change.to_owned()))
     }
 
-    fn compare(&mut self, subject: &Subject, manifest: &Manifest) -> Result<Verdict> {
-        let comparison = Comparison::new(self.golden, manifest, subject, self.settings.tolerance)?;
+    fn compare(&mut self, tested: &TestedScene, manifest: &Manifest) -> Result<Verdict> {
+        let comparison = Comparison::new(self.golden, manifest, tested, self.settings.tolerance)?;
         self.warn(&comparison.run.warnings)?;
         let differs = !comparison.reasons(None).is_empty();
         let is_first_format = format_of(manifest) == Format::First;
@@ -101,11 +101,11 @@ impl Test<'_> {
         };
         if is_written && comparison.run.failed_checks.is_empty() {
             let run = if is_first_format {
-                run(subject.frames(Format::Second)?, Format::Second, |_| {})?
+                run(tested.frames(Format::Second)?, Format::Second, |_| {})?
             } else {
                 comparison.run
             };
-            update(self.golden, self.file, subject, run.hashes)?;
+            update(self.golden, self.file, tested, run.hashes)?;
             return Ok(Verdict::Changed(
                 if differs {
                     "golden updated"
@@ -129,12 +129,12 @@ impl Test<'_> {
 
     /// Also gathers what the report shows.
     fn explain(&mut self, comparison: &Comparison) -> Result<String> {
-        let inquiry = inquire(comparison)?;
+        let diagnosis = diagnose(comparison)?;
         self.outcome.strip = changes(&comparison.manifest.frames, &comparison.run.hashes);
-        self.outcome.pictures = pictures(comparison, inquiry.accepted.as_ref())?;
-        self.outcome.notes = inquiry.causes;
-        self.outcome.diff = inquiry.diff;
-        Ok(comparison.reasons(inquiry.amount).join("; "))
+        self.outcome.pictures = pictures(comparison, diagnosis.accepted.as_ref())?;
+        self.outcome.notes = diagnosis.causes;
+        self.outcome.diff = diagnosis.diff;
+        Ok(comparison.reasons(diagnosis.amount).join("; "))
     }
 
     /// `None` if every formula holds. `why` is what else is wrong.

@@ -5,10 +5,10 @@
 
 mod ci;
 mod comparison;
+mod diagnosis;
 mod format1;
 mod format2;
 mod hashes;
-mod inquiry;
 mod judge;
 mod manifest;
 mod orphans;
@@ -21,7 +21,7 @@ mod run;
 mod snapshot;
 mod sound;
 mod store;
-mod subject;
+mod tested;
 mod update;
 
 pub(crate) use ci::{annotation, junit, step_summary};

@@ -10,7 +10,7 @@ use super::comparison::Comparison;
 use super::outcome::Pictures;
 use super::pixels::{Tolerance, boxes, difference, highlight};
 use super::run::Format;
-use super::subject::Subject;
+use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
 
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ const MAX_PIXELS: u64 = 40_000_000;
 const MAX_BYTES: usize = 6_000_000;
 
 /// The one to open on comes first. `accepted` is the golden's own scene, if that can be drawn again.
-pub fn pictures(comparison: &Comparison, accepted: Option<&Subject>) -> Result<Vec<Pictures>> {
+pub fn pictures(comparison: &Comparison, accepted: Option<&TestedScene>) -> Result<Vec<Pictures>> {
     let (width, height) = comparison.source.view.size;
     let mut wanted = wanted_frames(comparison);
     wanted.truncate((MAX_PIXELS / (u64::from(width) * u64::from(height))).max(1) as usize);
@@ -77,7 +77,7 @@ pub fn pictures(comparison: &Comparison, accepted: Option<&Subject>) -> Result<V
 /// The most telling first.
 fn wanted_frames(comparison: &Comparison) -> Vec<u32> {
     let length = comparison.source.prepass.frames;
-    let parting = comparison.parting;
+    let first_difference = comparison.first_difference;
     let kept: Vec<u32> = comparison
         .mismatches
         .iter()
@@ -85,10 +85,10 @@ fn wanted_frames(comparison: &Comparison) -> Vec<u32> {
         .take(MAX_KEPT)
         .collect();
     let shared_end = length.min(comparison.manifest.frames.len() as u32) - 1;
-    let first = parting
+    let first = first_difference
         .pixels
-        .or(parting.motion)
-        .or(parting.sound)
+        .or(first_difference.motion)
+        .or(first_difference.sound)
         .or(kept.first().copied())
         .unwrap_or(shared_end);
     let neighbours =

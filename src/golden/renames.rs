@@ -7,7 +7,7 @@ use super::judge::Settings;
 use super::manifest::Flaw;
 use super::orphans::Orphan;
 use super::store::Golden;
-use super::subject::{Subject, format_of};
+use super::tested::{TestedScene, format_of};
 use crate::disk::SceneFile;
 use crate::pipeline::FrameSeeker;
 
@@ -26,23 +26,23 @@ pub fn take_former_golden(
     {
         return None;
     }
-    let subject = Subject::load(file.read().ok()?, settings.load.clone()).ok()?;
+    let tested = TestedScene::load(file.read().ok()?, settings.load.clone()).ok()?;
     let place = orphans
         .iter()
-        .position(|orphan| passes(&subject, &orphan.golden).unwrap_or(false))?;
+        .position(|orphan| passes(&tested, &orphan.golden).unwrap_or(false))?;
     Some(orphans.remove(place))
 }
 
-fn passes(subject: &Subject, golden: &Golden) -> Result<bool> {
+fn passes(tested: &TestedScene, golden: &Golden) -> Result<bool> {
     let Ok(manifest) = golden.manifest() else {
         return Ok(false);
     };
     // Most are told apart without a whole run.
-    let source = subject.frames(format_of(&manifest))?;
+    let source = tested.frames(format_of(&manifest))?;
     let is_alike = source.prepass.frames as usize == manifest.frames.len()
         && FrameSeeker::new(source).frame(0)?.hash() == manifest.frames[0].pixels;
     Ok(is_alike
-        && Comparison::new(golden, &manifest, subject, None)?
+        && Comparison::new(golden, &manifest, tested, None)?
             .reasons(None)
             .is_empty())
 }

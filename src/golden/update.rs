@@ -5,14 +5,14 @@ use carom_encode::png;
 use carom_physics::ContactTarget;
 use carom_sim::{Event, EventKind, Record};
 
-use super::format2::{self, Story};
+use super::format2::{self, EventSummary};
 use super::hashes::Hashes;
 use super::manifest::{Manifest, Origin, plain_text};
 use super::pixels::{Tolerance, difference};
 use super::run::Format;
 use super::snapshot::Snapshot;
 use super::store::Golden;
-use super::subject::Subject;
+use super::tested::TestedScene;
 use crate::disk::{SceneFile, files};
 use crate::pipeline::FrameSource;
 
@@ -20,11 +20,11 @@ use crate::pipeline::FrameSource;
 pub fn update(
     golden: &Golden,
     file: &SceneFile,
-    subject: &Subject,
+    tested: &TestedScene,
     frames: Vec<Hashes>,
 ) -> Result<()> {
-    let source = subject.frames(Format::Second)?;
-    let pictures = subject.kept_frames()?;
+    let source = tested.frames(Format::Second)?;
+    let pictures = tested.kept_frames()?;
     let mut prepared = Vec::new();
     let draw = || {
         source.visit(&pictures, |frame| {
@@ -42,14 +42,14 @@ pub fn update(
     };
     let (drawn, followed) = rayon::join(draw, || follow(source));
     drawn?;
-    let (story, states) = followed?;
+    let (events, states) = followed?;
     let origin = Origin {
-        text: plain_text(&subject.source.text),
-        seed: subject.options.seed,
-        settings: subject.options.settings.clone(),
+        text: plain_text(&tested.source.text),
+        seed: tested.options.seed,
+        settings: tested.options.settings.clone(),
         scale: source.view.scale,
         fps: source.scene.clock.fps,
-        files: subject.files(),
+        files: tested.files(),
         states,
     };
     let manifest = Manifest {
@@ -62,13 +62,13 @@ pub fn update(
     files::make_folder(&golden.folder)?;
     golden.save(
         prepared,
-        format2::files(&manifest, &origin, story, golden.way_to(file)),
+        format2::files(&manifest, &origin, events, golden.way_to(file)),
         &manifest.pictures,
     )
 }
 
 /// What happens in the clip, and its states at the start, the quarters and the end.
-fn follow(source: FrameSource) -> Result<(Story, Vec<(u32, Snapshot)>)> {
+fn follow(source: FrameSource) -> Result<(EventSummary, Vec<(u32, Snapshot)>)> {
     let last = source.prepass.frames - 1;
     let mut world = source.prepass.world(Record {
         events: true,
@@ -76,32 +76,32 @@ fn follow(source: FrameSource) -> Result<(Story, Vec<(u32, Snapshot)>)> {
         cues: true,
         ..Record::default()
     });
-    let mut story = Story {
+    let mut events = EventSummary {
         born: source.scene.bodies.len() as u64,
-        ..Story::default()
+        ..EventSummary::default()
     };
     let mut states = Vec::new();
     for frame in 0..=last {
         world.advance_to_frame(frame)?;
-        story.sounds += world.take_cues().len() as u64;
+        events.sounds += world.take_cues().len() as u64;
         for event in world.take_events() {
-            note(&mut story, &event, source.scene.clock.second);
+            note(&mut events, &event, source.scene.clock.second);
         }
         if (0..=4).any(|quarter| frame == last * quarter / 4) {
             states.push((frame, Snapshot::of(world.state(), Origin::MAX_ITEMS)));
         }
     }
-    Ok((story, states))
+    Ok((events, states))
 }
 
-fn note(story: &mut Story, event: &Event, second: f64) {
+fn note(events: &mut EventSummary, event: &Event, second: f64) {
     match (event.kind, event.other) {
-        (EventKind::Hit, _) => story.hits += 1,
-        (EventKind::Spawn, _) => story.born += 1,
-        (EventKind::Remove, None) => story.removed += 1,
+        (EventKind::Hit, _) => events.hits += 1,
+        (EventKind::Spawn, _) => events.born += 1,
+        (EventKind::Remove, None) => events.removed += 1,
         _ => {}
     }
-    let Some(line) = story.first_events.iter_mut().find(|line| line.is_empty()) else {
+    let Some(line) = events.first_events.iter_mut().find(|line| line.is_empty()) else {
         return;
     };
     let body = format!("body {}", event.id.unwrap_or_default());

@@ -8,7 +8,7 @@ use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
 use carom_media::font::Align;
 use carom_model::{Chart, round_step};
 
-use super::marks::{Blend, Figure, Layer, Mark, Owner, Pen, Space, Stroke, Writing};
+use super::marks::{Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing};
 
 pub struct ChartFrame<'a> {
     chart: &'a Chart,
@@ -82,7 +82,7 @@ impl<'a> ChartFrame<'a> {
             pose: Pose::new(chart.area.centre(), 0.0),
             is_still: false,
         };
-        frame.add(Figure::Stroke(rounded, Layer::Whole), panel);
+        frame.add(Figure::Stroke(rounded, FigurePart::Whole), panel);
         frame.add_heading(title);
         frame.add_axes(unit);
         frame
@@ -118,7 +118,7 @@ impl<'a> ChartFrame<'a> {
             is_centred: true,
             typeface: self.chart.typeface.clone(),
         };
-        self.add(Figure::Writing(writing, Layer::Whole), color);
+        self.add(Figure::Writing(writing, FigurePart::Whole), color);
     }
 
     /// The title, and below it as many rows of the legend as leave half of the chart for the data.

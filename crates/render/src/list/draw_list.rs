@@ -8,7 +8,7 @@ use carom_model::{Backdrop, DrawLayer, Item, Subject};
 use carom_sim::State;
 
 use super::body::BodyFigure;
-use super::drawing::{self, Setting};
+use super::drawing::{self, Viewpoint};
 use super::marks::{Blend, Extent, Figure, Mark, Owner, Pen, Space, Tint, writing};
 use super::{chart, link, obstacle, sparks};
 use crate::view::View;
@@ -23,8 +23,8 @@ pub struct DrawList {
     pub exposure: Exposure,
     pub background: Rgba,
     /// From the bottom up: what lies between the background and the trails, with the bodies that leave them.
-    pub below_trails: Vec<Coat>,
-    pub above_trails: Vec<Coat>,
+    pub below_trails: Vec<Layer>,
+    pub above_trails: Vec<Layer>,
 }
 
 /// What one frame adds to the trails.
@@ -36,7 +36,7 @@ pub struct Exposure {
 }
 
 /// One thing that is painted over those before it.
-pub enum Coat {
+pub enum Layer {
     BodyGlows,
     BodiesWithoutTrail,
     Mark(Box<Mark>),
@@ -44,8 +44,8 @@ pub enum Coat {
     Sparks(Vec<BodyFigure>, Blend),
 }
 
-fn coats(marks: Vec<Mark>) -> impl Iterator<Item = Coat> {
-    marks.into_iter().map(|mark| Coat::Mark(Box::new(mark)))
+fn layers(marks: Vec<Mark>) -> impl Iterator<Item = Layer> {
+    marks.into_iter().map(|mark| Layer::Mark(Box::new(mark)))
 }
 
 impl DrawList {
@@ -66,7 +66,7 @@ impl DrawList {
                 .unwrap_or(scene.canvas.background),
             _ => scene.canvas.background,
         };
-        let setting = Setting {
+        let viewpoint = Viewpoint {
             state,
             appearance,
             world: views[views.len() - 1],
@@ -75,7 +75,7 @@ impl DrawList {
         };
         let exposure = Exposure {
             samples,
-            marks: drawing::marks(DrawLayer::Trail, setting).into(),
+            marks: drawing::marks(DrawLayer::Trail, viewpoint).into(),
         };
         let mut list = DrawList {
             step,
@@ -87,24 +87,24 @@ impl DrawList {
             above_trails: Vec::new(),
         };
         if frame.is_some() {
-            list.add_coats(setting);
+            list.add_layers(viewpoint);
         }
         list
     }
 
-    fn add_coats(&mut self, setting: Setting) {
-        let Setting {
+    fn add_layers(&mut self, viewpoint: Viewpoint) {
+        let Viewpoint {
             state,
             appearance,
             world,
             background,
             ..
-        } = setting;
+        } = viewpoint;
         let [behind, in_front] = obstacle::marks(state, appearance, world.visible(), background);
         self.below_trails
-            .extend(coats(behind).chain(coats(drawing::marks(DrawLayer::Back, setting))));
-        let [links, hinges] = link::marks(setting);
-        self.below_trails.extend(coats(links));
+            .extend(layers(behind).chain(layers(drawing::marks(DrawLayer::Back, viewpoint))));
+        let [links, hinges] = link::marks(viewpoint);
+        self.below_trails.extend(layers(links));
         if self
             .exposure
             .samples
@@ -112,33 +112,33 @@ impl DrawList {
             .flatten()
             .any(|body| body.glow() > 0.0)
         {
-            self.below_trails.push(Coat::BodyGlows);
+            self.below_trails.push(Layer::BodyGlows);
         }
-        self.above_trails.push(Coat::BodiesWithoutTrail);
-        self.above_trails.extend(coats(in_front));
-        self.above_trails.extend(coats(hinges));
+        self.above_trails.push(Layer::BodiesWithoutTrail);
+        self.above_trails.extend(layers(in_front));
+        self.above_trails.extend(layers(hinges));
         self.above_trails.extend(
             sparks::figures(state, world)
                 .into_iter()
-                .map(|(figures, blend)| Coat::Sparks(figures, blend)),
+                .map(|(figures, blend)| Layer::Sparks(figures, blend)),
         );
-        let mut marks = drawing::marks(DrawLayer::Front, setting);
-        marks.extend(border(setting));
+        let mut marks = drawing::marks(DrawLayer::Front, viewpoint);
+        marks.extend(border(viewpoint));
         for index in 0..state.scene.charts.len() {
             marks.extend(chart::marks(index, state, appearance, background));
         }
         for (index, caption) in state.scene.captions.iter().enumerate() {
             writing::add_caption(index, caption, &state.scene, appearance, &mut marks);
         }
-        self.above_trails.extend(coats(marks));
+        self.above_trails.extend(layers(marks));
     }
 }
 
 /// Under a camera it lies along the edge of the canvas, and not of the picture.
 fn border(
-    Setting {
+    Viewpoint {
         state, appearance, ..
-    }: Setting,
+    }: Viewpoint,
 ) -> Option<Mark> {
     let scene = &*state.scene;
     let (width, paint) = scene.border?;

@@ -10,14 +10,14 @@ use carom_model::{DrawLayer, Drawing, DrawnShape, Live, Property, Shape};
 use carom_sim::{Appearance, Instance, State};
 
 use super::marks::{
-    Blend, Extent, Figure, ItemLooks, Layer, Mark, Owner, Pen, Solid, Space, Stroke, Tint, Writing,
-    lines, worn,
+    Blend, Extent, Figure, FigurePart, ItemLooks, Mark, Owner, Pen, Solid, Space, Stroke, Tint,
+    Writing, image_fill, lines,
 };
 use crate::view::View;
 
 /// Where the drawings of one frame are seen from.
 #[derive(Clone, Copy)]
-pub struct Setting<'a, 'state> {
+pub struct Viewpoint<'a, 'state> {
     pub state: &'state State,
     pub appearance: &'a Appearance<'state>,
     pub world: View,
@@ -26,8 +26,8 @@ pub struct Setting<'a, 'state> {
 }
 
 /// Those of one layer, table by table.
-pub fn marks(layer: DrawLayer, setting: Setting) -> Vec<Mark> {
-    let scene = &*setting.state.scene;
+pub fn marks(layer: DrawLayer, viewpoint: Viewpoint) -> Vec<Mark> {
+    let scene = &*viewpoint.state.scene;
     let is_view_moving = scene.has_moving_camera();
     let mut marks = Vec::new();
     for (index, drawing) in scene
@@ -36,13 +36,13 @@ pub fn marks(layer: DrawLayer, setting: Setting) -> Vec<Mark> {
         .enumerate()
         .filter(|(_, drawing)| drawing.layer == layer)
     {
-        for instance in &setting.state.instances(index) {
+        for instance in &viewpoint.state.instances(index) {
             let is_kept = instance.is_lasting && (drawing.is_in_picture || !is_view_moving);
             let owner = is_kept.then_some((Owner::Drawing(instance.seed.index as u32), index));
-            Copy {
+            DrawingInstance {
                 drawing,
                 instance,
-                setting,
+                viewpoint,
             }
             .add_marks(owner, &mut marks);
         }
@@ -51,10 +51,10 @@ pub fn marks(layer: DrawLayer, setting: Setting) -> Vec<Mark> {
 }
 
 /// One copy of a drawing. Each method gives `None` if it cannot be seen.
-struct Copy<'a, 'state> {
+struct DrawingInstance<'a, 'state> {
     drawing: &'a Drawing,
     instance: &'a Instance<'a>,
-    setting: Setting<'a, 'state>,
+    viewpoint: Viewpoint<'a, 'state>,
 }
 
 /// What its keys give now, besides those of its shape.
@@ -67,9 +67,9 @@ struct Style {
     pen: Pen,
 }
 
-impl Copy<'_, '_> {
+impl DrawingInstance<'_, '_> {
     fn number(&self, key: &str, value: &Live) -> Option<f64> {
-        self.setting
+        self.viewpoint
             .appearance
             .live(key, value, self.instance.seed, self.instance.subject())
     }
@@ -84,7 +84,7 @@ impl Copy<'_, '_> {
         let seed = self.instance.seed.redrawn(0);
         Some(vec2(
             self.number(key, x)?,
-            self.setting
+            self.viewpoint
                 .appearance
                 .live(key, y, seed, self.instance.subject())?,
         ))
@@ -94,7 +94,7 @@ impl Copy<'_, '_> {
         let point = |(pair, number): (&[Live; 2], u64)| {
             let part = |axis: usize| {
                 let seed = self.instance.seed.redrawn(2 * number + axis as u64);
-                self.setting
+                self.viewpoint
                     .appearance
                     .live("points", &pair[axis], seed, self.instance.subject())
             };
@@ -105,28 +105,28 @@ impl Copy<'_, '_> {
 
     fn view(&self) -> View {
         if self.drawing.is_in_picture {
-            self.setting.picture
+            self.viewpoint.picture
         } else {
-            self.setting.world
+            self.viewpoint.world
         }
     }
 
     /// A point of the world, in the drawing's own space.
     fn in_own_space(&self, point: Vec2) -> Vec2 {
         if self.drawing.is_in_picture {
-            self.setting
+            self.viewpoint
                 .picture
-                .to_world(self.setting.world.to_picture(point))
+                .to_world(self.viewpoint.world.to_picture(point))
         } else {
             point
         }
     }
 
     fn style(&self, owner: Option<(Owner, usize)>) -> Option<Style> {
-        let Copy {
+        let DrawingInstance {
             drawing,
             instance,
-            setting: Setting {
+            viewpoint: Viewpoint {
                 state, appearance, ..
             },
         } = *self;
@@ -147,7 +147,7 @@ impl Copy<'_, '_> {
             looks.fill = Some(tint_of(paint)?);
         }
         if let Some(imagery) = &drawing.image {
-            looks.image = Some(worn(imagery, subject, appearance)?);
+            looks.image = Some(image_fill(imagery, subject, appearance)?);
         }
         let position = match &drawing.position {
             Some(position) => self.pair("position", position)?,
@@ -260,7 +260,7 @@ impl Copy<'_, '_> {
                 typeface,
             } => {
                 let text = self
-                    .setting
+                    .viewpoint
                     .appearance
                     .text(text, self.instance.subject())?;
                 let writing = writing(
@@ -291,7 +291,7 @@ impl Copy<'_, '_> {
 
     /// The length in its own space of a pixel of the picture at a scale of 1.
     fn pixel(&self) -> f64 {
-        self.setting.picture.scale / self.view().scale
+        self.viewpoint.picture.scale / self.view().scale
     }
 
     /// What leaves a trail may come into sight later.
@@ -362,7 +362,7 @@ impl Copy<'_, '_> {
         };
         solid.add_inside(marks);
         solid.add_glow(marks);
-        solid.add_rest(marks, self.setting.background);
+        solid.add_rest(marks, self.viewpoint.background);
         Some(())
     }
 
@@ -394,7 +394,7 @@ impl Copy<'_, '_> {
         if style.looks.glow > 0.0 {
             marks.push(style.pen.tinted(
                 3,
-                Figure::Stroke(stroke_of(&edges, 0.0), Layer::Glow(style.looks.glow)),
+                Figure::Stroke(stroke_of(&edges, 0.0), FigurePart::Glow(style.looks.glow)),
                 &style.tint,
                 extent,
             ));
@@ -414,7 +414,7 @@ impl Copy<'_, '_> {
         );
         if !style.label.is_empty() {
             let em = self.number_or("size", size, 10.0 + 2.0 * style.thickness)?;
-            let typeface = &self.setting.state.scene.typeface;
+            let typeface = &self.viewpoint.state.scene.typeface;
             let along = (tip - bend).direction();
             let clearance = along
                 .abs()
@@ -427,17 +427,17 @@ impl Copy<'_, '_> {
                 Align::Center,
                 typeface,
             );
-            marks.push(
-                style
-                    .pen
-                    .mark(6, Figure::Writing(label, Layer::Whole), style.tint.color),
-            );
+            marks.push(style.pen.mark(
+                6,
+                Figure::Writing(label, FigurePart::Whole),
+                style.tint.color,
+            ));
         }
         Some(())
     }
 
     fn add_track(&self, length: &Option<Live>, style: &Style, marks: &mut Vec<Mark>) -> Option<()> {
-        let state = self.setting.state;
+        let state = self.viewpoint.state;
         let since = state.time() - self.number_or("length", length, f64::INFINITY)?;
         let segments = lines::track(&state.track(self.instance.item), since)
             .into_iter()
@@ -512,7 +512,7 @@ impl Copy<'_, '_> {
             let [r, g, b, alpha] = style.tint.color.0;
             marks.push(style.pen.mark(
                 part,
-                Figure::Writing(number, Layer::Whole),
+                Figure::Writing(number, FigurePart::Whole),
                 Rgba([r, g, b, alpha.max(200)]),
             ));
         }
@@ -562,7 +562,10 @@ fn add_lines(lines: Vec<[Vec2; 2]>, style: &Style, marks: &mut Vec<Mark>) {
     if style.looks.glow > 0.0 {
         marks.push(style.pen.tinted(
             0,
-            Figure::Stroke(stroke_of(&lines, half_width), Layer::Glow(style.looks.glow)),
+            Figure::Stroke(
+                stroke_of(&lines, half_width),
+                FigurePart::Glow(style.looks.glow),
+            ),
             &style.tint,
             || extent,
         ));

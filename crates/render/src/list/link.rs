@@ -5,29 +5,29 @@ use carom_base::random::ItemSeed;
 use carom_model::{Item, LinkKind, Subject};
 use carom_physics::Link;
 
-use super::drawing::Setting;
+use super::drawing::Viewpoint;
 use super::marks::{Blend, Figure, Mark, Pen, Space};
 
 /// The straight pieces in a sagging rope.
 const ROPE_PIECES: u32 = 24;
 
 /// The rods, ropes and springs, which lie under the bodies; and the hinges, which lie over them.
-pub fn marks(setting: Setting) -> [Vec<Mark>; 2] {
+pub fn marks(viewpoint: Viewpoint) -> [Vec<Mark>; 2] {
     let mut layers = [Vec::new(), Vec::new()];
-    for link in setting.state.links() {
-        layers[usize::from(link.kind == LinkKind::Hinge)].extend(mark(link, setting));
+    for link in viewpoint.state.links() {
+        layers[usize::from(link.kind == LinkKind::Hinge)].extend(mark(link, viewpoint));
     }
     layers
 }
 
 fn mark(
     link: &Link,
-    Setting {
+    Viewpoint {
         state,
         appearance,
         world,
         ..
-    }: Setting,
+    }: Viewpoint,
 ) -> Option<Mark> {
     let written = &state.scene.links[link.table];
     let subject = Subject::of(

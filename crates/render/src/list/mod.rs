@@ -11,7 +11,8 @@ mod obstacle;
 mod sparks;
 
 pub use body::{BodyFigure, Details, body_figures};
-pub use draw_list::{Coat, DrawList, Exposure};
+pub use draw_list::{DrawList, Exposure, Layer};
 pub use marks::{
-    Blend, Extent, Figure, Key, Label, Layer, Mark, Pattern, Room, Shading, Space, Stroke, Writing,
+    Blend, Extent, Figure, FigurePart, Key, Label, Mark, Pattern, Room, Shading, Space, Stroke,
+    Writing,
 };

@@ -8,8 +8,8 @@ use carom_base::color::Rgba;
 use carom_base::pixels::{LANES, Rows};
 use carom_model::Canvas;
 
+use super::buffer::{Ink, PaintBuffer};
 use super::coverage::{BAND, Coverage, Stencil, TABLES};
-use super::layer::{Ink, Layer};
 use super::memory::TrailMemory;
 use super::paint::{Brush, Painter};
 use super::prepared::PreparedFrame;
@@ -22,36 +22,36 @@ pub struct Band {
     rows: Range<usize>,
     pub trails: BandTrails,
     /// A background that is not one colour, and its pixels here once they are needed.
-    backdrop: Option<(Arc<Shader>, OnceLock<Layer>)>,
+    backdrop: Option<(Arc<Shader>, OnceLock<PaintBuffer>)>,
 }
 
 #[derive(Clone, Default)]
 pub struct BandTrails {
     /// The trail that is shown, and the one that will take over.
-    layers: [Layer; 2],
+    buffers: [PaintBuffer; 2],
     /// The frame that would follow on from what they hold.
     expected: u32,
 }
 
 impl BandTrails {
     pub fn clear(&mut self) {
-        self.layers.iter_mut().for_each(Layer::clear);
+        self.buffers.iter_mut().for_each(PaintBuffer::clear);
     }
 
     pub fn bytes(&self) -> usize {
-        self.layers.iter().map(Layer::bytes).sum()
+        self.buffers.iter().map(PaintBuffer::bytes).sum()
     }
 }
 
-/// What a thread needs while it draws a band. The layers are clean between frames.
+/// What a thread needs while it draws a band. The buffers are clean between frames.
 #[derive(Default)]
 struct Scratch {
-    below: Layer,
-    above: Layer,
+    below: PaintBuffer,
+    above: PaintBuffer,
     /// A copy of the trail with the streaking bodies on it, which are shown but not kept.
-    streaking: Layer,
-    blur: Layer,
-    sample: Layer,
+    streaking: PaintBuffer,
+    blur: PaintBuffer,
+    sample: PaintBuffer,
     line: Vec<Coverage>,
     stencils: [Stencil; 2],
 }
@@ -128,7 +128,7 @@ impl Band {
         };
 
         let running = self.hand_over(prepared.step);
-        let trails = &mut self.trails.layers[..running];
+        let trails = &mut self.trails.buffers[..running];
         for trail in trails.iter_mut() {
             trail.resize(columns, BAND);
             for exposure in prepared
@@ -158,10 +158,10 @@ impl Band {
                 if let Some((shader, pixels)) = &self.backdrop {
                     below.lay(pixels.get_or_init(|| shaded(shader, columns, self.rows.clone())));
                 }
-                painter.coats(below, &prepared.below_trails);
+                painter.layers(below, &prepared.below_trails);
             }
             above.resize(columns, BAND);
-            painter.coats(above, &prepared.above_trails);
+            painter.layers(above, &prepared.above_trails);
             shown.export(
                 above,
                 has_below.then_some(below),
@@ -181,18 +181,18 @@ impl Band {
     /// Lets the second trail take over when that is due. Returns how many trails run in this frame.
     fn hand_over(&mut self, frame: u32) -> usize {
         if self.memory.redrawn.is_some() {
-            self.trails.layers[0].clear();
+            self.trails.buffers[0].clear();
             return 1;
         }
         if self.trails.expected != frame {
-            self.trails.layers[1].clear();
+            self.trails.buffers[1].clear();
         }
         self.trails.expected = frame + 1;
         match self.memory.until_handover(frame) {
             None => 1,
             Some(0) => {
-                self.trails.layers.swap(0, 1);
-                self.trails.layers[1].clear();
+                self.trails.buffers.swap(0, 1);
+                self.trails.buffers[1].clear();
                 1
             }
             Some(_) => 2,
@@ -200,12 +200,12 @@ impl Band {
     }
 }
 
-fn shaded(shader: &Shader, columns: usize, rows: Range<usize>) -> Layer {
-    let mut layer = Layer::default();
-    layer.resize(columns, BAND);
+fn shaded(shader: &Shader, columns: usize, rows: Range<usize>) -> PaintBuffer {
+    let mut buffer = PaintBuffer::default();
+    buffer.resize(columns, BAND);
     for (row, y) in rows.enumerate() {
         for column in 0..columns {
-            layer.paint_shaded(
+            buffer.paint_shaded(
                 row,
                 column,
                 &[255; LANES],
@@ -214,5 +214,5 @@ fn shaded(shader: &Shader, columns: usize, rows: Range<usize>) -> Layer {
             );
         }
     }
-    layer
+    buffer
 }

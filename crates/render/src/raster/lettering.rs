@@ -11,13 +11,13 @@ use carom_media::picture::Image;
 use super::coverage::{CURVE_ERROR, Contour, Sprite, stroke};
 use super::prepared::Stamp;
 use super::shader::Shader;
-use crate::list::{Extent, Label, Layer, Pattern, Room, Shading, Stroke, Writing};
+use crate::list::{Extent, FigurePart, Label, Pattern, Room, Shading, Stroke, Writing};
 use crate::view::View;
 
 const MAX_KEPT_LABELS: usize = 4096;
 
 /// Its glow and its outline lie outside the letters.
-pub fn writing(writing: &Writing, layer: Layer, view: View) -> Stamp {
+pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
     let text = writing.wrapped();
     let lift = if writing.is_centred {
         LINE_HEIGHT * text.matches('\n').count() as f64 / 2.0
@@ -55,8 +55,8 @@ pub fn writing(writing: &Writing, layer: Layer, view: View) -> Stamp {
             is_still: false,
         }
     };
-    let sprite = match layer {
-        Layer::Whole => {
+    let sprite = match part {
+        FigurePart::Whole => {
             return Stamp {
                 sprite: letters,
                 emoji: emoji
@@ -65,8 +65,8 @@ pub fn writing(writing: &Writing, layer: Layer, view: View) -> Stamp {
                     .collect(),
             };
         }
-        Layer::Glow(width) => stroke::glow(&edges(0.0), width, view),
-        Layer::Outline(width) => stroke::fill(&edges(width), view),
+        FigurePart::Glow(width) => stroke::glow(&edges(0.0), width, view),
+        FigurePart::Outline(width) => stroke::fill(&edges(width), view),
     };
     Stamp {
         sprite: sprite.outside(&letters),

@@ -2,7 +2,7 @@
 
 use carom_model::Scene;
 
-use super::layer::Fade;
+use super::buffer::Fade;
 
 /// How far back a frame's pixels depend on earlier frames.
 ///

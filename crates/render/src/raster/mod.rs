@@ -3,8 +3,8 @@
 //! The picture is cut into bands of fixed height, which threads draw independently. Each band keeps its own trail.
 
 mod band;
+mod buffer;
 mod coverage;
-mod layer;
 mod lettering;
 mod memory;
 mod outlines;

@@ -12,7 +12,7 @@ use super::coverage::{Contour, Glowing, Lines, Sprite, stroke};
 use super::lettering::{self, Labels};
 use super::prepared::{BodySprites, Cover, Stamp};
 use super::shader::Shader;
-use crate::list::{BodyFigure, Details, Figure, Key, Layer};
+use crate::list::{BodyFigure, Details, Figure, FigurePart, Key};
 use crate::view::View;
 
 /// The latest figure with one key, and what it was made into.
@@ -75,10 +75,12 @@ impl Outlines {
     fn make(&self, figure: &Figure, view: View) -> Stamp {
         let sprite = match figure {
             Figure::Label(label) => return self.labels.stamp(&label.through(view), self.view),
-            Figure::Writing(writing, layer) => return lettering::writing(writing, *layer, view),
-            Figure::Stroke(shape, Layer::Whole) => stroke::fill(shape, view),
-            Figure::Stroke(shape, Layer::Glow(width)) => stroke::glow(shape, *width, view),
-            Figure::Stroke(shape, Layer::Outline(width)) => stroke::outline(shape, *width, view),
+            Figure::Writing(writing, part) => return lettering::writing(writing, *part, view),
+            Figure::Stroke(shape, FigurePart::Whole) => stroke::fill(shape, view),
+            Figure::Stroke(shape, FigurePart::Glow(width)) => stroke::glow(shape, *width, view),
+            Figure::Stroke(shape, FigurePart::Outline(width)) => {
+                stroke::outline(shape, *width, view)
+            }
             Figure::Inside(shape) => stroke::inside(shape, view),
             Figure::Border(width, area) => border(*width, *area, view),
             Figure::Polygons(contours) => {

@@ -18,15 +18,15 @@ pub struct PreparedFrame {
     /// Under a moving camera: those of the frames before it that still show.
     pub earlier: Vec<PreparedExposure>,
     pub exposure: PreparedExposure,
-    pub below_trails: Banded<PreparedCoat>,
-    pub above_trails: Banded<PreparedCoat>,
+    pub below_trails: Banded<PreparedLayer>,
+    pub above_trails: Banded<PreparedLayer>,
 }
 
 pub struct PreparedExposure {
     pub samples: Vec<PreparedSample>,
     /// For each sample but the last: what is left of its streak by the time of the last.
     pub strengths: Vec<f64>,
-    pub marks: Banded<PreparedCoat>,
+    pub marks: Banded<PreparedLayer>,
 }
 
 impl PreparedExposure {
@@ -39,7 +39,7 @@ impl PreparedExposure {
     }
 }
 
-pub enum PreparedCoat {
+pub enum PreparedLayer {
     BodyGlows,
     BodiesWithoutTrail,
     Mark(PreparedMark),

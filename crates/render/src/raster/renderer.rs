@@ -12,10 +12,10 @@ use super::coverage::{BAND, pixels_within};
 use super::memory::TrailMemory;
 use super::outlines::Outlines;
 use super::prepared::{
-    Banded, PreparedCoat, PreparedExposure, PreparedFrame, PreparedMark, PreparedSample,
+    Banded, PreparedExposure, PreparedFrame, PreparedLayer, PreparedMark, PreparedSample,
 };
 use super::shader::Shader;
-use crate::list::{BodyFigure, Coat, DrawList, Exposure, Extent, Mark, Pattern, Shading, Space};
+use crate::list::{BodyFigure, DrawList, Exposure, Extent, Layer, Mark, Pattern, Shading, Space};
 use crate::view::View;
 
 use rayon::prelude::*;
@@ -213,8 +213,8 @@ impl<'a> Renderer<'a> {
             background: list.background,
             earlier,
             exposure: self.prepare_exposure(list.exposure, view),
-            below_trails: self.prepare_coats(list.below_trails, view),
-            above_trails: self.prepare_coats(list.above_trails, view),
+            below_trails: self.prepare_layers(list.below_trails, view),
+            above_trails: self.prepare_layers(list.above_trails, view),
         }
     }
 
@@ -222,7 +222,7 @@ impl<'a> Renderer<'a> {
         let marks = exposure
             .marks
             .iter()
-            .map(|mark| PreparedCoat::Mark(self.prepare_mark(mark, view)))
+            .map(|mark| PreparedLayer::Mark(self.prepare_mark(mark, view)))
             .collect();
         let last = exposure.samples.len().saturating_sub(1);
         let strength = |sample: usize| {
@@ -274,22 +274,24 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    fn prepare_coats(&self, coats: Vec<Coat>, view: View) -> Banded<PreparedCoat> {
-        let prepare = |coat| match coat {
-            Coat::BodyGlows => PreparedCoat::BodyGlows,
-            Coat::BodiesWithoutTrail => PreparedCoat::BodiesWithoutTrail,
-            Coat::Mark(mark) => PreparedCoat::Mark(self.prepare_mark(&mark, view)),
-            Coat::Sparks(sparks, blend) => PreparedCoat::Sparks(self.prepare_bodies(sparks), blend),
+    fn prepare_layers(&self, layers: Vec<Layer>, view: View) -> Banded<PreparedLayer> {
+        let prepare = |layer| match layer {
+            Layer::BodyGlows => PreparedLayer::BodyGlows,
+            Layer::BodiesWithoutTrail => PreparedLayer::BodiesWithoutTrail,
+            Layer::Mark(mark) => PreparedLayer::Mark(self.prepare_mark(&mark, view)),
+            Layer::Sparks(sparks, blend) => {
+                PreparedLayer::Sparks(self.prepare_bodies(sparks), blend)
+            }
         };
-        self.banded(coats.into_par_iter().map(prepare).collect())
+        self.banded(layers.into_par_iter().map(prepare).collect())
     }
 
-    fn banded(&self, coats: Vec<PreparedCoat>) -> Banded<PreparedCoat> {
+    fn banded(&self, layers: Vec<PreparedLayer>) -> Banded<PreparedLayer> {
         let height = self.view.size.1 as usize;
-        let rows = |coat: &PreparedCoat| match coat {
-            PreparedCoat::Mark(mark) => mark.cover.rows(height),
+        let rows = |layer: &PreparedLayer| match layer {
+            PreparedLayer::Mark(mark) => mark.cover.rows(height),
             _ => 0..height,
         };
-        Banded::new(coats, height, rows)
+        Banded::new(layers, height, rows)
     }
 }

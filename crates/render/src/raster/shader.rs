@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::pixels::{LANES, dither};
 
-use super::layer::PixelSpan;
+use super::buffer::PixelSpan;
 use crate::list::{Extent, Pattern, Shading};
 use crate::view::View;
 

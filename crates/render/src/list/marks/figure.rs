@@ -9,13 +9,13 @@ use super::label::Label;
 
 #[derive(Clone, PartialEq)]
 pub enum Figure {
-    Stroke(Stroke, Layer),
+    Stroke(Stroke, FigurePart),
     /// The inside of its closed pieces.
     Inside(Stroke),
     Label(Label),
     /// A frame of this width, inside an area or else the edge of the picture.
     Border(f64, Option<Rect>),
-    Writing(Writing, Layer),
+    Writing(Writing, FigurePart),
     /// What any of these closed contours covers.
     Polygons(Vec<Vec<Vec2>>),
     /// These two are drawn from their distances, which is quick for what is new in every frame. The number is half the
@@ -25,7 +25,7 @@ pub enum Figure {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
+pub enum FigurePart {
     Whole,
     Glow(f64),
     Outline(f64),

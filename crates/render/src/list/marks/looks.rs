@@ -4,7 +4,7 @@ use carom_base::color::Rgba;
 use carom_model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
 use carom_sim::Appearance;
 
-use super::mark::{Tint, Worn};
+use super::mark::{ImageFill, Tint};
 
 #[derive(Clone, Default)]
 pub struct ItemLooks {
@@ -13,7 +13,7 @@ pub struct ItemLooks {
     pub outline_width: f32,
     pub outline: Tint,
     pub fill: Option<Tint>,
-    pub image: Option<Worn>,
+    pub image: Option<ImageFill>,
     pub adds: bool,
 }
 
@@ -57,7 +57,7 @@ impl ItemLooks {
                 self.fill = Some(Tint::of(paint, subject, scene, appearance)?);
             }
             if let Some(imagery) = &looks.image {
-                self.image = Some(worn(imagery, subject, appearance)?);
+                self.image = Some(image_fill(imagery, subject, appearance)?);
             }
             self.adds = looks.adds;
         }
@@ -79,12 +79,16 @@ impl ItemLooks {
     }
 }
 
-pub fn worn(imagery: &Imagery, subject: Subject, appearance: &Appearance) -> Option<Worn> {
+pub fn image_fill(
+    imagery: &Imagery,
+    subject: Subject,
+    appearance: &Appearance,
+) -> Option<ImageFill> {
     let choice = appearance
         .number(&imagery.choice, subject)?
         .floor()
         .rem_euclid(imagery.images.len() as f64);
-    Some(Worn {
+    Some(ImageFill {
         image: imagery.images[choice as usize].clone(),
         is_upright: imagery.is_upright,
         is_bare: imagery.is_bare,

@@ -152,13 +152,13 @@ impl From<Rgba> for Tint {
 
 /// A picture as an item wears it now.
 #[derive(Clone)]
-pub struct Worn {
+pub struct ImageFill {
     pub image: Arc<Image>,
     pub is_upright: bool,
     pub is_bare: bool,
 }
 
-impl Worn {
+impl ImageFill {
     pub fn shading(&self, extent: Extent, opacity: f64) -> Shading {
         Shading {
             pattern: Pattern::Image(self.image.clone()),
@@ -211,9 +211,15 @@ impl Pen {
         }
     }
 
-    pub fn pictured(self, part: u32, figure: Figure, worn: &Worn, extent: Extent) -> Mark {
+    pub fn pictured(
+        self,
+        part: u32,
+        figure: Figure,
+        image_fill: &ImageFill,
+        extent: Extent,
+    ) -> Mark {
         Mark {
-            shading: Some(worn.shading(extent, self.opacity)),
+            shading: Some(image_fill.shading(extent, self.opacity)),
             ..self.mark(part, figure, Rgba::BLACK)
         }
     }

@@ -8,8 +8,8 @@ mod mark;
 mod solid;
 pub mod writing;
 
-pub use figure::{Figure, Layer, Stroke, Writing};
+pub use figure::{Figure, FigurePart, Stroke, Writing};
 pub use label::{Label, Room, is_hollow, label_color};
-pub use looks::{ItemLooks, worn};
+pub use looks::{ItemLooks, image_fill};
 pub use mark::{Blend, Extent, Key, Mark, Owner, Pattern, Pen, Shading, Space, Tint};
 pub use solid::Solid;

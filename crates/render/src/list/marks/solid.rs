@@ -4,7 +4,7 @@ use carom_base::color::Rgba;
 use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2};
 use carom_model::{Form, Outline, Shape};
 
-use super::figure::{Figure, Layer, Stroke};
+use super::figure::{Figure, FigurePart, Stroke};
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
 use super::mark::{Extent, Mark, Pen, Tint};
@@ -48,7 +48,7 @@ impl Solid<'_> {
             } else {
                 &self.tint
             };
-            let glow = Figure::Stroke(self.stroke.clone(), Layer::Glow(self.looks.glow));
+            let glow = Figure::Stroke(self.stroke.clone(), FigurePart::Glow(self.looks.glow));
             marks.push(self.pen.tinted(1, glow, tint, || self.whole_extent()));
         }
     }
@@ -69,7 +69,7 @@ impl Solid<'_> {
         if self.looks.outline_width > 0.0 {
             let outline = Figure::Stroke(
                 self.stroke.clone(),
-                Layer::Outline(self.looks.outline_width.into()),
+                FigurePart::Outline(self.looks.outline_width.into()),
             );
             marks.push(
                 self.pen
@@ -115,7 +115,7 @@ impl Solid<'_> {
                 radius: *half_width,
             }),
             Some(lines) => Figure::Lines(lines, *half_width),
-            None => Figure::Stroke(self.stroke.clone(), Layer::Whole),
+            None => Figure::Stroke(self.stroke.clone(), FigurePart::Whole),
         }
     }
 

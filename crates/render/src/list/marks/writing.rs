@@ -5,7 +5,7 @@ use carom_media::font::{Align, LINE_HEIGHT};
 use carom_model::{Caption, Formula, Scene, Subject};
 use carom_sim::Appearance;
 
-use super::figure::{Figure, Layer, Writing};
+use super::figure::{Figure, FigurePart, Writing};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 
@@ -42,26 +42,30 @@ impl Writing {
     }
 
     pub fn add_marks(self, tint: &Tint, looks: &ItemLooks, pen: Pen, marks: &mut Vec<Mark>) {
-        let figure = |layer: Layer| Figure::Writing(self.clone(), layer);
+        let figure = |layer: FigurePart| Figure::Writing(self.clone(), layer);
         if looks.glow > 0.0 {
-            marks.push(pen.tinted(0, figure(Layer::Glow(looks.glow)), tint, || self.extent()));
+            marks.push(
+                pen.tinted(0, figure(FigurePart::Glow(looks.glow)), tint, || {
+                    self.extent()
+                }),
+            );
         }
         if looks.outline_width > 0.0 {
             marks.push(pen.tinted(
                 1,
-                figure(Layer::Outline(looks.outline_width.into())),
+                figure(FigurePart::Outline(looks.outline_width.into())),
                 &looks.outline,
                 || self.extent(),
             ));
         }
         if !looks.image.as_ref().is_some_and(|image| image.is_bare) {
-            marks.push(pen.tinted(2, figure(Layer::Whole), tint, || self.extent()));
+            marks.push(pen.tinted(2, figure(FigurePart::Whole), tint, || self.extent()));
         }
         marks.extend(
             looks
                 .image
                 .as_ref()
-                .map(|image| pen.pictured(2, figure(Layer::Whole), image, self.extent())),
+                .map(|image| pen.pictured(2, figure(FigurePart::Whole), image, self.extent())),
         );
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use carom_base::pixels::LANES;
 use carom_base::simd::low_bytes;
 
-/// Rows in a band: few enough that its layers stay in a core's cache.
+/// Rows in a band: few enough that its buffers stay in a core's cache.
 pub const BAND: usize = 32;
 
 /// How much of each pixel of a span a shape covers, 0 to 255.

@@ -9,10 +9,10 @@ use carom_base::pixels::LANES;
 use carom_base::simd::{low_bytes, vectorized, widen, widen_bytes};
 
 use crate::list::{Blend, BodyFigure};
+use crate::raster::buffer::{Ink, PaintBuffer, span_over};
 use crate::raster::coverage::{
     Coverage, DiscTables, ROUND, SmallDisc, Sprite, Stencil, disc, pixels_within,
 };
-use crate::raster::layer::{Ink, Layer, span_over};
 use crate::raster::prepared::{PreparedBody, Stamp};
 use crate::raster::shader::Shader;
 
@@ -95,30 +95,36 @@ impl Brush<'_> {
 
     pub fn bodies<'b>(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         bodies: impl Iterator<Item = PreparedBody<'b>>,
     ) {
         vectorized!(simd => for body in bodies {
             match body.figure.details {
-                Some(_) => self.body(layer, body, |ink| ink),
-                None => self.plain_ball(simd, layer, body.figure, Blend::Over),
+                Some(_) => self.body(buffer, body, |ink| ink),
+                None => self.plain_ball(simd, buffer, body.figure, Blend::Over),
             }
         });
     }
 
     pub fn sparks<'b>(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         sparks: impl Iterator<Item = PreparedBody<'b>>,
         blend: Blend,
     ) {
         vectorized!(simd => for spark in sparks {
-            self.plain_ball(simd, layer, spark.figure, blend);
+            self.plain_ball(simd, buffer, spark.figure, blend);
         });
     }
 
     #[inline(always)]
-    fn plain_ball<S: Simd>(&mut self, simd: S, layer: &mut Layer, ball: &BodyFigure, blend: Blend) {
+    fn plain_ball<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &mut PaintBuffer,
+        ball: &BodyFigure,
+        blend: Blend,
+    ) {
         let ink = Ink::new(ball.color).blended(blend);
         let rows = self.rows_near(ball, ball.disc.radius);
         if disc::is_small(&ball.disc) {
@@ -126,7 +132,7 @@ impl Brush<'_> {
                 SmallDisc::new(&ball.disc, self.tables, rows.start, self.line.len() * LANES);
             for y in rows {
                 let columns = small.cover_next(self.tables, self.line);
-                layer.paint(simd, y - self.rows.start, columns, self.line, ink);
+                buffer.paint(simd, y - self.rows.start, columns, self.line, ink);
             }
             return;
         }
@@ -134,11 +140,11 @@ impl Brush<'_> {
         disc::cover(&ball.disc, simd, self.tables, rows.clone(), stencil);
         for (row, y) in rows.enumerate() {
             let (line, columns) = stencil.row_mut(row);
-            layer.paint(simd, y - self.rows.start, columns.clone(), line, ink);
+            buffer.paint(simd, y - self.rows.start, columns.clone(), line, ink);
         }
     }
 
-    pub fn glow(&mut self, layer: &mut Layer, body: PreparedBody) {
+    pub fn glow(&mut self, buffer: &mut PaintBuffer, body: PreparedBody) {
         let figure = body.figure;
         if figure.glow() == 0.0 {
             return;
@@ -147,40 +153,45 @@ impl Brush<'_> {
             .thinned(figure.opacity())
             .blended(figure.blend());
         if let Some(sprites) = body.block_sprites() {
-            return self.sprite(layer, &sprites.halo, ink);
+            return self.sprite(buffer, &sprites.halo, ink);
         }
         vectorized!(simd => for y in self.rows_near(figure, figure.reach()) {
             let columns = disc::cover_halo(&figure.disc, simd, figure.glow(), y, self.line);
-            layer.paint(simd, y - self.rows.start, columns, self.line, ink);
+            buffer.paint(simd, y - self.rows.start, columns, self.line, ink);
         });
     }
 
     /// Any one body, with its inks changed by `tint`.
-    pub fn body(&mut self, layer: &mut Layer, body: PreparedBody, tint: impl Fn(Ink) -> Ink) {
+    pub fn body(
+        &mut self,
+        buffer: &mut PaintBuffer,
+        body: PreparedBody,
+        tint: impl Fn(Ink) -> Ink,
+    ) {
         let tint = |ink: Ink| tint(ink.thinned(body.figure.opacity())).blended(body.figure.blend());
         match body
             .sprites
             .filter(|sprites| sprites.shaders.iter().any(Option::is_some))
         {
             Some(sprites) => {
-                self.shaded_body(layer, body, &sprites.shaders, tint(Ink::new(Rgba::WHITE)))
+                self.shaded_body(buffer, body, &sprites.shaders, tint(Ink::new(Rgba::WHITE)))
             }
-            None => self.flat_body(layer, body, tint),
+            None => self.flat_body(buffer, body, tint),
         }
         if let (Some(details), Some(sprites)) = (&body.figure.details, body.sprites) {
             self.sprite(
-                layer,
+                buffer,
                 &sprites.label.sprite,
                 tint(Ink::new(details.label_color)),
             );
-            self.emoji(layer, &sprites.label, tint(Ink::new(Rgba::WHITE)));
+            self.emoji(buffer, &sprites.label, tint(Ink::new(Rgba::WHITE)));
         }
     }
 
     /// `white` is what that would be laid down as.
     fn shaded_body(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         body: PreparedBody,
         [fill, image, edge]: &[Option<Shader>; 3],
         white: Ink,
@@ -222,12 +233,17 @@ impl Brush<'_> {
                     }
                     colors = span_over(&edge, &colors);
                 }
-                layer.paint_shaded(y - self.rows.start, column, &whole, &colors, white);
+                buffer.paint_shaded(y - self.rows.start, column, &whole, &colors, white);
             }
         }
     }
 
-    fn flat_body(&mut self, layer: &mut Layer, body: PreparedBody, tint: impl Fn(Ink) -> Ink) {
+    fn flat_body(
+        &mut self,
+        buffer: &mut PaintBuffer,
+        body: PreparedBody,
+        tint: impl Fn(Ink) -> Ink,
+    ) {
         let inner = Silhouette::within_outline(body);
         let fill = Ink::new(body.figure.color);
         let edge = body
@@ -241,12 +257,12 @@ impl Brush<'_> {
             for column in outer.covered(row) {
                 let whole = outer.span(row, column);
                 if inner.is_none() {
-                    layer.paint_span(simd, y - self.rows.start, column, [(whole, fill)]);
+                    buffer.paint_span(simd, y - self.rows.start, column, [(whole, fill)]);
                     continue;
                 }
                 let inside = hole.any_span(row, column);
                 let rim = simd.saturating_sub_u8x16(u8x16::load_array_ref(simd, whole), u8x16::load_array_ref(simd, inside));
-                layer.paint_span(simd, y - self.rows.start, column, [(&rim.to_array(), edge), (inside, fill)]);
+                buffer.paint_span(simd, y - self.rows.start, column, [(&rim.to_array(), edge), (inside, fill)]);
             }
         });
     }
@@ -255,19 +271,19 @@ impl Brush<'_> {
     /// uncovers nothing, so it looks the same however many samples there are.
     pub fn streak(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         body: PreparedBody,
         next: PreparedBody,
         strength: f64,
     ) {
-        vectorized!(simd => self.streak_with(simd, layer, body, next, strength));
+        vectorized!(simd => self.streak_with(simd, buffer, body, next, strength));
     }
 
     #[inline(always)]
     fn streak_with<S: Simd>(
         &mut self,
         simd: S,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         body: PreparedBody,
         next: PreparedBody,
         strength: f64,
@@ -289,7 +305,7 @@ impl Brush<'_> {
         let [now, later] = &*self.stencils;
         for (row, y) in rows.enumerate() {
             for column in now.covered(row) {
-                // As a share of what shows through the next sample, so that all the shares come to one coat.
+                // As a share of what shows through the next sample, so that all the shares come to one layer.
                 let covered = widen_bytes(simd, later.any_span(row, column));
                 let uncovered =
                     simd.saturating_sub_u16x16(widen_bytes(simd, now.span(row, column)), covered);
@@ -302,7 +318,7 @@ impl Brush<'_> {
                 let share = low_bytes((uncovered * 255.0 / bare + ROUND).bitcast());
                 // Read afresh: if LLVM takes the ink out of the loop, it blends in 32-bit lanes, which is slower.
                 let ink = *std::hint::black_box(&ink);
-                layer.paint_span(simd, y - self.rows.start, column, [(&share, ink)]);
+                buffer.paint_span(simd, y - self.rows.start, column, [(&share, ink)]);
             }
         }
     }
@@ -338,14 +354,14 @@ impl Brush<'_> {
     /// `white` is what that would be laid down as.
     pub fn shaded_sprite(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         sprite: &Sprite,
         shader: &Shader,
         white: Ink,
     ) {
         for (y, column, coverage) in sprite.spans_in(self.rows.clone()) {
             let [y, column] = [*y, *column].map(usize::from);
-            layer.paint_shaded(
+            buffer.paint_shaded(
                 y - self.rows.start,
                 column,
                 coverage,
@@ -355,13 +371,13 @@ impl Brush<'_> {
         }
     }
 
-    pub fn emoji(&mut self, layer: &mut Layer, stamp: &Stamp, white: Ink) {
+    pub fn emoji(&mut self, buffer: &mut PaintBuffer, stamp: &Stamp, white: Ink) {
         for (sprite, shader) in &stamp.emoji {
-            self.shaded_sprite(layer, sprite, shader, white);
+            self.shaded_sprite(buffer, sprite, shader, white);
         }
     }
 
-    pub fn sprite(&mut self, layer: &mut Layer, sprite: &Sprite, ink: Ink) {
-        layer.paint_scattered(sprite.spans_in(self.rows.clone()), self.rows.start, ink);
+    pub fn sprite(&mut self, buffer: &mut PaintBuffer, sprite: &Sprite, ink: Ink) {
+        buffer.paint_scattered(sprite.spans_in(self.rows.clone()), self.rows.start, ink);
     }
 }

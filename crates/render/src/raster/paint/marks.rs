@@ -5,13 +5,13 @@ use carom_base::pixels::LANES;
 use carom_base::simd::vectorized;
 
 use super::brush::Brush;
+use crate::raster::buffer::{Ink, PaintBuffer};
 use crate::raster::coverage::{Coverage, Lines, disc, pixels_within};
-use crate::raster::layer::{Ink, Layer};
 use crate::raster::prepared::{Cover, PreparedMark};
 use crate::raster::shader::Shader;
 
 impl Brush<'_> {
-    pub fn mark(&mut self, layer: &mut Layer, mark: &PreparedMark) {
+    pub fn mark(&mut self, buffer: &mut PaintBuffer, mark: &PreparedMark) {
         let shader = mark.shader.as_deref();
         let ink = shader
             .map_or(Ink::new(mark.color), |shader| {
@@ -21,19 +21,19 @@ impl Brush<'_> {
         match &mark.cover {
             Cover::Stamp(stamp) => {
                 match shader {
-                    Some(shader) => self.shaded_sprite(layer, &stamp.sprite, shader, ink),
-                    None => self.sprite(layer, &stamp.sprite, ink),
+                    Some(shader) => self.shaded_sprite(buffer, &stamp.sprite, shader, ink),
+                    None => self.sprite(buffer, &stamp.sprite, ink),
                 }
                 let opacity = shader.map_or(f64::from(mark.color.alpha()) / 255.0, |shader| {
                     shader.opacity
                 });
                 self.emoji(
-                    layer,
+                    buffer,
                     stamp,
                     Ink::new(Rgba::WHITE).thinned(opacity).blended(mark.blend),
                 );
             }
-            Cover::Lines(lines) => self.straight_lines(layer, lines, shader, ink),
+            Cover::Lines(lines) => self.straight_lines(buffer, lines, shader, ink),
             Cover::Disc(disc) if disc.radius > 0.0 => {
                 let rows = pixels_within(disc.centre.y, disc.radius, self.rows.end);
                 let rows = rows.start.max(self.rows.start)..rows.end;
@@ -42,7 +42,7 @@ impl Brush<'_> {
                     let stencil = &self.stencils[0];
                     for (row, y) in rows.enumerate() {
                         for column in stencil.covered(row) {
-                            self.paint_span(simd, layer, (y, column), stencil.span(row, column), shader, ink);
+                            self.paint_span(simd, buffer, (y, column), stencil.span(row, column), shader, ink);
                         }
                     }
                 });
@@ -56,7 +56,7 @@ impl Brush<'_> {
     fn paint_span<S: fearless_simd::Simd>(
         &self,
         simd: S,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         (y, column): (usize, usize),
         coverage: &Coverage,
         shader: Option<&Shader>,
@@ -64,15 +64,17 @@ impl Brush<'_> {
     ) {
         let row = y - self.rows.start;
         match shader {
-            Some(shader) => layer.paint_shaded(row, column, coverage, &shader.span(y, column), ink),
-            None => layer.paint_span(simd, row, column, [(coverage, ink)]),
+            Some(shader) => {
+                buffer.paint_shaded(row, column, coverage, &shader.span(y, column), ink)
+            }
+            None => buffer.paint_span(simd, row, column, [(coverage, ink)]),
         }
     }
 
     /// Where two overlap, the paint goes on once.
     fn straight_lines(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         lines: &Lines,
         shader: Option<&Shader>,
         ink: Ink,
@@ -91,7 +93,7 @@ impl Brush<'_> {
             }
             for column in covered.drain(..).flatten() {
                 if self.line[column] != [0; LANES] {
-                    self.paint_span(simd, layer, (y, column), &self.line[column], shader, ink);
+                    self.paint_span(simd, buffer, (y, column), &self.line[column], shader, ink);
                     self.line[column] = [0; LANES];
                 }
             }

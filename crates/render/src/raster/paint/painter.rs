@@ -4,9 +4,9 @@ use carom_model::Canvas;
 
 use super::brush::Brush;
 use crate::list::BodyFigure;
-use crate::raster::layer::{Fade, Layer};
+use crate::raster::buffer::{Fade, PaintBuffer};
 use crate::raster::prepared::{
-    Banded, PreparedBody, PreparedCoat, PreparedExposure, PreparedSample,
+    Banded, PreparedBody, PreparedExposure, PreparedLayer, PreparedSample,
 };
 
 pub struct Painter<'a> {
@@ -14,30 +14,35 @@ pub struct Painter<'a> {
     pub canvas: &'a Canvas,
     pub band: usize,
     pub brush: Brush<'a>,
-    /// Clean layers to work in.
-    pub blur: &'a mut Layer,
-    pub sample: &'a mut Layer,
+    /// Clean buffers to work in.
+    pub blur: &'a mut PaintBuffer,
+    pub sample: &'a mut PaintBuffer,
 }
 
 impl<'a> Painter<'a> {
-    pub fn coats(&mut self, layer: &mut Layer, coats: &Banded<PreparedCoat>) {
-        for coat in coats.in_band(self.band) {
-            match coat {
-                PreparedCoat::BodyGlows => self.glows(layer),
-                PreparedCoat::BodiesWithoutTrail => self.bodies(layer, false),
-                PreparedCoat::Mark(mark) => self.brush.mark(layer, mark),
-                PreparedCoat::Sparks(sparks, blend) => {
-                    self.brush.sparks(layer, sparks.in_band(self.band), *blend)
+    pub fn layers(&mut self, buffer: &mut PaintBuffer, layers: &Banded<PreparedLayer>) {
+        for layer in layers.in_band(self.band) {
+            match layer {
+                PreparedLayer::BodyGlows => self.glows(buffer),
+                PreparedLayer::BodiesWithoutTrail => self.bodies(buffer, false),
+                PreparedLayer::Mark(mark) => self.brush.mark(buffer, mark),
+                PreparedLayer::Sparks(sparks, blend) => {
+                    self.brush.sparks(buffer, sparks.in_band(self.band), *blend)
                 }
             }
         }
     }
 
     /// Fades a trail by one frame, and adds what that frame leaves at once.
-    pub fn add_to_trail(&mut self, trail: &mut Layer, exposure: &'a PreparedExposure, fade: Fade) {
+    pub fn add_to_trail(
+        &mut self,
+        trail: &mut PaintBuffer,
+        exposure: &'a PreparedExposure,
+        fade: Fade,
+    ) {
         self.samples = &exposure.samples;
         trail.fade(fade);
-        self.coats(trail, &exposure.marks);
+        self.layers(trail, &exposure.marks);
         if self.canvas.has_streaks() {
             self.streaks(trail, &exposure.strengths);
         } else {
@@ -46,26 +51,26 @@ impl<'a> Painter<'a> {
     }
 
     /// Those that leave a trail, or those that do not.
-    pub fn bodies(&mut self, layer: &mut Layer, with_trail: bool) {
+    pub fn bodies(&mut self, buffer: &mut PaintBuffer, with_trail: bool) {
         let is_wanted = |body: &BodyFigure| body.leaves_trail() == with_trail;
-        self.expose(layer, is_wanted, |painter, layer, sample| {
+        self.expose(buffer, is_wanted, |painter, buffer, sample| {
             painter
                 .brush
-                .bodies(layer, painter.in_band(sample, with_trail));
+                .bodies(buffer, painter.in_band(sample, with_trail));
         });
     }
 
-    fn glows(&mut self, layer: &mut Layer) {
+    fn glows(&mut self, buffer: &mut PaintBuffer) {
         let is_wanted = |body: &BodyFigure| body.glow() > 0.0;
-        self.expose(layer, is_wanted, |painter, layer, sample| {
+        self.expose(buffer, is_wanted, |painter, buffer, sample| {
             for body in painter.samples[sample].in_band(painter.band) {
-                painter.brush.glow(layer, body);
+                painter.brush.glow(buffer, body);
             }
         });
     }
 
     /// What the bodies have uncovered since the frame before, each part faded by its own age.
-    fn streaks(&mut self, trail: &mut Layer, strengths: &[f64]) {
+    fn streaks(&mut self, trail: &mut PaintBuffer, strengths: &[f64]) {
         for (sample, &strength) in strengths.iter().enumerate() {
             for body in self.in_band(sample, true) {
                 match self.samples[sample + 1].find(body) {
@@ -77,7 +82,7 @@ impl<'a> Painter<'a> {
     }
 
     /// A resting body builds up on its own trail as it does without streaks. A fast one would leave a row of stamps.
-    pub fn resting_bodies(&mut self, trail: &mut Layer) {
+    pub fn resting_bodies(&mut self, trail: &mut PaintBuffer) {
         for body in self.in_band(self.last(), true) {
             match body.figure.stillness {
                 0 => {}
@@ -92,13 +97,13 @@ impl<'a> Painter<'a> {
     /// Paints the last sample, or under a shutter the average of all. `paint` draws only the bodies that are wanted.
     fn expose(
         &mut self,
-        layer: &mut Layer,
+        buffer: &mut PaintBuffer,
         is_wanted: impl Fn(&BodyFigure) -> bool,
-        paint: impl Fn(&mut Self, &mut Layer, usize),
+        paint: impl Fn(&mut Self, &mut PaintBuffer, usize),
     ) {
         let last = self.last();
         if self.canvas.shutter == 0.0 || last == 0 {
-            return paint(self, layer, last);
+            return paint(self, buffer, last);
         }
         let mut part = std::mem::take(self.sample);
         for sample in 0..=last {
@@ -111,7 +116,7 @@ impl<'a> Painter<'a> {
             }
         }
         *self.sample = part;
-        layer.lay(self.blur);
+        buffer.lay(self.blur);
         self.blur.clear();
     }
 

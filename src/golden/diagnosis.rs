@@ -9,7 +9,7 @@ use super::comparison::Comparison;
 use super::manifest::{Origin, plain_text};
 use super::run::{Format, run};
 use super::snapshot::Snapshot;
-use super::subject::Subject;
+use super::tested::TestedScene;
 
 use similar::TextDiff;
 
@@ -17,9 +17,9 @@ const MAX_EDITS: usize = 5;
 const MAX_DIFF_LINES: usize = 200;
 
 #[derive(Default)]
-pub struct Inquiry {
+pub struct Diagnosis {
     /// The scene as it was accepted, if that still gives the golden's hashes.
-    pub accepted: Option<Subject>,
+    pub accepted: Option<TestedScene>,
     pub amount: Option<String>,
     /// A line for each cause.
     pub causes: Vec<String>,
@@ -28,14 +28,14 @@ pub struct Inquiry {
 }
 
 /// A golden of the first format has nothing to inquire into.
-pub fn inquire(comparison: &Comparison) -> Result<Inquiry> {
+pub fn diagnose(comparison: &Comparison) -> Result<Diagnosis> {
     let Some(origin) = &comparison.manifest.origin else {
-        return Ok(Inquiry::default());
+        return Ok(Diagnosis::default());
     };
-    let subject = comparison.subject;
+    let tested = comparison.tested;
     let edits = scene::edits(
         (&origin.text, &origin.options()),
-        (&subject.source.text, &subject.options),
+        (&tested.source.text, &tested.options),
     );
     let mut causes = Vec::from_iter(describe_edits(&edits));
     let is_as_hashed = comparison.run.hashes == comparison.manifest.frames;
@@ -43,18 +43,18 @@ pub fn inquire(comparison: &Comparison) -> Result<Inquiry> {
         .then(|| reproduce(comparison, origin))
         .flatten();
     if accepted.is_none() && !is_as_hashed {
-        causes.push(other_cause(subject, origin));
+        causes.push(other_cause(tested, origin));
     }
-    let amount = match (comparison.parting.motion, &accepted) {
+    let amount = match (comparison.first_difference.motion, &accepted) {
         (None, _) => None,
         (Some(frame), Some(accepted)) => exact_amount(comparison, accepted, frame)?,
         (Some(frame), None) => amount_in_kept_state(comparison, origin, frame)?,
     };
-    Ok(Inquiry {
+    Ok(Diagnosis {
         accepted,
         amount,
         causes,
-        diff: diff(&origin.text, &plain_text(&subject.source.text)),
+        diff: diff(&origin.text, &plain_text(&tested.source.text)),
     })
 }
 
@@ -72,12 +72,12 @@ fn describe_edits(edits: &[String]) -> Option<String> {
     })
 }
 
-fn reproduce(comparison: &Comparison, origin: &Origin) -> Option<Subject> {
+fn reproduce(comparison: &Comparison, origin: &Origin) -> Option<TestedScene> {
     let source = Source {
         text: origin.text.clone(),
-        ..comparison.subject.source.clone()
+        ..comparison.tested.source.clone()
     };
-    let accepted = Subject::load(source, origin.options()).ok()?;
+    let accepted = TestedScene::load(source, origin.options()).ok()?;
     let hashes = run(
         accepted.frames(Format::Second).ok()?,
         Format::Second,
@@ -89,11 +89,11 @@ fn reproduce(comparison: &Comparison, origin: &Origin) -> Option<Subject> {
 }
 
 /// Why the accepted scene no longer gives its golden.
-fn other_cause(subject: &Subject, origin: &Origin) -> String {
+fn other_cause(tested: &TestedScene, origin: &Origin) -> String {
     let changed: Vec<String> = origin
         .files
         .iter()
-        .filter(|(name, hash)| subject.file_hash(name) != Some(*hash))
+        .filter(|(name, hash)| tested.file_hash(name) != Some(*hash))
         .map(|(name, _)| format!("`{name}`"))
         .collect();
     if changed.is_empty() {
@@ -105,7 +105,11 @@ fn other_cause(subject: &Subject, origin: &Origin) -> String {
     )
 }
 
-fn exact_amount(comparison: &Comparison, accepted: &Subject, frame: u32) -> Result<Option<String>> {
+fn exact_amount(
+    comparison: &Comparison,
+    accepted: &TestedScene,
+    frame: u32,
+) -> Result<Option<String>> {
     let mut world = accepted.frames(Format::Second)?.world(Record::default());
     world.advance_to_frame(frame)?;
     difference(

@@ -10,16 +10,16 @@ use crate::pipeline::{Animation, FrameSource};
 
 use xxhash_rust::xxh3::Xxh3;
 
-pub struct Subject {
+pub struct TestedScene {
     pub source: Source,
     pub options: LoadOptions,
     pub animation: Animation,
 }
 
-impl Subject {
-    pub fn load(source: Source, options: LoadOptions) -> Result<Subject> {
+impl TestedScene {
+    pub fn load(source: Source, options: LoadOptions) -> Result<TestedScene> {
         let animation = Animation::new(scene::load(&source, &options).scene?);
-        Ok(Subject {
+        Ok(TestedScene {
             source,
             options,
             animation,

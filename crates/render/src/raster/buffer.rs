@@ -63,7 +63,7 @@ impl Ink {
         }
     }
 
-    /// A `share` of a coat of it.
+    /// A `share` of a layer of it.
     #[inline(always)]
     pub fn thinned(self, share: f64) -> Ink {
         if share == 1.0 {
@@ -136,7 +136,7 @@ struct Span(PixelSpan);
 
 /// Some rows of the picture. Spans with nothing on them are skipped.
 #[derive(Clone, Default)]
-pub struct Layer {
+pub struct PaintBuffer {
     columns: usize,
     spans: Vec<Span>,
     /// The words in a row of `painted`.
@@ -146,12 +146,12 @@ pub struct Layer {
     places: Vec<(usize, usize)>,
 }
 
-impl Layer {
-    /// Gives a clean layer a size, in spans.
+impl PaintBuffer {
+    /// Gives a clean buffer a size, in spans.
     pub fn resize(&mut self, columns: usize, rows: usize) {
         if (self.columns, self.spans.len()) != (columns, columns * rows) {
             let words = spans::words_for(columns);
-            *self = Layer {
+            *self = PaintBuffer {
                 columns,
                 spans: vec![Span(EMPTY); columns * rows],
                 words,
@@ -239,7 +239,7 @@ impl Layer {
         blend(simd, &mut self.spans[row * self.columns + column].0, inks);
     }
 
-    /// Paints spans that are each given by their row in the picture and their column. `top` is this layer's first row.
+    /// Paints spans that are each given by their row in the picture and their column. `top` is this buffer's first row.
     pub fn paint_scattered(&mut self, spans: &[(u16, u16, Coverage)], top: usize, ink: Ink) {
         vectorized!(simd => for (y, column, coverage) in spans {
             self.paint_span(simd, usize::from(*y) - top, usize::from(*column), [(coverage, ink)]);
@@ -282,7 +282,7 @@ impl Layer {
     }
 
     /// Adds one of `count` equal parts of an average, and leaves `part` clean. `count` must be at least 2.
-    pub fn absorb_part(&mut self, part: &mut Layer, count: u32) {
+    pub fn absorb_part(&mut self, part: &mut PaintBuffer, count: u32) {
         let share = ((65536 + count / 2) / count) as u16;
         let half_step = count as u16 / 2;
         vectorized!(simd => for word in 0..part.painted.len() {
@@ -299,7 +299,7 @@ impl Layer {
         });
     }
 
-    pub fn lay(&mut self, top: &Layer) {
+    pub fn lay(&mut self, top: &PaintBuffer) {
         vectorized!(simd => for word in 0..top.painted.len() {
             let (first, place) = self.locate(word);
             self.painted[word] |= top.painted[word];
@@ -311,12 +311,12 @@ impl Layer {
         });
     }
 
-    /// Writes `top` over this layer over `under` over `background`, as rows of `width` pixels. It leaves `top` and
+    /// Writes `top` over this buffer over `under` over `background`, as rows of `width` pixels. It leaves `top` and
     /// `under` clean.
     pub fn export(
         &self,
-        top: &mut Layer,
-        mut under: Option<&mut Layer>,
+        top: &mut PaintBuffer,
+        mut under: Option<&mut PaintBuffer>,
         background: Rgba,
         target: Rows,
         width: usize,
