@@ -1,14 +1,18 @@
 //! The world at one instant, and the changes that keep its parts in step.
 
-mod changes;
+mod bodies;
 mod facts;
 mod footprint;
 mod loads;
+mod membership;
+mod obstacles;
 mod pauses;
 mod population;
 mod state;
 mod tallies;
 mod totals;
+mod tracks;
+mod values;
 
 pub use loads::{Load, Mechanics};
 pub use state::{Change, State};

@@ -1,4 +1,4 @@
-//! The world at one instant. It is changed through `changes`, which keeps its parts in step.
+//! The world at one instant. The other files of this folder change it, and keep its parts in step.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,7 +1,10 @@
 //! What a frame shows of a state. Nothing here affects the motion.
 
 mod appearance;
-mod viewing;
+mod camera;
+mod charts;
+mod drawings;
+mod sampling;
 
 pub use appearance::{Answer, Appearance, BodyState};
-pub use viewing::Instance;
+pub use drawings::Instance;

@@ -1,0 +1,12 @@
+//! Drawings as they look.
+
+mod arrow;
+mod figures;
+mod grid;
+mod instance;
+mod layer;
+mod shapes;
+mod style;
+
+pub use instance::Viewpoint;
+pub use layer::marks;

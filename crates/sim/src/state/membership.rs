@@ -1,0 +1,134 @@
+//! Items join and leave tables through here, which keeps the counts and the running totals in step.
+
+use std::sync::Arc;
+
+use carom_model::{
+    Evaluator, Facts, Group, Item, PROPERTIES, Property, Quantity, Scene, Subject, TableId,
+};
+use carom_physics::{ContactTarget, Solver};
+
+use super::state::{Change, State};
+use crate::log::Record;
+use crate::prepass_results::PrepassResults;
+use crate::rosters::LastValues;
+
+/// A body's slot, or an obstacle's index.
+pub(super) fn place_of(item: Item) -> usize {
+    match item {
+        Item::Body(place) | Item::Obstacle(place) | Item::Departed(place) => place,
+        Item::None | Item::KeyResolver => 0,
+    }
+}
+
+impl State {
+    pub(crate) fn new(
+        scene: &Arc<Scene>,
+        prepass_results: &Arc<PrepassResults>,
+        record: Record,
+        solver: Box<dyn Solver>,
+    ) -> State {
+        let mut state = State::empty(scene, prepass_results, record, solver);
+        for (index, obstacle) in scene.arena.obstacles.iter().enumerate() {
+            state.enter(Item::Obstacle(index), Some(obstacle.table_id()));
+            state.note(Change::Born(Item::Obstacle(index)));
+            state.plan_vanishing(index);
+        }
+        for (id, body) in scene.bodies.iter().enumerate() {
+            state.add(*body, scene.body_vars.row(id));
+        }
+        state
+    }
+
+    pub(crate) fn note(&mut self, change: Change) {
+        if let Some(changes) = &mut self.changes {
+            changes.push(change);
+        }
+    }
+
+    pub(super) fn enter(&mut self, item: Item, group: Group) {
+        self.tallies.join(group);
+        self.rosters.join(
+            group,
+            place_of(item),
+            self.property(item, Property::Index) as u32,
+        );
+        self.update_totals(item);
+        self.mark_track(item, false);
+    }
+
+    pub(super) fn leave(&mut self, item: Item, group: Group) {
+        let values = self
+            .scene
+            .tracked
+            .groups
+            .contains(&group)
+            .then(|| self.last_values(item));
+        self.tallies.leave(group);
+        self.rosters.leave(group, place_of(item), values);
+    }
+
+    pub(super) fn last_values(&self, item: Item) -> LastValues {
+        let vars = (0..self.obstacle_vars.width() as u32).map(Property::Var);
+        let properties = PROPERTIES
+            .map(|known| known.1)
+            .into_iter()
+            .chain([Property::Origin])
+            .chain(vars);
+        let evaluator = Evaluator::new(self);
+        properties
+            .map(|property| {
+                (
+                    property,
+                    evaluator.term(&Quantity::own(property), self.seed(), Subject::of(item)),
+                )
+            })
+            .collect()
+    }
+
+    /// After anything of an item has changed that only events change.
+    pub(super) fn update_totals(&mut self, item: Item) {
+        for aggregate in &self.scene.tracked.running {
+            let table = self.table_of(item);
+            if aggregate.group.is_none_or(TableId::is_bodies) != matches!(item, Item::Body(_)) {
+                continue;
+            }
+            let is_member =
+                self.is_present(item) && (aggregate.group.is_none() || aggregate.group == table);
+            let value = is_member.then(|| {
+                Evaluator::new(self).term(&aggregate.inner, self.seed(), Subject::of(item))
+            });
+            if let Some(total) = self.totals.get_mut(&aggregate.id) {
+                total.set(place_of(item), value);
+            }
+        }
+    }
+
+    /// `table` must be of the item's kind.
+    pub(crate) fn move_to_table(&mut self, item: Item, table: TableId) {
+        let Some(before) = self.table_of(item).filter(|&before| before != table) else {
+            return;
+        };
+        self.leave(item, Some(before));
+        let time = self.time;
+        match table {
+            TableId::Bodies(table) => self.population.body_mut(place_of(item)).table = table as u32,
+            TableId::Obstacles(table) => self.obstacle_mut(place_of(item)).table = table,
+        }
+        self.history_mut(item)
+            .into_iter()
+            .for_each(|history| history.joined = time);
+        self.enter(item, Some(table));
+        self.note(Change::Joined(item));
+        if table.is_bodies() && self.scene.has_mechanics() {
+            self.mechanics.note_change(place_of(item));
+        }
+        if !self.scene.ignores.is_empty() {
+            let who = if table.is_bodies() {
+                ContactTarget::Body(place_of(item))
+            } else {
+                ContactTarget::Obstacle(place_of(item))
+            };
+            self.solver.change_table(who, before, table, time);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Changes and removes obstacles.
+
+use carom_model::{Dimension, Item, Obstacle, Ramp};
+use carom_physics::ContactTarget;
+
+use super::state::{Change, State};
+use crate::log::{Event, EventKind};
+use crate::timers::Timer;
+
+impl State {
+    pub(super) fn obstacle_mut(&mut self, index: usize) -> &mut Obstacle {
+        self.solver.scenery_mut().obstacle_mut(index)
+    }
+
+    /// Changes a dimension of an obstacle by the ramp's amount; or with `is_absolute`, to it.
+    pub(crate) fn change_obstacle(
+        &mut self,
+        index: usize,
+        dimension: Dimension,
+        ramp: Ramp,
+        is_absolute: bool,
+    ) {
+        let time = self.time;
+        let obstacle = self.obstacle_mut(index);
+        if obstacle.has(dimension) {
+            obstacle
+                .trajectory_mut()
+                .change(dimension, ramp, is_absolute, time);
+            self.solver.change_trajectory(index, time);
+            self.plan_vanishing(index);
+            self.note(Change::Moved(Item::Obstacle(index)));
+        }
+    }
+
+    pub(super) fn plan_vanishing(&mut self, index: usize) {
+        let obstacle = self.scenery().obstacle(index);
+        let due = obstacle
+            .trajectory
+            .as_ref()
+            .and_then(|trajectory| trajectory.vanishing_time(self.time));
+        if due != obstacle.vanishes_at {
+            self.obstacle_mut(index).vanishes_at = due;
+            due.into_iter()
+                .for_each(|due| self.timers.set(due, Timer::Vanishing(index)));
+        }
+    }
+
+    /// `by` is the item that caused it.
+    pub(crate) fn remove_obstacle(&mut self, index: usize, by: Item) {
+        let item = Item::Obstacle(index);
+        if !self.is_present(item) {
+            return;
+        }
+        self.release_visuals(item);
+        self.leave(item, self.table_of(item));
+        self.solver.take_back(ContactTarget::Obstacle(index));
+        self.solver.remove_obstacle(index);
+        self.update_totals(item);
+        self.note(Change::Removed(item));
+        let other = Some(ContactTarget::Obstacle(index));
+        if let Item::Body(slot) = by {
+            self.log_event(EventKind::Remove, slot, other, None);
+        } else if self.log.record.events {
+            let position = self.scenery().obstacle(index).position_at(self.time);
+            self.log.events.push(Event {
+                time: self.time,
+                kind: EventKind::Remove,
+                id: None,
+                other,
+                position,
+                speed: None,
+            });
+        }
+    }
+}

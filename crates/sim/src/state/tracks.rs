@@ -1,0 +1,67 @@
+//! Keeps the tracks and the placed drawings in step with their items.
+
+use carom_model::{Facts, Item};
+
+use super::state::State;
+use crate::timers::Timer;
+use crate::visuals::{TrackPoint, Tracks};
+
+impl State {
+    /// Adds a point to an item's track, if that is drawn.
+    pub(crate) fn mark_track(&mut self, item: Item, is_jump: bool) {
+        let Some(visuals) = self
+            .visuals
+            .as_ref()
+            .filter(|visuals| !visuals.tracks.groups.is_empty())
+        else {
+            return;
+        };
+        if !self
+            .table_of(item)
+            .is_some_and(|table| visuals.tracks.follows(table))
+        {
+            return;
+        }
+        let point = TrackPoint {
+            time: self.acting_time(),
+            position: self.position_of(item),
+            is_jump,
+        };
+        let id = self.id_of(item);
+        self.visuals
+            .iter_mut()
+            .for_each(|visuals| visuals.tracks.add(id, point));
+    }
+
+    /// Takes a point of each track, and sets the timer for the next.
+    pub(crate) fn sample_tracks(&mut self) {
+        let groups = self
+            .visuals
+            .as_ref()
+            .map_or(Vec::new(), |visuals| visuals.tracks.groups.clone());
+        for &group in &groups {
+            self.members(group)
+                .into_iter()
+                .for_each(|item| self.mark_track(item, false));
+        }
+        if !groups.is_empty() {
+            self.set_timer_for_tick(Tracks::RATE, Timer::Track);
+        }
+    }
+
+    /// For an item that goes, or has just gone. The drawings that follow it keep its values.
+    pub(crate) fn release_visuals(&mut self, item: Item) {
+        let id = self.id_of(item);
+        let values = self
+            .visuals
+            .as_ref()
+            .filter(|visuals| visuals.placed.follows(id))
+            .map(|_| self.last_values(item));
+        if let Some(visuals) = &mut self.visuals {
+            visuals.tracks.forget(id);
+            values
+                .into_iter()
+                .for_each(|values| visuals.placed.keep_values(id, values));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What the camera sees.
+
+use carom_base::geom::vec2;
+use carom_model::{Camera, Formula, Item, Shot};
+
+use crate::state::State;
+
+impl State {
+    /// `None` if the scene has no camera.
+    pub fn shot(&self) -> Option<Shot> {
+        let camera = self.scene.camera.as_ref()?;
+        let target = self.target(camera);
+        let follower = self
+            .visuals
+            .as_ref()
+            .and_then(|visuals| visuals.follower.as_ref());
+        Some(follower.map_or(target, |follower| {
+            self.confined(
+                camera,
+                follower.shot(self.clip() / self.scene.clock.second, target),
+            )
+        }))
+    }
+
+    pub(super) fn target(&self, camera: &Camera) -> Shot {
+        let appearance = self.appearance();
+        let number = |formula: &Option<Formula>, default: f64| {
+            formula
+                .as_ref()
+                .and_then(|formula| appearance.number(formula, Item::None))
+                .unwrap_or(default)
+        };
+        let Shot { centre, zoom } = camera.default;
+        let centre = vec2(
+            number(&camera.position[0], centre.x),
+            number(&camera.position[1], centre.y),
+        );
+        self.confined(
+            camera,
+            Shot {
+                centre,
+                zoom: number(&camera.zoom, zoom),
+            },
+        )
+    }
+
+    pub(super) fn confined(&self, camera: &Camera, shot: Shot) -> Shot {
+        if camera.is_confined {
+            shot.confined(self.scene.canvas.view, self.scene.canvas.size)
+        } else {
+            shot
+        }
+    }
+}
