@@ -44,8 +44,8 @@ impl Check {
                     let most = if scene.can_stop() { "at most " } else { "" };
                     let size = scene.canvas.size;
                     let frames = counted(scene.clock.frames, "frame", "frames");
-                    let solver = scene.solver.name();
-                    let reason = &scene.solver_reason;
+                    let solver = scene.physics.solver.name();
+                    let reason = &scene.report.solver_reason;
                     let facts = format!(
                         "{}×{}, {most}{frames} at {} fps, {}",
                         size.x,
@@ -54,7 +54,7 @@ impl Check {
                         contents(scene)
                     );
                     let view = scene.canvas.view;
-                    let facts = if scene.camera.is_some() {
+                    let facts = if scene.style.camera.is_some() {
                         format!("{facts}, a camera of {}×{}", view.x, view.y)
                     } else {
                         facts
@@ -63,7 +63,7 @@ impl Check {
                         "{}: {facts}, solver: {solver} ({reason})",
                         printable(&scene.name)
                     ))?;
-                    if scene.suits_grains {
+                    if scene.report.suits_grains {
                         console.result(GRAINS_ADVICE)?;
                     }
                 }

@@ -142,7 +142,7 @@ fn check_scene(source: &Source, takes: &Takes, count: u64, console: &Console) ->
     let trials = TRIAL_LOADS.min(count);
     let mut others = (1..trials).map(|trial| trial * (count - 1) / (trials - 1));
     let scene = load(0).or_else(|error| others.find_map(|take| load(take).ok()).ok_or(error))?;
-    console.report(&scene.warnings);
+    console.report(&scene.report.warnings);
     Ok(())
 }
 

@@ -104,7 +104,7 @@ impl Gallery {
         let animation =
             Animation::new(scene::load(source, &self.overrides.options(self.scale)).scene?);
         let scene = &animation.scene;
-        console.report(&scene.warnings);
+        console.report(&scene.report.warnings);
         let length = animation.prepass()?.frames;
         let size = scene.canvas.size;
         let fps = scene.clock.fps;
@@ -164,7 +164,7 @@ impl Gallery {
             format!("{}×{}", size.x, size.y),
             format!("{} at {fps} fps", counted(length, "frame", "frames")),
             contents(scene),
-            format!("{} solver", scene.solver.name()),
+            format!("{} solver", scene.physics.solver.name()),
             format!("seed {}", scene.seed),
         ];
         Ok(bytes)

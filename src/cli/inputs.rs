@@ -79,7 +79,7 @@ impl Overrides {
     ) -> Result<Input> {
         let source = file.read()?;
         let scene = scene::load(&source, &self.options(scale)).scene?;
-        strictness.report(&scene.warnings, ErrorKind::Input, console)?;
+        strictness.report(&scene.report.warnings, ErrorKind::Input, console)?;
         Ok(Input {
             file,
 

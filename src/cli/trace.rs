@@ -45,7 +45,7 @@ impl Trace {
             ..self.overrides.options(None)
         };
         let scene = scene::load(&SceneFile::new(&self.scene).read()?, &options).scene?;
-        console.report(&scene.warnings);
+        console.report(&scene.report.warnings);
         let animation = Animation::new(scene);
         let prepass = animation.prepass()?;
         let frames = self

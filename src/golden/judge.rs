@@ -60,7 +60,7 @@ struct Test<'a> {
 impl Test<'_> {
     fn judge(&mut self) -> Result<Verdict> {
         let tested = TestedScene::load(self.file.read()?, self.settings.load.clone())?;
-        self.warn(&tested.animation.scene.warnings)?;
+        self.warn(&tested.animation.scene.report.warnings)?;
         tested.frames(Format::Second)?;
         let (why, change) = match self.golden.manifest() {
             Ok(manifest) => return self.compare(&tested, &manifest),
@@ -74,7 +74,7 @@ impl Test<'_> {
                 "golden written",
             ),
         };
-        if !self.settings.update && tested.animation.scene.test.checks.is_empty() {
+        if !self.settings.update && tested.animation.scene.inspection.test.checks.is_empty() {
             return Ok(self.acceptable(why));
         }
         let run = run(tested.frames(Format::Second)?, Format::Second, |_| {})?;

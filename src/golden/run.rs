@@ -34,7 +34,7 @@ pub fn run(
     mut visit: impl FnMut(&Frame) + Send,
 ) -> Result<Run> {
     let length = source.prepass.frames;
-    let checks = &source.scene.test.checks;
+    let checks = &source.scene.inspection.test.checks;
     let mut sound = SoundHashes::new(source.scene, length).filter(|_| format == Format::Second);
     let mut world = source.world(Record {
         cues: sound.is_some(),

@@ -63,7 +63,7 @@ fn entries<'a>(state: &'a State, most: usize) -> impl Iterator<Item = (Who, Valu
     // Adding zero turns −0 into 0.
     let of_item = move |item: Item, property: &dyn Fn(Property) -> f64| Values {
         numbers: PROPERTIES.map(|name| property(name) + 0.0),
-        vars: vars(state, &scene.naming.item_vars, |var| {
+        vars: vars(state, &scene.inspection.naming.item_vars, |var| {
             state.property(item, Property::Var(var))
         }),
     };
@@ -80,7 +80,7 @@ fn entries<'a>(state: &'a State, most: usize) -> impl Iterator<Item = (Who, Valu
     });
     let of_scene = Values {
         numbers: Default::default(),
-        vars: vars(state, &scene.naming.scene_vars, |var| {
+        vars: vars(state, &scene.inspection.naming.scene_vars, |var| {
             state.value(SceneValue::Var(var))
         }),
     };
@@ -171,7 +171,7 @@ fn name_of(who: Who, state: &State) -> String {
         }
         Who::Scene => ("the scene".to_owned(), None),
     };
-    match table.and_then(|table| state.scene.naming.tables.get(&table)) {
+    match table.and_then(|table| state.scene.inspection.naming.tables.get(&table)) {
         Some(table) => format!("{name} (\"{table}\")"),
         None => name,
     }

@@ -30,20 +30,21 @@ impl TestedScene {
     pub fn frames(&self, format: Format) -> Result<FrameSource<'_>> {
         self.animation.frame_source(match format {
             Format::First => 1.0,
-            Format::Second => self.animation.scene.test.scale,
+            Format::Second => self.animation.scene.inspection.test.scale,
         })
     }
 
     /// The frames to keep as pictures.
     pub fn kept_frames(&self) -> Result<Vec<u32>> {
         let length = self.animation.prepass()?.frames;
-        let named =
-            self.animation
-                .scene
-                .test
-                .frames
-                .clone()
-                .unwrap_or(vec![0, length / 2, length - 1]);
+        let named = self
+            .animation
+            .scene
+            .inspection
+            .test
+            .frames
+            .clone()
+            .unwrap_or(vec![0, length / 2, length - 1]);
         let mut kept: Vec<u32> = named
             .into_iter()
             .map(|frame| frame.min(length - 1))
@@ -60,7 +61,14 @@ impl TestedScene {
                 .to_string_lossy()
                 .replace('\\', "/")
         };
-        let mut names: Vec<String> = self.animation.scene.assets.iter().map(name_of).collect();
+        let mut names: Vec<String> = self
+            .animation
+            .scene
+            .report
+            .assets
+            .iter()
+            .map(name_of)
+            .collect();
         names.sort();
         names.dedup();
         names

@@ -91,7 +91,7 @@ impl<'a> Job<'a> {
             fingerprint: format!(
                 "{} scene {:032x} scale {}",
                 carom_base::version::VERSION,
-                scene.fingerprint,
+                scene.report.fingerprint,
                 source.view.scale
             ),
         };
@@ -154,7 +154,7 @@ impl<'a> Job<'a> {
         clashes::check_outputs(&outputs)?;
         clashes::check_assets(
             &outputs,
-            jobs.iter().flat_map(|job| &job.source.scene.assets),
+            jobs.iter().flat_map(|job| &job.source.scene.report.assets),
         )
     }
 

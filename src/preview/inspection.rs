@@ -18,7 +18,7 @@ pub fn body(state: &State, pick: Pick) -> Value {
     let Some(seen) = find(state, pick) else {
         return Value::Null;
     };
-    let naming = &state.scene.naming;
+    let naming = &state.scene.inspection.naming;
     let tables = [
         seen.body.table_id(),
         TableId::Bodies(seen.body.origin as usize),

@@ -75,6 +75,7 @@ impl Session {
         });
         let progress = lock(&self.shared.progress);
         let mut warnings: Vec<String> = scene
+            .report
             .warnings
             .iter()
             .map(|warning| warning.render(false))
@@ -90,7 +91,7 @@ impl Session {
             "width": scene.canvas.view.x,
             "height": scene.canvas.view.y,
             "seed": scene.seed.to_string(),
-            "solver": scene.solver.name(),
+            "solver": scene.physics.solver.name(),
             "speedUnit": if scene.clock.second == 1.0 { "px/s" } else { "px/frame" },
             "hasSound": scene.has_sound(),
             "warnings": warnings.join("\n\n"),

@@ -6,10 +6,11 @@
 mod arena;
 mod body;
 mod bounds;
+mod commands;
 mod eval;
+mod flat_colors;
 mod force;
 mod link;
-mod naming;
 mod obstacle;
 mod precision;
 mod rule;
@@ -19,12 +20,12 @@ mod solver;
 mod spawn;
 mod style;
 mod table;
-mod test_plan;
 mod time;
 
 pub use arena::{Arena, Fit};
 pub use body::{Body, BodyShape, MassLaw, Motion, SpeedLimits};
 pub use bounds::Bounds;
+pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
     FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, NEVER, PROPERTIES, Property,
@@ -33,7 +34,6 @@ pub use eval::{
 };
 pub use force::{Attraction, Force};
 pub use link::{LinkEnd, LinkKind, LinkTable};
-pub use naming::{NamedVar, Naming};
 pub use obstacle::{Dimension, Form, MotionBounds, Obstacle, Shape, Surface};
 pub use precision::{
     KICKS_PER_SECOND, MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_warning,
@@ -42,15 +42,14 @@ pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
     Schedule, Setting, Sound, Spawn, Target, Trigger,
 };
-pub use scene::{BodyTable, Emitter, Joining, Scene};
+pub use scene::{BodyTable, Emitter, Joining, Physics, Scene};
 pub use side::Side;
 pub use solver::{SolverKind, SolverSetup};
 pub use spawn::{BodySize, Layout, LayoutKind, StartVelocity, Template};
 pub use style::{
     Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,
     Drawing, DrawnShape, Gradient, Histogram, Imagery, Live, LivePaint, Looks, Outline, Paint,
-    Picture, Series, Shot, round_step,
+    Picture, SceneStyle, Series, Shot, round_step,
 };
 pub use table::{Group, Ignores, TableId};
-pub use test_plan::{Check, Claim, TestPlan};
 pub use time::{Clock, Ease, Keyframes, Pacing, Ramp, Repeat, Track};

@@ -1,30 +1,23 @@
 //! The whole of a checked scene.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use carom_base::color::Rgba;
-use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
-use carom_media::font::Typeface;
 
 use crate::arena::Arena;
 use crate::body::{Body, MassLaw, SpeedLimits};
-use crate::eval::{Formula, ItemVar, TextTemplate, TrackedQuantities, VarRows};
+use crate::commands::{Inspection, LoadReport};
+use crate::eval::{ItemVar, TextTemplate, TrackedQuantities, VarRows};
 use crate::force::Force;
 use crate::link::{LinkKind, LinkTable};
-use crate::naming::Naming;
-use crate::rule::{Backing, ItemAction, Rule, SceneAction};
+use crate::rule::{Backing, Rule, SceneAction};
 use crate::solver::{SolverKind, SolverSetup};
 use crate::spawn::Template;
-use crate::style::{
-    Backdrop, Camera, Canvas, Caption, Chart, Coloring, Drawing, Gradient, Live, LivePaint, Looks,
-    Paint,
-};
+use crate::style::SceneStyle;
+use crate::style::{Camera, Canvas, Coloring, Gradient, Live, LivePaint, Paint};
 use crate::table::{Ignores, TableId};
-use crate::test_plan::TestPlan;
 use crate::time::{Clock, Pacing};
 
 pub struct Scene {
@@ -34,23 +27,7 @@ pub struct Scene {
     pub canvas: Canvas,
     pub clock: Clock,
     pub pacing: Pacing,
-    pub camera: Option<Camera>,
-    pub backdrop: Backdrop,
-    /// Its width and colour.
-    pub border: Option<(f64, Paint)>,
-    /// That of labels.
-    pub typeface: Arc<Typeface>,
-    pub drawings: Vec<Drawing>,
-    pub charts: Vec<Chart>,
     pub arena: Arc<Arena>,
-    pub solver: SolverKind,
-    pub solver_reason: String,
-    /// It runs under the rigid solver, and would be much faster under the grain solver.
-    pub suits_grains: bool,
-    /// Multiplies the steps and the kicks a second.
-    pub precision: u32,
-    pub mass_law: MassLaw,
-    pub speeds: SpeedLimits,
     pub max_bodies: usize,
     /// One for each `[[ball]]`, then each `[[block]]`.
     pub body_tables: Vec<BodyTable>,
@@ -59,34 +36,33 @@ pub struct Scene {
     /// Those present at time 0, by id.
     pub bodies: Vec<Body>,
     pub emitters: Vec<Emitter>,
-    pub links: Vec<LinkTable>,
-    pub forces: Vec<Force>,
-    pub gravity: Vec2,
-    pub ignores: Ignores,
     /// For each table that a rule has items `become`.
     pub joinings: BTreeMap<TableId, Joining>,
-    /// For each table that has a live key.
-    pub looks: BTreeMap<TableId, Looks>,
     /// The vars at time 0: the scene's, those of `bodies`, and those of the obstacles.
     pub vars: Vec<f64>,
     pub body_vars: VarRows,
     pub obstacle_vars: VarRows,
     pub text_templates: Vec<TextTemplate>,
     pub tracked: TrackedQuantities,
-    /// The formulas that a command asks about.
-    pub queries: Vec<Formula>,
     pub rules: Vec<Rule>,
     pub backings: Vec<Backing>,
-    pub paints: Vec<LivePaint>,
-    pub labels: Vec<Formula>,
-    pub captions: Vec<Caption>,
-    pub test: TestPlan,
-    pub naming: Naming,
-    /// A hash of every value, and of the files that the scene names.
-    pub fingerprint: u128,
-    pub warnings: Vec<Diagnostic>,
-    /// The pictures, fonts and sounds that it names.
-    pub assets: Vec<PathBuf>,
+    pub physics: Physics,
+    pub style: SceneStyle,
+    pub inspection: Inspection,
+    pub report: LoadReport,
+}
+
+/// What holds for all bodies, and what acts between them.
+pub struct Physics {
+    pub solver: SolverKind,
+    /// Multiplies the steps and the kicks a second.
+    pub precision: u32,
+    pub mass_law: MassLaw,
+    pub speeds: SpeedLimits,
+    pub gravity: Vec2,
+    pub ignores: Ignores,
+    pub links: Vec<LinkTable>,
+    pub forces: Vec<Force>,
 }
 
 /// A table of bodies.
@@ -140,17 +116,21 @@ impl Scene {
         };
         SolverSetup {
             name: self.name.clone(),
-            kind: self.solver,
+            kind: self.physics.solver,
             second: self.clock.second,
             size: self.canvas.size,
-            precision: self.precision,
-            speeds: self.speeds,
+            precision: self.physics.precision,
+            speeds: self.physics.speeds,
             arena: self.arena.clone(),
-            ignores: self.ignores.clone(),
+            ignores: self.physics.ignores.clone(),
             body_count: self.bodies.len(),
             small_radius,
             has_drives: self.has_mechanics(),
-            has_joints: self.links.iter().any(|link| link.kind != LinkKind::Spring),
+            has_joints: self
+                .physics
+                .links
+                .iter()
+                .any(|link| link.kind != LinkKind::Spring),
             has_growth: self.has_growth(),
             has_removals: self.rules.iter().any(Rule::removes)
                 || self.typical_bodies().any(|body| body.lifetime.is_finite()),
@@ -179,7 +159,7 @@ impl Scene {
     }
 
     pub fn has_moving_camera(&self) -> bool {
-        self.camera.as_ref().is_some_and(Camera::moves)
+        self.style.camera.as_ref().is_some_and(Camera::moves)
     }
 
     #[inline]
@@ -187,7 +167,7 @@ impl Scene {
         let Paint::Live(index) = paint else {
             return None;
         };
-        if let LivePaint::Gradient(gradient) = &self.paints[index as usize] {
+        if let LivePaint::Gradient(gradient) = &self.style.paints[index as usize] {
             Some(gradient)
         } else {
             None
@@ -195,7 +175,7 @@ impl Scene {
     }
 
     pub fn has_mechanics(&self) -> bool {
-        !self.links.is_empty() || !self.forces.is_empty()
+        !self.physics.links.is_empty() || !self.physics.forces.is_empty()
     }
 
     pub fn has_growth(&self) -> bool {
@@ -225,66 +205,5 @@ impl Scene {
             .iter()
             .chain(self.body_tables.iter().flat_map(|table| &table.later))
             .copied()
-    }
-
-    /// The opaque colours that it names, which a palette should hold exactly.
-    pub fn flat_colors(&self) -> Vec<Rgba> {
-        let mut colors = BTreeSet::from([self.canvas.background]);
-        colors.extend(
-            self.charts
-                .iter()
-                .flat_map(|chart| &chart.series)
-                .map(|series| series.color),
-        );
-        colors.extend(
-            self.drawings
-                .iter()
-                .flat_map(|drawing| &drawing.coloring)
-                .flat_map(|coloring| coloring.colors(0)),
-        );
-        let body_paints = self.bodies.iter().map(|body| body.paint);
-        let obstacle_paints = self.arena.obstacles.iter().map(|obstacle| obstacle.paint);
-        let of_captions = self.captions.iter().flat_map(|caption| {
-            [
-                Some(caption.color),
-                caption.outline.as_ref().map(|outline| outline.1),
-            ]
-        });
-        let others = of_captions
-            .chain(self.looks.values().map(|looks| looks.fill))
-            .chain([self.border.map(|border| border.1)])
-            .flatten();
-        for paint in body_paints.chain(obstacle_paints).chain(others) {
-            if let Paint::Fixed(color) = paint {
-                colors.insert(color);
-            }
-        }
-        colors.extend(self.bodies.iter().map(|body| body.outline.color));
-        colors.extend(
-            self.arena
-                .obstacles
-                .iter()
-                .map(|obstacle| obstacle.outline.color),
-        );
-
-        for link in &self.links {
-            colors.extend(link.coloring.colors(link.count));
-        }
-        for joining in self.joinings.values() {
-            colors.extend(joining.coloring.colors(joining.count));
-        }
-        for template in self.templates() {
-            colors.extend(template.coloring.colors(template.count));
-            colors.insert(template.outline_color);
-        }
-        for action in self.rules.iter().flat_map(|rule| &rule.item_actions) {
-            if let ItemAction::Color(coloring) = action {
-                colors.extend(coloring.colors(0));
-            }
-        }
-        colors
-            .into_iter()
-            .filter(|color| color.is_opaque())
-            .collect()
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use carom_media::font::{Font, Typeface};
 use carom_model::{
-    Arena, Backdrop, Caption, Obstacle, Paint, Rule, Scene, SolverKind, SpeedLimits, TableId,
-    TrackedQuantities,
+    Arena, Backdrop, Caption, Inspection, LoadReport, Obstacle, Paint, Physics, Rule, Scene,
+    SceneStyle, SolverKind, SpeedLimits, TableId, TrackedQuantities,
 };
 
 use crate::assets::Assets;
@@ -161,48 +161,54 @@ pub fn build(
         canvas,
         clock,
         arena: Arc::new(arena),
-        solver,
         pacing,
-        camera,
-        backdrop,
-        border,
-        typeface: context.typeface,
-        drawings,
-        charts,
-        solver_reason,
-        suits_grains,
-        precision: *keys.world.precision as u32,
-        mass_law: *keys.world.mass,
-        speeds: SpeedLimits::NONE,
         max_bodies: *keys.world.max_bodies as usize,
         body_tables: bodies.tables,
         obstacle_counts: symbols.obstacle_counts.clone(),
         bodies: bodies.at_start,
         emitters: bodies.emitters,
-        links,
-        forces,
-        gravity: symbols.gravity,
-        ignores,
         joinings,
-        looks,
         vars: Vec::new(),
         body_vars: bodies.vars,
         obstacle_vars: obstacles.vars,
         text_templates: Vec::new(),
         tracked: TrackedQuantities::default(),
-        queries: Vec::new(),
         rules,
         backings,
-        paints,
-        labels,
-        captions,
-        test: test::read(&keys.test, written_length, problems),
-        naming: Default::default(),
-        fingerprint: 0,
-        warnings: Vec::new(),
-        assets: Vec::new(),
+        physics: Physics {
+            solver,
+            precision: *keys.world.precision as u32,
+            mass_law: *keys.world.mass,
+            speeds: SpeedLimits::NONE,
+            gravity: symbols.gravity,
+            ignores,
+            links,
+            forces,
+        },
+        style: SceneStyle {
+            camera,
+            backdrop,
+            border,
+            typeface: context.typeface,
+            drawings,
+            charts,
+            looks,
+            paints,
+            labels,
+            captions,
+        },
+        inspection: Inspection {
+            queries: Vec::new(),
+            test: test::read(&keys.test, written_length, problems),
+            naming: Default::default(),
+        },
+        report: LoadReport {
+            solver_reason,
+            suits_grains,
+            ..LoadReport::default()
+        },
     };
-    scene.speeds = speeds::limits(&scene, &keys.world);
+    scene.physics.speeds = speeds::limits(&scene, &keys.world);
     speeds::warn(&scene, &keys.world, problems);
     outlook::warn_of_mass_ratio(
         &scene,

@@ -86,7 +86,7 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
             &mut problems,
         )?;
         let queries = options.queries.iter().zip(settings.len()..);
-        scene.queries = queries
+        scene.inspection.queries = queries
             .filter_map(|(query, index)| {
                 compile_query(query, Span::of_option(index), &symbols, &mut problems)
             })
@@ -108,15 +108,13 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
     let diagnostics = problems.into_diagnostics(source, &flags);
     let (files, mut hash) = assets.files();
     let scene = match (scene, root) {
-        (Some(scene), Some(root)) if is_valid => {
+        (Some(mut scene), Some(root)) if is_valid => {
             hash_values(root.get_ref(), &mut hash);
-            Ok(Arc::new(Scene {
-                name: source.name.clone(),
-                fingerprint: hash.digest128(),
-                warnings: diagnostics,
-                assets: files.clone(),
-                ..scene
-            }))
+            scene.name = source.name.clone();
+            scene.report.fingerprint = hash.digest128();
+            scene.report.warnings = diagnostics;
+            scene.report.assets = files.clone();
+            Ok(Arc::new(scene))
         }
         _ => Err(Error::from_diagnostics(diagnostics)),
     };
@@ -165,7 +163,7 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
         kind,
     };
     let balls = root.get_ref().get("ball");
-    let naming = Naming {
+    scene.inspection.naming = Naming {
         ball_tables: balls.map_or(0, |balls| {
             balls.get_ref().as_array().map_or(1, |tables| tables.len())
         }),
@@ -192,7 +190,6 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
     };
     let gathered = symbols.gathered.into_inner();
     Scene {
-        naming,
         vars: symbols.start_values,
         text_templates: gathered.text_templates,
         tracked: gathered.tracked,

@@ -16,7 +16,7 @@ pub fn solver(scene: &Scene, motion: &MotionSource, record: Record) -> Box<dyn S
     let watch = watch(scene, record);
     let setup = Arc::new(scene.solver_setup());
     let real = || -> Box<dyn Solver> {
-        match scene.solver {
+        match scene.physics.solver {
             SolverKind::Exact => Box::new(Exact::new(&setup, watch)),
             SolverKind::Rigid => Box::new(Rigid::new(&setup, watch)),
             SolverKind::Grains => Box::new(Grains::new(&setup, watch)),

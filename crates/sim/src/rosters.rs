@@ -48,7 +48,7 @@ fn item_at(group: Group, place: usize) -> Item {
 impl Rosters {
     pub fn new(scene: &Scene) -> Rosters {
         let mut groups = scene.tracked.groups.clone();
-        for force in &scene.forces {
+        for force in &scene.physics.forces {
             if let Some(attraction) = &force.attraction {
                 groups.extend(
                     [force.group, attraction.toward]

@@ -27,11 +27,12 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
     // A track has a corner at each bounce.
     watch.hits |= record.visuals
         && scene
+            .style
             .drawings
             .iter()
             .any(|drawing| matches!(drawing.shape, DrawnShape::Track { .. }));
     // A bounce changes what such a field does.
-    watch.hits |= scene.forces.iter().any(Force::reads_velocity);
+    watch.hits |= scene.physics.forces.iter().any(Force::reads_velocity);
     for rule in &scene.rules {
         match rule.trigger {
             Trigger::Hit(partner) => {

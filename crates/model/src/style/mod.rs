@@ -6,6 +6,7 @@ mod chart;
 mod drawing;
 mod looks;
 mod paint;
+mod scene_style;
 mod text;
 
 pub use camera::{Camera, Shot};
@@ -14,4 +15,5 @@ pub use chart::{Axes, Chart, ChartKind, Histogram, Series, round_step};
 pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape};
 pub use looks::{Imagery, Live, Looks};
 pub use paint::{Backdrop, Coloring, Gradient, LivePaint, Outline, Paint, Picture};
+pub use scene_style::SceneStyle;
 pub use text::Caption;

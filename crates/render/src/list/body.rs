@@ -165,7 +165,7 @@ fn figure(
     let body = seen.body;
     let scene = &*state.scene;
     let mut looks = ItemLooks::own(body.opacity, body.glow.into(), body.outline);
-    if !scene.looks.is_empty() {
+    if !scene.style.looks.is_empty() {
         looks = looks.now(
             seen.item,
             body.table_id(),
@@ -215,7 +215,7 @@ fn details(
 ) -> Option<Box<Details>> {
     let body = seen.body;
     let label = match body.label {
-        Some(label) => appearance.text(&scene.labels[label as usize], seen.item)?,
+        Some(label) => appearance.text(&scene.style.labels[label as usize], seen.item)?,
         None => String::new(),
     };
     Some(Box::new(Details {

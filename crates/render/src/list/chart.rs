@@ -12,7 +12,7 @@ type Columns = [(u32, Vec<[Sample; 3]>)];
 
 /// Of the chart with this index.
 pub fn marks(index: usize, state: &State, appearance: &Appearance, background: Rgba) -> Vec<Mark> {
-    let chart = &state.scene.charts[index];
+    let chart = &state.scene.style.charts[index];
     let Some((recording, axes)) = state.chart(index) else {
         return Vec::new();
     };

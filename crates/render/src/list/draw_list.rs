@@ -60,7 +60,7 @@ impl DrawList {
         let scene = &*state.scene;
         let (views, samples): (Vec<View>, Vec<Vec<BodyFigure>>) = samples.into_iter().unzip();
         let appearance = &state.appearance();
-        let background = match scene.backdrop {
+        let background = match scene.style.backdrop {
             Backdrop::Paint(paint) if scene.gradient(paint).is_none() => appearance
                 .color(paint, Item::None)
                 .unwrap_or(scene.canvas.background),
@@ -124,10 +124,10 @@ impl DrawList {
         );
         let mut marks = drawing::marks(DrawLayer::Front, viewpoint);
         marks.extend(border(viewpoint));
-        for index in 0..state.scene.charts.len() {
+        for index in 0..state.scene.style.charts.len() {
             marks.extend(chart::marks(index, state, appearance, background));
         }
-        for (index, caption) in state.scene.captions.iter().enumerate() {
+        for (index, caption) in state.scene.style.captions.iter().enumerate() {
             writing::add_caption(index, caption, &state.scene, appearance, &mut marks);
         }
         self.above_trails.extend(layers(marks));
@@ -141,7 +141,7 @@ fn border(
     }: Viewpoint,
 ) -> Option<Mark> {
     let scene = &*state.scene;
-    let (width, paint) = scene.border?;
+    let (width, paint) = scene.style.border?;
     let size = scene.canvas.size;
     let pen = Pen {
         space: Space::Canvas,
@@ -151,7 +151,7 @@ fn border(
     };
     let figure = Figure::Border(
         width,
-        scene.camera.is_some().then_some(Rect {
+        scene.style.camera.is_some().then_some(Rect {
             min: Vec2::ZERO,
             max: size,
         }),

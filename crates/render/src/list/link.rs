@@ -29,7 +29,7 @@ fn mark(
         ..
     }: Viewpoint,
 ) -> Option<Mark> {
-    let written = &state.scene.links[link.table];
+    let written = &state.scene.physics.links[link.table];
     let subject = Subject::of(
         link.ends[written.own_end]
             .slot

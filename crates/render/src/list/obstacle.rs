@@ -81,7 +81,7 @@ fn solid<'a>(
         pose,
         tint: Tint::of(obstacle.paint, Subject::of(item), scene, appearance)?,
         label: obstacle.label.map_or(Some(String::new()), |label| {
-            appearance.text(&scene.labels[label as usize], item)
+            appearance.text(&scene.style.labels[label as usize], item)
         })?,
         pen: Pen {
             space: Space::Canvas,

@@ -31,7 +31,7 @@ impl Outlines {
         Outlines {
             view,
             kept: Mutex::default(),
-            labels: Labels::new(scene.typeface.clone()),
+            labels: Labels::new(scene.style.typeface.clone()),
         }
     }
 

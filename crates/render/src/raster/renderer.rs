@@ -43,7 +43,7 @@ impl Trails {
 
 /// `None` where the background is one colour.
 fn backdrop(scene: &Scene, view: View) -> Option<Shader> {
-    let pattern = match &scene.backdrop {
+    let pattern = match &scene.style.backdrop {
         Backdrop::Paint(paint) => Pattern::Gradient(scene.gradient(*paint)?.clone()),
         Backdrop::Image(image) => Pattern::Image(image.clone()),
     };

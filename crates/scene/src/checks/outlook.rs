@@ -25,7 +25,7 @@ pub fn warn_of_mass_ratio<'a>(
     table_node: impl FnOnce(usize) -> Option<&'a Node<'a>>,
     problems: &mut Problems,
 ) {
-    if scene.solver == SolverKind::Exact {
+    if scene.physics.solver == SolverKind::Exact {
         return;
     }
     let solid = || {
@@ -64,14 +64,14 @@ pub fn warn_of_slowness(
     needs: &SolverNeeds,
     problems: &mut Problems,
 ) {
-    if scene.solver == SolverKind::Exact && !scene.has_mechanics() {
+    if scene.physics.solver == SolverKind::Exact && !scene.has_mechanics() {
         problems.no_effect(
             world.precision.span,
             "precision",
             "the exact solver takes no steps",
         );
     }
-    if scene.solver == SolverKind::Exact && needs.can_heap() {
+    if scene.physics.solver == SolverKind::Exact && needs.can_heap() {
         let message = format!(
             "this scene will be slow: up to {} balls can heap up under the exact solver",
             needs.bouncing
@@ -93,7 +93,7 @@ pub fn warn_of_slowness(
     if scene.can_stop() {
         return;
     }
-    let (seconds, hint) = match scene.solver {
+    let (seconds, hint) = match scene.physics.solver {
         SolverKind::Exact if scene.has_mechanics() => (
             kick_seconds(scene) + expected_collisions(scene) / COLLISIONS_PER_SECOND,
             "links and forces are worked out 2,000 times a second: lower `count`, `duration` or `precision`, or write `solver = \"rigid\"`",
@@ -106,11 +106,11 @@ pub fn warn_of_slowness(
             body_steps(scene) / GRAIN_STEPS_PER_SECOND,
             "lower `count`, `duration` or `precision`",
         ),
-        SolverKind::Rigid if scene.suits_grains => (
+        SolverKind::Rigid if scene.report.suits_grains => (
             body_steps(scene) / BODY_STEPS_PER_SECOND,
             "write `solver = \"grains\"` in [world], or lower `precision`, `count` or `duration`",
         ),
-        SolverKind::Rigid if scene.precision > 1 => (
+        SolverKind::Rigid if scene.physics.precision > 1 => (
             body_steps(scene) / BODY_STEPS_PER_SECOND,
             "lower `precision`, `count` or `duration`",
         ),
@@ -142,7 +142,7 @@ fn body_steps(scene: &Scene) -> f64 {
         let mean_life = time_left - born / emitter.rate / 2.0;
         lives += born * mean_life.min(first.lifetime);
     }
-    lives / scene.clock.second * STEPS_PER_SECOND * f64::from(scene.precision)
+    lives / scene.clock.second * STEPS_PER_SECOND * f64::from(scene.physics.precision)
 }
 
 /// For the bodies at time 0, taken as a gas that fills the canvas.
@@ -166,13 +166,15 @@ fn kick_seconds(scene: &Scene) -> f64 {
     let count = |is_counted: &dyn Fn(&Body) -> bool| {
         scene.bodies.iter().filter(|body| is_counted(body)).count() as f64
     };
-    let linked: u64 = scene.links.iter().map(|link| link.count).sum();
+    let linked: u64 = scene.physics.links.iter().map(|link| link.count).sum();
     let mut one_kick = linked as f64 / BODY_KICKS_PER_SECOND;
-    for force in &scene.forces {
+    for force in &scene.physics.forces {
         let feeling = count(&|body| force.acts_on(body.table_id()));
         // With a tree, a body is pulled by about this many others or groups.
         let pulling = count(&|body| force.pulls_toward(body.table_id())).min(500.0);
         one_kick += feeling * (1.0 / BODY_KICKS_PER_SECOND + pulling / PULLS_PER_SECOND);
     }
-    one_kick * scene.clock.end / scene.clock.second * KICKS_PER_SECOND * f64::from(scene.precision)
+    one_kick * scene.clock.end / scene.clock.second
+        * KICKS_PER_SECOND
+        * f64::from(scene.physics.precision)
 }

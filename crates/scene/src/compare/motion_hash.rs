@@ -27,7 +27,7 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     let settings = options.all_settings();
     let root = parse(&source.text, &settings, &mut Problems::default());
     let Some(Toml::Table(mut root)) = root.map(|root| root.into_inner()) else {
-        return scene.fingerprint;
+        return scene.report.fingerprint;
     };
     remove_looks(&mut root);
     let vars = root.remove("vars").map(|vars| vars.into_inner());
@@ -50,7 +50,7 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     }
     if words.contains("color") || words.contains("colour") {
         // A formula may steer by it.
-        return scene.fingerprint;
+        return scene.report.fingerprint;
     }
 
     // A list of colours or of pictures can set a table's count.

@@ -27,7 +27,11 @@ pub fn limits(scene: &Scene, world: &WorldKeys) -> SpeedLimits {
     SpeedLimits {
         max: world.max_speed.unwrap_or(DEFAULT_MAX_SPEED / second),
         caps_collisions: changes_mass
-            || scene.forces.iter().any(|force| force.field.is_some())
+            || scene
+                .physics
+                .forces
+                .iter()
+                .any(|force| force.field.is_some())
             || scene.rules.iter().any(Rule::feeds_energy),
         runaway,
     }
@@ -39,7 +43,7 @@ pub fn warn(scene: &Scene, world: &WorldKeys, problems: &mut Problems) {
         .obstacles
         .iter()
         .any(|obstacle| !obstacle.is_static());
-    if !scene.speeds.caps_collisions && !has_moving_obstacle {
+    if !scene.physics.speeds.caps_collisions && !has_moving_obstacle {
         let because = "it only limits scenes with `boost`, a speed or mass that is `set`, a `grow` that changes mass, a field, or a moving obstacle";
         problems.no_effect(world.max_speed.span, "max_speed", because);
     }
@@ -59,7 +63,7 @@ pub fn warn(scene: &Scene, world: &WorldKeys, problems: &mut Problems) {
 
 fn changes_mass(scene: &Scene) -> bool {
     scene.has_growth()
-        && scene.mass_law != MassLaw::Equal
+        && scene.physics.mass_law != MassLaw::Equal
         && scene.typical_bodies().any(|body| body.mass_follows_size)
 }
 

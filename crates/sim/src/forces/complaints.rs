@@ -35,7 +35,7 @@ pub fn error(state: &State, message: String, hint: impl Into<String>) -> Error {
 
 /// For a clock that has to be `factor` times as fast. `otherwise` is what else would do.
 pub fn precision_hint(state: &State, factor: f64, otherwise: &str) -> String {
-    let needed = (factor * f64::from(state.scene.precision)).ceil();
+    let needed = (factor * f64::from(state.scene.physics.precision)).ceil();
     if needed <= MAX_PRECISION as f64 {
         format!("write `precision = {needed}` in [world], or {otherwise}")
     } else {

@@ -10,7 +10,7 @@ use crate::state::State;
 pub fn fields<'a>(state: &'a State, slot: usize) -> impl Iterator<Item = &'a [Formula; 2]> {
     let table = state.population.body(slot).table_id();
     let field_of = move |force: &'a Force| force.field.as_ref().filter(|_| force.acts_on(table));
-    state.scene.forces.iter().filter_map(field_of)
+    state.scene.physics.forces.iter().filter_map(field_of)
 }
 
 /// Their sum, if the body had `velocity`. Each kick, counted by `draw`, has random values of its own.

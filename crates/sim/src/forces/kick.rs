@@ -92,7 +92,7 @@ pub fn kick(state: &mut State) -> Result<()> {
 
 fn add_attraction(state: &State, bodies: &mut [Kicked]) {
     let mechanics = &state.mechanics;
-    for (force, &strength) in state.scene.forces.iter().zip(&mechanics.strengths) {
+    for (force, &strength) in state.scene.physics.forces.iter().zip(&mechanics.strengths) {
         let Some(law) = force.attraction.as_ref().filter(|_| strength != 0.0) else {
             continue;
         };
@@ -120,7 +120,7 @@ fn find_velocities(state: &State, bodies: &mut [Kicked]) -> Result<BTreeSet<usiz
         .links
         .iter()
         .any(|link| !link.is_joint() && link.damping > 0.0);
-    let is_implicit = has_damping || state.scene.forces.iter().any(Force::reads_velocity);
+    let is_implicit = has_damping || state.scene.physics.forces.iter().any(Force::reads_velocity);
     let evaluator = Evaluator::new(state);
     let mut snapped = BTreeSet::new();
     let mut first_change = None;
@@ -205,7 +205,7 @@ fn leaving_motion(state: &State, body: &Kicked) -> Motion {
         + (body.load.field - before.field) * field_time
         + (body.load.pull - before.pull) * pull_time;
     if fields::fields(state, body.slot).next().is_some() {
-        velocity = velocity.capped(state.scene.speeds.max);
+        velocity = velocity.capped(state.scene.physics.speeds.max);
     }
     Motion {
         velocity,

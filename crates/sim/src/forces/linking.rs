@@ -21,7 +21,7 @@ pub fn new_links(state: &State, born: &[(u32, u32)]) -> Result<Vec<Link>> {
     let mechanics = &state.mechanics;
     let evaluator = Evaluator::new(state);
     let mut links = Vec::new();
-    for (table, written) in state.scene.links.iter().enumerate() {
+    for (table, written) in state.scene.physics.links.iter().enumerate() {
         let mut candidates = BTreeSet::new();
         for &body in born {
             candidates.extend(links_of(
@@ -79,7 +79,7 @@ fn make(
     slots: [Option<usize>; 2],
 ) -> Result<Link> {
     let state = evaluator.facts;
-    let written = &state.scene.links[table];
+    let written = &state.scene.physics.links[table];
     let item = slots[written.own_end].map_or(Item::None, Item::Body);
     let fault = std::cell::OnceCell::new();
     let get = |key: &str, value: &Vary| {

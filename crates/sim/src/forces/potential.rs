@@ -37,7 +37,13 @@ impl State {
             let share = energy / movable().count() as f64;
             movable().for_each(|slot| energies[slot] += share);
         }
-        for (force, &strength) in self.scene.forces.iter().zip(&self.mechanics.strengths) {
+        for (force, &strength) in self
+            .scene
+            .physics
+            .forces
+            .iter()
+            .zip(&self.mechanics.strengths)
+        {
             if let Some(law) = &force.attraction {
                 self.add_attraction(force, law, strength, &mut energies);
             }
@@ -60,7 +66,8 @@ impl State {
                 let pulls_back = |force: &Force| {
                     force.acts_on(body(source).table_id()) && force.pulls_toward(table)
                 };
-                let is_mutual = !body(source).is_fixed && self.scene.forces.iter().any(pulls_back);
+                let is_mutual =
+                    !body(source).is_fixed && self.scene.physics.forces.iter().any(pulls_back);
                 Mass {
                     mass: if is_mutual {
                         source.mass / 2.0

@@ -129,7 +129,7 @@ pub fn follow_joints(state: &mut State) -> Result<()> {
 }
 
 pub fn update_strengths(state: &mut State) -> Result<()> {
-    for (index, force) in state.scene.forces.iter().enumerate() {
+    for (index, force) in state.scene.physics.forces.iter().enumerate() {
         if let Some(attraction) = &force.attraction {
             let strength =
                 Evaluator::new(&*state).checked(&attraction.strength, Subject::default());
@@ -150,6 +150,7 @@ fn drive_changed(state: &mut State) -> Result<()> {
         let load = &state.mechanics.loads[slot];
         let feels_force = state
             .scene
+            .physics
             .forces
             .iter()
             .any(|force| force.acts_on(body.table_id()));

@@ -22,6 +22,7 @@ pub fn needs_run(scene: &Scene) -> bool {
     };
     let lacks_limits = |chart: &Chart| chart.range.is_none() || lacks_top(chart);
     scene
+        .style
         .charts
         .iter()
         .any(|chart| scene.can_pause() || lacks_limits(chart))
@@ -33,7 +34,7 @@ pub fn find(
     prepass_results: &Arc<PrepassResults>,
     frames: u32,
 ) -> Result<Vec<Axes>> {
-    let charts = &scene.charts;
+    let charts = &scene.style.charts;
     if charts.is_empty() {
         return Ok(Vec::new());
     }
@@ -115,7 +116,7 @@ fn find_tops(
 ) -> Result<()> {
     let mut unknown = Vec::new();
     watch(scene, prepass_results, 1, |state| {
-        for (index, chart) in scene.charts.iter().enumerate() {
+        for (index, chart) in scene.style.charts.iter().enumerate() {
             let ChartKind::Histogram(histogram) = &chart.kind else {
                 continue;
             };
@@ -137,7 +138,11 @@ fn find_tops(
         |state| {
             for &(index, bins) in &unknown {
                 let Axes { range, span } = &mut all[index];
-                let counts = bar_counts(&state.chart_values(&scene.charts[index]), bins, *range);
+                let counts = bar_counts(
+                    &state.chart_values(&scene.style.charts[index]),
+                    bins,
+                    *range,
+                );
                 let tallest = counts[..bins].iter().copied().max().unwrap_or(0) as f64;
                 span[1] = span[1].max(
                     tallest / counts[bins].max(1) as f64 * bins as f64 / (range[1] - range[0]),

@@ -17,6 +17,7 @@ pub fn last_answers(
 ) -> Result<Option<Vec<Answer>>> {
     let clock = scene.clock;
     let has_pictures = scene
+        .style
         .paints
         .iter()
         .any(|paint| matches!(paint, LivePaint::Picture { .. }));

@@ -44,7 +44,7 @@ impl Prepass {
     /// Whether it has to see the scene to its end.
     pub fn needs_run(scene: &Scene) -> bool {
         let is_picture = |paint: &LivePaint| matches!(paint, LivePaint::Picture { .. });
-        scene.can_stop() || scene.paints.iter().any(is_picture) || axes::needs_run(scene)
+        scene.can_stop() || scene.style.paints.iter().any(is_picture) || axes::needs_run(scene)
     }
 
     fn with(
@@ -121,12 +121,12 @@ fn picture_colors(
     frames: u32,
 ) -> Result<Vec<Vec<Rgba>>> {
     let mut pictures = Vec::new();
-    for (index, paint) in scene.paints.iter().enumerate() {
+    for (index, paint) in scene.style.paints.iter().enumerate() {
         if let LivePaint::Picture { picture, at } = paint {
             pictures.push((at.unwrap_or(f64::INFINITY), index, picture));
         }
     }
-    let mut colors = vec![Vec::new(); scene.paints.len()];
+    let mut colors = vec![Vec::new(); scene.style.paints.len()];
     if pictures.is_empty() {
         return Ok(colors);
     }

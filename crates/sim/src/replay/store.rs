@@ -69,8 +69,9 @@ impl Replay {
     pub fn suits(scene: &Scene) -> bool {
         let samples = f64::from(scene.canvas.samples) * f64::from(scene.clock.frames);
         let bytes = samples * (scene.bodies.len() * size_of::<Motion>()) as f64;
-        let may_fit =
-            bytes <= MOST_BYTES as f64 || scene.can_stop() || scene.solver != SolverKind::Exact;
+        let may_fit = bytes <= MOST_BYTES as f64
+            || scene.can_stop()
+            || scene.physics.solver != SolverKind::Exact;
         may_fit && !scene.has_mechanics() && !scene.tracked.impulses
     }
 

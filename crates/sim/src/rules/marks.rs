@@ -16,7 +16,7 @@ const PLAIN: Rgba = Rgba([255, 196, 64, 255]);
 
 /// The drawing with this index, as the rule with the index `rule` leaves it for the item of `subject`.
 pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> PlacedDrawing {
-    let drawing = &state.scene.drawings[index];
+    let drawing = &state.scene.style.drawings[index];
     let evaluator = Evaluator::new(state);
     let formulas = drawing
         .thens

@@ -71,6 +71,7 @@ impl Edit {
         self.find_room(state);
         self.motion.velocity = state
             .scene
+            .physics
             .speeds
             .hold(self.motion.velocity * factor, self.motion.velocity);
     }
@@ -97,7 +98,7 @@ impl Edit {
             ..*state.population.body(self.slot)
         };
         if let Some(first) = self.first_velocity.take() {
-            self.motion.velocity = state.scene.speeds.hold(self.motion.velocity, first);
+            self.motion.velocity = state.scene.physics.speeds.hold(self.motion.velocity, first);
         }
         if let Some(wanted) = self.wanted_position.take() {
             let turned = Body {
@@ -138,8 +139,10 @@ impl Edit {
                 .note(radius > present, next_try);
         }
         let mass = self.body.mass;
-        self.body.resize(radius, state.scene.mass_law);
-        if self.body.mass > mass && self.motion.velocity.length() > state.scene.speeds.runaway {
+        self.body.resize(radius, state.scene.physics.mass_law);
+        if self.body.mass > mass
+            && self.motion.velocity.length() > state.scene.physics.speeds.runaway
+        {
             self.motion.velocity = self.motion.velocity * (mass / self.body.mass).sqrt();
         }
     }
@@ -152,7 +155,8 @@ fn is_pinned(state: &State, slot: usize) -> bool {
         .loads
         .get(slot)
         .is_some_and(|load| load.has_joint);
-    state.population.body(slot).is_fixed || (has_joint && state.scene.solver == SolverKind::Exact)
+    state.population.body(slot).is_fixed
+        || (has_joint && state.scene.physics.solver == SolverKind::Exact)
 }
 
 fn wait_for_room(state: &mut State, slot: usize, radius: f64) {

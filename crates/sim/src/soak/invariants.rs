@@ -37,6 +37,7 @@ pub fn check(scene: &Arc<Scene>) -> Outcome {
     }
     let first_energies = energies(world.state());
     let has_heavy_body = scene
+        .report
         .warnings
         .iter()
         .any(|warning| warning.message.contains("as heavy as"));
@@ -54,7 +55,7 @@ pub fn check(scene: &Arc<Scene>) -> Outcome {
                 are_joints_held(state)?;
                 is_in_enclosure(state)?;
                 // What has stopped ignoring another passes through it until they are apart.
-                if scene.ignores.is_empty() || scene.joinings.is_empty() {
+                if scene.physics.ignores.is_empty() || scene.joinings.is_empty() {
                     overlaps.check(state)?;
                 }
             }
@@ -63,16 +64,19 @@ pub fn check(scene: &Arc<Scene>) -> Outcome {
             }
             Ok(())
         };
-        check_frame()
-            .map_err(|fault: String| format!("{fault}, in frame {frame}, {:?}", scene.solver))?;
+        check_frame().map_err(|fault: String| {
+            format!("{fault}, in frame {frame}, {:?}", scene.physics.solver)
+        })?;
     }
     Ok(())
 }
 
 fn is_within_budget(state: &State) -> Outcome {
-    let budget = match state.scene.solver {
+    let budget = match state.scene.physics.solver {
         SolverKind::Exact => MOST_CONTACTS,
-        SolverKind::Rigid | SolverKind::Grains => MOST_STEPS * u64::from(state.scene.precision),
+        SolverKind::Rigid | SolverKind::Grains => {
+            MOST_STEPS * u64::from(state.scene.physics.precision)
+        }
     };
     let effort = state.solver.effort();
     ensure(effort <= budget, || format!("over budget: {effort}"))
@@ -97,7 +101,7 @@ fn are_joints_held(state: &State) -> Outcome {
             } else {
                 excess.abs()
             };
-            let bound = match state.scene.solver {
+            let bound = match state.scene.physics.solver {
                 SolverKind::Exact => 0.001,
                 SolverKind::Rigid | SolverKind::Grains => 1.0 + 0.01 * link.length,
             };
@@ -153,7 +157,7 @@ struct Overlaps(BTreeMap<(usize, ContactTarget), u32>);
 
 impl Overlaps {
     fn check(&mut self, state: &State) -> Outcome {
-        let is_exact = state.scene.solver == SolverKind::Exact;
+        let is_exact = state.scene.physics.solver == SolverKind::Exact;
         let most_frames = if is_exact { 0 } else { EASING_FRAMES };
         let before = std::mem::take(&mut self.0);
         for first in state.bodies() {
@@ -207,6 +211,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
             && !body.passes
             && !state
                 .scene
+                .physics
                 .ignores
                 .has(body.table_id(), second.body.table_id())
     }) {
@@ -234,7 +239,11 @@ fn is_passive(scene: &Arc<Scene>) -> bool {
     });
     !has_births
         && !is_fed
-        && scene.forces.iter().all(|force| force.field.is_none())
+        && scene
+            .physics
+            .forces
+            .iter()
+            .all(|force| force.field.is_none())
         && scene
             .arena
             .obstacles
@@ -263,7 +272,7 @@ fn energies(state: &State) -> f64 {
 }
 
 fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
-    let tolerance = match state.scene.solver {
+    let tolerance = match state.scene.physics.solver {
         SolverKind::Exact if state.scene.has_mechanics() => 1e-3,
         SolverKind::Exact => 1e-5,
         SolverKind::Rigid | SolverKind::Grains if state.scene.has_mechanics() => 0.05,
@@ -271,7 +280,7 @@ fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
     };
     let now = energies(state);
     // Attraction makes energies negative, so there the measure is the energy of motion too.
-    let in_play = if state.scene.forces.is_empty() {
+    let in_play = if state.scene.physics.forces.is_empty() {
         *first
     } else {
         first.abs()

@@ -66,7 +66,7 @@ fn is_held(state: &State, slot: usize) -> bool {
             .loads
             .get(slot)
             .is_some_and(|load| load.has_link)
-        || state.scene.forces.iter().any(is_involved)
+        || state.scene.physics.forces.iter().any(is_involved)
 }
 
 /// How far a body still reaches over an edge into the canvas, px.

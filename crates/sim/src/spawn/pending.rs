@@ -146,7 +146,7 @@ impl PendingSpawn {
         let mut motion = body.start;
         for &(property, value) in &self.presets {
             match property {
-                Property::Radius => body.resize(value, state.scene.mass_law),
+                Property::Radius => body.resize(value, state.scene.physics.mass_law),
                 _ => body.set(&mut motion, property, value),
             }
         }

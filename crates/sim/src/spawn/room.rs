@@ -68,7 +68,12 @@ fn barriers(state: &mut State, body: &Body, centre: Vec2, reach: f64) -> Vec<Bar
     if !body.passes {
         let mut slots = state.solver.near(centre, reach);
         let is_solid = |other: &Body| {
-            !other.passes && !state.scene.ignores.has(body.table_id(), other.table_id())
+            !other.passes
+                && !state
+                    .scene
+                    .physics
+                    .ignores
+                    .has(body.table_id(), other.table_id())
         };
         slots.retain(|&slot| {
             state.population.is_alive(slot) && is_solid(state.population.body(slot))
@@ -234,7 +239,7 @@ pub fn has_room_in_place(
         start: *motion,
         ..*body
     };
-    grown.resize(wanted + GROWTH_STEP, state.scene.mass_law);
+    grown.resize(wanted + GROWTH_STEP, state.scene.physics.mass_law);
     is_clear(state, &barriers, &grown, motion.position, Fit::Exact)
 }
 
@@ -281,7 +286,7 @@ fn fitted_centre(
     radius: f64,
 ) -> Option<Vec2> {
     let mut grown = *body;
-    grown.resize(radius, state.scene.mass_law);
+    grown.resize(radius, state.scene.physics.mass_law);
     let mut moved = *motion;
     for _ in 0..64 {
         let gaps = barriers

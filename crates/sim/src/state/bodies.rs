@@ -118,7 +118,7 @@ impl State {
     /// Closes up the slots of removed bodies. The order of events within an instant depends on the slots, so this is
     /// only for between instants.
     pub(crate) fn compact(&mut self) {
-        if !self.scene.links.is_empty() {
+        if !self.scene.physics.links.is_empty() {
             self.release_joints();
         }
         let kept = self.population.compact();

@@ -41,7 +41,7 @@ impl State {
             Paint::Fixed(color) => return Ok(color),
             Paint::Live(index) => index as usize,
         };
-        Ok(match (&self.scene.paints[index], item) {
+        Ok(match (&self.scene.style.paints[index], item) {
             (LivePaint::Formula(formula), _) => return Err(formula),
             (LivePaint::Gradient(gradient), _) => gradient.map.at(0.5),
             (LivePaint::Time { map, period }, _) => map.cycle(self.time / period),

@@ -67,13 +67,13 @@ impl Pending {
 
 impl Mechanics {
     pub fn new(scene: &Scene) -> Mechanics {
-        let rate = match scene.solver {
+        let rate = match scene.physics.solver {
             SolverKind::Exact => KICKS_PER_SECOND,
             SolverKind::Rigid | SolverKind::Grains => STEPS_PER_SECOND,
         };
         Mechanics {
-            rate: rate * f64::from(scene.precision),
-            strengths: vec![0.0; scene.forces.len()],
+            rate: rate * f64::from(scene.physics.precision),
+            strengths: vec![0.0; scene.physics.forces.len()],
             ..Mechanics::default()
         }
     }
@@ -81,7 +81,7 @@ impl Mechanics {
     pub fn note_birth(&mut self, slot: usize, body: &Body, scene: &Scene) {
         self.loads.push(Load::default());
         self.note_change(slot);
-        let mut ends = scene.links.iter().flat_map(|link| &link.ends);
+        let mut ends = scene.physics.links.iter().flat_map(|link| &link.ends);
         if ends.any(|end| end.table() == Some(body.origin)) {
             self.linkable.insert((body.origin, body.index), slot);
             self.pending.born.push((body.origin, body.index));

@@ -122,7 +122,7 @@ impl State {
         if table.is_bodies() && self.scene.has_mechanics() {
             self.mechanics.note_change(place_of(item));
         }
-        if !self.scene.ignores.is_empty() {
+        if !self.scene.physics.ignores.is_empty() {
             let who = if table.is_bodies() {
                 ContactTarget::Body(place_of(item))
             } else {

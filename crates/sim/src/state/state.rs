@@ -106,7 +106,7 @@ impl State {
                 record,
                 ..Log::default()
             },
-            gravity: scene.gravity,
+            gravity: scene.physics.gravity,
             vars: scene.vars.clone(),
             obstacle_vars: scene.obstacle_vars.clone(),
             obstacle_histories: vec![History::starting(0.0); scene.arena.obstacles.len()],

@@ -55,7 +55,7 @@ impl State {
         self.mark_track(item, false);
         self.note(Change::Moved(item));
         if let Item::Body(slot) = item
-            && self.scene.forces.iter().any(Force::reads_velocity)
+            && self.scene.physics.forces.iter().any(Force::reads_velocity)
         {
             self.mechanics.note_change(slot);
         }

@@ -50,6 +50,7 @@ impl State {
     /// What the scene's queries give now.
     pub fn answers(&self) -> Vec<Answer> {
         self.scene
+            .inspection
             .queries
             .iter()
             .map(|query| self.answer(query))

@@ -8,7 +8,7 @@ use crate::state::State;
 impl State {
     /// `None` if the scene has no camera.
     pub fn shot(&self) -> Option<Shot> {
-        let camera = self.scene.camera.as_ref()?;
+        let camera = self.scene.style.camera.as_ref()?;
         let target = self.target(camera);
         let follower = self
             .visuals

@@ -72,7 +72,7 @@ impl State {
 
     /// The copies of the drawing with this index, in the order in which they are drawn.
     pub fn instances(&self, index: usize) -> Vec<Instance<'_>> {
-        let drawing = &self.scene.drawings[index];
+        let drawing = &self.scene.style.drawings[index];
         let of_item = |item: Item| {
             let id = self.property(item, Property::Id) as u64;
             let seed = ItemSeed {
@@ -133,7 +133,7 @@ impl State {
             instances.push(Instance {
                 item,
                 has_item: item != Item::None || last_values.is_some(),
-                seed: ItemSeed::new(self.scene.drawings[index].seed, serial),
+                seed: ItemSeed::new(self.scene.style.drawings[index].seed, serial),
                 is_lasting: false,
                 draw: serial,
                 count: 0,

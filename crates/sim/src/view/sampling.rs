@@ -32,11 +32,13 @@ impl State {
         };
         let scene = Arc::clone(&self.scene);
         let target = scene
+            .style
             .camera
             .as_ref()
             .filter(|_| camera_due <= charts_due)
             .map(|camera| self.target(camera));
         let values: Vec<Vec<f64>> = scene
+            .style
             .charts
             .iter()
             .filter(|_| target.is_none())
@@ -50,7 +52,7 @@ impl State {
         }
         // A run that is made to find the axes has none yet.
         for (index, &axes) in self.prepass_results.axes.iter().enumerate() {
-            visuals.charts[index].add(&scene.charts[index], axes, self.time, &values[index]);
+            visuals.charts[index].add(&scene.style.charts[index], axes, self.time, &values[index]);
         }
         visuals.chart_frame += 1;
     }

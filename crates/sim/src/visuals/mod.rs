@@ -32,6 +32,7 @@ impl Visuals {
     pub fn new(scene: &Scene) -> Visuals {
         Visuals {
             follower: scene
+                .style
                 .camera
                 .as_ref()
                 .filter(|camera| camera.moves() && camera.smooth > 0.0)
@@ -39,7 +40,7 @@ impl Visuals {
             placed: PlacedDrawings::default(),
             sparks: Sparks::default(),
             tracks: Tracks::new(scene),
-            charts: scene.charts.iter().map(ChartHistory::new).collect(),
+            charts: scene.style.charts.iter().map(ChartHistory::new).collect(),
             chart_frame: 0,
         }
     }

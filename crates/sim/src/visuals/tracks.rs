@@ -37,7 +37,7 @@ impl Tracks {
 
     pub fn new(scene: &Scene) -> Tracks {
         let mut tracks = Tracks::default();
-        for drawing in &scene.drawings {
+        for drawing in &scene.style.drawings {
             if let (DrawnShape::Track { length }, Copies::Members(group)) =
                 (&drawing.shape, drawing.copies)
             {

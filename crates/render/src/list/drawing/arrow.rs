@@ -58,7 +58,7 @@ impl DrawingInstance<'_, '_> {
         );
         if !style.label.is_empty() {
             let em = self.number_or("size", size, 10.0 + 2.0 * style.thickness)?;
-            let typeface = &self.viewpoint.state.scene.typeface;
+            let typeface = &self.viewpoint.state.scene.style.typeface;
             let along = (tip - bend).direction();
             let clearance = along
                 .abs()

@@ -11,6 +11,7 @@ pub fn marks(layer: DrawLayer, viewpoint: Viewpoint) -> Vec<Mark> {
     let is_view_moving = scene.has_moving_camera();
     let mut marks = Vec::new();
     for (index, drawing) in scene
+        .style
         .drawings
         .iter()
         .enumerate()

@@ -44,10 +44,10 @@ impl ItemLooks {
                 .as_ref()
                 .map_or(Some(own), |formula| appearance.number(formula, item))
         };
-        if let Some(looks) = scene.looks.get(&table) {
+        if let Some(looks) = scene.style.looks.get(&table) {
             self.opacity = number(&looks.opacity, self.opacity)?;
         }
-        if let Some(looks) = scene.looks.get(&origin) {
+        if let Some(looks) = scene.style.looks.get(&origin) {
             self.glow = number(&looks.glow, self.glow)?;
             self.outline_width = number(&looks.outline_width, self.outline_width.into())? as f32;
             if let Some(paint) = looks.outline_color {

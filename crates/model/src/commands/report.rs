@@ -1,0 +1,28 @@
+//! What loading a scene found, and what commands may ask of its runs.
+
+use std::path::PathBuf;
+
+use carom_base::error::Diagnostic;
+
+use super::naming::Naming;
+use super::test_plan::TestPlan;
+use crate::eval::Formula;
+
+#[derive(Default)]
+pub struct LoadReport {
+    pub solver_reason: String,
+    /// The scene runs under the rigid solver, and would be much faster under the grain solver.
+    pub suits_grains: bool,
+    /// A hash of every value, and of the files that the scene names.
+    pub fingerprint: u128,
+    pub warnings: Vec<Diagnostic>,
+    /// The pictures, fonts and sounds that the scene names.
+    pub assets: Vec<PathBuf>,
+}
+
+pub struct Inspection {
+    /// The formulas that a command asks about.
+    pub queries: Vec<Formula>,
+    pub test: TestPlan,
+    pub naming: Naming,
+}
