@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use std::sync::LazyLock;
 
-use crate::tables::schema;
+use crate::tables::{action_names, schema};
 
 /// The tables, the keys as typed, and the hint. The table "" is the top of the file.
 const MISTAKES: &[(&[&str], &[&str], &str)] = &[
@@ -142,11 +142,6 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         &["trail", "trails", "fade"],
         "`canvas.clear` sets how long trails are: write `clear = 0.4` in [canvas]",
     ),
-    (
-        &["ball", "block", "obstacle"],
-        &["grow", "boost", "spawn", "remove", "play", "stop"],
-        "that is the action of a rule: write it in a [[rule]] table, where it happens to bodies at a hit",
-    ),
 ];
 
 static SCHEMA: LazyLock<Json> = LazyLock::new(schema);
@@ -179,6 +174,11 @@ pub fn for_key(heading: &str, key: &str) -> Option<String> {
     };
     if keys_here.get(&key).is_some() {
         return None;
+    }
+    if ["ball", "block", "obstacle"].contains(&table) && action_names().any(|action| action == key)
+    {
+        let hint = "that is the action of a rule: write it in a [[rule]] table, where it happens to bodies at a hit";
+        return Some(hint.to_owned());
     }
     let home = table_of(&key).filter(|_| {
         table.is_empty() || top[table]["type"] == "object" || is_only_in_settings(&key)

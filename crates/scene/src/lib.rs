@@ -19,5 +19,5 @@ pub use advice::setting_path;
 pub use assets::Assets;
 pub use compare::{WrittenVar, edits, motion_hash, written_vars};
 pub use load::{LoadOptions, Query, load, load_with};
-pub use syntax::Source;
-pub use tables::schema;
+pub use syntax::{DeclaredKey, Source};
+pub use tables::{scene_keys, schema};

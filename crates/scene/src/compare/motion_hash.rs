@@ -4,23 +4,12 @@ use carom_model::Scene;
 
 use crate::assets::Assets;
 use crate::load::LoadOptions;
-use crate::syntax::{Problems, Source, hash_values, parse};
+use crate::syntax::{DeclaredKey, Problems, Source, hash_values, parse};
 use crate::syntax::{Toml, TomlTable};
+use crate::tables::scene_keys;
 
 use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
-
-const ITEM_LOOKS: &str =
-    "blend color colour fill glow image label layer opacity outline trail upright";
-/// By table: the keys that have no bearing on the motion. One that is missing here only costs a simulation.
-const LOOKS: [(&str, &str); 5] = [
-    ("ball", ITEM_LOOKS),
-    ("block", ITEM_LOOKS),
-    ("obstacle", ITEM_LOOKS),
-    ("canvas", "background border clear samples shutter"),
-    ("rule", "burst color colour draw instrument pan play volume"),
-];
-const TABLES_OF_LOOKS: [&str; 6] = ["audio", "camera", "chart", "draw", "test", "text"];
 
 /// A hash of all but the looks and the sound of `scene`, which was loaded from the other three.
 pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets: &Assets) -> u128 {
@@ -29,7 +18,7 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     let Some(Toml::Table(mut root)) = root.map(|root| root.into_inner()) else {
         return scene.report.fingerprint;
     };
-    remove_looks(&mut root);
+    remove_looks(&mut root, scene_keys());
     let vars = root.remove("vars").map(|vars| vars.into_inner());
     let root = Toml::Table(root);
     let mut hash = Xxh3::new();
@@ -62,29 +51,30 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     hash.digest128()
 }
 
-fn remove_looks(root: &mut TomlTable) {
-    for table in TABLES_OF_LOOKS {
-        root.remove(table);
-    }
-    for (table, keys) in LOOKS {
-        if let Some(node) = root.get_mut(table) {
-            remove_keys(node.get_mut(), keys);
-        }
-    }
+/// Removes from `table`, whose keys are `declared`, and from the tables in it, the keys that move nothing.
+fn remove_looks(table: &mut TomlTable, declared: &[DeclaredKey]) {
+    table.retain(|name, value| {
+        let name = if name.get_ref() == "colour" {
+            "color"
+        } else {
+            name.get_ref()
+        };
+        let Some(key) = declared.iter().find(|key| key.name == name) else {
+            return true;
+        };
+        remove_looks_below(value.get_mut(), (key.keys)());
+        key.role.moves_things()
+    });
 }
 
-fn remove_keys(value: &mut Toml, keys: &str) {
+fn remove_looks_below(value: &mut Toml, declared: &[DeclaredKey]) {
     match value {
-        Toml::Array(tables) => {
-            for table in tables {
-                remove_keys(table.get_mut(), keys);
+        Toml::Array(items) => {
+            for item in items {
+                remove_looks_below(item.get_mut(), declared);
             }
         }
-        Toml::Table(table) => {
-            for key in keys.split(' ') {
-                table.remove(key);
-            }
-        }
+        Toml::Table(table) => remove_looks(table, declared),
         _ => {}
     }
 }

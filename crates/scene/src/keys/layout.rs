@@ -33,19 +33,19 @@ macro_rules! item_table {
                 /// Degrees per unit of time, clockwise.
                 spin: Vary, = 0;
                 /// Width of a soft halo, in pixels.
-                glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0;
+                glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0, as Looks;
                 /// From 0, unseen, to 1.
-                opacity: carom_model::Live, in Bounds::FRACTION, = 1;
+                opacity: carom_model::Live, in Bounds::FRACTION, = 1, as Looks;
                 /// A line inside the edge.
-                outline: Option<$crate::keys::OutlineKeys>;
+                outline: Option<$crate::keys::OutlineKeys>, as Looks;
                 /// Text at the centre, with formulas in braces: "{n}", "{hp}".
-                label: Option<$crate::syntax::LiveText>;
+                label: Option<$crate::syntax::LiveText>, as Looks;
                 /// With "add", its light adds to what is under it.
-                blend: $crate::keys::Blend, = "normal";
+                blend: $crate::keys::Blend, = "normal", as Looks;
                 /// A picture that covers it: a file, a pattern such as "flags/*.png", `each`, or `{ of, by }`.
-                image: Option<$crate::keys::ImageValue>;
+                image: Option<$crate::keys::ImageValue>, as Looks;
                 /// The picture does not turn with it.
-                upright: bool, = false;
+                upright: bool, = false, as Looks;
                 $($keys)*
             }
         }

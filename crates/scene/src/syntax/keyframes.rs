@@ -7,6 +7,7 @@ use carom_model::{
     Vary,
 };
 
+use super::declared::{DeclaredKey, KeyRole};
 use super::formulas::{each_of, each_schema, read_color_text, read_formula};
 use super::keywords::keywords;
 use super::problems::Problems;
@@ -103,33 +104,34 @@ fn read_keyframes(
 
 fn keyframes_schema(value: Json) -> Json {
     let key = json!({ "type": "array", "items": [f64::schema(Bounds::ANY), value], "minItems": 2, "maxItems": 2 });
+    let declared = |name, description, default| DeclaredKey {
+        name,
+        description,
+        default,
+        role: KeyRole::Motion,
+        keys: || &[],
+    };
     let mut schema = table_schema(
         "Keyframes.",
-        vec![
-            (
-                "keys",
-                json!({ "type": "array", "items": key, "minItems": 1 }),
-                "[time, value] pairs, in order of time.",
-                "",
-            ),
-            (
+        &[
+            declared("keys", "[time, value] pairs, in order of time.", ""),
+            declared(
                 "ease",
-                Ease::schema(Bounds::ANY),
                 "How it goes from one value to the next.",
                 "\"linear\"",
             ),
-            (
-                "repeat",
-                Repeat::schema(Bounds::ANY),
-                "What happens after the last key.",
-                "\"none\"",
-            ),
-            (
+            declared("repeat", "What happens after the last key.", "\"none\""),
+            declared(
                 "clock",
-                json!({ "type": "string" }),
                 "\"start\", \"clip\", \"birth\", \"hit\" or the name of a rule.",
                 "\"start\"",
             ),
+        ],
+        vec![
+            json!({ "type": "array", "items": key, "minItems": 1 }),
+            Ease::schema(Bounds::ANY),
+            Repeat::schema(Bounds::ANY),
+            json!({ "type": "string" }),
         ],
     );
     schema["required"] = json!(["keys"]);

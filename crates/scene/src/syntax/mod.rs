@@ -1,5 +1,6 @@
 //! TOML, and reading typed values from it. Nothing here knows which keys a scene has.
 
+mod declared;
 mod formulas;
 mod keyframes;
 pub mod keywords;
@@ -13,6 +14,7 @@ mod tree;
 mod value;
 mod vary;
 
+pub use declared::{DeclaredKey, KeyRole};
 pub use formulas::{BirthText, LiveText, Unchecked, each_of, read_formula};
 pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_keyframes};
 pub(crate) use keywords::keywords;

@@ -2,6 +2,7 @@
 
 use carom_model::Bounds;
 
+use super::declared::DeclaredKey;
 use super::problems::Problems;
 use super::tree::Node;
 use super::tree::{Toml, TomlKey, TomlTable};
@@ -37,16 +38,18 @@ impl<T> Deref for Key<T> {
     }
 }
 
-/// Declares a TOML table: `key: Type, in BOUNDS, = default;` with the default written as in a scene.
+/// Declares a TOML table: `key: Type, in BOUNDS, = default, as Role;` with the default written as in a scene.
 ///
-/// The same declaration reads the table and describes it, so the schema cannot drift from the reader.
+/// The same declaration reads the table and describes it, so neither the schema nor the manual can drift from the reader.
 macro_rules! table {
     (@default $type:ty) => { None };
     (@default $type:ty, $default:tt) => { $crate::syntax::tables::parse_default(stringify!($default)) };
+    (@role) => { $crate::syntax::KeyRole::Motion };
+    (@role $role:ident) => { $crate::syntax::KeyRole::$role };
     (@bounds) => { carom_model::Bounds::ANY };
     (@bounds $bounds:expr) => { $bounds };
     ($(#[doc = $about:literal])* $name:ident {
-        $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, in $bounds:expr)? $(, = $default:tt)?;)*
+        $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, in $bounds:expr)? $(, = $default:tt)? $(, as $role:ident)?;)*
     }) => {
         $(#[doc = $about])*
         #[derive(Clone, Debug)]
@@ -90,12 +93,20 @@ macro_rules! table {
             }
 
             fn schema(_: carom_model::Bounds) -> serde_json::Value {
-                $crate::syntax::tables::table_schema(concat!($($about),*), vec![$((
-                    const { $crate::syntax::tables::key_name(stringify!($key)) },
-                    <$type as $crate::syntax::Value>::schema(table!(@bounds $($bounds)?)),
-                    concat!($($doc),+),
-                    stringify!($($default)?),
-                )),*])
+                let values = vec![$(<$type as $crate::syntax::Value>::schema(table!(@bounds $($bounds)?))),*];
+                $crate::syntax::tables::table_schema(concat!($($about),*), Self::keys(), values)
+            }
+
+            fn keys() -> &'static [$crate::syntax::DeclaredKey] {
+                const {
+                    &[$($crate::syntax::DeclaredKey {
+                        name: $crate::syntax::tables::key_name(stringify!($key)),
+                        description: concat!($($doc),+),
+                        default: stringify!($($default)?),
+                        role: table!(@role $($role)?),
+                        keys: <$type as $crate::syntax::Value>::keys,
+                    }),*]
+                }
             }
         }
     };
@@ -149,20 +160,32 @@ pub fn unknown_key(key: &TomlKey, table: &str, known: &[&str], problems: &mut Pr
     );
 }
 
-/// Each key comes as its name, schema, description and default.
-pub fn table_schema(about: &str, keys: Vec<(&str, Json, &str, &str)>) -> Json {
+/// `values` has the schema of each key's value.
+pub fn table_schema(about: &str, keys: &[DeclaredKey], values: Vec<Json>) -> Json {
     let mut properties = serde_json::Map::new();
-    for (key, mut schema, description, default) in keys {
-        schema["description"] = description.trim().into();
-        if let Ok(default) = serde_json::from_str::<Json>(default) {
+    for (key, mut schema) in keys.iter().zip(values) {
+        schema["description"] = without_links(key.description.trim()).into();
+        if let Ok(default) = serde_json::from_str::<Json>(key.default) {
             schema["default"] = default;
         }
-        if key == "color" {
+        if key.name == "color" {
             properties.insert("colour".to_owned(), schema.clone());
         }
-        properties.insert(key.to_owned(), schema);
+        properties.insert(key.name.to_owned(), schema);
     }
     json!({ "type": "object", "description": about.trim(), "properties": properties, "additionalProperties": false })
+}
+
+/// Markdown with each `[words](page.md)` turned into its words, since an editor cannot follow a link into the manual.
+fn without_links(markdown: &str) -> String {
+    let mut text = String::new();
+    let mut rest = markdown;
+    while let Some((before, after)) = rest.split_once("](") {
+        let (outside, words) = before.rsplit_once('[').unwrap_or(("", before));
+        text.extend([outside, words]);
+        rest = after.split_once(')').map_or("", |(_, rest)| rest);
+    }
+    text + rest
 }
 
 /// `[[tables]]`. They are only checked to be a list here, then read one at a time: a scene may have a million.
@@ -184,5 +207,9 @@ impl<T: Value> Value for Repeated<T> {
 
     fn schema(bounds: Bounds) -> Json {
         json!({ "type": "array", "items": T::schema(bounds) })
+    }
+
+    fn keys() -> &'static [DeclaredKey] {
+        T::keys()
     }
 }

@@ -6,6 +6,7 @@ use carom_base::formula::Type;
 use carom_base::span::Span;
 use carom_model::Bounds;
 
+use super::declared::DeclaredKey;
 use super::problems::Problems;
 use super::tree::Toml;
 use crate::compile::{Scope, Site, When};
@@ -18,6 +19,11 @@ pub trait Value: Clone {
     /// `None` after reporting why `node` will not do.
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self>;
     fn schema(bounds: Bounds) -> Json;
+
+    /// The keys that it has, if it is a table.
+    fn keys() -> &'static [DeclaredKey] {
+        &[]
+    }
 }
 
 /// What a value is being read for.
@@ -276,6 +282,10 @@ impl<T: Value> Value for Option<T> {
 
     fn schema(bounds: Bounds) -> Json {
         T::schema(bounds)
+    }
+
+    fn keys() -> &'static [DeclaredKey] {
+        T::keys()
     }
 }
 

@@ -18,5 +18,7 @@ pub mod walls;
 
 pub use body::Bodies;
 pub use obstacle::{ObstacleKeys, Obstacles};
+pub use root::scene_keys;
 pub use root::{SceneKeys, VERSION, schema};
 pub use rule::WrittenRule;
+pub use rule::action_names;

@@ -16,7 +16,7 @@ use super::test::TestKeys;
 use super::time::TimeKeys;
 use super::walls::WallsKeys;
 use crate::keys::{TextKeys, VarsKey, WorldKeys};
-use crate::syntax::{Repeated, Value, table};
+use crate::syntax::{DeclaredKey, Repeated, Value, table};
 
 use serde_json::{Value as Json, json};
 
@@ -35,7 +35,7 @@ table! {
         /// The world, and how it is painted.
         canvas: CanvasKeys, = {};
         /// Which part of the world the picture shows.
-        camera: Option<CameraKeys>;
+        camera: Option<CameraKeys>, as Looks;
         /// Frame rate, length and the unit of time.
         time: TimeKeys, = {};
         /// Physics that applies to every body.
@@ -55,16 +55,21 @@ table! {
         /// What happens at a hit, an exit, a time, a birth, a removal or a condition.
         rule: Repeated<RuleKeys>, = [];
         /// Captions and counters.
-        text: Repeated<TextKeys>, = [];
+        text: Repeated<TextKeys>, = [], as Looks;
         /// Shapes that nothing can hit.
-        draw: Repeated<DrawKeys>, = [];
+        draw: Repeated<DrawKeys>, = [], as Looks;
         /// Values over time, and histograms.
-        chart: Repeated<ChartKeys>, = [];
+        chart: Repeated<ChartKeys>, = [], as Looks;
         /// Recordings under the whole clip.
-        audio: Repeated<AudioKeys>, = [];
+        audio: Repeated<AudioKeys>, = [], as Looks;
         /// Settings for `carom test`.
-        test: TestKeys, = {};
+        test: TestKeys, = {}, as Looks;
     }
+}
+
+/// Every key that a scene may have at its top, and through them those below.
+pub fn scene_keys() -> &'static [DeclaredKey] {
+    SceneKeys::keys()
 }
 
 /// The JSON Schema of a scene file.

@@ -39,11 +39,11 @@ item_table!(BodyKeys, MAX_BODIES, {
     /// A pair passes if either body says "pass". By default `world.collisions`.
     collisions: Option<Collisions>;
     /// A colour, a list to pick from at random, keyframes, or a table for a colour map or picture.
-    color: ColorValue, = "royalblue";
+    color: ColorValue, = "royalblue", as Looks;
     /// Names of tables that its members neither touch nor hit.
     ignores: Option<OneOr<String, Vec<String>>>;
     /// With false, the body leaves no trail.
-    trail: bool, = true;
+    trail: bool, = true, as Looks;
     /// Nothing can move it.
     fixed: bool, = false;
     /// With false, it never turns.

@@ -15,17 +15,17 @@ table! {
         /// Height of the world in pixels.
         height: f64, in Bounds::COUNTING, = 400;
         /// Any colour, "transparent" included; a gradient; or `{ image = "sky.jpg" }`.
-        background: ColorValue, = "white";
+        background: ColorValue, = "white", as Looks;
         /// The default font of texts, labels and charts: a file, or a list of them.
         font: FontNames;
         /// Opacity of the clear before each frame: 1 leaves no trail, 0 never erases; otherwise at least 0.001.
-        clear: f64, in Bounds::FRACTION, = 1;
+        clear: f64, in Bounds::FRACTION, = 1, as Looks;
         /// A line drawn inside the edge; it does not move the walls.
-        border: Option<BorderKeys>;
+        border: Option<BorderKeys>, as Looks;
         /// Times that bodies are drawn per frame; above 1 a trail is a smooth streak. 8 by default with `shutter`.
-        samples: f64, in Bounds::whole(1, 64), = 1;
+        samples: f64, in Bounds::whole(1, 64), = 1, as Looks;
         /// Motion blur: the part of a frame's time that is averaged.
-        shutter: f64, in Bounds::FRACTION, = 0;
+        shutter: f64, in Bounds::FRACTION, = 0, as Looks;
     }
 }
 

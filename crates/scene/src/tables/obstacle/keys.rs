@@ -62,11 +62,11 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     /// Degrees, clockwise.
     angle: Moving, = 0;
     /// A colour, a list to pick from at random, keyframes, or a colour map by index, time or a formula.
-    color: ColorValue, = "gray";
+    color: ColorValue, = "gray", as Looks;
     /// With "back" it is drawn under the bodies and their trails.
-    layer: ObstacleLayer, = "front";
+    layer: ObstacleLayer, = "front", as Looks;
     /// The colour inside a closed stroke.
-    fill: ColorValue, = "transparent";
+    fill: ColorValue, = "transparent", as Looks;
     /// The smaller of this and the body's multiplies the speed across the contact.
     restitution: Vary, in Bounds::FRACTION, = 1;
     /// Multiplies the speed along the surface at each bounce (exact solver only).

@@ -55,41 +55,41 @@ table! {
         /// Whom it acts on, and whose names are bare: "body", "other" or a table's name.
         target: String, = "body";
         /// New values for vars, for the target's motion or size, or for gravity.
-        set: Option<Settings>;
+        set: Option<Settings>, as Action;
         /// As `set`, but added to the present values.
-        add: Option<Settings>;
+        add: Option<Settings>, as Action;
         /// How long a change to an obstacle takes; 0.2 s by default.
         over: Option<Unchecked>, in Bounds::real(1e-6, 1e9);
         /// How that change goes.
         ease: Ease, = "linear";
         /// Name of the table that the target joins, for rules, counters, `ignores` and colour.
-        r#become: Option<String>;
+        r#become: Option<String>, as Action;
         /// As a ball's `color`; "other" takes the colour of what was hit, and "body" that of the rule's body.
-        color: Option<RuleColorValue>;
+        color: Option<RuleColorValue>, as LooksAction;
         /// Pixels added to the radius.
-        grow: Option<Unchecked>;
+        grow: Option<Unchecked>, as Action;
         /// Multiplies the body's speed.
-        boost: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        boost: Option<Unchecked>, in Bounds::NOT_NEGATIVE, as Action;
         /// Makes new bodies.
-        spawn: Option<SpawnKeys>;
+        spawn: Option<SpawnKeys>, as Action;
         /// Removes the body, what it hit or left, or the target.
-        remove: Option<Role>;
+        remove: Option<Role>, as Action;
         /// Notes, chords or recordings to play in turn, such as ["C4", "C4 Eb4 G4"]; a MIDI file; or slices of a recording.
-        play: Option<PlayValue>;
+        play: Option<PlayValue>, as LooksAction;
         /// What plays the notes.
-        instrument: InstrumentValue, = "mallet";
+        instrument: InstrumentValue, = "mallet", as Looks;
         /// 1 is full; by default it follows the speed of the hit.
-        volume: Option<Unchecked>, in Bounds::real(0.0, Play::MAX_VOLUME);
+        volume: Option<Unchecked>, in Bounds::real(0.0, Play::MAX_VOLUME), as Looks;
         /// From −1 (left) to 1.
-        pan: Option<Unchecked>, in Bounds::real(-1.0, 1.0);
+        pan: Option<Unchecked>, in Bounds::real(-1.0, 1.0), as Looks;
         /// The scene ends this long after the first firing.
-        stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE, as Action;
         /// Leaves the drawing of this name, or each of a list, for the target.
-        draw: Option<OneOr<String, Vec<String>>>;
+        draw: Option<OneOr<String, Vec<String>>>, as LooksAction;
         /// Throws sparks.
-        burst: Option<BurstKeys>;
+        burst: Option<BurstKeys>, as LooksAction;
         /// Holds the world for this many seconds of the clip.
-        pause: Option<Unchecked>, in Bounds::real(0.0, 1e6);
+        pause: Option<Unchecked>, in Bounds::real(0.0, 1e6), as Action;
     }
 }
 
@@ -126,6 +126,14 @@ impl Value for RuleColorValue {
     fn schema(bounds: Bounds) -> Json {
         json!({ "anyOf": [{ "enum": ["other", "body"] }, ColorValue::schema(bounds)] })
     }
+}
+
+/// The keys of a rule that are actions.
+pub fn action_names() -> impl Iterator<Item = &'static str> {
+    RuleKeys::keys()
+        .iter()
+        .filter(|key| key.role.is_action())
+        .map(|key| key.name)
 }
 
 /// Reads the actions of one rule.

@@ -8,4 +8,5 @@ mod sound;
 pub mod trigger;
 
 pub use actions::RuleKeys;
+pub use actions::action_names;
 pub use trigger::WrittenRule;

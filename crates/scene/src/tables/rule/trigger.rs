@@ -8,7 +8,7 @@ use carom_model::{
     Rule, Schedule, Setting, Side, TableId, Target, Trigger,
 };
 
-use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, compile_key};
+use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, action_names, compile_key};
 use crate::compile::{Among, RuleItems, Scope, Symbols};
 use crate::keys::{Context, PARTNER_WORDS, names};
 use crate::syntax::{Node, OneOr, Problems, Slot, Unchecked, Value};
@@ -368,7 +368,10 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
         problems.warn(
             keys.span,
             "this rule does nothing",
-            "add one of: set, add, become, color, grow, boost, spawn, remove, play, stop, draw, burst, pause",
+            format!(
+                "add one of: {}",
+                action_names().collect::<Vec<_>>().join(", ")
+            ),
         );
     }
 }
