@@ -1,32 +1,70 @@
-//! Carries out the event that is due.
+//! The parts of the exact solver, and how they carry out the event that is due.
+
+use std::sync::Arc;
 
 use carom_base::geom::{Piece, TOUCHING};
 use carom_model::Side;
 
+use super::balls::Balls;
+use super::bounce::bounce;
 use super::budget::LOOKS_PER_CONTACT;
+use super::driving::Driving;
+use super::jointed_bounce::{bounce_jointed, is_jointed};
+use super::pinches::Pinches;
+use super::prefetch::Prefetcher;
 use super::queue::{Prediction, PredictionKind};
-use super::state::Exact;
+use super::schedule::Schedule;
+use super::touch::touch;
+use crate::scenery::Scenery;
+use crate::solver::Watch;
 use crate::solver::{Contact, ContactKind, ContactTarget};
+use carom_model::SolverSetup;
+
+#[derive(Clone)]
+pub struct Exact {
+    pub(super) balls: Balls,
+    pub(super) scenery: Scenery,
+    pub(super) schedule: Schedule,
+    pub(super) driving: Driving,
+    pub(super) pinches: Pinches,
+    pub(super) prefetcher: Prefetcher,
+    /// The last contact. A rule that leaves its bodies still closing makes them bounce again at once, which is
+    /// not another hit.
+    last_bounce: Prediction,
+}
 
 impl Exact {
+    pub fn new(setup: &Arc<SolverSetup>, watch: Watch) -> Exact {
+        Exact {
+            balls: Balls::new(setup, watch),
+            scenery: Scenery::new(setup),
+            schedule: Schedule::new(setup),
+            driving: Driving::default(),
+            pinches: Pinches::default(),
+            prefetcher: Prefetcher::IDLE,
+            last_bounce: Prediction::NEVER,
+        }
+    }
+
     /// Returns the contact, if it is one to report.
     pub fn handle(&mut self, event: Prediction) -> Option<Contact> {
         let (ball, second) = event.parties();
         let kind = event.kind();
-        self.now = event.time();
-        self.effort += LOOKS_PER_CONTACT / 4;
+        self.balls.now = event.time();
+        self.schedule.budget.effort += LOOKS_PER_CONTACT / 4;
         if self.is_stale(event) {
-            self.predict(ball);
+            self.schedule.predict(&mut self.balls, &self.scenery, ball);
             return None;
         }
-        self.last_handled = self.last_handled.max(event.last_copy());
+        self.schedule.last_handled = self.schedule.last_handled.max(event.last_copy());
         let (slot, other) = match kind {
             PredictionKind::Crossing => {
-                self.cross(ball, Side::ALL[second]);
+                self.schedule
+                    .cross(&mut self.balls, ball, Side::ALL[second]);
                 return None;
             }
             PredictionKind::Recheck => {
-                self.predict(ball);
+                self.schedule.predict(&mut self.balls, &self.scenery, ball);
                 return None;
             }
             PredictionKind::Pair | PredictionKind::PassingPair => {
@@ -41,37 +79,63 @@ impl Exact {
                 (ball, ContactTarget::Obstacle(self.scenery.owner(second)))
             }
         };
-        self.effort += LOOKS_PER_CONTACT * 3 / 4;
+        self.schedule.budget.effort += LOOKS_PER_CONTACT * 3 / 4;
         let contact_kind = if kind >= PredictionKind::LeavesEnclosure {
             ContactKind::Exit
         } else {
             ContactKind::Hit
         };
-        let touch = self
-            .watch
-            .touches
-            .then(|| self.touch(slot, other, second, contact_kind));
+        let touch = self.balls.watch.touches.then(|| {
+            touch(
+                &self.balls,
+                &self.scenery,
+                slot,
+                other,
+                second,
+                contact_kind,
+            )
+        });
         let speed = match kind {
             PredictionKind::Pair | PredictionKind::Wall | PredictionKind::Piece => {
-                if self.is_jointed(slot, other) {
-                    self.bounce_jointed(slot, other, second)
+                if is_jointed(&self.driving, slot, other) {
+                    bounce_jointed(
+                        &mut self.balls,
+                        &mut self.scenery,
+                        &mut self.pinches,
+                        &mut self.driving,
+                        &mut self.schedule,
+                        (slot, other, second),
+                    )
                 } else {
-                    self.bounce(slot, other, second, 1.0)
+                    bounce(
+                        &mut self.balls,
+                        &mut self.scenery,
+                        &mut self.pinches,
+                        slot,
+                        other,
+                        second,
+                        1.0,
+                    )
                 }
             }
             PredictionKind::PassingPair => Some(self.speed_across_pair(ball, second)),
             PredictionKind::LeavesCanvas => Some(self.speed_across_edge(ball, Side::ALL[second])),
             _ => self.sense_piece(kind, ball, second),
         };
-        self.predict(ball);
+        for slowed in self.pinches.slowed.drain(..) {
+            self.schedule
+                .predict(&mut self.balls, &self.scenery, slowed);
+        }
+        self.schedule.predict(&mut self.balls, &self.scenery, ball);
         if kind == PredictionKind::Pair {
-            self.predict(second);
+            self.schedule
+                .predict(&mut self.balls, &self.scenery, second);
         }
         if contact_kind == ContactKind::Hit && !self.is_new_hit(event, slot, other) {
             return None;
         }
         Some(Contact {
-            time: self.now,
+            time: self.balls.now,
             kind: contact_kind,
             slot,
             other,
@@ -84,7 +148,7 @@ impl Exact {
         let (ball, second) = event.parties();
         let has_partner_changed = match event.kind() {
             PredictionKind::Pair | PredictionKind::PassingPair => {
-                self.balls[second].changed_at > self.balls[ball].paired_at
+                self.balls.states[second].changed_at > self.balls.states[ball].paired_at
             }
             PredictionKind::Piece
             | PredictionKind::PassingPiece
@@ -94,7 +158,7 @@ impl Exact {
             _ => false,
         };
         let leaves_motion_alone = event.kind() >= PredictionKind::PassingPair;
-        has_partner_changed || (leaves_motion_alone && event <= self.last_handled)
+        has_partner_changed || (leaves_motion_alone && event <= self.schedule.last_handled)
     }
 
     /// False for a contact that was there at birth, or that only repeats the last one.
@@ -106,47 +170,48 @@ impl Exact {
         };
         let is_repeat = self.last_bounce == event.last_copy();
         self.last_bounce = event.last_copy();
-        self.watch.hits && !is_repeat && self.details[youngest].born < self.now
+        self.balls.watch.hits && !is_repeat && self.balls.details[youngest].born < self.balls.now
     }
 
     fn speed_across_pair(&self, ball: usize, other: usize) -> f64 {
-        let relative = self.paths[ball]
-            .from(self.now)
-            .relative_to(&self.paths[other]);
+        let relative = self.balls.paths[ball]
+            .from(self.balls.now)
+            .relative_to(&self.balls.paths[other]);
         relative.velocity.dot(relative.position.direction()).abs()
     }
 
     fn speed_across_edge(&self, ball: usize, side: Side) -> f64 {
-        self.paths[ball]
-            .velocity_at(self.now)
+        self.balls.paths[ball]
+            .velocity_at(self.balls.now)
             .dot(side.inward())
             .abs()
     }
 
     /// The speed across a piece that deflects nothing; `None` if this only continues a contact with the same obstacle.
     fn sense_piece(&mut self, kind: PredictionKind, ball: usize, piece: usize) -> Option<f64> {
-        let path = self.paths[ball].from(self.now);
+        let path = self.balls.paths[ball].from(self.balls.now);
         let (owner, piece) = self.scenery.arena().pieces[piece];
         let obstacle = self.scenery.obstacle(owner);
-        let velocity = path.velocity - obstacle.velocity_at(path.position, self.now);
-        let last = self.details[ball]
-            .last_sensed
-            .replace((kind, owner as u32, self.now));
+        let velocity = path.velocity - obstacle.velocity_at(path.position, self.balls.now);
+        let last =
+            self.balls.details[ball]
+                .last_sensed
+                .replace((kind, owner as u32, self.balls.now));
         if let Some((last_kind, last_owner, last_time)) = last {
-            let travel = (self.now - last_time) * velocity.length();
+            let travel = (self.balls.now - last_time) * velocity.length();
             if last_kind == kind && last_owner == owner as u32 && travel < 100.0 * TOUCHING {
                 return None;
             }
         }
         let overlaps = |&piece| {
-            obstacle.gap(piece, path.position, self.now).distance - path.radius < -TOUCHING
+            obstacle.gap(piece, path.position, self.balls.now).distance - path.radius < -TOUCHING
         };
         if kind == PredictionKind::PassingPiece && obstacle.pieces.iter().any(overlaps) {
             return None;
         }
         let normal = match piece {
-            Piece::Arc { .. } => (path.position - obstacle.position_at(self.now)).direction(),
-            _ => obstacle.gap(piece, path.position, self.now).normal,
+            Piece::Arc { .. } => (path.position - obstacle.position_at(self.balls.now)).direction(),
+            _ => obstacle.gap(piece, path.position, self.balls.now).normal,
         };
         Some(velocity.dot(normal).abs())
     }

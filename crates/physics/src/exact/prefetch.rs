@@ -6,37 +6,44 @@
 
 use carom_model::Side;
 
+use super::balls::Balls;
 use super::queue::{Prediction, PredictionKind};
-use super::state::Exact;
+use super::schedule::Schedule;
 
 use prefetch_index::prefetch_index as prefetch;
 
 /// Fewer balls than this stay in the cache unaided.
 pub const MANY_BALLS: usize = 25_000;
 
-impl Exact {
+/// Events that are due soon, and whose memory is being fetched.
+#[derive(Clone)]
+pub struct Prefetcher([Prediction; 2]);
+
+impl Prefetcher {
+    pub const IDLE: Prefetcher = Prefetcher([Prediction::NEVER; 2]);
+
     /// Prepares for the events that have moved up the queue now that `done` is out of it.
-    pub(super) fn prefetch_after(&mut self, done: Prediction) {
+    pub fn fetch_after(&mut self, balls: &Balls, schedule: &Schedule, done: Prediction) {
         // The level in which between 16 and 64 events are left.
-        let level = (self.balls.len() / 16).ilog2() as usize / 2;
+        let level = (balls.states.len() / 16).ilog2() as usize / 2;
         for ball in balls_of(done) {
-            let [near, nearer] = self.prefetched;
-            let coming = self.queue.winner(ball, level);
-            self.prefetched = [coming, near];
+            let [near, nearer] = self.0;
+            let coming = schedule.queue.winner(ball, level);
+            self.0 = [coming, near];
             for ball in balls_of(coming) {
-                prefetch(&self.paths, ball);
-                prefetch(&self.balls, ball);
-                self.grid.prefetch_home(ball);
-                self.queue.prefetch(ball);
+                prefetch(&balls.paths, ball);
+                prefetch(&balls.states, ball);
+                schedule.grid.prefetch_home(ball);
+                schedule.queue.prefetch(ball);
             }
             for ball in balls_of(near) {
-                self.grid.prefetch_cells(ball);
+                schedule.grid.prefetch_cells(ball);
             }
             let crossing =
                 (nearer.kind() == PredictionKind::Crossing).then(|| Side::ALL[nearer.parties().1]);
             for ball in balls_of(nearer) {
-                self.grid.visit_coming(ball, crossing, |other| {
-                    prefetch(&self.paths, other as usize)
+                schedule.grid.visit_coming(ball, crossing, |other| {
+                    prefetch(&balls.paths, other as usize)
                 });
             }
         }

@@ -1,51 +1,34 @@
-//! What the exact solver knows of its balls.
+//! The balls of the exact solver at the present time. The solver's other parts are handed them.
 
 use std::sync::Arc;
 
-use carom_base::geom::TOUCHING;
-use carom_model::{KICKS_PER_SECOND, SolverSetup, TableId};
+use carom_base::geom::{TOUCHING, Vec2};
+use carom_model::{SolverSetup, TableId};
 
-use super::driving::Driving;
-use super::grid::Grid;
 use super::path::Path;
-use super::queue::{Prediction, PredictionKind, Queue};
-use crate::scenery::Scenery;
-use crate::solver::{Pinch, Watch};
+use super::queue::{Prediction, PredictionKind};
+use crate::solver::Watch;
+
+/// The height of a resting ball's hop, px.
+pub const HOP: f64 = 1e-4;
+
+/// After this many contacts in a row with no room between, they are elastic and no longer hits.
+pub const SQUEEZED: u32 = 32;
 
 #[derive(Clone)]
-pub struct Exact {
+pub struct Balls {
     pub setup: Arc<SolverSetup>,
     pub watch: Watch,
-    /// By slot, as are `balls` and `details`.
-    pub paths: Vec<Path>,
-    pub balls: Vec<Ball>,
-    pub details: Vec<BallDetails>,
-    pub driving: Driving,
-    pub grid: Grid,
-    pub queue: Queue,
-    /// The grid and queue are built when they are next needed.
-    pub needs_rebuild: bool,
-    /// An obstacle has changed, so every ball's next event may be wrong.
-    pub needs_predicting: bool,
-    pub scenery: Scenery,
     pub now: f64,
-    /// The latest event so far. Events that leave the motion alone have happened if they are not after it.
-    pub last_handled: Prediction,
-    /// The last contact. A rule that leaves its bodies still closing makes them bounce again at once, which is
-    /// not another hit.
-    pub last_bounce: Prediction,
+    /// By slot, as are `states` and `details`.
+    pub paths: Vec<Path>,
+    pub states: Vec<Ball>,
+    pub details: Vec<BallDetails>,
     /// Counts changes of path, of any ball.
     pub changes: u64,
     pub top_speed: f64,
-    /// Effort spent, in looks, and the time at which the allowance is renewed.
-    pub effort: u64,
-    pub renewal: f64,
     /// Contacts so far of balls that had no room.
     pub squeezed_contacts: u64,
-    pub first_pinch: Option<Pinch>,
-    pub neighbours: Vec<u32>,
-    /// Events that are due soon, and whose memory is being fetched.
-    pub prefetched: [Prediction; 2],
 }
 
 /// What a collision reads of a ball besides its path, in one cache line.
@@ -69,6 +52,8 @@ pub struct Ball {
     pub is_settled: bool,
     pub passes: bool,
     pub is_alive: bool,
+    /// Links or forces give it a new path at each kick.
+    pub gets_kicks: bool,
 }
 
 impl Ball {
@@ -105,39 +90,28 @@ pub struct Through {
     pub until: f64,
 }
 
-impl Exact {
-    pub fn new(setup: &Arc<SolverSetup>, watch: Watch) -> Exact {
-        Exact {
+impl Balls {
+    pub fn new(setup: &Arc<SolverSetup>, watch: Watch) -> Balls {
+        Balls {
             setup: setup.clone(),
             watch,
-            paths: Vec::with_capacity(setup.body_count),
-            balls: Vec::with_capacity(setup.body_count),
-            details: Vec::with_capacity(setup.body_count),
-            driving: Driving {
-                kick: setup.second / (KICKS_PER_SECOND * f64::from(setup.precision)),
-                ..Driving::default()
-            },
-            grid: Grid::new(Vec::new(), setup.size),
-            queue: Queue::new(0),
-            needs_rebuild: true,
-            needs_predicting: false,
-            scenery: Scenery::new(setup),
             now: 0.0,
-            last_handled: Prediction::new(0.0, PredictionKind::Crossing, 0, 0),
-            last_bounce: Prediction::NEVER,
+            paths: Vec::with_capacity(setup.body_count),
+            states: Vec::with_capacity(setup.body_count),
+            details: Vec::with_capacity(setup.body_count),
             changes: 0,
             top_speed: 0.0,
-            effort: 0,
-            renewal: setup.second,
             squeezed_contacts: 0,
-            first_pinch: None,
-            neighbours: Vec::new(),
-            prefetched: [Prediction::NEVER; 2],
         }
     }
 
+    /// The time between two kicks.
+    pub fn kick_time(&self) -> f64 {
+        self.setup.second / (carom_model::KICKS_PER_SECOND * f64::from(self.setup.precision))
+    }
+
     pub fn is_in_grid(&self, ball: usize) -> bool {
-        self.balls[ball].is_alive && (!self.balls[ball].passes || self.watch.passing_pairs)
+        self.states[ball].is_alive && (!self.states[ball].passes || self.watch.passing_pairs)
     }
 
     pub fn ignore_each_other(&self, ball: usize, other: usize) -> bool {
@@ -151,27 +125,7 @@ impl Exact {
     /// Makes the events that other balls have with this one stale.
     pub fn note_change(&mut self, ball: usize) {
         self.changes += 1;
-        self.balls[ball].changed_at = self.changes;
-    }
-
-    pub fn rebuild_grid(&mut self) {
-        let members: Vec<usize> = (0..self.balls.len())
-            .filter(|&ball| self.is_in_grid(ball))
-            .collect();
-        self.grid = Grid::new(
-            members
-                .iter()
-                .map(|&ball| self.paths[ball].radius)
-                .collect(),
-            self.setup.size,
-        );
-        for ball in members {
-            self.grid.insert(
-                ball,
-                self.paths[ball].position_at(self.now),
-                self.paths[ball].radius,
-            );
-        }
+        self.states[ball].changed_at = self.changes;
     }
 
     /// The deepest overlap that is an ordinary contact, px.
@@ -179,4 +133,40 @@ impl Exact {
         // A contact's time is rounded, so fast balls meet less exactly late in a long run.
         TOUCHING + self.now * self.top_speed * 1e-15
     }
+
+    /// Brings a ball's path up to the present, and counts the contact.
+    pub fn begin_contact(&mut self, slot: usize, closing: f64) {
+        self.paths[slot] = self.paths[slot].from(self.now);
+        let ball = &mut self.states[slot];
+        ball.tight_contacts = if closing * (self.now - ball.last_contact) < TOUCHING {
+            ball.tight_contacts.saturating_add(1)
+        } else {
+            0
+        };
+        ball.last_contact = self.now;
+        self.squeezed_contacts += u64::from(ball.tight_contacts > SQUEEZED);
+        self.note_change(slot);
+    }
+
+    pub fn end_contact(&mut self, slot: usize, velocity: Vec2, is_resting: bool) {
+        self.paths[slot].velocity = velocity;
+        self.states[slot].is_settled = is_resting;
+        self.top_speed = self.top_speed.max(taxicab(velocity));
+    }
+
+    /// For a ball that has no room at all.
+    pub fn shrink(&mut self, slot: usize) {
+        let shrinkage = (2.0 * HOP).min(self.paths[slot].radius / 1000.0);
+        self.paths[slot].radius -= shrinkage;
+        self.details[slot].shrinkage += shrinkage;
+    }
+
+    /// The size of the normal impulse that has changed a ball's velocity from `before`.
+    pub fn impulse(&self, slot: usize, before: Vec2, normal: Vec2) -> f64 {
+        self.states[slot].mass * (self.paths[slot].velocity - before).dot(normal).abs()
+    }
+}
+
+pub fn taxicab(vector: Vec2) -> f64 {
+    vector.x.abs() + vector.y.abs()
 }
