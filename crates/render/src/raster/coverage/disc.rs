@@ -43,7 +43,7 @@ fn make_tables() -> DiscTables {
         .into_iter()
         .map(|toward| toward * SIDE as f64)
         .collect();
-    let mask = fill_mask(&[circle], Rule::Winding, SIDE, SIDE);
+    let mask = fill_mask(vec![circle], Rule::Winding, SIDE, SIDE);
     let mut tables = DiscTables {
         areas: vec![[0.0; STEPS + 2]; STEPS + 2],
         edges: [[0; DEPTHS]; DIRECTIONS],

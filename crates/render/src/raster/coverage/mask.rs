@@ -10,11 +10,10 @@ pub type Contour = Vec<Vec2>;
 pub type Rule = FillRule;
 
 /// The coverage of a `width` × `height` area, row by row; empty if nothing reaches into it.
-pub fn fill_mask(contours: &[Contour], rule: Rule, width: usize, height: usize) -> Vec<u8> {
+pub fn fill_mask(contours: Vec<Contour>, rule: Rule, width: usize, height: usize) -> Vec<u8> {
     let mut path = PathBuilder::new();
     let mut spare = Vec::new();
-    for contour in contours {
-        let mut corners = contour.clone();
+    for mut corners in contours {
         // tiny-skia works in `f32`, and can panic on huge coordinates.
         clip(&mut corners, &mut spare, vec2(width as f64, height as f64));
         if let [first, rest @ ..] = &corners[..] {
@@ -37,7 +36,7 @@ pub fn fill_mask(contours: &[Contour], rule: Rule, width: usize, height: usize) 
 
 /// Leaves the part of a polygon between the origin and `size`, by Sutherland and Hodgman's method. `spare` is room to
 /// work in.
-pub fn clip(corners: &mut Contour, spare: &mut Contour, size: Vec2) {
+fn clip(corners: &mut Contour, spare: &mut Contour, size: Vec2) {
     let edges = [
         (Vec2::X, 0.0),
         (Vec2::X.perp(), 0.0),

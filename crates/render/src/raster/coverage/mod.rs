@@ -5,7 +5,6 @@ mod fill;
 mod glow;
 mod lines;
 mod mask;
-mod scan;
 mod span;
 mod sprite;
 mod stencil;
