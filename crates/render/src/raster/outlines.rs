@@ -8,7 +8,7 @@ use carom_base::sync::lock;
 use carom_model::BodyShape;
 use carom_model::Scene;
 
-use super::coverage::{Contour, Glowing, Lines, Sprite, stroke};
+use super::coverage::{Contour, Glowing, Sprite, stroke};
 use super::lettering::{self, Labels};
 use super::prepared::{BodySprites, Cover, Stamp};
 use super::shader::Shader;
@@ -42,16 +42,6 @@ impl Outlines {
                 centre: view.to_picture(*centre),
                 radius: view.length(*radius),
             }),
-            Figure::Lines(lines, half_width) => {
-                let ends = lines
-                    .iter()
-                    .map(|ends| ends.map(|end| view.to_picture(end)));
-                Cover::Lines(Lines::new(
-                    ends,
-                    view.length(*half_width),
-                    view.size.1 as usize,
-                ))
-            }
             _ => Cover::Stamp(key.map_or_else(
                 || Arc::new(self.make(figure, view)),
                 |key| self.kept(figure, key, view),
@@ -95,7 +85,8 @@ impl Outlines {
                     .collect();
                 Sprite::fill::<2>(&contours, view.size)
             }
-            Figure::Lines(..) | Figure::Disc(_) => unreachable!("they have covers of their own"),
+            Figure::Lines(lines, half_width) => stroke::lines(lines, *half_width, view),
+            Figure::Disc(_) => unreachable!("a disc has a cover of its own"),
         };
         Stamp {
             sprite,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::Disc;
 
-use super::coverage::{BAND, Lines, Sprite, pixels_within};
+use super::coverage::{BAND, Sprite, pixels_within};
 use super::shader::Shader;
 use crate::list::{Blend, BodyFigure};
 
@@ -56,7 +56,6 @@ pub struct PreparedMark {
 /// The pixels that a figure covers.
 pub enum Cover {
     Stamp(Arc<Stamp>),
-    Lines(Lines),
     Disc(Disc),
 }
 
@@ -74,7 +73,6 @@ impl Cover {
                 all.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
                     .unwrap_or_default()
             }
-            Cover::Lines(lines) => lines.rows(),
             Cover::Disc(disc) => pixels_within(disc.centre.y, disc.radius, height),
         }
     }

@@ -3,7 +3,6 @@
 pub mod disc;
 mod fill;
 mod glow;
-mod lines;
 mod mask;
 mod span;
 mod sprite;
@@ -12,7 +11,6 @@ pub mod stroke;
 
 pub use disc::{DiscTables, SmallDisc, TABLES};
 pub use glow::Glowing;
-pub use lines::Lines;
 pub use mask::Contour;
 pub use span::{BAND, Coverage, ROUND, pixels_within};
 pub use sprite::Sprite;

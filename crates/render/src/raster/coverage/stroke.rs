@@ -1,4 +1,4 @@
-//! Sprites of obstacles.
+//! Sprites of strokes: obstacles, drawn shapes and lines.
 
 use carom_base::geom::{Piece, Rect, Vec2, arc_directions, ellipse_points, vec2};
 
@@ -21,6 +21,17 @@ pub fn fill(stroke: &Stroke, view: View) -> Sprite {
     } else {
         Sprite::fill::<2>(&contours, view.size)
     }
+}
+
+/// Straight lines with round ends. Where two overlap, they cover a pixel once.
+pub fn lines(lines: &[[Vec2; 2]], half_width: f64, view: View) -> Sprite {
+    let half_width = view.length(half_width);
+    let in_picture = |ends: &[Vec2; 2]| {
+        let [start, end] = ends.map(|end| view.to_picture(end));
+        capsule(start, end, half_width, CURVE_ERROR)
+    };
+    let contours: Vec<Contour> = lines.iter().map(in_picture).collect();
+    Sprite::fill::<2>(&contours, view.size)
 }
 
 /// What lies within `width` of its edge.

@@ -1,12 +1,11 @@
 //! Paints marks, and bodies that have a gradient or a picture, onto one band.
 
 use carom_base::color::Rgba;
-use carom_base::pixels::LANES;
 use carom_base::simd::vectorized;
 
 use super::brush::Brush;
 use crate::raster::buffer::{Ink, PaintBuffer};
-use crate::raster::coverage::{Coverage, Lines, disc, pixels_within};
+use crate::raster::coverage::{Coverage, disc, pixels_within};
 use crate::raster::prepared::{Cover, PreparedMark};
 use crate::raster::shader::Shader;
 
@@ -33,7 +32,6 @@ impl Brush<'_> {
                     Ink::new(Rgba::WHITE).thinned(opacity).blended(mark.blend),
                 );
             }
-            Cover::Lines(lines) => self.straight_lines(buffer, lines, shader, ink),
             Cover::Disc(disc) if disc.radius > 0.0 => {
                 let rows = pixels_within(disc.centre.y, disc.radius, self.rows.end);
                 let rows = rows.start.max(self.rows.start)..rows.end;
@@ -69,34 +67,5 @@ impl Brush<'_> {
             }
             None => buffer.paint_span(simd, row, column, [(coverage, ink)]),
         }
-    }
-
-    /// Where two overlap, the paint goes on once.
-    fn straight_lines(
-        &mut self,
-        buffer: &mut PaintBuffer,
-        lines: &Lines,
-        shader: Option<&Shader>,
-        ink: Ink,
-    ) {
-        let rows = self.rows.clone();
-        let near: Vec<_> = lines
-            .segments
-            .iter()
-            .filter(|segment| segment.rows.start < rows.end && rows.start < segment.rows.end)
-            .collect();
-        let mut covered = Vec::new();
-        self.line.fill([0; LANES]);
-        vectorized!(simd => for y in rows {
-            for segment in near.iter().filter(|segment| segment.rows.contains(&y)) {
-                covered.push(lines.cover(simd, segment, y, self.line));
-            }
-            for column in covered.drain(..).flatten() {
-                if self.line[column] != [0; LANES] {
-                    self.paint_span(simd, buffer, (y, column), &self.line[column], shader, ink);
-                    self.line[column] = [0; LANES];
-                }
-            }
-        });
     }
 }
