@@ -134,7 +134,6 @@ impl<'a> Mixdown<'a> {
                 }
                 return Ok(());
             }
-            Sound::Samples(samples) => samples.clone(),
             Sound::Recording(recording) => self.voices.recording(recording)?,
         };
         self.mixer.play(

@@ -81,6 +81,8 @@ fn a_recording_sounds_the_same_in_every_kind_of_wav() {
     let mut piped = plain_wav();
     piped[4..8].fill(0xff);
     piped[40..44].fill(0xff);
+    let mut misstated = plain_wav();
+    misstated[4..8].copy_from_slice(&100_u32.to_le_bytes());
     let expected = soundtrack(&plain_wav());
     assert!(expected[44..].iter().any(|&byte| byte != 0));
     for (kind, recording) in [
@@ -89,6 +91,13 @@ fn a_recording_sounds_the_same_in_every_kind_of_wav() {
             wav(&format(1, 2, 16), &chunk(b"bext", &[7; 603]), short),
         ),
         ("piped", piped),
+        ("a wrong length in the header", misstated),
+        (
+            "24 bits at the bottom of 32",
+            wav(&format(1, 4, 24), &[], |sample| {
+                (i32::from(sample) << 8 & 0xff_ffff).to_le_bytes().into()
+            }),
+        ),
         (
             "18 bytes of format",
             wav(&[format(1, 2, 16), vec![0, 0]].concat(), &[], short),

@@ -5,12 +5,10 @@ use std::io::Read;
 
 use carom_base::error::describe_io;
 use carom_base::geom::Contour;
-use carom_media::audio::{Stereo, with_faded_ends};
 use carom_media::decode::{self, Midi, Recording, Sheet};
 use carom_media::files::Files;
 use carom_media::font::Font;
 use carom_media::picture::Image;
-use carom_model::Sound;
 
 use crate::syntax::{Problems, Source};
 use carom_base::span::Span;
@@ -22,15 +20,12 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_RECORDING_BYTES: u64 = 1 << 30;
 
-type Samples = Arc<Vec<Stereo>>;
 type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 
 pub struct Assets {
     reader: Reader,
     pictures: Cache<Image>,
     fonts: Cache<Font>,
-    /// `None` for a WAV that is not short.
-    short_wavs: BTreeMap<String, Result<Option<Samples>, String>>,
     recordings: Cache<Recording>,
     tunes: Cache<Midi>,
     sheets: Cache<Sheet>,
@@ -60,7 +55,6 @@ impl Assets {
             },
             pictures: Cache::new(),
             fonts: Cache::new(),
-            short_wavs: BTreeMap::new(),
             recordings: Cache::new(),
             tunes: Cache::new(),
             sheets: Cache::new(),
@@ -128,40 +122,6 @@ impl Assets {
                 }
             });
         reported(loaded, "font", name, span, problems)
-    }
-
-    /// A recording that is to be played whole.
-    pub fn sound(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Sound> {
-        if !self.short_wavs.contains_key(name) {
-            let loaded = self.short_wav(name);
-            self.short_wavs.insert(name.to_owned(), loaded);
-        }
-        let Some(samples) = reported(self.short_wavs[name].clone(), "sound", name, span, problems)?
-        else {
-            return self.recording(name, span, problems).map(Sound::Recording);
-        };
-        if samples.as_flattened().iter().all(|&sample| sample == 0.0) {
-            warn_of_silence(name, span, problems);
-        }
-        Some(Sound::Samples(samples))
-    }
-
-    /// `None` for any other file. Files with the same samples share them, so that the mixer takes them for one sound.
-    fn short_wav(&mut self, name: &str) -> Result<Option<Samples>, String> {
-        if !self.reader.may_be_short_wav(name) {
-            return Ok(None);
-        }
-        let Some(samples) = decode::short_wav(&self.reader.read(name)?, name)?.map(with_faded_ends)
-        else {
-            return Ok(None);
-        };
-        let known = self
-            .short_wavs
-            .values()
-            .flatten()
-            .flatten()
-            .find(|known| ***known == samples);
-        Ok(Some(known.cloned().unwrap_or_else(|| Arc::new(samples))))
     }
 
     pub fn recording(
@@ -288,20 +248,6 @@ impl Reader {
             .map_err(|cause| unreadable(&path, &cause))?;
         self.hash.update(&hash.digest().to_le_bytes());
         Recording::open(self.files.clone(), &path, name, hash.digest())
-    }
-
-    fn may_be_short_wav(&self, name: &str) -> bool {
-        let path = self.folder.join(name);
-        let mut head = [0; 4];
-        self.files
-            .size(&path)
-            .is_ok_and(|size| size.is_some_and(|size| size <= MAX_BYTES))
-            && self
-                .files
-                .open(&path)
-                .and_then(|mut file| file.read_exact(&mut head))
-                .is_ok()
-            && &head == b"RIFF"
     }
 
     /// `limit` is in bytes, and `limit_name` is that in words.

@@ -2,15 +2,13 @@
 
 mod mallet;
 mod mixer;
-mod recording;
 mod resampler;
 mod sample;
 mod synth;
 mod tune;
 
 pub use mixer::{Damping, Mixer, Voice};
-pub use recording::{resample, with_faded_ends};
 pub use resampler::Resampler;
-pub use sample::{Level, SAMPLE_RATE, Stereo, fade, nearest_sample};
+pub use sample::{Level, SAMPLE_RATE, Stereo, fade, nearest_sample, with_faded_ends};
 pub use synth::Synth;
 pub use tune::{Note, Tune, frequency_of};

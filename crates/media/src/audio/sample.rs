@@ -34,3 +34,13 @@ impl Level {
         [energy * (1.0 - self.pan), energy * (1.0 + self.pan)]
     }
 }
+
+/// Fades the ends, so that a recording that was cut off does not click.
+pub fn with_faded_ends(mut samples: Vec<Stereo>) -> Vec<Stereo> {
+    let range = 0..samples.len() as u64;
+    for (pair, index) in samples.iter_mut().zip(0..) {
+        let gain = fade(index, &range, SAMPLE_RATE / 2000, SAMPLE_RATE / 300);
+        *pair = pair.map(|value| value * gain);
+    }
+    samples
+}

@@ -11,5 +11,5 @@ mod text;
 pub use font::font;
 pub use graphics::{path, picture, svg};
 pub use sheet::{Column, Sheet, sheet};
-pub use sound::{Midi, Reader, Recording, midi, short_wav};
+pub use sound::{Midi, Reader, Recording, midi};
 pub use text::text;

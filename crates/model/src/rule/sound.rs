@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_media::audio::{Stereo, Synth, Tune};
+use carom_media::audio::{Synth, Tune};
 use carom_media::decode::Recording;
 
 use crate::eval::Formula;
@@ -42,8 +42,6 @@ pub enum Music {
 pub enum Sound {
     /// One note or more, Hz.
     Chord(Vec<f64>),
-    /// A short WAV, ready for the mix.
-    Samples(Arc<Vec<Stereo>>),
     Recording(Arc<Recording>),
 }
 

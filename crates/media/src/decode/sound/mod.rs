@@ -3,8 +3,7 @@
 mod midi;
 mod packets;
 mod recording;
-mod wav;
+mod source;
 
 pub use midi::{Midi, midi};
 pub use recording::{Reader, Recording};
-pub use wav::short_wav;

@@ -2,22 +2,23 @@
 
 use carom_base::shell::shell_word;
 
+use super::source::SoundSource;
 use crate::audio::Stereo;
-use crate::files::{Files, OpenFile};
+use crate::files::Files;
 
 use file_format::FileFormat;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::ErrorKind;
 use std::path::Path;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioCodecId, AudioDecoder};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, Track, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream};
+use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Duration;
 
-pub struct Packets<'a> {
-    reader: Box<dyn FormatReader + 'a>,
+pub struct Packets {
+    reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track: Track,
     /// Samples per second.
@@ -27,18 +28,14 @@ pub struct Packets<'a> {
     /// Its samples may differ from one machine to the next.
     pub is_lossy: bool,
     codec: AudioCodecId,
+    /// See [`SoundSource::is_padded`].
+    is_padded: bool,
 }
 
-impl<'a> Packets<'a> {
-    pub fn of_file(files: &dyn Files, path: &Path) -> Result<Packets<'a>, Error> {
-        let size = files.size(path)?;
-        Packets::new(Seekable {
-            file: files.open(path)?,
-            size,
-        })
-    }
-
-    pub fn new(source: impl MediaSource + 'a) -> Result<Packets<'a>, Error> {
+impl Packets {
+    pub fn of_file(files: &dyn Files, path: &Path) -> Result<Packets, Error> {
+        let source = SoundSource::open(files, path)?;
+        let is_padded = source.is_padded;
         let stream = MediaSourceStream::new(Box::new(source), Default::default());
         let reader = symphonia::default::get_probe().probe(
             &Default::default(),
@@ -64,6 +61,7 @@ impl<'a> Packets<'a> {
             stated_length: track.num_frames.filter(|_| !is_guessed),
             is_lossy: [CODEC_ID_MP3, CODEC_ID_AAC, CODEC_ID_VORBIS].contains(&parameters.codec),
             codec: parameters.codec,
+            is_padded,
             reader,
             decoder,
             track,
@@ -114,41 +112,23 @@ impl<'a> Packets<'a> {
     pub fn decode(&mut self, packet: &Packet) -> Result<Vec<Stereo>, Error> {
         let buffer = self.decoder.decode(packet)?;
         let mut interleaved = Vec::new();
-        buffer.copy_to_vec_interleaved(&mut interleaved);
+        if self.is_padded {
+            let mut padded: Vec<i32> = Vec::new();
+            buffer.copy_to_vec_interleaved(&mut padded);
+            interleaved.extend(
+                padded
+                    .iter()
+                    .map(|sample| (sample << 8) as f32 / -(i32::MIN as f32)),
+            );
+        } else {
+            buffer.copy_to_vec_interleaved(&mut interleaved);
+        }
         Ok(front_pairs(&interleaved, buffer.spec().channels().count()).collect())
     }
 }
 
-/// An open file, as symphonia takes it.
-struct Seekable {
-    file: Box<dyn OpenFile>,
-    size: Option<u64>,
-}
-
-impl Read for Seekable {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer)
-    }
-}
-
-impl Seek for Seekable {
-    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.file.seek(position)
-    }
-}
-
-impl MediaSource for Seekable {
-    fn is_seekable(&self) -> bool {
-        true
-    }
-
-    fn byte_len(&self) -> Option<u64> {
-        self.size
-    }
-}
-
 /// Mono goes to both sides.
-pub fn front_pairs(interleaved: &[f32], channels: usize) -> impl Iterator<Item = Stereo> {
+fn front_pairs(interleaved: &[f32], channels: usize) -> impl Iterator<Item = Stereo> {
     interleaved
         .chunks_exact(channels.max(1))
         .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])])

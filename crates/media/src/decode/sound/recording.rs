@@ -1,12 +1,11 @@
 //! Recordings of any length, which stay in their files until a stretch is played.
 
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use symphonia::core::errors::Error;
 
 use super::packets::{Packets, are_numbers, check_rate, explain};
-use super::wav;
 use crate::audio::Stereo;
 use crate::files::Files;
 
@@ -29,7 +28,7 @@ pub struct Recording {
     pub is_silent: bool,
     /// Of the file's bytes.
     pub hash: u64,
-    /// All its samples, if it is so short that a loop would open its file all the time, or if only hound reads it.
+    /// All its samples, if it is so short that a loop would open its file all the time.
     whole: Option<Arc<[Stereo]>>,
 }
 
@@ -52,23 +51,9 @@ impl Recording {
             hash,
             whole: None,
         };
-        let packets = Packets::of_file(&*recording.files, path);
-        let stated_length = packets.as_ref().ok().map(|packets| packets.stated_length);
-        let file = BufReader::new(
-            recording
-                .files
-                .open(path)
-                .map_err(|cause| cause.to_string())?,
-        );
-        if let Some(wav) = wav::released_reading(file, stated_length) {
-            wav.check()?;
-            recording.rate = wav.rate;
-            recording.length = wav.samples.len() as u64;
-            recording.whole = Some(wav.samples.into());
-        } else {
-            let packets = packets.map_err(|cause| recording.explain(&cause))?;
-            recording.measure(packets)?;
-        }
+        let packets =
+            Packets::of_file(&*recording.files, path).map_err(|cause| recording.explain(&cause))?;
+        recording.measure(packets)?;
         if recording.length <= recording.rate.into() {
             recording.whole = Some(recording.first(recording.length)?.into());
         }
@@ -166,7 +151,7 @@ impl Recording {
 pub struct Reader<'a> {
     recording: &'a Recording,
     /// `None` if the recording is held whole.
-    packets: Option<Packets<'a>>,
+    packets: Option<Packets>,
     start: u64,
     /// The index of the first sample of the next packet.
     position: u64,

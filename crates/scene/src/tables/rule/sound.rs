@@ -128,7 +128,11 @@ pub fn read_music(
             seconds,
         },
         None => Music::Sounds {
-            sounds: vec![context.assets.sound(name, keys.file.span, problems)?],
+            sounds: vec![Sound::Recording(context.assets.recording(
+                name,
+                keys.file.span,
+                problems,
+            )?)],
             by: None,
         },
     })
@@ -142,7 +146,10 @@ fn read_sounds(
 ) -> Option<Music> {
     let read = |name: &String| {
         if name.contains(['.', '/']) {
-            context.assets.sound(name, span, context.problems)
+            context
+                .assets
+                .recording(name, span, context.problems)
+                .map(Sound::Recording)
         } else {
             read_chord(name, span, context.problems).map(Sound::Chord)
         }
