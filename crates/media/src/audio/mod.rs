@@ -1,6 +1,5 @@
 //! Sound as samples: notes, recordings, and mixing them. It knows nothing of scenes or of output files.
 
-mod mallet;
 mod mixer;
 mod resampler;
 mod sample;

@@ -2,7 +2,6 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::mallet;
 use super::sample::{SAMPLE_RATE, Stereo};
 
 const RATE: f64 = SAMPLE_RATE as f64;
@@ -36,7 +35,7 @@ impl Synth {
     /// The note as it rings if nothing damps it.
     pub fn note(self, frequency: f64) -> Vec<Stereo> {
         let timbre = match self {
-            Synth::Mallet => return mallet::note(frequency),
+            Synth::Mallet => mallet(),
             Synth::Keys => keys(frequency),
             Synth::Pluck => pluck(),
             Synth::Bell => bell(),
@@ -101,6 +100,20 @@ fn partials(rows: &[[f64; 3]]) -> Vec<Partial> {
         decay,
     };
     rows.iter().map(partial).collect()
+}
+
+/// A soft mallet on a bar: a few harmonics, of which the higher die away sooner.
+fn mallet() -> Timbre {
+    Timbre {
+        partials: partials(&[
+            [1.0, 0.62, 0.2],
+            [2.0, 0.16, 0.1],
+            [3.0, 0.05, 0.06],
+            [4.0, 0.07, 0.03],
+        ]),
+        attack: 0.0015,
+        length: 0.9,
+    }
 }
 
 /// 2.76, 5.40 and 8.93 are the modes of a free bar. The two near the octave beat with each other.
