@@ -6,9 +6,9 @@ use carom_base::pixels::Frame;
 use super::hashes::FirstDifference;
 use super::manifest::{Flaw, Manifest};
 use super::pixels::{Tolerance, difference};
-use super::run::{Format, Run, run};
+use super::run::{Run, run};
 use super::store::Golden;
-use super::tested::{TestedScene, format_of};
+use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
 
 pub struct Comparison<'a> {
@@ -32,7 +32,7 @@ impl<'a> Comparison<'a> {
         tested: &'a TestedScene,
         tolerance: Option<Tolerance>,
     ) -> Result<Comparison<'a>> {
-        let source = tested.frames(format_of(manifest))?;
+        let source = tested.frames(manifest.hashing)?;
         let kept = tested.kept_frames()?;
         let mut mismatches = Vec::new();
         let compare_picture = |frame: &Frame| {
@@ -47,7 +47,7 @@ impl<'a> Comparison<'a> {
                 );
             }
         };
-        let run = run(source, format_of(manifest), compare_picture)?;
+        let run = run(source, manifest.hashing, compare_picture)?;
         let first_difference = FirstDifference::of(&manifest.frames, &run.hashes);
         Ok(Comparison {
             golden,
@@ -124,29 +124,21 @@ impl<'a> Comparison<'a> {
     }
 
     fn change_of_picture(&self) -> Option<String> {
-        // Scripts that read the first release's words go on finding them.
-        let changed = if format_of(self.manifest) == Format::First {
-            "changed,"
-        } else {
-            "changed"
-        };
         Some(
             match (self.first_difference.motion, self.first_difference.pixels) {
                 (None, None) => return None,
-                (None, Some(pixels)) => format!("the drawing {changed} from frame {pixels}"),
+                (None, Some(pixels)) => format!("the drawing changed from frame {pixels}"),
                 (Some(motion), None) => {
-                    format!("the motion {changed} from frame {motion}, too little to see")
+                    format!("the motion changed from frame {motion}, too little to see")
                 }
                 (Some(motion), Some(pixels)) if pixels < motion => format!(
-                    "the drawing {changed} from frame {pixels}, and the motion from frame {motion}"
+                    "the drawing changed from frame {pixels}, and the motion from frame {motion}"
                 ),
                 (Some(motion), Some(pixels)) if pixels == motion => {
-                    format!("the motion {changed} from frame {motion}")
+                    format!("the motion changed from frame {motion}")
                 }
                 (Some(motion), Some(pixels)) => {
-                    format!(
-                        "the motion {changed} from frame {motion} (it shows from frame {pixels})"
-                    )
+                    format!("the motion changed from frame {motion} (it shows from frame {pixels})")
                 }
             },
         )

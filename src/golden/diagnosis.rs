@@ -6,8 +6,8 @@ use carom_scene::Source;
 use carom_sim::Record;
 
 use super::comparison::Comparison;
-use super::manifest::{Origin, plain_text};
-use super::run::{Format, run};
+use super::manifest::{Hashing, Origin, plain_text};
+use super::run::run;
 use super::snapshot::Snapshot;
 use super::tested::TestedScene;
 
@@ -79,8 +79,8 @@ fn reproduce(comparison: &Comparison, origin: &Origin) -> Option<TestedScene> {
     };
     let accepted = TestedScene::load(source, origin.options()).ok()?;
     let hashes = run(
-        accepted.frames(Format::Second).ok()?,
-        Format::Second,
+        accepted.frames(Hashing::CURRENT).ok()?,
+        Hashing::CURRENT,
         |_| {},
     )
     .ok()?
@@ -110,7 +110,7 @@ fn exact_amount(
     accepted: &TestedScene,
     frame: u32,
 ) -> Result<Option<String>> {
-    let mut world = accepted.frames(Format::Second)?.world(Record::default());
+    let mut world = accepted.frames(Hashing::CURRENT)?.world(Record::default());
     world.advance_to_frame(frame)?;
     difference(
         comparison,

@@ -4,7 +4,7 @@ use carom_model::Motion;
 use carom_sim::State;
 
 use super::hashes::Hashes;
-use super::manifest::Manifest;
+use super::manifest::{Hashing, Manifest};
 
 use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3;
@@ -40,6 +40,12 @@ pub fn read(text: &str) -> Result<Manifest, String> {
         size: (width, height),
         pictures,
         frames,
+        hashing: Hashing {
+            scale: Some(1.0),
+            motion: motion_hash,
+            includes_sound: false,
+            is_current: false,
+        },
         origin: None,
     })
 }
@@ -58,8 +64,8 @@ fn hashes_in(line: &str) -> Option<Hashes> {
     })
 }
 
-/// Of every body's id, position, velocity, radius, angle and spin, and every turning obstacle's spin.
-pub fn motion_hash(state: &State) -> u64 {
+/// Hashes every body's id, position, velocity, radius, angle and spin, and every turning obstacle's spin.
+fn motion_hash(state: &State) -> u64 {
     let mut hash = Xxh3::new();
     // Adding zero turns −0 into 0.
     let bytes = |value: f64| (value + 0.0).to_le_bytes();

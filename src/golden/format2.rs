@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::hashes::Hashes;
-use super::manifest::{self, Flaw, HEADING, Manifest, Origin, SUMMARY, plain_text};
+use super::manifest::{self, Flaw, HEADING, Hashing, Manifest, Origin, SUMMARY, plain_text};
 
 pub const FORMAT: u32 = 2;
 pub const DATA: &str = "frames.bin";
@@ -192,6 +192,7 @@ pub fn read(folder: &Path, summary: &str) -> Result<Manifest, Flaw> {
         size: (facts.width, facts.height),
         pictures: facts.pictures,
         frames: data.frames,
+        hashing: Hashing::CURRENT,
         origin,
     })
 }

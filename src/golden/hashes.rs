@@ -10,7 +10,7 @@ pub struct Hashes {
     pub pixels: u64,
     #[serde(with = "postcard::fixint::le")]
     pub motion: u64,
-    /// 0 for silence, and in format 1.
+    /// 0 for silence, and where sound is not hashed.
     #[serde(with = "postcard::fixint::le")]
     pub sound: u64,
 }

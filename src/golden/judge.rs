@@ -10,13 +10,13 @@ use carom_scene::LoadOptions;
 use super::comparison::Comparison;
 use super::diagnosis::diagnose;
 use super::hashes::changes;
-use super::manifest::{Flaw, Manifest};
+use super::manifest::{Flaw, Hashing, Manifest};
 use super::outcome::{Outcome, Verdict};
 use super::pictures::pictures;
 use super::pixels::Tolerance;
-use super::run::{Format, Run, run};
+use super::run::{Run, run};
 use super::store::Golden;
-use super::tested::{TestedScene, format_of};
+use super::tested::TestedScene;
 use super::update::update;
 use crate::disk::SceneFile;
 
@@ -25,7 +25,7 @@ pub struct Settings {
     pub folder: PathBuf,
     /// Write the goldens that are missing or differ.
     pub update: bool,
-    /// Write those of the first format anew, if they pass.
+    /// Write anew the goldens of an earlier format that pass.
     pub upgrade: bool,
     pub denies_warnings: bool,
     /// If there is one, only the kept pictures are compared.
@@ -61,7 +61,7 @@ impl Test<'_> {
     fn judge(&mut self) -> Result<Verdict> {
         let tested = TestedScene::load(self.file.read()?, self.settings.load.clone())?;
         self.warn(&tested.animation.scene.report.warnings)?;
-        tested.frames(Format::Second)?;
+        tested.frames(Hashing::CURRENT)?;
         let (why, change) = match self.golden.manifest() {
             Ok(manifest) => return self.compare(&tested, &manifest),
             Err(Flaw::Untouchable(why)) => return Ok(Verdict::Failed(why)),
@@ -77,7 +77,7 @@ impl Test<'_> {
         if !self.settings.update && tested.animation.scene.inspection.test.checks.is_empty() {
             return Ok(self.acceptable(why));
         }
-        let run = run(tested.frames(Format::Second)?, Format::Second, |_| {})?;
+        let run = run(tested.frames(Hashing::CURRENT)?, Hashing::CURRENT, |_| {})?;
         self.warn(&run.warnings)?;
         if let Some(verdict) = self.failed_checks(&run, Some(why.clone())) {
             return Ok(verdict);
@@ -93,15 +93,15 @@ impl Test<'_> {
         let comparison = Comparison::new(self.golden, manifest, tested, self.settings.tolerance)?;
         self.warn(&comparison.run.warnings)?;
         let differs = !comparison.reasons(None).is_empty();
-        let is_first_format = format_of(manifest) == Format::First;
+        let is_outdated = !manifest.hashing.is_current;
         let is_written = if differs {
             self.settings.update
         } else {
-            self.settings.upgrade && is_first_format
+            self.settings.upgrade && is_outdated
         };
         if is_written && comparison.run.failed_checks.is_empty() {
-            let run = if is_first_format {
-                run(tested.frames(Format::Second)?, Format::Second, |_| {})?
+            let run = if is_outdated {
+                run(tested.frames(Hashing::CURRENT)?, Hashing::CURRENT, |_| {})?
             } else {
                 comparison.run
             };
@@ -119,7 +119,7 @@ impl Test<'_> {
         if let Some(verdict) = self.failed_checks(&comparison.run, why.clone()) {
             return Ok(verdict);
         }
-        if differs && is_first_format && self.settings.upgrade {
+        if differs && is_outdated && self.settings.upgrade {
             self.outcome
                 .notes
                 .push("it is not upgraded, since it fails".to_owned());

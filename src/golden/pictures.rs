@@ -7,9 +7,9 @@ use carom_base::pixels::Frame;
 use carom_encode::png;
 
 use super::comparison::Comparison;
+use super::manifest::Hashing;
 use super::outcome::Pictures;
 use super::pixels::{Tolerance, boxes, difference, highlight};
-use super::run::Format;
 use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
 
@@ -31,7 +31,7 @@ pub fn pictures(comparison: &Comparison, accepted: Option<&TestedScene>) -> Resu
     wanted.truncate((MAX_PIXELS / (u64::from(width) * u64::from(height))).max(1) as usize);
     let actual = draw(comparison.source, &wanted)?;
     let redrawn = match accepted {
-        Some(accepted) => draw(accepted.frames(Format::Second)?, &wanted)?,
+        Some(accepted) => draw(accepted.frames(Hashing::CURRENT)?, &wanted)?,
         None => BTreeMap::new(),
     };
     let expected_of = |frame: &Frame| {

@@ -7,7 +7,7 @@ use super::judge::Settings;
 use super::manifest::Flaw;
 use super::orphans::Orphan;
 use super::store::Golden;
-use super::tested::{TestedScene, format_of};
+use super::tested::TestedScene;
 use crate::disk::SceneFile;
 use crate::pipeline::FrameSeeker;
 
@@ -38,7 +38,7 @@ fn passes(tested: &TestedScene, golden: &Golden) -> Result<bool> {
         return Ok(false);
     };
     // Most are told apart without a whole run.
-    let source = tested.frames(format_of(&manifest))?;
+    let source = tested.frames(manifest.hashing)?;
     let is_alike = source.prepass.frames as usize == manifest.frames.len()
         && FrameSeeker::new(source).frame(0)?.hash() == manifest.frames[0].pixels;
     Ok(is_alike

@@ -7,18 +7,11 @@ use carom_model::Check;
 use carom_sim::{Answer, Record, State, World};
 
 use super::hashes::Hashes;
+use super::manifest::Hashing;
 use super::sound::SoundHashes;
-use super::{format1, snapshot};
 use crate::pipeline::FrameSource;
 
 use rayon::prelude::*;
-
-/// That of the golden, which says what is hashed.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Format {
-    First,
-    Second,
-}
 
 pub struct Run {
     pub hashes: Vec<Hashes>,
@@ -30,12 +23,12 @@ pub struct Run {
 /// `visit` sees every frame.
 pub fn run(
     source: FrameSource,
-    format: Format,
+    hashing: Hashing,
     mut visit: impl FnMut(&Frame) + Send,
 ) -> Result<Run> {
     let length = source.prepass.frames;
     let checks = &source.scene.inspection.test.checks;
-    let mut sound = SoundHashes::new(source.scene, length).filter(|_| format == Format::Second);
+    let mut sound = SoundHashes::new(source.scene, length).filter(|_| hashing.includes_sound);
     let mut world = source.world(Record {
         cues: sound.is_some(),
         ..Record::default()
@@ -54,10 +47,7 @@ pub fn run(
         if let Some(sound) = &mut sound {
             sound.listen(world)?;
         }
-        Ok(match format {
-            Format::First => format1::motion_hash(world.state()),
-            Format::Second => snapshot::motion_hash(world.state()),
-        })
+        Ok((hashing.motion)(world.state()))
     };
     let mut hashes = Vec::new();
     source.stream(&mut world, 0..length, observe, |frames, motions| {

@@ -4,8 +4,7 @@ use carom_base::error::Result;
 use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
 
-use super::manifest::Manifest;
-use super::run::Format;
+use super::manifest::Hashing;
 use crate::pipeline::{Animation, FrameSource};
 
 use xxhash_rust::xxh3::Xxh3;
@@ -26,12 +25,10 @@ impl TestedScene {
         })
     }
 
-    /// The first format knew no scale.
-    pub fn frames(&self, format: Format) -> Result<FrameSource<'_>> {
-        self.animation.frame_source(match format {
-            Format::First => 1.0,
-            Format::Second => self.animation.scene.inspection.test.scale,
-        })
+    pub fn frames(&self, hashing: Hashing) -> Result<FrameSource<'_>> {
+        let own_scale = self.animation.scene.inspection.test.scale;
+        self.animation
+            .frame_source(hashing.scale.unwrap_or(own_scale))
     }
 
     /// The frames to keep as pictures.
@@ -83,13 +80,5 @@ impl TestedScene {
         let mut hash = Xxh3::new();
         std::io::copy(&mut std::fs::File::open(path).ok()?, &mut hash).ok()?;
         Some(hash.digest())
-    }
-}
-
-pub fn format_of(manifest: &Manifest) -> Format {
-    if manifest.origin.is_some() {
-        Format::Second
-    } else {
-        Format::First
     }
 }

@@ -7,23 +7,22 @@ use carom_sim::{Event, EventKind, Record};
 
 use super::format2::{self, EventSummary};
 use super::hashes::Hashes;
-use super::manifest::{Manifest, Origin, plain_text};
+use super::manifest::{Hashing, Manifest, Origin, plain_text};
 use super::pixels::{Tolerance, difference};
-use super::run::Format;
 use super::snapshot::Snapshot;
 use super::store::Golden;
 use super::tested::TestedScene;
 use crate::disk::{SceneFile, files};
 use crate::pipeline::FrameSource;
 
-/// `frames` are the scene's hashes, in the second format.
+/// `frames` are the scene's hashes, by [`Hashing::CURRENT`].
 pub fn update(
     golden: &Golden,
     file: &SceneFile,
     tested: &TestedScene,
     frames: Vec<Hashes>,
 ) -> Result<()> {
-    let source = tested.frames(Format::Second)?;
+    let source = tested.frames(Hashing::CURRENT)?;
     let pictures = tested.kept_frames()?;
     let mut prepared = Vec::new();
     let draw = || {
@@ -57,6 +56,7 @@ pub fn update(
         size: source.view.size,
         pictures,
         frames,
+        hashing: Hashing::CURRENT,
         origin: None,
     };
     files::make_folder(&golden.folder)?;

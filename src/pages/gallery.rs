@@ -86,10 +86,7 @@ pub fn animations_of(page: &Path) -> BTreeSet<PathBuf> {
         .split(r#"<img class="picture" src=""#)
         .skip(1)
         .filter_map(|rest| rest.split('"').next());
-    // The first release escaped slashes as well.
-    let paths = urls.map(|url| {
-        PathBuf::from(&*percent_decode_str(&url.replace("&#x2f;", "/")).decode_utf8_lossy())
-    });
+    let paths = urls.map(|url| PathBuf::from(&*percent_decode_str(url).decode_utf8_lossy()));
     let is_below = |path: &PathBuf| {
         path.components()
             .all(|step| matches!(step, Component::Normal(_)))

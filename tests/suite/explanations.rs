@@ -201,7 +201,7 @@ fn a_golden_of_the_first_format_is_rewritten_only_when_asked() {
     folder.run("test --update").expect(0, &["1 passed"]);
     folder
         .run("test --upgrade --set ball.0.radius=7")
-        .expect(1, &["the motion changed, from frame 0", "not upgraded"]);
+        .expect(1, &["the motion changed from frame 0", "not upgraded"]);
     assert_eq!(folder.text(&path), before);
     folder.write(&path, &before[..before.len() / 2]);
     folder.run("test").expect(1, &["golden.txt` is damaged"]);
