@@ -50,11 +50,11 @@ fn a_variable_font_takes_a_weight_and_digits_of_one_width() {
 #[test]
 #[ignore = "needs the font Noto Color Emoji"]
 fn emoji_are_in_colour_and_letters_fall_back() {
-    let list = format!("font = ['{EMOJI}']\n");
-    assert!(written(&format!("{list}text = 'Top 10'")) == written("text = 'Top 10'"));
+    let font = format!("font = '{EMOJI}'\n");
+    assert!(written(&format!("{font}text = 'Top 10'")) == written("text = 'Top 10'"));
     let is_red = |pixel: &&image::Rgba<u8>| pixel.0[0] > 200 && pixel.0[1] < 100;
     assert!(
-        written(&format!("{list}text = 'a 🍎'\nsize = 40"))
+        written(&format!("{font}text = 'a 🍎'\nsize = 40"))
             .pixels()
             .filter(is_red)
             .count()

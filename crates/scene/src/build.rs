@@ -78,7 +78,7 @@ pub fn build(
         assets,
         problems,
     };
-    context.typeface = fonts::read(&keys.canvas.font, true, &mut context);
+    context.typeface = fonts::read(&keys.canvas.font, &mut context);
     let (backdrop, background) = backdrop::read(&keys.canvas.background, &mut context);
     canvas.background = background;
     let border = keys.canvas.border.as_ref().map(|border| {

@@ -20,7 +20,6 @@ pub struct Font {
     shaping: harfrust::Font,
     location: Location,
     units_per_em: f64,
-    pub has_outlines: bool,
     pub has_colors: bool,
     color_glyphs: Mutex<HashMap<u32, Option<ColorGlyph>>>,
 }
@@ -66,7 +65,6 @@ impl Font {
             shaping: harfrust::Font::new(data.to_vec(), 0)?,
             location: Location::default(),
             units_per_em,
-            has_outlines,
             has_colors,
             color_glyphs: Mutex::default(),
         })

@@ -198,10 +198,7 @@ impl Typeface {
             }
             if let Some(baseline) = baseline {
                 let origin = vec2(lettering.width, baseline) + glyph.offset;
-                match (self.fonts.len() > 1)
-                    .then(|| font.color_glyph(glyph.id))
-                    .flatten()
-                {
+                match font.color_glyph(glyph.id) {
                     Some(colored) => lettering.emoji.push(Emoji {
                         image: colored.image,
                         corners: colored.area.corners().map(|corner| origin + corner),

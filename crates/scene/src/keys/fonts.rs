@@ -9,8 +9,8 @@ use crate::syntax::{Key, OneOr};
 
 pub type FontNames = Option<OneOr<String, Vec<String>>>;
 
-/// Without the key, it is that of the canvas. A single file has no fallback, unless it `is_default`.
-pub fn read(key: &Key<FontNames>, is_default: bool, context: &mut Context) -> Arc<Typeface> {
+/// Reads the fonts that a key names, with the built-in one as the last fallback. Without the key, it gives the canvas's.
+pub fn read(key: &Key<FontNames>, context: &mut Context) -> Arc<Typeface> {
     let Some(names) = &**key else {
         return context.typeface.clone();
     };
@@ -19,19 +19,7 @@ pub fn read(key: &Key<FontNames>, is_default: bool, context: &mut Context) -> Ar
         .iter()
         .filter_map(|name| context.assets.font(name, key.span, context.problems))
         .collect();
-    if is_default || fonts.is_empty() || matches!(names, OneOr::Many(_)) {
-        fonts.push(Font::built_in());
-    } else if !fonts[0].has_outlines {
-        let hint = format!(
-            "write it in a list, so that letters come from the built-in font: `font = [\"{}\"]`",
-            names.all()[0]
-        );
-        context.problems.reject(
-            key.span,
-            "this is a colour emoji font, which has no letters",
-            hint,
-        );
-    }
+    fonts.push(Font::built_in());
     Arc::new(Typeface {
         fonts,
         is_tabular: false,

@@ -57,7 +57,7 @@ table! {
 }
 
 pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
-    let font = fonts::read(&keys.font, false, context);
+    let font = fonts::read(&keys.font, context);
     let font = fonts::styled(font, &keys.weight, *keys.tabular, context);
     let Some(LiveText(text)) = &*keys.text else {
         return context.problems.missing(

@@ -141,7 +141,7 @@ pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
             length: keys.length.value.clone(),
         },
         DrawnKind::Text => {
-            let typeface = fonts::read(&keys.font, false, context);
+            let typeface = fonts::read(&keys.font, context);
             let text = keys.text.value.clone()?.0;
             text::warn_of_missing_characters(&text, &typeface, keys.text.span, context);
             DrawnShape::Text {
@@ -158,7 +158,7 @@ pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
             },
             numbers: keys.numbers.value.clone(),
             size: em,
-            typeface: fonts::read(&keys.font, false, context),
+            typeface: fonts::read(&keys.font, context),
         },
     })
 }
