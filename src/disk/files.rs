@@ -8,12 +8,12 @@ use carom_base::error::{Error, Result};
 use super::cleanup::Scratch;
 use super::locks::{self, Lock};
 
+use carom_base::hash::hash_64;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// A device or FIFO, which is written to and never replaced.
 pub fn is_stream(path: &Path) -> bool {
@@ -64,7 +64,7 @@ pub fn prepare(path: &Path, bytes: &[u8]) -> Result<Prepared> {
 fn target_hash(target: &Path) -> String {
     format!(
         "{:016x}",
-        xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes())
+        hash_64(target.file_name().unwrap_or_default().as_encoded_bytes())
     )
 }
 

@@ -6,8 +6,8 @@ use carom_sim::State;
 use super::hashes::Hashes;
 use super::manifest::{Hashing, Manifest};
 
+use carom_base::hash::Hasher64;
 use serde::Deserialize;
-use xxhash_rust::xxh3::Xxh3;
 
 #[derive(Deserialize)]
 struct Written {
@@ -66,7 +66,7 @@ fn hashes_in(line: &str) -> Option<Hashes> {
 
 /// Hashes every body's id, position, velocity, radius, angle and spin, and every turning obstacle's spin.
 fn motion_hash(state: &State) -> u64 {
-    let mut hash = Xxh3::new();
+    let mut hash = Hasher64::default();
     // Adding zero turns −0 into 0.
     let bytes = |value: f64| (value + 0.0).to_le_bytes();
     for body in state.bodies() {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use carom_base::hash::{Hasher64, hash_64};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::hashes::Hashes;
 use super::manifest::{self, Flaw, HEADING, Hashing, Manifest, Origin, SUMMARY, plain_text};
@@ -71,7 +71,7 @@ impl Facts {
             hits,
             sounds,
         );
-        xxh3_64(&encode(&(
+        hash_64(&encode(&(
             numbers,
             &self.pictures,
             first_events,
@@ -103,7 +103,7 @@ pub fn files(
     scene: String,
 ) -> [(&'static str, Vec<u8>); 3] {
     let overall = |hash_of: fn(&Hashes) -> u64| {
-        let mut hash = Xxh3::new();
+        let mut hash = Hasher64::default();
         manifest
             .frames
             .iter()
@@ -124,12 +124,12 @@ pub fn files(
     };
     let data = Data {
         facts_hash: facts.hash(),
-        text_hash: xxh3_64(origin.text.as_bytes()),
+        text_hash: hash_64(origin.text.as_bytes()),
         frames: &manifest.frames,
         origin,
     };
     let mut bytes = [MAGIC, &encode(&data)].concat();
-    bytes.extend(xxh3_64(&bytes).to_le_bytes());
+    bytes.extend(hash_64(&bytes).to_le_bytes());
     let summary = Summary {
         format: FORMAT,
         carom: manifest.carom.clone(),
@@ -180,7 +180,7 @@ pub fn read(folder: &Path, summary: &str) -> Result<Manifest, Flaw> {
     if data.facts_hash != facts.hash() {
         return Err(Flaw::damaged(&summary_path, mismatch));
     }
-    if data.text_hash != xxh3_64(text.as_bytes()) {
+    if data.text_hash != hash_64(text.as_bytes()) {
         return Err(Flaw::damaged(&folder.join(SCENE), mismatch));
     }
     let origin = Some(Origin {
@@ -199,7 +199,7 @@ pub fn read(folder: &Path, summary: &str) -> Result<Manifest, Flaw> {
 
 fn decode(bytes: &[u8]) -> Option<Data<Vec<Hashes>, Origin>> {
     let (body, hash) = bytes.split_last_chunk()?;
-    if xxh3_64(body) != u64::from_le_bytes(*hash) {
+    if hash_64(body) != u64::from_le_bytes(*hash) {
         return None;
     }
     postcard::from_bytes(body.strip_prefix(MAGIC)?).ok()

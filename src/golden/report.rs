@@ -13,9 +13,9 @@ use crate::pages;
 use crate::sinks::sequence;
 
 use base64::prelude::*;
+use carom_base::hash::hash_64;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// The page's failures, for the next run to read.
 const INDEX: &str = "carom-report.json";
@@ -144,7 +144,7 @@ fn describe(outcome: &Outcome, folder: &Path) -> Result<Failure> {
         .collect();
     let stem = format!(
         "{slug}-{:08x}",
-        xxh3_64(outcome.path.as_os_str().as_encoded_bytes()) as u32
+        hash_64(outcome.path.as_os_str().as_encoded_bytes()) as u32
     );
     let mut frames = outcome
         .pictures

@@ -6,8 +6,8 @@ use carom_base::error::{counted, short};
 use carom_model::{Facts, Item, NamedVar, Property, SceneValue, TableId};
 use carom_sim::State;
 
+use carom_base::hash::Hasher64;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
 const PROPERTIES: [Property; 10] = [
     Property::X,
@@ -89,7 +89,7 @@ fn entries<'a>(state: &'a State, most: usize) -> impl Iterator<Item = (Who, Valu
 }
 
 pub fn motion_hash(state: &State) -> u64 {
-    let mut hash = Xxh3::new();
+    let mut hash = Hasher64::default();
     for (who, values) in entries(state, usize::MAX) {
         let number = match who {
             Who::Body(id) => id as f64,

@@ -7,7 +7,7 @@ use carom_sim::World;
 
 use crate::soundtrack::{Lossy, Mixdown};
 
-use xxhash_rust::xxh3::xxh3_64;
+use carom_base::hash::hash_64;
 
 pub struct SoundHashes<'a> {
     mixdown: Mixdown<'a>,
@@ -61,7 +61,7 @@ impl FrameHasher {
                 return Ok(());
             };
             let is_silent = bytes.iter().all(|&byte| byte == 0);
-            self.hashes.push(if is_silent { 0 } else { xxh3_64(bytes) });
+            self.hashes.push(if is_silent { 0 } else { hash_64(bytes) });
             self.pending.drain(..bytes.len());
             self.position = end;
         }

@@ -7,7 +7,7 @@ use carom_scene::{LoadOptions, Source};
 use super::manifest::Hashing;
 use crate::pipeline::{Animation, FrameSource};
 
-use xxhash_rust::xxh3::Xxh3;
+use carom_base::hash::Hasher64;
 
 pub struct TestedScene {
     pub source: Source,
@@ -77,7 +77,7 @@ impl TestedScene {
     /// Of a file beside it; `None` if there is none.
     pub fn file_hash(&self, name: &str) -> Option<u64> {
         let path = Some(self.source.folder.join(name)).filter(|path| path.is_file())?;
-        let mut hash = Xxh3::new();
+        let mut hash = Hasher64::default();
         std::io::copy(&mut std::fs::File::open(path).ok()?, &mut hash).ok()?;
         Some(hash.digest())
     }

@@ -7,9 +7,9 @@ use crate::disk::files;
 use crate::disk::locks::{self, Lock};
 use crate::sinks::Numbering;
 
+use carom_base::hash::hash_64;
 use std::ops::Range;
 use std::sync::Arc;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// Tells other runs, for as long as it is kept, which frame files are being written and from what.
 pub struct Claim {
@@ -33,10 +33,10 @@ impl Claim {
         let folder = files::folder_of(&first_file);
         let owner = files::owner_lock(folder, &first_file)?;
         let ours = Terms {
-            names: xxh3_64(
+            names: hash_64(
                 format!("{}/{:?}/{}", names.prefix, names.digits, names.suffix).as_bytes(),
             ),
-            render: xxh3_64(clip.fingerprint.as_bytes()),
+            render: hash_64(clip.fingerprint.as_bytes()),
             frames: clip.first.into()..(clip.first + clip.frames).into(),
         };
         // Ours is made first, so that of two runs that start together at least one sees the other.

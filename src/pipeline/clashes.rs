@@ -5,10 +5,10 @@ use carom_base::error::{Error, Result};
 use super::output::Output;
 use crate::disk::files::folder_of;
 
+use carom_base::hash::hash_128;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
-use xxhash_rust::xxh3::xxh3_128;
 
 /// An output, and its frames.
 type Planned<'a> = (&'a Output, Range<u32>);
@@ -55,7 +55,7 @@ fn check_sequences(sequences: &[&Planned]) -> Result<()> {
     for (output, frames) in sequences {
         for path in frames.clone().map(|frame| output.file(frame)) {
             let name = path.file_name().unwrap_or_default();
-            if !taken.insert(xxh3_128(name.as_encoded_bytes())) {
+            if !taken.insert(hash_128(name.as_encoded_bytes())) {
                 return Err(written_twice(&path));
             }
         }

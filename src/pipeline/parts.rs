@@ -8,13 +8,13 @@ use super::selection::Shard;
 use crate::disk::files;
 use crate::sinks::{Encoder, Numbering, sequence};
 
+use carom_base::hash::Hasher128;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use xxhash_rust::xxh3::Xxh3;
 
 /// One shard's work on a single-file output: a file of data, and a receipt that is written after it.
 pub struct ShardPart {
@@ -83,7 +83,7 @@ impl ShardPart {
     }
 
     fn hash(&self) -> io::Result<String> {
-        let mut hash = Xxh3::new();
+        let mut hash = Hasher128::default();
         if self.has_data {
             let mut file = BufReader::with_capacity(1 << 20, File::open(self.path())?);
             while let chunk @ [_, ..] = file.fill_buf()? {
@@ -92,11 +92,7 @@ impl ShardPart {
                 file.consume(length);
             }
         }
-        Ok(format!(
-            "{:04}:{:032x}",
-            self.shard.number,
-            hash.digest128()
-        ))
+        Ok(format!("{:04}:{:032x}", self.shard.number, hash.digest()))
     }
 
     /// Marks the data as complete.

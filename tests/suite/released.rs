@@ -1,6 +1,6 @@
 //! What users made with release 0.1.0 still gives the same bits. See `tests/released/README.md`.
 
-use xxhash_rust::xxh3::xxh3_64;
+use carom_base::hash::hash_64;
 
 use crate::support::*;
 
@@ -22,7 +22,7 @@ fn released_goldens_pass() {
 fn released_events_and_sounds_are_the_same() {
     let released = root().join("tests/released");
     let table = std::fs::read_to_string(released.join("hashes.csv")).unwrap();
-    let hash = |bytes: &[u8]| format!("{:016x}", xxh3_64(bytes));
+    let hash = |bytes: &[u8]| format!("{:016x}", hash_64(bytes));
     let folder = Folder::new();
     let mut sounds = 0;
     for row in table.lines().skip(1) {

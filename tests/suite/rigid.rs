@@ -461,7 +461,7 @@ fn long_chaotic_runs_are_the_same_everywhere() {
             "time = {{ duration = 30, fps = 1 }}\nworld = {{ gravity = 700, {world} }}\nball = [{{ count = 30, radius = {{ min = 5, max = 14 }}, speed = 300 }}]
             obstacle = [{{ shape = 'polygon', sides = 5, radius = 90, spin = 70 }}]"
         );
-        xxhash_rust::xxh3::xxh3_64(
+        carom_base::hash::hash_64(
             &last(&text)
                 .iter()
                 .flat_map(|ball| ball.position())

@@ -6,6 +6,7 @@ pub mod color;
 pub mod error;
 pub mod formula;
 pub mod geom;
+pub mod hash;
 pub mod pixels;
 pub mod random;
 pub mod shell;

@@ -1,6 +1,6 @@
 //! Random values without state, so that changing one key of a scene leaves every other draw as it was.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use crate::hash::seeded_hash_64;
 
 /// A source of random values with no state: a draw depends only on the labels that led to it.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ impl Seed {
     }
 
     pub fn named(self, label: &str) -> Seed {
-        Seed(xxh3_64_with_seed(label.as_bytes(), self.0))
+        Seed(seeded_hash_64(label.as_bytes(), self.0))
     }
 
     /// Output `n` of SplitMix64 started at this state.

@@ -13,9 +13,9 @@ use carom_media::picture::Image;
 use crate::syntax::{Problems, Source};
 use carom_base::span::Span;
 
+use carom_base::hash::{Hasher64, Hasher128, hash_64};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_RECORDING_BYTES: u64 = 1 << 30;
@@ -37,7 +37,7 @@ struct Reader {
     files: Arc<dyn Files>,
     folder: PathBuf,
     named: Vec<PathBuf>,
-    hash: Xxh3,
+    hash: Hasher128,
     /// By name: the hash of each that was read whole.
     digests: BTreeMap<String, u64>,
 }
@@ -50,7 +50,7 @@ impl Assets {
                 files: source.files.clone(),
                 folder: source.folder.clone(),
                 named: Vec::new(),
-                hash: Xxh3::new(),
+                hash: Hasher128::default(),
                 digests: BTreeMap::new(),
             },
             pictures: Cache::new(),
@@ -189,7 +189,7 @@ impl Assets {
     }
 
     /// The paths of the files so far, and a hash of their bytes.
-    pub fn files(&self) -> (Vec<PathBuf>, Xxh3) {
+    pub fn files(&self) -> (Vec<PathBuf>, Hasher128) {
         (self.reader.named.clone(), self.reader.hash.clone())
     }
 }
@@ -235,13 +235,13 @@ impl Reader {
             .and_then(|mut file| file.read_to_end(&mut bytes))
             .map_err(|cause| unreadable(&path, &cause))?;
         self.hash.update(&bytes);
-        self.digests.insert(name.to_owned(), xxh3_64(&bytes));
+        self.digests.insert(name.to_owned(), hash_64(&bytes));
         Ok(bytes)
     }
 
     fn open_recording(&mut self, name: &str) -> Result<Recording, String> {
         let path = self.find(name, MAX_RECORDING_BYTES, "1 GiB")?;
-        let mut hash = Xxh3::new();
+        let mut hash = Hasher64::default();
         self.files
             .open(&path)
             .and_then(|mut file| std::io::copy(&mut file, &mut hash))

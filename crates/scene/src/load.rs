@@ -111,7 +111,7 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
         (Some(mut scene), Some(root)) if is_valid => {
             hash_values(root.get_ref(), &mut hash);
             scene.name = source.name.clone();
-            scene.report.fingerprint = hash.digest128();
+            scene.report.fingerprint = hash.digest();
             scene.report.warnings = diagnostics;
             scene.report.assets = files.clone();
             Ok(Arc::new(scene))

@@ -55,7 +55,7 @@ impl Frame {
 
     /// The XXH3 of its pixels. This crate, unlike the one for smaller things, picks vector instructions at run time.
     pub fn hash(&self) -> u64 {
-        twox_hash::XxHash3_64::oneshot(self.rgba())
+        crate::hash::hash_64(self.rgba())
     }
 
     pub fn pixels(&self) -> &[[u8; 4]] {

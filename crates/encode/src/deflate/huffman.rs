@@ -94,7 +94,7 @@ mod tests {
     fn every_code_is_complete_and_short_enough() {
         for seed in 0..3000_u64 {
             let counts = std::array::from_fn(|symbol| {
-                let hash = xxhash_rust::xxh3::xxh3_64_with_seed(&symbol.to_le_bytes(), seed);
+                let hash = carom_base::hash::seeded_hash_64(&symbol.to_le_bytes(), seed);
                 let is_counted = (hash >> 48) % 100 < seed % 100;
                 u64::from(is_counted) << (hash % (1 + seed % 31))
             });

@@ -8,8 +8,8 @@ use crate::syntax::{DeclaredKey, Problems, Source, hash_values, parse};
 use crate::syntax::{Toml, TomlTable};
 use crate::tables::scene_keys;
 
+use carom_base::hash::Hasher128;
 use std::collections::BTreeSet;
-use xxhash_rust::xxh3::Xxh3;
 
 /// A hash of all but the looks and the sound of `scene`, which was loaded from the other three.
 pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets: &Assets) -> u128 {
@@ -21,7 +21,7 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     remove_looks(&mut root, scene_keys());
     let vars = root.remove("vars").map(|vars| vars.into_inner());
     let root = Toml::Table(root);
-    let mut hash = Xxh3::new();
+    let mut hash = Hasher128::default();
     hash_values(&root, &mut hash);
 
     let mut words = BTreeSet::new();
@@ -48,7 +48,7 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
     for number in counts.chain(assets.motion_digests()) {
         hash.update(&number.to_le_bytes());
     }
-    hash.digest128()
+    hash.digest()
 }
 
 /// Removes from `table`, whose keys are `declared`, and from the tables in it, the keys that move nothing.

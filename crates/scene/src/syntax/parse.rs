@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use carom_base::hash::Hasher128;
 use carom_base::span::{SourceId, Span};
 use toml::de::{DeTable, DeValue};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::overrides;
 use super::problems::Problems;
@@ -71,8 +71,8 @@ fn syntax_hint(error: &toml::de::Error, text: &str, rest_of_line: &str) -> &'sta
 }
 
 /// Comments, layout, the order of keys and `4` against `4.0` make no difference.
-pub fn hash_values(value: &Toml, hash: &mut Xxh3) {
-    let text = |hash: &mut Xxh3, text: &str| {
+pub fn hash_values(value: &Toml, hash: &mut Hasher128) {
+    let text = |hash: &mut Hasher128, text: &str| {
         hash.update(text.as_bytes());
         hash.update(&[0xff]);
     };

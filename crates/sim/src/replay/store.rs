@@ -8,7 +8,7 @@ use carom_base::geom::Vec2;
 use carom_model::{Motion, Scene, SolverKind};
 use carom_physics::{Contact, ContactTarget, Watch};
 
-use xxhash_rust::xxh3::xxh3_128;
+use carom_base::hash::hash_128;
 
 /// Past this, nothing is kept.
 const MOST_BYTES: usize = 400_000_000;
@@ -189,5 +189,5 @@ fn key(moment: Moment, question: Question) -> u128 {
         asked[2],
         asked[3],
     ];
-    xxh3_128(words.map(u64::to_le_bytes).as_flattened())
+    hash_128(words.map(u64::to_le_bytes).as_flattened())
 }
