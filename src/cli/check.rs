@@ -74,7 +74,7 @@ impl Check {
     }
 }
 
-/// It is no warning, since a released scene that passes `--strict` must go on passing.
+/// This is advice and no warning, since nothing is wrong with the scene: it must not fail `--strict`.
 const GRAINS_ADVICE: &str = "  `solver = \"grains\"` in [world] would simulate these balls several times as fast, with other motion";
 
 /// Whether links can be met is known only once they are made.

@@ -7,15 +7,6 @@ use crate::body::{Body, Motion};
 use crate::obstacle::{Obstacle, Surface};
 use crate::side::Side;
 
-/// How closely a block is tested against an obstacle. For a ball the two are the same.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fit {
-    /// By a bound that may find an overlap where there is none. Random positions are drawn by this first, since which
-    /// of them are accepted is in users' goldens.
-    Cautious,
-    Exact,
-}
-
 #[derive(Clone)]
 pub struct Arena {
     pub size: Vec2,
@@ -93,18 +84,11 @@ impl Arena {
     }
 
     /// Between a body and the surface around piece number `index`.
-    pub fn clearance(
-        &self,
-        index: usize,
-        body: &Body,
-        motion: &Motion,
-        time: f64,
-        fit: Fit,
-    ) -> Gap {
+    pub fn clearance(&self, index: usize, body: &Body, motion: &Motion, time: f64) -> Gap {
         let (owner, piece) = self.pieces[index];
         let obstacle = &self.obstacles[owner];
-        let (resized, half_width) = obstacle.piece_at(piece, time);
-        if let (BodyShape::Block { half_size }, Fit::Exact) = (body.shape, fit) {
+        if let BodyShape::Block { half_size } = body.shape {
+            let (resized, half_width) = obstacle.piece_at(piece, time);
             let pose = obstacle.pose_at(time);
             let local = Pose {
                 position: pose.to_local(motion.position),
@@ -120,15 +104,7 @@ impl Arena {
                 normal: gap.normal.rotate(pose.turn),
             };
         }
-        let gap = obstacle.gap(piece, motion.position, time);
-        match resized {
-            Piece::Segment(point, end) if point == end && !body.shape.is_round() => {
-                let centre = obstacle.pose_at(time).to_world(point);
-                body.gap(motion, centre).reversed().less(half_width)
-            }
-            Piece::Segment(..) => gap.less(body.extent(gap.normal, motion.angle)),
-            Piece::Arc { .. } | Piece::Box(_) | Piece::Ellipse(_) => gap.less(body.reach()),
-        }
+        obstacle.gap(piece, motion.position, time).less(body.radius)
     }
 
     /// Between a newborn body and an edge of the canvas.

@@ -22,7 +22,7 @@ mod style;
 mod table;
 mod time;
 
-pub use arena::{Arena, Fit};
+pub use arena::Arena;
 pub use body::{Body, BodyShape, MassLaw, Motion, SpeedLimits};
 pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};

@@ -4,7 +4,7 @@ use carom_base::geom::{Block, Pose, TOUCHING, Vec2, vec2};
 use carom_base::random::Seed;
 
 use super::template::Template;
-use crate::arena::{Arena, Fit};
+use crate::arena::Arena;
 use crate::body::Body;
 use crate::body::BodyShape;
 use crate::eval::{KeyResolver, Property, Vary};
@@ -16,15 +16,6 @@ impl Template {
         self.position
             .as_ref()
             .is_none_or(|pair| pair.iter().any(Vary::is_random))
-    }
-
-    /// The tests by which a spot is looked for, in turn.
-    pub fn fits(&self, is_position_drawn: bool) -> &'static [Fit] {
-        if self.is_block() && is_position_drawn {
-            &[Fit::Cautious, Fit::Exact]
-        } else {
-            &[Fit::Exact]
-        }
     }
 
     /// The position as written; where it is random, draw number `attempt`.
@@ -51,7 +42,6 @@ impl Template {
         attempt: u64,
         arena: &Arena,
         time: f64,
-        fit: Fit,
     ) -> Option<Vec2> {
         if !self.has_random_position() {
             return Some(arena.moved_inside(body, self.written_position(resolver, 0)?));
@@ -62,8 +52,7 @@ impl Template {
         let position = self
             .written_position(resolver, attempt)
             .unwrap_or_else(|| anywhere(body, enclosure, arena, time, seed));
-        let is_enclosed =
-            enclosure.is_none_or(|obstacle| encloses(obstacle, body, position, time, fit));
+        let is_enclosed = enclosure.is_none_or(|obstacle| encloses(obstacle, body, position, time));
         let is_within = |side| arena.wall_gap(side, body, position) >= -TOUCHING;
         (is_enclosed && arena.solid_sides().all(is_within)).then_some(position)
     }
@@ -97,8 +86,8 @@ fn anywhere(
     centre + vec2(room.x * across(0), room.y * across(1))
 }
 
-fn encloses(obstacle: &Obstacle, body: &Body, position: Vec2, time: f64, fit: Fit) -> bool {
-    let (BodyShape::Block { half_size }, Fit::Exact) = (body.shape, fit) else {
+fn encloses(obstacle: &Obstacle, body: &Body, position: Vec2, time: f64) -> bool {
+    let BodyShape::Block { half_size } = body.shape else {
         return obstacle.contains(position, body.reach(), time);
     };
     let block = Block {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use carom_model::{
-    Body, Dimension, Fit, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
+    Body, Dimension, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
 };
 use carom_physics::ContactTarget;
 
@@ -198,7 +198,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
     for piece in (0..arena.pieces.len())
         .filter(|&piece| scenery.is_solid(scenery.owner(piece), body.table_id()))
     {
-        let gap = arena.clearance(piece, body, &motion, state.time(), Fit::Exact);
+        let gap = arena.clearance(piece, body, &motion, state.time());
         overlaps.push((
             ContactTarget::Obstacle(scenery.owner(piece)),
             -gap.distance,

@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::geom::{Vec2, vec2};
-use carom_model::{Body, Fit, Item, KeyResolver, Property, Template};
+use carom_model::{Body, Item, KeyResolver, Property, Template};
 
 use super::room;
 use crate::log::EventKind;
@@ -201,10 +201,7 @@ impl PendingSpawn {
         {
             return Some(spot);
         }
-        let mut fits = template.fits(true).iter();
-        fits.find_map(|&fit| {
-            room::spot_beside(state, body, parent.centre, parent.reach, first_angle, fit)
-        })
+        room::spot_beside(state, body, parent.centre, parent.reach, first_angle)
     }
 
     fn proposed_spot(
@@ -216,12 +213,10 @@ impl PendingSpawn {
         let is_drawn = template.has_random_position();
         let attempts = self.attempts..self.attempts + if is_drawn { DRAWS } else { 1 };
         self.attempts = attempts.end;
-        for &fit in template.fits(is_drawn) {
-            for attempt in attempts.clone() {
-                let proposed = self.propose(state, template, body, attempt, fit)?;
-                if proposed.is_some_and(|position| room::is_free(state, body, position, fit)) {
-                    return Ok(proposed);
-                }
+        for attempt in attempts {
+            let proposed = self.propose(state, template, body, attempt)?;
+            if proposed.is_some_and(|position| room::is_free(state, body, position)) {
+                return Ok(proposed);
             }
         }
         Ok(None)
@@ -233,7 +228,6 @@ impl PendingSpawn {
         template: &Template,
         body: &Body,
         attempt: u64,
-        fit: Fit,
     ) -> Result<Option<Vec2>> {
         let propose = |resolver: &KeyResolver| {
             template.propose(
@@ -242,7 +236,6 @@ impl PendingSpawn {
                 attempt,
                 state.scenery().arena(),
                 state.acting_time(),
-                fit,
             )
         };
         self.work_out(state, template, !template.reads_position, propose)

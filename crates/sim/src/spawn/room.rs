@@ -1,7 +1,7 @@
 //! Finds room for a body that is born or grows.
 
 use carom_base::geom::{Gap, Rect, TOUCHING, Vec2};
-use carom_model::{Body, Fit, Motion, Side};
+use carom_model::{Body, Motion, Side};
 use carom_physics::ContactTarget;
 
 use crate::state::State;
@@ -36,7 +36,7 @@ impl Barrier {
         }
     }
 
-    fn clearance(self, state: &State, body: &Body, motion: &Motion, fit: Fit) -> Gap {
+    fn clearance(self, state: &State, body: &Body, motion: &Motion) -> Gap {
         match self {
             Barrier::Wall(side) => self
                 .gap(state, motion.position)
@@ -45,7 +45,7 @@ impl Barrier {
                 state
                     .scenery()
                     .arena()
-                    .clearance(index, body, motion, state.acting_time(), fit)
+                    .clearance(index, body, motion, state.acting_time())
             }
             Barrier::Body(slot, other) => {
                 body.clearance(motion, state.population.body(slot), &other)
@@ -89,25 +89,25 @@ fn barriers(state: &mut State, body: &Body, centre: Vec2, reach: f64) -> Vec<Bar
     barriers
 }
 
-fn is_clear(state: &State, barriers: &[Barrier], body: &Body, position: Vec2, fit: Fit) -> bool {
+fn is_clear(state: &State, barriers: &[Barrier], body: &Body, position: Vec2) -> bool {
     let motion = Motion {
         position,
         ..body.start
     };
     barriers
         .iter()
-        .all(|barrier| barrier.clearance(state, body, &motion, fit).distance >= -TOUCHING)
+        .all(|barrier| barrier.clearance(state, body, &motion).distance >= -TOUCHING)
 }
 
-pub fn is_free(state: &mut State, body: &Body, centre: Vec2, fit: Fit) -> bool {
+pub fn is_free(state: &mut State, body: &Body, centre: Vec2) -> bool {
     let barriers = barriers(state, body, centre, body.reach());
-    is_clear(state, &barriers, body, centre, fit)
+    is_clear(state, &barriers, body, centre)
 }
 
 /// `centre`, or else that moved clear of the walls; `None` if it is not free.
 pub fn spot_at(state: &mut State, body: &Body, centre: Vec2) -> Option<Vec2> {
     let spot = state.scenery().arena().moved_inside(body, centre);
-    is_free(state, body, spot, Fit::Exact).then_some(spot)
+    is_free(state, body, spot).then_some(spot)
 }
 
 /// `wanted`, or the nearest free spot to it; `None` if there is none within a few dozen radii. `own` is the body's slot,
@@ -130,7 +130,7 @@ pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize
         let spots = (0..count).map(|index| {
             centre + Vec2::from_degrees(360.0 * f64::from(index) / f64::from(count)) * distance
         });
-        let is_free = |spot: Vec2| is_clear(state, &nearby, body, spot, Fit::Exact);
+        let is_free = |spot: Vec2| is_clear(state, &nearby, body, spot);
         // Each is drawn back toward the centre until it touches.
         let drawn_back = |mut spot: Vec2| {
             let mut step = spacing.min(distance);
@@ -159,7 +159,6 @@ pub fn spot_beside(
     centre: Vec2,
     reach: f64,
     first_angle: f64,
-    fit: Fit,
 ) -> Option<Vec2> {
     const CIRCLES: u32 = 5;
     let radius = body.reach();
@@ -173,8 +172,7 @@ pub fn spot_beside(
         for index in 0..count {
             let angle = first_angle + 360.0 * f64::from(index) / f64::from(count);
             let spot = centre + Vec2::from_degrees(angle) * distance;
-            if is_clear(state, &barriers, body, spot, fit)
-                && is_in_sight(state, &strokes, centre, spot)
+            if is_clear(state, &barriers, body, spot) && is_in_sight(state, &strokes, centre, spot)
             {
                 return Some(spot);
             }
@@ -217,7 +215,7 @@ fn barriers_to_growth(
             Barrier::Body(other, _) => ContactTarget::Body(other),
             Barrier::Piece(piece) => ContactTarget::Obstacle(state.scenery().owner(piece)),
         };
-        let overlap = -barrier.clearance(state, body, motion, Fit::Exact).distance;
+        let overlap = -barrier.clearance(state, body, motion).distance;
         !state.solver.is_passing_through(slot, other, overlap)
     });
     barriers
@@ -240,7 +238,7 @@ pub fn has_room_in_place(
         ..*body
     };
     grown.resize(wanted + GROWTH_STEP, state.scene.physics.mass_law);
-    is_clear(state, &barriers, &grown, motion.position, Fit::Exact)
+    is_clear(state, &barriers, &grown, motion.position)
 }
 
 /// The largest radius up to `wanted` that a body can take without overlapping or wedging, and its centre then.
@@ -291,7 +289,7 @@ fn fitted_centre(
     for _ in 0..64 {
         let gaps = barriers
             .iter()
-            .map(|barrier| barrier.clearance(state, &grown, &moved, Fit::Exact));
+            .map(|barrier| barrier.clearance(state, &grown, &moved));
         if let Some(gap) = Gap::least(gaps).filter(|gap| gap.distance < -1e-9) {
             moved.position -= gap.normal * gap.distance;
             continue;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use carom_base::error::counted;
 use carom_base::geom::{DiscIndex, Rect, TOUCHING, Vec2};
 use carom_model::{
-    Arena, Body, Emitter, Fault, Fit, Ignores, Motion, Obstacle, Side, Template, VarRows,
+    Arena, Body, Emitter, Fault, Ignores, Motion, Obstacle, Side, Template, VarRows,
 };
 
 use super::keys::WrittenBodies;
@@ -172,13 +172,9 @@ impl<'a> Placer<'a> {
         later.sort_by_key(|(written, ..)| written.template.has_random_position());
         for (written, places, first_id) in later {
             let template = &written.template;
-            let fits = template.fits(template.has_random_position());
             let mut placed = 0;
             for (place, id) in places.clone().zip(first_id..) {
-                match fits
-                    .iter()
-                    .find_map(|&fit| self.find_spot(template, place, id, fit))
-                {
+                match self.find_spot(template, place, id) {
                     Some(Ok(())) => placed += 1,
                     Some(Err(fault)) => {
                         return problems
@@ -229,7 +225,6 @@ impl<'a> Placer<'a> {
         template: &Template,
         place: usize,
         id: usize,
-        fit: Fit,
     ) -> Option<Result<(), Fault>> {
         let mut body = self.bodies.items[place];
         self.attempts_left += 20;
@@ -242,8 +237,8 @@ impl<'a> Placer<'a> {
         let resolver = template.resolver(body.index.into(), id, &world);
         resolver.vars();
         let found = (0..attempts).find_map(|attempt| {
-            let position = template.propose(&resolver, &body, attempt, self.arena, 0.0, fit)?;
-            self.is_free(&body, position, fit)
+            let position = template.propose(&resolver, &body, attempt, self.arena, 0.0)?;
+            self.is_free(&body, position)
                 .then_some((attempt + 1, position))
         });
         let mut fault = resolver.take_fault();
@@ -281,7 +276,6 @@ impl<'a> Placer<'a> {
         &self,
         body: &Body,
         motion: &Motion,
-        fit: Fit,
         counts: fn(&Obstacle) -> bool,
     ) -> bool {
         let arena = self.arena;
@@ -292,17 +286,17 @@ impl<'a> Placer<'a> {
                 && counts(obstacle)
                 && !self.ignores.has(body.table_id(), obstacle.table_id())
             {
-                is_clear &= arena.clearance(piece, body, motion, 0.0, fit).distance >= -TOUCHING;
+                is_clear &= arena.clearance(piece, body, motion, 0.0).distance >= -TOUCHING;
             }
         });
         is_clear
     }
 
-    fn is_free(&self, body: &Body, position: Vec2, fit: Fit) -> bool {
-        self.is_free_except(&Ignores::default(), body, position, fit)
+    fn is_free(&self, body: &Body, position: Vec2) -> bool {
+        self.is_free_except(&Ignores::default(), body, position)
     }
 
-    fn is_free_except(&self, allowed: &Ignores, body: &Body, position: Vec2, fit: Fit) -> bool {
+    fn is_free_except(&self, allowed: &Ignores, body: &Body, position: Vec2) -> bool {
         let motion = Motion {
             position,
             ..body.start
@@ -314,7 +308,7 @@ impl<'a> Placer<'a> {
                 && !allowed.has(body.table_id(), other.table_id())
         };
         let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
-        is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, fit, |_| true)
+        is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, |_| true)
     }
 
     /// Returns whether there was an overlap.
@@ -327,8 +321,7 @@ impl<'a> Placer<'a> {
     ) -> bool {
         let span = written.spans.position;
         if is_emitter {
-            let is_blocked =
-                !self.is_clear_of_obstacles(body, &body.start, Fit::Exact, Obstacle::is_static);
+            let is_blocked = !self.is_clear_of_obstacles(body, &body.start, Obstacle::is_static);
             if is_blocked {
                 problems.warn(
                     span,
@@ -338,10 +331,10 @@ impl<'a> Placer<'a> {
             }
             return is_blocked;
         }
-        if self.is_free_except(&self.hinged, body, body.start.position, Fit::Exact) {
+        if self.is_free_except(&self.hinged, body, body.start.position) {
             return false;
         }
-        let what = if self.is_clear_of_obstacles(body, &body.start, Fit::Exact, |_| true) {
+        let what = if self.is_clear_of_obstacles(body, &body.start, |_| true) {
             "another"
         } else {
             "an obstacle"
