@@ -19,7 +19,7 @@ const MAX_IMAGES: usize = 10_000;
 table! {
     /// A picture that changes.
     ChoiceKeys {
-        /// Files, or a pattern such as "faces/*.png".
+        /// The pictures: files, or a pattern such as `"faces/*.png"`.
         of: Option<OneOr<String, Vec<String>>>;
         /// A formula that chooses among them: from 0, round and round.
         by: Option<LiveNumber>;

@@ -12,13 +12,13 @@ macro_rules! item_table {
     ($name:ident, $most:expr, { $($keys:tt)* }) => {
         table! {
             $name {
-                /// For rules, counters, `--set` and messages.
+                /// What rules, counters and `--set` call the table. It is unique, and not a word that rules reserve.
                 name: Option<String>;
-                /// How many the table makes. With 0 it is only there to `spawn` from or to `become`.
+                /// The number of items. 0 makes a table for `spawn` or `become`.
                 count: f64, in Bounds::whole(0, $most), = 1;
-                /// Arranges the items, starting at `position`.
+                /// [Arranges the items](scenes.md#layouts) in rows, with `spacing`, `columns` and `layout_angle`.
                 layout: Option<carom_model::LayoutKind>;
-                /// Distance between neighbouring centres in a layout: a number or [across, down].
+                /// The distance between neighbouring centres in a layout: a number or `[across, down]`.
                 spacing: Option<OneOr<f64, [f64; 2]>>;
                 /// Items per row of a grid or hex layout.
                 columns: Option<f64>, in Bounds::COUNTING;
@@ -32,17 +32,18 @@ macro_rules! item_table {
                 stream: Option<String>;
                 /// Degrees per unit of time, clockwise.
                 spin: Vary, = 0;
-                /// Width of a soft halo, in pixels.
+                /// The width of a soft halo, in pixels.
                 glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0, as Looks;
                 /// From 0, unseen, to 1.
                 opacity: carom_model::Live, in Bounds::FRACTION, = 1, as Looks;
-                /// A line inside the edge.
+                /// A line inside the edge, such as `{ color = "black", width = 1 }`. With `color = "transparent"`, a ball
+                /// is then a ring.
                 outline: Option<$crate::keys::OutlineKeys>, as Looks;
-                /// Text at the centre, with formulas in braces: "{n}", "{hp}".
+                /// Text at the centre, with formulas in braces: `"{n}"`, `"{hp}"`.
                 label: Option<$crate::syntax::LiveText>, as Looks;
-                /// With "add", its light adds to what is under it.
+                /// With `"add"`, its light adds to what is under it.
                 blend: $crate::keys::Blend, = "normal", as Looks;
-                /// A picture that covers it: a file, a pattern such as "flags/*.png", `each`, or `{ of, by }`.
+                /// A [picture](looks.md#pictures) that covers it.
                 image: Option<$crate::keys::ImageValue>, as Looks;
                 /// The picture does not turn with it.
                 upright: bool, = false, as Looks;

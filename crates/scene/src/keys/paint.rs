@@ -65,13 +65,13 @@ table! {
         min: LiveNumber, = 0;
         /// The value at the end of the map: required by "speed", and otherwise 1 by default.
         max: Option<LiveNumber>;
-        /// The time that one cycle takes; by default the length of the scene.
+        /// The time that one cycle takes. Default: the length of the scene.
         period: Option<f64>, in Bounds::POSITIVE;
         /// A picture: each body takes the colour that lies under it at time `at`.
         image: Option<String>;
-        /// When the bodies form the picture; by default in the last frame.
+        /// When the bodies form the picture. Default: the last frame.
         at: Option<f64>, in Bounds::NOT_NEGATIVE;
-        /// [x, y, width, height] that the picture covers; by default the canvas.
+        /// The `[x, y, width, height]` that the picture covers. Default: the canvas.
         area: Option<[f64; 4]>;
         /// Colours from one side to the other, or the name of a colour map.
         gradient: Option<ColorMap>;

@@ -16,33 +16,34 @@ keywords!(Align { Left = "left", Center = "center", Right = "right" });
 
 table! {
     TextKeys {
-        /// Required. Formulas in braces are filled in: "{time}", "{score:,}".
+        /// The words, with [formulas in braces](formulas.md#where-a-formula-goes). `\n` starts a new line. Default:
+        /// required.
         text: Option<LiveText>;
-        /// Where the middle of the first line's height is; by default at the top centre.
+        /// The point at the middle of the first line's height. Default: top centre.
         position: Option<Pair<LiveNumber>>;
         /// The font's em, in pixels.
         size: LiveNumber, in Bounds::real(0.1, 100_000.0), = 24;
         /// Degrees about `position`, clockwise.
         angle: LiveNumber, = 0;
-        /// A colour, keyframes, or a colour map by a formula.
+        /// Any [colour](looks.md#colours).
         color: ColorValue, = "gray";
         /// From 0, unseen, to 1.
         opacity: LiveNumber, in Bounds::FRACTION, = 1;
-        /// Width of a soft halo, in pixels.
+        /// The width of a soft halo, in pixels.
         glow: LiveNumber, in Bounds::NOT_NEGATIVE, = 0;
-        /// A line round the letters.
+        /// A line round the letters, such as `{ color = "black", width = 1 }`.
         outline: Option<TextOutlineKeys>;
-        /// Which part of each line is at `position`.
+        /// Which part of each line is at `position`: `"left"`, `"center"` or `"right"`.
         align: Align, = "center";
-        /// A TTF or OTF file, or a list in which each is the fallback of the one before; by default `canvas.font`.
+        /// A TTF or OTF file, or a list of them. Default: `canvas.font`.
         font: FontNames;
-        /// Of a variable font: 400 is regular, and 700 bold.
+        /// A variable font's weight: 400 is regular, and 700 bold. Default: the font's own.
         weight: Option<f64>, in Bounds::real(1.0, 1000.0);
         /// All digits have one width, so that a counter stands still.
         tabular: bool, = false;
         /// Lines wrap at this many pixels.
         width: Option<LiveNumber>, in Bounds::POSITIVE;
-        /// With "add", its light adds to what is under it.
+        /// With `"add"`, its light adds to what is under it.
         blend: Blend, = "normal";
     }
 }

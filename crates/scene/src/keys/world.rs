@@ -17,27 +17,27 @@ keywords!(MassLaw { Area = "area", Volume = "volume", Equal = "equal" });
 
 table! {
     WorldKeys {
-        /// Acceleration of every body; a plain number g means [0, g].
+        /// The acceleration of every body. A plain number g means `[0, g]`.
         gravity: OneOr<f64, [f64; 2]>, = [0, 0];
-        /// With "pass", bodies go through each other and still hit walls and obstacles.
+        /// With `"pass"`, bodies go through each other, and still hit walls and obstacles.
         collisions: Collisions, = "bounce";
-        /// The default for bodies: the part of the closing speed that a bounce keeps.
+        /// The share of the closing speed that a bounce keeps: 1 is elastic, and 0 does not bounce. A body may have its
+        /// own.
         restitution: f64, in Bounds::FRACTION, = 1;
-        /// The default mass: "area" is (r/20)², "volume" (r/20)³ and "equal" 1.
+        /// The mass of a body that has none of its own: `"area"` is (r/20)², `"volume"` (r/20)³ and `"equal"` 1.
         mass: MassLaw, = "area";
-        /// The default Coulomb friction of bodies.
+        /// The Coulomb friction of a body that has none of its own.
         friction: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// The default drag of bodies.
+        /// The drag of a body that has none of its own.
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// "exact" for true collision times; "rigid" for friction, blocks and hinges; "grains" for heaps of thousands of
-    /// balls; "auto" chooses between the first two.
+        /// `"exact"`, `"rigid"` or `"grains"`, or `"auto"` to choose between the first two. See [Solvers](solvers.md).
         solver: SolverChoice, = "auto";
-        /// Multiplies the steps a second of the rigid and grain solvers, and of links and forces.
+        /// A whole number from 1 to 64. It multiplies the [steps a second](solvers.md#precision) of `rigid` and `grains`,
+        /// and [those of links and forces](solvers.md#links-and-forces).
         precision: f64, in Bounds::whole(1, MAX_PRECISION), = 1;
-        /// Where rules or moving obstacles feed energy in, no contact or action takes a body past this speed;
-/// 100,000 px/s by default.
+        /// The speed past which rules and moving obstacles take no body. Default: 100,000 px/s.
         max_speed: Option<f64>, in Bounds::POSITIVE;
-        /// `spawn` does nothing while this many bodies are alive.
+        /// `spawn` does nothing while this many bodies are alive or waiting.
         max_bodies: f64, in Bounds::whole(0, MAX_BODIES), = 10000;
     }
 }

@@ -9,17 +9,18 @@ use crate::syntax::{Node, PlannedInClip, Slot, Value, table};
 
 table! {
     AudioKeys {
-        /// A recording: WAV, MP3, FLAC, Ogg Vorbis or M4A. Required.
+        /// A [recording](sound.md#recordings). Default: required.
         file: Option<String>;
         /// When it begins, in seconds of the clip.
         start: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// Where in the file it begins, in seconds.
         offset: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// 1 is as recorded. A number, or keyframes over the seconds of the clip.
+        /// From 0 to 10, where 1 is as recorded: a number, or [keyframes](formulas.md#keyframes) over the seconds of the
+        /// clip.
         volume: PlannedInClip, in Bounds::real(0.0, Play::MAX_VOLUME), = 1;
-        /// The seconds over which it fades in, and out.
+        /// It fades in for so many seconds, and out before its own end or the clip's.
         fade: f64, in Bounds::real(0.0, 3600.0), = 0;
-        /// At the end of the file, it goes on from the file's beginning.
+        /// At the end of the file it goes on from the file's beginning, with no gap.
         r#loop: bool, = false;
     }
 }

@@ -6,15 +6,15 @@ use crate::syntax::{LiveNumber, Pair, Problems, table};
 
 table! {
     CameraKeys {
-        /// Of the picture, [width, height]; by default that of the canvas.
+        /// The picture's `[width, height]`. Formulas read it as `view.width` and `view.height`. Default: the canvas.
         size: Option<[f64; 2]>, in Bounds::COUNTING;
-        /// The point of the world at the picture's centre; by default the centre of the canvas.
+        /// The point of the world at the picture's centre. Default: the canvas centre.
         position: Option<Pair<LiveNumber>>;
-        /// Pixels of the picture to one of the world; by default the whole canvas fits.
+        /// Pixels of the picture to one of the world. Default: the whole canvas fits.
         zoom: Option<LiveNumber>, in Bounds::real(1e-9, 1e4);
-        /// It follows `position` and `zoom` gently, and is within 5% of a jump after this many seconds.
+        /// The camera follows gently, and is within 5% of a jump after this many seconds of the clip.
         smooth: f64, in Bounds::real(0.0, 1e6), = 0;
-        /// It never shows beyond the canvas.
+        /// The camera never shows beyond the canvas. Where the canvas is too small for that, it is centred.
         confined: bool, = false;
     }
 }

@@ -44,29 +44,32 @@ impl Value for Later {
 
 table! {
     ChartKeys {
-        /// Values over time, as lines or stacked areas; or a histogram of one value over the items of `for`.
+        /// `"line"` plots `values` over simulated time, and `"area"` stacks them, with negative ones downward. A
+        /// `"histogram"` counts one value over the items of `for`.
         kind: Kind, = "line";
-        /// Formulas. Required.
+        /// A formula, or a list of up to 32. Default: required.
         values: Option<OneOr<LiveNumber, Vec<LiveNumber>>>, in Bounds::FINITE;
-        /// For the legend; by default the formulas.
+        /// What the legend calls the values. Default: the formulas.
         names: Option<OneOr<String, Vec<String>>>;
-        /// A colour, a list with one for each value, or a colour map's name.
+        /// A colour, a list with one for each value, or a [map's](looks.md#colours) name. Default: eight in turn.
         color: Option<OneOr<String, Vec<Rgba>>>;
-        /// [x, y, width, height] in the picture; by default its lowest third.
+        /// The chart's `[x, y, width, height]` in the picture. Default: the lowest third.
         area: Option<[f64; 4]>;
-        /// [low, high] of the values; by default it fits the whole clip.
+        /// The `[low, high]` of the value axis, which on a histogram runs across. What lies outside is cut off. Default:
+        /// fits the whole clip.
         range: Option<[f64; 2]>, in Bounds::real(-1e300, 1e300);
-        /// With formulas in braces.
+        /// A heading, with formulas in braces.
         title: Option<Later>;
-        /// The table that a histogram counts; by default all bodies.
+        /// The name of the table that a histogram counts. Default: all bodies.
         r#for: Option<String>;
-        /// Of a histogram.
+        /// The number of a histogram's bars. A bar's height is a density: its share of all the items, over its width.
         bins: f64, in Bounds::whole(1, 1000), = 30;
-        /// On a histogram: a density to compare with, as a formula of `value`.
+        /// A density to compare a histogram with, as a formula of `value`.
         curve: Option<Later>;
-        /// On a histogram: the density at the top.
+        /// The density at the top of a histogram; taller bars are cut off. Without a curve it fits the tallest bar of the
+        /// whole clip, so set it where all start alike. Default: 1.3 times the curve's peak.
         top: Option<f64>, in Bounds::real(1e-300, 1e300);
-        /// On a histogram: the seconds over which its bars are averaged.
+        /// A histogram's bars are averaged over this many seconds.
         average: f64, in Bounds::real(0.0, 600.0), = 0;
     }
 }

@@ -11,13 +11,15 @@ use serde_json::Value as Json;
 
 table! {
     ForceKeys {
-        /// The table that feels it; by default all bodies.
+        /// The name of the table that feels it. Default: all bodies.
         body: Option<String>;
-        /// A field: two formulas of the body and the time.
+        /// A field: two formulas of the body and the time. `["-vy * 2", "vx * 2"]` is a magnetic field, and `["200 - x",
+        /// "200 - y"]` a bowl.
         acceleration: Option<[Component; 2]>;
-        /// G: an acceleration toward each body of `toward`, of G × its mass / distance². Negative repels.
+        /// G: an acceleration toward each body of `toward`, of G × its mass × d / (d² + `softening`²)^1.5 at a distance d.
+        /// Negative repels. It may be a formula of the scene.
         attraction: Option<Unchecked>, in Bounds::real(-1e15, 1e15);
-        /// The table that attracts; by default all other bodies.
+        /// The name of the table that attracts. Default: all other bodies.
         toward: Option<String>;
         /// Attraction is gentler within about this distance, in pixels.
         softening: f64, in Bounds::NOT_NEGATIVE, = 0;

@@ -10,13 +10,14 @@ use serde_json::Value as Json;
 
 table! {
     TestKeys {
-        /// The frames kept as golden pictures; by default the first, middle and last.
+        /// The frames that the golden keeps as pictures. One that `stop` or `--set` has cut off stands for the last.
+        /// Default: the first, middle and last.
         frames: Option<Vec<f64>>, in Bounds::whole(0, MAX_FRAMES - 1);
-        /// Formulas that must hold at the last frame.
+        /// [Formulas that must hold](testing.md#saying-what-a-scene-is-for) at the last frame.
         expect: Option<OneOr<Claims, Vec<Claims>>>;
         /// Formulas that must hold at every frame.
         always: Option<OneOr<Claims, Vec<Claims>>>;
-        /// The golden is drawn at this many times the size.
+        /// The golden is drawn at this scale. 0.25 keeps a 1080×1920 scene quick to test.
         scale: f64, in Bounds::real(0.001, 100.0), = 1;
     }
 }

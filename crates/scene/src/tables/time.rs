@@ -15,17 +15,19 @@ keywords!(
 
 table! {
     TimeKeys {
-        /// Frames per second; 50 is the most that a GIF plays faithfully.
+        /// Frames per second, which may be fractional. 50 is the most that a GIF plays.
         fps: f64, in Bounds::real(0.01, 1000.0), = 50;
-        /// Length in seconds, unless `frames` is given.
+        /// The length in seconds. The clip has round(`duration` × `fps`) frames.
         duration: f64, in Bounds::POSITIVE, = 5;
-        /// Length in frames, instead of `duration`.
+        /// The length in frames, in place of `duration`.
         frames: Option<f64>, in Bounds::whole(1, MAX_FRAMES);
-        /// The unit of every time, rate, speed and acceleration other than `fps` and `duration`.
+        /// The unit of every time, rate, speed and acceleration but `fps` and `duration`. `"frame"` lets you copy the
+        /// numbers of a `requestAnimationFrame` demo.
         unit: Unit, = "second";
-        /// The simulated time of frame 0, which has the trails that lead into it.
+        /// The simulated time of frame 0. That frame has the trails that lead into it, so a loop has no seam.
         start: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// Simulated time to the time of the clip: a number, or keyframes over simulated time.
+        /// [Slow motion](camera.md#the-clips-clock): simulated time to clip time, from 0.001 to 1,000. It is a number, or
+        /// [keyframes](formulas.md#keyframes) over simulated time.
         speed: Planned, in Pacing::SPEEDS, = 1;
     }
 }

@@ -10,13 +10,14 @@ macro_rules! wall_table {
     ($name:ident { $($sides:tt)* }) => {
         table! {
             $name {
-                /// Bodies pass, and are removed once they are gone for good.
+                /// Bodies pass. One that is wholly past is removed once neither its velocity nor its acceleration points
+                /// back.
                 open: bool, = false;
-                /// The smaller of this and the body's multiplies the speed across the wall.
+                /// The share of the speed across the wall that a bounce keeps, unless the body's is smaller.
                 restitution: f64, in Bounds::FRACTION, = 1;
-                /// Multiplies the speed along the wall at each bounce (exact solver only).
+                /// Multiplies the speed along the wall at each bounce (under `exact` only).
                 slip: f64, in Bounds::FRACTION, = 1;
-                /// Coulomb friction (not under the exact solver).
+                /// Coulomb friction (not under `exact`).
                 friction: f64, in Bounds::NOT_NEGATIVE, = 0;
                 $($sides)*
             }

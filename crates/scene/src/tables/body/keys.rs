@@ -16,51 +16,54 @@ use crate::syntax::{Key, Node, OneOr, Pair, Problems, Size, table};
 use carom_base::span::Span;
 
 item_table!(BodyKeys, MAX_BODIES, {
-    /// Pixels.
+    /// A ball's radius, in pixels.
     radius: Vary, in Bounds::RADIUS, = 20;
-    /// A number or [width, height], in pixels.
+    /// A block's size: a number or `[width, height]`.
     size: Size<Vary>, in Bounds::LENGTH, = 40;
-    /// The centre, [x, y]; by default anywhere free.
+    /// The centre, `[x, y]`. A random one is drawn again until nothing overlaps. Default: anywhere free.
     position: Option<Pair<Vary>>;
     /// Degrees, clockwise.
     angle: Vary, = 0;
-    /// [x, y] per unit of time; or give `speed`.
+    /// `[x, y]`, in pixels per unit of time.
     velocity: Pair<Vary>, = [0, 0];
-    /// Pixels per unit of time, toward `direction`.
+    /// In place of `velocity`: pixels per unit of time, toward `direction`.
     speed: Option<Vary>, in Bounds::NOT_NEGATIVE;
-    /// Degrees clockwise from +x; random by default.
+    /// Degrees clockwise from the right. Default: random.
     direction: Option<Vary>;
-    /// Added to gravity.
+    /// The body's own acceleration, which is added to gravity.
     acceleration: Pair<Vary>, = [0, 0];
-    /// By default as `world.mass` says.
+    /// The body's mass. Default: by `world.mass`.
     mass: Option<Vary>, in Bounds::real(1e-15, 1e15);
-    /// By default `world.restitution`.
+    /// The share of the closing speed that a bounce keeps. Default: `world.restitution`.
     restitution: Option<Vary>, in Bounds::FRACTION;
-    /// A pair passes if either body says "pass". By default `world.collisions`.
+    /// Two bodies go through each other if either says `"pass"`. Default: `world.collisions`.
     collisions: Option<Collisions>;
-    /// A colour, a list to pick from at random, keyframes, or a table for a colour map or picture.
+    /// A colour, a list to pick from at random, or a [map or picture](looks.md#colours).
     color: ColorValue, = "royalblue", as Looks;
-    /// Names of tables that its members neither touch nor hit.
+    /// A table's name, or a list of them: its members and these neither touch nor hit each other. It follows `become`; a
+    /// body that then overlaps something solid passes through it until they are apart.
     ignores: Option<OneOr<String, Vec<String>>>;
-    /// With false, the body leaves no trail.
+    /// With `false`, the body leaves no trail.
     trail: bool, = true, as Looks;
-    /// Nothing can move it.
+    /// No hit, link or force moves the body, and it keeps its mass for [attraction](links.md#force). A rule can still `set`
+    /// its position.
     fixed: bool, = false;
-    /// With false, it never turns.
+    /// With `false`, the body never turns.
     rotates: bool, = true;
-    /// `grow` stops here.
+    /// The radius at which `grow` stops.
     max_radius: Option<Vary>, in Bounds::RADIUS;
-    /// Name of a closed obstacle that random positions must lie in.
+    /// The `name` of a closed obstacle that random positions lie in. If that table makes several, it is the smallest where
+    /// they share a centre, and else any.
     inside: Option<String>;
     /// When the first body is due.
     start: f64, in Bounds::NOT_NEGATIVE, = 0;
-    /// Bodies per unit of time; by default all come at once.
+    /// Makes the table an emitter: body n is due at `start` + n / `rate`, and waits for a free spot. Default: all at once.
     rate: Option<f64>, in Bounds::POSITIVE;
-    /// Time from birth to removal; by default for ever.
+    /// The time from birth to removal. Default: for ever.
     lifetime: Option<Vary>, in Bounds::POSITIVE;
-    /// Coulomb friction. By default `world.friction`.
+    /// Coulomb friction. Default: `world.friction`.
     friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
-    /// Drag k slows a free body as e^(−kt). By default `world.drag`.
+    /// Drag k slows travel and spin as e^(−kt). Default: `world.drag`.
     drag: Option<Vary>, in Bounds::NOT_NEGATIVE;
 });
 

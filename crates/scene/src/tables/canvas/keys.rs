@@ -10,21 +10,23 @@ use carom_base::span::Span;
 
 table! {
     CanvasKeys {
-        /// Width of the world in pixels.
+        /// The width of the world in pixels. Without a [camera](camera.md) it is that of the picture too.
         width: f64, in Bounds::COUNTING, = 600;
-        /// Height of the world in pixels.
+        /// The height of the world in pixels.
         height: f64, in Bounds::COUNTING, = 400;
-        /// Any colour, "transparent" included; a gradient; or `{ image = "sky.jpg" }`.
+        /// Any [colour](looks.md#colours), `"transparent"` included; a gradient; or a [picture](looks.md#pictures).
         background: ColorValue, = "white", as Looks;
-        /// The default font of texts, labels and charts: a file, or a list of them.
+        /// The default [font](looks.md#text) of texts, labels, drawings and charts. Default: DejaVu Sans Bold, built in.
         font: FontNames;
-        /// Opacity of the clear before each frame: 1 leaves no trail, 0 never erases; otherwise at least 0.001.
+        /// The opacity of the clear before each frame: 1 leaves no trail, and 0 never erases. Otherwise it is at least
+        /// 0.001.
         clear: f64, in Bounds::FRACTION, = 1, as Looks;
-        /// A line drawn inside the edge; it does not move the walls.
+        /// A line inside the edge, such as `{ color = "black", width = 1 }`. It does not move the walls.
         border: Option<BorderKeys>, as Looks;
-        /// Times that bodies are drawn per frame; above 1 a trail is a smooth streak. 8 by default with `shutter`.
+        /// How often bodies are drawn in each frame. Above 1, a trail is a [smooth
+        /// streak](looks.md#streaks-and-motion-blur). Default: 1, or 8 with `shutter`.
         samples: f64, in Bounds::whole(1, 64), = 1, as Looks;
-        /// Motion blur: the part of a frame's time that is averaged.
+        /// [Motion blur](looks.md#streaks-and-motion-blur): the part of a frame's time that is averaged.
         shutter: f64, in Bounds::FRACTION, = 0, as Looks;
     }
 }

@@ -34,37 +34,40 @@ keywords!(DrawLayer { Front = "front", Back = "back", Trail = "trail" });
 
 table! {
     DrawKeys {
-        /// For a rule's `draw`, and for `--set`.
+        /// What a rule's `draw`, and `--set`, call it.
         name: Option<String>;
-        /// Required.
+        /// One of the [shapes](drawings.md#shapes). Default: required.
         shape: Option<DrawnKind>;
-        /// A table's name, or "bodies": there is one for each of its items, whose names it reads.
+        /// A table's name, or `"bodies"`. There is a drawing for each living item, and bare names such as `vx` are that
+        /// item's.
         r#for: Option<String>;
-        /// Several, told apart by `i`; 0 for one that only rules leave.
+        /// Makes several, told apart by `i`, which is then the drawing's own. For a drawing that a rule leaves, omit it or
+        /// write 0.
         count: f64, in Bounds::whole(0, 100_000), = 1;
-        /// Whether it moves with the world, or stays in the picture.
+        /// With `"picture"`, it stays put while the [camera](camera.md) moves.
         space: Space, = "world";
-        /// Over the obstacles, under the trails, or leaving a trail.
+        /// `"front"` is over obstacles and under text, and `"back"` is under the trails. With `"trail"` it leaves one.
         layer: DrawLayer, = "front";
-        /// Of one that a rule has left, in the time of the clip; by default for ever.
+        /// How long a drawing that a rule has left stays, in the time of the clip. Default: for ever.
         lifetime: Option<Live>, in Bounds::POSITIVE;
-        /// By default the centre of its item, or else of the canvas; [0, 0] where there are `points` and no item.
+        /// An absolute place, so 40 px above the item is `["x", "y - 40"]`. Without an item it is the centre of the canvas,
+        /// or `[0, 0]` where there are `points`, which are relative to it. Default: its item's centre.
         position: Option<Pair<Live>>;
-        /// Degrees, clockwise.
+        /// Degrees about `position`, clockwise. Write `angle = "angle"` to turn with the item.
         angle: Live, = 0;
         /// Degrees per unit of time, clockwise.
         spin: Live, = 0;
-        /// Of a disc; to the middle of a ring's stroke; to a polygon's corners.
+        /// A disc's radius; the distance to the middle of a ring's stroke, or to a polygon's corners.
         radius: Option<Live>, in Bounds::NOT_NEGATIVE;
         /// A number or [width, height]. For text, an arrow's label or a grid's numbers, the em.
         size: Option<Size<Live>>, in Bounds::NOT_NEGATIVE;
         /// The radius of a rect's corners.
         corner: Live, in Bounds::NOT_NEGATIVE, = 0;
-        /// Width of the stroke; by default 4, for a track 2 and for a grid 1.
+        /// The width of the stroke. Default: 4, for a track 2 and for a grid 1.
         thickness: Option<Live>, in Bounds::NOT_NEGATIVE;
         /// Degrees of a ring left open, centred on `angle`.
         gap: Live, in Bounds::real(0.0, 360.0), = 0;
-        /// Of a regular polygon.
+        /// The number of a regular polygon's sides.
         sides: Option<Live>, in Bounds::real(3.0, 10_000.0);
         /// The corners of a polygon, line or arrow, relative to `position`.
         points: Option<Vec<[Live; 2]>>;
@@ -72,19 +75,19 @@ table! {
         path: Option<String>;
         /// An SVG file, whose shapes are the path.
         file: Option<String>;
-        /// With formulas in braces.
+        /// The words, with formulas in braces.
         text: Option<LiveText>;
-        /// A font file, or a list of them; by default `canvas.font`.
+        /// A font file, or a list of them. Default: `canvas.font`.
         font: FontNames;
         /// Which part of each line of text is at `position`.
         align: Align, = "center";
-        /// Between the lines of a grid: a number or [across, down].
+        /// The distance between the lines of a grid: a number or `[across, down]`.
         spacing: Size<Live>, in Bounds::POSITIVE, = 50;
         /// A grid gets numbers, in units of this many pixels, from `position` and with y up.
         numbers: Option<Live>, in Bounds::POSITIVE;
-        /// The time that a track goes back; by default to its item's birth.
+        /// The time that a track goes back. Default: to its item's birth.
         length: Option<Live>, in Bounds::NOT_NEGATIVE;
-        /// By default its item's, or else gray.
+        /// Any [colour](looks.md#colours). Default: its item's, or gray.
         color: ColorValue, = "gray";
         /// The colour inside a closed stroke.
         fill: ColorValue, = "transparent";

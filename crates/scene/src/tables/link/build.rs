@@ -14,29 +14,31 @@ keywords!(LinkKind { Rod = "rod", Rope = "rope", Spring = "spring", Hinge = "hin
 
 table! {
     LinkKeys {
-        /// A "rod" keeps its length, a "rope" can go slack, a "spring" stretches, and a "hinge" makes its ends one point.
+        /// A `"rod"` keeps its length, a `"rope"` can go slack, and a `"spring"` stretches. The two ends of a `"hinge"` are
+        /// one point, which the bodies turn about.
         kind: LinkKind, = "rod";
-        /// A table of bodies, one body as in "bobs[0]", or a fixed point.
+        /// A table of bodies, one body (`"bobs[0]"`), or a fixed point `[x, y]`.
         from: Option<EndValue>;
-        /// As `from`. Two tables are paired by `i`.
+        /// The other end, written as `from` is. Two tables are paired by `i`; a single body or a point is linked to each of
+        /// a table.
         to: Option<EndValue>;
         /// In place of `from` and `to`: a table, each of whose bodies is linked to the next.
         chain: Option<String>;
-        /// Pixels; by default the distance at first.
+        /// The link's length in pixels. Default: the distance at first.
         length: Option<Vary>, in Bounds::NOT_NEGATIVE;
-        /// Of a spring: the force for each pixel of stretch.
+        /// A spring's force for each pixel of stretch. A force is mass × acceleration.
         stiffness: Vary, in Bounds::NOT_NEGATIVE, = 100;
-        /// Of a spring: the force for each unit of speed.
+        /// A spring's force for each unit of speed.
         damping: Vary, in Bounds::NOT_NEGATIVE, = 0;
-        /// Where it is fixed on the body of `from`, in that body's own frame.
+        /// Where the link is fixed on the `from` body, in pixels from its centre before it is turned.
         from_at: Pair<Vary>, = [0, 0];
-        /// The same for `to`.
+        /// Where the link is fixed on the `to` body, in pixels from its centre before it is turned.
         to_at: Pair<Vary>, = [0, 0];
-        /// The force at which it snaps; by default it never does.
+        /// The force at which it snaps. A blow counts as a force that lasts 5 ms. Default: never.
         breaks: Option<Vary>, in Bounds::real(1e-9, 1e15);
-        /// A colour, a list to pick from at random, keyframes, or a colour map.
+        /// Any [colour](looks.md#colours). It is [live](formulas.md#when-a-formula-is-worked-out).
         color: ColorValue, = "gray";
-        /// Pixels; 0 hides it.
+        /// The width of its line, which is live too. 0 hides it.
         thickness: Live, in Bounds::real(0.0, 1e6), = 2;
     }
 }

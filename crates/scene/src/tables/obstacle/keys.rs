@@ -33,9 +33,9 @@ keywords!(
 );
 
 item_table!(ObstacleKeys, MAX_OBSTACLES, {
-    /// Required.
+    /// One of the [shapes](scenes.md#obstacle). Default: required.
     shape: Option<ShapeKind>;
-    /// Of a disc; to the middle of a ring's stroke; to a polygon's corners.
+    /// A disc's radius; the distance to the middle of a ring's stroke, or to a polygon's corners.
     radius: Option<Moving>, in Bounds::RADIUS;
     /// A number or [width, height]: of a rect or ellipse, or of the box that a path is fitted into. For text, its em.
     size: Option<Size<Moving>>, in Bounds::LENGTH;
@@ -45,7 +45,7 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     thickness: Vary, in Bounds::LENGTH, = 4;
     /// Degrees of a ring left open, centred on `angle`.
     gap: Moving, in Bounds::real(0.0, 360.0), = 0;
-    /// Of a regular polygon.
+    /// The number of a regular polygon's sides.
     sides: Option<Vary>, in Bounds::whole(3, 10_000);
     /// The corners of a polygon or line, relative to `position`.
     points: Option<Vec<[Vary; 2]>>;
@@ -55,9 +55,9 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     file: Option<BirthText>;
     /// The letters whose outlines are the obstacle.
     text: Option<BirthText>;
-    /// A TTF or OTF file for `text`; by default DejaVu Sans Bold, which is built in.
+    /// A TTF or OTF file for `text`. Default: DejaVu Sans Bold, built in.
     font: Option<BirthText>;
-    /// By default the centre of the canvas, or [0, 0] where there are `points` or a path without a `size`.
+    /// The centre. Default: the centre of the canvas, or `[0, 0]` where there are `points` or a path without a `size`.
     position: Option<Pair<Moving>>;
     /// Degrees, clockwise.
     angle: Moving, = 0;

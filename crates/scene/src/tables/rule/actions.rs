@@ -31,73 +31,85 @@ keywords!(Role { Body = "body", Other = "other", Target = "target" });
 
 table! {
     RuleKeys {
-        /// For `fired.NAME`, `since.NAME`, `clock` and `--set`.
+        /// What `fired.NAME`, `since.NAME`, a keyframe's `clock` and `--set` call it. It cannot be `start`, `clip`, `birth`
+        /// or `hit`.
         name: Option<String>;
-        /// What fires it: a contact that begins, leaving the canvas or a closed obstacle, a time, an item's age, birth or
-        /// removal, or `if` turning true.
+        /// What fires it: `"hit"`, `"exit"`, `"time"`, `"age"`, `"birth"`, `"removal"` or `"condition"`.
         on: TriggerKind, = "hit";
-        /// Name of the table whose items the rule is for; by default any body, or for "time" and "condition" the scene.
+        /// The name of the table whose items the rule is for. It may name a table of obstacles, unless `on` is `"hit"` or
+        /// `"exit"`. Default: any body.
         body: Option<String>;
-        /// "body", "wall", "left", "right", "top", "bottom", "obstacle" or a table's name; by default anything.
+        /// What is hit or left: `"body"`, `"wall"`, `"left"`, `"right"`, `"top"`, `"bottom"`, `"obstacle"` or a table's
+        /// name. Default: anything (hit), the canvas (exit).
         with: Option<String>;
         /// The time or age, or a list of them.
         at: Option<OneOr<Unchecked, Vec<Unchecked>>>, in Bounds::NOT_NEGATIVE;
         /// Fires again after each such time, from `at` or from 0.
         every: Option<Unchecked>, in Bounds::real(1e-4, 1e9);
-        /// A formula: the rule fires only where it holds.
+        /// A [formula](formulas.md). The rule fires, and counts toward `after`, only where it holds. Default: always.
         r#if: Option<Unchecked>, in Bounds::FINITE;
         /// The rule skips this many firings.
         after: f64, in Bounds::whole(0, 1_000_000_000), = 0;
-        /// It fires at most this often in all.
+        /// The rule fires at most this often in all. Default: no limit.
         times: Option<f64>, in Bounds::whole(0, 1_000_000_000);
-        /// It does not fire again for the same body within this time.
+        /// The rule does not fire again for the same body within this time. Default: 0.
         cooldown: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
         /// Whom it acts on, and whose names are bare: "body", "other" or a table's name.
         target: String, = "body";
-        /// New values for vars, for the target's motion or size, or for gravity.
+        /// [Gives new values](rules.md#changing-values) to vars, to the target's motion or size, or to gravity.
         set: Option<Settings>, as Action;
-        /// As `set`, but added to the present values.
+        /// Adds to the values that `set` can change.
         add: Option<Settings>, as Action;
-        /// How long a change to an obstacle takes; 0.2 s by default.
+        /// How long a change to an obstacle takes. Default: 0.2 s.
         over: Option<Unchecked>, in Bounds::real(1e-6, 1e9);
-        /// How that change goes.
+        /// How a change to an obstacle speeds up and slows down.
         ease: Ease, = "linear";
-        /// Name of the table that the target joins, for rules, counters, `ignores` and colour.
+        /// The target joins the table of this name, for rules, counters and `ignores`. It takes the table's colour and
+        /// opacity, and the vars that it lacks. It keeps all else: id, `i`, data, size, motion, label, glow, outline and
+        /// lifetime.
         r#become: Option<String>, as Action;
-        /// As a ball's `color`; "other" takes the colour of what was hit, and "body" that of the rule's body.
+        /// Recolours the target, as a ball's `color` would. `"other"` takes the colour of the opposite party, and `"body"`
+        /// that of the rule's body. A formula is worked out now; keyframes run on.
         color: Option<RuleColorValue>, as LooksAction;
-        /// Pixels added to the radius.
+        /// Adds pixels to the radius, or takes them, down to 0.5; an obstacle grows on every side. The centre shifts away
+        /// from what it touches, growth stops 1 px short of wedging the body (other bodies are not pushed aside), and a
+        /// default mass follows.
         grow: Option<Unchecked>, as Action;
-        /// Multiplies the body's speed.
+        /// Multiplies the speed, up to `max_speed`.
         boost: Option<Unchecked>, in Bounds::NOT_NEGATIVE, as Action;
-        /// Makes new bodies.
+        /// `{ from = "NAME", count = 2 }` makes new bodies of that table, which wait for a free spot. `here = true` puts
+        /// them at the nearest free spot beside this body, or at its very centre if they pass through bodies. `set = { vy =
+        /// "vy", gate = "other.id" }` is read in the rule, and gives each of them vars or motion.
         spawn: Option<SpawnKeys>, as Action;
-        /// Removes the body, what it hit or left, or the target.
+        /// Removes the `"body"`, the `"other"` or the `"target"`.
         remove: Option<Role>, as Action;
-        /// Notes, chords or recordings to play in turn, such as ["C4", "C4 Eb4 G4"]; a MIDI file; or slices of a recording.
+        /// Plays a [sound](sound.md): notes in turn (`["C4", "Eb4", "G#4"]`), a MIDI file or a recording. It goes with
+        /// `instrument`, `volume` and `pan`.
         play: Option<PlayValue>, as LooksAction;
-        /// What plays the notes.
+        /// What plays the notes: a built-in instrument, or a recording.
         instrument: InstrumentValue, = "mallet", as Looks;
-        /// 1 is full; by default it follows the speed of the hit.
+        /// A formula from 0 to 10, where 1 is full. Without it, a hit at 300 px/s has half volume, and a rule with no
+        /// contact 0.7. Default: by the speed.
         volume: Option<Unchecked>, in Bounds::real(0.0, Play::MAX_VOLUME), as Looks;
-        /// From −1 (left) to 1.
+        /// A formula from −1 (left) to 1. The power is the same at any pan, so one side alone is 3 dB louder. Default: 0.
         pan: Option<Unchecked>, in Bounds::real(-1.0, 1.0), as Looks;
-        /// The scene ends this long after the first firing.
+        /// Ends the scene this long after the first firing; `duration` is then the longest it may be. The last frame is the
+        /// one at or before that time, so allow at least a frame to see what the rule did.
         stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE, as Action;
-        /// Leaves the drawing of this name, or each of a list, for the target.
+        /// Leaves the [drawing](drawings.md#drawings-that-rules-leave) of this name, or each of a list.
         draw: Option<OneOr<String, Vec<String>>>, as LooksAction;
-        /// Throws sparks.
+        /// Throws [sparks](drawings.md#bursts).
         burst: Option<BurstKeys>, as LooksAction;
-        /// Holds the world for this many seconds of the clip.
+        /// [Holds the world](camera.md#the-clips-clock), as it is just after the bounce, for this many seconds of the clip.
         pause: Option<Unchecked>, in Bounds::real(0.0, 1e6), as Action;
     }
 }
 
 table! {
     SpawnKeys {
-        /// Name of the table that describes the new bodies. Required.
+        /// The name of the table that describes the new bodies. Default: required.
         from: Option<String>;
-        /// How many.
+        /// The number of new bodies.
         count: Unchecked, in Bounds::whole(0, MAX_BODIES), = 1;
         /// Puts them at the nearest free spot beside the body.
         here: bool, = false;

@@ -8,21 +8,21 @@ use crate::syntax::{Size, table};
 table! {
     /// Sparks that fade and touch nothing.
     BurstKeys {
-        /// How many.
+        /// The number of sparks.
         count: Live, in Bounds::real(0.0, Burst::MAX_SPARKS as f64), = 60;
-        /// In a random direction; by default from 40 to 200 px/s.
+        /// A spark's speed, in a random direction. Default: 40 to 200 px/s.
         speed: Option<Live>, in Bounds::NOT_NEGATIVE;
         /// A spark's diameter, in pixels.
         size: Live, in Bounds::real(0.0, 1e6), = 3;
-        /// The time of the clip in which it fades; 0.8 s by default.
+        /// The time of the clip in which a spark fades. Default: 0.8 s.
         lifetime: Option<Live>, in Bounds::POSITIVE;
-        /// A plain number g means [0, g]; by default the world's.
+        /// A spark's acceleration. A plain number g means `[0, g]`. Default: the world's.
         gravity: Option<Size<Live>>;
-        /// Drag k slows a spark as e^(−kt); 1 per second by default.
+        /// Drag k slows a spark as e^(−kt). Default: 1 per second.
         drag: Option<Live>, in Bounds::NOT_NEGATIVE;
-        /// By default the target's.
+        /// Any [colour](looks.md#colours). Default: the target's.
         color: Option<ColorValue>;
-        /// With "add", their light adds up.
+        /// With `"add"`, the light of the sparks adds up.
         blend: Blend, = "normal";
     }
 }

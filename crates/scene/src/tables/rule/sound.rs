@@ -19,11 +19,12 @@ table! {
     MusicKeys {
         /// A MIDI file. Each firing plays its next note, round and round.
         midi: Option<String>;
-        /// One of its tracks that have notes, from 1; by default all but the drums.
+        /// One of the tracks that have notes, from 1. Name one that is not there, and the message lists them. Default: all,
+        /// without the drums.
         track: Option<f64>, in Bounds::whole(1, 65_535);
-        /// Semitones up.
+        /// Raises every note by this many semitones.
         transpose: f64, in Bounds { min: -127.0, max: 127.0, whole: true }, = 0;
-        /// Notes that start within so many seconds of the next are played with it.
+        /// Notes that start within so many seconds of the next are played with it, each at its own offset.
         within: f64, in Bounds::NOT_NEGATIVE, = 0.03;
         /// Notes, chords or recordings for `by` to pick from.
         notes: Option<Vec<String>>;
@@ -39,7 +40,7 @@ table! {
 table! {
     /// A recording that is played at the pitch of each note.
     SampledKeys {
-        /// The recording. Required.
+        /// The recording. Default: required.
         file: Option<String>;
         /// The note that it has.
         note: String, = "C4";
@@ -64,6 +65,10 @@ impl<Plain: Value, Table: Value> Value for PlainOr<Plain, Table> {
 
     fn schema(bounds: Bounds) -> Json {
         json!({ "anyOf": [Plain::schema(bounds), Table::schema(bounds)] })
+    }
+
+    fn keys() -> &'static [crate::syntax::DeclaredKey] {
+        Table::keys()
     }
 }
 
