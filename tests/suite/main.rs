@@ -29,6 +29,7 @@ mod grains;
 mod harsh;
 mod hinges;
 mod inputs;
+mod key_tables;
 mod library;
 mod links;
 mod listening;
