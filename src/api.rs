@@ -138,7 +138,7 @@ impl State {
         self.time
     }
 
-    /// Those that are alive, in order of id.
+    /// The bodies that are alive, in order of id.
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
     }

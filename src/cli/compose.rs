@@ -38,7 +38,7 @@ pub struct Compose {
     /// Cut the clip at so many seconds
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     duration: Option<f64>,
-    /// Of the picture
+    /// The size of the picture
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1080x1920")]
     size: (u32, u32),
 }

@@ -9,7 +9,7 @@ pub const THICKNESS: f64 = 24.0;
 #[derive(Clone, Copy)]
 pub struct Beat {
     pub time: f64,
-    /// Of the highest note, as MIDI numbers them.
+    /// The pitch of the highest note, as MIDI numbers them.
     pub pitch: i32,
 }
 

@@ -22,7 +22,7 @@ const MAX_BOUNCES: usize = 50_000;
 pub struct Composition {
     pub files: Files,
     pub bounces: usize,
-    /// Of the clip.
+    /// The length of the clip.
     pub seconds: f64,
 }
 

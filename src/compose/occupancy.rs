@@ -21,7 +21,7 @@ type Place = (i64, i64);
 struct Cell {
     /// The times and positions of the ball in it.
     samples: Vec<(f64, Vec2)>,
-    /// Those that a ball in it could come near.
+    /// The platforms that a ball in this cell could come near.
     platforms: Vec<Platform>,
 }
 

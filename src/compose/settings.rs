@@ -10,7 +10,7 @@ pub struct Settings<'a> {
     pub seed: i64,
     /// The longest that the clip may be, seconds.
     pub duration: Option<f64>,
-    /// Of the picture, px.
+    /// The size of the picture, px.
     pub size: (u32, u32),
     pub track: Option<usize>,
     /// The paths of the MIDI file and the sheet, from the folder of the scene.

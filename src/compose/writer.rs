@@ -53,7 +53,7 @@ pub fn files(course: &Course, seconds: f64, settings: &Settings) -> Files {
     Files { scene, sheet }
 }
 
-/// Of all that the ball passes, with room for the platforms.
+/// The bounds of all that the ball passes, with room for the platforms.
 fn bounds(course: &Course) -> Rect {
     const SPACING: f64 = 50.0;
     const MARGIN: f64 = 300.0;

@@ -129,7 +129,7 @@ pub struct Prepared {
     target: PathBuf,
     /// Where the target's links lead; `None` for a stream.
     place: Option<PathBuf>,
-    /// Those of the file that it replaces.
+    /// The permissions of the file that is replaced.
     permissions: Option<Permissions>,
     scratch: Scratch,
     /// Tells other runs that the scratch file is in use. Declared last, so that it outlives that file.

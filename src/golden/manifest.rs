@@ -60,7 +60,7 @@ pub struct Origin {
     pub settings: Vec<String>,
     pub scale: f64,
     pub fps: f64,
-    /// Those that the scene names, each with a hash.
+    /// The files that the scene names, each with a hash.
     pub files: Vec<(String, u64)>,
     /// By frame.
     pub states: Vec<(u32, Snapshot)>,
@@ -112,7 +112,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Flaw> {
     }
 }
 
-/// The same text however it was checked out.
+/// Gives a text the same bytes however git checked it out.
 pub fn plain_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }

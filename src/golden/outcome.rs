@@ -48,7 +48,7 @@ pub enum Change {
 /// One frame, as PNG files.
 pub struct Pictures {
     pub frame: u32,
-    /// That of the larger picture.
+    /// The size of the larger picture.
     pub size: (u32, u32),
     /// Round the pixels that differ: left, top, right and bottom.
     pub boxes: Vec<[u32; 4]>,

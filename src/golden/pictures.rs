@@ -103,7 +103,7 @@ fn wanted_frames(comparison: &Comparison) -> Vec<u32> {
     wanted
 }
 
-/// Those of `wanted` that the scene has.
+/// Draws the frames of `wanted` that the scene has.
 fn draw(source: FrameSource, wanted: &[u32]) -> Result<BTreeMap<u32, Frame>> {
     let mut numbers: Vec<u32> = wanted
         .iter()

@@ -113,7 +113,7 @@ fn own_pictures(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Those of scenes that are still there, and that have not been tested now.
+/// The earlier failures of scenes that are still there, and that have not been tested now.
 fn earlier_failures(folder: &Path, outcomes: &[Outcome]) -> Vec<Failure> {
     let mut failures: Vec<Failure> =
         serde_json::from_slice(&fs::read(folder.join(INDEX)).unwrap_or_default())

@@ -21,7 +21,7 @@ const PROPERTIES: [Property; 10] = [
     Property::Width,
     Property::Height,
 ];
-/// Those of [`PROPERTIES`] after the position and the velocity.
+/// The names of [`PROPERTIES`] after the position and the velocity.
 const OTHER_NAMES: [&str; 6] = ["radius", "angle", "spin", "gap", "size.x", "size.y"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ pub fn motion_hash(state: &State) -> u64 {
 }
 
 impl Snapshot {
-    /// Of up to `most` bodies, and as many obstacles.
+    /// A snapshot of up to `most` bodies, and as many obstacles.
     pub fn of(state: &State, most: usize) -> Snapshot {
         Snapshot(entries(state, most).collect())
     }

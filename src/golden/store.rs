@@ -172,7 +172,7 @@ impl Golden {
             .try_for_each(|&frame| remove(&self.picture_path(frame)))
     }
 
-    /// Those that carom wrote, with the summary last.
+    /// The files that carom wrote, with the summary last.
     pub fn own_files(&self) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = self
             .pictures()

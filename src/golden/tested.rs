@@ -74,7 +74,7 @@ impl TestedScene {
             .collect()
     }
 
-    /// Of a file beside it; `None` if there is none.
+    /// The hash of a file beside the scene; `None` if there is none.
     pub fn file_hash(&self, name: &str) -> Option<u64> {
         let path = Some(self.source.folder.join(name)).filter(|path| path.is_file())?;
         let mut hash = Hasher64::default();

@@ -60,7 +60,8 @@ impl Card {
     }
 }
 
-/// Its lines run on, and an empty one starts a paragraph. Lines for editors, such as `#:schema`, are left out.
+/// The comment at the top of a scene. Its lines run on, and an empty one starts a paragraph. Lines for editors, such as
+/// `#:schema`, are left out.
 fn opening_comment(text: &str) -> String {
     let lines = text
         .lines()

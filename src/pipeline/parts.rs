@@ -30,7 +30,7 @@ pub struct ShardPart {
 struct Receipt {
     fingerprint: String,
     flags: String,
-    /// Of the data.
+    /// The hash of the part's data.
     hash: String,
 }
 

@@ -46,7 +46,7 @@ pub struct Findings {
     pub tried: u64,
     pub qualified: u64,
     pub skipped: u64,
-    /// Of the earliest take that was skipped.
+    /// The number and the error of the earliest take that was skipped.
     pub first_failure: Option<(u64, Error)>,
 }
 

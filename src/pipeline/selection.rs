@@ -79,7 +79,7 @@ pub struct Shard {
 impl Shard {
     pub const MAX_COUNT: u32 = 100_000;
 
-    /// Its share of `frames`; empty if there are more shards than frames.
+    /// The shard's share of `frames`; empty if there are more shards than frames.
     pub fn share(self, frames: &Range<u32>) -> Range<u32> {
         let edge = |shards: u32| {
             frames.start + (frames.len() as u64 * u64::from(shards) / u64::from(self.count)) as u32

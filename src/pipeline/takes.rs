@@ -112,7 +112,7 @@ impl Takes {
         Ok(count)
     }
 
-    /// Those of the sweeps, and which of the seeds it has.
+    /// The value of each sweep in a take, and which of the seeds it has.
     pub fn values(&self, take: u64) -> (Vec<String>, u64) {
         let mut rest = take;
         let mut values = Vec::new();

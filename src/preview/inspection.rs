@@ -49,7 +49,7 @@ pub fn body(state: &State, pick: Pick) -> Value {
     })
 }
 
-/// Of the bodies that cover a point, the one on top; otherwise the nearest.
+/// Finds the top body of those that cover a point, or else the nearest.
 fn find<'s>(state: &'s State, pick: Pick) -> Option<BodyState<'s>> {
     match pick {
         Pick::Id(id) => state.bodies().find(|seen| seen.id == id),

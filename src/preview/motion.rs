@@ -21,7 +21,7 @@ pub const RECORD: Record = Record {
 pub const WHOLE: i64 = i64::MAX;
 const LOST: i64 = i64::MIN;
 
-/// Its thread stops once this is dropped.
+/// The motion of a scene, which a thread records until this is dropped.
 pub struct Motion {
     pub hash: u128,
     pub recording: Recording,

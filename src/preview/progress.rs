@@ -17,7 +17,7 @@ pub struct Progress {
     pub ready: u32,
     /// Why there will be no more.
     pub failure: Option<String>,
-    /// Those that the run has given.
+    /// The warnings that the run has given.
     pub warnings: Vec<String>,
     pub timeline: Timeline,
     pub is_sound_whole: bool,

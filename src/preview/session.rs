@@ -17,7 +17,7 @@ use super::motion::{Motion, WHOLE};
 use super::progress::{Progress, Readiness};
 use super::viewer::{Order, Viewer};
 
-/// Its threads stop, even in the middle of a long run, once this is dropped.
+/// The preview's work on one version of a scene. Its threads stop, even in the middle of a long run, once this is dropped.
 pub struct Session {
     shared: Arc<Shared>,
     orders: Sender<Order>,

@@ -22,7 +22,7 @@ pub struct Timeline {
 #[derive(Clone, Default, Serialize)]
 struct Bin {
     hits: u64,
-    /// Their titles.
+    /// The titles of the rules that fired.
     rules: BTreeSet<String>,
 }
 

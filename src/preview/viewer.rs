@@ -51,10 +51,10 @@ pub struct Picture {
 
 pub struct Viewer<'r, 'a> {
     run: &'r Run<'a>,
-    /// Those not in use, the latest last.
+    /// The playheads not in use, the latest last.
     playheads: Mutex<Vec<Playhead<'a>>>,
     trails: Mutex<Option<(View, Checkpoints<Trails>)>>,
-    /// That of the latest picture, and since when it has been so.
+    /// The view of the latest picture, and since when it has been so.
     latest_view: Mutex<Option<(View, Instant)>>,
 }
 

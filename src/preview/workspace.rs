@@ -16,7 +16,7 @@ use super::session::Session;
 
 pub struct Workspace {
     path: PathBuf,
-    /// Those of the command line.
+    /// The options of the command line.
     options: LoadOptions,
     current: Mutex<Current>,
 }

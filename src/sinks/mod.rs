@@ -1,4 +1,4 @@
-//! File formats. Each takes frames or sound, and knows nothing of scenes.
+//! The table of output formats, and the sink of each, which takes frames or sound and writes files.
 
 mod animated;
 mod ffmpeg;

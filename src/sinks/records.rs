@@ -30,7 +30,7 @@ pub trait Assembler: Send {
 pub struct RecordSink<'a> {
     pub clip: &'a Clip,
     pub pack: fn(&Clip, &Frame, &mut Vec<u8>),
-    /// Those of the last batch.
+    /// The records of the last batch.
     pub records: Vec<Vec<u8>>,
     pub assembler: Box<dyn Assembler + 'a>,
 }

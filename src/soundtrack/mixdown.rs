@@ -13,7 +13,7 @@ use super::slices::SlicePlayer;
 use super::stream::Lossy;
 use super::voices::Voices;
 
-/// Of the firings of one tune in each hundredth of a second, so many are heard. That bounds the work.
+/// A tune is heard at most this often in a hundredth of a second, which bounds the work.
 const MAX_STEPS_AT_ONCE: u32 = 8;
 
 /// Takes samples, left and right in turn.

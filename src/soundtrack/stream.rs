@@ -44,7 +44,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// Of one round, in samples of the mix.
+    /// The length of one round, in samples of the mix.
     pub fn length(&self) -> u64 {
         (self.recording.length as f64 / self.resampler.stride).ceil() as u64
     }

@@ -62,7 +62,7 @@ fn a_growing_heap_fills_its_box_without_overlap() {
     assert!(worst_overlap(&bodies) < 1e-3 && worst_poke(&bodies, [600.0, 400.0]) < 1e-3);
 }
 
-/// Those of a square block, whose `radius` is that of the ball of equal area.
+/// The corners of a square block, whose `radius` is that of the ball of equal area.
 fn corners(block: &Body) -> [[f64; 2]; 4] {
     let reach = block.radius() * (std::f64::consts::PI / 2.0).sqrt();
     [45.0, 135.0, 225.0, 315.0].map(|turn: f64| {

@@ -35,7 +35,7 @@ fn format(tag: u16, bytes: u16, bits: u16) -> Vec<u8> {
     words.map(u16::to_le_bytes).concat()
 }
 
-/// That of WAVE_FORMAT_EXTENSIBLE, for integers.
+/// The format chunk of WAVE_FORMAT_EXTENSIBLE, for integers.
 fn extensible(bytes: u16, valid_bits: u8) -> Vec<u8> {
     let pcm = b"\x01\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
     [

@@ -51,7 +51,7 @@ pub fn first_sound(samples: &[f64], start: f64) -> f64 {
             .unwrap()) as f64
 }
 
-/// That of the sine of this frequency in `samples`, under a Hann window.
+/// The amplitude of the sine of this frequency in `samples`, under a Hann window.
 pub fn amplitude(samples: &[f64], hertz: f64) -> f64 {
     let count = samples.len() as f64;
     let mut sums = [0.0; 2];

@@ -16,7 +16,7 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
-/// Those that the manual's scenes name. A recording is known by its content, so a WAV can stand for an MP3.
+/// Adds the files that the manual's scenes name. A recording is known by its content, so a WAV can stand for an MP3.
 fn add_named_files(folder: &Folder) {
     folder.write(
         "teams.csv",

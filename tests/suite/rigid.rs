@@ -141,7 +141,7 @@ fn a_block_does_not_catch_on_joints() {
     assert_close(last(&text)[0].angle(), 0.0, 0.01);
 }
 
-/// That nothing escapes, and that the heap is still and barely overlapping at the end.
+/// Checks that nothing escapes, and that the heap is still and barely overlapping at the end.
 fn settles(size: [f64; 2], seconds: u32, world: &str, balls: &str) {
     let text = format!(
         "canvas = {{ width = {}, height = {} }}\ntime = {{ frames = {}, fps = 1 }}\nworld = {{ {world} }}\nball = [{{ {balls} }}]",

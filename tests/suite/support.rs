@@ -388,7 +388,7 @@ pub fn shown_cells(folder: &Folder, formulas: &[&str]) -> Vec<Vec<String>> {
     reader.records().map(|row| cells(row.unwrap())).collect()
 }
 
-/// The same, for numbers.
+/// The numbers that `formulas` give at each frame of the scene `text`.
 #[track_caller]
 pub fn shown<const N: usize>(text: &str, formulas: [&str; N]) -> Vec<[f64; N]> {
     let rows = shown_cells(&Folder::with(text), &formulas);
@@ -397,7 +397,7 @@ pub fn shown<const N: usize>(text: &str, formulas: [&str; N]) -> Vec<[f64; N]> {
         .collect()
 }
 
-/// The same, at the last frame.
+/// The numbers that `formulas` give at the last frame of the scene `text`.
 #[track_caller]
 pub fn shown_last<const N: usize>(text: &str, formulas: [&str; N]) -> [f64; N] {
     shown(text, formulas).pop().unwrap()
@@ -408,7 +408,7 @@ pub fn under_each_solver(text: &str) -> [String; 3] {
     SOLVERS.map(|solver| format!("world.solver = '{solver}'\n{text}"))
 }
 
-/// The same, under those that have links.
+/// `text` under each solver that has links.
 pub fn under_exact_and_rigid(text: &str) -> [String; 2] {
     let [exact, rigid, _] = under_each_solver(text);
     [exact, rigid]

@@ -130,7 +130,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as `Display`, so that `unwrap` and a `main` that returns the error show the readable form.
+/// Shows what `Display` does, so that `unwrap` and a `main` that returns the error show the readable form.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

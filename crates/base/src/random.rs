@@ -42,7 +42,7 @@ impl Seed {
 /// One item of a table, which is what a varying value is asked about.
 #[derive(Clone, Copy)]
 pub struct ItemSeed {
-    /// Its place in its table, from 0.
+    /// The item's place in its table, from 0.
     pub index: u64,
     pub seed: Seed,
 }
@@ -55,7 +55,7 @@ impl ItemSeed {
         }
     }
 
-    /// The same item with other random draws.
+    /// A seed for this item that gives other random draws.
     pub fn redrawn(self, attempt: u64) -> ItemSeed {
         ItemSeed {
             seed: self.seed.nth(attempt),

@@ -18,7 +18,7 @@ const SMALL: f64 = 128.0;
 pub type Draw = Box<dyn Fn(u32, u32) -> RgbaImage + Send + Sync>;
 
 pub struct Image {
-    /// Its own, px.
+    /// The picture's own size, px.
     pub size: Vec2,
     source: Source,
     sizes: Mutex<Sizes>,

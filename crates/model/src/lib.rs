@@ -2,6 +2,8 @@
 //!
 //! No name is a string and no default is left open. Times, speeds and accelerations stay in the scene's own unit of
 //! time; [`Clock::second`] converts.
+//!
+//! This crate is a part of `carom`, and has no stable interface of its own.
 
 mod arena;
 mod body;

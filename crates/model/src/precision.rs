@@ -6,9 +6,9 @@ use crate::body::Body;
 use crate::solver::{SolverKind, SolverSetup};
 
 pub const MAX_PRECISION: u64 = 64;
-/// Of the rigid solver and the grain solver, at a precision of 1.
+/// The step rate of the rigid solver and the grain solver, at a precision of 1.
 pub const STEPS_PER_SECOND: f64 = 200.0;
-/// Of links and forces under the exact solver, at a precision of 1.
+/// The update rate of links and forces under the exact solver, at a precision of 1.
 pub const KICKS_PER_SECOND: f64 = 2000.0;
 /// The greatest ratio of masses that a contact holds at a precision of 1. Stiffness grows with its square.
 pub const MASS_RATIO: f64 = 200.0;

@@ -33,7 +33,7 @@ pub struct Scene {
     pub body_tables: Vec<BodyTable>,
     /// The `count` of each `[[obstacle]]`.
     pub obstacle_counts: Vec<u64>,
-    /// Those present at time 0, by id.
+    /// The bodies that are present at time 0, by id.
     pub bodies: Vec<Body>,
     pub emitters: Vec<Emitter>,
     /// For each table that a rule has items `become`.

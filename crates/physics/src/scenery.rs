@@ -76,7 +76,7 @@ impl Scenery {
         self.is_removed[obstacle] = true;
     }
 
-    /// Those that are still there, with their indexes.
+    /// The obstacles that are still there, with their indexes.
     pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Obstacle)> {
         self.arena
             .obstacles

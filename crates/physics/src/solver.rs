@@ -63,7 +63,7 @@ pub struct Watch {
     pub enclosures: bool,
     /// Where each contact is.
     pub touches: bool,
-    /// Those that walls and obstacles take.
+    /// Whether to sum the impulses that walls and obstacles take.
     pub impulses: bool,
 }
 
@@ -112,7 +112,7 @@ pub struct Drive {
     pub slot: usize,
     pub velocity_change: Vec2,
     pub acceleration: Vec2,
-    /// The same two for its spin.
+    /// The kick to the body's spin. `turning` is its angular acceleration from then on.
     pub spin_change: f64,
     pub turning: f64,
 }

@@ -1,6 +1,8 @@
 //! Draws frames. It is handed states of the world, and never steps one.
 //!
 //! `list` works out what a frame shows, through a [`View`]. `raster` fills that in.
+//!
+//! This crate is a part of `carom`, and has no stable interface of its own.
 
 mod list;
 mod raster;

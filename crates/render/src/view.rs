@@ -10,7 +10,7 @@ pub struct View {
     pub scale: f64,
     /// Where the world's origin is in the picture.
     offset: Vec2,
-    /// Of the picture.
+    /// The size of the picture.
     pub size: (u32, u32),
 }
 
@@ -22,7 +22,7 @@ impl View {
         size: (0, 0),
     };
 
-    /// Of what is placed in the picture; and without a camera, of the world too.
+    /// The view of what is placed in the picture; and without a camera, of the world too.
     pub fn new(canvas: &Canvas, scale: f64) -> Result<View> {
         Ok(View {
             scale,
@@ -31,7 +31,7 @@ impl View {
         })
     }
 
-    /// That of the world, if this is that of the picture.
+    /// Turns the view of the picture into the view of the world, as the camera's `shot` sees it.
     pub fn through(self, shot: Option<Shot>, canvas: &Canvas) -> View {
         let Some(Shot { centre, zoom }) = shot else {
             return self;

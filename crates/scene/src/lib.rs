@@ -1,7 +1,10 @@
 //! The only code that knows TOML: text goes in, and a checked [`carom_model::Scene`] comes out.
 //!
-//! Each table has a file, which declares its keys and turns them into the model. `declare` finds the
-//! names that formulas may read, and then `build` calls those files in turn.
+//! Each table has a file or a folder in `tables`, which declares its keys and turns them into the model. `keys` has
+//! what several tables share, `syntax` reads values, and `compile` says what the names in a formula mean. `build` calls
+//! the tables in turn, and `checks` then looks at the whole.
+//!
+//! This crate is a part of `carom`, and has no stable interface of its own.
 
 mod advice;
 mod assets;

@@ -34,7 +34,7 @@ impl LoadOptions {
         self.settings.iter().cloned().chain(seed).collect()
     }
 
-    /// Those that give these options on a command line, each after a space.
+    /// The flags that give these options on a command line, each after a space.
     pub fn flags(&self) -> String {
         let seed = self.seed.map(|seed| format!(" --seed {seed}"));
         let settings = self

@@ -2,6 +2,8 @@
 //!
 //! Looking at a world never changes it: the times at which it is sampled, and what is watched, have no effect on
 //! how anything moves.
+//!
+//! This crate is a part of `carom`, and has no stable interface of its own.
 
 mod choice;
 mod forces;

@@ -8,7 +8,7 @@ use carom_physics::ContactTarget;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Record {
     pub events: bool,
-    /// Of the events, only births, removals and the hits that deflect. Those that do not can be very many.
+    /// Records only births, removals and the hits that deflect. Hits that do not can be very many.
     pub is_brief: bool,
     pub cues: bool,
     /// How many hits there have been.
@@ -41,7 +41,7 @@ pub enum EventKind {
 /// A sound to play.
 #[derive(Clone, Copy, Debug)]
 pub struct Cue {
-    /// Of the clip.
+    /// When the sound begins, in seconds of the clip.
     pub seconds: f64,
     /// The index of the rule that plays it.
     pub rule: usize,

@@ -221,12 +221,12 @@ impl World {
         self.end().is_some_and(|end| end < self.state.time)
     }
 
-    /// Those since the last call.
+    /// Takes the events since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.state.log.events)
     }
 
-    /// Those since the last call.
+    /// Takes the cues since the last call.
     pub fn take_cues(&mut self) -> Vec<Cue> {
         self.taken_cues += self.state.log.cues.len();
         std::mem::take(&mut self.state.log.cues)

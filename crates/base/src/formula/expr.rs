@@ -28,7 +28,7 @@ impl<N> Expr<N> {
         }
     }
 
-    /// Those directly below it, but none that a name holds.
+    /// The expressions directly below this one, but none that a name holds.
     pub fn operands(&self) -> Vec<&Expr<N>> {
         match self {
             Expr::Constant(_) | Expr::Name(_) => Vec::new(),

@@ -7,7 +7,7 @@ use super::vector::{Vec2, vec2};
 pub struct Nearest {
     /// Negative inside; the normal points outward.
     pub gap: Gap,
-    /// That of the largest disc inside the ellipse that touches it there.
+    /// The radius of the largest disc inside the ellipse that touches it at the nearest point.
     pub inner_radius: f64,
 }
 

@@ -14,7 +14,7 @@ pub struct Differences<'a, const BYTES: usize> {
     rows: Vec<(&'a [[u8; 4]], &'a [u64])>,
     zeros: Vec<[u8; 4]>,
     finder: RunFinder,
-    /// Of the row in hand. Only the spans that were looked at are true, and every run begins in one.
+    /// The differences of the row in hand. Only the spans that were looked at are true, and every run begins in one.
     pixels: Vec<[u32; LANES]>,
     adler: (u64, u64),
 }
@@ -74,7 +74,7 @@ impl<'a, const BYTES: usize> Differences<'a, BYTES> {
         (self.pixels.as_flattened(), self.finder.finish())
     }
 
-    /// Of n bytes, the one at offset k goes n − k times into Adler's second sum.
+    /// In a run of n bytes, the one at offset k goes n − k times into Adler's second sum.
     #[inline(always)]
     fn add_to_checksum(
         &mut self,
@@ -96,7 +96,7 @@ impl<'a, const BYTES: usize> Differences<'a, BYTES> {
         self.adler = ((low + sum) % ADLER_MODULUS, high % ADLER_MODULUS);
     }
 
-    /// That of the rows asked for since the last call.
+    /// The checksum of the rows asked for since the last call.
     pub fn take_checksum(&mut self) -> u32 {
         let (low, high) = std::mem::replace(&mut self.adler, (1, 0));
         (high << 16 | low) as u32

@@ -299,7 +299,7 @@ fn list_repainted(
     }
 }
 
-/// The same, with pixels that stay as they were left transparent.
+/// Lists the runs of the new rows, with the pixels that stay as they were left transparent.
 fn list_changes(
     rows: &[(&[RowRun], &[RowRun])],
     Range {

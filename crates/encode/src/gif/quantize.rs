@@ -112,7 +112,7 @@ impl ColorSum {
 struct Point {
     color: [u8; 3],
     pixels: u64,
-    /// Its nearest entry, and the squared distance to it.
+    /// The nearest entry of the palette, and the squared distance to it.
     nearest: (u8, i32),
 }
 

@@ -36,7 +36,7 @@ pub struct Damping {
 }
 
 impl Damping {
-    /// Of the sample with this index in its note.
+    /// The gain of the sample with this index in its note.
     fn gain(self, index: u64) -> f32 {
         let left = 1.0 - index.saturating_sub(self.start) as f32 / self.length as f32;
         left * left

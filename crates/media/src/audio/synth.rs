@@ -17,7 +17,7 @@ pub enum Synth {
 }
 
 struct Partial {
-    /// Of the note's frequency.
+    /// The partial's frequency over the note's.
     multiple: f64,
     strength: f64,
     /// The time in which it falls to 1/e, seconds.

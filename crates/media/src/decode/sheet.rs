@@ -174,7 +174,7 @@ fn rejoin_decimal_commas(rows: &mut [Row]) {
     }
 }
 
-/// Its index. What lies above it is a title.
+/// Finds the index of the header row. What lies above it is a title.
 fn find_header(rows: &[Row]) -> Option<usize> {
     let top = &rows[..rows.len().min(MAX_TITLE_ROWS)];
     let words = top

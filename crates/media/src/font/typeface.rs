@@ -40,7 +40,7 @@ pub struct Lettering {
 #[derive(Clone)]
 pub struct Emoji {
     pub image: Arc<Image>,
-    /// Its top left, top right, bottom right and bottom left.
+    /// The picture's top left, top right, bottom right and bottom left.
     pub corners: [Vec2; 4],
 }
 
@@ -98,7 +98,7 @@ impl Typeface {
         all
     }
 
-    /// Of one line, in ems.
+    /// The width of one line, in ems.
     pub fn width(&self, line: &str) -> f64 {
         self.letter(line, false).width
     }

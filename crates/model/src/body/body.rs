@@ -38,7 +38,7 @@ pub struct Body {
     pub max_radius: f64,
     pub lifetime: f64,
     pub paint: Paint,
-    /// Of width 0 where there is none.
+    /// A body without an outline has one of width 0.
     pub outline: Outline,
     pub glow: f32,
     pub opacity: f32,
@@ -134,7 +134,7 @@ impl Body {
         }
     }
 
-    /// Of both its travel and its turning.
+    /// The energy of both the body's travel and its turning.
     pub fn kinetic_energy(&self, motion: &Motion) -> f64 {
         let spin = motion.spin.to_radians();
         self.mass * (motion.velocity.length_squared() + self.gyration_squared() * spin * spin) / 2.0
@@ -155,7 +155,7 @@ impl Body {
         }
     }
 
-    /// That of its acceleration, and zero at the bottom left corner of a canvas.
+    /// The energy that the body has from its acceleration. It is zero at the bottom left corner of a canvas.
     pub fn potential_energy(&self, motion: &Motion, canvas: Vec2) -> f64 {
         let corner = Vec2 { x: 0.0, ..canvas };
         self.mass * self.acceleration.dot(corner - motion.position)

@@ -74,7 +74,7 @@ pub struct TriggerContext {
 /// Whom a formula is worked out for.
 #[derive(Clone, Copy, Default)]
 pub struct Subject<'a> {
-    /// Its names are bare.
+    /// The item that bare names, such as `x`, refer to.
     pub item: Item,
     pub trigger: Option<&'a TriggerContext>,
     /// Gives the same item other random values.
@@ -223,7 +223,7 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
         }
     }
 
-    /// Of the item whose names are bare.
+    /// A property of the item whose names are bare.
     fn own(&self, property: Property) -> f64 {
         match self
             .subject

@@ -58,9 +58,9 @@ pub enum Property {
     Gap,
     Width,
     Height,
-    /// Its place in the table that made it, from 0.
+    /// The item's place in the table that made it, from 0.
     Index,
-    /// The same, from 1.
+    /// The item's place in the table that made it, from 1.
     Number,
     Age,
     Bounces,

@@ -16,7 +16,7 @@ use crate::table::{Group, TableId};
 /// One of a table's `vars`.
 #[derive(Clone, Debug)]
 pub struct ItemVar {
-    /// Its place among the vars of all items.
+    /// The var's place among the vars of all items.
     pub var: u32,
     /// The label of its random values.
     pub key: String,

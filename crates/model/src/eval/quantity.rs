@@ -15,7 +15,7 @@ pub type Term = Expr<Quantity>;
 #[derive(Clone, Debug)]
 pub enum Quantity {
     Scene(SceneValue),
-    /// Of an item; with `None`, of the one whose names are bare.
+    /// A property of an item; with `None`, of the one whose names are bare.
     Property(Option<Box<Term>>, Property),
     Data(Option<Box<Term>>, Arc<DataColumn>),
     /// The two items of a rule.
@@ -31,7 +31,7 @@ pub enum Quantity {
     Aggregate(Arc<Aggregate>),
     /// The colour that a text names.
     ColorOf(Box<Term>),
-    /// Its value is the colour that it spells.
+    /// A text. As a value, it is the colour that it spells.
     Text(Vec<TextPart>),
     /// The colour that a function makes of four numbers.
     Channels(fn([f64; 4]) -> Rgba, Box<[Term; 4]>),
@@ -56,12 +56,13 @@ pub enum SceneValue {
     GravityX,
     GravityY,
     Impulse(ImpulseTarget),
-    /// These two are of the rule with this index.
+    /// How often the rule with this index has fired.
     Fired(usize),
+    /// The simulated time since the rule with this index last fired.
     Since(usize),
-    /// The same in the time of the clip.
+    /// The time of the clip since the rule with this index last fired.
     ClipSince(usize),
-    /// That time since the start, in the scene's unit.
+    /// The time of the clip since its start, in the scene's unit.
     ClipTime,
 }
 

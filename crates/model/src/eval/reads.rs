@@ -10,7 +10,7 @@ use crate::table::Group;
 
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
-    /// Of the item whose names are bare.
+    /// The properties that are read of the item whose names are bare.
     pub own: BTreeSet<Property>,
     /// Anything of the scene, or of another item.
     pub scene: bool,

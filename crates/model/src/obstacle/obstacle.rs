@@ -104,7 +104,7 @@ impl Obstacle {
         }
     }
 
-    /// Its trajectory, which it is first given if it has none.
+    /// The obstacle's trajectory, which it is first given if it has none.
     pub fn trajectory_mut(&mut self) -> &mut Trajectory {
         if self.trajectory.is_none() && self.shape.is_ring() {
             // Its gap may open, so it needs ends.

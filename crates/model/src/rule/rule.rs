@@ -17,7 +17,7 @@ pub struct Rule {
     pub trigger: Trigger,
     /// The table whose items it is for. With `None` it is for any body, or for the scene if its trigger needs no item.
     pub body: Option<TableId>,
-    /// Its `if`.
+    /// The rule's `if`.
     pub condition: Option<Formula>,
     /// Firings to skip.
     pub after: u64,
@@ -49,7 +49,7 @@ pub enum Trigger {
     Age(Schedule),
     Birth,
     Removal,
-    /// Its `if` turns true.
+    /// The rule's `if` turns true.
     Condition,
 }
 
@@ -103,7 +103,7 @@ pub enum Setting {
     SceneVar(u32),
     GravityX,
     GravityY,
-    /// Of the target.
+    /// A property of the target.
     Own(Property),
 }
 

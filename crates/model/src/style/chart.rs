@@ -14,7 +14,7 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// In the picture.
     pub area: Rect,
-    /// Of the values; without one it fits the whole clip.
+    /// The ends of the value axis. Without them it fits the whole clip.
     pub range: Option<[f64; 2]>,
     pub title: Option<Formula>,
     pub typeface: Arc<Typeface>,
@@ -31,7 +31,7 @@ pub enum ChartKind {
     Line,
     /// Each series lies on top of those before it.
     Area,
-    /// Of the one series.
+    /// A histogram of the chart's one series.
     Histogram(Histogram),
 }
 
@@ -48,9 +48,9 @@ pub struct Histogram {
 /// A chart's limits, once they are all known.
 #[derive(Clone, Copy, Debug)]
 pub struct Axes {
-    /// Of the values.
+    /// The ends of the value axis.
     pub range: [f64; 2],
-    /// Of time; or for a histogram, of the density.
+    /// The ends of the time axis; or for a histogram, of the density axis.
     pub span: [f64; 2],
 }
 

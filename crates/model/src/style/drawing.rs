@@ -30,7 +30,7 @@ pub struct Drawing {
     pub fill: Option<Paint>,
     pub opacity: Live,
     pub glow: Live,
-    /// Its width and colour.
+    /// The outline's width and colour.
     pub outline: Option<(Live, Paint)>,
     pub label: Option<Formula>,
     pub adds: bool,

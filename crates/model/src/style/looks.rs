@@ -42,7 +42,7 @@ impl Live {
 /// Where one is `None`, the item has its own value.
 #[derive(Clone, Default)]
 pub struct Looks {
-    /// Its light adds to what is under it.
+    /// The item's light adds to what is under it.
     pub adds: bool,
     pub image: Option<Imagery>,
     pub opacity: Option<Formula>,

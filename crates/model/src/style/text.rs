@@ -16,7 +16,7 @@ pub struct Caption {
     pub color: Paint,
     pub opacity: Formula,
     pub glow: Formula,
-    /// Its width and colour.
+    /// The outline's width and colour.
     pub outline: Option<(Formula, Paint)>,
     pub align: Align,
     pub typeface: Arc<Typeface>,

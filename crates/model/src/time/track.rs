@@ -7,7 +7,7 @@ use super::keyframes::{Keyframes, Repeat};
 #[derive(Clone, Copy, Debug)]
 pub struct Ramp {
     pub start: f64,
-    /// Its full length; it is cut short if `end` is sooner.
+    /// The ramp's full length. It is cut short if `end` is sooner.
     pub over: f64,
     pub end: f64,
     pub amount: f64,

@@ -29,10 +29,10 @@ pub struct Member {
     pub slot: usize,
     pub position: Vec2,
     pub velocity: Vec2,
-    /// Its acceleration without the joints, and that from them.
+    /// The ball's acceleration without the joints. `held` is what the joints add.
     pub free: Vec2,
     pub held: Vec2,
-    /// Its change of velocity under a unit blow.
+    /// The ball's change of velocity under a unit blow.
     pub response: Vec2,
 }
 
@@ -185,7 +185,7 @@ impl Assembly {
         self.apply_impulses(|member| &mut member.velocity);
     }
 
-    /// The same, but joints may give way.
+    /// Takes out of the velocities what would change a length, except where a joint gives way.
     pub fn hold_lengths_or_give_way(&mut self) {
         self.find_impulses(|member| member.velocity);
         // The tensions of the last step have been weighed against `breaks` already.

@@ -48,7 +48,7 @@ pub struct Ball {
     pub tight_contacts: u32,
     /// Hops on level ground since it was nudged by a resting neighbour; 0 if it was not.
     pub hops_since_nudge: u8,
-    /// Its last contact was a resting one.
+    /// The ball's last contact was a resting one.
     pub is_settled: bool,
     pub passes: bool,
     pub is_alive: bool,
@@ -68,7 +68,7 @@ pub struct BallDetails {
     pub id: usize,
     pub table: TableId,
     pub born: f64,
-    /// Its angle at the time `turned_at`.
+    /// The ball's angle at the time `turned_at`.
     pub angle: f64,
     pub turned_at: f64,
     pub spin: f64,

@@ -232,7 +232,7 @@ fn bounce_off_piece(
     impact.hit()
 }
 
-/// Off something that cannot be pushed, and whose surface moves at `carried`.
+/// Bounces a ball off something that cannot be pushed, and whose surface moves at `carried`.
 fn bounce_off(
     balls: &mut Balls,
     slot: usize,

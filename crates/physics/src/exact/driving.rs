@@ -30,7 +30,7 @@ pub struct Driving {
 
 #[derive(Clone, Copy, Default)]
 pub struct Driven {
-    /// Its assembly, and its place among the members of that.
+    /// The index of the ball's assembly, and its place among the members.
     pub member: Option<(usize, usize)>,
     /// How fast its acceleration changed over its last path. It holds for the path of the change `changed_at`.
     pub jerk: Vec2,

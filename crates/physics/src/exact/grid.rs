@@ -32,7 +32,7 @@ pub struct Grid {
 #[derive(Clone, Copy, Default)]
 struct Counts {
     all: usize,
-    /// Those in the coarser levels.
+    /// The number of balls in the coarser levels.
     large: usize,
 }
 

@@ -30,7 +30,7 @@ impl Path {
         self.velocity + self.acceleration * (time - self.since)
     }
 
-    /// The same path, described from `time`.
+    /// This path, described from `time`.
     pub fn from(&self, time: f64) -> Path {
         Path {
             position: self.position_at(time),

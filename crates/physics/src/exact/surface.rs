@@ -13,7 +13,7 @@ use super::search::{APART, Probe, Search, top_speed};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meeting {
     FromOutside,
-    /// Of a ring or an ellipse.
+    /// The ball meets the inner face of a ring or an ellipse.
     FromInside,
     /// The ball's centre reaches the edge of the enclosed ground.
     Leaving,

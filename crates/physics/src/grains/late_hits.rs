@@ -8,7 +8,7 @@ fn involves(hit: &Contact, who: ContactTarget) -> bool {
 }
 
 impl Grains {
-    /// Those grains fly on as if it had not been there, unless they have hit something else since.
+    /// Lets the grains that hit `removed` later in this step fly on, unless they have hit something else since.
     pub fn undo_late_hits(&mut self, removed: ContactTarget) {
         let now = self.now();
         let late: Vec<Contact> = self

@@ -29,7 +29,7 @@ pub struct Grains {
     pub places: Vec<u32>,
     pub layout: Layout,
     pub boundary_impulses: Vec<Remembered>,
-    /// Of the grains as they are now; `None` after a change, which also outdates the layout.
+    /// The survey of the grains as they are now; `None` after a change, which also outdates the layout.
     pub survey: Option<Survey>,
     pub column_width: f64,
     pub steps: u64,

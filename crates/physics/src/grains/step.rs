@@ -195,7 +195,7 @@ impl Grains {
         self.boundary_impulses.sort_unstable_by_key(|&(key, _)| key);
     }
 
-    /// Those of the last step that moved the grains. A sleeping heap weighs what it did.
+    /// Adds the impulses of the last step that moved the grains. A sleeping heap weighs what it did.
     fn add_impulses(&mut self) {
         if !self.watch.impulses {
             return;

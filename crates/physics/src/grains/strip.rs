@@ -10,7 +10,7 @@ use super::storage::Rows;
 pub struct Strip {
     pub places: Range<usize>,
     pub columns: Range<usize>,
-    /// Those within it. Their places count from its first grain.
+    /// The pairs within the strip. Their places count from its first grain.
     pub pairs: Pairs,
     pub boundaries: Boundaries,
     pub hits: Hits,

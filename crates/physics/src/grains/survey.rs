@@ -6,10 +6,10 @@ use super::tuning::SKIN;
 #[derive(Clone, Copy)]
 pub struct Survey {
     pub top_speed_squared: f64,
-    /// Of a rim, about its centre.
+    /// The greatest speed of a rim about its centre.
     pub top_rim_speed: f64,
     pub top_acceleration_squared: f64,
-    /// Of those that have any.
+    /// The square of the least acceleration, among the grains that have any.
     pub least_acceleration_squared: f64,
     /// The sum of the radii of the solid grains, and their number.
     pub radii: f64,

@@ -20,7 +20,7 @@ const MOST_DAMPING: f64 = 1e3;
 pub struct Placed {
     pub slot: usize,
     pub motion: Motion,
-    /// Its mass over its moment of inertia; 0 if it cannot turn.
+    /// The body's mass over its moment of inertia; 0 if it cannot turn.
     pub turning: f64,
 }
 

@@ -32,7 +32,7 @@ impl End {
 pub struct Link {
     /// Counts the links that have begun.
     pub id: usize,
-    /// Its `[[link]]`, and its place in that.
+    /// The index of the link's `[[link]]` table.
     pub table: usize,
     pub index: u32,
     pub kind: LinkKind,

@@ -16,7 +16,7 @@ pub struct Sparse {
     rows: Vec<usize>,
     /// The entry that each product is taken from, in the order of [`Sparse::factor`].
     targets: Vec<u32>,
-    /// Of A, and after factoring of D and L.
+    /// The diagonal of A; after factoring, of D.
     pub diagonal: Vec<f64>,
     pub entries: Vec<f64>,
 }

@@ -99,7 +99,7 @@ impl Rigid {
     }
 }
 
-/// That of a body's surface at `point`, as far as it can close a contact: a ball's spin cannot.
+/// The velocity of a body's surface at `point`, as far as it can close a contact: a ball's spin cannot.
 fn velocity_before(tracked: &Tracked, point: Vec2) -> Vec2 {
     if tracked.body.shape.is_round() {
         return tracked.before.velocity;

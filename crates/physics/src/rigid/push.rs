@@ -20,7 +20,7 @@ pub struct ContactImpulse {
     pub impulse: f64,
 }
 
-/// Those of one pair at a time. They must come together in `pushes`.
+/// Groups impulses by their pair. Those of one pair must be next to each other in `pushes`.
 pub fn by_pair(pushes: &[ContactImpulse]) -> impl Iterator<Item = &[ContactImpulse]> {
     pushes.chunk_by(|a, b| a.slot == b.slot && a.other == b.other)
 }

@@ -19,7 +19,7 @@ impl Pace {
 }
 /// Substeps of the contact solver in each step.
 pub const SUBSTEPS: usize = 4;
-/// The same in a scene with joints, since a load travels only a few of those in a substep.
+/// Substeps in a scene with joints. There are more, since a load travels only a few joints in a substep.
 pub const JOINTED_SUBSTEPS: usize = 16;
 /// A ball inside a ring is rolling, not bouncing, until it closes this many times faster than the curve explains.
 pub const ROLLING_MARGIN: f64 = 1.5;

@@ -33,8 +33,8 @@ impl StepMotion<'_> {
         }
     }
 
-    /// The same, but a bounce is sudden: a blend of the velocities either side of it would be one that the body
-    /// never had. `step` is the step's length.
+    /// The motion to show at a `fraction` of a step of length `step`. A bounce is sudden, since a blend of the velocities
+    /// either side of it would be one that the body never had.
     pub fn shown_at(self, fraction: f64, step: f64) -> Motion {
         let motion = self.at(fraction);
         let smooth = 4.0

@@ -48,7 +48,7 @@ impl BodyFigure {
         details.shape.reach(self.disc.radius) + details.glow
     }
 
-    /// That of its glow and its streak: its fill's, or a hollow body's outline's.
+    /// The colour of the body's glow and streak: its fill's, or a hollow body's outline's.
     pub fn main_color(&self) -> Rgba {
         match self.outline() {
             Some(outline) if is_hollow(self.color, outline) => outline.color,
@@ -66,7 +66,7 @@ impl BodyFigure {
         self.details.as_ref().map_or(0.0, |details| details.glow)
     }
 
-    /// That of a plain ball is in its colour.
+    /// The opacity of a plain ball is in its colour.
     pub fn opacity(&self) -> f64 {
         self.details.as_ref().map_or(1.0, |details| details.opacity)
     }

@@ -10,7 +10,7 @@ use super::marks::{Figure, Mark};
 
 type Columns = [(u32, Vec<[Sample; 3]>)];
 
-/// Of the chart with this index.
+/// The marks of the chart with this index.
 pub fn marks(index: usize, state: &State, appearance: &Appearance, background: Rgba) -> Vec<Mark> {
     let chart = &state.scene.style.charts[index];
     let Some((recording, axes)) = state.chart(index) else {

@@ -18,7 +18,7 @@ pub struct DrawList {
     pub step: u32,
     /// `None` for a frame that is drawn only for the trail that it leaves.
     pub frame: Option<u32>,
-    /// Of the world, at each sample's time. The last is at the frame's own.
+    /// The view of the world, at each sample's time. The last is at the frame's own.
     pub views: Vec<View>,
     pub exposure: Exposure,
     pub background: Rgba,

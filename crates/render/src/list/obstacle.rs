@@ -7,8 +7,8 @@ use carom_sim::{Appearance, State};
 
 use super::marks::{Blend, ItemLooks, Mark, Owner, Pen, Solid, Space, Stroke, Tint};
 
-/// Those that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies under every glow,
-/// and that under every obstacle.
+/// The marks of the obstacles that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies
+/// under every glow, and that under every obstacle.
 pub fn marks(
     state: &State,
     appearance: &Appearance,

@@ -7,7 +7,7 @@ use super::body::BodyFigure;
 use super::marks::Blend;
 use crate::view::View;
 
-/// Those that reach into the picture, in pixels of that, in runs of one blend.
+/// The sparks that reach into the picture, in its pixels, grouped into runs of one blend.
 pub fn figures(state: &State, view: View) -> Vec<(Vec<BodyFigure>, Blend)> {
     let visible = view.bounds().grown(2.0);
     let mut runs: Vec<(Vec<BodyFigure>, Blend)> = Vec::new();

@@ -16,7 +16,7 @@ use crate::view::View;
 
 const MAX_KEPT_LABELS: usize = 4096;
 
-/// Its glow and its outline lie outside the letters.
+/// Rasterises one part of a text. Its glow and its outline lie outside the letters.
 pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
     let text = writing.wrapped();
     let lift = if writing.is_centred {

@@ -20,7 +20,7 @@ type Kept = Arc<(Figure, OnceLock<Arc<Stamp>>)>;
 
 /// What it returns is the same whether or not it was kept.
 pub struct Outlines {
-    /// Of the picture.
+    /// The view of the picture.
     view: View,
     kept: Mutex<HashMap<Key, Kept>>,
     labels: Labels,

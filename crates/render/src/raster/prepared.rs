@@ -60,7 +60,7 @@ pub enum Cover {
 }
 
 impl Cover {
-    /// Of a picture that has `height`.
+    /// The rows that are covered in a picture of this `height`.
     pub fn rows(&self, height: usize) -> Range<usize> {
         match self {
             Cover::Stamp(stamp) => {
@@ -98,7 +98,7 @@ pub struct BodySprites {
     pub inner: Sprite,
     pub halo: Sprite,
     pub label: Stamp,
-    /// Of its fill, its picture and its outline.
+    /// The shaders of its fill, its picture and its outline.
     pub shaders: [Option<Shader>; 3],
 }
 
@@ -146,7 +146,7 @@ impl PreparedSample {
             .map(|&index| self.body(index as usize))
     }
 
-    /// The same body as `body`, which is of another sample. It mostly has the same index.
+    /// Finds in this sample the `body` of another sample. It mostly has the same index.
     pub fn find(&self, body: PreparedBody) -> Option<PreparedBody<'_>> {
         let figures = &self.bodies.items;
         let id = body.figure.id;

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 
 pub struct Renderer<'a> {
     scene: &'a Scene,
-    /// Of the picture.
+    /// The view of the picture.
     view: View,
     memory: TrailMemory,
     outlines: Outlines,

@@ -79,7 +79,7 @@ fn remove_looks_below(value: &mut Toml, declared: &[DeclaredKey]) {
     }
 }
 
-/// Those of every key and text below `value`.
+/// Adds the words of every key and text below `value`.
 fn add_words<'a>(value: &'a Toml, words: &mut BTreeSet<&'a str>) {
     match value {
         Toml::Table(table) => {

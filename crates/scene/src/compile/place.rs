@@ -131,14 +131,14 @@ pub struct Scope<'a> {
 
 #[derive(Clone, Copy)]
 pub struct DrawnScope<'a> {
-    /// Those of the rules that leave it.
+    /// The scopes of the rules that leave the drawing.
     pub rules: &'a [Scope<'a>],
     /// It is a curve over `value`.
     pub has_value: bool,
 }
 
 impl<'a> Scope<'a> {
-    /// That of a key which belongs to no item.
+    /// The scope of a key which belongs to no item.
     pub fn of_scene(symbols: &'a Symbols, seed: Seed) -> Scope<'a> {
         Scope {
             symbols,

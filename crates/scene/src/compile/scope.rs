@@ -14,7 +14,7 @@ use super::start::StartWorld;
 use super::symbols::MAX_ITEM_VARS;
 
 impl Scope<'_> {
-    /// Of the type that is `wanted`; with `None`, of any but an item.
+    /// Compiles a formula of the type that is `wanted`; with `None`, of any but an item.
     pub fn formula(
         &self,
         text: &str,

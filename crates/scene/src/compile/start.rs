@@ -176,7 +176,7 @@ impl Symbols {
         Evaluator::new(&StartWorld::new(self)).checked(formula, Subject::default())
     }
 
-    /// The same for a text; it is empty if a number in it is not finite.
+    /// Works out a text that reads no item. It is empty if a number in it is not finite.
     pub fn spell_out(&self, formula: &Formula) -> String {
         Evaluator::new(&StartWorld::new(self))
             .text(formula, Subject::default())

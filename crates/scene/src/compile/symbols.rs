@@ -32,7 +32,7 @@ pub struct Symbols {
     pub all_bodies: u64,
     /// For those that have vars or data.
     pub contents: BTreeMap<TableId, Contents>,
-    /// Those that a rule has items `become`.
+    /// The tables that a rule has items `become`.
     pub joined: BTreeSet<TableId>,
     pub rules: BTreeMap<String, usize>,
     pub drawings: BTreeMap<String, usize>,

@@ -19,7 +19,7 @@ pub struct Context<'a> {
     pub symbols: &'a Symbols,
     pub canvas: Canvas,
     pub clock: Clock,
-    /// That of `canvas.font`.
+    /// The typeface of `canvas.font`.
     pub typeface: Arc<Typeface>,
     pub world: &'a WorldKeys,
     pub walls: [Option<Surface>; 4],
@@ -28,7 +28,7 @@ pub struct Context<'a> {
     /// The tables whose own colour is live.
     pub live_colored: BTreeSet<TableId>,
     pub needs: SolverNeeds,
-    /// Those that have been warned of.
+    /// The characters that have been warned of.
     pub missing_characters: BTreeSet<char>,
     pub parts: SceneParts,
 }

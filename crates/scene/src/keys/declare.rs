@@ -238,7 +238,7 @@ pub fn read_table<'a, 'text, T: Value>(
     Some((T::read(node, slot, problems)?, node))
 }
 
-/// Its problems are reported with the rest of `[camera]`.
+/// Reads `camera.size`. Its problems are reported later, with the rest of `[camera]`.
 fn read_view(root: &Node, symbols: &Symbols) -> Option<carom_base::geom::Vec2> {
     let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
     let slot = Slot {

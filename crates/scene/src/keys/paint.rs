@@ -196,7 +196,7 @@ pub fn from_formula(formula: Formula, is_in_rule: bool, context: &mut Context) -
     }
 }
 
-/// That of a table of items.
+/// Reads the colour of a table of items.
 pub fn read_own(key: &Key<ColorValue>, table: TableId, context: &mut Context) -> Coloring {
     let coloring = read(
         key,

@@ -310,7 +310,7 @@ pub fn declare_item_vars(
     gathered.color_reads.clear();
 }
 
-/// Those of the table at `node`, and those that its keyframes need. So its other keys must be read first.
+/// Reads the vars of the table at `node`, and those that its keyframes need. So its other keys must be read first.
 pub fn read_item_vars(
     node: &Node,
     count: u64,

@@ -3,7 +3,7 @@
 #[derive(Clone, Copy)]
 pub struct DeclaredKey {
     pub name: &'static str,
-    /// Its doc comment, in the manual's Markdown. A last sentence that begins with "Default:" explains the default.
+    /// The key's doc comment, in the manual's Markdown. A last sentence that begins with "Default:" explains the default.
     pub description: &'static str,
     /// As it is written in a scene; empty if it has none that can be written.
     pub default: &'static str,

@@ -432,7 +432,7 @@ impl Value for Planned {
     }
 }
 
-/// The same, with keyframes over the time of the clip.
+/// A number, or keyframes over the time of the clip, that is known before the scene runs.
 #[derive(Clone, Debug)]
 pub struct PlannedInClip(pub Track);
 

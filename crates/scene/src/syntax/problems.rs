@@ -21,7 +21,7 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    /// Its place in `file`, if it is within `value`; or else `value`.
+    /// The excerpt's place in `file`, if it is within `value`; or else `value`.
     fn find(&self, file: &str, value: Range<usize>) -> Range<usize> {
         match file[value.clone()]
             .match_indices(&self.text)

@@ -26,7 +26,7 @@ table! {
     }
 }
 
-/// Of a field, along one axis.
+/// A field's acceleration along one axis.
 #[derive(Clone, Debug)]
 pub struct Component(Formula);
 

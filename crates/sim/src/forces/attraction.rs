@@ -47,7 +47,7 @@ pub fn masses(state: &State, group: Group, time: f64) -> Vec<Mass> {
         .collect()
 }
 
-/// Of `target`, where G is 1. Closer than touching, a pull keeps the size that it has there.
+/// The acceleration of `target`, where G is 1. Closer than touching, a pull keeps the size that it has there.
 pub fn acceleration(target: &Mass, sources: &[Mass], softening: f64) -> Vec2 {
     let mut sum = Vec2::ZERO;
     for source in sources {

@@ -6,14 +6,14 @@ use carom_model::{Evaluator, Force, Formula, Item, Property, Subject, TriggerCon
 
 use crate::state::State;
 
-/// Those that the body in `slot` feels.
+/// The fields that the body in `slot` feels.
 pub fn fields<'a>(state: &'a State, slot: usize) -> impl Iterator<Item = &'a [Formula; 2]> {
     let table = state.population.body(slot).table_id();
     let field_of = move |force: &'a Force| force.field.as_ref().filter(|_| force.acts_on(table));
     state.scene.physics.forces.iter().filter_map(field_of)
 }
 
-/// Their sum, if the body had `velocity`. Each kick, counted by `draw`, has random values of its own.
+/// The sum of a body's fields, if it had `velocity`. Each kick, counted by `draw`, has random values of its own.
 pub fn acceleration(
     evaluator: &Evaluator<State>,
     slot: usize,

@@ -16,7 +16,7 @@ const LEAST_LENGTH: f64 = 0.01;
 /// The user is told of a body that is moved further than this to fit its links, px.
 const NOTICEABLE: f64 = 1.0;
 
-/// Those that begin because the bodies in `born` are there.
+/// The links that begin because the bodies in `born` are there.
 pub fn new_links(state: &State, born: &[(u32, u32)]) -> Result<Vec<Link>> {
     let mechanics = &state.mechanics;
     let evaluator = Evaluator::new(state);

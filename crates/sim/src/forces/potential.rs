@@ -9,7 +9,7 @@ use super::springs;
 use crate::state::State;
 
 impl State {
-    /// That of the body in `slot`.
+    /// The energy that links and attraction store for the body in `slot`.
     pub(crate) fn stored_energy(&self, slot: usize) -> f64 {
         if !self.scene.has_mechanics() {
             return 0.0;

@@ -20,7 +20,7 @@ const ENTRY_BYTES: usize = 200;
 pub struct Moment {
     /// The changes and the contacts so far.
     pub changes: u64,
-    /// That of the last contact, or the furthest that the solver has been asked to go since.
+    /// The time of the last contact, or the furthest that the solver has been asked to go since.
     pub time: f64,
 }
 

@@ -21,7 +21,7 @@ pub struct Condition {
     /// The parts of it that are the same for all items and that only events change, with the bits of their last values.
     shared: Vec<(Term, Option<u64>)>,
     is_untested: bool,
-    /// Those for which it was true when last tested.
+    /// The items for which the condition was true when last tested.
     pub holding: BTreeSet<ItemId>,
 }
 
@@ -84,7 +84,7 @@ impl Condition {
         self.reads.is_continuous()
     }
 
-    /// Those for which it may have changed, in order of id; for the scene, [`Item::None`].
+    /// The items for which the condition may have changed, in order of id; for the scene, [`Item::None`].
     pub fn items_to_test(&mut self, state: &State, changes: &[Change], is_tick: bool) -> Vec<Item> {
         if state.firings[self.index].count >= state.scene.rules[self.index].times {
             return Vec::new();

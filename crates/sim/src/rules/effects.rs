@@ -22,7 +22,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Run {
     pub trigger: TriggerContext,
-    /// Those of the body and of the other before any rule acted, if a rule takes a colour.
+    /// The colours of the body and of the other before any rule acted, if a rule takes a colour.
     pub colors: [Option<Rgba>; 2],
     /// Gives its formulas their random values.
     pub draw: u64,

@@ -12,7 +12,7 @@ const LEAST_RADIUS: f64 = 0.5;
 
 /// How often a body that is wedged looks for room to grow, Hz.
 const WEDGED_RATE: f64 = 50.0;
-/// The same for one that cannot be shifted to make room.
+/// How often a body that cannot be shifted looks for room to grow, Hz.
 const PINNED_RATE: f64 = 200.0;
 
 pub struct Edit {
@@ -22,7 +22,7 @@ pub struct Edit {
     /// What `set` and `add` ask for, until room is found for it.
     wanted_position: Option<Vec2>,
     wanted_radius: Option<f64>,
-    /// Its velocity before `set` and `add`, if they have changed that.
+    /// The body's velocity before `set` and `add`, if they have changed that.
     first_velocity: Option<Vec2>,
 }
 

@@ -12,7 +12,7 @@ use crate::timers::ItemId;
 #[derive(Clone)]
 pub struct PendingSpawn {
     pub table: usize,
-    /// Its place in that table.
+    /// The new body's place in its table.
     pub index: u64,
     /// Spots tried so far.
     pub attempts: u64,

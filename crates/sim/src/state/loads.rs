@@ -14,11 +14,11 @@ pub struct Load {
     /// The acceleration from fields, and when that was worked out.
     pub field: Vec2,
     pub since: f64,
-    /// That from springs and attraction at the last kick, and the same for its spin, in degrees.
+    /// The acceleration from springs and attraction at the last kick. `turning` is that of the spin, in degrees.
     pub pull: Vec2,
     pub turning: f64,
     pub has_been_kicked: bool,
-    /// Its place in [`Mechanics::driven`].
+    /// The body's place in [`Mechanics::driven`].
     pub place: Option<usize>,
     pub has_link: bool,
     pub has_joint: bool,

@@ -5,7 +5,7 @@ const SAME_INSTANT: f64 = 1e-9;
 
 #[derive(Clone, Copy, Default)]
 pub struct Pauses {
-    /// Of all that have begun.
+    /// The length of all the pauses that have begun.
     pub total: f64,
     /// One that a rule has asked for, and that begins once the events of its instant are over.
     pub pending: Option<Pause>,

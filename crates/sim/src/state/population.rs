@@ -100,7 +100,7 @@ impl Population {
         &mut self.members[slot].history
     }
 
-    /// That of the next body to be born.
+    /// The id of the next body to be born.
     pub fn next_id(&self) -> usize {
         self.next_id
     }
@@ -113,7 +113,7 @@ impl Population {
         0..self.members.len()
     }
 
-    /// Those that are alive, with their slots.
+    /// The bodies that are alive, with their slots.
     pub fn living(&self) -> impl Iterator<Item = (usize, &Member)> {
         self.members
             .iter()

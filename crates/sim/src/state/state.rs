@@ -32,12 +32,12 @@ pub enum Change {
     Moved(Item),
 }
 
-/// Of one rule.
+/// How often one rule has fired, and when it last did.
 #[derive(Clone, Copy, Default)]
 pub struct Firings {
     pub count: u64,
     pub last: Option<f64>,
-    /// The same in the time of the clip.
+    /// The last firing, in the time of the clip.
     pub last_clip: Option<f64>,
 }
 
@@ -63,7 +63,7 @@ pub struct State {
     pub(crate) timers: Timers,
     pub(crate) log: Log,
     pub(crate) gravity: Vec2,
-    /// The scene's.
+    /// The values of the scene's vars.
     pub(crate) vars: Vec<f64>,
     pub(crate) obstacle_vars: VarRows,
     pub(crate) obstacle_histories: Vec<History>,
@@ -72,15 +72,15 @@ pub struct State {
     pub(crate) rosters: Rosters,
     /// By the id of the aggregate.
     pub(crate) totals: BTreeMap<usize, RunningTotal>,
-    /// Those that the rules have not seen yet; `None` if no rule waits for any.
+    /// The changes that the rules have not seen yet; `None` if no rule waits for any.
     pub(crate) changes: Option<Vec<Change>>,
     pub(crate) prepass_results: Arc<PrepassResults>,
-    /// Of the first live value that was not finite.
+    /// The warning about the first live value that was not finite.
     pub(crate) hidden_warning: OnceLock<Diagnostic>,
 }
 
 impl State {
-    /// Its obstacles and bodies have still to join it.
+    /// A state that the scene's obstacles and bodies have still to join.
     pub(crate) fn empty(
         scene: &Arc<Scene>,
         prepass_results: &Arc<PrepassResults>,
@@ -147,12 +147,12 @@ impl State {
         (self.clip() * self.scene.clock.frames_per_unit() - 1e-6).ceil() + 0.0
     }
 
-    /// Those that are still there, with their indexes.
+    /// The obstacles that are still there, with their indexes.
     pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Obstacle)> {
         self.scenery().obstacles()
     }
 
-    /// Those whose bodies are alive.
+    /// The links whose bodies are alive.
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.mechanics
             .links
@@ -184,7 +184,7 @@ impl State {
         self.firings.iter().map(|firings| firings.count)
     }
 
-    /// That of one table, or of all bodies.
+    /// The tally of one table, or of all bodies.
     pub fn tally(&self, table: Option<TableId>) -> Tally {
         self.tallies.get(table)
     }

@@ -25,7 +25,7 @@ impl Tallies {
         }
     }
 
-    /// That of one table, or of all bodies.
+    /// The tally of one table, or of all bodies.
     pub fn get(&self, table: Option<TableId>) -> Tally {
         match table {
             None => self.all_bodies,

@@ -8,7 +8,7 @@ use crate::visuals::{Sparks, TrackPoint};
 
 /// One copy of a drawing.
 pub struct Instance<'a> {
-    /// Its item, if that is alive.
+    /// The drawing's item, if that is alive.
     pub item: Item,
     pub has_item: bool,
     pub seed: ItemSeed,

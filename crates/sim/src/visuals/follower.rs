@@ -13,7 +13,7 @@ pub struct Follower {
     /// ω, per second.
     frequency: f64,
     steps: u64,
-    /// Of x, y and the zoom, at the last step: the value and its rate.
+    /// The value and the rate of x, y and the zoom, at the last step.
     springs: [(f64, f64); 3],
 }
 

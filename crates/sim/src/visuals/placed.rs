@@ -90,7 +90,7 @@ impl PlacedDrawings {
         self.followed.get(&item)?.1.as_ref()
     }
 
-    /// Those of one table with their serial numbers, the oldest first.
+    /// The drawings of one table with their serial numbers, the oldest first.
     pub fn of(&self, drawing: usize) -> impl Iterator<Item = (u64, &PlacedDrawing)> {
         self.all
             .iter()

@@ -20,7 +20,7 @@ pub struct TrackPoint {
 
 #[derive(Clone, Default)]
 pub struct Tracks {
-    /// Those whose members are followed.
+    /// The groups whose members are followed.
     pub groups: Vec<Group>,
     /// How far back any drawing can ask.
     length: f64,

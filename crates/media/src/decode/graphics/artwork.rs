@@ -10,7 +10,7 @@ use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, Group, ImageHrefResolver, Node, Options, Resolvers, Tree};
 
-/// Of its elements, with each that is used again counted again.
+/// The most elements that an SVG may have. One that is used again counts again.
 const MAX_NODES: usize = 100_000;
 const MAX_DEPTH: u32 = 128;
 const FONT_FAMILY: &str = "DejaVu Sans";

@@ -233,7 +233,8 @@ impl Track {
 }
 
 impl Midi {
-    /// Of the track with this number from 1, or else of all. Drums count only in a chosen track that has nothing else.
+    /// The notes of the track with this number from 1, or else of all. Drums count only in a chosen track that has nothing
+    /// else.
     pub fn notes(&self, track: Option<usize>) -> Result<Vec<Note>, String> {
         let Some(number) = track else {
             let notes: Vec<Note> = self

@@ -25,7 +25,7 @@ pub struct Packets {
     pub rate: u32,
     /// How many samples the header says there are.
     pub stated_length: Option<u64>,
-    /// Its samples may differ from one machine to the next.
+    /// The samples of a lossy codec may differ from one machine to the next.
     pub is_lossy: bool,
     codec: AudioCodecId,
     /// See [`SoundSource::is_padded`].

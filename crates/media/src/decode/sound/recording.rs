@@ -23,10 +23,10 @@ pub struct Recording {
     pub rate: u32,
     /// In samples; at least 1.
     pub length: u64,
-    /// Its samples may differ from one machine to the next.
+    /// The samples of a lossy codec may differ from one machine to the next.
     pub is_lossy: bool,
     pub is_silent: bool,
-    /// Of the file's bytes.
+    /// The hash of the file's bytes.
     pub hash: u64,
     /// All its samples, if it is so short that a loop would open its file all the time.
     whole: Option<Arc<[Stereo]>>,
@@ -118,7 +118,7 @@ impl Recording {
         }
     }
 
-    /// Its first `count` samples, or all if it has fewer.
+    /// The recording's first `count` samples, or all if it has fewer.
     pub fn first(&self, count: u64) -> Result<Vec<Stereo>, String> {
         let mut reader = self.read_from(0)?;
         let mut samples = Vec::new();

@@ -191,7 +191,7 @@ impl Batch {
         self.gap = (distance - load(simd, &self.touching)).to_array();
     }
 
-    /// Those that carry no load, close fast, and will touch within a substep.
+    /// The pairs that carry no load, close fast, and will touch within a substep.
     #[inline(always)]
     fn bouncing<S: Simd>(
         &self,

@@ -17,7 +17,7 @@ pub struct Meeting {
     /// From the other toward the grain.
     pub normal: [f32; 2],
     pub gap: f32,
-    /// That of a wall or an obstacle, where it is met.
+    /// The velocity of a wall or an obstacle, where it is met.
     pub surface_velocity: [f32; 2],
     pub restitution: f32,
     pub friction: f32,

@@ -13,7 +13,7 @@ pub type Impulse = [f32; 3];
 #[derive(Clone, Copy, Default)]
 pub struct Boundary {
     pub place: usize,
-    /// Its index among the placed surfaces.
+    /// The surface's index among the placed surfaces.
     pub surface: usize,
     pub friction: f32,
     /// The speed at which a change of size brings the surface nearer.

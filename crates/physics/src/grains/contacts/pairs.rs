@@ -18,7 +18,7 @@ const GROUP: usize = 8;
 /// they were begun, which keeps to the grains' order, and so to the processor's cache.
 #[derive(Clone, Default)]
 pub struct Pairs {
-    /// Those past `used` are left from earlier steps, to be filled again.
+    /// The batches past `used` are left from earlier steps, to be filled again.
     batches: Vec<Batch>,
     used: usize,
     /// By place: a bit for each reused colour that the grain has, and how many colours above those it has reached.

@@ -57,7 +57,7 @@ pub struct Surfaces {
     /// By the arena's pieces: the index in `placed`.
     indexes: BTreeMap<usize, usize>,
     owners: BTreeMap<usize, Owner>,
-    /// Those that have to be placed again in each substep, in order of obstacle.
+    /// The surfaces that have to be placed again in each substep, in order of obstacle.
     followed: Vec<usize>,
 }
 
@@ -96,7 +96,7 @@ impl Surfaces {
         });
     }
 
-    /// Of the surfaces that have contacts, in order of id, those that move will be kept up to date.
+    /// Keeps up to date those of the `touched` surfaces that move. They come in order of id.
     pub fn follow(&mut self, touched: impl Iterator<Item = usize>) {
         self.followed.clear();
         self.followed
@@ -213,7 +213,7 @@ impl Placed {
         }
     }
 
-    /// That of its travel and its spin.
+    /// The velocity of the surface at `point`, from both its travel and its spin.
     #[inline]
     pub fn velocity_at(&self, point: Vec2) -> Vec2 {
         self.motion.velocity + (point - self.motion.pose.position).perp() * self.motion.spin

@@ -28,7 +28,7 @@ pub struct Columns {
 #[derive(Clone)]
 pub struct Column {
     pub places: Range<usize>,
-    /// Its grains, on their way and with their skins, stay between these.
+    /// The column's grains, on their way and with their skins, stay between `left` and `right`.
     left: f32,
     right: f32,
     /// The least `left` of it and of those after it.

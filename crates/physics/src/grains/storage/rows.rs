@@ -25,7 +25,7 @@ pub struct Rows<'a> {
     pub grains: &'a mut [Grain],
     /// x, y, the speed of the rim, and the inverse mass.
     pub velocities: &'a mut [Row],
-    /// The same without the contacts' impulses of this substep.
+    /// The velocities without the contacts' impulses of this substep.
     pub free: &'a mut [Row],
     /// x and y from the anchor, the radius, and the inverse mass of the rim.
     pub shifts: &'a mut [Row],
@@ -36,12 +36,12 @@ pub struct Rows<'a> {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Flight {
-    /// Its velocity is multiplied by this, and then `gain` is added.
+    /// The grain's velocity is multiplied by this, and then `gain` is added.
     kept: Row,
     gain: Row,
-    /// Its velocity at the start of the substep.
+    /// The grain's velocity at the start of the substep.
     start: Row,
-    /// Its shift at the start of the step.
+    /// The grain's shift at the start of the step.
     origin: [f32; 2],
     /// It may go this far from there, squared, without meeting a wall or an obstacle that was not looked for.
     pub leeway_squared: f32,
@@ -64,7 +64,7 @@ impl Table {
 }
 
 impl<'a> Rows<'a> {
-    /// The same range, for a shorter time.
+    /// Borrows these rows for a shorter time.
     pub fn reborrow(&mut self) -> Rows<'_> {
         Rows {
             grains: self.grains,

@@ -13,7 +13,7 @@ const MOST_PARTS: f64 = 256.0;
 /// go this share of that way, into parts that go no more than the second.
 const RISKY_SWEEP: f64 = 0.6;
 const SAFE_SWEEP: f64 = 0.25;
-/// The same for the turn of a body or obstacle, degrees.
+/// A step is split if a body or obstacle could turn this many degrees in it, into parts that turn no more than the second.
 const RISKY_TURN: f64 = 45.0;
 const SAFE_TURN: f64 = 20.0;
 

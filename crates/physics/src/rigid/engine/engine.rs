@@ -29,7 +29,7 @@ pub struct Engine {
     pub world: PhysicsWorld,
     /// What fixed points are on; made when first needed.
     ground: Option<Handle>,
-    /// That of the next step, and that of a step that is not split.
+    /// The pace of the next step. `whole_pace` is that of a step that is not split.
     pub pace: Pace,
     pub whole_pace: Pace,
     /// Whether any surface so far has friction.
@@ -328,7 +328,7 @@ impl Engine {
         };
     }
 
-    /// Its acceleration and its drag, for the next step.
+    /// Sets a body's acceleration and its drag, for the next step.
     pub fn set_force(&mut self, handle: Handle, body: &Body, velocity: Vec2) {
         if self.world.bodies[handle].is_sleeping() {
             return;

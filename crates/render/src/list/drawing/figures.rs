@@ -46,7 +46,7 @@ pub fn stroke_of(lines: &[[Vec2; 2]], half_width: f64) -> Stroke {
     }
 }
 
-/// Their outline lies outside them.
+/// Adds the marks of straight lines, whose outline lies outside them.
 pub fn add_lines(lines: Vec<[Vec2; 2]>, style: &Style, marks: &mut Vec<Mark>) {
     if lines.is_empty() {
         return;

@@ -15,7 +15,7 @@ pub struct Solid<'a> {
     pub form: Form,
     pub stroke: Stroke,
     pub closed_pieces: usize,
-    /// That of `stroke` may leave out a turn that does not show.
+    /// The true pose. The one in `stroke` may leave out a turn that does not show.
     pub pose: Pose,
     pub tint: Tint,
     pub looks: ItemLooks,
@@ -119,7 +119,7 @@ impl Solid<'_> {
         }
     }
 
-    /// Of its centre line, in its own frame.
+    /// The bounds of the centre line, in the solid's own frame.
     fn own_bounds(&self) -> Rect {
         let upright = Pose::new(Vec2::ZERO, 0.0);
         self.stroke

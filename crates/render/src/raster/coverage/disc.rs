@@ -240,7 +240,7 @@ impl SmallDisc {
 
 /// One row of a large disc.
 struct Chord {
-    /// Those that it touches, and those that it covers fully.
+    /// The pixels that the chord touches, and then those that it covers fully.
     pixels: Range<usize>,
     solid: Range<usize>,
     centre_x: f64,
@@ -288,7 +288,7 @@ pub fn is_small(disc: &Disc) -> bool {
     disc.radius < LARGE
 }
 
-/// Those of `rows` in which it may cover more of a pixel than `other` does.
+/// The part of `rows` in which `disc` may cover more of a pixel than `other` does.
 #[inline(always)]
 pub fn rows_not_under(disc: &Disc, other: &Disc, rows: Range<usize>) -> Range<usize> {
     if disc == other {

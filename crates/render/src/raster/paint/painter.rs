@@ -50,7 +50,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Those that leave a trail, or those that do not.
+    /// Paints the bodies that leave a trail, or those that do not.
     pub fn bodies(&mut self, buffer: &mut PaintBuffer, with_trail: bool) {
         let is_wanted = |body: &BodyFigure| body.leaves_trail() == with_trail;
         self.expose(buffer, is_wanted, |painter, buffer, sample| {

@@ -226,7 +226,7 @@ fn count_bodies(root: &Node, context: &mut Context) -> Option<usize> {
     Some(total as usize)
 }
 
-/// Those of all tables, since each holds both ways.
+/// Reads `ignores` from all tables at once, since each holds both ways.
 fn read_ignores(root: &Node, context: &mut Context) -> Ignores {
     let mut ignores = Ignores::default();
     for table in (0..context.symbols.body_counts.len()).map(TableId::Bodies) {

@@ -62,7 +62,7 @@ impl Value for Settings {
 pub struct Change<'a> {
     pub whose: Among,
     pub is_added: bool,
-    /// Those of the scene.
+    /// All the scene's obstacles.
     pub obstacles: &'a [Obstacle],
 }
 

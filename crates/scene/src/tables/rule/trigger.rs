@@ -110,7 +110,8 @@ impl Cast {
         }
     }
 
-    /// Its random values follow from what it is about, and not from its place or name, which edits would shift.
+    /// The scope of a rule's formulas. Their random values follow from what the rule is about, and not from its place or name,
+    /// which edits would shift.
     fn scope<'a>(&self, keys: &RuleKeys, own: Among, symbols: &'a Symbols) -> Scope<'a> {
         let labels = [
             keys.body.as_deref(),
