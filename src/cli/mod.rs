@@ -1,21 +1,12 @@
-//! The command line: the only code that prints or exits. Each command has a file.
+//! The command line: the only code that prints or exits.
 
-mod check;
-mod compose;
+mod commands;
 mod console;
 mod csv;
-mod examples;
 mod exit;
-mod find;
 mod fresh;
-mod gallery;
 mod inputs;
-mod new;
-mod preview;
-mod render;
 mod signals;
-mod test;
-mod trace;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -26,6 +17,7 @@ use carom_base::error::{Result, printable};
 use carom_base::shell::shell_word;
 use carom_scene::setting_path;
 
+use commands::{check, compose, find, gallery, new, preview, render, test, trace};
 use console::Console;
 use exit::Exit;
 

@@ -3,11 +3,11 @@
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
 
-use super::hashes::FirstDifference;
-use super::manifest::{Flaw, Manifest};
 use super::pixels::{Tolerance, difference};
 use super::run::{Run, run};
-use super::store::Golden;
+use super::stored::hashes::FirstDifference;
+use super::stored::manifest::{Flaw, Manifest};
+use super::stored::store::Golden;
 use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
 

@@ -6,9 +6,9 @@ use carom_scene::Source;
 use carom_sim::Record;
 
 use super::comparison::Comparison;
-use super::manifest::{Hashing, Origin, plain_text};
 use super::run::run;
-use super::snapshot::Snapshot;
+use super::stored::manifest::{Hashing, Origin, plain_text};
+use super::stored::snapshot::Snapshot;
 use super::tested::TestedScene;
 
 use similar::TextDiff;

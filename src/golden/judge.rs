@@ -9,13 +9,13 @@ use carom_scene::LoadOptions;
 
 use super::comparison::Comparison;
 use super::diagnosis::diagnose;
-use super::hashes::changes;
-use super::manifest::{Flaw, Hashing, Manifest};
 use super::outcome::{Outcome, Verdict};
 use super::pictures::pictures;
 use super::pixels::Tolerance;
 use super::run::{Run, run};
-use super::store::Golden;
+use super::stored::hashes::changes;
+use super::stored::manifest::{Flaw, Hashing, Manifest};
+use super::stored::store::Golden;
 use super::tested::TestedScene;
 use super::update::update;
 use crate::disk::SceneFile;

@@ -3,14 +3,9 @@
 //! A golden is a folder with a few PNG pictures, a summary, the scene as it was accepted, and hashes of every frame's
 //! pixels, motion and sound. The `carom test` command reads and writes the same goldens.
 
-mod ci;
 mod comparison;
 mod diagnosis;
-mod format1;
-mod format2;
-mod hashes;
 mod judge;
-mod manifest;
 mod orphans;
 mod outcome;
 mod pictures;
@@ -18,19 +13,18 @@ mod pixels;
 mod renames;
 mod report;
 mod run;
-mod snapshot;
 mod sound;
-mod store;
+mod stored;
 mod tested;
 mod update;
 
-pub(crate) use ci::{annotation, junit, step_summary};
 pub(crate) use judge::{Settings, test_scene};
 pub(crate) use orphans::{Orphan, find_orphans};
 pub(crate) use outcome::{Outcome, Verdict};
 pub(crate) use pixels::Tolerance;
 pub(crate) use renames::take_former_golden;
-pub(crate) use report::write_report;
+pub(crate) use report::ci::{annotation, junit, step_summary};
+pub(crate) use report::page::write_report;
 
 use std::path::Path;
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use carom_base::error::Result;
 
-use super::manifest::{HEADING, SUMMARY};
-use super::store::{Golden, remove};
+use super::stored::manifest::{HEADING, SUMMARY};
+use super::stored::store::{Golden, remove};
 use crate::disk::{SceneFile, files_below};
 
 pub struct Orphan {

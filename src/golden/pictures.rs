@@ -7,9 +7,9 @@ use carom_base::pixels::Frame;
 use carom_encode::png;
 
 use super::comparison::Comparison;
-use super::manifest::Hashing;
 use super::outcome::Pictures;
 use super::pixels::{Tolerance, boxes, difference, highlight};
+use super::stored::manifest::Hashing;
 use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
 

@@ -4,9 +4,9 @@ use carom_base::error::Result;
 
 use super::comparison::Comparison;
 use super::judge::Settings;
-use super::manifest::Flaw;
 use super::orphans::Orphan;
-use super::store::Golden;
+use super::stored::manifest::Flaw;
+use super::stored::store::Golden;
 use super::tested::TestedScene;
 use crate::disk::SceneFile;
 use crate::pipeline::FrameSeeker;

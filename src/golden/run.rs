@@ -6,9 +6,9 @@ use carom_base::pixels::Frame;
 use carom_model::Check;
 use carom_sim::{Answer, Record, State, World};
 
-use super::hashes::Hashes;
-use super::manifest::Hashing;
 use super::sound::SoundHashes;
+use super::stored::hashes::Hashes;
+use super::stored::manifest::Hashing;
 use crate::pipeline::FrameSource;
 
 use rayon::prelude::*;

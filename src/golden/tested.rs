@@ -4,7 +4,7 @@ use carom_base::error::Result;
 use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
 
-use super::manifest::Hashing;
+use super::stored::manifest::Hashing;
 use crate::pipeline::{Animation, FrameSource};
 
 use carom_base::hash::Hasher64;

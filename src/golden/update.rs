@@ -5,12 +5,12 @@ use carom_encode::png;
 use carom_physics::ContactTarget;
 use carom_sim::{Event, EventKind, Record};
 
-use super::format2::{self, EventSummary};
-use super::hashes::Hashes;
-use super::manifest::{Hashing, Manifest, Origin, plain_text};
 use super::pixels::{Tolerance, difference};
-use super::snapshot::Snapshot;
-use super::store::Golden;
+use super::stored::format2::{self, EventSummary};
+use super::stored::hashes::Hashes;
+use super::stored::manifest::{Hashing, Manifest, Origin, plain_text};
+use super::stored::snapshot::Snapshot;
+use super::stored::store::Golden;
 use super::tested::TestedScene;
 use crate::disk::{SceneFile, files};
 use crate::pipeline::FrameSource;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{TOUCHING, Vec2};
 use carom_model::{SolverSetup, TableId};
 
-use super::path::Path;
+use super::geometry::path::Path;
 use super::queue::{Prediction, PredictionKind};
 use crate::solver::Watch;
 

@@ -8,8 +8,8 @@ use carom_base::geom::{Piece, Vec2};
 use carom_model::{Side, SpeedLimits, Surface};
 
 use super::balls::{Balls, HOP, SQUEEZED, taxicab};
+use super::geometry::surface;
 use super::pinches::{Pinches, STUCK, is_closed_in, is_pinched};
-use super::surface;
 use crate::scenery::Scenery;
 use crate::solver::{ContactTarget, RESTING_DROP};
 

@@ -4,12 +4,12 @@ use carom_model::Side;
 
 use super::balls::Balls;
 use super::budget::Budget;
-use super::grid::Grid;
+use super::geometry::grid::Grid;
+use super::geometry::path::{Path, time_of_touch, time_to_close, time_to_cross};
+use super::geometry::search::Search;
 use super::obstacles::{search_obstacles, window};
-use super::path::{Path, time_of_touch, time_to_close, time_to_cross};
 use super::queue::Queue;
 use super::queue::{Prediction, PredictionKind};
-use super::search::Search;
 use crate::scenery::Scenery;
 use carom_base::error::Result;
 use carom_model::SolverSetup;

@@ -3,7 +3,7 @@
 use carom_base::geom::Rect;
 
 use super::balls::Balls;
-use super::grid::Grid;
+use super::geometry::grid::Grid;
 use crate::scenery::Scenery;
 
 /// For a ball whose path has just been given its full radius. With that it might overlap what it touches, and

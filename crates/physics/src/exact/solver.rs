@@ -7,7 +7,7 @@ use carom_model::{Body, Motion, TableId};
 use super::balls::{Ball, BallDetails};
 use super::budget::LOOKS_PER_CONTACT;
 use super::events::Exact;
-use super::path::Path;
+use super::geometry::path::Path;
 use super::prefetch::MANY_BALLS;
 use super::queue::{Prediction, PredictionKind};
 use super::shrinkage::keep_shrinkage_if_needed;

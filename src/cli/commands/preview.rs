@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use carom_base::error::Result;
 
-use super::console::Console;
-use super::exit::Exit;
-use super::inputs::Overrides;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::inputs::Overrides;
 use crate::disk::SceneFile;
 use crate::preview::Server;
 

@@ -1,11 +1,11 @@
 //! The scenes that `carom new` offers.
 
 macro_rules! examples {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*] };
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../../scenes/", $name, ".toml")))),*] };
 }
 
 macro_rules! assets {
-    ($($example:literal: $name:literal,)*) => { &[$(($example, $name, include_bytes!(concat!("../../scenes/", $name)))),*] };
+    ($($example:literal: $name:literal,)*) => { &[$(($example, $name, include_bytes!(concat!("../../../scenes/", $name)))),*] };
 }
 
 /// A name, and a text that begins with a comment of one line to say what it shows.

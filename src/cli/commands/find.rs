@@ -7,11 +7,11 @@ use carom_base::shell::shell_word;
 use carom_scene as scene;
 use carom_scene::Source;
 
-use super::console::Console;
-use super::csv::{answer_cell, row, text_cell};
-use super::exit::Exit;
-use super::inputs::{Jobs, Overrides, queries};
-use super::signals;
+use crate::cli::console::Console;
+use crate::cli::csv::{answer_cell, row, text_cell};
+use crate::cli::exit::Exit;
+use crate::cli::inputs::{Jobs, Overrides, queries};
+use crate::cli::signals;
 use crate::disk::SceneFile;
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
 

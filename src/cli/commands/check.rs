@@ -8,9 +8,9 @@ use carom_base::error::{ErrorKind, Result, counted, printable};
 use carom_model::Scene;
 use carom_sim::warnings_at_start;
 
-use super::console::Console;
-use super::exit::Exit;
-use super::inputs::{Overrides, Strictness};
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::inputs::{Overrides, Strictness};
 use crate::disk::SceneFile;
 
 #[derive(Args)]

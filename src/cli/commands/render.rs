@@ -7,9 +7,9 @@ use std::time::Instant;
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result, counted, printable};
 use carom_encode::format_size;
 
-use super::console::Console;
-use super::exit::Exit;
-use super::inputs::{Input, Jobs, Overrides, Strictness, parse_scale};
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::inputs::{Input, Jobs, Overrides, Strictness, parse_scale};
 use crate::disk::files;
 use crate::pipeline::{Job, Options, Output, Report, Selection, Shard};
 use crate::sinks::FormatOption;

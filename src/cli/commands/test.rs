@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use carom_base::error::{Error, Result, despite_closed_pipe, printable};
 use carom_base::shell::shell_word;
 
-use super::console::Console;
-use super::exit::Exit;
-use super::inputs::{Jobs, Overrides, Strictness};
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::inputs::{Jobs, Overrides, Strictness};
 use crate::disk::{SceneFile, files};
 use crate::golden::{self, Orphan, Outcome, Settings, Tolerance, Verdict};
 use crate::pages;

@@ -8,9 +8,9 @@ use carom_base::shell::shell_word;
 use carom_media::audio::Note;
 use carom_media::decode;
 
-use super::console::Console;
-use super::exit::Exit;
-use super::fresh;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::fresh;
 use crate::compose::{self, LEAD_IN, Settings};
 use crate::disk::files::{folder_of, make_folder};
 

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use carom_base::error::{Error, Result, printable};
 use carom_base::shell::shell_word;
 
-use super::console::Console;
 use super::examples::{self, ASSETS, Example};
-use super::exit::Exit;
-use super::fresh;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::fresh;
 
 const STARTER: &str = include_str!("starter.toml");
 

@@ -2,7 +2,7 @@
 
 use carom_base::error::without_ci_commands;
 
-use super::outcome::{Outcome, Verdict};
+use crate::golden::outcome::{Outcome, Verdict};
 
 pub fn junit(outcomes: &[Outcome]) -> String {
     let count = |is_counted: fn(&Verdict) -> bool| {

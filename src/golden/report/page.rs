@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use carom_base::error::Result;
 
-use super::outcome::{Change, Outcome, Pictures, Verdict};
-use super::pictures::REPORT_STAMP;
-use super::store::remove;
 use crate::disk::files;
+use crate::golden::outcome::{Change, Outcome, Pictures, Verdict};
+use crate::golden::pictures::REPORT_STAMP;
+use crate::golden::stored::store::remove;
 use crate::pages;
 use crate::sinks::sequence;
 

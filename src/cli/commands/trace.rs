@@ -11,10 +11,10 @@ use carom_scene as scene;
 use carom_scene::LoadOptions;
 use carom_sim::{BodyState, Event, EventKind, Record, World};
 
-use super::console::Console;
-use super::csv::{answer_cell, row, text_cell};
-use super::exit::Exit;
-use super::inputs::{Overrides, queries};
+use crate::cli::console::Console;
+use crate::cli::csv::{answer_cell, row, text_cell};
+use crate::cli::exit::Exit;
+use crate::cli::inputs::{Overrides, queries};
 use crate::disk::SceneFile;
 use crate::pipeline::{Animation, Selection};
 

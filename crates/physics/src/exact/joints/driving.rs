@@ -6,10 +6,10 @@ use carom_base::geom::Vec2;
 use carom_model::LinkKind;
 
 use super::assembly::{Assembly, Joint, Member, Times};
-use super::balls::Balls;
-use super::budget::LOOKS_PER_CONTACT;
-use super::path::Path;
-use super::schedule::Schedule;
+use crate::exact::balls::Balls;
+use crate::exact::budget::LOOKS_PER_CONTACT;
+use crate::exact::geometry::path::Path;
+use crate::exact::schedule::Schedule;
 use crate::links::{self, BLOW_TIME, Link, Mobility, Row, System};
 use crate::scenery::Scenery;
 use crate::solver::JointReport;

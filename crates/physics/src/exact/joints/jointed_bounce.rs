@@ -5,13 +5,13 @@
 
 use carom_base::geom::Vec2;
 
-use super::balls::Balls;
-use super::bounce::bounce;
-use super::budget::LOOKS_PER_CONTACT;
 use super::driving::Driving;
-use super::pinches::Pinches;
-use super::schedule::Schedule;
-use super::touch::touch;
+use crate::exact::balls::Balls;
+use crate::exact::bounce::bounce;
+use crate::exact::budget::LOOKS_PER_CONTACT;
+use crate::exact::pinches::Pinches;
+use crate::exact::schedule::Schedule;
+use crate::exact::touch::touch;
 use crate::scenery::Scenery;
 use crate::solver::{ContactKind, ContactTarget, RESTING_DROP};
 

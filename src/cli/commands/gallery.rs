@@ -11,9 +11,9 @@ use carom_scene as scene;
 use carom_scene::Source;
 
 use super::check::contents;
-use super::console::Console;
-use super::exit::Exit;
-use super::inputs::{Jobs, Overrides, parse_scale};
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::inputs::{Jobs, Overrides, parse_scale};
 use crate::disk::{SceneFile, files};
 use crate::pages::gallery::{self, Card};
 use crate::pages::{self};
