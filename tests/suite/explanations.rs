@@ -32,15 +32,15 @@ fn accepted(text: &str) -> Folder {
     folder
 }
 
-/// With a scene and its golden from the first release.
-fn released(name: &str) -> Folder {
+/// A folder with a scene and its golden in format 1.
+fn with_format_1(name: &str) -> Folder {
     let folder = Folder::new();
-    let from = root().join("tests/released");
+    let from = root().join("tests/stored");
     folder.write(
         &format!("scenes/{name}.toml"),
         fs::read(from.join(format!("scenes/{name}.toml"))).unwrap(),
     );
-    for entry in fs::read_dir(from.join("golden").join(name))
+    for entry in fs::read_dir(from.join("format-1").join(name))
         .unwrap()
         .map(Result::unwrap)
     {
@@ -192,7 +192,7 @@ fn a_half_written_golden_is_named_as_such() {
 #[test]
 fn a_golden_of_the_first_format_is_rewritten_only_when_asked() {
     let name = "two-balls";
-    let folder = released(name);
+    let folder = with_format_1(name);
     let path = format!("tests/golden/{name}/golden.txt");
     let before = folder.text(&path);
     folder
@@ -223,7 +223,10 @@ fn a_golden_of_the_first_format_is_rewritten_only_when_asked() {
 
 #[test]
 fn a_renamed_scene_takes_its_golden_along() {
-    for (folder, old) in [(accepted(SCENE), "a"), (released("two-balls"), "two-balls")] {
+    for (folder, old) in [
+        (accepted(SCENE), "a"),
+        (with_format_1("two-balls"), "two-balls"),
+    ] {
         folder.write(
             "scenes/deep/b.toml",
             folder.read(&format!("scenes/{old}.toml")),
