@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::listening::peak;
+use crate::support::listening::peak;
 use crate::support::*;
 
 /// A ball that hits a wall at 280/547 s, between two frames, and then every 560/547 s.

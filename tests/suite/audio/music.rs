@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::listening::*;
+use crate::support::listening::*;
 use crate::support::*;
 
 const INSTRUMENTS: [&str; 6] = ["mallet", "keys", "pluck", "bell", "sine", "click"];

@@ -58,7 +58,7 @@ fn assert_scene_fails_until_its_golden_is_accepted() {
             child
                 .args([
                     "--exact",
-                    "library::assert_scene_fails_until_its_golden_is_accepted",
+                    "project::library::assert_scene_fails_until_its_golden_is_accepted",
                 ])
                 .env("CAROM_TEST_CHILD", "1")
                 .env("CAROM_UPDATE", update),

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use crate::listening::*;
+use crate::files::video;
+use crate::support::listening::*;
 use crate::support::*;
-use crate::video;
 
 /// What rounding to 16 bits, and the resampler's ripple, may add up to.
 const NOISE: f64 = 1e-4;

@@ -193,10 +193,10 @@ fn the_tutorial_ends_with_a_short_that_has_sound() {
     Run::of(&mut folder.shell(&blocks("docs/tutorial.md", "sh").concat()))
         .expect(0, &["overlay.mov"]);
     assert_has(
-        &crate::video::probe(&folder, "short.mp4"),
+        &crate::files::video::probe(&folder, "short.mp4"),
         "width=1080\nheight=1920\n",
     );
-    let sound = crate::video::decode(&folder, "short.mp4", crate::video::SOUND);
+    let sound = crate::files::video::decode(&folder, "short.mp4", crate::files::video::SOUND);
     // The ball escapes, and so ends the clip early.
     assert!((5..19).contains(&(sound.len() / 96_000)) && sound.iter().any(|&byte| byte != 0));
 }

@@ -1,5 +1,8 @@
 //! What the tests share: a folder to run the program in, and independent readers for what it writes.
 
+pub mod listening;
+pub mod webdriver;
+
 use carom::{Body, Frame, Scene, State};
 use image::RgbaImage;
 use std::fs;

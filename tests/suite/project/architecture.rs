@@ -6,11 +6,14 @@ use std::path::Path;
 
 use crate::support::*;
 
-/// The stages, from the bottom up. Each may import only those before it.
-const STAGES: &str = "version sync dither simd spans shell error geom color formula frame picture font audio decode model scene sim render soundtrack compose encode pipeline \
-    pages golden preview api cli";
+/// The modules of the root crate, from the bottom up. Each may import only those before it.
+const STAGES: &str = "disk soundtrack compose sinks pipeline pages golden preview api cli";
 
-/// By module, such as `sim::exact::grid`: the code of its file, without comments or tests.
+const CRATES: [&str; 8] = [
+    "base", "media", "model", "scene", "physics", "sim", "render", "encode",
+];
+
+/// By module, such as `exact::geometry::grid`: the code of its file, without comments or tests.
 type Modules = BTreeMap<String, String>;
 
 fn read_modules(folder: &Path, prefix: &str, modules: &mut Modules) {
@@ -63,33 +66,48 @@ fn imports(module: &str, modules: &Modules) -> BTreeSet<String> {
     found
 }
 
-fn all_imports() -> BTreeMap<String, BTreeSet<String>> {
+/// `source` is a crate's `src` folder, from the root of the repository.
+fn modules_in(source: &str) -> Modules {
     let mut modules = Modules::new();
-    read_modules(&root().join("src"), "", &mut modules);
+    read_modules(&root().join(source), "", &mut modules);
+    modules
+}
+
+fn all_imports(source: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let mut modules = modules_in(source);
     modules.retain(|name, _| name != "lib" && name != "main");
     let all: BTreeMap<_, _> = modules
         .keys()
         .map(|module| (module.clone(), imports(module, &modules)))
         .collect();
-    assert!(all["sim::world"].contains("sim::state") && all["sim::world"].contains("model"));
+    assert!(
+        all.values().any(|imported| !imported.is_empty()),
+        "no import was found in {source}"
+    );
     all
+}
+
+fn source_of(name: &str) -> String {
+    format!("crates/{name}/src")
 }
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut left = all_imports();
-    loop {
-        let names: BTreeSet<String> = left.keys().cloned().collect();
-        left.retain(|_, imported| !imported.is_disjoint(&names));
-        if left.len() == names.len() {
-            break;
+    for source in CRATES.map(source_of).into_iter().chain(["src".to_owned()]) {
+        let mut left = all_imports(&source);
+        loop {
+            let names: BTreeSet<String> = left.keys().cloned().collect();
+            left.retain(|_, imported| !imported.is_disjoint(&names));
+            if left.len() == names.len() {
+                break;
+            }
         }
+        assert!(
+            left.is_empty(),
+            "in {source}, these are in a circle, or import one: {:?}",
+            left.keys()
+        );
     }
-    assert!(
-        left.is_empty(),
-        "these are in a circle, or import one: {:?}",
-        left.keys()
-    );
 }
 
 #[test]
@@ -99,33 +117,56 @@ fn imports_point_down_the_stages() {
         let rank = STAGES.split_whitespace().position(|known| known == stage);
         rank.unwrap_or_else(|| panic!("`{stage}` is no stage"))
     };
-    for (module, imported) in all_imports() {
+    for (module, imported) in all_imports("src") {
         for other in imported {
             assert!(rank(&other) <= rank(&module), "{module} imports {other}");
         }
     }
 }
 
-#[test]
-fn the_model_knows_no_toml_and_the_renderer_no_world() {
-    let mut modules = Modules::new();
-    read_modules(&root().join("src"), "", &mut modules);
-    for (stage, word) in [("model", "toml"), ("sim", "toml"), ("render", "World")] {
-        for (name, code) in modules.iter().filter(|(name, _)| name.starts_with(stage)) {
-            assert!(!code.contains(word), "{name} names {word}");
+fn assert_never_named(name: &str, words: &[&str]) {
+    for (module, code) in modules_in(&source_of(name)) {
+        for word in words {
+            assert!(
+                !code.contains(word),
+                "{module} in carom-{name} names {word}"
+            );
         }
     }
 }
 
 #[test]
+fn each_crate_knows_only_its_own_stage() {
+    assert_never_named("scene", &["carom_sim", "carom_physics"]);
+    assert_never_named("physics", &["Formula", "Rule", "Scene,", "Scene;"]);
+    assert_never_named("render", &["World"]);
+    assert_never_named("encode", &["carom_model"]);
+    for name in CRATES.into_iter().filter(|&name| name != "scene") {
+        assert_never_named(name, &["toml::"]);
+    }
+}
+
+#[test]
+fn the_crates_below_the_program_use_no_disk_process_or_clock() {
+    for name in CRATES {
+        assert_never_named(
+            name,
+            &[
+                "std::fs",
+                "std::process",
+                "std::net",
+                "Instant::",
+                "SystemTime",
+            ],
+        );
+    }
+}
+
+#[test]
 fn every_file_of_tests_is_part_of_the_suite() {
-    let folder = root().join("tests/suite");
-    let main = fs::read_to_string(folder.join("main.rs")).unwrap();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        if name != "main" && path.extension().is_some_and(|extension| extension == "rs") {
-            assert_has(&main, &format!("mod {name};"));
-        }
+    let modules = modules_in("tests/suite");
+    for module in modules.keys().filter(|&module| module != "main") {
+        let (parent, name) = module.rsplit_once("::").unwrap_or(("main", module));
+        assert_has(&modules[parent], &format!("mod {name};"));
     }
 }

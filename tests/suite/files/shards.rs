@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use crate::files::video::{PICTURES, SOUND, decode, probe};
 use crate::support::*;
-use crate::video::{PICTURES, SOUND, decode, probe};
 
 fn noisy() -> Folder {
     Folder::with(&format!(

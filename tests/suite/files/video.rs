@@ -113,7 +113,7 @@ fn video_carries_the_sound_on_time() {
             .iter()
             .map(|&bytes| f64::from(i16::from_le_bytes(bytes)) / 32768.0)
             .collect();
-        assert_close(crate::sound::onset(&samples), 280.0 / 547.0, 0.001);
+        assert_close(crate::audio::sound::onset(&samples), 280.0 / 547.0, 0.001);
         assert_has(&probe(&folder, name), "nb_read_frames=50\n");
     }
 }
@@ -194,7 +194,7 @@ mod stand_ins {
         );
         let child = command.spawn().unwrap();
         wait_until(|| folder.path("pid").exists());
-        assert_eq!(crate::faults::interrupt(child), Some(130));
+        assert_eq!(crate::files::faults::interrupt(child), Some(130));
         assert_ne!(Run::of(&mut folder.shell("kill -0 $(cat pid)")).code, 0);
         assert_untouched(&folder);
     }

@@ -1,6 +1,6 @@
 //! `carom compose`.
 
-use crate::listening::*;
+use crate::support::listening::*;
 use crate::support::*;
 
 const LEAD_IN: f64 = 1.0;

@@ -4,8 +4,8 @@
 
 use serde_json::json;
 
+use crate::support::webdriver::{Browser, ODD_LINE, ODD_NAME};
 use crate::support::*;
-use crate::webdriver::{Browser, ODD_LINE, ODD_NAME};
 
 #[test]
 #[ignore = "needs Chromium and chromedriver"]

@@ -6,9 +6,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use std::time::{Duration, Instant};
 
-use crate::preview::Preview;
+use crate::commands::preview::Preview;
+use crate::support::webdriver::{Browser, ODD_LINE};
 use crate::support::*;
-use crate::webdriver::{Browser, ODD_LINE};
 
 #[test]
 #[ignore = "needs Chromium and chromedriver"]

@@ -1,0 +1,7 @@
+//! Sound, measured in WAV files.
+
+mod compose;
+mod inputs;
+mod music;
+mod recordings;
+pub mod sound;

@@ -1,0 +1,10 @@
+//! What a scene can say: its values, formulas and rules, and what is said of mistakes.
+
+mod actions;
+mod clock;
+mod data;
+mod formulas;
+mod messages;
+mod rules;
+mod scenes;
+mod triggers;

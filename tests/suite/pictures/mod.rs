@@ -1,0 +1,10 @@
+//! What frames show, measured from their pixels.
+
+mod camera;
+mod charts;
+mod drawing;
+mod drawings;
+mod live;
+mod looks;
+mod paint;
+mod typography;
