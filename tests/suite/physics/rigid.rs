@@ -7,8 +7,8 @@ fn a_sliding_disc_ends_rolling_at_two_thirds_of_its_speed() {
     let ball = &last(
         "time.duration = 1\nworld = { gravity = 980, friction = 0.3, restitution = 0 }\nball = [{ position = [30, 380], velocity = [300, 0] }]",
     )[0];
-    assert_close(ball.velocity()[0] / 200.0, 1.0, 0.002);
-    assert_close(ball.spin().to_radians() * 20.0 / 200.0, 1.0, 0.002);
+    assert_close(ball.velocity()[0] / 200.0, 1.0, 0.0002);
+    assert_close(ball.spin().to_radians() * 20.0 / 200.0, 1.0, 0.0002);
 }
 
 #[test]
@@ -100,16 +100,14 @@ fn an_elastic_bounce_keeps_its_height() {
             "time.duration = 30\nworld = {{ gravity = 980, solver = 'rigid' }}\nball = [{{ position = [300, {}] }}]",
             380.0 - height
         );
-        let heights: Vec<f64> = states(&text)
-            .iter()
-            .map(|state| 380.0 - state.bodies()[0].position()[1])
-            .collect();
-        assert!(heights.iter().all(|&reached| reached < 1.01 * height));
-        assert!(
-            heights[1350..]
-                .iter()
-                .any(|&reached| reached > 0.99 * height)
-        );
+        // No frame need fall on an apex, so its height is worked out from the motion high above the floor.
+        for state in states(&text) {
+            let ball = &state.bodies()[0];
+            let (reached, rate) = (380.0 - ball.position()[1], ball.velocity()[1]);
+            if reached > height / 2.0 {
+                assert_close((reached + rate * rate / (2.0 * 980.0)) / height, 1.0, 1e-4);
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use carom_model::{
-    Body, Dimension, ItemAction, LinkKind, Motion, Obstacle, Scene, Shape, SolverKind,
+    Body, Dimension, ItemAction, LinkKind, Motion, Obstacle, Rule, Scene, Shape, SolverKind,
 };
 use carom_physics::ContactTarget;
 
@@ -16,7 +16,9 @@ use crate::world::World;
 /// Contacts in a simulated second, and steps in the whole scene for each unit of precision.
 const MOST_CONTACTS: u64 = 8_000_000;
 const MOST_STEPS: u64 = 60_000;
-/// px.
+/// The height that a ball may gain once, by starting to hop on what it rests on, px.
+const HOP: f64 = 1e-4;
+/// The deepest overlap under the exact solver, px.
 const EXACT_OVERLAP: f64 = 0.05;
 /// Under the rigid solver, an overlap that is too deep has to be gone within this many frames.
 const EASING_FRAMES: u32 = 15;
@@ -27,7 +29,15 @@ fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Outcome {
     if holds { Ok(()) } else { Err(fault()) }
 }
 
-pub fn check(scene: &Arc<Scene>) -> Outcome {
+/// Which checks a scene that passes was put to.
+pub struct Checked {
+    /// It gave a warning, which excuses overlaps, escapes and stretched joints.
+    pub is_excused: bool,
+    /// It had to keep its energy, and not only to gain none.
+    pub is_conservative: bool,
+}
+
+pub fn check(scene: &Arc<Scene>) -> Result<Checked, String> {
     let mut world = World::simulated(scene, Record::default());
     let mut overlaps = Overlaps::default();
     if scene.has_mechanics() {
@@ -60,7 +70,7 @@ pub fn check(scene: &Arc<Scene>) -> Outcome {
                 }
             }
             if is_passive(scene) {
-                has_gained_no_energy(state, &first_energies)?;
+                has_true_energy(state, first_energies)?;
             }
             Ok(())
         };
@@ -68,7 +78,10 @@ pub fn check(scene: &Arc<Scene>) -> Outcome {
             format!("{fault}, in frame {frame}, {:?}", scene.physics.solver)
         })?;
     }
-    Ok(())
+    Ok(Checked {
+        is_excused: has_heavy_body || !world.warnings().is_empty(),
+        is_conservative: is_passive(scene) && is_conservative(world.state()),
+    })
 }
 
 fn is_within_budget(state: &State) -> Outcome {
@@ -271,17 +284,40 @@ fn energies(state: &State) -> f64 {
     state.population.living().map(of_body).sum()
 }
 
-fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
+/// Whether nothing in a passive scene has taken energy out so far.
+fn is_conservative(state: &State) -> bool {
+    let scene = &state.scene;
+    let arena = &scene.arena;
+    let mut surfaces = arena
+        .walls
+        .iter()
+        .flatten()
+        .chain(arena.obstacles.iter().map(|obstacle| &obstacle.surface));
+    let is_slowed = |rule: &Rule| {
+        rule.item_actions
+            .iter()
+            .any(|action| matches!(action, ItemAction::Boost(_)))
+    };
+    scene.physics.solver == SolverKind::Exact
+        && !scene.has_mechanics()
+        && !scene.rules.iter().any(is_slowed)
+        && arena.open_sides().next().is_none()
+        && state.bodies().count() == scene.bodies.len()
+        && scene.bodies.iter().all(|body| body.restitution == 1.0)
+        && surfaces.all(|surface| surface.restitution == 1.0 && surface.slip == 1.0)
+}
+
+fn has_true_energy(state: &State, first: f64) -> Outcome {
     let tolerance = match state.scene.physics.solver {
         SolverKind::Exact if state.scene.has_mechanics() => 1e-3,
-        SolverKind::Exact => 1e-5,
+        SolverKind::Exact => 1e-9,
         SolverKind::Rigid | SolverKind::Grains if state.scene.has_mechanics() => 0.05,
         SolverKind::Rigid | SolverKind::Grains => 0.02,
     };
     let now = energies(state);
     // Attraction makes energies negative, so there the measure is the energy of motion too.
     let in_play = if state.scene.physics.forces.is_empty() {
-        *first
+        first
     } else {
         first.abs()
             + state
@@ -289,7 +325,13 @@ fn has_gained_no_energy(state: &State, first: &f64) -> Outcome {
                 .map(|seen| seen.body.kinetic_energy(&seen.motion))
                 .sum::<f64>()
     };
-    ensure(now <= first + in_play * tolerance + 1e-6, || {
-        format!("energy: {:.4} times the first", now / first)
+    let hops: f64 = state
+        .bodies()
+        .map(|seen| seen.body.mass * seen.body.acceleration.length() * HOP)
+        .sum();
+    let allowed = in_play * tolerance + hops + 1e-6;
+    let is_lost = now < first - allowed && is_conservative(state);
+    ensure(now <= first + allowed && !is_lost, || {
+        format!("energy: {} times the first", now / first)
     })
 }

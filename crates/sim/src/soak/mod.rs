@@ -1,6 +1,6 @@
 //! Random scenes of all features together, held to what must always be true.
 //!
-//! `SOAK=0..20000 cargo test --lib soak` runs more of them. A failure prints its scene.
+//! `SOAK=0..20000 cargo test -p carom-sim soak` runs more of them. A failure prints its scene.
 
 mod dice;
 mod invariants;
@@ -41,6 +41,8 @@ fn random_scenes_with_links_and_forces_keep_the_invariants() {
 fn soak(random_scene: fn(i64) -> String, step: usize) {
     let mut failures = 0;
     let mut refused = 0;
+    let mut excused = 0;
+    let mut conservative = 0;
     for seed in seeds().step_by(step) {
         let text = random_scene(seed);
         let source = Source::from_text(&text);
@@ -49,15 +51,23 @@ fn soak(random_scene: fn(i64) -> String, step: usize) {
             refused += 1;
             continue;
         };
-        if let Err(fault) = invariants::check(&scene) {
-            println!("--- seed {seed}: {fault}\n{text}");
-            failures += 1;
+        match invariants::check(&scene) {
+            Ok(checked) => {
+                excused += usize::from(checked.is_excused);
+                conservative += usize::from(checked.is_conservative);
+            }
+            Err(fault) => {
+                println!("--- seed {seed}: {fault}\n{text}");
+                failures += 1;
+            }
         }
     }
+    let count = seeds().step_by(step).count();
+    println!(
+        "{count} scenes: {refused} refused, {excused} excused by a warning, {conservative} held to their energy"
+    );
     assert_eq!(failures, 0);
     // Some have no room for their bodies.
-    assert!(
-        refused * 10 <= seeds().step_by(step).count(),
-        "{refused} scenes were refused"
-    );
+    assert!(refused * 10 <= count);
+    assert!(excused * 4 <= count);
 }
