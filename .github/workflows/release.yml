@@ -22,7 +22,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - name: Check the tag
-        run: grep -F "version = \"${GITHUB_REF_NAME#v}\"" <(head -n 4 Cargo.toml)
+        run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       # On Linux it builds against an old C library, so that the program runs on any distribution that has glibc.
       - uses: PyO3/maturin-action@v1
         with:

@@ -257,7 +257,7 @@ fn every_link_in_the_manual_leads_somewhere() {
         .map(|file| file.unwrap().path());
     let pages = files
         .filter(|path| path.is_file())
-        .chain(["README.md", "ARCHITECTURE.md"].map(|name| root().join(name)));
+        .chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(|name| root().join(name)));
     let anchor_of = |heading: &str| -> String {
         let kept = heading
             .trim_start_matches('#')
