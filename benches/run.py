@@ -25,8 +25,8 @@ WORK = HERE.parent / "target" / "bench"
 CAROM = HERE.parent / "target" / "release" / "carom"
 OUT = WORK / "out"
 ROUNDS = 3
-# The first release, which the showpieces are timed against.
-RELEASE = "9646dfb"
+# The last release, which the showpieces are timed against.
+RELEASE = "9911f6a"
 
 
 @dataclass
@@ -316,12 +316,14 @@ def showpieces() -> None:
         ours, theirs = measure(f"carom {words}", f"{released} {words}")
         row(what, ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
 
-    table("work", "carom", "the first release", "times as fast")
+    table("work", "carom", "the last release", "times as fast")
     for name in ("ring-escape", "growing-ball", "multiply"):
         file = scene(name, (WORK / RELEASE / "scenes" / f"{name}.toml").read_text())
-        # A passing test draws every frame and only hashes it. It also shows that the pixels are the same.
-        once(f"{released} test {file} --golden released --update")
-        compare(f"{name}, drawn", f"test {file} --golden released")
+        # A passing test draws every frame and only hashes it. Each program has a golden of its own.
+        tests = [f"carom test {file} --golden ours", f"{released} test {file} --golden released"]
+        once("; ".join(f"{test} --update" for test in tests))
+        ours, theirs = measure(*tests)
+        row(f"{name}, drawn", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
         compare(f"{name} to PNG", f"render {file} -o out")
     for name, out in [("small", "png"), ("hd", "png"), ("small", "a.gif"), ("hd", "a.gif")]:
         compare(f"{name} to {out[-3:].upper()}", f"render {name}.toml -o out/{out}")

@@ -4,31 +4,25 @@
 
 #![allow(dead_code, reason = "only a part of each borrowed module is timed")]
 
-#[path = "../../../src/frame.rs"]
-mod frame;
-#[path = "../../../src/simd.rs"]
-mod simd;
-#[path = "../../../src/spans.rs"]
-mod spans;
-#[path = "../../../src/encode"]
-mod encode {
-    pub mod bits;
-    pub mod deflate;
-    mod differences;
-    mod huffman;
-    #[path = "gif/lzw.rs"]
-    pub mod lzw;
-    mod run_finder;
-}
+// carom-encode keeps its compressors private, so their files are compiled in here.
+#[path = "../../../crates/encode/src/bits.rs"]
+mod bits;
+#[path = "../../../crates/encode/src/deflate/mod.rs"]
+mod deflate;
+#[path = "../../../crates/encode/src/gif/lzw.rs"]
+mod lzw;
+#[path = "../../../crates/encode/src/run_finder.rs"]
+mod run_finder;
 
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 use std::time::Instant;
 
-use encode::lzw::EntryRun;
+use carom_base::pixels::Frame;
+use carom_base::simd;
 use fearless_simd::{prelude::*, u8x16};
-use frame::Frame;
+use lzw::EntryRun;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
@@ -61,7 +55,7 @@ fn time<T>(name: &str, frames: &[T], mut compress: impl FnMut(&T) -> usize) {
 /// From a frame to its zlib stream. carom filters as it goes, and the crates need the rows filtered first.
 fn time_deflate(frames: &[Frame]) {
     time("carom's deflate", frames, |frame| {
-        encode::deflate::compress(frame, false).len()
+        deflate::compress::compress(frame, false).len()
     });
     let length = (3 * frames[0].width as usize + 1) * frames[0].height as usize;
     let mut rows = vec![0; length];
@@ -97,11 +91,9 @@ fn time_lzw(frames: &[Vec<u8>]) {
         entries.chunk_by(u8::eq).map(run).collect()
     };
     let runs: Vec<Vec<EntryRun>> = frames.iter().map(runs_of).collect();
-    time("carom's LZW", &runs, |runs| {
-        encode::lzw::compress(runs, true).len()
-    });
+    time("carom's LZW", &runs, |runs| lzw::compress(runs, true).len());
     time("the same, from pixels", frames, |entries| {
-        encode::lzw::compress(&runs_of(entries), true).len()
+        lzw::compress(&runs_of(entries), true).len()
     });
     let width = (frames.iter().flatten().max().unwrap() | 2).ilog2() as u8 + 1;
     time("weezl", frames, |entries| {
