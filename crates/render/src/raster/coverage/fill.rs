@@ -55,6 +55,9 @@ impl Sprite {
                     .filter(|&&index| bounds[index].meets(tile))
                     .map(in_cells)
                     .collect();
+                if in_tile.is_empty() {
+                    continue;
+                }
                 let cells = tile.size() * FINE as f64;
                 let mask = fill_mask(in_tile, rule, cells.x as usize, cells.y as usize);
                 add_averages::<FINE>(&mask, cells.x as usize, strip, left / LANES);

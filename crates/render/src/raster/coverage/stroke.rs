@@ -28,9 +28,9 @@ pub fn lines(lines: &[[Vec2; 2]], half_width: f64, view: View) -> Sprite {
     let half_width = view.length(half_width);
     let in_picture = |ends: &[Vec2; 2]| {
         let [start, end] = ends.map(|end| view.to_picture(end));
-        capsule(start, end, half_width, CURVE_ERROR)
+        line_stretches(start, end, half_width)
     };
-    let contours: Vec<Contour> = lines.iter().map(in_picture).collect();
+    let contours: Vec<Contour> = lines.iter().flat_map(in_picture).collect();
     Sprite::fill::<2>(&contours, view.size)
 }
 
@@ -188,6 +188,32 @@ fn capsule(start: Vec2, end: Vec2, half_width: f64, error: f64) -> Contour {
         );
     }
     contour
+}
+
+/// A long line is filled in stretches, so that a tile far from it meets none. Lengths are pixels of the picture.
+fn line_stretches(start: Vec2, end: Vec2, half_width: f64) -> Vec<Contour> {
+    const LENGTH: f64 = 48.0;
+    const MOST: f64 = 256.0;
+    let count = ((end - start).length() / LENGTH).clamp(1.0, MOST) as u32;
+    let whole = capsule(start, end, half_width, CURVE_ERROR);
+    let (start_cap, end_cap) = whole.split_at(whole.len() / 2);
+    let side = start_cap[0] - start;
+    let point = |index: u32| start + (end - start) * (f64::from(index) / f64::from(count));
+    let stretch = |index: u32| {
+        let [from, to] = [point(index), point(index + 1)];
+        let back = if index == 0 {
+            start_cap
+        } else {
+            &[from + side, from - side]
+        };
+        let front = if index + 1 == count {
+            end_cap
+        } else {
+            &[to - side, to + side]
+        };
+        [back, front].concat()
+    };
+    (0..count).map(stretch).collect()
 }
 
 fn arc_stretches(radius: f64, tip: Vec2, half_width: f64, error: f64) -> Vec<Contour> {
