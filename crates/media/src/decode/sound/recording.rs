@@ -70,11 +70,21 @@ impl Recording {
         self.rate = packets.rate;
         self.is_lossy = packets.is_lossy;
         let longest = (MAX_SECONDS + ALLOWANCE_SECONDS) * u64::from(self.rate);
+        let mut last = None;
         while let Some(packet) = packets.next().map_err(|cause| self.explain(&cause))? {
             self.length = self.length.saturating_add(packets.length_of(&packet));
             if self.length > longest {
                 return Err("it is longer than the limit of an hour".to_owned());
             }
+            last = Some(packet);
+        }
+        // Where the samples end sooner than the header says, the last packet holds less than it claims.
+        if let Some(packet) = last.filter(|_| !self.is_lossy) {
+            let held = packets
+                .decode(&packet)
+                .map_err(|cause| self.explain(&cause))?
+                .len();
+            self.length -= packets.length_of(&packet).saturating_sub(held as u64);
         }
         // A program that writes to a pipe cannot know the length, and states an enormous one.
         if packets
