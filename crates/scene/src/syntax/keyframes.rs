@@ -65,7 +65,7 @@ fn read_keyframes(
     };
     let mut keys: Vec<(Formula, Formula)> = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
-        let Some([time, value]) = entry.get_ref().as_array().map(|parts| &parts[..]) else {
+        let Some([time, value]) = entry.get_ref().as_array() else {
             return problems.error(entry.span(), "a keyframe is a time and a value", FORM);
         };
         // Both numbers of a pair get the same random times.

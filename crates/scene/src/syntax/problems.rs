@@ -126,7 +126,7 @@ impl Problems {
         }
     }
 
-    /// As [`suggest`], while the error will still be shown.
+    /// As `suggest`, while the error will still be shown.
     pub fn suggest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
         if self.errors < MAX_SHOWN {
             suggest(word, known)

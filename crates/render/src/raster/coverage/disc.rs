@@ -434,7 +434,7 @@ mod tests {
         let row_of = |disc: &Disc, y: usize| {
             let mut stencil = Stencil::default();
             stencil.resize(SIDE / LANES);
-            vectorized!(simd => cover(&disc, simd, &TABLES, y..y + 1, &mut stencil));
+            vectorized!(simd => cover(disc, simd, &TABLES, y..y + 1, &mut stencil));
             let spans = (0..SIDE / LANES).map(|column| *stencil.any_span(0, column));
             spans.flatten().collect::<Vec<u8>>()
         };

@@ -237,7 +237,7 @@ fn read_ignores(root: &Node, context: &mut Context) -> Ignores {
         for node in key
             .get_ref()
             .as_array()
-            .map_or(std::slice::from_ref(key), |names| &names[..])
+            .unwrap_or(std::slice::from_ref(key))
         {
             let other = node
                 .get_ref()
