@@ -54,14 +54,14 @@ impl Schedules {
         let id = state.id_of(item);
         let scene = Arc::clone(&state.scene);
         for (index, rule) in scene.rules.iter().enumerate() {
-            let (schedule, origin) = match &rule.trigger {
-                Trigger::Time(schedule) => (schedule, 0.0),
-                Trigger::Age(schedule) => (schedule, state.time),
+            let (schedule, birth) = match &rule.trigger {
+                Trigger::Time(schedule) => (schedule, None),
+                Trigger::Age(schedule) => (schedule, Some(state.time)),
                 _ => continue,
             };
             self.times.remove(id, index);
             if rule.is_for(state.table_of(item)) {
-                let times = work_out(schedule, origin, state, item)?;
+                let times = work_out(schedule, birth, state, item)?;
                 self.plan(state, index, id, times);
             }
         }
@@ -98,8 +98,9 @@ impl Schedules {
     }
 }
 
-/// Times that are past are left out.
-fn work_out(schedule: &Schedule, origin: f64, state: &State, item: Item) -> Result<Times> {
+/// `birth` is what an age counts from. Times that are past are left out.
+fn work_out(schedule: &Schedule, birth: Option<f64>, state: &State, item: Item) -> Result<Times> {
+    let origin = birth.unwrap_or(0.0);
     let evaluator = Evaluator::new(state);
     let trigger = TriggerContext {
         body: item,
@@ -121,8 +122,12 @@ fn work_out(schedule: &Schedule, origin: f64, state: &State, item: Item) -> Resu
         times.push(origin + value(at)?);
     }
     if let Some(every) = &schedule.every {
-        let first = times.first().copied().unwrap_or(origin);
         let period = value(every)?;
+        // What fired at the age of 0 could give birth to what fires again, all in one instant.
+        let first = times
+            .first()
+            .copied()
+            .unwrap_or(birth.map_or(0.0, |birth| birth + period));
         return Ok(Times::Repeated {
             first,
             period,

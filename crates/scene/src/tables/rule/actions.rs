@@ -44,7 +44,7 @@ table! {
         with: Option<String>;
         /// The time or age, or a list of them.
         at: Option<OneOr<Unchecked, Vec<Unchecked>>>, in Bounds::NOT_NEGATIVE;
-        /// Fires again after each such time, from `at` or from 0.
+        /// Fires again after each such time, from `at`. Without that, a time first fires at 0, and an age at `every`.
         every: Option<Unchecked>, in Bounds::real(1e-4, 1e9);
         /// A [formula](formulas.md). The rule fires, and counts toward `after`, only where it holds. Default: always.
         r#if: Option<Unchecked>, in Bounds::FINITE;
