@@ -110,11 +110,13 @@ pub fn spot_at(state: &mut State, body: &Body, centre: Vec2) -> Option<Vec2> {
     is_free(state, body, spot).then_some(spot)
 }
 
-/// `wanted`, or the nearest free spot to it; `None` if there is none within a few dozen radii. `own` is the body's slot,
-/// if it has one.
+/// `wanted`, or the nearest free spot to it that is not beyond anything solid; `None` if there is none within a few dozen
+/// radii. `own` is the body's slot, if it has one.
 pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize>) -> Option<Vec2> {
     const CIRCLES: u32 = 96;
     let centre = state.scenery().arena().moved_inside(body, wanted);
+    let origin = own.map_or(centre, |slot| side_to_keep(state, body, centre, slot));
+    let mut strokes = Vec::new();
     let spacing = body.reach() / 2.0;
     let mut nearby = Vec::new();
     let mut searched = 0.0;
@@ -125,12 +127,21 @@ pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize
             nearby = barriers(state, body, centre, searched);
             nearby
                 .retain(|barrier| !matches!(barrier, Barrier::Body(slot, _) if Some(*slot) == own));
+            // A spot that is asked for inside an obstacle has to leave that on some side.
+            strokes.clone_from(&nearby);
+            strokes.retain(|barrier| {
+                matches!(barrier, Barrier::Piece(_)) && barrier.gap(state, origin).distance > 0.0
+            });
         }
         let count = (12 * circle).clamp(1, 192);
         let spots = (0..count).map(|index| {
             centre + Vec2::from_degrees(360.0 * f64::from(index) / f64::from(count)) * distance
         });
-        let is_free = |spot: Vec2| is_clear(state, &nearby, body, spot);
+        let is_free = |spot: Vec2| {
+            is_clear(state, &nearby, body, spot)
+                && is_in_sight(state, &strokes, origin, spot)
+                && stays_on_canvas(state, centre, spot)
+        };
         // Each is drawn back toward the centre until it touches.
         let drawn_back = |mut spot: Vec2| {
             let mut step = spacing.min(distance);
@@ -150,6 +161,32 @@ pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize
         }
     }
     None
+}
+
+/// The point whose side of each obstacle a body is to end on, when it is sent to `wanted`. One that is only nudged into
+/// an obstacle stays on its own side.
+fn side_to_keep(state: &mut State, body: &Body, wanted: Vec2, slot: usize) -> Vec2 {
+    /// The longest nudge, in the body's reach.
+    const NUDGE: f64 = 4.0;
+    let present = state.acting_motion(slot).position;
+    let mut strokes = barriers(state, body, wanted, body.reach());
+    strokes.retain(|barrier| matches!(barrier, Barrier::Piece(_)));
+    let is_nudge = (wanted - present).length() <= NUDGE * body.reach();
+    if is_nudge && !is_clear(state, &strokes, body, wanted) {
+        present
+    } else {
+        wanted
+    }
+}
+
+/// Making room must not put a body over an open edge, where it would be lost.
+fn stays_on_canvas(state: &State, from: Vec2, to: Vec2) -> bool {
+    let arena = state.scenery().arena();
+    arena.open_sides().all(|side| {
+        arena.depth(side, to) > 0.0
+            || arena.depth(side, to) >= arena.depth(side, from)
+            || arena.depth(side, from) < 0.0
+    })
 }
 
 /// The nearest free spot around a disc that is not beyond a stroke from it; `None` if there is none close by.
@@ -172,7 +209,9 @@ pub fn spot_beside(
         for index in 0..count {
             let angle = first_angle + 360.0 * f64::from(index) / f64::from(count);
             let spot = centre + Vec2::from_degrees(angle) * distance;
-            if is_clear(state, &barriers, body, spot) && is_in_sight(state, &strokes, centre, spot)
+            if is_clear(state, &barriers, body, spot)
+                && is_in_sight(state, &strokes, centre, spot)
+                && stays_on_canvas(state, centre, spot)
             {
                 return Some(spot);
             }
