@@ -14,7 +14,6 @@ mod flat_colors;
 mod force;
 mod link;
 mod obstacle;
-mod precision;
 mod rule;
 mod scene;
 mod side;
@@ -37,16 +36,15 @@ pub use eval::{
 pub use force::{Attraction, Force};
 pub use link::{LinkEnd, LinkKind, LinkTable};
 pub use obstacle::{Dimension, Form, MotionBounds, Obstacle, Shape, Surface};
-pub use precision::{
-    KICKS_PER_SECOND, MASS_RATIO, MAX_PRECISION, STEPS_PER_SECOND, USE_EXACT, mass_ratio_warning,
-};
 pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
     Schedule, Setting, Sound, Spawn, Target, Trigger,
 };
 pub use scene::{BodyTable, Emitter, Joining, Physics, Scene};
 pub use side::Side;
-pub use solver::{SolverKind, SolverSetup};
+pub use solver::{
+    KICKS_PER_SECOND, MAX_PRECISION, ROLLING_RESISTANCE, STEPS_PER_SECOND, SolverKind, SolverSetup,
+};
 pub use spawn::{BodySize, Layout, LayoutKind, StartVelocity, Template};
 pub use style::{
     Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,

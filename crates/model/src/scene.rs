@@ -98,22 +98,6 @@ pub struct Emitter {
 
 impl Scene {
     pub fn solver_setup(&self) -> SolverSetup {
-        let first_bodies = self
-            .body_tables
-            .iter()
-            .filter_map(|table| table.first.as_deref());
-        let mut radii: Vec<f64> = self
-            .bodies
-            .iter()
-            .chain(first_bodies)
-            .map(Body::inner_radius)
-            .collect();
-        let tenth = radii.len() / 10;
-        let small_radius = if radii.is_empty() {
-            20.0
-        } else {
-            *radii.select_nth_unstable_by(tenth, f64::total_cmp).1
-        };
         SolverSetup {
             name: self.name.clone(),
             kind: self.physics.solver,
@@ -124,7 +108,6 @@ impl Scene {
             arena: self.arena.clone(),
             ignores: self.physics.ignores.clone(),
             body_count: self.bodies.len(),
-            small_radius,
             has_drives: self.has_mechanics(),
             has_joints: self
                 .physics
@@ -132,8 +115,11 @@ impl Scene {
                 .iter()
                 .any(|link| link.kind != LinkKind::Spring),
             has_growth: self.has_growth(),
-            has_removals: self.rules.iter().any(Rule::removes)
-                || self.typical_bodies().any(|body| body.lifetime.is_finite()),
+            has_moving_obstacles: self
+                .arena
+                .obstacles
+                .iter()
+                .any(|obstacle| !obstacle.is_static()),
         }
     }
 

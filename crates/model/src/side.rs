@@ -13,6 +13,7 @@ pub enum Side {
 impl Side {
     pub const ALL: [Side; 4] = [Side::Left, Side::Right, Side::Top, Side::Bottom];
 
+    #[inline]
     pub fn word(self) -> &'static str {
         match self {
             Side::Left => "left",
@@ -23,6 +24,7 @@ impl Side {
     }
 
     /// The unit vector from this edge into the canvas.
+    #[inline]
     pub fn inward(self) -> Vec2 {
         match self {
             Side::Left => vec2(1.0, 0.0),

@@ -41,14 +41,27 @@ pub struct SolverSetup {
     pub ignores: Ignores,
     /// How many bodies there are at time 0.
     pub body_count: usize,
-    /// The inner radius that a tenth of the bodies are below, px.
-    pub small_radius: f64,
     /// Whether links or forces will drive bodies.
     pub has_drives: bool,
     /// Whether there are rods, ropes or hinges.
     pub has_joints: bool,
     /// Whether bodies may change their size.
     pub has_growth: bool,
-    /// Whether bodies or obstacles may be removed in the middle of the canvas.
-    pub has_removals: bool,
+    pub has_moving_obstacles: bool,
 }
+
+impl SolverSetup {
+    /// The step rate of the rigid solver and of the grain solver.
+    pub fn steps_per_second(&self) -> f64 {
+        STEPS_PER_SECOND * f64::from(self.precision)
+    }
+}
+
+pub const MAX_PRECISION: u64 = 64;
+/// The least rate at which links and forces act, at a precision of 1. Under the grain solver they act once a step.
+pub const KICKS_PER_SECOND: f64 = 2000.0;
+/// The step rate at a precision of 1.
+pub const STEPS_PER_SECOND: f64 = 200.0;
+/// Balls are not quite round. Two resist rolling on each other with a torque of up to this many times their friction,
+/// their load and their reduced radius. Without it, a heap would stand at only 16°.
+pub const ROLLING_RESISTANCE: f64 = 0.15;

@@ -2,8 +2,10 @@
 //!
 //! This crate is a part of `carom`, and has no stable interface of its own.
 
+mod collision;
 mod exact;
 mod grains;
+mod impact;
 mod impulses;
 pub mod links;
 mod rigid;

@@ -166,6 +166,9 @@ pub trait Solver: Send + Sync {
 
     fn drive(&mut self, drives: &[Drive], time: f64);
 
+    /// The next kick comes at `time`, so there is no use in planning the paths of driven bodies beyond that.
+    fn expect_kick(&mut self, _time: f64) {}
+
     /// Comes before any change to a body that has a joint, and before compacting. [`Solver::set_joints`] follows at the same instant.
     fn release_joints(&mut self, _time: f64) {}
 
@@ -174,9 +177,6 @@ pub trait Solver: Send + Sync {
 
     /// What has become of joints since the last call.
     fn take_joint_report(&mut self) -> JointReport;
-
-    /// A body has found less room than it wanted to grow into.
-    fn note_wedged(&mut self, _slot: usize) {}
 
     /// An obstacle's trajectory has been changed, from the acting time on.
     fn change_trajectory(&mut self, index: usize, time: f64);
@@ -187,9 +187,9 @@ pub trait Solver: Send + Sync {
     /// A body or obstacle is about to be removed, and must touch nothing from the present on.
     fn take_back(&mut self, _removed: ContactTarget) {}
 
-    fn remove(&mut self, slot: usize);
+    fn remove(&mut self, slot: usize, time: f64);
 
-    fn remove_obstacle(&mut self, index: usize);
+    fn remove_obstacle(&mut self, index: usize, time: f64);
 
     /// Closes up the slots of removed bodies.
     fn compact(&mut self);
@@ -203,7 +203,7 @@ pub trait Solver: Send + Sync {
     /// What the user should know about the run so far.
     fn warnings(&self) -> Vec<Diagnostic>;
 
-    /// The steps taken, or the contacts of this simulated second.
+    /// The steps taken, or the looks at contacts in this simulated second.
     fn effort(&self) -> u64;
 }
 

@@ -145,8 +145,6 @@ pub fn build(
             "add a `[[ball]]` table, or start with `carom new`",
         );
     }
-    let (solver, solver_reason) = context.needs.choose(*keys.world.solver, problems);
-    let suits_grains = solver == SolverKind::Rigid && context.needs.suits_grains();
     let written_length = (!is_retimed).then_some(clock.frames);
     let SceneParts {
         paints,
@@ -176,7 +174,7 @@ pub fn build(
         rules,
         backings,
         physics: Physics {
-            solver,
+            solver: SolverKind::Exact,
             precision: *keys.world.precision as u32,
             mass_law: *keys.world.mass,
             speeds: SpeedLimits::NONE,
@@ -202,12 +200,10 @@ pub fn build(
             test: test::read(&keys.test, written_length, problems),
             naming: Default::default(),
         },
-        report: LoadReport {
-            solver_reason,
-            suits_grains,
-            ..LoadReport::default()
-        },
+        report: LoadReport::default(),
     };
+    (scene.physics.solver, scene.report.solver_reason) =
+        context.needs.choose(*keys.world.solver, &scene, problems);
     scene.physics.speeds = speeds::limits(&scene, &keys.world);
     speeds::warn(&scene, &keys.world, problems);
     outlook::warn_of_mass_ratio(

@@ -63,9 +63,6 @@ impl Check {
                         "{}: {facts}, solver: {solver} ({reason})",
                         printable(&scene.name)
                     ))?;
-                    if scene.report.suits_grains {
-                        console.result(GRAINS_ADVICE)?;
-                    }
                 }
                 Err(error) => exit = exit.max(console.fail(&error)),
             }
@@ -73,9 +70,6 @@ impl Check {
         Ok(exit)
     }
 }
-
-/// This is advice and no warning, since nothing is wrong with the scene: it must not fail `--strict`.
-const GRAINS_ADVICE: &str = "  `solver = \"grains\"` in [world] would simulate these balls several times as fast, with other motion";
 
 /// Whether links can be met is known only once they are made.
 fn check_links(scene: &Arc<Scene>, strictness: Strictness, console: &Console) -> Result<()> {

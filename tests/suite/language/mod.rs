@@ -5,6 +5,7 @@ mod clock;
 mod data;
 mod formulas;
 mod messages;
+mod placing;
 mod rules;
 mod scenes;
 mod triggers;

@@ -167,7 +167,7 @@ fn an_elastic_ball_returns_to_its_height_for_ten_minutes() {
 fn twenty_balls_come_to_rest_without_sinking() {
     for (restitution, width) in [(0.0, 600), (0.0, 200), (0.5, 300), (0.8, 200)] {
         let text = format!(
-            "canvas.width = {width}\nworld = {{ gravity = 980, restitution = {restitution} }}\ntime = {{ duration = 25, fps = 10 }}
+            "canvas.width = {width}\nworld = {{ solver = 'exact', gravity = 980, restitution = {restitution} }}\ntime = {{ duration = 25, fps = 10 }}
             ball = [{{ count = 20, radius = {{ min = 12, max = 20 }}, speed = 100 }}]"
         );
         let all = states(&text);

@@ -237,30 +237,12 @@ fn what_grains_lack_is_refused() {
             "ball = [{ name = 'a' }]\nlink = [{ from = [0, 0], to = 'a' }]",
             "`[[link]]`",
         ),
-        ("walls.slip = 0.9\n[[ball]]", "`slip`"),
     ] {
         let message = format!("{key} does not work with `solver = \"grains\"`");
         Folder::with(&grains(text))
             .run("check a.toml")
             .expect(2, &[&message]);
     }
-}
-
-#[test]
-fn check_suggests_grains_only_where_they_would_help() {
-    let suggests = |tables: &str| {
-        let folder = Folder::with(&format!("world.friction = 0.5\n{tables}"));
-        folder
-            .ok("check a.toml --deny-warnings")
-            .out
-            .contains("`solver = \"grains\"`")
-    };
-    assert!(!suggests("ball = [{ count = 900, radius = 3 }]"));
-    let sand = "world.gravity = 980\nball = [{ count = 900, radius = 3, restitution = 0.2 }]";
-    assert!(suggests(sand));
-    assert!(!suggests(&grains(sand)));
-    assert!(!suggests("ball = [{ count = 20, radius = 3 }]"));
-    assert!(!suggests(&format!("{sand}\nblock = [{{ size = 8 }}]")));
 }
 
 #[test]

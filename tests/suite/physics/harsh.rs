@@ -134,11 +134,14 @@ fn a_ball_that_a_turning_corner_pinches_is_let_through_both_sides() {
 }
 
 #[test]
-fn a_body_that_stays_deep_in_another_is_warned_of() {
+fn a_column_bears_a_great_weight() {
     let text = "time.duration = 1\nworld = { gravity = 60000, restitution = 0, friction = 0.5 }
         ball = [{ count = 30, radius = 6, layout = 'grid', columns = 1, position = [300, 46] }]";
-    assert_has(&trace(text, "").err, "precision = 4");
-    assert_eq!(trace(text, "--set world.precision=4").err, "");
+    assert!(
+        states(text)
+            .iter()
+            .all(|state| worst_overlap(state.bodies()) < 0.25)
+    );
 }
 
 #[test]
@@ -192,65 +195,24 @@ fn a_passing_body_is_spawned_at_the_very_spot() {
 }
 
 #[test]
-fn the_precision_that_a_warning_advises_holds_a_heavy_block_on_a_light_one() {
+fn a_light_block_on_a_line_holds_one_that_is_ten_thousand_times_as_heavy() {
     let text = "time.duration = 4\nworld = { gravity = 980, friction = 0.5, restitution = 0 }
         obstacle = [{ shape = 'line', points = [[100, 300], [500, 300]] }]
-        block = [{ size = 10, mass = 1, position = [300, 292] }, { size = 100, mass = 10000, position = [300, 150] }]";
-    assert_has(
-        &trace(text, "").err,
-        "body 1 is 10000 times as heavy as body 0",
-    );
-    assert_has(&trace(text, "").err, "precision = 64");
-    assert!((288.0..297.0).contains(&last(text)[0].position()[1]));
-    let advised = text.replace("gravity", "precision = 64, gravity");
-    assert_eq!(trace(&advised, "").err, "");
-    for blocks in states(&advised).iter().map(|state| state.bodies()) {
-        assert_close(blocks[0].position()[1], 293.0, 2.0);
-        assert!(blocks[1].position()[1] < 238.0 + 2.0);
+        block = [{ size = 10, mass = 1, position = [300, 293] }, { size = 100, mass = 10000, position = [300, 150] }]";
+    assert_eq!(trace(text, "").err, "");
+    for blocks in states(text).iter().map(|state| state.bodies()) {
+        assert_close(blocks[0].position()[1], 293.0, 0.25);
+        assert!(blocks[1].position()[1] < 238.25);
     }
 }
 
 #[test]
-fn hits_that_cannot_be_counted_point_to_balls_which_can() {
-    let blocks = "canvas.width = 4000\ntime.duration = 100\nwalls.right.open = true
-        block = [{ size = 20, mass = 1, position = [100, 200] }, { size = 20, mass = 10000, position = [200, 200], velocity = [-20, 0] }]";
-    let warnings = trace(blocks, "").err;
-    assert_has(&warnings, "use balls");
-    assert!(!warnings.contains("precision ="), "{warnings}");
-    assert_eq!(
-        events(
-            &blocks.replace("block", "ball").replace("size", "radius"),
-            "hit"
-        )
-        .len(),
-        314
-    );
-}
-
-#[test]
-fn a_precision_of_8_times_a_bounce_at_least_4_times_better() {
-    let mean_error = |precision: u32| {
-        let errors = (0..20).map(|case| {
-            let start = 300.0 + 0.37 * f64::from(case);
-            let bodies = last(&format!(
-                "time.frames = 26\nworld = {{ solver = 'rigid', precision = {precision} }}
-                ball = [{{ radius = 10, position = [{start}, 200], velocity = [1000, 0] }}]"
-            ));
-            // It goes 500 px, and turns at x = 590.
-            (bodies[0].position()[0] - (2.0 * 590.0 - start - 500.0)).abs()
-        });
-        errors.sum::<f64>() / 20.0
-    };
-    assert!(mean_error(8) * 4.0 < mean_error(1));
-}
-
-#[test]
 fn a_slow_scene_says_so_at_the_start() {
-    let heap = "world = { gravity = 980, restitution = 0.7 }\nwalls.slip = 0.99\nball = [{ count = 100, radius = 12, speed = 100 }]";
+    let heap = "world = { solver = 'exact', gravity = 980, restitution = 0.7 }\nball = [{ count = 100, radius = 12, speed = 100 }]";
     for line in ["check a.toml", "render a.toml --frames 0 -o a.png"] {
         Folder::with(heap)
             .run(line)
-            .expect(0, &["will be slow", "`friction` in place of `slip`"]);
+            .expect(0, &["will be slow", "remove `solver`"]);
     }
     Folder::with("time.duration = 60\nworld = { friction = 0.1, precision = 64 }\nball = [{ count = 500, radius = 3 }]")
         .run("check a.toml").expect(0, &["will be slow", "lower `precision`"]);

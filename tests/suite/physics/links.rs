@@ -168,9 +168,9 @@ fn a_link_that_cannot_be_met_is_named_with_what_to_change() {
             "cannot be met",
         ),
         (
-            "{ kind = 'spring', from = [100, 20], to = 'a[0]', stiffness = 1e8 }",
+            "{ kind = 'spring', from = [100, 20], to = 'a[0]', stiffness = 1e9, to_at = [900, 0] }",
             2,
-            "precision = 5",
+            "write `precision = ",
         ),
         (
             "{ kind = 'spring', from = [100, 20], to = 'a[0]', damping = 1e9 }",
@@ -204,11 +204,11 @@ fn a_link_that_cannot_be_met_is_named_with_what_to_change() {
             .run("check a.toml")
             .expect(code, &[wanted]);
     }
-    let advised = format!(
-        "{balls}world.precision = 5\ntime.duration = 1\nlink = [{{ kind = 'spring', from = [100, 20], to = 'a[0]', stiffness = 1e8, length = 179 }}]"
+    let stiff = format!(
+        "{balls}time.duration = 1\nlink = [{{ kind = 'spring', from = [100, 20], to = 'a[0]', stiffness = 1e8, length = 179 }}]"
     );
     assert!(
-        shown(&advised, ["a[0].y"])
+        shown(&stiff, ["a[0].y"])
             .iter()
             .all(|row| (197.99..200.01).contains(&row[0]))
     );
@@ -264,30 +264,11 @@ fn a_row_of_ropes_catches_a_heavy_ball() {
 }
 
 #[test]
-fn a_stretched_chain_is_warned_of_and_the_advice_mends_it() {
-    let chain = |mass: f64, precision: u32| {
-        format!(
-            "world = {{ solver = 'rigid', gravity = 980, precision = {precision} }}\ntime.duration = 0.7
-            link = [{{ from = [290, 50], to = 'beads[0]' }}, {{ chain = 'beads' }}]
-            [[ball]]\nname = 'beads'\ncount = 10\nradius = 4\nrestitution = 0
-            mass = 'if(i == 9, {mass}, 1)'\nposition = ['310 + 20 * i', 50]"
-        )
-    };
-    let advice = |text: &str| {
-        let run = Folder::with(text).ok("trace a.toml --frames last");
-        let (_, rest) = run.err.split_once("out of true")?;
-        rest.lines()
-            .find(|line| line.contains("help:"))
-            .map(str::to_owned)
-    };
-    assert_has(&advice(&chain(1000.0, 1)).unwrap(), "`precision = 4`");
-
-    let advised = chain(1000.0, 4);
-    assert_eq!(advice(&advised), None);
+fn a_heavy_bead_does_not_stretch_a_chain() {
+    let text = "world = { solver = 'rigid', gravity = 980 }\ntime.duration = 0.7
+        link = [{ from = [290, 50], to = 'beads[0]' }, { chain = 'beads' }]
+        [[ball]]\nname = 'beads'\ncount = 10\nradius = 4\nrestitution = 0
+        mass = 'if(i == 9, 1000, 1)'\nposition = ['310 + 20 * i', 50]";
     let longest = "highest(beads, if(i < 9, hypot(x - beads[i + 1].x, y - beads[i + 1].y), 0))";
-    assert!(shown(&advised, [longest]).iter().all(|row| row[0] < 21.2));
-
-    let at_the_limit = advice(&chain(1e8, 64)).unwrap();
-    assert_has(&at_the_limit, "heavier");
-    assert!(!at_the_limit.contains("precision"), "{at_the_limit}");
+    assert!(shown(text, [longest]).iter().all(|row| row[0] < 20.01));
 }

@@ -1,5 +1,6 @@
 //! Motion, against closed forms and conservation laws.
 
+mod collisions;
 mod exact;
 mod forces;
 mod grains;
@@ -9,5 +10,6 @@ mod links;
 mod moving;
 mod obstacles;
 mod pendulums;
+mod resting;
 mod rigid;
 mod shapes;

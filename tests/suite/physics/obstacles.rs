@@ -266,7 +266,7 @@ fn random_scenes_stay_finite_contained_and_apart() {
         ]);
         let text = format!(
             "seed = {seed}\ntime = {{ duration = 3, fps = 20 }}\nwalls.open = true
-            world = {{ gravity = {gravity}, restitution = {restitution}, max_bodies = 16, max_speed = 3000 }}
+            world = {{ solver = 'exact', gravity = {gravity}, restitution = {restitution}, max_bodies = 16, max_speed = 3000 }}
             obstacle = [{{ name = 'hull', {hull}, radius = 190, thickness = 1, spin = {spin} }},
                         {{ shape = 'ring', radius = 60, gap = 120, spin = {spin} }}]
             ball = [{{ name = 'b', count = 8, inside = 'hull', radius = {{ min = 4, max = 10 }}, speed = 500, max_radius = 16 }}]

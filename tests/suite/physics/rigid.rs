@@ -199,9 +199,10 @@ fn the_solver_is_chosen_for_a_reason_and_conflicts_name_both_keys() {
             "world = {{ gravity = 9, restitution = 0.5 }}\nball = [{{ count = {count}, radius = 5 }}]\n"
         )
     };
-    check(&heap(32), 0, &["solver: exact"]);
-    check(&heap(33), 0, &["solver: rigid", "heap"]);
-    check(&(heap(33) + "walls.slip = 0.9"), 0, &["solver: exact"]);
+    check(&heap(8), 0, &["solver: exact"]);
+    check(&heap(9), 0, &["solver: rigid", "heap"]);
+    check(&heap(299), 0, &["solver: rigid"]);
+    check(&heap(300), 0, &["solver: grains", "heap"]);
     check(
         &(heap(1).replace("radius", "name = 'a', radius") + "rule = [{ spawn.from = 'a' }]"),
         0,
@@ -213,11 +214,6 @@ fn the_solver_is_chosen_for_a_reason_and_conflicts_name_both_keys() {
         "world.solver = 'exact'\nball = [{ friction = 1 }]",
         2,
         &["`friction`", "solver = \"exact\""],
-    );
-    check(
-        "walls.slip = 0.5\nball = [{ friction = 1 }]",
-        2,
-        &["`slip`", "`friction`"],
     );
 }
 
@@ -451,7 +447,7 @@ fn long_blocks_are_placed_and_grown_by_their_true_shape() {
     );
 }
 
-/// The value only shows that nothing has changed: an update of Rapier, or another processor, would change it.
+/// The value only shows that nothing has changed: other rounding, as on another processor, would change it.
 #[test]
 fn long_chaotic_runs_are_the_same_everywhere() {
     let hash = |world: &str| {
@@ -472,7 +468,7 @@ fn long_chaotic_runs_are_the_same_everywhere() {
             hash("solver = 'exact'"),
             hash("friction = 0.3, restitution = 0.9")
         ],
-        [6_071_050_787_936_050_668, 17_022_572_663_320_455_741]
+        [6_071_050_787_936_050_668, 4_878_063_487_430_151_147]
     );
 }
 

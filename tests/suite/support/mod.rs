@@ -20,6 +20,11 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A scene of `tests/motion`, which says at its top what is expected of it.
+pub fn motion_case(name: &str) -> String {
+    fs::read_to_string(root().join(format!("tests/motion/{name}.toml"))).unwrap()
+}
+
 pub fn example(name: &str) -> String {
     fs::read_to_string(root().join(format!("scenes/{name}.toml"))).unwrap()
 }

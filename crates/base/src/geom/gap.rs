@@ -16,6 +16,7 @@ pub struct Gap {
 
 impl Gap {
     /// To a point that lies `offset` behind.
+    #[inline]
     pub fn to_point(offset: Vec2) -> Gap {
         Gap {
             distance: offset.length(),
@@ -24,6 +25,7 @@ impl Gap {
     }
 
     /// From `point` to a rectangle about the origin, turned by `turn`.
+    #[inline]
     pub fn to_block(point: Vec2, half_size: Vec2, turn: Vec2) -> Gap {
         let local = point.unrotate(turn);
         let beyond = local.abs() - half_size;
@@ -47,11 +49,13 @@ impl Gap {
     }
 
     /// The first of the smallest.
+    #[inline]
     pub fn least(gaps: impl Iterator<Item = Gap>) -> Option<Gap> {
         gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// As seen from the other side.
+    #[inline]
     pub fn reversed(self) -> Gap {
         Gap {
             normal: -self.normal,
@@ -60,6 +64,7 @@ impl Gap {
     }
 
     /// To a surface that is `reach` nearer.
+    #[inline]
     pub fn less(self, reach: f64) -> Gap {
         Gap {
             distance: self.distance - reach,

@@ -10,6 +10,7 @@ pub struct Pose {
 }
 
 impl Pose {
+    #[inline]
     pub fn new(position: Vec2, degrees: f64) -> Pose {
         Pose {
             position,
@@ -17,10 +18,12 @@ impl Pose {
         }
     }
 
+    #[inline]
     pub fn to_local(self, point: Vec2) -> Vec2 {
         (point - self.position).unrotate(self.turn)
     }
 
+    #[inline]
     pub fn to_world(self, local: Vec2) -> Vec2 {
         self.position + local.rotate(self.turn)
     }

@@ -15,6 +15,7 @@ impl Rect {
         max: Vec2::splat(f64::NEG_INFINITY),
     };
 
+    #[inline]
     pub fn around(centre: Vec2, reach: f64) -> Rect {
         Rect {
             min: centre,
@@ -23,6 +24,7 @@ impl Rect {
         .grown(reach)
     }
 
+    #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec2>) -> Rect {
         points.into_iter().fold(Rect::EMPTY, |rect, point| {
             rect.union(Rect {
@@ -32,6 +34,7 @@ impl Rect {
         })
     }
 
+    #[inline]
     pub fn grown(self, margin: f64) -> Rect {
         Rect {
             min: self.min - Vec2::splat(margin),
@@ -39,6 +42,7 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn union(self, other: Rect) -> Rect {
         Rect {
             min: self.min.min(other.min),
@@ -46,6 +50,7 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn meets(self, other: Rect) -> bool {
         self.min.x <= other.max.x
             && other.min.x <= self.max.x
@@ -54,6 +59,7 @@ impl Rect {
     }
 
     /// Clockwise from the top left.
+    #[inline]
     pub fn corners(self) -> [Vec2; 4] {
         [
             self.min,
@@ -69,10 +75,12 @@ impl Rect {
         ]
     }
 
+    #[inline]
     pub fn centre(self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
 
+    #[inline]
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }

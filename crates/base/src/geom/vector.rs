@@ -8,6 +8,7 @@ pub struct Vec2 {
     pub y: f64,
 }
 
+#[inline]
 pub const fn vec2(x: f64, y: f64) -> Vec2 {
     Vec2 { x, y }
 }
@@ -21,6 +22,7 @@ impl Vec2 {
     }
 
     /// The unit vector at an angle. Right angles are exact, and diagonals have equal parts.
+    #[inline]
     pub fn from_degrees(degrees: f64) -> Vec2 {
         let turned = degrees % 360.0;
         let quarters = (turned / 90.0).round();
@@ -36,29 +38,35 @@ impl Vec2 {
         vec2(x + 0.0, y + 0.0)
     }
 
+    #[inline]
     pub fn dot(self, other: Vec2) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     pub fn cross(self, other: Vec2) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline]
     pub fn length_squared(self) -> f64 {
         self.dot(self)
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
 
     /// The unit vector along this one; +x for the zero vector.
+    #[inline]
     pub fn direction(self) -> Vec2 {
         let length = self.length();
         if length > 0.0 { self / length } else { Vec2::X }
     }
 
     /// This vector, shortened to `limit` if it is longer.
+    #[inline]
     pub fn capped(self, limit: f64) -> Vec2 {
         let length = self.length();
         if length > limit {
@@ -69,11 +77,13 @@ impl Vec2 {
     }
 
     /// Turned a quarter clockwise.
+    #[inline]
     pub fn perp(self) -> Vec2 {
         vec2(-self.y, self.x)
     }
 
     /// Turned by the angle of the unit vector `turn`.
+    #[inline]
     pub fn rotate(self, turn: Vec2) -> Vec2 {
         vec2(
             self.x * turn.x - self.y * turn.y,
@@ -81,24 +91,29 @@ impl Vec2 {
         )
     }
 
+    #[inline]
     pub fn unrotate(self, turn: Vec2) -> Vec2 {
         self.rotate(vec2(turn.x, -turn.y))
     }
 
+    #[inline]
     pub fn abs(self) -> Vec2 {
         vec2(self.x.abs(), self.y.abs())
     }
 
+    #[inline]
     pub fn min(self, other: Vec2) -> Vec2 {
         vec2(self.x.min(other.x), self.y.min(other.y))
     }
 
+    #[inline]
     pub fn max(self, other: Vec2) -> Vec2 {
         vec2(self.x.max(other.x), self.y.max(other.y))
     }
 }
 
 impl From<[f64; 2]> for Vec2 {
+    #[inline]
     fn from([x, y]: [f64; 2]) -> Vec2 {
         vec2(x, y)
     }
@@ -106,6 +121,7 @@ impl From<[f64; 2]> for Vec2 {
 
 impl Add for Vec2 {
     type Output = Vec2;
+    #[inline]
     fn add(self, other: Vec2) -> Vec2 {
         vec2(self.x + other.x, self.y + other.y)
     }
@@ -113,6 +129,7 @@ impl Add for Vec2 {
 
 impl Sub for Vec2 {
     type Output = Vec2;
+    #[inline]
     fn sub(self, other: Vec2) -> Vec2 {
         vec2(self.x - other.x, self.y - other.y)
     }
@@ -120,6 +137,7 @@ impl Sub for Vec2 {
 
 impl Mul<f64> for Vec2 {
     type Output = Vec2;
+    #[inline]
     fn mul(self, factor: f64) -> Vec2 {
         vec2(self.x * factor, self.y * factor)
     }
@@ -127,6 +145,7 @@ impl Mul<f64> for Vec2 {
 
 impl Div<f64> for Vec2 {
     type Output = Vec2;
+    #[inline]
     fn div(self, divisor: f64) -> Vec2 {
         vec2(self.x / divisor, self.y / divisor)
     }
@@ -134,18 +153,21 @@ impl Div<f64> for Vec2 {
 
 impl Neg for Vec2 {
     type Output = Vec2;
+    #[inline]
     fn neg(self) -> Vec2 {
         vec2(-self.x, -self.y)
     }
 }
 
 impl AddAssign for Vec2 {
+    #[inline]
     fn add_assign(&mut self, other: Vec2) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Vec2 {
+    #[inline]
     fn sub_assign(&mut self, other: Vec2) {
         *self = *self - other;
     }

@@ -5,6 +5,8 @@ use carom_base::geom::Vec2;
 #[derive(Clone, Copy, Debug)]
 pub struct SpeedLimits {
     pub max: f64,
+    /// What a field takes no body past: `max` if the scene writes that, and otherwise infinite.
+    pub in_field: f64,
     /// Whether `max` holds for every contact, and not only for those with a moving obstacle. It does where rules feed
     /// energy in, since collisions would pass that on without bound. Other scenes keep their momentum exactly.
     pub caps_collisions: bool,
@@ -16,6 +18,7 @@ pub struct SpeedLimits {
 impl SpeedLimits {
     pub const NONE: SpeedLimits = SpeedLimits {
         max: f64::INFINITY,
+        in_field: f64::INFINITY,
         caps_collisions: false,
         runaway: f64::INFINITY,
     };

@@ -11,8 +11,6 @@ use crate::eval::Formula;
 #[derive(Default)]
 pub struct LoadReport {
     pub solver_reason: String,
-    /// The scene runs under the rigid solver, and would be much faster under the grain solver.
-    pub suits_grains: bool,
     /// A hash of every value, and of the files that the scene names.
     pub fingerprint: u128,
     pub warnings: Vec<Diagnostic>,

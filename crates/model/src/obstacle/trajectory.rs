@@ -210,7 +210,15 @@ impl Trajectory {
     }
 
     /// Changes a dimension by the ramp's amount; or with `is_absolute`, to it. Nothing before `now` is asked again.
-    pub fn change(&mut self, dimension: Dimension, mut ramp: Ramp, is_absolute: bool, now: f64) {
+    /// Changes that overlap go no faster together than `top_rate`.
+    pub fn change(
+        &mut self,
+        dimension: Dimension,
+        mut ramp: Ramp,
+        is_absolute: bool,
+        now: f64,
+        top_rate: f64,
+    ) {
         if is_absolute {
             self[dimension].halt(ramp.start);
             ramp.amount -= if dimension == Dimension::Angle {
@@ -225,7 +233,7 @@ impl Trajectory {
                 .amount
                 .max(-track.at(ramp.end.max(track.last_ramp_end())).max(0.0));
         }
-        self[dimension].add(ramp, now);
+        self[dimension].add_or_queue(ramp, now, top_rate);
     }
 
     /// When, after `time`, it has shrunk to nothing.

@@ -207,10 +207,10 @@ impl Rule {
                 .any(|action| matches!(action, ItemAction::Boost(_)))
     }
 
-    pub fn removes(&self) -> bool {
-        self.item_actions
+    pub fn pauses(&self) -> bool {
+        self.scene_actions
             .iter()
-            .any(|action| matches!(action, ItemAction::Remove(_)))
+            .any(|action| matches!(action, SceneAction::Pause(_)))
     }
 
     pub fn joined_table(&self) -> Option<TableId> {

@@ -164,13 +164,44 @@ impl Track {
     }
 
     /// Forgets the ramps that were over by `now`, before which nothing is asked any more.
-    pub fn add(&mut self, ramp: Ramp, now: f64) {
+    fn add(&mut self, ramp: Ramp, now: f64) {
         for finished in self.ramps.extract_if(.., |ramp| ramp.end <= now) {
             let reached = finished.at(finished.end);
             self.settled += reached;
             self.settled_area += finished.area(finished.end) - reached * finished.end;
         }
         self.ramps.push(ramp);
+    }
+
+    /// Adds a ramp. One that would bring the rate past `top_rate` waits for another to end. Otherwise a rule
+    /// that moves an obstacle at each hit would wind it up without end, since a faster obstacle is hit more often.
+    pub fn add_or_queue(&mut self, mut ramp: Ramp, now: f64, top_rate: f64) {
+        /// So many run at once at most, since each costs time whenever the obstacle is looked at.
+        const MAX_RUNNING: usize = 128;
+        let running = || {
+            self.ramps
+                .iter()
+                .filter(|ramp| ramp.start <= now && now < ramp.end)
+        };
+        let rate: f64 = running().map(|ramp| ramp.amount / ramp.over).sum();
+        let is_too_fast =
+            rate * ramp.amount > 0.0 && (rate + ramp.amount / ramp.over).abs() > top_rate;
+        if is_too_fast || running().count() >= MAX_RUNNING {
+            let first_end = running()
+                .map(|ramp| ramp.end)
+                .fold(f64::INFINITY, f64::min)
+                .max(ramp.start);
+            if let Some(waiting) = self.ramps.iter_mut().find(|waiting| {
+                waiting.start > ramp.start && waiting.end == waiting.start + waiting.over
+            }) {
+                waiting.amount += ramp.amount;
+                waiting.over += if is_too_fast { ramp.over } else { 0.0 };
+                waiting.end = waiting.start + waiting.over;
+                return;
+            }
+            (ramp.start, ramp.end) = (first_end, first_end + ramp.over);
+        }
+        self.add(ramp, now);
     }
 
     /// Every ramp stops where it is at `time`.

@@ -1,13 +1,15 @@
 //! The parts of the exact solver, and how they carry out the event that is due.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use carom_base::geom::{Piece, TOUCHING};
+use carom_base::geom::{Piece, TOUCHING, Vec2};
 use carom_model::Side;
 
-use super::balls::Balls;
+use super::balls::{Balls, SQUEEZED};
 use super::bounce::bounce;
 use super::budget::LOOKS_PER_CONTACT;
+use super::cluster::Cluster;
 use super::joints::driving::Driving;
 use super::joints::jointed_bounce::{bounce_jointed, is_jointed};
 use super::pinches::Pinches;
@@ -28,6 +30,8 @@ pub struct Exact {
     pub(super) driving: Driving,
     pub(super) pinches: Pinches,
     pub(super) prefetcher: Prefetcher,
+    /// The hits of a cluster that the world has still to be told of.
+    pub(super) hits: VecDeque<Contact>,
     /// The last contact. A rule that leaves its bodies still closing makes them bounce again at once, which is
     /// not another hit.
     last_bounce: Prediction,
@@ -42,6 +46,7 @@ impl Exact {
             driving: Driving::default(),
             pinches: Pinches::default(),
             prefetcher: Prefetcher::IDLE,
+            hits: VecDeque::new(),
             last_bounce: Prediction::NEVER,
         }
     }
@@ -95,6 +100,16 @@ impl Exact {
                 contact_kind,
             )
         });
+        let is_solid = kind <= PredictionKind::Piece;
+        if is_solid
+            && self.balls.states[slot].tight_contacts == SQUEEZED
+            && self.stop_collapse(slot)
+        {
+            return None;
+        }
+        let before = (kind == PredictionKind::Pair).then(|| {
+            [ball, second].map(|slot| (slot, self.balls.paths[slot].velocity_at(self.balls.now)))
+        });
         let speed = match kind {
             PredictionKind::Pair | PredictionKind::Wall | PredictionKind::Piece => {
                 if is_jointed(&self.driving, slot, other) {
@@ -126,10 +141,17 @@ impl Exact {
             self.schedule
                 .predict(&mut self.balls, &self.scenery, slowed);
         }
+        self.schedule.touching = 0;
         self.schedule.predict(&mut self.balls, &self.scenery, ball);
         if kind == PredictionKind::Pair {
             self.schedule
                 .predict(&mut self.balls, &self.scenery, second);
+        }
+        // Each of the two touches the other. Only if there is a third can the hit have been one of several.
+        if let Some(before) = before.filter(|_| speed.is_some() && self.schedule.touching > 2)
+            && self.redo_if_tied(before)
+        {
+            return self.hits.pop_front();
         }
         if contact_kind == ContactKind::Hit && !self.is_new_hit(event, slot, other) {
             return None;
@@ -142,6 +164,62 @@ impl Exact {
             speed: speed?,
             touch: touch.unwrap_or_default(),
         })
+    }
+
+    fn cluster_around(&mut self, slot: usize) -> Option<Cluster> {
+        let cluster = Cluster::around(
+            &self.balls,
+            &self.scenery,
+            &self.schedule.grid,
+            slot,
+            |slot| self.driving.member(slot).is_some(),
+        )?;
+        self.schedule.budget.effort += cluster.slots.len() as u64 * LOOKS_PER_CONTACT / 4;
+        Some(cluster)
+    }
+
+    /// For a ball that has had no room for many contacts. True if they were a hit that would go on for ever.
+    #[cold]
+    fn stop_collapse(&mut self, slot: usize) -> bool {
+        let cluster = self.cluster_around(slot).filter(Cluster::is_collapsing);
+        cluster.map(|cluster| self.resolve(cluster, true)).is_some()
+    }
+
+    /// After the hit of two balls that had the velocities `before`. True if it is taken back, and made with others.
+    #[cold]
+    fn redo_if_tied(&mut self, before: [(usize, Vec2); 2]) -> bool {
+        let movable = before[usize::from(self.balls.states[before[0].0].is_fixed())].0;
+        let Some(mut cluster) = self.cluster_around(movable) else {
+            return false;
+        };
+        before
+            .into_iter()
+            .for_each(|(slot, velocity)| cluster.set_velocity(slot, velocity));
+        cluster
+            .has_tie()
+            .then(|| self.resolve(cluster, false))
+            .is_some()
+    }
+
+    fn resolve(&mut self, mut cluster: Cluster, is_squeezed: bool) {
+        let hits = cluster.resolve(&mut self.balls, &mut self.scenery, is_squeezed);
+        let is_born = |slot: usize| self.balls.details[slot].born < self.balls.now;
+        let is_new = |hit: &Contact| {
+            is_born(if let ContactTarget::Body(higher) = hit.other {
+                higher
+            } else {
+                hit.slot
+            })
+        };
+        self.hits.extend(
+            hits.into_iter()
+                .filter(|hit| self.balls.watch.hits && is_new(hit)),
+        );
+        for slot in cluster.slots {
+            // The next contact of a squeezed ball must not bring it here again.
+            self.balls.states[slot].tight_contacts += u32::from(is_squeezed);
+            self.schedule.predict(&mut self.balls, &self.scenery, slot);
+        }
     }
 
     fn is_stale(&self, event: Prediction) -> bool {

@@ -6,6 +6,7 @@
 mod balls;
 mod bounce;
 mod budget;
+mod cluster;
 mod events;
 mod geometry;
 mod joints;

@@ -4,10 +4,11 @@ use carom_base::geom::{Piece, Rect, TOUCHING};
 use carom_model::{Obstacle, Shape};
 
 use super::balls::{BallDetails, Balls};
-use super::geometry::path::{Path, time_to_close};
+use super::geometry::path::Path;
 use super::geometry::search::Search;
 use super::geometry::surface::{self, Meeting};
 use super::queue::{Prediction, PredictionKind};
+use crate::collision::time_to_close;
 use crate::scenery::Scenery;
 
 /// The length of the windows that iterative searches are laid out in, seconds. It is no round number, so that a

@@ -5,11 +5,12 @@ use carom_model::Side;
 use super::balls::Balls;
 use super::budget::Budget;
 use super::geometry::grid::Grid;
-use super::geometry::path::{Path, time_of_touch, time_to_close, time_to_cross};
+use super::geometry::path::{Path, time_of_touch, time_to_cross};
 use super::geometry::search::Search;
 use super::obstacles::{search_obstacles, window};
 use super::queue::Queue;
 use super::queue::{Prediction, PredictionKind};
+use crate::collision::time_to_close;
 use crate::scenery::Scenery;
 use carom_base::error::Result;
 use carom_model::SolverSetup;
@@ -28,6 +29,8 @@ pub struct Schedule {
     pub needs_predicting: bool,
     /// The latest event so far. Events that leave the motion alone have happened if they are not after it.
     pub last_handled: Prediction,
+    /// How many neighbours the searches have found touching, since this was last set to 0.
+    pub touching: u32,
     /// Kept for its memory.
     neighbours: Vec<u32>,
 }
@@ -41,6 +44,7 @@ impl Schedule {
             needs_rebuild: true,
             needs_predicting: false,
             last_handled: Prediction::new(0.0, PredictionKind::Crossing, 0, 0),
+            touching: 0,
             neighbours: Vec::new(),
         }
     }
@@ -158,6 +162,10 @@ impl Schedule {
         let mut limit = balls.states[ball].next.time();
         for other in neighbours.iter().map(|&other| other as usize) {
             let relative = path.relative_to(&balls.paths[other]);
+            self.touching = self.touching.wrapping_add(u32::from(
+                relative.position.length_squared()
+                    < relative.radius * (relative.radius + 2.0 * slack),
+            ));
             let time = if path.acceleration == balls.paths[other].acceleration {
                 time_of_touch(&relative, slack)
             } else {

@@ -72,6 +72,11 @@ impl Solver for Exact {
     }
 
     fn advance(&mut self, until: f64) -> Result<Option<Contact>> {
+        if until > self.balls.now
+            && let Some(hit) = self.hits.pop_front()
+        {
+            return Ok(Some(hit));
+        }
         self.schedule.refresh(&mut self.balls, &self.scenery)?;
         loop {
             let event = self.schedule.queue.first();
@@ -255,8 +260,10 @@ impl Solver for Exact {
         }
     }
 
-    fn remove(&mut self, slot: usize) {
+    fn remove(&mut self, slot: usize, _: f64) {
         self.balls.states[slot].is_alive = false;
+        self.hits
+            .retain(|hit| hit.slot != slot && hit.other != ContactTarget::Body(slot));
         self.balls.note_change(slot);
         self.schedule.grid.remove(slot);
         if slot < self.schedule.queue.capacity() {
@@ -264,12 +271,26 @@ impl Solver for Exact {
         }
     }
 
-    fn remove_obstacle(&mut self, index: usize) {
+    fn remove_obstacle(&mut self, index: usize, _: f64) {
         self.scenery.remove(index);
+        self.hits
+            .retain(|hit| hit.other != ContactTarget::Obstacle(index));
     }
 
     fn compact(&mut self) {
         let is_alive: Vec<bool> = self.balls.states.iter().map(|ball| ball.is_alive).collect();
+        let moved = |slot: usize| {
+            is_alive[..slot]
+                .iter()
+                .filter(|&&is_alive| is_alive)
+                .count()
+        };
+        for hit in &mut self.hits {
+            hit.slot = moved(hit.slot);
+            if let ContactTarget::Body(slot) = &mut hit.other {
+                *slot = moved(*slot);
+            }
+        }
         retain_where(&mut self.balls.paths, &is_alive);
         retain_where(&mut self.balls.states, &is_alive);
         retain_where(&mut self.balls.details, &is_alive);

@@ -4,7 +4,7 @@ use carom_base::geom::Vec2;
 use carom_model::Touch;
 
 use super::balls::Balls;
-use super::geometry::surface::signed_gap;
+use crate::collision::signed_gap;
 use crate::scenery::Scenery;
 use crate::solver::{ContactKind, ContactTarget};
 

@@ -130,7 +130,7 @@ impl Solver for Grains {
         self.undo_late_hits(removed);
     }
 
-    fn remove(&mut self, slot: usize) {
+    fn remove(&mut self, slot: usize, _: f64) {
         if let Some(grain) = self.grain_mut(slot) {
             grain.is_removed = true;
             self.slots[slot].removed = Some(Box::new(*grain));
@@ -140,7 +140,7 @@ impl Solver for Grains {
         self.wake();
     }
 
-    fn remove_obstacle(&mut self, index: usize) {
+    fn remove_obstacle(&mut self, index: usize, _: f64) {
         self.scenery.remove(index);
         self.contacts
             .retain(|contact| contact.other != ContactTarget::Obstacle(index));

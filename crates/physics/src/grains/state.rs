@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use carom_base::geom::{DiscIndex, Vec2};
-use carom_model::{Body, STEPS_PER_SECOND, SolverSetup};
+use carom_model::{Body, SolverSetup};
 
 use super::contacts::Remembered;
 use super::crush::Crush;
@@ -70,7 +70,16 @@ impl Clone for Scratch {
 }
 
 impl Grains {
-    pub fn new(setup: &Arc<SolverSetup>, watch: Watch) -> Grains {
+    pub fn new(setup: &Arc<SolverSetup>, mut watch: Watch) -> Grains {
+        // `slip` acts at hits.
+        let surfaces = setup
+            .arena
+            .obstacles
+            .iter()
+            .map(|obstacle| obstacle.surface);
+        watch.hits |= surfaces
+            .chain(setup.arena.walls.into_iter().flatten())
+            .any(|surface| surface.slip < 1.0);
         Grains {
             setup: setup.clone(),
             scenery: Scenery::new(setup),
@@ -94,13 +103,9 @@ impl Grains {
         }
     }
 
-    pub fn steps_per_second(&self) -> f64 {
-        STEPS_PER_SECOND * f64::from(self.setup.precision)
-    }
-
     /// The time after a number of steps.
     pub fn time(&self, steps: f64) -> f64 {
-        steps * self.setup.second / self.steps_per_second()
+        steps * self.setup.second / self.setup.steps_per_second()
     }
 
     /// The time at the end of the last step.

@@ -13,7 +13,7 @@ use super::strip::{self, Strip};
 use super::substeps;
 use super::survey::Survey;
 use super::tuning::{Pace, SUBSTEPS};
-use crate::solver::{ContactTarget, Pinch, RESTING_DROP, too_crowded};
+use crate::solver::{Contact, ContactTarget, Pinch, RESTING_DROP, too_crowded};
 use crate::stepping::{self, Stepped};
 
 /// In mean radii. It changes only when the mean has changed much, since a new width undoes the order.
@@ -83,7 +83,7 @@ impl Grains {
     }
 
     fn is_asleep(&self) -> bool {
-        self.quiet_steps as f64 >= QUIET_TIME * self.steps_per_second()
+        self.quiet_steps as f64 >= QUIET_TIME * self.setup.steps_per_second()
     }
 
     fn sort(&mut self, survey: &Survey, time: f64) -> Result<()> {
@@ -228,9 +228,35 @@ impl Grains {
         for strip in &mut self.layout.strips {
             contacts.append(&mut strip.hits.contacts);
         }
+        contacts.iter().for_each(|hit| self.apply_slip(hit));
         stepping::sense(self, &mut contacts);
         contacts.sort_by_key(stepping::order);
         self.contacts.extend(contacts);
+    }
+
+    fn apply_slip(&mut self, hit: &Contact) {
+        let (slip, surface_velocity) = match hit.other {
+            ContactTarget::Wall(side) => (
+                self.scenery.arena().walls[side as usize].map_or(1.0, |wall| wall.slip),
+                Vec2::ZERO,
+            ),
+            ContactTarget::Obstacle(index) if self.scenery.obstacle(index).surface.slip < 1.0 => {
+                let obstacle = self.scenery.obstacle(index);
+                (
+                    obstacle.surface.slip,
+                    obstacle.frame_velocity(hit.touch.point, hit.time),
+                )
+            }
+            _ => return,
+        };
+        let left = self.now() - hit.time;
+        if let Some(grain) = self.grain_mut(hit.slot).filter(|_| slip < 1.0) {
+            let tangent = hit.touch.normal.perp();
+            let lost =
+                tangent * ((grain.after.velocity - surface_velocity).dot(tangent) * (1.0 - slip));
+            grain.after.velocity -= lost;
+            grain.after.position -= lost * left;
+        }
     }
 
     fn note_quiet(&mut self) {

@@ -6,9 +6,7 @@ const PAIR_FREQUENCY: f32 = 0.1875;
 /// Walls and obstacles do not give way, so they can be stiffer.
 const BOUNDARY_FREQUENCY: f32 = 0.375;
 const DAMPING_RATIO: f32 = 10.0;
-/// Sand is not quite round. Two grains resist rolling on each other with a torque of up to this many times their
-/// friction, their load and their reduced radius. Without it, a heap would stand at only 16°.
-pub const ROLLING_RESISTANCE: f32 = 0.15;
+pub const ROLLING_RESISTANCE: f32 = carom_model::ROLLING_RESISTANCE as f32;
 pub const BOUNCY: f64 = 0.5;
 /// An overlap deeper than this share of the two radii is pushed apart no faster than one of this depth.
 pub const DEEPEST_PUSH: f32 = 0.25;

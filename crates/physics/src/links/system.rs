@@ -112,6 +112,11 @@ impl System {
 
     /// After any change to the rows. Each diagonal entry is raised by the share `softness`.
     pub fn factor(&mut self, softness: f64) {
+        self.factor_with(|own| own * softness);
+    }
+
+    /// `compliance` gives what to add to a diagonal entry.
+    pub fn factor_with(&mut self, compliance: impl Fn(f64) -> f64) {
         let coupling = |body: usize, first: (Vec2, f64), second: (Vec2, f64)| {
             let Mobility {
                 inverse_mass,
@@ -124,8 +129,8 @@ impl System {
                 .actions()
                 .map(|(body, force, torque)| coupling(body, (force, torque), (force, torque)))
                 .sum();
-            self.compliances[index] = own * softness;
-            self.matrix.diagonal[index] = own + own * softness;
+            self.compliances[index] = compliance(own);
+            self.matrix.diagonal[index] = own + self.compliances[index];
         }
         self.matrix.entries.fill(0.0);
         for &Meeting {

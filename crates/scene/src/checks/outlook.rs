@@ -1,15 +1,18 @@
 //! Warns, before a run, that it will be slow or cannot be trusted.
 
-use carom_model::{
-    Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind, mass_ratio_warning,
-};
+use carom_model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind};
 
 use crate::keys::{SolverNeeds, WorldKeys};
 use crate::syntax::{Node, Problems};
+use carom_base::error::short;
 use carom_base::span::Span;
 
+/// The greatest ratio of masses that a contact of grains holds at a precision of 1. Stiffness grows with its square.
+const GRAIN_MASS_RATIO: f64 = 200.0;
 /// A scene is slow if one core is expected to take this long over its motion, seconds.
 const SLOW: f64 = 120.0;
+/// A heap of more balls than this keeps a user waiting under the exact solver.
+const SLOW_HEAP: u64 = 32;
 /// What one core does in a second: steps of one body under the rigid solver, collisions under the exact one, and
 /// steps of one grain.
 const BODY_STEPS_PER_SECOND: f64 = 5e5;
@@ -25,7 +28,7 @@ pub fn warn_of_mass_ratio<'a>(
     table_node: impl FnOnce(usize) -> Option<&'a Node<'a>>,
     problems: &mut Problems,
 ) {
-    if scene.physics.solver == SolverKind::Exact {
+    if scene.physics.solver != SolverKind::Grains {
         return;
     }
     let solid = || {
@@ -38,9 +41,10 @@ pub fn warn_of_mass_ratio<'a>(
     let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
         return;
     };
-    let Some((times, hint)) = mass_ratio_warning(&heavy.1, &light.1, &scene.solver_setup()) else {
+    let ratio = heavy.1.mass / light.1.mass;
+    if ratio <= GRAIN_MASS_RATIO * f64::from(scene.physics.precision * scene.physics.precision) {
         return;
-    };
+    }
     let name = |id: usize| {
         if id < scene.bodies.len() {
             format!("body {id}")
@@ -53,8 +57,13 @@ pub fn warn_of_mass_ratio<'a>(
     let span = node.map_or(Span::NONE, |node| node.span());
     problems.warn(
         span,
-        format!("{} is {times} {}", name(heavy.0), name(light.0)),
-        hint,
+        format!(
+            "{} is {} times as heavy as {}, and can sink into it under the grain solver",
+            name(heavy.0),
+            short(ratio.round()),
+            name(light.0)
+        ),
+        "remove `solver`, so that the rigid solver takes it",
     );
 }
 
@@ -71,23 +80,16 @@ pub fn warn_of_slowness(
             "the exact solver takes no steps",
         );
     }
-    if scene.physics.solver == SolverKind::Exact && needs.can_heap() {
-        let message = format!(
-            "this scene will be slow: up to {} balls can heap up under the exact solver",
-            needs.bouncing
+    if scene.physics.solver == SolverKind::Exact
+        && needs.bouncing > SLOW_HEAP
+        && let Some(reason) = needs.lasting_contacts(scene)
+    {
+        let message = format!("this scene will be slow: {reason} under the exact solver");
+        return problems.warn(
+            world.solver.span,
+            message,
+            "remove `solver`, so that carom chooses a quicker one; or lower `count`",
         );
-        let (span, remedy) = match needs.slip.span() {
-            Some(span) => (
-                span,
-                "write `friction` in place of `slip`, which lets the rigid solver take it",
-            ),
-            None => (
-                world.solver.span,
-                "remove `solver`, so that the rigid solver takes it",
-            ),
-        };
-        problems.warn(span, message, format!("{remedy}; or lower `count`"));
-        return;
     }
     // A scene that stops may be over at any time.
     if scene.can_stop() {
@@ -96,7 +98,7 @@ pub fn warn_of_slowness(
     let (seconds, hint) = match scene.physics.solver {
         SolverKind::Exact if scene.has_mechanics() => (
             kick_seconds(scene) + expected_collisions(scene) / COLLISIONS_PER_SECOND,
-            "links and forces are worked out 2,000 times a second: lower `count`, `duration` or `precision`, or write `solver = \"rigid\"`",
+            "links and forces are worked out 2,000 times a second: lower `count`, `duration` or `precision`",
         ),
         SolverKind::Exact => (
             expected_collisions(scene) / COLLISIONS_PER_SECOND,
@@ -105,10 +107,6 @@ pub fn warn_of_slowness(
         SolverKind::Grains => (
             body_steps(scene) / GRAIN_STEPS_PER_SECOND,
             "lower `count`, `duration` or `precision`",
-        ),
-        SolverKind::Rigid if scene.report.suits_grains => (
-            body_steps(scene) / BODY_STEPS_PER_SECOND,
-            "write `solver = \"grains\"` in [world], or lower `precision`, `count` or `duration`",
         ),
         SolverKind::Rigid if scene.physics.precision > 1 => (
             body_steps(scene) / BODY_STEPS_PER_SECOND,

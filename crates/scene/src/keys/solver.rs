@@ -1,14 +1,22 @@
 //! Chooses the solver, and refuses what the chosen one cannot do.
 
-use carom_model::SolverKind;
+use carom_model::{Body, LinkKind, Rule, Scene, SolverKind};
 
 use crate::syntax::{Problems, keywords};
 use carom_base::span::Span;
 
-/// More balls than this that lose energy under gravity make a heap, which is too slow to resolve hit by hit.
-const MAX_EXACT_HEAP: u64 = 32;
-/// From this many balls on, the rigid solver keeps a user waiting where the grain solver would not.
-const LEAST_GRAINS: u64 = 500;
+/// More balls than this that lose energy under gravity come to rest on each other, which is slow to follow hit by hit.
+const MAX_EXACT_HEAP: u64 = 8;
+/// So is a ball that rests on one this many times lighter, and a chain of more than this many joints on the floor.
+const MAX_EXACT_MASS_RATIO: f64 = 10.0;
+const MAX_EXACT_CHAIN: u64 = 3;
+/// From this many balls on, the grain solver is several times as fast as the rigid one.
+const LEAST_GRAINS: u64 = 300;
+/// Among more obstacles than one for so many balls, as on a Galton board, it gains little, and each bounce matters.
+const LEAST_GRAINS_PER_OBSTACLE: u64 = 10;
+/// It is right only for balls that are no bouncier than this, and whose masses are within this ratio.
+const MAX_GRAIN_RESTITUTION: f64 = 0.5;
+const MAX_GRAIN_MASS_RATIO: f64 = 20.0;
 
 keywords!(
     enum SolverChoice {
@@ -24,10 +32,6 @@ keywords!(
 pub struct FirstUse(Option<Span>);
 
 impl FirstUse {
-    pub fn span(&self) -> Option<Span> {
-        self.0
-    }
-
     pub fn note(&mut self, is_used: bool, span: Span) {
         self.0 = self.0.or(is_used.then_some(span));
     }
@@ -42,7 +46,6 @@ pub struct SolverNeeds {
     pub link: FirstUse,
     pub hinge: FirstUse,
     pub off_centre: FirstUse,
-    pub slip: FirstUse,
     pub loses_energy: bool,
     pub accelerates: bool,
     /// How many bodies may bounce off each other.
@@ -51,7 +54,12 @@ pub struct SolverNeeds {
 
 impl SolverNeeds {
     /// The solver and the reason for it.
-    pub fn choose(&self, asked: SolverChoice, problems: &mut Problems) -> (SolverKind, String) {
+    pub fn choose(
+        &self,
+        asked: SolverChoice,
+        scene: &Scene,
+        problems: &mut Problems,
+    ) -> (SolverKind, String) {
         const ASKED: &str = "`solver` asks for it";
         match asked {
             SolverChoice::Exact => {
@@ -61,33 +69,29 @@ impl SolverNeeds {
                 }
                 (SolverKind::Exact, ASKED.to_owned())
             }
-            SolverChoice::Rigid => {
-                self.reject_slip("`solver = \"rigid\"`", problems);
-                (SolverKind::Rigid, ASKED.to_owned())
-            }
+            SolverChoice::Rigid => (SolverKind::Rigid, ASKED.to_owned()),
             SolverChoice::Grains => {
                 for (key, span) in self.beyond_grains() {
                     let message = format!("{key} does not work with `solver = \"grains\"`");
                     problems.reject(span, message, "that solver has only loose balls: remove `solver`, and carom chooses one that suits the scene");
                 }
-                self.reject_slip("`solver = \"grains\"`", problems);
                 (SolverKind::Grains, ASKED.to_owned())
             }
-            SolverChoice::Auto => self.choose_freely(problems),
+            SolverChoice::Auto => self.choose_freely(scene),
         }
     }
 
-    fn choose_freely(&self, problems: &mut Problems) -> (SolverKind, String) {
-        if let Some((key, _)) = self.rigid_only().next() {
-            self.reject_slip(key, problems);
-            (SolverKind::Rigid, format!("the scene has {key}"))
-        } else if self.slip.0.is_some() {
-            (SolverKind::Exact, "the scene has `slip`".to_owned())
-        } else if self.can_heap() {
+    /// The quickest solver that is right for the scene.
+    fn choose_freely(&self, scene: &Scene) -> (SolverKind, String) {
+        if let Some(count) = self.grains_in(scene) {
             (
-                SolverKind::Rigid,
-                format!("up to {} balls can heap up", self.bouncing),
+                SolverKind::Grains,
+                format!("{count} dull balls can heap up"),
             )
+        } else if let Some((key, _)) = self.rigid_only().next() {
+            (SolverKind::Rigid, format!("the scene has {key}"))
+        } else if let Some(reason) = self.lasting_contacts(scene) {
+            (SolverKind::Rigid, reason)
         } else {
             (
                 SolverKind::Exact,
@@ -96,13 +100,51 @@ impl SolverNeeds {
         }
     }
 
-    pub fn can_heap(&self) -> bool {
-        self.bouncing > MAX_EXACT_HEAP && self.accelerates && self.loses_energy
+    /// What can come to rest on something else, and would then make the exact solver slow.
+    pub fn lasting_contacts(&self, scene: &Scene) -> Option<String> {
+        let joints = scene
+            .physics
+            .links
+            .iter()
+            .filter(|link| link.kind != LinkKind::Spring);
+        let between_bodies =
+            joints.filter(|link| link.ends.iter().all(|end| end.table().is_some()));
+        if !(self.accelerates && self.loses_energy) {
+            None
+        } else if self.bouncing > MAX_EXACT_HEAP {
+            Some(format!("up to {} balls can heap up", self.bouncing))
+        } else if between_bodies.map(|link| link.count).sum::<u64>() > MAX_EXACT_CHAIN {
+            Some("a chain can come to rest".to_owned())
+        } else if mass_ratio(scene) > MAX_EXACT_MASS_RATIO {
+            Some("a heavy ball can come to rest on a light one".to_owned())
+        } else {
+            None
+        }
     }
 
-    /// Whether the grain solver could take the scene, and would be much faster than the rigid one. It would cool a gas.
-    pub fn suits_grains(&self) -> bool {
-        self.can_heap() && self.bouncing >= LEAST_GRAINS && self.beyond_grains().next().is_none()
+    /// The number of balls, if the grain solver is right for them and much the quickest. It times a hit only to its step,
+    /// and cannot shorten that for a close pass.
+    fn grains_in(&self, scene: &Scene) -> Option<u64> {
+        let emitted = scene
+            .emitters
+            .iter()
+            .map(|emitter| u64::from(scene.body_tables[emitter.table].count) - emitter.first);
+        let count = self
+            .bouncing
+            .min(scene.bodies.len() as u64 + emitted.sum::<u64>());
+        let is_right = self.beyond_grains().next().is_none()
+            && solid_bodies(scene).all(|body| body.restitution <= MAX_GRAIN_RESTITUTION)
+            && mass_ratio(scene) <= MAX_GRAIN_MASS_RATIO
+            && !scene.has_growth()
+            && !scene.rules.iter().any(Rule::pauses)
+            && scene
+                .physics
+                .forces
+                .iter()
+                .all(|force| force.attraction.is_none());
+        let least =
+            LEAST_GRAINS.max(LEAST_GRAINS_PER_OBSTACLE * scene.arena.obstacles.len() as u64);
+        (self.accelerates && count >= least && is_right).then_some(count)
     }
 
     /// The keys in use that the grain solver lacks.
@@ -124,12 +166,15 @@ impl SolverNeeds {
         uses.into_iter()
             .filter_map(|(key, span)| Some((key, span?)))
     }
+}
 
-    fn reject_slip(&self, cause: &str, problems: &mut Problems) {
-        if let Some(span) = self.slip.0 {
-            let hint =
-                "`slip` needs the exact solver; under the others, use `friction` in its place";
-            problems.reject(span, format!("`slip` does not work with {cause}"), hint);
-        }
-    }
+fn solid_bodies(scene: &Scene) -> impl Iterator<Item = Body> {
+    scene
+        .typical_bodies()
+        .filter(|body| !body.passes && !body.is_fixed)
+}
+
+fn mass_ratio(scene: &Scene) -> f64 {
+    let masses = || solid_bodies(scene).map(|body| body.mass);
+    masses().fold(0.0, f64::max) / masses().fold(f64::INFINITY, f64::min)
 }

@@ -30,10 +30,10 @@ table! {
         friction: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// The drag of a body that has none of its own.
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// `"exact"`, `"rigid"` or `"grains"`, or `"auto"` to choose between the first two. See [Solvers](solvers.md).
+        /// `"exact"`, `"rigid"` or `"grains"`, or `"auto"` for the quickest that is right. See [Solvers](solvers.md).
         solver: SolverChoice, = "auto";
         /// A whole number from 1 to 64. It multiplies the [steps a second](solvers.md#precision) of `rigid` and `grains`,
-        /// and [those of links and forces](solvers.md#links-and-forces).
+        /// and those of links and forces.
         precision: f64, in Bounds::whole(1, MAX_PRECISION), = 1;
         /// The speed past which rules and moving obstacles take no body. Default: 100,000 px/s.
         max_speed: Option<f64>, in Bounds::POSITIVE;

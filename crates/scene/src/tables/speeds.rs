@@ -26,12 +26,14 @@ pub fn limits(scene: &Scene, world: &WorldKeys) -> SpeedLimits {
     }
     SpeedLimits {
         max: world.max_speed.unwrap_or(DEFAULT_MAX_SPEED / second),
+        in_field: world.max_speed.unwrap_or(f64::INFINITY),
         caps_collisions: changes_mass
-            || scene
-                .physics
-                .forces
-                .iter()
-                .any(|force| force.field.is_some())
+            || (world.max_speed.is_some()
+                && scene
+                    .physics
+                    .forces
+                    .iter()
+                    .any(|force| force.field.is_some()))
             || scene.rules.iter().any(Rule::feeds_energy),
         runaway,
     }

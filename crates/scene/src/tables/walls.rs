@@ -15,9 +15,9 @@ macro_rules! wall_table {
                 open: bool, = false;
                 /// The share of the speed across the wall that a bounce keeps, unless the body's is smaller.
                 restitution: f64, in Bounds::FRACTION, = 1;
-                /// Multiplies the speed along the wall at each bounce (under `exact` only).
+                /// Multiplies the speed along the wall at each hit.
                 slip: f64, in Bounds::FRACTION, = 1;
-                /// Coulomb friction (not under `exact`).
+                /// Coulomb friction, unless the body's is larger.
                 friction: f64, in Bounds::NOT_NEGATIVE, = 0;
                 $($sides)*
             }
@@ -64,7 +64,7 @@ fn read_side(
     let restitution = side.restitution.or_else(&all.restitution);
     let slip = side.slip.or_else(&all.slip);
     let friction = side.friction.or_else(&all.friction);
-    needs.slip.note(slip.value < 1.0, slip.span);
+    needs.loses_energy |= slip.value < 1.0;
     needs.friction.note(friction.value > 0.0, friction.span);
     needs.loses_energy |= restitution.value < 1.0;
     Some(Surface {

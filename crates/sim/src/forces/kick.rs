@@ -52,6 +52,7 @@ pub fn kick(state: &mut State) -> Result<()> {
     add_attraction(state, &mut bodies);
     let snapped = find_velocities(state, &mut bodies)?;
 
+    let (kinetic_energy, change) = measure_change(state, &bodies);
     let mut drives = Vec::with_capacity(bodies.len());
     for Kicked {
         slot,
@@ -83,11 +84,34 @@ pub fn kick(state: &mut State) -> Result<()> {
     let mechanics = &mut state.mechanics;
     mechanics.last_kick = state.time;
     mechanics.kicks += 1;
-    state.timers.set(
-        mechanics.kicks as f64 * state.scene.clock.second / mechanics.rate,
-        Timer::Kick,
-    );
+    let next = mechanics.clock.advance(kinetic_energy, change);
+    state.timers.set(next, Timer::Kick);
+    state.solver.expect_kick(next);
     Ok(())
+}
+
+/// The kinetic energy of the bodies, and Σ m |v| |Δa| for the change of their pulls since the last kick. Springs alone
+/// need no such measure: their stiffness says beforehand what they need.
+fn measure_change(state: &State, bodies: &[Kicked]) -> (f64, f64) {
+    let mut sums = (0.0, 0.0);
+    let has_attraction = state
+        .mechanics
+        .strengths
+        .iter()
+        .any(|&strength| strength != 0.0);
+    for kicked in bodies
+        .iter()
+        .filter(|kicked| has_attraction && state.population.is_alive(kicked.slot))
+    {
+        let mass = state.population.body(kicked.slot).mass;
+        let before = &state.mechanics.loads[kicked.slot];
+        let speed = kicked.leaving.velocity.length();
+        sums.0 += mass * speed * speed / 2.0;
+        if before.has_been_kicked {
+            sums.1 += mass * speed * (kicked.load.pull - before.pull).length();
+        }
+    }
+    sums
 }
 
 fn add_attraction(state: &State, bodies: &mut [Kicked]) {
@@ -205,7 +229,7 @@ fn leaving_motion(state: &State, body: &Kicked) -> Motion {
         + (body.load.field - before.field) * field_time
         + (body.load.pull - before.pull) * pull_time;
     if fields::fields(state, body.slot).next().is_some() {
-        velocity = velocity.capped(state.scene.physics.speeds.max);
+        velocity = velocity.capped(state.scene.physics.speeds.in_field);
     }
     Motion {
         velocity,
@@ -217,7 +241,7 @@ fn leaving_motion(state: &State, body: &Kicked) -> Motion {
 fn runaway(state: &State, slot: usize) -> Error {
     let what = format!(
         "a [[force]] changes too steeply with the velocity for {} steps a second",
-        state.mechanics.rate
+        state.mechanics.clock.rate
     );
     let message = state.describe(&what, ItemId::Body(state.population.id(slot)));
     complaints::error(

@@ -28,7 +28,7 @@ pub fn settle(state: &mut State) -> Result<()> {
         relink(state, new_links)?;
     }
     if is_relinked || has_changed_link {
-        springs::check_stiffness(state, &state.mechanics.links, state.mechanics.rate)?;
+        state.mechanics.clock.least_halvings = springs::halvings_needed(state)?;
     }
     if state.mechanics.kicks == 0 {
         update_strengths(state)?;

@@ -25,14 +25,25 @@ pub fn energy(spring: &Link, motion_of: impl Fn(usize) -> Motion) -> f64 {
     spring.stiffness * stretch * stretch / 2.0
 }
 
+/// How often the interval between kicks has to be halved for the springs.
+///
 /// No body may swing by more than a radian between two kicks, nor be damped by more than its velocity. Both rates are
-/// bounded by Gershgorin's sums over its springs.
-pub fn check_stiffness(state: &State, links: &[Link], rate: f64) -> Result<()> {
-    let step = state.scene.clock.second / rate;
+/// bounded by Gershgorin's sums over its springs. Beyond that, a swing at ω runs ahead by (ωh)² / 24 of its phase, which
+/// is kept small as far as the number of bodies allows.
+pub fn halvings_needed(state: &State) -> Result<u32> {
+    /// The most parts that stability may ask the interval to be split into.
+    const MOST_PARTS: f64 = 64.0;
+    /// The phase may be out by this much, radians, after this many seconds or once the swing has died away.
+    const PHASE_ERROR: f64 = 0.008;
+    const WATCHED: f64 = 5.0;
+    /// For the phase alone, all the bodies together get no more kicks a second than this.
+    const MOST_KICKS: f64 = 1e6;
+    let (rate, second) = (state.mechanics.clock.rate, state.scene.clock.second);
+    let step = second / rate;
     let mut sums: BTreeMap<usize, (f64, f64)> = BTreeMap::new();
     let mut worst = None;
-    let mut worst_factor = 1.0;
-    for spring in links.iter().filter(|link| !link.is_joint()) {
+    let mut stable: f64 = 1.0;
+    for spring in state.mechanics.links.iter().filter(|link| !link.is_joint()) {
         let movable = spring
             .slots()
             .filter(|&slot| !state.population.body(slot).is_fixed)
@@ -49,25 +60,39 @@ pub fn check_stiffness(state: &State, links: &[Link], rate: f64) -> Result<()> {
                 ("stiffness", stiffness.sqrt() * step),
                 ("damping", *damping * step),
             ] {
-                if factor > worst_factor {
-                    worst_factor = factor;
+                if factor > stable {
+                    stable = factor;
                     worst = Some((spring, key, slot));
                 }
             }
         }
     }
-    let Some((spring, key, slot)) = worst else {
-        return Ok(());
+    if let Some((spring, key, slot)) = worst.filter(|_| stable > MOST_PARTS) {
+        let what = format!(
+            "has too much `{key}` for {} steps a second",
+            rate * MOST_PARTS
+        );
+        let otherwise = format!(
+            "lower `{key}`, or raise the `mass` of body {}; a rod does not stretch at all",
+            state.population.id(slot)
+        );
+        let hint = complaints::precision_hint(state, stable / MOST_PARTS, &otherwise);
+        return Err(complaints::error(
+            state,
+            complaints::source(state, spring, &what),
+            hint,
+        ));
+    }
+    let in_phase = |&(stiffness, damping): &(f64, f64)| {
+        let lasts = (WATCHED * second).min(2.0 / damping);
+        step * (stiffness * stiffness.sqrt() * lasts / (24.0 * PHASE_ERROR)).sqrt()
     };
-    let what = format!("has too much `{key}` for {rate} steps a second");
-    let otherwise = format!(
-        "lower `{key}`, or raise the `mass` of body {}; a rod does not stretch at all",
-        state.population.id(slot)
-    );
-    let hint = complaints::precision_hint(state, worst_factor, &otherwise);
-    Err(complaints::error(
-        state,
-        complaints::source(state, spring, &what),
-        hint,
-    ))
+    let accurate = sums
+        .values()
+        .map(in_phase)
+        .fold(1.0, f64::max)
+        .min(MOST_KICKS / rate / sums.len() as f64);
+    Ok((stable.max(accurate).ceil() as u32)
+        .next_power_of_two()
+        .ilog2())
 }

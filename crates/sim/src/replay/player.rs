@@ -149,11 +149,11 @@ impl Solver for Player {
         self.count_change();
     }
 
-    fn remove(&mut self, _: usize) {
+    fn remove(&mut self, _: usize, _: f64) {
         self.count_change();
     }
 
-    fn remove_obstacle(&mut self, index: usize) {
+    fn remove_obstacle(&mut self, index: usize, _: f64) {
         self.scenery.remove(index);
         self.count_change();
     }

@@ -116,10 +116,6 @@ impl Solver for Recorder {
         self.solver.take_joint_report()
     }
 
-    fn note_wedged(&mut self, slot: usize) {
-        self.solver.note_wedged(slot);
-    }
-
     fn change_trajectory(&mut self, index: usize, time: f64) {
         self.changing().change_trajectory(index, time);
     }
@@ -132,12 +128,12 @@ impl Solver for Recorder {
         self.changing().take_back(removed);
     }
 
-    fn remove(&mut self, slot: usize) {
-        self.changing().remove(slot);
+    fn remove(&mut self, slot: usize, time: f64) {
+        self.changing().remove(slot, time);
     }
 
-    fn remove_obstacle(&mut self, index: usize) {
-        self.changing().remove_obstacle(index);
+    fn remove_obstacle(&mut self, index: usize, time: f64) {
+        self.changing().remove_obstacle(index, time);
     }
 
     fn compact(&mut self) {

@@ -1,7 +1,7 @@
 //! A body's size and motion while a rule changes them. The solver is told once, at the end.
 
 use carom_base::geom::Vec2;
-use carom_model::{Body, Motion, Property, SolverKind};
+use carom_model::{Body, Motion, Property};
 
 use crate::spawn::{has_room_in_place, room_to_grow, spot_near};
 use crate::state::State;
@@ -129,9 +129,6 @@ impl Edit {
             }
             (radius, self.motion.position) =
                 room_to_grow(state, slot, &self.body, &self.motion, wanted);
-            if radius < wanted {
-                state.solver.note_wedged(slot);
-            }
             let next_try = state.time + state.scene.clock.second / WEDGED_RATE;
             state
                 .population
@@ -148,15 +145,14 @@ impl Edit {
     }
 }
 
-/// Whether a body has to grow where it is. The exact solver could not ease apart what a joint drew back into an overlap.
+/// Whether a body has to grow where it is. A joint would draw one that was shifted back into an overlap.
 fn is_pinned(state: &State, slot: usize) -> bool {
     let has_joint = state
         .mechanics
         .loads
         .get(slot)
         .is_some_and(|load| load.has_joint);
-    state.population.body(slot).is_fixed
-        || (has_joint && state.scene.physics.solver == SolverKind::Exact)
+    state.population.body(slot).is_fixed || has_joint
 }
 
 fn wait_for_room(state: &mut State, slot: usize, radius: f64) {

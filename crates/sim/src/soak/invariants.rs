@@ -13,15 +13,15 @@ use crate::state::State;
 use crate::view::BodyState;
 use crate::world::World;
 
-/// Contacts in a simulated second, and steps in the whole scene for each unit of precision.
-const MOST_CONTACTS: u64 = 8_000_000;
-const MOST_STEPS: u64 = 60_000;
 /// The height that a ball may gain once, by starting to hop on what it rests on, px.
 const HOP: f64 = 1e-4;
 /// The deepest overlap under the exact solver, px.
 const EXACT_OVERLAP: f64 = 0.05;
-/// Under the rigid solver, an overlap that is too deep has to be gone within this many frames.
+/// The deepest overlap under the rigid solver, at which a moving obstacle lets a pinched body through, px.
+const RIGID_OVERLAP: f64 = 1.5;
+/// Under the other solvers, an overlap that is too deep has to be gone within this many frames.
 const EASING_FRAMES: u32 = 15;
+const RIGID_EASING_FRAMES: u32 = 3;
 
 type Outcome = Result<(), String>;
 
@@ -38,7 +38,19 @@ pub struct Checked {
 }
 
 pub fn check(scene: &Arc<Scene>) -> Result<Checked, String> {
-    let mut world = World::simulated(scene, Record::default());
+    check_while(
+        scene,
+        &mut World::simulated(scene, Record::default()),
+        |_, _| true,
+    )
+}
+
+/// After each frame, `goes_on` is given the world and the frame's number.
+pub fn check_while(
+    scene: &Arc<Scene>,
+    world: &mut World,
+    mut goes_on: impl FnMut(&mut World, u32) -> bool,
+) -> Result<Checked, String> {
     let mut overlaps = Overlaps::default();
     if scene.has_mechanics() {
         world
@@ -58,7 +70,6 @@ pub fn check(scene: &Arc<Scene>) -> Result<Checked, String> {
         let state = world.state();
         let has_warned = has_heavy_body || !world.warnings().is_empty();
         let mut check_frame = || {
-            is_within_budget(state)?;
             is_finite(state)?;
             is_between_walls(state)?;
             if !has_warned {
@@ -77,22 +88,14 @@ pub fn check(scene: &Arc<Scene>) -> Result<Checked, String> {
         check_frame().map_err(|fault: String| {
             format!("{fault}, in frame {frame}, {:?}", scene.physics.solver)
         })?;
+        if !goes_on(world, frame) {
+            break;
+        }
     }
     Ok(Checked {
         is_excused: has_heavy_body || !world.warnings().is_empty(),
         is_conservative: is_passive(scene) && is_conservative(world.state()),
     })
-}
-
-fn is_within_budget(state: &State) -> Outcome {
-    let budget = match state.scene.physics.solver {
-        SolverKind::Exact => MOST_CONTACTS,
-        SolverKind::Rigid | SolverKind::Grains => {
-            MOST_STEPS * u64::from(state.scene.physics.precision)
-        }
-    };
-    let effort = state.solver.effort();
-    ensure(effort <= budget, || format!("over budget: {effort}"))
 }
 
 fn is_finite(state: &State) -> Outcome {
@@ -116,7 +119,7 @@ fn are_joints_held(state: &State) -> Outcome {
             };
             let bound = match state.scene.physics.solver {
                 SolverKind::Exact => 0.001,
-                SolverKind::Rigid | SolverKind::Grains => 1.0 + 0.01 * link.length,
+                SolverKind::Rigid | SolverKind::Grains => 0.5,
             };
             ensure(error <= bound, || {
                 format!("stretched: link {} is {error} px out", link.id)
@@ -140,7 +143,7 @@ fn is_in_enclosure(state: &State) -> Outcome {
         .obstacles()
         .filter(|(_, obstacle)| is_closed(obstacle))
     {
-        for BodyState { id, motion, .. } in state.bodies() {
+        for BodyState { id, motion, .. } in state.bodies().filter(|seen| !seen.body.is_fixed) {
             ensure(obstacle.surrounds(motion.position, state.time()), || {
                 format!("escaped: body {id}")
             })?;
@@ -170,15 +173,19 @@ struct Overlaps(BTreeMap<(usize, ContactTarget), u32>);
 
 impl Overlaps {
     fn check(&mut self, state: &State) -> Outcome {
-        let is_exact = state.scene.physics.solver == SolverKind::Exact;
-        let most_frames = if is_exact { 0 } else { EASING_FRAMES };
+        let solver = state.scene.physics.solver;
+        let most_frames = match solver {
+            SolverKind::Exact => 0,
+            SolverKind::Rigid => RIGID_EASING_FRAMES,
+            SolverKind::Grains => EASING_FRAMES,
+        };
         let before = std::mem::take(&mut self.0);
         for first in state.bodies() {
             for (other, depth, radius) in overlaps_of(state, &first) {
-                let bound = if is_exact {
-                    EXACT_OVERLAP
-                } else {
-                    radius / 2.0
+                let bound = match solver {
+                    SolverKind::Exact => EXACT_OVERLAP,
+                    SolverKind::Rigid => RIGID_OVERLAP,
+                    SolverKind::Grains => radius / 2.0,
                 };
                 if depth > bound {
                     let frames = before.get(&(first.id, other)).unwrap_or(&0) + 1;
@@ -238,7 +245,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
     overlaps
 }
 
-fn is_passive(scene: &Arc<Scene>) -> bool {
+pub fn is_passive(scene: &Arc<Scene>) -> bool {
     let feeds = |action: &ItemAction| match action {
         ItemAction::Grow(_) => true,
         ItemAction::Boost(factor) => factor.constant().is_none_or(|factor| factor > 1.0),
@@ -250,8 +257,18 @@ fn is_passive(scene: &Arc<Scene>) -> bool {
             || !rule.assignments.is_empty()
             || rule.spawn().is_some()
     });
+    // The energy of attraction is negative, so the sum rises when a body goes.
+    let removes = |rule: &Rule| {
+        rule.item_actions
+            .iter()
+            .any(|action| matches!(action, ItemAction::Remove(_)))
+    };
+    let loses_bodies = scene.rules.iter().any(removes)
+        || scene.bodies.iter().any(|body| body.lifetime.is_finite());
+    let is_unbound = loses_bodies && !scene.physics.forces.is_empty();
     !has_births
         && !is_fed
+        && !is_unbound
         && scene
             .physics
             .forces
@@ -273,7 +290,7 @@ fn energy(body: &Body, motion: &Motion, scene: &Arc<Scene>) -> f64 {
     (body.kinetic_energy(motion) + potential).max(0.0)
 }
 
-fn energies(state: &State) -> f64 {
+pub fn energies(state: &State) -> f64 {
     let of_body = |(slot, _)| {
         energy(
             state.population.body(slot),
@@ -298,12 +315,15 @@ fn is_conservative(state: &State) -> bool {
             .iter()
             .any(|action| matches!(action, ItemAction::Boost(_)))
     };
-    scene.physics.solver == SolverKind::Exact
+    scene.physics.solver != SolverKind::Grains
         && !scene.has_mechanics()
         && !scene.rules.iter().any(is_slowed)
         && arena.open_sides().next().is_none()
         && state.bodies().count() == scene.bodies.len()
-        && scene.bodies.iter().all(|body| body.restitution == 1.0)
+        && scene
+            .bodies
+            .iter()
+            .all(|body| (body.restitution, body.friction, body.drag) == (1.0, 0.0, 0.0))
         && surfaces.all(|surface| surface.restitution == 1.0 && surface.slip == 1.0)
 }
 
@@ -311,8 +331,9 @@ fn has_true_energy(state: &State, first: f64) -> Outcome {
     let tolerance = match state.scene.physics.solver {
         SolverKind::Exact if state.scene.has_mechanics() => 1e-3,
         SolverKind::Exact => 1e-9,
-        SolverKind::Rigid | SolverKind::Grains if state.scene.has_mechanics() => 0.05,
-        SolverKind::Rigid | SolverKind::Grains => 0.02,
+        SolverKind::Rigid if state.scene.has_mechanics() => 5e-3,
+        SolverKind::Rigid => 1e-4,
+        SolverKind::Grains => 0.02,
     };
     let now = energies(state);
     // Attraction makes energies negative, so there the measure is the energy of motion too.

@@ -4,7 +4,14 @@ use super::dice::Dice;
 
 pub fn random(seed: i64) -> String {
     let dice = &mut Dice::new(seed);
-    let is_rigid = dice.chance(0.4);
+    under(dice.chance(0.4), seed, dice)
+}
+
+pub fn random_exact(seed: i64) -> String {
+    under(false, seed, &mut Dice::new(seed))
+}
+
+fn under(is_rigid: bool, seed: i64, dice: &mut Dice) -> String {
     let is_passive = dice.chance(0.5);
     let mut text = format!(
         "seed = {seed}\ncanvas = {{ width = 300, height = 300 }}\ntime.duration = 2\n[world]\nmax_bodies = 12\n"

@@ -5,6 +5,7 @@
 mod dice;
 mod invariants;
 mod linked_scenes;
+mod negligible;
 mod replays;
 mod scenes;
 

@@ -27,6 +27,10 @@ pub fn random(seed: i64) -> String {
     under(solver, seed, dice)
 }
 
+pub fn random_exact(seed: i64) -> String {
+    under(SolverKind::Exact, seed, &mut Dice::new(seed))
+}
+
 pub fn random_grains(seed: i64) -> String {
     under(SolverKind::Grains, seed, &mut Dice::new(seed))
 }
@@ -49,7 +53,7 @@ fn under(solver: SolverKind, seed: i64, dice: &mut Dice) -> String {
     let mut text =
         format!("seed = {seed}\ncanvas = {{ width = 300, height = 300 }}\ntime.duration = 2\n");
     text += &world(dice, plan);
-    text += &walls(dice, plan);
+    text += &walls(dice);
     if plan.has_enclosure {
         text += &enclosure(dice, plan);
     }
@@ -94,13 +98,11 @@ fn world(dice: &mut Dice, plan: &Plan) -> String {
     text
 }
 
-fn walls(dice: &mut Dice, plan: &Plan) -> String {
+fn walls(dice: &mut Dice) -> String {
     let mut text = "[walls]\n".to_owned();
     text += &dice.maybe(0.2, "bottom.open", &["true"]);
     text += &dice.maybe(0.2, "restitution", &["0", "0.8"]);
-    if !plan.takes_steps() {
-        text += &dice.maybe(0.15, "slip", &["0.5", "0.99"]);
-    }
+    text += &dice.maybe(0.15, "slip", &["0.5", "0.99"]);
     text
 }
 

@@ -85,14 +85,14 @@ impl State {
         if self.population.is_alive(slot) {
             self.retire(slot);
             self.solver.take_back(ContactTarget::Body(slot));
-            self.solver.remove(slot);
+            self.solver.remove(slot, self.time);
         }
     }
 
     /// For a living body that has left the canvas. What it last touched out there is left as it is.
     pub(crate) fn remove_at_edge(&mut self, slot: usize) {
         self.retire(slot);
-        self.solver.remove(slot);
+        self.solver.remove(slot, self.time);
     }
 
     pub(super) fn retire(&mut self, slot: usize) {

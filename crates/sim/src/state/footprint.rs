@@ -13,7 +13,7 @@ impl State {
             (MotionSource::Replayed(_), _) => (500, 100),
             (_, SolverKind::Exact) => (1500, 100),
             (_, SolverKind::Grains) => (3000, 100),
-            (_, SolverKind::Rigid) => (8000, 2000),
+            (_, SolverKind::Rigid) => (8000, 100),
         };
         let arena = self.scenery().arena();
         let drawn = self.visuals.as_ref().map_or(0, |visuals| {

@@ -1,12 +1,14 @@
-//! What a world knows of its links, and of the forces on its bodies. `mechanics` works on it.
+//! What a world knows of its links, and of the forces on its bodies. `forces` works on it.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
-use carom_model::{Body, KICKS_PER_SECOND, STEPS_PER_SECOND, Scene, SolverKind};
+use carom_model::{Body, Scene};
 use carom_physics::Link;
+
+use super::kick_clock::KickClock;
 
 /// What acts on one body besides its own `acceleration`.
 #[derive(Clone, Copy, Default)]
@@ -26,8 +28,8 @@ pub struct Load {
 
 #[derive(Clone, Default)]
 pub struct Mechanics {
-    /// Kicks in a second, and how many there have been.
-    pub rate: f64,
+    pub clock: KickClock,
+    /// How many kicks there have been.
     pub kicks: u64,
     pub last_kick: f64,
     /// In order of id.
@@ -67,12 +69,8 @@ impl Pending {
 
 impl Mechanics {
     pub fn new(scene: &Scene) -> Mechanics {
-        let rate = match scene.physics.solver {
-            SolverKind::Exact => KICKS_PER_SECOND,
-            SolverKind::Rigid | SolverKind::Grains => STEPS_PER_SECOND,
-        };
         Mechanics {
-            rate: rate * f64::from(scene.physics.precision),
+            clock: KickClock::new(scene),
             strengths: vec![0.0; scene.physics.forces.len()],
             ..Mechanics::default()
         }

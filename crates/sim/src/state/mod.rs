@@ -3,6 +3,7 @@
 mod bodies;
 mod facts;
 mod footprint;
+mod kick_clock;
 mod loads;
 mod membership;
 mod obstacles;

@@ -7,6 +7,9 @@ use super::state::{Change, State};
 use crate::log::{Event, EventKind};
 use crate::timers::Timer;
 
+/// Changes that overlap move the surface of an obstacle no faster than this together, px/s.
+const TOP_SPEED: f64 = 2000.0;
+
 impl State {
     pub(super) fn obstacle_mut(&mut self, index: usize) -> &mut Obstacle {
         self.solver.scenery_mut().obstacle_mut(index)
@@ -21,11 +24,19 @@ impl State {
         is_absolute: bool,
     ) {
         let time = self.time;
+        let top_speed = TOP_SPEED / self.scene.clock.second;
         let obstacle = self.obstacle_mut(index);
         if obstacle.has(dimension) {
+            let top_rate = match dimension {
+                Dimension::Angle | Dimension::Gap => {
+                    (top_speed / obstacle.extent(time)).to_degrees()
+                }
+                Dimension::Spin => f64::INFINITY,
+                _ => top_speed,
+            };
             obstacle
                 .trajectory_mut()
-                .change(dimension, ramp, is_absolute, time);
+                .change(dimension, ramp, is_absolute, time, top_rate);
             self.solver.change_trajectory(index, time);
             self.plan_vanishing(index);
             self.note(Change::Moved(Item::Obstacle(index)));
@@ -54,7 +65,7 @@ impl State {
         self.release_visuals(item);
         self.leave(item, self.table_of(item));
         self.solver.take_back(ContactTarget::Obstacle(index));
-        self.solver.remove_obstacle(index);
+        self.solver.remove_obstacle(index, self.time);
         self.update_totals(item);
         self.note(Change::Removed(item));
         let other = Some(ContactTarget::Obstacle(index));

@@ -7,7 +7,8 @@
 use carom_base::geom::{Vec2, vec2};
 use carom_model::Side;
 
-use super::path::{Path, time_to_close};
+use super::path::Path;
+use crate::collision::time_to_close;
 
 use prefetch_index::prefetch_index;
 

@@ -5,6 +5,8 @@
 
 use carom_base::geom::Vec2;
 
+use crate::collision::time_to_close;
+
 /// A gap this small at the start of a path is already closed, px.
 pub const CLOSED: f64 = 1e-9;
 
@@ -50,26 +52,6 @@ impl Path {
             since,
             radius: self.radius + other.radius,
         }
-    }
-}
-
-/// The first s ≥ 0 at which gap + rate·s − press·s²/2 falls through zero; infinite if it never does.
-///
-/// A gap that is closed and closing gives 0. One that is closed, and opens too slowly to clear, gives its apex.
-pub fn time_to_close(gap: f64, rate: f64, press: f64) -> f64 {
-    let discriminant = rate * rate + 2.0 * press * gap;
-    if rate >= 0.0 {
-        if press > 0.0 {
-            (rate + discriminant.max(0.0).sqrt()) / press
-        } else {
-            f64::INFINITY
-        }
-    } else if gap <= 0.0 {
-        0.0
-    } else if discriminant >= 0.0 {
-        2.0 * gap / (discriminant.sqrt() - rate)
-    } else {
-        f64::INFINITY
     }
 }
 

@@ -3,7 +3,8 @@
 use carom_base::geom::{Piece, Vec2};
 use carom_model::Obstacle;
 
-use super::path::{CLOSED, Path, time_to_close};
+use super::path::{CLOSED, Path};
+use crate::collision::time_to_close;
 
 /// The iterative search aims this far past a contact, so that it arrives, px.
 const OVERSHOOT: f64 = 1e-10;

@@ -3,11 +3,12 @@
 //! It works in the obstacle's own frame. There the distance to a convex piece is convex in the point and in the piece's
 //! sizes, so its tangent bounds it from below. From inside a curve, the largest disc that touches it there does.
 
-use carom_base::geom::{Gap, Piece, TOUCHING, Vec2, nearest_on_ellipse};
-use carom_model::{MotionBounds, Obstacle};
+use carom_base::geom::{Piece, TOUCHING, Vec2};
+use carom_model::Obstacle;
 
 use super::path::Path;
 use super::search::{APART, Probe, Search, top_speed};
+use crate::collision::{apparent_acceleration, signed_gap};
 
 /// What is looked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,31 +23,6 @@ pub enum Meeting {
 /// Whether only this search can handle a piece of `obstacle`.
 pub fn applies(obstacle: &Obstacle, piece: Piece) -> bool {
     obstacle.trajectory.is_some() || matches!(piece, Piece::Box(_) | Piece::Ellipse(_))
-}
-
-/// The gap from `point` to a piece, negative inside a closed one; and for a curve, how far `point` is from the centre
-/// of the largest disc inside it that touches it there.
-pub fn signed_gap(piece: Piece, point: Vec2) -> (Gap, Option<f64>) {
-    match piece {
-        Piece::Arc { radius, .. } => (Gap::to_point(point).less(radius), Some(point.length())),
-        Piece::Ellipse(semi) => {
-            let nearest = nearest_on_ellipse(semi, point);
-            (
-                nearest.gap,
-                Some(nearest.inner_radius + nearest.gap.distance),
-            )
-        }
-        Piece::Segment(..) | Piece::Box(_) => (piece.gap(point), None),
-    }
-}
-
-/// The most that an obstacle's own motion adds to the acceleration of a point that is `arm` from its position and moves
-/// at `speed` past it: its own acceleration, and the Euler, Coriolis and centrifugal terms.
-pub fn apparent_acceleration(motion_bounds: &MotionBounds, arm: f64, speed: f64) -> f64 {
-    motion_bounds.acceleration
-        + motion_bounds.swell_change
-        + motion_bounds.spin_change * arm
-        + motion_bounds.spin * (2.0 * speed + motion_bounds.spin * arm)
 }
 
 /// About the acceleration that brings a ball and the surface that it touches back together, and no less.

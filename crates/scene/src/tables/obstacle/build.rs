@@ -492,9 +492,7 @@ fn check_surface(keys: &ObstacleKeys, count: u64, context: &mut Context) {
         needs
             .friction
             .note(keys.friction.departs_from(0.0, count), keys.friction.span);
-        needs
-            .slip
-            .note(keys.slip.departs_from(1.0, count), keys.slip.span);
+        needs.loses_energy |= keys.slip.departs_from(1.0, count);
         needs.loses_energy |= keys.restitution.departs_from(1.0, count);
     }
 }

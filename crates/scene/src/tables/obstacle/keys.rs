@@ -69,9 +69,9 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     fill: ColorValue, = "transparent", as Looks;
     /// The smaller of this and the body's multiplies the speed across the contact.
     restitution: Vary, in Bounds::FRACTION, = 1;
-    /// Multiplies the speed along the surface at each bounce (exact solver only).
+    /// Multiplies the speed along the surface at each hit.
     slip: Vary, in Bounds::FRACTION, = 1;
-    /// Coulomb friction (not under the exact solver).
+    /// Coulomb friction, unless the body's is larger.
     friction: Vary, in Bounds::NOT_NEGATIVE, = 0;
     /// With "pass" it is drawn and fires rules, but deflects nothing.
     collisions: Collisions, = "bounce";

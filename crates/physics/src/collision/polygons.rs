@@ -1,0 +1,175 @@
+//! The manifold of two convex shapes, by a separating axis and clipping.
+
+use carom_base::geom::Gap;
+
+use super::hull::{Face, Hull};
+use super::point::ContactPoint;
+
+/// Sharp faces that share less than this length slide past each other, px. Otherwise a block would catch on the joint
+/// between two tiles, into which its weight presses it by a hair.
+const SLIVER: f64 = 0.01;
+
+/// Visits each point with its number. Two faces have points 0 and 1, at the ends of what they share. Point 2 is between
+/// two corners.
+pub fn with_hull(first: &Hull, second: &Hull, visit: &mut dyn FnMut(usize, ContactPoint)) {
+    if first.is_disc() {
+        return visit(
+            0,
+            ContactPoint::of_disc(first.centre, first.radius, second.gap(first.centre)),
+        );
+    }
+    if second.is_disc() {
+        return visit(
+            0,
+            ContactPoint::of_disc(second.centre, second.radius, first.gap(second.centre))
+                .reversed(),
+        );
+    }
+    let (first_face, first_separation) = separating_face(first, second);
+    let (second_face, second_separation) = separating_face(second, first);
+    if second_separation >= first_separation {
+        against_face(first, &second_face, second.radius, visit);
+    } else {
+        // Seen from the other shape, the two ends change places.
+        let mut reversed =
+            |number: usize, point: ContactPoint| visit([1, 0, 2][number], point.reversed());
+        against_face(second, &first_face, first.radius, &mut reversed);
+    }
+}
+
+/// The face of `hull` that `other` is farthest beyond, and how far, leaving their radii aside.
+fn separating_face(hull: &Hull, other: &Hull) -> (Face, f64) {
+    hull.best_face(|face| {
+        other
+            .corners()
+            .iter()
+            .map(|&corner| face.height(corner))
+            .fold(f64::INFINITY, f64::min)
+    })
+}
+
+/// The points of `hull` against a face of the second shape, whose radius is `radius`.
+fn against_face(hull: &Hull, face: &Face, radius: f64, visit: &mut dyn FnMut(usize, ContactPoint)) {
+    let (incident, _) = hull.best_face(|own| -own.normal.dot(face.normal));
+    let is_sharp = radius + hull.radius == 0.0;
+    // The incident face runs against the reference face.
+    let [low, high] = [incident.end, incident.start];
+    let [low_share, high_share] = [low, high].map(|corner| face.share(corner));
+    let shared = high_share.min(1.0) - low_share.max(0.0);
+    let least = if is_sharp {
+        (SLIVER / (face.end - face.start).length())
+            .min(0.1 * (high_share - low_share))
+            .min(0.1)
+    } else {
+        -1e-12
+    };
+    if shared >= least {
+        let at_share = |share: f64| {
+            low + (high - low)
+                * ((share - low_share) / (high_share - low_share).max(1e-12)).clamp(0.0, 1.0)
+        };
+        let ends = [
+            if low_share < 0.0 { at_share(0.0) } else { low },
+            if high_share > 1.0 {
+                at_share(1.0)
+            } else {
+                high
+            },
+        ];
+        for (number, end) in ends.into_iter().enumerate() {
+            let gap = Gap {
+                distance: face.height(end) - radius,
+                normal: face.normal,
+            };
+            visit(number, ContactPoint::of_disc(end, hull.radius, gap));
+        }
+    }
+    let nearest = if face.height(low) <= face.height(high) {
+        low
+    } else {
+        high
+    };
+    let share = face.share(nearest);
+    if shared < least || !(0.0..=1.0).contains(&share) {
+        let corner = if share < 0.5 { face.start } else { face.end };
+        let point = ContactPoint::of_disc(
+            nearest,
+            hull.radius,
+            Gap::to_point(nearest - corner).less(radius),
+        );
+        // Without a shared face, no corner need be near the other's. Then the separation along the axis is the bound.
+        let bound = face.height(nearest) - radius - hull.radius;
+        let is_solid = !is_sharp && face.height(nearest) > 0.0;
+        let gap = if is_solid || shared >= least {
+            point.gap
+        } else {
+            bound
+        };
+        visit(
+            2,
+            ContactPoint {
+                is_solid,
+                gap,
+                ..point
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use carom_base::geom::{Block, Piece, Pose, Vec2, vec2};
+    use carom_base::random::Seed;
+
+    use super::*;
+
+    fn points(first: &Hull, second: &Hull) -> Vec<ContactPoint> {
+        let mut points = Vec::new();
+        with_hull(first, second, &mut |_, point| points.push(point));
+        points
+    }
+
+    #[test]
+    fn the_least_gap_to_a_capsule_is_the_distance() {
+        for case in 0..2000 {
+            let draw = |part: u64, size: f64| size * Seed::new(case).nth(part).fraction();
+            let place = |part: u64| vec2(draw(part, 200.0), draw(part + 1, 200.0));
+            let block = Block {
+                pose: Pose::new(place(0), draw(2, 360.0)),
+                half_size: vec2(1.0 + draw(3, 40.0), 1.0 + draw(4, 20.0)),
+            };
+            let distance = block.clearance(Piece::Segment(place(5), place(7))).distance;
+            let hulls = [
+                Hull::rectangle(block.pose, block.half_size, 0.0),
+                Hull::capsule(place(5), place(7), 2.0),
+            ];
+            let found = points(&hulls[0], &hulls[1])
+                .iter()
+                .map(|point| point.gap)
+                .fold(f64::INFINITY, f64::min);
+            if distance > 0.0 {
+                assert!(
+                    (found - (distance - 2.0)).abs() < 1e-9,
+                    "case {case}: {found} for {distance}"
+                );
+            } else {
+                assert!(found < 0.0, "case {case}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_overhanging_block_stands_on_the_ends_of_what_the_faces_share() {
+        let square =
+            |x: f64, y: f64| Hull::rectangle(Pose::new(vec2(x, y), 0.0), Vec2::splat(10.0), 0.0);
+        let mut solid: Vec<f64> = Vec::new();
+        for point in points(&square(5.0, -20.0), &square(0.0, 0.0))
+            .iter()
+            .filter(|point| point.is_solid)
+        {
+            assert_eq!((point.normal, point.gap), (vec2(0.0, -1.0), 0.0));
+            solid.push(point.positions[0].x);
+        }
+        assert_eq!(solid, [-5.0, 10.0]);
+    }
+}

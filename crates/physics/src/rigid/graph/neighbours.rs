@@ -1,0 +1,284 @@
+//! Keeps a pair for everything that a body can meet within its range.
+
+use std::collections::BTreeSet;
+
+use carom_base::geom::{DiscIndex, Piece, Rect, Vec2};
+use carom_model::{LinkKind, Side};
+
+use super::body::{Range, RigidBody};
+use super::graph::{ContactGraph, GROUND};
+use super::pair::{Pair, PairKind, Sensor};
+use crate::solver::{ContactTarget, MAX_OVERLAPS};
+
+/// A range reaches as far as its body goes in this time, if there is room, seconds.
+const LOOK_AHEAD: f64 = 0.05;
+/// However little room there is, it lasts for this long, seconds.
+const SHORTEST: f64 = 1e-4;
+/// It lasts for at most the first of these, and near an obstacle that moves for the second, seconds.
+const LONGEST: f64 = 0.25;
+const LONGEST_NEAR_MOVING: f64 = 0.03;
+/// With [`MAX_OVERLAPS`], the budget of pairs.
+const PAIRS_PER_BODY: usize = 100;
+
+#[derive(Clone)]
+pub struct Neighbours {
+    /// The ranges of bodies, with their reach. It also has old ranges, until it is built again.
+    index: DiscIndex,
+    entries: usize,
+    capacity: usize,
+    /// What passes through each other until it is apart. Of two bodies, the older is first.
+    pub passing: BTreeSet<(usize, ContactTarget)>,
+    /// The body at which the budget of pairs was spent.
+    pub overcrowded: Option<usize>,
+    /// The bodies that are alive.
+    pub count: usize,
+    /// Kept for its memory.
+    wanted: Vec<(usize, PairKind, bool)>,
+}
+
+impl Neighbours {
+    pub fn new() -> Neighbours {
+        Neighbours {
+            index: DiscIndex::new(1),
+            entries: 0,
+            capacity: 0,
+            passing: BTreeSet::new(),
+            overcrowded: None,
+            count: 0,
+            wanted: Vec::new(),
+        }
+    }
+
+    /// Visits each living body whose range meets a disc, once or more.
+    pub fn search(
+        &self,
+        graph: &ContactGraph,
+        centre: Vec2,
+        radius: f64,
+        mut visit: impl FnMut(usize),
+    ) {
+        self.index.search(centre, radius, |index| {
+            let body = &graph.bodies[index];
+            let reach = radius + body.range.margin + body.outline.reach();
+            if body.is_alive && (body.range.centre - centre).length_squared() <= reach * reach {
+                visit(index);
+            }
+        });
+    }
+
+    /// Whether a body has slowed down so much that its range holds needless pairs.
+    pub fn is_loose(&self, graph: &ContactGraph, body: usize) -> bool {
+        let body = &graph.bodies[body];
+        body.range.margin
+            > 3.0 * self.margin(graph, body, body.path.at(graph.now).velocity.length())
+    }
+
+    fn margin(&self, graph: &ContactGraph, body: &RigidBody, speed: f64) -> f64 {
+        let setup = &graph.setup;
+        let spacing =
+            (setup.size.x * setup.size.y / self.count.max(setup.body_count).max(1) as f64).sqrt();
+        let room = (spacing / 2.0)
+            .max(body.outline.inner_radius())
+            .max(speed * SHORTEST * setup.second);
+        (speed * LOOK_AHEAD * setup.second)
+            .min(room)
+            .max(0.1 + body.outline.inner_radius() / 8.0)
+    }
+
+    /// Gives a body a new range about where it is, and the pairs that go with that.
+    pub fn renew(&mut self, graph: &mut ContactGraph, index: usize) {
+        let body = &graph.bodies[index];
+        let motion = body.path.apparent(graph.now);
+        let margin = self.margin(graph, body, motion.velocity.length());
+        let ahead = (motion.velocity * (LOOK_AHEAD * graph.setup.second)).capped(0.7 * margin);
+        let mut range = Range {
+            centre: motion.position + ahead,
+            margin,
+            expires: graph.now + LONGEST * graph.setup.second,
+        };
+        self.wanted.clear();
+        if self.overcrowded.is_none() {
+            self.want_bodies(graph, index, range);
+            self.want_scenery(graph, index, &mut range);
+        }
+        graph.bodies[index].range = range;
+        self.add_to_index(graph, index);
+        self.match_pairs(graph, index);
+        if graph.pair_count() > MAX_OVERLAPS + PAIRS_PER_BODY * self.count {
+            self.overcrowded.get_or_insert(index);
+        }
+    }
+
+    fn add_to_index(&mut self, graph: &ContactGraph, index: usize) {
+        let insert = |discs: &mut DiscIndex, index: usize| {
+            let body = &graph.bodies[index];
+            if !body.passes || graph.watch.passing_pairs {
+                discs.insert(
+                    index,
+                    body.range.centre,
+                    body.range.margin + body.outline.reach(),
+                );
+            }
+        };
+        self.entries += 1;
+        if self.entries <= self.capacity {
+            return insert(&mut self.index, index);
+        }
+        self.entries = self.count;
+        self.capacity = self.count + self.count / 2 + 8;
+        self.index = DiscIndex::new(self.capacity);
+        graph
+            .living()
+            .for_each(|index| insert(&mut self.index, index));
+    }
+
+    fn want_bodies(&mut self, graph: &ContactGraph, index: usize, range: Range) {
+        let body = &graph.bodies[index];
+        if body.passes && !graph.watch.passing_pairs {
+            return;
+        }
+        let mut wanted = std::mem::take(&mut self.wanted);
+        self.search(
+            graph,
+            range.centre,
+            range.margin + body.outline.reach(),
+            |other_index| {
+                let other = &graph.bodies[other_index];
+                if other_index == index || graph.setup.ignores.has(body.table, other.table) {
+                    return;
+                }
+                let [older, younger] = if body.id < other.id {
+                    [index, other_index]
+                } else {
+                    [other_index, index]
+                };
+                let key = (older, ContactTarget::Body(younger));
+                let can_move = !body.is_fixed() || !other.is_fixed();
+                if body.passes || other.passes {
+                    wanted.push((other_index, PairKind::Sensor(Sensor::Bodies), false));
+                } else if can_move && !self.passing.contains(&key) {
+                    wanted.push((other_index, PairKind::Bodies, false));
+                }
+            },
+        );
+        if graph.setup.has_joints {
+            for pair in body
+                .pairs
+                .iter()
+                .map(|&pair| &graph.pairs[pair])
+                .filter(|pair| keeps_apart(graph, pair))
+            {
+                wanted.retain(|&(other, kind, _)| {
+                    (other, kind) != (pair.other(index), PairKind::Bodies)
+                });
+            }
+        }
+        self.wanted = wanted;
+    }
+
+    /// An obstacle that moves also makes the range expire sooner.
+    fn want_scenery(&mut self, graph: &ContactGraph, index: usize, range: &mut Range) {
+        let body = &graph.bodies[index];
+        let (arena, now, second) = (graph.scenery.arena(), graph.now, graph.setup.second);
+        let reach = range.margin + body.outline.reach();
+        let mut want = |kind: PairKind| self.wanted.push((GROUND, kind, false));
+        for side in Side::ALL {
+            let depth = arena.depth(side, range.centre);
+            match arena.walls[side as usize] {
+                Some(_) if depth <= reach && !body.is_fixed() => want(PairKind::Wall(side)),
+                None if depth.abs() <= reach => want(PairKind::Sensor(Sensor::Edge(side))),
+                _ => {}
+            }
+        }
+        arena.pieces_near(Rect::around(range.centre, reach), |piece_index| {
+            let (owner, piece) = arena.pieces[piece_index];
+            if !graph.scenery.can_touch(owner, body.table) {
+                return;
+            }
+            let obstacle = &arena.obstacles[owner];
+            let pose = obstacle.pose_at(now);
+            let mut travel = 0.0;
+            if obstacle.sweeps(piece) {
+                let bounds = obstacle.motion_bounds(now);
+                let duration = bounds.lasts.min(LONGEST_NEAR_MOVING * second);
+                range.expires = range.expires.min(now + duration + 1e-10 * second);
+                let arm = (range.centre - pose.position).length() + reach + bounds.speed * duration;
+                let turning = if matches!(piece, Piece::Arc { .. }) {
+                    0.0
+                } else {
+                    bounds.spin * arm
+                };
+                travel = (bounds.speed + bounds.swell + turning) * duration;
+            }
+            // The exit from a ring is over its whole circle.
+            let (whole, half_width) = match obstacle.piece_at(piece, now) {
+                (Piece::Arc { radius, .. }, half_width) => (
+                    Piece::Arc {
+                        radius,
+                        tip: Vec2::X,
+                    },
+                    half_width,
+                ),
+                other => other,
+            };
+            if whole.gap(pose.to_local(range.centre)).distance - half_width > reach + travel {
+                return;
+            }
+            if graph.watch.enclosures && obstacle.shape.encloses() {
+                want(PairKind::Sensor(Sensor::Enclosure(owner)));
+            }
+            if obstacle.passes && graph.watch.hits {
+                want(PairKind::Sensor(Sensor::Obstacle(owner)));
+            } else if !obstacle.passes
+                && !body.is_fixed()
+                && !self
+                    .passing
+                    .contains(&(index, ContactTarget::Obstacle(owner)))
+            {
+                want(PairKind::Piece(piece_index));
+            }
+        });
+    }
+
+    /// Removes the pairs that are not wanted, and adds those that are missing.
+    fn match_pairs(&mut self, graph: &mut ContactGraph, index: usize) {
+        self.wanted.sort_unstable();
+        self.wanted.dedup();
+        graph.effort += 4 + self.wanted.len() as u64;
+        for place in (0..graph.bodies[index].pairs.len()).rev() {
+            let pair_index = graph.bodies[index].pairs[place];
+            let pair = &graph.pairs[pair_index];
+            match self
+                .wanted
+                .binary_search_by_key(&(pair.other(index), pair.kind), |wanted| {
+                    (wanted.0, wanted.1)
+                }) {
+                Ok(found) => self.wanted[found].2 = true,
+                Err(_) if pair.kind.is_link() => {}
+                Err(_) => graph.remove_pair(pair_index),
+            }
+        }
+        for &(other, kind, _) in self.wanted.iter().filter(|wanted| !wanted.2) {
+            let is_older = graph.bodies[index].id < graph.bodies[other].id;
+            graph.add_pair(Pair::new(
+                if is_older {
+                    [index, other]
+                } else {
+                    [other, index]
+                },
+                kind,
+            ));
+        }
+    }
+}
+
+/// The two bodies of a hinge do not collide, and two balls with a rod between their centres cannot.
+fn keeps_apart(graph: &ContactGraph, pair: &Pair) -> bool {
+    pair.link.as_ref().is_some_and(|link| {
+        let is_central = |end: usize| {
+            link.ends[end].at == Vec2::ZERO && graph.outlines(pair)[end].shape.is_round()
+        };
+        link.kind == LinkKind::Hinge
+            || (link.kind == LinkKind::Rod && is_central(0) && is_central(1))
+    })
+}

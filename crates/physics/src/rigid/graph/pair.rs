@@ -1,0 +1,219 @@
+//! Two things that can touch, or that a link joins.
+
+use carom_base::geom::{Gap, Vec2};
+use carom_model::{BodyShape, Motion, Side};
+
+use crate::collision::{self, ContactPoint, Hull, MAX_POINTS};
+use crate::links::Link;
+use crate::scenery::Scenery;
+
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub shape: BodyShape,
+    pub radius: f64,
+}
+
+impl Outline {
+    pub fn reach(self) -> f64 {
+        self.shape.reach(self.radius)
+    }
+
+    /// The radius of the largest disc that it holds.
+    pub fn inner_radius(self) -> f64 {
+        let half_size = self.shape.half_size(self.radius);
+        half_size.x.min(half_size.y)
+    }
+
+    pub fn hull(self, motion: &Motion) -> Hull {
+        Hull::of_body(self.shape, self.radius, motion.position, motion.angle)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PairKind {
+    Bodies,
+    Wall(Side),
+    /// By its index in the arena.
+    Piece(usize),
+    /// A rope is a contact: its gap is its slack. Links are named by id.
+    Rope(usize),
+    /// A rod or a hinge.
+    Joint(usize),
+    Sensor(Sensor),
+}
+
+/// A meeting that is only reported. No motion may depend on whether there are any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sensor {
+    Bodies,
+    Obstacle(usize),
+    Enclosure(usize),
+    Edge(Side),
+}
+
+impl PairKind {
+    pub fn is_contact(self) -> bool {
+        !matches!(self, PairKind::Joint(_) | PairKind::Sensor(_))
+    }
+
+    pub fn is_link(self) -> bool {
+        matches!(self, PairKind::Rope(_) | PairKind::Joint(_))
+    }
+}
+
+#[derive(Clone)]
+pub struct Pair {
+    /// Of two bodies that can touch, the older is first. The ground is second.
+    pub bodies: [usize; 2],
+    pub kind: PairKind,
+    /// The link of a rope or a joint. Its ends name bodies by their indexes, and not by slot.
+    pub link: Option<Box<Link>>,
+    /// A bit for each point that rests, and so is left to the support solver.
+    pub resting: u8,
+    /// A bit for each point that an impact has left closing, and that must rest however fast it is.
+    pub jammed: u8,
+    /// Nothing has struck it since `forces` were found.
+    pub is_undisturbed: bool,
+    /// By point: the forces along the normal and the tangent, and the torque against rolling.
+    pub forces: [[f64; 3]; MAX_POINTS],
+    /// The mean of the normal forces together, over the present step.
+    pub load: f64,
+    /// When it last bounced.
+    pub last_impact: f64,
+    /// For a sensor: what it looks for has happened, and is not over.
+    pub is_sensing: bool,
+    /// Only an event that bears this number is still true.
+    pub prediction: u64,
+}
+
+impl Pair {
+    pub fn new(bodies: [usize; 2], kind: PairKind) -> Pair {
+        Pair {
+            bodies,
+            kind,
+            link: None,
+            resting: 0,
+            jammed: 0,
+            is_undisturbed: false,
+            forces: [[0.0; 3]; MAX_POINTS],
+            load: 0.0,
+            last_impact: f64::NEG_INFINITY,
+            is_sensing: false,
+            prediction: 0,
+        }
+    }
+
+    pub fn other(&self, body: usize) -> usize {
+        self.bodies[usize::from(self.bodies[0] == body)]
+    }
+
+    /// A point that no longer rests loses its forces.
+    pub fn set_resting(&mut self, resting: u8) {
+        let ended = self.resting & !resting;
+        for number in (0..MAX_POINTS).filter(|number| ended & 1 << number != 0) {
+            self.forces[number] = [0.0; 3];
+        }
+        self.resting = resting;
+        if resting == 0 {
+            self.load = 0.0;
+        }
+    }
+
+    /// Whether it ties its bodies into one island.
+    pub fn is_holding(&self) -> bool {
+        self.resting != 0 || matches!(self.kind, PairKind::Joint(_))
+    }
+
+    pub fn has_one_point(&self, outlines: [Outline; 2]) -> bool {
+        outlines[0].shape.is_round()
+            || self.kind.is_link()
+            || (self.kind == PairKind::Bodies && outlines[1].shape.is_round())
+    }
+
+    /// Visits the points of its manifold, each with its number, for bodies that are at `motions`.
+    #[inline(always)]
+    pub fn points(
+        &self,
+        outlines: [Outline; 2],
+        motions: [&Motion; 2],
+        scenery: &Scenery,
+        time: f64,
+        mut visit: impl FnMut(usize, ContactPoint),
+    ) {
+        if self.kind == PairKind::Bodies
+            && outlines[0].shape.is_round()
+            && outlines[1].shape.is_round()
+        {
+            let offset = motions[0].position - motions[1].position;
+            let mut gap = Gap::to_point(offset).less(outlines[1].radius);
+            if offset == Vec2::ZERO {
+                gap.normal = self.parting_direction();
+            }
+            visit(
+                0,
+                ContactPoint::of_disc(motions[0].position, outlines[0].radius, gap),
+            );
+        } else {
+            self.other_points(outlines, motions, scenery, time, &mut visit);
+        }
+    }
+
+    /// For balls on the very same spot, which would otherwise all part along one line.
+    #[cold]
+    fn parting_direction(&self) -> Vec2 {
+        Vec2::from_degrees(
+            crate::solver::GOLDEN_ANGLE * (self.bodies[0] + 2 * self.bodies[1]) as f64,
+        )
+    }
+
+    fn other_points(
+        &self,
+        outlines: [Outline; 2],
+        motions: [&Motion; 2],
+        scenery: &Scenery,
+        time: f64,
+        visit: &mut dyn FnMut(usize, ContactPoint),
+    ) {
+        let hull = |end: usize| outlines[end].hull(motions[end]);
+        match (self.kind, &self.link) {
+            (PairKind::Bodies | PairKind::Sensor(Sensor::Bodies), _) => {
+                collision::with_hull(&hull(0), &hull(1), visit)
+            }
+            (PairKind::Wall(side), _) => {
+                collision::with_wall(&hull(0), scenery.arena(), side, visit)
+            }
+            (PairKind::Piece(index), _) => {
+                let (owner, piece) = scenery.arena().pieces[index];
+                collision::with_piece(&hull(0), scenery.obstacle(owner), piece, time, visit);
+            }
+            (PairKind::Rope(_), Some(rope)) => {
+                let positions =
+                    [0, 1].map(|end| motions[end].position + rope.ends[end].arm(motions[end]));
+                let Gap { distance, normal } = Gap::to_point(positions[1] - positions[0]);
+                let curvature = 1.0 / distance.max(1e-9);
+                visit(
+                    0,
+                    ContactPoint {
+                        positions,
+                        normal,
+                        gap: rope.length - distance,
+                        curvature,
+                        surface_velocity: Vec2::ZERO,
+                        is_solid: true,
+                    },
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// How fast a point opens, for bodies that are at `motions`.
+#[inline]
+pub fn opening_speed(point: &ContactPoint, motions: [&Motion; 2]) -> f64 {
+    let velocity = |end: usize| {
+        motions[end].velocity
+            + (point.positions[end] - motions[end].position).perp() * motions[end].spin.to_radians()
+    };
+    (velocity(0) - velocity(1) - point.surface_velocity).dot(point.normal)
+}
