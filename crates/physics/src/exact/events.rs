@@ -141,14 +141,14 @@ impl Exact {
             self.schedule
                 .predict(&mut self.balls, &self.scenery, slowed);
         }
-        self.schedule.touching = 0;
+        self.schedule.most_touching = 0;
         self.schedule.predict(&mut self.balls, &self.scenery, ball);
         if kind == PredictionKind::Pair {
             self.schedule
                 .predict(&mut self.balls, &self.scenery, second);
         }
-        // Each of the two touches the other. Only if there is a third can the hit have been one of several.
-        if let Some(before) = before.filter(|_| speed.is_some() && self.schedule.touching > 2)
+        // Each of the two touches the other. Only if one touches a third can the hit have been one of several.
+        if let Some(before) = before.filter(|_| speed.is_some() && self.schedule.most_touching > 1)
             && self.redo_if_tied(before)
         {
             return self.hits.pop_front();

@@ -29,8 +29,8 @@ pub struct Schedule {
     pub needs_predicting: bool,
     /// The latest event so far. Events that leave the motion alone have happened if they are not after it.
     pub last_handled: Prediction,
-    /// How many neighbours the searches have found touching, since this was last set to 0.
-    pub touching: u32,
+    /// The most neighbours that a search has found touching its ball, since this was last set to 0.
+    pub most_touching: u32,
     /// Kept for its memory.
     neighbours: Vec<u32>,
 }
@@ -44,7 +44,7 @@ impl Schedule {
             needs_rebuild: true,
             needs_predicting: false,
             last_handled: Prediction::new(0.0, PredictionKind::Crossing, 0, 0),
-            touching: 0,
+            most_touching: 0,
             neighbours: Vec::new(),
         }
     }
@@ -160,12 +160,12 @@ impl Schedule {
             .neighbours(ball, path.radius, crossed, &mut neighbours);
         self.budget.effort += neighbours.len() as u64;
         let mut limit = balls.states[ball].next.time();
+        let mut touching = 0;
         for other in neighbours.iter().map(|&other| other as usize) {
             let relative = path.relative_to(&balls.paths[other]);
-            self.touching = self.touching.wrapping_add(u32::from(
-                relative.position.length_squared()
-                    < relative.radius * (relative.radius + 2.0 * slack),
-            ));
+            let reach_squared = relative.radius * (relative.radius + 2.0 * slack);
+            touching +=
+                u32::from((relative.position.length_squared() < reach_squared) & (other != ball));
             let time = if path.acceleration == balls.paths[other].acceleration {
                 time_of_touch(&relative, slack)
             } else {
@@ -181,6 +181,7 @@ impl Schedule {
                 limit = event.time();
             }
         }
+        self.most_touching = self.most_touching.max(touching);
         self.neighbours = neighbours;
     }
 
