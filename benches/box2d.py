@@ -1,4 +1,4 @@
-"""Box2D 3 as the grain solver's peer: builds it, gives it a workload, and measures overlaps."""
+"""Box2D 3 as a peer: builds it, gives it a workload, and measures overlaps."""
 import csv
 import json
 import math
@@ -36,7 +36,7 @@ def write_input(workload: Path) -> Path:
     fps = work["fps"]
     duration = (work["frames"] - 1) / fps
     rows = [[work["width"], work["height"], duration, work["gravity"] * fps * fps, work["friction"], work["restitution"]]]
-    rows += [[ball["x"], ball["y"], ball["vx"] * fps, ball["vy"] * fps, ball["r"]] for ball in work["balls"]]
+    rows += [[ball["x"], ball["y"], ball["vx"] * fps, ball["vy"] * fps, ball["r"], math.pi * ball["r"] ** 2, 0] for ball in work["balls"]]
     path = workload.with_suffix(".txt")
     path.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
     return path

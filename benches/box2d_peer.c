@@ -1,20 +1,20 @@
-// Steps a workload with Box2D 3 on one core, and prints where each ball ends: x, y and its radius.
+// Steps a workload with Box2D 3 on one core, and prints how each body ends: x, y, its radius, vx and vy.
 //
-// usage: box2d_peer STEPS_PER_SECOND SUBSTEPS HERTZ < BALLS.txt
-// The input is in px and seconds: width, height, duration, gravity, friction and restitution, then x, y, vx, vy and
-// the radius of each ball.
+// usage: box2d_peer STEPS_PER_SECOND SUBSTEPS HERTZ SLOWEST_BOUNCE < BODIES.txt
+// The input is in px and seconds: width, height, duration, gravity, friction and restitution, then for each body x, y,
+// vx, vy, its radius, its mass, and 0 for a ball or 1 for a square block, whose radius is half its side.
 #include <box2d/box2d.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_BALLS = 1000000, WALL = 50, PX_PER_METRE = 100 };
+enum { MOST_BODIES = 1000000, WALL = 50, PX_PER_METRE = 100 };
 
-static b2BodyId balls[MOST_BALLS];
-static float radii[MOST_BALLS];
+static b2BodyId bodies[MOST_BODIES];
+static float radii[MOST_BODIES];
 
 int main(int argc, char **argv) {
   float width, height, duration, gravity, friction, restitution;
-  if (argc != 4 || scanf("%f %f %f %f %f %f", &width, &height, &duration, &gravity, &friction, &restitution) != 6) {
+  if (argc != 5 || scanf("%f %f %f %f %f %f", &width, &height, &duration, &gravity, &friction, &restitution) != 6) {
     return 2;
   }
   int rate = atoi(argv[1]);
@@ -24,6 +24,7 @@ int main(int argc, char **argv) {
   b2WorldDef world_def = b2DefaultWorldDef();
   world_def.gravity = (b2Vec2){0, gravity};
   world_def.contactHertz = atof(argv[3]);
+  world_def.restitutionThreshold = atof(argv[4]);
   b2WorldId world = b2CreateWorld(&world_def);
 
   b2ShapeDef shape = b2DefaultShapeDef();
@@ -42,24 +43,33 @@ int main(int argc, char **argv) {
   }
 
   int count = 0;
-  float x, y, vx, vy;
-  while (count < MOST_BALLS && scanf("%f %f %f %f %f", &x, &y, &vx, &vy, &radii[count]) == 5) {
+  float x, y, vx, vy, radius, mass;
+  int is_block;
+  while (count < MOST_BODIES && scanf("%f %f %f %f %f %f %d", &x, &y, &vx, &vy, &radius, &mass, &is_block) == 7) {
     b2BodyDef body = b2DefaultBodyDef();
     body.type = b2_dynamicBody;
     body.position = (b2Vec2){x, y};
     body.linearVelocity = (b2Vec2){vx, vy};
-    balls[count] = b2CreateBody(world, &body);
-    b2CreateCircleShape(balls[count], &shape, &(b2Circle){{0, 0}, radii[count]});
+    bodies[count] = b2CreateBody(world, &body);
+    shape.density = mass / (radius * radius * (is_block ? 4 : B2_PI));
+    if (is_block) {
+      b2Polygon square = b2MakeSquare(radius);
+      b2CreatePolygonShape(bodies[count], &shape, &square);
+    } else {
+      b2CreateCircleShape(bodies[count], &shape, &(b2Circle){{0, 0}, radius});
+    }
+    radii[count] = radius;
     count++;
   }
 
   for (int step = 0; step < (int)(duration * rate + 0.5f); step++) {
     b2World_Step(world, 1.0f / rate, substeps);
   }
-  printf("x,y,radius\n");
+  printf("x,y,radius,vx,vy\n");
   for (int index = 0; index < count; index++) {
-    b2Vec2 position = b2Body_GetPosition(balls[index]);
-    printf("%f,%f,%f\n", position.x, position.y, radii[index]);
+    b2Vec2 position = b2Body_GetPosition(bodies[index]);
+    b2Vec2 velocity = b2Body_GetLinearVelocity(bodies[index]);
+    printf("%f,%f,%f,%f,%f\n", position.x, position.y, radii[index], velocity.x, velocity.y);
   }
   return 0;
 }

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
 import argparse
+import json
 import math
 import random
 import shutil
@@ -17,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import box2d
+import collisions
 import gif_quality
 import seeking
 
@@ -103,6 +105,17 @@ def peers() -> None:
     ours, theirs = measure("carom render hd.toml -o out/a.mp4", alone)
     (WORK / "hd.raw").unlink()
     row("hd to MP4", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
+
+
+def right() -> None:
+    table("error; processor time", "carom", "Box2D 3.2", "Rapier 0.36", "pymunk")
+    for cells in collisions.rows(CAROM, WORK, ROUNDS):
+        row(*cells)
+    table("motion only", "carom", "pymunk", "times as fast")
+    rough = json.loads((WORK / "gas.json").read_text()) | {"friction": 1e-6}
+    (WORK / "rough.json").write_text(json.dumps(rough))
+    ours, theirs = measure(motion("gas.toml --set world.friction=1e-6"), f"{sys.executable} {HERE}/pymunk_peer.py rough.json")
+    row("gas with a friction of 10⁻⁶", ours, theirs, f"{theirs.seconds / ours.seconds:.1f}")
 
 
 def growth() -> None:
@@ -282,11 +295,11 @@ def grains() -> None:
     peer = box2d.build(WORK)
 
     def ours(name: str, cores: str) -> str:
-        return f"taskset -c {cores} {motion(f'{name}.toml')} --set world.solver=grains > {name}.csv"
+        return f"taskset -c {cores} {motion(f'{name}.toml')} > {name}.csv"
 
     table("one core", "carom; worst overlap", "Box2D 3.2; worst overlap", "times as fast")
-    # Box2D's steps a second, substeps and contact frequency: its quickest for about the same overlap.
-    for name, settings in [("pile", "100 24 300"), ("sand", "100 24 300")]:
+    # Box2D's steps a second, substeps, contact frequency and slowest bounce: its quickest for about the same overlap.
+    for name, settings in [("pile", "100 24 300 100"), ("sand", "100 24 300 100")]:
         theirs = f"taskset -c 0 {peer} {settings} < {box2d.write_input(WORK / f'{name}.json')} > peer.csv"
         a, b = measure(ours(name, "0"), theirs)
         overlaps = [box2d.worst_overlap(WORK / file) for file in (f"{name}.csv", "peer.csv")]
@@ -374,7 +387,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, growth, looks, formulas, drawings, sound, mechanics, grains, showpieces, codecs, preview, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, grains, showpieces, codecs, preview, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
