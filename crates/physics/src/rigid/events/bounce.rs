@@ -7,7 +7,7 @@ use carom_model::Touch;
 
 /// After this many rounds a bounce is no longer reported as a hit.
 const REPORTED_ROUNDS: usize = 32;
-/// A body that has been bounced this often in a step or two is jammed. It has to keep up with what pushes it, at any speed.
+/// A body that has been bounced this often in a step or two is jammed. It has to keep up with an obstacle that pushes it through others.
 const JAMMED: u32 = 1000;
 
 impl Blow<'_> {
@@ -238,13 +238,32 @@ impl Blow<'_> {
         if speeds.caps_collisions || surface_speed > 0.0 {
             for &(place, mover) in before {
                 let body = &self.graph.bodies[self.lists.movers.bodies[place]];
+                let mut limit = speeds.max.max(surface_speed);
                 if body.recent_bounces(self.graph.step) > JAMMED {
-                    continue;
+                    limit = limit.max(self.fastest_surface());
+                    // A wedged block would wind up its spin instead.
+                    let most = (limit / body.outline.reach()).max(mover.spin.abs());
+                    let spin = &mut self.lists.movers.list[place].spin;
+                    *spin = spin.clamp(-most, most);
                 }
                 let velocity = &mut self.lists.movers.list[place].velocity;
-                *velocity =
-                    velocity.capped(speeds.max.max(mover.velocity.length()).max(surface_speed));
+                *velocity = velocity.capped(limit.max(mover.velocity.length()));
             }
         }
+    }
+
+    /// A bound on the speed of every obstacle's surface.
+    fn fastest_surface(&self) -> f64 {
+        let now = self.graph.now;
+        let moving = self
+            .graph
+            .scenery
+            .obstacles()
+            .filter(|(_, obstacle)| !obstacle.is_static());
+        let speeds = moving.map(|(_, obstacle)| {
+            let bounds = obstacle.motion_bounds(now);
+            bounds.speed + bounds.swell + bounds.spin * obstacle.extent(now)
+        });
+        speeds.fold(0.0, f64::max)
     }
 }
