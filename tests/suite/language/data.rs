@@ -74,6 +74,35 @@ fn a_sheet_that_will_not_do_has_its_row_and_cause_named() {
 }
 
 #[test]
+fn each_column_settles_its_own_decimal_mark() {
+    let folder = Folder::with(
+        "time.frames = 1\nball = [{ name = 'a', data = 'a.csv', mass = 'data.mass' }]",
+    );
+    for (csv, mass) in [
+        ("note,mass\n\"3,4\",1.125\nB,2.250", "1.125"),
+        ("name\tmass\nA\t1.125\nB\t2.250", "1.125"),
+        ("name;mass\nA;1,125\nB;2,250", "1.125"),
+        ("x;mass\n0.5;1.125\n1;2.250", "1.125"),
+        ("x;mass\n0,5;1.125\n1;2.25", "1.125"),
+        ("name;mass\nA;1.125\nB;2.250,5", "1125"),
+        ("name,mass\nA,\"1,125\"\nB,\"2,250,000\"", "1125"),
+    ] {
+        folder.write("a.csv", csv);
+        assert_eq!(shown_cells(&folder, &["a[0].mass"]), [[mass]], "{csv}");
+    }
+    for csv in [
+        "name;mass\nA;1.125\nB;2.250",
+        "x;mass\n3,4;1.125\n1;2.250",
+        "x,mass\n3.4,\"1,125\"\n1,2",
+    ] {
+        folder.write("a.csv", csv);
+        folder
+            .run("check a.toml")
+            .expect(2, &["`mass`, row 2", "1.125", "1125"]);
+    }
+}
+
+#[test]
 fn count_takes_fewer_rows_and_never_more() {
     let folder = folder_with(CLEAN);
     assert_eq!(

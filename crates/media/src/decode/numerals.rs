@@ -3,17 +3,17 @@
 /// Marks that only ever group thousands.
 const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-/// The decimal mark of one file.
+/// The decimal marks that some cells prove: `1.5` and `1,234.5` prove the point, and `1.125` proves neither.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Notation {
     Point,
     Comma,
-    /// Nothing in the file tells, or it has both.
-    Unsure,
+    Both,
+    Unproven,
 }
 
 impl Notation {
-    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, has_semicolons: bool) -> Notation {
+    pub fn of<'a>(cells: impl Iterator<Item = &'a String>) -> Notation {
         let mut needs_point = false;
         let mut needs_comma = false;
         for cell in cells {
@@ -25,23 +25,35 @@ impl Notation {
         match (needs_point, needs_comma) {
             (true, false) => Notation::Point,
             (false, true) => Notation::Comma,
-            (false, false) if has_semicolons => Notation::Comma,
-            _ => Notation::Unsure,
+            (true, true) => Notation::Both,
+            (false, false) => Notation::Unproven,
         }
     }
+}
 
+/// What settles whether a cell such as `1.125` has decimals or thousands.
+#[derive(Clone, Copy)]
+pub struct Clues {
+    pub column: Notation,
+    pub file: Notation,
+    pub separator: u8,
+}
+
+impl Clues {
     /// The error goes on from "row 3".
     pub fn read(self, cell: &str) -> Result<f64, String> {
         if cell.eq_ignore_ascii_case("true") || cell.eq_ignore_ascii_case("false") {
             return Ok(f64::from(u8::from(cell.eq_ignore_ascii_case("true"))));
         }
         match (with_mark(cell, '.'), with_mark(cell, ',')) {
-            (Some(point), Some(comma)) if point != comma => match self {
+            (Some(point), Some(comma)) if point != comma => match self.column {
+                Notation::Point => Ok(point),
                 Notation::Comma => Ok(comma),
-                Notation::Unsure if cell.contains(',') => Err(format!(
-                    "has `{cell}`, which may be {point} or {comma}: save it without thousands separators, or with a decimal point"
+                Notation::Unproven if cell.contains('.') && self.expects_points() => Ok(point),
+                Notation::Unproven if cell.contains(',') && self.expects_commas() => Ok(comma),
+                Notation::Unproven | Notation::Both => Err(format!(
+                    "has `{cell}`, which may be {point} or {comma}: save the column without thousands separators, and with fewer or more than three decimals"
                 )),
-                Notation::Point | Notation::Unsure => Ok(point),
             },
             (Some(value), _) | (_, Some(value)) => Ok(value),
             (None, None) if cell.is_empty() => Err("is empty there".to_owned()),
@@ -50,6 +62,17 @@ impl Notation {
                 cell.chars().take(40).collect::<String>()
             )),
         }
+    }
+
+    fn expects_points(self) -> bool {
+        self.separator == b','
+            || self.file == Notation::Point
+            || (self.file == Notation::Unproven && self.separator != b';')
+    }
+
+    /// Spreadsheets separate by semicolons where the comma is the decimal mark.
+    fn expects_commas(self) -> bool {
+        self.file == Notation::Comma || (self.file == Notation::Unproven && self.separator == b';')
     }
 }
 

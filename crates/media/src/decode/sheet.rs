@@ -1,6 +1,6 @@
 //! CSV files, as spreadsheets save them: which separator they have, and where their header is.
 
-use super::numerals::{self, Notation};
+use super::numerals::{self, Clues, Notation};
 use super::text::text;
 
 const MAX_COLUMNS: usize = 1000;
@@ -56,12 +56,10 @@ pub fn sheet(bytes: &[u8]) -> Result<Sheet, String> {
         find_header(&rows).ok_or("it is empty: write a header, and a row for each item")?;
     let body = &rows[header + 1..];
     check_shape(&rows[header], body)?;
-    let cells = body.iter().flat_map(|row| &row.cells);
-    let notation = Notation::of(cells.map(String::as_str), separator == b';');
     Ok(Sheet {
         header_row: rows[header].number,
         rows: body.len(),
-        columns: columns(&rows[header], body, notation)?,
+        columns: columns(&rows[header], body, separator)?,
     })
 }
 
@@ -237,7 +235,8 @@ fn check_shape(header: &Row, body: &[Row]) -> Result<(), String> {
 }
 
 /// A column without a name is left out.
-fn columns(header: &Row, body: &[Row], notation: Notation) -> Result<Vec<Column>, String> {
+fn columns(header: &Row, body: &[Row], separator: u8) -> Result<Vec<Column>, String> {
+    let file = Notation::of(body.iter().flat_map(|row| &row.cells));
     let mut columns: Vec<Column> = Vec::new();
     for (index, name) in header
         .cells
@@ -255,8 +254,13 @@ fn columns(header: &Row, body: &[Row], notation: Notation) -> Result<Vec<Column>
             .iter()
             .map(|row| row.cells.get(index).cloned().unwrap_or_default())
             .collect();
+        let clues = Clues {
+            column: Notation::of(cells.iter()),
+            file,
+            separator,
+        };
         let read = |(cell, row): (&String, &Row)| {
-            notation
+            clues
                 .read(cell)
                 .map_err(|cause| format!("row {} {cause}", row.number))
         };
