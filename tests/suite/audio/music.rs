@@ -205,7 +205,7 @@ fn midi_is_read_as_sequencers_write_it() {
 #[test]
 fn tracks_count_from_one_and_drums_are_left_out() {
     let mut lead = midi_track(0, &[(0, 200, 72, 127)]);
-    lead.push((0, b"\xff\x03\x04Lead".to_vec()));
+    lead.push((0, b"\xff\x03\x05Lead\0".to_vec()));
     let tracks = [
         vec![tempo(0, 500_000)],
         lead,
@@ -238,6 +238,53 @@ fn tracks_count_from_one_and_drums_are_left_out() {
     playing(&tracks[..1], &[0.0], "")
         .run("check a.toml")
         .expect(2, &["it has no notes"]);
+}
+
+#[test]
+fn a_pedal_holds_the_notes_of_its_channel_and_port_in_every_track() {
+    let note = midi_track(0, &[(0, 100, 60, 127)]);
+    let pedal = |status: u8| vec![(0, vec![status, 64, 127]), (900, vec![status, 64, 0])];
+    let sound = |tracks: &[MidiTrack]| left(&playing(tracks, &[0.0], ""));
+    let held = sound(&[[pedal(0xb0), note.clone()].concat()]);
+    assert_close(loudness(&held, 0.7, 60), 1.0, 0.01);
+    assert!(sound(&[note.clone(), pedal(0xb0)]) == held);
+    let other_port = [vec![(0, vec![0xff, 0x21, 1, 1])], pedal(0xb0)].concat();
+    for other in [pedal(0xb1), other_port] {
+        assert_eq!(loudness(&sound(&[note.clone(), other]), 0.7, 60), 0.0);
+    }
+}
+
+#[test]
+fn slips_in_what_is_not_played_do_not_matter() {
+    let notes = midi_track(0, &[(0, 200, 72, 127)]);
+    let folder = playing(std::slice::from_ref(&notes), &[0.0], "");
+    let expected = left(&folder);
+    let with = |slip: &[u8]| midi_file(&[[vec![(0, slip.to_vec())], notes.clone()].concat()]);
+    let mut endless = folder.read("a.mid");
+    endless.truncate(endless.len() - 4);
+    endless[21] -= 4;
+    for file in [
+        endless,
+        with(&[0xb0, 7, 0xff]),
+        with(&[0xff, 0x54, 5, 0x7f, 99, 99, 99, 200]),
+        with(&[0xff, 0x59, 2, 40, 9]),
+    ] {
+        folder.write("a.mid", file);
+        assert!(left(&folder) == expected);
+    }
+}
+
+#[test]
+fn the_channels_of_a_single_track_are_offered_as_tracks() {
+    let band = [[(0, 72), (4, 64), (9, 57)]
+        .map(|(channel, pitch)| midi_track(channel, &[(0, 200, pitch, 127)]))
+        .concat()];
+    let samples = left(&playing(&band, &[0.0], ", track = 2"));
+    assert_close(loudness(&samples, 0.05, 64), 1.0, 0.02);
+    assert_close(loudness(&samples, 0.05, 72), 0.0, 0.02);
+    playing(&band, &[0.0], ", track = 4")
+        .run("check a.toml")
+        .expect(2, &["track 2 \"channel 5\"", "\"channel 10\" (drums"]);
 }
 
 #[test]

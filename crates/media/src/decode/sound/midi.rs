@@ -1,17 +1,15 @@
-//! Standard MIDI files.
+//! The notes of a MIDI file, in seconds and by track.
 
-use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 use std::collections::{BTreeMap, VecDeque};
 
-use carom_base::error::{counted, printable};
+use carom_base::error::counted;
 
+use super::midi_events::{self, Channel, Event, EventTrack, Timing};
 use crate::audio::Note;
-use crate::decode::kind;
 
 const MAX_NOTES: usize = 1_000_000;
 /// General MIDI's channel 10, from 0.
 const DRUM_CHANNEL: u8 = 9;
-const SUSTAIN_PEDAL: u8 = 64;
 
 /// The tracks that have notes. There is at least one.
 #[derive(Debug)]
@@ -26,64 +24,27 @@ struct Track {
     drums: Vec<Note>,
 }
 
-/// The time from the start in ticks, and what happens then.
-type Event<'a> = (u64, TrackEventKind<'a>);
-
 pub fn midi(bytes: &[u8]) -> Result<Midi, String> {
-    let (header, chunks) = midly::parse(bytes).map_err(|_| explain(bytes))?;
-    if header.format == Format::Sequential {
-        return Err(
-            "it is MIDI of format 2, a set of separate tunes: save one as format 0 or 1".to_owned(),
-        );
+    let (timing, written) = midi_events::read(bytes)?;
+    let by_track = notes_by_track(&written, &TempoMap::new(timing, &written));
+    let mut tracks = Vec::new();
+    if let [(_, channels)] = Vec::from_iter(&by_track)[..]
+        && channels.len() > 1
+    {
+        // All the instruments are in one track, as in format 0.
+        for (channel, notes) in channels {
+            let name = format!("channel {}", channel.number + 1);
+            tracks.push(Track::of(name, [(channel, notes)]));
+        }
+    } else {
+        for (&index, channels) in &by_track {
+            tracks.push(Track::of(written[index].name.clone(), channels));
+        }
     }
-    let stated_count = chunks.size_hint().0;
-    let tracks: Option<Vec<Vec<Event>>> = chunks
-        .take(stated_count)
-        .map(|chunk| events(chunk.ok()?))
-        .collect();
-    let tracks = tracks
-        .filter(|tracks| tracks.len() == stated_count)
-        .ok_or("it is cut short or damaged: a track is missing, or has no end")?;
-    let tempos = TempoMap::new(header.timing, &tracks)?;
-    let mut tracks: Vec<Track> = tracks
-        .iter()
-        .map(|events| Track::of(events, &tempos))
-        .collect();
-    tracks.retain(|track| track.count() > 0);
     match tracks.iter().map(Track::count).sum() {
         0 => Err("it has no notes".to_owned()),
         1..=MAX_NOTES => Ok(Midi { tracks }),
         _ => Err(format!("it has more than the limit of {MAX_NOTES} notes")),
-    }
-}
-
-fn explain(bytes: &[u8]) -> String {
-    if bytes.is_empty() {
-        return "it is empty".to_owned();
-    }
-    if bytes.starts_with(b"MThd") {
-        return "it is cut short or damaged: its header cannot be read".to_owned();
-    }
-    match kind::other_than(&[], bytes) {
-        Some(kind) => format!("it is {kind}, and not a MIDI file"),
-        None => "it is not a MIDI file".to_owned(),
-    }
-}
-
-/// `None` if the track breaks off before its end.
-fn events(mut reader: EventIter) -> Option<Vec<Event>> {
-    let mut events = Vec::new();
-    let mut tick = 0;
-    loop {
-        let status = reader.running_status();
-        let event = reader.next()?.ok()?;
-        // The standard ends running status at a meta event, but some sequencers carry on with it.
-        *reader.running_status_mut() = reader.running_status().or(status);
-        tick += u64::from(event.delta.as_int());
-        events.push((tick, event.kind));
-        if event.kind == TrackEventKind::Meta(MetaMessage::EndOfTrack) {
-            return Some(events);
-        }
     }
 }
 
@@ -98,30 +59,24 @@ struct Tempo {
 struct TempoMap(Vec<Tempo>);
 
 impl TempoMap {
-    fn new(timing: Timing, tracks: &[Vec<Event>]) -> Result<TempoMap, String> {
+    fn new(timing: Timing, tracks: &[EventTrack]) -> TempoMap {
         /// Until a tempo is set there are 120 beats a minute.
         const USUAL_BEAT: f64 = 0.5;
-        let seconds_per_tick = match timing {
-            Timing::Metrical(ticks_per_beat) => USUAL_BEAT / f64::from(ticks_per_beat.as_int()),
-            Timing::Timecode(fps, ticks_per_frame) => {
-                1.0 / (f64::from(fps.as_f32()) * f64::from(ticks_per_frame))
-            }
-        };
-        if !seconds_per_tick.is_finite() {
-            return Err("it is damaged: its header gives no unit of time".to_owned());
-        }
         let mut map = TempoMap(vec![Tempo {
             tick: 0,
             seconds: 0.0,
-            seconds_per_tick,
+            seconds_per_tick: match timing {
+                Timing::TicksPerBeat(ticks) => USUAL_BEAT / ticks,
+                Timing::TicksPerSecond(ticks) => 1.0 / ticks,
+            },
         }]);
-        let Timing::Metrical(ticks_per_beat) = timing else {
-            return Ok(map);
+        let Timing::TicksPerBeat(ticks_per_beat) = timing else {
+            return map;
         };
         let mut changes = Vec::new();
-        for &(tick, kind) in tracks.iter().flatten() {
-            if let TrackEventKind::Meta(MetaMessage::Tempo(microseconds)) = kind {
-                changes.push((tick, f64::from(microseconds.as_int()) / 1e6));
+        for &(tick, event) in tracks.iter().flat_map(|track| &track.events) {
+            if let Event::Tempo { seconds_per_beat } = event {
+                changes.push((tick, seconds_per_beat));
             }
         }
         changes.sort_by_key(|change| change.0);
@@ -129,10 +84,10 @@ impl TempoMap {
             map.0.push(Tempo {
                 tick,
                 seconds: map.seconds(tick),
-                seconds_per_tick: beat / f64::from(ticks_per_beat.as_int()),
+                seconds_per_tick: beat / ticks_per_beat,
             });
         }
-        Ok(map)
+        map
     }
 
     fn seconds(&self, tick: u64) -> f64 {
@@ -141,43 +96,40 @@ impl TempoMap {
     }
 }
 
-/// The notes of one channel of a track, as they are read.
+/// Plays the events of one channel, from all its tracks: a piano's two staves are two tracks with one pedal.
 #[derive(Default)]
-struct Channel {
-    notes: Vec<Note>,
-    /// By key: the indexes of the notes that are down. Of two that overlap, the first ends first.
-    down: BTreeMap<u8, VecDeque<usize>>,
+struct Player {
+    /// Each with the index of its track.
+    notes: Vec<(usize, Note)>,
+    /// By track and key: the indexes of the notes that are down. Of two that overlap, the first ends first.
+    down: BTreeMap<(usize, u8), VecDeque<usize>>,
     is_pedal_down: bool,
     /// The indexes of the notes that only the pedal holds.
     sustained: Vec<usize>,
+    /// When the last of its tracks ends, in ticks.
+    end: u64,
 }
 
-impl Channel {
-    fn take(&mut self, message: MidiMessage, now: f64) {
-        match message {
-            MidiMessage::NoteOn { key, vel } if vel > 0 => {
-                self.down
-                    .entry(key.as_int())
-                    .or_default()
-                    .push_back(self.notes.len());
-                self.notes.push(Note {
+impl Player {
+    fn take(&mut self, track: usize, event: Event, now: f64) {
+        match event {
+            Event::NoteOn { key, velocity, .. } => {
+                let down = self.down.entry((track, key)).or_default();
+                down.push_back(self.notes.len());
+                let note = Note {
                     start: now,
                     length: 0.0,
-                    pitch: key.as_int().into(),
-                    strength: f64::from(vel.as_int()) / 127.0,
-                });
+                    pitch: key.into(),
+                    strength: f64::from(velocity) / 127.0,
+                };
+                self.notes.push((track, note));
             }
-            MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
-                let ended = self
-                    .down
-                    .get_mut(&key.as_int())
-                    .and_then(VecDeque::pop_front);
-                self.sustained.extend(ended);
+            Event::NoteOff { key, .. } => {
+                let down = self.down.get_mut(&(track, key));
+                self.sustained.extend(down.and_then(VecDeque::pop_front));
             }
-            MidiMessage::Controller { controller, value } if controller == SUSTAIN_PEDAL => {
-                self.is_pedal_down = value >= 64;
-            }
-            _ => {}
+            Event::Pedal { is_down, .. } => self.is_pedal_down = is_down,
+            Event::Tempo { .. } => {}
         }
         if !self.is_pedal_down {
             self.release(now);
@@ -186,43 +138,67 @@ impl Channel {
 
     fn release(&mut self, now: f64) {
         for index in self.sustained.drain(..) {
-            self.notes[index].length = now - self.notes[index].start;
+            let (_, note) = &mut self.notes[index];
+            note.length = now - note.start;
         }
     }
 
-    /// What is still held lasts until `end`.
-    fn finish(mut self, end: f64) -> Vec<Note> {
+    /// What is still held lasts until the end.
+    fn finish(mut self, tempos: &TempoMap) -> Vec<(usize, Note)> {
         self.sustained.extend(self.down.values().flatten());
-        self.release(end);
+        self.release(tempos.seconds(self.end));
         self.notes
     }
 }
 
-impl Track {
-    fn of(events: &[Event], tempos: &TempoMap) -> Track {
-        let mut track = Track::default();
-        let mut channels: BTreeMap<u8, Channel> = BTreeMap::new();
-        let mut now = 0.0;
-        for &(tick, kind) in events {
-            now = tempos.seconds(tick);
-            match kind {
-                TrackEventKind::Midi { channel, message } => channels
-                    .entry(channel.as_int())
-                    .or_default()
-                    .take(message, now),
-                TrackEventKind::Meta(MetaMessage::TrackName(name)) => {
-                    track.name = printable(String::from_utf8_lossy(name).trim())
-                }
-                _ => {}
-            }
+/// By the index of the track, and then by channel. Only those with notes are there.
+fn notes_by_track(
+    tracks: &[EventTrack],
+    tempos: &TempoMap,
+) -> BTreeMap<usize, BTreeMap<Channel, Vec<Note>>> {
+    let mut merged = Vec::new();
+    for (index, track) in tracks.iter().enumerate() {
+        merged.extend(
+            track
+                .events
+                .iter()
+                .map(|&(tick, event)| (tick, index, event)),
+        );
+    }
+    merged.sort_by_key(|&(tick, ..)| tick);
+    let mut players: BTreeMap<Channel, Player> = BTreeMap::new();
+    for (tick, index, event) in merged {
+        if let Some(channel) = event.channel() {
+            let player = players.entry(channel).or_default();
+            player.take(index, event, tempos.seconds(tick));
+            player.end = player.end.max(tracks[index].end);
         }
-        for (number, channel) in channels {
-            let notes = if number == DRUM_CHANNEL {
-                &mut track.drums
+    }
+    let mut by_track: BTreeMap<usize, BTreeMap<Channel, Vec<Note>>> = BTreeMap::new();
+    for (channel, player) in players {
+        for (index, note) in player.finish(tempos) {
+            let channels = by_track.entry(index).or_default();
+            channels.entry(channel).or_default().push(note);
+        }
+    }
+    by_track
+}
+
+impl Track {
+    fn of<'a>(
+        name: String,
+        channels: impl IntoIterator<Item = (&'a Channel, &'a Vec<Note>)>,
+    ) -> Track {
+        let mut track = Track {
+            name,
+            ..Track::default()
+        };
+        for (channel, notes) in channels {
+            if channel.number == DRUM_CHANNEL {
+                track.drums.extend(notes);
             } else {
-                &mut track.notes
-            };
-            notes.extend(channel.finish(now));
+                track.notes.extend(notes);
+            }
         }
         track
     }

@@ -1,6 +1,7 @@
 //! Recordings and MIDI files.
 
 mod midi;
+mod midi_events;
 mod packets;
 mod recording;
 mod source;
