@@ -102,7 +102,7 @@ impl<'a> Stream<'a> {
                     None => self.reader = None,
                 }
             } else {
-                self.reader = Some(recording.read_from(in_file)?);
+                self.reader = Some(recording.read_from(in_file));
             }
         }
         Ok(())

@@ -138,7 +138,15 @@ impl Assets {
             .clone();
         let recording = reported(loaded, "sound", name, span, problems)?;
         if recording.is_silent {
-            warn_of_silence(name, span, problems);
+            problems.warn(
+                span,
+                format!("`{name}` is silent"),
+                "every sample in it is 0",
+            );
+        }
+        if recording.is_cut_short {
+            let hint = format!("the {:.2} s that it has are played", recording.seconds());
+            problems.warn(span, format!("`{name}` is cut short"), hint);
         }
         Some(recording)
     }
@@ -192,14 +200,6 @@ impl Assets {
     pub fn files(&self) -> (Vec<PathBuf>, Hasher128) {
         (self.reader.named.clone(), self.reader.hash.clone())
     }
-}
-
-fn warn_of_silence(name: &str, span: Span, problems: &mut Problems) {
-    problems.warn(
-        span,
-        format!("the first two channels of `{name}` are silent"),
-        "only those are played: mix surround sound down with ffmpeg's `-ac 2`",
-    );
 }
 
 fn reported<T>(

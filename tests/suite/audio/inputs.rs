@@ -140,7 +140,6 @@ fn what_ffmpeg_and_sox_write_plays_or_is_named() {
     for (command, kind) in [
         (ffmpeg("-rf64 always -f wav"), "RF64"),
         ("sox plain.wav -B -t wav -".to_owned(), "big-endian"),
-        (ffmpeg("-f opus"), "Opus"),
     ] {
         convert(&command);
         folder
@@ -153,7 +152,7 @@ fn what_ffmpeg_and_sox_write_plays_or_is_named() {
 fn a_silent_recording_is_warned_of() {
     let folder = Folder::with(PLAYING);
     folder.write("in.wav", wav(&format(1, 2, 16), &[], |_| vec![0, 0]));
-    folder.run("check a.toml").expect(0, &["are silent"]);
+    folder.run("check a.toml").expect(0, &["is silent"]);
 }
 
 #[test]

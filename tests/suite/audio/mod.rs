@@ -1,6 +1,7 @@
 //! Sound, measured in WAV files.
 
 mod compose;
+mod edited;
 mod inputs;
 mod music;
 mod recordings;

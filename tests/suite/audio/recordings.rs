@@ -199,45 +199,51 @@ fn lag(wanted: &[f64], heard: &[f64]) -> f64 {
 
 #[test]
 #[ignore = "needs ffmpeg and sox"]
-fn every_format_plays_on_time_from_any_offset_and_is_refused_if_cut() {
+fn every_format_plays_on_time_from_any_offset_and_is_warned_of_if_cut() {
     let ffmpeg = FFMPEG;
-    // The name, the command, the lead-in that stays in samples of the mix, and how far off a sample may be.
-    for (name, command, lead_in, tolerance) in [
-        ("a.flac", ffmpeg, 0.0, NOISE),
-        ("b.flac", "sox song.wav -b 24", 0.0, NOISE),
-        ("a.mp3", &format!("{ffmpeg} -q:a 0"), 0.0, 0.02),
-        ("a.ogg", &format!("{ffmpeg} -q:a 8"), 0.0, 0.02),
-        ("b.ogg", "sox song.wav -C 8", 0.0, 0.02),
+    // The name, the command, and how far off a sample may be.
+    for (name, command, tolerance) in [
+        ("a.flac", ffmpeg, NOISE),
+        ("b.flac", "sox song.wav -b 24", NOISE),
+        ("a.mp3", &format!("{ffmpeg} -q:a 0"), 0.02),
+        ("a.ogg", &format!("{ffmpeg} -q:a 8"), 0.02),
+        ("b.ogg", "sox song.wav -C 8", 0.02),
         (
             "a.m4a",
             &format!("{ffmpeg} -b:a 192k -movflags faststart"),
-            1024.0 / 44_100.0,
             0.02,
         ),
-        ("b.m4a", &format!("{ffmpeg} -c:a alac"), 0.0, NOISE),
-        ("c.wav", "sox song.wav -b 24 -c 2", 0.0, NOISE),
+        (
+            "b.m4a",
+            &format!("{ffmpeg} -c:a alac -movflags faststart"),
+            NOISE,
+        ),
+        ("a.opus", &format!("{ffmpeg} -b:a 128k"), 0.02),
+        ("c.wav", "sox song.wav -b 24 -c 2", NOISE),
     ] {
         let folder = with_chirp(&backed(1.0, &format!("file = '{name}'")), 44_100);
         Run::of(&mut folder.shell(&format!("{command} {name}"))).expect(0, &[]);
         for offset in [0.0, 1.75] {
             let [samples, _] = channels(&folder, &format!("--set audio.0.offset={offset}"));
             let error = worst_error(between(&samples, 0.1, 0.9), |time| {
-                chirp(offset + 0.1 + time - lead_in)
+                chirp(offset + 0.1 + time)
             });
             assert!(error < tolerance, "{name} from {offset}: {error}");
         }
         // Without its lead-in and padding, a loop comes round at just the length that was encoded.
-        if lead_in == 0.0 {
-            let [samples, _] =
-                channels(&folder, "--set audio.0.offset=2.75 --set audio.0.loop=true");
-            assert!(
-                worst_error(between(&samples, 0.35, 0.9), |time| chirp(0.1 + time)) < tolerance,
-                "{name}"
-            );
-        }
+        let [samples, _] = channels(&folder, "--set audio.0.offset=2.75 --set audio.0.loop=true");
+        let error = worst_error(between(&samples, 0.35, 0.9), |time| chirp(0.1 + time));
+        assert!(error < tolerance, "{name} in a loop: {error}");
         let bytes = folder.read(name);
         folder.write(name, &bytes[..bytes.len() * 2 / 3]);
-        folder.run("check a.toml").expect(2, &["cut short"]);
+        // sox puts nearly all of so plain a sound on one page, and a page is of use only whole.
+        if name == "b.ogg" {
+            folder.run("check a.toml").expect(2, &["cut short"]);
+            continue;
+        }
+        folder.run("check a.toml").expect(0, &["cut short"]);
+        let error = worst_error(between(&left(&folder), 0.1, 0.9), |time| chirp(0.1 + time));
+        assert!(error < tolerance, "{name} cut short: {error}");
     }
 }
 
@@ -274,12 +280,15 @@ fn a_recording_that_cannot_be_heard_is_named() {
         .run("check a.toml --set audio.0.start=1")
         .expect(0, &["never heard"]);
     let whole = folder.read("song.wav");
-    for (length, message) in [(0, "it is empty"), (whole.len() / 2, "cut short")] {
+    for (length, code, message) in [
+        (0, 2, "it is empty"),
+        (whole.len() / 2, 0, "the 1.50 s that it has"),
+    ] {
         folder.write("song.wav", &whole[..length]);
-        folder.run("check a.toml").expect(2, &[message]);
+        folder.run("check a.toml").expect(code, &[message]);
     }
     record(&folder, "song.wav", 48_000, 2.0, |_| 0.0);
-    folder.run("check a.toml").expect(0, &["are silent"]);
+    folder.run("check a.toml").expect(0, &["is silent"]);
 }
 
 #[test]

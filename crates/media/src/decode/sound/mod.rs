@@ -1,5 +1,8 @@
 //! Recordings and MIDI files.
 
+mod decoder;
+mod downmix;
+mod edits;
 mod midi;
 mod midi_events;
 mod packets;

@@ -1,35 +1,52 @@
 //! A file of sound, packet by packet.
 
-use carom_base::shell::shell_word;
-
-use super::source::SoundSource;
-use crate::audio::Stereo;
-use crate::files::Files;
-
-use file_format::FileFormat;
 use std::io::ErrorKind;
 use std::path::Path;
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
-use symphonia::core::codecs::audio::{AudioCodecId, AudioDecoder};
+
+use carom_base::shell::shell_word;
+use file_format::FileFormat;
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::well_known::{
+    CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_OPUS, CODEC_ID_VORBIS,
+};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, Track, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Duration;
 
+use super::decoder::Decoder;
+use super::source::SoundSource;
+use crate::audio::Stereo;
+use crate::files::Files;
+
+const NO_SOUND: &str = "no sound";
+
 pub struct Packets {
     reader: Box<dyn FormatReader>,
-    decoder: Box<dyn AudioDecoder>,
+    decoder: Decoder,
+    parameters: AudioCodecParameters,
     track: Track,
     /// Samples per second.
     pub rate: u32,
-    /// How many samples the header says there are.
+    /// How many samples the header says that the packets hold.
     pub stated_length: Option<u64>,
+    /// How many samples the encoder has added at the start, and at the end.
+    pub lead_in: u64,
+    pub padding: u64,
     /// The samples of a lossy codec may differ from one machine to the next.
     pub is_lossy: bool,
-    codec: AudioCodecId,
-    /// See [`SoundSource::is_padded`].
-    is_padded: bool,
+    /// The file has ended where more had to follow.
+    pub has_broken_off: bool,
+    /// Of the MP3 frame before.
+    mp3_format: Option<Mp3Format>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Mp3Format {
+    /// The bits of the frame's header that give its rate.
+    rate: [u8; 2],
+    is_mono: bool,
 }
 
 impl Packets {
@@ -45,27 +62,45 @@ impl Packets {
         )?;
         let track = reader
             .default_track(TrackType::Audio)
-            .ok_or(Error::DecodeError("no sound"))?
+            .ok_or(Error::DecodeError(NO_SOUND))?
             .clone();
         let parameters = track
             .codec_params
             .as_ref()
             .and_then(|parameters| parameters.audio())
-            .ok_or(Error::DecodeError("no sound"))?;
-        let decoder =
-            symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default())?;
-        // Without an encoder's tag, the length of an MP3 is only a guess.
-        let is_guessed = parameters.codec == CODEC_ID_MP3 && track.delay.is_none();
+            .ok_or(Error::DecodeError(NO_SOUND))?
+            .clone();
+        let decoder = Decoder::new(&parameters, is_padded)?;
+        let delay = track.delay.map(u64::from);
+        let (lead_in, padding, stated_length) = match parameters.codec {
+            CODEC_ID_MP3 => {
+                let padding = u64::from(track.padding.unwrap_or(0));
+                // Without an encoder's tag, the length of an MP3 is only a guess.
+                let stated = delay.zip(track.num_frames);
+                let stated = stated.map(|(delay, length)| delay + length + padding);
+                (delay.unwrap_or(0), padding, stated)
+            }
+            CODEC_ID_OPUS => (delay.unwrap_or(0), 0, None),
+            _ => (0, 0, track.num_frames),
+        };
         Ok(Packets {
-            rate: decoder.codec_params().sample_rate.unwrap_or(0),
-            stated_length: track.num_frames.filter(|_| !is_guessed),
-            is_lossy: [CODEC_ID_MP3, CODEC_ID_AAC, CODEC_ID_VORBIS].contains(&parameters.codec),
-            codec: parameters.codec,
-            is_padded,
+            rate: decoder.rate(),
+            stated_length,
+            lead_in,
+            padding,
+            is_lossy: [CODEC_ID_MP3, CODEC_ID_AAC, CODEC_ID_VORBIS, CODEC_ID_OPUS]
+                .contains(&parameters.codec),
+            has_broken_off: false,
+            mp3_format: None,
             reader,
             decoder,
+            parameters,
             track,
         })
+    }
+
+    pub fn track_id(&self) -> u32 {
+        self.track.id
     }
 
     /// `None` at the end of the file.
@@ -73,12 +108,13 @@ impl Packets {
         loop {
             return match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track.id => continue,
-                Ok(Some(packet)) if self.codec == CODEC_ID_MP3 => Ok(Some(self.mended_mp3(packet))),
-                // Only Ogg marks its last page. The other kinds may just stop.
-                Err(Error::IoError(cause))
-                    if cause.kind() == ErrorKind::UnexpectedEof
-                        && self.codec != CODEC_ID_VORBIS =>
-                {
+                Ok(Some(packet)) if self.parameters.codec == CODEC_ID_MP3 => {
+                    self.take_mp3(packet).map(Some)
+                }
+                Err(Error::IoError(cause)) if cause.kind() == ErrorKind::UnexpectedEof => {
+                    // Only Ogg marks its last page. The other kinds may just stop.
+                    self.has_broken_off =
+                        [CODEC_ID_VORBIS, CODEC_ID_OPUS].contains(&self.parameters.codec);
                     Ok(None)
                 }
                 outcome => outcome,
@@ -86,19 +122,26 @@ impl Packets {
         }
     }
 
-    /// symphonia 0.6.1 counts what it trims in the duration of an MP3's packet, and trims all past a guessed length.
-    fn mended_mp3(&self, mut packet: Packet) -> Packet {
-        if self.stated_length.is_none() {
-            packet.trim_end = Duration::ZERO;
+    /// One MP3 may follow another in a file. symphonia would trim all that is past the first one's length, and decodes only
+    /// the channels that it began with.
+    fn take_mp3(&mut self, mut packet: Packet) -> Result<Packet, Error> {
+        packet.trim_start = Duration::ZERO;
+        packet.trim_end = Duration::ZERO;
+        let format = packet.data.first_chunk::<4>().map(|header| Mp3Format {
+            rate: [header[1] & 0x18, header[2] & 0x0c],
+            is_mono: header[3] >> 6 == 3,
+        });
+        match std::mem::replace(&mut self.mp3_format, format).zip(format) {
+            Some((before, now)) if before.rate != now.rate => return Err(Error::ResetRequired),
+            Some((before, now)) if before != now => {
+                self.decoder = Decoder::new(&self.parameters, false)?
+            }
+            _ => {}
         }
-        packet.dur = packet
-            .dur
-            .saturating_sub(packet.trim_start)
-            .saturating_sub(packet.trim_end);
-        packet
+        Ok(packet)
     }
 
-    /// How many samples it holds, without an encoder's lead-in.
+    /// How many samples it holds.
     pub fn length_of(&self, packet: &Packet) -> u64 {
         let Some(tick) = self.track.time_base else {
             return packet.dur.get();
@@ -108,30 +151,9 @@ impl Packets {
         (seconds * f64::from(self.rate)).round() as u64
     }
 
-    /// The first two channels.
     pub fn decode(&mut self, packet: &Packet) -> Result<Vec<Stereo>, Error> {
-        let buffer = self.decoder.decode(packet)?;
-        let mut interleaved = Vec::new();
-        if self.is_padded {
-            let mut padded: Vec<i32> = Vec::new();
-            buffer.copy_to_vec_interleaved(&mut padded);
-            interleaved.extend(
-                padded
-                    .iter()
-                    .map(|sample| (sample << 8) as f32 / -(i32::MIN as f32)),
-            );
-        } else {
-            buffer.copy_to_vec_interleaved(&mut interleaved);
-        }
-        Ok(front_pairs(&interleaved, buffer.spec().channels().count()).collect())
+        self.decoder.decode(packet)
     }
-}
-
-/// Mono goes to both sides.
-fn front_pairs(interleaved: &[f32], channels: usize) -> impl Iterator<Item = Stereo> {
-    interleaved
-        .chunks_exact(channels.max(1))
-        .map(|all| [all[0], *all.get(1).unwrap_or(&all[0])])
 }
 
 pub fn check_rate(rate: u32) -> Result<(), String> {
@@ -152,11 +174,14 @@ pub fn are_numbers(samples: &[Stereo]) -> bool {
 
 /// Why the file `name`, which begins with `head`, could not be read.
 pub fn explain(cause: &Error, head: &[u8], name: &str) -> String {
-    const READABLE: [FileFormat; 7] = [
+    const READABLE: [FileFormat; 10] = [
         FileFormat::WaveformAudio,
         FileFormat::Mpeg12AudioLayer3,
         FileFormat::FreeLosslessAudioCodec,
         FileFormat::OggVorbis,
+        FileFormat::OggOpus,
+        FileFormat::AppleQuicktime,
+        FileFormat::Mpeg4Part14Video,
         FileFormat::AppleItunesAudio,
         FileFormat::Mpeg4Part14,
         FileFormat::Mpeg4Part14Audio,
@@ -168,6 +193,8 @@ pub fn explain(cause: &Error, head: &[u8], name: &str) -> String {
     let format = FileFormat::from_bytes(head);
     if format == FileFormat::Empty {
         return "it is empty".to_owned();
+    } else if matches!(cause, Error::DecodeError(NO_SOUND)) {
+        return "it has no sound track".to_owned();
     } else if format == FileFormat::MusicalInstrumentDigitalInterface {
         return format!(
             "it is a MIDI file, and not a recording: a rule plays it with `play = {{ midi = {name:?} }}`"
@@ -181,7 +208,7 @@ pub fn explain(cause: &Error, head: &[u8], name: &str) -> String {
     match (kind, cause) {
         (Some(kind), _) => format!("it is {kind}, which carom does not read: {convert}"),
         _ if !READABLE.contains(&format) => {
-            "it is damaged, or not WAV, MP3, FLAC, Ogg Vorbis or M4A".to_owned()
+            "it is damaged, or not WAV, MP3, FLAC, Ogg Vorbis, Opus or M4A".to_owned()
         }
         (None, &Error::Unsupported(what) | &Error::DecodeError(what)) if names_encoding(what) => {
             format!(

@@ -1,4 +1,5 @@
-//! A file of sound as symphonia takes it, with two slips mended that programs make in a WAV's header.
+//! A file of sound as symphonia takes it, with two slips mended that programs make in a WAV's header, and without
+//! the ID3v1 tag that taggers add to the end of any file.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -9,10 +10,12 @@ use crate::files::{Files, OpenFile};
 
 /// A WAV's format is looked for in this many bytes.
 const HEAD: u64 = 4096;
+const ID3V1_BYTES: u64 = 128;
 
 pub struct SoundSource {
     file: Box<dyn OpenFile>,
-    size: Option<u64>,
+    /// Without a tag at the end.
+    size: u64,
     position: u64,
     /// Stands in for the first bytes of the file.
     head: Vec<u8>,
@@ -25,6 +28,13 @@ impl SoundSource {
         let mut file = files.open(path)?;
         let mut head = Vec::new();
         file.by_ref().take(HEAD).read_to_end(&mut head)?;
+        let mut size = file.seek(SeekFrom::End(0))?;
+        let mut tail = Vec::new();
+        file.seek(SeekFrom::Start(size.saturating_sub(ID3V1_BYTES)))?;
+        file.read_to_end(&mut tail)?;
+        if tail.starts_with(b"TAG") {
+            size = size.saturating_sub(ID3V1_BYTES);
+        }
         file.rewind()?;
         let mut is_padded = false;
         if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE") {
@@ -34,7 +44,7 @@ impl SoundSource {
         }
         Ok(SoundSource {
             file,
-            size: files.size(path)?,
+            size,
             position: 0,
             head,
             is_padded,
@@ -59,7 +69,8 @@ fn widen_padded_samples(mut chunks: &mut [u8]) -> Option<()> {
 
 impl Read for SoundSource {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read(buffer)?;
+        let left = self.size.saturating_sub(self.position);
+        let count = self.file.by_ref().take(left).read(buffer)?;
         let mended = self
             .head
             .get(self.position.min(HEAD) as usize..)
@@ -84,6 +95,6 @@ impl MediaSource for SoundSource {
     }
 
     fn byte_len(&self) -> Option<u64> {
-        self.size
+        Some(self.size)
     }
 }
