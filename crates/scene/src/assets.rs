@@ -178,7 +178,8 @@ impl Assets {
         problems: &mut Problems,
     ) -> Option<Arc<Vec<Contour>>> {
         reported(
-            self.reader.load(&mut self.drawings, name, decode::svg),
+            self.reader
+                .load(&mut self.drawings, name, decode::svg_outlines),
             "drawing",
             name,
             span,

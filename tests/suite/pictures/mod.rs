@@ -7,4 +7,5 @@ mod drawings;
 mod live;
 mod looks;
 mod paint;
+mod svg;
 mod typography;

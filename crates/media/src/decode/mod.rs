@@ -9,7 +9,7 @@ mod sound;
 mod text;
 
 pub use font::font;
-pub use graphics::{path, picture, svg};
+pub use graphics::{path, picture, svg_outlines};
 pub use sheet::{Column, Sheet, sheet};
 pub use sound::{Midi, Reader, Recording, midi};
 pub use text::text;

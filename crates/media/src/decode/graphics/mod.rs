@@ -1,11 +1,12 @@
 //! Pictures and outlines.
 
 mod artwork;
+mod outlines;
 mod path;
 mod picture;
 mod profile;
 mod svg;
 
+pub use outlines::svg_outlines;
 pub use path::path;
 pub use picture::picture;
-pub use svg::svg;

@@ -11,12 +11,15 @@ const MAX_CURVES: usize = 100_000;
 type Cubic = [Vec2; 4];
 
 pub fn path(data: &str) -> Result<Vec<Contour>, String> {
+    if data.contains('{') {
+        return Err("path data is read once, on loading, so it cannot have a formula in braces: move the path with `position`, `angle` and `size`, or give a \"line\" or \"polygon\" formulas as `points`".to_owned());
+    }
     let mut curves = Curves::default();
     curves.add(segments(data)?, |point| point)?;
     curves.flatten()
 }
 
-pub fn segments(data: &str) -> Result<Vec<PathSegment>, String> {
+fn segments(data: &str) -> Result<Vec<PathSegment>, String> {
     PathParser::from(data)
         .collect::<Result<_, _>>()
         .map_err(|cause| format!("the path data is wrong: {cause}"))

@@ -30,11 +30,7 @@ pub fn picture(bytes: &[u8]) -> Result<Image, String> {
         )?,
         Ok(ImageFormat::WebP) => decode(WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?)?,
         Ok(ImageFormat::Jpeg) => jpeg(bytes)?,
-        _ if crate::decode::text::text(bytes)
-            .is_ok_and(|text| text.contains("<svg") || text.contains(":svg ")) =>
-        {
-            return super::artwork::artwork(bytes);
-        }
+        _ if super::svg::is_svg(bytes) => return super::artwork::artwork(bytes),
         _ => {
             let known = [
                 FileFormat::PortableNetworkGraphics,
