@@ -3,6 +3,7 @@
 //! This crate is a part of `carom`, and has no stable interface of its own.
 
 pub mod audio;
+mod blend;
 pub mod decode;
 pub mod files;
 pub mod font;

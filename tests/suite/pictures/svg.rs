@@ -1,4 +1,4 @@
-//! SVG files as obstacles, against what resvg draws.
+//! SVG files as obstacles and as pictures, against what resvg draws.
 
 use std::fs;
 
@@ -102,4 +102,45 @@ fn braces_in_a_drawings_path_are_explained() {
     Folder::with("draw = [{ shape = 'path', path = 'M 0 0 L {time} 5' }]")
         .run("check a.toml")
         .expect(2, &["cannot have a formula in braces"]);
+}
+
+const BACKDROP: &str = "time.frames = 1
+    canvas = { width = 200, height = 200, background.image = 'a.svg' }";
+
+/// The sample as it is, as a dodge, and inside a group with a clip, a mask and an opacity.
+fn burning_svgs() -> [String; 3] {
+    let plain = fs::read_to_string(root().join("tests/files/color-burn.svg")).unwrap();
+    let group = "<clipPath id='c'><rect x='20' width='150' height='150'/></clipPath>
+        <mask id='m'><rect y='30' width='200' height='200' fill='#ccc'/></mask><rect width='200' height='200' fill='tan'/>
+        <g clip-path='url(#c)' mask='url(#m)' opacity='0.8' transform='translate(5 7)'><rect";
+    let grouped = plain
+        .replacen("<rect", group, 1)
+        .replace("</svg>", "</g></svg>");
+    [plain.replace("color-burn", "color-dodge"), grouped, plain]
+}
+
+#[test]
+fn burn_and_dodge_look_as_resvg_draws_them() {
+    let folder = Folder::with(BACKDROP);
+    for svg in burning_svgs() {
+        folder.write("a.svg", &svg);
+        folder.ok("render a.toml -o a.png");
+        let expected = image::RgbaImage::from_raw(200, 200, drawn_by_resvg(&svg).take()).unwrap();
+        let difference = worst_difference(&folder.png("a.png"), &expected);
+        assert!(difference <= 2, "{difference}: {svg}");
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+#[ignore = "needs qemu"]
+fn burn_and_dodge_are_the_same_on_another_processor() {
+    let folder = Folder::with(BACKDROP);
+    for svg in burning_svgs() {
+        folder.write("a.svg", &svg);
+        folder.ok("render a.toml -o a.png");
+        let emulated = "qemu-x86_64 -cpu Nehalem \"$(command -v carom)\" render a.toml -o b.png";
+        Run::of(&mut folder.shell(emulated)).expect(0, &[]);
+        assert!(folder.png("a.png") == folder.png("b.png"), "{svg}");
+    }
 }

@@ -15,7 +15,7 @@ use skrifa::raw::types::BoundingBox;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{
     BlendMode, Color, FillRule, GradientStop, LinearGradient, Mask, Paint, Path, PathBuilder,
-    Pixmap, PixmapPaint, Point, RadialGradient, Shader, SpreadMode, SweepGradient, Transform,
+    Pixmap, Point, RadialGradient, Shader, SpreadMode, SweepGradient, Transform,
 };
 
 #[derive(Clone)]
@@ -308,11 +308,7 @@ impl ColorPainter for Painter<'_> {
 
     fn pop_layer(&mut self) {
         if let [.., (under, _), (top, blend_mode)] = &mut self.layers[..] {
-            let paint = PixmapPaint {
-                blend_mode: *blend_mode,
-                ..PixmapPaint::default()
-            };
-            under.draw_pixmap(0, 0, top.as_ref(), &paint, Transform::identity(), None);
+            crate::blend::composite(under, top, *blend_mode, 1.0);
             self.layers.pop();
         }
     }

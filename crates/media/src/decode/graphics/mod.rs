@@ -1,6 +1,7 @@
 //! Pictures and outlines.
 
 mod artwork;
+mod layers;
 mod outlines;
 mod path;
 mod picture;
