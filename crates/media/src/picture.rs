@@ -20,6 +20,8 @@ pub type Draw = Box<dyn Fn(u32, u32) -> RgbaImage + Send + Sync>;
 pub struct Image {
     /// The picture's own size, px.
     pub size: Vec2,
+    /// Its file lacks its end, so some of it is filled in.
+    pub is_cut_short: bool,
     source: Source,
     sizes: Mutex<Sizes>,
 }
@@ -37,6 +39,7 @@ impl Image {
     pub fn of_pixels(pixels: RgbaImage) -> Image {
         Image {
             size: vec2(pixels.width().into(), pixels.height().into()),
+            is_cut_short: false,
             source: Source::Pixels(Arc::new(pixels)),
             sizes: Mutex::default(),
         }
@@ -45,6 +48,7 @@ impl Image {
     pub fn of_drawing(size: Vec2, draw: Draw) -> Image {
         Image {
             size,
+            is_cut_short: false,
             source: Source::Drawing(draw),
             sizes: Mutex::default(),
         }

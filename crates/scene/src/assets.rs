@@ -69,7 +69,12 @@ impl Assets {
         problems: &mut Problems,
     ) -> Option<Arc<Image>> {
         let loaded = self.reader.load(&mut self.pictures, name, decode::picture);
-        reported(loaded, "picture", name, span, problems)
+        let picture = reported(loaded, "picture", name, span, problems)?;
+        if picture.is_cut_short {
+            let message = format!("`{name}` is damaged or cut short");
+            problems.warn(span, message, "the part that it has is used");
+        }
+        Some(picture)
     }
 
     /// The files that a name with `*` in its last part stands for, sorted; or else the name itself.

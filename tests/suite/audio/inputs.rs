@@ -222,7 +222,8 @@ fn a_video_after_the_end_of_a_jpeg_is_left_alone() {
     assert_eq!(levels(&[&photo[..], video].concat()), levels(&photo));
     let folder = Folder::with(PAINTED);
     folder.write("in.pic", &photo[..photo.len() - 60]);
-    folder.run("check a.toml").expect(2, &["cut short"]);
+    folder.run("check a.toml").expect(0, &["cut short"]);
+    assert_eq!(levels(&photo[..photo.len() - 2]), levels(&photo));
 }
 
 #[test]
@@ -256,6 +257,39 @@ cms.profileToProfile(picture, profile, cms.createProfile('sRGB')).save('srgb.png
         let expected = levels(&folder.read("srgb.png"));
         for (found, expected) in levels(&folder.read("wide.png")).into_iter().zip(expected) {
             assert_close(found.into(), expected.into(), 2.0);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Python with Pillow, and the profiles of Ghostscript"]
+fn inks_and_lookup_tables_are_converted_as_littlecms_does() {
+    const CONVERT: &str = "import random, sys; from PIL import Image, ImageCms as cms
+path, mode, kind = sys.argv[1:]; random.seed(1)
+picture = Image.frombytes(mode, (8, 8), bytes(random.choice([0, 255, random.randrange(256)]) for _ in range(64 * len(mode))))
+picture.resize((64, 64), Image.NEAREST).save('in.pic', kind, quality=100, icc_profile=open(path, 'rb').read())
+picture = Image.open('in.pic'); UNOPTIMISED = 0x100
+cms.profileToProfile(picture, path, cms.createProfile('sRGB'), outputMode='RGB', flags=UNOPTIMISED).save('srgb.png', icc_profile=None)";
+    for (profile, mode, kind) in [
+        ("ghostscript/default_cmyk.icc", "CMYK", "JPEG"),
+        ("ghostscript/ps_cmyk.icc", "CMYK", "JPEG"),
+        ("ghostscript/ps_rgb.icc", "RGB", "PNG"),
+        ("ghostscript/esrgb.icc", "RGB", "PNG"),
+    ] {
+        let folder = Folder::new();
+        let path = format!("/usr/share/color/icc/{profile}");
+        Run::of(
+            folder
+                .program("python3")
+                .args(["-c", CONVERT, &path, mode, kind]),
+        )
+        .expect(0, &[]);
+        let expected = levels(&folder.read("srgb.png"));
+        for (found, expected) in levels(&folder.read("in.pic")).into_iter().zip(expected) {
+            assert!(
+                found.abs_diff(expected) <= 3,
+                "{profile}: {found} for {expected}"
+            );
         }
     }
 }

@@ -1,10 +1,13 @@
-//! Converts from an ICC profile of primaries and tone curves to sRGB.
+//! Converts from an ICC profile to sRGB.
 //!
 //! moxcms reads the profile. Its own conversion rounds differently from one processor to the next, and these pixels
 //! reach goldens, so the arithmetic is here.
 
 use image::RgbaImage;
-use moxcms::{ColorProfile, DataColorSpace, ToneReprCurve};
+use moxcms::{ColorProfile, DataColorSpace};
+
+use super::lookup::Lookup;
+use super::tone_curve;
 
 /// From XYZ under D50, which profiles convert to, to linear sRGB.
 const XYZ_TO_SRGB: [[f64; 3]; 3] = [
@@ -13,29 +16,36 @@ const XYZ_TO_SRGB: [[f64; 3]; 3] = [
     [0.071_963_9, -0.228_993_9, 1.405_753_7],
 ];
 
-struct Conversion {
-    /// By channel, then by level: its share of the linear red, green and blue of sRGB.
-    shares: [[[f64; 3]; 256]; 3],
+pub struct Conversion {
+    source: Source,
     /// The linear value at which each level of sRGB gives way to the next.
     thresholds: [f64; 255],
 }
 
+enum Source {
+    /// By channel, then by level: its share of the linear red, green and blue of sRGB.
+    Primaries(Box<[[[f64; 3]; 256]; 3]>),
+    Table(Box<Lookup>),
+}
+
 /// A profile that cannot be read, that is of another kind or that is sRGB to within a level changes nothing.
 pub fn convert_to_srgb(picture: &mut RgbaImage, profile: &[u8]) {
-    let conversion = ColorProfile::new_from_slice(profile)
-        .ok()
-        .and_then(|profile| Conversion::new(&profile));
+    let conversion = Conversion::new(profile, 3);
     let Some(conversion) = conversion.filter(|conversion| !conversion.is_negligible()) else {
         return;
     };
     for pixel in picture.pixels_mut() {
-        let [red, green, blue, _] = pixel.0;
-        pixel.0[..3].copy_from_slice(&conversion.apply([red, green, blue]));
+        let converted = conversion.apply(&pixel.0[..3]);
+        pixel.0[..3].copy_from_slice(&converted);
     }
 }
 
-impl Conversion {
-    fn new(profile: &ColorProfile) -> Option<Conversion> {
+fn linear_srgb([x, y, z]: [f64; 3]) -> [f64; 3] {
+    XYZ_TO_SRGB.map(|row| row[0] * x + row[1] * y + row[2] * z)
+}
+
+impl Source {
+    fn of_primaries(profile: &ColorProfile) -> Option<Source> {
         let (curves, primaries) = match profile.color_space {
             DataColorSpace::Rgb => {
                 let colorants = [
@@ -43,9 +53,7 @@ impl Conversion {
                     profile.green_colorant,
                     profile.blue_colorant,
                 ];
-                let in_srgb = |xyz: moxcms::Xyzd| {
-                    XYZ_TO_SRGB.map(|row| row[0] * xyz.x + row[1] * xyz.y + row[2] * xyz.z)
-                };
+                let in_srgb = |xyz: moxcms::Xyzd| linear_srgb([xyz.x, xyz.y, xyz.z]);
                 (
                     [&profile.red_trc, &profile.green_trc, &profile.blue_trc],
                     colorants.map(in_srgb),
@@ -60,21 +68,38 @@ impl Conversion {
         let mut shares = [[[0.0; 3]; 256]; 3];
         for ((by_level, curve), primary) in shares.iter_mut().zip(curves).zip(primaries) {
             for (share, level) in by_level.iter_mut().zip(0..) {
-                let linear = linear(curve.as_ref()?, f64::from(level) / 255.0)?;
+                let linear = tone_curve::evaluate(curve.as_ref()?, f64::from(level) / 255.0)?;
                 *share = primary.map(|part| part * linear);
             }
         }
+        Some(Source::Primaries(Box::new(shares)))
+    }
+}
+
+impl Conversion {
+    /// From three `channels` of light, or four of ink.
+    pub fn new(profile: &[u8], channels: usize) -> Option<Conversion> {
+        let profile = ColorProfile::new_from_slice(profile).ok()?;
+        let source = match Lookup::new(&profile, channels) {
+            Some(lookup) => Source::Table(Box::new(lookup)),
+            None => Source::of_primaries(&profile).filter(|_| channels == 3)?,
+        };
         let thresholds = std::array::from_fn(|level| srgb_to_linear((level as f64 + 0.5) / 255.0));
-        Some(Conversion { shares, thresholds })
+        Some(Conversion { source, thresholds })
     }
 
-    fn apply(&self, color: [u8; 3]) -> [u8; 3] {
-        let [red, green, blue] =
-            [0, 1, 2].map(|channel| self.shares[channel][usize::from(color[channel])]);
-        [0, 1, 2].map(|channel| {
-            let linear = red[channel] + green[channel] + blue[channel];
+    pub fn apply(&self, levels: &[u8]) -> [u8; 3] {
+        let linear = match &self.source {
+            Source::Table(lookup) => linear_srgb(lookup.xyz(levels)),
+            Source::Primaries(shares) => {
+                let [red, green, blue] =
+                    [0, 1, 2].map(|channel| shares[channel][usize::from(levels[channel])]);
+                [0, 1, 2].map(|channel| red[channel] + green[channel] + blue[channel])
+            }
+        };
+        linear.map(|value| {
             self.thresholds
-                .partition_point(|&threshold| threshold <= linear) as u8
+                .partition_point(|&threshold| threshold <= value) as u8
         })
     }
 
@@ -85,43 +110,12 @@ impl Conversion {
         let colors = (0..27)
             .map(|index| [index % 3, index / 3 % 3, index / 9].map(|step| [32, 128, 255][step]));
         let is_kept = |color: [u8; 3]| {
-            self.apply(color)
+            self.apply(&color)
                 .iter()
                 .zip(color)
                 .all(|(new, old)| new.abs_diff(old) <= 1)
         };
         greys.chain(colors).all(is_kept)
-    }
-}
-
-/// By ICC.1:2022, 10.6 and 10.18.
-fn linear(curve: &ToneReprCurve, x: f64) -> Option<f64> {
-    match curve {
-        ToneReprCurve::Lut(table) => Some(match table[..] {
-            [] => x,
-            [gamma] => libm::pow(x, f64::from(gamma) / 256.0),
-            _ => {
-                let place = x * (table.len() - 1) as f64;
-                let low = f64::from(table[place.floor() as usize]);
-                let high = f64::from(table[place.ceil() as usize]);
-                (low + (high - low) * place.fract()) / 65535.0
-            }
-        }),
-        ToneReprCurve::Parametric(parameters) => {
-            let parameters: Vec<f64> = parameters.iter().map(|&value| value.into()).collect();
-            let [gamma, a, b, c, d, e, f] = match parameters[..] {
-                [gamma] => [gamma, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
-                [gamma, a, b] => [gamma, a, b, 0.0, -b / a, 0.0, 0.0],
-                [gamma, a, b, c] => [gamma, a, b, 0.0, -b / a, c, c],
-                [gamma, a, b, c, d] => [gamma, a, b, c, d, 0.0, 0.0],
-                _ => parameters.try_into().ok()?,
-            };
-            Some(if x >= d {
-                libm::pow((a * x + b).max(0.0), gamma) + e
-            } else {
-                c * x + f
-            })
-        }
     }
 }
 
