@@ -3,7 +3,9 @@
 mod emoji;
 mod face;
 mod flatten;
+mod lines;
 mod typeface;
 
 pub use face::Font;
+pub use lines::Line;
 pub use typeface::{Align, LINE_HEIGHT, Lettering, Typeface};

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use carom_base::geom::{Vec2, vec2};
 
 use super::face::Font;
+use super::lines::{Line, Run};
 use crate::picture::Image;
 
+use unicode_properties::{EmojiStatus, UnicodeEmoji};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// From one line of text to the next, ems.
@@ -23,7 +25,7 @@ pub enum Align {
 
 #[derive(Clone)]
 pub struct Typeface {
-    /// Each is the fallback of the one before. Only where there are several are colour glyphs drawn.
+    /// Each is the fallback of the one before.
     pub fonts: Vec<Arc<Font>>,
     /// All digits have one width.
     pub is_tabular: bool,
@@ -48,6 +50,17 @@ fn is_invisible(character: char) -> bool {
     matches!(character, '\n' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}')
 }
 
+/// Unicode says which characters are pictures unless marked as text, such as 😀, and which are the other way round, such as ©.
+fn is_emoji_by_default(character: char) -> bool {
+    matches!(
+        character.emoji_status(),
+        EmojiStatus::EmojiPresentation
+            | EmojiStatus::EmojiPresentationAndModifierBase
+            | EmojiStatus::EmojiPresentationAndEmojiComponent
+            | EmojiStatus::EmojiPresentationAndModifierAndEmojiComponent
+    )
+}
+
 impl Typeface {
     pub fn of(font: Arc<Font>) -> Typeface {
         Typeface {
@@ -69,9 +82,9 @@ impl Typeface {
     }
 
     /// Lines of text, the first aligned on the origin, and then moved by `place`. The width is the widest line's, in ems.
-    pub fn typeset(&self, text: &str, align: Align, place: impl Fn(Vec2) -> Vec2) -> Lettering {
+    pub fn typeset(&self, lines: &[Line], align: Align, place: impl Fn(Vec2) -> Vec2) -> Lettering {
         let mut all = Lettering::default();
-        for (number, line) in text.split('\n').enumerate() {
+        for (number, line) in lines.iter().enumerate() {
             let Lettering {
                 contours,
                 emoji,
@@ -98,56 +111,31 @@ impl Typeface {
         all
     }
 
-    /// The width of one line, in ems.
-    pub fn width(&self, line: &str) -> f64 {
-        self.letter(line, false).width
+    /// The width of the widest line, in ems.
+    pub fn width(&self, lines: &[Line]) -> f64 {
+        let widths = lines.iter().map(|line| self.letter(line, false).width);
+        widths.fold(0.0, f64::max)
     }
 
-    /// `text` in lines no wider than `width` ems. They break at spaces, or within a word that is too wide by itself.
-    pub fn wrap(&self, text: &str, width: f64) -> String {
-        let fits = |line: &str| self.width(line.trim_end()) <= width;
-        let mut lines = Vec::new();
-        for paragraph in text.split('\n') {
-            let mut line = String::new();
-            for word in paragraph.split_inclusive(' ') {
-                let parts: Vec<&str> = if fits(word) {
-                    vec![word]
-                } else {
-                    word.graphemes(true).collect()
-                };
-                for part in parts {
-                    if !line.is_empty() && !fits(&format!("{line}{part}")) {
-                        lines.push(std::mem::take(&mut line));
-                    }
-                    line += part;
-                }
-            }
-            lines.push(line);
-        }
-        lines
-            .iter()
-            .map(|line| line.trim_end())
-            .collect::<Vec<_>>()
-            .join("\n")
+    /// `text` in lines no wider than `width` ems.
+    pub fn wrap<'a>(&self, text: &'a str, width: f64) -> Vec<Line<'a>> {
+        Line::wrapped(text, |line| self.letter(line, false).width <= width)
     }
 
-    /// One line, with runs of either direction in reading order. Unless it `is_drawn`, it only has its width.
-    fn letter(&self, line: &str, is_drawn: bool) -> Lettering {
+    /// Unless it `is_drawn`, it only has its width.
+    fn letter(&self, line: &Line, is_drawn: bool) -> Lettering {
         let mut lettering = Lettering::default();
-        if line.is_empty() {
-            return lettering;
-        }
         let baseline = self
             .fonts
             .iter()
             .find(|font| !font.has_colors)
             .unwrap_or(&self.fonts[0])
             .baseline();
-        let (levels, runs) =
-            unicode_bidi::ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
-        for run in runs {
-            let is_right_to_left = levels[run.start].is_rtl();
-            let text = &line[run];
+        for &Run {
+            text,
+            is_right_to_left,
+        } in &line.runs
+        {
             let mut stretches = self.stretches(text);
             if is_right_to_left {
                 stretches.reverse();
@@ -225,11 +213,13 @@ impl Typeface {
             };
             // A font of emoji has digits too, for its keycaps.
             let is_plain = grapheme.is_ascii() || grapheme.contains('\u{fe0e}');
+            let is_emoji =
+                !is_plain && grapheme.contains(|one| one == '\u{fe0f}' || is_emoji_by_default(one));
             let is_suited = |font: &usize| {
                 if self.fonts[*font].has_colors {
                     !is_plain
                 } else {
-                    !grapheme.contains('\u{fe0f}')
+                    !is_emoji
                 }
             };
             let able = || (0..self.fonts.len()).filter(has_it);

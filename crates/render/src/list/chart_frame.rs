@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
-use carom_media::font::Align;
+use carom_media::font::{Align, Line};
 use carom_model::{Chart, round_step};
 
 use super::marks::{Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing};
@@ -105,7 +105,7 @@ impl<'a> ChartFrame<'a> {
     }
 
     fn width_of(&self, text: &str) -> f64 {
-        self.chart.typeface.width(text) * self.em
+        self.chart.typeface.width(&Line::unwrapped(text)) * self.em
     }
 
     fn write(&mut self, text: String, position: Vec2, size: f64, align: Align, color: Rgba) {

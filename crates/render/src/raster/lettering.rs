@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use carom_base::geom::{Piece, Pose, Vec2, vec2};
 use carom_base::sync::lock;
-use carom_media::font::{Align, LINE_HEIGHT, Lettering, Typeface};
+use carom_media::font::{Align, LINE_HEIGHT, Lettering, Line, Typeface};
 use carom_media::picture::Image;
 
 use super::coverage::{CURVE_ERROR, Contour, Sprite, stroke};
@@ -18,9 +18,9 @@ const MAX_KEPT_LABELS: usize = 4096;
 
 /// Rasterises one part of a text. Its glow and its outline lie outside the letters.
 pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
-    let text = writing.wrapped();
+    let lines = writing.lines();
     let lift = if writing.is_centred {
-        LINE_HEIGHT * text.matches('\n').count() as f64 / 2.0
+        LINE_HEIGHT * (lines.len() - 1) as f64 / 2.0
     } else {
         0.0
     };
@@ -33,7 +33,7 @@ pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
     };
     let Lettering {
         contours, emoji, ..
-    } = writing.typeface.typeset(&text, writing.align, place);
+    } = writing.typeface.typeset(&lines, writing.align, place);
     let letters = Sprite::fill::<2>(&contours, view.size);
     let edges = |half_width: f64| {
         let mut pieces = Vec::new();
@@ -151,10 +151,11 @@ impl Labels {
             labels.clear();
         }
         let lift = LINE_HEIGHT * (text.split('\n').count() - 1) as f64 / 2.0;
-        let lettering = Arc::new(
-            self.typeface
-                .typeset(text, Align::Center, |point| point - vec2(0.0, lift)),
-        );
+        let lettering = Arc::new(self.typeface.typeset(
+            &Line::unwrapped(text),
+            Align::Center,
+            |point| point - vec2(0.0, lift),
+        ));
         labels.insert(text.to_owned(), lettering.clone());
         lettering
     }

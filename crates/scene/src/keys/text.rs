@@ -2,7 +2,7 @@
 
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
-use carom_media::font::{Align, Typeface};
+use carom_media::font::{Align, Line, Typeface};
 use carom_model::{Bounds, Caption, Formula, Quantity, Term, TextPart, TextTemplate};
 
 use super::context::Context;
@@ -203,7 +203,9 @@ fn is_outside(caption: &Caption, canvas: Vec2, symbols: &Symbols) -> bool {
     let text = sample_text(&caption.text, "0000", symbols);
     let corners = caption
         .typeface
-        .typeset(&text, caption.align, |point| pose.to_world(point * size))
+        .typeset(&Line::unwrapped(&text), caption.align, |point| {
+            pose.to_world(point * size)
+        })
         .contours
         .concat();
     !corners.is_empty() && !Rect::of(corners).meets(picture)

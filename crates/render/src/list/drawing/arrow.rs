@@ -1,7 +1,7 @@
 //! Arrows, and their labels.
 
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
-use carom_media::font::Align;
+use carom_media::font::{Align, Line};
 use carom_model::Live;
 
 use super::figures::{add_lines, extent_of, stroke_of, writing};
@@ -60,10 +60,10 @@ impl DrawingInstance<'_, '_> {
             let em = self.number_or("size", size, 10.0 + 2.0 * style.thickness)?;
             let typeface = &self.viewpoint.state.scene.style.typeface;
             let along = (tip - bend).direction();
-            let clearance = along
-                .abs()
-                .dot(vec2(typeface.width(&style.label) / 2.0, 0.5))
-                + 0.3;
+            let clearance = along.abs().dot(vec2(
+                typeface.width(&Line::unwrapped(&style.label)) / 2.0,
+                0.5,
+            )) + 0.3;
             let label = writing(
                 style.label.clone(),
                 Pose::new(tip + along * (em * clearance), 0.0),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::formula::Format;
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
-use carom_media::font::{Align, Typeface};
+use carom_media::font::{Align, Line, Typeface};
 
 use super::figures::writing;
 use super::instance::DrawingInstance;
@@ -40,8 +40,10 @@ impl DrawingInstance<'_, '_> {
         let least = (1.6 * em).max(8.0 * self.pixel());
         let widest = [min.x, max.x].map(|x| {
             typeface
-                .width(&spelt(((x - origin.x) / spacing.x).round() * spacing.x))
-                .max(typeface.width(&spelt(spacing.x)))
+                .width(&Line::unwrapped(&spelt(
+                    ((x - origin.x) / spacing.x).round() * spacing.x,
+                )))
+                .max(typeface.width(&Line::unwrapped(&spelt(spacing.x))))
         });
         let row = (origin.y + 0.8 * em).max(min.y + em).min(max.y - em);
         let column = (origin.x + 0.3 * em)
@@ -53,7 +55,9 @@ impl DrawingInstance<'_, '_> {
             least.max((widest[0].max(widest[1]) + 1.0) * em),
             [min.x, max.x],
         )
-        .filter(|x| x + (0.3 + typeface.width(&spelt(x - origin.x))) * em <= max.x)
+        .filter(|x| {
+            x + (0.3 + typeface.width(&Line::unwrapped(&spelt(x - origin.x)))) * em <= max.x
+        })
         .map(|x| (x - origin.x, vec2(x + 0.3 * em, row)));
         let up = lines::grid_places(origin.y, spacing.y, least, [min.y, max.y])
             .map(|y| (origin.y - y, vec2(column, y + 0.8 * em)));

@@ -1,7 +1,7 @@
 //! The marks of a text.
 
 use carom_base::geom::{Pose, vec2};
-use carom_media::font::{Align, LINE_HEIGHT};
+use carom_media::font::{Align, LINE_HEIGHT, Line};
 use carom_model::{Caption, Formula, Scene, Subject};
 use carom_sim::Appearance;
 
@@ -10,21 +10,17 @@ use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 
 impl Writing {
-    /// With its lines broken where they wrap.
-    pub fn wrapped(&self) -> String {
-        self.width.map_or_else(
-            || self.text.clone(),
-            |width| self.typeface.wrap(&self.text, width / self.size),
-        )
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        match self.width {
+            Some(width) => self.typeface.wrap(&self.text, width / self.size),
+            None => Line::unwrapped(&self.text),
+        }
     }
 
     fn extent(&self) -> Extent {
-        let text = self.wrapped();
-        let width = text
-            .split('\n')
-            .map(|line| self.typeface.width(line))
-            .fold(0.0, f64::max);
-        let height = LINE_HEIGHT * text.matches('\n').count() as f64;
+        let lines = self.lines();
+        let width = self.typeface.width(&lines);
+        let height = LINE_HEIGHT * (lines.len() - 1) as f64;
         let across = match self.align {
             Align::Left => width / 2.0,
             Align::Center => 0.0,

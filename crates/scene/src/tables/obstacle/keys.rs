@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_base::geom::{Contour, Rect, Vec2, vec2};
 use carom_media::decode;
-use carom_media::font::{Align, Font, LINE_HEIGHT, Typeface};
+use carom_media::font::{Align, Font, LINE_HEIGHT, Line, Typeface};
 use carom_model::{Bounds, Shape, Vary};
 
 use crate::assets::Assets;
@@ -188,7 +188,9 @@ fn letters(
     }
     let lift = LINE_HEIGHT * text.matches('\n').count() as f64 / 2.0;
     let outlines = font
-        .typeset(text, Align::Center, |point| point - vec2(0.0, lift))
+        .typeset(&Line::unwrapped(text), Align::Center, |point| {
+            point - vec2(0.0, lift)
+        })
         .contours;
     let contours: Vec<Contour> = outlines
         .into_iter()
