@@ -89,3 +89,20 @@ fn some_frames_or_a_shard_equal_those_of_a_full_render() {
         );
     }
 }
+
+#[test]
+fn looped_steps_last_equally_long() {
+    let folder = Folder::with(
+        "time = { fps = 50, frames = 500 }\n[[ball]]\nname = 'a'
+        color = { keys = [[0, 'red'], [0.1, 'blue'], [0.2, 'red']], ease = 'step', repeat = 'loop' }",
+    );
+    for (frame, cells) in shown_cells(&folder, &["a.color"]).iter().enumerate() {
+        assert_eq!(cells[0], ["#ff0000", "#0000ff"][frame / 5 % 2], "{frame}");
+    }
+}
+
+#[test]
+fn a_printed_number_rounds_halves_as_round_does() {
+    let written = |text: &str| first_frame(&format!("text = [{{ text = '{text}' }}]"));
+    assert!(written("{2.5:.0} {1/8:.0%} {-0.5:.0} {0.125}") == written("3 13% -1 0.13"));
+}

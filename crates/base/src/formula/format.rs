@@ -63,9 +63,9 @@ impl Format {
         let size = value.abs() * if self.is_percent { 100.0 } else { 1.0 };
         let start = out.len();
         let _ = match self.decimals {
-            Decimals::NoneOrTwo if size.fract() != 0.0 => write!(out, "{size:.2}"),
+            Decimals::NoneOrTwo if size.fract() != 0.0 => write!(out, "{:.2}", rounded(size, 2)),
             Decimals::NoneOrTwo | Decimals::Shortest => write!(out, "{size}"),
-            Decimals::Exactly(count) => write!(out, "{size:.count$}"),
+            Decimals::Exactly(count) => write!(out, "{:.count$}", rounded(size, count)),
         };
         let is_zero = out[start..].bytes().all(|digit| b"0.".contains(&digit));
         if self.has_commas {
@@ -85,6 +85,18 @@ impl Format {
         if self.is_percent {
             out.push('%');
         }
+    }
+}
+
+/// Halves go up, as with `round`. Printing alone would take them to the even digit.
+fn rounded(size: f64, decimals: usize) -> f64 {
+    /// Past this, a product has too few bits left to tell a half.
+    const MAX_SCALED: f64 = 1e15;
+    let scale = (0..decimals).fold(1.0, |scale, _| scale * 10.0);
+    if size * scale < MAX_SCALED {
+        (size * scale).round() / scale
+    } else {
+        size
     }
 }
 

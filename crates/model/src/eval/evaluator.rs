@@ -354,10 +354,16 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
     }
 
     fn blend(&self, keyframes: &Keyframes<Term>, time: f64, is_color: bool) -> f64 {
+        /// A time that falls this little short of a key is at it, but for rounding: 0.3 − 0.2 is less than 0.1.
+        const ALLOWANCE: f64 = 1e-9;
         if time >= NEVER {
             return keyframes.keys[0].1.value(self);
         }
-        let stretch = keyframes.stretch(time, |time| time.value(self));
+        let at = |time: f64| keyframes.stretch(time, |time| time.value(self));
+        let mut stretch = at(time);
+        if stretch.left < ALLOWANCE {
+            stretch = at(time + ALLOWANCE);
+        }
         let from = keyframes.keys[stretch.from].1.value(self);
         let to = keyframes.keys[stretch.to].1.value(self);
         let done = keyframes.ease.at(stretch.share);
