@@ -238,3 +238,26 @@ fn a_late_frame_alone_has_the_faint_paint_of_a_full_render() {
         );
     }
 }
+
+#[test]
+fn touching_rects_of_one_colour_are_one_flat_area() {
+    let tiles = "shape = 'rect'\ncount = 100\nsize = 13\nposition = ['6.5 + i % 10 * 13', '6.5 + floor(i / 10) * 13']";
+    for (table, keys) in [
+        ("obstacle", "color = 'yellow'"),
+        ("obstacle", "color = 'yellow'\nlayer = 'back'"),
+        ("draw", "color = '#ffff0080'"),
+    ] {
+        let folder = Folder::with(&format!(
+            "time.frames = 1
+            canvas = {{ width = 120, height = 120, background = 'black' }}\n[[{table}]]\n{tiles}\n{keys}"
+        ));
+        folder.ok("render a.toml -o a.png --scale 0.75");
+        let picture = folder.png("a.png");
+        let flat = image::RgbaImage::from_pixel(90, 90, picture[(3, 3)]);
+        let difference = worst_difference(&picture, &flat);
+        assert!(
+            picture[(3, 3)].0[0] > 100 && difference <= 3,
+            "{keys}: {difference}"
+        );
+    }
+}

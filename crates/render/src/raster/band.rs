@@ -11,7 +11,7 @@ use carom_model::Canvas;
 use super::buffer::{Ink, PaintBuffer};
 use super::coverage::{BAND, Coverage, Stencil, TABLES};
 use super::memory::TrailMemory;
-use super::paint::{Brush, Painter};
+use super::paint::{Brush, Painter, Seams};
 use super::prepared::PreparedFrame;
 use super::shader::Shader;
 
@@ -54,6 +54,7 @@ struct Scratch {
     sample: PaintBuffer,
     line: Vec<Coverage>,
     stencils: [Stencil; 2],
+    seams: Seams,
 }
 
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
@@ -102,6 +103,7 @@ impl Band {
             sample,
             line,
             stencils,
+            seams,
         } = scratch;
         line.resize(columns, [0; LANES]);
         for stencil in stencils.iter_mut() {
@@ -116,6 +118,7 @@ impl Band {
             rows: self.rows.clone(),
             line,
             stencils,
+            seams,
         };
         let band = self.rows.start / BAND;
         let mut painter = Painter {

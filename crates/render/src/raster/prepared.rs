@@ -51,6 +51,7 @@ pub struct PreparedMark {
     pub color: Rgba,
     pub shader: Option<Box<Shader>>,
     pub blend: Blend,
+    pub may_abut: bool,
 }
 
 /// The pixels that a figure covers.

@@ -15,7 +15,9 @@ use super::prepared::{
     Banded, PreparedExposure, PreparedFrame, PreparedLayer, PreparedMark, PreparedSample,
 };
 use super::shader::Shader;
-use crate::list::{BodyFigure, DrawList, Exposure, Extent, Layer, Mark, Pattern, Shading, Space};
+use crate::list::{
+    Blend, BodyFigure, DrawList, Exposure, Extent, Layer, Mark, Pattern, Shading, Space,
+};
 use crate::view::View;
 
 use rayon::prelude::*;
@@ -271,6 +273,7 @@ impl<'a> Renderer<'a> {
                 .as_ref()
                 .map(|shading| Box::new(Shader::new(shading, view))),
             blend: mark.blend,
+            may_abut: mark.may_abut && mark.blend == Blend::Over,
         }
     }
 

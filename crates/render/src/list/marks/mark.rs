@@ -21,6 +21,8 @@ pub struct Mark {
     /// It takes the place of `color`.
     pub shading: Option<Shading>,
     pub blend: Blend,
+    /// It is a rect, which may lie edge to edge with others.
+    pub may_abut: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -190,6 +192,7 @@ impl Pen {
             color: color.thinned(self.opacity),
             shading: None,
             blend: self.blend,
+            may_abut: false,
         }
     }
 

@@ -57,10 +57,12 @@ impl Solid<'_> {
     pub fn add_rest(&self, marks: &mut Vec<Mark>, background: Rgba) {
         let image = self.looks.image.as_ref().filter(|_| !self.is_open_inside());
         if !image.is_some_and(|image| image.is_bare) {
-            marks.push(
-                self.pen
-                    .tinted(2, self.whole(), &self.tint, || self.whole_extent()),
-            );
+            marks.push(Mark {
+                may_abut: matches!(self.shape, Shape::Rect { .. }),
+                ..self
+                    .pen
+                    .tinted(2, self.whole(), &self.tint, || self.whole_extent())
+            });
         }
         marks.extend(image.map(|image| {
             self.pen

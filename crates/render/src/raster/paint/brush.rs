@@ -8,6 +8,7 @@ use carom_base::geom::Disc;
 use carom_base::pixels::LANES;
 use carom_base::simd::{low_bytes, vectorized, widen, widen_bytes};
 
+use super::seams::Seams;
 use crate::list::{Blend, BodyFigure};
 use crate::raster::buffer::{Ink, PaintBuffer, span_over};
 use crate::raster::coverage::{
@@ -23,6 +24,7 @@ pub struct Brush<'a> {
     /// A row and two bands of coverage to work in.
     pub line: &'a mut [Coverage],
     pub stencils: &'a mut [Stencil; 2],
+    pub seams: &'a mut Seams,
 }
 
 #[derive(Clone, Copy)]

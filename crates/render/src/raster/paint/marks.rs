@@ -5,7 +5,7 @@ use carom_base::simd::vectorized;
 
 use super::brush::Brush;
 use crate::raster::buffer::{Ink, PaintBuffer};
-use crate::raster::coverage::{Coverage, disc, pixels_within};
+use crate::raster::coverage::{Coverage, Sprite, disc, pixels_within};
 use crate::raster::prepared::{Cover, PreparedMark};
 use crate::raster::shader::Shader;
 
@@ -21,6 +21,7 @@ impl Brush<'_> {
             Cover::Stamp(stamp) => {
                 match shader {
                     Some(shader) => self.shaded_sprite(buffer, &stamp.sprite, shader, ink),
+                    None if mark.may_abut => self.abutting(buffer, &stamp.sprite, mark.color),
                     None => self.sprite(buffer, &stamp.sprite, ink),
                 }
                 let opacity = shader.map_or(f64::from(mark.color.alpha()) / 255.0, |shader| {
@@ -47,6 +48,16 @@ impl Brush<'_> {
             }
             Cover::Disc(_) => {}
         }
+    }
+
+    fn abutting(&mut self, buffer: &mut PaintBuffer, sprite: &Sprite, color: Rgba) {
+        let top = self.rows.start;
+        let mut spans = sprite.spans_in(self.rows.clone()).to_vec();
+        for (y, column, coverage) in &mut spans {
+            let row = usize::from(*y) - top;
+            *coverage = self.seams.close(row, (*column).into(), *coverage, color);
+        }
+        buffer.paint_scattered(&spans, top, Ink::new(color));
     }
 
     /// With a `shader`, `ink` is what white would be.

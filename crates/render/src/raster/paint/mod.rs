@@ -3,6 +3,8 @@
 mod brush;
 mod marks;
 mod painter;
+mod seams;
 
 pub use brush::Brush;
 pub use painter::Painter;
+pub use seams::Seams;

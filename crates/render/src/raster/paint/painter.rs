@@ -21,6 +21,7 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn layers(&mut self, buffer: &mut PaintBuffer, layers: &Banded<PreparedLayer>) {
+        self.brush.seams.reset(self.brush.line.len());
         for layer in layers.in_band(self.band) {
             match layer {
                 PreparedLayer::BodyGlows => self.glows(buffer),
