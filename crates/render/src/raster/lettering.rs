@@ -1,6 +1,7 @@
 //! Sprites of captions and labels.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use carom_base::geom::{Piece, Pose, Vec2, vec2};
@@ -14,7 +15,8 @@ use super::shader::Shader;
 use crate::list::{Extent, FigurePart, Label, Pattern, Room, Shading, Stroke, Writing};
 use crate::view::View;
 
-const MAX_KEPT_LABELS: usize = 4096;
+/// So many labels are kept besides those of one frame.
+const SPARE_LABELS: usize = 4096;
 
 /// Rasterises one part of a text. Its glow and its outline lie outside the letters.
 pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
@@ -104,6 +106,8 @@ fn picture_of(image: &Arc<Image>, corners: [Vec2; 4], view: View) -> (Sprite, Sh
 pub struct Labels {
     typeface: Arc<Typeface>,
     known: Mutex<HashMap<String, Arc<Lettering>>>,
+    /// The most things that may have had a label in one frame.
+    most_in_frame: AtomicUsize,
 }
 
 impl Labels {
@@ -111,7 +115,13 @@ impl Labels {
         Labels {
             typeface,
             known: Mutex::default(),
+            most_in_frame: AtomicUsize::new(0),
         }
+    }
+
+    /// If they did not all fit, each would be set anew in every frame.
+    pub fn make_room_for(&self, count: usize) {
+        self.most_in_frame.fetch_max(count, Ordering::Relaxed);
     }
 
     /// The text's box, with a margin, just fits the body.
@@ -143,12 +153,8 @@ impl Labels {
     }
 
     fn centred(&self, text: &str) -> Arc<Lettering> {
-        let mut labels = lock(&self.known);
-        if let Some(known) = labels.get(text) {
+        if let Some(known) = lock(&self.known).get(text) {
             return known.clone();
-        }
-        if labels.len() >= MAX_KEPT_LABELS {
-            labels.clear();
         }
         let lift = LINE_HEIGHT * (text.split('\n').count() - 1) as f64 / 2.0;
         let lettering = Arc::new(self.typeface.typeset(
@@ -156,6 +162,11 @@ impl Labels {
             Align::Center,
             |point| point - vec2(0.0, lift),
         ));
+        let mut labels = lock(&self.known);
+        // Bodies and marks are counted apart, so there may be twice the greater number.
+        if labels.len() >= SPARE_LABELS + 2 * self.most_in_frame.load(Ordering::Relaxed) {
+            labels.clear();
+        }
         labels.insert(text.to_owned(), lettering.clone());
         lettering
     }

@@ -23,7 +23,7 @@ pub struct Outlines {
     /// The view of the picture.
     view: View,
     kept: Mutex<HashMap<Key, Kept>>,
-    labels: Labels,
+    pub labels: Labels,
 }
 
 impl Outlines {

@@ -246,6 +246,7 @@ impl<'a> Renderer<'a> {
         let height = self.view.size.1 as usize;
         let mut sprites = Vec::new();
         if bodies.iter().any(|body| body.details.is_some()) {
+            self.outlines.labels.make_room_for(bodies.len());
             sprites = bodies
                 .par_iter()
                 .map(|body| self.outlines.body_sprites(body))
@@ -278,6 +279,7 @@ impl<'a> Renderer<'a> {
     }
 
     fn prepare_layers(&self, layers: Vec<Layer>, view: View) -> Banded<PreparedLayer> {
+        self.outlines.labels.make_room_for(layers.len());
         let prepare = |layer| match layer {
             Layer::BodyGlows => PreparedLayer::BodyGlows,
             Layer::BodiesWithoutTrail => PreparedLayer::BodiesWithoutTrail,
