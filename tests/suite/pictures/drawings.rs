@@ -206,3 +206,18 @@ fn mistakes_say_what_to_fix() {
             .expect(2, &[wanted]);
     }
 }
+
+#[test]
+fn a_track_follows_a_ball_that_a_rule_moves_in_quick_steps() {
+    let track = |every: f64| {
+        let text = format!(
+            "time.duration = 0.5\nball = [{{ name = 'a', radius = 1, position = [50, 200], speed = 0, opacity = 0 }}]
+            rule = [{{ on = 'time', every = {every}, target = 'a', set.x = '50 + 1000 * time' }}]
+            draw = [{{ for = 'a', shape = 'track', thickness = 2, color = 'black' }}]"
+        );
+        ink(&frames(&text).pop().unwrap())
+    };
+    // It is 480 px long by the last frame, less the first step.
+    assert_close(track(0.005), 2.0 * 475.0, 15.0);
+    assert_eq!(track(0.2), 0.0);
+}

@@ -45,9 +45,10 @@ impl State {
                 self.release_joints();
             }
         }
-        // Growth shifts a body by less than this.
-        let is_jump = self.visuals.is_some()
-            && (motion.position - self.acting_motion(slot).position).length() > body.reach();
+        let is_jump = self.visuals.is_some() && {
+            let shift = motion.position - self.acting_motion(slot).position;
+            self.breaks_track(slot, shift.length())
+        };
         self.mark_track(Item::Body(slot), false);
         *self.population.body_mut(slot) = body;
         self.solver.update(slot, &body, motion, self.time);

@@ -33,6 +33,21 @@ impl State {
             .for_each(|visuals| visuals.tracks.add(id, point));
     }
 
+    /// Whether a rule that shifts a body by `distance` breaks its track. Moves that follow each other quickly make a path.
+    pub(super) fn breaks_track(&mut self, slot: usize, distance: f64) -> bool {
+        /// Seconds.
+        const LONGEST_STEP: f64 = 0.1 + 1e-9;
+        let id = self.id_of(Item::Body(slot));
+        let Some(visuals) = self.visuals.as_mut().filter(|_| distance > 0.0) else {
+            return false;
+        };
+        let since_last = visuals.tracks.note_move(id, self.time);
+        let longest = LONGEST_STEP * self.scene.clock.second;
+        let is_step = since_last.is_some_and(|since| since > 0.0 && since <= longest);
+        // Growth shifts a body by less than its reach.
+        !is_step && distance > self.population.body(slot).reach()
+    }
+
     /// Takes a point of each track, and sets the timer for the next.
     pub(crate) fn sample_tracks(&mut self) {
         let groups = self

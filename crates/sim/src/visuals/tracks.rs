@@ -14,7 +14,7 @@ const MAX_POINTS: usize = 100_000;
 pub struct TrackPoint {
     pub time: f64,
     pub position: Vec2,
-    /// The item was put there by a rule.
+    /// The item was put there by a rule, so no line leads to it.
     pub is_jump: bool,
 }
 
@@ -25,6 +25,8 @@ pub struct Tracks {
     /// How far back any drawing can ask.
     length: f64,
     points: BTreeMap<ItemId, VecDeque<TrackPoint>>,
+    /// When a rule last moved each item.
+    moves: BTreeMap<ItemId, f64>,
 }
 
 impl Tracks {
@@ -80,7 +82,14 @@ impl Tracks {
         }
     }
 
+    /// Notes that a rule moves an item at `time`, and returns how long ago it last did.
+    pub fn note_move(&mut self, item: ItemId, time: f64) -> Option<f64> {
+        self.points.get(&item)?;
+        self.moves.insert(item, time).map(|before| time - before)
+    }
+
     pub fn forget(&mut self, item: ItemId) {
+        self.moves.remove(&item);
         self.points.remove(&item);
     }
 
