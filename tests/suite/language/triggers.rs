@@ -158,3 +158,25 @@ fn the_examples_end_as_they_say() {
         0.1,
     );
 }
+
+#[test]
+fn each_firing_sees_the_mean_that_the_one_before_has_left() {
+    // The speeds are 0 to 99. The slowest are taken away one by one, until the mean has reached 60.
+    let text = "time.frames = 1\nworld.collisions = 'pass'
+        ball = [{ name = 'a', count = 100, speed = 'i' }]
+        rule = [{ on = 'condition', body = 'a', if = 'mean(a, speed) < 59.9', remove = 'body' }]";
+    assert_eq!(shown_last(text, ["count"]), [79.0]);
+}
+
+#[test]
+fn a_change_of_a_mean_reaches_every_item_within_a_tick() {
+    let text = "time.duration = 0.1\nworld.collisions = 'pass'\nvars.last = 0
+        ball = [{ name = 'a', count = 100, vars.hp = 1 }, { name = 'b', vars.hp = 0 }]
+        rule = [{ on = 'time', at = [0.051, 0.052], target = 'b', add.hp = 1 },
+            { name = 'r', on = 'condition', body = 'a', if = 'hp < mean(b, hp)', set.last = 'time' }]";
+    let [fired, last] = shown_last(text, ["fired.r", "last"]);
+    assert!(
+        fired == 100.0 && (0.052..=0.0551).contains(&last),
+        "{fired} {last}"
+    );
+}

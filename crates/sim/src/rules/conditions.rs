@@ -2,9 +2,13 @@
 //! make a take depend on which events are watched.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use carom_base::formula::Expr;
-use carom_model::{Evaluator, Facts, Formula, Item, Property, Reads, Subject, Term};
+use carom_model::{
+    Aggregate, AggregateKind, Evaluator, Facts, Formula, Item, Property, Quantity, Reads, Subject,
+    Term,
+};
 
 use crate::state::{Change, State};
 use crate::timers::ItemId;
@@ -21,6 +25,12 @@ pub struct Condition {
     /// The parts of it that are the same for all items and that only events change, with the bits of their last values.
     shared: Vec<(Term, Option<u64>)>,
     is_untested: bool,
+    /// A shared part reads a mean, which nearly every event changes.
+    reads_mean: bool,
+    /// Whether a change of that has had all items tested since the last tick.
+    is_tested_since_tick: bool,
+    /// Its totals that read only the motion and vars of each member.
+    pub totals_of_motion: Vec<Arc<Aggregate>>,
     /// The items for which the condition was true when last tested.
     pub holding: BTreeSet<ItemId>,
 }
@@ -64,13 +74,39 @@ fn shared_parts(term: &Term) -> Vec<Term> {
     }
 }
 
+/// Without those that lie inside others.
+fn aggregates(term: &Term) -> Vec<Arc<Aggregate>> {
+    match term {
+        Expr::Name(Quantity::Aggregate(aggregate)) => vec![aggregate.clone()],
+        Expr::Name(quantity) => quantity.terms().into_iter().flat_map(aggregates).collect(),
+        _ => term.operands().into_iter().flat_map(aggregates).collect(),
+    }
+}
+
+fn is_total_of_motion(aggregate: &Arc<Aggregate>) -> bool {
+    let inner = Reads::of(&aggregate.inner);
+    let is_total = !matches!(aggregate.kind, AggregateKind::Best(_) | AggregateKind::Rank);
+    // A body's potential energy changes with gravity, and with other bodies.
+    let reads_others =
+        inner.scene || aggregate.reads_rule || inner.own.contains(&Property::Potential);
+    is_total && !aggregate.is_running && !reads_others
+}
+
 impl Condition {
     pub fn new(index: usize, formula: &Formula) -> Condition {
         let shared = shared_parts(&formula.term)
             .into_iter()
             .map(|part| (part, None))
             .collect();
+        let mut totals_of_motion = aggregates(&formula.term);
+        let is_running_mean =
+            |total: &Arc<Aggregate>| total.is_running && matches!(total.kind, AggregateKind::Mean);
+        let reads_mean = totals_of_motion.iter().any(is_running_mean);
+        totals_of_motion.retain(is_total_of_motion);
         Condition {
+            reads_mean,
+            is_tested_since_tick: false,
+            totals_of_motion,
             index,
             reads: formula.reads.clone(),
             shared,
@@ -80,8 +116,8 @@ impl Condition {
     }
 
     /// Whether it has to be tested between events too.
-    pub fn is_continuous(&self) -> bool {
-        self.reads.is_continuous()
+    pub fn needs_ticks(&self) -> bool {
+        self.reads.is_continuous() || self.reads_mean
     }
 
     /// The items for which the condition may have changed, in order of id; for the scene, [`Item::None`].
@@ -94,8 +130,13 @@ impl Condition {
                 .iter()
                 .any(|change| !matches!(change, Change::Var(..)))
         };
-        let mut concerns_all = self.have_shared_parts_changed(state);
-        concerns_all |= std::mem::take(&mut self.is_untested) || (is_tick && self.is_continuous());
+        self.is_tested_since_tick &= !is_tick;
+        // Among many items, further changes of a mean wait for the next tick.
+        let can_wait = self.reads_mean && self.is_tested_since_tick && self.cost(state) > FEW_ITEMS;
+        let mut concerns_all = !can_wait && self.have_shared_parts_changed(state);
+        self.is_tested_since_tick |= concerns_all;
+        concerns_all |=
+            std::mem::take(&mut self.is_untested) || (is_tick && self.reads.is_continuous());
         concerns_all |= self.reads.other_motion && has_moved() && self.cost(state) <= FEW_ITEMS;
         match state.scene.rules[self.index].body {
             None if concerns_all => vec![Item::None],

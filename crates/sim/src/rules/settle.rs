@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
-use carom_model::{Evaluator, Item, Trigger, TriggerContext};
+use carom_model::{Evaluator, Formula, Item, Trigger, TriggerContext};
 
 use super::effects::{Deferred, Run};
 use super::firing::{Rules, holds};
@@ -43,7 +43,7 @@ impl Rules {
                 if self
                     .conditions
                     .iter()
-                    .any(|condition| condition.is_continuous()) =>
+                    .any(|condition| condition.needs_ticks()) =>
             {
                 state.set_timer_for_tick(TICK_RATE, Timer::Tick)
             }
@@ -241,6 +241,26 @@ impl Rules {
             }
         }
         drop(evaluator);
+        // Each firing is followed by a test, which would otherwise go through a whole table for each total.
+        if turned.len() > 1 {
+            state.hold_totals(&self.conditions[condition].totals_of_motion);
+        }
+        let outcome = self.fire_turned(state, births, condition, formula, turned, fired);
+        state.release_totals();
+        outcome
+    }
+
+    /// `turned` has a run for each item for which the condition has just become true.
+    fn fire_turned(
+        &mut self,
+        state: &mut State,
+        births: &mut Births,
+        condition: usize,
+        formula: &Formula,
+        turned: Vec<Run>,
+        fired: &mut Vec<usize>,
+    ) -> Result<()> {
+        let index = self.conditions[condition].index;
         for (place, run) in turned.into_iter().enumerate() {
             let body = run.trigger.body;
             // A firing for an earlier item may have changed it again.

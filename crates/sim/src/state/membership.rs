@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use carom_model::{
-    Evaluator, Facts, Group, Item, PROPERTIES, Property, Quantity, Scene, Subject, TableId,
+    Aggregate, Evaluator, Facts, Group, Item, PROPERTIES, Property, Quantity, Scene, Subject,
+    TableId,
 };
 use carom_physics::{ContactTarget, Solver};
 
 use super::state::{Change, State};
+use super::totals::RunningTotal;
 use crate::log::Record;
 use crate::prepass_results::PrepassResults;
 use crate::rosters::LastValues;
@@ -87,7 +89,7 @@ impl State {
 
     /// After anything of an item has changed that only events change.
     pub(super) fn update_totals(&mut self, item: Item) {
-        for aggregate in &self.scene.tracked.running {
+        for aggregate in self.scene.tracked.running.iter().chain(&self.held_totals) {
             let table = self.table_of(item);
             if aggregate.group.is_none_or(TableId::is_bodies) != matches!(item, Item::Body(_)) {
                 continue;
@@ -100,6 +102,26 @@ impl State {
             if let Some(total) = self.totals.get_mut(&aggregate.id) {
                 total.set(place_of(item), value);
             }
+        }
+    }
+
+    /// Keeps these totals up to date too, until [`State::release_totals`]. They read motion, so time must not move meanwhile.
+    pub(crate) fn hold_totals(&mut self, aggregates: &[Arc<Aggregate>]) {
+        for aggregate in aggregates {
+            let mut total = RunningTotal::new(aggregate.clone());
+            let evaluator = Evaluator::new(self);
+            for item in self.members(aggregate.group) {
+                let value = evaluator.term(&aggregate.inner, self.seed(), Subject::of(item));
+                total.set(place_of(item), Some(value));
+            }
+            self.totals.insert(aggregate.id, total);
+        }
+        self.held_totals = aggregates.to_vec();
+    }
+
+    pub(crate) fn release_totals(&mut self) {
+        for aggregate in self.held_totals.drain(..) {
+            self.totals.remove(&aggregate.id);
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
-use carom_model::{Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
+use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
 use carom_physics::{ContactTarget, Link, Scenery, Solver};
 
 use super::loads::Mechanics;
@@ -72,6 +72,8 @@ pub struct State {
     pub(crate) rosters: Rosters,
     /// By the id of the aggregate.
     pub(crate) totals: BTreeMap<usize, RunningTotal>,
+    /// Those among them that are kept only for an instant.
+    pub(crate) held_totals: Vec<Arc<Aggregate>>,
     /// The changes that the rules have not seen yet; `None` if no rule waits for any.
     pub(crate) changes: Option<Vec<Change>>,
     pub(crate) prepass_results: Arc<PrepassResults>,
@@ -112,6 +114,7 @@ impl State {
             obstacle_histories: vec![History::starting(0.0); scene.arena.obstacles.len()],
             firings: vec![Firings::default(); scene.rules.len()],
             rosters: Rosters::new(scene),
+            held_totals: Vec::new(),
             totals: running
                 .map(|aggregate| (aggregate.id, RunningTotal::new(aggregate.clone())))
                 .collect(),
