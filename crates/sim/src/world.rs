@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::TOUCHING;
-use carom_model::{Item, Scene};
+use carom_model::{Item, Scene, SceneAction};
 use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use crate::log::{Cue, Event, Record};
@@ -237,7 +237,34 @@ impl World {
         let mut warnings = self.state.solver.warnings();
         warnings.extend(self.state.mechanics.warning.clone());
         warnings.extend(self.state.hidden_warning.get().cloned());
+        warnings.extend(self.births.warning.clone());
+        warnings.extend(self.unheard_rules());
         warnings
+    }
+
+    /// A warning for each rule with a `play` that has not fired, once the scene is at its end.
+    fn unheard_rules(&self) -> Vec<Diagnostic> {
+        let state = &self.state;
+        let clock = state.scene.clock;
+        let is_ending = self
+            .end()
+            .is_some_and(|end| end < state.time + clock.time(1.0));
+        if !is_ending && state.shown_clip < clock.time((clock.frames - 1).into()) {
+            return Vec::new();
+        }
+        let is_play = |action: &SceneAction| matches!(action, SceneAction::Play(_));
+        let rules = state.scene.rules.iter().zip(&state.firings);
+        rules
+            .filter(|(rule, firings)| firings.count == 0 && rule.scene_actions.iter().any(is_play))
+            .map(|(rule, _)| {
+                let name = &state.scene.name;
+                let message = format!(
+                    "{name}: the rule {} never fires, so its `play` is not heard",
+                    rule.title
+                );
+                Diagnostic::warning(message).hint("`carom trace --events` lists what does happen")
+            })
+            .collect()
     }
 
     fn handle_timer(&mut self, timer: Timer) -> Result<()> {

@@ -125,3 +125,37 @@ fn names_and_text_are_no_commands_to_a_ci_runner() {
         }
     }
 }
+
+#[test]
+fn what_a_run_fails_to_bring_about_is_warned_of() {
+    let emitter = "ball = [{ name = 'a', count = 2000, radius = 2, position = [300, 200], speed = 100, rate = RATE }]";
+    let playing = "ball = [{}]\nrule = [{ on = 'time', at = AT, play = 'C4' }]";
+    for (text, warning) in [
+        (emitter.replace("RATE", "100"), "`a` has fallen behind"),
+        (emitter.replace("RATE", "5"), ""),
+        (
+            emitter.replace("rate = RATE", "start = 0.1") + "\nworld.solver = 'grains'",
+            "fallen behind",
+        ),
+        (
+            playing.replace("AT", "0.5, if = 'hits > 99'"),
+            "`rule.0` never fires",
+        ),
+        (playing.replace("AT", "0.5"), ""),
+    ] {
+        let folder = Folder::with(&format!("time.duration = 1\n{text}"));
+        let run = folder.run("render a.toml -o a.wav").expect(0, &[warning]);
+        assert_eq!(
+            run.err.contains("warning"),
+            !warning.is_empty(),
+            "{}",
+            run.err
+        );
+        assert!(
+            !folder
+                .ok("render a.toml -o a.png --frames 3")
+                .err
+                .contains("warning")
+        );
+    }
+}

@@ -2,18 +2,20 @@
 
 use std::collections::VecDeque;
 
-use carom_base::error::Result;
-use carom_model::{Item, Spawn};
+use carom_base::error::{Diagnostic, Result};
+use carom_model::{Item, Spawn, TableId};
 
 use super::pending::{Parent, PendingSpawn, Presets};
 use crate::state::State;
-use crate::timers::Timer;
+use crate::timers::{ItemId, Timer};
 
 /// How often a body that waits for a free spot tries again, Hz.
 const RETRY_RATE: f64 = 120.0;
 
 /// A round of retries ends after this many failures, so a long queue costs no more than a short one.
 const MAX_FAILURES: usize = 4;
+/// An emitter whose next body is this late has fallen behind, seconds.
+const MAX_DELAY: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct Births {
@@ -24,6 +26,8 @@ pub struct Births {
     /// Spawned bodies that have no spot yet.
     waiting: VecDeque<PendingSpawn>,
     is_retry_planned: bool,
+    /// Of the first emitter that has fallen behind.
+    pub warning: Option<Diagnostic>,
 }
 
 impl Births {
@@ -45,6 +49,7 @@ impl Births {
             spawned: vec![0; state.scene.body_tables.len()],
             waiting: VecDeque::new(),
             is_retry_planned: false,
+            warning: None,
         }
     }
 
@@ -60,6 +65,10 @@ impl Births {
                 break;
             }
             if !next.try_birth(state)? {
+                if self.warning.is_none() && state.time - due > MAX_DELAY * state.scene.clock.second
+                {
+                    self.warning = Some(fallen_behind(state, emitter.table, next.index, count));
+                }
                 state.set_timer_for_tick(RETRY_RATE, Timer::Emitter(index));
                 break;
             }
@@ -132,4 +141,16 @@ impl Births {
             state.set_timer_for_tick(RETRY_RATE, Timer::Spawns);
         }
     }
+}
+
+/// Of the `count` bodies of `table`, so many are `born`.
+fn fallen_behind(state: &State, table: usize, born: u64, count: u64) -> Diagnostic {
+    let names = &state.scene.inspection.naming.tables;
+    let emitter = match names.get(&TableId::Bodies(table)) {
+        Some(name) => format!("the emitter `{name}`"),
+        None => "an emitter".to_owned(),
+    };
+    let message = format!("{emitter} has fallen behind, with {born} of its {count} bodies born");
+    Diagnostic::warning(state.describe(&message, ItemId::Scene))
+        .hint("each waits for a free spot: lower `rate`, raise `speed`, or give `position` a range")
 }
