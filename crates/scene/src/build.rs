@@ -102,6 +102,7 @@ pub fn build(
         .filter_map(|(index, node)| rule::read(node, index, &arena.obstacles, &mut context))
         .collect();
     checks::warn_of_idle_rules(&rules, &arena, &mut context);
+    checks::check_targets(&rules, &mut context);
     let drawings: Vec<_> = repeated(root, "draw")
         .iter()
         .enumerate()

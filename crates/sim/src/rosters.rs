@@ -63,7 +63,7 @@ impl Rosters {
                     .filter(|_| rule.trigger.partner().is_none())
                     .map(Some),
             );
-            if let Target::Table(table) = rule.target {
+            if let Target::Table(table, _) = rule.target {
                 groups.insert(Some(table));
             }
         }

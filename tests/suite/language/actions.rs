@@ -118,3 +118,17 @@ fn a_running_total_equals_a_fresh_sum_through_births_changes_and_removals() {
         assert_eq!([row[0], row[2]], [row[1], row[3]]);
     }
 }
+
+#[test]
+fn a_target_may_be_one_item_of_a_table() {
+    let text = "time.frames = 2\nvars.last = 2\nball = [{ name = 'beads', count = 3, vars.hp = 0 }]
+        rule = [{ on = 'time', at = 0, target = 'beads[0]', add.hp = 1 },
+            { on = 'time', at = 0, target = 'beads[last]', if = 'hp == 0', add.hp = 5 }]";
+    assert_eq!(
+        shown_last(text, ["beads[0].hp", "beads[1].hp", "beads[2].hp"]),
+        [1.0, 0.0, 5.0]
+    );
+    Folder::with(text)
+        .run("check a.toml --set vars.last=3")
+        .expect(2, &["no item 3"]);
+}

@@ -86,7 +86,8 @@ pub enum Partner {
 pub enum Target {
     Body,
     Other,
-    Table(TableId),
+    /// All its members, or the one with this `i`.
+    Table(TableId, Option<u32>),
 }
 
 #[derive(Clone, Debug)]

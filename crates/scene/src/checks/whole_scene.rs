@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId};
+use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId, Target};
 
 use crate::keys::{Context, table_node};
 use crate::syntax::Node;
@@ -37,6 +37,26 @@ pub fn warn_of_idle_rules(rules: &[WrittenRule], arena: &Arena, context: &mut Co
         context
             .problems
             .warn(*with_span, "this rule can never fire", because);
+    }
+}
+
+pub fn check_targets(rules: &[WrittenRule], context: &mut Context) {
+    for written in rules {
+        let Target::Table(table, Some(index)) = written.rule.target else {
+            continue;
+        };
+        let adds_to_it = |other: &WrittenRule| {
+            let spawned = other.rule.spawn().map(|spawn| TableId::Bodies(spawn.table));
+            spawned == Some(table) || other.rule.joined_table() == Some(table)
+        };
+        let count = context.symbols.count(table);
+        if u64::from(index) >= count && !rules.iter().any(adds_to_it) {
+            context.problems.reject(
+                written.target_span,
+                format!("this table has no item {index}"),
+                format!("it has {count}, which are numbered from 0"),
+            );
+        }
     }
 }
 

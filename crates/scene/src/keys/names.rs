@@ -1,9 +1,10 @@
 //! The names of tables, where a key gives one.
 
-use carom_model::{Group, TableId};
+use carom_base::formula::Type;
+use carom_model::{Bounds, Group, TableId};
 
-use crate::compile::Symbols;
-use crate::syntax::{Key, Node, Problems};
+use crate::compile::{Scope, Symbols, When};
+use crate::syntax::{Key, Node, Problems, Slot};
 use carom_base::span::Span;
 
 /// What `with` takes besides a name.
@@ -58,6 +59,46 @@ pub fn lookup(
         _ => problems.suggest(name, known),
     };
     problems.error(span, format!("no table is named `{name}`"), hint)
+}
+
+/// The table that `beads` names, or the table and the `i` that `beads[0]` does. The index is worked out on loading.
+pub fn table_or_item(
+    text: &str,
+    key: &str,
+    span: Span,
+    words: &[&str],
+    scope: Scope,
+    problems: &mut Problems,
+) -> Option<(TableId, Option<u32>)> {
+    let symbols = scope.symbols;
+    let indexed = text
+        .trim_end()
+        .strip_suffix(']')
+        .and_then(|rest| rest.split_once('['));
+    let Some((name, index)) = indexed.filter(|_| !symbols.tables.contains_key(text)) else {
+        return Some((lookup(text, span, words, symbols, problems)?, None));
+    };
+    let table = lookup(name.trim(), span, &[], symbols, problems)?;
+    let slot = Slot {
+        bounds: Bounds::whole(0, 1_000_000_000),
+        ..Slot::new(key)
+    };
+    let formula = match scope.formula(index, Some(Type::Number), &slot.site(span, When::Load)) {
+        Ok(formula) => formula,
+        Err(mistake) => {
+            let message = format!("`{text}` is not one body: {}", mistake.message);
+            let hint = "write a number from 0, or a formula of [vars]; without brackets, all of the table is meant";
+            return problems.error(span, message, hint);
+        }
+    };
+    match symbols.work_out(&formula) {
+        Ok(index) => Some((table, Some(index as u32))),
+        Err(_) => problems.error(
+            span,
+            format!("`{text}` is not one body"),
+            "bodies are numbered 0, 1, 2 and so on",
+        ),
+    }
 }
 
 /// The table that a key names.

@@ -108,7 +108,7 @@ impl<'a> Firing<'a, '_> {
                 .map_err(|fault| state.failure(&fault, state.id_of(subject.item)))
         };
         for (index, run) in self.runs.iter().enumerate() {
-            let Target::Table(table) = rule.target else {
+            let Target::Table(table, only) = rule.target else {
                 let changes_scene = |_: &Formula| index == 0;
                 self.read_for(index, run.lead(rule), changes_scene, &value_for, effects)?;
                 self.read_marks(state, run.subject(run.lead(rule)), effects);
@@ -127,7 +127,7 @@ impl<'a> Firing<'a, '_> {
             for target in run
                 .chosen
                 .clone()
-                .unwrap_or_else(|| state.members(Some(table)))
+                .unwrap_or_else(|| state.targets(table, only))
             {
                 self.read_for(
                     index,

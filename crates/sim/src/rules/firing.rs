@@ -116,14 +116,14 @@ impl Rules {
         let Some(condition) = &rule.condition else {
             return Ok(Some(run));
         };
-        let Target::Table(table) = rule.target else {
+        let Target::Table(table, only) = rule.target else {
             return Ok(holds(evaluator, condition, run.subject(run.lead(rule)))?.then_some(run));
         };
         if condition.reads.own.is_empty() {
             return Ok(holds(evaluator, condition, run.subject(Item::None))?.then_some(run));
         }
         let mut chosen = Vec::new();
-        for member in state.members(Some(table)) {
+        for member in state.targets(table, only) {
             chosen.extend(holds(evaluator, condition, run.subject(member))?.then_some(member));
         }
         run.chosen = Some(chosen).filter(|chosen| !chosen.is_empty());

@@ -125,6 +125,15 @@ impl State {
         }
     }
 
+    /// The members of a table, or `only` the one with that `i` if it is alive.
+    pub(crate) fn targets(&self, table: TableId, only: Option<u32>) -> Vec<Item> {
+        match only.map(|index| self.nth(Some(table), index.into())) {
+            None => self.members(Some(table)),
+            Some(Item::None) => Vec::new(),
+            Some(item) => vec![item],
+        }
+    }
+
     /// `table` must be of the item's kind.
     pub(crate) fn move_to_table(&mut self, item: Item, table: TableId) {
         let Some(before) = self.table_of(item).filter(|&before| before != table) else {

@@ -1,11 +1,10 @@
 //! The bodies that a `[[link]]` names. They are read before its other keys, whose formulas are for one of them.
 
 use carom_base::error::counted;
-use carom_base::formula::Type;
 use carom_model::{Bounds, Ignores, LinkEnd, Rule, TableId, Vary};
 
-use crate::compile::{Scope, Symbols, When};
-use crate::keys::{lookup, text_of};
+use crate::compile::{Scope, Symbols};
+use crate::keys::{names, text_of};
 use crate::syntax::{Node, Pair, Problems, Slot, Value};
 use carom_base::span::Span;
 
@@ -74,53 +73,21 @@ fn read_name(
     scope: Scope,
     problems: &mut Problems,
 ) -> Option<LinkEnd> {
-    let symbols = scope.symbols;
-    let indexed = text
-        .trim_end()
-        .strip_suffix(']')
-        .and_then(|rest| rest.split_once('['));
-    let indexed = indexed.filter(|_| !symbols.tables.contains_key(text));
-    let name = indexed.map_or(text, |(name, _)| name.trim());
-    let TableId::Bodies(table) = lookup(name, span, &[], symbols, problems)? else {
+    let (table, index) = names::table_or_item(text, key, span, &[], scope, problems)?;
+    let name = text.split('[').next().unwrap_or(text).trim();
+    let TableId::Bodies(table) = table else {
         let hint = "link to a point `[x, y]`, or to a body with `fixed = true`";
         return problems.error(span, format!("`{name}` is an obstacle"), hint);
     };
     let table = table as u32;
-    let Some((_, index)) = indexed else {
-        return Some(LinkEnd::Each { table, offset: 0 });
-    };
-    if key == "chain" {
-        return problems.error(
+    match index {
+        None => Some(LinkEnd::Each { table, offset: 0 }),
+        Some(_) if key == "chain" => problems.error(
             span,
             "`chain` takes a whole table",
             format!("write `chain = {name:?}`"),
-        );
-    }
-    let slot = Slot {
-        bounds: Bounds::whole(0, 1_000_000_000),
-        ..Slot::new(key)
-    };
-    let formula = match scope.formula(index, Some(Type::Number), &slot.site(span, When::Load)) {
-        Ok(formula) => formula,
-        Err(mistake) => {
-            let hint = "write a number from 0, or a formula of [vars]; a table without brackets is paired by `i`";
-            return problems.error(
-                span,
-                format!("`{text}` is not one body: {}", mistake.message),
-                hint,
-            );
-        }
-    };
-    match symbols.work_out(&formula) {
-        Ok(index) => Some(LinkEnd::One {
-            table,
-            index: index as u32,
-        }),
-        Err(_) => problems.error(
-            span,
-            format!("`{text}` is not one body"),
-            "bodies are numbered 0, 1, 2 and so on",
         ),
+        Some(index) => Some(LinkEnd::One { table, index }),
     }
 }
 

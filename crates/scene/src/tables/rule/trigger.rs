@@ -21,6 +21,7 @@ const DEFAULT_OVER: f64 = 0.2;
 pub struct WrittenRule {
     pub rule: Rule,
     pub with_span: Span,
+    pub target_span: Span,
     /// The obstacles whose place or size it may change.
     pub moves: Among,
     /// What its formulas can name.
@@ -76,14 +77,15 @@ impl Cast {
                 "only a hit on a body or obstacle has one, or an exit from an obstacle",
             ),
             "other" => Some(Target::Other),
-            _ => names::lookup(
+            _ => names::table_or_item(
                 &keys.target,
+                "target",
                 keys.target.span,
                 &["body", "other"],
-                symbols,
+                Scope::of_scene(symbols, symbols.seed),
                 problems,
             )
-            .map(Target::Table),
+            .map(|(table, index)| Target::Table(table, index)),
         };
         let items = RuleItems {
             body: if is_for_scene {
@@ -106,7 +108,7 @@ impl Cast {
         match self.target {
             Target::Body => self.items.body,
             Target::Other => self.items.other,
-            Target::Table(table) => Among::Table(table),
+            Target::Table(table, _) => Among::Table(table),
         }
     }
 
@@ -146,7 +148,7 @@ pub fn read(
     let cast = Cast::read(&plain, symbols, context.problems);
     let each = cast.scope(&plain, cast.targets(), symbols);
     let of_body = cast.scope(&plain, cast.items.body, symbols);
-    let once = if let Target::Table(_) = cast.target {
+    let once = if let Target::Table(..) = cast.target {
         of_body
     } else {
         each
@@ -219,6 +221,7 @@ pub fn read(
     Some(WrittenRule {
         rule,
         with_span: keys.with.span,
+        target_span: keys.target.span,
         moves,
         targets: each.own,
         items: cast.items,
