@@ -159,3 +159,26 @@ fn what_a_run_fails_to_bring_about_is_warned_of() {
         );
     }
 }
+
+#[test]
+fn set_takes_plain_text_for_a_var_that_is_text() {
+    let folder = Folder::with(
+        "time.frames = 1\nvars = { who = \"'Ann'\", rival = \"'Bo'\", c = \"'red'\" }
+        ball = [{ name = 'a', color = '{c}', vars.team = { each = ['x'] } }]",
+    );
+    for (setting, formula, expected) in [
+        ("vars.who=Ember", "who", "Ember"),
+        ("vars.who='Ember'", "who", "Ember"),
+        ("vars.who=\"'Ember'\"", "who", "Ember"),
+        ("vars.who=Côte d'Ivoire", "who", "Côte d'Ivoire"),
+        ("vars.who=2026", "who", "2026"),
+        ("vars.who=rival", "who", "Bo"),
+        ("vars.who=pick(1, 'a', 'b')", "who", "b"),
+        ("vars.c=#87ceeb", "a.color", "#87ceeb"),
+        ("ball.a.vars.team=Red Sox", "a.team", "Red Sox"),
+    ] {
+        let mut command = folder.command("trace a.toml");
+        let run = Run::of(command.args(["--set", setting, "--show", formula])).expect(0, &[]);
+        assert_eq!(run.out.lines().last().unwrap(), format!("0,0,{expected}"));
+    }
+}

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use carom_base::formula::{Syntax, SyntaxKind, parse};
 use carom_base::span::Span;
 
+use super::formulas::each_of;
 use super::problems::Problems;
-use super::tree::{Spanned, Toml, TomlTable};
+use super::tree::{Node, Spanned, Toml, TomlTable};
 
 /// Tables that a scene may have many of, and which a path must therefore pick from.
 const REPEATED: [&str; 10] = [
@@ -35,6 +37,10 @@ pub fn apply<'a>(
             "for example `--set ball.0.count=500`",
         );
     }
+    let is_var = steps.len() > 1 && steps[steps.len() - 2] == "vars";
+    let names_var = root
+        .get("vars")
+        .is_some_and(|vars| vars.get_ref().get(text.trim()).is_some());
     let mut node = root;
     for (depth, &step) in steps.iter().enumerate() {
         let above = steps[..depth].join(".");
@@ -53,7 +59,15 @@ pub fn apply<'a>(
                 };
                 let entry = table.entry(key).or_insert(Spanned::new(span, empty));
                 if depth + 1 == steps.len() {
+                    let is_text_var = is_var && gives_text(entry);
                     *entry = Spanned::new(span, value);
+                    if is_text_var
+                        && !names_var
+                        && !gives_text(entry)
+                        && !entry.get_ref().is_table()
+                    {
+                        *entry = plain_text(entry.get_ref().as_str().unwrap_or(text), span);
+                    }
                     return Some(());
                 }
                 entry.get_mut()
@@ -99,4 +113,28 @@ pub fn apply<'a>(
         };
     }
     Some(())
+}
+
+/// Whether the value of a var is text, by how it is written.
+fn gives_text(value: &Node) -> bool {
+    fn is_text(syntax: &Syntax) -> bool {
+        match &syntax.kind {
+            SyntaxKind::Call("if" | "pick", choices) => choices.iter().any(is_text),
+            kind => matches!(kind, SyntaxKind::Text(_)),
+        }
+    }
+    match value.get_ref().as_str() {
+        Some(formula) => parse(formula).is_ok_and(|syntax| is_text(&syntax)),
+        None => each_of(value).is_some_and(|all| all.iter().all(|one| one.get_ref().is_str())),
+    }
+}
+
+/// `{ each = [text] }`, which unlike a formula can hold any quotes.
+fn plain_text<'a>(text: &str, span: Span) -> Node<'a> {
+    let only = Node::new(span, Toml::String(text.to_owned().into()));
+    let each = (
+        Spanned::new(span, "each".into()),
+        Node::new(span, Toml::Array(vec![only])),
+    );
+    Node::new(span, Toml::Table(TomlTable::from([each])))
 }
