@@ -79,7 +79,7 @@ enum Command {
 /// Runs the command that the program's arguments give.
 pub fn main() -> ExitCode {
     // On Windows it is the program, and not the shell, that expands `scenes\*.toml`.
-    let words: Vec<OsString> = wild::args_os().collect();
+    let words: Vec<OsString> = with_formulas_attached(wild::args_os());
     let arguments = Arguments::try_parse_from(&words)
         .unwrap_or_else(|error| with_setting_tip(error, &words).exit());
     signals::end_cleanly();
@@ -115,6 +115,31 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             console.data(&script).map(|()| Exit::Done)
         }
     }
+}
+
+/// Turns `--show a -b` into `--show=a --show=-b`, since clap takes either all that follows as values, or no minus at all.
+fn with_formulas_attached(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let is_flag = |word: &str| {
+        let is_jobs = word
+            .strip_prefix("-j")
+            .is_some_and(|rest| rest.chars().all(|one| one.is_ascii_digit() || one == '='));
+        word.starts_with("--") || ["-q", "-h", "-"].contains(&word) || is_jobs
+    };
+    let mut attached: Vec<OsString> = Vec::new();
+    let mut is_in_show = false;
+    for word in words {
+        match word.to_str().filter(|word| is_in_show && !is_flag(word)) {
+            Some(formula) => {
+                attached.pop_if(|before| before == "--show");
+                attached.push(format!("--show={formula}").into());
+            }
+            None => {
+                is_in_show = word == "--show";
+                attached.push(word);
+            }
+        }
+    }
+    attached
 }
 
 /// An unknown flag, such as `--fps 30`, may be a key of the scene.

@@ -182,3 +182,13 @@ fn set_takes_plain_text_for_a_var_that_is_text() {
         assert_eq!(run.out.lines().last().unwrap(), format!("0,0,{expected}"));
     }
 }
+
+#[test]
+fn show_takes_a_formula_that_starts_with_a_minus() {
+    let folder = Folder::with("ball = [{ name = 'cue', velocity = [2, 3] }]");
+    let run = folder.ok("trace a.toml --show -cue.vy cue.vx -1 -q --frames 0");
+    assert_eq!(run.out.lines().last().unwrap(), "0,0,-3,2,-1");
+    folder
+        .run("trace a.toml --show --frames 0")
+        .expect(2, &["--show"]);
+}
