@@ -103,9 +103,10 @@ impl Shard {
                     .to_owned(),
             );
         };
-        if count == 1 && id > 1 {
+        // Such an array is mostly a second run of some tasks of a larger one.
+        if count == 1 || min > 1 {
             return Err(format!(
-                "an array of the one task {id} does not say how many shards there are: write {id}/N"
+                "an array of one task, or one that starts past 1, does not say how many shards there are: write {id}/N"
             ));
         }
         let step = variable("STEP").unwrap_or(1).max(1);

@@ -164,20 +164,15 @@ fn slurms_variables_choose_the_shard() {
             .envs(task),
     )
     .expect(0, &["0003-of-0004"]);
-    let rerun = [
-        ("ID", "4"),
-        ("MIN", "4"),
-        ("MAX", "4"),
-        ("STEP", "1"),
-        ("COUNT", "1"),
-    ]
-    .map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
-    Run::of(
-        folder
-            .command("render a.toml -o a.gif --shard slurm")
-            .envs(rerun),
-    )
-    .expect(2, &["--shard"]);
+    for rerun in [
+        ["4", "4", "4", "1"],
+        ["1", "1", "1", "1"],
+        ["3", "3", "4", "2"],
+    ] {
+        let names = ["ID", "MIN", "MAX", "COUNT"].map(|name| format!("SLURM_ARRAY_TASK_{name}"));
+        let mut command = folder.command("render a.toml -o a.gif --shard slurm");
+        Run::of(command.envs(names.into_iter().zip(rerun))).expect(2, &["how many shards"]);
+    }
     Run::of(
         folder
             .command("render a.toml --shard slurm")
