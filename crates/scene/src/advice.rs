@@ -89,6 +89,31 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         &["max_radius"],
         "`max_radius` belongs in [[ball]] or [[block]]",
     ),
+    (
+        &["", "world", "ball", "block"],
+        &["liquid", "fluid", "water", "viscosity"],
+        "carom has no liquids. Many small balls with `restitution = 0` and gravity pour like sand, and `drag` slows a body as a fluid does",
+    ),
+    (
+        &["", "ball", "block"],
+        &["soft", "softness", "jelly", "squishy", "cloth", "deform"],
+        "carom has no soft bodies. Join small balls by springs: a [[link]] with `kind = \"spring\"`",
+    ),
+    (
+        &["", "ball", "block", "obstacle", "link"],
+        &["motor", "torque", "engine"],
+        "carom has no motors. An obstacle with `spin` turns whatever is in its way, and a rule can `set` a body's `spin`",
+    ),
+    (
+        &["ball", "block"],
+        &["density", "weight"],
+        "write `mass`, which may be a formula such as \"2 * radius^2\"",
+    ),
+    (
+        &["", "world", "ball", "block"],
+        &["wind", "magnet", "charge"],
+        "write a [[force]] table, with `acceleration` or `attraction`",
+    ),
     (&["rule"], &["sound"], "write `play`"),
     (
         &["rule"],

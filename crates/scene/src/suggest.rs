@@ -5,12 +5,19 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let known: Vec<&str> = known.into_iter().collect();
     let word: String = word.to_lowercase().chars().take(64).collect();
     let distance = |name: &str| strsim::osa_distance(&word, &name.to_lowercase());
+    // A word that needs several edits is a slip only if it is long, and begins as the name does.
+    let is_slip = |distance: usize, name: &str| {
+        let begins_alike = name.to_lowercase().chars().next() == word.chars().next();
+        let length = word.chars().count();
+        distance <= usize::from(length > 1)
+            || (begins_alike && distance <= (length + 1) / 3 && length > 5)
+    };
     match known
         .iter()
         .map(|name| (distance(name), name))
         .min_by_key(|found| found.0)
     {
-        Some((distance, name)) if distance <= (word.chars().count() + 1) / 3 => {
+        Some((distance, name)) if is_slip(distance, name) => {
             format!("did you mean `{name}`?")
         }
         Some(_) => {

@@ -5,6 +5,8 @@ use carom_model::{Bounds, Dimension, Formula, Obstacle, Property, Setting};
 
 use crate::compile::{Among, Scope};
 use crate::syntax::{Node, Problems, Slot, Unchecked, Value};
+use crate::tables::body::BodyKeys;
+use crate::tables::obstacle::ObstacleKeys;
 use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
@@ -160,6 +162,14 @@ fn setting_named(
                 hint,
             )
         }
+        _ if is_key_of_items(name) => problems.error(
+            span,
+            format!("a rule cannot change `{name}`"),
+            format!(
+                "it can change vars, `gravity.x`, `gravity.y`{}. A live key, such as `opacity` or `glow`, can follow a var",
+                own.iter().map(|name| format!(", `{name}`")).collect::<String>()
+            ),
+        ),
         _ => {
             let known = own
                 .into_iter()
@@ -173,6 +183,11 @@ fn setting_named(
             )
         }
     }
+}
+
+fn is_key_of_items(name: &str) -> bool {
+    let mut keys = BodyKeys::keys().iter().chain(ObstacleKeys::keys());
+    keys.any(|key| key.name == name)
 }
 
 fn some_obstacle_has(name: &str, change: &Change, scope: &Scope) -> bool {
