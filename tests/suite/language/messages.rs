@@ -201,3 +201,26 @@ fn show_takes_a_formula_that_starts_with_a_minus() {
         .run("trace a.toml --show --frames 0")
         .expect(2, &["--show"]);
 }
+
+#[test]
+fn a_key_that_cannot_follow_a_changing_var_is_warned_of() {
+    let scene = |rest: &str, action: &str| {
+        Folder::with(&format!(
+            "vars.sides = 3\nrule = [{{ add.sides = 1{action} }}]\n{rest}"
+        ))
+    };
+    let polygon = "ball = [{}]\nobstacle = [{ shape = 'polygon', radius = 50, sides = 'sides' }]";
+    scene(polygon, "")
+        .run("check a.toml")
+        .expect(0, &["`sides` is read only at birth"]);
+    scene("ball = [{}]\nworld.gravity = 'sides'", "")
+        .run("check a.toml")
+        .expect(0, &["read only on loading"]);
+    for (rest, action) in [
+        ("ball = [{ radius = 'sides', count = 5, rate = 1 }]", ""),
+        ("ball = [{ radius = 'sides' }]", ", set.radius = 'sides'"),
+        ("ball = [{ count = 'sides', label = '{sides}' }]", ""),
+    ] {
+        scene(rest, action).ok("check a.toml --deny-warnings");
+    }
+}

@@ -15,6 +15,7 @@ pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut C
     note_spawned(rules, bodies, context);
     warn_of_unused_limits(rules, bodies, context);
     check_color_reads(rules, context);
+    warn_of_early_reads(rules, bodies, context);
     context.needs.accelerates |= rules
         .iter()
         .any(|rule| rule.assigns(Setting::GravityX) || rule.assigns(Setting::GravityY));
@@ -121,6 +122,49 @@ fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) 
                 .map_or(Span::NONE, |value| value.span());
             context.problems.no_effect(span, key, "items only `become` this table, and take nothing from it but its colour, opacity and vars");
         }
+    }
+}
+
+/// A key that is worked out before any rule fires does not follow a var that a rule changes. That is as meant if a rule also sets
+/// what the key gives.
+fn warn_of_early_reads(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
+    let emitted = bodies.emitters.iter().map(|emitter| emitter.table);
+    let spawned = rules
+        .iter()
+        .filter_map(Rule::spawn)
+        .map(|spawn| spawn.table);
+    let mut born_later: BTreeSet<TableId> = emitted.chain(spawned).map(TableId::Bodies).collect();
+    born_later.extend(&context.symbols.joined);
+    let is_set = |key: &str| {
+        let names: &[&str] = match key {
+            "position" => &["x", "y"],
+            "velocity" | "direction" | "speed" => &["vx", "vy", "speed"],
+            _ => &[key],
+        };
+        names.iter().any(|&name| {
+            context.symbols.assigned.contains(name)
+                && !context.symbols.scene_vars.contains_key(name)
+                && !context.symbols.item_vars.contains_key(name)
+        })
+    };
+    let mut warned = BTreeSet::new();
+    for read in &context.symbols.gathered.borrow().early_reads {
+        let is_followed = read
+            .births_of
+            .is_some_and(|table| born_later.contains(&table));
+        if is_followed || is_set(&read.key) || !warned.insert(read.place.start()) {
+            continue;
+        }
+        let when = if read.births_of.is_some() {
+            "at birth"
+        } else {
+            "on loading"
+        };
+        context.problems.warn(
+            read.place,
+            format!("`{}` is read only {when}, so it does not follow `{}` when a rule changes that", read.key, read.var),
+            "have the rule `set` the value itself, if it can; for a starting value, read a var that no rule changes",
+        );
     }
 }
 

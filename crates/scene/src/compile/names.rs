@@ -12,6 +12,7 @@ use carom_model::{
 
 use super::items::Resolver;
 use super::place::{Among, When};
+use super::symbols::EarlyRead;
 use crate::suggest::suggest;
 
 type Resolved = Result<Typed<Quantity>, FormulaError>;
@@ -161,6 +162,31 @@ fn constant(value: f64) -> Resolved {
 }
 
 impl Resolver<'_> {
+    fn note_early_read(&self, word: &str) {
+        let symbols = self.scope.symbols;
+        let is_var = symbols.scene_vars.contains_key(word) || symbols.item_vars.contains_key(word);
+        // A var's first value and a table's count are plainly about the start.
+        let is_about_start = self.site.table == "vars" || self.site.key == "count";
+        if !is_var
+            || !symbols.assigned.contains(word)
+            || is_about_start
+            || self.scope.rule.is_some()
+        {
+            return;
+        }
+        let births_of = match (self.site.when, self.scope.own.table()) {
+            (When::Load, _) => None,
+            (When::Birth, Some(table)) if self.scope.drawn.is_none() => Some(table),
+            _ => return,
+        };
+        symbols.gathered.borrow_mut().early_reads.push(EarlyRead {
+            place: self.site.place,
+            key: self.site.key.to_owned(),
+            var: word.to_owned(),
+            births_of,
+        });
+    }
+
     fn word(&mut self, word: &str, place: &Range<usize>) -> Resolved {
         let symbols = self.scope.symbols;
         match word {
@@ -179,6 +205,7 @@ impl Resolver<'_> {
             "vy_before" => return self.contact_value(ContactValue::VyBefore, word, place),
             _ => {}
         }
+        self.note_early_read(word);
         if let Some(var) = symbols.scene_vars.get(word) {
             let expr = if var.is_assigned && self.site.when != When::Load {
                 Quantity::scene(SceneValue::Var(var.var))

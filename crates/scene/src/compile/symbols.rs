@@ -72,12 +72,22 @@ pub struct Gathered {
     pub unnamed_count: usize,
     /// Where something that affects the motion reads a colour, and of which table if that is known.
     pub color_reads: Vec<(Span, Option<TableId>)>,
+    /// Where a key that is worked out only once reads a var that a rule changes.
+    pub early_reads: Vec<EarlyRead>,
     /// How many formulas of rules have drawn from each source of random values.
     pub draws: BTreeMap<u64, u64>,
     /// How many have drawn from any.
     pub random_formulas: u64,
     /// For each `then` of the drawing that is being read: its formula in each rule that leaves that.
     pub thens: Vec<Vec<Formula>>,
+}
+
+pub struct EarlyRead {
+    pub place: Span,
+    pub key: String,
+    pub var: String,
+    /// The table at whose births the key is worked out; `None` if that is on loading.
+    pub births_of: Option<TableId>,
 }
 
 /// Spreadsheets and people are careless of letter case.
