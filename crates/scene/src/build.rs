@@ -11,6 +11,7 @@ use carom_model::{
 };
 
 use crate::assets::Assets;
+use crate::checks::composed;
 use crate::checks::{outlook, whole_scene as checks};
 use crate::compile::{Among, Scope, Symbols};
 use crate::keys::{
@@ -212,6 +213,7 @@ pub fn build(
         |table| table_node(root, TableId::Bodies(table)),
         problems,
     );
+    composed::warn_if_out_of_time(&scene, root, context.symbols, problems);
     outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);
     Some(scene)
 }

@@ -175,3 +175,17 @@ fn a_longer_clip_has_no_more_notes() {
     };
     assert_eq!(hits("--set time.duration=60"), hits(""));
 }
+
+#[test]
+fn an_edit_that_puts_a_composed_scene_out_of_time_is_warned_of() {
+    let folder = Folder::new();
+    let notes = [0, 400, 800, 1200].map(|start| (start, 200, 60, 100));
+    folder.write("a.mid", midi_file(&[midi_track(0, &notes)]));
+    folder.ok("compose a.mid");
+    folder.ok("check a.toml --deny-warnings --set canvas.width=9000 --set time.fps=30");
+    for edit in ["world.gravity=500", "canvas.height=200", "ball.0.radius=5"] {
+        folder
+            .run(&format!("check a.toml --set {edit}"))
+            .expect(0, &["out of time", "compose again"]);
+    }
+}
