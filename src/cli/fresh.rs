@@ -1,24 +1,28 @@
 //! Writes files that must not exist yet.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use carom_base::error::{Diagnostic, Error, Result, printable};
 
 use super::console::Console;
-use crate::disk::files::{folder_of, make_folder};
+use crate::disk::files;
 
-/// Writes all of `files`, or none.
+/// Each file appears whole. The last is the scene: a file before it that is there already with just these bytes is left alone, so
+/// a run that was killed between the two can be repeated.
 pub fn create_all(files: &[(PathBuf, &[u8])]) -> Result<()> {
-    refuse_existing(files.iter().map(|(path, _)| path.as_path()))?;
+    let mut prepared = Vec::new();
     for (index, (path, bytes)) in files.iter().enumerate() {
-        if let Err(error) = make_folder(folder_of(path)).and_then(|()| create(path, bytes)) {
-            for (written, _) in &files[..index] {
-                let _ = fs::remove_file(written);
-            }
-            return Err(error);
+        let has_them = || path.is_file() && fs::read(path).is_ok_and(|found| found == *bytes);
+        if index + 1 == files.len() || !has_them() {
+            refuse_existing([path.as_path()])?;
+            files::remove_leftovers_of(path);
+            prepared.push((path, files::prepare(path, bytes)?));
         }
+    }
+    for (path, file) in prepared {
+        refuse_existing([path.as_path()])?;
+        file.commit()?;
     }
     Ok(())
 }
@@ -54,18 +58,4 @@ pub fn warn_unless_toml(file: &Path, console: &Console) {
 fn exists(path: &Path) -> Error {
     Error::input(format!("`{}` already exists", path.display()))
         .hint("carom never overwrites it: choose another name")
-}
-
-fn create(path: &Path, bytes: &[u8]) -> Result<()> {
-    let failed = |cause: std::io::Error| {
-        if cause.kind() == ErrorKind::AlreadyExists {
-            exists(path)
-        } else {
-            Error::io("write", path, cause)
-        }
-    };
-    let written = File::create_new(path).map_err(failed)?.write_all(bytes);
-    written
-        .map_err(failed)
-        .inspect_err(|_| drop(fs::remove_file(path)))
 }

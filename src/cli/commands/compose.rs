@@ -86,7 +86,7 @@ impl Compose {
             return Err(Error::input(message)
                 .hint("write `-o tune.toml`, and then `carom render tune.toml -o tune.mp4`"));
         }
-        fresh::refuse_existing([scene.as_path(), sheet.as_path()])?;
+        fresh::refuse_existing([scene.as_path()])?;
         let settings = Settings {
             seed: self.seed,
             duration: self.duration,

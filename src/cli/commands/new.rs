@@ -1,7 +1,6 @@
 //! `carom new`.
 
 use clap::Args;
-use std::fs;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -48,9 +47,7 @@ impl New {
             .iter()
             .filter(|asset| asset.0 == name)
             .map(|&(_, name, bytes)| (file.with_file_name(name), bytes));
-        let mut files: Vec<_> = assets
-            .filter(|(path, bytes)| !fs::read(path).is_ok_and(|found| found == *bytes))
-            .collect();
+        let mut files: Vec<_> = assets.collect();
         files.push((file.clone(), text.as_bytes()));
         fresh::create_all(&files)?;
         fresh::warn_unless_toml(&file, console);

@@ -189,3 +189,19 @@ fn an_edit_that_puts_a_composed_scene_out_of_time_is_warned_of() {
             .expect(0, &["out of time", "compose again"]);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_is_killed_while_it_writes_can_be_repeated() {
+    let folder = Folder::new();
+    folder.write("a.mid", midi_file(&[midi_track(0, &[(0, 200, 60, 100)])]));
+    for line in ["compose a.mid", "new b.toml --from melody"] {
+        // A file of over 1 KiB, as either scene is, cannot be finished.
+        let killed = Run::of(&mut folder.shell(&format!("ulimit -f 1; carom {line}")));
+        assert_ne!(killed.code, 0);
+        folder.ok(line);
+    }
+    std::fs::remove_file(folder.path("a.toml")).unwrap();
+    folder.ok("compose a.mid");
+    assert!(folder.list("").iter().all(|name| !name.ends_with(".tmp")));
+}
