@@ -1,8 +1,10 @@
 //! Why a scene differs from its golden: which edit did it, and which body is how far off.
 
+use std::collections::BTreeSet;
+
 use carom_base::error::{Result, counted};
 use carom_scene as scene;
-use carom_scene::Source;
+use carom_scene::{Edits, Source};
 use carom_sim::Record;
 
 use super::comparison::Comparison;
@@ -37,17 +39,21 @@ pub fn diagnose(comparison: &Comparison) -> Result<Diagnosis> {
         (&origin.text, &origin.options()),
         (&tested.source.text, &tested.options),
     );
-    let mut causes = Vec::from_iter(describe_edits(&edits));
+    let mut causes = Vec::from_iter(describe_edits(&edits.lines));
     let is_as_hashed = comparison.run.hashes == comparison.manifest.frames;
-    let accepted = (!edits.is_empty())
-        .then(|| reproduce(comparison, origin))
+    let unedited = (!edits.lines.is_empty())
+        .then(|| load_accepted(tested, origin))
         .flatten();
-    if accepted.is_none() && !is_as_hashed {
-        causes.push(other_cause(tested, origin));
+    let is_reproduced = unedited
+        .as_ref()
+        .is_some_and(|scene| gives_golden(scene, comparison));
+    if !is_reproduced && !is_as_hashed {
+        causes.push(other_cause(unedited.as_ref().unwrap_or(tested), origin));
     }
+    let accepted = unedited.filter(|_| is_reproduced);
     let amount = match (comparison.first_difference.motion, &accepted) {
         (None, _) => None,
-        (Some(frame), Some(accepted)) => exact_amount(comparison, accepted, frame)?,
+        (Some(frame), Some(accepted)) => Some(exact_amount(comparison, accepted, &edits, frame)?),
         (Some(frame), None) => amount_in_kept_state(comparison, origin, frame)?,
     };
     Ok(Diagnosis {
@@ -72,30 +78,35 @@ fn describe_edits(edits: &[String]) -> Option<String> {
     })
 }
 
-fn reproduce(comparison: &Comparison, origin: &Origin) -> Option<TestedScene> {
+fn load_accepted(tested: &TestedScene, origin: &Origin) -> Option<TestedScene> {
     let source = Source {
         text: origin.text.clone(),
-        ..comparison.tested.source.clone()
+        ..tested.source.clone()
     };
-    let accepted = TestedScene::load(source, origin.options()).ok()?;
-    let hashes = run(
-        accepted.frames(Hashing::CURRENT).ok()?,
-        Hashing::CURRENT,
-        |_| {},
-    )
-    .ok()?
-    .hashes;
-    (hashes == comparison.manifest.frames).then_some(accepted)
+    TestedScene::load(source, origin.options()).ok()
+}
+
+fn gives_golden(scene: &TestedScene, comparison: &Comparison) -> bool {
+    let frames = scene.frames(Hashing::CURRENT);
+    let outcome = frames.and_then(|frames| run(frames, Hashing::CURRENT, |_| {}));
+    outcome.is_ok_and(|run| run.hashes == comparison.manifest.frames)
 }
 
 /// Why the accepted scene no longer gives its golden.
-fn other_cause(tested: &TestedScene, origin: &Origin) -> String {
-    let changed: Vec<String> = origin
-        .files
-        .iter()
-        .filter(|(name, hash)| tested.file_hash(name) != Some(*hash))
-        .map(|(name, _)| format!("`{name}`"))
-        .collect();
+fn other_cause(accepted: &TestedScene, origin: &Origin) -> String {
+    let mut changed = Vec::new();
+    for (name, hash) in &origin.files {
+        match accepted.file_hash(name) {
+            None => changed.push(format!("`{name}` is gone")),
+            Some(now) if now != *hash => changed.push(format!("`{name}`")),
+            Some(_) => {}
+        }
+    }
+    // A pattern with `*` may have come to match it.
+    let known: BTreeSet<&String> = origin.files.iter().map(|file| &file.0).collect();
+    for (name, _) in accepted.files() {
+        changed.extend((!known.contains(&name)).then(|| format!("`{name}` is new")));
+    }
     if changed.is_empty() {
         return "carom has changed: the accepted scene no longer gives its golden".to_owned();
     }
@@ -108,17 +119,15 @@ fn other_cause(tested: &TestedScene, origin: &Origin) -> String {
 fn exact_amount(
     comparison: &Comparison,
     accepted: &TestedScene,
+    edits: &Edits,
     frame: u32,
-) -> Result<Option<String>> {
-    let mut world = accepted.frames(Hashing::CURRENT)?.world(Record::default());
-    world.advance_to_frame(frame)?;
-    difference(
-        comparison,
-        &Snapshot::of(world.state(), usize::MAX),
-        frame,
-        usize::MAX,
-        "there",
-    )
+) -> Result<String> {
+    let mut old = accepted.frames(Hashing::CURRENT)?.world(Record::default());
+    let mut new = comparison.source.world(Record::default());
+    old.advance_to_frame(frame)?;
+    new.advance_to_frame(frame)?;
+    let difference = Snapshot::difference_between(old.state(), new.state(), &edits.tables);
+    Ok(difference.unwrap_or("only the order of the items differs there".to_owned()))
 }
 
 fn amount_in_kept_state(
@@ -139,19 +148,9 @@ fn amount_in_kept_state(
     } else {
         format!("by frame {frame}")
     };
-    difference(comparison, state, *frame, Origin::MAX_ITEMS, &when)
-}
-
-fn difference(
-    comparison: &Comparison,
-    expected: &Snapshot,
-    frame: u32,
-    most: usize,
-    when: &str,
-) -> Result<Option<String>> {
     let mut world = comparison.source.world(Record::default());
-    world.advance_to_frame(frame)?;
-    Ok(expected.difference(world.state(), most, when))
+    world.advance_to_frame(*frame)?;
+    Ok(state.difference(world.state(), Origin::MAX_ITEMS, &when))
 }
 
 fn diff(old: &str, new: &str) -> Vec<String> {

@@ -20,7 +20,7 @@ mod tables;
 
 pub use advice::setting_path;
 pub use assets::Assets;
-pub use compare::{WrittenVar, edits, motion_hash, written_vars};
+pub use compare::{Edits, WrittenVar, edits, motion_hash, written_vars};
 pub use load::{LoadOptions, Query, load, load_with};
 pub use syntax::{DeclaredKey, Source};
 pub use tables::{scene_keys, schema};

@@ -113,7 +113,49 @@ impl Snapshot {
 
     /// What differs most from this in `state`, of which `most` items are looked at. `when` says at which frame that is.
     pub fn difference(&self, state: &State, most: usize, when: &str) -> Option<String> {
-        let new = Snapshot::of(state, most);
+        self.worst(&Snapshot::of(state, most), |who| name_of(who, state), when)
+    }
+
+    /// What differs most between two versions of a scene. An item is matched by its table and its `i`, since an edit shifts ids.
+    /// `tables` says what each old table has become.
+    pub fn difference_between(
+        old: &State,
+        new: &State,
+        tables: &BTreeMap<TableId, TableId>,
+    ) -> Option<String> {
+        let in_new: BTreeMap<(TableId, u64), Who> =
+            origins(new).map(|(who, origin)| (origin, who)).collect();
+        let mut values = Snapshot::of(old, usize::MAX).0;
+        let mut matched = BTreeMap::new();
+        // The numbers of those that are gone count down from the top, where no living item has any.
+        let gone = |who: Who| match who {
+            Who::Body(id) => Who::Body(u64::MAX - id),
+            Who::Obstacle(index) => Who::Obstacle(u64::MAX - index),
+            Who::Scene => Who::Scene,
+        };
+        for (who, (table, index)) in origins(old) {
+            let now = tables
+                .get(&table)
+                .and_then(|&table| in_new.get(&(table, index)));
+            matched.extend(
+                values
+                    .remove(&who)
+                    .map(|values| (now.copied().unwrap_or(gone(who)), values)),
+            );
+        }
+        matched.append(&mut values);
+        let now = Snapshot::of(new, usize::MAX);
+        let name = |who: Who| {
+            if now.0.contains_key(&who) {
+                name_of(who, new)
+            } else {
+                name_of(gone(who), old)
+            }
+        };
+        Snapshot(matched).worst(&now, name, "there")
+    }
+
+    fn worst(&self, new: &Snapshot, name_of: impl Fn(Who) -> String, when: &str) -> Option<String> {
         let everyone: BTreeSet<Who> = self.0.keys().chain(new.0.keys()).copied().collect();
         let differing: Vec<Who> = everyone
             .into_iter()
@@ -129,7 +171,7 @@ impl Snapshot {
                 .partial_cmp(&weight(b))
                 .unwrap_or(std::cmp::Ordering::Equal)
         })?;
-        let name = name_of(who, state);
+        let name = name_of(who);
         let what = match (self.0.get(&who), new.0.get(&who)) {
             (Some(old), Some(new)) => describe(&name, old, new, when),
             (None, _) => format!("{name} is new {when}"),
@@ -143,6 +185,23 @@ impl Snapshot {
             ),
         })
     }
+}
+
+/// Each item, with the table that made it and its `i` there.
+fn origins<'a>(state: &'a State) -> impl Iterator<Item = (Who, (TableId, u64))> + 'a {
+    let index_of = |item: Item| state.property(item, Property::Index) as u64;
+    let bodies = state.bodies().map(move |seen| {
+        let table = TableId::Bodies(seen.body.origin as usize);
+        (Who::Body(seen.id as u64), (table, index_of(seen.item)))
+    });
+    let obstacles = state.obstacles().map(move |(place, obstacle)| {
+        let table = TableId::Obstacles(obstacle.origin);
+        (
+            Who::Obstacle(place as u64),
+            (table, index_of(Item::Obstacle(place))),
+        )
+    });
+    bodies.chain(obstacles)
 }
 
 /// The distance between the pairs of numbers that start at `first`.

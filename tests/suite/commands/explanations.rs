@@ -336,3 +336,66 @@ fn accepting_one_scene_leaves_the_others_in_a_report_of_bounded_size() {
     folder.ok("test --update scenes/long.toml");
     assert!(folder.list("output/report").is_empty());
 }
+
+fn balls(names: &[&str]) -> String {
+    let table = |name: &&str| {
+        let y = 40 * name.len();
+        format!(
+            "[[ball]]\nname = '{name}'\ncolor = 'black'\nposition = [560, {y}]\nvelocity = [300, 0]\nradius = 9\n"
+        )
+    };
+    "time.frames = 9\n".to_owned() + &names.iter().map(table).collect::<String>()
+}
+
+#[test]
+fn bodies_are_matched_by_their_tables_and_not_by_their_ids() {
+    let folder = accepted(&balls(&["red", "green", "blue"]));
+    for (names, texts) in [
+        (
+            &["newest", "red", "green", "blue"][..],
+            [
+                "body 0 (\"newest\") is new there\n",
+                "changed: ball.0 is new",
+            ],
+        ),
+        (
+            &["green", "blue"],
+            [
+                "body 0 (\"red\") is missing there\n",
+                "changed: ball.0 is gone",
+            ],
+        ),
+        (
+            &["green", "red", "blue"],
+            [
+                "only the order of the items differs",
+                "ball has its tables in another order",
+            ],
+        ),
+    ] {
+        folder.write("scenes/a.toml", balls(names));
+        folder.run("test").expect(1, &texts);
+    }
+    let edited = balls(&["RED", "GREEN", "BLUE"]).replace("black", "gray") + "restitution = 0.5";
+    folder.write("scenes/a.toml", edited);
+    folder.run("test").expect(
+        1,
+        &["the scene changed: ball.2.restitution (default) → 0.5; ball.0.name"],
+    );
+}
+
+#[test]
+fn a_file_that_a_pattern_has_come_to_match_is_named() {
+    let folder = Folder::new();
+    let flag = |color: &str| {
+        format!("<svg viewBox='0 0 1 1'><rect width='1' height='1' fill='{color}'/></svg>")
+    };
+    folder.write(
+        "scenes/a.toml",
+        "time.frames = 2\nball = [{ count = 2, image = 'flags/*.svg' }]",
+    );
+    folder.write("scenes/flags/b.svg", flag("red"));
+    folder.ok("test --update");
+    folder.write("scenes/flags/a.svg", flag("blue"));
+    folder.run("test").expect(1, &["`flags/a.svg` is new"]);
+}

@@ -1,28 +1,120 @@
 //! Which keys differ between two versions of a scene.
 
-use carom_base::error::short;
+use std::collections::BTreeMap;
 
+use carom_model::TableId;
+
+use super::matching::{matches, unmatched};
+use super::written::written;
 use crate::load::LoadOptions;
-use crate::syntax::Toml;
-use crate::syntax::{Node, Problems, number, parse};
+use crate::syntax::{DeclaredKey, Node, Problems, Toml, parse};
+use crate::tables::scene_keys;
 
 /// A longer value is cut to this many characters.
 const MAX_SHOWN: usize = 60;
 
-/// Each as `ball.1.radius 20 → 21`, with the path that `--set` takes. It is empty if either cannot be parsed.
-pub fn edits(old: (&str, &LoadOptions), new: (&str, &LoadOptions)) -> Vec<String> {
+#[derive(Default)]
+pub struct Edits {
+    /// Each as `ball.1.radius 20 → 21`, with the path that `--set` takes. Those that can move things come first.
+    pub lines: Vec<String>,
+    /// What each table of bodies or obstacles has become, unless it is gone.
+    pub tables: BTreeMap<TableId, TableId>,
+}
+
+/// How likely an edit is to have changed the motion, the likeliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Bearing {
+    Motion,
+    /// A name seeds its table's random values, but most tables have none.
+    Name,
+    Looks,
+}
+
+/// A place in both versions.
+#[derive(Clone)]
+struct Place {
+    path: String,
+    /// The keys that a table there may have.
+    keys: &'static [DeclaredKey],
+    bearing: Bearing,
+}
+
+impl Place {
+    fn below(&self, step: &str) -> Place {
+        let name = if step == "colour" { "color" } else { step };
+        let declared = self.keys.iter().find(|key| key.name == name);
+        let bearing = match declared {
+            Some(key) if !key.role.moves_things() => Bearing::Looks,
+            Some(key) if key.name == "name" => Bearing::Name,
+            _ => Bearing::Motion,
+        };
+        let dot = if self.path.is_empty() { "" } else { "." };
+        Place {
+            path: format!("{}{dot}{step}", self.path),
+            keys: declared.map_or(&[], |key| (key.keys)()),
+            bearing: bearing.max(self.bearing),
+        }
+    }
+
+    fn item(&self, index: usize) -> Place {
+        Place {
+            path: format!("{}.{index}", self.path),
+            ..self.clone()
+        }
+    }
+
+    fn edit(&self, what: &str) -> (Bearing, String) {
+        (self.bearing, format!("{} {what}", self.path))
+    }
+}
+
+/// There are none if either version cannot be parsed.
+pub fn edits(old: (&str, &LoadOptions), new: (&str, &LoadOptions)) -> Edits {
     let old_settings = old.1.all_settings();
     let new_settings = new.1.all_settings();
     let old_root = parse(old.0, &old_settings, &mut Problems::default());
     let new_root = parse(new.0, &new_settings, &mut Problems::default());
-    let mut edits = Vec::new();
-    if old_root.is_some() && new_root.is_some() {
-        compare("", old_root.as_ref(), new_root.as_ref(), &mut edits);
+    let Some((old, new)) = old_root.zip(new_root) else {
+        return Edits::default();
+    };
+    let top = Place {
+        path: String::new(),
+        keys: scene_keys(),
+        bearing: Bearing::Motion,
+    };
+    let mut found = Vec::new();
+    compare(&top, Some(&old), Some(&new), &mut found);
+    found.sort_by_key(|edit| edit.0);
+    Edits {
+        lines: found.into_iter().map(|edit| edit.1).collect(),
+        tables: matched_tables(&old, &new),
     }
-    edits
 }
 
-fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, edits: &mut Vec<String>) {
+fn matched_tables(old: &Node, new: &Node) -> BTreeMap<TableId, TableId> {
+    let mut tables = BTreeMap::new();
+    let lists = |kind: &str| [old, new].map(|root| items_of(root.get_ref().get(kind)));
+    // The tables of blocks are numbered on from those of balls.
+    let after_balls = lists("ball").map(<[Node]>::len);
+    for (kind, first, id) in [
+        ("ball", [0, 0], TableId::Bodies as fn(usize) -> TableId),
+        ("block", after_balls, TableId::Bodies),
+        ("obstacle", [0, 0], TableId::Obstacles),
+    ] {
+        let [old, new] = lists(kind);
+        for (before, now) in matches(old, new).into_iter().enumerate() {
+            tables.extend(now.map(|now| (id(first[0] + before), id(first[1] + now))));
+        }
+    }
+    tables
+}
+
+fn compare(
+    place: &Place,
+    old: Option<&Node>,
+    new: Option<&Node>,
+    edits: &mut Vec<(Bearing, String)>,
+) {
     let mut present = old.iter().chain(&new).map(|node| node.get_ref());
     if present.clone().all(Toml::is_table) {
         let mut keys: Vec<&str> = present
@@ -33,22 +125,17 @@ fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, edits: &mut Vec<S
         keys.sort_unstable();
         keys.dedup();
         for key in keys {
-            let below = if path.is_empty() {
-                key.to_owned()
-            } else {
-                format!("{path}.{key}")
-            };
             compare(
-                &below,
+                &place.below(key),
                 old.and_then(|node| node.get_ref().get(key)),
                 new.and_then(|node| node.get_ref().get(key)),
                 edits,
             );
         }
-    } else if !path.contains('.') && present.all(Toml::is_array) {
-        compare_tables(path, items_of(old), items_of(new), edits);
+    } else if !place.path.contains('.') && present.all(Toml::is_array) {
+        compare_tables(place, items_of(old), items_of(new), edits);
     } else if old.map(written) != new.map(written) {
-        edits.push(format!("{path} {} → {}", shown(old), shown(new)));
+        edits.push(place.edit(&format!("{} → {}", shown(old), shown(new))));
     }
 }
 
@@ -57,25 +144,27 @@ fn items_of<'a, 'text>(node: Option<&'a Node<'text>>) -> &'a [Node<'text>] {
         .map_or(&[], |items| items)
 }
 
-/// The tables that both lists begin or end with are left out, so that one which is put in between stands alone.
-fn compare_tables(path: &str, old: &[Node], new: &[Node], edits: &mut Vec<String>) {
-    let is_same = |(one, other): &(&Node, &Node)| written(one) == written(other);
-    let start = old.iter().zip(new).take_while(is_same).count();
-    let end = old[start..]
-        .iter()
-        .rev()
-        .zip(new[start..].iter().rev())
-        .take_while(is_same)
-        .count();
-    let old = &old[..old.len() - end];
-    let new = &new[..new.len() - end];
-    for index in start..old.len().max(new.len()) {
-        let path = format!("{path}.{index}");
-        match (old.get(index), new.get(index)) {
-            (None, added) => edits.push(format!("{path} is new: {}", shown(added))),
-            (removed, None) => edits.push(format!("{path} is gone: {}", shown(removed))),
-            (old, new) => compare(&path, old, new, edits),
+fn compare_tables(place: &Place, old: &[Node], new: &[Node], edits: &mut Vec<(Bearing, String)>) {
+    let places = matches(old, new);
+    for index in unmatched(&places, new.len()) {
+        edits.push(
+            place
+                .item(index)
+                .edit(&format!("is new: {}", shown(new.get(index)))),
+        );
+    }
+    for (index, (table, &now)) in old.iter().zip(&places).enumerate() {
+        match now {
+            Some(now) => compare(&place.item(now), Some(table), new.get(now), edits),
+            None => edits.push(
+                place
+                    .item(index)
+                    .edit(&format!("is gone: {}", shown(Some(table)))),
+            ),
         }
+    }
+    if !places.iter().flatten().is_sorted() {
+        edits.push(place.edit("has its tables in another order"));
     }
 }
 
@@ -84,29 +173,5 @@ fn shown(node: Option<&Node>) -> String {
     match text.char_indices().nth(MAX_SHOWN) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
-    }
-}
-
-/// On one line, and the same however it was laid out.
-pub(super) fn written(node: &Node) -> String {
-    match node.get_ref() {
-        Toml::String(text) => format!("{text:?}"),
-        Toml::Boolean(flag) => flag.to_string(),
-        Toml::Integer(whole) if whole.radix() == 10 => {
-            whole.as_str().trim_start_matches('+').to_owned()
-        }
-        Toml::Array(items) => format!(
-            "[{}]",
-            items.iter().map(written).collect::<Vec<_>>().join(", ")
-        ),
-        Toml::Table(table) => {
-            let mut entries: Vec<String> = table
-                .iter()
-                .map(|(key, value)| format!("{} = {}", key.get_ref(), written(value)))
-                .collect();
-            entries.sort();
-            format!("{{ {} }}", entries.join(", "))
-        }
-        value => number(value).map(short).unwrap_or_default(),
     }
 }

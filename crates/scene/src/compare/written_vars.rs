@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::edits::written;
+use super::written::written;
 use crate::load::LoadOptions;
 use crate::syntax::Toml;
 use crate::syntax::{Problems, Source, number, parse};
