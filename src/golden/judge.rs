@@ -157,8 +157,7 @@ impl Test<'_> {
         Ok(())
     }
 
-    /// A failure that `--update` mends. Given alone, a file's golden is named by its file name, so the folders of its
-    /// name move to `--golden`.
+    /// A failure that `--update` mends. The folders of the golden's name move to `--golden`, so that the file alone leads to it.
     fn acceptable(&mut self, why: String) -> Verdict {
         let mut command = format!(
             "carom test --update {}",

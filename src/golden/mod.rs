@@ -6,6 +6,7 @@
 mod comparison;
 mod diagnosis;
 mod judge;
+mod naming;
 mod orphans;
 mod outcome;
 mod pictures;
@@ -19,6 +20,7 @@ mod tested;
 mod update;
 
 pub(crate) use judge::{Settings, test_scene};
+pub(crate) use naming::Naming;
 pub(crate) use orphans::{Orphan, find_orphans};
 pub(crate) use outcome::{Outcome, Verdict};
 pub(crate) use pixels::Tolerance;

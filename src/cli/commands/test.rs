@@ -1,6 +1,7 @@
 //! `carom test`.
 
 use clap::Args;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -144,6 +145,14 @@ impl Test {
     /// In order of name.
     fn find_scenes(&self) -> Result<Vec<SceneFile>> {
         let mut scenes = SceneFile::find(&self.scenes)?;
+        let naming = LazyCell::new(|| golden::Naming::new(&self.golden));
+        for scene in &mut scenes {
+            if self.scenes.contains(&scene.path)
+                && let Some(name) = naming.name(scene)
+            {
+                scene.name = name;
+            }
+        }
         scenes.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
         scenes.dedup_by(|a, b| {
             a.name == b.name

@@ -358,3 +358,18 @@ fn a_page_that_is_not_caroms_is_never_replaced() {
         folder.run("test").expect(1, &["report: "]);
     }
 }
+
+#[test]
+fn a_new_scene_that_is_given_alone_is_named_as_in_a_run_over_its_folder() {
+    for top in ["scenes", "film"] {
+        let folder = Folder::new();
+        folder.write(&format!("{top}/part2/intro.toml"), BUSY);
+        if top == "film" {
+            folder.write("film/title.toml", BUSY);
+            folder.ok("test film/title.toml --update");
+        }
+        folder.ok(&format!("test ./{top}/part2/intro.toml --update"));
+        assert_eq!(folder.list("tests/golden/part2"), ["intro"]);
+        folder.ok(&format!("test {top}"));
+    }
+}
