@@ -85,6 +85,28 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
 ///
 /// Those of other targets are left: on some shared file systems one machine cannot see another's locks.
 pub fn remove_leftovers(folder: &Path, targets: impl Iterator<Item = PathBuf>) {
+    let leftovers = leftovers(folder);
+    if leftovers.is_empty() {
+        return;
+    }
+    let targets: BTreeSet<String> = targets.map(|target| target_hash(&target)).collect();
+    for (_, path) in leftovers
+        .iter()
+        .filter(|(target, _)| targets.contains(target))
+    {
+        let _ = fs::remove_file(path);
+    }
+}
+
+/// For a folder that only one run writes to at a time.
+pub fn remove_all_leftovers(folder: &Path) {
+    for (_, path) in leftovers(folder) {
+        let _ = fs::remove_file(path);
+    }
+}
+
+/// The scratch files in `folder` whose runs are gone, each with the hash of its target.
+fn leftovers(folder: &Path) -> Vec<(String, PathBuf)> {
     let names = locks::hidden_files(folder);
     let held = locks::held_among(folder, &names);
     let mut leftovers = Vec::new();
@@ -94,19 +116,11 @@ pub fn remove_leftovers(folder: &Path, targets: impl Iterator<Item = PathBuf>) {
             continue;
         };
         if !held.contains(&owner) && !locks::is_held(folder, owner) {
-            leftovers.push((target, name));
+            let path = folder.join(format!("{}{name}", locks::PREFIX));
+            leftovers.push((target.to_owned(), path));
         }
     }
-    if leftovers.is_empty() {
-        return;
-    }
-    let targets: BTreeSet<String> = targets.map(|target| target_hash(&target)).collect();
-    for (_, name) in leftovers
-        .iter()
-        .filter(|(target, _)| targets.contains(*target))
-    {
-        let _ = fs::remove_file(folder.join(format!("{}{name}", locks::PREFIX)));
-    }
+    leftovers
 }
 
 /// As [`remove_leftovers`], for one target, which may be a link.

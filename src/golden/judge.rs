@@ -18,7 +18,7 @@ use super::stored::manifest::{Flaw, Hashing, Manifest};
 use super::stored::store::Golden;
 use super::tested::TestedScene;
 use super::update::update;
-use crate::disk::SceneFile;
+use crate::disk::{SceneFile, files};
 
 #[derive(Default)]
 pub struct Settings {
@@ -36,6 +36,7 @@ pub struct Settings {
 pub fn test_scene(file: &SceneFile, settings: &Settings) -> Outcome {
     let began = Instant::now();
     let golden = Golden::of(&settings.folder, file);
+    files::remove_all_leftovers(&golden.folder);
     let mut test = Test {
         file,
         settings,

@@ -373,3 +373,18 @@ fn a_new_scene_that_is_given_alone_is_named_as_in_a_run_over_its_folder() {
         folder.ok(&format!("test {top}"));
     }
 }
+
+#[test]
+fn what_a_killed_update_has_left_is_removed_by_the_next_run() {
+    let folder = Folder::new();
+    folder.write("scenes/a.toml", BUSY);
+    folder.ok("test --update");
+    let whole = folder.list("tests/golden/a");
+    folder.write("tests/golden/a/.carom-00000000000000aa.lock", "");
+    folder.write(
+        "tests/golden/a/.carom-0123456789abcdef-00000000000000aa-0.tmp",
+        "half",
+    );
+    folder.ok("test");
+    assert_eq!(folder.list("tests/golden/a"), whole);
+}
