@@ -27,7 +27,16 @@ fn unix_word(text: &str) -> String {
         return text.to_owned();
     }
     // Closing and opening the quotes breaks up what a CI runner would take for a command.
-    format!("'{}'", text.replace('\'', "'\\''").replace("##", "#''#"))
+    let quoted = text.replace('\'', "'\\''").replace("##", "#''#");
+    let visible = |character: char| {
+        if !character.is_control() {
+            return character.to_string();
+        }
+        let bytes = character.to_string().into_bytes();
+        let octal: String = bytes.iter().map(|byte| format!("\\{byte:03o}")).collect();
+        format!("'$'{octal}''")
+    };
+    format!("'{}'", quoted.chars().map(visible).collect::<String>())
 }
 
 /// Double quotes work in both cmd and PowerShell. Where PowerShell would expand something in them, only it is served.

@@ -1,6 +1,6 @@
 //! Results in the forms that CI systems read. Users' text stays text in each.
 
-use carom_base::error::without_ci_commands;
+use carom_base::error::{printable, without_ci_commands};
 
 use crate::golden::outcome::{Outcome, Verdict};
 
@@ -59,9 +59,13 @@ fn xml(text: &str) -> String {
 /// A GitHub Actions workflow command that marks the scene file with the failure.
 pub fn annotation(outcome: &Outcome) -> String {
     let data = |text: &str| {
-        text.replace('%', "%25")
+        let lines: Vec<String> = text
+            .replace('%', "%25")
             .replace('\r', "%0D")
-            .replace('\n', "%0A")
+            .split('\n')
+            .map(printable)
+            .collect();
+        lines.join("%0A")
     };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     // GitHub wants the path from the repository's root, whichever folder the step runs in.

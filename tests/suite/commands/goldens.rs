@@ -388,3 +388,22 @@ fn what_a_killed_update_has_left_is_removed_by_the_next_run() {
     folder.ok("test");
     assert_eq!(folder.list("tests/golden/a"), whole);
 }
+
+#[test]
+#[cfg(unix)]
+fn control_characters_in_a_name_stay_text_and_can_be_accepted() {
+    let folder = Folder::new();
+    folder.write("scenes/a\u{1b}[31m\u{7}\tb\n.toml", BUSY);
+    let run =
+        Run::of(folder.command("test").env("GITHUB_ACTIONS", "true")).expect(1, &["::error file="]);
+    assert!(
+        !run.out
+            .contains(|one: char| one.is_control() && one != '\n')
+    );
+    let accept = run
+        .out
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("to accept: "));
+    Run::of(&mut folder.shell(accept.unwrap())).expect(0, &["golden written"]);
+    folder.ok("test");
+}
