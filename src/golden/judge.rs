@@ -9,6 +9,7 @@ use carom_scene::LoadOptions;
 
 use super::comparison::Comparison;
 use super::diagnosis::diagnose;
+use super::excerpts::excerpts;
 use super::outcome::{Outcome, Verdict};
 use super::pictures::pictures;
 use super::pixels::Tolerance;
@@ -133,6 +134,7 @@ impl Test<'_> {
         let diagnosis = diagnose(comparison)?;
         self.outcome.strip = changes(&comparison.manifest.frames, &comparison.run.hashes);
         self.outcome.pictures = pictures(comparison, diagnosis.accepted.as_ref())?;
+        self.outcome.excerpts = excerpts(comparison, diagnosis.accepted.as_ref())?;
         self.outcome.notes = diagnosis.causes;
         self.outcome.diff = diagnosis.diff;
         Ok(comparison.reasons(diagnosis.amount).join("; "))

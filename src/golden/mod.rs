@@ -5,6 +5,7 @@
 
 mod comparison;
 mod diagnosis;
+mod excerpts;
 mod judge;
 mod naming;
 mod orphans;

@@ -20,6 +20,8 @@ pub struct Outcome {
     pub strip: Vec<Change>,
     /// The one to show first comes first.
     pub pictures: Vec<Pictures>,
+    /// Empty unless the sound differs before the motion does.
+    pub excerpts: Vec<Excerpt>,
     pub warnings: Vec<Diagnostic>,
     pub seconds: f64,
 }
@@ -52,10 +54,18 @@ pub struct Pictures {
     pub size: (u32, u32),
     /// Round the pixels that differ: left, top, right and bottom.
     pub boxes: Vec<[u32; 4]>,
-    pub actual: Vec<u8>,
-    /// The golden's picture and the difference, if it has one for this frame.
-    pub expected_and_diff: Option<[Vec<u8>; 2]>,
+    /// By role: "expected", "actual" and "diff". Those that cannot be had are left out.
+    pub files: Vec<(&'static str, Vec<u8>)>,
     pub note: String,
+}
+
+/// The sound around the first frame in which it differs.
+pub struct Excerpt {
+    /// "expected" or "actual".
+    pub role: &'static str,
+    /// When it starts, in seconds of the clip.
+    pub start: f64,
+    pub wav: Vec<u8>,
 }
 
 impl Outcome {
@@ -69,6 +79,7 @@ impl Outcome {
             diff: Vec::new(),
             strip: Vec::new(),
             pictures: Vec::new(),
+            excerpts: Vec::new(),
             warnings: Vec::new(),
             seconds: 0.0,
         }

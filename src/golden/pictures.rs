@@ -9,6 +9,7 @@ use carom_encode::png;
 use super::comparison::Comparison;
 use super::outcome::Pictures;
 use super::pixels::{Tolerance, boxes, difference, highlight};
+use super::stored::hashes::Hashes;
 use super::stored::manifest::Hashing;
 use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
@@ -34,27 +35,21 @@ pub fn pictures(comparison: &Comparison, accepted: Option<&TestedScene>) -> Resu
         Some(accepted) => draw(accepted.frames(Hashing::CURRENT)?, &wanted)?,
         None => BTreeMap::new(),
     };
-    let expected_of = |frame: &Frame| {
-        let is_same = comparison
-            .manifest
-            .frames
-            .get(frame.number as usize)
-            .is_some_and(|old| old.pixels == comparison.run.hashes[frame.number as usize].pixels);
-        let known = if is_same {
-            Some(frame)
-        } else {
-            redrawn.get(&frame.number)
-        };
+    let expected_of = |number: u32| {
+        let pixels = |hashes: &[Hashes]| hashes.get(number as usize).map(|frame| frame.pixels);
+        let is_same = pixels(&comparison.manifest.frames) == pixels(&comparison.run.hashes);
+        let known = if is_same { &actual } else { &redrawn };
         known
+            .get(&number)
             .cloned()
-            .or_else(|| comparison.expected_picture(frame.number))
+            .or_else(|| comparison.expected_picture(number))
     };
     let mut shown: Vec<Pictures> = wanted
         .par_iter()
-        .map(|frame| compare(expected_of(&actual[frame]), &actual[frame]))
+        .filter_map(|&number| compare(expected_of(number).as_ref(), actual.get(&number)))
         .collect();
     // A report opens on a frame that it can compare, where there is one that differs.
-    if shown[0].expected_and_diff.is_none()
+    if shown.first().is_some_and(|first| first.files.len() == 1)
         && let Some(place) = shown.iter().position(|pictures| !pictures.boxes.is_empty())
     {
         shown[..=place].rotate_right(1);
@@ -62,13 +57,11 @@ pub fn pictures(comparison: &Comparison, accepted: Option<&TestedScene>) -> Resu
     let mut bytes = 0;
     shown.retain(|pictures| {
         let is_first = bytes == 0;
-        bytes += pictures.actual.len()
-            + pictures
-                .expected_and_diff
-                .iter()
-                .flatten()
-                .map(Vec::len)
-                .sum::<usize>();
+        bytes += pictures
+            .files
+            .iter()
+            .map(|file| file.1.len())
+            .sum::<usize>();
         is_first || bytes <= MAX_BYTES
     });
     Ok(shown)
@@ -84,15 +77,18 @@ fn wanted_frames(comparison: &Comparison) -> Vec<u32> {
         .map(|found| found.0)
         .take(MAX_KEPT)
         .collect();
-    let shared_end = length.min(comparison.manifest.frames.len() as u32) - 1;
-    let first = first_difference
+    let old_length = comparison.manifest.frames.len() as u32;
+    let first_in_only_one = (length != old_length).then_some(length.min(old_length));
+    let seen = first_difference
         .pixels
         .or(first_difference.motion)
-        .or(first_difference.sound)
-        .or(kept.first().copied())
-        .unwrap_or(shared_end);
-    let neighbours =
-        NEIGHBOURS.map(|distance| first.saturating_add_signed(distance).min(length - 1));
+        .or(first_in_only_one);
+    if let (None, Some(heard)) = (seen, first_difference.sound) {
+        return vec![heard];
+    }
+    let first = seen.or(kept.first().copied()).unwrap_or(length - 1);
+    let last = length.max(old_length) - 1;
+    let neighbours = NEIGHBOURS.map(|distance| first.saturating_add_signed(distance).min(last));
     let (near, far) = neighbours.split_at(2);
     let mut wanted = vec![first];
     for frame in near.iter().chain(&kept).chain(far) {
@@ -119,26 +115,33 @@ fn draw(source: FrameSource, wanted: &[u32]) -> Result<BTreeMap<u32, Frame>> {
     Ok(frames)
 }
 
-fn compare(expected: Option<Frame>, actual: &Frame) -> Pictures {
-    let encode = |frame: &Frame| png::still(frame, true, Some(REPORT_STAMP.to_owned()));
-    let note = match &expected {
-        Some(expected) => difference(expected, actual, Tolerance::default())
+/// `None` if there is neither.
+fn compare(expected: Option<&Frame>, actual: Option<&Frame>) -> Option<Pictures> {
+    let note = match (expected, actual) {
+        (Some(expected), Some(actual)) => difference(expected, actual, Tolerance::default())
             .unwrap_or("the pixels are the same".to_owned()),
-        None => "the golden has no picture of this frame to compare".to_owned(),
+        (None, _) => "the golden has no picture of this frame to compare".to_owned(),
+        (_, None) => "the scene now ends before this frame".to_owned(),
     };
     let diff = expected
-        .as_ref()
-        .map(|expected| highlight(expected, actual));
-    Pictures {
-        frame: actual.number,
-        size: diff.as_ref().map_or((actual.width, actual.height), |diff| {
-            (diff.width, diff.height)
-        }),
-        actual: encode(actual),
+        .zip(actual)
+        .map(|(expected, actual)| highlight(expected, actual));
+    let roles = [
+        ("expected", expected),
+        ("actual", actual),
+        ("diff", diff.as_ref()),
+    ];
+    let encode = |frame: &Frame| png::still(frame, true, Some(REPORT_STAMP.to_owned()));
+    let any = actual.or(expected)?;
+    let largest = diff.as_ref().unwrap_or(any);
+    Some(Pictures {
+        frame: any.number,
+        size: (largest.width, largest.height),
         boxes: diff.as_ref().map(boxes).unwrap_or_default(),
-        expected_and_diff: expected
-            .zip(diff)
-            .map(|(expected, diff)| [encode(&expected), encode(&diff)]),
+        files: roles
+            .into_iter()
+            .filter_map(|(role, frame)| Some((role, encode(frame?))))
+            .collect(),
         note,
-    }
+    })
 }

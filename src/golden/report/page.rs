@@ -1,5 +1,6 @@
 //! The page that shows what changed. It keeps the failures of earlier runs until their scenes are tested again.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,13 @@ const INDEX: &str = "carom-report.json";
 /// A longer clip has several frames in each cell of its strip.
 const MAX_CELLS: usize = 600;
 
+#[derive(Default, Serialize, Deserialize)]
+struct Index {
+    failures: Vec<Failure>,
+    /// The scenes that have been tested since the report was begun, whether they failed or not.
+    tested: BTreeSet<String>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Failure {
     name: String,
@@ -37,6 +45,16 @@ struct Failure {
     frames: Vec<ShownFrame>,
     /// The number of the one to open on.
     opening: Option<u32>,
+    sounds: Vec<Sound>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sound {
+    role: String,
+    /// When it starts in the clip, in words.
+    start: String,
+    /// In Base64.
+    wav: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,8 +77,17 @@ struct ShownFrame {
 /// Brings the report in `folder` up to date, and returns its page; `None` if no failure is left.
 pub fn write_report(folder: &Path, outcomes: &[Outcome]) -> Result<Option<PathBuf>> {
     let page = pages::place_for(pages::REPORT, folder)?;
-    let mut failures = earlier_failures(folder, outcomes);
-    let total = outcomes.len() + failures.len();
+    let index = fs::read(folder.join(INDEX)).unwrap_or_default();
+    let Index {
+        failures,
+        mut tested,
+    } = serde_json::from_slice(&index).unwrap_or_default();
+    let mut failures = not_retested(failures, outcomes);
+    tested.retain(|path| Path::new(path).exists());
+    tested.extend(outcomes.iter().map(|outcome| {
+        let path = outcome.path.canonicalize().unwrap_or(outcome.path.clone());
+        path.to_string_lossy().into_owned()
+    }));
     for outcome in outcomes.iter().filter(|outcome| outcome.is_failure()) {
         failures.push(describe(outcome, folder)?);
     }
@@ -91,11 +118,13 @@ pub fn write_report(folder: &Path, outcomes: &[Outcome]) -> Result<Option<PathBu
             .try_for_each(|path| remove(path))
             .map(|()| None);
     }
-    files::write(&folder.join(INDEX), json!(failures).to_string().as_bytes())?;
+    let total = tested.len().max(failures.len());
     let html = pages::render(
         pages::REPORT,
         &json!({ "failures": failures, "total": total, "pictures": pictures }),
     );
+    let index = json!(Index { failures, tested }).to_string();
+    files::write(&folder.join(INDEX), index.as_bytes())?;
     files::write(&page, html.as_bytes()).map(|_| Some(page))
 }
 
@@ -114,10 +143,7 @@ fn own_pictures(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The earlier failures of scenes that are still there, and that have not been tested now.
-fn earlier_failures(folder: &Path, outcomes: &[Outcome]) -> Vec<Failure> {
-    let mut failures: Vec<Failure> =
-        serde_json::from_slice(&fs::read(folder.join(INDEX)).unwrap_or_default())
-            .unwrap_or_default();
+fn not_retested(mut failures: Vec<Failure>, outcomes: &[Outcome]) -> Vec<Failure> {
     let tested: Vec<PathBuf> = outcomes
         .iter()
         .filter_map(|outcome| outcome.path.canonicalize().ok())
@@ -168,15 +194,21 @@ fn describe(outcome: &Outcome, folder: &Path) -> Result<Failure> {
         strip: strip(&outcome.strip),
         frames,
         opening: outcome.pictures.first().map(|pictures| pictures.frame),
+        sounds: outcome
+            .excerpts
+            .iter()
+            .map(|excerpt| Sound {
+                role: excerpt.role.to_owned(),
+                start: format!("{:.2} s", excerpt.start),
+                wav: BASE64_STANDARD.encode(&excerpt.wav),
+            })
+            .collect(),
     })
 }
 
 fn write_frame(pictures: &Pictures, stem: &str, folder: &Path) -> Result<ShownFrame> {
     let mut names = Vec::new();
-    let others = ["expected", "diff"]
-        .into_iter()
-        .zip(pictures.expected_and_diff.iter().flatten());
-    for (role, bytes) in others.chain([("actual", &pictures.actual)]) {
+    for &(role, ref bytes) in &pictures.files {
         let name = format!("{stem}-{:05}-{role}.png", pictures.frame);
         files::write(&folder.join(&name), bytes)?;
         names.push((role.to_owned(), name));

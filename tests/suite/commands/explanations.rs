@@ -399,3 +399,27 @@ fn a_file_that_a_pattern_has_come_to_match_is_named() {
     folder.write("scenes/flags/a.svg", flag("blue"));
     folder.run("test").expect(1, &["`flags/a.svg` is new"]);
 }
+
+#[test]
+fn a_report_opens_where_the_length_differs_and_counts_every_scene_tested() {
+    let folder = Folder::new();
+    let lasting = |frames: u32| BUSY.replace("frames = 20", &format!("frames = {frames}"));
+    let write_all = |lengths: [u32; 4]| {
+        for (name, frames) in ["a", "b", "c", "d"].into_iter().zip(lengths) {
+            folder.write(&format!("scenes/{name}.toml"), lasting(frames));
+        }
+    };
+    write_all([20; 4]);
+    folder.ok("test --update");
+    write_all([30, 14, 21, 20]);
+    folder.run("test").expect(1, &[]);
+    folder.ok("test --update scenes/c.toml");
+    let page = folder.text("output/report/index.html");
+    for text in [
+        "2 of 4 failed",
+        "data-opening=\"20\"",
+        "data-opening=\"14\"",
+    ] {
+        assert_has(&page, text);
+    }
+}
