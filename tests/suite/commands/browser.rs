@@ -98,6 +98,74 @@ fn the_report_fits_boxes_zooms_and_pans_a_portrait_scene_on_any_screen() {
     }
 }
 
+/// The report on a scene that was accepted as `old`, and is now `new`.
+fn report_on(folder: &Folder, old: &str, new: &str) -> Browser {
+    folder.write("scenes/a.toml", old);
+    folder.ok("test --update");
+    folder.write("scenes/a.toml", new);
+    folder.run("test").expect(1, &[]);
+    Browser::open(&format!(
+        "file://{}",
+        folder.path("output/report/index.html").display()
+    ))
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn the_report_shows_whole_pictures_and_follows_the_strip_the_change_and_a_finger() {
+    let folder = Folder::new();
+    let text = "canvas = { width = 201, height = 100 }\ntime.frames = 60\nball = [{ position = [20, 50], velocity = [150, 0], radius = 4 }]";
+    let browser = report_on(
+        &folder,
+        text,
+        &text.replace("radius", "color = 'gold', radius"),
+    );
+    for width in [1280, 1001, 390] {
+        browser.resize(width);
+        for role in ["expected", "actual"] {
+            let [picture, pane] = ["img", ".pane"].map(|part| format!("box('.{role} {part}')"));
+            browser.expect(&format!("{picture}.left >= {pane}.left + 1 && {picture}.right <= {pane}.right - 0.99 && {picture}.bottom <= {pane}.bottom - 0.99 && css('.{role} .sheet').outlineWidth == '1px'"));
+        }
+        browser.drag(".strip", [0, 0]);
+        browser.expect("$('.number').textContent == 30 && $('.scrub').value == 30");
+        browser.eval("window.fitted = box('.diff img').width");
+        browser.press("+");
+        browser.expect("box('.diff img').width > fitted");
+        browser.press("++");
+        browser.expect("Math.abs(box('.box').left + box('.box').width / 2 - box('.diff .pane').left - box('.diff .pane').width / 2) < 3");
+        browser.photograph(&format!("report-zoomed-{width}"));
+        browser.press("0");
+        browser.eval("$('.scrub').focus()");
+        browser.press("\u{e011}\u{e014}");
+        browser.expect("$('.number').textContent == 1 && $('.scrub').value == 1");
+    }
+    browser.expect("[...document.querySelectorAll('button')].every(one => Math.min(one.offsetWidth, one.offsetHeight) >= 44)");
+    browser.press("++");
+    browser
+        .eval("(window.furthest = 0, addEventListener('pointercancel', () => furthest = scrollY))");
+    browser.swipe(".diff .pane", [0, 150]);
+    browser.expect("scrollY < furthest");
+    browser.press("02");
+    browser.swipe(".handle", [190, 0]);
+    browser
+        .expect("$('.handle').ariaValueNow == 100 && document.documentElement.scrollWidth <= 390");
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_change_of_sound_can_be_heard() {
+    let folder = Folder::new();
+    let text = "time.duration = 6\nball = [{}]\nrule = [{ on = 'time', at = 2, play = 'C4' }]";
+    let browser = report_on(&folder, text, &text.replace("C4", "D4"));
+    browser.eval("window.players = [...document.querySelectorAll('audio')]");
+    browser.expect("players.length == 2 && players.every(one => one.duration == 4) && players[0].src != players[1].src");
+    browser.expect("document.querySelectorAll('template').length == 1 && $('.excerpt').textContent.includes('expected, from 1.00 s')");
+    browser.eval("players[1].focus()");
+    browser.press(" ");
+    browser.expect("!players[1].paused");
+    browser.photograph("report-sound");
+}
+
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
 fn the_gallery_shows_each_scene_and_says_what_it_cut() {

@@ -135,7 +135,11 @@ impl Browser {
     }
 
     /// From the middle of an element, by so many pixels.
-    pub fn drag(&self, selector: &str, [x, y]: [i32; 2]) {
+    pub fn drag(&self, selector: &str, by: [i32; 2]) {
+        self.move_pointer("mouse", selector, by);
+    }
+
+    fn move_pointer(&self, kind: &str, selector: &str, [x, y]: [i32; 2]) {
         let element = self.eval(&format!(
             "($('{selector}').scrollIntoView({{ block: 'center' }}), $('{selector}'))"
         ));
@@ -143,8 +147,23 @@ impl Browser {
         self.send(
             "POST",
             "/actions",
-            json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": moves }] }),
+            json!({ "actions": [{ "type": "pointer", "id": kind, "parameters": { "pointerType": kind }, "actions": moves }] }),
         );
+    }
+
+    /// A screen of this width. One of up to 700 px is a phone's, and takes touches.
+    pub fn resize(&self, width: u32) {
+        let is_phone = width <= 700;
+        let metrics =
+            json!({ "width": width, "height": 844, "deviceScaleFactor": 1, "mobile": is_phone });
+        self.emulate("setDeviceMetricsOverride", metrics);
+        self.emulate("setTouchEmulationEnabled", json!({ "enabled": is_phone }));
+        self.expect(&format!("innerWidth == {width}"));
+    }
+
+    /// As [`Browser::drag`], with a finger.
+    pub fn swipe(&self, selector: &str, by: [i32; 2]) {
+        self.move_pointer("touch", selector, by);
     }
 
     pub fn go_dark(&self) {
