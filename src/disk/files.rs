@@ -219,6 +219,11 @@ impl Staged {
 }
 
 impl Prepared {
+    /// Where the bytes are for now.
+    pub fn path(&self) -> &Path {
+        self.scratch.path()
+    }
+
     /// Returns the file's size.
     pub fn commit(self) -> Result<u64> {
         let Prepared {

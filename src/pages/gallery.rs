@@ -1,24 +1,14 @@
-//! The cards of the gallery, and the files that its page names.
-
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+//! The cards of the gallery.
 
 use base64::prelude::*;
-use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
 use carom_encode::png;
-
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
+
+use super::gallery_files::Link;
 
 /// Characters.
 const MAX_SOURCE: usize = 20_000;
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.');
 
 #[derive(Default, Serialize)]
 pub struct Card {
@@ -28,7 +18,8 @@ pub struct Card {
     pub error: Option<String>,
     pub facts: Vec<String>,
     pub note: String,
-    url: String,
+    pub animation: Option<Link>,
+    pub sound: Option<Link>,
     /// A PNG in Base64.
     still: String,
     width: u32,
@@ -51,9 +42,8 @@ impl Card {
         }
     }
 
-    /// `file` is the animation, below the page's folder.
-    pub fn show(&mut self, file: &str, still: &Frame) {
-        self.url = utf8_percent_encode(file, ESCAPED).to_string();
+    /// It stands in for the animation while that is paused.
+    pub fn set_still(&mut self, still: &Frame) {
         self.still = BASE64_STANDARD.encode(png::still(still, true, None));
         self.width = still.width;
         self.height = still.height;
@@ -78,49 +68,4 @@ fn opening_comment(text: &str) -> String {
         .map(|lines| lines.join(" "))
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-/// The GIFs that a gallery's page shows, as paths below its folder.
-pub fn animations_of(page: &Path) -> BTreeSet<PathBuf> {
-    let html = fs::read_to_string(page).unwrap_or_default();
-    let urls = html
-        .split(r#"<img class="picture" src=""#)
-        .skip(1)
-        .filter_map(|rest| rest.split('"').next());
-    let paths = urls.map(|url| PathBuf::from(&*percent_decode_str(url).decode_utf8_lossy()));
-    let is_below = |path: &PathBuf| {
-        path.components()
-            .all(|step| matches!(step, Component::Normal(_)))
-    };
-    paths
-        .filter(|path| is_below(path) && path.extension().is_some_and(|end| end == "gif"))
-        .collect()
-}
-
-/// Removes the `earlier` animations that are no longer `shown`, and the folders that this leaves empty.
-pub fn remove_stale(
-    folder: &Path,
-    earlier: BTreeSet<PathBuf>,
-    shown: &BTreeSet<PathBuf>,
-) -> Result<()> {
-    // On some systems two spellings name one file.
-    let in_use: Vec<PathBuf> = shown
-        .iter()
-        .filter_map(|name| folder.join(name).canonicalize().ok())
-        .collect();
-    for name in earlier {
-        let path = folder.join(&name);
-        if path
-            .canonicalize()
-            .is_ok_and(|found| !in_use.contains(&found))
-        {
-            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
-            let _ = path
-                .ancestors()
-                .skip(1)
-                .take(name.iter().count() - 1)
-                .try_for_each(fs::remove_dir);
-        }
-    }
-    Ok(())
 }

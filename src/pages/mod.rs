@@ -1,6 +1,7 @@
 //! The HTML pages. The report and the gallery are each one file that needs nothing else. Every value in a page is escaped.
 
 pub mod gallery;
+pub mod gallery_files;
 
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};

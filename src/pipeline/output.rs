@@ -32,6 +32,14 @@ impl Output {
         }
     }
 
+    pub fn wav(path: PathBuf) -> Output {
+        Output {
+            path,
+            format: Format::with_extension("wav").expect("the table has WAV"),
+            numbering: None,
+        }
+    }
+
     /// The format is read before `{scene}` is filled in, so a dot, `#` or `%d` in a scene's name means nothing.
     pub fn new(pattern: &Path, scene: &Path) -> Result<Output> {
         let path = pattern

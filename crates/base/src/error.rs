@@ -12,6 +12,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
+    is_of_file_system: bool,
 }
 
 /// The broad cause of an [`Error`].
@@ -50,26 +51,32 @@ impl Error {
         Error {
             kind: ErrorKind::Input,
             diagnostics,
+            is_of_file_system: false,
         }
     }
 
     /// `action` is a verb, as in "cannot write".
     #[doc(hidden)]
     pub fn io(action: &str, path: &Path, cause: io::Error) -> Error {
-        let closed = cause.kind() == io::ErrorKind::BrokenPipe;
-        let error = Error::failed(format!(
+        let message = format!(
             "cannot {action} `{}`: {}",
             path.display(),
             describe_io(&cause)
-        ));
-        if closed {
-            Error {
-                kind: ErrorKind::ClosedPipe,
-                ..error
-            }
-        } else {
-            error
+        );
+        Error {
+            kind: match cause.kind() {
+                io::ErrorKind::BrokenPipe => ErrorKind::ClosedPipe,
+                _ => ErrorKind::Failed,
+            },
+            is_of_file_system: true,
+            ..Error::input(message)
         }
+    }
+
+    /// Whether it comes from [`Error::io`], and so is no fault of a scene's.
+    #[doc(hidden)]
+    pub fn is_of_file_system(&self) -> bool {
+        self.is_of_file_system
     }
 
     #[doc(hidden)]
@@ -93,7 +100,10 @@ impl Error {
             "`--deny-warnings` refuses {}",
             counted(warnings.len(), "warning", "warnings")
         )));
-        Err(Error { kind, diagnostics })
+        Err(Error {
+            kind,
+            ..Error::from_diagnostics(diagnostics)
+        })
     }
 
     #[doc(hidden)]

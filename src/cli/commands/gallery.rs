@@ -7,15 +7,17 @@ use std::path::PathBuf;
 use carom_base::error::{Result, counted, printable};
 use carom_base::geom::Vec2;
 use carom_encode::format_size;
+use carom_model::Scene;
 use carom_scene as scene;
-use carom_scene::Source;
 
 use super::check::contents;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::inputs::{Jobs, Overrides, parse_scale};
-use crate::disk::{SceneFile, files};
-use crate::pages::gallery::{self, Card};
+use crate::disk::SceneFile;
+use crate::disk::files::{self, Prepared};
+use crate::pages::gallery::Card;
+use crate::pages::gallery_files::{Link, OwnFiles};
 use crate::pages::{self};
 use crate::pipeline::{Animation, FrameSeeker, Job, Options, Output, Selection};
 
@@ -66,20 +68,27 @@ impl Gallery {
         {
             return Err(error.clone());
         }
-        let earlier = gallery::animations_of(&page);
+        let earlier = OwnFiles::of(&page);
         let pool = self.jobs.pool()?;
         let mut cards = Vec::new();
-        let mut bytes = 0;
+        // Nothing takes its place until all is written, so a failure leaves the earlier gallery whole.
+        let mut prepared = Vec::new();
         let mut exit = Exit::Done;
         for (file, source) in scenes.iter().zip(sources) {
-            let mut card = Card::new(
-                file.title(),
-                source.as_ref().map_or("", |source| &source.text),
-            );
-            match source
-                .and_then(|source| pool.install(|| self.animate(&source, &mut card, console)))
-            {
-                Ok(written) => bytes += written,
+            let text = source.as_ref().map_or("", |source| &source.text);
+            let mut card = Card::new(file.title(), text);
+            let options = self.overrides.options(self.scale);
+            let loaded = source.and_then(|source| scene::load(&source, &options).scene);
+            if let Ok(scene) = &loaded {
+                for name in file_names(&card, scene) {
+                    earlier.check_replaceable(&self.output.join(name))?;
+                }
+            }
+            match loaded.and_then(|scene| {
+                pool.install(|| self.animate(Animation::new(scene), &mut card, console))
+            }) {
+                Ok(written) => prepared.extend(written),
+                Err(error) if error.is_of_file_system() => return Err(error),
                 Err(error) => {
                     exit = exit.max(console.fail(&error));
                     card.error = Some(error.to_string());
@@ -88,8 +97,16 @@ impl Gallery {
             cards.push(card);
         }
         let values = json!({ "title": self.title, "flags": self.overrides.options(None).flags().trim(), "scenes": cards });
-        bytes += files::write(&page, pages::render(pages::GALLERY, &values).as_bytes())?;
-        gallery::remove_stale(&self.output, earlier, &gallery::animations_of(&page))?;
+        files::remove_leftovers_of(&page);
+        prepared.push(files::prepare(
+            &page,
+            pages::render(pages::GALLERY, &values).as_bytes(),
+        )?);
+        let bytes = prepared
+            .into_iter()
+            .map(Prepared::commit)
+            .sum::<Result<u64>>()?;
+        earlier.remove_all_but(&OwnFiles::of(&page), &self.output)?;
         console.result(&format!(
             "{}: {}, {}",
             printable(page.display()),
@@ -99,10 +116,13 @@ impl Gallery {
         Ok(exit)
     }
 
-    /// Writes a scene's animation, and fills in its card. Returns the size of the file.
-    fn animate(&self, source: &Source, card: &mut Card, console: &Console) -> Result<u64> {
-        let animation =
-            Animation::new(scene::load(source, &self.overrides.options(self.scale)).scene?);
+    /// Prepares a scene's animation and its sound, and fills in its card.
+    fn animate(
+        &self,
+        animation: Animation,
+        card: &mut Card,
+        console: &Console,
+    ) -> Result<Vec<Prepared>> {
         let scene = &animation.scene;
         console.report(&scene.report.warnings);
         let length = animation.prepass()?.frames;
@@ -117,10 +137,19 @@ impl Gallery {
         let pictures = animation.frame_source(scale)?;
         let (width, height) = pictures.view.size;
 
-        let name = format!("{}.gif", card.name);
+        let names = file_names(card, scene);
+        let mut prepared = Vec::new();
+        let mut outputs = Vec::new();
+        for (name, output) in names.iter().zip([Output::gif, Output::wav]) {
+            let path = self.output.join(name);
+            files::remove_leftovers_of(&path);
+            let file = files::prepare(&path, &[])?;
+            outputs.push(output(file.path().to_owned()));
+            prepared.push(file);
+        }
         let job = Job::new(
             &animation,
-            vec![Output::gif(self.output.join(&name))],
+            outputs,
             &Options {
                 scale,
                 frames,
@@ -134,9 +163,16 @@ impl Gallery {
             || FrameSeeker::new(pictures).frame(still_frame),
         );
         drop(progress);
-        let bytes = reports?.iter().map(|report| report.written.bytes).sum();
-        card.show(&name, &still?);
-
+        for report in reports? {
+            console.report(&report.written.warnings);
+        }
+        card.set_still(&still?);
+        let mut links = names
+            .iter()
+            .zip(&prepared)
+            .map(|(name, file)| Link::new(name, file.path()));
+        card.animation = links.next();
+        card.sound = links.next();
         let notes = [
             (scale != 1.0).then(|| {
                 format!(
@@ -167,8 +203,18 @@ impl Gallery {
             format!("{} solver", scene.physics.solver.name()),
             format!("seed {}", scene.seed),
         ];
-        Ok(bytes)
+        Ok(prepared)
     }
+}
+
+/// The animation's, and then the sound's if the scene has any.
+fn file_names(card: &Card, scene: &Scene) -> Vec<String> {
+    let extensions = ["gif"]
+        .into_iter()
+        .chain(scene.has_sound().then_some("wav"));
+    extensions
+        .map(|extension| format!("{}.{extension}", card.name))
+        .collect()
 }
 
 fn light_scale(size: Vec2) -> f64 {

@@ -212,3 +212,28 @@ fn the_gallery_shows_each_scene_and_says_what_it_cut() {
     browser.photograph("gallery");
     browser.go_dark();
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_scene_in_the_gallery_can_be_heard() {
+    let folder = Folder::with(&format!(
+        "{}rule = [{{ play = 'C4' }}]",
+        BUSY.replace("20", "300")
+    ));
+    folder.ok("gallery a.toml -o out");
+    folder.ok("render a.toml -o a.wav");
+    assert!(folder.read("out/a.wav") == folder.read("a.wav"));
+    let browser = Browser::open(&format!(
+        "file://{}",
+        folder.path("out/index.html").display()
+    ));
+    for width in [1280, 390] {
+        browser.resize(width);
+        browser.eval("$('.listen').focus()");
+        browser.press("\u{e007}");
+        browser.expect("!$('audio').paused && $('.listen').textContent == 'Stop the sound' && $('img').naturalWidth == 96");
+        browser.photograph(&format!("gallery-sound-{width}"));
+        browser.drag(".stage button", [0, 0]);
+        browser.expect("$('audio').paused && document.documentElement.scrollWidth <= innerWidth");
+    }
+}
