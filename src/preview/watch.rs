@@ -3,6 +3,8 @@
 //! The files are polled by name. That sees an editor replace a file, and works on network and container mounts,
 //! where change events do not arrive.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -17,19 +19,30 @@ const POLL: Duration = Duration::from_millis(25);
 
 /// What tells that a file was written. Some file systems keep times only to the second, so small files are read.
 #[derive(PartialEq)]
-struct Stamp(Option<(u64, Option<SystemTime>, Option<Vec<u8>>)>);
+enum Stamp {
+    Missing,
+    File(u64, Option<SystemTime>, Option<Vec<u8>>),
+    /// The names in it, but for hidden ones.
+    Folder(BTreeSet<OsString>),
+}
 
 fn stamp(path: &PathBuf) -> Stamp {
-    let file = path.metadata().ok().filter(|file| file.is_file());
-    Stamp(file.map(|file| {
-        (
-            file.len(),
-            file.modified().ok(),
-            (file.len() < 1 << 16)
-                .then(|| std::fs::read(path).ok())
-                .flatten(),
-        )
-    }))
+    match path.metadata() {
+        Ok(file) if file.is_file() => {
+            let bytes = (file.len() < 1 << 16).then(|| std::fs::read(path).ok());
+            Stamp::File(file.len(), file.modified().ok(), bytes.flatten())
+        }
+        Ok(folder) if folder.is_dir() => {
+            let entries = path.read_dir().into_iter().flatten().flatten();
+            let names = entries.map(|entry| entry.file_name());
+            Stamp::Folder(
+                names
+                    .filter(|name| !name.as_encoded_bytes().starts_with(b"."))
+                    .collect(),
+            )
+        }
+        _ => Stamp::Missing,
+    }
 }
 
 /// Returns after the first load. The error is that the file cannot be read.

@@ -51,7 +51,7 @@ impl Workspace {
         }
     }
 
-    /// Returns the files to watch, the scene's first.
+    /// Returns the files and folders to watch, the scene's first.
     pub fn load(&self, source: &Result<Source>) -> Vec<PathBuf> {
         let mut paths = vec![self.path.clone()];
         let vars = source
@@ -63,6 +63,8 @@ impl Workspace {
             let mut assets = Assets::new(source);
             let loaded = scene::load_with(source, &options, &mut assets);
             paths.extend(loaded.files);
+            // An empty path is the working folder.
+            paths.extend(assets.folders().map(|folder| folder.join(".")));
             let scene = loaded.scene?;
             let motion_hash = scene::motion_hash(&scene, source, &options, &assets);
             Ok(Session::start(
@@ -76,6 +78,18 @@ impl Workspace {
         current.is_loading = false;
         current.error = loaded.as_ref().err().map(ToString::to_string);
         if let Ok(session) = loaded {
+            // Only a sound scene shows that a var is gone: a typo can hide it too.
+            let Current {
+                trial,
+                loaded_trial,
+                vars,
+                ..
+            } = &mut *current;
+            for trial in [trial, loaded_trial] {
+                trial
+                    .vars
+                    .retain(|name, _| vars.iter().any(|var| var.name == *name));
+            }
             // From the clock, so that a page that outlives the server sees the next one's scene as new.
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
             current.version = now.as_nanos().to_string();
@@ -89,14 +103,10 @@ impl Workspace {
         paths
     }
 
-    /// Returns the options with the trial in them. A var that is no longer among `vars` is no longer tried.
+    /// Returns the options with the trial in them.
     fn begin_loading(&self, vars: Option<Vec<WrittenVar>>) -> LoadOptions {
         let current = &mut *lock(&self.current);
         if let Some(vars) = vars {
-            current
-                .trial
-                .vars
-                .retain(|name, _| vars.iter().any(|var| var.name == *name));
             current.vars = vars;
         }
         current.loaded_trial = current.trial.clone();

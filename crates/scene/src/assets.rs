@@ -1,6 +1,6 @@
 //! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use carom_base::error::describe_io;
@@ -37,6 +37,8 @@ struct Reader {
     files: Arc<dyn Files>,
     folder: PathBuf,
     named: Vec<PathBuf>,
+    /// The folders that a pattern has been matched in.
+    listed: BTreeSet<PathBuf>,
     hash: Hasher128,
     /// By name: the hash of each that was read whole.
     digests: BTreeMap<String, u64>,
@@ -50,6 +52,7 @@ impl Assets {
                 files: source.files.clone(),
                 folder: source.folder.clone(),
                 named: Vec::new(),
+                listed: BTreeSet::new(),
                 hash: Hasher128::default(),
                 digests: BTreeMap::new(),
             },
@@ -202,6 +205,11 @@ impl Assets {
         names.filter_map(|name| self.reader.digests.get(name).copied())
     }
 
+    /// The folders in which a new file may change what a pattern matches.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.reader.listed.iter().cloned()
+    }
+
     /// The paths of the files so far, and a hash of their bytes.
     pub fn files(&self) -> (Vec<PathBuf>, Hasher128) {
         (self.reader.named.clone(), self.reader.hash.clone())
@@ -273,7 +281,8 @@ impl Reader {
         }
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
+    fn list(&mut self, folder: &str) -> Vec<String> {
+        self.listed.insert(self.folder.join(folder));
         self.files.list(&self.folder.join(folder))
     }
 }

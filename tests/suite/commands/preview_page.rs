@@ -196,3 +196,33 @@ fn it_says_when_it_waits_for_the_simulation() {
     browser.press("\u{e011}");
     browser.expect("$('#frame').textContent == 0 && $('#busy').hidden");
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_new_file_reloads_and_a_typo_keeps_the_trial() {
+    let text = "[vars]\ngirth = 50\n[[ball]]\nradius = 'girth'\nposition = [300, 200]\nimage = 'flags/*.svg'";
+    let flag = |color: &str| {
+        format!("<svg viewBox='0 0 1 1'><rect width='1' height='1' fill='{color}'/></svg>")
+    };
+    let folder = Folder::with(text);
+    folder.write("flags/b.svg", flag("red"));
+    let preview = Preview::start(&folder);
+    let browser = open(&preview);
+    let middle = "$('canvas').getContext('2d').getImageData(300, 200, 1, 1).data.join()";
+    browser.expect(&format!("{middle} == '255,0,0,255'"));
+    folder.write("flags/a.svg", flag("blue"));
+    browser.expect(&format!("{middle} == '0,0,255,255'"));
+
+    browser.eval("($('#var-girth').focus(), $('#var-girth').select())");
+    browser.press("70\u{e007}");
+    browser.expect("$('#command').textContent.endsWith('vars.girth=70')");
+    for typo in [
+        text.replace("[vars]", "[varz]"),
+        text.replace("girth =", "grith ="),
+    ] {
+        folder.write("a.toml", typo);
+        browser.expect("!$('#error').hidden");
+        folder.write("a.toml", text);
+        browser.expect("$('#error').hidden && $('#var-girth').value == 70 && $('#command').textContent.endsWith('vars.girth=70')");
+    }
+}
