@@ -2,7 +2,7 @@
 import * as inspector from "./inspector.js";
 import { part, showText, typedPart } from "./parts.js";
 import { fit, isSame, picture, want } from "./picture.js";
-import { advance, playback } from "./playback.js";
+import { advance, pauseAt, playback } from "./playback.js";
 import { follow, server } from "./server.js";
 import * as sound from "./sound.js";
 import * as timeline from "./timeline.js";
@@ -20,16 +20,14 @@ let lastTick = performance.now();
 /** When the page last had nothing to wait for. */
 let lastIdle = performance.now();
 
-function togglePlaying() {
-  if (playback.isPlaying && !playback.isWaiting) playback.position = picture.shown?.frame ?? playback.position;
-  playback.position = Math.floor(playback.position);
-  playback.isPlaying = !playback.isPlaying;
-}
-
 /** @param {number} frame */
 function seek(frame) {
-  playback.isPlaying = false;
-  playback.position = Math.max(0, Math.min(Number(scrub.max), frame));
+  pauseAt(frame, Number(scrub.max));
+}
+
+function togglePlaying() {
+  if (!playback.isPlaying) playback.isPlaying = true;
+  else seek(playback.isWaiting ? playback.position : (picture.shown?.frame ?? playback.position));
 }
 
 /** @param {number} frames */
@@ -64,7 +62,6 @@ function showFrame(state, scene) {
   const frame = Math.floor(isRunning ? Math.max(playback.position, ahead) : playback.position);
   const wanted = { version: state.version, frame, scale: fit(scene) };
   if (scene.frames !== null) want(wanted, !isRunning);
-  sound.follow(state, isRunning ? playback.position / scene.fps : null);
   inspector.update(scene, isRunning);
   scrub.value = String(Math.floor(playback.position));
   if (picture.shown) {
@@ -92,7 +89,11 @@ function tick() {
   if (state && server.hasStopped) {
     sound.follow(state, null);
   } else if (state?.scene) {
-    advance(state.scene, seconds);
+    const { frames, fps } = state.scene;
+    const isRunning = playback.isPlaying && !playback.isWaiting;
+    advance(state.scene, isRunning && !sound.hasBegun(state) ? 0 : seconds);
+    const time = (playback.laps * (frames ?? 0) + playback.position) / fps;
+    sound.follow(state, playback.isPlaying && !playback.isWaiting ? time : null);
     awaited = showFrame(state, state.scene);
   }
   if (state?.isLoading && !server.hasStopped) awaited = "Loading…";

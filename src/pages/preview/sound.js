@@ -1,24 +1,38 @@
 // Plays the clip's sound, a second at a time, in step with the playback.
 import { part, sleep } from "./parts.js";
 
+/** @typedef {import("./server.js").State} State */
+
 const SAMPLE_RATE = 48000;
 /** Once it is this far out of step, it starts again at the right place, s. */
 const MOST_DRIFT = 0.05;
+/** A sound is started this far ahead, so that none of it is late, s. */
+const LEAD = 0.02;
+/** The picture waits no longer than this for the sound to begin, ms. */
+const PATIENCE = 700;
 
 /** @type {AudioContext | null} */
 let context = null;
 let isMuted = sessionStorage.getItem("muted") === "true";
+let isResuming = false;
+
 /**
+ * Times count from the start of the first lap of the clip, in seconds.
  * @typedef {object} Playing
  * @property {string} version Of the scene.
- * @property {number} origin The context's time at which the clip began.
- * @property {Map<number, AudioBufferSourceNode | null>} sources By second; null while it is fetched.
+ * @property {number} since When the playback began, by the page's clock in ms.
+ * @property {number} from The time at which it began.
+ * @property {number | null} origin The context's time at time 0; null until the first samples are there.
+ * @property {Map<number, AudioBufferSourceNode>} sources By the time at which each starts.
  */
+
 /** @type {Playing | null} */
 let current = null;
+/** @type {{ version: string, buffers: Map<number, AudioBuffer | null> }} By second of the clip; null while it is fetched. */
+let fetched = { version: "", buffers: new Map() };
 
 function stop() {
-  for (const source of current?.sources.values() ?? []) source?.stop();
+  for (const source of current?.sources.values() ?? []) source.stop();
   current = null;
 }
 
@@ -30,62 +44,127 @@ export function toggleMute() {
   sessionStorage.setItem("muted", String(isMuted));
 }
 
+/** @param {State} state */
+const isWanted = state => Boolean(state.scene?.hasSound) && !isMuted && (!isBlocked() || isResuming);
+
+/** @param {AudioContext} context */
+const heardTime = context => context.currentTime - (context.outputLatency || 0);
+
 /**
- * @param {import("./server.js").State} state
- * @param {number | null} time Of the clip, in seconds; null if it is not running.
+ * Whether a clip that plays may move on. It waits for its sound to reach the speakers, or the start of that would be skipped.
+ * @param {State} state
+ */
+export function hasBegun(state) {
+  if (!context || !isWanted(state)) return true;
+  if (current?.version !== state.version) return false;
+  const isHeard = current.origin !== null && heardTime(context) >= current.origin + current.from;
+  return isHeard || performance.now() - current.since > PATIENCE;
+}
+
+/**
+ * @param {State} state
+ * @param {number | null} time Null if the clip is not running.
  */
 export function follow(state, time) {
-  const hasSound = state.scene?.hasSound ?? false;
-  if (hasSound) context ??= new AudioContext({ sampleRate: SAMPLE_RATE });
+  const scene = state.scene;
+  if (scene?.hasSound) context ??= new AudioContext({ sampleRate: SAMPLE_RATE });
   const label = isMuted || isBlocked() ? "Unmute" : "Mute";
   if (part("mute").textContent !== label) part("mute").textContent = label;
-  part("mute").hidden = !hasSound;
-  if (!context || !hasSound || time === null || isMuted || isBlocked()) return stop();
-
-  const origin = context.currentTime - (context.outputLatency || 0) - time;
-  if (current?.version !== state.version || Math.abs(origin - current.origin) > MOST_DRIFT) {
+  part("mute").hidden = !scene?.hasSound;
+  if (!context || !scene?.frames || time === null || !isWanted(state)) return stop();
+  if (current?.version !== state.version) {
     stop();
-    current = { version: state.version, origin, sources: new Map() };
+    current = { version: state.version, since: performance.now(), from: time, origin: null, sources: new Map() };
   }
-  const second = Math.floor(time);
-  current.sources.delete(second - 2);
-  for (const wanted of [second, second + 1]) {
-    if (!current.sources.has(wanted)) schedule(context, current, wanted);
+  if (fetched.version !== state.version) fetched = { version: state.version, buffers: new Map() };
+  const [now, next] = piecesAt(time, scene.frames / scene.fps);
+  for (const second of fetched.buffers.keys()) {
+    if (second !== now.second && second !== next.second) fetched.buffers.delete(second);
   }
+  const buffers = [bufferOf(context, now.second), bufferOf(context, next.second)];
+  if (isBlocked() || (current.origin === null && !buffers[0])) return;
+  current.origin ??= context.currentTime + LEAD - time;
+  if (hasBegun(state) && Math.abs(heardTime(context) - time - current.origin) > MOST_DRIFT) {
+    const playing = current;
+    stop();
+    current = { ...playing, from: -Infinity, origin: heardTime(context) - time, sources: new Map() };
+  }
+  for (const [index, { start }] of [now, next].entries()) schedule(context, current, start, buffers[index]);
+}
+
+/**
+ * The piece of the sound that holds `time`, and the one after it, which may be the first of the next lap.
+ * @param {number} time
+ * @param {number} duration Of the clip.
+ * @returns {{ second: number, start: number }[]}
+ */
+function piecesAt(time, duration) {
+  const lap = Math.floor(time / duration + 1e-9);
+  const second = Math.max(0, Math.floor(time - lap * duration));
+  const [nextLap, nextSecond] = second + 1 < duration ? [lap, second + 1] : [lap + 1, 0];
+  return [
+    { second, start: lap * duration + second },
+    { second: nextSecond, start: nextLap * duration + nextSecond },
+  ];
+}
+
+/**
+ * Null until it has been fetched.
+ * @param {AudioContext} context
+ * @param {number} second
+ */
+function bufferOf(context, second) {
+  if (!fetched.buffers.has(second)) load(context, second, fetched.buffers);
+  return fetched.buffers.get(second) ?? null;
 }
 
 /**
  * @param {AudioContext} context
- * @param {Playing} playing
  * @param {number} second
+ * @param {Map<number, AudioBuffer | null>} buffers
  */
-async function schedule(context, playing, second) {
-  playing.sources.set(second, null);
+async function load(context, second, buffers) {
+  buffers.set(second, null);
   const bytes = await fetch(`sound/${second}`)
     .then(response => response.arrayBuffer())
     .catch(() => new ArrayBuffer(0));
-  if (playing !== current) return;
   if (bytes.byteLength === 0) {
     // It may not be mixed yet.
-    await sleep(200);
-    playing.sources.delete(second);
+    await sleep(100);
+    buffers.delete(second);
     return;
   }
-
   const samples = new Int16Array(bytes);
   const buffer = context.createBuffer(2, samples.length / 2, SAMPLE_RATE);
   for (const side of [0, 1]) {
     const channel = buffer.getChannelData(side);
     for (let index = 0; index < channel.length; index++) channel[index] = samples[2 * index + side] / 32768;
   }
+  buffers.set(second, buffer);
+}
+
+/**
+ * @param {AudioContext} context
+ * @param {Playing} playing
+ * @param {number} start
+ * @param {AudioBuffer | null} buffer
+ */
+function schedule(context, playing, start, buffer) {
+  if (!buffer || playing.origin === null || playing.sources.has(start)) return;
   const source = new AudioBufferSourceNode(context, { buffer });
   source.connect(context.destination);
   // On a whole sample, so that one second joins the next without a click.
-  const due = Math.round(playing.origin * SAMPLE_RATE) / SAMPLE_RATE + second;
+  const due = Math.round((playing.origin + start) * SAMPLE_RATE) / SAMPLE_RATE;
   const late = Math.max(0, context.currentTime - due);
   source.start(due + late, late);
-  playing.sources.set(second, source);
+  playing.sources.set(start, source);
+  for (const earlier of playing.sources.keys()) if (earlier < start - 3) playing.sources.delete(earlier);
 }
 
-for (const gesture of ["click", "keydown"]) addEventListener(gesture, () => context?.resume());
+for (const gesture of ["click", "keydown"]) {
+  addEventListener(gesture, () => {
+    isResuming = isBlocked();
+    context?.resume().finally(() => (isResuming = false));
+  });
+}
 addEventListener("visibilitychange", stop);

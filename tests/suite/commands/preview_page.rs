@@ -226,3 +226,54 @@ fn a_new_file_reloads_and_a_typo_keeps_the_trial() {
         browser.expect("$('#error').hidden && $('#var-girth').value == 70 && $('#command').textContent.endsWith('vars.girth=70')");
     }
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn all_of_the_sound_is_played_from_the_start_and_round_the_loop() {
+    let folder = Folder::with(
+        "canvas = { width = 64, height = 64 }\ntime.duration = 1.5\nball = [{}]\nrule = [{ on = 'time', at = 0, play = 'C4' }]",
+    );
+    let preview = Preview::start(&folder);
+    let browser = open(&preview);
+    browser.press("\u{e011}");
+    browser.expect("$('#frame').textContent == 0 && $('#mute').textContent == 'Mute'");
+    browser.eval(
+        "(start => { window.started = [];
+            AudioBufferSourceNode.prototype.start = function (when, offset) {
+                started.push({ when, offset, length: this.buffer.duration });
+                start.call(this, when, offset);
+            };
+        })(AudioBufferSourceNode.prototype.start)",
+    );
+    browser.press(" ");
+    browser.expect("started.length > 0 && started[0].offset == 0 && started[0].length == 1");
+    // The last piece of a lap is half a second long. A stall of the machine may break a lap, so any one will do.
+    browser.expect("started.some((piece, index, all) => index > 0 && all[index - 1].length == 0.5 && piece.offset == 0 && Math.abs(piece.when - all[index - 1].when - 0.5) < 1e-4)");
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn the_place_is_kept_while_the_clip_changes_its_length() {
+    let lasting = |frames: &str| {
+        format!(
+            "time.frames = 200\nball = [{{}}]\nrule = [{{ on = 'time', at = '{frames} / 50', stop = 0 }}]"
+        )
+    };
+    let folder = Folder::with(&lasting("100.5"));
+    let preview = Preview::start(&folder);
+    let browser = open(&preview);
+    browser.press("\u{e010}");
+    for (frames, shown) in [("100.5", 100), ("150.5", 150), ("60.5", 60)] {
+        folder.write("a.toml", lasting(frames));
+        browser.expect(&format!(
+            "$('#last').textContent == {shown} && $('#frame').textContent == {shown}"
+        ));
+    }
+    browser.press("\u{e012}");
+    for (frames, shown) in [("60.5", 59), ("20.5", 20), ("150.5", 59)] {
+        folder.write("a.toml", lasting(frames));
+        browser.expect(&format!(
+            "$('#last').textContent == Math.floor({frames}) && $('#frame').textContent == {shown}"
+        ));
+    }
+}
