@@ -1,5 +1,5 @@
-// The world's coordinates under the pointer, and the body that was clicked.
-import { part, showText } from "./parts.js";
+// The world's coordinates under the pointer, and the body that was chosen.
+import { part, showText, typedPart } from "./parts.js";
 import { picture } from "./picture.js";
 
 /**
@@ -17,6 +17,8 @@ import { picture } from "./picture.js";
 const SLACK = 6;
 /** While the clip plays, the body is looked up this often, ms. */
 const REFRESH = 200;
+
+const idField = typedPart("body-id", HTMLInputElement);
 
 /** @type {PointerEvent | null} */
 let pointer = null;
@@ -55,7 +57,7 @@ async function ask(query) {
 
 /** @param {Body | null} body */
 function list(body) {
-  const absence = chosenId === null ? "Click one in the picture." : `Body ${chosenId} is not in this frame.`;
+  const absence = chosenId === null ? "Or click one in the picture." : `Body ${chosenId} is not in this frame.`;
   showText("no-body", body ? "" : absence);
   const rows = body
     ? [
@@ -92,7 +94,7 @@ function ring() {
 export function update(scene, isPlaying) {
   speedUnit = scene.speedUnit;
   const point = pointer && inWorld(pointer);
-  showText("point", point && `· x ${point.x.toFixed(1)}, y ${point.y.toFixed(1)}`);
+  showText("point", point && `x ${point.x.toFixed(1)}, y ${point.y.toFixed(1)}`);
   const isDue = performance.now() - answer.at > (isPlaying || !answer.shown ? REFRESH : 0);
   if (chosenId !== null && answer.shown !== picture.shown && !isAsking && isDue) ask(`id=${chosenId}`);
   ring();
@@ -105,5 +107,14 @@ part("picture").addEventListener("click", async event => {
   if (!point) return;
   chosenId = null;
   await ask(`x=${point.x.toFixed(3)}&y=${point.y.toFixed(3)}&reach=${(SLACK * point.pixel).toFixed(3)}`);
+  idField.value = String(chosenId ?? "");
   if (answer.body && innerWidth > 720) part("body").scrollIntoView({ block: "nearest" });
+});
+idField.addEventListener("input", () => {
+  chosenId = idField.value !== "" && idField.validity.valid ? idField.valueAsNumber : null;
+  // An answer that is on its way is for the body before.
+  asked++;
+  isAsking = false;
+  answer = { body: null, shown: null, at: 0 };
+  if (chosenId === null) list(null);
 });

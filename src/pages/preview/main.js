@@ -105,14 +105,15 @@ function tick() {
 }
 
 /**
- * Keys that a field needs are left to it. Only a formula needs Space.
+ * Keys that the focused control needs are left to it. Of the fields, only a formula needs Space.
  * @param {KeyboardEvent} event
  */
 function actionOf(event) {
-  const field = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type) ? event.target : null;
-  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-  if (event.key === " ") return field?.type === "text" && field.id !== "seed" ? undefined : togglePlaying;
-  if (field) return undefined;
+  /** @param {string} selector */
+  const isIn = selector => event.target instanceof Element && event.target.matches(selector);
+  if (event.ctrlKey || event.metaKey || event.altKey || isIn("textarea, pre")) return undefined;
+  if (event.key === " ") return isIn("button, [type=checkbox]") ? undefined : togglePlaying;
+  if (isIn("#seed, [type=number]")) return undefined;
   const stride = event.shiftKey ? 10 : 1;
   /** @type {Record<string, () => void>} */
   const actions = {
@@ -137,7 +138,6 @@ document.addEventListener("keydown", event => {
   event.preventDefault();
   if (!event.repeat || event.key !== " ") action();
 });
-// Space presses a button or a box when it is let go.
-document.addEventListener("keyup", event => actionOf(event) && event.preventDefault());
+
 follow(takeState);
 tick();

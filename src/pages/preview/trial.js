@@ -2,9 +2,10 @@
 import { part, typedPart } from "./parts.js";
 
 /** @typedef {import("./server.js").Var} Var */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
 const seed = typedPart("seed", HTMLInputElement);
-/** @type {Map<string, HTMLInputElement>} */
+/** @type {Map<string, Field>} */
 const inputs = new Map();
 /** The vars that have controls, as JSON. */
 let built = "";
@@ -14,7 +15,7 @@ let queue = Promise.resolve();
 let staleUntil = 0;
 
 /**
- * @param {HTMLInputElement} input
+ * @param {Field} input
  * @param {Record<string, string>} change Without `var` it is of the seed, and without `value` a reset.
  */
 function send(input, change) {
@@ -29,13 +30,13 @@ function send(input, change) {
 }
 
 /**
- * @param {HTMLInputElement} input
+ * @param {Field} input
  * @param {string} text
  * @param {boolean} isTried
  */
 function fill(input, text, isTried) {
   input.parentElement?.classList.toggle("tried", isTried);
-  if (input.type === "checkbox") {
+  if (input instanceof HTMLInputElement && input.type === "checkbox") {
     input.checked = text === "true";
   } else if (input.value !== text && (document.activeElement !== input || input.value === input.dataset.filled)) {
     input.value = text;
@@ -53,19 +54,32 @@ function stepOf(text) {
   return decimals > 0 ? 10 ** -decimals : 10 ** Math.max(0, digits - 1);
 }
 
+/**
+ * A formula gets a field that wraps, so that all of it shows.
+ * @param {Var["form"]} form
+ * @param {string} text
+ * @returns {Field}
+ */
+function fieldFor(form, text) {
+  if (form === "flag") return Object.assign(document.createElement("input"), { type: "checkbox" });
+  if (form !== "number") return Object.assign(document.createElement("textarea"), { spellcheck: false });
+  return Object.assign(document.createElement("input"), { type: "number", defaultValue: text, step: String(stepOf(text)) });
+}
+
+/** @param {Field} field */
+function typedValue(field) {
+  if (field instanceof HTMLTextAreaElement) return field.value;
+  if (field.type === "checkbox") return String(field.checked);
+  // TOML wants the zero of 0.5.
+  return field.value === "" ? "" : String(field.valueAsNumber);
+}
+
 /** @param {Var} written */
 function rowOf({ name, form, text }) {
   const label = Object.assign(document.createElement("label"), { textContent: name, htmlFor: `var-${name}` });
-  const input = Object.assign(document.createElement("input"), { id: `var-${name}`, autocomplete: "off" });
-  input.type = { flag: "checkbox", number: "number", formula: "text", other: "text" }[form];
-  if (form === "number") {
-    input.defaultValue = text;
-    input.step = String(stepOf(text));
-  }
+  const input = Object.assign(fieldFor(form, text), { id: `var-${name}`, autocomplete: "off" });
   input.addEventListener("change", () => {
-    // TOML wants the zero of 0.5.
-    const typed = form === "number" && input.value !== "" ? String(input.valueAsNumber) : input.value;
-    const value = form === "flag" ? String(input.checked) : typed;
+    const value = typedValue(input);
     send(input, value === "" || value === text ? { var: name } : { var: name, value });
   });
   inputs.set(name, input);
@@ -127,10 +141,13 @@ async function copy() {
 }
 
 // Leaving a field gives the arrow keys back to the clip.
-part("panel").addEventListener("keydown", ({ key, target }) => {
-  if (!(target instanceof HTMLInputElement) || target.type === "checkbox") return;
-  if (key === "Escape") target.value = target.dataset.filled ?? "";
-  if (key === "Escape" || key === "Enter") target.blur();
+part("panel").addEventListener("keydown", event => {
+  const { key, target } = event;
+  const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+  if (!isField || target.type === "checkbox" || (key !== "Escape" && key !== "Enter")) return;
+  event.preventDefault();
+  if (key === "Escape") target.value = target.dataset.filled ?? target.value;
+  target.blur();
 });
 seed.addEventListener("change", () => send(seed, seed.value === "" ? {} : { value: seed.value }));
 part("previous-seed").addEventListener("click", () => stepSeed(-1n));

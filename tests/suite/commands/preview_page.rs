@@ -90,14 +90,7 @@ fn seeds_and_vars_are_tried_and_bodies_inspected() {
     browser.press("200\u{e007}");
     let command = "carom render a.toml --seed 1 --set vars.girth=200 --set vars.glowing=true";
     browser.expect(&format!("$('#command').textContent == '{command}'"));
-    for focus in [
-        "#var-girth",
-        "#var-glowing",
-        "#next-seed",
-        "#seed",
-        "#scrub",
-        "#play",
-    ] {
+    for focus in ["#var-girth", "#seed", "#scrub", "#play"] {
         browser.eval(&format!("$('{focus}').focus()"));
         for label in ["Play", "Pause"] {
             browser.press(" ");
@@ -105,9 +98,11 @@ fn seeds_and_vars_are_tried_and_bodies_inspected() {
         }
     }
     browser.press(" ");
+    browser.eval("window.height = box('#picture').height");
     browser.drag("#picture", [0, 0]);
     browser.expect("/^tablebigid0i0position540.0, 960.0speed0 px.slives3$/.test($('#body').textContent) && !$('#halo').hidden");
     browser.expect("(([, x, y]) => Math.hypot(x - 540, y - 960) < 6)($('#point').textContent.match(/x (.*), y (.*)/))");
+    browser.expect("box('#picture').height == height && $('#body-id').value == '0'");
     assert_eq!(browser.eval("$('#command').textContent"), command);
     assert_eq!(folder.text("a.toml"), PLAYGROUND);
     browser.photograph("preview-trying");
@@ -276,4 +271,47 @@ fn the_place_is_kept_while_the_clip_changes_its_length() {
             "$('#last').textContent == Math.floor({frames}) && $('#frame').textContent == {shown}"
         ));
     }
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn controls_get_their_keys_and_all_can_be_seen_on_any_screen() {
+    let long = "\"10 + 20 * abs(sin(30)) + min(width, height) / 100 + pick(1, 2, 3, 4)\"";
+    let text = PLAYGROUND.replace(
+        "glowing = false",
+        &format!("glowing = false, spare = {long}"),
+    );
+    let folder = Folder::with(&text);
+    let preview = Preview::start(&folder);
+    let browser = open(&preview);
+    browser.press("\u{e011}");
+    for (control, flag) in [("#var-glowing", "glowing=true"), ("#next-seed", "--seed 1")] {
+        browser.eval(&format!("$('{control}').focus()"));
+        browser.press(" ");
+        browser.expect(&format!(
+            "$('#command').textContent.includes('{flag}') && $('#play').textContent == 'Play'"
+        ));
+    }
+    browser.eval("$('#copy').focus()");
+    browser.press("\u{e004}1");
+    browser.expect("$('#body').textContent.startsWith('tableball.1id1')");
+    browser.press("\u{e015}");
+    browser.expect("$('#body').textContent.startsWith('tablebigid0')");
+
+    for width in [1200, 390] {
+        browser.resize(width);
+        browser.eval("($('#play').focus(), $('#var-spare').focus())");
+        browser.expect("(field => field.scrollWidth <= field.clientWidth && field.scrollHeight <= field.clientHeight + 1)($('#var-spare'))");
+        browser.expect("box('#picture').top >= 0 && box('#picture').bottom <= innerHeight && box('#var-spare').bottom <= innerHeight + 1");
+        browser.expect("(({ x, y }) => document.elementFromPoint(x + 9, y + 9).id == 'var-spare')(box('#var-spare'))");
+        browser.photograph(&format!("preview-formula-{width}"));
+    }
+    folder.write("a.toml", text + "\n[[obstacle]]\nzzzzzz = 1");
+    browser.expect("$('#error').textContent.includes('expected one of') && $('#error').scrollWidth <= $('#error').clientWidth");
+    browser.eval("$('#error').focus()");
+    browser.press("\u{e014}\u{e014}");
+    browser.eval("$('#next').focus()");
+    browser.press(" ");
+    browser.expect("$('#frame').textContent == 1");
+    browser.photograph("preview-error-phone");
 }
