@@ -23,6 +23,8 @@ jobs:
       - uses: actions/checkout@v7
       - name: Check the tag
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: Gather the licence notices for the wheel
+        run: python scripts/licence_notices.py >LICENSE-THIRD-PARTY
       # On Linux it builds against an old C library, so that the program runs on any distribution that has glibc.
       - uses: PyO3/maturin-action@v1
         with:

@@ -5,3 +5,4 @@ mod key_tables;
 mod library;
 mod manual;
 mod public_api;
+mod release;

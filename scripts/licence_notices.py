@@ -1,0 +1,58 @@
+#!/usr/bin/env python3
+"""Prints the licence notices of all the crates that are linked into carom on this system. It needs cargo."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+NOTICE_NAME = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
+HEADING = """carom is built with the Rust standard library (MIT OR Apache-2.0) and the crates below.
+The source of each is at https://crates.io/crates/NAME/VERSION."""
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def linked_packages() -> list[dict[str, Any]]:
+    tree = output_of("cargo", "tree", "--locked", "--package=carom", "--edges=normal,no-proc-macro", "--prefix=none")
+    linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
+    host = output_of("rustc", "-vV").split("host: ")[1].split()[0]
+    metadata = json.loads(output_of("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={host}"))
+    return [
+        package
+        for package in metadata["packages"]
+        if package["source"] and (package["name"], f"v{package['version']}") in linked
+    ]
+
+
+def notices_of(package: dict[str, Any]) -> list[str]:
+    """Subfolders are searched too, since a crate may hold another's work, as one holds the built-in font."""
+    folder = Path(package["manifest_path"]).parent
+    files = [path for path in folder.rglob("*") if NOTICE_NAME.match(path.name) and path.is_file()]
+    notices = [path.read_text("utf-8", "replace").strip() for path in sorted(files) if path.suffix != ".rs"]
+    if notices:
+        return notices
+    if "MIT" not in package["license"]:
+        sys.exit(f"{package['name']} has no licence file")
+    terms = (ROOT / "LICENSE-MIT").read_text("utf-8")
+    holders = ", ".join(package["authors"]) or f"the authors of {package['name']}"
+    return [f"Copyright (c) {holders}\n\n{terms[terms.index('Permission') :].strip()}"]
+
+
+def main() -> None:
+    crates_by_notice: dict[str, list[str]] = {}
+    for package in linked_packages():
+        for notice in notices_of(package):
+            crate = f"{package['name']} {package['version']} ({package['license']})"
+            crates_by_notice.setdefault(notice, []).append(crate)
+    sections = ["\n".join(["=" * 79, *crates, "", notice]) for notice, crates in crates_by_notice.items()]
+    sys.stdout.buffer.write(("\n\n".join([HEADING, *sections]) + "\n").encode("utf-8"))
+
+
+if __name__ == "__main__":
+    main()
