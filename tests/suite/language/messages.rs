@@ -152,8 +152,10 @@ fn what_a_run_fails_to_bring_about_is_warned_of() {
         ),
         (playing.replace("AT", "0.5"), ""),
     ] {
-        let folder = Folder::with(&format!("time.duration = 1\n{text}"));
-        let run = folder.run("render a.toml -o a.wav").expect(0, &[warning]);
+        let folder = Folder::with(&format!("time.duration = 2\n{text}"));
+        let run = folder
+            .run("render a.toml -o a.gif --scale 0.1")
+            .expect(0, &[warning]);
         assert_eq!(
             run.err.contains("warning"),
             !warning.is_empty(),

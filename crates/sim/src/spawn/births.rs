@@ -15,7 +15,7 @@ const RETRY_RATE: f64 = 120.0;
 /// A round of retries ends after this many failures, so a long queue costs no more than a short one.
 const MAX_FAILURES: usize = 4;
 /// An emitter whose next body is this late has fallen behind, seconds.
-const MAX_DELAY: f64 = 0.5;
+const MAX_DELAY: f64 = 1.0;
 
 #[derive(Clone)]
 pub struct Births {

@@ -57,7 +57,7 @@ item_table!(BodyKeys, MAX_BODIES, {
     inside: Option<String>;
     /// When the first body is due.
     start: f64, in Bounds::NOT_NEGATIVE, = 0;
-    /// Makes the table an emitter: body n is due at `start` + n / `rate`, and waits for a free spot. A wait of over 0.5 s is a warning. Default: all at once.
+    /// Makes the table an emitter: body n is due at `start` + n / `rate`, and waits for a free spot. A wait of over a second is a warning. Default: all at once.
     rate: Option<f64>, in Bounds::POSITIVE;
     /// The time from birth to removal. Default: for ever.
     lifetime: Option<Vary>, in Bounds::POSITIVE;
