@@ -122,7 +122,7 @@ fn a_failure_names_the_frame_the_body_the_amount_and_the_edit() {
     folder.ok("test");
     folder
         .run("test --seed 3 --set ball.blue.color=red")
-        .expect(1, &["ball.1.color (default) → \"red\"; seed (default) → 3"]);
+        .expect(1, &["seed (default) → 3; ball.1.color (default) → \"red\""]);
 }
 
 #[test]
@@ -325,9 +325,12 @@ fn accepting_one_scene_leaves_the_others_in_a_report_of_bounded_size() {
         &folder.text("summary.md"),
         "<br>the scene changed&#58; rule.0.play",
     );
-    assert!(folder.read("output/report/index.html").len() < 300_000);
+    // The 1.2 s of `a` can be heard twice over, in Base64.
+    let sound = 2 * 230_400 * 4 / 3;
+    assert!(folder.read("output/report/index.html").len() < 300_000 + sound);
     folder.ok("test --update scenes/a.toml");
     let page = folder.text("output/report/index.html");
+    assert!(page.len() < 300_000);
     assert!(
         page.contains("<h2>long</h2>")
             && page.contains("data-expected=")
