@@ -130,7 +130,17 @@ impl Recording {
     fn count_samples(&self, packets: &mut Packets) -> Result<u64, String> {
         let mut count: u64 = 0;
         let mut last = None;
-        while let Some(packet) = packets.next().map_err(|cause| self.explain(&cause))? {
+        loop {
+            let packet = match packets.next() {
+                Ok(Some(packet)) => packet,
+                Ok(None) => break,
+                // As where an MP4's index points past its end.
+                Err(Error::DecodeError(_)) if count > 0 => {
+                    packets.has_broken_off = true;
+                    break;
+                }
+                Err(cause) => return Err(self.explain(&cause)),
+            };
             count = count.saturating_add(packets.length_of(&packet));
             self.check_length(count)?;
             last = Some(packet);
