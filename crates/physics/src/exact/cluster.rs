@@ -8,18 +8,13 @@ use carom_model::Touch;
 
 use super::balls::Balls;
 use super::geometry::grid::Grid;
-use crate::impact::{Impact, Mover, reflect};
+use crate::impact::{COLLAPSE, Impact, MAX_TOGETHER, Mover, REPORTED_ROUNDS, reflect};
 use crate::scenery::Scenery;
 use crate::solver::{Contact, ContactKind, ContactTarget, RESTING_DROP};
 
 /// A larger cluster than this is left to be solved a pair at a time.
 const MAX_BALLS: usize = 256;
-const MAX_TOGETHER: usize = 96;
-/// Contacts that lose energy, and still close after this many rounds over 1 − e, would go on for ever.
-const COLLAPSE: f64 = 24.0;
 const MAX_ROUNDS: usize = 10_000;
-/// After this many rounds a bounce is no longer reported as a hit.
-const REPORTED_ROUNDS: usize = 32;
 /// A contact that closes slower than this is left to be solved alone, px/s.
 const LEAST_SPEED: f64 = 1e-3;
 

@@ -1,12 +1,10 @@
 //! One round of an impact for one group of points: the impulses, the hits that it reports, and the links that it breaks.
 
 use super::blow::{Blow, Touching};
-use crate::impact::{HoldJoints, Impact, Mover, reflect};
+use crate::impact::{HoldJoints, Impact, Mover, REPORTED_ROUNDS, reflect};
 use crate::solver::{Contact, ContactKind, RESTING_DROP};
 use carom_model::Touch;
 
-/// After this many rounds a bounce is no longer reported as a hit.
-const REPORTED_ROUNDS: usize = 32;
 /// A body that has been bounced this often in a step or two is jammed. It has to keep up with an obstacle that pushes it through others.
 const JAMMED: u32 = 1000;
 

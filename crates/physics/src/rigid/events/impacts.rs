@@ -4,17 +4,14 @@
 //! which the next round takes. So a blow runs along a row of balls, and spreads evenly through a rack of them.
 
 use super::blow::{Blow, Impacts};
+use crate::impact::{COLLAPSE, MAX_TOGETHER};
 use crate::rigid::graph::ContactGraph;
 use crate::rigid::support::Islands;
 
-/// Contacts that lose energy, and still close after this many rounds over 1 − e, have collapsed: they would go on for ever.
-const COLLAPSE: f64 = 24.0;
-/// In a large island they are left to the support solver sooner.
+/// In a large island, contacts collapse sooner, and are left to the support solver.
 const COLLAPSE_IN_HEAP: f64 = 2.0;
 /// One impact makes at most this many bounces.
 const MAX_BOUNCES: usize = 50_000;
-/// At most this many contacts are solved together.
-const MAX_GROUP: usize = 96;
 /// What the contacts of a cluster of up to this size still close by after the rounds is always taken away.
 const SMALL_CLUSTER: usize = 12;
 
@@ -69,7 +66,7 @@ impl Blow<'_> {
                 .map(|place| self.closing_group(place))
                 .filter(|group| !group.is_empty())
                 .collect();
-            for part in groups.iter().flat_map(|group| group.chunks(MAX_GROUP)) {
+            for part in groups.iter().flat_map(|group| group.chunks(MAX_TOGETHER)) {
                 let closing = part.iter().filter(|&&index| self.is_closing(index));
                 let restitution = closing
                     .map(|&index| self.lists.points[index].surface.restitution)
@@ -84,7 +81,7 @@ impl Blow<'_> {
                 <= if is_finished {
                     SMALL_CLUSTER
                 } else {
-                    MAX_GROUP
+                    MAX_TOGETHER
                 }
             && (0..count).any(|index| self.rate(index) < 0.0)
         {
