@@ -426,3 +426,19 @@ fn a_report_opens_where_the_length_differs_and_counts_every_scene_tested() {
         assert_has(&page, text);
     }
 }
+
+#[test]
+fn the_failure_in_the_manual_is_a_real_one() {
+    let folder = Folder::new();
+    folder.write("scenes/gravity.toml", example("gravity"));
+    folder.ok("test --update");
+    folder.write(
+        "scenes/gravity.toml",
+        example("gravity").replace("restitution = 0.95", "restitution = 0.9"),
+    );
+    let run = folder.run("test").expect(1, &[]);
+    let manual = std::fs::read_to_string(root().join("docs/testing.md")).unwrap();
+    for line in run.out.lines().take(3) {
+        assert_has(&manual, &line.replace('\\', "/"));
+    }
+}
