@@ -22,6 +22,11 @@ const RIGID_OVERLAP: f64 = 1.5;
 /// Under the other solvers, an overlap that is too deep has to be gone within this many frames.
 const EASING_FRAMES: u32 = 15;
 const RIGID_EASING_FRAMES: u32 = 3;
+/// In a simulated second: contacts under the exact solver, and looks at them under the rigid one.
+const MOST_CONTACTS: u64 = 8_000_000;
+const MOST_LOOKS: u64 = 100_000_000;
+/// The grain solver's steps in the whole scene.
+const MOST_STEPS: u64 = 60_000;
 
 type Outcome = Result<(), String>;
 
@@ -70,6 +75,7 @@ pub fn check_while(
         let state = world.state();
         let has_warned = has_heavy_body || !world.warnings().is_empty();
         let mut check_frame = || {
+            is_within_budget(state)?;
             is_finite(state)?;
             is_between_walls(state)?;
             if !has_warned {
@@ -96,6 +102,18 @@ pub fn check_while(
         is_excused: has_heavy_body || !world.warnings().is_empty(),
         is_conservative: is_passive(scene) && is_conservative(world.state()),
     })
+}
+
+/// A scene that only just stays within a solver's own budget is already far too slow.
+fn is_within_budget(state: &State) -> Outcome {
+    let precision = u64::from(state.scene.physics.precision);
+    let budget = match state.scene.physics.solver {
+        SolverKind::Exact => MOST_CONTACTS,
+        SolverKind::Rigid => MOST_LOOKS * precision,
+        SolverKind::Grains => MOST_STEPS * precision,
+    };
+    let effort = state.solver.effort();
+    ensure(effort <= budget, || format!("over budget: {effort}"))
 }
 
 fn is_finite(state: &State) -> Outcome {
