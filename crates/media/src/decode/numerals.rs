@@ -56,7 +56,7 @@ impl Clues {
                 )),
             },
             (Some(value), _) | (_, Some(value)) => Ok(value),
-            (None, None) if cell.is_empty() => Err("is empty there".to_owned()),
+            (None, None) if cell.is_empty() => Err("is empty".to_owned()),
             (None, None) => Err(format!(
                 "has `{}`, which is not a plain number",
                 cell.chars().take(40).collect::<String>()

@@ -135,7 +135,7 @@ fn compare(
     } else if !place.path.contains('.') && present.all(Toml::is_array) {
         compare_tables(place, items_of(old), items_of(new), edits);
     } else if old.map(written) != new.map(written) {
-        edits.push(place.edit(&format!("{} → {}", shown(old), shown(new))));
+        edits.push(place.edit(&change(old, new)));
     }
 }
 
@@ -150,7 +150,7 @@ fn compare_tables(place: &Place, old: &[Node], new: &[Node], edits: &mut Vec<(Be
         edits.push(
             place
                 .item(index)
-                .edit(&format!("is new: {}", shown(new.get(index)))),
+                .edit(&format!("is new: {}", shown(&new[index]))),
         );
     }
     for (index, (table, &now)) in old.iter().zip(&places).enumerate() {
@@ -159,7 +159,7 @@ fn compare_tables(place: &Place, old: &[Node], new: &[Node], edits: &mut Vec<(Be
             None => edits.push(
                 place
                     .item(index)
-                    .edit(&format!("is gone: {}", shown(Some(table)))),
+                    .edit(&format!("is gone: {}", shown(table))),
             ),
         }
     }
@@ -168,10 +168,54 @@ fn compare_tables(place: &Place, old: &[Node], new: &[Node], edits: &mut Vec<(Be
     }
 }
 
-fn shown(node: Option<&Node>) -> String {
-    let text = node.map_or("(default)".to_owned(), written);
-    match text.char_indices().nth(MAX_SHOWN) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
+/// Long values are shown from a little before their first difference.
+fn change(old: Option<&Node>, new: Option<&Node>) -> String {
+    let [old, new] = [old, new].map(|node| node.map_or("(default)".to_owned(), written));
+    let shared = old
+        .chars()
+        .zip(new.chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let skipped = if shared > MAX_SHOWN * 2 / 3 {
+        shared - MAX_SHOWN / 3
+    } else {
+        0
+    };
+    format!("{} → {}", excerpt(&old, skipped), excerpt(&new, skipped))
+}
+
+fn shown(node: &Node) -> String {
+    excerpt(&written(node), 0)
+}
+
+fn excerpt(text: &str, skipped: usize) -> String {
+    let mut characters = text.chars().skip(skipped);
+    let middle: String = characters.by_ref().take(MAX_SHOWN).collect();
+    let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!(
+        "{}{middle}{}",
+        dots(skipped > 0),
+        dots(characters.next().is_some())
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use carom_base::span::Span;
+
+    use super::*;
+
+    #[test]
+    fn a_long_value_is_shown_where_it_differs() {
+        let [old, new] = ["hits", "blows"].map(|word| {
+            Node::new(
+                Span::NONE,
+                Toml::String(format!("{} {word}", "long ".repeat(30)).into()),
+            )
+        });
+        assert_eq!(
+            change(Some(&old), Some(&new)),
+            "…ong long long long  hits\" → …ong long long long  blows\""
+        );
     }
 }

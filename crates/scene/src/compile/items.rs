@@ -249,7 +249,7 @@ impl<'a> Resolver<'a> {
             return Err(FormulaError::new(
                 place,
                 "this item has no data",
-                "write `data = \"file.csv\"` in its table",
+                "its table needs a `data` key, with a CSV file that can be read",
             ));
         };
         let Some(column) = sheets.iter().find_map(|sheet| column_of(sheet, name)) else {

@@ -127,22 +127,26 @@ pub fn warn_of_missing_characters(
     span: Span,
     context: &mut Context,
 ) {
-    for character in font
-        .missing(&sample_text(text, "0123456789", context.symbols))
-        .into_iter()
-        .take(10)
-    {
-        if !context.missing_characters.insert(character) {
-            continue;
-        }
-        let message = format!(
-            "the font has no `{}` (U+{:04X})",
-            character.escape_debug(),
-            u32::from(character)
-        );
-        let hint = "it shows as an empty box; in [[text]], `font` can name a font that has it";
-        context.problems.warn(span, message, hint);
-    }
+    const MAX_LISTED: usize = 12;
+    let mut missing = font.missing(&sample_text(text, "0123456789", context.symbols));
+    missing.retain(|&character| context.missing_characters.insert(character));
+    // An even sample of them shows each script, where the first few would all be of one.
+    let sample = missing
+        .iter()
+        .step_by(missing.len().div_ceil(MAX_LISTED).max(1));
+    let listed: Vec<String> = sample
+        .map(|&character| format!("`{character}` (U+{:04X})", u32::from(character)))
+        .collect();
+    let message = match missing.len() {
+        0 => return,
+        1..=MAX_LISTED => format!("the font has no {}", listed.join(", ")),
+        count => format!(
+            "the font lacks {count} characters, among them {}",
+            listed.join(", ")
+        ),
+    };
+    let hint = "each shows as an empty box: name a font that has it in `canvas.font`, or in the `font` of a text";
+    context.problems.warn(span, message, hint);
 }
 
 /// The text, with `number` in place of each number, and every text that it names outright.
