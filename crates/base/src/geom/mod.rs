@@ -3,6 +3,7 @@
 mod block;
 mod bvh;
 mod contour;
+pub mod convex;
 mod disc;
 mod disc_index;
 mod ellipse;

@@ -1,6 +1,7 @@
 //! The shapes that a body can have.
 
-use carom_base::geom::Vec2;
+use carom_base::geom::convex::Hull;
+use carom_base::geom::{Pose, Vec2};
 
 /// Match it without a wildcard, so that the compiler finds every place that a new shape needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,17 @@ impl BodyShape {
             BodyShape::Block { half_size } => BodyShape::Block {
                 half_size: half_size * factor,
             },
+        }
+    }
+
+    /// For a body of this `radius`, which is turned by `angle`.
+    #[inline]
+    pub fn hull(self, radius: f64, position: Vec2, angle: f64) -> Hull {
+        match self {
+            BodyShape::Ball => Hull::disc(position, radius),
+            BodyShape::Block { half_size } => {
+                Hull::rectangle(Pose::new(position, angle), half_size, 0.0)
+            }
         }
     }
 

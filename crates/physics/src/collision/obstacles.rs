@@ -1,12 +1,9 @@
 //! The manifold of a body and a wall or a piece of an obstacle.
 
-use carom_base::geom::{Gap, Piece, Pose, Vec2};
+use carom_base::geom::{Gap, Piece};
 use carom_model::{Arena, Obstacle, Side};
 
-use super::curves::with_curve;
-use super::hull::Hull;
-use super::point::ContactPoint;
-use super::polygons::with_hull;
+use carom_base::geom::convex::{ContactPoint, Hull, with_outline};
 
 /// Visits a point for each corner of `hull`.
 pub fn with_wall(
@@ -53,25 +50,5 @@ pub fn with_piece(
         }
         visit(number, point);
     };
-    let hull = hull.to_local(pose);
-    match piece {
-        Piece::Segment(start, end) => {
-            with_hull(&hull, &Hull::capsule(start, end, half_width), &mut in_world)
-        }
-        Piece::Box(half_size) => {
-            let unturned = Pose {
-                position: Vec2::ZERO,
-                turn: Vec2::X,
-            };
-            with_hull(
-                &hull,
-                &Hull::rectangle(unturned, half_size, half_width),
-                &mut in_world,
-            );
-        }
-        Piece::Arc { radius, .. } => {
-            with_curve(&hull, piece, Vec2::splat(radius), half_width, &mut in_world)
-        }
-        Piece::Ellipse(semi) => with_curve(&hull, piece, semi, half_width, &mut in_world),
-    }
+    with_outline(&hull.to_local(pose), piece, half_width, &mut in_world);
 }

@@ -4,9 +4,9 @@ use carom_base::geom::Vec2;
 use carom_model::Touch;
 
 use super::balls::Balls;
-use crate::collision::signed_gap;
 use crate::scenery::Scenery;
 use crate::solver::{ContactKind, ContactTarget};
+use carom_base::geom::convex::signed_gap;
 
 /// To be called before the bounce. `piece` is only for an obstacle.
 pub fn touch(

@@ -8,7 +8,8 @@ use carom_model::Obstacle;
 
 use super::path::Path;
 use super::search::{APART, Probe, Search, top_speed};
-use crate::collision::{apparent_acceleration, signed_gap};
+use crate::collision::apparent_acceleration;
+use carom_base::geom::convex::signed_gap;
 
 /// What is looked for.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use carom_model::{Motion, Surface};
 
-use crate::collision::ContactPoint;
 use crate::impact::Impact;
 use crate::rigid::graph::resting::{self, TOUCH};
 use crate::rigid::graph::{ContactGraph, Movers};
 use crate::rigid::support::Islands;
 use crate::solver::Contact;
+use carom_base::geom::convex::ContactPoint;
 
 /// A point that touches now.
 #[derive(Clone, Copy)]

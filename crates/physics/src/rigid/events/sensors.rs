@@ -5,9 +5,10 @@ use carom_model::{Motion, Obstacle, Touch};
 
 use super::queue::EventKind;
 use super::time_of_impact::{MAX_STEPS, RelativeBounds};
-use crate::collision::{ContactPoint, with_piece, with_wall};
+use crate::collision::{with_piece, with_wall};
 use crate::rigid::graph::{ContactGraph, Pair, Sensor, opening_speed};
 use crate::solver::{Contact, ContactKind};
+use carom_base::geom::convex::ContactPoint;
 
 /// The search moves on by at least this, px. It can miss only a graze that is less deep.
 const LEAST_ADVANCE: f64 = 0.05;

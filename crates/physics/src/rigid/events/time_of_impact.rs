@@ -7,9 +7,10 @@ use carom_base::geom::Vec2;
 use carom_model::Motion;
 
 use super::queue::EventKind;
-use crate::collision::{ContactPoint, apparent_acceleration, time_to_close};
+use crate::collision::{apparent_acceleration, time_to_close};
 use crate::rigid::graph::{ContactGraph, GROUND, Pair, PairKind, opening_speed};
 use crate::solver::ContactTarget;
+use carom_base::geom::convex::ContactPoint;
 
 /// A gap this small is closed, px. The search aims a little past it, so that it arrives.
 const CLOSED: f64 = 1e-9;

@@ -3,9 +3,10 @@
 use carom_base::geom::{Gap, Vec2};
 use carom_model::{BodyShape, Motion, Side};
 
-use crate::collision::{self, ContactPoint, Hull, MAX_POINTS};
+use crate::collision::{self};
 use crate::links::Link;
 use crate::scenery::Scenery;
+use carom_base::geom::convex::{ContactPoint, Hull, MAX_POINTS, with_hull};
 
 #[derive(Clone, Copy)]
 pub struct Outline {
@@ -25,7 +26,7 @@ impl Outline {
     }
 
     pub fn hull(self, motion: &Motion) -> Hull {
-        Hull::of_body(self.shape, self.radius, motion.position, motion.angle)
+        self.shape.hull(self.radius, motion.position, motion.angle)
     }
 }
 
@@ -177,7 +178,7 @@ impl Pair {
         let hull = |end: usize| outlines[end].hull(motions[end]);
         match (self.kind, &self.link) {
             (PairKind::Bodies | PairKind::Sensor(Sensor::Bodies), _) => {
-                collision::with_hull(&hull(0), &hull(1), visit)
+                with_hull(&hull(0), &hull(1), visit)
             }
             (PairKind::Wall(side), _) => {
                 collision::with_wall(&hull(0), scenery.arena(), side, visit)

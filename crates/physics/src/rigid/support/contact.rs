@@ -6,8 +6,8 @@
 use carom_base::geom::Vec2;
 
 use super::stiffness::Softness;
-use crate::collision::ContactPoint;
 use crate::impact::Mover;
+use carom_base::geom::convex::ContactPoint;
 
 /// Where a point is, for the bodies' centres.
 #[derive(Clone, Copy, Default)]

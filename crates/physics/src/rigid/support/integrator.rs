@@ -10,9 +10,9 @@ use super::contact::{Frame, RestingPoint};
 use super::joints::Joints;
 use super::loading::Integrator;
 use super::stiffness::Softness;
-use crate::collision::ContactPoint;
 use crate::rigid::graph::resting::{self, TOUCH};
 use crate::rigid::graph::{ContactGraph, decay_integrals, opening_speed};
+use carom_base::geom::convex::ContactPoint;
 
 /// A substep is short enough for nothing to turn more than this, radians, and for a link to go through no more than the
 /// second of its swing from side to side.

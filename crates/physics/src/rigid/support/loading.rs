@@ -2,10 +2,10 @@
 
 use super::contact::{Material, RestingPoint};
 use super::joints::Joints;
-use crate::collision::MAX_POINTS;
 use crate::impact::Mover;
 use crate::rigid::graph::{ContactGraph, Movers, Outline, PairKind};
 use carom_base::geom::Vec2;
+use carom_base::geom::convex::MAX_POINTS;
 use carom_model::{Motion, ROLLING_RESISTANCE};
 
 /// In inner radii of the smaller body.

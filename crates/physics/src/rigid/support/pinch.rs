@@ -1,7 +1,7 @@
 //! Finds a body that a moving obstacle presses against something that does not give.
 
-use crate::collision::ContactPoint;
 use crate::rigid::graph::{ContactGraph, PairKind};
+use carom_base::geom::convex::ContactPoint;
 
 /// Contacts bear any weight or blow at a smaller overlap than this: px, or inner radii of the smaller body if that is less.
 const DEPTH: f64 = 1.5;

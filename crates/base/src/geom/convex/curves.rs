@@ -1,9 +1,14 @@
-//! The manifold of a convex shape and a ring or an ellipse, as the true curve. All is in the curve's own frame.
+//! The manifold of a convex shape and a piece of an obstacle, in that obstacle's frame. A ring or an ellipse is the true curve.
 
-use carom_base::geom::{Gap, Piece, Vec2, nearest_on_ellipse, vec2};
+use crate::geom::ellipse::nearest_on_ellipse;
+use crate::geom::gap::Gap;
+use crate::geom::piece::Piece;
+use crate::geom::vector::{Vec2, vec2};
 
 use super::hull::{Face, Hull};
 use super::point::{ContactPoint, MAX_POINTS};
+use super::polygons::with_hull;
+use crate::geom::pose::Pose;
 
 /// The gap from `point` to a piece, negative inside a closed one; and for a curve, how far `point` is from the centre
 /// of the largest disc inside it that touches it there.
@@ -21,9 +26,38 @@ pub fn signed_gap(piece: Piece, point: Vec2) -> (Gap, Option<f64>) {
     }
 }
 
+/// Visits the points of `hull` against all that lies within `half_width` of `piece`.
+pub fn with_outline(
+    hull: &Hull,
+    piece: Piece,
+    half_width: f64,
+    visit: &mut dyn FnMut(usize, ContactPoint),
+) {
+    match piece {
+        Piece::Segment(start, end) => {
+            with_hull(hull, &Hull::capsule(start, end, half_width), visit)
+        }
+        Piece::Box(half_size) => {
+            let unturned = Pose {
+                position: Vec2::ZERO,
+                turn: Vec2::X,
+            };
+            with_hull(
+                hull,
+                &Hull::rectangle(unturned, half_size, half_width),
+                visit,
+            );
+        }
+        Piece::Arc { radius, .. } => {
+            with_curve(hull, piece, Vec2::splat(radius), half_width, visit)
+        }
+        Piece::Ellipse(semi) => with_curve(hull, piece, semi, half_width, visit),
+    }
+}
+
 /// Visits a point for each corner of `hull`, and one for the face that is nearest from outside. `semi` has the curve's
 /// half axes.
-pub fn with_curve(
+fn with_curve(
     hull: &Hull,
     curve: Piece,
     semi: Vec2,

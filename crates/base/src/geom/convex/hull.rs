@@ -1,7 +1,9 @@
 //! Convex shapes, all in one form.
 
-use carom_base::geom::{Block, Gap, Pose, Vec2};
-use carom_model::BodyShape;
+use crate::geom::block::Block;
+use crate::geom::gap::Gap;
+use crate::geom::pose::Pose;
+use crate::geom::vector::Vec2;
 
 const MAX_CORNERS: usize = 4;
 
@@ -64,16 +66,6 @@ impl Hull {
             count: 4,
             centre: pose.position,
             radius,
-        }
-    }
-
-    /// `angle` is in degrees.
-    pub fn of_body(shape: BodyShape, radius: f64, position: Vec2, angle: f64) -> Hull {
-        match shape {
-            BodyShape::Ball => Hull::disc(position, radius),
-            BodyShape::Block { half_size } => {
-                Hull::rectangle(Pose::new(position, angle), half_size, 0.0)
-            }
         }
     }
 

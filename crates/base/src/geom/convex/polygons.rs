@@ -1,6 +1,6 @@
 //! The manifold of two convex shapes, by a separating axis and clipping.
 
-use carom_base::geom::Gap;
+use crate::geom::gap::Gap;
 
 use super::hull::{Face, Hull};
 use super::point::ContactPoint;
@@ -118,8 +118,11 @@ fn against_face(hull: &Hull, face: &Face, radius: f64, visit: &mut dyn FnMut(usi
 
 #[cfg(test)]
 mod tests {
-    use carom_base::geom::{Block, Piece, Pose, Vec2, vec2};
-    use carom_base::random::Seed;
+    use crate::geom::block::Block;
+    use crate::geom::piece::Piece;
+    use crate::geom::pose::Pose;
+    use crate::geom::vector::{Vec2, vec2};
+    use crate::random::Seed;
 
     use super::*;
 

@@ -1,6 +1,7 @@
 //! One point of a contact manifold.
 
-use carom_base::geom::{Gap, Vec2};
+use crate::geom::gap::Gap;
+use crate::geom::vector::Vec2;
 
 /// The points of a manifold are numbered below this. A point keeps its number while the shapes slide or rock.
 pub const MAX_POINTS: usize = 5;
