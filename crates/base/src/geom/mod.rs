@@ -2,6 +2,7 @@
 
 mod block;
 mod bvh;
+mod compound;
 mod contour;
 pub mod convex;
 mod disc;
@@ -11,10 +12,13 @@ mod gap;
 mod piece;
 mod pose;
 mod rect;
+mod region;
+mod simplify;
 mod vector;
 
 pub use block::Block;
 pub use bvh::Bvh;
+pub use compound::{Compound, Convex};
 pub use contour::Contour;
 pub use disc::Disc;
 pub use disc_index::DiscIndex;
@@ -23,4 +27,5 @@ pub use gap::{Gap, TOUCHING};
 pub use piece::{Piece, arc_directions, polygon_contains};
 pub use pose::Pose;
 pub use rect::Rect;
+pub use region::{MAX_OUTLINE_CORNERS, OutlineError, Region};
 pub use vector::{Vec2, vec2};

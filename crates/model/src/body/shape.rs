@@ -35,7 +35,7 @@ impl BodyShape {
 
     /// For a body of this `radius`, which is turned by `angle`.
     #[inline]
-    pub fn hull(self, radius: f64, position: Vec2, angle: f64) -> Hull {
+    pub fn hull(self, radius: f64, position: Vec2, angle: f64) -> Hull<'static> {
         match self {
             BodyShape::Ball => Hull::disc(position, radius),
             BodyShape::Block { half_size } => {

@@ -12,7 +12,7 @@ pub fn with_wall(
     side: Side,
     visit: &mut dyn FnMut(usize, ContactPoint),
 ) {
-    for (number, &corner) in hull.corners().iter().enumerate() {
+    for (number, corner) in hull.tips() {
         let gap = Gap {
             distance: arena.depth(side, corner),
             normal: side.inward(),

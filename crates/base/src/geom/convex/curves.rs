@@ -6,7 +6,7 @@ use crate::geom::piece::Piece;
 use crate::geom::vector::{Vec2, vec2};
 
 use super::hull::{Face, Hull};
-use super::point::{ContactPoint, MAX_POINTS};
+use super::point::ContactPoint;
 use super::polygons::with_hull;
 use crate::geom::pose::Pose;
 
@@ -73,7 +73,7 @@ fn with_curve(
         vec2(hull.centre.x / semi.x, hull.centre.y / semi.y).length_squared() > 1.0;
     // A body is on one side of a closed curve, even where it overlaps that. It can reach round the end of an open one.
     let is_closed = tip == Vec2::X;
-    for (number, &corner) in hull.corners().iter().enumerate() {
+    for (number, corner) in hull.tips() {
         if !Piece::faces_arc(corner, tip) {
             let point =
                 ContactPoint::of_disc(corner, hull.radius, curve.gap(corner).less(half_width));
@@ -126,9 +126,11 @@ fn with_curve(
             distance: separation - hull.radius,
             normal: face.normal,
         };
-        let is_solid = (0.0..=1.0).contains(&face.share(nearest)) && Piece::faces_arc(nearest, tip);
+        let is_solid = (0.0..=1.0).contains(&face.share(nearest))
+            && Piece::faces_arc(nearest, tip)
+            && hull.is_exposed(face.normal);
         visit(
-            MAX_POINTS - 1,
+            hull.corners().len(),
             ContactPoint {
                 is_solid,
                 ..ContactPoint::of_disc(nearest, half_width, gap).reversed()

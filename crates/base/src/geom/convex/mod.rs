@@ -6,6 +6,6 @@ mod point;
 mod polygons;
 
 pub use curves::{signed_gap, with_outline};
-pub use hull::Hull;
+pub use hull::{Exposure, Hull, MAX_CORNERS};
 pub use point::{ContactPoint, MAX_POINTS};
-pub use polygons::with_hull;
+pub use polygons::{separation, with_hull};

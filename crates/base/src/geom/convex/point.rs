@@ -1,10 +1,11 @@
 //! One point of a contact manifold.
 
+use super::hull::MAX_CORNERS;
 use crate::geom::gap::Gap;
 use crate::geom::vector::Vec2;
 
 /// The points of a manifold are numbered below this. A point keeps its number while the shapes slide or rock.
-pub const MAX_POINTS: usize = 5;
+pub const MAX_POINTS: usize = MAX_CORNERS + 1;
 
 /// A place where two shapes touch, or would if they came closer.
 #[derive(Clone, Copy, Debug)]

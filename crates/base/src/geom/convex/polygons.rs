@@ -1,6 +1,7 @@
 //! The manifold of two convex shapes, by a separating axis and clipping.
 
 use crate::geom::gap::Gap;
+use crate::geom::vector::Vec2;
 
 use super::hull::{Face, Hull};
 use super::point::ContactPoint;
@@ -9,9 +10,37 @@ use super::point::ContactPoint;
 /// between two tiles, into which its weight presses it by a hair.
 const SLIVER: f64 = 0.01;
 
+/// Pieces that overlap are parted along a normal of their outlines, if that is at most this much deeper than a seam, px.
+const DEEPER_THAN_SEAM: f64 = 1.5;
+
 /// Visits each point with its number. Two faces have points 0 and 1, at the ends of what they share. Point 2 is between
 /// two corners.
 pub fn with_hull(first: &Hull, second: &Hull, visit: &mut dyn FnMut(usize, ContactPoint)) {
+    if !first.has_seams() && !second.has_seams() {
+        return manifold(first, second, visit);
+    }
+    manifold(first, second, &mut |number, point| {
+        let is_solid =
+            point.is_solid && first.is_exposed(-point.normal) && second.is_exposed(point.normal);
+        visit(number, ContactPoint { is_solid, ..point });
+    });
+}
+
+/// No more than the distance between them.
+pub fn separation(first: &Hull, second: &Hull) -> f64 {
+    if first.is_disc() {
+        second.gap(first.centre).distance - first.radius
+    } else if second.is_disc() {
+        first.gap(second.centre).distance - second.radius
+    } else {
+        let widest = separating_face(first, second, |_| true)
+            .1
+            .max(separating_face(second, first, |_| true).1);
+        widest - first.radius - second.radius
+    }
+}
+
+fn manifold(first: &Hull, second: &Hull, visit: &mut dyn FnMut(usize, ContactPoint)) {
     if first.is_disc() {
         return visit(
             0,
@@ -25,8 +54,10 @@ pub fn with_hull(first: &Hull, second: &Hull, visit: &mut dyn FnMut(usize, Conta
                 .reversed(),
         );
     }
-    let (first_face, first_separation) = separating_face(first, second);
-    let (second_face, second_separation) = separating_face(second, first);
+    let [
+        (first_face, first_separation),
+        (second_face, second_separation),
+    ] = separating_faces(first, second);
     if second_separation >= first_separation {
         against_face(first, &second_face, second.radius, visit);
     } else {
@@ -37,9 +68,36 @@ pub fn with_hull(first: &Hull, second: &Hull, visit: &mut dyn FnMut(usize, Conta
     }
 }
 
-/// The face of `hull` that `other` is farthest beyond, and how far, leaving their radii aside.
-fn separating_face(hull: &Hull, other: &Hull) -> (Face, f64) {
+/// The separating face of each. Without regard to seams, a corner that presses in beside one would sink along it.
+fn separating_faces(first: &Hull, second: &Hull) -> [(Face, f64); 2] {
+    let widest = |faces: &[(Face, f64); 2]| faces[0].1.max(faces[1].1);
+    let any = [
+        separating_face(first, second, |_| true),
+        separating_face(second, first, |_| true),
+    ];
+    if widest(&any) > 0.0 || !(first.has_seams() || second.has_seams()) {
+        return any;
+    }
+    let exposed = [(first, second), (second, first)].map(|(hull, other)| {
+        separating_face(hull, other, |normal| {
+            hull.is_exposed(normal) && other.is_exposed(-normal)
+        })
+    });
+    if widest(&exposed) > widest(&any) - DEEPER_THAN_SEAM {
+        exposed
+    } else {
+        any
+    }
+}
+
+/// The face of `hull` that `other` is farthest beyond, and how far, leaving their radii aside. Only those count whose
+/// normal `is_allowed`.
+#[inline]
+fn separating_face(hull: &Hull, other: &Hull, is_allowed: impl Fn(Vec2) -> bool) -> (Face, f64) {
     hull.best_face(|face| {
+        if !is_allowed(face.normal) {
+            return f64::NEG_INFINITY;
+        }
         other
             .corners()
             .iter()
@@ -121,7 +179,7 @@ mod tests {
     use crate::geom::block::Block;
     use crate::geom::piece::Piece;
     use crate::geom::pose::Pose;
-    use crate::geom::vector::{Vec2, vec2};
+    use crate::geom::vector::vec2;
     use crate::random::Seed;
 
     use super::*;

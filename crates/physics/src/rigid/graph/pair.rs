@@ -25,7 +25,7 @@ impl Outline {
         half_size.x.min(half_size.y)
     }
 
-    pub fn hull(self, motion: &Motion) -> Hull {
+    pub fn hull(self, motion: &Motion) -> Hull<'static> {
         self.shape.hull(self.radius, motion.position, motion.angle)
     }
 }
