@@ -1,5 +1,6 @@
 //! What bodies bounce off besides each other: the walls and the obstacles.
 
+use carom_base::geom::convex::with_outline;
 use carom_base::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
 
 use crate::body::BodyShape;
@@ -104,12 +105,36 @@ impl Arena {
                 normal: gap.normal.rotate(pose.turn),
             };
         }
-        obstacle.gap(piece, motion.position, time).less(body.radius)
+        if body.shape.is_round() {
+            return obstacle.gap(piece, motion.position, time).less(body.radius);
+        }
+        let (resized, half_width) = obstacle.piece_at(piece, time);
+        let pose = obstacle.pose_at(time);
+        let mut least = Gap {
+            distance: f64::INFINITY,
+            normal: Vec2::X,
+        };
+        for hull in body.posed(motion).hulls() {
+            with_outline(
+                &hull.to_local(pose),
+                resized,
+                half_width,
+                &mut |_, point| {
+                    if point.gap < least.distance {
+                        least = Gap {
+                            distance: point.gap,
+                            normal: point.normal.rotate(pose.turn),
+                        };
+                    }
+                },
+            );
+        }
+        least
     }
 
     /// Between a newborn body and an edge of the canvas.
     pub fn wall_gap(&self, side: Side, body: &Body, position: Vec2) -> f64 {
-        self.depth(side, position) - body.extent(side.inward(), body.start.angle)
+        self.depth(side, position) - body.extent(-side.inward(), body.start.angle)
     }
 
     /// The nearest position at which a newborn body pokes through no wall.

@@ -24,7 +24,7 @@ mod table;
 mod time;
 
 pub use arena::Arena;
-pub use body::{Body, BodyShape, MassLaw, Motion, SpeedLimits};
+pub use body::{Body, BodyShape, MassLaw, Motion, PosedShape, SpeedLimits};
 pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{

@@ -186,10 +186,9 @@ impl Scene {
     }
 
     /// The bodies at time 0, and a few of each table whose bodies are born later.
-    pub fn typical_bodies(&self) -> impl Iterator<Item = Body> {
+    pub fn typical_bodies(&self) -> impl Iterator<Item = &Body> {
         self.bodies
             .iter()
             .chain(self.body_tables.iter().flat_map(|table| &table.later))
-            .copied()
     }
 }

@@ -1,4 +1,4 @@
-//! Balls and blocks.
+//! One body.
 
 use carom_base::geom::Vec2;
 
@@ -18,13 +18,13 @@ pub struct Motion {
     pub spin: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Body {
     /// At birth; from then on the solver has it.
     pub start: Motion,
     /// Gravity included.
     pub acceleration: Vec2,
-    /// For a block, that of the ball of equal area.
+    /// For a shape that is written without one, that of the ball of equal area.
     pub radius: f64,
     pub shape: BodyShape,
     pub mass: f64,
@@ -128,10 +128,7 @@ impl Body {
     }
 
     fn gyration_squared(&self) -> f64 {
-        match self.shape {
-            BodyShape::Block { half_size } => half_size.length_squared() / 3.0,
-            BodyShape::Ball => self.radius * self.radius / 2.0,
-        }
+        self.shape.gyration_squared(self.radius)
     }
 
     /// The energy of both the body's travel and its turning.
@@ -146,12 +143,12 @@ impl Body {
         (self.start.velocity.length_squared() + 2.0 * fall).sqrt()
     }
 
-    /// A block keeps its proportions.
+    /// It keeps its proportions.
     pub fn resize(&mut self, radius: f64, law: MassLaw) {
         self.shape = self.shape.scaled(radius / self.radius);
         self.radius = radius;
         if self.mass_follows_size {
-            self.mass = law.mass(radius);
+            self.mass = law.mass(self.shape.equal_radius(radius));
         }
     }
 

@@ -1,10 +1,12 @@
-//! Balls and blocks.
+//! Bodies, and their shapes.
 
 mod body;
+mod posed;
 mod shape;
 mod solid;
 mod speeds;
 
 pub use body::{Body, MassLaw, Motion};
+pub use posed::PosedShape;
 pub use shape::BodyShape;
 pub use speeds::SpeedLimits;

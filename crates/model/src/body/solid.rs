@@ -3,6 +3,7 @@
 use carom_base::geom::{Gap, Vec2};
 
 use super::body::{Body, Motion};
+use super::posed::PosedShape;
 use super::shape::BodyShape;
 
 impl Body {
@@ -11,41 +12,59 @@ impl Body {
         self.shape.reach(self.radius)
     }
 
-    /// The radius of the largest disc that it holds.
     pub fn inner_radius(&self) -> f64 {
-        match self.shape {
-            BodyShape::Ball => self.radius,
-            BodyShape::Block { half_size } => half_size.x.min(half_size.y),
-        }
+        self.shape.inner_radius(self.radius)
+    }
+
+    pub fn posed(&self, motion: &Motion) -> PosedShape<'_> {
+        PosedShape::new(&self.shape, self.radius, motion.position, motion.angle)
     }
 
     /// How far it reaches from its centre along a unit vector, when turned by `angle`.
     pub fn extent(&self, direction: Vec2, angle: f64) -> f64 {
-        match self.shape {
+        match &self.shape {
             BodyShape::Ball => self.radius,
             BodyShape::Block { half_size } => direction
                 .unrotate(Vec2::from_degrees(angle))
                 .abs()
-                .dot(half_size),
+                .dot(*half_size),
+            BodyShape::Compound { compound, scale } => {
+                compound.extent(direction.unrotate(Vec2::from_degrees(angle))) * scale
+            }
         }
     }
 
     /// From `point` to its surface.
     pub fn gap(&self, motion: &Motion, point: Vec2) -> Gap {
-        match self.shape {
+        match &self.shape {
             BodyShape::Block { half_size } => Gap::to_block(
                 point - motion.position,
-                half_size,
+                *half_size,
                 Vec2::from_degrees(motion.angle),
             ),
+            BodyShape::Compound { compound, scale } => {
+                let pose = self.posed(motion).pose;
+                let Gap { distance, normal } = compound.gap(pose.to_local(point) / *scale);
+                Gap {
+                    distance: distance * scale,
+                    normal: normal.rotate(pose.turn),
+                }
+            }
             BodyShape::Ball => Gap::to_point(point - motion.position).less(self.radius),
         }
     }
 
-    /// Between its surface and that of `other`, with the normal toward this body. For two blocks that are apart, it is
-    /// the widest gap along a side of either, which may be less than their distance.
+    /// Between its surface and that of `other`, with the normal toward this body. For shapes with corners that are
+    /// apart, it may be less than their distance.
     pub fn clearance(&self, motion: &Motion, other: &Body, other_motion: &Motion) -> Gap {
-        match (self.shape, other.shape) {
+        match (&self.shape, &other.shape) {
+            (BodyShape::Compound { .. }, _) | (_, BodyShape::Compound { .. }) => {
+                let nearest = self.posed(motion).nearest(&other.posed(other_motion), 1.0);
+                Gap {
+                    distance: nearest.gap,
+                    normal: nearest.normal,
+                }
+            }
             (BodyShape::Ball, _) => other.gap(other_motion, motion.position).less(self.radius),
             (_, BodyShape::Ball) => other.clearance(other_motion, self, motion).reversed(),
             (BodyShape::Block { .. }, BodyShape::Block { .. }) => {

@@ -1,12 +1,12 @@
 //! Where a template would put a body. Whether that spot is free is for the caller to find.
 
-use carom_base::geom::{Block, Pose, TOUCHING, Vec2, vec2};
+use carom_base::geom::{TOUCHING, Vec2, vec2};
 use carom_base::random::Seed;
 
 use super::template::Template;
 use crate::arena::Arena;
 use crate::body::Body;
-use crate::body::BodyShape;
+use crate::body::Motion;
 use crate::eval::{KeyResolver, Property, Vary};
 use crate::obstacle::Obstacle;
 
@@ -80,22 +80,29 @@ fn anywhere(
         }
         None => (arena.size / 2.0, arena.size / 2.0),
     };
-    let extent = |axis| body.extent(axis, body.start.angle);
-    let room = (half_size - vec2(extent(Vec2::X), extent(Vec2::X.perp()))).max(Vec2::ZERO);
+    let extents = |sign: f64| {
+        vec2(
+            body.extent(Vec2::X * sign, body.start.angle),
+            body.extent(Vec2::X.perp() * sign, body.start.angle),
+        )
+    };
+    let [before, after] = [-1.0, 1.0].map(extents);
+    let centre = centre + (before - after) / 2.0;
+    let room = (half_size - (before + after) / 2.0).max(Vec2::ZERO);
     let across = |axis: u64| 2.0 * seed.nth(axis).fraction() - 1.0;
     centre + vec2(room.x * across(0), room.y * across(1))
 }
 
 fn encloses(obstacle: &Obstacle, body: &Body, position: Vec2, time: f64) -> bool {
-    let BodyShape::Block { half_size } = body.shape else {
-        return obstacle.contains(position, body.reach(), time);
-    };
-    let block = Block {
-        pose: Pose::new(position, body.start.angle),
-        half_size,
-    };
-    block
-        .corners()
-        .iter()
-        .all(|&corner| obstacle.contains(corner, 0.0, time))
+    let mut hulls = body
+        .posed(&Motion {
+            position,
+            ..body.start
+        })
+        .hulls();
+    hulls.all(|hull| {
+        hull.corners()
+            .iter()
+            .all(|&corner| obstacle.contains(corner, hull.radius, time))
+    })
 }

@@ -185,7 +185,7 @@ impl Template {
         Body {
             start,
             radius: placed.radius,
-            shape: placed.shape,
+            shape: placed.shape.clone(),
             ..body
         }
     }

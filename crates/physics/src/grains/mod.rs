@@ -70,7 +70,7 @@ impl Solver for Grains {
         self.grains.push(Grain::new(id, slot, body));
         self.slots.push(Slot {
             id,
-            body: *body,
+            body: body.clone(),
             removed: None,
         });
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
@@ -86,7 +86,7 @@ impl Solver for Grains {
         grain.before.position += motion.position - grain.after.position;
         grain.after = motion;
         grain.take_properties(body);
-        self.slots[slot].body = *body;
+        self.slots[slot].body = body.clone();
         self.is_bouncy |= body.restitution >= tuning::BOUNCY;
         if let Some(nearby) = self.nearby.as_mut().filter(|_| !body.passes) {
             nearby.insert(slot, motion.position, body.radius);

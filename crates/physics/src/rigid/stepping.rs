@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
+use carom_base::geom::convex::{ContactPoint, with_hull};
 use carom_base::geom::{Rect, TOUCHING};
 use carom_model::SolverSetup;
 
 use super::events::{Event, EventKind, Impacts, Schedule, sense};
-use super::graph::{ContactGraph, GROUND, Neighbours, Pair, PairKind};
+use super::graph::{ContactGraph, Neighbours, PairKind};
 use super::support::Islands;
+use crate::collision::with_piece;
 use crate::links::Link;
 use crate::solver::{Contact, ContactTarget, Pinch, Watch, too_crowded};
 
@@ -183,29 +185,28 @@ impl Rigid {
     /// Whether a body overlaps another, which is named by its index, or an obstacle.
     fn overlaps(&self, body: usize, other: ContactTarget) -> bool {
         let graph = &self.graph;
-        let pairs: Vec<Pair> = match other {
-            ContactTarget::Body(other) if graph.bodies[other].is_alive => {
-                vec![Pair::new([body, other], PairKind::Bodies)]
-            }
-            ContactTarget::Obstacle(index) => {
-                let pieces = &graph.scenery.arena().pieces;
-                let own = pieces.partition_point(|piece| piece.0 < index)
-                    ..pieces.partition_point(|piece| piece.0 <= index);
-                own.map(|piece| Pair::new([body, GROUND], PairKind::Piece(piece)))
-                    .collect()
-            }
-            _ => Vec::new(),
+        let posed = |body: usize| {
+            graph.bodies[body]
+                .outline
+                .posed(&graph.bodies[body].path.at(graph.now))
         };
         let mut overlaps = false;
-        for pair in &pairs {
-            let motions = graph.ends(pair).map(|end| end.path.at(graph.now));
-            pair.points(
-                graph.outlines(pair),
-                motions.each_ref(),
-                &graph.scenery,
-                graph.now,
-                |_, point| overlaps |= point.is_solid && point.gap < -TOUCHING,
-            );
+        let mut note = |_, point: ContactPoint| overlaps |= point.is_solid && point.gap < -TOUCHING;
+        match other {
+            ContactTarget::Body(other) if graph.bodies[other].is_alive => {
+                posed(body).close_pieces(&posed(other), 0.0, |_, [first, second]| {
+                    with_hull(first, second, &mut note)
+                });
+            }
+            ContactTarget::Obstacle(index) => {
+                let obstacle = graph.scenery.obstacle(index);
+                for hull in posed(body).hulls() {
+                    obstacle.pieces.iter().for_each(|&piece| {
+                        with_piece(&hull, obstacle, piece, graph.now, &mut note)
+                    });
+                }
+            }
+            _ => {}
         }
         overlaps && graph.bodies[body].is_alive
     }

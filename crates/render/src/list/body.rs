@@ -77,9 +77,12 @@ impl BodyFigure {
             .as_ref()
             .filter(|details| !details.label.is_empty())?;
         let inset = f64::from(details.outline.width);
-        let room = match details.shape {
+        let room = match &details.shape {
             BodyShape::Ball => Room::Disc(self.disc.radius - inset),
-            BodyShape::Block { half_size } => Room::Rectangle(half_size - Vec2::splat(inset)),
+            BodyShape::Block { half_size } => Room::Rectangle(*half_size - Vec2::splat(inset)),
+            BodyShape::Compound { compound, scale } => {
+                Room::Disc(2.0 * compound.half_thickness * scale - inset)
+            }
         };
         Some(Label {
             text: details.label.clone(),
@@ -254,9 +257,14 @@ fn shadings(
     if fill.gradient.is_none() && looks.image.is_none() && looks.outline.gradient.is_none() {
         return None;
     }
+    let area = body.shape.picture_box(body.radius);
+    let pose = Pose::new(motion.position, motion.angle);
     let extent = Extent {
-        pose: Pose::new(motion.position, motion.angle),
-        half_size: body.shape.half_size(body.radius),
+        pose: Pose {
+            position: pose.to_world(area.centre()),
+            ..pose
+        },
+        half_size: area.size() / 2.0,
         is_round: body.shape.is_round(),
     }
     .through(view);
@@ -269,10 +277,10 @@ fn shadings(
 
 fn stillness(BodyState { body, motion, .. }: &BodyState, clock: Clock) -> u8 {
     // How far from the centre its turning shows.
-    let arm = match body.shape {
-        BodyShape::Block { half_size } => half_size.length(),
-        BodyShape::Ball if body.label.is_some() => body.radius,
-        BodyShape::Ball => 0.0,
+    let arm = if body.shape.is_round() && body.label.is_none() {
+        0.0
+    } else {
+        body.reach()
     };
     let speed = motion.velocity.length() + arm * motion.spin.to_radians().abs();
     let pixels_per_frame = speed / clock.frames_per_unit();

@@ -1,18 +1,19 @@
-//! Makes the coverage of figures and blocks, and keeps that which does not change.
+//! Makes the coverage of figures and bodies, and keeps that which does not change.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use carom_base::geom::{Disc, Gap, Rect, Vec2, vec2};
+use carom_base::geom::{Disc, Rect, Vec2};
 use carom_base::sync::lock;
 use carom_model::BodyShape;
 use carom_model::Scene;
 
-use super::coverage::{Contour, Glowing, Sprite, stroke};
+use super::bodies::{block_sprites, compound_sprites, rectangle};
+use super::coverage::{Contour, Sprite, stroke};
 use super::lettering::{self, Labels};
 use super::prepared::{BodySprites, Cover, Stamp};
 use super::shader::Shader;
-use crate::list::{BodyFigure, Details, Figure, FigurePart, Key};
+use crate::list::{BodyFigure, Figure, FigurePart, Key};
 use crate::view::View;
 
 /// The latest figure with one key, and what it was made into.
@@ -97,9 +98,12 @@ impl Outlines {
     /// `None` for a ball in plain colours without a label.
     pub fn body_sprites(&self, body: &BodyFigure) -> Option<Box<BodySprites>> {
         let details = body.details.as_ref()?;
-        let mut sprites = match details.shape {
+        let mut sprites = match &details.shape {
             BodyShape::Block { half_size } => {
-                block_sprites(body.disc.centre, half_size, details, self.view)
+                block_sprites(body.disc.centre, *half_size, details, self.view)
+            }
+            BodyShape::Compound { compound, scale } => {
+                compound_sprites(body.disc.centre, compound, *scale, details, self.view)
             }
             BodyShape::Ball if details.label.is_empty() && details.shadings.is_none() => {
                 return None;
@@ -133,52 +137,4 @@ fn border(width: f64, area: Option<Rect>, view: View) -> Sprite {
         &[rectangle(bounds.centre(), half, Vec2::X), hole],
         view.size,
     )
-}
-
-fn block_sprites(centre: Vec2, half: Vec2, details: &Details, view: View) -> BodySprites {
-    let fill = |half: Vec2| Sprite::fill::<4>(&[rectangle(centre, half, details.turn)], view.size);
-    let mut sprites = BodySprites {
-        outer: fill(half),
-        ..BodySprites::default()
-    };
-    let inset = f64::from(details.outline.width);
-    if inset > 0.0 && inset < half.x.min(half.y) {
-        sprites.inner = fill(half - Vec2::splat(inset));
-    }
-    if details.glow > 0.0 {
-        let block = GlowingBlock {
-            centre,
-            half,
-            turn: details.turn,
-        };
-        let bounds = Rect::around(centre, half.length());
-        sprites.halo = Sprite::glow(&block, bounds, details.glow, view.size);
-    }
-    sprites
-}
-
-struct GlowingBlock {
-    centre: Vec2,
-    half: Vec2,
-    turn: Vec2,
-}
-
-impl Glowing for GlowingBlock {
-    fn parts(&self) -> usize {
-        1
-    }
-
-    fn locate(&self, point: Vec2) -> Vec2 {
-        point - self.centre
-    }
-
-    fn distance(&self, _: usize, located: Vec2) -> f64 {
-        Gap::to_block(located, self.half, self.turn).distance
-    }
-}
-
-fn rectangle(centre: Vec2, half: Vec2, turn: Vec2) -> Contour {
-    [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)]
-        .map(|corner| centre + corner.rotate(turn))
-        .into()
 }

@@ -94,7 +94,7 @@ pub struct PreparedSample {
 
 #[derive(Default)]
 pub struct BodySprites {
-    /// These three only for a block.
+    /// These three are not for a ball.
     pub outer: Sprite,
     pub inner: Sprite,
     pub halo: Sprite,
@@ -171,7 +171,7 @@ impl PreparedSample {
 impl<'a> PreparedBody<'a> {
     /// `None` for a ball.
     pub fn block_sprites(self) -> Option<&'a BodySprites> {
-        let shape = self.figure.details.as_ref()?.shape;
+        let shape = &self.figure.details.as_ref()?.shape;
         self.sprites.filter(|_| !shape.is_round())
     }
 }

@@ -37,7 +37,7 @@ pub fn warn_of_mass_ratio<'a>(
             .enumerate()
             .filter(|(_, body)| !body.passes && !body.is_fixed)
     };
-    let by_mass = |a: &(usize, Body), b: &(usize, Body)| a.1.mass.total_cmp(&b.1.mass);
+    let by_mass = |a: &(usize, &Body), b: &(usize, &Body)| a.1.mass.total_cmp(&b.1.mass);
     let Some((heavy, light)) = solid().max_by(by_mass).zip(solid().min_by(by_mass)) else {
         return;
     };

@@ -168,7 +168,7 @@ impl SolverNeeds {
     }
 }
 
-fn solid_bodies(scene: &Scene) -> impl Iterator<Item = Body> {
+fn solid_bodies(scene: &Scene) -> impl Iterator<Item = &Body> {
     scene
         .typical_bodies()
         .filter(|body| !body.passes && !body.is_fixed)

@@ -225,7 +225,7 @@ fn fit_group(state: &mut State, group: &[Link], first_new: usize) -> Result<()> 
     for Placed { slot, motion, .. } in bodies {
         let present: Motion = state.acting_motion(slot);
         if (motion.position, motion.angle) != (present.position, present.angle) {
-            state.update(slot, *state.population.body(slot), motion);
+            state.update(slot, state.population.body(slot).clone(), motion);
         }
     }
     Ok(())

@@ -160,9 +160,14 @@ fn edges_of(state: &State, item: Item) -> Vec<[Vec2; 2]> {
         state.property(item, Property::Height),
     ) / 2.0;
     let pieces: Vec<Piece> = match item {
-        Item::Body(slot) => match state.population.body(slot).shape {
+        Item::Body(slot) => match &state.population.body(slot).shape {
             BodyShape::Ball => vec![Piece::Ellipse(half_size)],
             BodyShape::Block { .. } => vec![Piece::Box(half_size)],
+            BodyShape::Compound { compound, scale } => compound
+                .region
+                .edges()
+                .map(|[start, end]| Piece::Segment(start * *scale, end * *scale))
+                .collect(),
         },
         Item::Obstacle(index) => match &*state.scenery().obstacle(index).pieces_at(state.time).0 {
             [Piece::Box(_)] => vec![Piece::Box(half_size)],

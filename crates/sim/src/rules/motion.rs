@@ -30,7 +30,7 @@ impl Edit {
     pub fn of(state: &State, slot: usize) -> Edit {
         Edit {
             slot,
-            body: *state.population.body(slot),
+            body: state.population.body(slot).clone(),
             motion: state.acting_motion(slot),
             wanted_position: None,
             wanted_radius: None,
@@ -84,18 +84,18 @@ impl Edit {
     /// Carries out what `set` and `add` asked for. The body may have joined another table meanwhile.
     fn find_room(&mut self, state: &mut State) {
         let Body {
-            radius,
-            shape,
-            mass,
-            mass_follows_size,
+            table,
+            paint,
+            opacity,
+            acceleration,
             ..
-        } = self.body;
+        } = *state.population.body(self.slot);
         self.body = Body {
-            radius,
-            shape,
-            mass,
-            mass_follows_size,
-            ..*state.population.body(self.slot)
+            table,
+            paint,
+            opacity,
+            acceleration,
+            ..self.body.clone()
         };
         if let Some(first) = self.first_velocity.take() {
             self.motion.velocity = state.scene.physics.speeds.hold(self.motion.velocity, first);
@@ -103,7 +103,7 @@ impl Edit {
         if let Some(wanted) = self.wanted_position.take() {
             let turned = Body {
                 start: self.motion,
-                ..self.body
+                ..self.body.clone()
             };
             self.motion.position =
                 spot_near(state, &turned, wanted, Some(self.slot)).unwrap_or(self.motion.position);

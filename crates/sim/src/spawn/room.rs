@@ -40,7 +40,7 @@ impl Barrier {
         match self {
             Barrier::Wall(side) => self
                 .gap(state, motion.position)
-                .less(body.extent(side.inward(), motion.angle)),
+                .less(body.extent(-side.inward(), motion.angle)),
             Barrier::Piece(index) => {
                 state
                     .scenery()
@@ -274,7 +274,7 @@ pub fn has_room_in_place(
     }
     let mut grown = Body {
         start: *motion,
-        ..*body
+        ..body.clone()
     };
     grown.resize(wanted + GROWTH_STEP, state.scene.physics.mass_law);
     is_clear(state, &barriers, &grown, motion.position)
@@ -322,7 +322,7 @@ fn fitted_centre(
     motion: &Motion,
     radius: f64,
 ) -> Option<Vec2> {
-    let mut grown = *body;
+    let mut grown = body.clone();
     grown.resize(radius, state.scene.physics.mass_law);
     let mut moved = *motion;
     for _ in 0..64 {

@@ -14,7 +14,7 @@ impl State {
         let mut start = body.start;
         body.restrain(&mut start);
         body.start = start;
-        let slot = self.population.add(body, vars, self.time);
+        let slot = self.population.add(body.clone(), vars, self.time);
         let id = self.population.id(slot);
         self.solver.insert(id, &body, self.time);
         if self.scene.has_mechanics() {
@@ -50,7 +50,7 @@ impl State {
             self.breaks_track(slot, shift.length())
         };
         self.mark_track(Item::Body(slot), false);
-        *self.population.body_mut(slot) = body;
+        *self.population.body_mut(slot) = body.clone();
         self.solver.update(slot, &body, motion, self.time);
         self.mark_track(Item::Body(slot), is_jump);
         self.update_totals(Item::Body(slot));
@@ -68,7 +68,7 @@ impl State {
         let before = std::mem::replace(&mut self.gravity, gravity);
         for slot in self.population.slots().filter(|_| gravity != before) {
             if self.population.is_alive(slot) {
-                let body = *self.population.body(slot);
+                let body = self.population.body(slot).clone();
                 self.update(
                     slot,
                     Body {

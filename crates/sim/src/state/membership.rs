@@ -36,7 +36,7 @@ impl State {
             state.plan_vanishing(index);
         }
         for (id, body) in scene.bodies.iter().enumerate() {
-            state.add(*body, scene.body_vars.row(id));
+            state.add(body.clone(), scene.body_vars.row(id));
         }
         state
     }

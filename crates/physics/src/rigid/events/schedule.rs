@@ -3,6 +3,7 @@
 use super::queue::{Event, EventKind, Queue};
 use super::sensors::time_of_sensing;
 use super::time_of_impact::time_of_impact;
+use crate::collision::time_to_close;
 use crate::rigid::graph::{ContactGraph, PairKind, RigidBody};
 
 #[derive(Clone, Default)]
@@ -111,10 +112,23 @@ fn time_of_leaving_range(body: &RigidBody, now: f64) -> f64 {
     } else {
         f64::INFINITY
     };
-    if room == 0.0 {
+    let turn_room = (body.range.turn_margin - (motion.angle - body.range.angle).abs()).max(0.0);
+    let turning = if turn_room.is_finite() {
+        let way = 1f64.copysign(motion.spin);
+        let ahead = body.range.turn_margin - way * (motion.angle - body.range.angle);
+        let push = body.path.turning.abs();
+        time_to_close(ahead, -motion.spin.abs(), push).min(time_to_close(
+            2.0 * body.range.turn_margin - ahead,
+            0.0,
+            push,
+        ))
+    } else {
+        f64::INFINITY
+    };
+    if room == 0.0 || turn_room == 0.0 {
         return now;
     }
-    (now + curving.min(straight))
+    (now + curving.min(straight).min(turning))
         .max(now.next_up())
         .min(body.range.expires)
         .max(now)

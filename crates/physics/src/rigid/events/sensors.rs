@@ -8,7 +8,7 @@ use super::time_of_impact::{MAX_STEPS, RelativeBounds};
 use crate::collision::{with_piece, with_wall};
 use crate::rigid::graph::{ContactGraph, Pair, Sensor, opening_speed};
 use crate::solver::{Contact, ContactKind};
-use carom_base::geom::convex::ContactPoint;
+use carom_base::geom::convex::{ContactPoint, with_hull};
 
 /// The search moves on by at least this, px. It can miss only a graze that is less deep.
 const LEAST_ADVANCE: f64 = 0.05;
@@ -37,24 +37,32 @@ fn measure(
         }
     };
     match sensor {
-        Sensor::Bodies => pair.points(outlines, motions, &graph.scenery, time, keep_nearest),
+        Sensor::Bodies => {
+            let [first, second] = [0, 1].map(|end| outlines[end].posed(motions[end]));
+            if first.shape.is_compound() || second.shape.is_compound() {
+                return first.nearest(&second, outlines[0].reach().min(outlines[1].reach()) / 2.0);
+            }
+            with_hull(&first.hull(0), &second.hull(0), &mut keep_nearest);
+        }
         Sensor::Obstacle(index) => {
             let obstacle = graph.scenery.obstacle(index);
-            let hull = outlines[0].hull(motions[0]);
-            obstacle
-                .pieces
-                .iter()
-                .for_each(|&piece| with_piece(&hull, obstacle, piece, time, &mut keep_nearest));
+            for hull in outlines[0].posed(motions[0]).hulls() {
+                obstacle
+                    .pieces
+                    .iter()
+                    .for_each(|&piece| with_piece(&hull, obstacle, piece, time, &mut keep_nearest));
+            }
         }
         Sensor::Enclosure(index) => {
             return depth_within(graph.scenery.obstacle(index), centre, time);
         }
         Sensor::Edge(side) => {
-            let hull = outlines[0].hull(motions[0]);
             let mut showing = f64::NEG_INFINITY;
-            with_wall(&hull, graph.scenery.arena(), side, &mut |_, point| {
-                showing = showing.max(point.gap + 2.0 * hull.radius)
-            });
+            for hull in outlines[0].posed(motions[0]).hulls() {
+                with_wall(&hull, graph.scenery.arena(), side, &mut |_, point| {
+                    showing = showing.max(point.gap + 2.0 * hull.radius)
+                });
+            }
             return ContactPoint {
                 gap: showing,
                 normal: side.inward(),

@@ -19,8 +19,12 @@ const OVERSHOOT: f64 = 1e-10;
 const GRAZE: f64 = 1e-6;
 /// Past a point that cannot push, the search moves on by at least this, px.
 const LEAST_ADVANCE: f64 = 0.005;
-/// The points of a manifold stand for the shapes while these turn by less than this, radians.
+/// The points of a manifold stand for the shapes while these turn by less than this, radians, and by less than this
+/// share of the angle at their bluntest corner.
 const MOST_TURN: f64 = 0.3;
+const MOST_TURN_SHARE: f64 = 0.45;
+/// A corner that is blunter than this, radians, is too flat to matter.
+const FLAT: f64 = 0.02;
 /// After this many steps the search goes on from an event, by when the paths may well have changed.
 pub const MAX_STEPS: u64 = 200;
 
@@ -30,6 +34,8 @@ pub struct RelativeBounds {
     pub rate: f64,
     /// How fast the two outlines turn, together, in radians.
     spin: f64,
+    /// How far they may turn before their manifold is found again.
+    most_turn: f64,
     /// The acceleration of the first body from the second, and the most that all else adds to how fast a gap's rate falls.
     acceleration: Vec2,
     pressing: f64,
@@ -60,6 +66,7 @@ impl RelativeBounds {
         let mut bounds = RelativeBounds {
             rate: speed,
             spin: 0.0,
+            most_turn: MOST_TURN,
             acceleration,
             pressing,
         };
@@ -89,6 +96,8 @@ impl RelativeBounds {
             span += arm.max(body.outline.radius);
             if arm > 0.0 {
                 let spin = (motions[end].spin.abs() + body.path.turning.abs() * left).to_radians();
+                let (_, least_turn) = body.outline.shape.corners(pair.convexes[end].into());
+                self.most_turn = self.most_turn.min(MOST_TURN_SHARE * least_turn.max(FLAT));
                 self.spin += spin;
                 rims += spin * arm;
                 spin_change += body.path.turning.abs().to_radians() + body.path.drag * spin;
@@ -141,7 +150,7 @@ impl RelativeBounds {
         let mut longest = f64::INFINITY;
         if self.spin > 0.0 {
             pressing += self.acceleration.length() * (self.spin * left).min(MOST_TURN);
-            longest = MOST_TURN / self.spin;
+            longest = self.most_turn / self.spin;
         }
         let gap = if point.gap > CLOSED {
             point.gap + OVERSHOOT
@@ -175,7 +184,7 @@ pub fn time_of_impact(
         let mut safe = if pair.resting == 0 {
             f64::INFINITY
         } else {
-            MOST_TURN / bounds.spin
+            bounds.most_turn / bounds.spin
         };
         let mut has_closed = false;
         pair.points(

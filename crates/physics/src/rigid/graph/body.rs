@@ -1,7 +1,7 @@
 //! What the rigid solver knows of one body.
 
 use carom_base::geom::Vec2;
-use carom_model::{Body, BodyShape, Motion, TableId};
+use carom_model::{Body, BodyShape, Motion, PosedShape, TableId};
 
 use super::pair::Outline;
 use super::path::Path;
@@ -50,12 +50,34 @@ pub struct RigidBody {
     pub quiet: (f64, f64),
 }
 
-/// A body's pairs are complete while its centre is within `margin` of `centre`, and until `expires`.
+/// A body's pairs are complete while its centre is within `margin` of `centre`, while it is turned within `turn_margin` of
+/// `angle`, and until `expires`.
 #[derive(Clone, Copy, Default)]
 pub struct Range {
     pub centre: Vec2,
     pub margin: f64,
+    /// Degrees. Only a compound has a limit, since which of its pieces can meet something depends on its angle.
+    pub angle: f64,
+    pub turn_margin: f64,
     pub expires: f64,
+}
+
+impl Range {
+    /// A shape, and how far any point of a body with this `outline` can get from that.
+    pub fn sweep<'a>(&self, outline: &'a Outline) -> (PosedShape<'a>, f64) {
+        if outline.shape.is_compound() {
+            let travel = self.margin + self.turn_margin.to_radians() * outline.reach();
+            (
+                PosedShape::new(&outline.shape, outline.radius, self.centre, self.angle),
+                travel,
+            )
+        } else {
+            (
+                PosedShape::new(&BodyShape::Ball, outline.reach(), self.centre, 0.0),
+                self.margin,
+            )
+        }
+    }
 }
 
 impl RigidBody {
@@ -96,7 +118,7 @@ impl RigidBody {
 
     pub fn take_properties(&mut self, body: &Body) {
         self.outline = Outline {
-            shape: body.shape,
+            shape: body.shape.clone(),
             radius: body.radius,
         };
         self.table = body.table_id();

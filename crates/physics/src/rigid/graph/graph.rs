@@ -150,10 +150,10 @@ impl ContactGraph {
     }
 
     #[inline]
-    pub fn outlines(&self, pair: &Pair) -> [Outline; 2] {
+    pub fn outlines(&self, pair: &Pair) -> [&Outline; 2] {
         [
-            self.bodies[pair.bodies[0]].outline,
-            self.bodies[pair.bodies[1]].outline,
+            &self.bodies[pair.bodies[0]].outline,
+            &self.bodies[pair.bodies[1]].outline,
         ]
     }
 

@@ -17,6 +17,8 @@ const SHORTEST: f64 = 1e-4;
 /// It lasts for at most the first of these, and near an obstacle that moves for the second, seconds.
 const LONGEST: f64 = 0.25;
 const LONGEST_NEAR_MOVING: f64 = 0.03;
+/// The range of a compound is no wider than this share of its reach, or each of its pieces would pair with all of another's.
+const COMPOUND_MARGIN: f64 = 0.25;
 /// With [`MAX_OVERLAPS`], the budget of pairs.
 const PAIRS_PER_BODY: usize = 100;
 
@@ -33,7 +35,27 @@ pub struct Neighbours {
     /// The bodies that are alive.
     pub count: usize,
     /// Kept for its memory.
-    wanted: Vec<(usize, PairKind, bool)>,
+    wanted: Vec<Wanted>,
+}
+
+/// A pair that a body should have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Wanted {
+    other: usize,
+    kind: PairKind,
+    convexes: [u16; 2],
+    is_there: bool,
+}
+
+impl Wanted {
+    fn new(other: usize, kind: PairKind, convexes: [usize; 2]) -> Wanted {
+        Wanted {
+            other,
+            kind,
+            convexes: convexes.map(|number| number as u16),
+            is_there: false,
+        }
+    }
 }
 
 impl Neighbours {
@@ -69,17 +91,29 @@ impl Neighbours {
     /// Whether a body has slowed down so much that its range holds needless pairs.
     pub fn is_loose(&self, graph: &ContactGraph, body: usize) -> bool {
         let body = &graph.bodies[body];
-        body.range.margin
-            > 3.0 * self.margin(graph, body, body.path.at(graph.now).velocity.length())
+        let motion = body.path.at(graph.now);
+        body.range.margin > 3.0 * self.margin(graph, body, motion.velocity.length())
+            || body.range.turn_margin > 3.0 * self.turn_margin(graph, body, motion.spin)
+    }
+
+    /// Degrees, as `spin` is.
+    fn turn_margin(&self, graph: &ContactGraph, body: &RigidBody, spin: f64) -> f64 {
+        if !body.outline.shape.is_compound() {
+            return f64::INFINITY;
+        }
+        let reach = body.outline.reach();
+        (self.margin(graph, body, spin.to_radians().abs() * reach) / reach).to_degrees()
     }
 
     fn margin(&self, graph: &ContactGraph, body: &RigidBody, speed: f64) -> f64 {
         let setup = &graph.setup;
         let spacing =
             (setup.size.x * setup.size.y / self.count.max(setup.body_count).max(1) as f64).sqrt();
-        let room = (spacing / 2.0)
-            .max(body.outline.inner_radius())
-            .max(speed * SHORTEST * setup.second);
+        let mut room = (spacing / 2.0).max(body.outline.inner_radius());
+        if body.outline.shape.is_compound() {
+            room = room.min(COMPOUND_MARGIN * body.outline.reach());
+        }
+        let room = room.max(speed * SHORTEST * setup.second);
         (speed * LOOK_AHEAD * setup.second)
             .min(room)
             .max(0.1 + body.outline.inner_radius() / 8.0)
@@ -90,10 +124,15 @@ impl Neighbours {
         let body = &graph.bodies[index];
         let motion = body.path.apparent(graph.now);
         let margin = self.margin(graph, body, motion.velocity.length());
+        let turn_margin = self.turn_margin(graph, body, motion.spin);
         let ahead = (motion.velocity * (LOOK_AHEAD * graph.setup.second)).capped(0.7 * margin);
         let mut range = Range {
             centre: motion.position + ahead,
             margin,
+            angle: motion.angle
+                + (motion.spin * LOOK_AHEAD * graph.setup.second)
+                    .clamp(-0.7 * turn_margin, 0.7 * turn_margin),
+            turn_margin,
             expires: graph.now + LONGEST * graph.setup.second,
         };
         self.wanted.clear();
@@ -155,9 +194,19 @@ impl Neighbours {
                 let key = (older, ContactTarget::Body(younger));
                 let can_move = !body.is_fixed() || !other.is_fixed();
                 if body.passes || other.passes {
-                    wanted.push((other_index, PairKind::Sensor(Sensor::Bodies), false));
+                    wanted.push(Wanted::new(
+                        other_index,
+                        PairKind::Sensor(Sensor::Bodies),
+                        [0; 2],
+                    ));
                 } else if can_move && !self.passing.contains(&key) {
-                    wanted.push((other_index, PairKind::Bodies, false));
+                    let mut ends = [(body, range), (other, other.range)];
+                    if older != index {
+                        ends.reverse();
+                    }
+                    close_convexes(ends, |convexes| {
+                        wanted.push(Wanted::new(other_index, PairKind::Bodies, convexes))
+                    });
                 }
             },
         );
@@ -168,9 +217,7 @@ impl Neighbours {
                 .map(|&pair| &graph.pairs[pair])
                 .filter(|pair| keeps_apart(graph, pair))
             {
-                wanted.retain(|&(other, kind, _)| {
-                    (other, kind) != (pair.other(index), PairKind::Bodies)
-                });
+                wanted.retain(|one| (one.other, one.kind) != (pair.other(index), PairKind::Bodies));
             }
         }
         self.wanted = wanted;
@@ -181,12 +228,25 @@ impl Neighbours {
         let body = &graph.bodies[index];
         let (arena, now, second) = (graph.scenery.arena(), graph.now, graph.setup.second);
         let reach = range.margin + body.outline.reach();
-        let mut want = |kind: PairKind| self.wanted.push((GROUND, kind, false));
+        let mut want = |kind: PairKind, convex: usize| {
+            self.wanted.push(Wanted::new(GROUND, kind, [convex, 0]))
+        };
+        let (swept, slack) = range.sweep(&body.outline);
         for side in Side::ALL {
             let depth = arena.depth(side, range.centre);
             match arena.walls[side as usize] {
-                Some(_) if depth <= reach && !body.is_fixed() => want(PairKind::Wall(side)),
-                None if depth.abs() <= reach => want(PairKind::Sensor(Sensor::Edge(side))),
+                Some(_) if depth <= reach && !body.is_fixed() => {
+                    for (convex, hull) in swept.hulls().enumerate() {
+                        if !swept.shape.is_compound()
+                            || hull
+                                .tips()
+                                .any(|(_, tip)| arena.depth(side, tip) - hull.radius <= slack)
+                        {
+                            want(PairKind::Wall(side), convex);
+                        }
+                    }
+                }
+                None if depth.abs() <= reach => want(PairKind::Sensor(Sensor::Edge(side)), 0),
                 _ => {}
             }
         }
@@ -225,17 +285,26 @@ impl Neighbours {
                 return;
             }
             if graph.watch.enclosures && obstacle.shape.encloses() {
-                want(PairKind::Sensor(Sensor::Enclosure(owner)));
+                want(PairKind::Sensor(Sensor::Enclosure(owner)), 0);
             }
             if obstacle.passes && graph.watch.hits {
-                want(PairKind::Sensor(Sensor::Obstacle(owner)));
+                want(PairKind::Sensor(Sensor::Obstacle(owner)), 0);
             } else if !obstacle.passes
                 && !body.is_fixed()
                 && !self
                     .passing
                     .contains(&(index, ContactTarget::Obstacle(owner)))
             {
-                want(PairKind::Piece(piece_index));
+                for (convex, hull) in swept.hulls().enumerate() {
+                    let gap = || {
+                        whole.gap(pose.to_local(hull.centre)).distance
+                            - half_width
+                            - hull.reach(hull.centre)
+                    };
+                    if !swept.shape.is_compound() || gap() <= slack + travel {
+                        want(PairKind::Piece(piece_index), convex);
+                    }
+                }
             }
         });
     }
@@ -250,26 +319,48 @@ impl Neighbours {
             let pair = &graph.pairs[pair_index];
             match self
                 .wanted
-                .binary_search_by_key(&(pair.other(index), pair.kind), |wanted| {
-                    (wanted.0, wanted.1)
+                .binary_search_by_key(&(pair.other(index), pair.kind, pair.convexes), |wanted| {
+                    (wanted.other, wanted.kind, wanted.convexes)
                 }) {
-                Ok(found) => self.wanted[found].2 = true,
+                Ok(found) => self.wanted[found].is_there = true,
                 Err(_) if pair.kind.is_link() => {}
                 Err(_) => graph.remove_pair(pair_index),
             }
         }
-        for &(other, kind, _) in self.wanted.iter().filter(|wanted| !wanted.2) {
+        for &Wanted {
+            other,
+            kind,
+            convexes,
+            ..
+        } in self.wanted.iter().filter(|wanted| !wanted.is_there)
+        {
             let is_older = graph.bodies[index].id < graph.bodies[other].id;
-            graph.add_pair(Pair::new(
-                if is_older {
-                    [index, other]
-                } else {
-                    [other, index]
-                },
-                kind,
-            ));
+            let bodies = if is_older {
+                [index, other]
+            } else {
+                [other, index]
+            };
+            graph.add_pair(Pair {
+                convexes,
+                ..Pair::new(bodies, kind)
+            });
         }
     }
+}
+
+/// Visits the numbers of the convex pieces of two bodies that can meet within their ranges.
+fn close_convexes(ends: [(&RigidBody, Range); 2], mut visit: impl FnMut([usize; 2])) {
+    if !ends
+        .iter()
+        .any(|(body, _)| body.outline.shape.is_compound())
+    {
+        return visit([0; 2]);
+    }
+    let [(first, first_slack), (second, second_slack)] =
+        ends.map(|(body, range)| range.sweep(&body.outline));
+    first.close_pieces(&second, first_slack + second_slack, |convexes, _| {
+        visit(convexes)
+    });
 }
 
 /// The two bodies of a hinge do not collide, and two balls with a rod between their centres cannot.

@@ -1,32 +1,33 @@
 //! Two things that can touch, or that a link joins.
 
-use carom_base::geom::{Gap, Vec2};
-use carom_model::{BodyShape, Motion, Side};
+use carom_base::geom::{Gap, Piece, Vec2};
+use carom_model::{BodyShape, Motion, PosedShape, Side};
 
 use crate::collision::{self};
 use crate::links::Link;
 use crate::scenery::Scenery;
-use carom_base::geom::convex::{ContactPoint, Hull, MAX_POINTS, with_hull};
+use carom_base::geom::convex::{ContactPoint, MAX_POINTS, with_hull};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Outline {
     pub shape: BodyShape,
     pub radius: f64,
 }
 
 impl Outline {
-    pub fn reach(self) -> f64 {
+    #[inline]
+    pub fn reach(&self) -> f64 {
         self.shape.reach(self.radius)
     }
 
-    /// The radius of the largest disc that it holds.
-    pub fn inner_radius(self) -> f64 {
-        let half_size = self.shape.half_size(self.radius);
-        half_size.x.min(half_size.y)
+    #[inline]
+    pub fn inner_radius(&self) -> f64 {
+        self.shape.inner_radius(self.radius)
     }
 
-    pub fn hull(self, motion: &Motion) -> Hull<'static> {
-        self.shape.hull(self.radius, motion.position, motion.angle)
+    #[inline]
+    pub fn posed(&self, motion: &Motion) -> PosedShape<'_> {
+        PosedShape::new(&self.shape, self.radius, motion.position, motion.angle)
     }
 }
 
@@ -67,6 +68,8 @@ pub struct Pair {
     /// Of two bodies that can touch, the older is first. The ground is second.
     pub bodies: [usize; 2],
     pub kind: PairKind,
+    /// Of a contact: the number of the convex piece of each body.
+    pub convexes: [u16; 2],
     /// The link of a rope or a joint. Its ends name bodies by their indexes, and not by slot.
     pub link: Option<Box<Link>>,
     /// A bit for each point that rests, and so is left to the support solver.
@@ -92,6 +95,7 @@ impl Pair {
         Pair {
             bodies,
             kind,
+            convexes: [0; 2],
             link: None,
             resting: 0,
             jammed: 0,
@@ -125,17 +129,35 @@ impl Pair {
         self.resting != 0 || matches!(self.kind, PairKind::Joint(_))
     }
 
-    pub fn has_one_point(&self, outlines: [Outline; 2]) -> bool {
+    pub fn has_one_point(&self, outlines: [&Outline; 2]) -> bool {
         outlines[0].shape.is_round()
             || self.kind.is_link()
             || (self.kind == PairKind::Bodies && outlines[1].shape.is_round())
+    }
+
+    /// Its points are numbered below this.
+    pub fn point_count(&self, outlines: [&Outline; 2], scenery: &Scenery) -> usize {
+        let (corners, _) = outlines[0].shape.corners(self.convexes[0].into());
+        match self.kind {
+            _ if self.has_one_point(outlines) => 1,
+            PairKind::Wall(_) => corners,
+            PairKind::Piece(index)
+                if matches!(
+                    scenery.arena().pieces[index].1,
+                    Piece::Arc { .. } | Piece::Ellipse(_)
+                ) =>
+            {
+                corners + 1
+            }
+            _ => 3,
+        }
     }
 
     /// Visits the points of its manifold, each with its number, for bodies that are at `motions`.
     #[inline(always)]
     pub fn points(
         &self,
-        outlines: [Outline; 2],
+        outlines: [&Outline; 2],
         motions: [&Motion; 2],
         scenery: &Scenery,
         time: f64,
@@ -169,17 +191,19 @@ impl Pair {
 
     fn other_points(
         &self,
-        outlines: [Outline; 2],
+        outlines: [&Outline; 2],
         motions: [&Motion; 2],
         scenery: &Scenery,
         time: f64,
         visit: &mut dyn FnMut(usize, ContactPoint),
     ) {
-        let hull = |end: usize| outlines[end].hull(motions[end]);
+        let hull = |end: usize| {
+            outlines[end]
+                .posed(motions[end])
+                .hull(self.convexes[end].into())
+        };
         match (self.kind, &self.link) {
-            (PairKind::Bodies | PairKind::Sensor(Sensor::Bodies), _) => {
-                with_hull(&hull(0), &hull(1), visit)
-            }
+            (PairKind::Bodies, _) => with_hull(&hull(0), &hull(1), visit),
             (PairKind::Wall(side), _) => {
                 collision::with_wall(&hull(0), scenery.arena(), side, visit)
             }

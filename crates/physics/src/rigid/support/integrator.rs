@@ -239,7 +239,7 @@ impl Integrator {
                 continue;
             }
             let mut found = 0;
-            let outlines = [placements[0].outline, placements[1].outline];
+            let outlines = [&placements[0].outline, &placements[1].outline];
             graph.pairs[pair.index].points(
                 outlines,
                 motions,

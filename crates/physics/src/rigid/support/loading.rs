@@ -5,14 +5,13 @@ use super::joints::Joints;
 use crate::impact::Mover;
 use crate::rigid::graph::{ContactGraph, Movers, Outline, PairKind};
 use carom_base::geom::Vec2;
-use carom_base::geom::convex::MAX_POINTS;
 use carom_model::{Motion, ROLLING_RESISTANCE};
 
 /// In inner radii of the smaller body.
 const DEEPEST_PUSH: f64 = 0.5;
 
 /// What a mover has besides its velocity and its mass.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Placement {
     pub position: Vec2,
     /// Degrees.
@@ -116,7 +115,7 @@ impl Integrator {
             self.placements.push(Placement {
                 position: motion.position,
                 angle: motion.angle,
-                outline: body.outline,
+                outline: body.outline.clone(),
                 acceleration,
                 turning,
                 drag: body.drag,
@@ -193,7 +192,7 @@ impl Integrator {
             self.placements.push(Placement {
                 position: motion.position,
                 angle: motion.angle,
-                outline: body.outline,
+                outline: body.outline.clone(),
                 acceleration,
                 turning,
                 drag: body.path.drag,
@@ -234,11 +233,7 @@ impl Integrator {
                     .inner_radius()
                     .min(outlines[usize::from(is_between_bodies)].inner_radius()),
         };
-        let count = if pair.has_one_point(outlines) {
-            1
-        } else {
-            MAX_POINTS
-        };
+        let count = pair.point_count(outlines, &graph.scenery);
         let obstacle_spin = graph
             .obstacle(pair)
             .map_or(0.0, |obstacle| obstacle.spin_at(time).to_radians().abs());

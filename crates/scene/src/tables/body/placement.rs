@@ -102,11 +102,12 @@ impl<'a> Placer<'a> {
             if index >= at_start {
                 continue;
             }
+            let position = body.start.position;
             self.bodies
                 .push(body, &vars, template.table as usize, id, written.is_named);
             self.is_placed.push(false);
             if !template.has_random_position() && !is_emitter {
-                self.place(self.bodies.items.len() - 1, body.start.position);
+                self.place(self.bodies.items.len() - 1, position);
             }
         }
         if is_emitter {
@@ -213,7 +214,10 @@ impl<'a> Placer<'a> {
                 .collect();
             places.sort_by_key(|&place| bodies[place].table);
             vars = vars.selected(places.iter().copied());
-            bodies = places.into_iter().map(|place| bodies[place]).collect();
+            bodies = places
+                .into_iter()
+                .map(|place| bodies[place].clone())
+                .collect();
         }
         bodies.shrink_to_fit();
         (bodies, vars, self.emitters)
@@ -226,7 +230,7 @@ impl<'a> Placer<'a> {
         place: usize,
         id: usize,
     ) -> Option<Result<(), Fault>> {
-        let mut body = self.bodies.items[place];
+        let mut body = self.bodies.items[place].clone();
         self.attempts_left += 20;
         let attempts = if template.has_random_position() {
             MAX_ATTEMPTS.min(self.attempts_left)
@@ -354,7 +358,8 @@ impl<'a> Placer<'a> {
         for [near, far] in [[Side::Left, Side::Right], [Side::Top, Side::Bottom]] {
             let is_closed = self.arena.walls[near as usize].is_some()
                 && self.arena.walls[far as usize].is_some();
-            let width = 2.0 * body.extent(near.inward(), body.start.angle);
+            let width = body.extent(near.inward(), body.start.angle)
+                + body.extent(far.inward(), body.start.angle);
             let room = self.arena.depth(far, Vec2::ZERO);
             if is_closed && width > room + TOUCHING {
                 let message = format!(
