@@ -63,13 +63,15 @@ fn find<'s>(state: &'s State, pick: Pick) -> Option<BodyState<'s>> {
 }
 
 /// One without a name goes by its path for `--set`.
-fn table_name(naming: &Naming, table: usize) -> String {
-    match (
-        naming.tables.get(&TableId::Bodies(table)),
-        table.checked_sub(naming.ball_tables),
-    ) {
-        (Some(name), _) => name.clone(),
-        (None, Some(block)) => format!("block.{block}"),
-        (None, None) => format!("ball.{table}"),
+fn table_name(naming: &Naming, mut table: usize) -> String {
+    if let Some(name) = naming.tables.get(&TableId::Bodies(table)) {
+        return name.clone();
     }
+    for (kind, count) in naming.body_kinds {
+        match table.checked_sub(count) {
+            Some(rest) => table = rest,
+            None => return format!("{kind}.{table}"),
+        }
+    }
+    String::new()
 }

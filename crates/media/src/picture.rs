@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use carom_base::color::Rgba;
-use carom_base::geom::{Vec2, vec2};
+use carom_base::geom::{OutlineError, Rect, Region, Vec2, vec2};
 use carom_base::sync::lock;
-use image::RgbaImage;
 use image::imageops::{FilterType, resize};
+use image::{GrayImage, Luma, RgbaImage};
 
 /// The most pixels that a drawing is made into, and that one picture keeps of its sizes.
 const MAX_PIXELS: f64 = 34_000_000.0;
@@ -87,6 +87,40 @@ impl Image {
             Rgba([mean(0), mean(1), mean(2), 255]),
             pixels.pixels().all(|pixel| pixel.0[3] == 255),
         )
+    }
+
+    /// What is at least half opaque, when the picture is `size` pixels large and centred on the origin.
+    pub fn opaque_part(&self, size: Vec2) -> Result<Region, OutlineError> {
+        /// The outline is traced on this many cells to a pixel, and on no more than the second along a side.
+        const FINE: f64 = 3.0;
+        const MOST_CELLS: f64 = 1536.0;
+        let cells = size * FINE.min(MOST_CELLS / size.x.max(size.y));
+        let [width, height] = [cells.x, cells.y].map(|side| side.round().max(1.0) as u32);
+        let pixels = self.scaled(cells.x / self.size.x);
+        let alpha = GrayImage::from_fn(pixels.width(), pixels.height(), |x, y| {
+            Luma([pixels.get_pixel(x, y).0[3]])
+        });
+        let alpha = resize(&alpha, width, height, FilterType::Triangle);
+        let cell = vec2(size.x / f64::from(width), size.y / f64::from(height));
+        let mut runs = Vec::new();
+        for (y, row) in (0..).zip(alpha.as_raw().chunks(width as usize)) {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| (*a >= 128) == (*b >= 128)) {
+                let min = vec2(x as f64, f64::from(y));
+                x += run.len();
+                runs.extend((run[0] >= 128).then(|| {
+                    Rect {
+                        min,
+                        max: vec2(x as f64, min.y + 1.0),
+                    }
+                    .corners()
+                    .to_vec()
+                }));
+            }
+        }
+        // The steps of the cells are within this tolerance of the slope that they stand for.
+        let smooth = Region::filled(&Region::union(&runs).contours, 1.0)?;
+        Ok(smooth.mapped(|point| vec2(point.x * cell.x, point.y * cell.y) - size / 2.0))
     }
 
     /// At about `scale` times its size, with premultiplied alpha. Pixels are only ever shrunk.

@@ -45,7 +45,10 @@ pub use side::Side;
 pub use solver::{
     KICKS_PER_SECOND, MAX_PRECISION, ROLLING_RESISTANCE, STEPS_PER_SECOND, SolverKind, SolverSetup,
 };
-pub use spawn::{BodySize, Layout, LayoutKind, StartVelocity, Template};
+pub use spawn::{
+    Artwork, BodySize, Layout, LayoutKind, OutlineTemplate, Sides, StartVelocity, Template,
+    WrittenOutline,
+};
 pub use style::{
     Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,
     Drawing, DrawnShape, Gradient, Histogram, Imagery, Live, LivePaint, Looks, Outline, Paint,

@@ -29,7 +29,7 @@ pub struct Scene {
     pub pacing: Pacing,
     pub arena: Arc<Arena>,
     pub max_bodies: usize,
-    /// One for each `[[ball]]`, then each `[[block]]`.
+    /// One for each `[[ball]]`, then each `[[block]]`, then each `[[body]]`.
     pub body_tables: Vec<BodyTable>,
     /// The `count` of each `[[obstacle]]`.
     pub obstacle_counts: Vec<u64>,

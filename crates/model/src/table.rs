@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TableId {
-    /// Counts the `[[ball]]` tables, and then the `[[block]]` tables.
+    /// Counts the `[[ball]]` tables, then those of `[[block]]`, and then those of `[[body]]`.
     Bodies(usize),
     /// Counts the `[[obstacle]]` tables.
     Obstacles(usize),

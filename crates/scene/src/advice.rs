@@ -8,43 +8,43 @@ use crate::tables::{action_names, schema};
 /// The tables, the keys as typed, and the hint. The table "" is the top of the file.
 const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     (
-        &["ball", "block", "obstacle", "text"],
+        &["ball", "block", "body", "obstacle", "text"],
         &["x", "y", "pos", "center", "centre"],
         "write `position = [x, y]`",
     ),
     (
-        &["ball", "block"],
+        &["ball", "block", "body"],
         &["vx", "vy", "dx", "dy", "vel"],
         "write `velocity = [x, y]`",
     ),
     (
-        &["ball", "block"],
+        &["ball", "block", "body"],
         &["ax", "ay"],
         "write `acceleration = [x, y]`",
     ),
     (
-        &["ball", "block", "obstacle", "world", "walls"],
+        &["ball", "block", "body", "obstacle", "world", "walls"],
         &["bounce", "bounciness", "elasticity"],
         "write `restitution`, from 0 (no bounce) to 1",
     ),
     (
-        &["ball", "obstacle"],
+        &["ball", "body", "obstacle"],
         &["diameter"],
         "write `radius`, which is half of it",
     ),
-    (&["ball", "obstacle"], &["r"], "write `radius`"),
+    (&["ball", "body", "obstacle"], &["r"], "write `radius`"),
     (
-        &["ball", "block", "obstacle"],
+        &["ball", "block", "body", "obstacle"],
         &["rotation", "rotate"],
         "write `angle`, or `spin` to keep it turning",
     ),
     (
-        &["ball", "block"],
+        &["ball", "block", "body"],
         &["picture", "sprite", "texture"],
         "write `image`",
     ),
     (
-        &["ball", "block"],
+        &["ball", "block", "body"],
         &["static", "pinned", "immovable"],
         "write `fixed = true`",
     ),
@@ -80,37 +80,37 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         "write a [[link]] table",
     ),
     (
-        &["block"],
+        &["block", "body"],
         &["max_size"],
         "write `max_radius`: that of the ball of equal area",
     ),
     (
         &["rule"],
         &["max_radius"],
-        "`max_radius` belongs in [[ball]] or [[block]]",
+        "`max_radius` belongs in [[ball]], [[block]] or [[body]]",
     ),
     (
-        &["", "world", "ball", "block"],
+        &["", "world", "ball", "block", "body"],
         &["liquid", "fluid", "water", "viscosity"],
         "carom has no liquids. Many small balls with `restitution = 0` and gravity pour like sand, and `drag` slows a body as a fluid does",
     ),
     (
-        &["", "ball", "block"],
+        &["", "ball", "block", "body"],
         &["soft", "softness", "jelly", "squishy", "cloth", "deform"],
         "carom has no soft bodies. Join small balls by springs: a [[link]] with `kind = \"spring\"`",
     ),
     (
-        &["", "ball", "block", "obstacle", "link"],
+        &["", "ball", "block", "body", "obstacle", "link"],
         &["motor", "torque", "engine"],
         "carom has no motors. An obstacle with `spin` turns whatever is in its way, and a rule can `set` a body's `spin`",
     ),
     (
-        &["ball", "block"],
+        &["ball", "block", "body"],
         &["density", "weight"],
         "write `mass`, which may be a formula such as \"2 * radius^2\"",
     ),
     (
-        &["", "world", "ball", "block"],
+        &["", "world", "ball", "block", "body"],
         &["wind", "magnet", "charge"],
         "write a [[force]] table, with `acceleration` or `attraction`",
     ),
@@ -148,22 +148,22 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         "write the pixels in one unit, as in `numbers = 100`",
     ),
     (
-        &["ball", "block", "obstacle", "draw", "text"],
+        &["ball", "block", "body", "obstacle", "draw", "text"],
         &["outline"],
         "write `outline = { color = \"black\", width = 2 }`",
     ),
     (
-        &["ball", "block", "obstacle", "text"],
+        &["ball", "block", "body", "obstacle", "text"],
         &["alpha"],
         "write `opacity`",
     ),
     (
-        &["block", "obstacle"],
+        &["block", "body", "obstacle"],
         &["width", "height"],
         "write `size = [width, height]`",
     ),
     (
-        &["ball", "block", "canvas", "world", ""],
+        &["ball", "block", "body", "canvas", "world", ""],
         &["trail", "trails", "fade"],
         "`canvas.clear` sets how long trails are: write `clear = 0.4` in [canvas]",
     ),
@@ -200,7 +200,8 @@ pub fn for_key(heading: &str, key: &str) -> Option<String> {
     if keys_here.get(&key).is_some() {
         return None;
     }
-    if ["ball", "block", "obstacle"].contains(&table) && action_names().any(|action| action == key)
+    if ["ball", "block", "body", "obstacle"].contains(&table)
+        && action_names().any(|action| action == key)
     {
         let hint = "that is the action of a rule: write it in a [[rule]] table, where it happens to bodies at a hit";
         return Some(hint.to_owned());

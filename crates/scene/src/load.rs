@@ -14,6 +14,7 @@ use crate::assets::Assets;
 use crate::build::build;
 use crate::compile::{Scope, Symbols, When};
 use crate::keys::declare;
+use crate::keys::{BODY_KINDS, repeated};
 use crate::syntax::{Node, Problems, Slot, Source, hash_values, number, parse};
 use crate::tables::VERSION;
 
@@ -162,11 +163,8 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
         var,
         kind,
     };
-    let balls = root.get_ref().get("ball");
     scene.inspection.naming = Naming {
-        ball_tables: balls.map_or(0, |balls| {
-            balls.get_ref().as_array().map_or(1, |tables| tables.len())
-        }),
+        body_kinds: BODY_KINDS.map(|kind| (kind, repeated(root, kind).len())),
         table_vars: symbols
             .contents
             .iter()

@@ -28,6 +28,22 @@ pub enum OutlineError {
     TooManyCorners,
 }
 
+impl OutlineError {
+    pub fn message(self) -> &'static str {
+        match self {
+            OutlineError::NoArea => "the outline of a body has no area",
+            OutlineError::TooManyCorners => "the outline of a body has too many corners",
+        }
+    }
+
+    pub fn hint(self) -> String {
+        match self {
+            OutlineError::NoArea => "a body is what its outline fills, or what is opaque in its picture; for a stroke, write `shape = \"line\"`".to_owned(),
+            OutlineError::TooManyCorners => format!("the limit is {MAX_OUTLINE_CORNERS}, with crossings, and without those that do not show: simplify it, or make it smaller"),
+        }
+    }
+}
+
 /// No contour crosses itself or another. Those round the outside run clockwise, and those of holes the other way.
 #[derive(Clone, Debug, Default)]
 pub struct Region {

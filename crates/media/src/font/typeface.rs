@@ -35,6 +35,8 @@ pub struct Typeface {
 #[derive(Default)]
 pub struct Lettering {
     pub contours: Vec<Vec<Vec2>>,
+    /// Where in `contours` each letter starts. A ligature, or a letter with its accents, is one.
+    pub letters: Vec<usize>,
     pub emoji: Vec<Emoji>,
     pub width: f64,
 }
@@ -87,6 +89,7 @@ impl Typeface {
         for (number, line) in lines.iter().enumerate() {
             let Lettering {
                 contours,
+                letters,
                 emoji,
                 width,
             } = self.letter(line, true);
@@ -97,6 +100,8 @@ impl Typeface {
             };
             let offset = vec2(-before, LINE_HEIGHT * number as f64);
             let placed = |at: Vec2| place(at + offset);
+            all.letters
+                .extend(letters.into_iter().map(|start| all.contours.len() + start));
             all.contours.extend(
                 contours
                     .into_iter()
@@ -171,7 +176,11 @@ impl Typeface {
                     .sum::<f64>()
             })
         });
+        let mut last_place = None;
         for mut glyph in font.shape(text, is_right_to_left, self.is_tabular) {
+            if last_place.replace(glyph.place) != Some(glyph.place) {
+                lettering.letters.push(lettering.contours.len());
+            }
             // A font may have no digits of one width, or may kern them.
             let digit = text[glyph.place..]
                 .chars()

@@ -14,8 +14,8 @@ pub struct Naming {
     pub item_vars: Vec<NamedVar>,
     /// The names of those that each table declares.
     pub table_vars: BTreeMap<TableId, BTreeSet<String>>,
-    /// How many `[[ball]]` tables come before the `[[block]]` tables.
-    pub ball_tables: usize,
+    /// Each kind of table of bodies with how many there are, in the order in which they are numbered.
+    pub body_kinds: [(&'static str, usize); 3],
 }
 
 pub struct NamedVar {

@@ -1,9 +1,9 @@
 //! Works out the keys of one item. They may read each other, so each is worked out when it is first asked for.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use carom_base::geom::{Vec2, vec2};
+use carom_base::geom::{OutlineError, Vec2, vec2};
 use carom_base::random::{ItemSeed, Seed};
 
 use super::evaluator::{Evaluator, Facts, Subject};
@@ -40,6 +40,8 @@ pub struct KeyResolver<'a> {
     known: RefCell<BTreeMap<Property, f64>>,
     /// The first.
     fault: RefCell<Option<Fault>>,
+    /// Why its keys make no shape.
+    pub outline_error: Cell<Option<OutlineError>>,
 }
 
 impl<'a> KeyResolver<'a> {
@@ -56,6 +58,7 @@ impl<'a> KeyResolver<'a> {
             world,
             known: RefCell::default(),
             fault: RefCell::default(),
+            outline_error: Cell::default(),
         }
     }
 

@@ -5,5 +5,5 @@ mod shape;
 mod trajectory;
 
 pub use obstacle::{Obstacle, Surface};
-pub use shape::Shape;
+pub use shape::{Shape, polygon_corners, star_corners};
 pub use trajectory::{Dimension, Form, MotionBounds};

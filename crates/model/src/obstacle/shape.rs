@@ -44,11 +44,16 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The first corner is on +x.
     pub fn regular_polygon(sides: f64, radius: f64, thickness: f64) -> Shape {
-        let corner = |index: u32| Vec2::from_degrees(360.0 * f64::from(index) / sides) * radius;
         Shape::Polygon {
-            corners: (0..sides as u32).map(corner).collect(),
+            corners: polygon_corners(sides, radius),
+            thickness,
+        }
+    }
+
+    pub fn star(tips: f64, radius: f64, inner: Option<f64>, thickness: f64) -> Shape {
+        Shape::Polygon {
+            corners: star_corners(tips, radius, inner),
             thickness,
         }
     }
@@ -161,6 +166,23 @@ impl Shape {
             Shape::Outline { contours, .. } => contours.iter().flat_map(contour_pieces).collect(),
         }
     }
+}
+
+/// The first is on +x.
+pub fn polygon_corners(sides: f64, radius: f64) -> Vec<Vec2> {
+    (0..sides as u32)
+        .map(|index| Vec2::from_degrees(360.0 * f64::from(index) / sides) * radius)
+        .collect()
+}
+
+/// The first tip points up. `inner` is the radius of the corners between the tips.
+pub fn star_corners(tips: f64, radius: f64, inner: Option<f64>) -> Vec<Vec2> {
+    let radii = [radius, inner.unwrap_or(0.45 * radius)];
+    (0..2 * tips as u32)
+        .map(|index| {
+            Vec2::from_degrees(180.0 * f64::from(index) / tips - 90.0) * radii[index as usize % 2]
+        })
+        .collect()
 }
 
 /// The arc, and then the two round ends if there is a gap.

@@ -21,9 +21,7 @@ impl Template {
     /// The position as written; where it is random, draw number `attempt`.
     pub fn written_position(&self, resolver: &KeyResolver, attempt: u64) -> Option<Vec2> {
         let pair = self.position.as_ref()?;
-        let offset = self
-            .layout
-            .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index));
+        let offset = self.offset(resolver);
         let x = resolver.redrawn_part(attempt, "position", pair, 0) + offset.x;
         if self.reads_position {
             resolver.preset(Property::X, x);

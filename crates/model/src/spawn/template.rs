@@ -7,29 +7,60 @@ use carom_base::geom::Vec2;
 use carom_base::random::{ItemSeed, Seed};
 
 use super::layout::Layout;
+use super::outline::{OutlineTemplate, Sides};
 use crate::body::BodyShape;
 use crate::body::{Body, MassLaw, Motion};
-use crate::eval::{Facts, ItemVar, KeyResolver, Property, Recipe, Vary};
+use crate::eval::{Facts, Formula, ItemVar, KeyResolver, Property, Recipe, Vary};
 use crate::style::{Coloring, Live, Outline, Paint};
 use crate::table::TableId;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum BodySize {
     Ball { radius: Vary },
-    Square { side: Vary },
-    Rectangle { sides: [Vary; 2] },
+    Block { size: Sides },
+    Compound(Box<OutlineTemplate>),
 }
 
 impl BodySize {
-    /// The greatest width or height among `count` bodies.
-    pub fn largest(&self, count: u64) -> f64 {
+    /// The key `radius`, if the shape has one.
+    pub fn radius(&self) -> Option<&Vary> {
+        match self {
+            BodySize::Ball { radius } => Some(radius),
+            BodySize::Block { .. } => None,
+            BodySize::Compound(outline) => outline.radius(),
+        }
+    }
+
+    /// The key `size`, if that is the shape's very width and height.
+    pub fn sides(&self) -> Option<&Sides> {
+        match self {
+            BodySize::Ball { .. } => None,
+            BodySize::Block { size } => Some(size),
+            BodySize::Compound(outline) => outline.size(),
+        }
+    }
+
+    pub fn formulas(&self) -> Vec<&Formula> {
+        match self {
+            BodySize::Ball { radius } => radius.formulas(),
+            BodySize::Block {
+                size: Sides::Same(side),
+            } => side.formulas(),
+            BodySize::Block {
+                size: Sides::Both(sides),
+            } => sides.iter().flat_map(Vary::formulas).collect(),
+            BodySize::Compound(outline) => outline.formulas(),
+        }
+    }
+
+    /// The greatest width or height among `count` bodies; `None` if that takes making them.
+    pub fn largest(&self, count: u64) -> Option<f64> {
         let largest = |value: &Vary| value.range(count).1;
         match self {
-            BodySize::Ball { radius } => 2.0 * largest(radius),
-            BodySize::Square { side } => largest(side),
-            BodySize::Rectangle {
-                sides: [width, height],
-            } => largest(width).max(largest(height)),
+            _ if !self.formulas().is_empty() => None,
+            BodySize::Ball { radius } => Some(2.0 * largest(radius)),
+            BodySize::Block { size } => Some(largest(size.key(0)).max(largest(size.key(1)))),
+            BodySize::Compound(_) => None,
         }
     }
 }
@@ -45,7 +76,7 @@ pub enum StartVelocity {
 }
 
 /// Makes the bodies of one table. Its fields are those of [`Body`], before they are drawn for one item.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Template {
     pub table: u32,
     pub seed: Seed,
@@ -89,24 +120,49 @@ impl Template {
         ItemSeed::new(self.seed, index)
     }
 
-    pub fn is_block(&self) -> bool {
-        !matches!(self.size, BodySize::Ball { .. })
-    }
-
     /// Body number `index`, whose keys are still to be worked out.
     pub fn resolver<'a>(&'a self, index: u64, id: usize, world: &'a dyn Facts) -> KeyResolver<'a> {
         KeyResolver::new(self, self.item(index), id, world)
     }
 
-    /// The radius, and half the size of a block.
+    /// The radius and the shape.
     fn dimensions(&self, resolver: &KeyResolver) -> (f64, BodyShape) {
-        let half = match &self.size {
-            BodySize::Ball { radius } => return (resolver.get("radius", radius), BodyShape::Ball),
-            BodySize::Square { side } => Vec2::splat(resolver.get("size", side) / 2.0),
-            BodySize::Rectangle { sides } => resolver.pair("size", sides) / 2.0,
+        match &self.size {
+            BodySize::Ball { radius } => (resolver.get("radius", radius), BodyShape::Ball),
+            BodySize::Block { size } => {
+                let half = size.get(resolver) / 2.0;
+                let equal_area = (4.0 * half.x * half.y / std::f64::consts::PI).sqrt();
+                (equal_area, BodyShape::Block { half_size: half })
+            }
+            BodySize::Compound(outline) => match outline.compound(resolver) {
+                Ok(compound) => {
+                    let shape = BodyShape::Compound {
+                        compound,
+                        scale: 1.0,
+                    };
+                    let written = outline
+                        .radius()
+                        .map(|radius| resolver.get("radius", radius));
+                    (written.unwrap_or(shape.equal_radius(0.0)), shape)
+                }
+                Err(error) => {
+                    resolver.outline_error.set(Some(error));
+                    (1.0, BodyShape::Ball)
+                }
+            },
+        }
+    }
+
+    /// From the table's `position` to the centre of mass of one body.
+    pub(super) fn offset(&self, resolver: &KeyResolver) -> Vec2 {
+        let in_layout = self
+            .layout
+            .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index));
+        let BodySize::Compound(outline) = &self.size else {
+            return in_layout;
         };
-        let equal_area = (4.0 * half.x * half.y / std::f64::consts::PI).sqrt();
-        (equal_area, BodyShape::Block { half_size: half })
+        let turn = Vec2::from_degrees(resolver.own(Property::Angle));
+        in_layout + outline.place(resolver) - self.dimensions(resolver).1.origin().rotate(turn)
     }
 
     fn start_velocity(&self, resolver: &KeyResolver) -> Vec2 {
@@ -130,7 +186,7 @@ impl Template {
         let (radius, shape) = self.dimensions(resolver);
         let mass = match &self.mass {
             Some(mass) => resolver.get("mass", mass),
-            None => self.mass_law.mass(radius),
+            None => self.mass_law.mass(shape.equal_radius(radius)),
         };
         let mut body = Body {
             start: Motion {
@@ -201,10 +257,7 @@ impl Recipe for Template {
     }
 
     fn property(&self, property: Property, resolver: &KeyResolver) -> f64 {
-        let offset = || {
-            self.layout
-                .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index))
-        };
+        let offset = || self.offset(resolver);
         let written = |axis: usize| {
             self.position
                 .as_ref()
@@ -225,15 +278,30 @@ impl Recipe for Template {
                 resolver.get("speed", speed)
             }
             (Property::Speed, ..) => self.start_velocity(resolver).length(),
-            (Property::Radius, ..) => self.dimensions(resolver).0,
-            (Property::Width, _, BodySize::Rectangle { sides }) => resolver.part("size", sides, 0),
-            (Property::Height, _, BodySize::Rectangle { sides }) => resolver.part("size", sides, 1),
-            (Property::Width | Property::Height, _, BodySize::Square { side }) => {
-                resolver.get("size", side)
+            (Property::Radius, _, size) => size.radius().map_or_else(
+                || self.dimensions(resolver).0,
+                |radius| resolver.get("radius", radius),
+            ),
+            (Property::Width | Property::Height, _, BodySize::Ball { .. }) => {
+                2.0 * resolver.own(Property::Radius)
             }
-            (Property::Width | Property::Height, ..) => 2.0 * resolver.own(Property::Radius),
+            (Property::Width | Property::Height, _, size) => {
+                let axis = usize::from(property == Property::Height);
+                size.sides()
+                    .map(|sides| sides.along(axis, resolver))
+                    .unwrap_or_else(|| {
+                        let (radius, shape) = self.dimensions(resolver);
+                        2.0 * [shape.half_size(radius).x, shape.half_size(radius).y][axis]
+                    })
+            }
             (Property::Mass, ..) => match &self.mass {
                 Some(mass) => resolver.get("mass", mass),
+                None if self.size.radius().is_some()
+                    && matches!(self.size, BodySize::Compound(_)) =>
+                {
+                    self.mass_law
+                        .mass(self.dimensions(resolver).1.equal_radius(0.0))
+                }
                 None => self.mass_law.mass(resolver.own(Property::Radius)),
             },
             (Property::Angle, ..) => resolver.get("angle", &self.angle),

@@ -68,6 +68,11 @@ pub enum DrawnShape {
         sides: Live,
         radius: Live,
     },
+    Star {
+        sides: Live,
+        radius: Live,
+        inner: Option<Live>,
+    },
     Polygon {
         points: Vec<[Live; 2]>,
     },

@@ -6,7 +6,7 @@ use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId, Target};
 
 use crate::keys::{Context, table_node};
 use crate::syntax::Node;
-use crate::tables::body::keys as body;
+use crate::tables::body::build as body;
 use crate::tables::{Bodies, WrittenRule};
 use carom_base::span::Span;
 

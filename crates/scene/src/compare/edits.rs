@@ -94,11 +94,13 @@ pub fn edits(old: (&str, &LoadOptions), new: (&str, &LoadOptions)) -> Edits {
 fn matched_tables(old: &Node, new: &Node) -> BTreeMap<TableId, TableId> {
     let mut tables = BTreeMap::new();
     let lists = |kind: &str| [old, new].map(|root| items_of(root.get_ref().get(kind)));
-    // The tables of blocks are numbered on from those of balls.
+    // The tables of bodies are numbered on from one kind to the next.
     let after_balls = lists("ball").map(<[Node]>::len);
+    let after_blocks = [0, 1].map(|version| after_balls[version] + lists("block")[version].len());
     for (kind, first, id) in [
         ("ball", [0, 0], TableId::Bodies as fn(usize) -> TableId),
         ("block", after_balls, TableId::Bodies),
+        ("body", after_blocks, TableId::Bodies),
         ("obstacle", [0, 0], TableId::Obstacles),
     ] {
         let [old, new] = lists(kind);

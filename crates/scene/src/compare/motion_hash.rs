@@ -37,8 +37,11 @@ pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets
         hash_values(value.get_ref(), &mut hash);
         add_words(value.get_ref(), &mut words);
     }
-    if words.contains("color") || words.contains("colour") {
-        // A formula may steer by it.
+    // A formula may steer by a colour, and a picture may be a body's shape.
+    if words.contains("color")
+        || words.contains("colour")
+        || words.iter().any(|word| word.eq_ignore_ascii_case("image"))
+    {
         return scene.report.fingerprint;
     }
 

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
-use carom_model::{Bounds, Quantity, TableId};
+use carom_model::{Bounds, TableId};
 
 use super::limits::MAX_BODIES;
 use super::names::check_table_name;
-use super::vars;
+use super::{shapes, vars};
 use crate::assets::Assets;
-use crate::compile::{Among, Scope, Symbols, When};
+use crate::compile::{Among, Scope, Symbols};
 use crate::syntax::{Node, Problems, Slot, Value, number};
 
 const CLOCKS: [&str; 4] = ["start", "clip", "birth", "hit"];
@@ -27,14 +26,26 @@ pub fn repeated<'a, 'text>(root: &'a Node<'text>, key: &str) -> &'a [Node<'text>
     }
 }
 
-pub fn table_node<'a, 'text>(root: &'a Node<'text>, table: TableId) -> Option<&'a Node<'text>> {
-    let balls = repeated(root, "ball");
-    match table {
-        TableId::Bodies(table) => balls
-            .get(table)
-            .or_else(|| repeated(root, "block").get(table - balls.len())),
-        TableId::Obstacles(table) => repeated(root, "obstacle").get(table),
+/// The headings of tables of bodies, in the order in which they are numbered.
+pub const BODY_KINDS: [&str; 3] = ["ball", "block", "body"];
+
+/// The kind of a table of bodies, and its place among those of that kind.
+pub fn body_place(root: &Node, mut table: usize) -> (&'static str, usize) {
+    for kind in &BODY_KINDS[..2] {
+        match table.checked_sub(repeated(root, kind).len()) {
+            Some(rest) => table = rest,
+            None => return (kind, table),
+        }
     }
+    (BODY_KINDS[2], table)
+}
+
+pub fn table_node<'a, 'text>(root: &'a Node<'text>, table: TableId) -> Option<&'a Node<'text>> {
+    let (kind, index) = match table {
+        TableId::Bodies(table) => body_place(root, table),
+        TableId::Obstacles(table) => ("obstacle", table),
+    };
+    repeated(root, kind).get(index)
 }
 
 pub fn text_of<'a>(table: &'a Node, key: &str) -> Option<&'a str> {
@@ -47,7 +58,7 @@ pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Sym
         .get("seed")
         .and_then(|seed| i64::read(seed, Slot::new("seed"), &mut Problems::default()));
     let mut symbols = Symbols::new(Seed::new(seed.unwrap_or(0)));
-    let bodies = repeated(root, "ball").iter().chain(repeated(root, "block"));
+    let bodies = BODY_KINDS.iter().flat_map(|kind| repeated(root, kind));
     let mut tables: Vec<(TableId, &Node)> = (0..)
         .map(TableId::Obstacles)
         .zip(repeated(root, "obstacle"))
@@ -68,7 +79,13 @@ pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Sym
     declare_drawings(root, &mut symbols, problems);
     for &(table, node) in &tables {
         let rows = read_data(table, node, &mut symbols, assets, problems);
+        // The problems of a split text are reported with the table's other keys.
+        let letters = shapes::split_letters(node, &symbols, assets, &mut Problems::default());
         let count = read_count(root, table, rows, &symbols, problems);
+        let count = count
+            .or(letters.map(|letters| letters.len() as u64))
+            .or(rows)
+            .unwrap_or(1);
         if table.is_bodies() {
             symbols.body_counts.push(count)
         } else {
@@ -129,36 +146,22 @@ fn read_data(
     assets: &mut Assets,
     problems: &mut Problems,
 ) -> Option<u64> {
-    let key = node.get_ref().get("data")?;
-    let text = key.get_ref().as_str()?;
-    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
-    let site = Slot::new("data").site(key.span(), When::Load);
-    let parts = scope
-        .text(text, &site)
-        .map_or_else(|mistake| problems.mistake(key.span(), text, mistake), Some)?;
-    let name = symbols.spell_out(&scope.finish(
-        Expr::Name(Quantity::Text(parts)),
-        Type::Text,
-        text,
-        &site,
-    ));
-    let sheet = assets.sheet(&name, key.span(), problems)?;
+    let (name, span) = shapes::table_text(node, "data", symbols, problems)?;
+    let sheet = assets.sheet(&name, span, problems)?;
     let rows = sheet.rows as u64;
     symbols.contents.entry(table).or_default().sheet = Some(sheet);
     Some(rows)
 }
 
-/// 1 if it is wrong, which is reported with the table's other keys.
+/// `None` if it is not written. 1 if it is wrong, which is reported with the table's other keys.
 fn read_count(
     root: &Node,
     table: TableId,
     rows: Option<u64>,
     symbols: &Symbols,
     problems: &mut Problems,
-) -> u64 {
-    let Some(node) = table_node(root, table).and_then(|node| node.get_ref().get("count")) else {
-        return rows.unwrap_or(1);
-    };
+) -> Option<u64> {
+    let node = table_node(root, table)?.get_ref().get("count")?;
     let bounds = Bounds::whole(0, MAX_BODIES);
     let count = number(node.get_ref())
         .filter(|&count| bounds.holds(count))
@@ -183,7 +186,7 @@ fn read_count(
             "lower it, or remove it to get an item for each row",
         );
     }
-    count
+    Some(count)
 }
 
 /// A table's heading, and the scope of its keys. Its random values come from its `stream`, or else its name, or else
@@ -193,16 +196,21 @@ pub fn table_scope<'a>(
     table: TableId,
     symbols: &'a Symbols,
 ) -> (&'static str, Scope<'a>) {
-    let balls = repeated(root, "ball").len();
-    let (heading, kind, index) = match table {
-        TableId::Bodies(index) if index < balls => ("[[ball]]", "ball", index),
-        TableId::Bodies(index) => ("[[block]]", "block", index - balls),
-        TableId::Obstacles(index) => ("[[obstacle]]", "obstacle", index),
+    let (kind, index) = match table {
+        TableId::Bodies(table) => body_place(root, table),
+        TableId::Obstacles(table) => ("obstacle", table),
+    };
+    let heading = match kind {
+        "ball" => "[[ball]]",
+        "block" => "[[block]]",
+        "body" => "[[body]]",
+        _ => "[[obstacle]]",
     };
     let written = |key: &str| table_node(root, table).and_then(|node| text_of(node, key));
     let place = written("stream").and_then(|stream| {
         let (kind, index) = stream.split_once('.')?;
-        Some((kind, index.parse().ok()?)).filter(|_| ["ball", "block", "obstacle"].contains(&kind))
+        Some((kind, index.parse().ok()?))
+            .filter(|_| BODY_KINDS.contains(&kind) || kind == "obstacle")
     });
     let seed = match (place, written("stream").or(written("name"))) {
         (Some((kind, index)), _) => symbols.seed.named(kind).nth(index),

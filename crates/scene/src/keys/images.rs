@@ -133,12 +133,8 @@ pub fn read(
     })
 }
 
-fn check_foreseeable(
-    name: &Formula,
-    scope: &Scope,
-    span: Span,
-    problems: &mut Problems,
-) -> Option<()> {
+/// Whether a text is known on loading, for each item.
+pub fn is_foreseeable(name: &Formula, scope: &Scope) -> bool {
     let is_fixed = |property: &Property| match property {
         Property::Var(_) => {
             scope.drawn.is_none()
@@ -149,7 +145,16 @@ fn check_foreseeable(
         }
         _ => matches!(property, Property::Index | Property::Number),
     };
-    if !name.reads.scene && !name.reads.rule && name.reads.own.iter().all(is_fixed) {
+    !name.reads.scene && !name.reads.rule && name.reads.own.iter().all(is_fixed)
+}
+
+fn check_foreseeable(
+    name: &Formula,
+    scope: &Scope,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<()> {
+    if is_foreseeable(name, scope) {
         return Some(());
     }
     let hint = "it can read `data`, `i`, `n` and vars that no rule sets; to change a picture, write `{ of = [files], by = \"FORMULA\" }`";

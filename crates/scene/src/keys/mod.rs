@@ -10,13 +10,16 @@ pub mod looks;
 pub mod names;
 mod order;
 pub mod paint;
+pub mod shapes;
 mod solver;
 pub mod text;
 pub mod vars;
 mod world;
 
 pub use context::{Context, SceneParts};
-pub use declare::{declare, read_table, repeated, table_node, table_scope, text_of};
+pub use declare::{
+    BODY_KINDS, body_place, declare, read_table, repeated, table_node, table_scope, text_of,
+};
 pub use fonts::FontNames;
 pub use images::{ImageKeys, ImageValue};
 pub use layout::LayoutKeys;

@@ -41,6 +41,7 @@ impl FirstUse {
 #[derive(Default)]
 pub struct SolverNeeds {
     pub block: FirstUse,
+    pub compound: FirstUse,
     pub friction: FirstUse,
     pub drag: FirstUse,
     pub link: FirstUse,
@@ -149,7 +150,11 @@ impl SolverNeeds {
 
     /// The keys in use that the grain solver lacks.
     fn beyond_grains(&self) -> impl Iterator<Item = (&'static str, Span)> {
-        let uses = [("`[[block]]`", self.block.0), ("`[[link]]`", self.link.0)];
+        let uses = [
+            ("`[[block]]`", self.block.0),
+            ("a body's `shape`", self.compound.0),
+            ("`[[link]]`", self.link.0),
+        ];
         uses.into_iter()
             .filter_map(|(key, span)| Some((key, span?)))
     }
@@ -158,6 +163,7 @@ impl SolverNeeds {
     fn rigid_only(&self) -> impl Iterator<Item = (&'static str, Span)> {
         let uses = [
             ("`[[block]]`", self.block.0),
+            ("a body's `shape`", self.compound.0),
             ("`friction`", self.friction.0),
             ("`drag`", self.drag.0),
             ("a hinge", self.hinge.0),

@@ -10,8 +10,8 @@ use super::problems::Problems;
 use super::tree::{Node, Spanned, Toml, TomlTable};
 
 /// Tables that a scene may have many of, and which a path must therefore pick from.
-const REPEATED: [&str; 10] = [
-    "link", "force", "audio", "draw", "chart", "ball", "block", "obstacle", "rule", "text",
+const REPEATED: [&str; 11] = [
+    "link", "force", "audio", "draw", "chart", "ball", "block", "body", "obstacle", "rule", "text",
 ];
 
 /// Everything that `setting` adds gets its `span`.

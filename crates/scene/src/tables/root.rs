@@ -3,7 +3,7 @@
 use carom_model::Bounds;
 
 use super::audio::AudioKeys;
-use super::body::BodyKeys;
+use super::body::{BodyKeys, SHAPE_KEYS};
 use super::camera::CameraKeys;
 use super::canvas::CanvasKeys;
 use super::chart::ChartKeys;
@@ -46,7 +46,9 @@ table! {
         ball: Repeated<BodyKeys>, = [];
         /// Each table makes `count` moving rectangles.
         block: Repeated<BodyKeys>, = [];
-        /// Scenery that nothing can push.
+        /// Each table makes `count` bodies of any shape.
+    body: Repeated<BodyKeys>, = [];
+    /// Scenery that nothing can push.
         obstacle: Repeated<ObstacleKeys>, = [];
         /// Rods, ropes, springs and hinges.
         link: Repeated<LinkKeys>, = [];
@@ -79,9 +81,9 @@ pub fn schema() -> Json {
     schema["title"] = "carom scene".into();
     let tables = &mut schema["properties"];
     for (table, foreign) in [("ball", "size"), ("block", "radius")] {
-        tables[table]["items"]["properties"]
-            .as_object_mut()
-            .map(|keys| keys.remove(foreign));
+        if let Some(keys) = tables[table]["items"]["properties"].as_object_mut() {
+            keys.retain(|key, _| key != foreign && !SHAPE_KEYS.contains(&key.as_str()));
+        }
     }
     // A table that obstacles only `become` needs no shape.
     tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);

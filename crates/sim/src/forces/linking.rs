@@ -101,7 +101,9 @@ fn make(
             at: Vec2 {
                 x: get(keys[0], &pair[0]),
                 y: get(keys[1], &pair[1]),
-            },
+            } + slots[end].map_or(Vec2::ZERO, |slot| {
+                state.population.body(slot).shape.origin()
+            }),
         }
     });
     let mut link = Link {

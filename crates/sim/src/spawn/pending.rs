@@ -1,6 +1,6 @@
 //! One body on its way to be born: its keys are worked out, and a free spot is found.
 
-use carom_base::error::Result;
+use carom_base::error::{Error, Result};
 use carom_base::geom::{Vec2, vec2};
 use carom_model::{Body, Item, KeyResolver, Property, Template};
 
@@ -117,6 +117,10 @@ impl PendingSpawn {
         let resolver = self.resolver(state, template);
         resolver.vars();
         let outcome = work(&resolver);
+        if let Some(error) = resolver.outline_error.get() {
+            let id = ItemId::Body(state.population.next_id());
+            return Err(Error::failed(state.describe(error.message(), id)).hint(error.hint()));
+        }
         if is_checked {
             check(state, &resolver)?
         }

@@ -28,6 +28,22 @@ impl DrawingInstance<'_, '_> {
                 self.number("radius", radius)?,
                 thickness,
             ),
+            DrawnShape::Star {
+                sides,
+                radius,
+                inner,
+            } => {
+                let inner = match inner {
+                    Some(inner) => Some(self.number("inner", inner)?),
+                    None => None,
+                };
+                Shape::star(
+                    self.number("sides", sides)?.round(),
+                    self.number("radius", radius)?,
+                    inner,
+                    thickness,
+                )
+            }
             DrawnShape::Polygon { points } => Shape::Polygon {
                 corners: self.points(points)?,
                 thickness,

@@ -1,25 +1,54 @@
-//! `[[ball]]` and `[[block]]`.
+//! The keys of `[[body]]`, and of its short forms `[[ball]]` and `[[block]]`.
 
-use std::ops::Range;
+use carom_model::{Bounds, Vary};
 
-use carom_model::{
-    BodySize, Bounds, Clock, Formula, Joining, Live, Property, Reads, StartVelocity, TableId,
-    Template, Vary,
-};
+use crate::keys::{Collisions, ColorValue, MAX_BODIES, item_table};
+use crate::syntax::{BirthText, OneOr, Pair, Size, keywords, table};
 
-use crate::compile::{Scope, StartWorld};
-use crate::keys::{
-    Collisions, ColorValue, Context, MAX_BODIES, SolverNeeds, Sources, item_table, layout, looks,
-    names, paint, vars,
-};
-use crate::syntax::{Key, Node, OneOr, Pair, Problems, Size, table};
-use carom_base::span::Span;
+keywords!(
+    enum BodyShapeKind {
+        Disc = "disc",
+        Rect = "rect",
+        Ellipse = "ellipse",
+        Polygon = "polygon",
+        Star = "star",
+        Path = "path",
+        Text = "text",
+        Image = "image",
+        Ring = "ring",
+        Line = "line",
+    }
+);
 
 item_table!(BodyKeys, MAX_BODIES, {
     /// A ball's radius, in pixels.
     radius: Vary, in Bounds::RADIUS, = 20;
     /// A block's size: a number or `[width, height]`.
     size: Size<Vary>, in Bounds::LENGTH, = 40;
+    /// One of the [shapes](bodies.md#shapes).
+    shape: BodyShapeKind, = "disc";
+    /// The radius of a rect's corners.
+    corner: Vary, in Bounds::NOT_NEGATIVE, = 0;
+    /// The width of the stroke of a ring or a line.
+    thickness: Vary, in Bounds::LENGTH, = 4;
+    /// Degrees of a ring left open, centred on `angle`.
+    gap: Vary, in Bounds::real(0.0, 360.0), = 0;
+    /// The number of a regular polygon's sides, or of a star's tips (5).
+    sides: Option<Vary>, in Bounds::whole(3, 10_000);
+    /// The distance to the corners between a star's tips. Default: 0.45 of `radius`.
+    inner: Option<Vary>, in Bounds::RADIUS;
+    /// The corners of a polygon or line, relative to `position`.
+    points: Option<Vec<[Vary; 2]>>;
+    /// SVG path data.
+    path: Option<BirthText>;
+    /// An SVG file, whose shapes are the path.
+    file: Option<BirthText>;
+    /// The letters that are the body.
+    text: Option<BirthText>;
+    /// A TTF or OTF file for `text`. Default: DejaVu Sans Bold, built in.
+    font: Option<String>;
+    /// Each letter of `text` is a body of its own.
+    split: bool, = false;
     /// The centre, `[x, y]`. A random one is drawn again until nothing overlaps. Default: anywhere free.
     position: Option<Pair<Vary>>;
     /// Degrees, clockwise.
@@ -66,424 +95,3 @@ item_table!(BodyKeys, MAX_BODIES, {
     /// Drag k slows travel and spin as e^(−kt). Default: `world.drag`.
     drag: Option<Vary>, in Bounds::NOT_NEGATIVE;
 });
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum BodyKind {
-    Ball,
-    Block,
-}
-
-/// A table's template, and where to point when something is wrong with its bodies.
-#[derive(Clone)]
-pub struct WrittenBodies {
-    pub template: Template,
-    /// When the first body is due.
-    pub start: f64,
-    /// Bodies per unit of time; `None` if all come at once.
-    pub rate: Option<f64>,
-    pub spans: BodySpans,
-    pub is_named: bool,
-    /// What its keys read at a birth.
-    pub reads: Reads,
-}
-
-/// Each falls back on a more general place where its key is not written.
-#[derive(Clone, Copy)]
-pub struct BodySpans {
-    pub table: Span,
-    pub count: Span,
-    pub size: Span,
-    pub position: Span,
-    pub friction: Span,
-    pub drag: Span,
-}
-
-/// `node` is the table, and `scope` that of its keys.
-pub fn read(
-    keys: &BodyKeys,
-    kind: BodyKind,
-    table: usize,
-    node: &Node,
-    scope: &Scope,
-    context: &mut Context,
-) -> WrittenBodies {
-    let id = TableId::Bodies(table);
-    let count = context.symbols.count(id);
-    check_keys(keys, kind, count, context.clock, context.problems);
-
-    let mut template = read_template(keys, kind, table, scope, context);
-    let vars = vars::read_item_vars(node, count, scope, context.problems);
-    // A scene may have a million tables of plain numbers, which have no order to find.
-    if !vars.is_empty() || !birth_formulas(&template).is_empty() {
-        let ordered = vars::ordered(
-            &vars,
-            |property| sources(&template, property),
-            context.symbols,
-            context.problems,
-        );
-        if ordered.is_none() {
-            // Working it out would never end.
-            template = read_template(&BodyKeys::default(), kind, table, scope, context);
-        }
-        template.vars = ordered.unwrap_or_default();
-    }
-    if let Some(color) = looks::read_image(keys.image_keys(), &template, scope, context) {
-        template.coloring = paint::from_formula(color, false, context);
-    }
-    let reads = Reads::of_terms(
-        birth_formulas(&template)
-            .into_iter()
-            .map(|formula| &formula.term),
-    );
-    template.reads_position = reads.own.contains(&Property::X) || reads.own.contains(&Property::Y);
-    let is_born_at_start =
-        keys.name.is_none() && !keys.start.is_written() && !keys.rate.is_written();
-    let reads_time = |formula: &&Formula| formula.reads.time;
-    if let Some(formula) = birth_formulas(&template)
-        .into_iter()
-        .find(reads_time)
-        .filter(|_| is_born_at_start)
-    {
-        let hint = "a body's keys are worked out at its birth; a rule with `on = \"time\"` can `set` them later";
-        context
-            .problems
-            .warn(formula.source.place, "`time` is always 0 here", hint);
-    }
-    add_layout(keys, &mut template, context);
-    if !template.has_random_position() {
-        context.problems.no_effect(
-            keys.inside.span,
-            "inside",
-            "it only limits random positions",
-        );
-    }
-    if context.symbols.joined.contains(&id) {
-        let Template {
-            seed,
-            coloring,
-            opacity,
-            vars,
-            ..
-        } = template.clone();
-        context.parts.joinings.insert(
-            id,
-            Joining {
-                seed,
-                count,
-                coloring,
-                opacity,
-                vars,
-            },
-        );
-    }
-    let world = context.world;
-    let spans = BodySpans {
-        table: keys.span,
-        count: keys.count.span.or(keys.position.span).or(keys.span),
-        size: keys.radius.span.or(keys.size.span).or(keys.span),
-        position: keys.position.span.or(keys.span),
-        friction: keys.friction.span.or(world.friction.span),
-        drag: keys.drag.span.or(world.drag.span),
-    };
-    WrittenBodies {
-        template,
-        start: *keys.start,
-        rate: *keys.rate,
-        spans,
-        is_named: keys.name.is_some(),
-        reads,
-    }
-}
-
-/// Without its vars and its layout.
-fn read_template(
-    keys: &BodyKeys,
-    kind: BodyKind,
-    table: usize,
-    scope: &Scope,
-    context: &mut Context,
-) -> Template {
-    let id = TableId::Bodies(table);
-    let world = context.world;
-    let size = match (kind, keys.size.value.clone()) {
-        (BodyKind::Ball, _) => BodySize::Ball {
-            radius: keys.radius.value.clone(),
-        },
-        (BodyKind::Block, Size::Same(side)) => BodySize::Square { side },
-        (BodyKind::Block, Size::Both(sides)) => BodySize::Rectangle { sides },
-    };
-    // A layout that has no position is centred once the size of its items is known.
-    let origin = keys.layout.map(|_| [Vary::Fixed(0.0), Vary::Fixed(0.0)]);
-    let or_fixed =
-        |value: &Option<Vary>, default: f64| value.clone().unwrap_or(Vary::Fixed(default));
-    let looks = looks::read(keys.look_keys(), None, id, context);
-    Template {
-        table: table as u32,
-        seed: scope.seed,
-        count: context.symbols.count(id),
-        size,
-        position: keys.position.value.clone().map(|pair| pair.0).or(origin),
-        layout: None,
-        inside: read_inside(&keys.inside, context).unwrap_or_default(),
-        velocity: read_velocity(keys),
-        angle: keys.angle.value.clone(),
-        spin: keys.spin.value.clone(),
-        gravity: world.gravity(),
-        acceleration: keys.acceleration.0.clone(),
-        mass: keys.mass.value.clone(),
-        mass_law: *world.mass,
-        restitution: or_fixed(&keys.restitution, *world.restitution),
-        friction: or_fixed(&keys.friction, *world.friction),
-        drag: or_fixed(&keys.drag, *world.drag),
-        passes: keys.collisions.unwrap_or(*world.collisions) == Collisions::Pass,
-        is_fixed: *keys.fixed,
-        rotates: *keys.rotates && !*keys.fixed,
-        max_radius: or_fixed(&keys.max_radius, Bounds::RADIUS.max),
-        lifetime: or_fixed(&keys.lifetime, f64::INFINITY),
-        coloring: paint::read_own(&keys.color, id, context),
-        outline_color: looks.outline_color,
-        outline_width: looks.outline_width,
-        glow: keys.glow.value.clone(),
-        opacity: keys.opacity.value.clone(),
-        label: looks.label,
-        trail: *keys.trail,
-        vars: Vec::new(),
-        reads_position: false,
-    }
-}
-
-fn add_layout(keys: &BodyKeys, template: &mut Template, context: &mut Context) {
-    let count = template.count;
-    let mut diameter = template.size.largest(count);
-    if keys.layout.is_some()
-        && !keys.spacing.is_written()
-        && !sources(template, Property::Radius).0.is_empty()
-    {
-        let world = StartWorld::new(context.symbols);
-        let width_of = |index: u64| {
-            let resolver = template.resolver(index, index as usize, &world);
-            resolver.vars();
-            resolver
-                .own(Property::Width)
-                .max(resolver.own(Property::Height))
-        };
-        diameter = (0..count.max(1)).map(width_of).fold(0.0, f64::max);
-    }
-    template.layout = layout::read(keys.layout_keys(), count, diameter, context.problems);
-    if let (Some(layout), None) = (template.layout, &*keys.position) {
-        let first = layout.centred(count, context.canvas.size / 2.0);
-        template.position = Some([Vary::Fixed(first.x), Vary::Fixed(first.y)]);
-    }
-}
-
-/// The obstacles that `inside` names.
-fn read_inside(key: &Key<Option<String>>, context: &mut Context) -> Option<Range<usize>> {
-    let table = names::table(key, context.symbols, context.problems)?;
-    let message = format!("nothing can be inside `{}`", key.as_ref()?);
-    let enclosures = context.enclosures.get(&table).cloned();
-    enclosures.or_else(|| {
-        context.problems.error(
-            key.span,
-            message,
-            "name a ring, polygon or other closed obstacle",
-        )
-    })
-}
-
-/// As [`Template`] works each property out.
-fn sources(template: &Template, property: Property) -> Sources<'_> {
-    let mut others = Vec::new();
-    let axis = usize::from(matches!(
-        property,
-        Property::Y | Property::Vy | Property::Height
-    ));
-    let values: Vec<&Vary> = match (property, &template.velocity, &template.size) {
-        (Property::X | Property::Y, ..) => {
-            // Room is found for a body of known size.
-            others.extend(
-                [Property::Radius, Property::Angle]
-                    .iter()
-                    .filter(|_| template.has_random_position()),
-            );
-            template.position.iter().map(|pair| &pair[axis]).collect()
-        }
-        (Property::Vx | Property::Vy, StartVelocity::Components(pair), _) => vec![&pair[axis]],
-        (Property::Speed, StartVelocity::Components(pair), _) => pair.iter().collect(),
-        (Property::Vx | Property::Vy, StartVelocity::Polar { speed, direction }, _) => {
-            vec![speed, direction]
-        }
-        (Property::Speed, StartVelocity::Polar { speed, .. }, _) => vec![speed],
-        (Property::Radius, _, BodySize::Rectangle { sides }) => sides.iter().collect(),
-        (Property::Width | Property::Height, _, BodySize::Rectangle { sides }) => {
-            vec![&sides[axis]]
-        }
-        (
-            Property::Radius | Property::Width | Property::Height,
-            _,
-            BodySize::Ball { radius: size } | BodySize::Square { side: size },
-        ) => vec![size],
-        (Property::Mass, ..) => {
-            others.extend(template.mass.is_none().then_some(Property::Radius));
-            template.mass.iter().collect()
-        }
-        (Property::Angle, ..) => vec![&template.angle],
-        (Property::Spin, ..) => vec![&template.spin],
-        (Property::Color, ..) => {
-            return (template.coloring.formula().into_iter().collect(), others);
-        }
-        _ => Vec::new(),
-    };
-    (
-        values.into_iter().flat_map(Vary::formulas).collect(),
-        others,
-    )
-}
-
-fn birth_formulas(template: &Template) -> Vec<&Formula> {
-    let size = match &template.size {
-        BodySize::Ball { radius: size } | BodySize::Square { side: size } => {
-            std::slice::from_ref(size)
-        }
-        BodySize::Rectangle { sides } => sides,
-    };
-    let velocity = match &template.velocity {
-        StartVelocity::Components([across, down]) => [across, down],
-        StartVelocity::Polar { speed, direction } => [speed, direction],
-    };
-    let Template {
-        restitution,
-        friction,
-        drag,
-        max_radius,
-        lifetime,
-        angle,
-        spin,
-        ..
-    } = template;
-    let looks = [&template.glow, &template.opacity, &template.outline_width];
-    let values = [
-        restitution,
-        friction,
-        drag,
-        max_radius,
-        lifetime,
-        angle,
-        spin,
-    ]
-    .into_iter()
-    .chain(&template.acceleration)
-    .chain(template.position.iter().flatten())
-    .chain(velocity)
-    .chain(size)
-    .chain(&template.mass)
-    .chain(template.vars.iter().map(|var| &var.value))
-    .chain(looks.into_iter().filter_map(Live::birth_value));
-    let mut formulas = Vec::new();
-    values
-        .filter(|value| !matches!(value, Vary::Fixed(_)))
-        .for_each(|value| formulas.extend(value.formulas()));
-    formulas.extend(template.coloring.formula());
-    formulas
-}
-
-fn read_velocity(keys: &BodyKeys) -> StartVelocity {
-    let Some(speed) = keys.speed.value.clone() else {
-        return StartVelocity::Components(keys.velocity.0.clone());
-    };
-    let any_direction = Vary::Between {
-        min: 0.0,
-        max: 360.0,
-    };
-    let direction = keys.direction.value.clone().unwrap_or(any_direction);
-    StartVelocity::Polar { speed, direction }
-}
-
-fn check_keys(keys: &BodyKeys, kind: BodyKind, count: u64, clock: Clock, problems: &mut Problems) {
-    if kind == BodyKind::Block && keys.radius.is_written() {
-        problems.reject(
-            keys.radius.span,
-            "`radius` does not apply to a block",
-            "a block has a `size`",
-        );
-    } else if kind == BodyKind::Ball && keys.size.is_written() {
-        problems.reject(
-            keys.size.span,
-            "`size` does not apply to a ball",
-            "a ball has a `radius`",
-        );
-    }
-    if keys.speed.is_written() && keys.velocity.is_written() {
-        problems.reject(
-            keys.speed.span,
-            "`speed` and `velocity` cannot both be given",
-            "remove one of them",
-        );
-    } else if !keys.speed.is_written() {
-        problems.no_effect(keys.direction.span, "direction", "it needs a `speed`");
-    }
-    if *keys.fixed {
-        const BECAUSE: &str = "the body is `fixed`";
-        problems.no_effect(keys.velocity.span, "velocity", BECAUSE);
-        problems.no_effect(keys.speed.span, "speed", BECAUSE);
-        problems.no_effect(keys.acceleration.span, "acceleration", BECAUSE);
-        problems.no_effect(keys.spin.span, "spin", BECAUSE);
-    } else if !*keys.rotates {
-        problems.no_effect(keys.spin.span, "spin", "the body has `rotates = false`");
-    }
-    if count == 0 {
-        const BECAUSE: &str = "with `count = 0` the table emits nothing";
-        problems.no_effect(keys.start.span, "start", BECAUSE);
-        problems.no_effect(keys.rate.span, "rate", BECAUSE);
-    } else if *keys.start > clock.last {
-        problems.warn(
-            keys.start.span,
-            "`start` is after the last frame",
-            "these bodies are never seen",
-        );
-    }
-    let least_radius = keys.radius.range(count).0;
-    let is_too_low = |max_radius: &Vary| max_radius.range(1).1 <= least_radius;
-    if kind == BodyKind::Ball && keys.max_radius.as_ref().is_some_and(is_too_low) {
-        problems.warn(
-            keys.max_radius.span,
-            "`max_radius` leaves no room to grow",
-            "raise it above `radius`",
-        );
-    }
-}
-
-/// Notes what up to `count` bodies of a template ask of the solver.
-pub fn note_needs(template: &Template, spans: BodySpans, count: u64, needs: &mut SolverNeeds) {
-    if count == 0 {
-        return;
-    }
-    needs.block.note(template.is_block(), spans.table);
-    needs
-        .friction
-        .note(template.friction.departs_from(0.0, count), spans.friction);
-    needs
-        .drag
-        .note(template.drag.departs_from(0.0, count), spans.drag);
-    if !template.passes && !template.is_fixed {
-        let [x, y] = &template.acceleration;
-        needs.accelerates |= x.departs_from(-template.gravity.x, template.count);
-        needs.accelerates |= y.departs_from(-template.gravity.y, template.count);
-        needs.loses_energy |= template.restitution.departs_from(1.0, count);
-        needs.bouncing += count;
-    }
-}
-
-impl WrittenBodies {
-    pub fn is_emitter(&self) -> bool {
-        self.template.count > 0 && (self.start > 0.0 || self.rate.is_some())
-    }
-
-    /// How many of its bodies are due at time 0.
-    pub fn at_start(&self) -> u64 {
-        if self.is_emitter() {
-            u64::from(self.start == 0.0)
-        } else {
-            self.template.count
-        }
-    }
-}

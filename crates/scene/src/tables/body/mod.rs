@@ -1,8 +1,11 @@
-//! `[[ball]]` and `[[block]]`.
+//! `[[body]]`, `[[ball]]` and `[[block]]`.
 
-pub mod keys;
+pub mod build;
+mod keys;
 mod placement;
+mod shape;
 pub mod start;
 
 pub use keys::BodyKeys;
+pub use shape::SHAPE_KEYS;
 pub use start::Bodies;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use carom_base::error::counted;
 use carom_base::geom::{DiscIndex, Rect, TOUCHING, Vec2};
 use carom_model::{
-    Arena, Body, Emitter, Fault, Ignores, Motion, Obstacle, Side, Template, VarRows,
+    Arena, Body, BodySize, Emitter, Fault, Ignores, Motion, Obstacle, Side, Template, VarRows,
 };
 
-use super::keys::WrittenBodies;
+use super::build::WrittenBodies;
 use crate::compile::{StartItems, StartWorld, Symbols};
 use crate::syntax::Problems;
 
@@ -148,6 +148,18 @@ impl<'a> Placer<'a> {
             .filter(|_| position.is_some() || !template.reads_position)
         {
             return problems.fault(&fault, &format!(" for item {index}"));
+        }
+        if let Some(error) = resolver.outline_error.get() {
+            let whom = if template.count > 1 {
+                format!(" for item {index}")
+            } else {
+                String::new()
+            };
+            return problems.error(
+                written.spans.outline,
+                error.message().to_owned() + &whom,
+                error.hint(),
+            );
         }
         self.check_fit(written, &body, problems)?;
         if let Some(position) = position {
@@ -414,10 +426,10 @@ impl<'a> Placer<'a> {
 
 fn report_no_room(written: &WrittenBodies, fitted: usize, problems: &mut Problems) {
     let count = written.template.count;
-    let bodies = if written.template.is_block() {
-        counted(count, "block", "blocks")
-    } else {
-        counted(count, "ball", "balls")
+    let bodies = match written.template.size {
+        BodySize::Ball { .. } => counted(count, "ball", "balls"),
+        BodySize::Block { .. } => counted(count, "block", "blocks"),
+        BodySize::Compound(_) => counted(count, "body", "bodies"),
     };
     let message = format!("no room for {bodies}: only {fitted} fitted");
     let hint =

@@ -6,11 +6,13 @@ use carom_model::{
     Arena, Body, BodyTable, Emitter, Group, Ignores, Obstacle, TableId, Template, VarRows,
 };
 
-use super::keys as body;
-use super::keys::{BodyKeys, BodyKind, BodySpans, WrittenBodies};
+use super::build::{self as body, BodySpans, WrittenBodies};
+use super::keys::BodyKeys;
 use super::placement::Placer;
 use crate::compile::StartItems;
-use crate::keys::{Context, MAX_BODIES, lookup, read_table, repeated, table_node, table_scope};
+use crate::keys::{
+    Context, MAX_BODIES, body_place, lookup, read_table, repeated, table_node, table_scope,
+};
 use crate::syntax::{Node, Problems};
 use crate::tables::link::hinged_tables;
 use carom_base::span::Span;
@@ -60,11 +62,8 @@ pub fn read(
             bodies.tables.push(BodyTable::default());
             continue;
         };
-        let kind = if table < repeated(root, "ball").len() {
-            BodyKind::Ball
-        } else {
-            BodyKind::Block
-        };
+        let (kind, _) = body_place(root, table);
+        let errors = context.problems.errors;
         let written = body::read(
             &keys,
             kind,
@@ -83,7 +82,8 @@ pub fn read(
             keys.layout.span,
             keys.spacing.span,
         ];
-        if total.is_some() && !context.problems.any_unreadable(&geometry) {
+        let has_shape = kind != "body" || context.problems.errors == errors;
+        if total.is_some() && has_shape && !context.problems.any_unreadable(&geometry) {
             let is_ready =
                 |read: usize| read < table && placer.has_placed(read) && !is_among(&waiting, read);
             if can_be_made(&written, is_ready) {

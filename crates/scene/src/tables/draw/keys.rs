@@ -14,6 +14,7 @@ keywords!(
         Disc = "disc",
         Ring = "ring",
         Polygon = "polygon",
+        Star = "star",
         Line = "line",
         Rect = "rect",
         Ellipse = "ellipse",
@@ -67,9 +68,11 @@ table! {
         thickness: Option<Live>, in Bounds::NOT_NEGATIVE;
         /// Degrees of a ring left open, centred on `angle`.
         gap: Live, in Bounds::real(0.0, 360.0), = 0;
-        /// The number of a regular polygon's sides.
+        /// The number of a regular polygon's sides, or of a star's tips (5).
         sides: Option<Live>, in Bounds::real(3.0, 10_000.0);
-        /// The corners of a polygon, line or arrow, relative to `position`.
+        /// The distance to the corners between a star's tips. Default: 0.45 of `radius`.
+    inner: Option<Live>, in Bounds::NOT_NEGATIVE;
+    /// The corners of a polygon, line or arrow, relative to `position`.
         points: Option<Vec<[Live; 2]>>;
         /// SVG path data.
         path: Option<String>;
@@ -128,6 +131,15 @@ pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
         DrawnKind::Polygon => DrawnShape::RegularPolygon {
             sides: keys.sides.value.clone()?,
             radius: radius?,
+        },
+        DrawnKind::Star => DrawnShape::Star {
+            sides: keys
+                .sides
+                .value
+                .clone()
+                .unwrap_or(Live::AtBirth(Vary::Fixed(5.0))),
+            radius: radius?,
+            inner: keys.inner.value.clone(),
         },
         DrawnKind::Line => DrawnShape::Line { points: points? },
         DrawnKind::Arrow => DrawnShape::Arrow {
@@ -231,6 +243,11 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
             &["sides", "radius"],
             &["thickness", "fill", "label", "image"],
         ),
+        DrawnKind::Star => (
+            "a star",
+            &["radius"],
+            &["sides", "inner", "thickness", "fill", "label", "image"],
+        ),
         DrawnKind::Line => ("a line", &["points"], &["thickness", "label", "image"]),
         DrawnKind::Arrow => ("an arrow", &["points"], &["thickness", "label", "size"]),
         DrawnKind::Rect => ("a rect", &["size"], &["corner", "label", "image"]),
@@ -264,6 +281,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         ("thickness", keys.thickness.span),
         ("gap", keys.gap.span),
         ("sides", keys.sides.span),
+        ("inner", keys.inner.span),
         ("points", keys.points.span),
         ("path", keys.path.span),
         ("file", keys.file.span),

@@ -309,7 +309,7 @@ impl ObstacleRecipe<'_> {
         let [x, y, angle, spin, ..] = tracks.each_ref().map(|track| track.at(0.0));
         let shape = self.shape(kind, drawing, &mut tracks, resolver);
         let mut form = shape.form();
-        if keys.sides.is_some() {
+        if keys.sides.is_some() || kind == ShapeKind::Star {
             form.radius = largest(&tracks[Dimension::Radius as usize]);
         }
         let mut obstacle = Obstacle {
@@ -400,6 +400,20 @@ impl ObstacleRecipe<'_> {
                 corners: points,
                 thickness,
             },
+            (ShapeKind::Star, sides, _) => {
+                let inner = keys
+                    .inner
+                    .as_ref()
+                    .map(|inner| resolver.get("inner", inner));
+                Shape::star(
+                    sides
+                        .as_ref()
+                        .map_or(5.0, |sides| resolver.get("sides", sides)),
+                    radius,
+                    inner,
+                    thickness,
+                )
+            }
             (ShapeKind::Rect, ..) => Shape::Rect {
                 size,
                 corner: resolver.get("corner", &keys.corner),

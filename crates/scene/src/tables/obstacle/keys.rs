@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use carom_base::geom::{Contour, Rect, Vec2, vec2};
+use carom_base::geom::{Contour, Rect, Vec2};
 use carom_media::decode;
-use carom_media::font::{Align, Font, LINE_HEIGHT, Line, Typeface};
-use carom_model::{Bounds, Shape, Vary};
+use carom_media::font::Typeface;
+use carom_model::{Artwork, Bounds, Shape, Vary};
 
 use crate::assets::Assets;
+use crate::keys::shapes::{self, ShapeKeys};
 use crate::keys::{Collisions, ColorValue, MAX_OBSTACLES, item_table};
 use crate::syntax::{BirthText, Moving, OneOr, Pair, Problems, Size, keywords, table};
 use carom_base::span::Span;
@@ -17,6 +18,7 @@ keywords!(
         Disc = "disc",
         Ring = "ring",
         Polygon = "polygon",
+        Star = "star",
         Line = "line",
         Rect = "rect",
         Ellipse = "ellipse",
@@ -45,8 +47,10 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     thickness: Vary, in Bounds::LENGTH, = 4;
     /// Degrees of a ring left open, centred on `angle`.
     gap: Moving, in Bounds::real(0.0, 360.0), = 0;
-    /// The number of a regular polygon's sides.
+    /// The number of a regular polygon's sides, or of a star's tips (5).
     sides: Option<Vary>, in Bounds::whole(3, 10_000);
+    /// The distance to the corners between a star's tips. Default: 0.45 of `radius`.
+    inner: Option<Vary>, in Bounds::RADIUS;
     /// The corners of a polygon or line, relative to `position`.
     points: Option<Vec<[Vary; 2]>>;
     /// SVG path data.
@@ -117,11 +121,7 @@ impl Drawing {
                 Some,
             )?
         } else {
-            let font = Typeface::of(if font.is_empty() {
-                Font::built_in()
-            } else {
-                assets.font(font, keys.font.span, problems)?
-            });
+            let font = shapes::typeface(font, keys.font.span, assets, problems)?;
             letters(source, &font, keys.text.span, problems)?
         };
         contours.sort_by_key(|contour| !contour.is_closed);
@@ -179,19 +179,8 @@ fn letters(
     span: Span,
     problems: &mut Problems,
 ) -> Option<Vec<Contour>> {
-    if let Some(missing) = font.missing(text).first() {
-        problems.warn(
-            span,
-            format!("the font has no `{}`", missing.escape_debug()),
-            "it becomes an empty box; `font` can name a font that has it",
-        );
-    }
-    let lift = LINE_HEIGHT * text.matches('\n').count() as f64 / 2.0;
-    let outlines = font
-        .typeset(&Line::unwrapped(text), Align::Center, |point| {
-            point - vec2(0.0, lift)
-        })
-        .contours;
+    shapes::warn_of_boxes(text, font, span, problems);
+    let outlines = Artwork::of_text(text, font).contours;
     let contours: Vec<Contour> = outlines
         .into_iter()
         .filter(|points| points.len() > 2)
@@ -213,7 +202,7 @@ fn letters(
 /// The table's shape, if it has the keys that the shape needs and no others.
 pub fn check_shape(keys: &ObstacleKeys, problems: &mut Problems) -> Option<ShapeKind> {
     let Some(shape) = *keys.shape else {
-        let hint = "add `shape = \"disc\"`, \"ring\", \"polygon\", \"line\", \"rect\", \"ellipse\", \"path\" or \"text\"";
+        let hint = "add `shape = \"disc\"`, \"ring\", \"polygon\", \"star\", \"line\", \"rect\", \"ellipse\", \"path\" or \"text\"";
         return problems.missing(
             keys.shape.span,
             keys.span,
@@ -234,6 +223,12 @@ pub fn check_shape(keys: &ObstacleKeys, problems: &mut Problems) -> Option<Shape
             "a polygon without `points`",
             &["sides", "radius"],
             &["thickness", "fill"],
+            0,
+        ),
+        ShapeKind::Star => (
+            "a star",
+            &["radius"],
+            &["sides", "inner", "thickness", "fill"],
             0,
         ),
         ShapeKind::Line => ("a line", &["points"], &["thickness"], 2),
@@ -257,6 +252,7 @@ pub fn check_shape(keys: &ObstacleKeys, problems: &mut Problems) -> Option<Shape
     let written = [
         ("radius", keys.radius.span, keys.radius.is_some()),
         ("sides", keys.sides.span, keys.sides.is_some()),
+        ("inner", keys.inner.span, true),
         ("points", keys.points.span, keys.points.is_some()),
         ("thickness", keys.thickness.span, true),
         ("gap", keys.gap.span, true),
@@ -268,22 +264,12 @@ pub fn check_shape(keys: &ObstacleKeys, problems: &mut Problems) -> Option<Shape
         ("font", keys.font.span, true),
         ("fill", keys.fill.span, true),
     ];
-    let mut is_complete = true;
-    for (key, span, is_read) in written {
-        if required.contains(&key) {
-            is_complete &= is_read;
-            if span == Span::NONE {
-                problems.reject(
-                    keys.shape.span,
-                    format!("{what} needs `{key}`"),
-                    format!("add `{key}` to this table"),
-                );
-            }
-        } else if span != Span::NONE && !optional.contains(&key) {
-            let hint = format!("its keys are: {}", [required, optional].concat().join(", "));
-            problems.reject(span, format!("`{key}` does not apply to {what}"), hint);
-        }
+    let is_complete = ShapeKeys {
+        what,
+        required,
+        optional,
     }
+    .check(keys.shape.span, &written, problems);
     if keys
         .points
         .as_ref()
