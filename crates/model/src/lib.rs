@@ -31,7 +31,7 @@ pub use eval::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
     FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, NEVER, PROPERTIES, Property,
     Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart, TextTemplate, Touch,
-    TrackedQuantities, TriggerContext, VarRows, Vary,
+    TrackedQuantities, TriggerContext, VarRows, Vary, YIELDING_PROPERTIES,
 };
 pub use force::{Attraction, Force};
 pub use link::{LinkEnd, LinkKind, LinkTable};

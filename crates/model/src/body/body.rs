@@ -31,6 +31,10 @@ pub struct Body {
     pub mass_follows_size: bool,
     pub restitution: f64,
     pub friction: f64,
+    /// It counts only where it is above `friction`.
+    pub static_friction: f64,
+    /// k in I = k·m·r², unless it is that of a uniform plate.
+    pub inertia_factor: Option<f64>,
     pub drag: f64,
     pub passes: bool,
     pub is_fixed: bool,
@@ -71,6 +75,9 @@ impl Body {
             Property::Spin => motion().spin,
             Property::Radius => self.radius,
             Property::Mass => self.mass,
+            Property::Friction => self.friction,
+            Property::Restitution => self.restitution,
+            Property::Drag => self.drag,
             Property::Width => size().x,
             Property::Height => size().y,
             Property::Color => self.paint.to_number(),
@@ -83,7 +90,7 @@ impl Body {
         }
     }
 
-    /// Sets its mass, or a part of `motion` other than its position. A body at rest is given a speed along +x.
+    /// Sets its mass, its material, or a part of `motion` other than its position. A body at rest is given a speed along +x.
     pub fn set(&mut self, motion: &mut Motion, property: Property, value: f64) {
         match property {
             Property::Vx => motion.velocity.x = value,
@@ -91,6 +98,9 @@ impl Body {
             Property::Speed => motion.velocity = motion.velocity.direction() * value,
             Property::Angle => motion.angle = value,
             Property::Spin => motion.spin = value,
+            Property::Friction => self.friction = value,
+            Property::Restitution => self.restitution = value,
+            Property::Drag => self.drag = value,
             Property::Mass => {
                 self.mass = value;
                 self.mass_follows_size = false;
@@ -128,7 +138,10 @@ impl Body {
     }
 
     fn gyration_squared(&self) -> f64 {
-        self.shape.gyration_squared(self.radius)
+        self.inertia_factor.map_or_else(
+            || self.shape.gyration_squared(self.radius),
+            |factor| factor * self.radius * self.radius,
+        )
     }
 
     /// The energy of both the body's travel and its turning.

@@ -67,6 +67,9 @@ pub enum Property {
     SinceHit,
     Kinetic,
     Potential,
+    Friction,
+    Restitution,
+    Drag,
     /// The table that made it, as [`crate::table::TableId::to_number`] gives it.
     Origin,
     /// By its place among the vars of all items.
@@ -98,7 +101,21 @@ pub const PROPERTIES: [(&str, Property); 21] = [
     ("potential", Property::Potential),
 ];
 
+/// These reserve no name: a var or a table of the scene may have the same, and then wins.
+pub const YIELDING_PROPERTIES: [(&str, Property); 3] = [
+    ("friction", Property::Friction),
+    ("restitution", Property::Restitution),
+    ("drag", Property::Drag),
+];
+
 impl Property {
+    pub fn yielding(word: &str) -> Option<Property> {
+        YIELDING_PROPERTIES
+            .iter()
+            .find(|known| known.0 == word)
+            .map(|known| known.1)
+    }
+
     pub fn named(word: &str) -> Option<Property> {
         let word = if word == "colour" { "color" } else { word };
         PROPERTIES

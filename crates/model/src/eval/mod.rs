@@ -10,7 +10,7 @@ mod vary;
 
 pub use evaluator::{Evaluator, Facts, Subject, Touch, TriggerContext};
 pub use formula::{Fault, Formula, FormulaSource, TextTemplate, TrackedQuantities};
-pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows};
+pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows, YIELDING_PROPERTIES};
 pub use key_resolver::{ItemVar, KeyResolver, Recipe};
 pub use quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, ImpulseTarget, Quantity, SceneValue, Term,

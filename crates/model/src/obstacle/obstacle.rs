@@ -15,6 +15,8 @@ pub struct Surface {
     pub restitution: f64,
     pub slip: f64,
     pub friction: f64,
+    /// It counts only where it is above `friction`.
+    pub static_friction: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +46,8 @@ pub struct Obstacle {
     /// When it will have shrunk to nothing, once a run has found that.
     pub vanishes_at: Option<f64>,
     pub surface: Surface,
+    /// How fast its surface runs clockwise, while it stays put.
+    pub belt: f64,
     pub passes: bool,
     /// It is drawn under the bodies and their trails.
     pub is_behind: bool,
@@ -300,6 +304,14 @@ impl Obstacle {
         }
     }
 
+    /// The velocity of its belt, where the surface has this outward `normal` and touches `point`. A closed stroke runs
+    /// round as a whole, so its inside goes the same way as its outside.
+    pub fn belt_velocity(&self, point: Vec2, normal: Vec2, time: f64) -> Vec2 {
+        let is_inside =
+            self.shape.encloses() && !self.shape.is_solid() && self.surrounds(point, time);
+        normal.perp() * if is_inside { -self.belt } else { self.belt }
+    }
+
     /// The velocity that a change of size gives to the surface around `piece`, where that is nearest to `point`.
     pub fn swelling_velocity(&self, piece: Piece, point: Vec2, time: f64) -> Vec2 {
         let pose = self.pose_at(time);
@@ -457,6 +469,8 @@ impl Obstacle {
                     trajectory.value(Dimension::Angle, time)
                 }),
             Property::Spin => self.spin_at(time),
+            Property::Friction => self.surface.friction,
+            Property::Restitution => self.surface.restitution,
             Property::Color => self.paint.to_number(),
             Property::Id => id as f64,
             Property::Index => self.index.into(),

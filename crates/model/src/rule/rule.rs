@@ -115,7 +115,10 @@ impl Setting {
             Setting::SceneVar(_) | Setting::Own(Property::Var(_)) => Bounds::FINITE,
             Setting::Own(Property::Radius) if is_body => Bounds::RADIUS,
             Setting::Own(Property::Mass) => Bounds::real(1e-15, 1e15),
-            Setting::Own(Property::Speed) => Bounds::NOT_NEGATIVE,
+            Setting::Own(Property::Speed | Property::Friction | Property::Drag) => {
+                Bounds::NOT_NEGATIVE
+            }
+            Setting::Own(Property::Restitution) => Bounds::FRACTION,
             _ => Bounds::ANY,
         }
     }

@@ -97,6 +97,8 @@ pub struct Template {
     pub mass_law: MassLaw,
     pub restitution: Vary,
     pub friction: Vary,
+    pub static_friction: Vary,
+    pub inertia_factor: Option<Vary>,
     pub drag: Vary,
     pub passes: bool,
     pub is_fixed: bool,
@@ -202,6 +204,11 @@ impl Template {
             mass_follows_size: self.mass.is_none(),
             restitution: resolver.get("restitution", &self.restitution),
             friction: resolver.get("friction", &self.friction),
+            static_friction: resolver.get("static_friction", &self.static_friction),
+            inertia_factor: self
+                .inertia_factor
+                .as_ref()
+                .map(|factor| resolver.get("inertia", factor)),
             drag: resolver.get("drag", &self.drag),
             passes: self.passes,
             is_fixed: self.is_fixed,

@@ -48,6 +48,10 @@ pub fn with_piece(
             point.surface_velocity =
                 obstacle.frame_velocity(point.positions[1], time) + point.normal * swelling;
         }
+        if obstacle.belt != 0.0 {
+            point.surface_velocity +=
+                obstacle.belt_velocity(point.positions[1], point.normal, time);
+        }
         visit(number, point);
     };
     with_outline(&hull.to_local(pose), piece, half_width, &mut in_world);

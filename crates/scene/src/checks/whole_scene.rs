@@ -13,6 +13,18 @@ use carom_base::span::Span;
 pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     warn_of_keys_left_behind(root, rules, context);
     note_spawned(rules, bodies, context);
+    if let Some(belt) = context
+        .needs
+        .belt
+        .span()
+        .filter(|_| context.needs.friction.span().is_none())
+    {
+        context.problems.no_effect(
+            belt,
+            "belt",
+            "nothing has `friction`, by which a belt carries bodies",
+        );
+    }
     warn_of_unused_limits(rules, bodies, context);
     check_color_reads(rules, context);
     warn_of_early_reads(rules, bodies, context);

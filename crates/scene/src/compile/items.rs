@@ -201,7 +201,14 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .flat_map(|contents| &contents.vars)
         };
-        let (property, kind) = match (Property::named(word), symbols.item_vars.get(word)) {
+        // The keys that these stand for cannot read each other at a birth.
+        let is_known = item.is_some() || self.site.when != When::Birth;
+        let yielding =
+            Property::yielding(word).filter(|_| is_known && !vars().any(|name| name == word));
+        let (property, kind) = match (
+            Property::named(word).or(yielding),
+            symbols.item_vars.get(word),
+        ) {
             (Some(Property::Color), _) => (Property::Color, Type::Color),
             (Some(property), _) => (property, Type::Number),
             (None, Some(&(var, kind))) if vars().any(|name| name == word) => {

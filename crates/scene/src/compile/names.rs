@@ -233,6 +233,9 @@ impl Resolver<'_> {
                 place: place.clone(),
             })?)));
         }
+        if Property::yielding(word).is_some() && self.scope.own != Among::Nothing {
+            return self.property(None, word, place);
+        }
         Err(FormulaError::new(
             place,
             format!("unknown name `{word}`"),

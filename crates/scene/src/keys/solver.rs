@@ -1,6 +1,6 @@
 //! Chooses the solver, and refuses what the chosen one cannot do.
 
-use carom_model::{Body, LinkKind, Rule, Scene, SolverKind};
+use carom_model::{Body, LinkKind, Property, Rule, Scene, Setting, SolverKind};
 
 use crate::syntax::{Problems, keywords};
 use carom_base::span::Span;
@@ -32,6 +32,10 @@ keywords!(
 pub struct FirstUse(Option<Span>);
 
 impl FirstUse {
+    pub fn span(&self) -> Option<Span> {
+        self.0
+    }
+
     pub fn note(&mut self, is_used: bool, span: Span) {
         self.0 = self.0.or(is_used.then_some(span));
     }
@@ -43,6 +47,9 @@ pub struct SolverNeeds {
     pub block: FirstUse,
     pub compound: FirstUse,
     pub friction: FirstUse,
+    pub static_friction: FirstUse,
+    pub inertia: FirstUse,
+    pub belt: FirstUse,
     pub drag: FirstUse,
     pub link: FirstUse,
     pub hinge: FirstUse,
@@ -64,7 +71,7 @@ impl SolverNeeds {
         const ASKED: &str = "`solver` asks for it";
         match asked {
             SolverChoice::Exact => {
-                for (key, span) in self.rigid_only() {
+                for (key, span) in self.beyond_exact() {
                     let message = format!("{key} does not work with `solver = \"exact\"`");
                     problems.reject(span, message, "remove one of the two");
                 }
@@ -89,7 +96,7 @@ impl SolverNeeds {
                 SolverKind::Grains,
                 format!("{count} dull balls can heap up"),
             )
-        } else if let Some((key, _)) = self.rigid_only().next() {
+        } else if let Some((key, _)) = self.beyond_exact().next() {
             (SolverKind::Rigid, format!("the scene has {key}"))
         } else if let Some(reason) = self.lasting_contacts(scene) {
             (SolverKind::Rigid, reason)
@@ -137,6 +144,10 @@ impl SolverNeeds {
             && solid_bodies(scene).all(|body| body.restitution <= MAX_GRAIN_RESTITUTION)
             && mass_ratio(scene) <= MAX_GRAIN_MASS_RATIO
             && !scene.has_growth()
+            && !scene
+                .rules
+                .iter()
+                .any(|rule| rule.assigns(Setting::Own(Property::Restitution)))
             && !scene.rules.iter().any(Rule::pauses)
             && scene
                 .physics
@@ -150,28 +161,37 @@ impl SolverNeeds {
 
     /// The keys in use that the grain solver lacks.
     fn beyond_grains(&self) -> impl Iterator<Item = (&'static str, Span)> {
-        let uses = [
-            ("`[[block]]`", self.block.0),
-            ("a body's `shape`", self.compound.0),
-            ("`[[link]]`", self.link.0),
-        ];
-        uses.into_iter()
-            .filter_map(|(key, span)| Some((key, span?)))
+        self.rigid_only().chain(in_use([
+            ("`[[link]]`", &self.link),
+            ("`inertia`", &self.inertia),
+        ]))
     }
 
-    /// The keys in use that only the rigid solver has.
-    fn rigid_only(&self) -> impl Iterator<Item = (&'static str, Span)> {
-        let uses = [
-            ("`[[block]]`", self.block.0),
-            ("a body's `shape`", self.compound.0),
-            ("`friction`", self.friction.0),
-            ("`drag`", self.drag.0),
-            ("a hinge", self.hinge.0),
-            ("a link off a body's centre", self.off_centre.0),
-        ];
-        uses.into_iter()
-            .filter_map(|(key, span)| Some((key, span?)))
+    /// The keys in use that the exact solver lacks.
+    fn beyond_exact(&self) -> impl Iterator<Item = (&'static str, Span)> {
+        self.rigid_only().chain(in_use([
+            ("`friction`", &self.friction),
+            ("`drag`", &self.drag),
+            ("a hinge", &self.hinge),
+            ("a link off a body's centre", &self.off_centre),
+        ]))
     }
+
+    fn rigid_only(&self) -> impl Iterator<Item = (&'static str, Span)> {
+        in_use([
+            ("`[[block]]`", &self.block),
+            ("a body's `shape`", &self.compound),
+            ("`static_friction`", &self.static_friction),
+            ("`belt`", &self.belt),
+        ])
+    }
+}
+
+fn in_use<const N: usize>(
+    uses: [(&'static str, &FirstUse); N],
+) -> impl Iterator<Item = (&'static str, Span)> {
+    uses.into_iter()
+        .filter_map(|(key, first)| Some((key, first.0?)))
 }
 
 fn solid_bodies(scene: &Scene) -> impl Iterator<Item = &Body> {

@@ -28,7 +28,9 @@ table! {
         mass: MassLaw, = "area";
         /// The Coulomb friction of a body that has none of its own.
         friction: f64, in Bounds::NOT_NEGATIVE, = 0;
-        /// The drag of a body that has none of its own.
+        /// The static friction of a body that has none of its own. Default: `friction`.
+    static_friction: Option<f64>, in Bounds::NOT_NEGATIVE;
+    /// The drag of a body that has none of its own.
         drag: f64, in Bounds::NOT_NEGATIVE, = 0;
         /// `"exact"`, `"rigid"` or `"grains"`, or `"auto"` for the quickest that is right. See [Solvers](solvers.md).
         solver: SolverChoice, = "auto";

@@ -19,6 +19,8 @@ macro_rules! wall_table {
                 slip: f64, in Bounds::FRACTION, = 1;
                 /// Coulomb friction, unless the body's is larger.
                 friction: f64, in Bounds::NOT_NEGATIVE, = 0;
+                /// What friction holds with until a body slides, unless the body's is larger. Default: `friction`.
+                static_friction: Option<f64>, in Bounds::NOT_NEGATIVE;
                 $($sides)*
             }
         }
@@ -64,6 +66,10 @@ fn read_side(
     let restitution = side.restitution.or_else(&all.restitution);
     let slip = side.slip.or_else(&all.slip);
     let friction = side.friction.or_else(&all.friction);
+    let static_friction = side.static_friction.or_else(&all.static_friction);
+    needs
+        .static_friction
+        .note(static_friction.is_some(), static_friction.span);
     needs.loses_energy |= slip.value < 1.0;
     needs.friction.note(friction.value > 0.0, friction.span);
     needs.loses_energy |= restitution.value < 1.0;
@@ -71,6 +77,7 @@ fn read_side(
         restitution: restitution.value,
         slip: slip.value,
         friction: friction.value,
+        static_friction: static_friction.unwrap_or(0.0),
     })
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_model::{
     Aggregate, Evaluator, Facts, Group, Item, PROPERTIES, Property, Quantity, Scene, Subject,
-    TableId,
+    TableId, YIELDING_PROPERTIES,
 };
 use carom_physics::{ContactTarget, Solver};
 
@@ -74,6 +74,7 @@ impl State {
         let properties = PROPERTIES
             .map(|known| known.1)
             .into_iter()
+            .chain(YIELDING_PROPERTIES.map(|known| known.1))
             .chain([Property::Origin])
             .chain(vars);
         let evaluator = Evaluator::new(self);

@@ -21,6 +21,7 @@ pub struct RigidBody {
     pub inverse_inertia: f64,
     pub restitution: f64,
     pub friction: f64,
+    pub static_friction: f64,
     pub drag: f64,
     /// What gravity, springs and forces give it, and the same for its spin, in degrees.
     pub acceleration: Vec2,
@@ -99,6 +100,7 @@ impl RigidBody {
             inverse_inertia: 0.0,
             restitution: 1.0,
             friction: 0.0,
+            static_friction: 0.0,
             drag: 0.0,
             acceleration: Vec2::ZERO,
             turning: 0.0,
@@ -131,6 +133,7 @@ impl RigidBody {
         };
         self.restitution = body.restitution;
         self.friction = body.friction;
+        self.static_friction = body.static_friction;
         self.drag = body.drag;
         self.acceleration = body.acceleration;
     }

@@ -66,6 +66,7 @@ impl ContactGraph {
             restitution,
             friction,
             slip,
+            ..
         }: Surface,
         drag: f64,
     ) {
@@ -82,6 +83,7 @@ impl ContactGraph {
             Surface {
                 restitution: body.restitution,
                 friction: body.friction,
+                static_friction: body.static_friction,
                 slip: 1.0,
             },
             body.drag,
@@ -171,19 +173,24 @@ impl ContactGraph {
         let own = Surface {
             restitution: second.restitution,
             friction: second.friction,
+            static_friction: second.static_friction,
             slip: 1.0,
         };
         let other = match pair.kind {
             PairKind::Wall(side) => self.scenery.arena().walls[side as usize].unwrap_or(own),
             _ => self.obstacle(pair).map_or(own, |obstacle| obstacle.surface),
         };
-        Surface {
-            restitution: first.restitution.min(other.restitution),
-            friction: if pair.kind.is_link() {
+        let larger = |one: f64, other: f64| {
+            if pair.kind.is_link() {
                 0.0
             } else {
-                first.friction.max(other.friction)
-            },
+                one.max(other)
+            }
+        };
+        Surface {
+            restitution: first.restitution.min(other.restitution),
+            friction: larger(first.friction, other.friction),
+            static_friction: larger(first.static_friction, other.static_friction),
             slip: other.slip,
         }
     }

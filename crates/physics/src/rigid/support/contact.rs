@@ -57,7 +57,10 @@ impl Frame {
 /// What is the same for all the points of a pair.
 #[derive(Clone, Copy, Default)]
 pub struct Material {
+    /// The one that holds now, which is one of the two in `frictions`.
     pub friction: f64,
+    /// While it slides, and while it does not.
+    pub frictions: [f64; 2],
     /// The most torque against rolling, for each unit of load: a length.
     pub rolling: f64,
     /// The sum of the bodies' inverse masses.
@@ -101,6 +104,16 @@ impl RestingPoint {
         self.frame
             .relative_velocity(&self.ends(movers))
             .dot(self.frame.normal)
+    }
+
+    /// Static friction holds while the point slides slower than `creep`.
+    #[inline]
+    pub fn choose_friction(&mut self, movers: &[Mover], creep: f64) {
+        let sliding = self
+            .frame
+            .relative_velocity(&self.ends(movers))
+            .dot(self.frame.normal.perp());
+        self.material.friction = self.material.frictions[usize::from(sliding.abs() < creep)];
     }
 
     /// Applies the last forces for `time`, as a first guess.

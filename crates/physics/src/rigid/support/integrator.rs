@@ -22,6 +22,8 @@ const MOST_SWING: f64 = 0.15;
 const SHORTEST_SHARE: f64 = 1.0 / 256.0;
 /// A point that closes goes no further than this in a substep, px.
 const MOST_CLOSING: f64 = 0.15;
+/// A point that slides slower than this has static friction, px/s.
+const CREEP: f64 = 0.05;
 /// Joints are brought this close to their lengths, px, in at most so many rounds.
 const JOINT_TOLERANCE: f64 = 1e-8;
 const JOINT_ROUNDS: usize = 8;
@@ -102,6 +104,11 @@ impl Integrator {
         usual: f64,
     ) {
         let softness = Softness::new(usual, substep);
+        if self.has_static_friction {
+            self.points.iter_mut().for_each(|point| {
+                point.choose_friction(&self.movers.list, CREEP / graph.setup.second)
+            });
+        }
         // Joints and contacts disturb each other, so with both there is a second sweep.
         let sweeps = if self.assemblies.is_empty() || self.points.is_empty() {
             1

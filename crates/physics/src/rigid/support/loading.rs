@@ -5,7 +5,7 @@ use super::joints::Joints;
 use crate::impact::Mover;
 use crate::rigid::graph::{ContactGraph, Movers, Outline, PairKind};
 use carom_base::geom::Vec2;
-use carom_model::{Motion, ROLLING_RESISTANCE};
+use carom_model::{Motion, ROLLING_RESISTANCE, Surface};
 
 /// In inner radii of the smaller body.
 const DEEPEST_PUSH: f64 = 0.5;
@@ -74,6 +74,7 @@ pub struct Integrator {
     /// How fast the fastest contact turns, radians, and how fast the fastest closes.
     pub turning: f64,
     pub closing: f64,
+    pub has_static_friction: bool,
 }
 
 impl Integrator {
@@ -107,6 +108,7 @@ impl Integrator {
         self.pairs.clear();
         self.points.clear();
         self.assemblies.clear();
+        self.has_static_friction = false;
         for &index in members {
             let body = &graph.bodies[index];
             let motion = body.path.at(time);
@@ -213,7 +215,12 @@ impl Integrator {
         let movers = pair.bodies.map(|body| self.place_of(graph, body, time));
         let [first, second] = graph.ends(pair);
         let outlines = graph.outlines(pair);
-        let friction = graph.surface(pair).friction;
+        let Surface {
+            friction,
+            static_friction,
+            ..
+        } = graph.surface(pair);
+        self.has_static_friction |= static_friction > friction;
         let is_between_bodies = pair.kind == PairKind::Bodies;
         let are_balls =
             is_between_bodies && outlines.iter().all(|outline| outline.shape.is_round());
@@ -221,6 +228,7 @@ impl Integrator {
             outlines[0].radius * outlines[1].radius / (outlines[0].radius + outlines[1].radius);
         let material = Material {
             friction,
+            frictions: [friction, static_friction.max(friction)],
             rolling: if are_balls {
                 ROLLING_RESISTANCE * friction * reduced_radius
             } else {

@@ -60,6 +60,12 @@ pub fn may_sleep_until(graph: &mut ContactGraph, members: &[usize]) -> Option<f6
             if other.island.is_some() || (other.is_fixed() && other.path.start.spin != 0.0) {
                 return None;
             }
+            if graph
+                .obstacle(pair)
+                .is_some_and(|obstacle| obstacle.belt != 0.0)
+            {
+                return None;
+            }
             if let Some(bounds) = graph
                 .obstacle(pair)
                 .map(|obstacle| obstacle.motion_bounds(now))

@@ -37,6 +37,8 @@ pub struct BodySpans {
     pub outline: Span,
     pub position: Span,
     pub friction: Span,
+    pub static_friction: Span,
+    pub inertia: Span,
     pub drag: Span,
 }
 
@@ -124,6 +126,8 @@ pub fn read(
             .or(keys.shape.span),
         position: keys.position.span.or(keys.span),
         friction: keys.friction.span.or(world.friction.span),
+        static_friction: keys.static_friction.span.or(world.static_friction.span),
+        inertia: keys.inertia.span,
         drag: keys.drag.span.or(world.drag.span),
     };
     WrittenBodies {
@@ -202,6 +206,8 @@ fn read_template(
         mass_law: *world.mass,
         restitution: or_fixed(&keys.restitution, *world.restitution),
         friction: or_fixed(&keys.friction, *world.friction),
+        static_friction: or_fixed(&keys.static_friction, world.static_friction.unwrap_or(0.0)),
+        inertia_factor: keys.inertia.as_ref().map(|inertia| inertia.0.clone()),
         drag: or_fixed(&keys.drag, *world.drag),
         passes: keys.collisions.unwrap_or(*world.collisions) == Collisions::Pass,
         is_fixed: *keys.fixed,
@@ -342,6 +348,8 @@ fn birth_formulas(template: &Template) -> Vec<&Formula> {
     .chain(template.position.iter().flatten())
     .chain(velocity)
     .chain(&template.mass)
+    .chain([&template.static_friction])
+    .chain(&template.inertia_factor)
     .chain(template.vars.iter().map(|var| &var.value))
     .chain(looks.into_iter().filter_map(Live::birth_value));
     let mut formulas = template.size.formulas();
@@ -428,6 +436,13 @@ pub fn note_needs(template: &Template, spans: BodySpans, count: u64, needs: &mut
     needs
         .drag
         .note(template.drag.departs_from(0.0, count), spans.drag);
+    needs.static_friction.note(
+        template.static_friction.departs_from(0.0, count),
+        spans.static_friction,
+    );
+    needs
+        .inertia
+        .note(template.inertia_factor.is_some(), spans.inertia);
     if !template.passes && !template.is_fixed {
         let [x, y] = &template.acceleration;
         needs.accelerates |= x.departs_from(-template.gravity.x, template.count);

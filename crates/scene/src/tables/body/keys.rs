@@ -1,9 +1,10 @@
 //! The keys of `[[body]]`, and of its short forms `[[ball]]` and `[[block]]`.
 
 use carom_model::{Bounds, Vary};
+use serde_json::{Value as Json, json};
 
 use crate::keys::{Collisions, ColorValue, MAX_BODIES, item_table};
-use crate::syntax::{BirthText, OneOr, Pair, Size, keywords, table};
+use crate::syntax::{BirthText, Node, OneOr, Pair, Problems, Size, Slot, Value, keywords, table};
 
 keywords!(
     enum BodyShapeKind {
@@ -19,6 +20,34 @@ keywords!(
         Line = "line",
     }
 );
+
+#[derive(Clone, Debug)]
+pub struct Inertia(pub Vary);
+
+const INERTIAS: [(&str, f64); 4] = [
+    ("hoop", 1.0),
+    ("disc", 0.5),
+    ("sphere", 0.4),
+    ("shell", 2.0 / 3.0),
+];
+
+impl Value for Inertia {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Inertia> {
+        let is_named = |known: &&(&str, f64)| {
+            node.get_ref()
+                .as_str()
+                .is_some_and(|word| known.0.eq_ignore_ascii_case(word.trim()))
+        };
+        match INERTIAS.iter().find(is_named) {
+            Some(&(_, factor)) => Some(Inertia(Vary::Fixed(factor))),
+            None => Vary::read(node, slot, problems).map(Inertia),
+        }
+    }
+
+    fn schema(bounds: Bounds) -> Json {
+        json!({ "anyOf": [{ "enum": INERTIAS.map(|known| known.0) }, Vary::schema(bounds)] })
+    }
+}
 
 item_table!(BodyKeys, MAX_BODIES, {
     /// A ball's radius, in pixels.
@@ -92,6 +121,10 @@ item_table!(BodyKeys, MAX_BODIES, {
     lifetime: Option<Vary>, in Bounds::POSITIVE;
     /// Coulomb friction. Default: `world.friction`.
     friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
+    /// What friction holds with until the body slides. The larger of this and `friction` counts. Default: `world.static_friction`.
+    static_friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
+    /// k in I = k·m·r², or `"hoop"` (1), `"disc"` (1/2), `"sphere"` (2/5) or `"shell"` (2/3). Default: that of a uniform plate.
+    inertia: Option<Inertia>, in Bounds::real(1e-6, 1e6);
     /// Drag k slows travel and spin as e^(−kt). Default: `world.drag`.
     drag: Option<Vary>, in Bounds::NOT_NEGATIVE;
 });

@@ -331,7 +331,12 @@ impl ObstacleRecipe<'_> {
                 restitution: resolver.get("restitution", &keys.restitution),
                 slip: resolver.get("slip", &keys.slip),
                 friction: resolver.get("friction", &keys.friction),
+                static_friction: keys
+                    .static_friction
+                    .as_ref()
+                    .map_or(0.0, |value| resolver.get("static_friction", value)),
             },
+            belt: resolver.get("belt", &keys.belt),
             passes: *keys.collisions == Collisions::Pass,
             is_behind: *keys.layer == ObstacleLayer::Back,
             paint: self.coloring.pick(resolver.item, self.count, |formula| {
@@ -496,6 +501,7 @@ fn check_surface(keys: &ObstacleKeys, count: u64, context: &mut Context) {
             (&keys.restitution, "restitution"),
             (&keys.slip, "slip"),
             (&keys.friction, "friction"),
+            (&keys.belt, "belt"),
         ] {
             context
                 .problems
@@ -506,6 +512,12 @@ fn check_surface(keys: &ObstacleKeys, count: u64, context: &mut Context) {
         needs
             .friction
             .note(keys.friction.departs_from(0.0, count), keys.friction.span);
+        needs
+            .static_friction
+            .note(keys.static_friction.is_some(), keys.static_friction.span);
+        needs
+            .belt
+            .note(keys.belt.departs_from(0.0, count), keys.belt.span);
         needs.loses_energy |= keys.slip.departs_from(1.0, count);
         needs.loses_energy |= keys.restitution.departs_from(1.0, count);
     }

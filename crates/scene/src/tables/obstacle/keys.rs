@@ -77,6 +77,10 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     slip: Vary, in Bounds::FRACTION, = 1;
     /// Coulomb friction, unless the body's is larger.
     friction: Vary, in Bounds::NOT_NEGATIVE, = 0;
+    /// What friction holds with until a body slides, unless the body's is larger. Default: `friction`.
+    static_friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
+    /// The speed at which its surface runs clockwise, while it stays put. It carries bodies along by friction.
+    belt: Vary, = 0;
     /// With "pass" it is drawn and fires rules, but deflects nothing.
     collisions: Collisions, = "bounce";
 });

@@ -11,8 +11,19 @@ use carom_base::span::Span;
 
 use serde_json::{Value as Json, json};
 
-const OF_BODIES: [&str; 9] = [
-    "x", "y", "vx", "vy", "speed", "radius", "mass", "angle", "spin",
+const OF_BODIES: [&str; 12] = [
+    "x",
+    "y",
+    "vx",
+    "vy",
+    "speed",
+    "radius",
+    "mass",
+    "angle",
+    "spin",
+    "friction",
+    "restitution",
+    "drag",
 ];
 const OF_OBSTACLES: [&str; 8] = [
     "x", "y", "angle", "spin", "radius", "gap", "size.x", "size.y",
@@ -129,7 +140,14 @@ fn setting_named(
             change.whose.may_be_obstacle() && some_obstacle_has(name, change, scope)
         }),
     );
-    match (name, Property::named(name), symbols.item_vars.get(name)) {
+    let var = symbols.item_vars.get(name);
+    let has_var = change
+        .whose
+        .contents(symbols)
+        .iter()
+        .any(|contents| contents.vars.contains(name));
+    let property = Property::named(name).or(Property::yielding(name).filter(|_| !has_var));
+    match (name, property, var) {
         ("gravity.x", ..) => Some((Setting::GravityX, Type::Number)),
         ("gravity.y", ..) => Some((Setting::GravityY, Type::Number)),
         (_, Some(property), _) if own.contains(&name) => {

@@ -4,13 +4,13 @@ use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
 use carom_model::{
-    Bounds, Clock, Dimension, Ease, Formula, FormulaSource, ItemAction, Obstacle, Partner, Role,
-    Rule, Schedule, Setting, Side, TableId, Target, Trigger,
+    Bounds, Clock, Dimension, Ease, Formula, FormulaSource, ItemAction, Obstacle, Partner,
+    Property, Role, Rule, Schedule, Setting, Side, TableId, Target, Trigger,
 };
 
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, action_names, compile_key};
 use crate::compile::{Among, RuleItems, Scope, Symbols};
-use crate::keys::{Context, PARTNER_WORDS, names};
+use crate::keys::{Context, PARTNER_WORDS, SolverNeeds, names};
 use crate::syntax::{Node, OneOr, Problems, Slot, Unchecked, Value};
 use carom_base::span::Span;
 
@@ -218,6 +218,7 @@ pub fn read(
         Among::Nothing
     };
     check(keys, &rule, &cast, moves, context);
+    note_needs(keys, &rule, &mut context.needs);
     Some(WrittenRule {
         rule,
         with_span: keys.with.span,
@@ -227,6 +228,17 @@ pub fn read(
         items: cast.items,
         seed: each.seed,
     })
+}
+
+fn note_needs(keys: &RuleKeys, rule: &Rule, needs: &mut SolverNeeds) {
+    let presets = rule.spawn().into_iter().flat_map(|spawn| &spawn.presets);
+    let changes = |property: Property| {
+        rule.assigns(Setting::Own(property)) || presets.clone().any(|preset| preset.0 == property)
+    };
+    let span = keys.set.span.or(keys.add.span).or(keys.spawn.span);
+    needs.friction.note(changes(Property::Friction), span);
+    needs.drag.note(changes(Property::Drag), span);
+    needs.loses_energy |= changes(Property::Restitution);
 }
 
 fn changes_dimensions(rule: &Rule) -> bool {
