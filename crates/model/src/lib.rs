@@ -28,7 +28,7 @@ pub use body::{Body, BodyShape, MassLaw, Motion, PosedShape, SpeedLimits};
 pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{
-    Aggregate, AggregateKind, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
+    Aggregate, AggregateKind, AtTime, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
     FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, NEVER, PROPERTIES, Property,
     Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart, TextTemplate, Touch,
     TrackedQuantities, TriggerContext, VarRows, Vary, YIELDING_PROPERTIES,
@@ -55,4 +55,4 @@ pub use style::{
     Picture, SceneStyle, Series, Shot, round_step,
 };
 pub use table::{Group, Ignores, TableId};
-pub use time::{Clock, Ease, Keyframes, Pacing, Ramp, Repeat, Track};
+pub use time::{Clock, Curve, CurveError, Ease, Keyframes, Pacing, Ramp, Repeat, Track};

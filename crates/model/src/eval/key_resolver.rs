@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use carom_base::geom::{OutlineError, Vec2, vec2};
 use carom_base::random::{ItemSeed, Seed};
 
+use super::at_time::AtTime;
 use super::evaluator::{Evaluator, Facts, Subject};
 use super::formula::{Fault, Formula, TextTemplate};
 use super::item::{History, Item, LACKING, Property};
@@ -65,6 +66,20 @@ impl<'a> KeyResolver<'a> {
     /// Gives a property its value, whatever the keys say.
     pub fn preset(&self, property: Property, value: f64) {
         self.known.borrow_mut().insert(property, value);
+    }
+
+    /// Works out a key that is a formula of `time`, as it will be then.
+    pub fn at_time(&self, time: f64, work: impl FnOnce(&KeyResolver) -> f64) -> f64 {
+        let world = AtTime {
+            world: self.world,
+            time,
+        };
+        let later = KeyResolver::new(self.recipe, self.item, self.id, &world);
+        let value = work(&later);
+        if let Some(fault) = later.take_fault() {
+            self.fault.borrow_mut().get_or_insert(fault);
+        }
+        value
     }
 
     pub fn take_fault(&self) -> Option<Fault> {

@@ -1,5 +1,6 @@
 //! Compiled formulas, what their names stand for, and working them out.
 
+mod at_time;
 mod evaluator;
 mod formula;
 mod item;
@@ -8,6 +9,7 @@ mod quantity;
 mod reads;
 mod vary;
 
+pub use at_time::AtTime;
 pub use evaluator::{Evaluator, Facts, Subject, Touch, TriggerContext};
 pub use formula::{Fault, Formula, FormulaSource, TextTemplate, TrackedQuantities};
 pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows, YIELDING_PROPERTIES};

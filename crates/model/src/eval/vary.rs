@@ -42,6 +42,10 @@ impl Vary {
         }
     }
 
+    pub fn reads_time(&self) -> bool {
+        self.formulas().iter().any(|formula| formula.reads.time)
+    }
+
     pub fn formulas(&self) -> Vec<&Formula> {
         match self {
             Vary::Formula(formula) => vec![formula],

@@ -1,5 +1,8 @@
-//! One number of an obstacle over time: its keyframes, and the changes that rules have added to them.
+//! One number of an obstacle over time: its keyframes or its formula, and the changes that rules have added to them.
 
+use std::sync::Arc;
+
+use super::curve::Curve;
 use super::easing::Ease;
 use super::keyframes::{Keyframes, Repeat};
 
@@ -46,6 +49,7 @@ pub struct Trend {
 #[derive(Clone, Debug, Default)]
 pub struct Track {
     keyframes: Option<Keyframes<f64>>,
+    curve: Option<Arc<Curve>>,
     /// The written value, if there are no keyframes, and what finished ramps have added.
     settled: f64,
     /// The integral of that is `settled` × time + this.
@@ -68,22 +72,38 @@ impl Track {
         }
     }
 
+    pub fn following(curve: Curve) -> Track {
+        Track {
+            curve: Some(Arc::new(curve)),
+            ..Track::default()
+        }
+    }
+
+    pub fn curve(&self) -> Option<&Curve> {
+        self.curve.as_deref()
+    }
+
     pub fn keyframes(&self) -> Option<&Keyframes<f64>> {
         self.keyframes.as_ref()
     }
 
     pub fn repeats(&self) -> bool {
-        self.keyframes
-            .as_ref()
-            .is_some_and(|keyframes| keyframes.repeat != Repeat::None)
+        self.curve.is_some()
+            || self
+                .keyframes
+                .as_ref()
+                .is_some_and(|keyframes| keyframes.repeat != Repeat::None)
     }
 
     pub fn is_fixed(&self) -> bool {
-        self.keyframes.is_none() && self.ramps.is_empty()
+        self.keyframes.is_none() && self.curve.is_none() && self.ramps.is_empty()
     }
 
     pub fn at(&self, time: f64) -> f64 {
         let mut value = self.settled;
+        if let Some(curve) = &self.curve {
+            value += curve.piece(time).at(time);
+        }
         if let Some(keyframes) = &self.keyframes {
             let stretch = keyframes.stretch(time, |&time| time);
             let from = keyframes.keys[stretch.from].1;
@@ -111,6 +131,15 @@ impl Track {
             top_bend: 0.0,
             lasts: f64::INFINITY,
         };
+        if let Some(piece) = self.curve.as_ref().map(|curve| curve.piece(time)) {
+            let (top_rate, top_bend) = piece.bounds();
+            trend = Trend {
+                rate: piece.rate(time),
+                top_rate,
+                top_bend,
+                lasts: piece.end - time,
+            };
+        }
         let mut add = |amount: f64, ease: Ease, share: f64, pace: f64, left: f64| {
             trend.rate += amount * pace * ease.slope(share);
             trend.top_rate += (amount * pace).abs() * ease.steepest();
@@ -148,6 +177,10 @@ impl Track {
     pub fn range(&self) -> (f64, f64) {
         let mut least = self.settled;
         let mut greatest = self.settled;
+        if let Some(curve) = &self.curve {
+            least += curve.range.0;
+            greatest += curve.range.1;
+        }
         if let Some(keyframes) = &self.keyframes {
             let values = || keyframes.keys.iter().map(|key| key.1);
             let low = values().fold(f64::INFINITY, f64::min);
@@ -229,7 +262,9 @@ impl Track {
             .keyframes
             .as_ref()
             .map_or(0.0, |keyframes| keyframes.keys[keyframes.keys.len() - 1].0);
-        let end = start.max(self.last_ramp_end()) + 2.0 * keyed_until;
+        let end = start.max(self.last_ramp_end())
+            + 2.0 * keyed_until
+            + self.curve().map_or(0.0, Curve::end);
         let mut last_false = (!holds(self.at(start))).then_some(start);
         let mut from = start;
         for _ in 0..MAX_STRETCHES {

@@ -55,6 +55,9 @@ impl<'a> Resolver<'a> {
         self.check_not_loading(word, place)?;
         let tracked = &mut self.scope.symbols.gathered.borrow_mut().tracked;
         match value {
+            SceneValue::Time
+                if self.site.table == "[[obstacle]]"
+                    && ["position", "angle", "radius", "size", "gap"].contains(&self.site.key) => {}
             SceneValue::Time | SceneValue::Frame | SceneValue::Clip if self.is_obstacle_birth => {
                 let message = format!(
                     "an obstacle's `{}` is worked out once, so it cannot follow `{word}`",
@@ -63,7 +66,7 @@ impl<'a> Resolver<'a> {
                 return Err(FormulaError::new(
                     place,
                     message,
-                    "use keyframes, as in `{ keys = [[0, 200], [5, 50]] }`",
+                    "`position`, `angle`, `radius`, `size` and `gap` can be formulas of `time`",
                 ));
             }
             SceneValue::Hits(_) | SceneValue::Fired(_) | SceneValue::Since(_)

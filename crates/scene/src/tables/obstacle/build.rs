@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Coloring, Dimension, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle, Outline,
-    Property, Recipe, Repeat, Shape, Surface, TableId, Track,
+    Clock, Coloring, Curve, Dimension, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle,
+    Outline, Property, Recipe, Repeat, Shape, Surface, TableId, Track,
 };
 
 use super::keys::{Drawing, ObstacleKeys, ObstacleLayer, ShapeKind, check_shape};
@@ -17,12 +17,15 @@ use crate::keys::{
 use crate::syntax::{BirthText, Moving, Node, Problems, Size};
 use carom_base::span::Span;
 
+const MAX_KNOTS: usize = 5_000_000;
+
 /// The obstacles of the tables so far.
 #[derive(Default)]
 pub struct Obstacles {
     pub made: StartItems<Obstacle>,
-    /// To hold against the limit.
+    /// These two are held against their limits.
     pieces: u64,
+    knots: usize,
 }
 
 struct ObstacleRecipe<'a> {
@@ -34,6 +37,7 @@ struct ObstacleRecipe<'a> {
     layout: Option<Layout>,
     /// Where the first goes if there is no `position`.
     origin: Vec2,
+    clock: Clock,
 }
 
 /// Adds those of table number `table`, which is `node`; `None` if it is wrong.
@@ -90,6 +94,7 @@ pub fn read(
         vars,
         layout: None,
         origin: Vec2::ZERO,
+        clock: context.clock,
     };
     recipe.add_layout(scope, context);
     looks::read_image(keys.image_keys(), &recipe, scope, context);
@@ -118,6 +123,14 @@ pub fn read(
                 "the ring's round ends close its gap",
                 "widen `gap`, or lower `thickness`",
             );
+        }
+        let curves = obstacle
+            .trajectory
+            .iter()
+            .flat_map(|trajectory| Dimension::ALL.map(|dimension| trajectory[dimension].curve()));
+        obstacles.knots += curves.flatten().map(Curve::knot_count).sum::<usize>();
+        if obstacles.knots > MAX_KNOTS {
+            return context.problems.error(keys.span, "too many obstacles follow formulas of `time`", format!("the limit is {MAX_KNOTS} smooth pieces in all: use fewer, or keyframes that repeat"));
         }
         obstacles.pieces += obstacle.pieces.len() as u64;
         if obstacles.pieces > MAX_PIECES {
@@ -264,6 +277,37 @@ impl ObstacleRecipe<'_> {
         }
     }
 
+    /// As [`ObstacleRecipe::track`], which gives a formula of `time` only its value now.
+    fn whole_track(
+        &self,
+        dimension: Dimension,
+        resolver: &KeyResolver,
+        problems: &mut Problems,
+    ) -> Option<Track> {
+        let track = self.track(dimension, resolver);
+        match key_of(self.keys, dimension) {
+            Some((Moving::Fixed(value), span)) if value.reads_time() => {
+                let value_at = |time: f64| {
+                    resolver.at_time(time, |later| self.track(dimension, later).at(0.0))
+                };
+                match Curve::following(value_at, 0.0..self.clock.end, self.clock.second) {
+                    Ok(curve) => Some(Track::following(curve)),
+                    Err(error) => {
+                        if let Some(fault) = resolver.take_fault() {
+                            return problems.fault(&fault, " as time goes on");
+                        }
+                        let (what, hint) = error.describe();
+                        problems.error(span, format!("this formula {what}"), hint)
+                    }
+                }
+            }
+            Some((Moving::Keyed(_), span)) => {
+                check_smooth(track.keyframes()?, dimension, span, problems).map(|()| track)
+            }
+            _ => Some(track),
+        }
+    }
+
     /// `Some(None)` for a shape that has none. `known` has those of the items before.
     fn drawing<'d>(
         &self,
@@ -300,11 +344,9 @@ impl ObstacleRecipe<'_> {
         problems: &mut Problems,
     ) -> Option<Obstacle> {
         let keys = self.keys;
-        let mut tracks = Dimension::ALL.map(|dimension| self.track(dimension, resolver));
-        for (dimension, track) in Dimension::ALL.into_iter().zip(&tracks) {
-            if let Some((keyframes, (_, span))) = track.keyframes().zip(key_of(keys, dimension)) {
-                check_smooth(keyframes, dimension, span, problems)?;
-            }
+        let mut tracks = Dimension::ALL.map(|_| Track::default());
+        for (dimension, track) in Dimension::ALL.into_iter().zip(&mut tracks) {
+            *track = self.whole_track(dimension, resolver, problems)?;
         }
         let [x, y, angle, spin, ..] = tracks.each_ref().map(|track| track.at(0.0));
         let shape = self.shape(kind, drawing, &mut tracks, resolver);
@@ -389,6 +431,16 @@ impl ObstacleRecipe<'_> {
                             / scale;
                     }
                     *radius_track = Track::keyed(keyframes);
+                } else if let Some(scale) =
+                    scale.filter(|_| !width.is_fixed() || !height.is_fixed())
+                {
+                    let full_radius = shape.form().radius;
+                    let radius_at = |time: f64| {
+                        full_radius * drawing.scale(vec2(width.at(time), height.at(time))) / scale
+                    };
+                    *radius_track =
+                        Curve::following(radius_at, 0.0..self.clock.end, self.clock.second)
+                            .map_or(Track::fixed(full_radius), Track::following);
                 }
                 shape
             }
@@ -436,6 +488,7 @@ fn largest(track: &Track) -> f64 {
     let keyed = track
         .keyframes()
         .map(|keyframes| keyframes.keys.iter().map(|key| key.1).fold(0.05, f64::max));
+    // Not the top of a curve, which depends on the scene's length.
     keyed.unwrap_or(track.at(0.0))
 }
 
