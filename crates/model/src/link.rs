@@ -1,4 +1,4 @@
-//! Rods, ropes, springs and hinges, as a scene asks for them.
+//! Links, as a scene asks for them.
 
 use carom_base::random::Seed;
 
@@ -11,6 +11,15 @@ pub enum LinkKind {
     Rope,
     Spring,
     Hinge,
+    Weld,
+    Slider,
+}
+
+impl LinkKind {
+    /// Whether it fixes one body to the other, so that they have no length between them and do not collide.
+    pub fn is_bearing(self) -> bool {
+        matches!(self, LinkKind::Hinge | LinkKind::Weld | LinkKind::Slider)
+    }
 }
 
 /// Bodies are named by the table that made them and their `i`.

@@ -12,7 +12,8 @@ use super::{complementarity, routh};
 /// Joints lock an axis if they leave it less than this share of its mobility.
 const LOCKED: f64 = 1e-7;
 
-/// Takes out of the velocities what would stretch a joint. It must be linear in them.
+/// Takes out of the velocities what would stretch a joint. It must be linear in them, but for a constant
+/// that a motor or a moving end adds.
 pub type HoldJoints<'a> = Option<&'a mut dyn FnMut(&mut [Mover])>;
 
 #[derive(Clone, Copy, Debug)]
@@ -190,17 +191,24 @@ fn mobility_matrix(movers: &[Mover], axes: &[Axis], hold_joints: &mut HoldJoints
         }
         return matrix;
     };
+    let at_rest: Vec<Mover> = movers
+        .iter()
+        .map(|&mover| Mover {
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            ..mover
+        })
+        .collect();
+    let mut driven = at_rest.clone();
+    hold(&mut driven);
     for (index, axis) in axes.iter().enumerate() {
-        let mut response: Vec<Mover> = movers
-            .iter()
-            .map(|&mover| Mover {
-                velocity: Vec2::ZERO,
-                spin: 0.0,
-                ..mover
-            })
-            .collect();
+        let mut response = at_rest.clone();
         axis.push(&mut response, 1.0);
         hold(&mut response);
+        for (mover, driven) in response.iter_mut().zip(&driven) {
+            mover.velocity -= driven.velocity;
+            mover.spin -= driven.spin;
+        }
         matrix.extend(
             axes.iter()
                 .map(|other| other.rate(&response) + other.surface_speed),

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use carom_base::geom::{Rect, Vec2, vec2};
+use carom_base::geom::{Rect, vec2};
 use carom_model::{LinkKind, Motion};
 
+use super::constraint::Constraint;
 use super::link::Link;
 use super::system::{Mobility, Row, System};
 
@@ -81,7 +82,7 @@ pub fn fit(
     let owners = joints
         .iter()
         .enumerate()
-        .flat_map(|(place, joint)| vec![place; row_count(joint)]);
+        .flat_map(|(place, joint)| vec![place; constraints(joint).count()]);
     let place = owners.collect::<Vec<_>>()[row];
     Err(Misfit::Apart(
         place,
@@ -89,8 +90,12 @@ pub fn fit(
     ))
 }
 
-fn row_count(joint: &Link) -> usize {
-    if joint.kind == LinkKind::Hinge { 2 } else { 1 }
+/// A motor holds no position.
+fn constraints(joint: &Link) -> impl Iterator<Item = Constraint> {
+    joint
+        .equalities()
+        .into_iter()
+        .filter(|&constraint| constraint != Constraint::Drive)
 }
 
 fn worst(excesses: &[f64]) -> f64 {
@@ -113,20 +118,20 @@ impl Fitting<'_> {
         let mut rows = Vec::new();
         let mut excesses = Vec::new();
         for joint in self.joints {
-            let span = joint.span(motion_of);
-            let directions = match joint.kind {
-                LinkKind::Hinge => [Vec2::X, Vec2::X.perp()],
-                _ => [span.vector.direction(); 2],
-            };
-            for direction in directions.into_iter().take(row_count(joint)) {
-                let excess = span.vector.dot(direction) - joint.length;
+            let motions = joint.motions(motion_of);
+            for constraint in constraints(joint) {
+                let gradient = joint.gradient(constraint, &motions);
+                let excess = match constraint {
+                    Constraint::Turn => gradient.value,
+                    _ => joint.span_of(&motions).vector.dot(gradient.forces[1]) - joint.length,
+                };
                 let is_active = joint.kind != LinkKind::Rope || excess > -CLOSE;
-                rows.push(Row {
-                    bodies: joint.ends.map(|end| end.slot.and_then(place)),
-                    direction,
-                    levers: span.arms.map(|arm| arm.cross(direction)),
+                let mut row = Row {
                     is_active,
-                });
+                    ..Row::between(joint.ends.map(|end| end.slot.and_then(place)))
+                };
+                row.aim(&gradient);
+                rows.push(row);
                 excesses.push(if is_active { excess } else { 0.0 });
             }
         }

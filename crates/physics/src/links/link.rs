@@ -1,9 +1,15 @@
 //! One link.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use carom_base::geom::Vec2;
 use carom_model::{LinkKind, Motion};
+
+use super::mechanism::{Anchor, Mechanism, Motor};
+use super::reeving::Reeving;
+use crate::scenery::Scenery;
 
 /// For `breaks`, a blow counts as a force that lasts this long, seconds.
 pub const BLOW_TIME: f64 = 0.005;
@@ -28,12 +34,12 @@ impl End {
 }
 
 /// A *joint* is a link that the solver holds: any but a spring.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Link {
     /// Counts the links that have begun.
     pub id: usize,
-    /// The index of the link's `[[link]]` table.
-    pub table: usize,
+    /// The index of the link's `[[link]]` table; `None` for the weld of a part, or of things that stick.
+    pub table: Option<usize>,
     pub index: u32,
     pub kind: LinkKind,
     pub ends: [End; 2],
@@ -42,6 +48,7 @@ pub struct Link {
     pub damping: f64,
     /// Infinite if it never does.
     pub breaks: f64,
+    pub mechanism: Option<Arc<Mechanism>>,
 }
 
 /// A link at one instant.
@@ -63,10 +70,67 @@ impl Link {
         self.ends.into_iter().filter_map(|end| end.slot)
     }
 
-    /// `motion_of` gives that of the body in a slot.
+    pub fn motor(&self) -> Option<Motor> {
+        self.mechanism.as_ref()?.motor
+    }
+
+    pub fn limits(&self) -> Option<[f64; 2]> {
+        self.mechanism.as_ref()?.limits
+    }
+
+    pub fn reeving(&self) -> Option<&Reeving> {
+        self.mechanism.as_ref()?.reeving.as_ref()
+    }
+
+    pub fn anchor(&self) -> Option<&Anchor> {
+        self.mechanism.as_ref()?.anchor.as_ref()
+    }
+
+    /// It is first given one, if it has none.
+    pub fn mechanism_mut(&mut self) -> &mut Mechanism {
+        Arc::make_mut(self.mechanism.get_or_insert_default())
+    }
+
+    /// With its anchor, if it has one, where that is at `time`.
+    pub fn at(&self, scenery: &Scenery, time: f64) -> Cow<'_, Link> {
+        let mut link = Cow::Borrowed(self);
+        if let Some(anchor) = self.anchor() {
+            link.to_mut().mechanism_mut().ground = anchor.motion(scenery, time);
+        }
+        link
+    }
+
+    /// With its two ends exchanged.
+    pub fn reversed(&self) -> Link {
+        Link {
+            ends: [self.ends[1], self.ends[0]],
+            mechanism: self
+                .mechanism
+                .as_ref()
+                .map(|mechanism| Arc::new(mechanism.reversed())),
+            ..*self
+        }
+    }
+
+    /// Those of its ends. `motion_of` gives that of the body in a slot.
+    #[inline]
+    pub fn motions(&self, motion_of: impl Fn(usize) -> Motion) -> [Motion; 2] {
+        let ground = || {
+            self.mechanism
+                .as_ref()
+                .map_or(Motion::default(), |mechanism| mechanism.ground)
+        };
+        self.ends
+            .map(|end| end.slot.map_or_else(ground, &motion_of))
+    }
+
     pub fn span(&self, motion_of: impl Fn(usize) -> Motion) -> Span {
-        let [first, second] = self.ends.map(|end| {
-            let motion = end.slot.map_or(Motion::default(), &motion_of);
+        self.span_of(&self.motions(motion_of))
+    }
+
+    pub fn span_of(&self, motions: &[Motion; 2]) -> Span {
+        let [first, second] = [0, 1].map(|end| {
+            let (end, motion) = (self.ends[end], motions[end]);
             let arm = end.arm(&motion);
             (
                 motion.position + arm,

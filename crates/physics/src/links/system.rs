@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use carom_base::geom::Vec2;
 
+use super::constraint::Gradient;
 use super::sparse::{MAX_WORK, Sparse};
 
 /// One length that is held. A positive pull draws its ends together.
@@ -27,6 +28,12 @@ impl Row {
             levers: [0.0; 2],
             is_active: true,
         }
+    }
+
+    /// Points it along a constraint whose two forces are opposite.
+    pub fn aim(&mut self, gradient: &Gradient) {
+        self.direction = gradient.forces[1];
+        self.levers = [-gradient.torques[0], gradient.torques[1]];
     }
 
     /// For each end on a body: the body, and the force and the torque of a unit pull.

@@ -127,15 +127,16 @@ impl Solver for Rigid {
         let is_new = |link: &&Link| {
             !held.pairs.contains_key(&link.id) && !held.report.broken.contains(&link.id)
         };
-        let by_index = |&link: &Link| Link {
+        let by_index = |link: &Link| Link {
             ends: link.ends.map(|end| End {
                 slot: end.slot.map(|slot| self.slots[slot]),
                 ..end
             }),
-            ..link
+            ..link.clone()
         };
         let added: Vec<Link> = joints.iter().filter(is_new).map(by_index).collect();
         self.change_links(&removed, &added);
+        self.retune_motors(joints);
     }
 
     fn take_joint_report(&mut self) -> JointReport {
@@ -145,6 +146,7 @@ impl Solver for Rigid {
     fn change_trajectory(&mut self, index: usize, time: f64) {
         self.graph.now = time;
         self.graph.scenery.note_change(index, time);
+        self.move_anchors();
         self.renew_near(index);
     }
 

@@ -9,7 +9,7 @@ use carom_base::geom::{Rect, TOUCHING};
 use carom_model::SolverSetup;
 
 use super::events::{Event, EventKind, Impacts, Schedule, sense};
-use super::graph::{ContactGraph, Neighbours, PairKind};
+use super::graph::{ContactGraph, Neighbours, PairKind, Path};
 use super::support::Islands;
 use crate::collision::with_piece;
 use crate::links::Link;
@@ -142,6 +142,7 @@ impl Rigid {
         self.graph.now = self.graph.step_end();
         self.islands.end_step(&mut self.graph);
         self.graph.step += 1;
+        self.move_anchors();
         for (body, other) in self.neighbours.passing.clone() {
             if !self.overlaps(body, other) {
                 self.neighbours.passing.remove(&(body, other));
@@ -320,6 +321,56 @@ impl Rigid {
         self.change_links(&broken, &[]);
     }
 
+    /// Puts each anchor on its path to the end of the step.
+    pub fn move_anchors(&mut self) {
+        let (now, end) = (
+            self.graph.now,
+            self.graph
+                .step_end()
+                .max(self.graph.now + 1e-6 * self.graph.setup.second),
+        );
+        for id in self.islands.joints.anchored.clone() {
+            let pair = self.islands.joints.pairs[&id];
+            let [body, stand_in] = self.graph.pairs[pair].bodies;
+            self.islands.cut(&mut self.graph, body);
+            self.islands.release(&mut self.graph, body);
+            if let Some(anchor) = self.graph.pairs[pair]
+                .link
+                .as_ref()
+                .and_then(|link| link.anchor())
+            {
+                let [start, reached] =
+                    [now, end].map(|time| anchor.motion(&self.graph.scenery, time));
+                self.graph.bodies[stand_in].path = Path::between(start, reached, now, end - now);
+            }
+        }
+    }
+
+    /// Gives the joints that are held the motors that they have in `joints`.
+    pub fn retune_motors(&mut self, joints: &[Link]) {
+        let changes: Vec<_> = joints
+            .iter()
+            .filter_map(|link| self.islands.joints.retuned(&self.graph, link))
+            .collect();
+        for &(pair, motor) in &changes {
+            for body in self.graph.pairs[pair].bodies {
+                self.islands.cut(&mut self.graph, body);
+                self.graph.bodies[body].quiet = (self.graph.now, 0.0);
+            }
+            let pair = &mut self.graph.pairs[pair];
+            if let Some(link) = &mut pair.link {
+                // With or without a bound, a motor's force is kept in another place.
+                if link.drive_force().is_finite() != motor.force.is_finite() {
+                    pair.forces = Default::default();
+                }
+                link.mechanism_mut().motor = Some(motor);
+            }
+        }
+        if !changes.is_empty() {
+            self.islands.joints.assemble(&self.graph);
+        }
+    }
+
     /// `removed` are pairs. The `added` links name their bodies by index.
     pub fn change_links(&mut self, removed: &[usize], added: &[Link]) {
         let mut ends: Vec<usize> = removed
@@ -340,7 +391,8 @@ impl Rigid {
             .for_each(|&pair| self.islands.joints.remove(&mut self.graph, pair));
         added
             .iter()
-            .for_each(|&link| self.islands.joints.add(&mut self.graph, link));
+            .for_each(|link| self.islands.joints.add(&mut self.graph, link));
+        self.move_anchors();
         self.islands.joints.assemble(&self.graph);
         ends.into_iter()
             .for_each(|body| self.neighbours.renew(&mut self.graph, body));

@@ -29,7 +29,7 @@ fn mark(
         ..
     }: Viewpoint,
 ) -> Option<Mark> {
-    let written = &state.scene.physics.links[link.table];
+    let written = &state.scene.physics.links[link.table?];
     let subject = Subject::of(
         link.ends[written.own_end]
             .slot
@@ -45,7 +45,7 @@ fn mark(
     )?;
     let [from, to] = state.link_ends(link);
     let points = match link.kind {
-        LinkKind::Rod | LinkKind::Hinge => vec![from, to],
+        LinkKind::Rod | LinkKind::Hinge | LinkKind::Weld | LinkKind::Slider => vec![from, to],
         LinkKind::Rope => rope(from, to, link.length, state.down()),
         LinkKind::Spring => coil(from, to, link.length, thickness),
     };

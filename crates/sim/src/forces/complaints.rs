@@ -14,7 +14,11 @@ pub fn source(state: &State, link: &Link, what: &str) -> String {
         None => format!("[{}, {}]", rounded(end.at.x), rounded(end.at.y)),
     });
     state.describe(
-        &format!("`link.{}`, from {from} to {to}, {what}", link.table),
+        &format!(
+            "{}, from {from} to {to}, {what}",
+            link.table
+                .map_or("the weld".to_owned(), |table| format!("`link.{table}`"))
+        ),
         ItemId::Scene,
     )
 }

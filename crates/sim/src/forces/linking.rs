@@ -108,7 +108,8 @@ fn make(
     });
     let mut link = Link {
         id,
-        table,
+        table: Some(table),
+        mechanism: None,
         index,
         kind: written.kind,
         ends,
@@ -160,7 +161,7 @@ pub fn fit_groups(
         return Ok(());
     }
     for places in links::groups(joints, |slot| state.population.body(slot).is_fixed) {
-        let group: Vec<Link> = places.iter().map(|&place| joints[place]).collect();
+        let group: Vec<Link> = places.iter().map(|&place| joints[place].clone()).collect();
         if group.iter().any(needs_fitting) {
             fit_group(state, &group, first_new)?;
         }

@@ -60,8 +60,8 @@ fn relink(state: &mut State, new_links: Vec<Link>) -> Result<()> {
         .mechanics
         .links
         .iter()
-        .copied()
-        .filter(Link::is_joint)
+        .filter(|link| link.is_joint())
+        .cloned()
         .collect();
     linking::fit_groups(state, &mut joints, first_new, &displaced)?;
     let fitted = state

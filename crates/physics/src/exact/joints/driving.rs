@@ -218,7 +218,10 @@ impl Driving {
         joints: &[Link],
     ) {
         for places in links::groups(joints, |slot| balls.states[slot].is_fixed()) {
-            let group: Vec<Link> = places.into_iter().map(|place| joints[place]).collect();
+            let group: Vec<Link> = places
+                .into_iter()
+                .map(|place| joints[place].clone())
+                .collect();
             let Some(assembly) = self.assembly(balls, &group) else {
                 self.report.fault = Some((group[0].id, JointFault::Tangled));
                 return;

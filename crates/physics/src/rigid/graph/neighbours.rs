@@ -363,13 +363,12 @@ fn close_convexes(ends: [(&RigidBody, Range); 2], mut visit: impl FnMut([usize; 
     });
 }
 
-/// The two bodies of a hinge do not collide, and two balls with a rod between their centres cannot.
+/// The two bodies of a hinge, a weld or a slider do not collide, and two balls with a rod between their centres cannot.
 fn keeps_apart(graph: &ContactGraph, pair: &Pair) -> bool {
     pair.link.as_ref().is_some_and(|link| {
         let is_central = |end: usize| {
             link.ends[end].at == Vec2::ZERO && graph.outlines(pair)[end].shape.is_round()
         };
-        link.kind == LinkKind::Hinge
-            || (link.kind == LinkKind::Rod && is_central(0) && is_central(1))
+        link.kind.is_bearing() || (link.kind == LinkKind::Rod && is_central(0) && is_central(1))
     })
 }

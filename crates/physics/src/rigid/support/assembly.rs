@@ -1,13 +1,13 @@
-//! Rods and hinges that pull on each other, solved together and directly.
+//! Joints that pull on each other, solved together and directly.
 //!
-//! Each holds a length C at 0, and a hinge is two lengths, along x and y. G is their gradient. The pulls λ that take away
+//! Each holds a length C at 0, and a hinge, a weld or a slider holds several. G is their gradient. The pulls λ that take away
 //! a rate of lengthening Ċ solve (G M⁻¹ Gᵀ + compliance) λ = Ċ.
 
 use carom_base::geom::Vec2;
 use carom_model::{LinkKind, Motion};
 
 use crate::impact::Mover;
-use crate::links::{Link, Mobility, Row, System};
+use crate::links::{Constraint, Gradient, Link, Mobility, Row, System};
 use crate::rigid::graph::ContactGraph;
 
 /// The share by which joints give in any case, so that those which repeat each other have one answer.
@@ -16,13 +16,25 @@ const SOFTNESS: f64 = 1e-10;
 /// chain that is stretched straight would bear an infinite tension.
 const FREQUENCY: f64 = 20_000.0;
 
+/// A motor stops this close to a limit, px.
+const AT_LIMIT: f64 = 1e-3;
+
 /// One row of the system.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Length {
     pub pair: usize,
-    /// 0 or 1: which of its pair's forces it is.
+    /// Which of its pair's forces it is.
     pub part: usize,
-    link: Link,
+    pub constraint: Constraint,
+    pub link: Link,
+}
+
+impl Length {
+    /// `motion_of` gives the motion of a body by its index.
+    pub fn gradient(&self, motion_of: impl Fn(usize) -> Motion) -> (Gradient, [Motion; 2]) {
+        let motions = self.link.motions(motion_of);
+        (self.link.gradient(self.constraint, &motions), motions)
+    }
 }
 
 #[derive(Clone)]
@@ -30,7 +42,11 @@ pub struct Assembly {
     /// Those that can move, in order.
     pub bodies: Vec<usize>,
     pub lengths: Vec<Length>,
+    /// Those whose force has bounds. They are no part of the system.
+    pub bounded: Vec<Length>,
     system: System,
+    /// By row: how fast it lengthens while the assembly's own bodies stand still.
+    drifts: Vec<f64>,
 }
 
 impl Assembly {
@@ -44,10 +60,17 @@ impl Assembly {
         bodies.sort_unstable();
         bodies.dedup();
         let mut lengths = Vec::new();
+        let mut bounded = Vec::new();
         for &pair in pairs {
-            let link = **graph.pairs[pair].link.as_ref()?;
-            let parts = if link.kind == LinkKind::Hinge { 2 } else { 1 };
-            lengths.extend((0..parts).map(|part| Length { pair, part, link }));
+            let link = graph.pairs[pair].link.as_deref()?;
+            let length = |(part, constraint)| Length {
+                pair,
+                part,
+                constraint,
+                link: link.clone(),
+            };
+            lengths.extend(link.equalities().into_iter().enumerate().map(length));
+            bounded.extend(link.inequalities().into_iter().enumerate().map(length));
         }
         let row = |length: &Length| {
             Row::between(
@@ -66,6 +89,8 @@ impl Assembly {
         )?;
         Some(Assembly {
             bodies,
+            drifts: vec![0.0; lengths.len()],
+            bounded,
             lengths,
             system,
         })
@@ -88,13 +113,28 @@ impl Assembly {
 
     /// Points each row along its joint. `motion_of` gives the motion of a body by its index.
     pub fn aim(&mut self, motion_of: impl Fn(usize) -> Motion) {
-        for (row, length) in self.system.rows.iter_mut().zip(&self.lengths) {
-            let span = length.link.span(&motion_of);
-            row.direction = match length.link.kind {
-                LinkKind::Hinge => [Vec2::X, Vec2::X.perp()][length.part],
-                _ => span.vector.direction(),
-            };
-            row.levers = span.arms.map(|arm| arm.cross(row.direction));
+        for ((row, drift), length) in self
+            .system
+            .rows
+            .iter_mut()
+            .zip(&mut self.drifts)
+            .zip(&self.lengths)
+        {
+            let (gradient, motions) = length.gradient(&motion_of);
+            row.aim(&gradient);
+            *drift = (0..2)
+                .filter(|&end| row.bodies[end].is_none())
+                .map(|end| gradient.rate(end, &motions[end]))
+                .sum();
+            if length.constraint == Constraint::Drive {
+                let ([low, high], speed) = (length.link.drive_limits(), length.link.drive_speed());
+                let room = if speed < 0.0 {
+                    gradient.value - low
+                } else {
+                    high - gradient.value
+                };
+                *drift -= if room > AT_LIMIT { speed } else { 0.0 };
+            }
         }
     }
 
@@ -110,14 +150,17 @@ impl Assembly {
         self.factor(0.0);
     }
 
-    /// By how much a row is too long, px.
-    pub fn excess(&self, row: usize, motion_of: impl Fn(usize) -> Motion) -> f64 {
-        let Length { link, part, .. } = &self.lengths[row];
-        let vector = link.span(motion_of).vector;
-        match link.kind {
-            LinkKind::Hinge => [vector.x, vector.y][*part],
-            _ => vector.length() - link.length,
+    /// By how much a row is too long, px, when the bodies have gone on for `substep` to where `motion_of` has them.
+    pub fn excess(&self, row: usize, substep: f64, motion_of: impl Fn(usize) -> Motion) -> f64 {
+        let length = &self.lengths[row];
+        let (gradient, motions) = length.gradient(motion_of);
+        if length.constraint != Constraint::Drive {
+            return gradient.value;
         }
+        let rate = gradient.rate(0, &motions[0]) + gradient.rate(1, &motions[1]);
+        let [low, high] = length.link.drive_limits();
+        gradient.value
+            - (gradient.value + (length.link.drive_speed() - rate) * substep).clamp(low, high)
     }
 
     /// How fast a row turns, and the angular frequency at which its bodies would swing across a pull of `force`.
@@ -128,7 +171,10 @@ impl Assembly {
         motion_of: impl Fn(usize) -> Motion,
     ) -> (f64, f64) {
         let link = &self.lengths[row].link;
-        let inverse_length = if link.kind == LinkKind::Hinge {
+        if !self.lengths[row].constraint.can_break() {
+            return (0.0, 0.0);
+        }
+        let inverse_length = if link.kind.is_bearing() {
             0.0
         } else {
             1.0 / link.length.max(0.01)
@@ -142,7 +188,7 @@ impl Assembly {
                 inverse_inertia,
             } = self.system.mobilities[body];
             mobility += inverse_mass * inverse_length + inverse_inertia * end.at.length();
-            if end.at != Vec2::ZERO {
+            if end.at != Vec2::ZERO || link.kind == LinkKind::Slider {
                 turning = turning.max(motion_of(self.bodies[body]).spin.to_radians().abs());
             }
         }
@@ -151,6 +197,17 @@ impl Assembly {
 
     /// The pulls that keep the velocities from changing any length. `places` has the place of each body in `movers`.
     pub fn holding_pulls(&self, movers: &[Mover], places: &[usize]) -> Vec<f64> {
+        let mut pulls = self.lengthening(movers, places);
+        pulls
+            .iter_mut()
+            .zip(&self.drifts)
+            .for_each(|(rate, drift)| *rate += drift);
+        self.solve(&mut pulls);
+        pulls
+    }
+
+    /// How fast the assembly's own bodies lengthen each row.
+    pub fn lengthening(&self, movers: &[Mover], places: &[usize]) -> Vec<f64> {
         let shortening = |row: &Row| -> f64 {
             row.actions()
                 .map(|(body, force, torque)| {
@@ -158,14 +215,11 @@ impl Assembly {
                 })
                 .sum()
         };
-        let mut pulls: Vec<f64> = self
-            .system
+        self.system
             .rows
             .iter()
             .map(|row| -shortening(row))
-            .collect();
-        self.solve(&mut pulls);
-        pulls
+            .collect()
     }
 
     /// Turns rates of lengthening into the pulls that take them away.

@@ -6,6 +6,7 @@
 
 use carom_base::geom::Gap;
 
+use super::bounded::Phase;
 use super::contact::{Frame, RestingPoint};
 use super::joints::Joints;
 use super::loading::Integrator;
@@ -27,6 +28,8 @@ const CREEP: f64 = 0.05;
 /// Joints are brought this close to their lengths, px, in at most so many rounds.
 const JOINT_TOLERANCE: f64 = 1e-8;
 const JOINT_ROUNDS: usize = 8;
+/// Motors, limits and ropes round pulleys are solved in turn, this often.
+const BOUNDED_ROUNDS: usize = 3;
 
 /// The stretch of time to be stepped through.
 #[derive(Clone, Copy)]
@@ -79,8 +82,6 @@ impl Integrator {
         time
     }
 
-    /// The motion of a body, by its index, after `time` at its present velocity.
-    #[inline]
     /// The fastest turning of any contact or joint, and the fastest swing of a joint.
     fn frequencies(&self, joints: &Joints) -> (f64, f64) {
         let mut most = (self.turning, 0.0_f64);
@@ -121,6 +122,12 @@ impl Integrator {
         self.half_kick(joints, substep / 2.0);
         for sweep in 0..sweeps {
             self.hold_joint_lengths(joints, substep);
+            for _ in 0..BOUNDED_ROUNDS {
+                if !self.hold_bounded(joints, substep, Phase::Position) {
+                    break;
+                }
+                self.hold_joint_lengths(joints, substep);
+            }
             if sweep == 0 {
                 self.look_ahead(graph, end, substep);
             }
@@ -159,6 +166,11 @@ impl Integrator {
                     .zip(pulls)
                     .for_each(|(impulse, pull)| *impulse += pull);
             }
+            for _ in 0..BOUNDED_ROUNDS {
+                if !self.hold_bounded(joints, substep, Phase::Velocity) {
+                    break;
+                }
+            }
             for point in self
                 .points
                 .iter_mut()
@@ -185,6 +197,7 @@ impl Integrator {
                 .zip(pulls)
                 .for_each(|(impulse, pull)| *impulse += pull);
         }
+        self.warm_start_bounded(joints, time);
         for point in self.points.iter_mut().filter(|point| point.is_held) {
             point.warm_start(&mut self.movers.list, time);
         }
@@ -198,7 +211,8 @@ impl Integrator {
                 let held = &self.assemblies[at];
                 let rate = |(row, impulse): (usize, &f64)| {
                     let stretch = held.compliance * 2.0 * impulse / substep;
-                    (assembly.excess(row, |body| self.motion_of(body, substep)) - stretch) / substep
+                    (assembly.excess(row, substep, |body| self.motion_of(body, substep)) - stretch)
+                        / substep
                 };
                 let mut pulls: Vec<f64> = held.impulses.iter().enumerate().map(rate).collect();
                 if pulls
@@ -329,6 +343,10 @@ impl Integrator {
             }
         }
         for held in &mut self.assemblies {
+            for bound in &mut held.bounded {
+                bound.force += (bound.impulse - bound.force * substep) * rate;
+                bound.sum += std::mem::take(&mut bound.impulse);
+            }
             for ((force, impulse), sum) in held
                 .forces
                 .iter_mut()

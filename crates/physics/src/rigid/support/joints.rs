@@ -1,13 +1,13 @@
-//! Rods, ropes and hinges: their pairs, their assemblies, and their breaking.
+//! Joints: their pairs, their assemblies, and their breaking.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use carom_model::LinkKind;
 
 use super::assembly::Assembly;
 use crate::impact::Mover;
-use crate::links::{self, BLOW_TIME, Link};
-use crate::rigid::graph::{ContactGraph, GROUND, Pair, PairKind};
+use crate::links::{self, BLOW_TIME, Link, Motor};
+use crate::rigid::graph::{ContactGraph, GROUND, Pair, PairKind, RigidBody};
 use crate::solver::JointReport;
 
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ pub struct Joints {
     /// The pair of each link, by the link's id.
     pub pairs: BTreeMap<usize, usize>,
     pub assemblies: Vec<Assembly>,
-    /// The assembly of each rod and hinge, by its pair.
+    /// The assembly of each joint but a plain rope, by its pair.
     by_pair: BTreeMap<usize, usize>,
     /// The first assemblies are whole. Each of the rest is one joint of a tangle, which is solved a joint at a time.
     whole: usize,
@@ -24,25 +24,37 @@ pub struct Joints {
     /// The pairs that have broken, and are still to be removed.
     pub breaking: Vec<usize>,
     pub report: JointReport,
+    /// The ids of the links whose second end is a body that only stands for their anchor.
+    pub anchored: BTreeSet<usize>,
+}
+
+fn ground_second(link: &Link) -> Link {
+    if link.ends[0].slot.is_none() {
+        link.reversed()
+    } else {
+        link.clone()
+    }
 }
 
 impl Joints {
     /// `link` names its bodies by their indexes. It is left out if neither end can move.
-    pub fn add(&mut self, graph: &mut ContactGraph, mut link: Link) {
-        if link.ends[0].slot.is_none() {
-            link.ends.reverse();
-        }
-        let bodies = link.ends.map(|end| end.slot.unwrap_or(GROUND));
-        if bodies.iter().all(|&body| graph.bodies[body].is_fixed()) {
+    pub fn add(&mut self, graph: &mut ContactGraph, link: &Link) {
+        if link.slots().all(|body| graph.bodies[body].is_fixed()) {
             return;
         }
-        let kind = if link.kind == LinkKind::Rope {
+        let mut link = ground_second(link);
+        if link.anchor().is_some() {
+            link.ends[1].slot = Some(graph.add_body(RigidBody::ground()));
+            self.anchored.insert(link.id);
+        }
+        let bodies = link.ends.map(|end| end.slot.unwrap_or(GROUND));
+        let kind = if link.kind == LinkKind::Rope && link.reeving().is_none() {
             PairKind::Rope(link.id)
         } else {
             PairKind::Joint(link.id)
         };
         let pair = graph.add_pair(Pair {
-            link: Some(Box::new(link)),
+            link: Some(Box::new(link.clone())),
             ..Pair::new(bodies, kind)
         });
         self.pairs.insert(link.id, pair);
@@ -53,16 +65,27 @@ impl Joints {
         if let Some(link) = graph.pairs[pair].link.take() {
             self.pairs.remove(&link.id);
             graph.remove_pair(pair);
+            if self.anchored.remove(&link.id) {
+                graph.forget_body(graph.pairs[pair].bodies[1]);
+            }
         }
     }
 
-    /// After rods or hinges have been added or removed.
+    /// The pair of `link` and its motor, if that is not the one that it is held with.
+    pub fn retuned(&self, graph: &ContactGraph, link: &Link) -> Option<(usize, Motor)> {
+        link.motor()?;
+        let pair = *self.pairs.get(&link.id)?;
+        let motor = ground_second(link).motor()?;
+        (graph.pairs[pair].link.as_ref()?.motor() != Some(motor)).then_some((pair, motor))
+    }
+
+    /// After joints have been added, changed or removed.
     pub fn assemble(&mut self, graph: &ContactGraph) {
         let is_joint = |pair: &usize| matches!(graph.pairs[*pair].kind, PairKind::Joint(_));
         let pairs: Vec<usize> = self.pairs.values().copied().filter(is_joint).collect();
         let joints: Vec<Link> = pairs
             .iter()
-            .filter_map(|&pair| graph.pairs[pair].link.as_deref().copied())
+            .filter_map(|&pair| graph.pairs[pair].link.as_deref().cloned())
             .collect();
         let mut tangled = Vec::new();
         self.assemblies.clear();
@@ -85,6 +108,7 @@ impl Joints {
                 assembly
                     .lengths
                     .iter()
+                    .chain(&assembly.bounded)
                     .map(move |length| (length.pair, index))
             })
             .collect();
@@ -133,6 +157,7 @@ impl Joints {
             .lengths
             .iter()
             .zip(assembly.holding_pulls(movers, places))
+            .filter(|(length, _)| length.constraint.can_break())
         {
             match blows.last_mut().filter(|last| last.0 == length.pair) {
                 Some(last) => last.1 = (last.1 * last.1 + pull * pull).sqrt(),

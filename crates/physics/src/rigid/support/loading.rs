@@ -60,6 +60,15 @@ pub struct HeldAssembly {
     pub forces: Vec<f64>,
     pub impulses: Vec<f64>,
     pub sums: Vec<f64>,
+    pub bounded: Vec<HeldBound>,
+}
+
+/// The same for a constraint whose force has bounds.
+#[derive(Clone, Copy, Default)]
+pub struct HeldBound {
+    pub force: f64,
+    pub impulse: f64,
+    pub sum: f64,
 }
 
 /// Its lists are kept only for their memory.
@@ -180,6 +189,14 @@ impl Integrator {
                 forces,
                 impulses: zeros.clone(),
                 sums: zeros,
+                bounded: assembly
+                    .bounded
+                    .iter()
+                    .map(|length| HeldBound {
+                        force: graph.pairs[length.pair].forces[1][length.part],
+                        ..HeldBound::default()
+                    })
+                    .collect(),
             });
             assembly.aim(|body| self.motion_of(body, 0.0));
         }
@@ -264,6 +281,8 @@ impl Integrator {
         self.points.extend((0..count).map(point));
     }
 
+    /// The motion of a body, by its index, after `time` at its present velocity.
+    #[inline]
     pub fn motion_of(&self, body: usize, time: f64) -> Motion {
         self.movers.place(body).map_or(Motion::default(), |place| {
             self.placements[place].motion_after(&self.movers.list[place], time)
@@ -281,10 +300,24 @@ impl Integrator {
             pair.is_undisturbed = true;
         }
         for held in &self.assemblies {
+            for (bound, length) in held
+                .bounded
+                .iter()
+                .zip(&joints.assemblies[held.index].bounded)
+            {
+                let pair = &mut graph.pairs[length.pair];
+                pair.forces[1][length.part] = bound.force;
+                if length.constraint.can_break() {
+                    pair.load = bound.sum / duration;
+                }
+            }
             for (row, length) in joints.assemblies[held.index].lengths.iter().enumerate() {
                 let pair = &mut graph.pairs[length.pair];
                 let mean = held.sums[row] / duration;
                 pair.forces[0][length.part] = held.forces[row];
+                if !length.constraint.can_break() {
+                    continue;
+                }
                 pair.load = if length.part == 0 {
                     mean.abs()
                 } else {

@@ -1,6 +1,7 @@
 //! What lasts: contacts that rest, friction, joints and sleep.
 
 mod assembly;
+mod bounded;
 mod contact;
 mod integrator;
 mod islands;

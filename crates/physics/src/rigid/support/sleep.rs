@@ -1,5 +1,6 @@
 //! An island that has all but stopped is stopped altogether, and costs nothing until something touches it.
 
+use crate::links::Link;
 use crate::rigid::graph::ContactGraph;
 
 /// Seconds for which its bodies must have been slow.
@@ -60,9 +61,11 @@ pub fn may_sleep_until(graph: &mut ContactGraph, members: &[usize]) -> Option<f6
             if other.island.is_some() || (other.is_fixed() && other.path.start.spin != 0.0) {
                 return None;
             }
-            if graph
-                .obstacle(pair)
-                .is_some_and(|obstacle| obstacle.belt != 0.0)
+            let is_driven = |link: &Link| link.anchor().is_some() || link.drive_speed() != 0.0;
+            if pair.link.as_deref().is_some_and(is_driven)
+                || graph
+                    .obstacle(pair)
+                    .is_some_and(|obstacle| obstacle.belt != 0.0)
             {
                 return None;
             }
