@@ -29,12 +29,12 @@ pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{
     Aggregate, AggregateKind, AtTime, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
-    FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, NEVER, PROPERTIES, Property,
-    Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart, TextTemplate, Touch,
-    TrackedQuantities, TriggerContext, VarRows, Vary, YIELDING_PROPERTIES,
+    FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, LinkValue, MotorPart, NEVER,
+    PROPERTIES, Property, Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart,
+    TextTemplate, Touch, TrackedQuantities, TriggerContext, VarRows, Vary, YIELDING_PROPERTIES,
 };
 pub use force::{Attraction, Force};
-pub use link::{LinkEnd, LinkKind, LinkTable};
+pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};
 pub use obstacle::{Dimension, Form, MotionBounds, Obstacle, Shape, Surface};
 pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,

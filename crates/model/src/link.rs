@@ -1,9 +1,11 @@
 //! Links, as a scene asks for them.
 
+use carom_base::geom::Disc;
 use carom_base::random::Seed;
 
 use crate::eval::Vary;
 use crate::style::{Coloring, Live};
+use crate::time::Track;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LinkKind {
@@ -55,6 +57,20 @@ impl LinkEnd {
     }
 }
 
+#[derive(Clone, Debug)]
+pub enum Direction {
+    Degrees(Vary),
+    Vector([Vary; 2]),
+}
+
+/// A number that may change as the scene runs.
+#[derive(Clone, Debug)]
+pub enum Timed {
+    /// A formula in it is worked out again at each step.
+    Value(Vary),
+    Keyed(Track),
+}
+
 /// One `[[link]]`.
 #[derive(Clone, Debug)]
 pub struct LinkTable {
@@ -70,6 +86,15 @@ pub struct LinkTable {
     pub stiffness: Vary,
     pub damping: Vary,
     pub breaks: Option<Vary>,
+    /// A slider's, in degrees or as a vector.
+    pub direction: Direction,
+    pub limits: Option<[Vary; 2]>,
+    /// By [`MotorPart`].
+    pub motor: Option<[Timed; 2]>,
+    /// What a rope runs round. A fixed point has no radius.
+    pub via: Vec<Disc>,
+    /// A spring is drawn as a line.
+    pub is_straight: bool,
     pub coloring: Coloring,
     pub thickness: Live,
     pub seed: Seed,

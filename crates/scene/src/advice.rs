@@ -51,7 +51,7 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     (
         &["link"],
         &["type", "shape"],
-        "write `kind`: \"rod\", \"rope\", \"spring\" or \"hinge\"",
+        "write `kind`: \"rod\", \"rope\", \"spring\", \"hinge\", \"weld\" or \"slider\"",
     ),
     (
         &["link"],
@@ -102,7 +102,7 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     (
         &["", "ball", "block", "body", "obstacle", "link"],
         &["motor", "torque", "engine"],
-        "carom has no motors. An obstacle with `spin` turns whatever is in its way, and a rule can `set` a body's `spin`",
+        "write a [[link]] with `kind = \"hinge\"` and `motor = { speed = 90, force = 1e6 }`",
     ),
     (
         &["ball", "block", "body"],

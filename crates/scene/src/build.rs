@@ -116,7 +116,12 @@ pub fn build(
         .collect();
     let arena = with_trajectories(arena, &rules, symbols);
     let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
-    let links = link::read_all(repeated(root, "link"), &rules, &mut context);
+    let links = link::read_all(
+        repeated(root, "link"),
+        &rules,
+        &arena.obstacles,
+        &mut context,
+    );
     let forces = repeated(root, "force")
         .iter()
         .enumerate()

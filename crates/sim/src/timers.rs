@@ -25,6 +25,8 @@ pub enum Timer {
     Rule(usize, ItemId),
     /// Test the conditions that change between events.
     Tick,
+    /// Give the motors their speeds and forces for a step.
+    Motors,
     /// Work out the links and forces.
     Kick,
     /// Take a point of each track.

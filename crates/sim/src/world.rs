@@ -58,6 +58,7 @@ impl World {
         if scene.has_mechanics() {
             state.timers.set(0.0, Timer::Links);
             state.timers.set(0.0, Timer::Kick);
+            mechanics::plan_motors(&mut state);
         }
         state.sample_tracks();
         if state.changes.is_some() {
@@ -290,6 +291,10 @@ impl World {
                 }
             }
             Timer::Links => return mechanics::settle(state),
+            Timer::Motors => {
+                mechanics::plan_motors(state);
+                return mechanics::update_motors(state);
+            }
             Timer::Kick => return mechanics::kick(state),
             Timer::Track => {
                 state.sample_tracks();

@@ -15,8 +15,8 @@ pub use formula::{Fault, Formula, FormulaSource, TextTemplate, TrackedQuantities
 pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows, YIELDING_PROPERTIES};
 pub use key_resolver::{ItemVar, KeyResolver, Recipe};
 pub use quantity::{
-    Aggregate, AggregateKind, ContactValue, DataColumn, ImpulseTarget, Quantity, SceneValue, Term,
-    TextPart,
+    Aggregate, AggregateKind, ContactValue, DataColumn, ImpulseTarget, LinkValue, MotorPart,
+    Quantity, SceneValue, Term, TextPart,
 };
 pub use reads::Reads;
 pub use vary::Vary;

@@ -56,6 +56,8 @@ pub enum SceneValue {
     GravityX,
     GravityY,
     Impulse(ImpulseTarget),
+    /// Of the `[[link]]` with this index.
+    Link(usize, LinkValue),
     /// How often the rule with this index has fired.
     Fired(usize),
     /// The simulated time since the rule with this index last fired.
@@ -64,6 +66,23 @@ pub enum SceneValue {
     ClipSince(usize),
     /// The time of the clip since its start, in the scene's unit.
     ClipTime,
+}
+
+/// The two numbers of a motor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MotorPart {
+    Speed,
+    Force,
+}
+
+/// What a formula can read of a `[[link]]`: how many it has now, or a value of the oldest of those.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LinkValue {
+    Count,
+    Length,
+    /// A hinge's angle or a slider's travel.
+    Travel,
+    Motor(MotorPart),
 }
 
 /// What takes impulses.

@@ -82,6 +82,7 @@ impl Reads {
                         | SceneValue::ClipSince(_)
                         | SceneValue::ClipTime
                         | SceneValue::Impulse(_)
+                        | SceneValue::Link(..)
                 );
             }
             Quantity::Property(None, property) => {

@@ -4,7 +4,7 @@ use carom_base::random::Seed;
 
 use super::sound::Play;
 use crate::bounds::Bounds;
-use crate::eval::{Formula, Property};
+use crate::eval::{Formula, MotorPart, Property};
 use crate::side::Side;
 use crate::style::{Burst, Coloring};
 use crate::table::TableId;
@@ -104,6 +104,8 @@ pub enum Setting {
     SceneVar(u32),
     GravityX,
     GravityY,
+    /// Of every link of the `[[link]]` with this index.
+    Motor(usize, MotorPart),
     /// A property of the target.
     Own(Property),
 }
@@ -114,6 +116,7 @@ impl Setting {
         match self {
             Setting::SceneVar(_) | Setting::Own(Property::Var(_)) => Bounds::FINITE,
             Setting::Own(Property::Radius) if is_body => Bounds::RADIUS,
+            Setting::Motor(_, MotorPart::Force) => Bounds::real(0.0, 1e15),
             Setting::Own(Property::Mass) => Bounds::real(1e-15, 1e15),
             Setting::Own(Property::Speed | Property::Friction | Property::Drag) => {
                 Bounds::NOT_NEGATIVE
@@ -135,6 +138,8 @@ pub enum ItemAction {
     Grow(Formula),
     Boost(Formula),
     Remove(Role),
+    /// Ends its links of the `[[link]]` with this index.
+    Cut(usize),
     /// Leaves the drawing with this index.
     Draw(usize),
     Burst(Box<Burst>),
@@ -144,6 +149,8 @@ pub enum ItemAction {
 pub enum SceneAction {
     Spawn(Spawn),
     Play(Play),
+    /// Ends all the links of the `[[link]]` with this index.
+    Cut(usize),
     /// Ends the scene after this long.
     Stop(Formula),
     /// Holds the world for so many seconds of the clip.

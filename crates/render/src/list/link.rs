@@ -11,7 +11,7 @@ use super::marks::{Blend, Figure, Mark, Pen, Space};
 /// The straight pieces in a sagging rope.
 const ROPE_PIECES: u32 = 24;
 
-/// The rods, ropes and springs, which lie under the bodies; and the hinges, which lie over them.
+/// The links that lie under the bodies; and the hinges, which lie over them.
 pub fn marks(viewpoint: Viewpoint) -> [Vec<Mark>; 2] {
     let mut layers = [Vec::new(), Vec::new()];
     for link in viewpoint.state.links() {
@@ -46,7 +46,11 @@ fn mark(
     let [from, to] = state.link_ends(link);
     let points = match link.kind {
         LinkKind::Rod | LinkKind::Hinge | LinkKind::Weld | LinkKind::Slider => vec![from, to],
-        LinkKind::Rope => rope(from, to, link.length, state.down()),
+        LinkKind::Rope => link.reeving().map_or_else(
+            || rope(from, to, link.length, state.down()),
+            |reeving| reeving.points([from, to]),
+        ),
+        LinkKind::Spring if written.is_straight => vec![from, to],
         LinkKind::Spring => coil(from, to, link.length, thickness),
     };
     if !Rect::of(points.iter().copied())

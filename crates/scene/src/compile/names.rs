@@ -6,8 +6,8 @@ use carom_base::formula::{
     Expr, FormulaError, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
 };
 use carom_model::{
-    AggregateKind, ContactValue, ImpulseTarget, PROPERTIES, Property, Quantity, SceneValue, Side,
-    TableId, Term,
+    AggregateKind, ContactValue, ImpulseTarget, LinkValue, MotorPart, PROPERTIES, Property,
+    Quantity, SceneValue, Side, TableId, Term,
 };
 
 use super::items::Resolver;
@@ -298,6 +298,12 @@ impl Resolver<'_> {
             ))
         };
         match (&base.kind, member) {
+            (SyntaxKind::Name("count"), _) if symbols.links.contains_key(member) => self
+                .scene_value(
+                    SceneValue::Link(symbols.links[member], LinkValue::Count),
+                    "count",
+                    place,
+                ),
             (SyntaxKind::Name(word @ ("count" | "hits")), _) => {
                 let group = self.group_named(member, place)?;
                 self.scene_value(
@@ -342,6 +348,16 @@ impl Resolver<'_> {
                         "keep it in a var, and read that in `camera.size` too",
                     )),
                 }
+            }
+            (SyntaxKind::Name(word), _) if symbols.links.contains_key(*word) => {
+                let value = match member {
+                    "length" => LinkValue::Length,
+                    "angle" | "travel" => LinkValue::Travel,
+                    "speed" => LinkValue::Motor(MotorPart::Speed),
+                    "force" => LinkValue::Motor(MotorPart::Force),
+                    _ => return unknown(&["length", "angle", "travel", "speed", "force"]),
+                };
+                self.scene_value(SceneValue::Link(symbols.links[*word], value), word, place)
             }
             (SyntaxKind::Name("impulse"), _) => {
                 let struck = self.struck(member, place)?;

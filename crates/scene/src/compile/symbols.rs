@@ -36,6 +36,7 @@ pub struct Symbols {
     pub joined: BTreeSet<TableId>,
     pub rules: BTreeMap<String, usize>,
     pub drawings: BTreeMap<String, usize>,
+    pub links: BTreeMap<String, usize>,
     /// The names that rules set or add to.
     pub assigned: BTreeSet<String>,
     pub scene_vars: BTreeMap<String, SceneVar>,
@@ -116,6 +117,7 @@ impl Symbols {
             joined: BTreeSet::new(),
             rules: BTreeMap::new(),
             drawings: BTreeMap::new(),
+            links: BTreeMap::new(),
             assigned: BTreeSet::new(),
             view: None,
             scene_vars: BTreeMap::new(),

@@ -9,7 +9,7 @@ use super::limits::MAX_BODIES;
 use super::names::check_table_name;
 use super::{shapes, vars};
 use crate::assets::Assets;
-use crate::compile::{Among, Scope, Symbols};
+use crate::compile::{Among, Scope, Symbols, is_built_in};
 use crate::syntax::{Node, Problems, Slot, Value, number};
 
 const CLOCKS: [&str; 4] = ["start", "clip", "birth", "hit"];
@@ -72,6 +72,7 @@ pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Sym
             symbols.tables.insert(text.to_owned(), table);
         }
     }
+    declare_links(root, &mut symbols, problems);
     let assigned = declare_rules(root, &mut symbols, problems);
     vars::declare_scene_vars(root, &assigned, &mut symbols, problems);
     symbols.assigned = assigned;
@@ -272,6 +273,24 @@ fn declare_drawings(root: &Node, symbols: &mut Symbols, problems: &mut Problems)
                 node.span(),
                 format!("two drawings are named `{name}`"),
                 "give each its own name",
+            );
+        }
+    }
+}
+
+fn declare_links(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
+    for (index, link) in repeated(root, "link").iter().enumerate() {
+        let Some((name, node)) = text_of(link, "name").zip(link.get_ref().get("name")) else {
+            continue;
+        };
+        if is_built_in(name)
+            || symbols.tables.contains_key(name)
+            || symbols.links.insert(name.to_owned(), index).is_some()
+        {
+            problems.reject(
+                node.span(),
+                format!("the name `{name}` is taken"),
+                "give the link a name that no table, link or built-in value has",
             );
         }
     }

@@ -197,7 +197,7 @@ fn add_springs(state: &State, bodies: &mut [Kicked], snapped: &mut BTreeSet<usiz
         let motion_of = |slot: usize| {
             place(slot).map_or_else(|| state.motion(slot), |place| bodies[place].leaving)
         };
-        let (force, arms) = springs::force(spring, motion_of);
+        let (force, arms) = springs::force(&spring.at(state.scenery(), state.time), motion_of);
         if force.length_squared() > spring.breaks * spring.breaks {
             snapped.insert(spring.id);
         }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use carom_base::error::{Diagnostic, Result};
-use carom_base::geom::Vec2;
-use carom_base::random::ItemSeed;
-use carom_model::{Evaluator, Item, LinkEnd, LinkKind, Motion, Subject, Vary};
+use carom_base::geom::{Vec2, vec2};
+use carom_model::{Item, LinkEnd, LinkKind, Motion};
 use carom_physics::{End, Link, Misfit, Placed, links};
 
 use super::complaints::{self, rounded};
+use super::mechanisms::LinkKeys;
 use crate::state::{Mechanics, State};
 
 /// A rod or a rope is at least this long, px.
@@ -19,7 +19,6 @@ const NOTICEABLE: f64 = 1.0;
 /// The links that begin because the bodies in `born` are there.
 pub fn new_links(state: &State, born: &[(u32, u32)]) -> Result<Vec<Link>> {
     let mechanics = &state.mechanics;
-    let evaluator = Evaluator::new(state);
     let mut links = Vec::new();
     for (table, written) in state.scene.physics.links.iter().enumerate() {
         let mut candidates = BTreeSet::new();
@@ -41,7 +40,7 @@ pub fn new_links(state: &State, born: &[(u32, u32)]) -> Result<Vec<Link>> {
             let are_alive = (0..2).all(|end| bodies[end].is_some() == slots[end].is_some());
             if are_alive && slots[0] != slots[1] {
                 links.push(make(
-                    &evaluator,
+                    state,
                     mechanics.next_link + links.len(),
                     table,
                     index,
@@ -72,66 +71,68 @@ fn links_of(body: (u32, u32), ends: [&LinkEnd; 2], mechanics: &Mechanics) -> Vec
 }
 
 fn make(
-    evaluator: &Evaluator<State>,
+    state: &State,
     id: usize,
     table: usize,
     index: u32,
     slots: [Option<usize>; 2],
 ) -> Result<Link> {
-    let state = evaluator.facts;
     let written = &state.scene.physics.links[table];
     let item = slots[written.own_end].map_or(Item::None, Item::Body);
-    let fault = std::cell::OnceCell::new();
-    let get = |key: &str, value: &Vary| {
-        value.for_item(ItemSeed::new(written.seed, index.into()), key, &|formula| {
-            let value = evaluator.checked(formula, Subject::of(item));
-            value.unwrap_or_else(|found| fault.get_or_init(|| found).value)
-        })
+    let keys = LinkKeys {
+        state,
+        table,
+        index,
+        item,
     };
-    let ends = [0, 1].map(|end| {
-        let (pair, keys) = match &written.ends[end] {
+    let end = |end: usize| -> Result<End> {
+        let (pair, names) = match &written.ends[end] {
             LinkEnd::Point(pair) => (pair, ["point.x", "point.y"]),
             _ => (
                 &written.at[end],
                 [["from_at.x", "from_at.y"], ["to_at.x", "to_at.y"]][end],
             ),
         };
-        End {
+        let origin = slots[end].map_or(Vec2::ZERO, |slot| {
+            state.population.body(slot).shape.origin()
+        });
+        Ok(End {
             slot: slots[end],
-            at: Vec2 {
-                x: get(keys[0], &pair[0]),
-                y: get(keys[1], &pair[1]),
-            } + slots[end].map_or(Vec2::ZERO, |slot| {
-                state.population.body(slot).shape.origin()
-            }),
-        }
-    });
+            at: origin + vec2(keys.get(names[0], &pair[0])?, keys.get(names[1], &pair[1])?),
+        })
+    };
     let mut link = Link {
         id,
         table: Some(table),
-        mechanism: None,
         index,
         kind: written.kind,
-        ends,
+        ends: [end(0)?, end(1)?],
         length: 0.0,
-        stiffness: get("stiffness", &written.stiffness),
-        damping: get("damping", &written.damping),
+        stiffness: keys.get("stiffness", &written.stiffness)?,
+        damping: keys.get("damping", &written.damping)?,
         breaks: written
             .breaks
             .as_ref()
-            .map_or(f64::INFINITY, |value| get("breaks", value)),
+            .map_or(Ok(f64::INFINITY), |value| keys.get("breaks", value))?,
+        mechanism: None,
     };
+    keys.add_mechanism(&mut link)?;
     link.length = match &written.length {
-        _ if link.kind == LinkKind::Hinge => 0.0,
-        Some(length) => get("length", length),
-        None => distance(state, &link),
+        _ if link.kind.is_bearing() => 0.0,
+        Some(length) => keys.get("length", length)?,
+        None => state.link_length(&link),
     };
-    if let Some(fault) = fault.get() {
-        let message = state.describe(
-            &format!("in `link.{table}`, {}", fault.message()),
-            state.id_of(item),
+    if link.reeving().is_some() && state.link_length(&link) > link.length + NOTICEABLE {
+        let what = format!(
+            "is {} px long, but its way round the pulleys is {} px",
+            rounded(link.length),
+            rounded(state.link_length(&link))
         );
-        return Err(complaints::error(state, message, fault.hint()));
+        return Err(complaints::error(
+            state,
+            complaints::source(state, &link, &what),
+            "raise its `length`, or remove that",
+        ));
     }
     if matches!(link.kind, LinkKind::Rod | LinkKind::Rope) && link.length < LEAST_LENGTH {
         let hint = "move its ends apart, give it a `length`, or write `kind = \"hinge\"`";
@@ -142,10 +143,6 @@ fn make(
         ));
     }
     Ok(link)
-}
-
-fn distance(state: &State, link: &Link) -> f64 {
-    link.span(|slot| state.acting_motion(slot)).vector.length()
 }
 
 /// Fits the groups of `joints` that have a joint from the id `first_new` on, or a body that is `displaced`.
@@ -161,7 +158,14 @@ pub fn fit_groups(
         return Ok(());
     }
     for places in links::groups(joints, |slot| state.population.body(slot).is_fixed) {
-        let group: Vec<Link> = places.iter().map(|&place| joints[place].clone()).collect();
+        let group: Vec<Link> = places
+            .iter()
+            .map(|&place| {
+                joints[place]
+                    .at(state.scenery(), state.acting_time())
+                    .into_owned()
+            })
+            .collect();
         if group.iter().any(needs_fitting) {
             fit_group(state, &group, first_new)?;
         }
@@ -172,8 +176,8 @@ pub fn fit_groups(
             .slots()
             .any(|slot| !state.population.body(slot).is_fixed);
         joint.length = match joint.kind {
-            LinkKind::Rod if is_held => distance(state, joint),
-            LinkKind::Rope if is_held => distance(state, joint).max(joint.length),
+            LinkKind::Rod if is_held => state.link_length(joint),
+            LinkKind::Rope if is_held => state.link_length(joint).max(joint.length),
             _ => joint.length,
         };
     }
@@ -241,13 +245,13 @@ fn misfit_warning(
     first_new: usize,
     shift: f64,
 ) -> Option<Diagnostic> {
-    let misfit = |joint: &Link| match distance(state, joint) - joint.length {
+    let misfit = |joint: &Link| match state.link_length(joint) - joint.length {
         excess if joint.kind == LinkKind::Rope => excess,
         excess => excess.abs(),
     };
     let new_joints = group.iter().filter(|joint| joint.id >= first_new);
     let joint = new_joints.max_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
-    let apart = rounded(distance(state, joint));
+    let apart = rounded(state.link_length(joint));
     let (what, hint) = if joint.kind == LinkKind::Hinge {
         (
             format!("has its ends {apart} px apart"),

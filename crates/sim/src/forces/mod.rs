@@ -5,9 +5,11 @@ mod complaints;
 mod fields;
 mod kick;
 mod linking;
+mod mechanisms;
 mod potential;
 mod settle;
 mod springs;
 
 pub use kick::kick;
+pub use mechanisms::{plan_motors, update_motors};
 pub use settle::settle;

@@ -28,7 +28,9 @@ impl State {
         let time = self.reading_time();
         let mut energies = vec![0.0; self.population.slots().len()];
         for spring in self.links().filter(|link| !link.is_joint()) {
-            let energy = springs::energy(spring, |slot| self.solver.motion(slot, time));
+            let energy = springs::energy(&spring.at(self.scenery(), time), |slot| {
+                self.solver.motion(slot, time)
+            });
             let movable = || {
                 spring
                     .slots()

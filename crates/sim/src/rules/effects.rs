@@ -4,13 +4,14 @@ use carom_base::color::Rgba;
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, Paint, Property,
-    Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target, TriggerContext,
+    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, LinkValue, Paint,
+    Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target, TriggerContext,
 };
 
 use super::joining::join;
 use super::motion::Edit;
 use super::{cues, marks};
+use crate::forces::update_motors;
 use crate::log::Cue;
 use crate::spawn::{Births, Presets};
 use crate::state::State;
@@ -75,6 +76,8 @@ pub enum Effect<'a> {
     },
     Play(Cue),
     Stop(f64),
+    /// All the links of the `[[link]]` with this index.
+    Cut(usize),
     /// Seconds.
     Pause(f64),
     Leave(Item, PlacedDrawing),
@@ -152,6 +155,7 @@ impl<'a> Firing<'a, '_> {
                         level: cues::level(play, rule, &self.runs[0].trigger, second, value_of)?,
                     })
                 }
+                SceneAction::Cut(table) => Effect::Cut(*table),
                 SceneAction::Pause(length) => Effect::Pause(value_for(length, subject)?),
                 SceneAction::Stop(delay) => Effect::Stop(value_for(delay, subject)?),
                 SceneAction::Spawn(spawn) => {
@@ -281,6 +285,9 @@ impl<'a> Firing<'a, '_> {
                 } => {
                     let outcome = self.assign(state, target, &mut edit, assignment, value, over);
                     outcome.map_err(|fault| state.failure(&fault, state.id_of(target)))?;
+                    if let Setting::Motor(..) = assignment.setting {
+                        update_motors(state)?;
+                    }
                 }
                 Effect::Act {
                     run,
@@ -298,6 +305,15 @@ impl<'a> Firing<'a, '_> {
                     ));
                 }
                 Effect::Act { .. } if !state.is_present(target) => {}
+                Effect::Act {
+                    action: ItemAction::Cut(table),
+                    ..
+                } => {
+                    state.cut_links(|link| {
+                        link.table == Some(*table)
+                            && link.slots().any(|slot| Item::Body(slot) == target)
+                    });
+                }
                 Effect::Act {
                     action: ItemAction::Become(table),
                     ..
@@ -328,6 +344,7 @@ impl<'a> Firing<'a, '_> {
                 } => births.spawn(state, spawn, count, presets, self.runs[0].trigger.body)?,
                 Effect::Play(cue) if state.log.record.cues => state.log.cues.push(cue),
                 Effect::Play(_) => {}
+                Effect::Cut(table) => state.cut_links(|link| link.table == Some(table)),
                 Effect::Pause(seconds) => pause(state, seconds),
                 Effect::Leave(item, left) => {
                     state
@@ -384,6 +401,10 @@ impl<'a> Firing<'a, '_> {
             }
             (Setting::GravityX, _) => gravity.x = result_of(gravity.x)?,
             (Setting::GravityY, _) => gravity.y = result_of(gravity.y)?,
+            (Setting::Motor(table, part), _) => {
+                let value = result_of(state.link_value(table, LinkValue::Motor(part)))?;
+                state.mechanics.motor_settings.insert((table, part), value);
+            }
             (Setting::Own(_), _) if !state.is_present(target) => {}
             (Setting::Own(property @ Property::Var(var)), _) => {
                 state.set_var(target, var, result_of(state.property(target, property))?)

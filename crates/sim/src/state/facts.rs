@@ -79,6 +79,7 @@ impl Facts for State {
             SceneValue::GravityX => self.gravity.x,
             SceneValue::GravityY => self.gravity.y,
             SceneValue::Impulse(struck) => self.scenery().impulse(struck),
+            SceneValue::Link(table, value) => self.link_value(table, value),
             SceneValue::Fired(rule) => self.firings[rule].count as f64,
             SceneValue::Since(rule) => self.firings[rule]
                 .last

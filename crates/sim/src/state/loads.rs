@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
-use carom_model::{Body, Scene};
+use carom_model::{Body, MotorPart, Scene};
 use carom_physics::Link;
 
 use super::kick_clock::KickClock;
@@ -35,6 +35,8 @@ pub struct Mechanics {
     /// In order of id.
     pub links: Vec<Link>,
     pub next_link: usize,
+    /// What rules have set, by `[[link]]`.
+    pub motor_settings: BTreeMap<(usize, MotorPart), f64>,
     /// By slot.
     pub loads: Vec<Load>,
     /// The slots of the bodies that get kicks: those that have ever had a link or felt a force.

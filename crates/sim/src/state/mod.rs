@@ -4,6 +4,7 @@ mod bodies;
 mod facts;
 mod footprint;
 mod kick_clock;
+mod links;
 mod loads;
 mod membership;
 mod obstacles;
@@ -15,5 +16,6 @@ mod totals;
 mod tracks;
 mod values;
 
+pub use links::sense;
 pub use loads::{Load, Mechanics};
 pub use state::{Change, State};

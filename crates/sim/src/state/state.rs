@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
 use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
-use carom_physics::{ContactTarget, Link, Scenery, Solver};
+use carom_physics::{ContactTarget, Scenery, Solver};
 
 use super::loads::Mechanics;
 use super::pauses::Pauses;
@@ -153,19 +153,6 @@ impl State {
     /// The obstacles that are still there, with their indexes.
     pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Obstacle)> {
         self.scenery().obstacles()
-    }
-
-    /// The links whose bodies are alive.
-    pub fn links(&self) -> impl Iterator<Item = &Link> {
-        self.mechanics
-            .links
-            .iter()
-            .filter(|link| link.slots().all(|slot| self.population.is_alive(slot)))
-    }
-
-    pub fn link_ends(&self, link: &Link) -> [Vec2; 2] {
-        let span = link.span(|slot| self.motion(slot));
-        [span.start, span.start + span.vector]
     }
 
     /// The direction of gravity, or with none the bottom of the canvas.

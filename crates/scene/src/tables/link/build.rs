@@ -1,21 +1,34 @@
 //! `[[link]]`.
 
-use carom_model::{Bounds, LinkEnd, LinkKind, LinkTable, Live, Rule, TableId, Vary};
+use carom_model::{
+    Bounds, Direction, LinkEnd, LinkKind, LinkTable, Live, MotorPart, Obstacle, Rule, Setting,
+    TableId, Vary,
+};
 
 use super::ends as link_ends;
 use super::ends::EndValue;
+use super::machine::{self, MotorKeys, Pulley};
 use crate::compile::{Among, Scope};
 use crate::keys::{ColorValue, Context, Painted, paint};
-use crate::syntax::{Key, Node, Pair, Problems, Slot, Value, keywords, table};
+use crate::syntax::{Key, Node, OneOr, Pair, Problems, Slot, Value, keywords, table};
+use carom_base::span::Span;
 
 const MAX_LINKS: u64 = 2_000_000;
 
-keywords!(LinkKind { Rod = "rod", Rope = "rope", Spring = "spring", Hinge = "hinge" });
+keywords!(LinkKind { Rod = "rod", Rope = "rope", Spring = "spring", Hinge = "hinge", Weld = "weld", Slider = "slider" });
+keywords!(
+    enum SpringStyle {
+        Coil = "coil",
+        Line = "line",
+    }
+);
 
 table! {
     LinkKeys {
+        /// What `cut`, `set` and formulas call it.
+        name: Option<String>;
         /// A `"rod"` keeps its length, a `"rope"` can go slack, and a `"spring"` stretches. The two ends of a `"hinge"` are
-        /// one point, which the bodies turn about.
+        /// one point, which the bodies turn about. A `"weld"` allows no motion between them, and a `"slider"` only that along `direction`.
         kind: LinkKind, = "rod";
         /// A table of bodies, one body (`"bobs[0]"`), or a fixed point `[x, y]`.
         from: Option<EndValue>;
@@ -36,6 +49,16 @@ table! {
         to_at: Pair<Vary>, = [0, 0];
         /// The force at which it snaps. A blow counts as a force that lasts 5 ms. Default: never.
         breaks: Option<Vary>, in Bounds::real(1e-9, 1e15);
+        /// The line along which a slider moves, as it is at first: degrees clockwise from the right, or `[x, y]`.
+        direction: OneOr<Vary, [Vary; 2]>, = 0;
+        /// `[low, high]`: how far a hinge may turn or a slider may travel, from where it began. Default: no limit.
+        limits: Option<[Vary; 2]>;
+        /// [Drives](bodies.md#machines) a hinge or a slider, as in `{ speed = 90, force = 1e6 }`.
+        motor: Option<MotorKeys>;
+        /// What a rope runs round, in order: names of disc obstacles, or points.
+        via: Option<Vec<Pulley>>;
+        /// With `"line"`, a spring is drawn straight.
+        style: SpringStyle, = "coil", as Looks;
         /// Any [colour](looks.md#colours). It is [live](formulas.md#when-a-formula-is-worked-out).
         color: ColorValue, = "gray";
         /// The width of its line, which is live too. 0 hides it.
@@ -43,11 +66,16 @@ table! {
     }
 }
 
-pub fn read_all(nodes: &[Node], rules: &[Rule], context: &mut Context) -> Vec<LinkTable> {
+pub fn read_all(
+    nodes: &[Node],
+    rules: &[Rule],
+    obstacles: &[Obstacle],
+    context: &mut Context,
+) -> Vec<LinkTable> {
     let mut tables = Vec::new();
     let mut total = 0;
     for (index, node) in nodes.iter().enumerate() {
-        let Some(table) = read(node, index, rules, context) else {
+        let Some(table) = read(node, index, rules, obstacles, context) else {
             continue;
         };
         total += table.count;
@@ -65,7 +93,13 @@ pub fn read_all(nodes: &[Node], rules: &[Rule], context: &mut Context) -> Vec<Li
 }
 
 /// Link table number `index`, which is `node`.
-fn read(node: &Node, index: usize, rules: &[Rule], context: &mut Context) -> Option<LinkTable> {
+fn read(
+    node: &Node,
+    index: usize,
+    rules: &[Rule],
+    obstacles: &[Obstacle],
+    context: &mut Context,
+) -> Option<LinkTable> {
     let symbols = context.symbols;
     let seed = symbols.seed.named("link").nth(index as u64);
     let errors = context.problems.errors;
@@ -100,7 +134,26 @@ fn read(node: &Node, index: usize, rules: &[Rule], context: &mut Context) -> Opt
 
     let ends = ends(&keys, named, context.problems)?;
     check_keys(&keys, &ends, count, context.problems);
-    warn_of_time(&ends, &keys, context.problems);
+    check_machine(&keys, index, rules, context.problems);
+    let follows_time =
+        |end: &LinkEnd| matches!(end, LinkEnd::Point(pair) if pair.iter().any(Vary::reads_time));
+    let needs = &mut context.needs;
+    needs.moving_end.note(
+        *keys.kind != LinkKind::Spring && ends.iter().any(follows_time),
+        keys.span,
+    );
+    needs.machine.note(
+        matches!(*keys.kind, LinkKind::Weld | LinkKind::Slider),
+        keys.kind.span,
+    );
+    needs.machine.note(keys.via.is_some(), keys.via.span);
+    let via = machine::read_pulleys(
+        keys.via.as_deref().unwrap_or_default(),
+        keys.via.span,
+        obstacles,
+        Scope::of_scene(symbols, seed),
+        context.problems,
+    )?;
     context.needs.link.note(true, keys.span);
     context
         .needs
@@ -122,6 +175,14 @@ fn read(node: &Node, index: usize, rules: &[Rule], context: &mut Context) -> Opt
         stiffness: keys.stiffness.value.clone(),
         damping: keys.damping.value.clone(),
         breaks: keys.breaks.value.clone(),
+        direction: match keys.direction.value.clone() {
+            OneOr::One(degrees) => Direction::Degrees(degrees),
+            OneOr::Many(vector) => Direction::Vector(vector),
+        },
+        limits: keys.limits.value.clone(),
+        motor: keys.motor.as_ref().map(MotorKeys::values),
+        via,
+        is_straight: *keys.style == SpringStyle::Line,
         coloring: paint::read(&keys.color, Painted::Body, context),
         thickness: keys.thickness.value.clone(),
         seed,
@@ -167,6 +228,7 @@ fn check_keys(keys: &LinkKeys, ends: &[LinkEnd; 2], count: u64, problems: &mut P
         const BECAUSE: &str = "it is for `kind = \"spring\"`";
         problems.no_effect(keys.stiffness.span, "stiffness", BECAUSE);
         problems.no_effect(keys.damping.span, "damping", BECAUSE);
+        problems.no_effect(keys.style.span, "style", BECAUSE);
     }
     let has_no_length = keys
         .length
@@ -176,6 +238,11 @@ fn check_keys(keys: &LinkKeys, ends: &[LinkEnd; 2], count: u64, problems: &mut P
         LinkKind::Hinge => {
             problems.no_effect(keys.length.span, "length", "a hinge's ends are one point")
         }
+        LinkKind::Weld | LinkKind::Slider => problems.no_effect(
+            keys.length.span,
+            "length",
+            "it joins the bodies as they lie",
+        ),
         LinkKind::Rod | LinkKind::Rope if has_no_length => {
             let hint = "to make two points one, write `kind = \"hinge\"`";
             problems.reject(keys.length.span, "only a spring can have no length", hint);
@@ -192,15 +259,58 @@ fn check_keys(keys: &LinkKeys, ends: &[LinkEnd; 2], count: u64, problems: &mut P
     }
 }
 
-/// A point or a length that reads the time is most likely meant to follow it.
-fn warn_of_time(ends: &[LinkEnd; 2], keys: &LinkKeys, problems: &mut Problems) {
-    let points = ends.iter().flat_map(|end| match end {
-        LinkEnd::Point(pair) => &pair[..],
-        _ => &[],
-    });
-    let mut formulas = points.chain(keys.length.as_ref()).flat_map(Vary::formulas);
-    if let Some(formula) = formulas.find(|formula| formula.reads.time) {
-        let hint = "to move an end, link to a `fixed` body, and `set` its position in a rule with `on = \"time\"` and `every`";
+/// `index` is that of the link's table.
+fn check_machine(keys: &LinkKeys, index: usize, rules: &[Rule], problems: &mut Problems) {
+    let can_be_driven = matches!(*keys.kind, LinkKind::Hinge | LinkKind::Slider);
+    for (key, span, applies, kinds) in [
+        (
+            "limits",
+            keys.limits.span,
+            can_be_driven,
+            "a hinge or a slider",
+        ),
+        (
+            "motor",
+            keys.motor.span,
+            can_be_driven,
+            "a hinge or a slider",
+        ),
+        (
+            "direction",
+            keys.direction.span,
+            *keys.kind == LinkKind::Slider,
+            "a slider",
+        ),
+        ("via", keys.via.span, *keys.kind == LinkKind::Rope, "a rope"),
+    ] {
+        if !applies && span != Span::NONE {
+            problems.reject(
+                span,
+                format!("`{key}` is for {kinds}"),
+                "write that as the link's `kind`",
+            );
+        }
+    }
+    let is_set = |rule: &Rule| {
+        [MotorPart::Speed, MotorPart::Force]
+            .into_iter()
+            .any(|part| rule.assigns(Setting::Motor(index, part)))
+    };
+    if !keys.motor.is_written() && rules.iter().any(is_set) {
+        problems.reject(
+            keys.span,
+            "a rule sets the motor of this link, which has none",
+            "add one, such as `motor = { speed = 0 }`",
+        );
+    }
+    if let Some(formula) = keys
+        .length
+        .iter()
+        .flat_map(Vary::formulas)
+        .find(|formula| formula.reads.time)
+    {
+        let hint =
+            "a fixed point can follow `time`, and a slider with a `motor` can change its length";
         problems.warn(
             formula.source.place,
             "this is worked out only once, when the link begins",

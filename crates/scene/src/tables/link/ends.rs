@@ -167,7 +167,7 @@ pub fn count(ends: &[Option<LinkEnd>; 2], symbols: &Symbols) -> u64 {
     ends.iter().flatten().filter_map(of_end).min().unwrap_or(1)
 }
 
-/// The pairs of tables that hinges join. Their bodies are meant to be written overlapping.
+/// The pairs of tables that hinges, welds or sliders join. Their bodies are meant to be written overlapping.
 pub fn hinged_tables(links: &[Node], symbols: &Symbols) -> Ignores {
     let mut pairs = Ignores::default();
     for link in links {
@@ -179,8 +179,11 @@ pub fn hinged_tables(links: &[Node], symbols: &Symbols) -> Ignores {
                 .or(symbols.tables.get(text.split('[').next()?.trim()))
                 .copied()
         };
-        let is_hinge =
-            text_of(link, "kind").is_some_and(|kind| kind.trim().eq_ignore_ascii_case("hinge"));
+        let is_hinge = text_of(link, "kind").is_some_and(|kind| {
+            ["hinge", "weld", "slider"]
+                .iter()
+                .any(|bearing| kind.trim().eq_ignore_ascii_case(bearing))
+        });
         if let (true, Some(from), Some(to)) = (is_hinge, table("from"), table("to")) {
             pairs.add(from, to);
         }

@@ -83,6 +83,8 @@ table! {
         spawn: Option<SpawnKeys>, as Action;
         /// Removes the `"body"`, the `"other"` or the `"target"`.
         remove: Option<Role>, as Action;
+        /// Ends the target's links of this name; or all of them, where the rule has no body.
+        cut: Option<String>, as Action;
         /// Plays a [sound](sound.md): notes in turn (`["C4", "Eb4", "G#4"]`), a MIDI file or a recording. It goes with
         /// `instrument`, `volume` and `pan`.
         play: Option<PlayValue>, as LooksAction;
@@ -217,6 +219,7 @@ impl Actions<'_> {
             keys.color.as_ref().map(|color| self.color(color, context)),
             compile_key(&keys.grow, "grow", &self.each, context.problems).map(ItemAction::Grow),
             compile_key(&keys.boost, "boost", &self.each, context.problems).map(ItemAction::Boost),
+            self.cut_link(true, context.problems).map(ItemAction::Cut),
             keys.remove.map(ItemAction::Remove),
             keys.burst.as_ref().map(|keys| {
                 ItemAction::Burst(Box::new(burst::read(keys, self.removes_target(), context)))
@@ -227,6 +230,28 @@ impl Actions<'_> {
             .flatten()
             .chain(self.drawings(context))
             .collect()
+    }
+
+    /// The index of the `[[link]]` that it cuts, if that is for a body just when `is_for_body`.
+    fn cut_link(&self, is_for_body: bool, problems: &mut Problems) -> Option<usize> {
+        let name = self
+            .keys
+            .cut
+            .as_ref()
+            .filter(|_| self.each.own.may_be_body() == is_for_body)?;
+        let known = &self.each.symbols.links;
+        known.get(name).copied().or_else(|| {
+            let hint = if known.is_empty() {
+                "give a [[link]] table that `name`".to_owned()
+            } else {
+                problems.suggest(name, known.keys().map(String::as_str))
+            };
+            problems.error(
+                self.keys.cut.span,
+                format!("no link is named `{name}`"),
+                hint,
+            )
+        })
     }
 
     fn removes_target(&self) -> bool {
@@ -271,6 +296,7 @@ impl Actions<'_> {
     pub fn for_scene(&self, context: &mut Context) -> Vec<SceneAction> {
         let actions = [
             self.spawn(context).map(SceneAction::Spawn),
+            self.cut_link(false, context.problems).map(SceneAction::Cut),
             self.play(context).map(SceneAction::Play),
             compile_key(&self.keys.stop, "stop", &self.once, context.problems)
                 .map(SceneAction::Stop),

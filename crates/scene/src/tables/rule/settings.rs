@@ -1,7 +1,7 @@
 //! A rule's `set` and `add`, and the `set` of a spawn.
 
 use carom_base::formula::Type;
-use carom_model::{Bounds, Dimension, Formula, Obstacle, Property, Setting};
+use carom_model::{Bounds, Dimension, Formula, MotorPart, Obstacle, Property, Setting};
 
 use crate::compile::{Among, Scope};
 use crate::syntax::{Node, Problems, Slot, Unchecked, Value};
@@ -47,7 +47,12 @@ impl Value for Settings {
                 ..slot
             };
             // TOML reads `gravity.y = 0` as a table in a table.
-            if value.get_ref().is_table() && ["gravity", "size"].contains(&slot.key) {
+            let is_link = slot
+                .scope
+                .is_some_and(|scope| scope.symbols.links.contains_key(slot.key));
+            if value.get_ref().is_table()
+                && (is_link || ["gravity", "size", "motor"].contains(&slot.key))
+            {
                 let parts = Settings::read(value, slot, problems)?.0;
                 settings.extend(
                     parts
@@ -126,6 +131,27 @@ fn setting_named(
     let symbols = scope.symbols;
     if let Some(var) = symbols.scene_vars.get(name) {
         return Some((Setting::SceneVar(var.var), var.kind));
+    }
+    if let Some((&link, part)) = name
+        .split_once('.')
+        .and_then(|(link, part)| Some((symbols.links.get(link)?, part)))
+    {
+        return match part.strip_prefix("motor.").unwrap_or(part) {
+            "speed" => Some((Setting::Motor(link, MotorPart::Speed), Type::Number)),
+            "force" => Some((Setting::Motor(link, MotorPart::Force), Type::Number)),
+            _ => problems.error(
+                span,
+                format!("a rule cannot change `{name}`"),
+                "it can change the `speed` and the `force` of a link's motor",
+            ),
+        };
+    }
+    if name.starts_with("motor.") {
+        return problems.error(
+            span,
+            "say whose motor is meant",
+            "give its [[link]] a `name`, and write `set.NAME.speed` or `set.NAME.force`",
+        );
     }
     let mut own: Vec<&str> = change
         .whose

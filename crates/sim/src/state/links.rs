@@ -1,0 +1,98 @@
+//! What is read of links, and what rules do to them.
+
+use carom_base::geom::Vec2;
+use carom_model::{LinkKind, LinkValue, MotorPart};
+use carom_physics::Link;
+use carom_physics::links::Constraint;
+
+use super::state::State;
+
+/// A link's angle and travel are those of its second end from its first. Users count those of a body from a fixed
+/// point, whichever end that is.
+pub fn sense(link: &Link) -> f64 {
+    if link.ends[1].slot.is_none() {
+        -1.0
+    } else {
+        1.0
+    }
+}
+
+impl State {
+    /// The links whose bodies are alive.
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.mechanics
+            .links
+            .iter()
+            .filter(|link| link.slots().all(|slot| self.population.is_alive(slot)))
+    }
+
+    /// Where they were written.
+    pub fn link_ends(&self, link: &Link) -> [Vec2; 2] {
+        let link = link.at(self.scenery(), self.time);
+        let motions = link.motions(|slot| self.motion(slot));
+        let span = link.span_of(&motions);
+        let shift = link.mechanism.as_ref().map_or(Vec2::ZERO, |mechanism| {
+            mechanism.shift.rotate(Vec2::from_degrees(motions[0].angle))
+        });
+        [span.start - shift, span.start + span.vector]
+    }
+
+    /// The distance between its ends, or round its pulleys.
+    pub(crate) fn link_length(&self, link: &Link) -> f64 {
+        let link = link.at(self.scenery(), self.acting_time());
+        let span = link.span(|slot| self.acting_motion(slot));
+        link.reeving().map_or(span.vector.length(), |reeving| {
+            reeving.measure([span.start, span.start + span.vector]).0
+        })
+    }
+
+    /// Makes a new hinge, weld or slider count from how its bodies lie now.
+    pub(crate) fn fix_bearing(&self, link: &mut Link) {
+        let motions = link.motions(|slot| self.acting_motion(slot));
+        link.mechanism_mut().first_angle = motions[1].angle - motions[0].angle;
+        if link.kind != LinkKind::Hinge {
+            let shift = link
+                .span_of(&motions)
+                .vector
+                .unrotate(Vec2::from_degrees(motions[0].angle));
+            link.ends[0].at += shift;
+            link.mechanism_mut().shift = shift;
+        }
+    }
+
+    pub(crate) fn link_value(&self, table: usize, value: LinkValue) -> f64 {
+        let mut links = self.links().filter(|link| link.table == Some(table));
+        let Some(link) = links.next() else { return 0.0 };
+        match value {
+            LinkValue::Count => 1.0 + links.count() as f64,
+            LinkValue::Length if link.reeving().is_some() => self.link_length(link),
+            LinkValue::Length => {
+                let [from, to] = self.link_ends(link);
+                (to - from).length()
+            }
+            LinkValue::Travel if link.kind.is_bearing() => {
+                let link = link.at(self.scenery(), self.time);
+                sense(&link)
+                    * link
+                        .gradient(Constraint::Drive, &link.motions(|slot| self.motion(slot)))
+                        .value
+                    / link.drive_unit()
+            }
+            LinkValue::Travel => 0.0,
+            LinkValue::Motor(MotorPart::Speed) => {
+                link.motor().map_or(0.0, |motor| sense(link) * motor.speed)
+            }
+            LinkValue::Motor(MotorPart::Force) => {
+                link.motor().map_or(0.0, |motor| motor.force.min(1e15))
+            }
+        }
+    }
+
+    pub(crate) fn cut_links(&mut self, is_cut: impl Fn(&Link) -> bool) {
+        if self.mechanics.links.iter().any(&is_cut) {
+            self.release_joints();
+            self.mechanics.links.retain(|link| !is_cut(link));
+            self.mechanics.potentials.take();
+        }
+    }
+}
