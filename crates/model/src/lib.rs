@@ -24,7 +24,7 @@ mod table;
 mod time;
 
 pub use arena::Arena;
-pub use body::{Body, BodyShape, MassLaw, Motion, PosedShape, SpeedLimits};
+pub use body::{Body, BodyShape, MassLaw, Motion, Mount, PosedShape, SpeedLimits};
 pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{
@@ -40,7 +40,7 @@ pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
     Schedule, Setting, Sound, Spawn, Target, Trigger,
 };
-pub use scene::{BodyTable, Emitter, Joining, Physics, Scene};
+pub use scene::{BodyTable, Emitter, Joining, Ownership, Physics, Scene};
 pub use side::Side;
 pub use solver::{
     KICKS_PER_SECOND, MAX_PRECISION, ROLLING_RESISTANCE, STEPS_PER_SECOND, SolverKind, SolverSetup,

@@ -1,6 +1,7 @@
 //! The whole of a checked scene.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use carom_base::geom::Vec2;
@@ -54,6 +55,8 @@ pub struct Scene {
 
 /// What holds for all bodies, and what acts between them.
 pub struct Physics {
+    /// Whether solid parts or `stick` make welds, which no `[[link]]` stands for.
+    pub has_welds: bool,
     pub solver: SolverKind,
     /// Multiplies the steps and the kicks a second.
     pub precision: u32,
@@ -68,6 +71,11 @@ pub struct Physics {
 /// A table of bodies.
 #[derive(Default)]
 pub struct BodyTable {
+    /// For a table of parts.
+    pub ownership: Option<Ownership>,
+    pub has_parts: bool,
+    /// How far the solid parts of its bodies reach, if they have any.
+    pub part_reach: Option<f64>,
     pub count: u32,
     /// Kept only where bodies may be made later or may join the table.
     pub template: Option<Box<Template>>,
@@ -83,6 +91,26 @@ pub struct Joining {
     pub coloring: Coloring,
     pub opacity: Live,
     pub vars: Vec<ItemVar>,
+}
+
+/// Whom the items of a table of parts are fixed to.
+#[derive(Clone, Copy, Debug)]
+pub struct Ownership {
+    pub table: usize,
+    /// The `i` of the one body that gets them all.
+    pub only: Option<u32>,
+}
+
+impl Ownership {
+    /// The `i` of each part of the owner with this `index`. `counts` are those written for the owners and the parts.
+    pub fn parts_of(self, index: u32, counts: [u32; 2]) -> Range<u64> {
+        let [index, owners, parts] = [index, counts[0], counts[1]].map(u64::from);
+        match self.only {
+            Some(only) => 0..if u64::from(only) == index { parts } else { 0 },
+            None if owners <= 1 => index * parts..(index + 1) * parts,
+            None => index..index + u64::from(index < parts || index >= owners),
+        }
+    }
 }
 
 /// The bodies of a table that are born after time 0.
@@ -109,11 +137,12 @@ impl Scene {
             ignores: self.physics.ignores.clone(),
             body_count: self.bodies.len(),
             has_drives: self.has_mechanics(),
-            has_joints: self
-                .physics
-                .links
-                .iter()
-                .any(|link| link.kind != LinkKind::Spring),
+            has_joints: self.physics.has_welds
+                || self
+                    .physics
+                    .links
+                    .iter()
+                    .any(|link| link.kind != LinkKind::Spring),
             has_growth: self.has_growth(),
             has_moving_obstacles: self
                 .arena
@@ -161,7 +190,11 @@ impl Scene {
     }
 
     pub fn has_mechanics(&self) -> bool {
-        !self.physics.links.is_empty() || !self.physics.forces.is_empty()
+        self.has_links() || !self.physics.forces.is_empty()
+    }
+
+    pub fn has_links(&self) -> bool {
+        self.physics.has_welds || !self.physics.links.is_empty()
     }
 
     pub fn has_growth(&self) -> bool {

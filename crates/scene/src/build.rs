@@ -122,6 +122,7 @@ pub fn build(
         &arena.obstacles,
         &mut context,
     );
+    checks::check_linked_parts(root, &links, &bodies, &mut context);
     let forces = repeated(root, "force")
         .iter()
         .enumerate()
@@ -181,6 +182,7 @@ pub fn build(
         rules,
         backings,
         physics: Physics {
+            has_welds: context.needs.has_welds,
             solver: SolverKind::Exact,
             precision: *keys.world.precision as u32,
             mass_law: *keys.world.mass,

@@ -13,6 +13,8 @@ pub enum Timer {
     Emitter(usize),
     /// Try again to place the spawned bodies that are waiting.
     Spawns,
+    /// Give the bodies that have just been born their parts.
+    Parts,
     /// Try again to grow the bodies that have to do so in place.
     Growth,
     /// The obstacle with this index may have shrunk to nothing.

@@ -10,7 +10,7 @@ use carom_physics::{Contact, ContactKind, ContactTarget};
 use crate::log::{Cue, Event, Record};
 use crate::prepass_results::{MotionSource, PrepassResults};
 use crate::rules::{Rules, retry_growth};
-use crate::spawn::{Births, edges};
+use crate::spawn::{Births, add_parts, edges};
 use crate::state::State;
 use crate::supervisor::Supervisor;
 use crate::timers::Timer;
@@ -279,6 +279,7 @@ impl World {
             Timer::Sweep => edges::sweep(state),
             Timer::Emitter(emitter) => self.births.emit(state, emitter)?,
             Timer::Spawns => self.births.retry_spawns(state)?,
+            Timer::Parts => add_parts(state)?,
             Timer::Growth => retry_growth(state),
             Timer::Vanishing(index) => {
                 if state

@@ -1,5 +1,7 @@
 //! One body.
 
+use std::borrow::Cow;
+
 use carom_base::geom::Vec2;
 
 use super::shape::BodyShape;
@@ -16,6 +18,30 @@ pub struct Motion {
     pub angle: f64,
     /// Degrees per unit of time.
     pub spin: f64,
+}
+
+/// How a part is fixed to its owner.
+#[derive(Clone, Copy, Debug)]
+pub struct Mount {
+    /// The owner's id.
+    pub owner: usize,
+    /// From the owner's centre of mass to the part's, in the owner's frame.
+    pub offset: Vec2,
+    /// Degrees.
+    pub angle: f64,
+}
+
+impl Mount {
+    /// The part's motion, from its owner's.
+    pub fn motion(&self, owner: &Motion) -> Motion {
+        let arm = self.offset.rotate(Vec2::from_degrees(owner.angle));
+        Motion {
+            position: owner.position + arm,
+            velocity: owner.velocity + arm.perp() * owner.spin.to_radians(),
+            angle: owner.angle + self.angle,
+            spin: owner.spin,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +65,8 @@ pub struct Body {
     pub passes: bool,
     pub is_fixed: bool,
     pub rotates: bool,
+    /// For a part. One that passes is fixed and has no mass, since only its owner moves it.
+    pub mount: Option<Box<Mount>>,
     pub max_radius: f64,
     pub lifetime: f64,
     pub paint: Paint,
@@ -59,6 +87,21 @@ pub struct Body {
 impl Body {
     pub fn table_id(&self) -> TableId {
         TableId::Bodies(self.table as usize)
+    }
+
+    /// For finding a spot: a ball that holds it and its solid parts, which reach so far from its origin.
+    pub fn with_room_for_parts(&self, reach: Option<f64>) -> Cow<'_, Body> {
+        let Some(reach) = reach else {
+            return Cow::Borrowed(self);
+        };
+        Cow::Owned(Body {
+            radius: self
+                .shape
+                .reach(self.radius)
+                .max(reach + self.shape.origin().length()),
+            shape: BodyShape::Ball,
+            ..self.clone()
+        })
     }
 
     /// As formulas read it. Its id, history and vars, and a live colour, are kept elsewhere.

@@ -70,6 +70,8 @@ pub enum Property {
     Friction,
     Restitution,
     Drag,
+    /// The item that a part is fixed to.
+    Owner,
     /// The table that made it, as [`crate::table::TableId::to_number`] gives it.
     Origin,
     /// By its place among the vars of all items.
@@ -102,7 +104,8 @@ pub const PROPERTIES: [(&str, Property); 21] = [
 ];
 
 /// These reserve no name: a var or a table of the scene may have the same, and then wins.
-pub const YIELDING_PROPERTIES: [(&str, Property); 3] = [
+pub const YIELDING_PROPERTIES: [(&str, Property); 4] = [
+    ("owner", Property::Owner),
     ("friction", Property::Friction),
     ("restitution", Property::Restitution),
     ("drag", Property::Drag),

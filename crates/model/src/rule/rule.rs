@@ -86,6 +86,8 @@ pub enum Partner {
 pub enum Target {
     Body,
     Other,
+    /// Of the body, which is a part.
+    Owner,
     /// All its members, or the one with this `i`.
     Table(TableId, Option<u32>),
 }

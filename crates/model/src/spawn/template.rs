@@ -213,6 +213,7 @@ impl Template {
             passes: self.passes,
             is_fixed: self.is_fixed,
             rotates: self.rotates,
+            mount: None,
             max_radius: resolver.get("max_radius", &self.max_radius),
             lifetime: resolver.get("lifetime", &self.lifetime),
             paint: self.paint(resolver),

@@ -50,19 +50,35 @@ impl Solver for Rigid {
     }
 
     fn motion(&self, slot: usize, time: f64) -> Motion {
-        self.graph.bodies[self.slots[slot]].path.at(time)
+        let body = &self.graph.bodies[self.slots[slot]];
+        let leader = body
+            .leader
+            .map_or(body, |leader| &self.graph.bodies[leader]);
+        body.outline.own_motion(&leader.path.at(time))
     }
 
     fn insert(&mut self, id: usize, body: &Body, time: f64) {
         self.graph.now = time;
+        let family = body.mount.as_ref().map_or(id, |mount| mount.owner);
+        let index_of_owner = || {
+            self.slots[self
+                .slots
+                .partition_point(|&index| self.graph.bodies[index].id < family)]
+        };
+        let leader = (body.passes && family != id).then(index_of_owner);
         let index = self.graph.add_body(RigidBody {
             id,
+            family,
+            leader,
             slot: self.slots.len(),
             born: time,
             is_alive: true,
             ..RigidBody::ground()
         });
         self.slots.push(index);
+        if let Some(leader) = leader {
+            self.graph.bodies[leader].followers.push(index);
+        }
         self.graph.set_body(index, body, body.start);
         self.neighbours.count += 1;
         self.neighbours.renew(&mut self.graph, index);
@@ -180,6 +196,11 @@ impl Solver for Rigid {
             self.graph.remove_pair(pair);
         }
         self.graph.bodies[index].is_alive = false;
+        if let Some(leader) = self.graph.bodies[index].leader {
+            self.graph.bodies[leader]
+                .followers
+                .retain(|&follower| follower != index);
+        }
         self.neighbours.count -= 1;
         self.neighbours
             .passing

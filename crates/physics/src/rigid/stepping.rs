@@ -100,13 +100,20 @@ impl Rigid {
 
     fn predict(&mut self, bodies: &[usize]) {
         let mut path_ends = Vec::with_capacity(bodies.len());
-        for &body in bodies {
+        let followers: Vec<usize> = bodies
+            .iter()
+            .flat_map(|&body| &self.graph.bodies[body].followers)
+            .copied()
+            .collect();
+        for &body in bodies.iter().chain(&followers) {
+            self.graph.follow_leader(body);
             if self.graph.bodies[body].island.is_some()
                 && self.neighbours.is_loose(&self.graph, body)
             {
                 self.neighbours.renew(&mut self.graph, body);
             }
-            path_ends.push((body, self.islands.path_end(&self.graph.bodies[body])));
+            let leader = self.graph.bodies[body].leader.unwrap_or(body);
+            path_ends.push((body, self.islands.path_end(&self.graph.bodies[leader])));
         }
         self.schedule.predict_bodies(&mut self.graph, &path_ends);
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use carom_model::{Arena, ItemAction, Partner, Rule, Setting, TableId, Target};
+use carom_model::{Arena, ItemAction, LinkTable, Partner, Rule, Setting, TableId, Target};
 
-use crate::keys::{Context, table_node};
+use crate::keys::{Context, repeated, table_node};
 use crate::syntax::Node;
 use crate::tables::body::build as body;
 use crate::tables::{Bodies, WrittenRule};
@@ -81,12 +81,16 @@ fn note_spawned(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
         .map(|spawn| spawn.table)
         .collect();
     for table in spawned {
-        let Some(template) = &bodies.tables[table].template else {
+        let Some((template, &spans)) = bodies.tables[table]
+            .template
+            .as_ref()
+            .zip(bodies.spans.get(&table))
+        else {
             continue;
         };
         body::note_needs(
             template,
-            bodies.spans[&table],
+            spans,
             *context.world.max_bodies as u64,
             &mut context.needs,
         );
@@ -201,6 +205,34 @@ fn check_color_reads(rules: &[Rule], context: &mut Context) {
             context
                 .problems
                 .reject(*place, "this formula cannot read a live colour", hint);
+        }
+    }
+}
+
+/// A part that passes has no mass to be pulled.
+pub fn check_linked_parts(
+    root: &Node,
+    links: &[LinkTable],
+    bodies: &Bodies,
+    context: &mut Context,
+) {
+    for (link, node) in links.iter().zip(repeated(root, "link")) {
+        let mut tables = link
+            .ends
+            .iter()
+            .filter_map(|end| bodies.tables.get(end.table()? as usize));
+        if tables.any(|table| {
+            table.ownership.is_some()
+                && table
+                    .template
+                    .as_ref()
+                    .is_some_and(|template| template.passes)
+        }) {
+            context.problems.reject(
+                node.span(),
+                "a part that passes cannot be linked",
+                "link its owner, with `from_at` or `to_at`",
+            );
         }
     }
 }

@@ -191,6 +191,9 @@ impl<'a> Resolver<'a> {
             (Some(Expr::Name(Quantity::Aggregate(aggregate))), _) => Among::of(aggregate.group),
             (Some(Expr::Name(Quantity::Body)), Some(items)) => items.body,
             (Some(Expr::Name(Quantity::Other)), Some(items)) => items.other,
+            (Some(Expr::Name(Quantity::Property(part, Property::Owner))), _) => self
+                .among(&part.as_deref().cloned(), word, place)?
+                .owner(self.scope.symbols),
             _ => Among::Anything,
         })
     }
@@ -204,8 +207,12 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .flat_map(|contents| &contents.vars)
         };
-        // The keys that these stand for cannot read each other at a birth.
-        let is_known = item.is_some() || self.site.when != When::Birth;
+        // The keys of a material cannot read each other at a birth.
+        let is_known = if word == "owner" {
+            among.may_be_part(symbols)
+        } else {
+            item.is_some() || self.site.when != When::Birth
+        };
         let yielding =
             Property::yielding(word).filter(|_| is_known && !vars().any(|name| name == word));
         let (property, kind) = match (
@@ -213,6 +220,7 @@ impl<'a> Resolver<'a> {
             symbols.item_vars.get(word),
         ) {
             (Some(Property::Color), _) => (Property::Color, Type::Color),
+            (Some(Property::Owner), _) => (Property::Owner, Type::Item),
             (Some(property), _) => (property, Type::Number),
             (None, Some(&(var, kind))) if vars().any(|name| name == word) => {
                 (Property::Var(var), kind)

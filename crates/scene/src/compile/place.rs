@@ -79,6 +79,28 @@ impl Among {
         )
     }
 
+    /// What is known of the owner of such an item.
+    pub fn owner(self, symbols: &Symbols) -> Among {
+        match self {
+            Among::Table(table) if symbols.joined.contains(&table) => Among::Bodies,
+            Among::Table(TableId::Bodies(table)) => symbols
+                .ownerships
+                .get(&table)
+                .map_or(Among::Bodies, |ownership| {
+                    Among::Table(TableId::Bodies(ownership.table))
+                }),
+            _ => Among::Bodies,
+        }
+    }
+
+    /// Whether such an item can be a part.
+    pub fn may_be_part(self, symbols: &Symbols) -> bool {
+        symbols
+            .ownerships
+            .keys()
+            .any(|&table| self.may_come_from(TableId::Bodies(table), symbols))
+    }
+
     /// Whether such an item can have been made by `origin`.
     pub fn may_come_from(self, origin: TableId, symbols: &Symbols) -> bool {
         match self {

@@ -11,7 +11,8 @@ use carom_base::random::Seed;
 use carom_base::span::Span;
 use carom_media::decode::{Column, Sheet};
 use carom_model::{
-    DataColumn, Formula, ItemVar, PROPERTIES, Property, TableId, TextTemplate, TrackedQuantities,
+    DataColumn, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId, TextTemplate,
+    TrackedQuantities,
 };
 
 /// Each item has room for every one of them.
@@ -37,6 +38,8 @@ pub struct Symbols {
     pub rules: BTreeMap<String, usize>,
     pub drawings: BTreeMap<String, usize>,
     pub links: BTreeMap<String, usize>,
+    /// By table of parts.
+    pub ownerships: BTreeMap<usize, Ownership>,
     /// The names that rules set or add to.
     pub assigned: BTreeSet<String>,
     pub scene_vars: BTreeMap<String, SceneVar>,
@@ -118,6 +121,7 @@ impl Symbols {
             rules: BTreeMap::new(),
             drawings: BTreeMap::new(),
             links: BTreeMap::new(),
+            ownerships: BTreeMap::new(),
             assigned: BTreeSet::new(),
             view: None,
             scene_vars: BTreeMap::new(),

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use carom_base::random::Seed;
-use carom_model::{Bounds, TableId};
+use carom_model::{Bounds, Ownership, TableId};
 
 use super::limits::MAX_BODIES;
-use super::names::check_table_name;
+use super::names::{check_table_name, table_or_item};
 use super::{shapes, vars};
 use crate::assets::Assets;
 use crate::compile::{Among, Scope, Symbols, is_built_in};
@@ -93,7 +93,12 @@ pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Sym
             symbols.obstacle_counts.push(count)
         }
     }
-    symbols.all_bodies = symbols.body_counts.iter().sum();
+    declare_parts(root, &mut symbols, problems);
+    let counts = symbols.body_counts.iter().enumerate();
+    symbols.all_bodies = counts
+        .filter(|(table, _)| !symbols.ownerships.contains_key(table))
+        .map(|(_, count)| count)
+        .sum();
     vars::declare_item_vars(&tables, &mut symbols, problems);
     symbols
 }
@@ -293,5 +298,58 @@ fn declare_links(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
                 "give the link a name that no table, link or built-in value has",
             );
         }
+    }
+}
+
+/// A table of parts that has no count of its own has one part for each owner.
+fn declare_parts(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
+    for table in 0..symbols.body_counts.len() {
+        let Some(node) = table_node(root, TableId::Bodies(table)) else {
+            continue;
+        };
+        let Some((name, key)) = text_of(node, "owner").zip(node.get_ref().get("owner")) else {
+            continue;
+        };
+        let Some((owners, only)) = table_or_item(
+            name,
+            "owner",
+            key.span(),
+            &[],
+            Scope::of_scene(symbols, symbols.seed),
+            problems,
+        ) else {
+            continue;
+        };
+        let is_part =
+            table_node(root, owners).is_some_and(|owners| owners.get_ref().get("owner").is_some());
+        let (TableId::Bodies(owners), false) = (owners, is_part) else {
+            problems.reject(
+                key.span(),
+                format!("`{name}` cannot own parts"),
+                "an owner is a body that is no part itself",
+            );
+            continue;
+        };
+        let (owner_count, count) = (symbols.body_counts[owners], symbols.body_counts[table]);
+        let is_paired = only.is_none() && owner_count > 1;
+        if is_paired
+            && ["count", "data", "split"]
+                .iter()
+                .all(|key| node.get_ref().get(key).is_none())
+        {
+            symbols.body_counts[table] = owner_count;
+        } else if is_paired && count != owner_count {
+            let message = format!(
+                "{count} parts and {owner_count} owners are paired by `i`, so some are left over"
+            );
+            problems.warn(key.span(), message, "for two parts on each owner, write two tables; `\"NAME[0]\"` gives them all to one");
+        }
+        symbols.ownerships.insert(
+            table,
+            Ownership {
+                table: owners,
+                only,
+            },
+        );
     }
 }

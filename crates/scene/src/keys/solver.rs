@@ -50,6 +50,8 @@ pub struct SolverNeeds {
     pub static_friction: FirstUse,
     pub inertia: FirstUse,
     pub belt: FirstUse,
+    pub part: FirstUse,
+    pub has_welds: bool,
     pub machine: FirstUse,
     pub moving_end: FirstUse,
     pub drag: FirstUse,
@@ -185,6 +187,7 @@ impl SolverNeeds {
             ("a body's `shape`", &self.compound),
             ("`static_friction`", &self.static_friction),
             ("`belt`", &self.belt),
+            ("`owner`", &self.part),
             ("a weld, a slider or a pulley", &self.machine),
             ("a joint to a point that moves", &self.moving_end),
         ])

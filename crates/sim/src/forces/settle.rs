@@ -81,13 +81,14 @@ fn note_linked_bodies(state: &mut State) {
     for load in &mut mechanics.loads {
         load.has_link = false;
         load.has_joint = false;
+        load.is_tethered = false;
     }
-    for link in &mechanics.links {
-        for slot in link.slots() {
-            mechanics.loads[slot].has_link = true;
-            mechanics.loads[slot].has_joint |= link.is_joint();
-        }
+    let links = std::mem::take(&mut mechanics.links);
+    for link in &links {
+        link.slots()
+            .for_each(|slot| mechanics.note_link(slot, link));
     }
+    mechanics.links = links;
 }
 
 /// `ids` are those of links that have snapped.

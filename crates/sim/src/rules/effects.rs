@@ -25,6 +25,8 @@ pub struct Run {
     pub trigger: TriggerContext,
     /// The colours of the body and of the other before any rule acted, if a rule takes a colour.
     pub colors: [Option<Rgba>; 2],
+    /// Whose names are bare in what a rule does once.
+    pub lead: Item,
     /// Gives its formulas their random values.
     pub draw: u64,
     /// The members of its target table for which `if` held, where that reads them.
@@ -38,15 +40,6 @@ impl Run {
             trigger: Some(&self.trigger),
             draw: self.draw,
             ..Subject::default()
-        }
-    }
-
-    /// Whose names are bare in what a rule does once.
-    pub fn lead(&self, rule: &Rule) -> Item {
-        if rule.target == Target::Other {
-            self.trigger.other
-        } else {
-            self.trigger.body
         }
     }
 }
@@ -113,8 +106,8 @@ impl<'a> Firing<'a, '_> {
         for (index, run) in self.runs.iter().enumerate() {
             let Target::Table(table, only) = rule.target else {
                 let changes_scene = |_: &Formula| index == 0;
-                self.read_for(index, run.lead(rule), changes_scene, &value_for, effects)?;
-                self.read_marks(state, run.subject(run.lead(rule)), effects);
+                self.read_for(index, run.lead, changes_scene, &value_for, effects)?;
+                self.read_marks(state, run.subject(run.lead), effects);
                 continue;
             };
             // A table as target changes the scene once, or once for each member whose values are read.
@@ -142,7 +135,7 @@ impl<'a> Firing<'a, '_> {
                 self.read_marks(state, run.subject(target), effects);
             }
         }
-        let subject = self.runs[0].subject(self.runs[0].lead(rule));
+        let subject = self.runs[0].subject(self.runs[0].lead);
         for action in &rule.scene_actions {
             effects.push(match action {
                 SceneAction::Play(play) => {

@@ -84,6 +84,11 @@ impl Rules {
         Run {
             trigger,
             colors: [color_of(trigger.body), color_of(trigger.other)],
+            lead: match state.scene.rules[index].target {
+                Target::Other => trigger.other,
+                Target::Owner => state.owner_of(trigger.body),
+                Target::Body | Target::Table(..) => trigger.body,
+            },
             draw,
             chosen: None,
         }
@@ -117,7 +122,7 @@ impl Rules {
             return Ok(Some(run));
         };
         let Target::Table(table, only) = rule.target else {
-            return Ok(holds(evaluator, condition, run.subject(run.lead(rule)))?.then_some(run));
+            return Ok(holds(evaluator, condition, run.subject(run.lead))?.then_some(run));
         };
         if condition.reads.own.is_empty() {
             return Ok(holds(evaluator, condition, run.subject(Item::None))?.then_some(run));
@@ -159,7 +164,7 @@ impl Rules {
         {
             let id = state.id_of(run.trigger.body);
             let length = Evaluator::new(state)
-                .checked(cooldown, run.subject(run.lead(rule)))
+                .checked(cooldown, run.subject(run.lead))
                 .map_err(|fault| state.failure(&fault, id))?;
             // The allowance lets a rule that is due every 0.1 keep a cooldown of 0.3.
             self.cooldowns.insert(id, index, state.time + length - 1e-9);

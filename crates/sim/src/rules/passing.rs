@@ -24,8 +24,9 @@ pub fn identify(state: &State, contact: &Contact) -> Option<PassingHit> {
             (body.passes || other.passes, other.radius)
         }
         ContactTarget::Obstacle(index) => (state.scenery().obstacle(index).passes, 0.0),
-        ContactTarget::Wall(_) => return None,
+        ContactTarget::Wall(_) => (false, 0.0),
     };
+    let passes = passes || (body.passes && body.mount.is_some());
     if !passes || contact.kind != ContactKind::Hit {
         return None;
     }

@@ -55,17 +55,18 @@ pub fn remove_if_gone(state: &mut State, slot: usize, most_showing: f64) {
     }
 }
 
-/// Whether a link or a force may bring it back, or it may be what pulls on others.
+/// Whether an owner, a link or a force may bring it back, or it may be what pulls on others.
 fn is_held(state: &State, slot: usize) -> bool {
     let body = state.population.body(slot);
     let is_involved =
         |force: &Force| force.acts_on(body.table_id()) || force.pulls_toward(body.table_id());
     body.is_fixed
+        || body.mount.is_some()
         || state
             .mechanics
             .loads
             .get(slot)
-            .is_some_and(|load| load.has_link)
+            .is_some_and(|load| load.is_tethered)
         || state.scene.physics.forces.iter().any(is_involved)
 }
 

@@ -2,9 +2,11 @@
 
 mod births;
 pub mod edges;
+mod parts;
 mod pending;
 mod room;
 
 pub use births::Births;
+pub use parts::add_parts;
 pub use pending::Presets;
 pub use room::{has_room_in_place, room_to_grow, spot_near};

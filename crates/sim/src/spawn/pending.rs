@@ -78,7 +78,13 @@ impl PendingSpawn {
                 (template.body(resolver), resolver.vars())
             })?;
         self.apply_presets(&mut body, state);
-        let Some(position) = self.find_spot(state, template, &body)? else {
+        let is_free_to_place = template.has_random_position() || self.beside.is_some();
+        let room = body.with_room_for_parts(
+            scene.body_tables[self.table]
+                .part_reach
+                .filter(|_| is_free_to_place),
+        );
+        let Some(position) = self.find_spot(state, template, &room)? else {
             return Ok(false);
         };
         body.start.position = position;
@@ -117,11 +123,7 @@ impl PendingSpawn {
         let resolver = self.resolver(state, template);
         resolver.vars();
         let outcome = work(&resolver);
-        if let Some(error) = resolver.outline_error.get() {
-            let id = ItemId::Body(state.population.next_id());
-            return Err(Error::failed(state.describe(error.message(), id)).hint(error.hint()));
-        }
-        if is_checked {
+        if is_checked || resolver.outline_error.get().is_some() {
             check(state, &resolver)?
         }
         Ok(outcome)
@@ -246,7 +248,12 @@ impl PendingSpawn {
     }
 }
 
-fn check(state: &State, resolver: &KeyResolver) -> Result<()> {
+/// Whether the keys of the next body to be born have been worked out without a fault.
+pub fn check(state: &State, resolver: &KeyResolver) -> Result<()> {
+    if let Some(error) = resolver.outline_error.get() {
+        let id = ItemId::Body(state.population.next_id());
+        return Err(Error::failed(state.describe(error.message(), id)).hint(error.hint()));
+    }
     match resolver.take_fault() {
         Some(fault) => Err(state.failure(&fault, ItemId::Body(state.population.next_id()))),
         None => Ok(()),

@@ -126,7 +126,7 @@ pub fn spot_near(state: &mut State, body: &Body, wanted: Vec2, own: Option<usize
             searched = 2.0 * (distance + body.reach());
             nearby = barriers(state, body, centre, searched);
             nearby
-                .retain(|barrier| !matches!(barrier, Barrier::Body(slot, _) if Some(*slot) == own));
+                .retain(|barrier| !matches!(barrier, Barrier::Body(slot, _) if own.is_some_and(|own| state.are_family([own, *slot]))));
             // A spot that is asked for inside an obstacle has to leave that on some side.
             strokes.clone_from(&nearby);
             strokes.retain(|barrier| {
@@ -250,7 +250,7 @@ fn barriers_to_growth(
     barriers.retain(|&barrier| {
         let other = match barrier {
             Barrier::Wall(_) => return true,
-            Barrier::Body(other, _) if other == slot => return false,
+            Barrier::Body(other, _) if state.are_family([slot, other]) => return false,
             Barrier::Body(other, _) => ContactTarget::Body(other),
             Barrier::Piece(piece) => ContactTarget::Obstacle(state.scenery().owner(piece)),
         };

@@ -20,6 +20,7 @@ impl State {
         if self.scene.has_mechanics() {
             self.mechanics.note_birth(slot, &body, &self.scene);
         }
+        self.note_parts_at_birth(id, &body);
         self.enter(Item::Body(slot), None);
         self.enter(Item::Body(slot), Some(body.table_id()));
         self.note(Change::Born(Item::Body(slot)));
@@ -32,9 +33,12 @@ impl State {
         slot
     }
 
-    /// Gives a body another size, mass or motion.
+    /// Gives a body another size, mass or motion. A part has no motion of its own, and goes with its owner.
     pub(crate) fn update(&mut self, slot: usize, mut body: Body, mut motion: Motion) {
         body.restrain(&mut motion);
+        if let (Some(mount), Item::Body(owner)) = (&body.mount, self.owner_of(Item::Body(slot))) {
+            motion = mount.motion(&self.acting_motion(owner));
+        }
         if self.scene.has_mechanics() {
             self.mechanics.note_change(slot);
             if self.mechanics.loads[slot].has_joint {
@@ -55,6 +59,9 @@ impl State {
         self.mark_track(Item::Body(slot), is_jump);
         self.update_totals(Item::Body(slot));
         self.note(Change::Moved(Item::Body(slot)));
+        for part in self.parts_of(slot) {
+            self.update(part, self.population.body(part).clone(), motion);
+        }
     }
 
     /// Before a change to a linked body. The solver is given its joints again before time moves on.
@@ -98,6 +105,12 @@ impl State {
 
     pub(super) fn retire(&mut self, slot: usize) {
         let item = Item::Body(slot);
+        self.parts_of(slot)
+            .into_iter()
+            .for_each(|part| self.remove(part));
+        if let Some(mount) = &self.population.body(slot).mount {
+            self.parts.remove(&(mount.owner, self.population.id(slot)));
+        }
         self.release_visuals(item);
         self.leave(item, None);
         self.leave(item, self.table_of(item));
@@ -119,7 +132,7 @@ impl State {
     /// Closes up the slots of removed bodies. The order of events within an instant depends on the slots, so this is
     /// only for between instants.
     pub(crate) fn compact(&mut self) {
-        if !self.scene.physics.links.is_empty() {
+        if self.scene.has_links() {
             self.release_joints();
         }
         let kept = self.population.compact();

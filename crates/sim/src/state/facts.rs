@@ -96,6 +96,7 @@ impl Facts for State {
                 .paint_of(item)
                 .and_then(|paint| self.plain_color(paint, item).ok())
                 .map_or(0.0, Rgba::to_number),
+            (_, Property::Owner) => self.owner_of(item).to_number(),
             (Item::Body(slot), Property::Id) => self.population.id(slot) as f64,
             (Item::Body(slot), Property::Var(var)) => self.population.vars.get(slot, var),
             (Item::Body(slot), Property::Age | Property::Bounces | Property::SinceHit) => {

@@ -2,8 +2,8 @@
 
 use carom_base::geom::Vec2;
 use carom_model::{LinkKind, LinkValue, MotorPart};
-use carom_physics::Link;
-use carom_physics::links::Constraint;
+use carom_physics::links::{Anchor, Constraint};
+use carom_physics::{End, Link};
 
 use super::state::State;
 
@@ -58,6 +58,35 @@ impl State {
             link.ends[0].at += shift;
             link.mechanism_mut().shift = shift;
         }
+    }
+
+    /// Joins two bodies as they lie; or one to the world, or to what `anchor` follows.
+    pub(crate) fn weld(&mut self, slots: [Option<usize>; 2], anchor: Option<Anchor>) {
+        let ends = slots.map(|slot| End {
+            slot,
+            at: Vec2::ZERO,
+        });
+        let mut link = Link {
+            id: self.mechanics.next_link,
+            table: None,
+            index: 0,
+            kind: LinkKind::Weld,
+            ends,
+            length: 0.0,
+            stiffness: 0.0,
+            damping: 0.0,
+            breaks: f64::INFINITY,
+            mechanism: None,
+        };
+        link.mechanism_mut().anchor = anchor;
+        let mut link = link.at(self.scenery(), self.acting_time()).into_owned();
+        self.fix_bearing(&mut link);
+        self.release_joints();
+        self.mechanics.next_link += 1;
+        for slot in link.slots() {
+            self.mechanics.note_link(slot, &link);
+        }
+        self.mechanics.links.push(link);
     }
 
     pub(crate) fn link_value(&self, table: usize, value: LinkValue) -> f64 {

@@ -24,6 +24,8 @@ pub struct Load {
     pub place: Option<usize>,
     pub has_link: bool,
     pub has_joint: bool,
+    /// It has a link that may bring it back from beyond an open edge.
+    pub is_tethered: bool,
 }
 
 #[derive(Clone, Default)]
@@ -86,6 +88,13 @@ impl Mechanics {
             self.linkable.insert((body.origin, body.index), slot);
             self.pending.born.push((body.origin, body.index));
         }
+    }
+
+    pub fn note_link(&mut self, slot: usize, link: &Link) {
+        let load = &mut self.loads[slot];
+        load.has_link = true;
+        load.has_joint |= link.is_joint();
+        load.is_tethered |= link.table.is_some() || link.anchor().is_some();
     }
 
     pub fn note_change(&mut self, slot: usize) {

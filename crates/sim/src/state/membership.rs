@@ -48,7 +48,10 @@ impl State {
     }
 
     pub(super) fn enter(&mut self, item: Item, group: Group) {
-        self.tallies.join(group);
+        // Parts count in their table, and not among all bodies.
+        if group.is_some() || !self.is_part(item) {
+            self.tallies.join(group);
+        }
         self.rosters.join(
             group,
             place_of(item),
@@ -65,7 +68,9 @@ impl State {
             .groups
             .contains(&group)
             .then(|| self.last_values(item));
-        self.tallies.leave(group);
+        if group.is_some() || !self.is_part(item) {
+            self.tallies.leave(group);
+        }
         self.rosters.leave(group, place_of(item), values);
     }
 
@@ -74,7 +79,12 @@ impl State {
         let properties = PROPERTIES
             .map(|known| known.1)
             .into_iter()
-            .chain(YIELDING_PROPERTIES.map(|known| known.1))
+            .chain(
+                YIELDING_PROPERTIES
+                    .map(|known| known.1)
+                    .into_iter()
+                    .filter(|&property| property != Property::Owner),
+            )
             .chain([Property::Origin])
             .chain(vars);
         let evaluator = Evaluator::new(self);

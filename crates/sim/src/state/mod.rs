@@ -8,6 +8,7 @@ mod links;
 mod loads;
 mod membership;
 mod obstacles;
+mod parts;
 mod pauses;
 mod population;
 mod state;

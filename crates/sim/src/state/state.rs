@@ -1,6 +1,6 @@
 //! The world at one instant. The other files of this folder change it, and keep its parts in step.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::OnceLock;
 
@@ -59,6 +59,9 @@ pub struct State {
     /// By id: the radius that a body is to take once there is room for it in place.
     pub(crate) waiting_growth: BTreeMap<usize, f64>,
     pub(crate) is_growth_planned: bool,
+    /// The ids of each owner and part; and of the owners that have still to get theirs.
+    pub(crate) parts: BTreeSet<(usize, usize)>,
+    pub(crate) awaiting_parts: Vec<usize>,
     pub(crate) tallies: Tallies,
     pub(crate) timers: Timers,
     pub(crate) log: Log,
@@ -102,6 +105,8 @@ impl State {
             mechanics: Mechanics::new(scene),
             waiting_growth: BTreeMap::new(),
             is_growth_planned: false,
+            parts: BTreeSet::new(),
+            awaiting_parts: Vec::new(),
             tallies: Tallies::new(scene),
             timers: Timers::default(),
             log: Log {

@@ -22,7 +22,7 @@ fn measure(
     time: f64,
 ) -> ContactPoint {
     let outlines = graph.outlines(pair);
-    let centre = motions[0].position;
+    let centre = outlines[0].own_motion(motions[0]).position;
     let mut nearest = ContactPoint::of_disc(
         centre,
         0.0,
@@ -51,6 +51,11 @@ fn measure(
                     .pieces
                     .iter()
                     .for_each(|&piece| with_piece(&hull, obstacle, piece, time, &mut keep_nearest));
+            }
+        }
+        Sensor::Wall(side) => {
+            for hull in outlines[0].posed(motions[0]).hulls() {
+                with_wall(&hull, graph.scenery.arena(), side, &mut keep_nearest);
             }
         }
         Sensor::Enclosure(index) => {
@@ -190,7 +195,7 @@ pub fn sense(graph: &mut ContactGraph, index: usize, sensor: Sensor) -> Option<C
     let motions = graph.ends(pair).map(|body| body.path.at(graph.now));
     let point = measure(graph, pair, sensor, motions.each_ref(), graph.now);
     let (kind, normal) = match sensor {
-        Sensor::Bodies | Sensor::Obstacle(_) => (ContactKind::Hit, point.normal),
+        Sensor::Bodies | Sensor::Obstacle(_) | Sensor::Wall(_) => (ContactKind::Hit, point.normal),
         Sensor::Enclosure(_) => (ContactKind::Exit, -point.normal),
         Sensor::Edge(_) => (ContactKind::Exit, point.normal),
     };
@@ -203,7 +208,7 @@ pub fn sense(graph: &mut ContactGraph, index: usize, sensor: Sensor) -> Option<C
         touch: Touch {
             point: point.positions[0],
             normal,
-            before: motions.map(|motion| motion.velocity),
+            before: [0, 1].map(|end| graph.outlines(pair)[end].own_motion(&motions[end]).velocity),
         },
     })
 }

@@ -70,9 +70,7 @@ impl RelativeBounds {
             acceleration,
             pressing,
         };
-        if !(bodies[0].outline.shape.is_round() && bodies[1].outline.shape.is_round())
-            || pair.link.is_some()
-        {
+        if !(bodies[0].outline.is_round() && bodies[1].outline.is_round()) || pair.link.is_some() {
             bounds.add_turning(graph, pair, motions, left);
         }
         if pair.bodies[1] == GROUND {
@@ -90,7 +88,7 @@ impl RelativeBounds {
             let arm = match &pair.link {
                 _ if pair.bodies[end] == GROUND => 0.0,
                 Some(link) => link.ends[end].at.length(),
-                None if body.outline.shape.is_round() => 0.0,
+                None if body.outline.is_round() => 0.0,
                 None => body.outline.reach(),
             };
             span += arm.max(body.outline.radius);

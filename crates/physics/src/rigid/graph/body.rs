@@ -17,6 +17,11 @@ pub struct RigidBody {
     pub is_alive: bool,
     pub table: TableId,
     pub passes: bool,
+    /// Its owner's id, or else its own. Those of one family never meet.
+    pub family: usize,
+    /// The index of the owner of a part that passes; and for an owner, those of such parts.
+    pub leader: Option<usize>,
+    pub followers: Vec<usize>,
     pub inverse_mass: f64,
     pub inverse_inertia: f64,
     pub restitution: f64,
@@ -89,6 +94,7 @@ impl RigidBody {
             outline: Outline {
                 shape: BodyShape::Ball,
                 radius: 0.0,
+                mount: None,
             },
             id: usize::MAX,
             slot: usize::MAX,
@@ -96,6 +102,9 @@ impl RigidBody {
             is_alive: false,
             table: TableId::Bodies(0),
             passes: false,
+            family: usize::MAX,
+            leader: None,
+            followers: Vec::new(),
             inverse_mass: 0.0,
             inverse_inertia: 0.0,
             restitution: 1.0,
@@ -122,6 +131,7 @@ impl RigidBody {
         self.outline = Outline {
             shape: body.shape.clone(),
             radius: body.radius,
+            mount: body.mount.clone().filter(|_| body.passes),
         };
         self.table = body.table_id();
         self.passes = body.passes;

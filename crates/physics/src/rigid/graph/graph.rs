@@ -95,6 +95,13 @@ impl ContactGraph {
         self.note_change(index);
     }
 
+    /// Gives a part that passes its owner's path.
+    pub fn follow_leader(&mut self, index: usize) {
+        if let Some(leader) = self.bodies[index].leader {
+            self.bodies[index].path = self.bodies[leader].path;
+        }
+    }
+
     /// When the present step ends.
     pub fn step_end(&self) -> f64 {
         (self.step + 1) as f64 * self.setup.second / self.setup.steps_per_second()
@@ -201,7 +208,7 @@ impl ContactGraph {
             PairKind::Bodies | PairKind::Sensor(Sensor::Bodies) => {
                 Some(ContactTarget::Body(pair.bodies[1]))
             }
-            PairKind::Wall(side) | PairKind::Sensor(Sensor::Edge(side)) => {
+            PairKind::Wall(side) | PairKind::Sensor(Sensor::Edge(side) | Sensor::Wall(side)) => {
                 Some(ContactTarget::Wall(side))
             }
             PairKind::Piece(piece) => Some(ContactTarget::Obstacle(self.scenery.owner(piece))),

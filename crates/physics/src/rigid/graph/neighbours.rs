@@ -121,6 +121,7 @@ impl Neighbours {
 
     /// Gives a body a new range about where it is, and the pairs that go with that.
     pub fn renew(&mut self, graph: &mut ContactGraph, index: usize) {
+        graph.follow_leader(index);
         let body = &graph.bodies[index];
         let motion = body.path.apparent(graph.now);
         let margin = self.margin(graph, body, motion.velocity.length());
@@ -183,7 +184,7 @@ impl Neighbours {
             range.margin + body.outline.reach(),
             |other_index| {
                 let other = &graph.bodies[other_index];
-                if other_index == index || graph.setup.ignores.has(body.table, other.table) {
+                if other.family == body.family || graph.setup.ignores.has(body.table, other.table) {
                     return;
                 }
                 let [older, younger] = if body.id < other.id {
@@ -246,6 +247,9 @@ impl Neighbours {
                         }
                     }
                 }
+                Some(_) if depth <= reach && body.leader.is_some() && graph.watch.hits => {
+                    want(PairKind::Sensor(Sensor::Wall(side)), 0)
+                }
                 None if depth.abs() <= reach => want(PairKind::Sensor(Sensor::Edge(side)), 0),
                 _ => {}
             }
@@ -287,7 +291,7 @@ impl Neighbours {
             if graph.watch.enclosures && obstacle.shape.encloses() {
                 want(PairKind::Sensor(Sensor::Enclosure(owner)), 0);
             }
-            if obstacle.passes && graph.watch.hits {
+            if (obstacle.passes || body.leader.is_some()) && graph.watch.hits {
                 want(PairKind::Sensor(Sensor::Obstacle(owner)), 0);
             } else if !obstacle.passes
                 && !body.is_fixed()

@@ -1,7 +1,7 @@
 //! Two things that can touch, or that a link joins.
 
 use carom_base::geom::{Gap, Piece, Vec2};
-use carom_model::{BodyShape, Motion, PosedShape, Side};
+use carom_model::{BodyShape, Motion, Mount, PosedShape, Side};
 
 use crate::collision::{self};
 use crate::links::Link;
@@ -12,12 +12,32 @@ use carom_base::geom::convex::{ContactPoint, MAX_POINTS, with_hull};
 pub struct Outline {
     pub shape: BodyShape,
     pub radius: f64,
+    /// For a part that passes. It has its owner's very path, and lies off that.
+    pub mount: Option<Box<Mount>>,
 }
 
 impl Outline {
     #[inline]
     pub fn reach(&self) -> f64 {
         self.shape.reach(self.radius)
+            + self
+                .mount
+                .as_ref()
+                .map_or(0.0, |mount| mount.offset.length())
+    }
+
+    /// Whether turning leaves it where it is.
+    #[inline]
+    pub fn is_round(&self) -> bool {
+        self.shape.is_round() && self.mount.is_none()
+    }
+
+    /// That of its own centre, where its path has `motion`.
+    #[inline]
+    pub fn own_motion(&self, motion: &Motion) -> Motion {
+        self.mount
+            .as_ref()
+            .map_or(*motion, |mount| mount.motion(motion))
     }
 
     #[inline]
@@ -27,6 +47,7 @@ impl Outline {
 
     #[inline]
     pub fn posed(&self, motion: &Motion) -> PosedShape<'_> {
+        let motion = self.own_motion(motion);
         PosedShape::new(&self.shape, self.radius, motion.position, motion.angle)
     }
 }
@@ -51,6 +72,8 @@ pub enum Sensor {
     Obstacle(usize),
     Enclosure(usize),
     Edge(Side),
+    /// For a part that passes.
+    Wall(Side),
 }
 
 impl PairKind {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use carom_base::geom::Vec2;
 use carom_model::{
     BodySize, Bounds, Clock, Formula, ItemVar, Joining, Live, Property, Reads, StartVelocity,
     TableId, Template, Vary,
 };
 
 use super::keys::{BodyKeys, BodyShapeKind};
-use super::shape;
+use super::{parts, shape};
 use crate::compile::{Scope, StartWorld};
 use crate::keys::{Collisions, Context, SolverNeeds, Sources, layout, looks, names, paint, vars};
 use crate::syntax::{Key, Node, Problems};
@@ -57,6 +58,11 @@ pub fn read(
     check_keys(keys, kind, count, context.clock, context.problems);
 
     let mut template = read_template(keys, kind, table, scope, context);
+    if keys.owner.is_written() {
+        parts::check_keys(keys, template.passes, context.problems);
+        context.needs.part.note(true, keys.owner.span);
+        context.needs.has_welds |= !template.passes;
+    }
     let vars = vars::read_item_vars(node, count, scope, context.problems);
     order_vars(&mut template, &vars, kind, scope, context);
     if let Some(color) = looks::read_image(keys.image_keys(), &template, scope, context) {
@@ -72,8 +78,10 @@ pub fn read(
             .map(|formula| &formula.term),
     );
     template.reads_position = reads.own.contains(&Property::X) || reads.own.contains(&Property::Y);
-    let is_born_at_start =
-        keys.name.is_none() && !keys.start.is_written() && !keys.rate.is_written();
+    let is_born_at_start = keys.name.is_none()
+        && keys.owner.is_none()
+        && !keys.start.is_written()
+        && !keys.rate.is_written();
     let reads_time = |formula: &&Formula| formula.reads.time;
     if let Some(formula) = birth_formulas(&template)
         .into_iter()
@@ -181,11 +189,13 @@ fn read_template(
     let id = TableId::Bodies(table);
     let world = context.world;
     let size = shape::read_plain(keys, kind);
+    let centre = centre(keys, context);
     // A layout that has no position is centred once the size of its items is known.
     let origin = keys.layout.map(|_| [Vary::Fixed(0.0), Vary::Fixed(0.0)]);
-    let origin = origin.or(keys.split.then(|| {
-        [context.canvas.size.x, context.canvas.size.y].map(|side| Vary::Fixed(side / 2.0))
-    }));
+    let origin =
+        origin
+            .or((*keys.split || keys.owner.is_written())
+                .then(|| [centre.x, centre.y].map(Vary::Fixed)));
     let or_fixed =
         |value: &Option<Vary>, default: f64| value.clone().unwrap_or(Vary::Fixed(default));
     let looks = looks::read(keys.look_keys(), None, id, context);
@@ -226,6 +236,15 @@ fn read_template(
     }
 }
 
+/// Of the canvas; or for a part, of its owner.
+fn centre(keys: &BodyKeys, context: &Context) -> Vec2 {
+    if keys.owner.is_written() {
+        Vec2::ZERO
+    } else {
+        context.canvas.size / 2.0
+    }
+}
+
 fn add_layout(keys: &BodyKeys, template: &mut Template, context: &mut Context) {
     let count = template.count;
     let mut diameter = template.size.largest(count).unwrap_or(0.0);
@@ -242,7 +261,7 @@ fn add_layout(keys: &BodyKeys, template: &mut Template, context: &mut Context) {
     }
     template.layout = layout::read(keys.layout_keys(), count, diameter, context.problems);
     if let (Some(layout), None) = (template.layout, &*keys.position) {
-        let first = layout.centred(count, context.canvas.size / 2.0);
+        let first = layout.centred(count, centre(keys, context));
         template.position = Some([Vary::Fixed(first.x), Vary::Fixed(first.y)]);
     }
 }

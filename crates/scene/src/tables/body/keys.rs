@@ -113,6 +113,8 @@ item_table!(BodyKeys, MAX_BODIES, {
     /// The `name` of a closed obstacle that random positions lie in. If that table makes several, it is the smallest where
     /// they share a centre, and else any.
     inside: Option<String>;
+    /// The name of a table of bodies, or one body. Each item is then a [part](bodies.md#parts) that is fixed to one of them.
+    owner: Option<String>;
     /// When the first body is due.
     start: f64, in Bounds::NOT_NEGATIVE, = 0;
     /// Makes the table an emitter: body n is due at `start` + n / `rate`, and waits for a free spot. A wait of over a second is a warning. Default: all at once.

@@ -2,6 +2,7 @@
 
 pub mod build;
 mod keys;
+mod parts;
 mod placement;
 mod shape;
 pub mod start;

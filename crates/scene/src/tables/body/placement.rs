@@ -1,5 +1,7 @@
 //! Gives the bodies that are present at time 0 their positions.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use carom_base::error::counted;
@@ -26,6 +28,8 @@ pub struct Placer<'a> {
     /// In the order in which they were added; those of `later` have no position yet.
     bodies: StartItems<Body>,
     is_placed: Vec<bool>,
+    /// By table: how far the solid parts of its bodies reach. Random positions leave room for them.
+    pub part_reaches: BTreeMap<usize, f64>,
     /// The solid bodies that are placed.
     index: DiscIndex,
     /// Tables that are still to be placed, with the places of their bodies and the id of the first.
@@ -61,6 +65,7 @@ impl<'a> Placer<'a> {
             obstacles,
             bodies,
             is_placed: Vec::new(),
+            part_reaches: BTreeMap::new(),
             index: DiscIndex::new(expected),
             later: Vec::new(),
             emitters: Vec::new(),
@@ -252,9 +257,10 @@ impl<'a> Placer<'a> {
         let world = self.world();
         let resolver = template.resolver(body.index.into(), id, &world);
         resolver.vars();
+        let room = self.with_room(&body);
         let found = (0..attempts).find_map(|attempt| {
-            let position = template.propose(&resolver, &body, attempt, self.arena, 0.0)?;
-            self.is_free(&body, position)
+            let position = template.propose(&resolver, &room, attempt, self.arena, 0.0)?;
+            self.is_free(&room, position)
                 .then_some((attempt + 1, position))
         });
         let mut fault = resolver.take_fault();
@@ -279,12 +285,17 @@ impl<'a> Placer<'a> {
     }
 
     fn place(&mut self, place: usize, position: Vec2) {
-        let body = &mut self.bodies.items[place];
-        body.start.position = position;
+        self.bodies.items[place].start.position = position;
         self.is_placed[place] = true;
+        let body = &self.bodies.items[place];
         if !body.passes {
-            self.index.insert(place, position, body.reach());
+            self.index
+                .insert(place, position, self.with_room(body).reach());
         }
+    }
+
+    fn with_room<'b>(&self, body: &'b Body) -> Cow<'b, Body> {
+        body.with_room_for_parts(self.part_reaches.get(&(body.table as usize)).copied())
     }
 
     /// Whether a body overlaps none of the solid obstacles for which `counts` holds.
@@ -309,19 +320,25 @@ impl<'a> Placer<'a> {
     }
 
     fn is_free(&self, body: &Body, position: Vec2) -> bool {
-        self.is_free_except(&Ignores::default(), body, position)
+        self.is_free_except(None, body, position)
     }
 
-    fn is_free_except(&self, allowed: &Ignores, body: &Body, position: Vec2) -> bool {
+    /// With `allowed`, the position is a written one, which need leave no room for the parts of others.
+    fn is_free_except(&self, allowed: Option<&Ignores>, body: &Body, position: Vec2) -> bool {
         let motion = Motion {
             position,
             ..body.start
         };
         let overlaps = |place: usize| {
             let other = &self.bodies.items[place];
-            body.clearance(&motion, other, &other.start).distance < -TOUCHING
+            let other = if allowed.is_some() {
+                Cow::Borrowed(other)
+            } else {
+                self.with_room(other)
+            };
+            body.clearance(&motion, &other, &other.start).distance < -TOUCHING
                 && !self.ignores.has(body.table_id(), other.table_id())
-                && !allowed.has(body.table_id(), other.table_id())
+                && !allowed.is_some_and(|allowed| allowed.has(body.table_id(), other.table_id()))
         };
         let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
         is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, |_| true)
@@ -347,7 +364,7 @@ impl<'a> Placer<'a> {
             }
             return is_blocked;
         }
-        if self.is_free_except(&self.hinged, body, body.start.position) {
+        if self.is_free_except(Some(&self.hinged), body, body.start.position) {
             return false;
         }
         let what = if self.is_clear_of_obstacles(body, &body.start, |_| true) {

@@ -8,6 +8,7 @@ use carom_model::{
 
 use super::build::{self as body, BodySpans, WrittenBodies};
 use super::keys::BodyKeys;
+use super::parts;
 use super::placement::Placer;
 use crate::compile::StartItems;
 use crate::keys::{
@@ -82,6 +83,20 @@ pub fn read(
             keys.layout.span,
             keys.spacing.span,
         ];
+        if let Some(&ownership) = context.symbols.ownerships.get(&table) {
+            if !written.template.passes && context.problems.errors == errors {
+                let reach = parts::reach(&written.template, &placer.world());
+                let known = placer.part_reaches.entry(ownership.table).or_default();
+                *known = known.max(reach);
+            }
+            bodies.tables.push(BodyTable {
+                count: count as u32,
+                ownership: Some(ownership),
+                template: Some(Box::new(written.template)),
+                ..BodyTable::default()
+            });
+            continue;
+        }
         let has_shape = kind != "body" || context.problems.errors == errors;
         if total.is_some() && has_shape && !context.problems.any_unreadable(&geometry) {
             let is_ready =
@@ -105,6 +120,11 @@ pub fn read(
     }
     placer.place_others(context.problems);
     add_waiting(waiting, &mut placer, context.problems);
+    for ownership in context.symbols.ownerships.values() {
+        let owners = &mut bodies.tables[ownership.table];
+        (owners.has_parts, owners.part_reach) =
+            (true, placer.part_reaches.get(&ownership.table).copied());
+    }
     add_samples(root, &mut bodies.tables, &placer, context);
     (bodies.at_start, bodies.vars, bodies.emitters) = placer.finish();
     context.parts.ignores = ignores;

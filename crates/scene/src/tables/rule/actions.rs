@@ -54,7 +54,7 @@ table! {
         times: Option<f64>, in Bounds::whole(0, 1_000_000_000);
         /// The rule does not fire again for the same body within this time. Default: 0.
         cooldown: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
-        /// Whom it acts on, and whose names are bare: "body", "other", a table's name, or one item, as in `"beads[0]"`.
+        /// Whom it acts on, and whose names are bare: "body", "other", "owner", a table's name, or one item, as in `"beads[0]"`.
         target: String, = "body";
         /// [Gives new values](rules.md#changing-values) to vars, to the target's motion or size, or to gravity.
         set: Option<Settings>, as Action;
@@ -429,6 +429,13 @@ impl Actions<'_> {
                 "name the table that describes the new bodies",
             );
         };
+        if context.symbols.ownerships.contains_key(&table) {
+            return problems.error(
+                spawn.from.span,
+                "a part is born only with its owner",
+                "spawn from the table of the owners",
+            );
+        }
         if *spawn.here {
             self.require(Role::Body, "here", spawn.here.span, problems);
         }

@@ -77,6 +77,14 @@ impl Cast {
                 "only a hit on a body or obstacle has one, or an exit from an obstacle",
             ),
             "other" => Some(Target::Other),
+            "owner" if !symbols.tables.contains_key(keys.target.as_str()) => {
+                let hint = "name a table that has an `owner` in the rule's `body`";
+                if !is_for_scene && Among::of(body).may_be_part(symbols) {
+                    Some(Target::Owner)
+                } else {
+                    problems.error(keys.target.span, "this rule's body has no owner", hint)
+                }
+            }
             _ => names::table_or_item(
                 &keys.target,
                 "target",
@@ -104,10 +112,11 @@ impl Cast {
         }
     }
 
-    fn targets(&self) -> Among {
+    fn targets(&self, symbols: &Symbols) -> Among {
         match self.target {
             Target::Body => self.items.body,
             Target::Other => self.items.other,
+            Target::Owner => self.items.body.owner(symbols),
             Target::Table(table, _) => Among::Table(table),
         }
     }
@@ -146,7 +155,7 @@ pub fn read(
     let plain =
         RuleKeys::read(node, Slot::new("[[rule]]"), &mut Problems::default()).unwrap_or_default();
     let cast = Cast::read(&plain, symbols, context.problems);
-    let each = cast.scope(&plain, cast.targets(), symbols);
+    let each = cast.scope(&plain, cast.targets(symbols), symbols);
     let of_body = cast.scope(&plain, cast.items.body, symbols);
     let once = if let Target::Table(..) = cast.target {
         of_body
@@ -212,8 +221,8 @@ pub fn read(
         is_random: false,
     };
     rule.is_random = symbols.gathered.borrow().random_formulas > draws_before;
-    let moves = if cast.targets().may_be_obstacle() && changes_dimensions(&rule) {
-        cast.targets()
+    let moves = if cast.targets(symbols).may_be_obstacle() && changes_dimensions(&rule) {
+        cast.targets(symbols)
     } else {
         Among::Nothing
     };
