@@ -27,6 +27,8 @@ pub enum Timer {
     Rule(usize, ItemId),
     /// Test the conditions that change between events.
     Tick,
+    /// Test the rules on a touch.
+    Touches,
     /// Give the motors their speeds and forces for a step.
     Motors,
     /// Work out the links and forces.

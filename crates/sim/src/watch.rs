@@ -35,7 +35,7 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
     watch.hits |= scene.physics.forces.iter().any(Force::reads_velocity);
     for rule in &scene.rules {
         match rule.trigger {
-            Trigger::Hit(partner) => {
+            Trigger::Hit(partner) | Trigger::Touch(partner) => {
                 watch.hits = true;
                 watch.passing_pairs |= matches!(
                     partner,

@@ -65,10 +65,14 @@ impl World {
             state.timers.set(0.0, Timer::Start);
             state.timers.set(0.0, Timer::Tick);
         }
+        let rules = Rules::new(scene);
+        if rules.touches.are_watched() {
+            state.timers.set(0.0, Timer::Touches);
+        }
         World {
             state,
             births,
-            rules: Rules::new(scene),
+            rules,
             taken_cues: 0,
         }
     }
@@ -280,6 +284,7 @@ impl World {
             Timer::Emitter(emitter) => self.births.emit(state, emitter)?,
             Timer::Spawns => self.births.retry_spawns(state)?,
             Timer::Parts => add_parts(state)?,
+            Timer::Touches => self.rules.tick_touches(state, &mut self.births)?,
             Timer::Growth => retry_growth(state),
             Timer::Vanishing(index) => {
                 if state

@@ -43,6 +43,8 @@ pub struct Rule {
 pub enum Trigger {
     /// A contact begins.
     Hit(Partner),
+    /// Two things are in contact and the rule's `if` holds, whichever came last.
+    Touch(Partner),
     /// The body has left the canvas, or a closed obstacle.
     Exit(Partner),
     Time(Schedule),
@@ -57,7 +59,9 @@ impl Trigger {
     /// `None` unless it is a contact.
     pub fn partner(&self) -> Option<Partner> {
         match *self {
-            Trigger::Hit(partner) | Trigger::Exit(partner) => Some(partner),
+            Trigger::Hit(partner) | Trigger::Touch(partner) | Trigger::Exit(partner) => {
+                Some(partner)
+            }
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_media::audio::Level;
-use carom_model::{Formula, Music, Play, Rule, TriggerContext};
+use carom_model::{Formula, Music, Play, Rule, Trigger, TriggerContext};
 
 /// A hit at this speed is played at half of full volume, px/s.
 const MEDIUM_SPEED: f64 = 300.0;
@@ -20,7 +20,9 @@ pub fn level(
     let speed = trigger.speed * second;
     let volume = match &play.volume {
         Some(volume) => value_of(volume)?.clamp(0.0, Play::MAX_VOLUME),
-        None if rule.trigger.partner().is_some() => 0.02 + 0.98 * speed / (speed + MEDIUM_SPEED),
+        None if matches!(rule.trigger, Trigger::Hit(_) | Trigger::Exit(_)) => {
+            0.02 + 0.98 * speed / (speed + MEDIUM_SPEED)
+        }
         None => PLAIN_VOLUME,
     };
     let pan = play.pan.as_ref().map_or(Ok(0.0), value_of)?;

@@ -14,6 +14,7 @@ use super::effects::{Deferred, Firing, Run};
 use super::memory::Memory;
 use super::passing::PassingHits;
 use super::schedules::Schedules;
+use super::touches::Touches;
 use crate::spawn::Births;
 use crate::state::State;
 
@@ -28,6 +29,7 @@ pub struct Rules {
     pub(super) schedules: Schedules,
     pub(super) conditions: Vec<Condition>,
     pub(super) passing_hits: PassingHits,
+    pub touches: Touches,
     pub(super) takes_colors: bool,
     /// The rules on a time or age that have been due in this simulated second, and when that is over.
     pub(super) timed_firings: (u64, f64),
@@ -52,6 +54,7 @@ impl Rules {
                 .filter_map(|(index, rule)| Some(Condition::new(index, rule.condition.as_ref()?)))
                 .collect(),
             passing_hits: PassingHits::default(),
+            touches: Touches::new(scene),
             takes_colors: scene
                 .rules
                 .iter()
@@ -112,10 +115,20 @@ impl Rules {
         index: usize,
         trigger: TriggerContext,
     ) -> Result<Option<Run>> {
-        let state = evaluator.facts;
-        if !self.is_ready(state, index, trigger.body) {
+        if !self.is_ready(evaluator.facts, index, trigger.body) {
             return Ok(None);
         }
+        self.test(evaluator, index, trigger)
+    }
+
+    /// The run of a rule, if its `if` holds.
+    pub(super) fn test(
+        &mut self,
+        evaluator: &Evaluator<State>,
+        index: usize,
+        trigger: TriggerContext,
+    ) -> Result<Option<Run>> {
+        let state = evaluator.facts;
         let rule = &state.scene.rules[index];
         let mut run = self.new_run(state, index, trigger);
         let Some(condition) = &rule.condition else {
@@ -175,7 +188,12 @@ impl Rules {
         firing.write(effects.into_iter(), state, births, deferred)
     }
 
-    pub(super) fn finish(&mut self, state: &mut State, deferred: Deferred) {
+    pub(super) fn finish(
+        &mut self,
+        state: &mut State,
+        _: &mut Births,
+        deferred: Deferred,
+    ) -> Result<()> {
         if let Some(end) = deferred.end {
             self.end = Some(self.end.map_or(end, |known| known.min(end)));
         }
@@ -186,6 +204,7 @@ impl Rules {
                 _ => {}
             }
         }
+        Ok(())
     }
 }
 

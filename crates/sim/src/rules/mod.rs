@@ -9,9 +9,11 @@ mod joining;
 mod marks;
 mod memory;
 mod motion;
+mod party;
 mod passing;
 mod schedules;
 mod settle;
+mod touches;
 
 pub use firing::Rules;
 pub use motion::retry_growth;

@@ -203,7 +203,7 @@ impl Rules {
     ) -> Result<()> {
         let mut deferred = Deferred::default();
         self.fire(state, births, index, &[run], &mut deferred)?;
-        self.finish(state, deferred);
+        self.finish(state, births, deferred)?;
         fired.push(index);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod births;
 pub mod edges;
+pub mod nearby;
 mod parts;
 mod pending;
 mod room;

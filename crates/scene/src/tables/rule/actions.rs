@@ -25,8 +25,19 @@ keywords!(
         Birth = "birth",
         Removal = "removal",
         Condition = "condition",
+        // Random values follow from the place of a word here, so new ones come last.
+        Touch = "touch",
     }
 );
+impl TriggerKind {
+    pub fn is_contact(self) -> bool {
+        matches!(
+            self,
+            TriggerKind::Hit | TriggerKind::Touch | TriggerKind::Exit
+        )
+    }
+}
+
 keywords!(Role { Body = "body", Other = "other", Target = "target" });
 
 table! {
@@ -34,13 +45,13 @@ table! {
         /// What `fired.NAME`, `since.NAME`, a keyframe's `clock` and `--set` call it. It cannot be `start`, `clip`, `birth`
         /// or `hit`.
         name: Option<String>;
-        /// What fires it: `"hit"`, `"exit"`, `"time"`, `"age"`, `"birth"`, `"removal"` or `"condition"`.
+        /// What fires it: `"hit"`, `"touch"`, `"exit"`, `"time"`, `"age"`, `"birth"`, `"removal"` or `"condition"`.
         on: TriggerKind, = "hit";
-        /// The name of the table whose items the rule is for. It may name a table of obstacles, unless `on` is `"hit"` or
+        /// The name of the table whose items the rule is for. It may name a table of obstacles, unless `on` is `"hit"`, `"touch"` or
         /// `"exit"`. Default: any body.
         body: Option<String>;
-        /// What is hit or left: `"body"`, `"wall"`, `"left"`, `"right"`, `"top"`, `"bottom"`, `"obstacle"` or a table's
-        /// name. Default: anything (hit), the canvas (exit).
+        /// What is hit, touched or left: `"body"`, `"wall"`, `"left"`, `"right"`, `"top"`, `"bottom"`, `"obstacle"` or a table's
+        /// name. Default: anything (hit, touch), the canvas (exit).
         with: Option<String>;
         /// The time or age, or a list of them.
         at: Option<OneOr<Unchecked, Vec<Unchecked>>>, in Bounds::NOT_NEGATIVE;

@@ -52,7 +52,7 @@ struct Cast {
 
 impl Cast {
     fn read(keys: &RuleKeys, symbols: &Symbols, problems: &mut Problems) -> Cast {
-        let is_contact = matches!(*keys.on, TriggerKind::Hit | TriggerKind::Exit);
+        let is_contact = keys.on.is_contact();
         let body = if is_contact {
             names::body_table(&keys.body, symbols, problems).map(TableId::Bodies)
         } else {
@@ -63,7 +63,9 @@ impl Cast {
             && matches!(*keys.on, TriggerKind::Time | TriggerKind::Condition);
         let other = match partner {
             Partner::Wall(_) | Partner::AnyWall => Among::Nothing,
-            Partner::Anything if *keys.on != TriggerKind::Hit => Among::Nothing,
+            Partner::Anything if !matches!(*keys.on, TriggerKind::Hit | TriggerKind::Touch) => {
+                Among::Nothing
+            }
             Partner::Anything => Among::Anything,
             Partner::AnyBody => Among::Bodies,
             Partner::AnyObstacle => Among::Obstacles,
@@ -279,6 +281,7 @@ fn read_trigger(
     }
     match *keys.on {
         TriggerKind::Hit => Trigger::Hit(partner),
+        TriggerKind::Touch => Trigger::Touch(partner),
         TriggerKind::Exit => Trigger::Exit(partner),
         TriggerKind::Time => Trigger::Time(read_schedule(keys, scope, problems)),
         TriggerKind::Age => Trigger::Age(read_schedule(keys, scope, problems)),
@@ -322,10 +325,10 @@ fn read_schedule(keys: &RuleKeys, scope: &Scope, problems: &mut Problems) -> Sch
 
 fn read_partner(keys: &RuleKeys, symbols: &Symbols, problems: &mut Problems) -> Option<Partner> {
     let word = keys.with.as_ref()?;
-    if !matches!(*keys.on, TriggerKind::Hit | TriggerKind::Exit) {
+    if !keys.on.is_contact() {
         return problems.error(
             keys.with.span,
-            "`with` is for a hit or an exit",
+            "`with` is for a hit or an exit, or a touch",
             "name the rule's items in `body`",
         );
     }
