@@ -17,6 +17,8 @@ pub enum Timer {
     Parts,
     /// Try again to grow the bodies that have to do so in place.
     Growth,
+    /// Take the bodies that swell a step further.
+    Swelling,
     /// The obstacle with this index may have shrunk to nothing.
     Vanishing(usize),
     /// Make the links of the bodies at time 0, before any rule reads their energy.

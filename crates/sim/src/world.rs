@@ -9,7 +9,7 @@ use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use crate::log::{Cue, Event, Record};
 use crate::prepass_results::{MotionSource, PrepassResults};
-use crate::rules::{Rules, retry_growth};
+use crate::rules::{Rules, retry_growth, swell};
 use crate::spawn::{Births, add_parts, edges};
 use crate::state::State;
 use crate::supervisor::Supervisor;
@@ -285,6 +285,7 @@ impl World {
             Timer::Spawns => self.births.retry_spawns(state)?,
             Timer::Parts => add_parts(state)?,
             Timer::Touches => self.rules.tick_touches(state, &mut self.births)?,
+            Timer::Swelling => swell(state),
             Timer::Growth => retry_growth(state),
             Timer::Vanishing(index) => {
                 if state

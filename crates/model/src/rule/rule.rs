@@ -30,6 +30,10 @@ pub struct Rule {
     /// How long a change to an obstacle takes, and how it goes.
     pub over: Formula,
     pub ease: Ease,
+    /// Whether a body takes that long to change its size too.
+    pub swells: bool,
+    /// The two bodies become one, before any other action. The older is then the target.
+    pub merges: bool,
     /// These run for each target, in order.
     pub item_actions: Vec<ItemAction>,
     /// These run once for a firing, after those.
@@ -155,6 +159,8 @@ pub enum ItemAction {
 pub enum SceneAction {
     Spawn(Spawn),
     Play(Play),
+    /// The rule's two items stay as they met.
+    Stick,
     /// Ends all the links of the `[[link]]` with this index.
     Cut(usize),
     /// Ends the scene after this long.
@@ -210,7 +216,7 @@ impl Rule {
     }
 
     pub fn resizes(&self) -> bool {
-        self.growth().is_some() || self.assigns(Setting::Own(Property::Radius))
+        self.merges || self.growth().is_some() || self.assigns(Setting::Own(Property::Radius))
     }
 
     /// Whether it changes a velocity or a mass outright.

@@ -10,7 +10,7 @@ use carom_model::{
 
 use super::joining::join;
 use super::motion::Edit;
-use super::{cues, marks};
+use super::{cues, marks, uniting};
 use crate::forces::update_motors;
 use crate::log::Cue;
 use crate::spawn::{Births, Presets};
@@ -18,6 +18,9 @@ use crate::state::State;
 use crate::visuals::{PlacedDrawing, SparkBurst};
 
 use std::sync::Arc;
+
+/// An obstacle cannot jump, so a change to it takes at least this long.
+const SHORTEST_CHANGE: f64 = 1e-6;
 
 /// A rule's turn for one body, or for the scene.
 #[derive(Clone)]
@@ -47,7 +50,7 @@ impl Run {
 /// An action with its formula worked out.
 #[derive(Clone)]
 pub enum Effect<'a> {
-    /// `over` is how long it takes for an obstacle.
+    /// `over` is how long it takes, for an obstacle or for the size of a body.
     Assign {
         target: Item,
         assignment: &'a Assignment,
@@ -68,6 +71,9 @@ pub enum Effect<'a> {
         presets: Vec<Presets>,
     },
     Play(Cue),
+    Stick,
+    /// With the slots of the older and the younger, and how long the older takes to swell.
+    Merge([usize; 2], f64),
     Stop(f64),
     /// All the links of the `[[link]]` with this index.
     Cut(usize),
@@ -103,6 +109,14 @@ impl<'a> Firing<'a, '_> {
                 .checked(formula, subject)
                 .map_err(|fault| state.failure(&fault, state.id_of(subject.item)))
         };
+        if let Some(slots) =
+            uniting::mergeable(state, &self.runs[0].trigger).filter(|_| rule.merges)
+        {
+            effects.push(Effect::Merge(
+                slots,
+                value_for(&rule.over, self.runs[0].subject(self.runs[0].lead))?,
+            ));
+        }
         for (index, run) in self.runs.iter().enumerate() {
             let Target::Table(table, only) = rule.target else {
                 let changes_scene = |_: &Formula| index == 0;
@@ -148,6 +162,7 @@ impl<'a> Firing<'a, '_> {
                         level: cues::level(play, rule, &self.runs[0].trigger, second, value_of)?,
                     })
                 }
+                SceneAction::Stick => Effect::Stick,
                 SceneAction::Cut(table) => Effect::Cut(*table),
                 SceneAction::Pause(length) => Effect::Pause(value_for(length, subject)?),
                 SceneAction::Stop(delay) => Effect::Stop(value_for(delay, subject)?),
@@ -212,10 +227,10 @@ impl<'a> Firing<'a, '_> {
     ) -> Result<()> {
         let rule = self.rule;
         let subject = self.runs[run].subject(target);
-        let over = if let Item::Obstacle(_) = target {
-            value_for(&rule.over, subject)?
-        } else {
-            0.0
+        let over = match target {
+            Item::Obstacle(_) => value_for(&rule.over, subject)?.max(SHORTEST_CHANGE),
+            Item::Body(_) if rule.swells => value_for(&rule.over, subject)?,
+            _ => 0.0,
         };
         for assignment in &rule.assignments {
             let applies = if let Setting::Own(_) = assignment.setting {
@@ -337,6 +352,8 @@ impl<'a> Firing<'a, '_> {
                 } => births.spawn(state, spawn, count, presets, self.runs[0].trigger.body)?,
                 Effect::Play(cue) if state.log.record.cues => state.log.cues.push(cue),
                 Effect::Play(_) => {}
+                Effect::Stick => uniting::stick(state, &self.runs[0].trigger),
+                Effect::Merge(slots, over) => uniting::merge(state, slots, over, self.rule.ease),
                 Effect::Cut(table) => state.cut_links(|link| link.table == Some(table)),
                 Effect::Pause(seconds) => pause(state, seconds),
                 Effect::Leave(item, left) => {
@@ -404,7 +421,11 @@ impl<'a> Firing<'a, '_> {
             }
             (Setting::Own(Property::Gap | Property::Width | Property::Height), Item::Body(_)) => {}
             (Setting::Own(property), Item::Body(slot)) => {
-                let edit = edit.get_or_insert_with(|| Edit::of(state, slot));
+                let edit = edit.get_or_insert_with(|| Edit::of(state, slot)).swelling(
+                    state,
+                    over,
+                    self.rule.ease,
+                );
                 edit.set(property, result_of(edit.get(property))?);
             }
             (Setting::Own(property), Item::Obstacle(index)) => {
@@ -447,6 +468,7 @@ impl<'a> Firing<'a, '_> {
         match target {
             Item::Body(slot) => edit
                 .get_or_insert_with(|| Edit::of(state, slot))
+                .swelling(state, over, self.rule.ease)
                 .grow(state, growth),
             Item::Obstacle(index) => {
                 for (dimension, amount) in [

@@ -15,6 +15,7 @@ use super::memory::Memory;
 use super::passing::PassingHits;
 use super::schedules::Schedules;
 use super::touches::Touches;
+use super::uniting;
 use crate::spawn::Births;
 use crate::state::State;
 
@@ -158,6 +159,19 @@ impl Rules {
     ) -> Result<()> {
         let scene = Arc::clone(&state.scene);
         let rule = &scene.rules[index];
+        let merged;
+        let runs = if rule.merges {
+            let Some([older, _]) = uniting::mergeable(state, &runs[0].trigger) else {
+                return Ok(());
+            };
+            merged = [Run {
+                lead: Item::Body(older),
+                ..runs[0].clone()
+            }];
+            &merged
+        } else {
+            runs
+        };
         self.matches[index] += 1;
         let Some(number) = (self.matches[index] - 1).checked_sub(rule.after) else {
             return Ok(());

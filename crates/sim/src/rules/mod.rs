@@ -13,7 +13,10 @@ mod party;
 mod passing;
 mod schedules;
 mod settle;
+mod swelling;
 mod touches;
+mod uniting;
 
 pub use firing::Rules;
 pub use motion::retry_growth;
+pub use swelling::swell;

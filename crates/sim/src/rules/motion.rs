@@ -1,8 +1,9 @@
 //! A body's size and motion while a rule changes them. The solver is told once, at the end.
 
 use carom_base::geom::Vec2;
-use carom_model::{Body, Motion, Property};
+use carom_model::{Body, Ease, Motion, Property};
 
+use super::swelling;
 use crate::spawn::{has_room_in_place, room_to_grow, spot_near};
 use crate::state::State;
 use crate::timers::Timer;
@@ -24,6 +25,9 @@ pub struct Edit {
     wanted_radius: Option<f64>,
     /// The body's velocity before `set` and `add`, if they have changed that.
     first_velocity: Option<Vec2>,
+    /// How long a change of size takes, and how it goes, unless it is made at once.
+    swelling: Option<(f64, Ease)>,
+    final_radius: Option<f64>,
 }
 
 impl Edit {
@@ -35,7 +39,18 @@ impl Edit {
             wanted_position: None,
             wanted_radius: None,
             first_velocity: None,
+            swelling: None,
+            final_radius: None,
         }
+    }
+
+    /// Changes of size take the time `over` from here on. They add to one that is under way.
+    pub fn swelling(&mut self, state: &State, over: f64, ease: Ease) -> &mut Edit {
+        self.swelling = (over > 0.0).then_some((over, ease));
+        self.final_radius = self
+            .swelling
+            .map(|_| swelling::final_radius(state, self.slot));
+        self
     }
 
     pub fn get(&self, property: Property) -> f64 {
@@ -43,7 +58,7 @@ impl Edit {
             position: self.wanted_position.unwrap_or(self.motion.position),
             ..self.motion
         };
-        match (property, self.wanted_radius) {
+        match (property, self.wanted_radius.or(self.final_radius)) {
             (Property::Radius, Some(radius)) => radius,
             _ => self.body.property(property, || motion, Vec2::ZERO),
         }
@@ -63,7 +78,7 @@ impl Edit {
 
     pub fn grow(&mut self, state: &mut State, growth: f64) {
         self.find_room(state);
-        let present = self.body.radius;
+        let present = self.final_radius.unwrap_or(self.body.radius);
         self.resize(state, (present + growth).max(LEAST_RADIUS.min(present)));
     }
 
@@ -119,6 +134,11 @@ impl Edit {
         let wanted = wanted.min(self.body.max_radius.max(present));
         let mut radius = wanted;
         state.waiting_growth.remove(&state.population.id(slot));
+        if let Some((over, ease)) = self.swelling {
+            self.final_radius = Some(wanted);
+            return swelling::begin(state, slot, wanted, over, ease);
+        }
+        state.swellings.remove(&state.population.id(slot));
         if wanted > present && is_pinned(state, slot) {
             if !has_room_in_place(state, slot, &self.body, &self.motion, wanted) {
                 return wait_for_room(state, slot, wanted);

@@ -2,6 +2,7 @@
 
 use carom_model::{Dimension, Item, Obstacle, Ramp};
 use carom_physics::ContactTarget;
+use carom_physics::links::Anchor;
 
 use super::state::{Change, State};
 use crate::log::{Event, EventKind};
@@ -64,6 +65,9 @@ impl State {
         }
         self.release_visuals(item);
         self.leave(item, self.table_of(item));
+        self.cut_links(
+            |link| matches!(link.anchor(), Some(&Anchor::Obstacle(stuck_to)) if stuck_to == index),
+        );
         self.solver.take_back(ContactTarget::Obstacle(index));
         self.solver.remove_obstacle(index, self.time);
         self.update_totals(item);

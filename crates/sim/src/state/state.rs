@@ -12,6 +12,7 @@ use carom_physics::{ContactTarget, Scenery, Solver};
 use super::loads::Mechanics;
 use super::pauses::Pauses;
 use super::population::Population;
+use super::swelling::Swelling;
 use super::tallies::{Tallies, Tally};
 use super::totals::RunningTotal;
 use crate::log::{Event, EventKind, Log, Record};
@@ -59,6 +60,9 @@ pub struct State {
     /// By id: the radius that a body is to take once there is room for it in place.
     pub(crate) waiting_growth: BTreeMap<usize, f64>,
     pub(crate) is_growth_planned: bool,
+    /// By id.
+    pub(crate) swellings: BTreeMap<usize, Swelling>,
+    pub(crate) is_swelling_planned: bool,
     /// The ids of each owner and part; and of the owners that have still to get theirs.
     pub(crate) parts: BTreeSet<(usize, usize)>,
     pub(crate) awaiting_parts: Vec<usize>,
@@ -105,6 +109,8 @@ impl State {
             mechanics: Mechanics::new(scene),
             waiting_growth: BTreeMap::new(),
             is_growth_planned: false,
+            swellings: BTreeMap::new(),
+            is_swelling_planned: false,
             parts: BTreeSet::new(),
             awaiting_parts: Vec::new(),
             tallies: Tallies::new(scene),

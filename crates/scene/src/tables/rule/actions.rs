@@ -71,9 +71,9 @@ table! {
         set: Option<Settings>, as Action;
         /// Adds to the values that `set` can change.
         add: Option<Settings>, as Action;
-        /// How long a change to an obstacle takes. Default: 0.2 s.
-        over: Option<Unchecked>, in Bounds::real(1e-6, 1e9);
-        /// How a change to an obstacle speeds up and slows down.
+        /// How long a change to an obstacle takes, or a body takes to [swell](bodies.md#swelling). Default: 0.2 s, but 0 for a body without `merge`.
+        over: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        /// How such a change speeds up and slows down.
         ease: Ease, = "linear";
         /// The target joins the table of this name, for rules, counters and `ignores`. It takes the table's colour and
         /// opacity, and the vars that it lacks. It keeps all else: id, `i`, data, size, motion, label, glow, outline and
@@ -94,6 +94,10 @@ table! {
         spawn: Option<SpawnKeys>, as Action;
         /// Removes the `"body"`, the `"other"` or the `"target"`.
         remove: Option<Role>, as Action;
+        /// The two [stay as they met](bodies.md#sticking-and-merging).
+        stick: bool, = false, as Action;
+        /// The two bodies [become one](bodies.md#sticking-and-merging). The older lives on, and is the target of the other actions.
+        merge: bool, = false, as Action;
         /// Ends the target's links of this name; or all of them, where the rule has no body.
         cut: Option<String>, as Action;
         /// Plays a [sound](sound.md): notes in turn (`["C4", "Eb4", "G#4"]`), a MIDI file or a recording. It goes with
@@ -308,6 +312,7 @@ impl Actions<'_> {
         let actions = [
             self.spawn(context).map(SceneAction::Spawn),
             self.cut_link(false, context.problems).map(SceneAction::Cut),
+            self.keys.stick.then_some(SceneAction::Stick),
             self.play(context).map(SceneAction::Play),
             compile_key(&self.keys.stop, "stop", &self.once, context.problems)
                 .map(SceneAction::Stop),

@@ -217,12 +217,20 @@ pub fn read(
         assignments: actions.assignments(problems),
         over: compile_key(&keys.over, "over", &each, problems).unwrap_or(default_over),
         ease: *keys.ease,
+        swells: false,
+        merges: *keys.merge,
         item_actions: actions.for_items(context),
         scene_actions: actions.for_scene(context),
         seed: symbols.seed.named("rule").nth(index as u64),
         is_random: false,
     };
     rule.is_random = symbols.gathered.borrow().random_formulas > draws_before;
+    rule.swells = rule.merges
+        || (keys.over.is_written()
+            && rule.resizes()
+            && each.own.may_be_body()
+            && rule.over.constant() != Some(0.0));
+    check_uniting(keys, &cast, context.problems);
     let moves = if cast.targets(symbols).may_be_obstacle() && changes_dimensions(&rule) {
         cast.targets(symbols)
     } else {
@@ -241,6 +249,40 @@ pub fn read(
     })
 }
 
+fn check_uniting(keys: &RuleKeys, cast: &Cast, problems: &mut Problems) {
+    for (name, key) in [("stick", &keys.stick), ("merge", &keys.merge)] {
+        if **key && !matches!(*keys.on, TriggerKind::Hit | TriggerKind::Touch) {
+            problems.reject(
+                key.span,
+                format!("`{name}` is for two things that meet"),
+                "write `on = \"hit\"` or `on = \"touch\"`",
+            );
+        }
+    }
+    if !*keys.merge {
+        return;
+    }
+    if *keys.stick {
+        problems.reject(
+            keys.merge.span,
+            "`stick` and `merge` cannot both be given",
+            "remove one of them",
+        );
+    } else if keys.on.is_contact() && !cast.items.other.may_be_body() {
+        problems.reject(
+            keys.merge.span,
+            "only two bodies can merge",
+            "name a table of bodies in `with`",
+        );
+    } else if cast.target != Target::Body {
+        problems.reject(
+            keys.target.span,
+            "the target of a merge is the body that lives on",
+            "remove `target`",
+        );
+    }
+}
+
 fn note_needs(keys: &RuleKeys, rule: &Rule, needs: &mut SolverNeeds) {
     let presets = rule.spawn().into_iter().flat_map(|spawn| &spawn.presets);
     let changes = |property: Property| {
@@ -249,6 +291,11 @@ fn note_needs(keys: &RuleKeys, rule: &Rule, needs: &mut SolverNeeds) {
     let span = keys.set.span.or(keys.add.span).or(keys.spawn.span);
     needs.friction.note(changes(Property::Friction), span);
     needs.drag.note(changes(Property::Drag), span);
+    needs
+        .swelling
+        .note(rule.swells, keys.merge.span.or(keys.over.span));
+    needs.stick.note(*keys.stick, keys.stick.span);
+    needs.has_welds |= *keys.stick;
     needs.loses_energy |= changes(Property::Restitution);
 }
 
@@ -372,14 +419,26 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
         warn_about_edges(keys, cast.partner, context);
     }
     let problems = &mut *context.problems;
-    if moves == Among::Nothing && problems.errors == 0 {
+    if moves == Among::Nothing && !rule.resizes() && problems.errors == 0 {
         for (key, span) in [("over", keys.over.span), ("ease", keys.ease.span)] {
             problems.no_effect(
                 span,
                 key,
-                "only a change to an obstacle's place, size or spin takes time",
+                "only a change to a body's size, or to an obstacle's place, size or spin, takes time",
             );
         }
+    } else if moves == Among::Nothing && !rule.swells {
+        problems.no_effect(
+            keys.ease.span,
+            "ease",
+            "a body changes its size at once, unless there is an `over`",
+        );
+    } else if moves != Among::Nothing && rule.over.constant() == Some(0.0) {
+        problems.reject(
+            keys.over.span,
+            "an obstacle cannot jump",
+            "write a short `over`, such as 0.01",
+        );
     } else if *keys.ease == Ease::Step {
         problems.reject(
             keys.ease.span,
@@ -388,7 +447,8 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
         );
     }
     warn_about_times(keys, rule, context.clock, problems);
-    let is_idle = rule.assignments.is_empty()
+    let is_idle = !rule.merges
+        && rule.assignments.is_empty()
         && rule.item_actions.is_empty()
         && rule.scene_actions.is_empty();
     // One that has a name is there to be counted or timed.
