@@ -38,7 +38,7 @@ pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};
 pub use obstacle::{Dimension, Form, MotionBounds, Obstacle, Shape, Surface};
 pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
-    Schedule, Setting, Sound, Spawn, Target, Trigger,
+    Schedule, Setting, Shatter, Sound, Spawn, Target, Trigger,
 };
 pub use scene::{BodyTable, Emitter, Joining, Ownership, Physics, Scene};
 pub use side::Side;

@@ -1,6 +1,6 @@
 //! The centre lines that obstacles are made of.
 
-use super::ellipse::nearest_on_ellipse;
+use super::ellipse::{ellipse_points, nearest_on_ellipse};
 use super::gap::Gap;
 use super::pose::Pose;
 use super::rect::Rect;
@@ -66,6 +66,25 @@ impl Piece {
                     normal: if distance < 0.0 { -normal } else { normal },
                 }
             }
+        }
+    }
+
+    /// Points along it, so close that no chord strays more than `error`. A closed piece ends on its first.
+    pub fn points(self, error: f64) -> Vec<Vec2> {
+        match self {
+            Piece::Segment(start, end) => vec![start, end],
+            Piece::Arc { radius, tip } => arc_directions(tip, radius, error)
+                .into_iter()
+                .map(|toward| toward * radius)
+                .collect(),
+            Piece::Box(half) => vec![
+                half,
+                vec2(-half.x, half.y),
+                -half,
+                vec2(half.x, -half.y),
+                half,
+            ],
+            Piece::Ellipse(semi) => ellipse_points(semi, error),
         }
     }
 

@@ -77,6 +77,8 @@ pub struct Body {
     /// Index into the scene's labels.
     pub label: Option<u32>,
     pub trail: bool,
+    /// A shard shows a picture of what it broke from: that table, and the place among its pictures.
+    pub picture: Option<Box<(TableId, usize)>>,
     /// The table that it is a member of now.
     pub table: u32,
     /// The table that made it, and its place in that, from 0.

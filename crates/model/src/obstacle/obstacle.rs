@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use carom_base::geom::{Gap, Piece, Pose, Rect, Vec2, nearest_on_ellipse, polygon_contains, vec2};
+use carom_base::geom::convex::Hull;
+use carom_base::geom::{
+    Gap, Piece, Pose, Rect, Region, Vec2, nearest_on_ellipse, polygon_contains, vec2,
+};
 
 use super::shape::Shape;
 use super::trajectory::{Dimension, Form, MotionBounds, Trajectory};
@@ -443,6 +446,28 @@ impl Obstacle {
     /// Whether `point` is inside the centre line of this closed shape, or inside this rectangle.
     pub fn surrounds(&self, point: Vec2, time: f64) -> bool {
         self.contains(point, -self.half_width, time)
+    }
+
+    /// All that is solid of it, in its own frame.
+    pub fn region(&self, time: f64) -> Region {
+        let (pieces, half_width) = self.pieces_at(time);
+        let mut hulls = Vec::new();
+        for &piece in pieces.iter() {
+            match piece {
+                Piece::Box(half_size) => hulls.push(Hull::rectangle(
+                    Pose::new(Vec2::ZERO, 0.0),
+                    half_size,
+                    half_width,
+                )),
+                _ => hulls.extend(
+                    piece
+                        .points(0.05)
+                        .windows(2)
+                        .map(|ends| Hull::capsule(ends[0], ends[1], half_width)),
+                ),
+            }
+        }
+        Region::covered_by(hulls.into_iter())
     }
 
     /// As formulas read it. Its history, its vars and a live colour are kept elsewhere.

@@ -4,7 +4,7 @@ mod rule;
 mod sound;
 
 pub use rule::{
-    Assignment, ItemAction, Partner, Role, Rule, SceneAction, Schedule, Setting, Spawn, Target,
-    Trigger,
+    Assignment, ItemAction, Partner, Role, Rule, SceneAction, Schedule, Setting, Shatter, Spawn,
+    Target, Trigger,
 };
 pub use sound::{Backing, Instrument, Music, Play, Sound};

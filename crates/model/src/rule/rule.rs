@@ -148,6 +148,7 @@ pub enum ItemAction {
     Grow(Formula),
     Boost(Formula),
     Remove(Role),
+    Shatter(Shatter),
     /// Ends its links of the `[[link]]` with this index.
     Cut(usize),
     /// Leaves the drawing with this index.
@@ -187,7 +188,29 @@ pub struct Spawn {
     pub presets: Vec<(Property, Formula)>,
 }
 
+#[derive(Clone, Debug)]
+pub struct Shatter {
+    /// The table that the shards belong to.
+    pub table: usize,
+    pub count: Formula,
+}
+
 impl Rule {
+    pub fn shatter(&self) -> Option<&Shatter> {
+        self.item_actions.iter().find_map(|action| match action {
+            ItemAction::Shatter(shatter) => Some(shatter),
+            _ => None,
+        })
+    }
+
+    /// The tables of which it makes new bodies.
+    pub fn born_tables(&self) -> impl Iterator<Item = usize> {
+        self.spawn()
+            .map(|spawn| spawn.table)
+            .into_iter()
+            .chain(self.shatter().map(|shatter| shatter.table))
+    }
+
     /// Whether it runs once, and not for each item.
     pub fn is_for_scene(&self) -> bool {
         self.body.is_none() && matches!(self.trigger, Trigger::Time(_) | Trigger::Condition)

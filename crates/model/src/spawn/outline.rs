@@ -290,17 +290,14 @@ impl OutlineTemplate {
                 })
             }
             WrittenOutline::Image { imagery, size } => {
-                let own = resolver
-                    .formula(&imagery.choice, 0)
-                    .floor()
-                    .rem_euclid(imagery.images.len() as f64);
-                let image = &imagery.images[own as usize % imagery.images.len()];
+                let own = imagery.place(resolver.formula(&imagery.choice, 0));
+                let image = &imagery.images[own];
                 let size = image.size * scale_to_fit(image.size, size.get(resolver));
                 let picture_box = Rect {
                     min: -size / 2.0,
                     max: size / 2.0,
                 };
-                self.kept(&[own, size.x], "", || {
+                self.kept(&[own as f64, size.x], "", || {
                     Ok(Compound::of_region(&image.opaque_part(size)?)?
                         .with_picture_box(picture_box))
                 })

@@ -106,6 +106,8 @@ pub struct Template {
     pub max_radius: Vary,
     pub lifetime: Vary,
     pub coloring: Coloring,
+    /// Whether `color` or `image` is written, which a shard then shows in place of what it broke from.
+    pub is_painted: bool,
     pub outline_color: Rgba,
     pub outline_width: Live,
     pub glow: Live,
@@ -225,6 +227,7 @@ impl Template {
             opacity: self.opacity.at_birth("opacity", resolver, 1.0) as f32,
             label: self.label,
             trail: self.trail,
+            picture: None,
             table: self.table,
             origin: self.table,
             index: resolver.item.index as u32,

@@ -74,3 +74,10 @@ pub struct Imagery {
     /// No colour lies under them.
     pub is_bare: bool,
 }
+
+impl Imagery {
+    /// The place of the picture that a value of `choice` stands for.
+    pub fn place(&self, choice: f64) -> usize {
+        choice.floor().rem_euclid(self.images.len() as f64) as usize % self.images.len()
+    }
+}

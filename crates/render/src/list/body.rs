@@ -6,7 +6,9 @@ use carom_model::BodyShape;
 use carom_model::{Clock, Outline, Scene, TableId};
 use carom_sim::{Appearance, BodyState, State};
 
-use super::marks::{Blend, Extent, ItemLooks, Label, Room, Shading, Tint, is_hollow, label_color};
+use super::marks::{
+    Blend, Extent, ImageFill, ItemLooks, Label, Room, Shading, Tint, is_hollow, label_color,
+};
 use crate::view::View;
 
 /// A body, in pixels of the picture; or under a moving camera, at first in those of the world.
@@ -176,6 +178,13 @@ fn figure(
             scene,
             appearance,
         )?;
+    }
+    if let Some(&(table, place)) = body.picture.as_deref() {
+        let imagery = scene.style.looks.get(&table)?.image.as_ref()?;
+        looks.image = Some(ImageFill {
+            is_upright: false,
+            ..ImageFill::of(imagery, place)
+        });
     }
     let is_plain = looks.outline_width == 0.0
         && !looks.adds

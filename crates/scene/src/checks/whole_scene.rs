@@ -35,7 +35,9 @@ pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut C
 
 pub fn warn_of_idle_rules(rules: &[WrittenRule], arena: &Arena, context: &mut Context) {
     let has_one_body = context.symbols.all_bodies == 1
-        && rules.iter().all(|written| written.rule.spawn().is_none());
+        && rules
+            .iter()
+            .all(|written| written.rule.born_tables().next().is_none());
     for WrittenRule {
         rule, with_span, ..
     } in rules
@@ -59,8 +61,11 @@ pub fn check_targets(rules: &[WrittenRule], context: &mut Context) {
             continue;
         };
         let adds_to_it = |other: &WrittenRule| {
-            let spawned = other.rule.spawn().map(|spawn| TableId::Bodies(spawn.table));
-            spawned == Some(table) || other.rule.joined_table() == Some(table)
+            other
+                .rule
+                .born_tables()
+                .any(|born| TableId::Bodies(born) == table)
+                || other.rule.joined_table() == Some(table)
         };
         let count = context.symbols.count(table);
         if u64::from(index) >= count && !rules.iter().any(adds_to_it) {
@@ -75,11 +80,7 @@ pub fn check_targets(rules: &[WrittenRule], context: &mut Context) {
 
 /// A table that is spawned from may fill the scene.
 fn note_spawned(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
-    let spawned: BTreeSet<usize> = rules
-        .iter()
-        .filter_map(Rule::spawn)
-        .map(|spawn| spawn.table)
-        .collect();
+    let spawned: BTreeSet<usize> = rules.iter().flat_map(Rule::born_tables).collect();
     for table in spawned {
         let Some((template, &spans)) = bodies.tables[table]
             .template
@@ -100,7 +101,7 @@ fn note_spawned(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
 fn warn_of_unused_limits(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     let world = context.world;
     let problems = &mut *context.problems;
-    if rules.iter().all(|rule| rule.spawn().is_none()) {
+    if rules.iter().all(|rule| rule.born_tables().next().is_none()) {
         problems.no_effect(
             world.max_bodies.span,
             "max_bodies",
@@ -122,8 +123,8 @@ fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) 
     for table in joined {
         let is_spawned = rules
             .iter()
-            .filter_map(Rule::spawn)
-            .any(|spawn| TableId::Bodies(spawn.table) == table);
+            .flat_map(Rule::born_tables)
+            .any(|born| TableId::Bodies(born) == table);
         let Some(node) =
             table_node(root, table).filter(|_| !is_spawned && context.symbols.count(table) == 0)
         else {
@@ -145,10 +146,7 @@ fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) 
 /// what the key gives.
 fn warn_of_early_reads(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
     let emitted = bodies.emitters.iter().map(|emitter| emitter.table);
-    let spawned = rules
-        .iter()
-        .filter_map(Rule::spawn)
-        .map(|spawn| spawn.table);
+    let spawned = rules.iter().flat_map(Rule::born_tables);
     let mut born_later: BTreeSet<TableId> = emitted.chain(spawned).map(TableId::Bodies).collect();
     born_later.extend(&context.symbols.joined);
     let is_set = |key: &str| {

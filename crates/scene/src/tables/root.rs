@@ -92,5 +92,6 @@ pub fn schema() -> Json {
     tables["audio"]["items"]["required"] = json!(["file"]);
     tables["chart"]["items"]["required"] = json!(["values"]);
     tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
+    tables["rule"]["items"]["properties"]["shatter"]["required"] = json!(["into"]);
     schema
 }

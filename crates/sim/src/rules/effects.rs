@@ -13,7 +13,7 @@ use super::motion::Edit;
 use super::{cues, marks, uniting};
 use crate::forces::update_motors;
 use crate::log::Cue;
-use crate::spawn::{Births, Presets};
+use crate::spawn::{Births, Presets, Shattering};
 use crate::state::State;
 use crate::visuals::{PlacedDrawing, SparkBurst};
 
@@ -88,6 +88,7 @@ pub enum Effect<'a> {
 pub struct Deferred {
     /// The body that the rule fired for, and what is to go.
     pub removals: Vec<(Item, Item)>,
+    pub shatterings: Vec<Shattering>,
     pub end: Option<f64>,
 }
 
@@ -253,6 +254,7 @@ impl<'a> Firing<'a, '_> {
                 ItemAction::Draw(_) | ItemAction::Burst(_) => continue,
                 _ if target == Item::None => continue,
                 ItemAction::Color(coloring) => coloring.formula(),
+                ItemAction::Shatter(shatter) => Some(&shatter.count),
                 ItemAction::Grow(formula) | ItemAction::Boost(formula) => Some(formula),
                 _ => None,
             };
@@ -313,6 +315,26 @@ impl<'a> Firing<'a, '_> {
                     ));
                 }
                 Effect::Act { .. } if !state.is_present(target) => {}
+                Effect::Act {
+                    run,
+                    action: ItemAction::Shatter(shatter),
+                    value,
+                    ..
+                } => {
+                    let trigger = &self.runs[run].trigger;
+                    deferred.shatterings.push(Shattering {
+                        target,
+                        by: trigger.body,
+                        table: shatter.table,
+                        count: value as u64,
+                        impact: self.rule.trigger.partner().map(|_| trigger.touch.point),
+                        seed: self
+                            .rule
+                            .seed
+                            .nth(self.number)
+                            .nth(state.property(target, Property::Id) as u64),
+                    });
+                }
                 Effect::Act {
                     action: ItemAction::Cut(table),
                     ..

@@ -16,7 +16,7 @@ use super::passing::PassingHits;
 use super::schedules::Schedules;
 use super::touches::Touches;
 use super::uniting;
-use crate::spawn::Births;
+use crate::spawn::{Births, shatter};
 use crate::state::State;
 
 #[derive(Clone)]
@@ -205,11 +205,14 @@ impl Rules {
     pub(super) fn finish(
         &mut self,
         state: &mut State,
-        _: &mut Births,
+        births: &mut Births,
         deferred: Deferred,
     ) -> Result<()> {
         if let Some(end) = deferred.end {
             self.end = Some(self.end.map_or(end, |known| known.min(end)));
+        }
+        for shattering in &deferred.shatterings {
+            shatter(state, births, shattering)?;
         }
         for (by, removed) in deferred.removals {
             match removed {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
-use carom_base::geom::{Piece, Pose, Vec2, arc_directions, ellipse_points, vec2};
+use carom_base::geom::{Piece, Pose, Vec2, vec2};
 use carom_base::random::{ItemSeed, Seed};
 use carom_model::BodyShape;
 use carom_model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
@@ -178,21 +178,7 @@ fn edges_of(state: &State, item: Item) -> Vec<[Vec2; 2]> {
     };
     let mut edges = Vec::new();
     for piece in pieces {
-        let corners = match piece {
-            Piece::Segment(start, end) => vec![start, end],
-            Piece::Arc { radius, tip } => arc_directions(tip, radius, ERROR)
-                .into_iter()
-                .map(|toward| toward * radius)
-                .collect(),
-            Piece::Box(half) => vec![
-                half,
-                vec2(-half.x, half.y),
-                -half,
-                vec2(half.x, -half.y),
-                half,
-            ],
-            Piece::Ellipse(semi) => ellipse_points(semi, ERROR),
-        };
+        let corners = piece.points(ERROR);
         edges.extend(
             corners
                 .windows(2)

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use carom_base::error::{Diagnostic, Result};
-use carom_model::{Item, Spawn, TableId};
+use carom_model::{Item, Scene, Spawn, TableId};
 
 use super::pending::{Parent, PendingSpawn, Presets};
 use crate::state::State;
@@ -92,11 +92,9 @@ impl Births {
         // Those that wait count too, or the queue could grow without end.
         let present = state.tally(None).count + self.waiting.len() as u64;
         let room = (state.scene.max_bodies as u64).saturating_sub(present);
-        let written = u64::from(state.scene.body_tables[spawn.table].count);
         let mut has_failed = false;
         for _ in 0..count.min(room) {
-            let index = written + self.spawned[spawn.table];
-            self.spawned[spawn.table] += 1;
+            let index = self.next_index(&state.scene, spawn.table);
             let mut pending_spawn = PendingSpawn {
                 table: spawn.table,
                 index,
@@ -111,6 +109,12 @@ impl Births {
         }
         self.plan_retry(state);
         Ok(())
+    }
+
+    /// Takes the next `i` of a table, after those that are written.
+    pub fn next_index(&mut self, scene: &Scene, table: usize) -> u64 {
+        self.spawned[table] += 1;
+        u64::from(scene.body_tables[table].count) + self.spawned[table] - 1
     }
 
     pub fn retry_spawns(&mut self, state: &mut State) -> Result<()> {

@@ -84,13 +84,8 @@ pub fn image_fill(
     subject: Subject,
     appearance: &Appearance,
 ) -> Option<ImageFill> {
-    let choice = appearance
-        .number(&imagery.choice, subject)?
-        .floor()
-        .rem_euclid(imagery.images.len() as f64);
-    Some(ImageFill {
-        image: imagery.images[choice as usize].clone(),
-        is_upright: imagery.is_upright,
-        is_bare: imagery.is_bare,
-    })
+    Some(ImageFill::of(
+        imagery,
+        imagery.place(appearance.number(&imagery.choice, subject)?),
+    ))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::{Pose, Vec2};
 use carom_media::picture::Image;
-use carom_model::{Gradient, Paint, Scene, Subject};
+use carom_model::{Gradient, Imagery, Paint, Scene, Subject};
 use carom_sim::Appearance;
 
 use super::figure::Figure;
@@ -161,6 +161,14 @@ pub struct ImageFill {
 }
 
 impl ImageFill {
+    pub fn of(imagery: &Imagery, place: usize) -> ImageFill {
+        ImageFill {
+            image: imagery.images[place].clone(),
+            is_upright: imagery.is_upright,
+            is_bare: imagery.is_bare,
+        }
+    }
+
     pub fn shading(&self, extent: Extent, opacity: f64) -> Shading {
         Shading {
             pattern: Pattern::Image(self.image.clone()),

@@ -225,6 +225,7 @@ fn read_template(
         max_radius: or_fixed(&keys.max_radius, Bounds::RADIUS.max),
         lifetime: or_fixed(&keys.lifetime, f64::INFINITY),
         coloring: paint::read_own(&keys.color, id, context),
+        is_painted: keys.color.is_written() || keys.image.is_written(),
         outline_color: looks.outline_color,
         outline_width: looks.outline_width,
         glow: keys.glow.value.clone(),

@@ -42,10 +42,12 @@ pub fn read(
     problems: &mut Problems,
 ) -> [Option<LinkEnd>; 2] {
     let is_spawned = |table: u32| {
+        let owners = scope.symbols.ownerships.get(&(table as usize));
+        let table = owners.map_or(table, |owners| owners.table as u32);
         rules
             .iter()
-            .filter_map(Rule::spawn)
-            .any(|spawn| spawn.table == table as usize)
+            .flat_map(Rule::born_tables)
+            .any(|born| born == table as usize)
     };
     let written_count =
         |table: u32| (!is_spawned(table)).then(|| scope.symbols.body_counts[table as usize]);

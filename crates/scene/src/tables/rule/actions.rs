@@ -3,7 +3,7 @@
 use carom_base::formula::Type;
 use carom_model::{
     Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
-    Setting, Sound, Spawn, TableId, Target,
+    Setting, Shatter, Sound, Spawn, TableId, Target,
 };
 
 use super::burst::{self, BurstKeys};
@@ -98,6 +98,8 @@ table! {
         stick: bool, = false, as Action;
         /// The two bodies [become one](bodies.md#sticking-and-merging). The older lives on, and is the target of the other actions.
         merge: bool, = false, as Action;
+        /// `{ count = 30, into = "NAME" }` [breaks the target](bodies.md#shattering) into bodies of that table.
+        shatter: Option<ShatterKeys>, as Action;
         /// Ends the target's links of this name; or all of them, where the rule has no body.
         cut: Option<String>, as Action;
         /// Plays a [sound](sound.md): notes in turn (`["C4", "Eb4", "G#4"]`), a MIDI file or a recording. It goes with
@@ -132,6 +134,15 @@ table! {
         here: bool, = false;
         /// Vars and motion for each of them, read in the rule.
         set: Option<Settings>;
+    }
+}
+
+table! {
+    ShatterKeys {
+        /// The name of the table that gives the shards their other keys. Default: required.
+        into: Option<String>;
+        /// The number of shards.
+        count: Unchecked, in Bounds::whole(2, 1000), = 30;
     }
 }
 
@@ -213,6 +224,7 @@ impl Actions<'_> {
             ("color", keys.color.span),
             ("grow", keys.grow.span),
             ("boost", keys.boost.span),
+            ("shatter", keys.shatter.span),
         ] {
             self.require(Role::Target, key, span, context.problems);
         }
@@ -235,6 +247,7 @@ impl Actions<'_> {
             compile_key(&keys.grow, "grow", &self.each, context.problems).map(ItemAction::Grow),
             compile_key(&keys.boost, "boost", &self.each, context.problems).map(ItemAction::Boost),
             self.cut_link(true, context.problems).map(ItemAction::Cut),
+            self.shatter(context).map(ItemAction::Shatter),
             keys.remove.map(ItemAction::Remove),
             keys.burst.as_ref().map(|keys| {
                 ItemAction::Burst(Box::new(burst::read(keys, self.removes_target(), context)))
@@ -245,6 +258,34 @@ impl Actions<'_> {
             .flatten()
             .chain(self.drawings(context))
             .collect()
+    }
+
+    fn shatter(&self, context: &mut Context) -> Option<Shatter> {
+        let keys = self.keys.shatter.as_ref()?;
+        let (symbols, problems) = (context.symbols, &mut *context.problems);
+        let Some(table) = names::body_table(&keys.into, symbols, problems) else {
+            return problems.missing(
+                keys.into.span,
+                keys.span,
+                "`shatter` needs `into`",
+                "name a [[body]] table with `count = 0`, which the shards then belong to",
+            );
+        };
+        if symbols.ownerships.contains_key(&table) {
+            return problems.error(
+                keys.into.span,
+                "shards cannot be parts",
+                "name a table without an `owner`",
+            );
+        }
+        symbols.gathered.borrow_mut().tracked.touches = true;
+        context.needs.shatter.note(true, keys.span);
+        Some(Shatter {
+            table,
+            count: keys
+                .count
+                .compile("count", Type::Number, &self.each, problems)?,
+        })
     }
 
     /// The index of the `[[link]]` that it cuts, if that is for a body just when `is_for_body`.
@@ -276,7 +317,9 @@ impl Actions<'_> {
                 | (Some(Role::Body), Target::Body)
                 | (Some(Role::Other), Target::Other)
         );
-        is_removed || (*self.keys.on == TriggerKind::Removal && self.target == Target::Body)
+        is_removed
+            || self.keys.shatter.is_some()
+            || (*self.keys.on == TriggerKind::Removal && self.target == Target::Body)
     }
 
     fn drawings(&self, context: &mut Context) -> Vec<ItemAction> {
