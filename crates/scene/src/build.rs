@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use carom_media::font::{Font, Typeface};
 use carom_model::{
-    Arena, Backdrop, Caption, Inspection, LoadReport, Obstacle, Paint, Physics, Rule, Scene,
-    SceneStyle, SolverKind, SpeedLimits, TableId, TrackedQuantities,
+    Arena, Backdrop, Caption, Inspection, LoadReport, MAX_CHANGING_SIDES, Obstacle, Paint, Physics,
+    Property, Rule, Scene, SceneStyle, Setting, SolverKind, SpeedLimits, TableId,
+    TrackedQuantities,
 };
 
 use crate::assets::Assets;
@@ -15,8 +16,8 @@ use crate::checks::composed;
 use crate::checks::{outlook, whole_scene as checks};
 use crate::compile::{Among, Scope, Symbols};
 use crate::keys::{
-    Context, SceneParts, SolverNeeds, TextKeys, fonts, paint, read_table, repeated, table_node,
-    table_scope, text,
+    Context, MAX_PIECES, SceneParts, SolverNeeds, TextKeys, fonts, paint, read_table, repeated,
+    table_node, table_scope, text,
 };
 use crate::syntax::{Node, Problems, Slot, Value};
 use crate::tables::body::start as bodies;
@@ -114,7 +115,7 @@ pub fn build(
         .enumerate()
         .filter_map(|(index, node)| chart::read(node, index, &mut context))
         .collect();
-    let arena = with_trajectories(arena, &rules, symbols);
+    let arena = with_trajectories(arena, &rules, symbols, context.problems);
     let rules: Vec<Rule> = rules.into_iter().map(|written| written.rule).collect();
     let links = link::read_all(
         repeated(root, "link"),
@@ -269,22 +270,44 @@ fn enclosures(obstacles: &[Obstacle], first: usize) -> Option<Range<usize>> {
     }
 }
 
-/// Gives a trajectory to each obstacle that a rule may move or resize.
-fn with_trajectories(mut arena: Arena, rules: &[WrittenRule], symbols: &Symbols) -> Arena {
-    let moved: Vec<Among> = rules
+/// Gives a trajectory to each obstacle that a rule may move, resize or morph.
+fn with_trajectories(
+    mut arena: Arena,
+    rules: &[WrittenRule],
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Arena {
+    let moving: Vec<&WrittenRule> = rules
         .iter()
-        .map(|written| written.moves)
-        .filter(|&moves| moves != Among::Nothing)
+        .filter(|written| written.moves != Among::Nothing)
         .collect();
-    if moved.is_empty() {
+    if moving.is_empty() {
         return arena;
     }
+    let mut pieces = arena.pieces.len();
     for obstacle in &mut arena.obstacles {
-        if moved
+        let table = obstacle.table_id();
+        for written in moving
             .iter()
-            .any(|among| among.may_come_from(obstacle.table_id(), symbols))
+            .filter(|written| written.moves.may_come_from(table, symbols))
         {
             obstacle.trajectory_mut();
+            if !obstacle.morphs && written.rule.assigns(Setting::Own(Property::Sides)) {
+                pieces -= obstacle.pieces.len();
+                obstacle.allow_morphing();
+                pieces += obstacle.pieces.len();
+            }
+            if obstacle.morphs && pieces as u64 > MAX_PIECES {
+                let hint = format!(
+                    "each counts as {MAX_CHANGING_SIDES} sides, and the limit is {MAX_PIECES} in all"
+                );
+                problems.reject(
+                    written.target_span,
+                    "this rule can change the `sides` of too many polygons",
+                    hint,
+                );
+                return arena;
+            }
         }
     }
     Arena::new(arena.size, arena.walls, arena.obstacles)

@@ -70,6 +70,7 @@ pub enum Property {
     Friction,
     Restitution,
     Drag,
+    Sides,
     /// The item that a part is fixed to.
     Owner,
     /// The table that made it, as [`crate::table::TableId::to_number`] gives it.
@@ -104,11 +105,12 @@ pub const PROPERTIES: [(&str, Property); 21] = [
 ];
 
 /// These reserve no name: a var or a table of the scene may have the same, and then wins.
-pub const YIELDING_PROPERTIES: [(&str, Property); 4] = [
+pub const YIELDING_PROPERTIES: [(&str, Property); 5] = [
     ("owner", Property::Owner),
     ("friction", Property::Friction),
     ("restitution", Property::Restitution),
     ("drag", Property::Drag),
+    ("sides", Property::Sides),
 ];
 
 impl Property {

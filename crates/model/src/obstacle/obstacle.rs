@@ -7,6 +7,7 @@ use carom_base::geom::{
     Gap, Piece, Pose, Rect, Region, Vec2, nearest_on_ellipse, polygon_contains, vec2,
 };
 
+use super::morph::{self, MAX_CHANGING_SIDES};
 use super::shape::Shape;
 use super::trajectory::{Dimension, Form, MotionBounds, Trajectory};
 use crate::eval::Property;
@@ -35,6 +36,8 @@ pub struct Obstacle {
     pub closed_pieces: usize,
     /// The sizes that `pieces` and `half_width` have.
     pub form: Form,
+    /// A rule may change the number of its sides.
+    pub morphs: bool,
     /// How far the surface is from the pieces, px.
     pub half_width: f64,
     pub position: Vec2,
@@ -95,6 +98,9 @@ impl Obstacle {
             return self.form;
         };
         let mut form = trajectory.form(time);
+        if !self.morphs {
+            form.sides = self.form.sides;
+        }
         if self.shape.has_size() {
             form.radius = form.size.x.max(form.size.y) / 2.0;
         } else {
@@ -123,7 +129,12 @@ impl Obstacle {
             .pieces()
             .into();
         }
-        let Form { radius, gap, size } = self.form;
+        let Form {
+            radius,
+            gap,
+            size,
+            sides,
+        } = self.form;
         let values = [
             self.position.x,
             self.position.y,
@@ -133,9 +144,31 @@ impl Obstacle {
             gap,
             size.x,
             size.y,
+            sides,
         ];
         self.trajectory
             .get_or_insert_with(|| Box::new(Trajectory::fixed(values)))
+    }
+
+    /// Makes a regular polygon ready for a change of its sides.
+    pub fn allow_morphing(&mut self) {
+        if self.has(Dimension::Sides) {
+            self.trajectory_mut();
+            self.morphs = true;
+            self.pieces = morph::all_sides().into();
+            self.closed_pieces = self.pieces.len();
+        }
+    }
+
+    /// Whether one of its pieces is only held ready: the end of a ring that is shut, or a side that a polygon lacks.
+    pub fn is_hidden(&self, piece: Piece, time: f64) -> bool {
+        match piece {
+            Piece::Segment(start, _) if self.morphs => {
+                morph::side_number(start) >= self.form_at(time).sides
+            }
+            Piece::Segment(..) => self.shape.is_ring() && self.form_at(time).gap == 0.0,
+            _ => false,
+        }
     }
 
     /// Whether it has this number of its own, for a rule to change.
@@ -144,6 +177,7 @@ impl Obstacle {
             Dimension::Radius => !self.shape.has_size(),
             Dimension::Width | Dimension::Height => self.shape.has_size(),
             Dimension::Gap => self.shape.is_ring(),
+            Dimension::Sides => (1.0..=MAX_CHANGING_SIDES.into()).contains(&self.form.sides),
             _ => true,
         }
     }
@@ -207,7 +241,7 @@ impl Obstacle {
         let Some(trajectory) = self
             .trajectory
             .as_ref()
-            .filter(|_| self.changes_size() || self.shape.is_ring())
+            .filter(|_| self.changes_size() || self.shape.is_ring() || self.morphs)
         else {
             return (self.pieces.clone(), self.half_width);
         };
@@ -215,6 +249,8 @@ impl Obstacle {
         let is_whole_ring = self.shape.is_ring() && form.gap == 0.0;
         let needed = if is_whole_ring {
             &self.pieces[..1]
+        } else if self.morphs {
+            &self.pieces[..form.sides.ceil() as usize]
         } else {
             &self.pieces[..]
         };
@@ -241,6 +277,13 @@ impl Obstacle {
             }
             (Shape::Ring { .. }, Piece::Segment(end, _)) => {
                 Piece::point(vec2(tip().x, tip().y.copysign(end.y)) * form.radius)
+            }
+            (_, Piece::Segment(start, _)) if self.morphs => {
+                let number = morph::side_number(start);
+                Piece::Segment(
+                    morph::corner(number, form.sides) * form.radius,
+                    morph::corner(number + 1.0, form.sides) * form.radius,
+                )
             }
             (_, Piece::Segment(start, end)) => {
                 Piece::Segment(start * self.scale(form), end * self.scale(form))
@@ -291,6 +334,11 @@ impl Obstacle {
             )),
             (Shape::Ring { .. }, Piece::Segment(end, _)) if form.gap > 0.0 => {
                 normal.dot(scaling + foot.perp() * (end.y.signum() * rates.gap.to_radians() / 2.0))
+            }
+            (_, Piece::Segment(start, _)) if self.morphs => {
+                let velocity =
+                    morph::side_velocity(morph::side_number(start), form.sides, foot / form.radius);
+                normal.dot(scaling + velocity * (form.radius * rates.sides))
             }
             _ => normal.dot(scaling),
         }
@@ -386,7 +434,7 @@ impl Obstacle {
         let pose = Pose::new(Vec2::ZERO, trajectory.value(Dimension::Angle, 0.0));
         let bounds_of = |form: Form| {
             let (piece, half_width) = self.resized(piece, form);
-            let goes_round = trajectory.turns() || self.shape.is_ring();
+            let goes_round = trajectory.turns() || self.shape.is_ring() || self.morphs;
             let bounds = if goes_round {
                 Rect::around(Vec2::ZERO, piece.radial_span().1)
             } else {
@@ -405,6 +453,11 @@ impl Obstacle {
     /// False if `piece` never comes within `reach` of `point`. The bounds of a ring or of a turning piece are mostly
     /// hollow, and this tells what is in the hollow.
     pub fn may_reach(&self, piece: Piece, point: Vec2, reach: f64) -> bool {
+        if let (Some(trajectory), Piece::Segment(start, _), true) =
+            (&self.trajectory, piece, self.morphs)
+        {
+            return morph::side_number(start) < trajectory[Dimension::Sides].range().1;
+        }
         if self.trajectory.is_some() || (self.is_static() && matches!(piece, Piece::Segment(..))) {
             return true;
         }
@@ -430,6 +483,13 @@ impl Obstacle {
             Piece::Arc { radius, .. } => local.length() + clearance <= radius,
             Piece::Ellipse(semi) => nearest_on_ellipse(semi, local).gap.distance + clearance <= 0.0,
             Piece::Box(_) => first.gap(local).distance - corner + radius.max(0.0) <= 0.0,
+            Piece::Segment(..) if self.morphs => {
+                let (sides, _) = self.pieces_at(time);
+                polygon_contains(&sides, local)
+                    && sides
+                        .iter()
+                        .all(|side| side.gap(local).distance >= clearance)
+            }
             Piece::Segment(..) => {
                 let scale = self
                     .trajectory
@@ -485,6 +545,7 @@ impl Obstacle {
             Property::Speed => velocity().length(),
             Property::Radius => self.form_at(time).radius,
             Property::Gap => self.form_at(time).gap,
+            Property::Sides => self.form_at(time).sides,
             Property::Width => self.form_at(time).size.x,
             Property::Height => self.form_at(time).size.y,
             Property::Angle => self

@@ -112,6 +112,7 @@ impl Shape {
             radius,
             gap,
             size: Vec2::splat(2.0 * radius),
+            sides: 0.0,
         };
         let farthest = |points: &[Vec2]| {
             points
@@ -128,11 +129,13 @@ impl Shape {
             | Shape::Line { points, .. } => Form {
                 radius: farthest(points),
                 gap: 0.0,
+                sides: 0.0,
                 size: Rect::of(points.iter().copied()).size(),
             },
             Shape::Rect { size, .. } | Shape::Ellipse { size, .. } => Form {
                 radius: size.x.max(size.y) / 2.0,
                 gap: 0.0,
+                sides: 0.0,
                 size: *size,
             },
             Shape::Outline { contours, size, .. } => Form {
@@ -141,6 +144,7 @@ impl Shape {
                     .map(|contour| farthest(&contour.points))
                     .fold(0.0, f64::max),
                 gap: 0.0,
+                sides: 0.0,
                 size: *size,
             },
         }

@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 
+use super::morph;
 use crate::eval::Property;
 use crate::time::{Ramp, Track};
 
@@ -21,10 +22,11 @@ pub enum Dimension {
     Gap,
     Width,
     Height,
+    Sides,
 }
 
 impl Dimension {
-    pub const ALL: [Dimension; 8] = [
+    pub const ALL: [Dimension; 9] = [
         Dimension::X,
         Dimension::Y,
         Dimension::Angle,
@@ -33,12 +35,14 @@ impl Dimension {
         Dimension::Gap,
         Dimension::Width,
         Dimension::Height,
+        Dimension::Sides,
     ];
-    pub const SIZES: [Dimension; 4] = [
+    pub const SIZES: [Dimension; 5] = [
         Dimension::Radius,
         Dimension::Gap,
         Dimension::Width,
         Dimension::Height,
+        Dimension::Sides,
     ];
 
     pub fn of(property: Property) -> Option<Dimension> {
@@ -51,6 +55,7 @@ impl Dimension {
             Property::Gap => Dimension::Gap,
             Property::Width => Dimension::Width,
             Property::Height => Dimension::Height,
+            Property::Sides => Dimension::Sides,
             _ => return None,
         })
     }
@@ -63,6 +68,8 @@ pub struct Form {
     /// Degrees.
     pub gap: f64,
     pub size: Vec2,
+    /// Of a regular polygon. It is not whole while the polygon morphs.
+    pub sides: f64,
 }
 
 /// Bounds on an obstacle's motion from some time on, for as long as it `lasts`. Angles are radians.
@@ -80,7 +87,7 @@ pub struct MotionBounds {
 
 /// By [`Dimension`].
 #[derive(Clone, Debug, Default)]
-pub struct Trajectory([Track; 8]);
+pub struct Trajectory([Track; 9]);
 
 impl Index<Dimension> for Trajectory {
     type Output = Track;
@@ -97,7 +104,7 @@ impl IndexMut<Dimension> for Trajectory {
 
 impl Trajectory {
     /// The values are by [`Dimension`].
-    pub fn fixed(values: [f64; 8]) -> Trajectory {
+    pub fn fixed(values: [f64; 9]) -> Trajectory {
         Trajectory(values.map(Track::fixed))
     }
 
@@ -107,6 +114,7 @@ impl Trajectory {
             Dimension::X | Dimension::Y | Dimension::Spin => value,
             Dimension::Angle => value + self[Dimension::Spin].area(time),
             Dimension::Gap => value.clamp(0.0, 360.0),
+            Dimension::Sides => morph::within_limits(value),
             Dimension::Radius | Dimension::Width | Dimension::Height => value.max(NOTHING),
         }
     }
@@ -133,6 +141,7 @@ impl Trajectory {
             radius: value(Dimension::Radius),
             gap: value(Dimension::Gap),
             size: vec2(value(Dimension::Width), value(Dimension::Height)),
+            sides: value(Dimension::Sides),
         }
     }
 
@@ -172,7 +181,7 @@ impl Trajectory {
 
     pub fn motion_bounds(&self, time: f64) -> MotionBounds {
         let trends = self.0.each_ref().map(|track| track.trend(time));
-        let [x, y, angle, spin, radius, gap, width, height] = trends;
+        let [x, y, angle, spin, radius, gap, width, height, sides] = trends;
         let lasts = trends
             .iter()
             .map(|trend| trend.lasts)
@@ -194,7 +203,7 @@ impl Trajectory {
         let opening = gap.top_rate.to_radians() / 2.0;
         let end_acceleration = 2.0 * radius.top_rate * opening
             + largest_radius * (opening * opening + gap.top_bend.to_radians() / 2.0);
-        MotionBounds {
+        let mut bounds = MotionBounds {
             speed: vec2(x.top_rate, y.top_rate).length(),
             acceleration: vec2(x.top_bend, y.top_bend).length(),
             spin: (reach(Dimension::Spin, spin.top_rate) + angle.top_rate).to_radians(),
@@ -206,7 +215,17 @@ impl Trajectory {
                 + end_acceleration
                 + vec2(width.top_bend, height.top_bend).length() / 2.0,
             lasts,
+        };
+        if sides.top_rate > 0.0 {
+            let largest_radius = reach(Dimension::Radius, radius.top_rate);
+            let corners = morph::corner_bounds(&self[Dimension::Sides], time, lasts);
+            bounds.spin += corners.spin;
+            bounds.swell += largest_radius * corners.spin;
+            bounds.swell_change += 2.0 * radius.top_rate * corners.spin
+                + largest_radius * (corners.spin * corners.spin + corners.spin_change);
+            bounds.lasts = corners.lasts;
         }
+        bounds
     }
 
     /// Changes a dimension by the ramp's amount; or with `is_absolute`, to it. Nothing before `now` is asked again.
@@ -220,12 +239,19 @@ impl Trajectory {
         top_rate: f64,
     ) {
         if is_absolute {
+            if dimension == Dimension::Sides {
+                ramp.amount = morph::within_limits(ramp.amount.round());
+            }
             self[dimension].halt(ramp.start);
             ramp.amount -= if dimension == Dimension::Angle {
                 self.value(dimension, ramp.end)
             } else {
                 self[dimension].at(ramp.end)
             };
+        } else if dimension == Dimension::Sides {
+            let track = &self[dimension];
+            let last = track.at(ramp.end.max(track.last_ramp_end()));
+            ramp.amount = morph::within_limits((last + ramp.amount).round()) - last;
         } else if dimension == Dimension::Gap {
             // A gap that is shut cannot be shut further, to be owed later.
             let track = &self[dimension];

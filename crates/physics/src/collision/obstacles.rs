@@ -31,15 +31,12 @@ pub fn with_piece(
 ) {
     let pose = obstacle.pose_at(time);
     let (piece, half_width) = obstacle.piece_at(written, time);
-    // A ring that may open has ends even while it is shut.
-    let is_hidden_end = obstacle.shape.is_ring()
-        && matches!(piece, Piece::Segment(..))
-        && obstacle.form_at(time).gap == 0.0;
+    let is_hidden = obstacle.is_hidden(written, time);
     let mut in_world = |number: usize, local: ContactPoint| {
         let mut point = ContactPoint {
             positions: local.positions.map(|position| pose.to_world(position)),
             normal: local.normal.rotate(pose.turn),
-            is_solid: local.is_solid && !is_hidden_end,
+            is_solid: local.is_solid && !is_hidden,
             ..local
         };
         if !obstacle.is_static() {

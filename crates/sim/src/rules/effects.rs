@@ -441,7 +441,10 @@ impl<'a> Firing<'a, '_> {
             (Setting::Own(property @ Property::Var(var)), _) => {
                 state.set_var(target, var, result_of(state.property(target, property))?)
             }
-            (Setting::Own(Property::Gap | Property::Width | Property::Height), Item::Body(_)) => {}
+            (
+                Setting::Own(Property::Gap | Property::Width | Property::Height | Property::Sides),
+                Item::Body(_),
+            ) => {}
             (Setting::Own(property), Item::Body(slot)) => {
                 let edit = edit.get_or_insert_with(|| Edit::of(state, slot)).swelling(
                     state,

@@ -94,7 +94,7 @@ fn is_wedged(state: &mut State, slot: usize) -> bool {
             let body = state.population.body(slot);
             let is_solid = match other {
                 ContactTarget::Body(other) => {
-                    !body.passes && !(body.is_fixed && state.population.body(other).is_fixed)
+                    !(body.passes || body.is_fixed && state.population.body(other).is_fixed)
                 }
                 ContactTarget::Wall(_) => !body.is_fixed,
                 ContactTarget::Obstacle(index) => {

@@ -32,6 +32,10 @@ impl State {
                 Dimension::Angle | Dimension::Gap => {
                     (top_speed / obstacle.extent(time)).to_degrees()
                 }
+                Dimension::Sides => {
+                    let form = obstacle.form_at(time);
+                    top_speed * form.sides / (std::f64::consts::TAU * form.radius)
+                }
                 Dimension::Spin => f64::INFINITY,
                 _ => top_speed,
             };

@@ -82,7 +82,8 @@ fn measure(
 fn depth_within(obstacle: &Obstacle, centre: Vec2, time: f64) -> ContactPoint {
     let pose = obstacle.pose_at(time);
     let local = pose.to_local(centre);
-    let to_edge = |&piece: &Piece| match obstacle.piece_at(piece, time) {
+    let (pieces, half_width) = obstacle.pieces_at(time);
+    let to_edge = |&piece: &Piece| match (piece, half_width) {
         (Piece::Arc { radius, .. }, _) => Piece::Arc {
             radius,
             tip: Vec2::X,
@@ -97,10 +98,10 @@ fn depth_within(obstacle: &Obstacle, centre: Vec2, time: f64) -> ContactPoint {
         }
         (line, _) => line.gap(local),
     };
-    let edge = if matches!(obstacle.pieces[0], Piece::Segment(..)) {
-        &obstacle.pieces[..obstacle.closed_pieces]
+    let edge = if matches!(pieces[0], Piece::Segment(..)) {
+        &pieces[..obstacle.closed_pieces.min(pieces.len())]
     } else {
-        &obstacle.pieces[..1]
+        &pieces[..1]
     };
     let gap = Gap::least(edge.iter().map(to_edge)).unwrap_or(Gap::to_point(local));
     let sign = if obstacle.surrounds(centre, time) {

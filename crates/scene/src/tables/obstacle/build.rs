@@ -162,7 +162,7 @@ fn key_of(keys: &ObstacleKeys, dimension: Dimension) -> Option<(&Moving, Span)> 
         Dimension::Gap => (&keys.gap, keys.gap.span),
         Dimension::Width => (keys.side(0)?, keys.size.span),
         Dimension::Height => (keys.side(1)?, keys.size.span),
-        Dimension::Spin => return None,
+        Dimension::Spin | Dimension::Sides => return None,
     })
 }
 
@@ -172,6 +172,12 @@ fn sources<'a>(keys: &'a ObstacleKeys, coloring: &'a Coloring, property: Propert
         Dimension::of(property).and_then(|dimension| key_of(keys, dimension)),
     ) {
         (_, Some((value, _))) => (value.formulas(), Vec::new()),
+        (Property::Sides, _) => (
+            keys.sides
+                .as_ref()
+                .map_or(Vec::new(), |sides| sides.formulas()),
+            Vec::new(),
+        ),
         (Property::Spin, _) => (keys.spin.formulas(), Vec::new()),
         (Property::Color, _) => (coloring.formula().into_iter().collect(), Vec::new()),
         (Property::Width | Property::Height, _) => (Vec::new(), vec![Property::Radius]),
@@ -258,6 +264,14 @@ impl ObstacleRecipe<'_> {
             Dimension::X => ("position", 0, offset.x, self.origin.x),
             Dimension::Y => ("position", 1, offset.y, self.origin.y),
             Dimension::Spin => return Track::fixed(resolver.get("spin", &self.keys.spin)),
+            Dimension::Sides => {
+                return Track::fixed(
+                    self.keys
+                        .sides
+                        .as_ref()
+                        .map_or(0.0, |sides| resolver.get("sides", sides)),
+                );
+            }
             Dimension::Angle => ("angle", 0, 0.0, 0.0),
             Dimension::Radius => ("radius", 0, 0.0, 0.0),
             Dimension::Gap => ("gap", 0, 0.0, 0.0),
@@ -354,6 +368,9 @@ impl ObstacleRecipe<'_> {
         if keys.sides.is_some() || kind == ShapeKind::Star {
             form.radius = largest(&tracks[Dimension::Radius as usize]);
         }
+        if kind == ShapeKind::Polygon {
+            form.sides = tracks[Dimension::Sides as usize].at(0.0);
+        }
         let mut obstacle = Obstacle {
             table: self.table,
             origin: self.table,
@@ -361,6 +378,7 @@ impl ObstacleRecipe<'_> {
             pieces: shape.pieces().into(),
             closed_pieces: shape.closed_pieces(),
             form,
+            morphs: false,
             half_width: shape.half_width(),
             shape,
             position: vec2(x, y),
@@ -405,12 +423,12 @@ impl ObstacleRecipe<'_> {
         &self,
         kind: ShapeKind,
         drawing: Option<&Drawing>,
-        tracks: &mut [Track; 8],
+        tracks: &mut [Track; 9],
         resolver: &KeyResolver,
     ) -> Shape {
         let keys = self.keys;
         let thickness = resolver.get("thickness", &keys.thickness);
-        let [.., radius_track, gap, width, height] = tracks;
+        let [.., radius_track, gap, width, height, _] = tracks;
         let radius = largest(radius_track);
         let size = vec2(largest(width), largest(height));
         let numbered_points = keys.points.iter().flatten().zip(1..);

@@ -1,7 +1,9 @@
 //! A rule's `set` and `add`, and the `set` of a spawn.
 
 use carom_base::formula::Type;
-use carom_model::{Bounds, Dimension, Formula, MotorPart, Obstacle, Property, Setting};
+use carom_model::{
+    Bounds, Dimension, Formula, MAX_CHANGING_SIDES, MotorPart, Obstacle, Property, Setting,
+};
 
 use crate::compile::{Among, Scope};
 use crate::syntax::{Node, Problems, Slot, Unchecked, Value};
@@ -25,8 +27,8 @@ const OF_BODIES: [&str; 12] = [
     "restitution",
     "drag",
 ];
-const OF_OBSTACLES: [&str; 8] = [
-    "x", "y", "angle", "spin", "radius", "gap", "size.x", "size.y",
+const OF_OBSTACLES: [&str; 9] = [
+    "x", "y", "angle", "spin", "radius", "gap", "size.x", "size.y", "sides",
 ];
 
 /// Each name, where it is written, and its value; in order of name.
@@ -192,6 +194,11 @@ fn setting_named(
             "a colour is not changed by `set`",
             "write `color = …` in the rule itself",
         ),
+        (_, Some(Property::Sides), _) => problems.error(
+            span,
+            "this rule's target has no `sides` to change",
+            format!("it must be an obstacle with `shape = \"polygon\"` and at most {MAX_CHANGING_SIDES} `sides`. `target = \"other\"` acts on what was hit"),
+        ),
         (_, Some(_), _) | (_, _, Some(_)) => {
             let hint = match change.whose {
                 Among::Nothing => "say whose, with `body` or `target`".to_owned(),
@@ -235,7 +242,10 @@ fn is_key_of_items(name: &str) -> bool {
 }
 
 fn some_obstacle_has(name: &str, change: &Change, scope: &Scope) -> bool {
-    let Some(dimension) = Property::named(name).and_then(Dimension::of) else {
+    let Some(dimension) = Property::named(name)
+        .or(Property::yielding(name))
+        .and_then(Dimension::of)
+    else {
         return false;
     };
     let mut possible = change

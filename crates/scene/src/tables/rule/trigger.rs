@@ -291,6 +291,7 @@ fn note_needs(keys: &RuleKeys, rule: &Rule, needs: &mut SolverNeeds) {
     let span = keys.set.span.or(keys.add.span).or(keys.spawn.span);
     needs.friction.note(changes(Property::Friction), span);
     needs.drag.note(changes(Property::Drag), span);
+    needs.morphing.note(changes(Property::Sides), span);
     needs
         .swelling
         .note(rule.swells, keys.merge.span.or(keys.over.span));
