@@ -22,7 +22,23 @@ pub fn of_mp4(file: impl Read + Seek, track_id: u32, rate: u32) -> Option<Vec<Ed
     edit_list(&movie, track_id, rate).or_else(|| gapless_tag(&movie))
 }
 
+/// Where an MP4 says that its samples end. That is past the end of a file that is cut short.
+pub fn end_of_samples(file: &mut (impl Read + Seek)) -> Option<u64> {
+    let (start, length) = find_box(file, b"mdat")?;
+    start.checked_add(length)
+}
+
 fn read_movie_box(mut file: impl Read + Seek) -> Option<Vec<u8>> {
+    let (start, length) = find_box(&mut file, b"moov")?;
+    let mut body = Vec::new();
+    file.seek(SeekFrom::Start(start)).ok()?;
+    let mut rest = file.take(length.min(MAX_INDEX_BYTES));
+    rest.read_to_end(&mut body).ok()?;
+    Some(body)
+}
+
+/// The start and the length of the body of the file's first box that is named `wanted`.
+fn find_box(file: &mut (impl Read + Seek), wanted: &[u8]) -> Option<(u64, u64)> {
     let mut position = 0;
     loop {
         let mut header = [0; 16];
@@ -32,12 +48,8 @@ fn read_movie_box(mut file: impl Read + Seek) -> Option<Vec<u8>> {
         if !name.iter().all(u8::is_ascii_lowercase) {
             return None;
         }
-        if name == b"moov" {
-            let mut body = Vec::new();
-            file.seek(SeekFrom::Start(position + header_length)).ok()?;
-            let mut rest = file.take((length - header_length).min(MAX_INDEX_BYTES));
-            rest.read_to_end(&mut body).ok()?;
-            return Some(body);
+        if name == wanted {
+            return Some((position + header_length, length - header_length));
         }
         position = position.checked_add(length)?;
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use symphonia::core::io::MediaSource;
 
+use super::edits;
 use crate::files::{Files, OpenFile};
 
 /// A WAV's format is looked for in this many bytes.
@@ -14,7 +15,7 @@ const ID3V1_BYTES: u64 = 128;
 
 pub struct SoundSource {
     file: Box<dyn OpenFile>,
-    /// Without a tag at the end.
+    /// Without a tag at the end, and with what an MP4 has lost there.
     size: u64,
     position: u64,
     /// Stands in for the first bytes of the file.
@@ -35,6 +36,8 @@ impl SoundSource {
         if tail.starts_with(b"TAG") {
             size = size.saturating_sub(ID3V1_BYTES);
         }
+        // symphonia would pass over all the samples of an MP4 that ends before they do.
+        size = size.max(edits::end_of_samples(&mut file).unwrap_or(0));
         file.rewind()?;
         let mut is_padded = false;
         if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE") {
@@ -84,7 +87,10 @@ impl Read for SoundSource {
 
 impl Seek for SoundSource {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.position = self.file.seek(position)?;
+        self.position = self.file.seek(match position {
+            SeekFrom::End(offset) => SeekFrom::Start(self.size.saturating_add_signed(offset)),
+            other => other,
+        })?;
         Ok(self.position)
     }
 }
