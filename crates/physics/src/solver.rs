@@ -13,8 +13,6 @@ use crate::scenery::Scenery;
 pub const RESTING_DROP: f64 = 0.1;
 /// Bodies on top of each other make a contact for every pair; past this many there is no memory for them.
 pub const MAX_OVERLAPS: usize = 500_000;
-/// Degrees. Multiples of it spread evenly round a circle.
-pub const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
 
 /// What a body met. A solver names bodies by slot, and the world's events name them by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,11 +1,9 @@
 //! Breaks a region into Voronoi cells, which are smallest where it was struck.
 
 use super::region::Region;
-use super::vector::Vec2;
+use super::vector::{GOLDEN_ANGLE, Vec2};
 use crate::random::Seed;
 
-/// Degrees. Multiples of it spread evenly round a circle.
-const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
 /// No more sites than this are tried, to find enough that lie in a thin region.
 const MOST_SITES: usize = 30_000;
 

@@ -2,6 +2,9 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
+/// Degrees. Multiples of it spread evenly round a circle.
+pub const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vec2 {
     pub x: f64,
@@ -24,7 +27,12 @@ impl Vec2 {
     /// The unit vector at an angle. Right angles are exact, and diagonals have equal parts.
     #[inline]
     pub fn from_degrees(degrees: f64) -> Vec2 {
-        let turned = degrees % 360.0;
+        // The remainder is a slow call, and most angles need none.
+        let turned = if degrees.abs() < 360.0 {
+            degrees
+        } else {
+            degrees % 360.0
+        };
         let quarters = (turned / 90.0).round();
         let rest = turned - 90.0 * quarters;
         let (sin, cos) = libm::sincos(rest.to_radians());

@@ -41,11 +41,7 @@ impl<'a> PosedShape<'a> {
 
     /// In the order of their numbers.
     pub fn hulls(self) -> impl Iterator<Item = Hull<'a>> {
-        let count = match self.shape {
-            BodyShape::Ball | BodyShape::Block { .. } => 1,
-            BodyShape::Compound { compound, .. } => compound.pieces.len(),
-        };
-        (0..count).map(move |piece| self.hull(piece))
+        (0..self.shape.piece_count()).map(move |piece| self.hull(piece))
     }
 
     /// The area that it covers.
@@ -99,9 +95,12 @@ impl<'a> PosedShape<'a> {
         let normal = (self.pose.position - other.pose.position).direction();
         let mut nearest = ContactPoint::of_disc(self.pose.position, 0.0, Gap { distance, normal });
         self.close_pieces(other, distance, |_, [first, second]| {
+            // Beside a seam, a point can lie deeper than the pieces truly overlap.
+            let least = separation(first, second);
             with_hull(first, second, &mut |_, point| {
-                if point.gap < nearest.gap {
-                    nearest = point;
+                let gap = point.gap.max(least);
+                if gap < nearest.gap {
+                    nearest = ContactPoint { gap, ..point };
                 }
             });
         });

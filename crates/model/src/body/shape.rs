@@ -32,6 +32,14 @@ impl BodyShape {
     }
 
     #[inline]
+    pub fn piece_count(&self) -> usize {
+        match self {
+            BodyShape::Ball | BodyShape::Block { .. } => 1,
+            BodyShape::Compound { compound, .. } => compound.pieces.len(),
+        }
+    }
+
+    #[inline]
     pub fn scaled(&self, factor: f64) -> BodyShape {
         match self {
             BodyShape::Ball => BodyShape::Ball,

@@ -1,6 +1,6 @@
 //! The grains cut into strips, with all their pairs. A new layout takes over the impulses of the one before.
 
-use carom_base::geom::Vec2;
+use carom_base::geom::{GOLDEN_ANGLE, Vec2};
 use carom_base::simd::vectorized;
 use carom_model::Ignores;
 
@@ -8,7 +8,7 @@ use super::contacts::{Entry, Impulse, Pairs};
 use super::passing::Passing;
 use super::storage::{Columns, Grain, LEAST_SHARE};
 use super::strip::Strip;
-use crate::solver::{ContactTarget, GOLDEN_ANGLE, MAX_OVERLAPS};
+use crate::solver::{ContactTarget, MAX_OVERLAPS};
 
 use rayon::prelude::*;
 

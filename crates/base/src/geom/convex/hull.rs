@@ -189,6 +189,7 @@ impl<'a> Hull<'a> {
     }
 
     /// The first face with the highest `score`, and that score.
+    #[inline(always)]
     pub fn best_face(&self, score: impl Fn(&Face) -> f64) -> (Face, f64) {
         let face = |index: usize| Face {
             start: self.corners[index],

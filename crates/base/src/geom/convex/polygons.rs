@@ -75,7 +75,12 @@ fn separating_faces(first: &Hull, second: &Hull) -> [(Face, f64); 2] {
         separating_face(first, second, |_| true),
         separating_face(second, first, |_| true),
     ];
-    if widest(&any) > 0.0 || !(first.has_seams() || second.has_seams()) {
+    let normal = if any[1].1 >= any[0].1 {
+        -any[1].0.normal
+    } else {
+        any[0].0.normal
+    };
+    if widest(&any) > 0.0 || (first.is_exposed(normal) && second.is_exposed(-normal)) {
         return any;
     }
     let exposed = [(first, second), (second, first)].map(|(hull, other)| {
@@ -98,11 +103,10 @@ fn separating_face(hull: &Hull, other: &Hull, is_allowed: impl Fn(Vec2) -> bool)
         if !is_allowed(face.normal) {
             return f64::NEG_INFINITY;
         }
-        other
-            .corners()
-            .iter()
-            .map(|&corner| face.height(corner))
-            .fold(f64::INFINITY, f64::min)
+        // A plain comparison is one instruction, where `min` is several.
+        let lower = |least: f64, height: f64| if height < least { height } else { least };
+        let heights = other.corners().iter().map(|&corner| face.height(corner));
+        heights.fold(f64::INFINITY, lower)
     })
 }
 

@@ -124,8 +124,12 @@ impl Blow<'_> {
                 continue;
             }
             let motions = self.graph.ends(pair).map(|end| end.path.at(self.graph.now));
+            let outlines = self.graph.outlines(pair);
+            if pair.clearance.bound(outlines, motions.each_ref()) >= resting::gap(self.graph) {
+                continue;
+            }
             pair.points(
-                self.graph.outlines(pair),
+                outlines,
                 motions.each_ref(),
                 &self.graph.scenery,
                 self.graph.now,

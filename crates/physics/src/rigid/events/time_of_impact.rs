@@ -8,7 +8,7 @@ use carom_model::Motion;
 
 use super::queue::EventKind;
 use crate::collision::{apparent_acceleration, time_to_close};
-use crate::rigid::graph::{ContactGraph, GROUND, Pair, PairKind, opening_speed};
+use crate::rigid::graph::{Clearance, ContactGraph, GROUND, Pair, PairKind, opening_speed};
 use crate::solver::ContactTarget;
 use carom_base::geom::convex::ContactPoint;
 
@@ -17,8 +17,9 @@ const CLOSED: f64 = 1e-9;
 const OVERSHOOT: f64 = 1e-10;
 /// Surfaces that touch and are not closing are looked at again before they can overlap by this, px.
 const GRAZE: f64 = 1e-6;
-/// Past a point that cannot push, the search moves on by at least this, px.
+/// Past a point that cannot push, the search moves on by at least this, px. In a crowd, bodies overlap by more in any case.
 const LEAST_ADVANCE: f64 = 0.005;
+const LEAST_ADVANCE_IN_CROWD: f64 = 0.1;
 /// The points of a manifold stand for the shapes while these turn by less than this, radians, and by less than this
 /// share of the angle at their bluntest corner.
 const MOST_TURN: f64 = 0.3;
@@ -36,6 +37,7 @@ pub struct RelativeBounds {
     spin: f64,
     /// How far they may turn before their manifold is found again.
     most_turn: f64,
+    least_advance: f64,
     /// The acceleration of the first body from the second, and the most that all else adds to how fast a gap's rate falls.
     acceleration: Vec2,
     pressing: f64,
@@ -67,6 +69,11 @@ impl RelativeBounds {
             rate: speed,
             spin: 0.0,
             most_turn: MOST_TURN,
+            least_advance: if bodies.iter().any(|body| body.is_in_crowd()) {
+                LEAST_ADVANCE_IN_CROWD
+            } else {
+                LEAST_ADVANCE
+            },
             acceleration,
             pressing,
         };
@@ -141,7 +148,7 @@ impl RelativeBounds {
     #[inline(always)]
     fn safe_time(&self, point: &ContactPoint, rate: f64, left: f64) -> f64 {
         if !point.is_solid {
-            return point.gap.max(LEAST_ADVANCE) / self.rate;
+            return point.gap.max(self.least_advance) / self.rate;
         }
         let mut pressing = self.pressing - self.acceleration.dot(point.normal)
             + self.rate * self.rate * point.curvature;
@@ -170,6 +177,8 @@ pub fn time_of_impact(
     let pair = &graph.pairs[index];
     let [first, second] = graph.ends(pair);
     let mut time = graph.now;
+    let outlines = graph.outlines(pair);
+    let mut clearance = pair.clearance;
     let mut steps = 0;
     let found = loop {
         steps += 1;
@@ -179,30 +188,33 @@ pub fn time_of_impact(
         let motions = [&first.path.apparent(time), &second.path.apparent(time)];
         let left = horizon - time;
         let bounds = RelativeBounds::new(graph, pair, motions, time, left);
+        if steps == 1 && clearance.bound(outlines, motions) > bounds.rate * left {
+            break None;
+        }
+        let mut least_gap = f64::INFINITY;
         let mut safe = if pair.resting == 0 {
             f64::INFINITY
         } else {
             bounds.most_turn / bounds.spin
         };
         let mut has_closed = false;
-        pair.points(
-            graph.outlines(pair),
-            motions,
-            &graph.scenery,
-            time,
-            |number, point| {
-                if pair.resting & 1 << number == 0 {
-                    let rate = opening_speed(&point, motions);
-                    has_closed |= point.is_solid && point.gap <= CLOSED && rate < 0.0;
-                    safe = safe.min(bounds.safe_time(&point, rate, left));
-                }
-            },
-        );
+        pair.points(outlines, motions, &graph.scenery, time, |number, point| {
+            least_gap = least_gap.min(point.gap);
+            if pair.resting & 1 << number == 0 {
+                let rate = opening_speed(&point, motions);
+                has_closed |= point.is_solid && point.gap <= CLOSED && rate < 0.0;
+                safe = safe.min(bounds.safe_time(&point, rate, left));
+            }
+        });
+        if steps == 1 && pair.keeps_clearance(outlines) {
+            clearance = Clearance::new(least_gap, motions);
+        }
         if has_closed {
             break Some((time, EventKind::Impact));
         }
         time = (time + safe).max(time.next_up());
     };
+    graph.pairs[index].clearance = clearance;
     graph.effort += steps;
     found
 }

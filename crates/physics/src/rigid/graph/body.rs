@@ -7,6 +7,9 @@ use super::pair::Outline;
 use super::path::Path;
 use crate::impact::Mover;
 
+/// An island of more bodies than this is a crowd.
+const CROWD: usize = 8;
+
 #[derive(Clone)]
 pub struct RigidBody {
     pub path: Path,
@@ -62,7 +65,7 @@ pub struct RigidBody {
 pub struct Range {
     pub centre: Vec2,
     pub margin: f64,
-    /// Degrees. Only a compound has a limit, since which of its pieces can meet something depends on its angle.
+    /// Degrees. Only a body of several pieces has a limit, since which of them can meet something depends on its angle.
     pub angle: f64,
     pub turn_margin: f64,
     pub expires: f64,
@@ -71,7 +74,7 @@ pub struct Range {
 impl Range {
     /// A shape, and how far any point of a body with this `outline` can get from that.
     pub fn sweep<'a>(&self, outline: &'a Outline) -> (PosedShape<'a>, f64) {
-        if outline.shape.is_compound() {
+        if outline.shape.piece_count() > 1 {
             let travel = self.margin + self.turn_margin.to_radians() * outline.reach();
             (
                 PosedShape::new(&outline.shape, outline.radius, self.centre, self.angle),
@@ -150,6 +153,10 @@ impl RigidBody {
 
     pub fn is_fixed(&self) -> bool {
         self.inverse_mass == 0.0
+    }
+
+    pub fn is_in_crowd(&self) -> bool {
+        self.island_size > CROWD
     }
 
     /// Puts it on the path of free flight.

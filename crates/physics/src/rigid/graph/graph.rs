@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_model::{Body, Motion, Obstacle, SolverSetup, Surface};
 
 use super::body::RigidBody;
-use super::pair::{Outline, Pair, PairKind, Sensor};
+use super::pair::{Clearance, Outline, Pair, PairKind, Sensor};
 use crate::scenery::Scenery;
 use crate::solver::{ContactTarget, Watch};
 
@@ -92,6 +92,9 @@ impl ContactGraph {
         changed.take_properties(body);
         changed.launch(motion, self.now);
         changed.quiet = (self.now, 0.0);
+        for &pair in &changed.pairs {
+            self.pairs[pair].clearance = Clearance::default();
+        }
         self.note_change(index);
     }
 

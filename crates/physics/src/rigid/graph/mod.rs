@@ -12,5 +12,5 @@ pub use body::RigidBody;
 pub use graph::{ContactGraph, GROUND};
 pub use movers::Movers;
 pub use neighbours::Neighbours;
-pub use pair::{Outline, Pair, PairKind, Sensor, opening_speed};
+pub use pair::{Clearance, Outline, Pair, PairKind, Sensor, opening_speed};
 pub use path::{Path, decay_integrals};

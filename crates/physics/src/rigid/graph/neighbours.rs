@@ -18,7 +18,7 @@ const SHORTEST: f64 = 1e-4;
 const LONGEST: f64 = 0.25;
 const LONGEST_NEAR_MOVING: f64 = 0.03;
 /// The range of a compound is no wider than this share of its reach, or each of its pieces would pair with all of another's.
-const COMPOUND_MARGIN: f64 = 0.25;
+const COMPOUND_MARGIN: f64 = 0.08;
 /// With [`MAX_OVERLAPS`], the budget of pairs.
 const PAIRS_PER_BODY: usize = 100;
 
@@ -98,7 +98,7 @@ impl Neighbours {
 
     /// Degrees, as `spin` is.
     fn turn_margin(&self, graph: &ContactGraph, body: &RigidBody, spin: f64) -> f64 {
-        if !body.outline.shape.is_compound() {
+        if body.outline.shape.piece_count() == 1 {
             return f64::INFINITY;
         }
         let reach = body.outline.reach();
@@ -110,7 +110,7 @@ impl Neighbours {
         let spacing =
             (setup.size.x * setup.size.y / self.count.max(setup.body_count).max(1) as f64).sqrt();
         let mut room = (spacing / 2.0).max(body.outline.inner_radius());
-        if body.outline.shape.is_compound() {
+        if body.outline.shape.piece_count() > 1 {
             room = room.min(COMPOUND_MARGIN * body.outline.reach());
         }
         let room = room.max(speed * SHORTEST * setup.second);
@@ -238,7 +238,7 @@ impl Neighbours {
             match arena.walls[side as usize] {
                 Some(_) if depth <= reach && !body.is_fixed() => {
                     for (convex, hull) in swept.hulls().enumerate() {
-                        if !swept.shape.is_compound()
+                        if swept.shape.piece_count() == 1
                             || hull
                                 .tips()
                                 .any(|(_, tip)| arena.depth(side, tip) - hull.radius <= slack)
@@ -305,7 +305,7 @@ impl Neighbours {
                             - half_width
                             - hull.reach(hull.centre)
                     };
-                    if !swept.shape.is_compound() || gap() <= slack + travel {
+                    if swept.shape.piece_count() == 1 || gap() <= slack + travel {
                         want(PairKind::Piece(piece_index), convex);
                     }
                 }
@@ -356,7 +356,7 @@ impl Neighbours {
 fn close_convexes(ends: [(&RigidBody, Range); 2], mut visit: impl FnMut([usize; 2])) {
     if !ends
         .iter()
-        .any(|(body, _)| body.outline.shape.is_compound())
+        .any(|(body, _)| body.outline.shape.piece_count() > 1)
     {
         return visit([0; 2]);
     }

@@ -1,6 +1,6 @@
 //! Two things that can touch, or that a link joins.
 
-use carom_base::geom::{Gap, Piece, Vec2};
+use carom_base::geom::{GOLDEN_ANGLE, Gap, Piece, Vec2};
 use carom_model::{BodyShape, Motion, Mount, PosedShape, Side};
 
 use crate::collision::{self};
@@ -111,6 +111,39 @@ pub struct Pair {
     pub is_sensing: bool,
     /// Only an event that bears this number is still true.
     pub prediction: u64,
+    pub clearance: Clearance,
+}
+
+/// The least gap of a pair when it was last measured, and how its bodies lay then. Most pairs of a heap are far enough
+/// apart for this to spare them a manifold.
+#[derive(Clone, Copy, Default)]
+pub struct Clearance {
+    gap: f64,
+    offset: Vec2,
+    angles: [f64; 2],
+}
+
+impl Clearance {
+    pub fn new(gap: f64, motions: [&Motion; 2]) -> Clearance {
+        Clearance {
+            gap,
+            offset: motions[0].position - motions[1].position,
+            angles: [motions[0].angle, motions[1].angle],
+        }
+    }
+
+    /// No gap is smaller than this, now that the bodies are at `motions`.
+    #[inline]
+    pub fn bound(&self, outlines: [&Outline; 2], motions: [&Motion; 2]) -> f64 {
+        if self.gap <= 0.0 {
+            return f64::NEG_INFINITY;
+        }
+        let swept = |end: usize| {
+            outlines[end].reach() * (motions[end].angle - self.angles[end]).abs().to_radians()
+        };
+        let moved = (motions[0].position - motions[1].position - self.offset).length();
+        self.gap - moved - swept(0) - swept(1)
+    }
 }
 
 impl Pair {
@@ -128,6 +161,7 @@ impl Pair {
             last_impact: f64::NEG_INFINITY,
             is_sensing: false,
             prediction: 0,
+            clearance: Clearance::default(),
         }
     }
 
@@ -156,6 +190,12 @@ impl Pair {
         outlines[0].shape.is_round()
             || self.kind.is_link()
             || (self.kind == PairKind::Bodies && outlines[1].shape.is_round())
+    }
+
+    /// Between two balls, the manifold costs less than the bound would.
+    pub fn keeps_clearance(&self, outlines: [&Outline; 2]) -> bool {
+        self.kind == PairKind::Bodies
+            && !(outlines[0].shape.is_round() && outlines[1].shape.is_round())
     }
 
     /// Its points are numbered below this.
@@ -207,9 +247,7 @@ impl Pair {
     /// For balls on the very same spot, which would otherwise all part along one line.
     #[cold]
     fn parting_direction(&self) -> Vec2 {
-        Vec2::from_degrees(
-            crate::solver::GOLDEN_ANGLE * (self.bodies[0] + 2 * self.bodies[1]) as f64,
-        )
+        Vec2::from_degrees(GOLDEN_ANGLE * (self.bodies[0] + 2 * self.bodies[1]) as f64)
     }
 
     fn other_points(

@@ -6,14 +6,12 @@
 use carom_base::geom::Vec2;
 
 use super::graph::ContactGraph;
-use super::pair::{Pair, opening_speed};
+use super::pair::{Clearance, Pair, opening_speed};
 use crate::solver::RESTING_DROP;
 
 /// Surfaces this close take part in one impact, px.
 pub const TOUCH: f64 = 0.001;
-/// A body in a larger island than this is pressed from every side.
-const CROWD: usize = 8;
-/// So is a body that has been bounced this often in a step or two.
+/// A body that has been bounced this often in a step or two is pressed from every side, as one in a crowd is.
 const RATTLING: u32 = 4;
 /// These are px/s: the least resting speed, and what each recent bounce adds to it, in a scene that loses energy.
 const LEAST_SPEED: f64 = 0.01;
@@ -32,7 +30,8 @@ pub fn gap(graph: &ContactGraph) -> f64 {
 #[inline]
 pub fn speed(graph: &ContactGraph, pair: &Pair, normal: Vec2) -> f64 {
     let [first, second] = graph.ends(pair);
-    let is_crowded = first.island_size.max(second.island_size) > CROWD
+    let is_crowded = first.is_in_crowd()
+        || second.is_in_crowd()
         || first
             .recent_bounces(graph.step)
             .max(second.recent_bounces(graph.step))
@@ -73,13 +72,19 @@ pub fn update(graph: &mut ContactGraph, index: usize) {
     let pair = &graph.pairs[index];
     let [first, second] = graph.ends(pair);
     let motions = [&first.path.at(graph.now), &second.path.at(graph.now)];
+    let outlines = graph.outlines(pair);
+    if pair.resting | pair.jammed == 0 && pair.clearance.bound(outlines, motions) >= gap(graph) {
+        return;
+    }
     let mut resting = pair.jammed;
+    let mut least_gap = f64::INFINITY;
     pair.points(
-        graph.outlines(pair),
+        outlines,
         motions,
         &graph.scenery,
         graph.now,
         |number, point| {
+            least_gap = least_gap.min(point.gap);
             if point.gap >= gap(graph) || !point.is_solid {
                 return;
             }
@@ -99,6 +104,9 @@ pub fn update(graph: &mut ContactGraph, index: usize) {
             resting |= u8::from(opening_speed(&point, motions).abs() <= limit) << number;
         },
     );
+    if pair.keeps_clearance(outlines) {
+        graph.pairs[index].clearance = Clearance::new(least_gap, motions);
+    }
     graph.pairs[index].set_resting(resting);
     graph.pairs[index].jammed = 0;
 }

@@ -39,6 +39,7 @@ pub struct Interval {
     pub usual_substep: f64,
     /// It ends early once something has turned this far, radians, so that a parabola can stand for the path.
     pub most_turn: f64,
+    pub is_large: bool,
 }
 
 impl Integrator {
@@ -50,12 +51,14 @@ impl Integrator {
         members: &[usize],
         interval: Interval,
     ) -> f64 {
+        self.is_large = interval.is_large;
         self.load(graph, joints, members, interval.start);
         let Interval {
             start,
             end,
             usual_substep,
             most_turn,
+            ..
         } = interval;
         // An obstacle's speed may jump at the very end, which is for an impact to deal with.
         let latest = end - 1e-9 * graph.setup.second;
@@ -237,7 +240,22 @@ impl Integrator {
         let movers = &self.movers.list;
         let mut turning: f64 = 0.0;
         let mut closing: f64 = 0.0;
-        for pair in &self.pairs {
+        let inverse = 1.0 / substep;
+        for pair in &mut self.pairs {
+            let points = &mut self.points[pair.first..][..pair.count];
+            if !pair.are_balls {
+                let [first, second] = pair.movers.map(|place| &movers[place]);
+                let sliding = first.velocity - second.velocity;
+                let rims = first.spin.abs() * pair.reaches[0] + second.spin.abs() * pair.reaches[1];
+                pair.travel_left -= (sliding.x.abs() + sliding.y.abs() + rims) * substep;
+                if pair.travel_left > 0.0 {
+                    points
+                        .iter_mut()
+                        .for_each(|point| point.offset = point.gap * inverse);
+                    continue;
+                }
+                pair.travel_left = pair.most_travel;
+            }
             let placements = [
                 &self.placements[pair.movers[0]],
                 &self.placements[pair.movers[1]],
@@ -246,7 +264,6 @@ impl Integrator {
                 &placements[0].motion_after(&movers[pair.movers[0]], substep),
                 &placements[1].motion_after(&movers[pair.movers[1]], substep),
             ];
-            let points = &mut self.points[pair.first..][..pair.count];
             // Most contacts of a heap are these. They always hold, and need no more of their pair than its bodies.
             if pair.are_balls && substep > 0.0 && motions[0].position != motions[1].position {
                 let gap = Gap::to_point(motions[0].position - motions[1].position)

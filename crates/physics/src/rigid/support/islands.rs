@@ -149,6 +149,7 @@ impl Islands {
                 end: now,
                 usual_substep: island.usual_substep,
                 most_turn: f64::INFINITY,
+                is_large: false,
             };
             self.integrator
                 .run(graph, &mut self.joints, &island.members, interval);
@@ -408,6 +409,7 @@ impl Islands {
             end,
             usual_substep: island.usual_substep,
             most_turn,
+            is_large: island.is_large,
         };
         island.end = self
             .integrator

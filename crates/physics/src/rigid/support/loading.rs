@@ -5,10 +5,13 @@ use super::joints::Joints;
 use crate::impact::Mover;
 use crate::rigid::graph::{ContactGraph, Movers, Outline, PairKind};
 use carom_base::geom::Vec2;
-use carom_model::{Motion, ROLLING_RESISTANCE, Surface};
+use carom_model::{Motion, Obstacle, ROLLING_RESISTANCE, Surface};
 
 /// In inner radii of the smaller body.
 const DEEPEST_PUSH: f64 = 0.5;
+/// In a large island, a manifold stands until its bodies have moved this far on each other, px. Until then a gap follows
+/// from its opening speed, and is out by about the square of this over a body's radius.
+const MOST_TRAVEL: f64 = 0.2;
 
 /// What a mover has besides its velocity and its mass.
 #[derive(Clone)]
@@ -49,6 +52,11 @@ pub struct RestingPair {
     pub obstacle_spin: f64,
     /// The sum of its normal impulses so far.
     pub impulse: f64,
+    /// How much further its bodies may move on each other before its manifold is found again, px.
+    pub travel_left: f64,
+    /// How far its manifold holds. 0 if it is to be found in every substep.
+    pub most_travel: f64,
+    pub reaches: [f64; 2],
 }
 
 #[derive(Clone)]
@@ -84,6 +92,7 @@ pub struct Integrator {
     pub turning: f64,
     pub closing: f64,
     pub has_static_friction: bool,
+    pub is_large: bool,
 }
 
 impl Integrator {
@@ -259,9 +268,9 @@ impl Integrator {
                     .min(outlines[usize::from(is_between_bodies)].inner_radius()),
         };
         let count = pair.point_count(outlines, &graph.scenery);
-        let obstacle_spin = graph
-            .obstacle(pair)
-            .map_or(0.0, |obstacle| obstacle.spin_at(time).to_radians().abs());
+        let obstacle = graph.obstacle(pair);
+        let obstacle_spin =
+            obstacle.map_or(0.0, |obstacle| obstacle.spin_at(time).to_radians().abs());
         self.pairs.push(RestingPair {
             index,
             movers,
@@ -270,6 +279,13 @@ impl Integrator {
             are_balls,
             obstacle_spin,
             impulse: 0.0,
+            travel_left: 0.0,
+            most_travel: if self.is_large && obstacle.is_none_or(Obstacle::is_static) {
+                MOST_TRAVEL
+            } else {
+                0.0
+            },
+            reaches: outlines.map(Outline::reach),
         });
         let point = |number: usize| RestingPoint {
             is_held: pair.resting & 1 << number != 0,
