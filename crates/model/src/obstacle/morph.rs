@@ -5,9 +5,8 @@
 
 use std::f64::consts::TAU;
 
-use carom_base::geom::{Piece, Vec2};
+use carom_base::geom::Vec2;
 
-use super::shape::Shape;
 use crate::time::Track;
 
 /// A rule can give a polygon this many sides.
@@ -18,11 +17,7 @@ pub fn within_limits(sides: f64) -> f64 {
     sides.clamp(FEWEST_SIDES, MAX_CHANGING_SIDES.into())
 }
 
-pub fn all_sides() -> Vec<Piece> {
-    Shape::regular_polygon(MAX_CHANGING_SIDES.into(), 1.0, 0.0).pieces()
-}
-
-/// The place in [`all_sides`] of the side that begins at `start`.
+/// Of a polygon with the most sides: the number of the side that begins at `start`.
 pub fn side_number(start: Vec2) -> f64 {
     let share = libm::atan2(start.y, start.x) / TAU;
     let count = f64::from(MAX_CHANGING_SIDES);

@@ -155,7 +155,9 @@ impl Obstacle {
         if self.has(Dimension::Sides) {
             self.trajectory_mut();
             self.morphs = true;
-            self.pieces = morph::all_sides().into();
+            self.pieces = Shape::regular_polygon(MAX_CHANGING_SIDES.into(), 1.0, 0.0)
+                .pieces()
+                .into();
             self.closed_pieces = self.pieces.len();
         }
     }
@@ -236,6 +238,21 @@ impl Obstacle {
         }
     }
 
+    /// Its pieces as written, without the ends of a ring that is whole for now, or the sides that a polygon lacks.
+    pub fn pieces_in_use(&self, time: f64) -> &[Piece] {
+        let Some(trajectory) = &self.trajectory else {
+            return &self.pieces;
+        };
+        let form = trajectory.form(time);
+        if self.shape.is_ring() && form.gap == 0.0 {
+            &self.pieces[..1]
+        } else if self.morphs {
+            &self.pieces[..form.sides.ceil() as usize]
+        } else {
+            &self.pieces
+        }
+    }
+
     /// All its pieces, and the half width, as they are at `time`.
     pub fn pieces_at(&self, time: f64) -> (Arc<[Piece]>, f64) {
         let Some(trajectory) = self
@@ -246,16 +263,8 @@ impl Obstacle {
             return (self.pieces.clone(), self.half_width);
         };
         let form = trajectory.form(time);
-        let is_whole_ring = self.shape.is_ring() && form.gap == 0.0;
-        let needed = if is_whole_ring {
-            &self.pieces[..1]
-        } else if self.morphs {
-            &self.pieces[..form.sides.ceil() as usize]
-        } else {
-            &self.pieces[..]
-        };
         (
-            needed
+            self.pieces_in_use(time)
                 .iter()
                 .map(|&piece| self.resized(piece, form).0)
                 .collect(),

@@ -24,14 +24,18 @@ pub fn gap_to(state: &State, slot: usize, other: ContactTarget, distance: f64) -
             normal: side.inward(),
         },
         ContactTarget::Obstacle(index) => {
-            let mut gaps = Vec::new();
+            let (mut gaps, time) = (Vec::new(), state.acting_time());
             arena.pieces_near(
                 Rect::around(motion.position, body.reach() + distance),
                 |piece| {
-                    gaps.extend(
-                        (arena.pieces[piece].0 == index)
-                            .then(|| arena.clearance(piece, body, &motion, state.acting_time())),
-                    );
+                    let (owner, written) = arena.pieces[piece];
+                    let is_near = || {
+                        let gap = arena.obstacles[owner].gap(written, motion.position, time);
+                        gap.distance <= body.reach() + distance
+                    };
+                    if owner == index && is_near() {
+                        gaps.push(arena.clearance(piece, body, &motion, time));
+                    }
                 },
             );
             Gap::least(gaps.into_iter())

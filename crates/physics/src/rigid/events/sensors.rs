@@ -46,11 +46,18 @@ fn measure(
         }
         Sensor::Obstacle(index) => {
             let obstacle = graph.scenery.obstacle(index);
-            for hull in outlines[0].posed(motions[0]).hulls() {
-                obstacle
-                    .pieces
-                    .iter()
-                    .for_each(|&piece| with_piece(&hull, obstacle, piece, time, &mut keep_nearest));
+            let shape = outlines[0].posed(motions[0]);
+            let reach = shape.shape.reach(shape.radius);
+            for &piece in obstacle.pieces_in_use(time) {
+                // From afar, the disc that holds the body stands for it.
+                let bound = ContactPoint::of_disc(centre, reach, obstacle.gap(piece, centre, time));
+                if bound.gap > reach / 2.0 {
+                    keep_nearest(0, bound);
+                    continue;
+                }
+                for hull in shape.hulls() {
+                    with_piece(&hull, obstacle, piece, time, &mut keep_nearest);
+                }
             }
         }
         Sensor::Wall(side) => {
