@@ -10,6 +10,9 @@ use super::point::ContactPoint;
 /// between two tiles, into which its weight presses it by a hair.
 const SLIVER: f64 = 0.01;
 
+/// A corner that is this close to the line of a face is on it, px. Two capsules can meet end to end.
+const IN_LINE: f64 = 1e-9;
+
 /// Pieces that overlap are parted along a normal of their outlines, if that is at most this much deeper than a seam, px.
 const DEEPER_THAN_SEAM: f64 = 1.5;
 
@@ -151,9 +154,24 @@ fn against_face(hull: &Hull, face: &Face, radius: f64, visit: &mut dyn FnMut(usi
     } else {
         high
     };
-    let share = face.share(nearest);
-    if shared < least || !(0.0..=1.0).contains(&share) {
-        let corner = if share < 0.5 { face.start } else { face.end };
+    let is_beyond = |own: Vec2| !(0.0..=1.0).contains(&face.share(own));
+    if shared < least || is_beyond(nearest) {
+        let corner_near = |own: Vec2| {
+            if face.share(own) < 0.5 {
+                face.start
+            } else {
+                face.end
+            }
+        };
+        let distance = |own: Vec2| (own - corner_near(own)).length_squared();
+        // A segment has no faces at its ends, so the end that is lowest over the face may be the far one.
+        let other = if nearest == low { high } else { low };
+        let nearest = if !is_sharp && is_beyond(other) && distance(other) < distance(nearest) {
+            other
+        } else {
+            nearest
+        };
+        let corner = corner_near(nearest);
         let point = ContactPoint::of_disc(
             nearest,
             hull.radius,
@@ -161,7 +179,7 @@ fn against_face(hull: &Hull, face: &Face, radius: f64, visit: &mut dyn FnMut(usi
         );
         // Without a shared face, no corner need be near the other's. Then the separation along the axis is the bound.
         let bound = face.height(nearest) - radius - hull.radius;
-        let is_solid = !is_sharp && face.height(nearest) > 0.0;
+        let is_solid = !is_sharp && face.height(nearest) > -IN_LINE;
         let gap = if is_solid || shared >= least {
             point.gap
         } else {
@@ -219,6 +237,33 @@ mod tests {
                 );
             } else {
                 assert!(found < 0.0, "case {case}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_least_gap_between_two_capsules_is_the_distance() {
+        for case in 0..4000 {
+            let draw = |part: u64| Seed::new(case).nth(part).fraction();
+            // Some lie nearly or just in line.
+            let height = [200.0, 5.0, 0.0][case as usize % 3];
+            let place = |part: u64| vec2(200.0 * draw(part), height * draw(part + 1));
+            let [first, second] =
+                [0, 4].map(|part| Hull::capsule(place(part), place(part + 2), 1.0));
+            let from_ends = |hull: &Hull, other: &Hull| {
+                let gaps = hull.corners().iter().map(|&end| other.gap(end).distance);
+                gaps.fold(f64::INFINITY, f64::min) - 1.0
+            };
+            let distance = from_ends(&first, &second).min(from_ends(&second, &first));
+            if separation(&first, &second) >= -2.0 && distance > -1.0 {
+                let solid = points(&first, &second)
+                    .into_iter()
+                    .filter(|point| point.is_solid);
+                let found = solid.map(|point| point.gap).fold(f64::INFINITY, f64::min);
+                assert!(
+                    (found - distance).abs() < 1e-9,
+                    "case {case}: {found} for {distance}"
+                );
             }
         }
     }
