@@ -401,6 +401,9 @@ impl Rigid {
             .for_each(|link| self.islands.joints.add(&mut self.graph, link));
         self.move_anchors();
         self.islands.joints.assemble(&self.graph);
+        for body in self.islands.joints.regroup_welds(&mut self.graph, &ends) {
+            self.renew(body);
+        }
         ends.into_iter()
             .for_each(|body| self.neighbours.renew(&mut self.graph, body));
     }

@@ -11,6 +11,9 @@ use crate::rigid::support::Islands;
 use crate::solver::Contact;
 use carom_base::geom::convex::ContactPoint;
 
+/// Seconds.
+const SHORTEST_JAM: f64 = 1e-5;
+
 /// A point that touches now.
 #[derive(Clone, Copy)]
 pub struct Touching {
@@ -205,6 +208,7 @@ impl Blow<'_> {
 
     /// Puts the bodies on their new paths.
     pub fn finish(&mut self) {
+        let now = self.graph.now;
         for index in 0..self.lists.points.len() {
             let Touching {
                 pair,
@@ -214,8 +218,14 @@ impl Blow<'_> {
             } = self.lists.points[index];
             // The first pair may have closed by a drift alone, and would then do so again at once.
             let is_stuck = self.rate(index) < 0.0 || (pair == self.first_pair && self.bounces == 0);
-            let rests = is_stuck || self.rate(index) <= self.resting_speed(index);
+            let is_slow = self.rate(index) <= self.resting_speed(index);
             let pair = &mut self.graph.pairs[pair];
+            let was_just_jammed = pair.jammed & 1 << number != 0 && now < pair.jammed_until;
+            if is_stuck {
+                pair.jammed_until = now + SHORTEST_JAM * self.graph.setup.second;
+            }
+            let is_stuck = is_stuck || (was_just_jammed && !has_bounced);
+            let rests = is_stuck || is_slow;
             if has_bounced {
                 pair.last_impact = self.graph.now;
             }

@@ -6,6 +6,9 @@ use super::time_of_impact::time_of_impact;
 use crate::collision::time_to_close;
 use crate::rigid::graph::{ContactGraph, PairKind, RigidBody};
 
+/// A body that is slower than this never leaves its range. The square of a speed that dies away would underflow.
+const STILL: f64 = 1e-30;
+
 #[derive(Clone, Default)]
 pub struct Schedule {
     queue: Queue,
@@ -104,7 +107,7 @@ fn time_of_leaving_range(body: &RigidBody, now: f64) -> f64 {
     };
     let radius = body.range.margin - if pull > 0.0 { room / 2.0 } else { 0.0 };
     let speed_squared = motion.velocity.length_squared();
-    let straight = if speed_squared > 0.0 {
+    let straight = if speed_squared > STILL * STILL {
         let outward = offset.dot(motion.velocity);
         let discriminant = outward * outward
             + speed_squared * (radius * radius - offset.length_squared()).max(0.0);

@@ -22,6 +22,8 @@ pub struct RigidBody {
     pub passes: bool,
     /// Its owner's id, or else its own. Those of one family never meet.
     pub family: usize,
+    /// Bodies that welds hold together, directly or not, have the same one and never meet. It is the id of one of those welds.
+    pub weldment: Option<usize>,
     /// The index of the owner of a part that passes; and for an owner, those of such parts.
     pub leader: Option<usize>,
     pub followers: Vec<usize>,
@@ -106,6 +108,7 @@ impl RigidBody {
             table: TableId::Bodies(0),
             passes: false,
             family: usize::MAX,
+            weldment: None,
             leader: None,
             followers: Vec::new(),
             inverse_mass: 0.0,

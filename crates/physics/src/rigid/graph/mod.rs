@@ -7,6 +7,7 @@ mod neighbours;
 mod pair;
 mod path;
 pub mod resting;
+mod sliding;
 
 pub use body::RigidBody;
 pub use graph::{ContactGraph, GROUND};

@@ -194,13 +194,14 @@ impl Neighbours {
                 };
                 let key = (older, ContactTarget::Body(younger));
                 let can_move = !body.is_fixed() || !other.is_fixed();
+                let is_welded = body.weldment.is_some() && body.weldment == other.weldment;
                 if body.passes || other.passes {
                     wanted.push(Wanted::new(
                         other_index,
                         PairKind::Sensor(Sensor::Bodies),
                         [0; 2],
                     ));
-                } else if can_move && !self.passing.contains(&key) {
+                } else if can_move && !is_welded && !self.passing.contains(&key) {
                     let mut ends = [(body, range), (other, other.range)];
                     if older != index {
                         ends.reverse();

@@ -3,7 +3,8 @@
 use carom_base::geom::{GOLDEN_ANGLE, Gap, Piece, Vec2};
 use carom_model::{BodyShape, Motion, Mount, PosedShape, Side};
 
-use crate::collision::{self};
+use super::sliding::Sliding;
+use crate::collision;
 use crate::links::Link;
 use crate::scenery::Scenery;
 use carom_base::geom::convex::{ContactPoint, MAX_POINTS, with_hull};
@@ -99,6 +100,8 @@ pub struct Pair {
     pub resting: u8,
     /// A bit for each point that an impact has left closing, and that must rest however fast it is.
     pub jammed: u8,
+    /// They stay jammed until then at least. Otherwise neighbours could free and jam each other in turn, at one instant.
+    pub jammed_until: f64,
     /// Nothing has struck it since `forces` were found.
     pub is_undisturbed: bool,
     /// By point: the forces along the normal and the tangent, and the torque against rolling.
@@ -112,6 +115,7 @@ pub struct Pair {
     /// Only an event that bears this number is still true.
     pub prediction: u64,
     pub clearance: Clearance,
+    pub sliding: Sliding,
 }
 
 /// The least gap of a pair when it was last measured, and how its bodies lay then. Most pairs of a heap are far enough
@@ -155,6 +159,7 @@ impl Pair {
             link: None,
             resting: 0,
             jammed: 0,
+            jammed_until: f64::NEG_INFINITY,
             is_undisturbed: false,
             forces: [[0.0; 3]; MAX_POINTS],
             load: 0.0,
@@ -162,6 +167,7 @@ impl Pair {
             is_sensing: false,
             prediction: 0,
             clearance: Clearance::default(),
+            sliding: Sliding::default(),
         }
     }
 

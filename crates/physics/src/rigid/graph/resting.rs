@@ -18,7 +18,7 @@ const LEAST_SPEED: f64 = 0.01;
 const SPEED_PER_BOUNCE: f64 = 0.05;
 /// In any scene the square of the bounces adds this, which ends the rattle of a body that has no room at all.
 const SPEED_PER_SQUARED_BOUNCE: f64 = 1e-5;
-/// Bodies that overlap are eased apart, and so rest, unless they are faster than this many times the depth a second.
+/// Bodies that overlap are eased apart, and so rest, unless they close faster than this many times the depth a second.
 const EASING_RATE: f64 = 50.0;
 
 /// The widest gap at which a contact rests: the height of a hop at the resting speed.
@@ -101,12 +101,16 @@ pub fn update(graph: &mut ContactGraph, index: usize) {
                         * RESTING_DROP)
                         .sqrt();
             }
-            resting |= u8::from(opening_speed(&point, motions).abs() <= limit) << number;
+            let opening = opening_speed(&point, motions);
+            let is_eased = opening > 0.0 && point.gap < -gap(graph);
+            resting |= u8::from(opening.abs() <= limit || is_eased) << number;
         },
     );
     if pair.keeps_clearance(outlines) {
         graph.pairs[index].clearance = Clearance::new(least_gap, motions);
     }
     graph.pairs[index].set_resting(resting);
-    graph.pairs[index].jammed = 0;
+    if graph.now >= graph.pairs[index].jammed_until {
+        graph.pairs[index].jammed = 0;
+    }
 }

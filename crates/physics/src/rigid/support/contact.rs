@@ -61,6 +61,8 @@ pub struct Material {
     pub friction: f64,
     /// While it slides, and while it does not.
     pub frictions: [f64; 2],
+    /// The speed from which it slides.
+    pub static_limit: f64,
     /// The most torque against rolling, for each unit of load: a length.
     pub rolling: f64,
     /// The sum of the bodies' inverse masses.
@@ -106,14 +108,16 @@ impl RestingPoint {
             .dot(self.frame.normal)
     }
 
-    /// Static friction holds while the point slides slower than `creep`.
     #[inline]
-    pub fn choose_friction(&mut self, movers: &[Mover], creep: f64) {
-        let sliding = self
-            .frame
-            .relative_velocity(&self.ends(movers))
-            .dot(self.frame.normal.perp());
-        self.material.friction = self.material.frictions[usize::from(sliding.abs() < creep)];
+    pub fn sliding_speed(&self, movers: &[Mover]) -> f64 {
+        let velocity = self.frame.relative_velocity(&self.ends(movers));
+        velocity.dot(self.frame.normal.perp()).abs()
+    }
+
+    #[inline]
+    pub fn choose_friction(&mut self, movers: &[Mover]) {
+        let is_static = self.sliding_speed(movers) < self.material.static_limit;
+        self.material.friction = self.material.frictions[usize::from(is_static)];
     }
 
     /// Applies the last forces for `time`, as a first guess.

@@ -23,8 +23,8 @@ const MOST_SWING: f64 = 0.15;
 const SHORTEST_SHARE: f64 = 1.0 / 256.0;
 /// A point that closes goes no further than this in a substep, px.
 const MOST_CLOSING: f64 = 0.15;
-/// A point that slides slower than this has static friction, px/s.
-const CREEP: f64 = 0.05;
+/// What the acceleration of an obstacle may add to the closing of a gap within a substep, px/s.
+const LEAST_CURVING: f64 = 20.0;
 /// Joints are brought this close to their lengths, px, in at most so many rounds.
 const JOINT_TOLERANCE: f64 = 1e-8;
 const JOINT_ROUNDS: usize = 8;
@@ -109,9 +109,9 @@ impl Integrator {
     ) {
         let softness = Softness::new(usual, substep);
         if self.has_static_friction {
-            self.points.iter_mut().for_each(|point| {
-                point.choose_friction(&self.movers.list, CREEP / graph.setup.second)
-            });
+            self.points
+                .iter_mut()
+                .for_each(|point| point.choose_friction(&self.movers.list));
         }
         // Joints and contacts disturb each other, so with both there is a second sweep.
         let sweeps = if self.assemblies.is_empty() || self.points.is_empty() {
@@ -241,13 +241,16 @@ impl Integrator {
         let mut turning: f64 = 0.0;
         let mut closing: f64 = 0.0;
         let inverse = 1.0 / substep;
+        let least_curving = LEAST_CURVING / graph.setup.second;
         for pair in &mut self.pairs {
             let points = &mut self.points[pair.first..][..pair.count];
+            let mut speed = 0.0;
             if !pair.are_balls {
                 let [first, second] = pair.movers.map(|place| &movers[place]);
                 let sliding = first.velocity - second.velocity;
                 let rims = first.spin.abs() * pair.reaches[0] + second.spin.abs() * pair.reaches[1];
-                pair.travel_left -= (sliding.x.abs() + sliding.y.abs() + rims) * substep;
+                speed = sliding.x.abs() + sliding.y.abs() + rims;
+                pair.travel_left -= speed * substep;
                 if pair.travel_left > 0.0 {
                     points
                         .iter_mut()
@@ -308,6 +311,14 @@ impl Integrator {
                         });
                     } else {
                         point.offset = ahead.gap / substep - point.opening_speed(movers);
+                        // Curving takes only so much from a gap in one substep. Any more is an overlap that has just
+                        // been found, as where another corner takes over, and it must be eased and not undone at once.
+                        let curving = if pair.most_travel > 0.0 {
+                            0.0
+                        } else {
+                            speed + ahead.surface_velocity.length() + least_curving
+                        };
+                        point.gap = point.gap.min((point.offset + curving) * substep);
                     }
                     if ahead.curvature > 0.0 && point.is_held {
                         turning = turning.max(

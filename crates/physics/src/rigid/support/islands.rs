@@ -14,6 +14,7 @@ use super::loading::Integrator;
 use super::pinch::find_pinch;
 use super::sleep::may_sleep_until;
 use super::stiffness::usual_substep;
+use crate::collision::time_to_close;
 use crate::impact::Mover;
 use crate::rigid::graph::{ContactGraph, PairKind, Path, RigidBody, resting};
 
@@ -216,8 +217,12 @@ impl Islands {
             return false;
         };
         let now = graph.now;
-        let overlapping =
-            now + MOST_OVERLAP.min(MOST_OVERLAP_SHARE * body.outline.inner_radius()) / closing;
+        // Its path still has the acceleration and the drift that were planned for its old velocity.
+        let (path, reach) = (&body.path, body.outline.reach());
+        let drift = path.drift.length() + path.spin_drift.abs().to_radians() * reach;
+        let acceleration = path.acceleration.length() + path.turning.abs().to_radians() * reach;
+        let overlap = MOST_OVERLAP.min(MOST_OVERLAP_SHARE * body.outline.inner_radius());
+        let overlapping = now + time_to_close(overlap, -closing - drift, acceleration);
         let due = overlapping.max(island.start + SHORTEST_WHEN_LARGE * graph.setup.second);
         island.is_asleep = false;
         island.due = island.due.min(graph.step_end());

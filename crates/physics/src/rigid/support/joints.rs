@@ -114,6 +114,29 @@ impl Joints {
             .collect();
     }
 
+    /// After welds have been added to or removed from the bodies `ends`. Returns the bodies whose weldment has changed.
+    pub fn regroup_welds(&self, graph: &mut ContactGraph, ends: &[usize]) -> Vec<usize> {
+        let links = self
+            .pairs
+            .values()
+            .filter_map(|&pair| graph.pairs[pair].link.as_deref());
+        let welds: Vec<Link> = links
+            .filter(|link| link.kind == LinkKind::Weld)
+            .cloned()
+            .collect();
+        let mut weldments: BTreeMap<usize, Option<usize>> =
+            ends.iter().map(|&body| (body, None)).collect();
+        for places in links::groups(&welds, |_| false) {
+            let bodies = places.iter().flat_map(|&place| welds[place].slots());
+            weldments.extend(bodies.map(|body| (body, Some(welds[places[0]].id))));
+        }
+        weldments.retain(|&index, weldment| {
+            let body = &mut graph.bodies[index];
+            body.is_alive && std::mem::replace(&mut body.weldment, *weldment) != *weldment
+        });
+        weldments.into_keys().collect()
+    }
+
     pub fn assembly_of_pair(&self, pair: usize) -> Option<usize> {
         self.by_pair.get(&pair).copied()
     }

@@ -255,6 +255,7 @@ impl Integrator {
         let material = Material {
             friction,
             frictions: [friction, static_friction.max(friction)],
+            static_limit: pair.sliding.limit() / graph.setup.second,
             rolling: if are_balls {
                 ROLLING_RESISTANCE * friction * reduced_radius
             } else {
@@ -311,6 +312,14 @@ impl Integrator {
             for (number, point) in self.points[held.first..][..held.count].iter().enumerate() {
                 pair.forces[number] = point.forces;
                 pair.resting |= u8::from(point.is_held) << number;
+            }
+            if self.has_static_friction {
+                let points = self.points[held.first..][..held.count].iter();
+                let speeds = points
+                    .filter(|point| point.is_held)
+                    .map(|point| point.sliding_speed(&self.movers.list));
+                pair.sliding
+                    .note(speeds.fold(0.0, f64::max) * graph.setup.second);
             }
             pair.load = held.impulse / duration;
             pair.is_undisturbed = true;
