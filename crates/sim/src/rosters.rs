@@ -48,6 +48,7 @@ fn item_at(group: Group, place: usize) -> Item {
 impl Rosters {
     pub fn new(scene: &Scene) -> Rosters {
         let mut groups = scene.tracked.groups.clone();
+        let mut indexed = scene.tracked.indexed.clone();
         for force in &scene.physics.forces {
             if let Some(attraction) = &force.attraction {
                 groups.extend(
@@ -63,15 +64,16 @@ impl Rosters {
                     .filter(|_| rule.trigger.partner().is_none())
                     .map(Some),
             );
-            if let Target::Table(table, _) = rule.target {
+            if let Target::Table(table, index) = rule.target {
                 groups.insert(Some(table));
+                indexed.extend(index.map(|_| Some(table)));
             }
         }
         let roster = |group: Group| {
             (
                 group,
                 Roster {
-                    is_indexed: scene.tracked.indexed.contains(&group),
+                    is_indexed: indexed.contains(&group),
                     ..Roster::default()
                 },
             )

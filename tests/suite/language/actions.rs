@@ -132,3 +132,10 @@ fn a_target_may_be_one_item_of_a_table() {
         .run("check a.toml --set vars.last=3")
         .expect(2, &["no item 3"]);
 }
+
+#[test]
+fn one_item_is_a_target_though_no_formula_names_it() {
+    let text = "time.duration = 1\nball = [{ name = 'a', count = 3 }]
+        rule = [{ on = 'time', at = [0.2, 0.4], target = 'a[1]', remove = 'target' }]";
+    assert_eq!(shown_last(text, ["count", "sum(a, i)"]), [2.0, 2.0]);
+}

@@ -1,6 +1,6 @@
 //! Takes the bodies that swell or shrink over time a step further.
 
-use carom_model::Ease;
+use carom_model::{Body, Ease};
 use carom_physics::ContactTarget;
 
 use crate::spawn::nearby;
@@ -9,10 +9,10 @@ use crate::timers::Timer;
 
 /// Steps a second.
 const RATE: f64 = 200.0;
-/// A body waits while it overlaps something by more than this: px, or inner radii if that is more. So it cannot swell
-/// through what does not give way.
+/// A body waits while it overlaps something by more than this, px. So it cannot swell through what does not give way.
 const MOST_OVERLAP: f64 = 1.0;
-const MOST_OVERLAP_SHARE: f64 = 0.1;
+/// In one step it swells by no more than that, or than this share of its inner radius, however short `over` is.
+const MOST_SHARE: f64 = 0.02;
 
 /// The radius that a body will have once it has stopped swelling.
 pub fn final_radius(state: &State, slot: usize) -> f64 {
@@ -51,8 +51,7 @@ pub fn swell(state: &mut State) {
         };
         if swelling.to <= swelling.from || !is_wedged(state, slot) {
             let mut body = state.population.body(slot).clone();
-            // One step opens no deeper an overlap than a body may have, however short `over` is.
-            let most = most_overlap(state, slot) * body.radius
+            let most = most_step(&body) * body.radius
                 / (body.reach() * (swelling.to - swelling.from).max(0.0));
             swelling.share = (swelling.share
                 + most.min(state.scene.clock.second / (RATE * swelling.over)))
@@ -77,17 +76,15 @@ pub fn swell(state: &mut State) {
     plan(state);
 }
 
-fn most_overlap(state: &State, slot: usize) -> f64 {
-    let body = state.population.body(slot);
+fn most_step(body: &Body) -> f64 {
     if body.passes && body.is_fixed {
         f64::INFINITY
     } else {
-        MOST_OVERLAP.max(MOST_OVERLAP_SHARE * body.inner_radius())
+        MOST_OVERLAP.max(MOST_SHARE * body.inner_radius())
     }
 }
 
 fn is_wedged(state: &mut State, slot: usize) -> bool {
-    let most = most_overlap(state, slot);
     nearby::within(state, slot, 0.0)
         .into_iter()
         .any(|(other, gap)| {
@@ -102,7 +99,7 @@ fn is_wedged(state: &mut State, slot: usize) -> bool {
                 }
             };
             is_solid
-                && -gap.distance > most
+                && -gap.distance > MOST_OVERLAP
                 && !state.solver.is_passing_through(slot, other, -gap.distance)
         })
 }

@@ -140,7 +140,7 @@ impl State {
     pub(crate) fn targets(&self, table: TableId, only: Option<u32>) -> Vec<Item> {
         match only.map(|index| self.nth(Some(table), index.into())) {
             None => self.members(Some(table)),
-            Some(Item::None) => Vec::new(),
+            Some(Item::None | Item::Departed(_)) => Vec::new(),
             Some(item) => vec![item],
         }
     }
