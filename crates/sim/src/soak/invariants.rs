@@ -6,7 +6,7 @@ use std::sync::Arc;
 use carom_model::{
     Body, Dimension, ItemAction, LinkKind, Motion, Obstacle, Rule, Scene, Shape, SolverKind,
 };
-use carom_physics::ContactTarget;
+use carom_physics::{ContactTarget, Link, links};
 
 use crate::log::Record;
 use crate::state::State;
@@ -126,10 +126,9 @@ fn is_finite(state: &State) -> Outcome {
 fn are_joints_held(state: &State) -> Outcome {
     state
         .links()
-        .filter(|link| link.is_joint())
+        .filter(|link| link.is_joint() && link.kind != LinkKind::Slider)
         .try_for_each(|link| {
-            let [from, to] = state.link_ends(link);
-            let excess = (to - from).length() - link.length;
+            let excess = state.link_length(link) - link.length;
             let error = if link.kind == LinkKind::Rope {
                 excess
             } else {
@@ -147,7 +146,8 @@ fn are_joints_held(state: &State) -> Outcome {
 
 fn is_between_walls(state: &State) -> Outcome {
     let arena = state.scenery().arena();
-    state.bodies().try_for_each(|BodyState { id, motion, .. }| {
+    let mut bodies = state.bodies().filter(|seen| seen.body.mount.is_none());
+    bodies.try_for_each(|BodyState { id, motion, .. }| {
         let is_between = arena
             .solid_sides()
             .all(|side| arena.depth(side, motion.position) > 0.0);
@@ -230,7 +230,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
         return overlaps;
     }
     for side in arena.solid_sides() {
-        let depth = body.extent(side.inward(), motion.angle) - arena.depth(side, motion.position);
+        let depth = body.extent(-side.inward(), motion.angle) - arena.depth(side, motion.position);
         overlaps.push((ContactTarget::Wall(side), depth, body.inner_radius()));
     }
     for piece in (0..arena.pieces.len())
@@ -246,6 +246,7 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
     for second in state.bodies().filter(|second| {
         second.id > id
             && !second.body.passes
+            && !are_joined(state, [id, second.id])
             && !body.passes
             && !state
                 .scene
@@ -263,9 +264,24 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
     overlaps
 }
 
+/// A body does not collide with its parts, with one that a hinge or a slider joins it to, or with any that welds hold it to.
+fn are_joined(state: &State, ids: [usize; 2]) -> bool {
+    let slots = ids.map(|id| state.population.slot_of(id).unwrap());
+    let bearings: Vec<Link> = state
+        .links()
+        .filter(|link| link.kind.is_bearing())
+        .cloned()
+        .collect();
+    let holds_both = |group: &Vec<usize>| {
+        let held = || group.iter().flat_map(|&place| bearings[place].slots());
+        slots.iter().all(|&slot| held().any(|held| held == slot))
+    };
+    state.are_family(slots) || links::groups(&bearings, |_| false).iter().any(holds_both)
+}
+
 pub fn is_passive(scene: &Arc<Scene>) -> bool {
     let feeds = |action: &ItemAction| match action {
-        ItemAction::Grow(_) => true,
+        ItemAction::Grow(_) | ItemAction::Shatter(_) => true,
         ItemAction::Boost(factor) => factor.constant().is_none_or(|factor| factor > 1.0),
         _ => false,
     };
@@ -273,6 +289,7 @@ pub fn is_passive(scene: &Arc<Scene>) -> bool {
     let is_fed = scene.rules.iter().any(|rule| {
         rule.item_actions.iter().any(feeds)
             || !rule.assignments.is_empty()
+            || rule.merges
             || rule.spawn().is_some()
     });
     // The energy of attraction is negative, so the sum rises when a body goes.
@@ -287,6 +304,7 @@ pub fn is_passive(scene: &Arc<Scene>) -> bool {
     !has_births
         && !is_fed
         && !is_unbound
+        && scene.physics.links.iter().all(|link| link.motor.is_none())
         && scene
             .physics
             .forces
@@ -296,7 +314,7 @@ pub fn is_passive(scene: &Arc<Scene>) -> bool {
             .arena
             .obstacles
             .iter()
-            .all(|obstacle| obstacle.is_static())
+            .all(|obstacle| obstacle.is_static() && obstacle.belt == 0.0)
 }
 
 /// Potential energy is counted from the lowest point of the canvas, so a body that is removed takes none away that

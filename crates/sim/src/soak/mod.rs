@@ -8,6 +8,7 @@ mod linked_scenes;
 mod negligible;
 mod replays;
 mod scenes;
+mod shaped_scenes;
 
 use std::ops::Range;
 
@@ -36,6 +37,11 @@ fn random_scenes_of_grains_keep_the_invariants() {
 #[test]
 fn random_scenes_with_links_and_forces_keep_the_invariants() {
     soak(linked_scenes::random, 3);
+}
+
+#[test]
+fn random_scenes_of_shapes_and_machines_keep_the_invariants() {
+    soak(shaped_scenes::random, 3);
 }
 
 /// Takes every `step`th seed.
