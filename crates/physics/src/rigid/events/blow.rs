@@ -128,7 +128,7 @@ impl Blow<'_> {
             }
             let motions = self.graph.ends(pair).map(|end| end.path.at(self.graph.now));
             let outlines = self.graph.outlines(pair);
-            if pair.clearance.bound(outlines, motions.each_ref()) >= resting::gap(self.graph) {
+            if pair.least_gap(0, outlines, motions.each_ref()) >= resting::gap(self.graph) {
                 continue;
             }
             pair.points(

@@ -179,6 +179,12 @@ pub fn time_of_impact(
     let mut time = graph.now;
     let outlines = graph.outlines(pair);
     let mut clearance = pair.clearance;
+    // Only in a crowd may a point that newly appears beside those that rest be found a little late.
+    let left_out = if first.is_in_crowd() && second.is_in_crowd() {
+        pair.resting
+    } else {
+        0
+    };
     let mut steps = 0;
     let found = loop {
         steps += 1;
@@ -188,7 +194,7 @@ pub fn time_of_impact(
         let motions = [&first.path.apparent(time), &second.path.apparent(time)];
         let left = horizon - time;
         let bounds = RelativeBounds::new(graph, pair, motions, time, left);
-        if steps == 1 && clearance.bound(outlines, motions) > bounds.rate * left {
+        if steps == 1 && pair.least_gap(left_out, outlines, motions) > bounds.rate * left {
             break None;
         }
         let mut least_gap = f64::INFINITY;
@@ -199,15 +205,15 @@ pub fn time_of_impact(
         };
         let mut has_closed = false;
         pair.points(outlines, motions, &graph.scenery, time, |number, point| {
-            least_gap = least_gap.min(point.gap);
             if pair.resting & 1 << number == 0 {
+                least_gap = least_gap.min(point.gap);
                 let rate = opening_speed(&point, motions);
                 has_closed |= point.is_solid && point.gap <= CLOSED && rate < 0.0;
                 safe = safe.min(bounds.safe_time(&point, rate, left));
             }
         });
         if steps == 1 && pair.keeps_clearance(outlines) {
-            clearance = Clearance::new(least_gap, motions);
+            clearance = Clearance::new(least_gap, pair.resting, motions);
         }
         if has_closed {
             break Some((time, EventKind::Impact));

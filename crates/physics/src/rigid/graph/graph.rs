@@ -5,7 +5,8 @@ use std::sync::Arc;
 use carom_model::{Body, Motion, Obstacle, SolverSetup, Surface};
 
 use super::body::RigidBody;
-use super::pair::{Clearance, Outline, Pair, PairKind, Sensor};
+use super::clearance::Clearance;
+use super::pair::{Outline, Pair, PairKind, Sensor};
 use crate::scenery::Scenery;
 use crate::solver::{ContactTarget, Watch};
 

@@ -1,6 +1,7 @@
 //! The bodies, and the pairs among them that can touch or are linked. The solver's other parts are handed these.
 
 mod body;
+mod clearance;
 mod graph;
 mod movers;
 mod neighbours;
@@ -10,8 +11,9 @@ pub mod resting;
 mod sliding;
 
 pub use body::RigidBody;
+pub use clearance::Clearance;
 pub use graph::{ContactGraph, GROUND};
 pub use movers::Movers;
 pub use neighbours::Neighbours;
-pub use pair::{Clearance, Outline, Pair, PairKind, Sensor, opening_speed};
+pub use pair::{Outline, Pair, PairKind, Sensor, opening_speed};
 pub use path::{Path, decay_integrals};

@@ -3,6 +3,7 @@
 use carom_base::geom::{GOLDEN_ANGLE, Gap, Piece, Vec2};
 use carom_model::{BodyShape, Motion, Mount, PosedShape, Side};
 
+use super::clearance::Clearance;
 use super::sliding::Sliding;
 use crate::collision;
 use crate::links::Link;
@@ -118,38 +119,6 @@ pub struct Pair {
     pub sliding: Sliding,
 }
 
-/// The least gap of a pair when it was last measured, and how its bodies lay then. Most pairs of a heap are far enough
-/// apart for this to spare them a manifold.
-#[derive(Clone, Copy, Default)]
-pub struct Clearance {
-    gap: f64,
-    offset: Vec2,
-    angles: [f64; 2],
-}
-
-impl Clearance {
-    pub fn new(gap: f64, motions: [&Motion; 2]) -> Clearance {
-        Clearance {
-            gap,
-            offset: motions[0].position - motions[1].position,
-            angles: [motions[0].angle, motions[1].angle],
-        }
-    }
-
-    /// No gap is smaller than this, now that the bodies are at `motions`.
-    #[inline]
-    pub fn bound(&self, outlines: [&Outline; 2], motions: [&Motion; 2]) -> f64 {
-        if self.gap <= 0.0 {
-            return f64::NEG_INFINITY;
-        }
-        let swept = |end: usize| {
-            outlines[end].reach() * (motions[end].angle - self.angles[end]).abs().to_radians()
-        };
-        let moved = (motions[0].position - motions[1].position - self.offset).length();
-        self.gap - moved - swept(0) - swept(1)
-    }
-}
-
 impl Pair {
     pub fn new(bodies: [usize; 2], kind: PairKind) -> Pair {
         Pair {
@@ -196,6 +165,13 @@ impl Pair {
         outlines[0].shape.is_round()
             || self.kind.is_link()
             || (self.kind == PairKind::Bodies && outlines[1].shape.is_round())
+    }
+
+    /// No point has a smaller gap than this, leaving out those with a bit in `resting`.
+    #[inline]
+    pub fn least_gap(&self, resting: u8, outlines: [&Outline; 2], motions: [&Motion; 2]) -> f64 {
+        self.clearance
+            .bound(resting, |end| outlines[end].reach(), motions)
     }
 
     /// Between two balls, the manifold costs less than the bound would.

@@ -4,9 +4,11 @@
 //! energy of its last hop. So the limit follows what the scene loses anyway, and is next to nothing in an elastic one.
 
 use carom_base::geom::Vec2;
+use carom_base::geom::convex::MAX_POINTS;
 
+use super::clearance::Clearance;
 use super::graph::ContactGraph;
-use super::pair::{Clearance, Pair, opening_speed};
+use super::pair::{Pair, opening_speed};
 use crate::solver::RESTING_DROP;
 
 /// Surfaces this close take part in one impact, px.
@@ -73,18 +75,18 @@ pub fn update(graph: &mut ContactGraph, index: usize) {
     let [first, second] = graph.ends(pair);
     let motions = [&first.path.at(graph.now), &second.path.at(graph.now)];
     let outlines = graph.outlines(pair);
-    if pair.resting | pair.jammed == 0 && pair.clearance.bound(outlines, motions) >= gap(graph) {
+    if pair.resting | pair.jammed == 0 && pair.least_gap(0, outlines, motions) >= gap(graph) {
         return;
     }
     let mut resting = pair.jammed;
-    let mut least_gap = f64::INFINITY;
+    let mut gaps = [f64::INFINITY; MAX_POINTS];
     pair.points(
         outlines,
         motions,
         &graph.scenery,
         graph.now,
         |number, point| {
-            least_gap = least_gap.min(point.gap);
+            gaps[number] = point.gap;
             if point.gap >= gap(graph) || !point.is_solid {
                 return;
             }
@@ -107,7 +109,11 @@ pub fn update(graph: &mut ContactGraph, index: usize) {
         },
     );
     if pair.keeps_clearance(outlines) {
-        graph.pairs[index].clearance = Clearance::new(least_gap, motions);
+        let loose = (0..MAX_POINTS).filter(|number| resting & 1 << number == 0);
+        let least = loose
+            .map(|number| gaps[number])
+            .fold(f64::INFINITY, f64::min);
+        graph.pairs[index].clearance = Clearance::new(least, resting, motions);
     }
     graph.pairs[index].set_resting(resting);
     if graph.now >= graph.pairs[index].jammed_until {
