@@ -31,8 +31,8 @@ pub enum Timer {
     Tick,
     /// Test the rules on a touch.
     Touches,
-    /// Give the motors their speeds and forces for a step.
-    Motors,
+    /// Give the motors their speeds and forces for a step, and look for ropes that have left a pulley.
+    Mechanisms,
     /// Work out the links and forces.
     Kick,
     /// Take a point of each track.

@@ -58,7 +58,7 @@ impl World {
         if scene.has_mechanics() {
             state.timers.set(0.0, Timer::Links);
             state.timers.set(0.0, Timer::Kick);
-            mechanics::plan_motors(&mut state);
+            mechanics::plan_mechanisms(&mut state);
         }
         state.sample_tracks();
         if state.changes.is_some() {
@@ -298,8 +298,9 @@ impl World {
                 }
             }
             Timer::Links => return mechanics::settle(state),
-            Timer::Motors => {
-                mechanics::plan_motors(state);
+            Timer::Mechanisms => {
+                mechanics::plan_mechanisms(state);
+                mechanics::update_ropes(state);
                 return mechanics::update_motors(state);
             }
             Timer::Kick => return mechanics::kick(state),

@@ -2,6 +2,9 @@
 
 use carom_base::geom::{Disc, Vec2};
 
+/// A rope has come off a pulley once the arc that it lies on is this much less than none, px.
+const LIFTED: f64 = 0.5;
+
 #[derive(Clone, Debug)]
 pub struct Reeving {
     /// One or more, in order.
@@ -120,6 +123,20 @@ impl Reeving {
             .map(|(wrap, around)| wrap.radius * wrap.turn(around[0].0, around[1].0));
         let length = stretches.iter().map(|stretch| stretch.1).chain(arcs).sum();
         (length, [stretches[0].0, -stretches[self.wraps.len()].0])
+    }
+
+    /// The place of a pulley that the rope no longer presses on, as when a weight has been pulled over it.
+    pub fn slipped(&self, ends: [Vec2; 2]) -> Option<usize> {
+        let stretches = self.stretches(ends);
+        let mut wraps = self.wraps.iter().zip(stretches.windows(2));
+        wraps.position(|(wrap, around)| wrap.radius * wrap.turn(around[0].0, around[1].0) < -LIFTED)
+    }
+
+    /// `None` if that was its only pulley.
+    pub fn without(&self, place: usize) -> Option<Reeving> {
+        let mut wraps = self.wraps.clone();
+        wraps.remove(place);
+        (!wraps.is_empty()).then_some(Reeving { wraps })
     }
 
     /// Points along the taut rope, from one end to the other.

@@ -60,6 +60,9 @@ impl Rigid {
                     self.graph.now,
                 ));
             }
+            if let Some(body) = self.islands.blocked {
+                return Err(self.blocked_motor(body));
+            }
             if self.graph.changed.is_empty() {
                 return Ok(());
             }
@@ -81,6 +84,17 @@ impl Rigid {
                 .drain(..)
                 .for_each(|(due, body)| self.schedule.add_island_due(due, body));
         }
+    }
+
+    fn blocked_motor(&self, body: usize) -> Error {
+        let setup = &self.graph.setup;
+        let (seconds, id) = (self.graph.now / setup.second, self.graph.bodies[body].id);
+        let message = format!(
+            "{}: at {seconds:.3} s the motor of body {id} is blocked, and its force has no limit",
+            setup.name
+        );
+        Error::failed(message)
+            .hint("give the `motor` a `force` at which it stalls, or the link `limits`")
     }
 
     /// Adds to `members` the body and all that is held together with it.

@@ -183,21 +183,36 @@ pub fn update_motors(state: &mut State) -> Result<()> {
     Ok(())
 }
 
-/// Sets the timer for the next step, if any motor changes of itself.
-pub fn plan_motors(state: &mut State) {
+/// Takes each rope off a pulley that it has left. The solver knows it as a new link.
+pub fn update_ropes(state: &mut State) {
+    for place in (0..state.mechanics.links.len()).rev() {
+        let link = &state.mechanics.links[place];
+        let is_alive = link.slots().all(|slot| state.population.is_alive(slot));
+        let Some(reeving) = link.reeving().filter(|_| is_alive) else {
+            continue;
+        };
+        let Some(pulley) = reeving.slipped(state.link_ends(link)) else {
+            continue;
+        };
+        let reeving = reeving.without(pulley);
+        state.release_joints();
+        let mut link = state.mechanics.links.remove(place);
+        link.mechanism_mut().reeving = reeving;
+        link.id = state.mechanics.next_link;
+        state.mechanics.next_link += 1;
+        state.mechanics.links.push(link);
+    }
+}
+
+/// Sets the timer for the next step, if any motor changes of itself or any rope has pulleys.
+pub fn plan_mechanisms(state: &mut State) {
     let changes = |value: &Timed| match value {
         Timed::Value(value) => !value.formulas().is_empty(),
         Timed::Keyed(_) => true,
     };
-    if state
-        .scene
-        .physics
-        .links
-        .iter()
-        .flat_map(|link| &link.motor)
-        .flatten()
-        .any(changes)
-    {
-        state.set_timer_for_tick(steps_per_second(state), Timer::Motors);
+    let is_watched =
+        |link: &LinkTable| !link.via.is_empty() || link.motor.iter().flatten().any(changes);
+    if state.scene.physics.links.iter().any(is_watched) {
+        state.set_timer_for_tick(steps_per_second(state), Timer::Mechanisms);
     }
 }

@@ -11,5 +11,5 @@ mod settle;
 mod springs;
 
 pub use kick::kick;
-pub use mechanisms::{plan_motors, update_motors};
+pub use mechanisms::{plan_mechanisms, update_motors, update_ropes};
 pub use settle::settle;

@@ -11,7 +11,7 @@ use carom_model::Motion;
 use super::integrator::Interval;
 use super::joints::Joints;
 use super::loading::Integrator;
-use super::pinch::find_pinch;
+use super::pinch::{find_blocked_motor, find_pinch};
 use super::sleep::may_sleep_until;
 use super::stiffness::usual_substep;
 use crate::collision::time_to_close;
@@ -58,6 +58,8 @@ pub struct Islands {
     pub joints: Joints,
     /// The pairs of the bodies that moving obstacles pinch.
     pub pinched: Vec<usize>,
+    /// A body that a motor without a limit has driven against something that does not give.
+    pub blocked: Option<usize>,
     /// Islands that are due before the step ends, each by its time and one of its bodies.
     pub early: Vec<(f64, usize)>,
     /// When the forces on driven bodies change next.
@@ -425,6 +427,9 @@ impl Islands {
                 graph,
                 &self.integrator.gaps().collect::<Vec<_>>(),
             ));
+        }
+        if !self.integrator.assemblies.is_empty() && self.blocked.is_none() {
+            self.blocked = find_blocked_motor(graph, &island.members, self.integrator.gaps());
         }
         let speeds = graph.setup.speeds;
         for (place, &index) in island.members.iter().enumerate() {
