@@ -14,7 +14,7 @@ use super::effects::{Deferred, Firing, Run};
 use super::memory::Memory;
 use super::passing::PassingHits;
 use super::schedules::Schedules;
-use super::touches::Touches;
+use super::touching::Touches;
 use super::uniting;
 use crate::spawn::{Births, shatter};
 use crate::state::State;

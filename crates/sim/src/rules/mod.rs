@@ -15,6 +15,7 @@ mod schedules;
 mod settle;
 mod swelling;
 mod touches;
+mod touching;
 mod uniting;
 
 pub use firing::Rules;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use carom_base::error::Result;
 use carom_base::geom::Gap;
-use carom_model::{Evaluator, Scene, Touch, Trigger};
+use carom_model::{Evaluator, Touch};
 use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use super::effects::Deferred;
 use super::firing::Rules;
 use super::party::Party;
+use super::touching::Pair;
 use crate::spawn::{Births, nearby};
 use crate::state::State;
 use crate::timers::Timer;
@@ -20,34 +21,6 @@ const TOUCHING: f64 = 0.1;
 const PARTED: f64 = 0.5;
 /// Hz.
 const RATE: f64 = 200.0;
-
-/// A body and what it touches, with bodies named by id, the lower first.
-type Pair = (usize, ContactTarget);
-
-#[derive(Clone, Default)]
-pub struct Touches {
-    /// The indexes of the rules on a touch.
-    rules: Vec<usize>,
-    /// The pairs that have hit and not yet parted. Nothing else tells of bodies that pass through each other.
-    hit: BTreeSet<Pair>,
-    /// Each pair with a rule that has fired for it, and whose `if` has held since.
-    holding: BTreeSet<(Pair, usize)>,
-}
-
-impl Touches {
-    pub fn new(scene: &Scene) -> Touches {
-        let rules = (0..scene.rules.len())
-            .filter(|&index| matches!(scene.rules[index].trigger, Trigger::Touch(_)));
-        Touches {
-            rules: rules.collect(),
-            ..Touches::default()
-        }
-    }
-
-    pub fn are_watched(&self) -> bool {
-        !self.rules.is_empty()
-    }
-}
 
 fn pair_of(state: &State, slot: usize, other: ContactTarget) -> Pair {
     match other {

@@ -1,6 +1,6 @@
 //! `stick` and `merge`.
 
-use carom_model::{Ease, Item, Motion, TriggerContext};
+use carom_model::{Body, Ease, Item, Motion, TriggerContext};
 use carom_physics::links::Anchor;
 
 use super::swelling;
@@ -44,24 +44,24 @@ pub fn mergeable(state: &State, trigger: &TriggerContext) -> Option<[usize; 2]> 
     Some([one.min(other), one.max(other)]).filter(|slots| slots.iter().all(is_whole))
 }
 
-/// The older takes both masses, momenta and angular momenta at once, and swells to both areas in the time `over`.
+/// The older takes the masses, momenta and angular momenta of the younger and its parts at once, and swells to both areas in
+/// the time `over`.
 pub fn merge(state: &mut State, slots: [usize; 2], over: f64, ease: Ease) {
-    let motions = slots.map(|slot| state.acting_motion(slot));
-    let bodies = slots.map(|slot| state.population.body(slot));
-    let mass = bodies[0].mass + bodies[1].mass;
-    let share = bodies[1].mass / mass;
-    let centre = motions[0].position + (motions[1].position - motions[0].position) * share;
-    let velocity = motions[0].velocity + (motions[1].velocity - motions[0].velocity) * share;
-    let angular_momentum = |end: usize| {
-        let Motion {
-            position,
-            velocity: own,
-            spin,
-            ..
-        } = motions[end];
-        bodies[end].inertia() * spin.to_radians()
-            + bodies[end].mass * (position - centre).cross(own - velocity)
+    let merging: Vec<(&Body, Motion)> = (slots.into_iter().chain(state.parts_of(slots[1])))
+        .map(|slot| (state.population.body(slot), state.acting_motion(slot)))
+        .collect();
+    let (bodies, first) = ([merging[0].0, merging[1].0], merging[0].1);
+    let mass: f64 = merging.iter().map(|(body, _)| body.mass).sum();
+    let (mut centre, mut velocity) = (first.position, first.velocity);
+    for (body, motion) in &merging {
+        centre += (motion.position - first.position) * (body.mass / mass);
+        velocity += (motion.velocity - first.velocity) * (body.mass / mass);
+    }
+    let about_centre = |(body, motion): &(&Body, Motion)| {
+        body.inertia() * motion.spin.to_radians()
+            + body.mass * (motion.position - centre).cross(motion.velocity - velocity)
     };
+    let angular_momentum: f64 = merging.iter().map(about_centre).sum();
     let final_radii = slots.map(|slot| swelling::final_radius(state, slot));
     let [own, other] = [0, 1].map(|end| {
         bodies[end].shape.equal_radius(bodies[end].radius) * final_radii[end] / bodies[end].radius
@@ -72,9 +72,9 @@ pub fn merge(state: &mut State, slots: [usize; 2], over: f64, ease: Ease) {
     let mut merged = bodies[0].clone();
     (merged.mass, merged.mass_follows_size) = (mass, false);
     let final_inertia = merged.inertia() * (radius / merged.radius) * (radius / merged.radius);
-    let spin = ((angular_momentum(0) + angular_momentum(1)) / final_inertia).to_degrees();
+    let spin = (angular_momentum / final_inertia).to_degrees();
     let position = if merged.is_fixed {
-        motions[0].position
+        first.position
     } else {
         centre
     };
@@ -86,7 +86,7 @@ pub fn merge(state: &mut State, slots: [usize; 2], over: f64, ease: Ease) {
             position,
             velocity,
             spin,
-            ..motions[0]
+            ..first
         },
     );
     swelling::begin(state, slots[0], radius, over, ease);

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use carom_base::error::Result;
+use carom_base::geom::convex::Hull;
 use carom_base::geom::{Compound, Pose, Rect, Region, Vec2, fracture};
 use carom_base::random::Seed;
-use carom_model::{BodyShape, Evaluator, Facts, Item, Motion, Paint, Property, Subject, TableId};
+use carom_model::{
+    BodyShape, Evaluator, Facts, Item, Motion, Outline, Paint, Property, Subject, TableId,
+};
 
 use super::births::Births;
 use super::pending::check;
@@ -14,6 +17,8 @@ use crate::state::State;
 
 /// A curve of what breaks is followed to within this, px.
 const CURVE_ERROR: f64 = 0.05;
+/// Shards have at least this area on average, px². So shards that break again come to an end.
+const LEAST_AREA: f64 = 4.0;
 
 /// One firing's `shatter`, for one target.
 pub struct Shattering {
@@ -36,6 +41,9 @@ struct Whole {
     /// `None` if it has no mass.
     density: Option<f64>,
     paint: Paint,
+    opacity: f32,
+    outline: Outline,
+    glow: f32,
     picture: Option<(TableId, usize)>,
 }
 
@@ -51,48 +59,78 @@ impl Whole {
             angle: value(Property::Angle),
             spin: value(Property::Spin),
         };
-        let (region, picture_box, inherited) = match item {
+        let mut whole = match item {
             Item::Body(slot) => {
                 let body = state.population.body(slot);
-                (
-                    body.posed(&Motion::default()).region(),
-                    Some(body.shape.picture_box(body.radius)),
-                    body.picture.as_deref().copied(),
-                )
+                let origin = TableId::Bodies(body.origin as usize);
+                Whole {
+                    region: body.posed(&Motion::default()).region(),
+                    picture_box: body.shape.picture_box(body.radius),
+                    motion,
+                    density: None,
+                    paint: state.paint_of(item)?,
+                    opacity: body.opacity,
+                    outline: body.outline,
+                    glow: body.glow,
+                    picture: (body.picture.as_deref().copied()).or(picture_of(state, item, origin)),
+                }
             }
-            Item::Obstacle(index) => (
-                state.scenery().obstacle(index).region(state.acting_time()),
-                None,
-                None,
-            ),
+            Item::Obstacle(index) => Whole::of_obstacle(state, index, motion)?,
             _ => return None,
         };
-        let picture_box = picture_box.unwrap_or(region.bounds());
-        let region = Region::filled(&region.contours, CURVE_ERROR).unwrap_or(region);
-        let density =
-            Some(value(Property::Mass) / region.moments().area).filter(|&density| density > 0.0);
+        if whole.region.moments().area >= 2.0 * LEAST_AREA {
+            let simpler = Region::filled(&whole.region.contours, CURVE_ERROR).ok();
+            whole.region = simpler
+                .filter(|simpler| !simpler.contours.is_empty())
+                .unwrap_or(whole.region);
+        }
+        let density = value(Property::Mass) / whole.region.moments().area;
+        whole.density = (density > 0.0).then_some(density);
+        Some(whole)
+    }
+
+    /// A closed stroke that has a fill or a picture breaks as a plate.
+    fn of_obstacle(state: &State, index: usize, motion: Motion) -> Option<Whole> {
+        let (obstacle, time) = (state.scenery().obstacle(index), state.acting_time());
+        let (item, origin) = (Item::Obstacle(index), TableId::Obstacles(obstacle.origin));
+        let picture = picture_of(state, item, origin);
+        let fill = state
+            .scene
+            .style
+            .looks
+            .get(&origin)
+            .and_then(|looks| looks.fill);
+        let mut region = obstacle.region(time);
+        if (fill.is_some() || picture.is_some())
+            && obstacle.shape.encloses()
+            && !obstacle.shape.is_solid()
+        {
+            let pose = obstacle.pose_at(time);
+            if obstacle.shape.is_ring() {
+                let radius = obstacle.form_at(time).radius + obstacle.half_width;
+                region = Region::covered_by([Hull::disc(Vec2::ZERO, radius)].into_iter());
+            } else {
+                region
+                    .contours
+                    .retain(|contour| !obstacle.surrounds(pose.to_world(contour[0]), time));
+            }
+        }
         Some(Whole {
+            picture_box: region.bounds(),
             region,
-            picture_box,
             motion,
-            density,
-            paint: state.paint_of(item)?,
-            picture: inherited.or_else(|| picture_of(state, item)),
+            density: None,
+            paint: fill.or(state.paint_of(item))?,
+            opacity: obstacle.opacity,
+            outline: obstacle.outline,
+            glow: obstacle.glow as f32,
+            picture,
         })
     }
 }
 
-/// The picture of a closed stroke lies inside it, and is not on what breaks.
-fn picture_of(state: &State, item: Item) -> Option<(TableId, usize)> {
-    let origin = match item {
-        Item::Body(slot) => TableId::Bodies(state.population.body(slot).origin as usize),
-        Item::Obstacle(index) => {
-            let obstacle = Some(state.scenery().obstacle(index))
-                .filter(|obstacle| obstacle.shape.is_solid() || !obstacle.shape.encloses())?;
-            TableId::Obstacles(obstacle.origin)
-        }
-        _ => return None,
-    };
+/// `origin` is the table that made `item`.
+fn picture_of(state: &State, item: Item, origin: TableId) -> Option<(TableId, usize)> {
     let imagery = state.scene.style.looks.get(&origin)?.image.as_ref()?;
     Some((
         origin,
@@ -100,7 +138,7 @@ fn picture_of(state: &State, item: Item) -> Option<(TableId, usize)> {
     ))
 }
 
-/// There are no more shards than `max_bodies` has room for, and nothing breaks if that is under two.
+/// There are no more shards than `max_bodies` and the area have room for, and nothing breaks if that is under two.
 pub fn shatter(state: &mut State, births: &mut Births, shattering: &Shattering) -> Result<()> {
     let &Shattering {
         target,
@@ -112,15 +150,20 @@ pub fn shatter(state: &mut State, births: &mut Births, shattering: &Shattering) 
     } = shattering;
     let room = (state.scene.max_bodies as u64 + u64::from(matches!(target, Item::Body(_))))
         .saturating_sub(state.tally(None).count);
-    let Some(whole) = Whole::of(state, target).filter(|_| state.is_present(target) && room >= 2)
-    else {
+    let Some(whole) = Whole::of(state, target).filter(|_| state.is_present(target)) else {
         return Ok(());
     };
+    let count = count
+        .min(room)
+        .min((whole.region.moments().area / LEAST_AREA) as u64);
+    if count < 2 {
+        return Ok(());
+    }
     let pose = Pose::new(whole.motion.position, whole.motion.angle);
     let impact = impact.map_or(whole.region.moments().centroid, |point| {
         pose.to_local(point)
     });
-    let regions = fracture(&whole.region, impact, count.min(room) as usize, seed);
+    let regions = fracture(&whole.region, impact, count as usize, seed);
     // A sliver too thin to be a body is too thin to be seen.
     let compounds = regions
         .iter()
@@ -198,6 +241,11 @@ fn add_shard(
     shard.acceleration += state.gravity - template.gravity;
     if !template.is_painted {
         (shard.paint, shard.picture) = (whole.paint, whole.picture.map(Box::new));
+        shard.opacity *= whole.opacity;
+        shard.glow = shard.glow.max(whole.glow);
+        if shard.outline.width == 0.0 {
+            shard.outline = whole.outline;
+        }
     }
     let slot = state.add(shard, &vars);
     state.log_event(EventKind::Spawn, slot, None, None);
