@@ -1,7 +1,7 @@
 //! Bodies as they look.
 
 use carom_base::color::Rgba;
-use carom_base::geom::{Disc, Pose, Rect, Vec2};
+use carom_base::geom::{Compound, Disc, Pose, Rect, Vec2};
 use carom_model::BodyShape;
 use carom_model::{Clock, Outline, Scene, TableId};
 use carom_sim::{Appearance, BodyState, State};
@@ -83,7 +83,9 @@ impl BodyFigure {
             BodyShape::Ball => Room::Disc(self.disc.radius - inset),
             BodyShape::Block { half_size } => Room::Rectangle(*half_size - Vec2::splat(inset)),
             BodyShape::Compound { compound, scale } => {
-                Room::Disc(2.0 * compound.half_thickness * scale - inset)
+                // In a hoop, the label has the hole.
+                let hole = compound.gap(Vec2::ZERO).distance;
+                Room::Disc(hole.max(2.0 * compound.half_thickness) * scale - inset)
             }
         };
         Some(Label {
@@ -230,6 +232,13 @@ fn details(
         Some(label) => appearance.text(&scene.style.labels[label as usize], seen.item)?,
         None => String::new(),
     };
+    let is_off_body = |compound: &Compound| compound.gap(Vec2::ZERO).distance > 0.0;
+    let label_color = match &body.shape {
+        BodyShape::Compound { compound, .. } if !label.is_empty() && is_off_body(compound) => {
+            label_color(Rgba([0; 4]), looks.plain_outline(), scene.canvas.background)
+        }
+        _ => label_color(seen.color, looks.plain_outline(), scene.canvas.background),
+    };
     Some(Box::new(Details {
         outline: Outline {
             width: looks.outline_width * view.scale as f32,
@@ -240,7 +249,7 @@ fn details(
         turn: Vec2::from_degrees(seen.motion.angle),
         shape: body.shape.scaled(view.scale),
         label,
-        label_color: label_color(seen.color, looks.plain_outline(), scene.canvas.background),
+        label_color,
         opacity: looks.opacity,
         blend: Blend::of(looks.adds, scene),
         shadings: shadings(seen, looks, scene, view),

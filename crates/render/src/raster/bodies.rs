@@ -92,6 +92,10 @@ pub fn compound_sprites(
             details.glow,
             view.size,
         );
+        if compound.pieces.len() > 1 {
+            // Each piece glows along its seams too, which would show through a body that is not opaque.
+            sprites.halo = sprites.halo.outside(&sprites.outer);
+        }
     }
     sprites
 }
