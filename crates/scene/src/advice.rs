@@ -32,6 +32,7 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         &["diameter"],
         "write `radius`, which is half of it",
     ),
+    (&["ball", "block", "body"], &["fill"], "write `color`"),
     (&["ball", "body", "obstacle"], &["r"], "write `radius`"),
     (
         &["ball", "block", "body", "obstacle"],

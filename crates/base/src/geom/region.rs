@@ -38,8 +38,8 @@ impl OutlineError {
 
     pub fn hint(self) -> String {
         match self {
-            OutlineError::NoArea => "a body is what its outline fills, or what is opaque in its picture; for a stroke, write `shape = \"line\"`".to_owned(),
-            OutlineError::TooManyCorners => format!("the limit is {MAX_OUTLINE_CORNERS}, with crossings, and without those that do not show: simplify it, or make it smaller"),
+            OutlineError::NoArea => "a body is what its outline fills, or what is opaque in its picture; make it larger, or for a stroke write `shape = \"line\"`".to_owned(),
+            OutlineError::TooManyCorners => format!("the limit is {MAX_OUTLINE_CORNERS}, with crossings, and without those that do not show: simplify it, make it smaller, or for a text write `split = true`"),
         }
     }
 }

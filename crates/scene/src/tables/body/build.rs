@@ -276,7 +276,7 @@ fn read_inside(key: &Key<Option<String>>, context: &mut Context) -> Option<Range
         context.problems.error(
             key.span,
             message,
-            "name a ring, polygon or other closed obstacle",
+            "name a ring, polygon or other closed obstacle; a body is filled by dropping things into it",
         )
     })
 }
@@ -426,6 +426,13 @@ fn check_keys(
             keys.start.span,
             "`start` is after the last frame",
             "these bodies are never seen",
+        );
+    }
+    if kind == BodyShapeKind::Image && *keys.upright {
+        problems.reject(
+            keys.upright.span,
+            "the picture of this body is its shape, and turns with it",
+            "write `rotates = false` to keep both upright",
         );
     }
     let least_radius = keys.radius.range(count).0;

@@ -32,7 +32,7 @@ table! {
         kind: LinkKind, = "rod";
         /// A table of bodies, one body (`"bobs[0]"`), or a fixed point `[x, y]`.
         from: Option<EndValue>;
-        /// The other end, written as `from` is. Two tables are paired by `i`; a single body or a point is linked to each of
+        /// The other end, written as `from` is. Two tables are paired by `i`; one body, as `"car[0]"` is, or a point is linked to each of
         /// a table.
         to: Option<EndValue>;
         /// In place of `from` and `to`: a table, each of whose bodies is linked to the next.

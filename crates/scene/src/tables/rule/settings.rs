@@ -2,7 +2,7 @@
 
 use carom_base::formula::Type;
 use carom_model::{
-    Bounds, Dimension, Formula, MAX_CHANGING_SIDES, MotorPart, Obstacle, Property, Setting,
+    Bounds, Dimension, Formula, MAX_CHANGING_SIDES, MotorPart, Obstacle, Property, Setting, TableId,
 };
 
 use crate::compile::{Among, Scope};
@@ -175,9 +175,15 @@ fn setting_named(
         .iter()
         .any(|contents| contents.vars.contains(name));
     let property = Property::named(name).or(Property::yielding(name).filter(|_| !has_var));
+    let is_part = matches!(change.whose, Among::Table(TableId::Bodies(table)) if symbols.ownerships.contains_key(&table));
     match (name, property, var) {
         ("gravity.x", ..) => Some((Setting::GravityX, Type::Number)),
         ("gravity.y", ..) => Some((Setting::GravityY, Type::Number)),
+        ("x" | "y" | "vx" | "vy" | "speed" | "angle" | "spin", ..) if is_part => problems.error(
+            span,
+            format!("a part has the `{name}` that its owner gives it"),
+            "change the owner's, with `target = \"owner\"`; for a limb that moves, use a [[link]]",
+        ),
         (_, Some(property), _) if own.contains(&name) => {
             Some((Setting::Own(property), Type::Number))
         }
