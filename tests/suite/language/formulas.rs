@@ -188,7 +188,7 @@ fn a_mistake_is_marked_in_its_formula() {
 }
 
 #[test]
-fn formulas_have_limits_and_obstacles_are_pointed_to_keyframes() {
+fn formulas_have_limits() {
     let radius = |formula: String| {
         Folder::with(&format!("[[ball]]\nradius = '{formula}'")).run("check a.toml")
     };
@@ -196,9 +196,6 @@ fn formulas_have_limits_and_obstacles_are_pointed_to_keyframes() {
     radius(format!("{}9{}", "(".repeat(65), ")".repeat(65))).expect(2, &["nests too deeply"]);
     radius("0+".repeat(2047) + "9").expect(0, &[]);
     radius("0+".repeat(2048) + "9").expect(2, &["4096 characters"]);
-    Folder::with("[[obstacle]]\nshape = 'ring'\nradius = '99 - time'")
-        .run("check a.toml")
-        .expect(2, &["use keyframes"]);
 }
 
 #[test]

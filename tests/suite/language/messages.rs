@@ -13,7 +13,7 @@ fn a_likely_mistake_points_to_what_was_meant() {
         ("[[ball]]\ntrail = 0.4", "`canvas.clear`"),
         ("[[ball]]\nliquid = true", "carom has no liquids"),
         ("[[ball]]\nsoft = true", "carom has no soft bodies"),
-        ("[[block]]\nmotor = 1", "carom has no motors"),
+        ("[[block]]\nmotor = 1", "write a [[link]]"),
         ("[[ball]]\nrotor = 1", "expected one of"),
         ("[[ball]]\nrestitutoin = 1", "did you mean `restitution`"),
         (

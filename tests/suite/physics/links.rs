@@ -189,7 +189,7 @@ fn a_link_that_cannot_be_met_is_named_with_what_to_change() {
         ("{ from = 'a', to = 'a' }", 2, "write `chain`"),
         ("{ from = 'a', to = 'b' }", 0, "some get no link"),
         (
-            "{ from = ['time', 0], to = 'a' }",
+            "{ from = [9, 0], to = 'a', length = '99 + time' }",
             0,
             "worked out only once",
         ),
