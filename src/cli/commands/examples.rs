@@ -16,17 +16,17 @@ pub const GROUPS: &[(&str, &str, &[Example])] = &[
     (
         "short",
         "Shorts for a phone, most with sound",
-        examples!("ring-escape" "growing-ball" "multiply" "heptagon" "chaos" "closing-in" "string-art" "melody" "seamless-loop"),
+        examples!("ring-escape" "growing-ball" "multiply" "heptagon" "chaos" "closing-in" "more-sides" "string-art" "melody" "seamless-loop"),
     ),
     (
         "game",
         "Games and races",
-        examples!("marble-race" "duel" "bricks" "gates" "day-and-night" "pool-break"),
+        examples!("marble-race" "sword-fight" "fruit-merge" "bricks" "gates" "day-and-night" "pool-break"),
     ),
     (
         "sand",
         "Sand, and things that topple",
-        examples!("heap" "hourglass" "picture" "lighthouse" "tumbling-blocks" "wrecking-ball"),
+        examples!("heap" "hourglass" "picture" "lighthouse" "tumbling-blocks" "wrecking-ball" "falling-letters" "shatter" "machine"),
     ),
     (
         "collision",
@@ -52,6 +52,13 @@ pub const GROUPS: &[(&str, &str, &[Example])] = &[
 
 /// The files that examples name: the example, the file's name and its bytes.
 pub const ASSETS: &[(&str, &str, &[u8])] = assets! {
+    "fruit-merge": "fruit/1-berry.svg",
+    "fruit-merge": "fruit/2-cherry.svg",
+    "fruit-merge": "fruit/3-plum.svg",
+    "fruit-merge": "fruit/4-lime.svg",
+    "fruit-merge": "fruit/5-orange.svg",
+    "fruit-merge": "fruit/6-peach.svg",
+    "fruit-merge": "fruit/7-melon.svg",
     "lighthouse": "lighthouse.svg",
     "marble-race": "racers/racers.csv",
     "marble-race": "racers/chick.svg",
@@ -65,6 +72,7 @@ pub const ASSETS: &[(&str, &str, &[u8])] = assets! {
     "melody": "melody.csv",
     "melody": "melody.mid",
     "picture": "sunset.png",
+    "shatter": "shatter.svg",
 };
 
 pub fn all() -> impl Iterator<Item = Example> {

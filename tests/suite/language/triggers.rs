@@ -144,10 +144,6 @@ fn the_examples_end_as_they_say() {
             shown_last(&with_solver("day-and-night"), ["count.day + count.night"]),
             [256.0]
         );
-        assert_eq!(
-            shown_last(&with_solver("duel"), ["count", "fired.knockout"]),
-            [1.0, 1.0]
-        );
     }
     assert_eq!(shown_last(&example("gates"), ["count"]), [120.0]);
     assert_eq!(shown_last(&example("closing-in"), ["count.players"]), [1.0]);

@@ -80,7 +80,7 @@ fn a_live_value_that_is_not_finite_hides_its_item_with_one_warning() {
 
 #[test]
 fn some_frames_or_a_shard_equal_those_of_a_full_render() {
-    for name in ["bricks", "closing-in", "duel", "gates"] {
+    for name in ["bricks", "closing-in", "sword-fight", "gates"] {
         let folder = Folder::with(&example(name));
         assert_parts_equal_the_whole(
             &folder,
