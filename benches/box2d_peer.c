@@ -1,9 +1,11 @@
-// Steps a workload with Box2D 3 on one core, and prints how each body ends: x, y, its radius, vx and vy.
+// Steps a workload with Box2D 3 on one core, and prints how each body ends: x, y, its radius, vx, vy and its angle.
 //
-// usage: box2d_peer STEPS_PER_SECOND SUBSTEPS HERTZ SLOWEST_BOUNCE < BODIES.txt
+// usage: box2d_peer STEPS_PER_SECOND SUBSTEPS HERTZ SLOWEST_BOUNCE [RECYCLE_DISTANCE] < BODIES.txt
 // The input is in px and seconds: width, height, duration, gravity, friction and restitution, then for each body x, y,
-// vx, vy, its radius, its mass, and 0 for a ball or 1 for a square block, whose radius is half its side.
+// vx, vy, its radius, its mass, and its shape: 0 for a ball, 1 for a square block, whose radius is half its side, or the
+// number of a regular polygon's sides.
 #include <box2d/box2d.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,7 +16,7 @@ static float radii[MOST_BODIES];
 
 int main(int argc, char **argv) {
   float width, height, duration, gravity, friction, restitution;
-  if (argc != 5 || scanf("%f %f %f %f %f %f", &width, &height, &duration, &gravity, &friction, &restitution) != 6) {
+  if (argc < 5 || scanf("%f %f %f %f %f %f", &width, &height, &duration, &gravity, &friction, &restitution) != 6) {
     return 2;
   }
   int rate = atoi(argv[1]);
@@ -26,6 +28,9 @@ int main(int argc, char **argv) {
   world_def.contactHertz = atof(argv[3]);
   world_def.restitutionThreshold = atof(argv[4]);
   b2WorldId world = b2CreateWorld(&world_def);
+  if (argc > 5) {
+    b2World_SetContactRecycleDistance(world, atof(argv[5]));
+  }
 
   b2ShapeDef shape = b2DefaultShapeDef();
   shape.material.friction = friction;
@@ -44,15 +49,24 @@ int main(int argc, char **argv) {
 
   int count = 0;
   float x, y, vx, vy, radius, mass;
-  int is_block;
-  while (count < MOST_BODIES && scanf("%f %f %f %f %f %f %d", &x, &y, &vx, &vy, &radius, &mass, &is_block) == 7) {
+  int sides;
+  while (count < MOST_BODIES && scanf("%f %f %f %f %f %f %d", &x, &y, &vx, &vy, &radius, &mass, &sides) == 7) {
     b2BodyDef body = b2DefaultBodyDef();
     body.type = b2_dynamicBody;
     body.position = (b2Vec2){x, y};
     body.linearVelocity = (b2Vec2){vx, vy};
     bodies[count] = b2CreateBody(world, &body);
-    shape.density = mass / (radius * radius * (is_block ? 4 : B2_PI));
-    if (is_block) {
+    shape.density = mass / (radius * radius * (sides == 1 ? 4 : B2_PI));
+    if (sides > 2) {
+      b2Vec2 corners[B2_MAX_POLYGON_VERTICES];
+      for (int corner = 0; corner < sides; corner++) {
+        float angle = 2 * B2_PI * corner / sides;
+        corners[corner] = (b2Vec2){radius * cosf(angle), radius * sinf(angle)};
+      }
+      b2Hull hull = b2ComputeHull(corners, sides);
+      b2Polygon polygon = b2MakePolygon(&hull, 0);
+      b2CreatePolygonShape(bodies[count], &shape, &polygon);
+    } else if (sides == 1) {
       b2Polygon square = b2MakeSquare(radius);
       b2CreatePolygonShape(bodies[count], &shape, &square);
     } else {
@@ -65,11 +79,13 @@ int main(int argc, char **argv) {
   for (int step = 0; step < (int)(duration * rate + 0.5f); step++) {
     b2World_Step(world, 1.0f / rate, substeps);
   }
-  printf("x,y,radius,vx,vy\n");
+  printf("x,y,radius,vx,vy,angle\n");
   for (int index = 0; index < count; index++) {
     b2Vec2 position = b2Body_GetPosition(bodies[index]);
     b2Vec2 velocity = b2Body_GetLinearVelocity(bodies[index]);
-    printf("%f,%f,%f,%f,%f\n", position.x, position.y, radii[index], velocity.x, velocity.y);
+    b2Rot turn = b2Body_GetRotation(bodies[index]);
+    float angle = atan2f(turn.s, turn.c) * 180 / B2_PI;
+    printf("%f,%f,%f,%f,%f,%f\n", position.x, position.y, radii[index], velocity.x, velocity.y, angle);
   }
   return 0;
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [outlines] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -21,6 +21,7 @@ import box2d
 import collisions
 import gif_quality
 import seeking
+import shapes
 
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / "target" / "bench"
@@ -311,6 +312,26 @@ def grains() -> None:
     row("two cores: 20,000 grains → 200,000 at the same depth", f"{two} → {many}: {ratios}")
 
 
+def outlines() -> None:
+    text, peer_input = shapes.pentagons(1000)
+    (WORK / "pentagons.txt").write_text(peer_input)
+    # The last of Box2D's settings has it find a contact again after 0.5 px. At its default of 5 px, they overlap by 0.7 px.
+    ours, theirs, letters = measure(
+        f"{motion(scene('pentagons', text))} > pentagons.csv",
+        f"{box2d.build(WORK)} 100 24 300 100 0.5 < pentagons.txt > peer.csv",
+        motion(scene("letters", shapes.letters(300))),
+    )
+    many = once(motion(scene("more-pentagons", shapes.pentagons(10_000)[0])))
+    more_letters = once(motion(scene("more-letters", shapes.letters(3000))))
+    overlaps = [shapes.worst_overlap(WORK / file) for file in ("pentagons.csv", "peer.csv")]
+    table("5 s of a heap, motion only", "measured")
+    row("1,000 pentagons: time; worst overlap", f"{ours}; {overlaps[0]:.2f} px")
+    row("the same in Box2D 3.2", f"{theirs}; {overlaps[1]:.2f} px. carom takes {ours.seconds / theirs.seconds:.1f} times as long")
+    row("10,000 pentagons", f"{many}: {many.seconds / ours.seconds:.1f} times")
+    row("300 letters at 1080×1920", letters)
+    row("3,000 letters", f"{more_letters}: {more_letters.seconds / letters.seconds:.1f} times")
+
+
 def released_program() -> Path:
     folder = WORK / RELEASE
     program = folder / "target" / "release" / "carom"
@@ -387,7 +408,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, grains, showpieces, codecs, preview, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, grains, outlines, showpieces, codecs, preview, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
