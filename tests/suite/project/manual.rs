@@ -68,7 +68,7 @@ fn every_scene_in_the_manual_is_free_of_errors_and_warnings() {
 /// The section of a page that has `heading`, with its subsections.
 fn section(name: &str, heading: &str) -> String {
     let page = page(&format!("docs/{name}.md"));
-    let mut sections = page.split("\n## ");
+    let mut sections = page.split("\n## ").skip(1);
     let found = sections.find(|section| section.lines().next().unwrap().contains(heading));
     found
         .unwrap_or_else(|| panic!("{name} has no section on {heading}"))
@@ -112,8 +112,15 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                 assert!(is_explained(&conventions, table));
                 continue;
             }
-            "ball" | "block" | "obstacle" => {
-                section("scenes", &format!("[[{table}]]"))
+            "ball" | "block" | "body" | "obstacle" => {
+                let short_form = table.replace("body", "ball");
+                let shapes = if table == "body" {
+                    section("bodies", "Shapes")
+                } else {
+                    String::new()
+                };
+                section("scenes", &format!("[[{short_form}]]"))
+                    + &shapes
                     + &conventions
                     + &colors
                     + &layouts
@@ -123,10 +130,16 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                 page("docs/rules.md")
                     + &page("docs/sound.md")
                     + &section("drawings", "Bursts")
+                    + &section("bodies", "Shattering")
                     + &conventions
                     + &colors
             }
-            "link" => section("links", "[[link]]") + &conventions + &colors,
+            "link" => {
+                section("links", "[[link]]")
+                    + &section("bodies", "Machines")
+                    + &conventions
+                    + &colors
+            }
             "force" => section("links", "[[force]]"),
             "audio" => section("sound", "[[audio]]") + &colors,
             "camera" => section("camera", "[camera]") + &conventions + &colors,
