@@ -51,8 +51,8 @@ pub use spawn::{
 };
 pub use style::{
     Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,
-    Drawing, DrawnShape, Gradient, Histogram, Imagery, Live, LivePaint, Looks, Outline, Paint,
-    Picture, SceneStyle, Series, Shot, round_step,
+    Drawing, DrawnShape, Gradient, Histogram, Imagery, ItemBars, Live, LivePaint, Looks, Outline,
+    Paint, Picture, SceneStyle, Series, Shot, round_step,
 };
 pub use table::{Group, Ignores, TableId};
 pub use time::{Clock, Curve, CurveError, Ease, Keyframes, Pacing, Ramp, Repeat, Track};

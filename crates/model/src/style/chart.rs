@@ -16,7 +16,11 @@ pub struct Chart {
     pub area: Rect,
     /// The ends of the value axis. Without them it fits the whole clip.
     pub range: Option<[f64; 2]>,
+    /// A theory to compare with, whose `value` is its first `then`: a density for a histogram, and else a line.
+    pub curve: Option<Formula>,
     pub title: Option<Formula>,
+    /// Of the axis across, and of the axis up.
+    pub axis_titles: [Option<Formula>; 2],
     pub typeface: Arc<Typeface>,
 }
 
@@ -33,13 +37,34 @@ pub enum ChartKind {
     Area,
     /// A histogram of the chart's one series.
     Histogram(Histogram),
+    /// Lines against a formula, and not against time.
+    Against {
+        x: Formula,
+        range: Option<[f64; 2]>,
+    },
+    /// An upright bar for the present value of each series.
+    Bars,
+    /// A level bar for each item, of the chart's one series.
+    ItemBars(ItemBars),
+}
+
+pub struct ItemBars {
+    pub group: Group,
+    pub label: Option<Formula>,
+    /// The highest is at the top.
+    pub is_sorted: bool,
+    /// The bars have the series' colour, and not their items'.
+    pub is_one_color: bool,
+}
+
+impl ItemBars {
+    /// A chart shows no more rows than this.
+    pub const MAX_ROWS: usize = 50;
 }
 
 pub struct Histogram {
     pub group: Group,
     pub bins: usize,
-    /// A density, whose `value` is its first `then`.
-    pub curve: Option<Formula>,
     pub top: Option<f64>,
     /// The frames over which its bars are averaged.
     pub frames: usize,
@@ -50,7 +75,7 @@ pub struct Histogram {
 pub struct Axes {
     /// The ends of the value axis.
     pub range: [f64; 2],
-    /// The ends of the time axis; or for a histogram, of the density axis.
+    /// The ends of the other axis: of time or `x`, of a histogram's density, or of the places of bars.
     pub span: [f64; 2],
 }
 

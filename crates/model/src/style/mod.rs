@@ -11,7 +11,7 @@ mod text;
 
 pub use camera::{Camera, Shot};
 pub use canvas::Canvas;
-pub use chart::{Axes, Chart, ChartKind, Histogram, Series, round_step};
+pub use chart::{Axes, Chart, ChartKind, Histogram, ItemBars, Series, round_step};
 pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape};
 pub use looks::{Imagery, Live, Looks};
 pub use paint::{Backdrop, Coloring, Gradient, LivePaint, Outline, Paint, Picture};

@@ -2,7 +2,6 @@
 
 mod body;
 mod chart;
-mod chart_frame;
 mod draw_list;
 mod drawing;
 mod link;

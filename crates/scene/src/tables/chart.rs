@@ -3,12 +3,12 @@
 use carom_base::color::{ColorMap, Rgba};
 use carom_base::formula::Type;
 use carom_base::geom::{Rect, Vec2, vec2};
-use carom_model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, Series};
+use carom_model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, ItemBars, Series};
 
 use crate::compile::{Among, DrawnScope, Scope, When};
 use crate::keys::{Context, names, text};
 use crate::syntax::{
-    LiveNumber, LiveText, Node, OneOr, Slot, Value, keywords, read_formula, table,
+    LiveNumber, LiveText, Node, OneOr, Problems, Slot, Value, keywords, read_formula, table,
 };
 use carom_base::span::Span;
 
@@ -25,15 +25,16 @@ keywords!(
         Line = "line",
         Area = "area",
         Histogram = "histogram",
+        Bar = "bar",
     }
 );
 
-/// The curve and the title have names of their own, so they are only kept here.
+/// A key whose formula has other names than `values` has. It is compiled apart.
 #[derive(Clone, Debug)]
 pub struct Later;
 
 impl Value for Later {
-    fn read(_: &Node, _: Slot, _: &mut crate::syntax::Problems) -> Option<Later> {
+    fn read(_: &Node, _: Slot, _: &mut Problems) -> Option<Later> {
         Some(Later)
     }
 
@@ -45,7 +46,7 @@ impl Value for Later {
 table! {
     ChartKeys {
         /// `"line"` plots `values` over simulated time, and `"area"` stacks them, with negative ones downward. A
-        /// `"histogram"` counts one value over the items of `for`.
+        /// `"histogram"` counts one value over the items of `for`. `"bar"` shows the values as they are now.
         kind: Kind, = "line";
         /// A formula, or a list of up to 32. Default: required.
         values: Option<OneOr<LiveNumber, Vec<LiveNumber>>>, in Bounds::FINITE;
@@ -60,14 +61,26 @@ table! {
         range: Option<[f64; 2]>, in Bounds::real(-1e300, 1e300);
         /// A heading, with formulas in braces.
         title: Option<Later>;
-        /// The name of the table that a histogram counts. Default: all bodies.
+        /// The name of the axis across, with formulas in braces.
+        x_title: Option<Later>;
+        /// The name of the axis up.
+        y_title: Option<Later>;
+        /// A formula that lines are plotted against. Default: time.
+        x: Option<Later>;
+        /// The `[low, high]` of `x`. Default: fits the whole clip.
+        x_range: Option<[f64; 2]>, in Bounds::real(-1e300, 1e300);
+        /// The name of the table that a histogram counts (by default all bodies), or whose items each have a bar.
         r#for: Option<String>;
+        /// The text beside an item's bar, with formulas in braces. Default: its `n`.
+        label: Option<Later>;
+        /// The items' bars are ranked, with the highest at the top, and slide to their places.
+        sort: bool, = false;
         /// The number of a histogram's bars. A bar's height is a density: its share of all the items, over its width.
         bins: f64, in Bounds::whole(1, 1000), = 30;
-        /// A density to compare a histogram with, as a formula of `value`.
+        /// A theory to compare with, as a formula of `value`, which runs across: a dashed line, or a histogram's density.
         curve: Option<Later>;
-        /// The density at the top of a histogram; taller bars are cut off. Without a curve it fits the tallest bar of the
-        /// whole clip, so set it where all start alike. Default: 1.3 times the curve's peak.
+        /// The density at the top of a histogram; taller bars are cut off. Without a curve it fits the tallest bar after
+        /// the first tenth of the clip. Default: 1.3 times the curve's peak.
         top: Option<f64>, in Bounds::real(1e-300, 1e300);
         /// A histogram's bars are averaged over this many seconds.
         average: f64, in Bounds::real(0.0, 600.0), = 0;
@@ -78,15 +91,18 @@ table! {
 pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Chart> {
     let symbols = context.symbols;
     let of_scene = Scope::of_scene(symbols, symbols.seed.named("chart").nth(index as u64));
-    let is_histogram = crate::keys::text_of(node, "kind")
-        .is_some_and(|kind| kind.trim().eq_ignore_ascii_case("histogram"));
+    let is_kind = |word: &str| {
+        crate::keys::text_of(node, "kind")
+            .is_some_and(|kind| kind.trim().eq_ignore_ascii_case(word))
+    };
+    let is_for_items = is_kind("histogram") || node.get_ref().get("for").is_some();
     let group: Group = node
         .get_ref()
         .get("for")
         .and_then(|name| names::group(name, symbols, context.problems))
         .flatten();
     let scope = Scope {
-        own: if is_histogram {
+        own: if is_for_items {
             Among::of(group)
         } else {
             Among::Nothing
@@ -101,109 +117,138 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Chart> {
         },
         context.problems,
     )?;
-    let title = node.get_ref().get("title").and_then(|title| {
-        LiveText::read(
-            title,
-            Slot {
-                scope: Some(&of_scene),
-                ..Slot::new("title")
-            },
-            context.problems,
-        )
-    });
-    if let Some(title) = &title {
-        text::warn_of_missing_characters(
-            &title.0,
-            &context.typeface.clone(),
-            keys.title.span,
-            context,
-        );
+    check_keys(keys, context.problems);
+    if is_for_items {
+        symbols.gathered.borrow_mut().tracked.groups.insert(group);
     }
-    let kind = match *keys.kind {
-        Kind::Line => ChartKind::Line,
-        Kind::Area => ChartKind::Area,
-        Kind::Histogram => {
-            ChartKind::Histogram(read_histogram(keys, node, group, of_scene, context))
-        }
+    let x = read_number(node, "x", &of_scene, context);
+    let kind = match (*keys.kind, x) {
+        (Kind::Line, Some(x)) => ChartKind::Against {
+            x,
+            range: *keys.x_range,
+        },
+        (Kind::Line, None) => ChartKind::Line,
+        (Kind::Area, _) => ChartKind::Area,
+        (Kind::Histogram, _) => ChartKind::Histogram(Histogram {
+            group,
+            bins: *keys.bins as usize,
+            top: *keys.top,
+            frames: ((*keys.average * context.clock.fps).round() as usize).max(1),
+        }),
+        (Kind::Bar, _) if is_for_items => ChartKind::ItemBars(ItemBars {
+            group,
+            label: read_text(node, "label", &scope, context),
+            is_sorted: *keys.sort,
+            is_one_color: keys.color.is_written(),
+        }),
+        (Kind::Bar, _) => ChartKind::Bars,
     };
-    let only_for_histograms = [
-        ("for", keys.r#for.span),
-        ("bins", keys.bins.span),
-        ("curve", keys.curve.span),
-        ("top", keys.top.span),
-        ("average", keys.average.span),
-    ];
-    for (key, span) in only_for_histograms
-        .into_iter()
-        .filter(|key| key.1 != Span::NONE && !is_histogram)
-    {
-        context.problems.reject(
-            span,
-            format!("`{key}` is for a histogram"),
-            "write `kind = \"histogram\"`",
-        );
-    }
-    if keys.range.is_some_and(|[low, high]| high <= low) {
-        context.problems.reject(
-            keys.range.span,
-            "`range` is empty",
-            "write [low, high], with high above low",
-        );
-    }
-    Some(Chart {
-        kind,
-        series: read_series(keys, context)?,
-        area: read_area(keys, context)?,
-        range: *keys.range,
-        title: title.map(|title| title.0),
-        typeface: context.typeface.clone(),
-    })
-}
-
-fn read_histogram(
-    keys: &ChartKeys,
-    node: &Node,
-    group: Group,
-    of_scene: Scope,
-    context: &mut Context,
-) -> Histogram {
-    context
-        .symbols
-        .gathered
-        .borrow_mut()
-        .tracked
-        .groups
-        .insert(group);
-    let scope = Scope {
+    let of_curve = Scope {
         drawn: Some(DrawnScope {
             rules: &[],
             has_value: true,
         }),
         ..of_scene
     };
-    let slot = Slot {
-        scope: Some(&scope),
-        bounds: Bounds::FINITE,
-        ..Slot::new("curve")
-    };
-    Histogram {
-        group,
-        bins: *keys.bins as usize,
-        curve: node.get_ref().get("curve").and_then(|curve| {
-            read_formula(
-                curve,
-                slot,
-                Some(Type::Number),
-                When::Frame,
-                context.problems,
-            )
-        }),
-        top: *keys.top,
-        frames: ((*keys.average * context.clock.fps).round() as usize).max(1),
+    Some(Chart {
+        kind,
+        series: read_series(keys, is_for_items, context)?,
+        area: read_area(keys, context)?,
+        range: *keys.range,
+        curve: read_number(node, "curve", &of_curve, context),
+        title: read_text(node, "title", &of_scene, context),
+        axis_titles: ["x_title", "y_title"].map(|key| read_text(node, key, &of_scene, context)),
+        typeface: context.typeface.clone(),
+    })
+}
+
+fn check_keys(keys: &ChartKeys, problems: &mut Problems) {
+    let [is_line, is_histogram, is_bar] =
+        [Kind::Line, Kind::Histogram, Kind::Bar].map(|kind| *keys.kind == kind);
+    let histogram = (is_histogram, "a histogram", "write `kind = \"histogram\"`");
+    let item_bars = (
+        is_bar && keys.r#for.is_written(),
+        "the bars of items",
+        "write `kind = \"bar\"`, and name their table in `for`",
+    );
+    for (key, span, (applies, what, hint)) in [
+        ("bins", keys.bins.span, histogram),
+        ("top", keys.top.span, histogram),
+        ("average", keys.average.span, histogram),
+        ("label", keys.label.span, item_bars),
+        ("sort", keys.sort.span, item_bars),
+        (
+            "for",
+            keys.r#for.span,
+            (
+                is_histogram || is_bar,
+                "a histogram or bars",
+                "write `kind = \"histogram\"` or `\"bar\"`",
+            ),
+        ),
+        (
+            "curve",
+            keys.curve.span,
+            (
+                is_histogram || is_line,
+                "a histogram or lines",
+                "remove it, or change the `kind`",
+            ),
+        ),
+        ("x", keys.x.span, (is_line, "lines", "remove `kind`")),
+        (
+            "x_range",
+            keys.x_range.span,
+            (
+                keys.x.is_written(),
+                "a chart with `x`",
+                "add `x = \"time\"`, or another formula",
+            ),
+        ),
+    ] {
+        if !applies && span != Span::NONE {
+            problems.reject(span, format!("`{key}` is for {what}"), hint);
+        }
+    }
+    for (name, key) in [("range", &keys.range), ("x_range", &keys.x_range)] {
+        if key.is_some_and(|[low, high]| high <= low) {
+            problems.reject(
+                key.span,
+                format!("`{name}` is empty"),
+                "write [low, high], with high above low",
+            );
+        }
     }
 }
 
-fn read_series(keys: &ChartKeys, context: &mut Context) -> Option<Vec<Series>> {
+fn read_text(chart: &Node, key: &str, scope: &Scope, context: &mut Context) -> Option<Formula> {
+    let node = chart.get_ref().get(key)?;
+    let slot = Slot {
+        scope: Some(scope),
+        ..Slot::new(key)
+    };
+    let LiveText(text) = LiveText::read(node, slot, context.problems)?;
+    text::warn_of_missing_characters(&text, &context.typeface.clone(), node.span(), context);
+    Some(text)
+}
+
+fn read_number(chart: &Node, key: &str, scope: &Scope, context: &mut Context) -> Option<Formula> {
+    let slot = Slot {
+        scope: Some(scope),
+        bounds: Bounds::FINITE,
+        ..Slot::new(key)
+    };
+    let node = chart.get_ref().get(key)?;
+    read_formula(
+        node,
+        slot,
+        Some(Type::Number),
+        When::Frame,
+        context.problems,
+    )
+}
+
+fn read_series(keys: &ChartKeys, is_for_items: bool, context: &mut Context) -> Option<Vec<Series>> {
     let problems = &mut *context.problems;
     let Some(values) = keys.values.as_ref().map(OneOr::all) else {
         return problems.missing(
@@ -213,11 +258,7 @@ fn read_series(keys: &ChartKeys, context: &mut Context) -> Option<Vec<Series>> {
             "add formulas, as in `values = [\"kinetic\", \"potential\"]`",
         );
     };
-    let most = if *keys.kind == Kind::Histogram {
-        1
-    } else {
-        MAX_SERIES
-    };
+    let most = if is_for_items { 1 } else { MAX_SERIES };
     if values.len() > most {
         return problems.error(
             keys.values.span,
@@ -252,9 +293,12 @@ fn read_series(keys: &ChartKeys, context: &mut Context) -> Option<Vec<Series>> {
             }
         },
     };
-    // One value under a title needs no legend.
+    // One value under a title needs no legend, and nor do bars that have labels.
+    let is_named = keys.title.is_written()
+        || keys.y_title.is_written()
+        || (is_for_items && *keys.kind == Kind::Bar);
     let default_name = |value: &Formula| {
-        if values.len() == 1 && keys.title.is_written() {
+        if values.len() == 1 && is_named {
             String::new()
         } else {
             value.source.text.clone()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carom_base::error::Result;
-use carom_model::{Axes, Chart, ChartKind, Scene, round_step};
+use carom_model::{Axes, Chart, ChartKind, ItemBars, Scene, round_step};
 
 use crate::log::Record;
 use crate::prepass_results::PrepassResults;
@@ -13,14 +13,28 @@ use crate::world::World;
 
 /// A histogram's top is this many times its curve's peak.
 const HEADROOM: f64 = 1.3;
+/// Without a curve it leaves out this share of the clip, at whose start all the items may be in one bar.
+const OPENING: f64 = 0.1;
+
+/// The least and the greatest of no values.
+const EMPTY: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+
+/// Whether either axis of a chart goes by the values that it will show.
+fn fits_values(chart: &Chart) -> bool {
+    chart.range.is_none()
+        || matches!(
+            chart.kind,
+            ChartKind::Against { range: None, .. } | ChartKind::ItemBars(_)
+        )
+}
 
 /// Whether [`find`] has to see the whole clip.
 pub fn needs_run(scene: &Scene) -> bool {
     let lacks_top = |chart: &Chart| match &chart.kind {
-        ChartKind::Histogram(histogram) => histogram.top.is_none() && histogram.curve.is_none(),
+        ChartKind::Histogram(histogram) => histogram.top.is_none() && chart.curve.is_none(),
         _ => false,
     };
-    let lacks_limits = |chart: &Chart| chart.range.is_none() || lacks_top(chart);
+    let lacks_limits = |chart: &Chart| fits_values(chart) || lacks_top(chart);
     scene
         .style
         .charts
@@ -38,15 +52,21 @@ pub fn find(
     if charts.is_empty() {
         return Ok(Vec::new());
     }
-    let mut extents = vec![[f64::INFINITY, f64::NEG_INFINITY]; charts.len()];
+    let mut extents = vec![
+        Axes {
+            range: EMPTY,
+            span: EMPTY
+        };
+        charts.len()
+    ];
     let mut last_time = scene.pacing.time_at(scene.clock.time((frames - 1).into()));
-    if scene.can_pause() || charts.iter().any(|chart| chart.range.is_none()) {
+    if scene.can_pause() || charts.iter().any(fits_values) {
         watch(scene, prepass_results, frames, |state| {
             last_time = state.time();
             for (chart, extent) in charts
                 .iter()
                 .zip(&mut extents)
-                .filter(|(chart, _)| chart.range.is_none())
+                .filter(|(chart, _)| fits_values(chart))
             {
                 widen(extent, chart, state.chart_values(chart));
             }
@@ -58,8 +78,15 @@ pub fn find(
         .iter()
         .zip(extents)
         .map(|(chart, extent)| Axes {
-            range: chart.range.unwrap_or_else(|| rounded(extent)),
-            span: times,
+            range: chart.range.unwrap_or_else(|| rounded(extent.range)),
+            span: match chart.kind {
+                ChartKind::Against { range, .. } => range.unwrap_or_else(|| rounded(extent.span)),
+                ChartKind::Bars => [0.0, chart.series.len() as f64],
+                ChartKind::ItemBars(_) => {
+                    [0.0, extent.span[1].clamp(1.0, ItemBars::MAX_ROWS as f64)]
+                }
+                _ => times,
+            },
         })
         .collect();
     find_tops(scene, prepass_results, frames, &mut all)?;
@@ -80,14 +107,29 @@ fn watch(
     Ok(())
 }
 
-fn widen(extent: &mut [f64; 2], chart: &Chart, mut values: Vec<f64>) {
-    if let ChartKind::Area = chart.kind {
-        let stack = |side: fn(f64, f64) -> f64| values.iter().map(|&value| side(value, 0.0)).sum();
-        values = vec![stack(f64::min), stack(f64::max)];
+fn widen(extent: &mut Axes, chart: &Chart, mut values: Vec<f64>) {
+    let include = |ends: &mut [f64; 2], value: f64| {
+        if value.abs() < 1e300 {
+            *ends = [ends[0].min(value), ends[1].max(value)];
+        }
+    };
+    match chart.kind {
+        ChartKind::Area => {
+            let stack =
+                |side: fn(f64, f64) -> f64| values.iter().map(|&value| side(value, 0.0)).sum();
+            values = vec![stack(f64::min), stack(f64::max)];
+        }
+        ChartKind::Against { .. } => include(&mut extent.span, values.remove(0)),
+        // A bar begins at 0.
+        ChartKind::Bars | ChartKind::ItemBars(_) => {
+            include(&mut extent.span, values.len() as f64);
+            values.push(0.0);
+        }
+        ChartKind::Line | ChartKind::Histogram(_) => {}
     }
-    for value in values.into_iter().filter(|value| value.abs() < 1e300) {
-        *extent = [extent[0].min(value), extent[1].max(value)];
-    }
+    values
+        .into_iter()
+        .for_each(|value| include(&mut extent.range, value));
 }
 
 /// Widened to round numbers, and to 0 if that is near or the values hardly differ.
@@ -107,7 +149,7 @@ fn rounded([mut low, mut high]: [f64; 2]) -> [f64; 2] {
     ]
 }
 
-/// Without a `top` or a curve that has a peak at the start, a histogram is as high as its tallest bar ever is.
+/// Without a `top` or a curve that has a peak at the start, a histogram is as high as its tallest bar after the opening.
 fn find_tops(
     scene: &Arc<Scene>,
     prepass_results: &Arc<PrepassResults>,
@@ -120,7 +162,7 @@ fn find_tops(
             let ChartKind::Histogram(histogram) = &chart.kind else {
                 continue;
             };
-            let curve = histogram
+            let curve = chart
                 .curve
                 .iter()
                 .flat_map(|curve| state.curve(curve, all[index].range));
@@ -131,11 +173,16 @@ fn find_tops(
             unknown.extend((top == 0.0).then_some((index, histogram.bins)));
         }
     })?;
+    let mut opening = (OPENING * f64::from(frames)) as u32;
     watch(
         scene,
         prepass_results,
         if unknown.is_empty() { 0 } else { frames },
         |state| {
+            if opening > 0 {
+                opening -= 1;
+                return;
+            }
             for &(index, bins) in &unknown {
                 let Axes { range, span } = &mut all[index];
                 let counts = bar_counts(

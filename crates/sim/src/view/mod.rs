@@ -7,4 +7,5 @@ mod drawings;
 mod sampling;
 
 pub use appearance::{Answer, Appearance, BodyState};
+pub use charts::ItemBar;
 pub use drawings::Instance;

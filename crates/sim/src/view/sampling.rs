@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::state::State;
+use crate::visuals::Reading;
 
 impl State {
     /// The next time of the clip at which the camera or a chart has to look.
@@ -37,12 +38,12 @@ impl State {
             .as_ref()
             .filter(|_| camera_due <= charts_due)
             .map(|camera| self.target(camera));
-        let values: Vec<Vec<f64>> = scene
+        let readings: Vec<Reading> = scene
             .style
             .charts
             .iter()
             .filter(|_| target.is_none())
-            .map(|chart| self.chart_values(chart))
+            .map(|chart| self.chart_reading(chart))
             .collect();
         let Some(visuals) = &mut self.visuals else {
             return;
@@ -52,7 +53,12 @@ impl State {
         }
         // A run that is made to find the axes has none yet.
         for (index, &axes) in self.prepass_results.axes.iter().enumerate() {
-            visuals.charts[index].add(&scene.style.charts[index], axes, self.time, &values[index]);
+            visuals.charts[index].add(
+                &scene.style.charts[index],
+                axes,
+                (self.time, scene.clock.fps),
+                &readings[index],
+            );
         }
         visuals.chart_frame += 1;
     }

@@ -6,7 +6,7 @@ mod placed;
 mod sparks;
 mod tracks;
 
-pub use charts::{ChartHistory, Sample, bar_counts};
+pub use charts::{ChartHistory, Reading, Sample, bar_counts};
 pub use placed::PlacedDrawing;
 pub use sparks::{Spark, SparkBurst, Sparks};
 pub use tracks::{TrackPoint, Tracks};

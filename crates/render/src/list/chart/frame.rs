@@ -8,7 +8,7 @@ use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line};
 use carom_model::{Chart, round_step};
 
-use super::marks::{Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing};
+use crate::list::marks::{Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing};
 
 pub struct ChartFrame<'a> {
     chart: &'a Chart,
@@ -22,6 +22,25 @@ pub struct ChartFrame<'a> {
     plot: Rect,
     ranges: [[f64; 2]; 2],
 }
+
+/// One of a chart's two axes.
+pub struct Axis {
+    pub range: [f64; 2],
+    pub title: Option<String>,
+    pub marking: Marking,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Marking {
+    /// Round numbers. This unit follows the last, on the axis across.
+    Numbers(&'static str),
+    None,
+    /// Room is left for the labels of bars, on the axis up.
+    Labels,
+}
+
+/// The labels of bars have this share of a chart's width.
+const LABELS_SHARE: f64 = 0.25;
 
 /// Round values in a range, at most about `most` of them, each with its text.
 fn ticks([low, high]: [f64; 2], most: f64) -> Vec<(f64, String)> {
@@ -43,13 +62,12 @@ fn ticks([low, high]: [f64; 2], most: f64) -> Vec<(f64, String)> {
 }
 
 impl<'a> ChartFrame<'a> {
-    /// `unit` follows the last number across.
+    /// `axes` are across, and up.
     pub fn new(
         index: usize,
         chart: &'a Chart,
         title: Option<String>,
-        ranges: [[f64; 2]; 2],
-        unit: &str,
+        axes: [Axis; 2],
         background: Rgba,
     ) -> ChartFrame<'a> {
         let size = chart.area.size();
@@ -72,7 +90,7 @@ impl<'a> ChartFrame<'a> {
             em,
             ink,
             plot: chart.area.grown(-0.8 * em),
-            ranges,
+            ranges: [axes[0].range, axes[1].range],
         };
         let corner = em / 2.0;
         let pieces = Arc::from([Piece::Box(size / 2.0 - Vec2::splat(corner))]);
@@ -84,7 +102,8 @@ impl<'a> ChartFrame<'a> {
         };
         frame.add(Figure::Stroke(rounded, FigurePart::Whole), panel);
         frame.add_heading(title);
-        frame.add_axes(unit);
+        frame.add_axis_titles(&axes);
+        frame.add_axes([axes[0].marking, axes[1].marking]);
         frame
     }
 
@@ -108,10 +127,29 @@ impl<'a> ChartFrame<'a> {
         self.chart.typeface.width(&Line::unwrapped(text)) * self.em
     }
 
+    /// Beside the axis up, at the height `y`, and no larger than `size`.
+    pub fn add_label(&mut self, text: &str, y: f64, size: f64, opacity: f64) {
+        let (em, text) = (self.em, text.replace('\n', " "));
+        let room = LABELS_SHARE * self.chart.area.size().x - em / 2.0;
+        let size = size.min(em).min(em * room / self.width_of(&text));
+        let position = vec2(self.plot.min.x - em / 2.0, y);
+        self.write(
+            text,
+            position,
+            size,
+            Align::Right,
+            self.ink.thinned(opacity),
+        );
+    }
+
     fn write(&mut self, text: String, position: Vec2, size: f64, align: Align, color: Rgba) {
+        self.write_turned(text, Pose::new(position, 0.0), size, align, color);
+    }
+
+    fn write_turned(&mut self, text: String, pose: Pose, size: f64, align: Align, color: Rgba) {
         let writing = Writing {
             text,
-            pose: Pose::new(position, 0.0),
+            pose,
             size,
             align,
             width: None,
@@ -172,17 +210,55 @@ impl<'a> ChartFrame<'a> {
         self.plot.min.y += if across > 0.0 { 1.8 * em } else { 0.4 * em };
     }
 
-    fn add_axes(&mut self, unit: &str) {
+    fn add_axis_titles(&mut self, axes: &[Axis; 2]) {
+        let em = self.em;
+        let Rect { min, max } = self.plot;
+        let middle = self.plot.centre();
+        let places = [
+            (
+                Pose::new(vec2(middle.x + em, max.y - 0.4 * em), 0.0),
+                max.x - min.x - 2.0 * em,
+            ),
+            (
+                Pose::new(vec2(min.x + 0.4 * em, middle.y - em), -90.0),
+                max.y - min.y - 2.0 * em,
+            ),
+        ];
+        for (axis, (pose, room)) in axes.iter().zip(places) {
+            if let Some(title) = axis.title.as_ref().map(|title| title.replace('\n', " ")) {
+                let size = em.min(em * room.max(1.0) / self.width_of(&title));
+                self.write_turned(title, pose, size, Align::Center, self.ink);
+            }
+        }
+        self.plot.max.y -= if axes[0].title.is_some() {
+            1.4 * em
+        } else {
+            0.0
+        };
+        self.plot.min.x += if axes[1].title.is_some() {
+            1.4 * em
+        } else {
+            0.0
+        };
+    }
+
+    fn add_axes(&mut self, markings: [Marking; 2]) {
         let em = self.em;
         let faint = self.ink.thinned(0.75);
         self.plot.max.y -= 1.1 * em;
         self.plot.min.y = self.plot.min.y.min(self.plot.max.y - 1.0);
-        let up = ticks(self.ranges[1], self.plot.size().y / (2.0 * em));
-        let margin = up
-            .iter()
-            .map(|(_, text)| self.width_of(text))
-            .fold(0.0, f64::max)
-            + em / 2.0;
+        let mut up = Vec::new();
+        if let Marking::Numbers(_) = markings[1] {
+            up = ticks(self.ranges[1], self.plot.size().y / (2.0 * em));
+        }
+        let margin = if markings[1] == Marking::Labels {
+            LABELS_SHARE * self.chart.area.size().x
+        } else {
+            up.iter()
+                .map(|(_, text)| self.width_of(text))
+                .fold(0.0, f64::max)
+                + em / 2.0
+        };
         self.plot.min.x += margin.min(self.plot.size().x / 2.0);
         self.plot.max.x -= em / 2.0;
         let Rect { min, max } = self.plot;
@@ -193,11 +269,14 @@ impl<'a> ChartFrame<'a> {
             self.write(text, vec2(min.x - em / 2.0, y), em, Align::Right, faint);
         }
         self.add(Figure::Lines(rules, em / 32.0), self.ink.thinned(0.2));
-        let mut across = ticks(self.ranges[0], self.plot.size().x / (4.5 * em));
-        across
-            .last_mut()
-            .into_iter()
-            .for_each(|last| last.1 += unit);
+        let mut across = Vec::new();
+        if let Marking::Numbers(unit) = markings[0] {
+            across = ticks(self.ranges[0], self.plot.size().x / (4.5 * em));
+            across
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.1 += unit);
+        }
         let mut axes = vec![[min, vec2(min.x, max.y)], [vec2(min.x, max.y), max]];
         for (value, text) in across {
             let x = self.place(value, 0.0).x;

@@ -1,0 +1,7 @@
+//! Charts.
+
+mod bars;
+mod frame;
+mod plot;
+
+pub use plot::marks;
