@@ -291,6 +291,16 @@ def mechanics() -> None:
         compare(f"3 s of a chain under `{solver}`: 100 → 1,000 links", chain(100, solver), chain(1000, solver))
     compare("0.1 s of attracting bodies: 2,000 → 20,000", cloud(2000), cloud(20_000))
 
+    def liquid(count: int) -> str:
+        side = round(24 * math.sqrt(count)) + 40
+        return (
+            f"canvas = {{ width = {side}, height = {side} }}\ntime = {{ fps = 10, frames = 6 }}\nworld = {{ collisions = 'pass', mass = 'equal' }}\n"
+            f"ball = [{{ count = {count}, radius = 2, layout = 'hex', spacing = 23, speed = 120 }}]\n"
+            "force = [{ pair = '96000 / distance * (2 * (20 / distance)^12 - (20 / distance)^6)', range = 50 }]"
+        )
+
+    compare("0.5 s of Lennard-Jones particles, by `pair`: 1,000 → 10,000", liquid(1000), liquid(10_000))
+
 
 def grains() -> None:
     peer = box2d.build(WORK)

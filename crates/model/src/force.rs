@@ -1,4 +1,4 @@
-//! Fields and attraction.
+//! Fields, attraction, and forces between pairs.
 
 use crate::eval::{Formula, Property};
 use crate::table::{Group, TableId};
@@ -11,6 +11,17 @@ pub struct Force {
     /// An acceleration.
     pub field: Option<[Formula; 2]>,
     pub attraction: Option<Attraction>,
+    pub pair: Option<PairForce>,
+}
+
+/// It acts alike on a body of the force's group and on one of `others`.
+#[derive(Clone, Debug)]
+pub struct PairForce {
+    /// Positive repels. Its `distance` is its first `then`.
+    pub law: Formula,
+    pub others: Group,
+    /// Beyond this there is no force. It may be infinite.
+    pub range: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +35,12 @@ pub struct Attraction {
 impl Force {
     pub fn acts_on(&self, table: TableId) -> bool {
         self.group.is_none_or(|group| group == table)
+    }
+
+    /// Whether the members of `table` feel any of it.
+    pub fn moves(&self, table: TableId) -> bool {
+        let is_other = |pair: &PairForce| pair.others.is_none_or(|group| group == table);
+        self.acts_on(table) || self.pair.as_ref().is_some_and(is_other)
     }
 
     pub fn pulls_toward(&self, table: TableId) -> bool {

@@ -33,7 +33,7 @@ pub use eval::{
     PROPERTIES, Property, Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart,
     TextTemplate, Touch, TrackedQuantities, TriggerContext, VarRows, Vary, YIELDING_PROPERTIES,
 };
-pub use force::{Attraction, Force};
+pub use force::{Attraction, Force, PairForce};
 pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};
 pub use obstacle::{Dimension, Form, MAX_CHANGING_SIDES, MotionBounds, Obstacle, Shape, Surface};
 pub use rule::{

@@ -50,12 +50,9 @@ impl Rosters {
         let mut groups = scene.tracked.groups.clone();
         let mut indexed = scene.tracked.indexed.clone();
         for force in &scene.physics.forces {
-            if let Some(attraction) = &force.attraction {
-                groups.extend(
-                    [force.group, attraction.toward]
-                        .into_iter()
-                        .filter(Option::is_some),
-                );
+            let attracting = force.attraction.iter().map(|attraction| attraction.toward);
+            for others in attracting.chain(force.pair.iter().map(|pair| pair.others)) {
+                groups.extend([force.group, others].into_iter().filter(Option::is_some));
             }
         }
         for rule in &scene.rules {

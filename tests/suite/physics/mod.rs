@@ -11,6 +11,7 @@ mod machines;
 mod moving;
 mod obstacles;
 mod outlines;
+mod pairs;
 mod parts;
 mod pendulums;
 mod resting;

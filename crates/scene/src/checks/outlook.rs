@@ -21,6 +21,7 @@ const GRAIN_STEPS_PER_SECOND: f64 = 4e6;
 /// The same for kicks of one body, and for the pulls between two.
 const BODY_KICKS_PER_SECOND: f64 = 3e6;
 const PULLS_PER_SECOND: f64 = 3e8;
+const PAIRS_PER_SECOND: f64 = 1e7;
 
 /// `table_node` finds a table of bodies in the file.
 pub fn warn_of_mass_ratio<'a>(
@@ -171,6 +172,13 @@ fn kick_seconds(scene: &Scene) -> f64 {
         // With a tree, a body is pulled by about this many others or groups.
         let pulling = count(&|body| force.pulls_toward(body.table_id())).min(500.0);
         one_kick += feeling * (1.0 / BODY_KICKS_PER_SECOND + pulling / PULLS_PER_SECOND);
+        if let Some(pair) = &force.pair {
+            let others = count(&|body| pair.others.is_none_or(|group| group == body.table_id()));
+            let size = scene.arena.size;
+            let share =
+                (std::f64::consts::PI * pair.range * pair.range / (size.x * size.y)).min(1.0);
+            one_kick += feeling * others * share / 2.0 / PAIRS_PER_SECOND;
+        }
     }
     one_kick * scene.clock.end / scene.clock.second
         * KICKS_PER_SECOND

@@ -129,7 +129,7 @@ impl<'a> Resolver<'a> {
                 "add `body = \"TABLE\"`, or read `TABLE.x`",
             )),
             "body" => Ok(Quantity::Body),
-            _ if !items.is_contact => Err(FormulaError::new(
+            _ if !items.is_contact && !items.is_pair => Err(FormulaError::new(
                 place,
                 "only a hit or an exit has an `other`",
                 "name its table, as in `TABLE.x`",

@@ -201,6 +201,9 @@ impl Resolver<'_> {
             "hits" => return self.scene_value(SceneValue::Hits(None), word, place),
             "kinetic" | "potential" | "energy" => return self.energy(word, place),
             "body" | "other" => return self.rule_item(word, place).map(item),
+            "distance" if self.scope.rule.is_some_and(|items| items.is_pair) => {
+                return self.distance(place);
+            }
             "vx_before" => return self.contact_value(ContactValue::VxBefore, word, place),
             "vy_before" => return self.contact_value(ContactValue::VyBefore, word, place),
             _ => {}
@@ -241,6 +244,21 @@ impl Resolver<'_> {
             format!("unknown name `{word}`"),
             self.hint_for(word),
         ))
+    }
+
+    /// To let a var of that name win would change the law in silence.
+    fn distance(&self, place: &Range<usize>) -> Resolved {
+        let symbols = self.scope.symbols;
+        if symbols.scene_vars.contains_key("distance") || symbols.item_vars.contains_key("distance")
+        {
+            let message = "`distance` is both a var, and how far apart the two bodies are";
+            return Err(FormulaError::new(
+                place,
+                message,
+                "give the var another name",
+            ));
+        }
+        Ok(Typed::number(Expr::Name(Quantity::Then(0))))
     }
 
     fn hint_for(&self, word: &str) -> String {

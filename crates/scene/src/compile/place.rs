@@ -136,6 +136,8 @@ pub struct RuleItems {
     pub body: Among,
     pub other: Among,
     pub is_contact: bool,
+    /// They are the two bodies of a `pair` force, which have a `distance`.
+    pub is_pair: bool,
 }
 
 /// What the names of a formula can mean.

@@ -161,7 +161,7 @@ impl SolverNeeds {
                 .physics
                 .forces
                 .iter()
-                .all(|force| force.attraction.is_none());
+                .all(|force| force.attraction.is_none() && force.pair.is_none());
         let least =
             LEAST_GRAINS.max(LEAST_GRAINS_PER_OBSTACLE * scene.arena.obstacles.len() as u64);
         (self.accelerates && count >= least && is_right).then_some(count)

@@ -1,9 +1,9 @@
 //! `[[force]]`.
 
 use carom_base::formula::Type;
-use carom_model::{Attraction, Bounds, Force, Formula, Group, TableId};
+use carom_model::{Attraction, Bounds, Force, Formula, Group, PairForce, TableId};
 
-use crate::compile::{Among, Scope, When};
+use crate::compile::{Among, RuleItems, Scope, When};
 use crate::keys::{Context, names};
 use crate::syntax::{Node, Problems, Slot, Unchecked, Value, read_formula, table};
 
@@ -19,10 +19,14 @@ table! {
         /// G: an acceleration toward each body of `toward`, of G × its mass × d / (d² + `softening`²)^1.5 at a distance d.
         /// Negative repels. It may be a formula of the scene.
         attraction: Option<Unchecked>, in Bounds::real(-1e15, 1e15);
-        /// The name of the table that attracts. Default: all other bodies.
+        /// The name of the table that attracts, or that has the `other` of each pair. Default: all other bodies; for `pair`, those of `body`.
         toward: Option<String>;
         /// Attraction is gentler within about this distance, in pixels.
         softening: f64, in Bounds::NOT_NEGATIVE, = 0;
+        /// The [force between each two bodies](links.md#forces-between-pairs), as a formula of `distance`, `body.…` and `other.…`. Positive repels.
+        pair: Option<Unchecked>, in Bounds::real(-1e30, 1e30);
+        /// Bodies that are farther apart than this have no `pair` force. Default: no limit.
+        range: Option<f64>, in Bounds::LENGTH;
     }
 }
 
@@ -58,13 +62,38 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Force> {
     let keys = ForceKeys::read(node, slot, problems)?;
 
     if !keys.attraction.is_written() {
-        if !keys.acceleration.is_written() {
-            let hint = "give it an `acceleration` or an `attraction`";
+        if !keys.acceleration.is_written() && !keys.pair.is_written() {
+            let hint = "give it an `acceleration`, an `attraction` or a `pair`";
             return problems.error(keys.span, "this force does nothing", hint);
         }
-        problems.no_effect(keys.toward.span, "toward", "it needs an `attraction`");
+        if !keys.pair.is_written() {
+            problems.no_effect(
+                keys.toward.span,
+                "toward",
+                "it needs an `attraction` or a `pair`",
+            );
+        }
         problems.no_effect(keys.softening.span, "softening", "it needs an `attraction`");
     }
+    if !keys.pair.is_written() {
+        problems.no_effect(keys.range.span, "range", "it needs a `pair`");
+    }
+    let others = if keys.toward.is_written() {
+        toward
+    } else {
+        group
+    };
+    let of_pair = Scope {
+        rule: Some(RuleItems {
+            body: Among::of(group),
+            other: Among::of(others),
+            is_contact: false,
+            is_pair: true,
+        }),
+        ..of_body
+    };
+    let law = keys.pair.as_ref();
+    let law = law.and_then(|written| written.compile("pair", Type::Number, &of_pair, problems));
     let strength = keys.attraction.as_ref();
     let strength = strength
         .and_then(|written| written.compile("attraction", Type::Number, &of_scene, problems));
@@ -77,6 +106,11 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Force> {
             strength,
             toward,
             softening: *keys.softening,
+        }),
+        pair: law.map(|law| PairForce {
+            law,
+            others,
+            range: keys.range.unwrap_or(f64::INFINITY),
         }),
     })
 }

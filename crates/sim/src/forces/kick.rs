@@ -11,7 +11,7 @@ use carom_base::geom::Vec2;
 use carom_model::{Evaluator, Force, Motion};
 use carom_physics::Drive;
 
-use super::{attraction, complaints, fields, settle, springs};
+use super::{attraction, complaints, fields, pairs, settle, springs};
 use crate::state::{Load, State};
 use crate::timers::{ItemId, Timer};
 
@@ -25,7 +25,8 @@ struct Kicked {
     /// As it arrives, and the best guess so far at how it leaves.
     arriving: Motion,
     leaving: Motion,
-    attraction: Vec2,
+    /// The acceleration from attraction and forces between pairs.
+    from_others: Vec2,
     /// The new one.
     load: Load,
 }
@@ -44,12 +45,19 @@ pub fn kick(state: &mut State) -> Result<()> {
             slot,
             arriving,
             leaving,
-            attraction: Vec2::ZERO,
+            from_others: Vec2::ZERO,
             load: state.mechanics.loads[slot],
         }
     };
     let mut bodies: Vec<Kicked> = state.mechanics.driven.iter().map(kicked).collect();
     add_attraction(state, &mut bodies);
+    for force in &state.scene.physics.forces {
+        pairs::push_apart(state, force, |slot, push| {
+            if let Some(place) = state.mechanics.loads[slot].place {
+                bodies[place].from_others += push / state.population.body(slot).mass;
+            }
+        })?;
+    }
     let snapped = find_velocities(state, &mut bodies)?;
 
     let (kinetic_energy, change) = measure_change(state, &bodies);
@@ -99,9 +107,15 @@ fn measure_change(state: &State, bodies: &[Kicked]) -> (f64, f64) {
         .strengths
         .iter()
         .any(|&strength| strength != 0.0);
+    let has_pairs = state
+        .scene
+        .physics
+        .forces
+        .iter()
+        .any(|force| force.pair.is_some());
     for kicked in bodies
         .iter()
-        .filter(|kicked| has_attraction && state.population.is_alive(kicked.slot))
+        .filter(|kicked| (has_attraction || has_pairs) && state.population.is_alive(kicked.slot))
     {
         let mass = state.population.body(kicked.slot).mass;
         let before = &state.mechanics.loads[kicked.slot];
@@ -131,7 +145,7 @@ fn add_attraction(state: &State, bodies: &mut [Kicked]) {
         });
         for (slot, pull) in pulls {
             if let Some(place) = mechanics.loads[slot].place {
-                bodies[place].attraction += pull * strength;
+                bodies[place].from_others += pull * strength;
             }
         }
     }
@@ -159,7 +173,7 @@ fn find_velocities(state: &State, bodies: &mut [Kicked]) -> Result<BTreeSet<usiz
                 body.leaving.velocity,
                 state.mechanics.kicks,
             )?;
-            body.load.pull = body.attraction;
+            body.load.pull = body.from_others;
             body.load.turning = 0.0;
         }
         add_springs(state, bodies, &mut snapped);

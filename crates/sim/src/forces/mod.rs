@@ -6,6 +6,7 @@ mod fields;
 mod kick;
 mod linking;
 mod mechanisms;
+mod pairs;
 mod potential;
 mod settle;
 mod springs;

@@ -1,11 +1,11 @@
-//! The energy that springs and attraction hold. What two bodies share is counted half for each, so that sums are right.
+//! The energy that springs, attraction and forces between pairs hold. What two bodies share is counted half for each, so that sums are right.
 
 use std::collections::BTreeSet;
 
 use carom_model::{Attraction, Force, TableId};
 
 use super::attraction::{self, Mass};
-use super::springs;
+use super::{pairs, springs};
 use crate::state::State;
 
 impl State {
@@ -49,6 +49,7 @@ impl State {
             if let Some(law) = &force.attraction {
                 self.add_attraction(force, law, strength, &mut energies);
             }
+            pairs::add_potentials(self, force, &mut energies);
         }
         energies
     }

@@ -154,7 +154,7 @@ fn drive_changed(state: &mut State) -> Result<()> {
             .physics
             .forces
             .iter()
-            .any(|force| force.acts_on(body.table_id()));
+            .any(|force| force.moves(body.table_id()));
         state.population.is_alive(slot)
             && !body.is_fixed
             && (load.place.is_some() || load.has_link || feels_force)

@@ -59,7 +59,7 @@ pub fn remove_if_gone(state: &mut State, slot: usize, most_showing: f64) {
 fn is_held(state: &State, slot: usize) -> bool {
     let body = state.population.body(slot);
     let is_involved =
-        |force: &Force| force.acts_on(body.table_id()) || force.pulls_toward(body.table_id());
+        |force: &Force| force.moves(body.table_id()) || force.pulls_toward(body.table_id());
     body.is_fixed
         || body.mount.is_some()
         || state

@@ -16,7 +16,7 @@ pub struct Load {
     /// The acceleration from fields, and when that was worked out.
     pub field: Vec2,
     pub since: f64,
-    /// The acceleration from springs and attraction at the last kick. `turning` is that of the spin, in degrees.
+    /// The acceleration from springs and other bodies at the last kick. `turning` is that of the spin, in degrees.
     pub pull: Vec2,
     pub turning: f64,
     pub has_been_kicked: bool,

@@ -105,6 +105,7 @@ impl Cast {
             },
             other,
             is_contact,
+            is_pair: false,
         };
         Cast {
             body,
