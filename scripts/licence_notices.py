@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-NOTICE_NAME = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
+NOTICE_NAME = re.compile(r"(un)?licen[cs]e|copying|copyright|(font_)?notice|ofl", re.IGNORECASE)
 HEADING = """carom is built with the Rust standard library (MIT OR Apache-2.0) and the crates below.
 The source of each is at https://crates.io/crates/NAME/VERSION."""
 

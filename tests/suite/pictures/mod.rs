@@ -6,6 +6,7 @@ mod drawing;
 mod drawings;
 mod live;
 mod looks;
+mod mathematics;
 mod paint;
 mod svg;
 mod typography;

@@ -97,6 +97,10 @@ impl Font {
         move |character| map.map(character).is_some()
     }
 
+    pub fn glyph_of(&self, character: char) -> Option<u32> {
+        Some(self.face().charmap().map(character)?.to_u32())
+    }
+
     /// Below the middle of a capital letter, ems.
     pub fn baseline(&self) -> f64 {
         let capital = self

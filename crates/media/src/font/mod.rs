@@ -4,6 +4,7 @@ mod emoji;
 mod face;
 mod flatten;
 mod lines;
+pub mod math;
 mod typeface;
 
 pub use face::Font;

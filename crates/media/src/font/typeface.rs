@@ -23,6 +23,17 @@ pub enum Align {
     Right,
 }
 
+impl Align {
+    /// How much of a line lies before its position.
+    pub fn share(self) -> f64 {
+        match self {
+            Align::Left => 0.0,
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Typeface {
     /// Each is the fallback of the one before.
@@ -93,12 +104,7 @@ impl Typeface {
                 emoji,
                 width,
             } = self.letter(line, true);
-            let before = match align {
-                Align::Left => 0.0,
-                Align::Center => width / 2.0,
-                Align::Right => width,
-            };
-            let offset = vec2(-before, LINE_HEIGHT * number as f64);
+            let offset = vec2(-align.share() * width, LINE_HEIGHT * number as f64);
             let placed = |at: Vec2| place(at + offset);
             all.letters
                 .extend(letters.into_iter().map(|start| all.contours.len() + start));

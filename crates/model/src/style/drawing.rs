@@ -99,6 +99,7 @@ pub enum DrawnShape {
     },
     Text {
         text: Formula,
+        is_math: bool,
         size: Live,
         align: Align,
         typeface: Arc<Typeface>,

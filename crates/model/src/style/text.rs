@@ -9,6 +9,8 @@ use crate::eval::Formula;
 
 pub struct Caption {
     pub text: Formula,
+    /// `text` is LaTeX.
+    pub is_math: bool,
     pub position: [Formula; 2],
     pub size: Formula,
     /// Degrees, about `position`.

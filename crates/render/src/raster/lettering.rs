@@ -20,22 +20,10 @@ const SPARE_LABELS: usize = 4096;
 
 /// Rasterises one part of a text. Its glow and its outline lie outside the letters.
 pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
-    let lines = writing.lines();
-    let lift = if writing.is_centred {
-        LINE_HEIGHT * (lines.len() - 1) as f64 / 2.0
-    } else {
-        0.0
-    };
-    let place = |point: Vec2| {
-        view.to_picture(
-            writing
-                .pose
-                .to_world((point - vec2(0.0, lift)) * writing.size),
-        )
-    };
+    let place = |point: Vec2| view.to_picture(writing.pose.to_world(point * writing.size));
     let Lettering {
         contours, emoji, ..
-    } = writing.typeface.typeset(&lines, writing.align, place);
+    } = writing.typeset(place);
     let letters = Sprite::fill::<2>(&contours, view.size);
     let edges = |half_width: f64| {
         let mut pieces = Vec::new();

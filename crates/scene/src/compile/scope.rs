@@ -63,6 +63,10 @@ impl Scope<'_> {
         Resolver::new(*self, site).text_parts(text)
     }
 
+    pub fn math(&self, text: &str, site: &Site) -> Result<Vec<TextPart>, FormulaError> {
+        Resolver::new(*self, site).math_parts(text)
+    }
+
     pub fn color(&self, text: &str, site: &Site) -> Result<Formula, FormulaError> {
         let resolver = &mut Resolver::new(*self, site);
         let parts = resolver.text_parts(text)?;

@@ -1,6 +1,7 @@
 //! Texts and colours, with their formulas in braces.
 
 use carom_base::formula::{Format, FormulaError, Type, check, check_as, parse};
+use carom_media::font::math::{self, MathError};
 use carom_model::{Property, Quantity, SceneValue, TextPart};
 
 use super::items::Resolver;
@@ -21,15 +22,54 @@ fn unquoted(text: &str, sign: char) -> impl Iterator<Item = usize> {
     })
 }
 
+fn check_length(text: &str) -> Result<(), FormulaError> {
+    if text.chars().count() > MAX_CHARACTERS {
+        return Err(FormulaError::new(
+            &(0..0),
+            "this text is too long",
+            format!("the limit is {MAX_CHARACTERS} characters"),
+        ));
+    }
+    Ok(())
+}
+
 impl Resolver<'_> {
-    pub fn text_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
-        if text.chars().count() > MAX_CHARACTERS {
-            return Err(FormulaError::new(
-                &(0..0),
-                "this text is too long",
-                format!("the limit is {MAX_CHARACTERS} characters"),
-            ));
+    /// LaTeX, in which `\val{…}` is a placeholder.
+    pub fn math_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
+        const VALUE: &str = "\\val{";
+        check_length(text)?;
+        let mut parts = Vec::new();
+        // It has a number of the same length in each placeholder, so that a mistake keeps its place.
+        let mut sample = text.to_owned();
+        let mut done = 0;
+        while let Some(start) = text[done..].find(VALUE).map(|found| done + found) {
+            let brace = start + VALUE.len() - 1;
+            let (value, length) = self
+                .placeholder(&text[brace..])
+                .map_err(|mistake| mistake.shifted(brace))?;
+            let [open, close] = math::VALUE_MARKS;
+            parts.extend([
+                TextPart::Literal(format!("{}{open}", &text[done..start])),
+                value,
+                TextPart::Literal(close.into()),
+            ]);
+            done = brace + length;
+            sample.replace_range(
+                start..done,
+                &format!("{{{}}}", "0".repeat(done - start - 2)),
+            );
         }
+        parts.push(TextPart::Literal(text[done..].to_owned()));
+        math::check(&sample).map_err(|MathError { message, place }| {
+            let place = place.filter(|place| text.get(place.clone()).is_some());
+            let hint = "it is LaTeX as KaTeX knows it, without `$`; write it in single quotes, so that each `\\` is kept";
+            FormulaError::new(&place.unwrap_or(0..text.len()), format!("cannot typeset this: {message}"), hint)
+        })?;
+        Ok(parts)
+    }
+
+    pub fn text_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
+        check_length(text)?;
         let mut parts = Vec::new();
         let mut done = 0;
         while done < text.len() {

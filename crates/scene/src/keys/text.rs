@@ -2,14 +2,14 @@
 
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
-use carom_media::font::{Align, Line, Typeface};
+use carom_media::font::{Align, Line, Typeface, math};
 use carom_model::{Bounds, Caption, Formula, Quantity, Term, TextPart, TextTemplate};
 
 use super::context::Context;
 use super::fonts::{self, FontNames};
 use super::paint::{self, Blend, ColorValue};
 use crate::compile::Symbols;
-use crate::syntax::{Key, LiveNumber, LiveText, Pair, keywords, table};
+use crate::syntax::{Key, LiveMath, LiveNumber, LiveText, Pair, keywords, table};
 use carom_base::span::Span;
 
 keywords!(Align { Left = "left", Center = "center", Right = "right" });
@@ -17,8 +17,10 @@ keywords!(Align { Left = "left", Center = "center", Right = "right" });
 table! {
     TextKeys {
         /// The words, with [formulas in braces](formulas.md#where-a-formula-goes). `\n` starts a new line. Default:
-        /// required.
+        /// required, or `math`.
         text: Option<LiveText>;
+        /// In place of `text`: [mathematics](looks.md#mathematics) in LaTeX.
+        math: Option<LiveMath>;
         /// The point at the middle of the first line's height. Default: top centre.
         position: Option<Pair<LiveNumber>>;
         /// The font's em, in pixels.
@@ -60,16 +62,22 @@ table! {
 pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
     let font = fonts::read(&keys.font, context);
     let font = fonts::styled(font, &keys.weight, *keys.tabular, context);
-    let Some(LiveText(text)) = &*keys.text else {
-        return context.problems.missing(
-            keys.text.span,
-            keys.span,
-            "[[text]] needs `text`",
-            "add `text = \"…\"`",
+    if keys.math.is_written() {
+        context
+            .problems
+            .no_effect(keys.width.span, "width", "mathematics does not wrap");
+        context.problems.no_effect(
+            keys.tabular.span,
+            "tabular",
+            "the digits of mathematics have one width",
         );
-    };
-
-    warn_of_missing_characters(text, &font, keys.text.span, context);
+    } else {
+        let hint = "add `text = \"…\"`, or `math`";
+        context
+            .problems
+            .missing::<()>(keys.text.span, keys.span, "[[text]] needs `text`", hint);
+    }
+    let text = read_words(&keys.text, &keys.math, &font, context)?;
     let size = &keys.size.0;
     let middle = Formula::new(
         Expr::Constant(context.canvas.view.x / 2.0),
@@ -77,7 +85,8 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
         size.source.clone(),
     );
     let caption = Caption {
-        text: text.clone(),
+        text,
+        is_math: keys.math.is_written(),
         position: keys
             .position
             .value
@@ -111,6 +120,27 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
         );
     }
     Some(caption)
+}
+
+/// Whichever of the two is written.
+pub fn read_words(
+    text: &Key<Option<LiveText>>,
+    math: &Key<Option<LiveMath>>,
+    font: &Typeface,
+    context: &mut Context,
+) -> Option<Formula> {
+    match (&**text, &**math) {
+        (Some(_), Some(_)) => context.problems.error(
+            math.span,
+            "`text` and `math` cannot both be given",
+            "words within `math` are written `\\text{…}`",
+        ),
+        (Some(LiveText(words)), None) => {
+            warn_of_missing_characters(words, font, text.span, context);
+            Some(words.clone())
+        }
+        (None, math) => math.as_ref().map(|math| math.0.clone()),
+    }
 }
 
 /// The index of a label among the scene's.
@@ -205,12 +235,14 @@ fn is_outside(caption: &Caption, canvas: Vec2, symbols: &Symbols) -> bool {
         return false;
     }
     let text = sample_text(&caption.text, "0000", symbols);
-    let corners = caption
-        .typeface
-        .typeset(&Line::unwrapped(&text), caption.align, |point| {
-            pose.to_world(point * size)
-        })
-        .contours
-        .concat();
+    let place = |point: Vec2| pose.to_world(point * size);
+    let lettering = if caption.is_math {
+        math::typeset(&text, &caption.typeface, caption.align, place)
+    } else {
+        caption
+            .typeface
+            .typeset(&Line::unwrapped(&text), caption.align, place)
+    };
+    let corners = lettering.contours.concat();
     !corners.is_empty() && !Rect::of(corners).meets(picture)
 }

@@ -111,11 +111,27 @@ pub fn each_schema(item: Json) -> Json {
     })
 }
 
-fn read_text(node: &Node, slot: Slot, when: When, problems: &mut Problems) -> Option<Formula> {
+#[derive(Clone, Copy)]
+enum Notation {
+    Plain,
+    Latex,
+}
+
+fn read_text(
+    node: &Node,
+    slot: Slot,
+    when: When,
+    notation: Notation,
+    problems: &mut Problems,
+) -> Option<Formula> {
     let scope = slot.scope?;
     let mut parts_of = |node: &Node, slot: Slot| {
         let text = String::read(node, slot, problems)?;
-        let parts = scope.text(&text, &slot.site(node.span(), when));
+        let site = slot.site(node.span(), when);
+        let parts = match notation {
+            Notation::Plain => scope.text(&text, &site),
+            Notation::Latex => scope.math(&text, &site),
+        };
         parts.map_or_else(
             |mistake| problems.mistake(node.span(), &text, mistake),
             Some,
@@ -151,7 +167,21 @@ pub struct LiveText(pub Formula);
 
 impl Value for LiveText {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
-        read_text(node, slot, When::Frame, problems).map(LiveText)
+        read_text(node, slot, When::Frame, Notation::Plain, problems).map(LiveText)
+    }
+
+    fn schema(_: Bounds) -> Json {
+        text_schema()
+    }
+}
+
+/// LaTeX, whose values are filled in for each frame.
+#[derive(Clone, Debug)]
+pub struct LiveMath(pub Formula);
+
+impl Value for LiveMath {
+    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
+        read_text(node, slot, When::Frame, Notation::Latex, problems).map(LiveMath)
     }
 
     fn schema(_: Bounds) -> Json {
@@ -165,7 +195,7 @@ pub struct BirthText(pub Formula);
 
 impl Value for BirthText {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
-        read_text(node, slot, When::Birth, problems).map(BirthText)
+        read_text(node, slot, When::Birth, Notation::Plain, problems).map(BirthText)
     }
 
     fn schema(_: Bounds) -> Json {

@@ -15,7 +15,7 @@ mod value;
 mod vary;
 
 pub use declared::{DeclaredKey, KeyRole};
-pub use formulas::{BirthText, LiveText, Unchecked, each_of, read_formula};
+pub use formulas::{BirthText, LiveMath, LiveText, Unchecked, each_of, read_formula};
 pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_keyframes};
 pub(crate) use keywords::keywords;
 pub use pairs::{Pair, Size};

@@ -149,6 +149,7 @@ impl<'a> ChartFrame<'a> {
     fn write_turned(&mut self, text: String, pose: Pose, size: f64, align: Align, color: Rgba) {
         let writing = Writing {
             text,
+            is_math: false,
             pose,
             size,
             align,

@@ -17,6 +17,7 @@ pub fn writing(
 ) -> Writing {
     Writing {
         text,
+        is_math: false,
         pose,
         size,
         align,

@@ -94,6 +94,7 @@ impl DrawingInstance<'_, '_> {
             }
             DrawnShape::Text {
                 text,
+                is_math,
                 size,
                 align,
                 typeface,
@@ -102,13 +103,14 @@ impl DrawingInstance<'_, '_> {
                     .viewpoint
                     .appearance
                     .text(text, self.instance.subject())?;
-                let writing = writing(
+                let mut writing = writing(
                     text,
                     style.pose,
                     self.number("size", size).filter(|&size| size > 0.0)?,
                     *align,
                     typeface,
                 );
+                writing.is_math = *is_math;
                 let reach = 2.0 * writing.size * writing.text.len() as f64
                     + style.looks.glow
                     + f64::from(style.looks.outline_width);

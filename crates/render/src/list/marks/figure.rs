@@ -53,6 +53,8 @@ impl PartialEq for Stroke {
 #[derive(Clone)]
 pub struct Writing {
     pub text: String,
+    /// `text` is LaTeX.
+    pub is_math: bool,
     pub pose: Pose,
     /// The font's em.
     pub size: f64,
@@ -68,7 +70,7 @@ impl PartialEq for Writing {
     fn eq(&self, other: &Writing) -> bool {
         let plain = |one: &Writing| (one.pose, one.size, one.align, one.width, one.is_centred);
         plain(self) == plain(other)
-            && self.text == other.text
+            && (&self.text, self.is_math) == (&other.text, other.is_math)
             && Arc::ptr_eq(&self.typeface, &other.typeface)
     }
 }

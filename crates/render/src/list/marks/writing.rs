@@ -1,7 +1,7 @@
 //! The marks of a text.
 
-use carom_base::geom::{Pose, vec2};
-use carom_media::font::{Align, LINE_HEIGHT, Line};
+use carom_base::geom::{Pose, Rect, Vec2, vec2};
+use carom_media::font::{Align, LINE_HEIGHT, Lettering, Line, math};
 use carom_model::{Caption, Formula, Scene, Subject};
 use carom_sim::Appearance;
 
@@ -10,7 +10,22 @@ use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 
 impl Writing {
-    pub fn lines(&self) -> Vec<Line<'_>> {
+    /// `place` is given points in ems, from `pose`.
+    pub fn typeset(&self, place: impl Fn(Vec2) -> Vec2) -> Lettering {
+        if self.is_math {
+            return math::typeset(&self.text, &self.typeface, self.align, place);
+        }
+        let lines = self.lines();
+        let lift = if self.is_centred {
+            LINE_HEIGHT * (lines.len() - 1) as f64 / 2.0
+        } else {
+            0.0
+        };
+        self.typeface
+            .typeset(&lines, self.align, |point| place(point - vec2(0.0, lift)))
+    }
+
+    fn lines(&self) -> Vec<Line<'_>> {
         match self.width {
             Some(width) => self.typeface.wrap(&self.text, width / self.size),
             None => Line::unwrapped(&self.text),
@@ -18,6 +33,18 @@ impl Writing {
     }
 
     fn extent(&self) -> Extent {
+        if self.is_math {
+            let corners = self.typeset(|point| point * self.size).contours.concat();
+            let bounds = Rect::of(corners.into_iter().chain([Vec2::ZERO]));
+            return Extent {
+                pose: Pose {
+                    position: self.pose.to_world(bounds.centre()),
+                    ..self.pose
+                },
+                half_size: bounds.size() / 2.0,
+                is_round: false,
+            };
+        }
         let lines = self.lines();
         let width = self.typeface.width(&lines);
         let height = LINE_HEIGHT * (lines.len() - 1) as f64;
@@ -79,6 +106,7 @@ pub fn add_caption(
     let opacity = number(&caption.opacity).filter(|&opacity| opacity > 0.0)?;
     let writing = Writing {
         text: appearance.text(&caption.text, subject)?,
+        is_math: caption.is_math,
         pose: Pose::new(
             vec2(number(&caption.position[0])?, number(&caption.position[1])?),
             number(&caption.angle)?,

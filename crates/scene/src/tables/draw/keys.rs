@@ -6,7 +6,7 @@ use carom_media::font::Align;
 use carom_model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
 
 use crate::keys::{Blend, ColorValue, Context, FontNames, ImageValue, OutlineKeys, fonts, text};
-use crate::syntax::{LiveText, Pair, Size, keywords, table};
+use crate::syntax::{LiveMath, LiveText, Pair, Size, keywords, table};
 use carom_base::span::Span;
 
 keywords!(
@@ -80,6 +80,8 @@ table! {
         file: Option<String>;
         /// The words, with formulas in braces.
         text: Option<LiveText>;
+        /// In place of `text`: [mathematics](looks.md#mathematics) in LaTeX.
+        math: Option<LiveMath>;
         /// A font file, or a list of them. Default: `canvas.font`.
         font: FontNames;
         /// Which part of each line of text is at `position`.
@@ -157,10 +159,9 @@ pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
         },
         DrawnKind::Text => {
             let typeface = fonts::read(&keys.font, context);
-            let text = keys.text.value.clone()?.0;
-            text::warn_of_missing_characters(&text, &typeface, keys.text.span, context);
             DrawnShape::Text {
-                text,
+                text: text::read_words(&keys.text, &keys.math, &typeface, context)?,
+                is_math: keys.math.is_written(),
                 size: em.unwrap_or(Live::AtBirth(Vary::Fixed(24.0))),
                 align: *keys.align,
                 typeface,
@@ -266,6 +267,11 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
             &["path"],
             &["size", "thickness", "fill", "label", "image"],
         ),
+        DrawnKind::Text if keys.math.is_written() => (
+            "mathematics",
+            &["math"],
+            &["size", "font", "align", "image"],
+        ),
         DrawnKind::Text => ("text", &["text"], &["size", "font", "align", "image"]),
         DrawnKind::Grid => (
             "a grid",
@@ -286,6 +292,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         ("path", keys.path.span),
         ("file", keys.file.span),
         ("text", keys.text.span),
+        ("math", keys.math.span),
         ("font", keys.font.span),
         ("align", keys.align.span),
         ("spacing", keys.spacing.span),
