@@ -202,3 +202,12 @@ fn a_merge_takes_in_the_parts_of_the_younger() {
     assert_eq!(shown_last(&text, ["count.b"]), [0.0]);
     assert_totals_kept(&text, ["momentum.x", "momentum.y"]);
 }
+
+#[test]
+fn an_obstacle_leaves_no_shards_behind_a_wall() {
+    let text = "time.duration = 1\nobstacle = [{ name = 'a', shape = 'rect', size = [2000, 100], position = [300, 400] }]
+        body = [{ name = 'shards', count = 0 }]\nrule = [{ on = 'time', at = 0.1, target = 'a', shatter = { into = 'shards' } }]";
+    let [mass, lowest] = shown_last(text, ["sum(shards, mass)", "highest(shards, y)"]);
+    assert_close(mass * std::f64::consts::PI * 400.0, 600.0 * 50.0, 1.0);
+    assert!(lowest < 400.0);
+}

@@ -30,4 +30,5 @@ pub use piece::{Piece, arc_directions, polygon_contains};
 pub use pose::Pose;
 pub use rect::Rect;
 pub use region::{MAX_OUTLINE_CORNERS, OutlineError, Region};
+pub use simplify::simplified;
 pub use vector::{GOLDEN_ANGLE, Vec2, vec2};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_base::geom::convex::Hull;
 use carom_base::geom::{
-    Gap, Piece, Pose, Rect, Region, Vec2, nearest_on_ellipse, polygon_contains, vec2,
+    Gap, Piece, Pose, Rect, Region, Vec2, nearest_on_ellipse, polygon_contains, simplified, vec2,
 };
 
 use super::morph::{self, MAX_CHANGING_SIDES};
@@ -519,8 +519,11 @@ impl Obstacle {
 
     /// All that is solid of it, in its own frame.
     pub fn region(&self, time: f64) -> Region {
+        /// How far its outline may stray, px.
+        const ERROR: f64 = 0.025;
         let (pieces, half_width) = self.pieces_at(time);
         let mut hulls = Vec::new();
+        let mut lines: Vec<Vec<Vec2>> = Vec::new();
         for &piece in pieces.iter() {
             match piece {
                 Piece::Box(half_size) => hulls.push(Hull::rectangle(
@@ -528,13 +531,24 @@ impl Obstacle {
                     half_size,
                     half_width,
                 )),
-                _ => hulls.extend(
-                    piece
-                        .points(0.05)
-                        .windows(2)
-                        .map(|ends| Hull::capsule(ends[0], ends[1], half_width)),
-                ),
+                _ => match (lines.last_mut(), piece.points(ERROR)) {
+                    (Some(line), points) if line.last() == points.first() => {
+                        line.extend(&points[1..])
+                    }
+                    (_, points) => lines.push(points),
+                },
             }
+        }
+        // Many short sides of a thick stroke would all cross each other.
+        for mut line in lines {
+            if line.len() > 2 && line.first() == line.last() {
+                line = simplified(&line, ERROR, usize::MAX).unwrap_or(line);
+                line.push(line[0]);
+            }
+            hulls.extend(
+                line.windows(2)
+                    .map(|ends| Hull::capsule(ends[0], ends[1], half_width)),
+            );
         }
         Region::covered_by(hulls.into_iter())
     }

@@ -7,7 +7,8 @@ use carom_base::geom::convex::Hull;
 use carom_base::geom::{Compound, Pose, Rect, Region, Vec2, fracture};
 use carom_base::random::Seed;
 use carom_model::{
-    BodyShape, Evaluator, Facts, Item, Motion, Outline, Paint, Property, Subject, TableId,
+    Arena, BodyShape, Evaluator, Facts, Item, Motion, Outline, Paint, Property, Side, Subject,
+    TableId,
 };
 
 use super::births::Births;
@@ -138,6 +139,29 @@ fn picture_of(state: &State, item: Item, origin: TableId) -> Option<(TableId, us
     ))
 }
 
+/// An obstacle can reach behind a solid wall, where no body can be. `region` is in the frame of `pose`.
+fn between_walls(region: &Region, pose: Pose, arena: &Arena) -> Region {
+    let bounds = region.mapped(|point| pose.to_world(point)).bounds();
+    let mut room = bounds;
+    for side in arena.solid_sides() {
+        match side {
+            Side::Left => room.min.x = room.min.x.max(0.0),
+            Side::Top => room.min.y = room.min.y.max(0.0),
+            Side::Right => room.max.x = room.max.x.min(arena.size.x),
+            Side::Bottom => room.max.y = room.max.y.min(arena.size.y),
+        }
+    }
+    if room == bounds {
+        return region.clone();
+    } else if room.size().x.min(room.size().y) <= 0.0 {
+        return Region::default();
+    }
+    let parts = region.within(&room.corners().map(|corner| pose.to_local(corner)));
+    Region {
+        contours: parts.into_iter().flat_map(|part| part.contours).collect(),
+    }
+}
+
 /// There are no more shards than `max_bodies` and the area have room for, and nothing breaks if that is under two.
 pub fn shatter(state: &mut State, births: &mut Births, shattering: &Shattering) -> Result<()> {
     let &Shattering {
@@ -150,16 +174,19 @@ pub fn shatter(state: &mut State, births: &mut Births, shattering: &Shattering) 
     } = shattering;
     let room = (state.scene.max_bodies as u64 + u64::from(matches!(target, Item::Body(_))))
         .saturating_sub(state.tally(None).count);
-    let Some(whole) = Whole::of(state, target).filter(|_| state.is_present(target)) else {
+    let Some(mut whole) = Whole::of(state, target).filter(|_| state.is_present(target)) else {
         return Ok(());
     };
+    let pose = Pose::new(whole.motion.position, whole.motion.angle);
+    if let Item::Obstacle(_) = target {
+        whole.region = between_walls(&whole.region, pose, state.scenery().arena());
+    }
     let count = count
         .min(room)
         .min((whole.region.moments().area / LEAST_AREA) as u64);
     if count < 2 {
         return Ok(());
     }
-    let pose = Pose::new(whole.motion.position, whole.motion.angle);
     let impact = impact.map_or(whole.region.moments().centroid, |point| {
         pose.to_local(point)
     });

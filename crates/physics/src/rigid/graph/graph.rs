@@ -143,7 +143,10 @@ impl ContactGraph {
     /// The bodies' other pairs keep their order, which must not depend on sensors.
     pub fn remove_pair(&mut self, index: usize) {
         for body in self.pairs[index].bodies {
-            self.bodies[body].pairs.retain(|&other| other != index);
+            let pairs = &mut self.bodies[body].pairs;
+            if let Some(place) = pairs.iter().rposition(|&other| other == index) {
+                pairs.remove(place);
+            }
         }
         self.pairs[index].prediction = 0;
         self.free_pairs.push(index);
