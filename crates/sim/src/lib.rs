@@ -28,6 +28,6 @@ pub use log::{Cue, Event, EventKind, Record};
 pub use prepass::{Prepass, Recording, last_answers, warnings_at_start};
 pub use state::State;
 pub use supervisor::Supervisor;
-pub use view::{Answer, Appearance, BodyState, Instance, ItemBar};
+pub use view::{Answer, Appearance, BodyState, ForceField, Instance, ItemBar};
 pub use visuals::{ChartHistory, Sample, Spark, TrackPoint};
 pub use world::World;

@@ -4,6 +4,7 @@ mod camera;
 mod charts;
 mod drawing;
 mod drawings;
+mod fields;
 mod live;
 mod looks;
 mod mathematics;

@@ -111,6 +111,12 @@ pub enum DrawnShape {
         size: Option<Live>,
         typeface: Arc<Typeface>,
     },
+    /// Of the forces on a body of the table of bodies with this index.
+    Field {
+        table: usize,
+        spacing: [Live; 2],
+        has_lines: bool,
+    },
     Track {
         length: Option<Live>,
     },

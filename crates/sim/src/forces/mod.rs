@@ -1,6 +1,6 @@
 //! Links and forces, written once above the solvers. A solver only holds the joints and takes the kicks.
 
-mod attraction;
+pub mod attraction;
 mod complaints;
 mod fields;
 mod kick;

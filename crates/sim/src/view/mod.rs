@@ -4,8 +4,10 @@ mod appearance;
 mod camera;
 mod charts;
 mod drawings;
+mod force_field;
 mod sampling;
 
 pub use appearance::{Answer, Appearance, BodyState};
 pub use charts::ItemBar;
 pub use drawings::Instance;
+pub use force_field::ForceField;

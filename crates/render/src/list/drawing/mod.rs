@@ -1,6 +1,7 @@
 //! Drawings as they look.
 
 mod arrow;
+mod field;
 mod figures;
 mod grid;
 mod instance;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{Contour, Vec2};
 use carom_model::{DrawnShape, Live, Shape};
 
+use super::field;
 use super::figures::{add_lines, writing};
 use super::instance::DrawingInstance;
 use super::style::Style;
@@ -67,6 +68,25 @@ impl DrawingInstance<'_, '_> {
             } => self.path(contours, *own_size, size, thickness)?,
             DrawnShape::Arrow { points, size } => {
                 return self.add_arrow(&self.points(points)?, size, &style, marks);
+            }
+            DrawnShape::Field {
+                table,
+                spacing,
+                has_lines,
+            } => {
+                let forces = self.viewpoint.state.force_field(*table)?;
+                let segments = if *has_lines {
+                    field::field_lines
+                } else {
+                    field::arrows
+                };
+                let visible = self.view().visible();
+                add_lines(
+                    segments(&forces, style.pose.position, self.size(spacing)?, visible),
+                    &style,
+                    marks,
+                );
+                return Some(());
             }
             DrawnShape::Track { length } => return self.add_track(length, &style, marks),
             DrawnShape::Grid {

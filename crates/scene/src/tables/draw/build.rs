@@ -30,10 +30,14 @@ pub fn read(
         .iter()
         .map(|&rule| rules[rule].scope(symbols))
         .collect();
-    let group = node
+    let named = node
         .get_ref()
         .get("for")
         .and_then(|name| names::group(name, symbols, context.problems));
+    // There is one field for a table, and not one for each of its items.
+    let is_field =
+        text_of(node, "shape").is_some_and(|shape| shape.trim().eq_ignore_ascii_case("field"));
+    let group = named.filter(|_| !is_field);
     let seed = text_of(node, "name").map_or(symbols.seed.named("draw").nth(index as u64), |name| {
         symbols.seed.named("draw").named(name)
     });
@@ -58,7 +62,7 @@ pub fn read(
     )?;
     let thens = std::mem::take(&mut symbols.gathered.borrow_mut().thens);
     let copies = read_copies(keys, group, !leavers.is_empty(), context);
-    let shape = drawn_shape::read(keys, context)?;
+    let shape = drawn_shape::read(keys, named, context)?;
     if let Some(label) = &*keys.label {
         text::warn_of_missing_characters(
             &label.0,
@@ -74,6 +78,7 @@ pub fn read(
     };
     let thickness = match shape {
         DrawnShape::Grid { .. } => 1.0,
+        DrawnShape::Field { .. } => 1.5,
         DrawnShape::Track { .. } => 2.0,
         _ => 4.0,
     };
@@ -176,7 +181,7 @@ fn read_copies(
 /// Where it is without a `position` or an item, in a space of that `size`.
 fn origin(keys: &DrawKeys, shape: &DrawnShape, size: Vec2) -> Vec2 {
     match shape {
-        DrawnShape::Grid { .. } => vec2(0.0, size.y),
+        DrawnShape::Grid { .. } | DrawnShape::Field { .. } => vec2(0.0, size.y),
         DrawnShape::Path { size: None, .. } => Vec2::ZERO,
         _ if keys.points.is_some() => Vec2::ZERO,
         _ => size / 2.0,

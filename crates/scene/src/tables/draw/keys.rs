@@ -3,7 +3,7 @@
 use carom_base::geom::{Contour, Rect};
 use carom_media::decode;
 use carom_media::font::Align;
-use carom_model::{Bounds, DrawLayer, DrawnShape, Live, Vary};
+use carom_model::{Bounds, DrawLayer, DrawnShape, Group, Live, TableId, Vary};
 
 use crate::keys::{Blend, ColorValue, Context, FontNames, ImageValue, OutlineKeys, fonts, text};
 use crate::syntax::{LiveMath, LiveText, Pair, Size, keywords, table};
@@ -23,6 +23,7 @@ keywords!(
         Arrow = "arrow",
         Grid = "grid",
         Track = "track",
+        Field = "field",
     }
 );
 keywords!(
@@ -86,10 +87,12 @@ table! {
         font: FontNames;
         /// Which part of each line of text is at `position`.
         align: Align, = "center";
-        /// The distance between the lines of a grid: a number or `[across, down]`.
+        /// The distance between the lines of a grid, or the arrows of a field: a number or `[across, down]`.
         spacing: Size<Live>, in Bounds::POSITIVE, = 50;
         /// A grid gets numbers, in units of this many pixels, from `position` and with y up.
         numbers: Option<Live>, in Bounds::POSITIVE;
+        /// A field is drawn as field lines, and not as arrows.
+        lines: bool, = false;
         /// The time that a track goes back. Default: to its item's birth.
         length: Option<Live>, in Bounds::NOT_NEGATIVE;
         /// Any [colour](looks.md#colours). Default: its item's, or gray.
@@ -114,7 +117,8 @@ table! {
 }
 
 /// `None` if it lacks a key that it needs.
-pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
+/// `group` is what `for` names.
+pub fn read(keys: &DrawKeys, group: Option<Group>, context: &mut Context) -> Option<DrawnShape> {
     let kind = check_keys(keys, context)?;
     let radius = keys.radius.value.clone();
     let points = keys.points.value.clone();
@@ -167,16 +171,52 @@ pub fn read(keys: &DrawKeys, context: &mut Context) -> Option<DrawnShape> {
                 typeface,
             }
         }
+        DrawnKind::Field => DrawnShape::Field {
+            table: probed_table(keys, group, context)?,
+            spacing: spacing(keys),
+            has_lines: *keys.lines,
+        },
         DrawnKind::Grid => DrawnShape::Grid {
-            spacing: match keys.spacing.value.clone() {
-                Size::Same(side) => [side.clone(), side],
-                Size::Both(sides) => sides,
-            },
+            spacing: spacing(keys),
             numbers: keys.numbers.value.clone(),
             size: em,
             typeface: fonts::read(&keys.font, context),
         },
     })
+}
+
+fn spacing(keys: &DrawKeys) -> [Live; 2] {
+    match keys.spacing.value.clone() {
+        Size::Same(side) => [side.clone(), side],
+        Size::Both(sides) => sides,
+    }
+}
+
+/// The table of the body that a field is drawn for.
+fn probed_table(keys: &DrawKeys, group: Option<Group>, context: &mut Context) -> Option<usize> {
+    for (key, span) in [
+        ("angle", keys.angle.span),
+        ("spin", keys.spin.span),
+        ("space", keys.space.span),
+        ("count", keys.count.span),
+    ] {
+        if span != Span::NONE {
+            context.problems.reject(
+                span,
+                format!("`{key}` does not apply to a field"),
+                "there is one, and it lies in the world",
+            );
+        }
+    }
+    match group {
+        Some(Some(TableId::Bodies(table))) => Some(table),
+        None if keys.r#for.is_written() => None,
+        _ => context.problems.error(
+            keys.r#for.span.or(keys.shape.span),
+            "a field needs `for`, with the name of a table of bodies",
+            "it shows what the forces would do to one more of those; a table with `count = 0` will do",
+        ),
+    }
 }
 
 fn read_path(
@@ -278,6 +318,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
             &[],
             &["spacing", "numbers", "thickness", "size", "font"],
         ),
+        DrawnKind::Field => ("a field", &[], &["spacing", "lines", "thickness"]),
         DrawnKind::Track => ("a track", &[], &["length", "thickness"]),
     };
     let written = [
@@ -297,6 +338,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         ("align", keys.align.span),
         ("spacing", keys.spacing.span),
         ("numbers", keys.numbers.span),
+        ("lines", keys.lines.span),
         ("length", keys.length.span),
         ("fill", keys.fill.span),
         ("label", keys.label.span),
