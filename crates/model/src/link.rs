@@ -89,7 +89,7 @@ pub struct LinkTable {
     /// A slider's, in degrees or as a vector.
     pub direction: Direction,
     pub limits: Option<[Vary; 2]>,
-    /// By [`MotorPart`].
+    /// Its speed and its force.
     pub motor: Option<[Timed; 2]>,
     /// What a rope runs round. A fixed point has no radius.
     pub via: Vec<Disc>,

@@ -124,11 +124,12 @@ pub fn build(
         &mut context,
     );
     checks::check_linked_parts(root, &links, &bodies, &mut context);
-    let forces = repeated(root, "force")
+    let forces: Vec<_> = repeated(root, "force")
         .iter()
         .enumerate()
         .filter_map(|(index, node)| force::read(node, index, &mut context))
         .collect();
+    checks::warn_of_empty_fields(root, &drawings, &forces, &mut context);
     let captions = read_captions(root, &mut context);
     let backings = repeated(root, "audio")
         .iter()

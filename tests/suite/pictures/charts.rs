@@ -238,3 +238,17 @@ fn a_histogram_is_not_flattened_by_its_opening_spike() {
     );
     assert!(heights(&frames(&text)[19], 0)[5] > 250.0);
 }
+
+#[test]
+fn the_bar_of_an_item_shows_its_own_energy() {
+    let text = format!(
+        "{CANVAS}time.frames = 1\nchart = [{{ kind = 'bar', for = 'a', values = 'kinetic', area = [0, 0, 600, 400] }}]
+        ball = [{{ name = 'a', count = 2, opacity = 0, speed = '10 * n', color = {{ each = ['red', 'blue'] }} }}]"
+    );
+    let [red, blue] =
+        [[255, 0, 0], [0, 0, 255]].map(|color| pixels_of(&first_frame(&text), color).len() as f64);
+    assert_close(red / blue, 0.25, 0.01);
+    Folder::with("chart = [{ values = 'time', curve = '2 * time' }]")
+        .run("check a.toml")
+        .expect(0, &["write `value`"]);
+}

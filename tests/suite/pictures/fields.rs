@@ -84,7 +84,10 @@ fn the_lines_of_a_whirl_are_circles() {
 }
 
 #[test]
-fn a_field_needs_a_table_of_bodies() {
+fn a_field_needs_a_table_of_bodies_that_feels_a_force() {
+    Folder::with("ball = [{ name = 'a' }]\ndraw = [{ shape = 'field', for = 'a' }]")
+        .run("check a.toml")
+        .expect(0, &["its field is empty"]);
     Folder::with("draw = [{ shape = 'field' }]")
         .run("check a.toml")
         .expect(2, &["a field needs `for`"]);

@@ -38,6 +38,7 @@ fn a_fraction_has_its_bar_on_the_axis_and_its_parts_where_tex_puts_them() {
 fn a_value_is_shown_as_it_is_and_never_read_as_latex() {
     for (with_value, written_out) in [
         (r"x = \val{low:,.1}", r"x = {-1{,}234.5}"),
+        (r"\val{-6.674e-11:.2e}", r"\textstyle{-6.67}\times 10^{-11}"),
         (r"10^\val{6 + 6}", r"10^{12}"),
         (r"\text{at \val{low}}", r"\text{at }{-1234.50}"),
         (r"\val{who}", r"\text{a\_b\} 5\% \textbackslash{}frac}"),
@@ -84,6 +85,7 @@ fn a_mistake_is_pointed_at() {
         (r"math = '\val{tme}'", "did you mean `time`"),
         (r"math = '\color{red}x'", "one colour"),
         (r"math = '\def\a{\a\a}\a'", "cannot typeset this"),
+        (r#"math = "x \times y""#, "single quotes"),
         (&deep, "cannot typeset this"),
         ("math = 'x'\ntext = 'x'", "cannot both be given"),
     ] {

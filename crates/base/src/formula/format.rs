@@ -13,6 +13,8 @@ pub struct Format {
     has_commas: bool,
     decimals: Decimals,
     is_percent: bool,
+    /// As in 6.67e-11.
+    is_scientific: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +56,7 @@ impl Format {
             format.decimals = Decimals::Exactly(take_count(&mut rest)?);
         }
         format.is_percent = take(&mut rest, '%');
+        format.is_scientific = !format.is_percent && take(&mut rest, 'e');
         // Python's and C's letter for a plain number says nothing more.
         matches!(rest, "" | "f" | "d").then_some(format)
     }
@@ -63,12 +66,14 @@ impl Format {
         let size = value.abs() * if self.is_percent { 100.0 } else { 1.0 };
         let start = out.len();
         let _ = match self.decimals {
+            Decimals::Exactly(count) if self.is_scientific => write!(out, "{size:.count$e}"),
+            _ if self.is_scientific => write!(out, "{size:.2e}"),
             Decimals::NoneOrTwo if size.fract() != 0.0 => write!(out, "{:.2}", rounded(size, 2)),
             Decimals::NoneOrTwo | Decimals::Shortest => write!(out, "{size}"),
             Decimals::Exactly(count) => write!(out, "{:.count$}", rounded(size, count)),
         };
         let is_zero = out[start..].bytes().all(|digit| b"0.".contains(&digit));
-        if self.has_commas {
+        if self.has_commas && !self.is_scientific {
             let whole_digits = out[start..].find('.').unwrap_or(out.len() - start);
             for digits_after in (3..whole_digits).step_by(3) {
                 out.insert(start + whole_digits - digits_after, ',');

@@ -48,7 +48,7 @@ pub fn check(source: &str) -> Result<(), MathError> {
         return Ok(());
     }
     Err(MathError {
-        message: "it has one colour, which is its `color`".to_owned(),
+        message: "an equation has one colour, which is its `color`".to_owned(),
         place: None,
     })
 }
@@ -107,12 +107,17 @@ fn lay_out(
     Ok(to_display_list(&boxes))
 }
 
-/// Each value becomes upright text, with a true minus sign if it is a number.
+/// Each value becomes upright text, and a number has a true minus sign and power of ten.
 fn with_values_escaped(source: &str) -> String {
     let mut parts = source.split(VALUE_MARKS[0]);
     let mut latex = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let (value, rest) = part.rsplit_once(VALUE_MARKS[1]).unwrap_or((part, ""));
+        let is_number = value.parse::<f64>().is_ok();
+        let (value, power) = match value.split_once('e').filter(|_| is_number) {
+            Some((digits, exponent)) => (digits, format!("${{}}\\times10^{{{exponent}}}$")),
+            None => (value, String::new()),
+        };
         let (sign, size) = match value.strip_prefix('-') {
             Some(size) if size.starts_with(|first: char| first.is_ascii_digit()) => ("$-$", size),
             _ => ("", value),
@@ -127,6 +132,7 @@ fn with_values_escaped(source: &str) -> String {
                 _ => latex.push(character),
             }
         }
+        latex += &power;
         latex += "}}";
         latex += rest;
     }

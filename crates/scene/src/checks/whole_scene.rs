@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use carom_model::{Arena, ItemAction, LinkTable, Partner, Rule, Setting, TableId, Target};
+use carom_model::{
+    Arena, Drawing, DrawnShape, Force, ItemAction, LinkTable, Partner, Rule, Setting, TableId,
+    Target,
+};
 
 use crate::keys::{Context, repeated, table_node};
 use crate::syntax::Node;
@@ -31,6 +34,36 @@ pub fn check_rules(root: &Node, rules: &[Rule], bodies: &Bodies, context: &mut C
     context.needs.accelerates |= rules
         .iter()
         .any(|rule| rule.assigns(Setting::GravityX) || rule.assigns(Setting::GravityY));
+}
+
+pub fn warn_of_empty_fields(
+    root: &Node,
+    drawings: &[Drawing],
+    forces: &[Force],
+    context: &mut Context,
+) {
+    // After an error, some drawings or forces are missing.
+    if context.problems.errors > 0 {
+        return;
+    }
+    for (drawing, node) in drawings.iter().zip(repeated(root, "draw")) {
+        if let DrawnShape::Field { table, .. } = drawing.shape
+            && !forces
+                .iter()
+                .any(|force| force.moves(TableId::Bodies(table)))
+        {
+            let place = node
+                .get_ref()
+                .get("for")
+                .map_or(node.span(), |name| name.span());
+            let hint = "a field shows the [[force]]s whose `body` or `toward` takes in this table, and not gravity";
+            context.problems.warn(
+                place,
+                "no force acts on this table, so its field is empty",
+                hint,
+            );
+        }
+    }
 }
 
 pub fn warn_of_idle_rules(rules: &[WrittenRule], arena: &Arena, context: &mut Context) {

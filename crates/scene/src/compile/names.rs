@@ -274,6 +274,9 @@ impl Resolver<'_> {
             "vars" => {
                 return "a var is read by its name alone: `score`, not `vars.score`".to_owned();
             }
+            "r" | "d" if self.scope.rule.is_some_and(|items| items.is_pair) => {
+                return "did you mean `distance`?".to_owned();
+            }
             "t" => return "did you mean `time`?".to_owned(),
             _ => {}
         }
@@ -479,7 +482,7 @@ impl Resolver<'_> {
                 Quantity::own(Property::Potential),
             ),
         };
-        if self.is_in_aggregate {
+        if self.is_in_aggregate || self.scope.is_over_table {
             Ok(Typed::number(term))
         } else {
             self.total(term, word, place)

@@ -148,6 +148,8 @@ pub struct Scope<'a> {
     pub seed: Seed,
     /// The item whose names are bare.
     pub own: Among,
+    /// It is worked out for each member of a table, so `kinetic` and its like are that member's own.
+    pub is_over_table: bool,
     pub rule: Option<RuleItems>,
     /// For a drawing, or a chart's curve.
     pub drawn: Option<DrawnScope<'a>>,
@@ -168,6 +170,7 @@ impl<'a> Scope<'a> {
             symbols,
             seed,
             own: Among::Nothing,
+            is_over_table: false,
             rule: None,
             drawn: None,
         }

@@ -33,11 +33,36 @@ fn check_length(text: &str) -> Result<(), FormulaError> {
     Ok(())
 }
 
+/// In double quotes, `\frac`, `\beta`, `\theta` and `\rho` begin with a control character. A tab may also indent a line.
+fn has_eaten_backslash(latex: &str) -> bool {
+    let is_control = |character: char| character.is_control();
+    let has_one = |(number, line): (usize, &str)| {
+        let line = if number == 0 {
+            line
+        } else {
+            line.trim_start_matches(['\t', ' '])
+        };
+        line.split(is_control)
+            .skip(1)
+            .any(|after| after.starts_with(|next: char| next.is_ascii_lowercase()))
+    };
+    latex.lines().enumerate().any(has_one)
+}
+
 impl Resolver<'_> {
     /// LaTeX, in which `\val{…}` is a placeholder.
     pub fn math_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
         const VALUE: &str = "\\val{";
         check_length(text)?;
+        if has_eaten_backslash(text) {
+            let message =
+                "TOML has read a `\\` of this as the start of a tab or another such character";
+            return Err(FormulaError::new(
+                &(0..0),
+                message,
+                "write LaTeX in single quotes, so that each `\\` is kept",
+            ));
+        }
         let mut parts = Vec::new();
         // It has a number of the same length in each placeholder, so that a mistake keeps its place.
         let mut sample = text.to_owned();
@@ -62,7 +87,7 @@ impl Resolver<'_> {
         parts.push(TextPart::Literal(text[done..].to_owned()));
         math::check(&sample).map_err(|MathError { message, place }| {
             let place = place.filter(|place| text.get(place.clone()).is_some());
-            let hint = "it is LaTeX as KaTeX knows it, without `$`; write it in single quotes, so that each `\\` is kept";
+            let hint = "it is LaTeX as KaTeX knows it, without `\\color`, and with a formula written `\\val{…}`";
             FormulaError::new(&place.unwrap_or(0..text.len()), format!("cannot typeset this: {message}"), hint)
         })?;
         Ok(parts)
@@ -114,7 +139,7 @@ impl Resolver<'_> {
             Some(colon) => Format::parse(&text[colon + 1..end]).ok_or_else(|| {
                 let message = format!("`{}` is not a format", &text[colon..end]);
                 let hint = "write `:.2` for decimals, `:,` for thousands, \
-                    `:03` for leading zeros, `:+` or `:.0%`";
+                    `:03` for leading zeros, `:+`, `:.0%` or `:.2e`";
                 FormulaError::new(&(colon..end), message, hint)
             })?,
             None => Format::default(),

@@ -230,6 +230,7 @@ pub fn table_scope<'a>(
             seed,
             own: Among::Table(table),
             rule: None,
+            is_over_table: false,
             drawn: None,
         },
     )

@@ -48,7 +48,8 @@ table! {
         /// `"line"` plots `values` over simulated time, and `"area"` stacks them, with negative ones downward. A
         /// `"histogram"` counts one value over the items of `for`. `"bar"` shows the values as they are now.
         kind: Kind, = "line";
-        /// A formula, or a list of up to 32. Default: required.
+        /// A formula, or a list of up to 32. A histogram, or a chart with `for`, has one, in which `kinetic`, `potential` and `energy` are each
+        /// item's own. Default: required.
         values: Option<OneOr<LiveNumber, Vec<LiveNumber>>>, in Bounds::FINITE;
         /// What the legend calls the values. Default: the formulas.
         names: Option<OneOr<String, Vec<String>>>;
@@ -107,6 +108,7 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Chart> {
         } else {
             Among::Nothing
         },
+        is_over_table: is_for_items,
         ..of_scene
     };
     let keys = &ChartKeys::read(
@@ -150,12 +152,25 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Chart> {
         }),
         ..of_scene
     };
+    let curve = read_number(node, "curve", &of_curve, context);
+    // `value` is the only name of a curve that counts as a rule's.
+    if curve
+        .as_ref()
+        .is_some_and(|curve| curve.reads.time && !curve.reads.rule)
+    {
+        let hint = "write `value` for what runs across the chart";
+        context.problems.warn(
+            keys.curve.span,
+            "this curve is a level line, since `time` is the present time all along it",
+            hint,
+        );
+    }
     Some(Chart {
         kind,
         series: read_series(keys, is_for_items, context)?,
         area: read_area(keys, context)?,
         range: *keys.range,
-        curve: read_number(node, "curve", &of_curve, context),
+        curve,
         title: read_text(node, "title", &of_scene, context),
         axis_titles: ["x_title", "y_title"].map(|key| read_text(node, key, &of_scene, context)),
         typeface: context.typeface.clone(),
@@ -263,7 +278,7 @@ fn read_series(keys: &ChartKeys, is_for_items: bool, context: &mut Context) -> O
         return problems.error(
             keys.values.span,
             "this chart has too many values",
-            format!("the limit is {most}"),
+            format!("the limit is {MAX_SERIES}, and 1 for a histogram or with `for`"),
         );
     }
     let names = keys.names.as_ref().map(OneOr::all);

@@ -97,7 +97,9 @@ pub fn read(
             });
             continue;
         }
-        let has_shape = kind != "body" || context.problems.errors == errors;
+        // A part whose `owner` will not do has no place either.
+        let has_shape =
+            (kind != "body" || context.problems.errors == errors) && !keys.owner.is_written();
         if total.is_some() && has_shape && !context.problems.any_unreadable(&geometry) {
             let is_ready =
                 |read: usize| read < table && placer.has_placed(read) && !is_among(&waiting, read);

@@ -37,6 +37,7 @@ impl WrittenRule {
             seed: self.seed,
             own: self.targets,
             rule: Some(self.items),
+            is_over_table: false,
             drawn: None,
         }
     }
@@ -141,6 +142,7 @@ impl Cast {
             seed,
             own,
             rule: Some(self.items),
+            is_over_table: false,
             drawn: None,
         }
     }
