@@ -61,7 +61,7 @@ fn under(is_rigid: bool, seed: i64, dice: &mut Dice) -> String {
         };
     }
     if seed % 7 == 0 {
-        text += "[[force]]\npair = '20 * (60 - distance)'\nrange = 60\n";
+        text += "[[force]]\nbody = 'a'\ntoward = 'b'\npair = '20 * (60 - distance)'\nrange = 60\n";
     }
     if !is_passive {
         text += "[[rule]]\n";
