@@ -147,16 +147,7 @@ impl<'a> ChartFrame<'a> {
     }
 
     fn write_turned(&mut self, text: String, pose: Pose, size: f64, align: Align, color: Rgba) {
-        let writing = Writing {
-            text,
-            is_math: false,
-            pose,
-            size,
-            align,
-            width: None,
-            is_centred: true,
-            typeface: self.chart.typeface.clone(),
-        };
+        let writing = Writing::centred(text, pose, size, align, &self.chart.typeface);
         self.add(Figure::Writing(writing, FigurePart::Whole), color);
     }
 

@@ -4,10 +4,10 @@ use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line};
 use carom_model::Live;
 
-use super::figures::{add_lines, extent_of, stroke_of, writing};
+use super::figures::{add_lines, extent_of, stroke_of};
 use super::instance::DrawingInstance;
 use super::style::Style;
-use crate::list::marks::{Figure, FigurePart, Mark, lines};
+use crate::list::marks::{Figure, FigurePart, Mark, Writing, lines};
 
 impl DrawingInstance<'_, '_> {
     pub fn add_arrow(
@@ -64,7 +64,7 @@ impl DrawingInstance<'_, '_> {
                 typeface.width(&Line::unwrapped(&style.label)) / 2.0,
                 0.5,
             )) + 0.3;
-            let label = writing(
+            let label = Writing::centred(
                 style.label.clone(),
                 Pose::new(tip + along * (em * clearance), 0.0),
                 em,

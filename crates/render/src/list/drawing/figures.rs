@@ -1,31 +1,9 @@
-//! The lines and the writing that several shapes of drawing are made of.
-
-use std::sync::Arc;
+//! The lines that several shapes of drawing are made of.
 
 use carom_base::geom::{Piece, Pose, Rect, Vec2};
-use carom_media::font::{Align, Typeface};
 
 use super::style::Style;
-use crate::list::marks::{Extent, Figure, FigurePart, Mark, Stroke, Writing};
-
-pub fn writing(
-    text: String,
-    pose: Pose,
-    size: f64,
-    align: Align,
-    typeface: &Arc<Typeface>,
-) -> Writing {
-    Writing {
-        text,
-        is_math: false,
-        pose,
-        size,
-        align,
-        width: None,
-        is_centred: true,
-        typeface: typeface.clone(),
-    }
-}
+use crate::list::marks::{Extent, Figure, FigurePart, Mark, Stroke};
 
 pub fn extent_of(bounds: Rect) -> Extent {
     Extent {

@@ -7,10 +7,9 @@ use carom_base::formula::Format;
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line, Typeface};
 
-use super::figures::writing;
 use super::instance::DrawingInstance;
 use super::style::Style;
-use crate::list::marks::{Figure, FigurePart, Mark, lines};
+use crate::list::marks::{Figure, FigurePart, Mark, Writing, lines};
 
 impl DrawingInstance<'_, '_> {
     /// They stand along the lines through the origin, or along the edge of the picture where those are out of sight.
@@ -65,7 +64,7 @@ impl DrawingInstance<'_, '_> {
             .chain(up.filter(|(distance, _)| *distance != 0.0))
             .zip(3..)
         {
-            let number = writing(
+            let number = Writing::centred(
                 spelt(distance),
                 Pose::new(place, 0.0),
                 em,

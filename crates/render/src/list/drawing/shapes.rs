@@ -6,10 +6,10 @@ use carom_base::geom::{Contour, Vec2};
 use carom_model::{DrawnShape, Live, Shape};
 
 use super::field;
-use super::figures::{add_lines, writing};
+use super::figures::add_lines;
 use super::instance::DrawingInstance;
 use super::style::Style;
-use crate::list::marks::{Mark, Owner, Solid, Stroke, lines};
+use crate::list::marks::{Mark, Owner, Solid, Stroke, Writing, lines};
 
 impl DrawingInstance<'_, '_> {
     pub fn add_marks(&self, owner: Option<(Owner, usize)>, marks: &mut Vec<Mark>) -> Option<()> {
@@ -123,7 +123,7 @@ impl DrawingInstance<'_, '_> {
                     .viewpoint
                     .appearance
                     .text(text, self.instance.subject())?;
-                let mut writing = writing(
+                let mut writing = Writing::centred(
                     text,
                     style.pose,
                     self.number("size", size).filter(|&size| size > 0.0)?,

@@ -1,7 +1,9 @@
 //! The marks of a text.
 
+use std::sync::Arc;
+
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
-use carom_media::font::{Align, LINE_HEIGHT, Lettering, Line, math};
+use carom_media::font::{Align, LINE_HEIGHT, Lettering, Line, Typeface, math};
 use carom_model::{Caption, Formula, Scene, Subject};
 use carom_sim::Appearance;
 
@@ -10,6 +12,26 @@ use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
 
 impl Writing {
+    /// Plain text, not wrapped, with half of its lines above `pose`.
+    pub fn centred(
+        text: String,
+        pose: Pose,
+        size: f64,
+        align: Align,
+        typeface: &Arc<Typeface>,
+    ) -> Self {
+        Self {
+            text,
+            is_math: false,
+            pose,
+            size,
+            align,
+            width: None,
+            is_centred: true,
+            typeface: typeface.clone(),
+        }
+    }
+
     /// `place` is given points in ems, from `pose`.
     pub fn typeset(&self, place: impl Fn(Vec2) -> Vec2) -> Lettering {
         if self.is_math {
