@@ -29,6 +29,6 @@ pub use gap::{Gap, TOUCHING};
 pub use piece::{Piece, arc_directions, polygon_contains};
 pub use pose::Pose;
 pub use rect::Rect;
-pub use region::{MAX_OUTLINE_CORNERS, OutlineError, Region};
+pub use region::{MAX_OUTLINE_CORNERS, OutlineError, Region, signed_area};
 pub use simplify::simplified;
 pub use vector::{GOLDEN_ANGLE, Vec2, vec2};

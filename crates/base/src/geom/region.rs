@@ -262,7 +262,8 @@ fn edges(contour: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
     (0..contour.len()).map(|index| [contour[index], contour[(index + 1) % contour.len()]])
 }
 
-fn signed_area(contour: &[Vec2]) -> f64 {
+/// Positive for a contour that winds clockwise on screen.
+pub fn signed_area(contour: &[Vec2]) -> f64 {
     edges(contour)
         .map(|[start, end]| (start - contour[0]).cross(end - contour[0]))
         .sum::<f64>()

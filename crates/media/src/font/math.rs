@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use carom_base::geom::{Rect, Vec2, vec2};
+use carom_base::geom::{Rect, Vec2, signed_area, vec2};
 use carom_base::sync::lock;
 use ratex_font::{FontId, katex_ttf_glyph_char};
 use ratex_layout::{
@@ -264,13 +264,8 @@ fn flattened(commands: &[PathCommand], origin: Vec2) -> Vec<Vec<Vec2>> {
 
 /// All items must wind one way, or they would leave holes where they overlap.
 fn clockwise(mut contours: Vec<Vec<Vec2>>) -> Vec<Vec<Vec2>> {
-    let twice_area = |contour: &Vec<Vec2>| -> f64 {
-        let from_first = |index: usize| contour[index] - contour[0];
-        (1..contour.len())
-            .map(|index| from_first(index - 1).cross(from_first(index)))
-            .sum()
-    };
-    if contours.iter().map(twice_area).sum::<f64>() < 0.0 {
+    let area: f64 = contours.iter().map(|contour| signed_area(contour)).sum();
+    if area < 0.0 {
         contours.iter_mut().for_each(|contour| contour.reverse());
     }
     contours
