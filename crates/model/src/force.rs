@@ -24,6 +24,13 @@ pub struct PairForce {
     pub range: f64,
 }
 
+impl PairForce {
+    /// Whether the members of `table` are among `others`.
+    pub fn has_other(&self, table: TableId) -> bool {
+        self.others.is_none_or(|group| group == table)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Attraction {
     /// The constant G.
@@ -39,7 +46,7 @@ impl Force {
 
     /// Whether the members of `table` feel any of it.
     pub fn moves(&self, table: TableId) -> bool {
-        let is_other = |pair: &PairForce| pair.others.is_none_or(|group| group == table);
+        let is_other = |pair: &PairForce| pair.has_other(table);
         self.acts_on(table) || self.pair.as_ref().is_some_and(is_other)
     }
 

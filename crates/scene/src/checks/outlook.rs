@@ -173,7 +173,7 @@ fn kick_seconds(scene: &Scene) -> f64 {
         let pulling = count(&|body| force.pulls_toward(body.table_id())).min(500.0);
         one_kick += feeling * (1.0 / BODY_KICKS_PER_SECOND + pulling / PULLS_PER_SECOND);
         if let Some(pair) = &force.pair {
-            let others = count(&|body| pair.others.is_none_or(|group| group == body.table_id()));
+            let others = count(&|body| pair.has_other(body.table_id()));
             let size = scene.arena.size;
             let share =
                 (std::f64::consts::PI * pair.range * pair.range / (size.x * size.y)).min(1.0);

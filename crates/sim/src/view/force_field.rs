@@ -78,7 +78,7 @@ impl State {
                     ) && force.acts_on(table)
                         && force.pair.as_ref().is_some_and(|pair| {
                             let own = self.population.body(mass.slot).table_id();
-                            pair.others.is_none_or(|others| others == own)
+                            pair.has_other(own)
                         });
                     let source = sources.entry(mass.slot).or_insert(Source {
                         mass,
@@ -118,7 +118,7 @@ fn laws_of(force: &Force, strength: f64, table: TableId) -> Vec<(Group, Law<'_>)
         if force.acts_on(table) {
             laws.push((pair.others, law(true)));
         }
-        if pair.others.is_none_or(|others| others == table) {
+        if pair.has_other(table) {
             laws.push((force.group, law(false)));
         }
     }
