@@ -35,7 +35,7 @@ pub use eval::{
 };
 pub use force::{Attraction, Force, PairForce};
 pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};
-pub use obstacle::{Dimension, Form, MAX_CHANGING_SIDES, MotionBounds, Obstacle, Shape, Surface};
+pub use obstacle::{Form, MAX_CHANGING_SIDES, MotionBounds, Obstacle, Parameter, Shape, Surface};
 pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
     Schedule, Setting, Shatter, Sound, Spawn, Target, Trigger,

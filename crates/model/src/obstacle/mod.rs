@@ -8,4 +8,4 @@ mod trajectory;
 pub use morph::MAX_CHANGING_SIDES;
 pub use obstacle::{Obstacle, Surface};
 pub use shape::{Shape, polygon_corners, star_corners};
-pub use trajectory::{Dimension, Form, MotionBounds};
+pub use trajectory::{Form, MotionBounds, Parameter};

@@ -9,7 +9,7 @@ use carom_base::geom::{
 
 use super::morph::{self, MAX_CHANGING_SIDES};
 use super::shape::Shape;
-use super::trajectory::{Dimension, Form, MotionBounds, Trajectory};
+use super::trajectory::{Form, MotionBounds, Parameter, Trajectory};
 use crate::eval::Property;
 use crate::style::{Outline, Paint};
 use crate::table::TableId;
@@ -152,7 +152,7 @@ impl Obstacle {
 
     /// Makes a regular polygon ready for a change of its sides.
     pub fn allow_morphing(&mut self) {
-        if self.has(Dimension::Sides) {
+        if self.has(Parameter::Sides) {
             self.trajectory_mut();
             self.morphs = true;
             self.pieces = Shape::regular_polygon(MAX_CHANGING_SIDES.into(), 1.0, 0.0)
@@ -174,12 +174,12 @@ impl Obstacle {
     }
 
     /// Whether it has this number of its own, for a rule to change.
-    pub fn has(&self, dimension: Dimension) -> bool {
-        match dimension {
-            Dimension::Radius => !self.shape.has_size(),
-            Dimension::Width | Dimension::Height => self.shape.has_size(),
-            Dimension::Gap => self.shape.is_ring(),
-            Dimension::Sides => (1.0..=MAX_CHANGING_SIDES.into()).contains(&self.form.sides),
+    pub fn has(&self, parameter: Parameter) -> bool {
+        match parameter {
+            Parameter::Radius => !self.shape.has_size(),
+            Parameter::Width | Parameter::Height => self.shape.has_size(),
+            Parameter::Gap => self.shape.is_ring(),
+            Parameter::Sides => (1.0..=MAX_CHANGING_SIDES.into()).contains(&self.form.sides),
             _ => true,
         }
     }
@@ -440,7 +440,7 @@ impl Obstacle {
     }
 
     fn bounds_on_trajectory(&self, piece: Piece, trajectory: &Trajectory) -> Rect {
-        let pose = Pose::new(Vec2::ZERO, trajectory.value(Dimension::Angle, 0.0));
+        let pose = Pose::new(Vec2::ZERO, trajectory.value(Parameter::Angle, 0.0));
         let bounds_of = |form: Form| {
             let (piece, half_width) = self.resized(piece, form);
             let goes_round = trajectory.turns() || self.shape.is_ring() || self.morphs;
@@ -465,7 +465,7 @@ impl Obstacle {
         if let (Some(trajectory), Piece::Segment(start, _), true) =
             (&self.trajectory, piece, self.morphs)
         {
-            return morph::side_number(start) < trajectory[Dimension::Sides].range().1;
+            return morph::side_number(start) < trajectory[Parameter::Sides].range().1;
         }
         if self.trajectory.is_some() || (self.is_static() && matches!(piece, Piece::Segment(..))) {
             return true;
@@ -575,7 +575,7 @@ impl Obstacle {
                 .trajectory
                 .as_ref()
                 .map_or(self.angle + self.spin * time, |trajectory| {
-                    trajectory.value(Dimension::Angle, time)
+                    trajectory.value(Parameter::Angle, time)
                 }),
             Property::Spin => self.spin_at(time),
             Property::Friction => self.surface.friction,

@@ -13,7 +13,7 @@ const NOTHING: f64 = 1e-9;
 
 /// A number of an obstacle that can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dimension {
+pub enum Parameter {
     X,
     Y,
     Angle,
@@ -25,37 +25,37 @@ pub enum Dimension {
     Sides,
 }
 
-impl Dimension {
-    pub const ALL: [Dimension; 9] = [
-        Dimension::X,
-        Dimension::Y,
-        Dimension::Angle,
-        Dimension::Spin,
-        Dimension::Radius,
-        Dimension::Gap,
-        Dimension::Width,
-        Dimension::Height,
-        Dimension::Sides,
+impl Parameter {
+    pub const ALL: [Parameter; 9] = [
+        Parameter::X,
+        Parameter::Y,
+        Parameter::Angle,
+        Parameter::Spin,
+        Parameter::Radius,
+        Parameter::Gap,
+        Parameter::Width,
+        Parameter::Height,
+        Parameter::Sides,
     ];
-    pub const SIZES: [Dimension; 5] = [
-        Dimension::Radius,
-        Dimension::Gap,
-        Dimension::Width,
-        Dimension::Height,
-        Dimension::Sides,
+    pub const SIZES: [Parameter; 5] = [
+        Parameter::Radius,
+        Parameter::Gap,
+        Parameter::Width,
+        Parameter::Height,
+        Parameter::Sides,
     ];
 
-    pub fn of(property: Property) -> Option<Dimension> {
+    pub fn of(property: Property) -> Option<Parameter> {
         Some(match property {
-            Property::X => Dimension::X,
-            Property::Y => Dimension::Y,
-            Property::Angle => Dimension::Angle,
-            Property::Spin => Dimension::Spin,
-            Property::Radius => Dimension::Radius,
-            Property::Gap => Dimension::Gap,
-            Property::Width => Dimension::Width,
-            Property::Height => Dimension::Height,
-            Property::Sides => Dimension::Sides,
+            Property::X => Parameter::X,
+            Property::Y => Parameter::Y,
+            Property::Angle => Parameter::Angle,
+            Property::Spin => Parameter::Spin,
+            Property::Radius => Parameter::Radius,
+            Property::Gap => Parameter::Gap,
+            Property::Width => Parameter::Width,
+            Property::Height => Parameter::Height,
+            Property::Sides => Parameter::Sides,
             _ => return None,
         })
     }
@@ -85,86 +85,86 @@ pub struct MotionBounds {
     pub lasts: f64,
 }
 
-/// By [`Dimension`].
+/// By [`Parameter`].
 #[derive(Clone, Debug, Default)]
 pub struct Trajectory([Track; 9]);
 
-impl Index<Dimension> for Trajectory {
+impl Index<Parameter> for Trajectory {
     type Output = Track;
-    fn index(&self, dimension: Dimension) -> &Track {
-        &self.0[dimension as usize]
+    fn index(&self, parameter: Parameter) -> &Track {
+        &self.0[parameter as usize]
     }
 }
 
-impl IndexMut<Dimension> for Trajectory {
-    fn index_mut(&mut self, dimension: Dimension) -> &mut Track {
-        &mut self.0[dimension as usize]
+impl IndexMut<Parameter> for Trajectory {
+    fn index_mut(&mut self, parameter: Parameter) -> &mut Track {
+        &mut self.0[parameter as usize]
     }
 }
 
 impl Trajectory {
-    /// The values are by [`Dimension`].
+    /// The values are by [`Parameter`].
     pub fn fixed(values: [f64; 9]) -> Trajectory {
         Trajectory(values.map(Track::fixed))
     }
 
-    pub fn value(&self, dimension: Dimension, time: f64) -> f64 {
-        let value = self[dimension].at(time);
-        match dimension {
-            Dimension::X | Dimension::Y | Dimension::Spin => value,
-            Dimension::Angle => value + self[Dimension::Spin].area(time),
-            Dimension::Gap => value.clamp(0.0, 360.0),
-            Dimension::Sides => morph::within_limits(value),
-            Dimension::Radius | Dimension::Width | Dimension::Height => value.max(NOTHING),
+    pub fn value(&self, parameter: Parameter, time: f64) -> f64 {
+        let value = self[parameter].at(time);
+        match parameter {
+            Parameter::X | Parameter::Y | Parameter::Spin => value,
+            Parameter::Angle => value + self[Parameter::Spin].area(time),
+            Parameter::Gap => value.clamp(0.0, 360.0),
+            Parameter::Sides => morph::within_limits(value),
+            Parameter::Radius | Parameter::Width | Parameter::Height => value.max(NOTHING),
         }
     }
 
     pub fn pose(&self, time: f64) -> Pose {
-        let position = vec2(self[Dimension::X].at(time), self[Dimension::Y].at(time));
-        Pose::new(position, self.value(Dimension::Angle, time))
+        let position = vec2(self[Parameter::X].at(time), self[Parameter::Y].at(time));
+        Pose::new(position, self.value(Parameter::Angle, time))
     }
 
     pub fn velocity(&self, time: f64) -> Vec2 {
         vec2(
-            self[Dimension::X].trend(time).rate,
-            self[Dimension::Y].trend(time).rate,
+            self[Parameter::X].trend(time).rate,
+            self[Parameter::Y].trend(time).rate,
         )
     }
 
     /// Degrees per unit of time.
     pub fn spin(&self, time: f64) -> f64 {
-        self[Dimension::Spin].at(time) + self[Dimension::Angle].trend(time).rate
+        self[Parameter::Spin].at(time) + self[Parameter::Angle].trend(time).rate
     }
 
-    fn form_of(value: impl Fn(Dimension) -> f64) -> Form {
+    fn form_of(value: impl Fn(Parameter) -> f64) -> Form {
         Form {
-            radius: value(Dimension::Radius),
-            gap: value(Dimension::Gap),
-            size: vec2(value(Dimension::Width), value(Dimension::Height)),
-            sides: value(Dimension::Sides),
+            radius: value(Parameter::Radius),
+            gap: value(Parameter::Gap),
+            size: vec2(value(Parameter::Width), value(Parameter::Height)),
+            sides: value(Parameter::Sides),
         }
     }
 
     pub fn form(&self, time: f64) -> Form {
-        Trajectory::form_of(|dimension| self.value(dimension, time))
+        Trajectory::form_of(|parameter| self.value(parameter, time))
     }
 
     pub fn form_rates(&self, time: f64) -> Form {
-        Trajectory::form_of(|dimension| self[dimension].trend(time).rate)
+        Trajectory::form_of(|parameter| self[parameter].trend(time).rate)
     }
 
     /// The least and the greatest of each size.
     pub fn extreme_forms(&self) -> [Form; 2] {
         [
-            Trajectory::form_of(|dimension| self[dimension].range().0.max(NOTHING)),
-            Trajectory::form_of(|dimension| self[dimension].range().1.max(NOTHING)),
+            Trajectory::form_of(|parameter| self[parameter].range().0.max(NOTHING)),
+            Trajectory::form_of(|parameter| self[parameter].range().1.max(NOTHING)),
         ]
     }
 
     /// Holds every position that it takes.
     pub fn positions(&self) -> Rect {
-        let (left, right) = self[Dimension::X].range();
-        let (top, bottom) = self[Dimension::Y].range();
+        let (left, right) = self[Parameter::X].range();
+        let (top, bottom) = self[Parameter::Y].range();
         Rect {
             min: vec2(left, top),
             max: vec2(right, bottom),
@@ -172,11 +172,11 @@ impl Trajectory {
     }
 
     pub fn turns(&self) -> bool {
-        !self[Dimension::Angle].is_fixed() || self[Dimension::Spin].range() != (0.0, 0.0)
+        !self[Parameter::Angle].is_fixed() || self[Parameter::Spin].range() != (0.0, 0.0)
     }
 
     pub fn changes_size(&self) -> bool {
-        Dimension::SIZES.iter().any(|&size| !self[size].is_fixed())
+        Parameter::SIZES.iter().any(|&size| !self[size].is_fixed())
     }
 
     pub fn motion_bounds(&self, time: f64) -> MotionBounds {
@@ -186,8 +186,8 @@ impl Trajectory {
             .iter()
             .map(|trend| trend.lasts)
             .fold(f64::INFINITY, f64::min);
-        let reach = |dimension: Dimension, top_rate: f64| {
-            self[dimension].at(time).abs()
+        let reach = |parameter: Parameter, top_rate: f64| {
+            self[parameter].at(time).abs()
                 + if top_rate > 0.0 {
                     top_rate * lasts
                 } else {
@@ -196,7 +196,7 @@ impl Trajectory {
         };
         // A ring's ends each move by half of its gap, round a radius that may be changing too.
         let largest_radius = if gap.top_rate > 0.0 {
-            reach(Dimension::Radius, radius.top_rate)
+            reach(Parameter::Radius, radius.top_rate)
         } else {
             0.0
         };
@@ -206,7 +206,7 @@ impl Trajectory {
         let mut bounds = MotionBounds {
             speed: vec2(x.top_rate, y.top_rate).length(),
             acceleration: vec2(x.top_bend, y.top_bend).length(),
-            spin: (reach(Dimension::Spin, spin.top_rate) + angle.top_rate).to_radians(),
+            spin: (reach(Parameter::Spin, spin.top_rate) + angle.top_rate).to_radians(),
             spin_change: (spin.top_rate + angle.top_bend).to_radians(),
             swell: radius.top_rate
                 + largest_radius * opening
@@ -217,8 +217,8 @@ impl Trajectory {
             lasts,
         };
         if sides.top_rate > 0.0 {
-            let largest_radius = reach(Dimension::Radius, radius.top_rate);
-            let corners = morph::corner_bounds(&self[Dimension::Sides], time, lasts);
+            let largest_radius = reach(Parameter::Radius, radius.top_rate);
+            let corners = morph::corner_bounds(&self[Parameter::Sides], time, lasts);
             bounds.spin += corners.spin;
             bounds.swell += largest_radius * corners.spin;
             bounds.swell_change += 2.0 * radius.top_rate * corners.spin
@@ -228,45 +228,45 @@ impl Trajectory {
         bounds
     }
 
-    /// Changes a dimension by the ramp's amount; or with `is_absolute`, to it. Nothing before `now` is asked again.
+    /// Changes a parameter by the ramp's amount; or with `is_absolute`, to it. Nothing before `now` is asked again.
     /// Changes that overlap go no faster together than `top_rate`.
     pub fn change(
         &mut self,
-        dimension: Dimension,
+        parameter: Parameter,
         mut ramp: Ramp,
         is_absolute: bool,
         now: f64,
         top_rate: f64,
     ) {
         if is_absolute {
-            if dimension == Dimension::Sides {
+            if parameter == Parameter::Sides {
                 ramp.amount = morph::within_limits(ramp.amount.round());
             }
-            self[dimension].halt(ramp.start);
-            ramp.amount -= if dimension == Dimension::Angle {
-                self.value(dimension, ramp.end)
+            self[parameter].halt(ramp.start);
+            ramp.amount -= if parameter == Parameter::Angle {
+                self.value(parameter, ramp.end)
             } else {
-                self[dimension].at(ramp.end)
+                self[parameter].at(ramp.end)
             };
-        } else if dimension == Dimension::Sides {
-            let track = &self[dimension];
+        } else if parameter == Parameter::Sides {
+            let track = &self[parameter];
             let last = track.at(ramp.end.max(track.last_ramp_end()));
             ramp.amount = morph::within_limits((last + ramp.amount).round()) - last;
-        } else if dimension == Dimension::Gap {
+        } else if parameter == Parameter::Gap {
             // A gap that is shut cannot be shut further, to be owed later.
-            let track = &self[dimension];
+            let track = &self[parameter];
             ramp.amount = ramp
                 .amount
                 .max(-track.at(ramp.end.max(track.last_ramp_end())).max(0.0));
         }
-        self[dimension].add_or_queue(ramp, now, top_rate);
+        self[parameter].add_or_queue(ramp, now, top_rate);
     }
 
     /// When, after `time`, it has shrunk to nothing.
     pub fn vanishing_time(&self, time: f64) -> Option<f64> {
-        let lengths = [Dimension::Radius, Dimension::Width, Dimension::Height];
+        let lengths = [Parameter::Radius, Parameter::Width, Parameter::Height];
         let shrunk = lengths.map(|length| self[length].onset(time, |value| value <= NOTHING));
-        let gap = &self[Dimension::Gap];
+        let gap = &self[Parameter::Gap];
         let opened = gap
             .onset(time, |value| value >= 360.0 - NOTHING)
             .filter(|_| !gap.repeats());

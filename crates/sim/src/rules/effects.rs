@@ -4,7 +4,7 @@ use carom_base::color::Rgba;
 use carom_base::error::Result;
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Assignment, Dimension, Evaluator, Facts, Fault, Formula, Item, ItemAction, LinkValue, Paint,
+    Assignment, Evaluator, Facts, Fault, Formula, Item, ItemAction, LinkValue, Paint, Parameter,
     Property, Ramp, Role, Rule, SceneAction, Setting, Spawn, Subject, Target, TriggerContext,
 };
 
@@ -455,10 +455,10 @@ impl<'a> Firing<'a, '_> {
             }
             (Setting::Own(property), Item::Obstacle(index)) => {
                 result_of(state.property(target, property))?;
-                if let Some(dimension) = Dimension::of(property) {
+                if let Some(parameter) = Parameter::of(property) {
                     state.change_obstacle(
                         index,
-                        dimension,
+                        parameter,
                         self.ramp(state, value, over),
                         !is_added,
                     );
@@ -496,12 +496,12 @@ impl<'a> Firing<'a, '_> {
                 .swelling(state, over, self.rule.ease)
                 .grow(state, growth),
             Item::Obstacle(index) => {
-                for (dimension, amount) in [
-                    (Dimension::Radius, growth),
-                    (Dimension::Width, 2.0 * growth),
-                    (Dimension::Height, 2.0 * growth),
+                for (parameter, amount) in [
+                    (Parameter::Radius, growth),
+                    (Parameter::Width, 2.0 * growth),
+                    (Parameter::Height, 2.0 * growth),
                 ] {
-                    state.change_obstacle(index, dimension, self.ramp(state, amount, over), false);
+                    state.change_obstacle(index, parameter, self.ramp(state, amount, over), false);
                 }
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use carom_model::{
-    Body, Dimension, ItemAction, LinkKind, Motion, Obstacle, Rule, Scene, Shape, SolverKind,
+    Body, ItemAction, LinkKind, Motion, Obstacle, Parameter, Rule, Scene, Shape, SolverKind,
 };
 use carom_physics::{ContactTarget, Link, links};
 
@@ -177,7 +177,7 @@ fn is_closed(obstacle: &Obstacle) -> bool {
                 && obstacle
                     .trajectory
                     .as_ref()
-                    .is_none_or(|trajectory| trajectory[Dimension::Gap].is_fixed())
+                    .is_none_or(|trajectory| trajectory[Parameter::Gap].is_fixed())
         }
         Shape::Polygon { .. } | Shape::Outline { .. } => true,
         Shape::Ellipse { size, .. } => size.y > 50.0,

@@ -1,6 +1,6 @@
 //! Changes and removes obstacles.
 
-use carom_model::{Dimension, Item, Obstacle, Ramp};
+use carom_model::{Item, Obstacle, Parameter, Ramp};
 use carom_physics::ContactTarget;
 use carom_physics::links::Anchor;
 
@@ -16,32 +16,32 @@ impl State {
         self.solver.scenery_mut().obstacle_mut(index)
     }
 
-    /// Changes a dimension of an obstacle by the ramp's amount; or with `is_absolute`, to it.
+    /// Changes a parameter of an obstacle by the ramp's amount; or with `is_absolute`, to it.
     pub(crate) fn change_obstacle(
         &mut self,
         index: usize,
-        dimension: Dimension,
+        parameter: Parameter,
         ramp: Ramp,
         is_absolute: bool,
     ) {
         let time = self.time;
         let top_speed = TOP_SPEED / self.scene.clock.second;
         let obstacle = self.obstacle_mut(index);
-        if obstacle.has(dimension) {
-            let top_rate = match dimension {
-                Dimension::Angle | Dimension::Gap => {
+        if obstacle.has(parameter) {
+            let top_rate = match parameter {
+                Parameter::Angle | Parameter::Gap => {
                     (top_speed / obstacle.extent(time)).to_degrees()
                 }
-                Dimension::Sides => {
+                Parameter::Sides => {
                     let form = obstacle.form_at(time);
                     top_speed * form.sides / (std::f64::consts::TAU * form.radius)
                 }
-                Dimension::Spin => f64::INFINITY,
+                Parameter::Spin => f64::INFINITY,
                 _ => top_speed,
             };
             obstacle
                 .trajectory_mut()
-                .change(dimension, ramp, is_absolute, time, top_rate);
+                .change(parameter, ramp, is_absolute, time, top_rate);
             self.solver.change_trajectory(index, time);
             self.plan_vanishing(index);
             self.note(Change::Moved(Item::Obstacle(index)));

@@ -3,7 +3,7 @@
 use carom_base::formula::Type;
 use carom_base::geom::Disc;
 use carom_base::span::Span;
-use carom_model::{Bounds, Dimension, Obstacle, Shape, TableId, Timed, Vary};
+use carom_model::{Bounds, Obstacle, Parameter, Shape, TableId, Timed, Vary};
 use serde_json::{Value as Json, json};
 
 use crate::compile::{Scope, When};
@@ -103,9 +103,9 @@ pub fn read_pulleys(
         }
         let moves = |obstacle: &&Obstacle| {
             obstacle.trajectory.as_ref().is_some_and(|trajectory| {
-                [Dimension::X, Dimension::Y, Dimension::Radius]
+                [Parameter::X, Parameter::Y, Parameter::Radius]
                     .iter()
-                    .any(|&dimension| !trajectory[dimension].is_fixed())
+                    .any(|&parameter| !trajectory[parameter].is_fixed())
             })
         };
         if named.iter().any(moves) {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Clock, Coloring, Curve, Dimension, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle,
-    Outline, Property, Recipe, Repeat, Shape, Surface, TableId, Track,
+    Clock, Coloring, Curve, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle, Outline,
+    Parameter, Property, Recipe, Repeat, Shape, Surface, TableId, Track,
 };
 
 use super::keys::{Drawing, ObstacleKeys, ObstacleLayer, ShapeKind, check_shape};
@@ -127,7 +127,7 @@ pub fn read(
         let curves = obstacle
             .trajectory
             .iter()
-            .flat_map(|trajectory| Dimension::ALL.map(|dimension| trajectory[dimension].curve()));
+            .flat_map(|trajectory| Parameter::ALL.map(|parameter| trajectory[parameter].curve()));
         obstacles.knots += curves.flatten().map(Curve::knot_count).sum::<usize>();
         if obstacles.knots > MAX_KNOTS {
             return context.problems.error(keys.span, "too many obstacles follow formulas of `time`", format!("the limit is {MAX_KNOTS} smooth pieces in all: use fewer, or keyframes that repeat"));
@@ -152,24 +152,24 @@ fn too_many<T>(keys: &ObstacleKeys, problems: &mut Problems) -> Option<T> {
     )
 }
 
-/// The key that gives a dimension, and where it is written.
-fn key_of(keys: &ObstacleKeys, dimension: Dimension) -> Option<(&Moving, Span)> {
-    Some(match dimension {
-        Dimension::X => (&keys.position.as_ref()?.0[0], keys.position.span),
-        Dimension::Y => (&keys.position.as_ref()?.0[1], keys.position.span),
-        Dimension::Angle => (&keys.angle, keys.angle.span),
-        Dimension::Radius => (keys.radius.as_ref()?, keys.radius.span),
-        Dimension::Gap => (&keys.gap, keys.gap.span),
-        Dimension::Width => (keys.side(0)?, keys.size.span),
-        Dimension::Height => (keys.side(1)?, keys.size.span),
-        Dimension::Spin | Dimension::Sides => return None,
+/// The key that gives a parameter, and where it is written.
+fn key_of(keys: &ObstacleKeys, parameter: Parameter) -> Option<(&Moving, Span)> {
+    Some(match parameter {
+        Parameter::X => (&keys.position.as_ref()?.0[0], keys.position.span),
+        Parameter::Y => (&keys.position.as_ref()?.0[1], keys.position.span),
+        Parameter::Angle => (&keys.angle, keys.angle.span),
+        Parameter::Radius => (keys.radius.as_ref()?, keys.radius.span),
+        Parameter::Gap => (&keys.gap, keys.gap.span),
+        Parameter::Width => (keys.side(0)?, keys.size.span),
+        Parameter::Height => (keys.side(1)?, keys.size.span),
+        Parameter::Spin | Parameter::Sides => return None,
     })
 }
 
 fn sources<'a>(keys: &'a ObstacleKeys, coloring: &'a Coloring, property: Property) -> Sources<'a> {
     match (
         property,
-        Dimension::of(property).and_then(|dimension| key_of(keys, dimension)),
+        Parameter::of(property).and_then(|parameter| key_of(keys, parameter)),
     ) {
         (_, Some((value, _))) => (value.formulas(), Vec::new()),
         (Property::Sides, _) => (
@@ -195,11 +195,11 @@ impl Recipe for ObstacleRecipe<'_> {
     }
 
     fn property(&self, property: Property, resolver: &KeyResolver) -> f64 {
-        match (property, Dimension::of(property)) {
+        match (property, Parameter::of(property)) {
             (Property::Width | Property::Height, _) if self.keys.size.is_none() => {
                 2.0 * resolver.own(Property::Radius)
             }
-            (_, Some(dimension)) => self.track(dimension, resolver).at(0.0),
+            (_, Some(parameter)) => self.track(parameter, resolver).at(0.0),
             (Property::Color, _) => self
                 .coloring
                 .pick(resolver.item, self.count, |formula| {
@@ -255,16 +255,16 @@ impl ObstacleRecipe<'_> {
         };
     }
 
-    fn track(&self, dimension: Dimension, resolver: &KeyResolver) -> Track {
+    fn track(&self, parameter: Parameter, resolver: &KeyResolver) -> Track {
         let offset = self
             .layout
             .map_or(Vec2::ZERO, |layout| layout.offset(resolver.item.index));
         let is_square = matches!(*self.keys.size, Some(Size::Same(_)));
-        let (key, axis, offset, default) = match dimension {
-            Dimension::X => ("position", 0, offset.x, self.origin.x),
-            Dimension::Y => ("position", 1, offset.y, self.origin.y),
-            Dimension::Spin => return Track::fixed(resolver.get("spin", &self.keys.spin)),
-            Dimension::Sides => {
+        let (key, axis, offset, default) = match parameter {
+            Parameter::X => ("position", 0, offset.x, self.origin.x),
+            Parameter::Y => ("position", 1, offset.y, self.origin.y),
+            Parameter::Spin => return Track::fixed(resolver.get("spin", &self.keys.spin)),
+            Parameter::Sides => {
                 return Track::fixed(
                     self.keys
                         .sides
@@ -272,13 +272,13 @@ impl ObstacleRecipe<'_> {
                         .map_or(0.0, |sides| resolver.get("sides", sides)),
                 );
             }
-            Dimension::Angle => ("angle", 0, 0.0, 0.0),
-            Dimension::Radius => ("radius", 0, 0.0, 0.0),
-            Dimension::Gap => ("gap", 0, 0.0, 0.0),
-            Dimension::Width => ("size", 0, 0.0, 0.0),
-            Dimension::Height => ("size", usize::from(!is_square), 0.0, 0.0),
+            Parameter::Angle => ("angle", 0, 0.0, 0.0),
+            Parameter::Radius => ("radius", 0, 0.0, 0.0),
+            Parameter::Gap => ("gap", 0, 0.0, 0.0),
+            Parameter::Width => ("size", 0, 0.0, 0.0),
+            Parameter::Height => ("size", usize::from(!is_square), 0.0, 0.0),
         };
-        match key_of(self.keys, dimension) {
+        match key_of(self.keys, parameter) {
             None => Track::fixed(default + offset),
             Some((Moving::Fixed(value), _)) => {
                 Track::fixed(resolver.get_along(key, value, axis) + offset)
@@ -294,15 +294,15 @@ impl ObstacleRecipe<'_> {
     /// As [`ObstacleRecipe::track`], which gives a formula of `time` only its value now.
     fn whole_track(
         &self,
-        dimension: Dimension,
+        parameter: Parameter,
         resolver: &KeyResolver,
         problems: &mut Problems,
     ) -> Option<Track> {
-        let track = self.track(dimension, resolver);
-        match key_of(self.keys, dimension) {
+        let track = self.track(parameter, resolver);
+        match key_of(self.keys, parameter) {
             Some((Moving::Fixed(value), span)) if value.reads_time() => {
                 let value_at = |time: f64| {
-                    resolver.at_time(time, |later| self.track(dimension, later).at(0.0))
+                    resolver.at_time(time, |later| self.track(parameter, later).at(0.0))
                 };
                 match Curve::following(value_at, 0.0..self.clock.end, self.clock.second) {
                     Ok(curve) => Some(Track::following(curve)),
@@ -316,7 +316,7 @@ impl ObstacleRecipe<'_> {
                 }
             }
             Some((Moving::Keyed(_), span)) => {
-                check_smooth(track.keyframes()?, dimension, span, problems).map(|()| track)
+                check_smooth(track.keyframes()?, parameter, span, problems).map(|()| track)
             }
             _ => Some(track),
         }
@@ -358,18 +358,18 @@ impl ObstacleRecipe<'_> {
         problems: &mut Problems,
     ) -> Option<Obstacle> {
         let keys = self.keys;
-        let mut tracks = Dimension::ALL.map(|_| Track::default());
-        for (dimension, track) in Dimension::ALL.into_iter().zip(&mut tracks) {
-            *track = self.whole_track(dimension, resolver, problems)?;
+        let mut tracks = Parameter::ALL.map(|_| Track::default());
+        for (parameter, track) in Parameter::ALL.into_iter().zip(&mut tracks) {
+            *track = self.whole_track(parameter, resolver, problems)?;
         }
         let [x, y, angle, spin, ..] = tracks.each_ref().map(|track| track.at(0.0));
         let shape = self.shape(kind, drawing, &mut tracks, resolver);
         let mut form = shape.form();
         if keys.sides.is_some() || kind == ShapeKind::Star {
-            form.radius = largest(&tracks[Dimension::Radius as usize]);
+            form.radius = largest(&tracks[Parameter::Radius as usize]);
         }
         if kind == ShapeKind::Polygon {
-            form.sides = tracks[Dimension::Sides as usize].at(0.0);
+            form.sides = tracks[Parameter::Sides as usize].at(0.0);
         }
         let mut obstacle = Obstacle {
             table: self.table,
@@ -410,9 +410,9 @@ impl ObstacleRecipe<'_> {
             },
             label: looks.label,
         };
-        for (dimension, track) in Dimension::ALL.into_iter().zip(tracks) {
-            if !track.is_fixed() && obstacle.has(dimension) {
-                obstacle.trajectory_mut()[dimension] = track;
+        for (parameter, track) in Parameter::ALL.into_iter().zip(tracks) {
+            if !track.is_fixed() && obstacle.has(parameter) {
+                obstacle.trajectory_mut()[parameter] = track;
             }
         }
         Some(obstacle)
@@ -513,7 +513,7 @@ fn largest(track: &Track) -> f64 {
 /// A surface that jumped would pass through bodies.
 fn check_smooth(
     keyframes: &Keyframes<f64>,
-    dimension: Dimension,
+    parameter: Parameter,
     span: Span,
     problems: &mut Problems,
 ) -> Option<()> {
@@ -531,7 +531,7 @@ fn check_smooth(
         );
     }
     let (first, last) = (keys[0], keys[keys.len() - 1]);
-    let jump = if dimension == Dimension::Angle {
+    let jump = if parameter == Parameter::Angle {
         (last.1 - first.1) % 360.0
     } else {
         last.1 - first.1

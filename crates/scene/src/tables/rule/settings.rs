@@ -2,7 +2,7 @@
 
 use carom_base::formula::Type;
 use carom_model::{
-    Bounds, Dimension, Formula, MAX_CHANGING_SIDES, MotorPart, Obstacle, Property, Setting, TableId,
+    Bounds, Formula, MAX_CHANGING_SIDES, MotorPart, Obstacle, Parameter, Property, Setting, TableId,
 };
 
 use crate::compile::{Among, Scope};
@@ -248,9 +248,9 @@ fn is_key_of_items(name: &str) -> bool {
 }
 
 fn some_obstacle_has(name: &str, change: &Change, scope: &Scope) -> bool {
-    let Some(dimension) = Property::named(name)
+    let Some(parameter) = Property::named(name)
         .or(Property::yielding(name))
-        .and_then(Dimension::of)
+        .and_then(Parameter::of)
     else {
         return false;
     };
@@ -263,5 +263,5 @@ fn some_obstacle_has(name: &str, change: &Change, scope: &Scope) -> bool {
                 .may_come_from(obstacle.table_id(), scope.symbols)
         })
         .peekable();
-    possible.peek().is_none() || possible.any(|obstacle| obstacle.has(dimension))
+    possible.peek().is_none() || possible.any(|obstacle| obstacle.has(parameter))
 }

@@ -4,7 +4,7 @@ use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
 use carom_model::{
-    Bounds, Clock, Dimension, Ease, Formula, FormulaSource, ItemAction, Obstacle, Partner,
+    Bounds, Clock, Ease, Formula, FormulaSource, ItemAction, Obstacle, Parameter, Partner,
     Property, Role, Rule, Schedule, Setting, Side, TableId, Target, Trigger,
 };
 
@@ -234,7 +234,7 @@ pub fn read(
             && each.own.may_be_body()
             && rule.over.constant() != Some(0.0));
     check_uniting(keys, &cast, context.problems);
-    let moves = if cast.targets(symbols).may_be_obstacle() && changes_dimensions(&rule) {
+    let moves = if cast.targets(symbols).may_be_obstacle() && changes_parameters(&rule) {
         cast.targets(symbols)
     } else {
         Among::Nothing
@@ -303,11 +303,11 @@ fn note_needs(keys: &RuleKeys, rule: &Rule, needs: &mut SolverNeeds) {
     needs.loses_energy |= changes(Property::Restitution);
 }
 
-fn changes_dimensions(rule: &Rule) -> bool {
-    let is_dimension = |setting: Setting| matches!(setting, Setting::Own(property) if Dimension::of(property).is_some());
+fn changes_parameters(rule: &Rule) -> bool {
+    let is_parameter = |setting: Setting| matches!(setting, Setting::Own(property) if Parameter::of(property).is_some());
     rule.assignments
         .iter()
-        .any(|assignment| is_dimension(assignment.setting))
+        .any(|assignment| is_parameter(assignment.setting))
         || rule
             .item_actions
             .iter()
