@@ -2,6 +2,7 @@
 
 use carom_base::error::Result;
 use carom_encode::png;
+use carom_model::Scene;
 use carom_physics::ContactTarget;
 use carom_sim::{Event, EventKind, Record};
 
@@ -85,7 +86,7 @@ fn follow(source: FrameSource) -> Result<(EventSummary, Vec<(u32, Snapshot)>)> {
         world.advance_to_frame(frame)?;
         events.sounds += world.take_cues().len() as u64;
         for event in world.take_events() {
-            note(&mut events, &event, source.scene.clock.second);
+            note(&mut events, &event, source.scene);
         }
         if (0..=4).any(|quarter| frame == last * quarter / 4) {
             states.push((frame, Snapshot::of(world.state(), Origin::MAX_ITEMS)));
@@ -94,7 +95,7 @@ fn follow(source: FrameSource) -> Result<(EventSummary, Vec<(u32, Snapshot)>)> {
     Ok((events, states))
 }
 
-fn note(events: &mut EventSummary, event: &Event, second: f64) {
+fn note(events: &mut EventSummary, event: &Event, scene: &Scene) {
     match (event.kind, event.other) {
         (EventKind::Hit, _) => events.hits += 1,
         (EventKind::Spawn, _) => events.born += 1,
@@ -115,5 +116,8 @@ fn note(events: &mut EventSummary, event: &Event, second: f64) {
         EventKind::Spawn => format!("{body} is born"),
         EventKind::Remove | EventKind::Exit => format!("{} is removed", other.unwrap_or(body)),
     };
-    *line = format!("{:.3} s: {what}", event.time / second);
+    *line = format!(
+        "{}: {what}",
+        scene.units.spell_time(event.time / scene.clock.second, 3)
+    );
 }

@@ -1,7 +1,7 @@
 //! What the page shows of a body that was clicked.
 
 use carom_base::geom::Vec2;
-use carom_model::{Facts, Naming, Property, TableId};
+use carom_model::{Dimension, Facts, Naming, Property, TableId};
 use carom_sim::{BodyState, State};
 
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ pub fn body(state: &State, pick: Pick) -> Value {
         "index": seen.body.index,
         "position": [seen.motion.position.x, seen.motion.position.y],
         "reach": seen.body.reach(),
-        "speed": seen.motion.velocity.length(),
+        "speed": state.scene.units.to_scene(Dimension::SPEED, seen.motion.velocity.length()),
         "vars": vars,
     })
 }

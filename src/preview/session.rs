@@ -1,5 +1,6 @@
 //! Works on one version of a scene, on threads of its own.
 
+use carom_base::geom::Vec2;
 use serde_json::{Value, json};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use carom_base::error::Result;
 use carom_base::sync::lock;
-use carom_model::Scene;
+use carom_model::{Dimension, Scene};
 use carom_render::TrailMemory;
 use carom_sim::{Prepass, Supervisor};
 
@@ -81,6 +82,13 @@ impl Session {
             .map(|warning| warning.render(false))
             .collect();
         warnings.extend(progress.warnings.iter().cloned());
+        let units = &scene.units;
+        let time_unit = if scene.clock.second == 1.0 {
+            "s"
+        } else {
+            "frame"
+        };
+        let pixel = units.pair_to_scene(Dimension::OFFSET, Vec2::splat(1.0));
         json!({
             "frames": progress.frames,
             "ready": progress.ready,
@@ -92,7 +100,9 @@ impl Session {
             "height": scene.canvas.view.y,
             "seed": scene.seed.to_string(),
             "solver": scene.physics.solver.name(),
-            "speedUnit": if scene.clock.second == 1.0 { "px/s" } else { "px/frame" },
+            "speedUnit": format!("{}/{time_unit}", units.length_name),
+            "origin": [units.origin.x, units.origin.y],
+            "pixel": [pixel.x, pixel.y],
             "hasSound": scene.has_sound(),
             "warnings": warnings.join("\n\n"),
         })

@@ -36,6 +36,16 @@ impl Bounds {
         }
     }
 
+    /// With the same signs, but any size from 1 / `largest` to `largest`.
+    pub fn widened(self, largest: f64) -> Bounds {
+        let min = if self.min < 0.0 {
+            -largest
+        } else {
+            self.min.min(1.0 / largest)
+        };
+        Bounds::real(min, largest)
+    }
+
     pub fn holds(self, value: f64) -> bool {
         (self.min..=self.max).contains(&value) && !(self.whole && value.fract() != 0.0)
     }

@@ -22,9 +22,10 @@ mod spawn;
 mod style;
 mod table;
 mod time;
+mod units;
 
 pub use arena::Arena;
-pub use body::{Body, BodyShape, MassLaw, Motion, Mount, PosedShape, SpeedLimits};
+pub use body::{Body, BodyShape, MassBasis, MassLaw, Motion, Mount, PosedShape, SpeedLimits};
 pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{
@@ -56,3 +57,4 @@ pub use style::{
 };
 pub use table::{Group, Ignores, TableId};
 pub use time::{Clock, Curve, CurveError, Ease, Keyframes, Pacing, Ramp, Repeat, Track};
+pub use units::{Conversion, Dimension, Units};

@@ -20,12 +20,14 @@ use crate::style::SceneStyle;
 use crate::style::{Camera, Canvas, Coloring, Gradient, Live, LivePaint, Paint};
 use crate::table::{Ignores, TableId};
 use crate::time::{Clock, Pacing};
+use crate::units::Units;
 
 pub struct Scene {
     /// The file's name, for messages.
     pub name: String,
     pub seed: i64,
     pub canvas: Canvas,
+    pub units: Units,
     pub clock: Clock,
     pub pacing: Pacing,
     pub arena: Arc<Arena>,
@@ -130,6 +132,7 @@ impl Scene {
             name: self.name.clone(),
             kind: self.physics.solver,
             second: self.clock.second,
+            units: self.units.clone(),
             size: self.canvas.size,
             precision: self.physics.precision,
             speeds: self.physics.speeds,
@@ -150,6 +153,11 @@ impl Scene {
                 .iter()
                 .any(|obstacle| !obstacle.is_static()),
         }
+    }
+
+    /// Where a body has no potential energy.
+    pub fn datum(&self) -> Vec2 {
+        self.units.datum(self.canvas.size)
     }
 
     /// Whether any rule has `play`.

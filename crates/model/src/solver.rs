@@ -7,6 +7,7 @@ use carom_base::geom::Vec2;
 use crate::arena::Arena;
 use crate::body::SpeedLimits;
 use crate::table::Ignores;
+use crate::units::Units;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SolverKind {
@@ -32,6 +33,8 @@ pub struct SolverSetup {
     pub kind: SolverKind,
     /// One second, in the scene's unit of time.
     pub second: f64,
+    /// For messages.
+    pub units: Units,
     /// The size of the canvas, px.
     pub size: Vec2,
     /// Multiplies the steps and the kicks a second.
@@ -51,6 +54,11 @@ pub struct SolverSetup {
 }
 
 impl SolverSetup {
+    /// A simulated time, for a message.
+    pub fn spell_time(&self, time: f64, decimals: usize) -> String {
+        self.units.spell_time(time / self.second, decimals)
+    }
+
     /// The step rate of the rigid solver and of the grain solver.
     pub fn steps_per_second(&self) -> f64 {
         STEPS_PER_SECOND * f64::from(self.precision)

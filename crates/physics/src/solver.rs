@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carom_base::error::{Diagnostic, Error, Result, short};
+use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::Vec2;
 use carom_model::{Body, Item, Motion, Side, SolverSetup, TableId, Touch};
 
@@ -94,9 +94,9 @@ pub struct Pinch {
 impl Pinch {
     pub fn warning(self, setup: &SolverSetup) -> Diagnostic {
         let Pinch { id, obstacle, time } = self;
-        let seconds = time / setup.second;
+        let time = setup.spell_time(time, 3);
         let message = format!(
-            "{}: obstacle {obstacle} pinched body {id} at {seconds:.3} s, and let it through",
+            "{}: obstacle {obstacle} pinched body {id} at {time}, and let it through",
             setup.name
         );
         Diagnostic::warning(message)
@@ -213,11 +213,10 @@ impl Clone for Box<dyn Solver> {
 
 /// The budget of [`MAX_OVERLAPS`] is spent, at the body with this id.
 pub fn too_crowded(setup: &SolverSetup, id: usize, time: f64) -> Error {
-    let seconds = short(time / setup.second);
+    let time = setup.spell_time(time, 3);
     let name = &setup.name;
-    let message = format!(
-        "{name}: too many collisions at {seconds} s, between body {id} and those on top of it"
-    );
+    let message =
+        format!("{name}: too many collisions at {time}, between body {id} and those on top of it");
     let hint = format!("the budget is {MAX_OVERLAPS} overlapping pairs: spread them out");
     Error::failed(message).hint(hint)
 }

@@ -15,6 +15,7 @@ use crate::assets::Assets;
 use crate::checks::composed;
 use crate::checks::{outlook, whole_scene as checks};
 use crate::compile::{Among, Scope, Symbols};
+use crate::keys::units;
 use crate::keys::{
     Context, MAX_PIECES, SceneParts, SolverNeeds, TextKeys, fonts, paint, read_table, repeated,
     table_node, table_scope, text,
@@ -61,7 +62,10 @@ pub fn build(
         .camera
         .as_ref()
         .map(|keys| camera::read(keys, &canvas, problems));
-    let (clock, pacing) = time::read(&keys.time, problems);
+    let (clock, pacing) = time::read(&keys.time, &symbols.units, problems);
+    if let Some(keys) = &*keys.units {
+        units::check(keys, &symbols.units, problems);
+    }
     symbols.gravity = keys.world.gravity();
     symbols.second = clock.second;
     let mut needs = SolverNeeds::default();
@@ -167,6 +171,7 @@ pub fn build(
         name: String::new(),
         seed: *keys.seed,
         canvas,
+        units: symbols.units.clone(),
         clock,
         arena: Arc::new(arena),
         pacing,
@@ -187,7 +192,7 @@ pub fn build(
             has_welds: context.needs.has_welds,
             solver: SolverKind::Exact,
             precision: *keys.world.precision as u32,
-            mass_law: *keys.world.mass,
+            mass_law: keys.world.mass_law(&symbols.units),
             speeds: SpeedLimits::NONE,
             gravity: symbols.gravity,
             ignores,
@@ -196,6 +201,7 @@ pub fn build(
         },
         style: SceneStyle {
             camera,
+            least_width: if symbols.units.are_written { 1.0 } else { 0.0 },
             backdrop,
             border,
             typeface: context.typeface,

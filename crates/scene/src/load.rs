@@ -14,6 +14,7 @@ use crate::assets::Assets;
 use crate::build::build;
 use crate::compile::{Scope, Symbols, When};
 use crate::keys::declare;
+use crate::keys::units;
 use crate::keys::{BODY_KINDS, repeated};
 use crate::syntax::{Node, Problems, Slot, Source, hash_values, number, parse};
 use crate::tables::VERSION;
@@ -69,6 +70,20 @@ pub fn load(source: &Source, options: &LoadOptions) -> Loaded {
 
 /// With files that earlier loads of the same source have read already.
 pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) -> Loaded {
+    let loaded = load_at_scale(source, options, 1.0, assets);
+    // Masses may come from formulas and sheets, so only a first load can tell their size.
+    match loaded.scene.as_deref().map_or(1.0, units::mass_scale) {
+        1.0 => loaded,
+        mass_scale => load_at_scale(source, options, mass_scale, assets),
+    }
+}
+
+fn load_at_scale(
+    source: &Source,
+    options: &LoadOptions,
+    mass_scale: f64,
+    assets: &mut Assets,
+) -> Loaded {
     let settings = options.all_settings();
     let mut problems = Problems::with_advisor(advice::for_key);
 
@@ -77,7 +92,7 @@ pub fn load_with(source: &Source, options: &LoadOptions, assets: &mut Assets) ->
     check_set_vars(source, &settings, &mut problems);
     let is_retimed = settings.iter().any(|setting| setting.starts_with("time"));
     let scene = root.as_ref().and_then(|root| {
-        let mut symbols = declare(root, assets, &mut problems);
+        let mut symbols = declare(root, mass_scale, assets, &mut problems);
         let mut scene = build(
             root,
             options.scale,

@@ -1,11 +1,12 @@
 //! `carom trace`.
 
+use carom_sim::State;
 use clap::Args;
 use std::fmt::Write;
 use std::path::PathBuf;
 
 use carom_base::error::{Result, short};
-use carom_model::{Facts, Property};
+use carom_model::{Dimension, Facts, Property, Units};
 use carom_physics::ContactTarget;
 use carom_scene as scene;
 use carom_scene::LoadOptions;
@@ -62,7 +63,7 @@ impl Trace {
         for frame in 0..frames.end {
             let advanced = world.advance_to_frame(frame);
             for event in world.take_events() {
-                event_row(&mut rows, &event);
+                event_row(&mut rows, &event, &animation.scene.units);
             }
             if !self.events && frames.contains(&frame) && advanced.is_ok() {
                 self.frame_rows(&mut rows, frame, &world);
@@ -103,12 +104,12 @@ impl Trace {
         if self.show.is_empty() {
             state
                 .bodies()
-                .for_each(|seen| body_row(rows, frame, world, &seen));
+                .for_each(|seen| body_row(rows, frame, state, &seen));
         } else {
             let _ = write!(
                 rows,
                 "{frame},{},{}",
-                short(state.time()),
+                short(state.time_in_units()),
                 row(state.answers().iter().map(answer_cell))
             );
         }
@@ -127,42 +128,34 @@ fn end_row(rows: &mut String) {
     rows.push('\n');
 }
 
-fn body_row(
-    rows: &mut String,
-    frame: u32,
-    world: &World,
-    BodyState {
-        id,
-        item,
-        body,
-        motion,
-        color,
-        ..
-    }: &BodyState,
-) {
-    let position = motion.position;
-    let velocity = motion.velocity;
-    let potential = world.state().property(*item, Property::Potential);
-    let _ = write!(rows, "{frame},{},{id},", short(world.state().time()));
-    numbers(
+fn body_row(rows: &mut String, frame: u32, state: &State, seen: &BodyState) {
+    let value = |property: Property| {
+        let value = state.property(seen.item, property);
+        state.scene.units.to_scene(property.dimension(), value)
+    };
+    let _ = write!(
         rows,
-        &[
-            position.x,
-            position.y,
-            velocity.x,
-            velocity.y,
-            body.radius,
-            body.mass,
-            motion.angle,
-            motion.spin,
-        ],
+        "{frame},{},{},",
+        short(state.time_in_units()),
+        seen.id
     );
-    let _ = write!(rows, "{color},");
-    numbers(rows, &[body.kinetic_energy(motion), potential]);
+    let before_color = [
+        Property::X,
+        Property::Y,
+        Property::Vx,
+        Property::Vy,
+        Property::Radius,
+        Property::Mass,
+        Property::Angle,
+        Property::Spin,
+    ];
+    numbers(rows, &before_color.map(value));
+    let _ = write!(rows, "{},", seen.color);
+    numbers(rows, &[Property::Kinetic, Property::Potential].map(value));
     end_row(rows);
 }
 
-fn event_row(rows: &mut String, event: &Event) {
+fn event_row(rows: &mut String, event: &Event, units: &Units) {
     let kind = match event.kind {
         EventKind::Hit => "hit",
         EventKind::Exit => "exit",
@@ -177,9 +170,13 @@ fn event_row(rows: &mut String, event: &Event) {
     let _ = write!(
         rows,
         "{},{kind},{},{other},",
-        short(event.time),
+        short(units.to_scene(Dimension::TIME, event.time)),
         event.id.map_or_else(String::new, |id| id.to_string())
     );
-    numbers(rows, &[event.position.x, event.position.y]);
-    rows.extend([&event.speed.map_or_else(String::new, short), "\n"]);
+    let position = units.pair_to_scene(Dimension::POINT, event.position);
+    numbers(rows, &[position.x, position.y]);
+    let speed = event
+        .speed
+        .map(|speed| units.to_scene(Dimension::SPEED, speed));
+    rows.extend([&speed.map_or_else(String::new, short), "\n"]);
 }

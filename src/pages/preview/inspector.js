@@ -28,7 +28,19 @@ let chosenId = null;
 let answer = { body: null, shown: null, at: 0 };
 let asked = 0;
 let isAsking = false;
-let speedUnit = "";
+/** @type {Pick<import("./server.js").Scene, "speedUnit" | "origin" | "pixel">} */
+let units = { speedUnit: "", origin: [0, 0], pixel: [1, 1] };
+
+/**
+ * A coordinate of the world in the scene's units, to about a tenth of a pixel.
+ * @param {number} pixels
+ * @param {number} axis
+ */
+function coordinate(pixels, axis) {
+  const value = (pixels - units.origin[axis]) * units.pixel[axis];
+  const decimals = Math.ceil(1 - Math.log10(units.pixel[0]));
+  return Math.abs(decimals) > 5 ? value.toExponential(3) : value.toFixed(Math.max(0, decimals));
+}
 
 /** @param {MouseEvent} event */
 function inWorld(event) {
@@ -64,8 +76,8 @@ function list(body) {
         ["table", body.table],
         ["id", body.id],
         ["i", body.index],
-        ["position", body.position.map(value => value.toFixed(1)).join(", ")],
-        ["speed", `${Number(body.speed.toPrecision(5))} ${speedUnit}`],
+        ["position", body.position.map(coordinate).join(", ")],
+        ["speed", `${Number(body.speed.toPrecision(5))} ${units.speedUnit}`],
         ...body.vars,
       ]
     : [];
@@ -92,9 +104,9 @@ function ring() {
  * @param {boolean} isPlaying
  */
 export function update(scene, isPlaying) {
-  speedUnit = scene.speedUnit;
+  units = scene;
   const point = pointer && inWorld(pointer);
-  showText("point", point && `x ${point.x.toFixed(1)}, y ${point.y.toFixed(1)}`);
+  showText("point", point && `x ${coordinate(point.x, 0)}, y ${coordinate(point.y, 1)}`);
   const isDue = performance.now() - answer.at > (isPlaying || !answer.shown ? REFRESH : 0);
   if (chosenId !== null && answer.shown !== picture.shown && !isAsking && isDue) ask(`id=${chosenId}`);
   ring();

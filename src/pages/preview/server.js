@@ -13,6 +13,8 @@ import { sleep } from "./parts.js";
  * @property {string} seed
  * @property {string} solver
  * @property {string} speedUnit
+ * @property {[number, number]} origin Where the scene's (0, 0) is, in pixels of the world.
+ * @property {[number, number]} pixel A pixel to the right and a pixel down, in the scene's units.
  * @property {boolean} hasSound
  * @property {string} warnings
  *

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::expr::Expr;
+use super::expr::{Expr, product_of};
 use super::functions::{Function, Operator, arity};
 use super::mistake::FormulaError;
 use super::parse::{Syntax, SyntaxKind};
@@ -60,6 +60,9 @@ pub trait Names {
 
     /// Numbers the calls of `random`.
     fn next_draw(&mut self) -> u32;
+
+    /// Whether `sin` and its like take and give radians, and not degrees.
+    fn uses_radians(&self) -> bool;
 
     /// Why a value is text, where that may surprise.
     fn why_text(&self, value: &Expr<Self::Name>) -> Option<String>;
@@ -196,12 +199,21 @@ fn check_call<C: Names>(
     for (other, argument) in others.into_iter().zip(&written[1..]) {
         arguments.push(convert(other, kind, &argument.place, names)?);
     }
-    Ok(Typed {
-        expr: Expr::Call {
-            function,
-            arguments,
-            draw,
-        },
-        kind,
-    })
+    let degrees_in_radian = || Expr::Constant(1f64.to_degrees());
+    let uses_radians = names.uses_radians();
+    if uses_radians && matches!(function, Function::Sin | Function::Cos | Function::Tan) {
+        arguments = vec![product_of(arguments.remove(0), degrees_in_radian())];
+    }
+    let mut expr = Expr::Call {
+        function,
+        arguments,
+        draw,
+    };
+    if uses_radians && matches!(function, Function::Asin | Function::Acos | Function::Atan2) {
+        expr = Expr::Chain(
+            Box::new(expr),
+            vec![(Operator::Divide, degrees_in_radian())],
+        );
+    }
+    Ok(Typed { expr, kind })
 }

@@ -35,6 +35,13 @@ impl Format {
         }
     }
 
+    pub fn scientific() -> Format {
+        Format {
+            is_scientific: true,
+            ..Format::default()
+        }
+    }
+
     pub fn shortest() -> Format {
         Format {
             decimals: Decimals::Shortest,

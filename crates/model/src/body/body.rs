@@ -52,6 +52,8 @@ pub struct Body {
     pub acceleration: Vec2,
     /// For a shape that is written without one, that of the ball of equal area.
     pub radius: f64,
+    /// How many times its written size a ball is, if that is too small to collide at. Otherwise it is 1.
+    pub enlargement: f64,
     pub shape: BodyShape,
     pub mass: f64,
     pub mass_follows_size: bool,
@@ -108,8 +110,8 @@ impl Body {
 
     /// As formulas read it. Its id, history and vars, and a live colour, are kept elsewhere.
     #[inline]
-    pub fn property(&self, property: Property, motion: impl Fn() -> Motion, canvas: Vec2) -> f64 {
-        let size = || self.shape.half_size(self.radius) * 2.0;
+    pub fn property(&self, property: Property, motion: impl Fn() -> Motion, datum: Vec2) -> f64 {
+        let size = || self.shape.half_size(self.radius) * 2.0 / self.enlargement;
         match property {
             Property::X => motion().position.x,
             Property::Y => motion().position.y,
@@ -118,7 +120,7 @@ impl Body {
             Property::Speed => motion().velocity.length(),
             Property::Angle => motion().angle,
             Property::Spin => motion().spin,
-            Property::Radius => self.radius,
+            Property::Radius => self.radius / self.enlargement,
             Property::Mass => self.mass,
             Property::Friction => self.friction,
             Property::Restitution => self.restitution,
@@ -129,7 +131,7 @@ impl Body {
             Property::Index => self.index.into(),
             Property::Number => f64::from(self.index) + 1.0,
             Property::Kinetic => self.kinetic_energy(&motion()),
-            Property::Potential => self.potential_energy(&motion(), canvas),
+            Property::Potential => self.potential_energy(&motion(), datum),
             Property::Origin => TableId::Bodies(self.origin as usize).to_number(),
             _ => 0.0,
         }
@@ -205,21 +207,28 @@ impl Body {
     pub fn resize(&mut self, radius: f64, law: MassLaw) {
         self.shape = self.shape.scaled(radius / self.radius);
         self.radius = radius;
+        self.enlargement = 1.0;
         if self.mass_follows_size {
             self.mass = law.mass(self.shape.equal_radius(radius));
         }
     }
 
-    /// The energy that the body has from its acceleration. It is zero at the bottom left corner of a canvas.
-    pub fn potential_energy(&self, motion: &Motion, canvas: Vec2) -> f64 {
-        let corner = Vec2 { x: 0.0, ..canvas };
-        self.mass * self.acceleration.dot(corner - motion.position)
+    /// The energy that the body has from its acceleration. It is zero at the point `datum`.
+    pub fn potential_energy(&self, motion: &Motion, datum: Vec2) -> f64 {
+        self.mass * self.acceleration.dot(datum - motion.position)
     }
 }
 
 /// How a body's default mass follows from its radius.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MassLaw {
+pub struct MassLaw {
+    pub basis: MassBasis,
+    /// The mass of a ball whose radius is 20 px.
+    pub unit: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MassBasis {
     Area,
     Volume,
     Equal,
@@ -228,10 +237,11 @@ pub enum MassLaw {
 impl MassLaw {
     pub fn mass(self, radius: f64) -> f64 {
         let relative = radius / 20.0;
-        match self {
-            MassLaw::Area => relative * relative,
-            MassLaw::Volume => relative * relative * relative,
-            MassLaw::Equal => 1.0,
-        }
+        self.unit
+            * match self.basis {
+                MassBasis::Area => relative * relative,
+                MassBasis::Volume => relative * relative * relative,
+                MassBasis::Equal => 1.0,
+            }
     }
 }

@@ -6,7 +6,7 @@ mod shape;
 mod solid;
 mod speeds;
 
-pub use body::{Body, MassLaw, Motion, Mount};
+pub use body::{Body, MassBasis, MassLaw, Motion, Mount};
 pub use posed::PosedShape;
 pub use shape::BodyShape;
 pub use speeds::SpeedLimits;

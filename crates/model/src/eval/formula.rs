@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
-use carom_base::error::{printable, short};
+use carom_base::error::printable;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
 use carom_base::span::Span;
@@ -14,6 +14,7 @@ use super::quantity::{Aggregate, Term};
 use super::reads::Reads;
 use crate::bounds::Bounds;
 use crate::table::Group;
+use crate::units::Conversion;
 
 #[derive(Clone, Debug)]
 pub struct Formula(Arc<Compiled>);
@@ -33,7 +34,9 @@ pub struct FormulaSource {
     /// As written.
     pub text: String,
     pub place: Span,
+    /// These hold for the value that the term gives, which is in the engine's units.
     pub bounds: Bounds,
+    pub conversion: Conversion,
     /// The source of its `random`.
     pub seed: Seed,
 }
@@ -46,6 +49,7 @@ impl Default for FormulaSource {
             text: String::new(),
             place: Span::NONE,
             bounds: Bounds::FINITE,
+            conversion: Conversion::NONE,
             seed: Seed::new(0),
         }
     }
@@ -87,7 +91,7 @@ impl Formula {
         let value = if is_all_but_whole {
             value.round()
         } else {
-            value + 0.0
+            self.source.conversion.raised(value, bounds) + 0.0
         };
         if bounds.holds(value) {
             Ok(value)
@@ -116,7 +120,10 @@ impl Fault {
             Type::Color => "gives no colour".to_owned(),
             _ if self.value.is_nan() => "gives no number".to_owned(),
             _ if self.value.is_infinite() => "gives an infinite number".to_owned(),
-            _ => format!("makes it {}", short(self.value)),
+            _ => format!(
+                "makes it {}",
+                self.formula.source.conversion.spell(self.value)
+            ),
         };
         let shown: String = text.chars().take(200).collect();
         printable(format!("`{key}` = \"{shown}\" {outcome}"))
@@ -130,7 +137,8 @@ impl Fault {
             let causes = "a division by 0, or `sqrt` or `ln` of a negative number";
             return format!("look for {causes}; `if` or `max` can guard it");
         }
-        let bounds = self.bounds.describe();
+        let conversion = self.formula.source.conversion;
+        let bounds = conversion.bounds_in_scene(self.bounds).describe();
         let remedy = if self.bounds.whole {
             "`round` or `clamp`"
         } else {

@@ -1,5 +1,7 @@
 //! Bodies and obstacles as formulas see them.
 
+use crate::units::Dimension;
+
 /// A formula holds one as a number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
@@ -127,6 +129,35 @@ impl Property {
             .iter()
             .find(|known| known.0 == word)
             .map(|known| known.1)
+    }
+
+    pub fn dimension(self) -> Dimension {
+        match self {
+            Property::X => Dimension::POINT.component(0),
+            Property::Y => Dimension::POINT.component(1),
+            Property::Vx => Dimension::VELOCITY.component(0),
+            Property::Vy => Dimension::VELOCITY.component(1),
+            Property::Speed => Dimension::SPEED,
+            Property::Radius | Property::Width | Property::Height => Dimension::SIZE,
+            Property::Mass => Dimension::MASS,
+            Property::Angle => Dimension::ANGLE,
+            Property::Spin => Dimension::SPIN,
+            Property::Gap => Dimension::ARC,
+            Property::Age | Property::SinceHit => Dimension::TIME,
+            Property::Kinetic | Property::Potential => Dimension::ENERGY,
+            Property::Drag => Dimension::RATE,
+            Property::Color
+            | Property::Id
+            | Property::Index
+            | Property::Number
+            | Property::Bounces
+            | Property::Friction
+            | Property::Restitution
+            | Property::Sides
+            | Property::Owner
+            | Property::Origin
+            | Property::Var(_) => Dimension::NONE,
+        }
     }
 
     /// Whether it stays as it was at birth.

@@ -9,6 +9,7 @@ use super::item::Property;
 use crate::side::Side;
 use crate::table::{Group, TableId};
 use crate::time::Keyframes;
+use crate::units::Dimension;
 
 pub type Term = Expr<Quantity>;
 
@@ -68,11 +69,46 @@ pub enum SceneValue {
     ClipTime,
 }
 
+impl SceneValue {
+    /// `stroke_of` gives that of how far the link with an index moves: an angle for a hinge, and else a length.
+    pub fn dimension(self, stroke_of: impl Fn(usize) -> Dimension) -> Dimension {
+        match self {
+            SceneValue::Time | SceneValue::Since(_) => Dimension::TIME,
+            SceneValue::GravityX => Dimension::ACCELERATION.component(0),
+            SceneValue::GravityY => Dimension::ACCELERATION.component(1),
+            SceneValue::Impulse(_) => Dimension::IMPULSE,
+            SceneValue::Link(_, LinkValue::Length) => Dimension::LENGTH,
+            SceneValue::Link(link, LinkValue::Travel) => stroke_of(link),
+            SceneValue::Link(link, LinkValue::Motor(part)) => part.dimension(stroke_of(link)),
+            SceneValue::Frame
+            | SceneValue::Clip
+            | SceneValue::ClipSince(_)
+            | SceneValue::ClipTime
+            | SceneValue::Var(_)
+            | SceneValue::Count(_)
+            | SceneValue::Hits(_)
+            | SceneValue::Fired(_)
+            | SceneValue::Link(_, LinkValue::Count) => Dimension::NONE,
+        }
+    }
+}
+
 /// The two numbers of a motor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MotorPart {
     Speed,
     Force,
+}
+
+impl MotorPart {
+    /// For a motor whose link moves by an angle or by a length, as `stroke` says.
+    pub fn dimension(self, stroke: Dimension) -> Dimension {
+        match self {
+            MotorPart::Speed => stroke.per_time(),
+            MotorPart::Force if stroke == Dimension::ANGLE => Dimension::ENERGY,
+            MotorPart::Force => Dimension::FORCE,
+        }
+    }
 }
 
 /// What a formula can read of a `[[link]]`: how many it has now, or a value of the oldest of those.
@@ -103,6 +139,20 @@ pub enum ContactValue {
     Speed,
     VxBefore,
     VyBefore,
+}
+
+impl ContactValue {
+    pub fn dimension(self) -> Dimension {
+        match self {
+            ContactValue::X => Dimension::POINT.component(0),
+            ContactValue::Y => Dimension::POINT.component(1),
+            ContactValue::NormalX => Dimension::NONE,
+            ContactValue::NormalY => Dimension::NONE.vector().component(1),
+            ContactValue::Speed => Dimension::SPEED,
+            ContactValue::VxBefore => Dimension::VELOCITY.component(0),
+            ContactValue::VyBefore => Dimension::VELOCITY.component(1),
+        }
+    }
 }
 
 /// A formula over a whole table.

@@ -4,11 +4,13 @@ use carom_base::random::Seed;
 
 use super::sound::Play;
 use crate::bounds::Bounds;
+use crate::eval::SceneValue;
 use crate::eval::{Formula, MotorPart, Property};
 use crate::side::Side;
 use crate::style::{Burst, Coloring};
 use crate::table::TableId;
 use crate::time::Ease;
+use crate::units::Dimension;
 
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -121,6 +123,17 @@ pub enum Setting {
 }
 
 impl Setting {
+    /// `stroke_of` is as for [`SceneValue::dimension`].
+    pub fn dimension(self, stroke_of: impl Fn(usize) -> Dimension) -> Dimension {
+        match self {
+            Setting::SceneVar(_) => Dimension::NONE,
+            Setting::GravityX => SceneValue::GravityX.dimension(stroke_of),
+            Setting::GravityY => SceneValue::GravityY.dimension(stroke_of),
+            Setting::Motor(link, part) => part.dimension(stroke_of(link)),
+            Setting::Own(property) => property.dimension(),
+        }
+    }
+
     /// What it may be set to. An obstacle may shrink to nothing.
     pub fn bounds(self, is_body: bool) -> Bounds {
         match self {

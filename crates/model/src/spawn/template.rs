@@ -10,6 +10,7 @@ use super::layout::Layout;
 use super::outline::{OutlineTemplate, Sides};
 use crate::body::BodyShape;
 use crate::body::{Body, MassLaw, Motion};
+use crate::bounds::Bounds;
 use crate::eval::{Facts, Formula, ItemVar, KeyResolver, Property, Recipe, Vary};
 use crate::style::{Coloring, Live, Outline, Paint};
 use crate::table::TableId;
@@ -192,6 +193,11 @@ impl Template {
             Some(mass) => resolver.get("mass", mass),
             None => self.mass_law.mass(shape.equal_radius(radius)),
         };
+        let least_radius = if shape.is_round() {
+            Bounds::RADIUS.min
+        } else {
+            0.0
+        };
         let mut body = Body {
             start: Motion {
                 position: Vec2::ZERO,
@@ -200,7 +206,8 @@ impl Template {
                 spin: resolver.get("spin", &self.spin),
             },
             acceleration: self.gravity + resolver.pair("acceleration", &self.acceleration),
-            radius,
+            radius: radius.max(least_radius),
+            enlargement: (least_radius / radius).max(1.0),
             shape,
             mass,
             mass_follows_size: self.mass.is_none(),
@@ -252,6 +259,7 @@ impl Template {
         Body {
             start,
             radius: placed.radius,
+            enlargement: placed.enlargement,
             shape: placed.shape.clone(),
             ..body
         }

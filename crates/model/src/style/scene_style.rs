@@ -17,6 +17,8 @@ use crate::table::TableId;
 /// The parts of a scene that have no bearing on its motion.
 pub struct SceneStyle {
     pub camera: Option<Camera>,
+    /// No body is drawn narrower than this, in pixels of the picture.
+    pub least_width: f64,
     pub backdrop: Backdrop,
     /// The border's width and colour.
     pub border: Option<(f64, Paint)>,

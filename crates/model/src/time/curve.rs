@@ -1,5 +1,6 @@
 //! A formula of time as cubic pieces. Solvers need bounds on speed and acceleration, which a formula does not give.
 
+use crate::units::Units;
 use std::ops::Range;
 
 /// The pieces stay within this of the formula. At a kink they may be out by the second.
@@ -19,10 +20,13 @@ pub enum CurveError {
 
 impl CurveError {
     /// What the formula does, and the hint.
-    pub fn describe(self) -> (String, String) {
+    pub fn describe(self, units: &Units) -> (String, String) {
         match self {
             CurveError::Jumps(time) => (
-                format!("jumps near time {time:.3}"),
+                format!(
+                    "jumps near time {}",
+                    units.spell_time(time, 3).trim_end_matches(" s")
+                ),
                 "nothing solid can jump: use a formula that changes gradually, or keyframes"
                     .to_owned(),
             ),

@@ -51,10 +51,10 @@ impl Budget {
             }
             _ => "its neighbours".to_owned(),
         };
-        let seconds = balls.now / balls.setup.second;
+        let time = balls.setup.spell_time(balls.now, 6);
         let id = balls.details[ball].id;
         let message = format!(
-            "{}: too many collisions at {seconds:.6} s, between body {id} and {partner}",
+            "{}: too many collisions at {time}, between body {id} and {partner}",
             balls.setup.name
         );
         Err(Error::failed(message).hint(format!(

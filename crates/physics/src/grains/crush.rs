@@ -36,9 +36,9 @@ impl Crush {
 
     pub fn warning(&self, setup: &SolverSetup) -> Option<Diagnostic> {
         let (time, id) = self.first?;
-        let seconds = time / setup.second;
+        let time = setup.spell_time(time, 3);
         let message = format!(
-            "{}: at {seconds:.3} s, body {id} is crushed into another",
+            "{}: at {time}, body {id} is crushed into another",
             setup.name
         );
         Some(

@@ -88,9 +88,12 @@ impl Rigid {
 
     fn blocked_motor(&self, body: usize) -> Error {
         let setup = &self.graph.setup;
-        let (seconds, id) = (self.graph.now / setup.second, self.graph.bodies[body].id);
+        let (time, id) = (
+            setup.spell_time(self.graph.now, 3),
+            self.graph.bodies[body].id,
+        );
         let message = format!(
-            "{}: at {seconds:.3} s the motor of body {id} is blocked, and its force has no limit",
+            "{}: at {time} the motor of body {id} is blocked, and its force has no limit",
             setup.name
         );
         Error::failed(message)
@@ -190,9 +193,12 @@ impl Rigid {
         } else {
             self.graph.pairs[event.index].bodies[0]
         };
-        let (seconds, id) = (self.graph.now / setup.second, self.graph.bodies[body].id);
+        let (time, id) = (
+            setup.spell_time(self.graph.now, 6),
+            self.graph.bodies[body].id,
+        );
         let message = format!(
-            "{}: too many collisions at {seconds:.6} s, between body {id} and its neighbours",
+            "{}: too many collisions at {time}, between body {id} and its neighbours",
             setup.name
         );
         Err(Error::failed(message).hint("the budget for one simulated second is spent: lower the speeds, or give the bodies more room"))

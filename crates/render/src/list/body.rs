@@ -139,6 +139,16 @@ impl BodyFigure {
         }
     }
 
+    /// It keeps its proportions.
+    fn enlarge_to(&mut self, least_radius: f64) {
+        if self.disc.radius < least_radius {
+            if let Some(details) = &mut self.details {
+                details.shape = details.shape.scaled(least_radius / self.disc.radius);
+            }
+            self.disc.radius = least_radius;
+        }
+    }
+
     pub fn leaves_trail(&self) -> bool {
         self.details.as_ref().is_none_or(|details| details.trail)
     }
@@ -149,11 +159,14 @@ pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
     let visible = view.bounds().grown(2.0);
     let is_unbounded = view == View::WORLD;
     let appearance = state.appearance();
+    let zoom = state.shot().map_or(1.0, |shot| shot.zoom);
+    let least_radius = view.length(state.scene.style.least_width / 2.0 / zoom);
     let mut figures = Vec::with_capacity(state.tally(None).count as usize);
     for body in state.bodies().filter(|body| !body.is_hidden) {
-        let Some(figure) = figure(&body, state, &appearance, view) else {
+        let Some(mut figure) = figure(&body, state, &appearance, view) else {
             continue;
         };
+        figure.enlarge_to(least_radius);
         if is_unbounded || Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
             figures.push(figure);
         }

@@ -1,7 +1,7 @@
 //! The names that only drawings and charts have.
 
 use carom_base::formula::{Expr, FormulaError, Syntax, SyntaxKind, Type, Typed};
-use carom_model::{Property, Quantity};
+use carom_model::{Conversion, Property, Quantity};
 
 use super::items::Resolver;
 use super::place::{Site, When};
@@ -37,6 +37,7 @@ impl Resolver<'_> {
             SyntaxKind::Name("value") if drawn.has_value => {
                 Some(Ok(Typed::number(Expr::Name(Quantity::Then(0)))))
             }
+            SyntaxKind::Name("age") if !self.scope.has_own_age() => None,
             SyntaxKind::Name(word @ ("i" | "n" | "age"))
                 if !self.is_in_aggregate && self.site.when != When::Load =>
             {
@@ -51,6 +52,7 @@ impl Resolver<'_> {
         let rules = self.scope.drawn.map_or(&[][..], |drawn| drawn.rules);
         let site = Site {
             when: When::Frame,
+            conversion: Conversion::NONE,
             ..self.site.clone()
         };
         let mut formulas = Vec::new();

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use carom_base::formula::{Expr, FormulaError, Type, Typed};
-use carom_model::{ContactValue, PROPERTIES, Property, Quantity, SceneValue, TableId, Term};
+use carom_model::{
+    ContactValue, Dimension, PROPERTIES, Property, Quantity, SceneValue, TableId, Term,
+};
 
 use super::place::{Among, RuleItems, Scope, Site, When};
 use super::symbols::column_of;
@@ -32,6 +34,17 @@ impl<'a> Resolver<'a> {
             is_in_aggregate: false,
             is_obstacle_birth,
         }
+    }
+
+    /// What reads one of the engine's values in the scene's units.
+    pub fn in_units(&self, term: Term, dimension: Dimension) -> Term {
+        let units = &self.scope.symbols.units;
+        units.conversion(dimension).term_to_scene(term)
+    }
+
+    /// A number of the item whose names are bare, in the scene's units.
+    pub fn own_number(&self, property: Property) -> Term {
+        self.in_units(Quantity::own(property), property.dimension())
     }
 
     pub fn check_not_loading(&self, word: &str, place: &Range<usize>) -> Result<(), FormulaError> {
@@ -97,7 +110,10 @@ impl<'a> Resolver<'a> {
             SceneValue::Impulse(_) => tracked.impulses = true,
             _ => {}
         }
-        Ok(Typed::number(Quantity::scene(value)))
+        let dimension = value.dimension(|link| self.scope.symbols.strokes[link]);
+        Ok(Typed::number(
+            self.in_units(Quantity::scene(value), dimension),
+        ))
     }
 
     fn rule_items(&self, word: &str, place: &Range<usize>) -> Result<RuleItems, FormulaError> {
@@ -152,7 +168,8 @@ impl<'a> Resolver<'a> {
             ));
         }
         self.scope.symbols.gathered.borrow_mut().tracked.touches = true;
-        Ok(Typed::number(Expr::Name(Quantity::Contact(value))))
+        let term = Expr::Name(Quantity::Contact(value));
+        Ok(Typed::number(self.in_units(term, value.dimension())))
     }
 
     /// What is known of `item`; with `None`, of the one whose names are bare.
@@ -249,8 +266,9 @@ impl<'a> Resolver<'a> {
         if property == Property::Color && self.site.when != When::Frame {
             gathered.color_reads.push((self.site.place, among.table()));
         }
+        let term = Expr::Name(Quantity::Property(item.map(Box::new), property));
         Ok(Typed {
-            expr: Expr::Name(Quantity::Property(item.map(Box::new), property)),
+            expr: self.in_units(term, property.dimension()),
             kind,
         })
     }

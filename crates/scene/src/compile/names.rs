@@ -6,8 +6,8 @@ use carom_base::formula::{
     Expr, FormulaError, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
 };
 use carom_model::{
-    AggregateKind, ContactValue, ImpulseTarget, LinkValue, MotorPart, PROPERTIES, Property,
-    Quantity, SceneValue, Side, TableId, Term,
+    AggregateKind, ContactValue, Dimension, ImpulseTarget, LinkValue, MotorPart, PROPERTIES,
+    Property, Quantity, SceneValue, Side, TableId, Term,
 };
 
 use super::items::Resolver;
@@ -142,6 +142,10 @@ impl Names for Resolver<'_> {
         self.draws
     }
 
+    fn uses_radians(&self) -> bool {
+        self.scope.symbols.units.uses_radians
+    }
+
     fn why_text(&self, value: &Term) -> Option<String> {
         let Expr::Name(Quantity::Data(_, column)) = value else {
             return None;
@@ -191,8 +195,8 @@ impl Resolver<'_> {
         let symbols = self.scope.symbols;
         match word {
             "pi" => return constant(std::f64::consts::PI),
-            "width" => return constant(symbols.canvas.x),
-            "height" => return constant(symbols.canvas.y),
+            "width" => return constant(self.canvas_side(symbols.canvas.x)),
+            "height" => return constant(self.canvas_side(symbols.canvas.y)),
             "true" | "false" => return constant(f64::from(u8::from(word == "true"))),
             "time" => return self.scene_value(SceneValue::Time, word, place),
             "frame" => return self.scene_value(SceneValue::Frame, word, place),
@@ -246,6 +250,14 @@ impl Resolver<'_> {
         ))
     }
 
+    /// It is in pixels for the keys that set up the picture and the units.
+    fn canvas_side(&self, pixels: f64) -> f64 {
+        match (self.site.table, self.site.key) {
+            ("canvas", _) | ("camera", "size") | ("units", "width") => pixels,
+            _ => self.scope.symbols.units.to_scene(Dimension::LENGTH, pixels),
+        }
+    }
+
     /// To let a var of that name win would change the law in silence.
     fn distance(&self, place: &Range<usize>) -> Resolved {
         let symbols = self.scope.symbols;
@@ -258,7 +270,8 @@ impl Resolver<'_> {
                 "give the var another name",
             ));
         }
-        Ok(Typed::number(Expr::Name(Quantity::Then(0))))
+        let term = Expr::Name(Quantity::Then(0));
+        Ok(Typed::number(self.in_units(term, Dimension::LENGTH)))
     }
 
     fn hint_for(&self, word: &str) -> String {
@@ -398,8 +411,8 @@ impl Resolver<'_> {
                 };
                 self.total(
                     carom_base::formula::product_of(
-                        Quantity::own(Property::Mass),
-                        Quantity::own(velocity),
+                        self.own_number(Property::Mass),
+                        self.own_number(velocity),
                     ),
                     "momentum",
                     place,
@@ -475,11 +488,11 @@ impl Resolver<'_> {
     /// Inside a formula over a table it is each member's own; elsewhere it is that of all bodies.
     fn energy(&mut self, word: &str, place: &Range<usize>) -> Resolved {
         let term = match word {
-            "kinetic" => Quantity::own(Property::Kinetic),
-            "potential" => Quantity::own(Property::Potential),
+            "kinetic" => self.own_number(Property::Kinetic),
+            "potential" => self.own_number(Property::Potential),
             _ => sum_of(
-                Quantity::own(Property::Kinetic),
-                Quantity::own(Property::Potential),
+                self.own_number(Property::Kinetic),
+                self.own_number(Property::Potential),
             ),
         };
         if self.is_in_aggregate || self.scope.is_over_table {

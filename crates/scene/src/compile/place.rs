@@ -2,7 +2,7 @@
 
 use carom_base::random::Seed;
 use carom_base::span::Span;
-use carom_model::{Bounds, Group, TableId};
+use carom_model::{Bounds, Conversion, Group, TableId};
 
 use super::symbols::{Contents, Symbols};
 
@@ -26,6 +26,8 @@ pub struct Site<'a> {
     /// Bytes of the scene.
     pub place: Span,
     pub bounds: Bounds,
+    /// From what the formula gives to what the key takes.
+    pub conversion: Conversion,
     pub when: When,
 }
 
@@ -174,6 +176,12 @@ impl<'a> Scope<'a> {
             rule: None,
             drawn: None,
         }
+    }
+
+    /// Whether `age` is that of a drawing, which is in the time of the clip, and not that of an item.
+    pub fn has_own_age(&self) -> bool {
+        self.drawn
+            .is_some_and(|drawn| !drawn.rules.is_empty() || self.own == Among::Nothing)
     }
 
     /// Whether there is an `i`, for `each` to go by.

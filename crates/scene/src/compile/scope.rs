@@ -55,7 +55,7 @@ impl Scope<'_> {
                 typed => (typed.expr, typed.kind),
             },
         };
-        Ok(self.finish(term, kind, text, site))
+        Ok(self.finish(site.conversion.term_to_engine(term), kind, text, site))
     }
 
     /// A text with placeholders.
@@ -119,6 +119,7 @@ impl Scope<'_> {
                 text: text.to_owned(),
                 place: site.place,
                 bounds: site.bounds,
+                conversion: site.conversion,
                 seed,
             },
         )

@@ -133,7 +133,8 @@ impl Facts for StartWorld<'_> {
             }
             (Item::Body(place), _, Some(bodies), _) => {
                 let body = &bodies.items[place];
-                body.property(property, || body.start, self.symbols.canvas)
+                let datum = self.symbols.units.datum(self.symbols.canvas);
+                body.property(property, || body.start, datum)
             }
             (Item::Obstacle(index), Property::Var(var), _, Some((made, _))) => {
                 made.vars.get(index, var)

@@ -11,8 +11,8 @@ use carom_base::random::Seed;
 use carom_base::span::Span;
 use carom_media::decode::{Column, Sheet};
 use carom_model::{
-    DataColumn, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId, TextTemplate,
-    TrackedQuantities,
+    DataColumn, Dimension, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId,
+    TextTemplate, TrackedQuantities, Units,
 };
 
 /// Each item has room for every one of them.
@@ -20,7 +20,9 @@ pub const MAX_ITEM_VARS: usize = 256;
 
 pub struct Symbols {
     pub seed: Seed,
+    /// In pixels.
     pub canvas: Vec2,
+    pub units: Units,
     /// The size of the picture, once the vars are known.
     pub view: Option<Vec2>,
     pub gravity: Vec2,
@@ -38,6 +40,8 @@ pub struct Symbols {
     pub rules: BTreeMap<String, usize>,
     pub drawings: BTreeMap<String, usize>,
     pub links: BTreeMap<String, usize>,
+    /// By `[[link]]`: the dimension of how far it moves.
+    pub strokes: Vec<Dimension>,
     /// By table of parts.
     pub ownerships: BTreeMap<usize, Ownership>,
     /// The names that rules set or add to.
@@ -110,6 +114,8 @@ impl Symbols {
         let symbols = Symbols {
             seed,
             canvas: Vec2::ZERO,
+            units: Units::default(),
+            strokes: Vec::new(),
             gravity: Vec2::ZERO,
             second: 1.0,
             tables: BTreeMap::new(),

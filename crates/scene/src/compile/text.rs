@@ -168,7 +168,9 @@ impl Resolver<'_> {
             ("hits", _) => SceneValue::Hits(group),
             ("frame", None) => SceneValue::Frame,
             ("time", None) => {
-                format = if symbols.second == 1.0 {
+                format = if symbols.units.seconds < 0.1 {
+                    Format::scientific()
+                } else if symbols.second == 1.0 {
                     Format::with_decimals(2)
                 } else {
                     Format::shortest()

@@ -1,9 +1,10 @@
 //! The first pass over a scene: its names, vars, data and counts, which any formula may read.
 
+use super::units;
 use std::collections::BTreeSet;
 
 use carom_base::random::Seed;
-use carom_model::{Bounds, Ownership, TableId};
+use carom_model::{Bounds, Dimension, Ownership, TableId};
 
 use super::limits::MAX_BODIES;
 use super::names::{check_table_name, table_or_item};
@@ -52,12 +53,25 @@ pub fn text_of<'a>(table: &'a Node, key: &str) -> Option<&'a str> {
     table.get_ref().get(key)?.get_ref().as_str()
 }
 
-pub fn declare(root: &Node, assets: &mut Assets, problems: &mut Problems) -> Symbols {
+/// Whether `table` has `key` with this keyword.
+pub fn has_keyword(table: &Node, key: &str, word: &str) -> bool {
+    text_of(table, key).is_some_and(|written| written.trim().eq_ignore_ascii_case(word))
+}
+
+/// `mass_scale` is the engine's mass for one of the scene's units.
+pub fn declare(
+    root: &Node,
+    mass_scale: f64,
+    assets: &mut Assets,
+    problems: &mut Problems,
+) -> Symbols {
     let seed = root
         .get_ref()
         .get("seed")
         .and_then(|seed| i64::read(seed, Slot::new("seed"), &mut Problems::default()));
     let mut symbols = Symbols::new(Seed::new(seed.unwrap_or(0)));
+    symbols.units.mass = mass_scale;
+    symbols.units.uses_radians = units::uses_radians(root);
     let bodies = BODY_KINDS.iter().flat_map(|kind| repeated(root, kind));
     let mut tables: Vec<(TableId, &Node)> = (0..)
         .map(TableId::Obstacles)
@@ -284,8 +298,18 @@ fn declare_drawings(root: &Node, symbols: &mut Symbols, problems: &mut Problems)
     }
 }
 
+/// The dimension of how far a link moves.
+pub fn stroke(link: &Node, _: Dimension) -> Dimension {
+    if has_keyword(link, "kind", "hinge") {
+        Dimension::ANGLE
+    } else {
+        Dimension::LENGTH
+    }
+}
+
 fn declare_links(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
     for (index, link) in repeated(root, "link").iter().enumerate() {
+        symbols.strokes.push(stroke(link, Dimension::NONE));
         let Some((name, node)) = text_of(link, "name").zip(link.get_ref().get("name")) else {
             continue;
         };

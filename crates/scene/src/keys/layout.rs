@@ -19,11 +19,11 @@ macro_rules! item_table {
                 /// [Arranges the items](scenes.md#layouts) in rows, with `spacing`, `columns` and `layout_angle`.
                 layout: Option<carom_model::LayoutKind>;
                 /// The distance between neighbouring centres in a layout: a number or `[across, down]`.
-                spacing: Option<OneOr<f64, [f64; 2]>>;
+                spacing: Option<OneOr<f64, [f64; 2]>>, of carom_model::Dimension::LENGTH;
                 /// Items per row of a grid or hex layout.
                 columns: Option<f64>, in Bounds::COUNTING;
                 /// Degrees by which the layout is turned about `position`.
-                layout_angle: f64, = 0;
+                layout_angle: f64, of carom_model::Dimension::ANGLE, = 0;
                 /// Values that each item has of its own, such as `{ hp = 3 }`.
                 vars: $crate::keys::VarsKey, = {};
                 /// A CSV file with a row for each item, read as "data.COLUMN".
@@ -31,7 +31,7 @@ macro_rules! item_table {
                 /// Draws random values as the table of this name does, or an unnamed one in a place such as "ball.0".
                 stream: Option<String>;
                 /// Degrees per unit of time, clockwise.
-                spin: Vary, = 0;
+                spin: Vary, of carom_model::Dimension::SPIN, = 0;
                 /// The width of a soft halo, in pixels.
                 glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0, as Looks;
                 /// From 0, unseen, to 1.

@@ -13,12 +13,14 @@ pub mod paint;
 pub mod shapes;
 mod solver;
 pub mod text;
+pub mod units;
 pub mod vars;
 mod world;
 
 pub use context::{Context, SceneParts};
 pub use declare::{
-    BODY_KINDS, body_place, declare, read_table, repeated, table_node, table_scope, text_of,
+    BODY_KINDS, body_place, declare, has_keyword, read_table, repeated, stroke, table_node,
+    table_scope, text_of,
 };
 pub use fonts::FontNames;
 pub use images::{ImageKeys, ImageValue};

@@ -1,5 +1,6 @@
 //! A `color` key: a colour, a list, a formula, keyframes, a colour map or a picture.
 
+use super::declare::has_keyword;
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 
@@ -7,8 +8,8 @@ use carom_base::color::{ColorMap, Rgba};
 use carom_base::formula::{Expr, Type, fraction_of};
 use carom_base::geom::{Rect, Vec2, vec2};
 use carom_model::{
-    Bounds, Coloring, Formula, Gradient, LivePaint, Paint, Picture, Property, Quantity, TableId,
-    Term,
+    Bounds, Coloring, Dimension, Formula, Gradient, LivePaint, Paint, Picture, Property, Quantity,
+    TableId, Term,
 };
 
 use super::context::Context;
@@ -54,6 +55,15 @@ impl Value for ColorBy {
     }
 }
 
+/// The map of a colour by speed goes by the engine's speed. A formula has no dimension that could be known.
+fn mapped_dimension(color: &Node, _: Dimension) -> Dimension {
+    if has_keyword(color, "by", "speed") {
+        Dimension::SPEED
+    } else {
+        Dimension::NONE
+    }
+}
+
 table! {
     /// A colour map, a gradient or a picture.
     ColorKeys {
@@ -62,21 +72,21 @@ table! {
         /// rainbow, viridis, plasma, inferno, magma, turbo, coolwarm, or a list of colours.
         map: ColorMap, = "rainbow";
         /// The value at the start of the map.
-        min: LiveNumber, = 0;
+        min: LiveNumber, of mapped_dimension, in Bounds::FINITE, = 0;
         /// The value at the end of the map: required by "speed", and otherwise 1 by default.
-        max: Option<LiveNumber>;
+        max: Option<LiveNumber>, of mapped_dimension, in Bounds::FINITE;
         /// The time that one cycle takes. Default: the length of the scene.
-        period: Option<f64>, in Bounds::POSITIVE;
+        period: Option<f64>, of Dimension::TIME, in Bounds::POSITIVE;
         /// A picture: each body takes the colour that lies under it at time `at`.
         image: Option<String>;
         /// When the bodies form the picture. Default: the last frame.
-        at: Option<f64>, in Bounds::NOT_NEGATIVE;
+        at: Option<f64>, of Dimension::TIME, in Bounds::NOT_NEGATIVE;
         /// The `[x, y, width, height]` that the picture covers. Default: the canvas.
-        area: Option<[f64; 4]>;
+        area: Option<[f64; 4]>, of Dimension::POINT;
         /// Colours from one side to the other, or the name of a colour map.
         gradient: Option<ColorMap>;
         /// The direction of a gradient: 0 runs to the right, and 90 down.
-        angle: f64, = 90;
+        angle: f64, of Dimension::ANGLE, = 90;
         /// The gradient runs from the centre outward.
         radial: bool, = false;
     }
@@ -382,13 +392,22 @@ fn read_picture(keys: &ColorKeys, context: &mut Context) -> Option<LivePaint> {
             .problems
             .error(keys.area.span, "`area` is empty", hint);
     }
-    let end = context.clock.end;
+    let (end, units) = (context.clock.end, &context.symbols.units);
     if keys.at.is_some_and(|at| at > end) {
-        let hint = format!("the scene ends at {end}");
+        let hint = format!(
+            "the scene ends at {}",
+            units.conversion(Dimension::TIME).spell(end)
+        );
         return context
             .problems
             .error(keys.at.span, "`at` is after the end of the scene", hint);
     }
+    // Where y points up, the corner that is written is the bottom left one.
+    let y = if units.are_written && keys.area.is_written() {
+        y - height
+    } else {
+        y
+    };
     let area = Rect {
         min: vec2(x, y),
         max: vec2(x + width, y + height),

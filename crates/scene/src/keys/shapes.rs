@@ -1,11 +1,13 @@
 //! What the shapes of bodies and of obstacles share: which keys go with a shape, and its letters.
 
+use carom_base::geom::Contour;
+use carom_media::decode;
 use std::sync::Arc;
 
 use carom_base::formula::{Expr, Type};
 use carom_base::span::Span;
 use carom_media::font::{Font, Typeface};
-use carom_model::{Artwork, Quantity};
+use carom_model::{Artwork, Dimension, Quantity, Units};
 
 use crate::assets::Assets;
 use crate::compile::{Scope, Symbols, When};
@@ -52,6 +54,28 @@ impl ShapeKeys<'_> {
         }
         is_complete && problems.errors == errors
     }
+}
+
+/// Reads path data, which is written at `span`. One that keeps its own coordinates is in the scene's `units`.
+pub fn path(
+    data: &str,
+    span: Span,
+    units: Option<&Units>,
+    problems: &mut Problems,
+) -> Option<Vec<Contour>> {
+    let mut contours = decode::path(data).map_or_else(
+        |cause| problems.error(span, "cannot use this path", cause),
+        Some,
+    )?;
+    if let Some(units) = units {
+        for point in contours.iter_mut().flat_map(|contour| &mut contour.points) {
+            *point = units.pair_to_engine(Dimension::OFFSET, *point);
+            if point.length() >= 1e15 {
+                return problems.error(span, "cannot use this path", "its numbers are too large");
+            }
+        }
+    }
+    Some(contours)
 }
 
 /// `font` is empty for the built-in one.

@@ -3,7 +3,7 @@
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line, Typeface, math};
-use carom_model::{Bounds, Caption, Formula, Quantity, Term, TextPart, TextTemplate};
+use carom_model::{Bounds, Caption, Dimension, Formula, Quantity, Term, TextPart, TextTemplate};
 
 use super::context::Context;
 use super::fonts::{self, FontNames};
@@ -26,7 +26,7 @@ table! {
         /// The font's em, in pixels.
         size: LiveNumber, in Bounds::real(0.1, 100_000.0), = 24;
         /// Degrees about `position`, clockwise.
-        angle: LiveNumber, = 0;
+        angle: LiveNumber, of Dimension::ANGLE, = 0;
         /// Any [colour](looks.md#colours).
         color: ColorValue, = "gray";
         /// From 0, unseen, to 1.

@@ -1,5 +1,6 @@
 //! `[vars]`, and the `vars` of a table.
 
+use super::units;
 use std::collections::{BTreeMap, BTreeSet};
 
 use carom_base::formula::{Type, is_word, parse, truth};
@@ -121,11 +122,12 @@ fn names_in<'n>(node: &'n Node) -> Vec<(&'n str, &'n Node<'n>)> {
             .map(|(name, _)| (name, node))
             .collect();
     }
+    // These keys hold words, and no formulas.
     let below = value
         .as_table()
         .into_iter()
         .flat_map(|table| table.iter())
-        .filter(|(key, _)| key.get_ref() != "each")
+        .filter(|(key, _)| !["each", "length", "angle"].contains(&key.get_ref().as_ref()))
         .map(|(_, value)| value);
     below
         .chain(value.as_array().into_iter().flatten())
@@ -133,7 +135,10 @@ fn names_in<'n>(node: &'n Node) -> Vec<(&'n str, &'n Node<'n>)> {
         .collect()
 }
 
-/// Works out the scene's vars, and the size of the canvas, since each may read the other.
+/// Stands for that table among the names of vars, none of which has brackets.
+const UNITS: &str = "[units]";
+
+/// Works out the scene's vars, the size of the canvas and the units, since each may read the others.
 pub fn declare_scene_vars(
     root: &Node,
     assigned: &BTreeSet<String>,
@@ -165,11 +170,20 @@ pub fn declare_scene_vars(
                 .and_then(|canvas| Some((side, canvas.get_ref().get(side)?))),
         );
     }
+    nodes.extend(root.get_ref().get("units").map(|units| (UNITS, units)));
     let needs = |name: &str| {
-        names_in(nodes[name])
-            .into_iter()
-            .filter(|(read, _)| nodes.contains_key(read))
-            .collect()
+        let mut reads = names_in(nodes[name]);
+        match name {
+            UNITS => reads.extend(["width", "height"].map(|side| (side, nodes[name]))),
+            "width" | "height" => {}
+            // A var reads the size of the canvas in units.
+            _ => {
+                let is_side = |read: &&(&str, &Node)| matches!(read.0, "width" | "height");
+                reads.extend(reads.iter().find(is_side).map(|read| (UNITS, read.1)));
+            }
+        }
+        reads.retain(|(read, _)| nodes.contains_key(read));
+        reads
     };
     let order = match in_order(nodes.keys().copied(), needs) {
         Ok(order) => order,
@@ -206,6 +220,10 @@ fn work_out_scene_var(
     symbols: &mut Symbols,
     problems: &mut Problems,
 ) -> Option<()> {
+    if name == UNITS {
+        symbols.units = units::read(node, symbols)?;
+        return Some(());
+    }
     let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
     if let "width" | "height" = name {
         // Its problems are reported with the rest of `[canvas]`.

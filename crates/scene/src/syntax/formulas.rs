@@ -4,7 +4,7 @@ use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
-use carom_model::{Bounds, Formula, FormulaSource, Quantity, TextPart};
+use carom_model::{Bounds, Dimension, Formula, FormulaSource, Quantity, TextPart};
 
 use super::problems::Problems;
 use super::tree::Node;
@@ -23,6 +23,7 @@ fn constant(value: f64, kind: Type, text: String, site: Site) -> Formula {
             text,
             place: site.place,
             bounds: site.bounds,
+            conversion: site.conversion,
             seed: Seed::new(0),
         },
     )
@@ -209,6 +210,7 @@ pub struct Unchecked {
     text: String,
     span: Span,
     bounds: Bounds,
+    dimension: Dimension,
     part: u32,
 }
 
@@ -225,6 +227,7 @@ impl Value for Unchecked {
             text,
             span: node.span(),
             bounds: slot.bounds,
+            dimension: slot.dimension,
             part: slot.part,
         })
     }
@@ -242,6 +245,10 @@ impl Unchecked {
         }
     }
 
+    pub fn of(self, dimension: Dimension) -> Unchecked {
+        Unchecked { dimension, ..self }
+    }
+
     /// As a formula of a rule.
     pub fn compile(
         &self,
@@ -250,14 +257,14 @@ impl Unchecked {
         scope: &Scope,
         problems: &mut Problems,
     ) -> Option<Formula> {
-        let site = Site {
-            key,
-            table: "",
+        let slot = Slot {
             part: self.part,
-            place: self.span,
             bounds: self.bounds,
-            when: When::Firing,
+            dimension: self.dimension,
+            scope: Some(scope),
+            ..Slot::new(key)
         };
+        let site = slot.site(self.span, When::Firing);
         compile(&self.text, scope, Some(kind), &site, problems)
     }
 }

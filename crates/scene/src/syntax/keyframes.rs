@@ -3,8 +3,8 @@
 use carom_base::color::Rgba;
 use carom_base::formula::{Expr, Type};
 use carom_model::{
-    Bounds, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue, Term, Track,
-    Vary,
+    Bounds, Dimension, Ease, Formula, Keyframes, Live, Property, Quantity, Repeat, SceneValue,
+    Term, Track, Vary,
 };
 
 use super::declared::{DeclaredKey, KeyRole};
@@ -38,10 +38,11 @@ fn read_optional<T: Value>(
     })
 }
 
-/// Times and values are worked out `when`.
+/// Times and values are worked out `when`. `clock` is the dimension of the times, which those of the clip do not have.
 fn read_keyframes(
     node: &Node,
     slot: Slot,
+    clock: Dimension,
     kind: Type,
     when: When,
     problems: &mut Problems,
@@ -73,6 +74,7 @@ fn read_keyframes(
             key: "keys",
             table: slot.key,
             bounds: Bounds::ANY,
+            dimension: clock,
             part: index as u32,
             ..slot
         };
@@ -138,25 +140,29 @@ fn keyframes_schema(value: Json) -> Json {
     schema
 }
 
-fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<Term> {
+/// With the dimension of its times.
+fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<(Term, Dimension)> {
     let clock = read_optional(node, "clock", "start".to_owned(), problems)?;
     let span = node.get_ref().get("clock").unwrap_or(node).span();
     if let Some(&rule) = scope.symbols.rules.get(&clock) {
-        return Some(Quantity::scene(SceneValue::ClipSince(rule)));
+        return Some((
+            Quantity::scene(SceneValue::ClipSince(rule)),
+            Dimension::NONE,
+        ));
     }
     match clock.to_ascii_lowercase().as_str() {
-        "start" => Some(Quantity::scene(SceneValue::Time)),
-        "clip" => Some(Quantity::scene(SceneValue::Clip)),
-        "birth" if scope.drawn.is_some() => Some(Quantity::own(Property::Age)),
+        "start" => Some((Quantity::scene(SceneValue::Time), Dimension::TIME)),
+        "clip" => Some((Quantity::scene(SceneValue::Clip), Dimension::NONE)),
+        "birth" if scope.has_own_age() => Some((Quantity::own(Property::Age), Dimension::NONE)),
         "birth" | "hit" if scope.own == Among::Nothing => problems.error(
             span,
             format!("only a body or obstacle has a \"{clock}\" clock"),
             "use \"start\", \"clip\" or the name of a rule",
         ),
-        "birth" => Some(Quantity::own(Property::Age)),
+        "birth" => Some((Quantity::own(Property::Age), Dimension::TIME)),
         "hit" => {
             scope.symbols.gathered.borrow_mut().tracked.since_hit = true;
-            Some(Quantity::own(Property::SinceHit))
+            Some((Quantity::own(Property::SinceHit), Dimension::TIME))
         }
         _ => {
             let known = ["start", "clip", "birth", "hit"]
@@ -187,17 +193,18 @@ fn read_live_keyframes(
         Among::Nothing => When::Load,
         _ => When::Birth,
     };
+    let (clock, times) = read_clock(node, &scope, problems)?;
     let written = read_keyframes(
         node,
         Slot {
             scope: Some(&scope),
             ..slot
         },
+        times,
         kind,
         when,
         problems,
     )?;
-    let clock = read_clock(node, &scope, problems)?;
     let mut keys = Vec::new();
     for (time, value) in written.keys {
         // A drawing has no vars to keep them in.
@@ -379,6 +386,7 @@ impl Value for Moving {
                 bounds: down_to_zero(slot.bounds),
                 ..slot
             },
+            Dimension::TIME,
             Type::Number,
             When::Birth,
             problems,
@@ -424,7 +432,7 @@ impl Value for Planned {
                 "to hold the clip when something happens, use a rule's `pause`",
             );
         }
-        read_track(node, slot, problems).map(Planned)
+        read_track(node, slot, Dimension::TIME, problems).map(Planned)
     }
 
     fn schema(bounds: Bounds) -> Json {
@@ -445,7 +453,7 @@ impl Value for PlannedInClip {
                 "remove `clock`",
             );
         }
-        read_track(node, slot, problems).map(PlannedInClip)
+        read_track(node, slot, Dimension::NONE, problems).map(PlannedInClip)
     }
 
     fn schema(bounds: Bounds) -> Json {
@@ -463,11 +471,11 @@ fn other_clock<'n, 'text>(node: &'n Node<'text>, allowed: &str) -> Option<&'n No
     (!is_allowed).then_some(clock)
 }
 
-fn read_track(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Track> {
+fn read_track(node: &Node, slot: Slot, clock: Dimension, problems: &mut Problems) -> Option<Track> {
     if !is_keyframes(node) {
         return f64::read(node, slot, problems).map(Track::fixed);
     }
-    let keyframes = read_keyframes(node, slot, Type::Number, When::Load, problems)?;
+    let keyframes = read_keyframes(node, slot, clock, Type::Number, When::Load, problems)?;
     Some(Track::keyed(
         keyframes.map(|formula| formula.constant().unwrap_or_default()),
     ))

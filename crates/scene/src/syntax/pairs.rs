@@ -64,8 +64,8 @@ impl<T: Value> Value for Pair<T> {
             return <[T; 2]>::read(node, slot, problems).map(Pair);
         };
         Some(Pair([
-            T::read(&x, slot.at(0), problems)?,
-            T::read(&y, slot.at(1), problems)?,
+            T::read(&x, slot.component(0), problems)?,
+            T::read(&y, slot.component(1), problems)?,
         ]))
     }
 

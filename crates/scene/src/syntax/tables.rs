@@ -1,6 +1,6 @@
 //! One declaration of a table's keys gives its reader, limits, defaults and schema.
 
-use carom_model::Bounds;
+use carom_model::{Bounds, Dimension};
 
 use super::declared::DeclaredKey;
 use super::problems::Problems;
@@ -38,7 +38,26 @@ impl<T> Deref for Key<T> {
     }
 }
 
-/// Declares a TOML table: `key: Type, in BOUNDS, = default, as Role;` with the default written as in a scene.
+/// What follows `of` in a declaration: a dimension, or a function that finds it from the key's table and the dimension
+/// that the table itself was given.
+pub trait KeyDimension {
+    fn within(self, table: &Node, outer: Dimension) -> Dimension;
+}
+
+impl KeyDimension for Dimension {
+    fn within(self, _: &Node, _: Dimension) -> Dimension {
+        self
+    }
+}
+
+impl<F: Fn(&Node, Dimension) -> Dimension> KeyDimension for F {
+    fn within(self, table: &Node, outer: Dimension) -> Dimension {
+        self(table, outer)
+    }
+}
+
+/// Declares a TOML table: `key: Type, of DIMENSION, in BOUNDS, = default, as Role;` with the default written as in a scene.
+/// The bounds and the default are in the engine's units.
 ///
 /// The same declaration reads the table and describes it, so neither the schema nor the manual can drift from the reader.
 macro_rules! table {
@@ -46,10 +65,15 @@ macro_rules! table {
     (@default $type:ty, $default:tt) => { $crate::syntax::tables::parse_default(stringify!($default)) };
     (@role) => { $crate::syntax::KeyRole::Motion };
     (@role $role:ident) => { $crate::syntax::KeyRole::$role };
+    (@dimension) => { carom_model::Dimension::NONE };
+    (@dimension $dimension:expr) => { $dimension };
+    (@schema_bounds $bounds:expr) => { $bounds };
+    // With `[units]`, only the sign of such a key can be told from the key alone.
+    (@schema_bounds $bounds:expr, $dimension:expr) => { $bounds.widened(1e100) };
     (@bounds) => { carom_model::Bounds::ANY };
     (@bounds $bounds:expr) => { $bounds };
     ($(#[doc = $about:literal])* $name:ident {
-        $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, in $bounds:expr)? $(, = $default:tt)? $(, as $role:ident)?;)*
+        $($(#[doc = $doc:literal])+ $key:ident: $type:ty $(, of $dimension:expr)? $(, in $bounds:expr)? $(, = $default:tt)? $(, as $role:ident)?;)*
     }) => {
         $(#[doc = $about])*
         #[derive(Clone, Debug)]
@@ -78,7 +102,8 @@ macro_rules! table {
                 for (written, value) in entries {
                     let key = $crate::syntax::tables::spelling(written, entries, problems);
                     $(if key == const { $crate::syntax::tables::key_name(stringify!($key)) } {
-                        let slot = $crate::syntax::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), ..slot };
+                        let dimension = $crate::syntax::tables::KeyDimension::within(table!(@dimension $($dimension)?), node, slot.dimension);
+                        let slot = $crate::syntax::Slot { key, table: slot.key, bounds: table!(@bounds $($bounds)?), dimension, ..slot };
                         table.$key.span = value.span();
                         match $crate::syntax::Value::read(value, slot, problems) {
                             Some(read) => table.$key.value = read,
@@ -93,7 +118,7 @@ macro_rules! table {
             }
 
             fn schema(_: carom_model::Bounds) -> serde_json::Value {
-                let values = vec![$(<$type as $crate::syntax::Value>::schema(table!(@bounds $($bounds)?))),*];
+                let values = vec![$(<$type as $crate::syntax::Value>::schema(table!(@schema_bounds table!(@bounds $($bounds)?) $(, $dimension)?))),*];
                 $crate::syntax::tables::table_schema(concat!($($about),*), Self::keys(), values)
             }
 

@@ -4,7 +4,7 @@ use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::Type;
 use carom_base::span::Span;
-use carom_model::Bounds;
+use carom_model::{Bounds, Conversion, Dimension};
 
 use super::declared::DeclaredKey;
 use super::problems::Problems;
@@ -33,7 +33,9 @@ pub struct Slot<'a> {
     pub key: &'a str,
     /// The key or heading of the table that it is in.
     pub table: &'a str,
+    /// They hold for the value in the engine's units.
     pub bounds: Bounds,
+    pub dimension: Dimension,
     /// How many items the enclosing table makes.
     pub count: u64,
     /// What names mean here; `None` where a value cannot be a formula.
@@ -48,6 +50,7 @@ impl<'a> Slot<'a> {
             key,
             table: "",
             bounds: Bounds::ANY,
+            dimension: Dimension::NONE,
             count: 1,
             scope: None,
             part: 0,
@@ -62,13 +65,35 @@ impl<'a> Slot<'a> {
         }
     }
 
+    /// For number `index` of a pair or a rectangle.
+    pub fn component(self, index: usize) -> Slot<'a> {
+        Slot {
+            dimension: self.dimension.component(index),
+            ..self.at(index)
+        }
+    }
+
+    pub fn conversion(self) -> Conversion {
+        self.scope.map_or(Conversion::NONE, |scope| {
+            scope.symbols.units.conversion(self.dimension)
+        })
+    }
+
+    /// The bounds that hold with the scene's units.
+    pub fn limits(self) -> Bounds {
+        self.scope.map_or(self.bounds, |scope| {
+            scope.symbols.units.limits(self.dimension, self.bounds)
+        })
+    }
+
     pub fn site(self, place: Span, when: When) -> Site<'a> {
         Site {
             key: self.key,
             table: self.table,
             part: self.part,
             place,
-            bounds: self.bounds,
+            bounds: self.limits(),
+            conversion: self.conversion(),
             when,
         }
     }
@@ -149,19 +174,22 @@ impl Value for f64 {
                 .work_out(&formula)
                 .map_or_else(|fault| problems.fault(&fault, ""), Some);
         }
-        let value = number(node.get_ref()).or_else(|| slot.mismatch(node, "a number", problems))?;
-        if slot.bounds.holds(value) {
+        let written =
+            number(node.get_ref()).or_else(|| slot.mismatch(node, "a number", problems))?;
+        let (conversion, limits) = (slot.conversion(), slot.limits());
+        let value = conversion.raised(conversion.to_engine(written), limits);
+        if limits.holds(value) {
             return Some(value);
         }
-        let fault = if value.is_finite() {
-            format!("cannot be {}", short(value))
+        let fault = if written.is_finite() {
+            format!("cannot be {}", short(written))
         } else {
             "must be finite".to_owned()
         };
         problems.error(
             node.span(),
             format!("`{}` {fault}", slot.key),
-            format!("use {}", slot.bounds.describe()),
+            format!("use {}", conversion.bounds_in_scene(limits).describe()),
         )
     }
 
@@ -290,11 +318,15 @@ impl<T: Value> Value for Option<T> {
 }
 
 /// Reads every item, even after a bad one.
-fn read_all<T: Value>(items: &[Node], slot: Slot, problems: &mut Problems) -> Option<Vec<T>> {
+fn read_all<'a, T: Value>(
+    items: &[Node],
+    slot_of: impl Fn(usize) -> Slot<'a>,
+    problems: &mut Problems,
+) -> Option<Vec<T>> {
     let values: Vec<T> = items
         .iter()
         .enumerate()
-        .filter_map(|(index, item)| T::read(item, slot.at(index), problems))
+        .filter_map(|(index, item)| T::read(item, slot_of(index), problems))
         .collect();
     (values.len() == items.len()).then_some(values)
 }
@@ -303,7 +335,7 @@ fn read_all<T: Value>(items: &[Node], slot: Slot, problems: &mut Problems) -> Op
 impl<T: Value> Value for Vec<T> {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Vec<T>> {
         match node.get_ref().as_array() {
-            Some(items) if !items.is_empty() => read_all(items, slot, problems),
+            Some(items) if !items.is_empty() => read_all(items, |index| slot.at(index), problems),
             _ => slot.mismatch(node, "a list of at least one item", problems),
         }
     }
@@ -316,7 +348,11 @@ impl<T: Value> Value for Vec<T> {
 impl<T: Value, const N: usize> Value for [T; N] {
     fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<[T; N]> {
         match node.get_ref().as_array() {
-            Some(items) if items.len() == N => read_all(items, slot, problems)?.try_into().ok(),
+            Some(items) if items.len() == N => {
+                read_all(items, |index| slot.component(index), problems)?
+                    .try_into()
+                    .ok()
+            }
             _ if N == 2 => slot.mismatch(node, "a pair, `[x, y]`", problems),
             _ => slot.mismatch(node, &format!("a list of {N} numbers"), problems),
         }

@@ -1,6 +1,5 @@
 //! The ways of writing a number that differs from item to item.
 
-use carom_base::error::short;
 use carom_base::formula::Type;
 use carom_model::{Bounds, Formula, Vary};
 
@@ -88,15 +87,16 @@ impl Value for Vary {
 }
 
 /// For the distance between two values of the key in `slot`.
-fn difference_slot<'a>(key: &'a str, min: f64, slot: Slot<'a>) -> Slot<'a> {
-    let bounds = Bounds {
-        min,
-        max: slot.bounds.max.max(1e9),
-        whole: slot.bounds.whole,
-    };
+fn difference_slot<'a>(key: &'a str, slot: Slot<'a>) -> Slot<'a> {
+    let max = slot.bounds.max.max(1e9);
     Slot {
         key,
-        bounds,
+        bounds: Bounds {
+            min: -max,
+            max,
+            ..slot.bounds
+        },
+        dimension: slot.dimension.difference(),
         ..slot
     }
 }
@@ -110,19 +110,20 @@ fn read_range(
 ) -> Option<Vary> {
     let min = f64::read(min, slot, problems);
     let max = f64::read(max, slot, problems);
+    // Where y or an angle is turned over, the engine's values run the other way.
+    let sense = slot.conversion().factor.signum();
     let step = match step {
-        Some(step) => Some(f64::read(
-            step,
-            difference_slot("step", 1e-9, slot),
-            problems,
-        )?),
+        Some(node) => match sense * f64::read(node, difference_slot("step", slot), problems)? {
+            step if step > 0.0 => Some(step),
+            _ => return problems.error(node.span(), "`step` must be above 0", "raise it"),
+        },
         None => slot.bounds.whole.then_some(1.0),
     };
-    let min = min?;
-    let max = max?;
-    if min > max {
+    let (first, last) = (min?, max?);
+    if sense * first > sense * last {
         return problems.error(span, "`min` is greater than `max`", "swap them");
     }
+    let (min, max) = (first.min(last), first.max(last));
     if min == max {
         return Some(Vary::Fixed(min));
     }
@@ -131,8 +132,13 @@ fn read_range(
     };
     // The allowance keeps `max` where rounding leaves the quotient just short of whole, as in 0.3 / 0.1.
     let count = ((max - min) / step + 1e-9 + 1.0) as u64;
+    let reach = step * (count - 1) as f64;
     Some(Vary::Steps {
-        min,
+        min: if sense > 0.0 {
+            min
+        } else {
+            (max - reach).max(min)
+        },
         max,
         step,
         count,
@@ -147,9 +153,10 @@ fn read_series(
     problems: &mut Problems,
 ) -> Option<Vary> {
     let from = f64::read(from, slot, problems);
-    let by = f64::read(by, difference_slot("by", -1e9, slot), problems)?;
+    let by = f64::read(by, difference_slot("by", slot), problems)?;
     let from = from?;
-    let Bounds { min, max, .. } = slot.bounds;
+    let (conversion, limits) = (slot.conversion(), slot.limits());
+    let Bounds { min, max, .. } = limits;
     let last_index = slot.count.saturating_sub(1);
     let last = from + by * last_index as f64;
     // A series meant to end on a limit, such as 0.1 by 0.1 up to 1, may pass it by rounding.
@@ -157,12 +164,15 @@ fn read_series(
         let message = format!(
             "`{}` reaches {} at item {last_index}",
             slot.key,
-            short(last)
+            conversion.spell(last)
         );
         return problems.error(
             span,
             message,
-            format!("every item needs {}", slot.bounds.describe()),
+            format!(
+                "every item needs {}",
+                conversion.bounds_in_scene(limits).describe()
+            ),
         );
     }
     Some(Vary::Series { from, by, min, max })

@@ -1,6 +1,6 @@
 //! `[camera]`.
 
-use carom_model::{Bounds, Camera, Canvas, Shot};
+use carom_model::{Bounds, Camera, Canvas, Dimension, Shot};
 
 use crate::syntax::{LiveNumber, Pair, Problems, table};
 
@@ -9,7 +9,7 @@ table! {
         /// The picture's `[width, height]`. Formulas read it as `view.width` and `view.height`. Default: the canvas.
         size: Option<[f64; 2]>, in Bounds::COUNTING;
         /// The point of the world at the picture's centre. Default: the canvas centre.
-        position: Option<Pair<LiveNumber>>;
+        position: Option<Pair<LiveNumber>>, of Dimension::POINT;
         /// Pixels of the picture to one of the world. Default: the whole canvas fits.
         zoom: Option<LiveNumber>, in Bounds::real(1e-9, 1e4);
         /// The camera follows gently, and is within 5% of a jump after this many seconds of the clip.

@@ -6,6 +6,7 @@ use carom_base::geom::{Rect, Vec2, vec2};
 use carom_model::{Bounds, Chart, ChartKind, Formula, Group, Histogram, ItemBars, Series};
 
 use crate::compile::{Among, DrawnScope, Scope, When};
+use crate::keys::has_keyword;
 use crate::keys::{Context, names, text};
 use crate::syntax::{
     LiveNumber, LiveText, Node, OneOr, Problems, Slot, Value, keywords, read_formula, table,
@@ -92,11 +93,8 @@ table! {
 pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Chart> {
     let symbols = context.symbols;
     let of_scene = Scope::of_scene(symbols, symbols.seed.named("chart").nth(index as u64));
-    let is_kind = |word: &str| {
-        crate::keys::text_of(node, "kind")
-            .is_some_and(|kind| kind.trim().eq_ignore_ascii_case(word))
-    };
-    let is_for_items = is_kind("histogram") || node.get_ref().get("for").is_some();
+    let is_for_items =
+        has_keyword(node, "kind", "histogram") || node.get_ref().get("for").is_some();
     let group: Group = node
         .get_ref()
         .get("for")

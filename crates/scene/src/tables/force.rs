@@ -1,7 +1,7 @@
 //! `[[force]]`.
 
 use carom_base::formula::Type;
-use carom_model::{Attraction, Bounds, Force, Formula, Group, PairForce, TableId};
+use carom_model::{Attraction, Bounds, Dimension, Force, Formula, Group, PairForce, TableId};
 
 use crate::compile::{Among, RuleItems, Scope, When};
 use crate::keys::{Context, names};
@@ -15,18 +15,18 @@ table! {
         body: Option<String>;
         /// A field: two formulas of the body and the time. `["-vy * 2", "vx * 2"]` is a magnetic field, and `["200 - x",
         /// "200 - y"]` a bowl.
-        acceleration: Option<[Component; 2]>;
+        acceleration: Option<[Component; 2]>, of Dimension::ACCELERATION;
         /// G: an acceleration toward each body of `toward`, of G × its mass × d / (d² + `softening`²)^1.5 at a distance d.
         /// Negative repels. It may be a formula of the scene.
-        attraction: Option<Unchecked>, in Bounds::real(-1e15, 1e15);
+        attraction: Option<Unchecked>, of Dimension::ATTRACTION, in Bounds::real(-1e15, 1e15);
         /// The name of the table that attracts, or that has the `other` of each pair. Default: all other bodies; for `pair`, those of `body`.
         toward: Option<String>;
         /// Attraction is gentler within about this distance, in pixels.
-        softening: f64, in Bounds::NOT_NEGATIVE, = 0;
+        softening: f64, of Dimension::LENGTH, in Bounds::NOT_NEGATIVE, = 0;
         /// The [force between each two bodies](links.md#forces-between-pairs), as a formula of `distance`, `body.…` and `other.…`. Positive repels.
-        pair: Option<Unchecked>, in Bounds::real(-1e30, 1e30);
+        pair: Option<Unchecked>, of Dimension::FORCE, in Bounds::real(-1e30, 1e30);
         /// Bodies that are farther apart than this have no `pair` force. Default: no limit.
-        range: Option<f64>, in Bounds::LENGTH;
+        range: Option<f64>, of Dimension::SIZE, in Bounds::LENGTH;
     }
 }
 

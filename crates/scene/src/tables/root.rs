@@ -15,6 +15,7 @@ use super::rule::RuleKeys;
 use super::test::TestKeys;
 use super::time::TimeKeys;
 use super::walls::WallsKeys;
+use crate::keys::units::UnitsKeys;
 use crate::keys::{TextKeys, VarsKey, WorldKeys};
 use crate::syntax::{DeclaredKey, Repeated, Value, table};
 
@@ -34,6 +35,8 @@ table! {
         vars: VarsKey, = {};
         /// The world, and how it is painted.
         canvas: CanvasKeys, = {};
+        /// Metres and seconds, with y up, in place of pixels.
+        units: Option<UnitsKeys>;
         /// Which part of the world the picture shows.
         camera: Option<CameraKeys>, as Looks;
         /// Frame rate, length and the unit of time.
@@ -87,7 +90,8 @@ pub fn schema() -> Json {
     }
     // A table that obstacles only `become` needs no shape.
     tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);
-    tables["text"]["items"]["required"] = json!(["text"]);
+    tables["units"]["required"] = json!(["width"]);
+    tables["text"]["items"]["anyOf"] = json!([{ "required": ["text"] }, { "required": ["math"] }]);
     tables["draw"]["items"]["required"] = json!(["shape"]);
     tables["audio"]["items"]["required"] = json!(["file"]);
     tables["chart"]["items"]["required"] = json!(["values"]);

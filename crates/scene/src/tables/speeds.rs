@@ -1,6 +1,6 @@
 //! Works out the bounds on speed, which depend on what the rules can do.
 
-use carom_model::{MassLaw, Rule, Scene, SpeedLimits};
+use carom_model::{MassBasis, Rule, Scene, SpeedLimits};
 
 use crate::keys::WorldKeys;
 use crate::syntax::Problems;
@@ -65,7 +65,7 @@ pub fn warn(scene: &Scene, world: &WorldKeys, problems: &mut Problems) {
 
 fn changes_mass(scene: &Scene) -> bool {
     scene.has_growth()
-        && scene.physics.mass_law != MassLaw::Equal
+        && scene.physics.mass_law.basis != MassBasis::Equal
         && scene.typical_bodies().any(|body| body.mass_follows_size)
 }
 

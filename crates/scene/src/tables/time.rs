@@ -1,7 +1,7 @@
 //! `[time]`.
 
 use carom_base::error::short;
-use carom_model::{Bounds, Clock, Pacing};
+use carom_model::{Bounds, Clock, Dimension, Pacing, Units};
 
 use crate::keys::MAX_FRAMES;
 use crate::syntax::{Planned, Problems, keywords, table};
@@ -25,14 +25,21 @@ table! {
         /// numbers of a `requestAnimationFrame` demo.
         unit: Unit, = "second";
         /// The simulated time of frame 0. That frame has the trails that lead into it, so a loop has no seam.
-        start: f64, in Bounds::NOT_NEGATIVE, = 0;
+        start: f64, of Dimension::TIME, in Bounds::NOT_NEGATIVE, = 0;
         /// [Slow motion](camera.md#the-clips-clock): simulated time to clip time, from 0.001 to 1,000. It is a number, or
         /// [keyframes](formulas.md#keyframes) over simulated time.
         speed: Planned, in Pacing::SPEEDS, = 1;
     }
 }
 
-pub fn read(keys: &TimeKeys, problems: &mut Problems) -> (Clock, Pacing) {
+pub fn read(keys: &TimeKeys, units: &Units, problems: &mut Problems) -> (Clock, Pacing) {
+    if units.are_written && *keys.unit == Unit::Frame {
+        problems.reject(
+            keys.unit.span,
+            "a scene with [units] counts time in seconds",
+            "remove `unit`; `units.time` says how many seconds pass in one of the clip",
+        );
+    }
     let fps = *keys.fps;
     let frames = keys.frames.unwrap_or((*keys.duration * fps).round());
     let span = keys.duration.span.or(keys.fps.span);

@@ -1,6 +1,6 @@
 //! What the user is told of a link that cannot be met.
 
-use carom_base::error::{Error, short};
+use carom_base::error::Error;
 use carom_model::MAX_PRECISION;
 use carom_physics::Link;
 
@@ -11,7 +11,7 @@ use crate::timers::ItemId;
 pub fn source(state: &State, link: &Link, what: &str) -> String {
     let [from, to] = link.ends.map(|end| match end.slot {
         Some(slot) => format!("body {}", state.population.id(slot)),
-        None => format!("[{}, {}]", rounded(end.at.x), rounded(end.at.y)),
+        None => state.scene.units.spell_point(end.at),
     });
     state.describe(
         &format!(
@@ -21,10 +21,6 @@ pub fn source(state: &State, link: &Link, what: &str) -> String {
         ),
         ItemId::Scene,
     )
-}
-
-pub fn rounded(number: f64) -> String {
-    short((number * 100.0).round() / 100.0 + 0.0)
 }
 
 /// At time 0 it is a mistake in the scene as written.

@@ -7,7 +7,7 @@ use carom_base::geom::{Vec2, vec2};
 use carom_model::{Item, LinkEnd, LinkKind, Motion};
 use carom_physics::{End, Link, Misfit, Placed, links};
 
-use super::complaints::{self, rounded};
+use super::complaints;
 use super::mechanisms::LinkKeys;
 use crate::state::{Mechanics, State};
 
@@ -124,9 +124,9 @@ fn make(
     };
     if link.reeving().is_some() && state.link_length(&link) > link.length + NOTICEABLE {
         let what = format!(
-            "is {} px long, but its way round the pulleys is {} px",
-            rounded(link.length),
-            rounded(state.link_length(&link))
+            "is {} long, but its way round the pulleys is {}",
+            state.scene.units.spell_length(link.length),
+            state.scene.units.spell_length(state.link_length(&link))
         );
         return Err(complaints::error(
             state,
@@ -199,8 +199,8 @@ fn fit_group(state: &mut State, group: &[Link], first_new: usize) -> Result<()> 
         Ok(()) => {}
         Err(Misfit::Apart(place, excess)) => {
             let what = format!(
-                "cannot be met: it and the links that it joins are {} px out",
-                rounded(excess)
+                "cannot be met: it and the links that it joins are {} out",
+                state.scene.units.spell_length(excess)
             );
             let hint = if group[place].kind == LinkKind::Hinge {
                 "no place for the bodies suits them all: check each hinge's `from_at` and `to_at`, those at fixed points too"
@@ -251,24 +251,24 @@ fn misfit_warning(
     };
     let new_joints = group.iter().filter(|joint| joint.id >= first_new);
     let joint = new_joints.max_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
-    let apart = rounded(state.link_length(joint));
+    let apart = state.scene.units.spell_length(state.link_length(joint));
     let (what, hint) = if joint.kind == LinkKind::Hinge {
         (
-            format!("has its ends {apart} px apart"),
+            format!("has its ends {apart} apart"),
             "`from_at` and `to_at` say where on each body the hinge is; place the bodies so that those points meet",
         )
     } else {
         (
             format!(
-                "is {} px long, but its ends are {apart} px apart",
-                rounded(joint.length)
+                "is {} long, but its ends are {apart} apart",
+                state.scene.units.spell_length(joint.length)
             ),
             "place the bodies at that distance, or remove `length`",
         )
     };
     let what = format!(
-        "{what}, so bodies were moved by up to {} px",
-        rounded(shift)
+        "{what}, so bodies were moved by up to {}",
+        state.scene.units.spell_length(shift)
     );
     Some(Diagnostic::warning(complaints::source(state, joint, &what)).hint(hint))
 }

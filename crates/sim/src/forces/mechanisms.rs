@@ -74,7 +74,7 @@ impl LinkKeys<'_> {
         let curve = Curve::following(value_at, self.state.time..clock.end, clock.second);
         fault.into_inner().map_or(Ok(()), Err)?;
         curve.map(Track::following).map_err(|error| {
-            let (what, hint) = error.describe();
+            let (what, hint) = error.describe(&self.state.scene.units);
             self.error(&format!("the fixed point {what}"), hint)
         })
     }
@@ -130,7 +130,7 @@ impl LinkKeys<'_> {
         if let Some([low, high]) = &written.limits {
             let (low, high) = (self.get("limits.low", low)?, self.get("limits.high", high)?);
             if low > 0.0 || high < 0.0 {
-                return Err(self.error(&format!("`limits` are [{low}, {high}], which leave out 0"), "they count from where the link begins: write the lower first, and place the bodies between them"));
+                return Err(self.error("these `limits` leave out 0", "they count from where the link begins: write the lower first, and place the bodies between them"));
             }
             link.mechanism_mut().limits = Some(if sense(link) > 0.0 {
                 [low, high]

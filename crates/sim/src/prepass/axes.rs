@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carom_base::error::Result;
-use carom_model::{Axes, Chart, ChartKind, ItemBars, Scene, round_step};
+use carom_model::{Axes, Chart, ChartKind, Dimension, ItemBars, Scene, round_step};
 
 use crate::log::Record;
 use crate::prepass_results::PrepassResults;
@@ -74,6 +74,7 @@ pub fn find(
     }
     let first_time = scene.pacing.time_at(0.0);
     let times = [first_time, last_time.max(first_time + 1e-6)];
+    let times = times.map(|time| scene.units.to_scene(Dimension::TIME, time));
     let mut all: Vec<Axes> = charts
         .iter()
         .zip(extents)

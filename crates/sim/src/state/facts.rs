@@ -15,7 +15,7 @@ impl State {
         let motion = self.solver.motion(slot, self.reading_time());
         self.population
             .body(slot)
-            .potential_energy(&motion, self.scene.canvas.size)
+            .potential_energy(&motion, self.scene.datum())
             + self.stored_energy(slot)
     }
 
@@ -107,7 +107,7 @@ impl Facts for State {
                 let motion = || self.solver.motion(slot, self.reading_time());
                 self.population
                     .body(slot)
-                    .property(property, motion, self.scene.canvas.size)
+                    .property(property, motion, self.scene.datum())
             }
             (Item::Obstacle(index), Property::Var(var)) => self.obstacle_vars.get(index, var),
             (Item::Obstacle(index), Property::Age | Property::Bounces | Property::SinceHit) => {

@@ -6,7 +6,9 @@ use std::sync::OnceLock;
 
 use carom_base::error::{Diagnostic, Error};
 use carom_base::geom::Vec2;
-use carom_model::{Aggregate, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows};
+use carom_model::{
+    Aggregate, Dimension, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows,
+};
 use carom_physics::{ContactTarget, Scenery, Solver};
 
 use super::loads::Mechanics;
@@ -141,6 +143,11 @@ impl State {
 
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// The simulated time as formulas and commands give it.
+    pub fn time_in_units(&self) -> f64 {
+        self.scene.units.to_scene(Dimension::TIME, self.time)
     }
 
     /// The time of the clip, in the scene's unit.
@@ -296,9 +303,11 @@ impl State {
             ItemId::Obstacle(index) => format!(", for obstacle {index}"),
         };
         format!(
-            "{}: at {:.3} s, {what}{whom}",
+            "{}: at {}, {what}{whom}",
             self.scene.name,
-            self.time / self.scene.clock.second
+            self.scene
+                .units
+                .spell_time(self.time / self.scene.clock.second, 3)
         )
     }
 

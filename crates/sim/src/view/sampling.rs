@@ -45,6 +45,7 @@ impl State {
             .filter(|_| target.is_none())
             .map(|chart| self.chart_reading(chart))
             .collect();
+        let time = self.time_in_units();
         let Some(visuals) = &mut self.visuals else {
             return;
         };
@@ -56,7 +57,7 @@ impl State {
             visuals.charts[index].add(
                 &scene.style.charts[index],
                 axes,
-                (self.time, scene.clock.fps),
+                (time, scene.clock.fps),
                 &readings[index],
             );
         }

@@ -213,7 +213,7 @@ fn read_template(
         gravity: world.gravity(),
         acceleration: keys.acceleration.0.clone(),
         mass: keys.mass.value.clone(),
-        mass_law: *world.mass,
+        mass_law: world.mass_law(&context.symbols.units),
         restitution: or_fixed(&keys.restitution, *world.restitution),
         friction: or_fixed(&keys.friction, *world.friction),
         static_friction: or_fixed(&keys.static_friction, world.static_friction.unwrap_or(0.0)),

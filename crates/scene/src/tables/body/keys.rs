@@ -1,6 +1,6 @@
 //! The keys of `[[body]]`, and of its short forms `[[ball]]` and `[[block]]`.
 
-use carom_model::{Bounds, Vary};
+use carom_model::{Bounds, Dimension, Vary};
 use serde_json::{Value as Json, json};
 
 use crate::keys::{Collisions, ColorValue, MAX_BODIES, item_table};
@@ -49,25 +49,33 @@ impl Value for Inertia {
     }
 }
 
+/// The position of a part counts from its owner.
+fn position_dimension(table: &Node, _: Dimension) -> Dimension {
+    match table.get_ref().get("owner") {
+        Some(_) => Dimension::OFFSET,
+        None => Dimension::POINT,
+    }
+}
+
 item_table!(BodyKeys, MAX_BODIES, {
     /// A ball's radius, in pixels.
-    radius: Vary, in Bounds::RADIUS, = 20;
+    radius: Vary, of Dimension::RADIUS, in Bounds::RADIUS, = 20;
     /// A block's size: a number or `[width, height]`.
-    size: Size<Vary>, in Bounds::LENGTH, = 40;
+    size: Size<Vary>, of Dimension::SIZE, in Bounds::LENGTH, = 40;
     /// One of the [shapes](bodies.md#shapes).
     shape: BodyShapeKind, = "disc";
     /// The radius of a rect's corners.
-    corner: Vary, in Bounds::NOT_NEGATIVE, = 0;
+    corner: Vary, of Dimension::LENGTH, in Bounds::NOT_NEGATIVE, = 0;
     /// The width of the stroke of a ring or a line.
-    thickness: Vary, in Bounds::LENGTH, = 4;
+    thickness: Vary, of Dimension::SIZE, in Bounds::LENGTH, = 4;
     /// Degrees of a ring left open, centred on `angle`.
-    gap: Vary, in Bounds::real(0.0, 360.0), = 0;
+    gap: Vary, of Dimension::ARC, in Bounds::real(0.0, 360.0), = 0;
     /// The number of a regular polygon's sides, or of a star's tips (5).
     sides: Option<Vary>, in Bounds::whole(3, 10_000);
     /// The distance to the corners between a star's tips. Default: 0.45 of `radius`.
-    inner: Option<Vary>, in Bounds::RADIUS;
+    inner: Option<Vary>, of Dimension::SIZE, in Bounds::RADIUS;
     /// The corners of a polygon or line, relative to `position`.
-    points: Option<Vec<[Vary; 2]>>;
+    points: Option<Vec<[Vary; 2]>>, of Dimension::OFFSET;
     /// SVG path data.
     path: Option<BirthText>;
     /// An SVG file, whose shapes are the path.
@@ -79,19 +87,19 @@ item_table!(BodyKeys, MAX_BODIES, {
     /// Each letter of `text` is a body of its own.
     split: bool, = false;
     /// The centre, `[x, y]`. A random one is drawn again until nothing overlaps. Default: anywhere free.
-    position: Option<Pair<Vary>>;
+    position: Option<Pair<Vary>>, of position_dimension;
     /// Degrees, clockwise.
-    angle: Vary, = 0;
+    angle: Vary, of Dimension::ANGLE, = 0;
     /// `[x, y]`, in pixels per unit of time.
-    velocity: Pair<Vary>, = [0, 0];
+    velocity: Pair<Vary>, of Dimension::VELOCITY, = [0, 0];
     /// In place of `velocity`: pixels per unit of time, toward `direction`.
-    speed: Option<Vary>, in Bounds::NOT_NEGATIVE;
+    speed: Option<Vary>, of Dimension::SPEED, in Bounds::NOT_NEGATIVE;
     /// Degrees clockwise from the right. Default: random.
-    direction: Option<Vary>;
+    direction: Option<Vary>, of Dimension::ANGLE;
     /// The body's own acceleration, which is added to gravity.
-    acceleration: Pair<Vary>, = [0, 0];
+    acceleration: Pair<Vary>, of Dimension::ACCELERATION, = [0, 0];
     /// The body's mass. Default: by `world.mass`.
-    mass: Option<Vary>, in Bounds::real(1e-15, 1e15);
+    mass: Option<Vary>, of Dimension::MASS, in Bounds::real(1e-15, 1e15);
     /// The share of the closing speed that a bounce keeps. Default: `world.restitution`.
     restitution: Option<Vary>, in Bounds::FRACTION;
     /// Two bodies go through each other if either says `"pass"`. Default: `world.collisions`.
@@ -109,18 +117,18 @@ item_table!(BodyKeys, MAX_BODIES, {
     /// With `false`, the body never turns.
     rotates: bool, = true;
     /// The radius at which `grow` stops.
-    max_radius: Option<Vary>, in Bounds::RADIUS;
+    max_radius: Option<Vary>, of Dimension::SIZE, in Bounds::RADIUS;
     /// The `name` of a closed obstacle that random positions lie in. If that table makes several, it is the smallest where
     /// they share a centre, and else any.
     inside: Option<String>;
     /// The name of a table of bodies, or one body. Each item is then a [part](bodies.md#parts) that is fixed to one of them.
     owner: Option<String>;
     /// When the first body is due.
-    start: f64, in Bounds::NOT_NEGATIVE, = 0;
+    start: f64, of Dimension::TIME, in Bounds::NOT_NEGATIVE, = 0;
     /// Makes the table an emitter: body n is due at `start` + n / `rate`, and waits for a free spot. A wait of over a second is a warning. Default: all at once.
-    rate: Option<f64>, in Bounds::POSITIVE;
+    rate: Option<f64>, of Dimension::RATE, in Bounds::POSITIVE;
     /// The time from birth to removal. Default: for ever.
-    lifetime: Option<Vary>, in Bounds::POSITIVE;
+    lifetime: Option<Vary>, of Dimension::TIME, in Bounds::POSITIVE;
     /// Coulomb friction. Default: `world.friction`.
     friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
     /// What friction holds with until the body slides. The larger of this and `friction` counts. Default: `world.static_friction`.
@@ -128,5 +136,5 @@ item_table!(BodyKeys, MAX_BODIES, {
     /// k in I = k·m·r², or `"hoop"` (1), `"disc"` (1/2), `"sphere"` (2/5) or `"shell"` (2/3). Default: that of a uniform plate.
     inertia: Option<Inertia>, in Bounds::real(1e-6, 1e6);
     /// Drag k slows travel and spin as e^(−kt). Default: `world.drag`.
-    drag: Option<Vary>, in Bounds::NOT_NEGATIVE;
+    drag: Option<Vary>, of Dimension::RATE, in Bounds::NOT_NEGATIVE;
 });

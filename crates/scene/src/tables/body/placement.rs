@@ -392,12 +392,14 @@ impl<'a> Placer<'a> {
             let room = self.arena.depth(far, Vec2::ZERO);
             if is_closed && width > room + TOUCHING {
                 let message = format!(
-                    "a body {width} px across cannot fit between the {} and {} walls",
+                    "a body {} across cannot fit between the {} and {} walls",
+                    self.symbols.units.spell_length(width),
                     near.word(),
                     far.word()
                 );
                 let hint = format!(
-                    "they are {room} px apart: make the body smaller or the canvas larger, or open a wall"
+                    "they are {} apart: make the body smaller or the canvas larger, or open a wall",
+                    self.symbols.units.spell_length(room)
                 );
                 return problems.error(written.spans.size, message, hint);
             }
@@ -415,7 +417,7 @@ impl<'a> Placer<'a> {
         problems: &mut Problems,
     ) -> Option<Vec2> {
         let span = written.spans.position;
-        let subject = || format!("a body at ({}, {})", position.x, position.y);
+        let subject = || format!("a body at {}", self.symbols.units.spell_point(position));
         for side in self.arena.solid_sides() {
             let wall = side.word();
             if self.arena.depth(side, position) < 0.0 {

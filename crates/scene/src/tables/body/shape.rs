@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use carom_base::random::ItemSeed;
 use carom_base::span::Span;
-use carom_media::decode;
 use carom_model::{
     Artwork, BodySize, Formula, KeyResolver, OutlineTemplate, Recipe, Sides, Template, Vary,
     WrittenOutline,
@@ -107,7 +106,7 @@ pub fn check(keys: &BodyKeys, kind: &str, problems: &mut Problems) -> Option<Bod
         return problems.error(
             keys.size.span,
             "the `size` of text is one number",
-            "write the font's em, in pixels",
+            "write the font's em",
         );
     }
     Some(*keys.shape).filter(|_| !problems.any_unreadable(&[keys.shape.span]))
@@ -265,14 +264,8 @@ fn read_paths(
                     .drawing(&source, key.span, context.problems)?
                     .to_vec()
             } else {
-                decode::path(&source).map_or_else(
-                    |cause| {
-                        context
-                            .problems
-                            .error(key.span, "cannot use this path", cause)
-                    },
-                    Some,
-                )?
+                let units = (!keys.size.is_written()).then_some(&context.symbols.units);
+                shapes::path(&source, key.span, units, context.problems)?
             };
             known.insert(
                 source.clone(),

@@ -1,14 +1,15 @@
 //! `[[draw]]`: whom a drawing is for, and how it looks.
 
-use carom_base::geom::{Vec2, vec2};
+use carom_base::geom::Vec2;
 use carom_model::{
     Copies, Drawing, DrawnShape, Evaluator, Formula, Group, ItemAction, Live, Property, Subject,
-    Vary,
+    Units, Vary,
 };
 
 use super::keys as drawn_shape;
 use super::keys::{DrawKeys, Space};
 use crate::compile::{Among, DrawnScope, Scope, StartWorld};
+use crate::keys::has_keyword;
 use crate::keys::{Blend, Context, ImageKeys, Painted, images, names, paint, text, text_of};
 use crate::syntax::{Node, Slot, Value};
 use crate::tables::rule::WrittenRule;
@@ -35,8 +36,7 @@ pub fn read(
         .get("for")
         .and_then(|name| names::group(name, symbols, context.problems));
     // There is one field for a table, and not one for each of its items.
-    let is_field =
-        text_of(node, "shape").is_some_and(|shape| shape.trim().eq_ignore_ascii_case("field"));
+    let is_field = has_keyword(node, "shape", "field");
     let group = named.filter(|_| !is_field);
     let seed = text_of(node, "name").map_or(symbols.seed.named("draw").nth(index as u64), |name| {
         symbols.seed.named("draw").named(name)
@@ -84,15 +84,7 @@ pub fn read(
     };
     let is_in_picture = *keys.space == Space::Picture;
     Some(Drawing {
-        origin: origin(
-            keys,
-            &shape,
-            if is_in_picture {
-                context.canvas.view
-            } else {
-                context.canvas.size
-            },
-        ),
+        origin: origin(keys, &shape, context),
         shape,
         copies,
         count: Some(*keys.count as u32).filter(|&count| count != 1 && copies != Copies::Firings),
@@ -178,12 +170,17 @@ fn read_copies(
     group.map_or(Copies::Scene, Copies::Members)
 }
 
-/// Where it is without a `position` or an item, in a space of that `size`.
-fn origin(keys: &DrawKeys, shape: &DrawnShape, size: Vec2) -> Vec2 {
+/// Where it is without a `position` or an item.
+fn origin(keys: &DrawKeys, shape: &DrawnShape, context: &Context) -> Vec2 {
+    let (size, units) = match *keys.space {
+        Space::World => (context.canvas.size, &context.symbols.units),
+        Space::Picture => (context.canvas.view, &Units::default()),
+    };
     match shape {
-        DrawnShape::Grid { .. } | DrawnShape::Field { .. } => vec2(0.0, size.y),
-        DrawnShape::Path { size: None, .. } => Vec2::ZERO,
-        _ if keys.points.is_some() => Vec2::ZERO,
+        DrawnShape::Grid { .. } | DrawnShape::Field { .. } => units.datum(size),
+        DrawnShape::Path { size: None, .. } if keys.file.is_some() => Vec2::ZERO,
+        DrawnShape::Path { size: None, .. } => units.origin,
+        _ if keys.points.is_some() => units.origin,
         _ => size / 2.0,
     }
 }

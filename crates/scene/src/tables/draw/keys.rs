@@ -1,11 +1,14 @@
 //! The keys of `[[draw]]`, and which of them each shape has.
 
 use carom_base::geom::{Contour, Rect};
-use carom_media::decode;
 use carom_media::font::Align;
-use carom_model::{Bounds, DrawLayer, DrawnShape, Group, Live, TableId, Vary};
+use carom_model::{
+    Bounds, Dimension, DrawLayer, DrawnShape, Group, Live, TableId, Units, Vary, round_step,
+};
 
 use crate::keys::{Blend, ColorValue, Context, FontNames, ImageValue, OutlineKeys, fonts, text};
+use crate::keys::{has_keyword, shapes};
+use crate::syntax::Node;
 use crate::syntax::{LiveMath, LiveText, Pair, Size, keywords, table};
 use carom_base::span::Span;
 
@@ -34,6 +37,27 @@ keywords!(
 );
 keywords!(DrawLayer { Front = "front", Back = "back", Trail = "trail" });
 
+/// For a key that is in pixels if the drawing lies in the picture.
+fn in_world(dimension: Dimension) -> impl Fn(&Node, Dimension) -> Dimension {
+    move |drawing, _| {
+        if has_keyword(drawing, "space", "picture") {
+            Dimension::NONE
+        } else {
+            dimension
+        }
+    }
+}
+
+/// The size of letters is style, and stays in pixels.
+fn size_dimension(drawing: &Node, outer: Dimension) -> Dimension {
+    let is_shape = |shape: &str| has_keyword(drawing, "shape", shape);
+    if ["rect", "ellipse", "path"].into_iter().any(is_shape) {
+        in_world(Dimension::LENGTH)(drawing, outer)
+    } else {
+        Dimension::NONE
+    }
+}
+
 table! {
     DrawKeys {
         /// What a rule's `draw`, and `--set`, call it.
@@ -54,27 +78,27 @@ table! {
         lifetime: Option<Live>, in Bounds::POSITIVE;
         /// An absolute place, so 40 px above the item is `["x", "y - 40"]`. Without an item it is the centre of the canvas,
         /// or `[0, 0]` where there are `points`, which are relative to it. Default: its item's centre.
-        position: Option<Pair<Live>>;
+        position: Option<Pair<Live>>, of in_world(Dimension::POINT);
         /// Degrees about `position`, clockwise. Write `angle = "angle"` to turn with the item.
-        angle: Live, = 0;
+        angle: Live, of Dimension::ANGLE, = 0;
         /// Degrees per unit of time, clockwise.
-        spin: Live, = 0;
+        spin: Live, of Dimension::SPIN, = 0;
         /// A disc's radius; the distance to the middle of a ring's stroke, or to a polygon's corners.
-        radius: Option<Live>, in Bounds::NOT_NEGATIVE;
+        radius: Option<Live>, of in_world(Dimension::LENGTH), in Bounds::NOT_NEGATIVE;
         /// A number or [width, height]. For text, an arrow's label or a grid's numbers, the em.
-        size: Option<Size<Live>>, in Bounds::NOT_NEGATIVE;
+        size: Option<Size<Live>>, of size_dimension, in Bounds::NOT_NEGATIVE;
         /// The radius of a rect's corners.
-        corner: Live, in Bounds::NOT_NEGATIVE, = 0;
+        corner: Live, of in_world(Dimension::LENGTH), in Bounds::NOT_NEGATIVE, = 0;
         /// The width of the stroke. Default: 4, for a track 2 and for a grid 1.
         thickness: Option<Live>, in Bounds::NOT_NEGATIVE;
         /// Degrees of a ring left open, centred on `angle`.
-        gap: Live, in Bounds::real(0.0, 360.0), = 0;
+        gap: Live, of Dimension::ARC, in Bounds::real(0.0, 360.0), = 0;
         /// The number of a regular polygon's sides, or of a star's tips (5).
         sides: Option<Live>, in Bounds::real(3.0, 10_000.0);
         /// The distance to the corners between a star's tips. Default: 0.45 of `radius`.
-    inner: Option<Live>, in Bounds::NOT_NEGATIVE;
+    inner: Option<Live>, of in_world(Dimension::LENGTH), in Bounds::NOT_NEGATIVE;
     /// The corners of a polygon, line or arrow, relative to `position`.
-        points: Option<Vec<[Live; 2]>>;
+        points: Option<Vec<[Live; 2]>>, of in_world(Dimension::OFFSET);
         /// SVG path data.
         path: Option<String>;
         /// An SVG file, whose shapes are the path.
@@ -88,13 +112,13 @@ table! {
         /// Which part of each line of text is at `position`.
         align: Align, = "center";
         /// The distance between the lines of a grid, or the arrows of a field: a number or `[across, down]`.
-        spacing: Size<Live>, in Bounds::POSITIVE, = 50;
+        spacing: Size<Live>, of in_world(Dimension::LENGTH), in Bounds::POSITIVE, = 50;
         /// A grid gets numbers, in units of this many pixels, from `position` and with y up.
-        numbers: Option<Live>, in Bounds::POSITIVE;
+        numbers: Option<Live>, of in_world(Dimension::LENGTH), in Bounds::POSITIVE;
         /// A field is drawn as field lines, and not as arrows.
         lines: bool, = false;
         /// The time that a track goes back. Default: to its item's birth.
-        length: Option<Live>, in Bounds::NOT_NEGATIVE;
+        length: Option<Live>, of Dimension::TIME, in Bounds::NOT_NEGATIVE;
         /// Any [colour](looks.md#colours). Default: its item's, or gray.
         color: ColorValue, = "gray";
         /// The colour inside a closed stroke.
@@ -177,7 +201,7 @@ pub fn read(keys: &DrawKeys, group: Option<Group>, context: &mut Context) -> Opt
             has_lines: *keys.lines,
         },
         DrawnKind::Grid => DrawnShape::Grid {
-            spacing: spacing(keys),
+            spacing: grid_spacing(keys, &context.symbols.units),
             numbers: keys.numbers.value.clone(),
             size: em,
             typeface: fonts::read(&keys.font, context),
@@ -190,6 +214,17 @@ fn spacing(keys: &DrawKeys) -> [Live; 2] {
         Size::Same(side) => [side.clone(), side],
         Size::Both(sides) => sides,
     }
+}
+
+/// By default the lines of a grid are a round number of units apart.
+fn grid_spacing(keys: &DrawKeys, units: &Units) -> [Live; 2] {
+    /// In pixels, the default is then 50.
+    const LEAST: f64 = 30.0;
+    if keys.spacing.is_written() || *keys.space == Space::Picture {
+        return spacing(keys);
+    }
+    let step = round_step(LEAST / units.pixels) * units.pixels;
+    [step; 2].map(|step| Live::AtBirth(Vary::Fixed(step)))
 }
 
 /// The table of the body that a field is drawn for.
@@ -229,14 +264,11 @@ fn read_path(
             .assets
             .drawing(file, keys.file.span, context.problems)?
             .to_vec(),
-        None => decode::path(keys.path.as_ref()?).map_or_else(
-            |cause| {
-                context
-                    .problems
-                    .error(keys.path.span, "cannot use this path", cause)
-            },
-            Some,
-        )?,
+        None => {
+            let is_in_units = size.is_none() && *keys.space == Space::World;
+            let units = is_in_units.then_some(&context.symbols.units);
+            shapes::path(keys.path.as_ref()?, keys.path.span, units, context.problems)?
+        }
     };
     contours.sort_by_key(|contour| !contour.is_closed);
     let bounds = Rect::of(

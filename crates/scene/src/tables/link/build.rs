@@ -1,14 +1,15 @@
 //! `[[link]]`.
 
 use carom_model::{
-    Bounds, Direction, LinkEnd, LinkKind, LinkTable, Live, MotorPart, Obstacle, Rule, Setting,
-    TableId, Vary,
+    Bounds, Dimension, Direction, LinkEnd, LinkKind, LinkTable, Live, MotorPart, Obstacle, Rule,
+    Setting, TableId, Vary,
 };
 
 use super::ends as link_ends;
 use super::ends::EndValue;
 use super::machine::{self, MotorKeys, Pulley};
 use crate::compile::{Among, Scope};
+use crate::keys::stroke;
 use crate::keys::{ColorValue, Context, Painted, paint};
 use crate::syntax::{Key, Node, OneOr, Pair, Problems, Slot, Value, keywords, table};
 use carom_base::span::Span;
@@ -23,6 +24,14 @@ keywords!(
     }
 );
 
+/// A slider's direction is a vector or an angle.
+fn direction_dimension(link: &Node, _: Dimension) -> Dimension {
+    match link.get_ref().get("direction") {
+        Some(direction) if direction.get_ref().is_array() => Dimension::NONE.vector(),
+        _ => Dimension::ANGLE,
+    }
+}
+
 table! {
     LinkKeys {
         /// What `cut`, `set` and formulas call it.
@@ -31,32 +40,32 @@ table! {
         /// one point, which the bodies turn about. A `"weld"` allows no motion between them, and a `"slider"` only that along `direction`.
         kind: LinkKind, = "rod";
         /// A table of bodies, one body (`"bobs[0]"`), or a fixed point `[x, y]`.
-        from: Option<EndValue>;
+        from: Option<EndValue>, of Dimension::POINT;
         /// The other end, written as `from` is. Two tables are paired by `i`; one body, as `"car[0]"` is, or a point is linked to each of
         /// a table.
-        to: Option<EndValue>;
+        to: Option<EndValue>, of Dimension::POINT;
         /// In place of `from` and `to`: a table, each of whose bodies is linked to the next.
         chain: Option<String>;
         /// The link's length in pixels. Default: the distance at first.
-        length: Option<Vary>, in Bounds::NOT_NEGATIVE;
+        length: Option<Vary>, of Dimension::LENGTH, in Bounds::NOT_NEGATIVE;
         /// A spring's force for each pixel of stretch. A force is mass × acceleration.
-        stiffness: Vary, in Bounds::NOT_NEGATIVE, = 100;
+        stiffness: Vary, of Dimension::STIFFNESS, in Bounds::NOT_NEGATIVE, = 100;
         /// A spring's force for each unit of speed.
-        damping: Vary, in Bounds::NOT_NEGATIVE, = 0;
+        damping: Vary, of Dimension::DAMPING, in Bounds::NOT_NEGATIVE, = 0;
         /// Where the link is fixed on the `from` body, in pixels from its centre before it is turned.
-        from_at: Pair<Vary>, = [0, 0];
+        from_at: Pair<Vary>, of Dimension::OFFSET, = [0, 0];
         /// Where the link is fixed on the `to` body, in pixels from its centre before it is turned.
-        to_at: Pair<Vary>, = [0, 0];
+        to_at: Pair<Vary>, of Dimension::OFFSET, = [0, 0];
         /// The force at which it snaps. A blow counts as a force that lasts 5 ms. Default: never.
-        breaks: Option<Vary>, in Bounds::real(1e-9, 1e15);
+        breaks: Option<Vary>, of Dimension::FORCE, in Bounds::real(1e-9, 1e15);
         /// The line along which a slider moves, as it is at first: degrees clockwise from the right, or `[x, y]`.
-        direction: OneOr<Vary, [Vary; 2]>, = 0;
+        direction: OneOr<Vary, [Vary; 2]>, of direction_dimension, = 0;
         /// `[low, high]`: how far a hinge may turn or a slider may travel, from where it began. Default: no limit.
-        limits: Option<[Vary; 2]>;
+        limits: Option<[Vary; 2]>, of stroke;
         /// [Drives](bodies.md#machines) a hinge or a slider, as in `{ speed = 90, force = 1e6 }`.
-        motor: Option<MotorKeys>;
+        motor: Option<MotorKeys>, of stroke;
         /// What a rope runs round, in order: names of disc obstacles, or points.
-        via: Option<Vec<Pulley>>;
+        via: Option<Vec<Pulley>>, of Dimension::POINT;
         /// With `"line"`, a spring is drawn straight.
         style: SpringStyle, = "coil", as Looks;
         /// Any [colour](looks.md#colours). It is [live](formulas.md#when-a-formula-is-worked-out).
@@ -166,6 +175,16 @@ fn read(
             .off_centre
             .note(is_off_centre && end.table().is_some(), at.span);
     }
+    // Where angles run the other way, the upper limit is the engine's lower one.
+    let is_mirrored = symbols.units.conversion(symbols.strokes[index]).factor < 0.0;
+    let limits = keys.limits.value.clone();
+    let limits = limits.map(|[low, high]| {
+        if is_mirrored {
+            [high, low]
+        } else {
+            [low, high]
+        }
+    });
     Some(LinkTable {
         kind: *keys.kind,
         ends,
@@ -179,7 +198,7 @@ fn read(
             OneOr::One(degrees) => Direction::Degrees(degrees),
             OneOr::Many(vector) => Direction::Vector(vector),
         },
-        limits: keys.limits.value.clone(),
+        limits,
         motor: keys.motor.as_ref().map(MotorKeys::values),
         via,
         is_straight: *keys.style == SpringStyle::Line,

@@ -3,7 +3,7 @@
 use carom_base::formula::Type;
 use carom_base::geom::Disc;
 use carom_base::span::Span;
-use carom_model::{Bounds, Obstacle, Parameter, Shape, TableId, Timed, Vary};
+use carom_model::{Bounds, MotorPart, Obstacle, Parameter, Shape, TableId, Timed, Vary};
 use serde_json::{Value as Json, json};
 
 use crate::compile::{Scope, When};
@@ -42,9 +42,9 @@ impl Value for MotorValue {
 table! {
     MotorKeys {
         /// Degrees clockwise, or pixels along `direction`, per unit of time.
-        speed: MotorValue, = 0;
+        speed: MotorValue, of |_: &Node, stroke| MotorPart::Speed.dimension(stroke), = 0;
         /// The most torque or force. Default: no limit.
-        force: Option<MotorValue>, in Bounds::real(0.0, 1e15);
+        force: Option<MotorValue>, of |_: &Node, stroke| MotorPart::Force.dimension(stroke), in Bounds::real(0.0, 1e15);
     }
 }
 

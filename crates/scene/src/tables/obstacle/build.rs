@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{
-    Clock, Coloring, Curve, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle, Outline,
-    Parameter, Property, Recipe, Repeat, Shape, Surface, TableId, Track,
+    Clock, Coloring, Curve, Dimension, ItemVar, Joining, KeyResolver, Keyframes, Layout, Obstacle,
+    Outline, Parameter, Property, Recipe, Repeat, Shape, Surface, TableId, Track, Units,
 };
 
 use super::keys::{Drawing, ObstacleKeys, ObstacleLayer, ShapeKind, check_shape};
@@ -38,6 +38,7 @@ struct ObstacleRecipe<'a> {
     /// Where the first goes if there is no `position`.
     origin: Vec2,
     clock: Clock,
+    units: &'a Units,
 }
 
 /// Adds those of table number `table`, which is `node`; `None` if it is wrong.
@@ -95,6 +96,7 @@ pub fn read(
         layout: None,
         origin: Vec2::ZERO,
         clock: context.clock,
+        units: &context.symbols.units,
     };
     recipe.add_layout(scope, context);
     looks::read_image(keys.image_keys(), &recipe, scope, context);
@@ -249,7 +251,8 @@ impl ObstacleRecipe<'_> {
         }
         let centre = context.canvas.size / 2.0;
         self.origin = match self.layout {
-            _ if keys.has_own_coordinates() => Vec2::ZERO,
+            _ if keys.has_own_coordinates() && keys.file.is_some() => Vec2::ZERO,
+            _ if keys.has_own_coordinates() => context.symbols.units.origin,
             Some(layout) => layout.centred(self.count, centre),
             None => centre,
         };
@@ -310,13 +313,14 @@ impl ObstacleRecipe<'_> {
                         if let Some(fault) = resolver.take_fault() {
                             return problems.fault(&fault, " as time goes on");
                         }
-                        let (what, hint) = error.describe();
+                        let (what, hint) = error.describe(self.units);
                         problems.error(span, format!("this formula {what}"), hint)
                     }
                 }
             }
             Some((Moving::Keyed(_), span)) => {
-                check_smooth(track.keyframes()?, parameter, span, problems).map(|()| track)
+                check_smooth(track.keyframes()?, parameter, span, self.units, problems)
+                    .map(|()| track)
             }
             _ => Some(track),
         }
@@ -343,7 +347,14 @@ impl ObstacleRecipe<'_> {
         if !known.contains_key(&texts) {
             known.insert(
                 texts.clone(),
-                Drawing::read(keys, &texts[0], &texts[1], context.assets, context.problems)?,
+                Drawing::read(
+                    keys,
+                    &texts[0],
+                    &texts[1],
+                    &context.symbols.units,
+                    context.assets,
+                    context.problems,
+                )?,
             );
         }
         Some(known.get(&texts))
@@ -515,10 +526,13 @@ fn check_smooth(
     keyframes: &Keyframes<f64>,
     parameter: Parameter,
     span: Span,
+    units: &Units,
     problems: &mut Problems,
 ) -> Option<()> {
     /// A shorter round would take a run longer to follow than it takes to play.
     const SHORTEST_ROUND: f64 = 1e-3;
+    /// A whole turn in radians is not quite one after conversion.
+    const ROUNDING: f64 = 1e-12;
     let keys = &keyframes.keys;
     if keys
         .windows(2)
@@ -532,11 +546,11 @@ fn check_smooth(
     }
     let (first, last) = (keys[0], keys[keys.len() - 1]);
     let jump = if parameter == Parameter::Angle {
-        (last.1 - first.1) % 360.0
+        (last.1 - first.1) / 360.0 - ((last.1 - first.1) / 360.0).round()
     } else {
         last.1 - first.1
     };
-    if keyframes.repeat == Repeat::Loop && jump != 0.0 {
+    if keyframes.repeat == Repeat::Loop && jump.abs() > ROUNDING {
         return problems.error(
             span,
             "an obstacle cannot jump, as this loop would make it",
@@ -547,7 +561,10 @@ fn check_smooth(
         return problems.error(
             span,
             "these keyframes repeat too fast",
-            format!("a round must take at least {SHORTEST_ROUND}"),
+            format!(
+                "a round must take at least {}",
+                units.conversion(Dimension::TIME).spell(SHORTEST_ROUND)
+            ),
         );
     }
     Some(())

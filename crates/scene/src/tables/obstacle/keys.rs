@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use carom_base::geom::{Contour, Rect, Vec2};
-use carom_media::decode;
 use carom_media::font::Typeface;
-use carom_model::{Artwork, Bounds, Shape, Vary};
+use carom_model::{Artwork, Bounds, Dimension, Shape, Units, Vary};
 
 use crate::assets::Assets;
 use crate::keys::shapes::{self, ShapeKeys};
@@ -38,21 +37,21 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     /// One of the [shapes](scenes.md#obstacle). Default: required.
     shape: Option<ShapeKind>;
     /// A disc's radius; the distance to the middle of a ring's stroke, or to a polygon's corners.
-    radius: Option<Moving>, in Bounds::RADIUS;
+    radius: Option<Moving>, of Dimension::SIZE, in Bounds::RADIUS;
     /// A number or [width, height]: of a rect or ellipse, or of the box that a path is fitted into. For text, its em.
-    size: Option<Size<Moving>>, in Bounds::LENGTH;
+    size: Option<Size<Moving>>, of Dimension::SIZE, in Bounds::LENGTH;
     /// The radius of a rect's corners.
-    corner: Vary, in Bounds::NOT_NEGATIVE, = 0;
+    corner: Vary, of Dimension::LENGTH, in Bounds::NOT_NEGATIVE, = 0;
     /// Width of the stroke, in pixels.
-    thickness: Vary, in Bounds::LENGTH, = 4;
+    thickness: Vary, of Dimension::SIZE, in Bounds::LENGTH, = 4;
     /// Degrees of a ring left open, centred on `angle`.
-    gap: Moving, in Bounds::real(0.0, 360.0), = 0;
+    gap: Moving, of Dimension::ARC, in Bounds::real(0.0, 360.0), = 0;
     /// The number of a regular polygon's sides, or of a star's tips (5).
     sides: Option<Vary>, in Bounds::whole(3, 10_000);
     /// The distance to the corners between a star's tips. Default: 0.45 of `radius`.
-    inner: Option<Vary>, in Bounds::RADIUS;
+    inner: Option<Vary>, of Dimension::SIZE, in Bounds::RADIUS;
     /// The corners of a polygon or line, relative to `position`.
-    points: Option<Vec<[Vary; 2]>>;
+    points: Option<Vec<[Vary; 2]>>, of Dimension::OFFSET;
     /// SVG path data.
     path: Option<BirthText>;
     /// An SVG file, whose shapes are the path.
@@ -62,9 +61,9 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     /// A TTF or OTF file for `text`. Default: DejaVu Sans Bold, built in.
     font: Option<BirthText>;
     /// The centre. Default: the centre of the canvas, or `[0, 0]` where there are `points` or a path without a `size`.
-    position: Option<Pair<Moving>>;
+    position: Option<Pair<Moving>>, of Dimension::POINT;
     /// Degrees, clockwise.
-    angle: Moving, = 0;
+    angle: Moving, of Dimension::ANGLE, = 0;
     /// A colour, a list to pick from at random, keyframes, or a colour map by index, time or a formula.
     color: ColorValue, = "gray", as Looks;
     /// With "back" it is drawn under the bodies and their trails.
@@ -80,7 +79,7 @@ item_table!(ObstacleKeys, MAX_OBSTACLES, {
     /// What friction holds with until a body slides, unless the body's is larger. Default: `friction`.
     static_friction: Option<Vary>, in Bounds::NOT_NEGATIVE;
     /// The speed at which its surface runs clockwise, while it stays put. It carries bodies along by friction.
-    belt: Vary, = 0;
+    belt: Vary, of Dimension::SPEED, = 0;
     /// With "pass" it is drawn and fires rules, but deflects nothing.
     collisions: Collisions, = "bounce";
 });
@@ -114,15 +113,18 @@ impl Drawing {
         keys: &ObstacleKeys,
         source: &str,
         font: &str,
+        units: &Units,
         assets: &mut Assets,
         problems: &mut Problems,
     ) -> Option<Drawing> {
         let mut contours = if keys.file.is_some() {
             assets.drawing(source, keys.file.span, problems)?.to_vec()
         } else if keys.path.is_some() {
-            decode::path(source).map_or_else(
-                |cause| problems.error(keys.path.span, "cannot use this path", cause),
-                Some,
+            shapes::path(
+                source,
+                keys.path.span,
+                keys.size.is_none().then_some(units),
+                problems,
             )?
         } else {
             let font = shapes::typeface(font, keys.font.span, assets, problems)?;
@@ -289,7 +291,7 @@ pub fn check_shape(keys: &ObstacleKeys, problems: &mut Problems) -> Option<Shape
         problems.reject(
             keys.size.span,
             "the `size` of text is one number",
-            "write the font's em, in pixels",
+            "write the font's em",
         );
     }
     (is_complete && problems.errors == errors).then_some(shape)

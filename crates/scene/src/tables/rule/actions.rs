@@ -2,8 +2,8 @@
 
 use carom_base::formula::Type;
 use carom_model::{
-    Assignment, Bounds, Ease, Formula, ItemAction, Music, Obstacle, Play, Role, SceneAction,
-    Setting, Shatter, Sound, Spawn, TableId, Target,
+    Assignment, Bounds, Dimension, Ease, Formula, ItemAction, Music, Obstacle, Play, Role,
+    SceneAction, Setting, Shatter, Sound, Spawn, TableId, Target,
 };
 
 use super::burst::{self, BurstKeys};
@@ -54,9 +54,9 @@ table! {
         /// name. Default: anything (hit, touch), the canvas (exit).
         with: Option<String>;
         /// The time or age, or a list of them.
-        at: Option<OneOr<Unchecked, Vec<Unchecked>>>, in Bounds::NOT_NEGATIVE;
+        at: Option<OneOr<Unchecked, Vec<Unchecked>>>, of Dimension::TIME, in Bounds::NOT_NEGATIVE;
         /// Fires again after each such time, from `at`. Without that, a time first fires at 0, and an age at `every`.
-        every: Option<Unchecked>, in Bounds::real(1e-4, 1e9);
+        every: Option<Unchecked>, of Dimension::TIME, in Bounds::real(1e-4, 1e9);
         /// A [formula](formulas.md). The rule fires, and counts toward `after`, only where it holds. Default: always.
         r#if: Option<Unchecked>, in Bounds::FINITE;
         /// The rule skips this many firings.
@@ -64,7 +64,7 @@ table! {
         /// The rule fires at most this often in all. Default: no limit.
         times: Option<f64>, in Bounds::whole(0, 1_000_000_000);
         /// The rule does not fire again for the same body within this time. Default: 0.
-        cooldown: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        cooldown: Option<Unchecked>, of Dimension::TIME, in Bounds::NOT_NEGATIVE;
         /// Whom it acts on, and whose names are bare: "body", "other", "owner", a table's name, or one item, as in `"beads[0]"`.
         target: String, = "body";
         /// [Gives new values](rules.md#changing-values) to vars, to the target's motion or size, or to gravity.
@@ -72,7 +72,7 @@ table! {
         /// Adds to the values that `set` can change.
         add: Option<Settings>, as Action;
         /// How long a change to an obstacle takes, or a body takes to [swell](bodies.md#swelling). Default: 0.2 s, but 0 for a body without `merge`.
-        over: Option<Unchecked>, in Bounds::NOT_NEGATIVE;
+        over: Option<Unchecked>, of Dimension::TIME, in Bounds::NOT_NEGATIVE;
         /// How such a change speeds up and slows down.
         ease: Ease, = "linear";
         /// The target joins the table of this name, for rules, counters and `ignores`. It takes the table's colour and
@@ -85,7 +85,7 @@ table! {
         /// Adds pixels to the radius, or takes them, down to 0.5; an obstacle grows on every side. The centre shifts away
         /// from what it touches, growth stops 1 px short of wedging the body (other bodies are not pushed aside), and a
         /// default mass follows.
-        grow: Option<Unchecked>, as Action;
+        grow: Option<Unchecked>, of Dimension::LENGTH, as Action;
         /// Multiplies the speed, up to `max_speed`.
         boost: Option<Unchecked>, in Bounds::NOT_NEGATIVE, as Action;
         /// `{ from = "NAME", count = 2 }` makes new bodies of that table, which wait for a free spot. `here = true` puts
@@ -114,7 +114,7 @@ table! {
         pan: Option<Unchecked>, in Bounds::real(-1.0, 1.0), as Looks;
         /// Ends the scene this long after the first firing; `duration` is then the longest it may be. The last frame is the
         /// one at or before that time, so allow at least a frame to see what the rule did.
-        stop: Option<Unchecked>, in Bounds::NOT_NEGATIVE, as Action;
+        stop: Option<Unchecked>, of Dimension::TIME, in Bounds::NOT_NEGATIVE, as Action;
         /// Leaves the [drawing](drawings.md#drawings-that-rules-leave) of this name, or each of a list.
         draw: Option<OneOr<String, Vec<String>>>, as LooksAction;
         /// Throws [sparks](drawings.md#bursts).

@@ -1,6 +1,6 @@
 //! A rule's `burst`.
 
-use carom_model::{Bounds, Burst, Live, Vary};
+use carom_model::{Bounds, Burst, Dimension, Live, Vary};
 
 use crate::keys::{Blend, ColorValue, Context, Painted, paint};
 use crate::syntax::{Size, table};
@@ -11,15 +11,15 @@ table! {
         /// The number of sparks.
         count: Live, in Bounds::real(0.0, Burst::MAX_SPARKS as f64), = 60;
         /// A spark's speed, in a random direction. Default: 40 to 200 px/s.
-        speed: Option<Live>, in Bounds::NOT_NEGATIVE;
+        speed: Option<Live>, of Dimension::SPEED, in Bounds::NOT_NEGATIVE;
         /// A spark's diameter, in pixels.
         size: Live, in Bounds::real(0.0, 1e6), = 3;
         /// The time of the clip in which a spark fades. Default: 0.8 s.
         lifetime: Option<Live>, in Bounds::POSITIVE;
-        /// A spark's acceleration. A plain number g means `[0, g]`. Default: the world's.
-        gravity: Option<Size<Live>>;
+        /// A spark's acceleration. A plain number points down. Default: the world's.
+        gravity: Option<Size<Live>>, of Dimension::ACCELERATION;
         /// Drag k slows a spark as e^(−kt). Default: 1 per second.
-        drag: Option<Live>, in Bounds::NOT_NEGATIVE;
+        drag: Option<Live>, of Dimension::RATE, in Bounds::NOT_NEGATIVE;
         /// Any [colour](looks.md#colours). Default: the target's.
         color: Option<ColorValue>;
         /// With `"add"`, the light of the sparks adds up.

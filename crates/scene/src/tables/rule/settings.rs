@@ -112,9 +112,15 @@ impl Settings {
             } else {
                 setting.bounds(!change.whose.may_be_obstacle())
             };
+            let dimension = setting.dimension(|link| scope.symbols.strokes[link]);
             compiled.extend(
                 value
                     .within(bounds)
+                    .of(if change.is_added {
+                        dimension.difference()
+                    } else {
+                        dimension
+                    })
                     .compile(name, kind, scope, problems)
                     .map(|formula| (setting, *span, formula)),
             );

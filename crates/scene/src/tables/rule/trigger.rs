@@ -1,11 +1,10 @@
 //! `[[rule]]`: what fires it, and whom it is for.
 
-use carom_base::error::short;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
 use carom_model::{
-    Bounds, Clock, Ease, Formula, FormulaSource, ItemAction, Obstacle, Parameter, Partner,
-    Property, Role, Rule, Schedule, Setting, Side, TableId, Target, Trigger,
+    Bounds, Clock, Dimension, Ease, Formula, FormulaSource, ItemAction, Obstacle, Parameter,
+    Partner, Property, Role, Rule, Schedule, Setting, Side, TableId, Target, Trigger, Units,
 };
 
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, action_names, compile_key};
@@ -190,6 +189,7 @@ pub fn read(
         place: keys.span,
         bounds: Bounds::POSITIVE,
         seed: each.seed,
+        ..FormulaSource::default()
     };
     let default_over = Formula::new(
         Expr::Constant(DEFAULT_OVER * context.clock.second),
@@ -450,7 +450,7 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
             "use another `ease`, and a short `over`",
         );
     }
-    warn_about_times(keys, rule, context.clock, problems);
+    warn_about_times(keys, rule, context.clock, &context.symbols.units, problems);
     let is_idle = !rule.merges
         && rule.assignments.is_empty()
         && rule.item_actions.is_empty()
@@ -508,7 +508,14 @@ fn warn_about_edges(keys: &RuleKeys, partner: Partner, context: &mut Context) {
     }
 }
 
-fn warn_about_times(keys: &RuleKeys, rule: &Rule, clock: Clock, problems: &mut Problems) {
+fn warn_about_times(
+    keys: &RuleKeys,
+    rule: &Rule,
+    clock: Clock,
+    units: &Units,
+    problems: &mut Problems,
+) {
+    let time = units.conversion(Dimension::TIME);
     if let Trigger::Time(schedule) = &rule.trigger
         && !schedule.at.is_empty()
         && schedule
@@ -519,7 +526,7 @@ fn warn_about_times(keys: &RuleKeys, rule: &Rule, clock: Clock, problems: &mut P
         problems.warn(
             keys.at.span,
             "this rule can never fire",
-            format!("the scene ends at {}", short(clock.end)),
+            format!("the scene ends at {}", time.spell(clock.end)),
         );
     }
     let frame = clock.end - clock.last;
@@ -535,7 +542,7 @@ fn warn_about_times(keys: &RuleKeys, rule: &Rule, clock: Clock, problems: &mut P
     {
         let hint = format!(
             "for texts, `find` and `expect` to see what it did, write `stop = {}` or more",
-            short((frame * 1000.0).ceil() / 1000.0)
+            time.spell((frame * 1000.0).ceil() / 1000.0)
         );
         problems.warn(
             keys.stop.span,
