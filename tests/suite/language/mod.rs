@@ -9,3 +9,5 @@ mod placing;
 mod rules;
 mod scenes;
 mod triggers;
+mod twins;
+mod units;
