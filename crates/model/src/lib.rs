@@ -29,10 +29,11 @@ pub use body::{Body, BodyShape, MassBasis, MassLaw, Motion, Mount, PosedShape, S
 pub use bounds::Bounds;
 pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestPlan};
 pub use eval::{
-    Aggregate, AggregateKind, AtTime, ContactValue, DataColumn, Evaluator, Facts, Fault, Formula,
-    FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, LinkValue, MotorPart, NEVER,
-    PROPERTIES, Property, Quantity, Reads, Recipe, SceneValue, Subject, Term, TextPart,
-    TextTemplate, Touch, TrackedQuantities, TriggerContext, VarRows, Vary, YIELDING_PROPERTIES,
+    Aggregate, AggregateKind, AtTime, ContactValue, DataColumn, Evaluator, Facts, Fault, ForceKind,
+    Formula, FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, LinkValue,
+    MotorPart, NEVER, PROPERTIES, Property, Quantity, Reads, Recipe, SceneValue, Subject, Term,
+    TextPart, TextTemplate, Touch, TrackedQuantities, TriggerContext, VarRows, Vary, VectorPart,
+    YIELDING_PROPERTIES,
 };
 pub use force::{Attraction, Force, PairForce};
 pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};

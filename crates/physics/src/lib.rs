@@ -19,5 +19,5 @@ pub use links::{End, Link, Misfit, Placed};
 pub use rigid::Rigid;
 pub use scenery::Scenery;
 pub use solver::{
-    Contact, ContactKind, ContactTarget, Drive, JointFault, JointReport, Solver, Watch,
+    Contact, ContactKind, ContactTarget, Drive, JointFault, JointReport, Reactions, Solver, Watch,
 };

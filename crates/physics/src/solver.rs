@@ -63,6 +63,8 @@ pub struct Watch {
     pub touches: bool,
     /// Whether to sum the impulses that walls and obstacles take.
     pub impulses: bool,
+    /// Whether [`Solver::reactions`] and [`Solver::joint_force`] will be asked.
+    pub reactions: bool,
 }
 
 impl Watch {
@@ -74,6 +76,7 @@ impl Watch {
                 watch.enclosures,
                 watch.touches,
                 watch.impulses,
+                watch.reactions,
             ]
         };
         flags(self)
@@ -113,6 +116,14 @@ pub struct Drive {
     /// The kick to the body's spin. `turning` is its angular acceleration from then on.
     pub spin_change: f64,
     pub turning: f64,
+}
+
+/// The steady forces with which contacts and joints hold a body. A bounce is over in no time, and is not among them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reactions {
+    pub normal: Vec2,
+    pub friction: Vec2,
+    pub joints: Vec2,
 }
 
 /// Joints are named by id.
@@ -197,6 +208,12 @@ pub trait Solver: Send + Sync {
 
     /// Whether a body that overlaps something solid by `overlap` px is being let through it.
     fn is_passing_through(&self, slot: usize, other: ContactTarget, overlap: f64) -> bool;
+
+    /// For a living body that is not fixed.
+    fn reactions(&self, slot: usize, time: f64) -> Reactions;
+
+    /// The tension of a rod or a rope; or the size of the force in any other joint.
+    fn joint_force(&self, joint: &Link, time: f64) -> f64;
 
     /// What the user should know about the run so far.
     fn warnings(&self) -> Vec<Diagnostic>;

@@ -23,6 +23,7 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
         enclosures: record.events && !record.is_brief,
         touches: tracked.touches,
         impulses: tracked.impulses,
+        reactions: tracked.forces,
     };
     // A track has a corner at each bounce.
     watch.hits |= record.visuals

@@ -164,6 +164,7 @@ impl World {
         let outcome = self.run_to(until);
         self.state.is_acting = false;
         self.state.mechanics.potentials.take();
+        self.state.started_solver.take();
         outcome?;
         let held = self.state.pauses.begin(until);
         self.state.time = held.unwrap_or(self.state.time);

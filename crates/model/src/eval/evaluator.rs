@@ -262,6 +262,13 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                 index if index >= 0.0 => self.facts().nth(*group, index as u64).to_number(),
                 _ => Item::None.to_number(),
             },
+            Quantity::NthLink(table, number, value) => match number.value(self) {
+                number if number >= 0.0 => {
+                    self.facts()
+                        .value(SceneValue::Link(*table, Some(number as u32), *value))
+                }
+                _ => 0.0,
+            },
             Quantity::Aggregate(aggregate) => self.aggregate(aggregate),
             Quantity::Channels(color_of, terms) => {
                 let channels = terms.each_ref().map(|term| term.value(self));

@@ -164,6 +164,8 @@ pub struct TrackedQuantities {
     pub bounces: bool,
     pub since_hit: bool,
     pub impulses: bool,
+    /// The forces on a body or in a link, or an acceleration.
+    pub forces: bool,
     /// The place, normal or velocities of a contact.
     pub touches: bool,
     /// The groups whose members are read, and those of them that are indexed by `i`.

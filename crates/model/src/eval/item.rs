@@ -73,12 +73,62 @@ pub enum Property {
     Restitution,
     Drag,
     Sides,
+    Ax,
+    Ay,
+    Force(ForceKind, VectorPart),
     /// The item that a part is fixed to.
     Owner,
     /// The table that made it, as [`crate::table::TableId::to_number`] gives it.
     Origin,
     /// By its place among the vars of all items.
     Var(u32),
+}
+
+/// Together they make a body's mass times its acceleration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ForceKind {
+    Weight,
+    Normal,
+    Friction,
+    Drag,
+    /// From all links and motors.
+    Tension,
+    /// From every `[[force]]`.
+    Field,
+}
+
+impl ForceKind {
+    pub const ALL: [ForceKind; 6] = [
+        ForceKind::Weight,
+        ForceKind::Normal,
+        ForceKind::Friction,
+        ForceKind::Drag,
+        ForceKind::Tension,
+        ForceKind::Field,
+    ];
+
+    /// Its name in formulas.
+    pub fn word(self) -> &'static str {
+        match self {
+            ForceKind::Weight => "weight",
+            ForceKind::Normal => "normal",
+            ForceKind::Friction => "friction_force",
+            ForceKind::Drag => "drag_force",
+            ForceKind::Tension => "tension",
+            ForceKind::Field => "field",
+        }
+    }
+
+    pub fn named(word: &str) -> Option<ForceKind> {
+        ForceKind::ALL.into_iter().find(|kind| kind.word() == word)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum VectorPart {
+    X,
+    Y,
+    Size,
 }
 
 /// With how each is written.
@@ -116,11 +166,31 @@ pub const YIELDING_PROPERTIES: [(&str, Property); 5] = [
 ];
 
 impl Property {
+    /// `ax`, `ay` and the forces. They reserve no name either.
+    pub fn of_forces() -> impl Iterator<Item = Property> {
+        let parts = [VectorPart::X, VectorPart::Y, VectorPart::Size];
+        let forces = ForceKind::ALL
+            .into_iter()
+            .flat_map(move |kind| parts.map(|part| Property::Force(kind, part)));
+        [Property::Ax, Property::Ay].into_iter().chain(forces)
+    }
+
+    pub fn is_of_forces(self) -> bool {
+        matches!(self, Property::Ax | Property::Ay | Property::Force(..))
+    }
+
     pub fn yielding(word: &str) -> Option<Property> {
-        YIELDING_PROPERTIES
-            .iter()
-            .find(|known| known.0 == word)
-            .map(|known| known.1)
+        let force = |name: &str, part| Some(Property::Force(ForceKind::named(name)?, part));
+        match (word, word.split_once('.')) {
+            ("ax", _) => Some(Property::Ax),
+            ("ay", _) => Some(Property::Ay),
+            (_, Some((name, "x"))) => force(name, VectorPart::X),
+            (_, Some((name, "y"))) => force(name, VectorPart::Y),
+            _ => {
+                let known = YIELDING_PROPERTIES.iter().find(|known| known.0 == word);
+                known.map(|known| known.1).or(force(word, VectorPart::Size))
+            }
+        }
     }
 
     pub fn named(word: &str) -> Option<Property> {
@@ -146,6 +216,10 @@ impl Property {
             Property::Age | Property::SinceHit => Dimension::TIME,
             Property::Kinetic | Property::Potential => Dimension::ENERGY,
             Property::Drag => Dimension::RATE,
+            Property::Ax => Dimension::ACCELERATION.component(0),
+            Property::Ay => Dimension::ACCELERATION.component(1),
+            Property::Force(_, VectorPart::Y) => Dimension::FORCE.vector().component(1),
+            Property::Force(..) => Dimension::FORCE,
             Property::Color
             | Property::Id
             | Property::Index

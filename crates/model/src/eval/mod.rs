@@ -12,7 +12,9 @@ mod vary;
 pub use at_time::AtTime;
 pub use evaluator::{Evaluator, Facts, Subject, Touch, TriggerContext};
 pub use formula::{Fault, Formula, FormulaSource, TextTemplate, TrackedQuantities};
-pub use item::{History, Item, NEVER, PROPERTIES, Property, VarRows, YIELDING_PROPERTIES};
+pub use item::{
+    ForceKind, History, Item, NEVER, PROPERTIES, Property, VarRows, VectorPart, YIELDING_PROPERTIES,
+};
 pub use key_resolver::{ItemVar, KeyResolver, Recipe};
 pub use quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, ImpulseTarget, LinkValue, MotorPart,

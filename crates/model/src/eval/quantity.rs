@@ -29,6 +29,8 @@ pub enum Quantity {
     First(Group),
     /// The member with this `i`.
     Nth(Group, Box<Term>),
+    /// A [`SceneValue::Link`] whose number is worked out.
+    NthLink(usize, Box<Term>, LinkValue),
     Aggregate(Arc<Aggregate>),
     /// The colour that a text names.
     ColorOf(Box<Term>),
@@ -57,8 +59,8 @@ pub enum SceneValue {
     GravityX,
     GravityY,
     Impulse(ImpulseTarget),
-    /// Of the `[[link]]` with this index.
-    Link(usize, LinkValue),
+    /// Of the `[[link]]` with this index: of its link with this number, or else of its oldest.
+    Link(usize, Option<u32>, LinkValue),
     /// How often the rule with this index has fired.
     Fired(usize),
     /// The simulated time since the rule with this index last fired.
@@ -77,9 +79,7 @@ impl SceneValue {
             SceneValue::GravityX => Dimension::ACCELERATION.component(0),
             SceneValue::GravityY => Dimension::ACCELERATION.component(1),
             SceneValue::Impulse(_) => Dimension::IMPULSE,
-            SceneValue::Link(_, LinkValue::Length) => Dimension::LENGTH,
-            SceneValue::Link(link, LinkValue::Travel) => stroke_of(link),
-            SceneValue::Link(link, LinkValue::Motor(part)) => part.dimension(stroke_of(link)),
+            SceneValue::Link(link, _, value) => value.dimension(stroke_of(link)),
             SceneValue::Frame
             | SceneValue::Clip
             | SceneValue::ClipSince(_)
@@ -87,8 +87,7 @@ impl SceneValue {
             | SceneValue::Var(_)
             | SceneValue::Count(_)
             | SceneValue::Hits(_)
-            | SceneValue::Fired(_)
-            | SceneValue::Link(_, LinkValue::Count) => Dimension::NONE,
+            | SceneValue::Fired(_) => Dimension::NONE,
         }
     }
 }
@@ -111,14 +110,33 @@ impl MotorPart {
     }
 }
 
-/// What a formula can read of a `[[link]]`: how many it has now, or a value of the oldest of those.
+/// What a formula can read of a `[[link]]`: how many links it has now, or a value of one of those.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LinkValue {
     Count,
     Length,
     /// A hinge's angle or a slider's travel.
     Travel,
+    /// A hinge's angle, or the direction from any other link's first end to its second.
+    Angle,
+    /// The force that it carries.
+    Force,
+    /// What its motor is set to.
     Motor(MotorPart),
+}
+
+impl LinkValue {
+    /// For a link that moves by an angle or by a length, as `stroke` says.
+    pub fn dimension(self, stroke: Dimension) -> Dimension {
+        match self {
+            LinkValue::Count => Dimension::NONE,
+            LinkValue::Length => Dimension::LENGTH,
+            LinkValue::Travel => stroke,
+            LinkValue::Angle => Dimension::ANGLE,
+            LinkValue::Force => Dimension::FORCE,
+            LinkValue::Motor(part) => part.dimension(stroke),
+        }
+    }
 }
 
 /// What takes impulses.
@@ -227,7 +245,10 @@ impl Quantity {
             Quantity::Property(item, _) | Quantity::Data(item, _) => {
                 item.as_deref().into_iter().collect()
             }
-            Quantity::Nth(_, term) | Quantity::ColorOf(term) | Quantity::Mapped(_, term) => {
+            Quantity::Nth(_, term)
+            | Quantity::NthLink(_, term, _)
+            | Quantity::ColorOf(term)
+            | Quantity::Mapped(_, term) => {
                 vec![term]
             }
             Quantity::Aggregate(aggregate) => match &aggregate.kind {

@@ -103,6 +103,7 @@ impl Reads {
             Quantity::Body | Quantity::Other | Quantity::Contact(_) | Quantity::Then(_) => {
                 self.rule = true
             }
+            Quantity::NthLink(..) => (self.scene, self.other_motion) = (true, true),
             Quantity::First(group) => self.add_group(*group),
             Quantity::Nth(group, index) => {
                 self.add_group(*group);

@@ -14,6 +14,7 @@ mod obstacles;
 mod pinches;
 mod prefetch;
 mod queue;
+mod reactions;
 mod schedule;
 mod shrinkage;
 mod solver;

@@ -1,5 +1,6 @@
 //! The exact solver as the world sees it.
 
+use super::reactions::Statics;
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_model::{Body, Motion, TableId};
@@ -13,7 +14,7 @@ use super::queue::{Prediction, PredictionKind};
 use super::shrinkage::keep_shrinkage_if_needed;
 use crate::links::Link;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, ContactTarget, Drive, JointReport, Solver, retain_where};
+use crate::solver::{Contact, ContactTarget, Drive, JointReport, Reactions, Solver, retain_where};
 
 impl Exact {
     fn catch_up(&mut self, time: f64) {
@@ -311,6 +312,22 @@ impl Solver for Exact {
             ContactTarget::Wall(_) | ContactTarget::Obstacle(_) => 0.0,
         };
         overlap > self.balls.slack() + self.balls.details[slot].shrinkage + other_shrinkage
+    }
+
+    fn reactions(&self, slot: usize, time: f64) -> Reactions {
+        if !self.balls.states[slot].is_settled && self.driving.member(slot).is_none() {
+            return Reactions::default();
+        }
+        Statics::around(self, slot, time).reactions()
+    }
+
+    fn joint_force(&self, joint: &Link, time: f64) -> f64 {
+        let member = joint
+            .slots()
+            .find(|&slot| self.driving.member(slot).is_some());
+        member.map_or(0.0, |slot| {
+            Statics::around(self, slot, time).tension(joint.id)
+        })
     }
 
     fn effort(&self) -> u64 {

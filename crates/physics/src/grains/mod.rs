@@ -9,6 +9,7 @@ mod ignoring;
 mod late_hits;
 mod layout;
 mod passing;
+mod reactions;
 mod state;
 mod step;
 mod storage;
@@ -25,7 +26,7 @@ use carom_model::{Body, Motion, TableId};
 
 use crate::links::Link;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, ContactTarget, Drive, JointReport, Solver, retain_where};
+use crate::solver::{Contact, ContactTarget, Drive, JointReport, Reactions, Solver, retain_where};
 use crate::stepping::Stepped;
 use state::Slot;
 use storage::Grain;
@@ -177,6 +178,20 @@ impl Solver for Grains {
             other => other,
         };
         self.passing.has(self.slots[slot].id, other)
+    }
+
+    fn reactions(&self, slot: usize, _: f64) -> Reactions {
+        let substep = self.step_time() / tuning::SUBSTEPS as f64;
+        let all = self
+            .reactions
+            .get_or_init(|| reactions::of_all(&self.layout, substep));
+        all.get(self.places[slot] as usize)
+            .copied()
+            .unwrap_or_default()
+    }
+
+    fn joint_force(&self, _: &Link, _: f64) -> f64 {
+        0.0
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {

@@ -1,7 +1,7 @@
 //! What the grain solver knows of its bodies.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use carom_base::geom::{DiscIndex, Vec2};
 use carom_model::{Body, SolverSetup};
@@ -13,7 +13,7 @@ use super::passing::Passing;
 use super::storage::{Columns, Grain, Table};
 use super::survey::Survey;
 use crate::scenery::Scenery;
-use crate::solver::{Contact, Pinch, Watch};
+use crate::solver::{Contact, Pinch, Reactions, Watch};
 use crate::stepping::{StepMotion, Stepped};
 
 #[derive(Clone)]
@@ -39,6 +39,8 @@ pub struct Grains {
     pub contacts: VecDeque<Contact>,
     /// The solid bodies at the end of the last step; built when first asked for.
     pub nearby: Option<DiscIndex>,
+    /// By place, in the last step; worked out when first asked for.
+    pub reactions: OnceLock<Vec<Reactions>>,
     pub passing: Passing,
     pub first_pinch: Option<Pinch>,
     pub crush: Crush,
@@ -95,6 +97,7 @@ impl Grains {
             quiet_steps: 0,
             contacts: VecDeque::new(),
             nearby: None,
+            reactions: OnceLock::new(),
             passing: Passing::default(),
             first_pinch: None,
             crush: Crush::default(),

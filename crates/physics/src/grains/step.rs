@@ -69,6 +69,7 @@ impl Grains {
         let pace = Pace::new(start, step, resting_speed, self.is_bouncy);
         let hits = self.move_grains(&survey, &pace, is_scenery_still);
         self.nearby = None;
+        self.reactions.take();
         self.follow_boundaries();
         self.add_impulses();
         self.report(hits);

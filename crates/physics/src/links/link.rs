@@ -124,6 +124,12 @@ impl Link {
             .map(|end| end.slot.map_or_else(ground, &motion_of))
     }
 
+    /// The tension of a spring that lies along `span`.
+    pub fn spring_tension(&self, span: &Span) -> f64 {
+        self.stiffness * (span.vector.length() - self.length)
+            + self.damping * span.velocity.dot(span.vector.direction())
+    }
+
     pub fn span(&self, motion_of: impl Fn(usize) -> Motion) -> Span {
         self.span_of(&self.motions(motion_of))
     }

@@ -6,6 +6,7 @@
 
 mod events;
 mod graph;
+mod reactions;
 mod solver;
 mod stepping;
 mod support;

@@ -1,10 +1,11 @@
 //! The rigid solver as the world sees it.
 
 use super::graph::RigidBody;
+use super::reactions;
 use super::stepping::Rigid;
 use crate::links::{End, Link};
 use crate::scenery::Scenery;
-use crate::solver::{Contact, ContactTarget, Drive, JointReport, Solver};
+use crate::solver::{Contact, ContactTarget, Drive, JointReport, Reactions, Solver};
 use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_model::{Body, Motion, TableId};
@@ -260,6 +261,17 @@ impl Solver for Rigid {
             _ => (self.slots[slot], other),
         };
         self.neighbours.passing.contains(&key)
+    }
+
+    fn reactions(&self, slot: usize, time: f64) -> Reactions {
+        reactions::on_body(&self.graph, self.slots[slot], time)
+    }
+
+    fn joint_force(&self, joint: &Link, time: f64) -> f64 {
+        let pair = self.islands.joints.pairs.get(&joint.id);
+        pair.map_or(0.0, |&pair| {
+            reactions::in_joint(&self.graph, &self.graph.pairs[pair], time)
+        })
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {

@@ -64,6 +64,19 @@ impl<'a> Resolver<'a> {
         Err(FormulaError::new(place, message, hint))
     }
 
+    pub fn note_force_read(&self, word: &str, place: &Range<usize>) -> Result<(), FormulaError> {
+        if self.site.when == When::Birth {
+            let message = format!(
+                "`{}` is worked out at a birth, before `{word}` is known",
+                self.site.key
+            );
+            let hint = "forces can be read by rules, texts, drawings, charts and tests";
+            return Err(FormulaError::new(place, message, hint));
+        }
+        self.scope.symbols.gathered.borrow_mut().tracked.forces = true;
+        Ok(())
+    }
+
     pub fn scene_value(&self, value: SceneValue, word: &str, place: &Range<usize>) -> Resolved {
         self.check_not_loading(word, place)?;
         let tracked = &mut self.scope.symbols.gathered.borrow_mut().tracked;
@@ -228,7 +241,8 @@ impl<'a> Resolver<'a> {
         let is_known = if word == "owner" {
             among.may_be_part(symbols)
         } else {
-            item.is_some() || self.site.when != When::Birth
+            let is_force = Property::yielding(word).is_some_and(Property::is_of_forces);
+            is_force || item.is_some() || self.site.when != When::Birth
         };
         let yielding =
             Property::yielding(word).filter(|_| is_known && !vars().any(|name| name == word));
@@ -260,6 +274,17 @@ impl<'a> Resolver<'a> {
                 ));
             }
         };
+        if property.is_of_forces() {
+            self.note_force_read(word, place)?;
+            if !among.may_be_body() {
+                let hint = "nothing can push it; `impulse.TABLE` sums what it has taken";
+                return Err(FormulaError::new(
+                    place,
+                    format!("an obstacle has no `{word}`"),
+                    hint,
+                ));
+            }
+        }
         let gathered = &mut *symbols.gathered.borrow_mut();
         gathered.tracked.bounces |= property == Property::Bounces;
         gathered.tracked.since_hit |= property == Property::SinceHit;

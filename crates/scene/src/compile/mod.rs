@@ -3,6 +3,7 @@
 mod channels;
 mod drawn;
 mod items;
+mod links;
 mod names;
 mod place;
 mod scope;

@@ -6,7 +6,7 @@ use carom_base::formula::{
     Expr, FormulaError, Names, Syntax, SyntaxKind, Type, Typed, check_as, function_names, sum_of,
 };
 use carom_model::{
-    AggregateKind, ContactValue, Dimension, ImpulseTarget, LinkValue, MotorPart, PROPERTIES,
+    AggregateKind, ContactValue, Dimension, ForceKind, ImpulseTarget, LinkValue, PROPERTIES,
     Property, Quantity, SceneValue, Side, TableId, Term,
 };
 
@@ -240,7 +240,9 @@ impl Resolver<'_> {
                 place: place.clone(),
             })?)));
         }
-        if Property::yielding(word).is_some() && self.scope.own != Among::Nothing {
+        if Property::yielding(word)
+            .is_some_and(|property| property.is_of_forces() || self.scope.own != Among::Nothing)
+        {
             return self.property(None, word, place);
         }
         Err(FormulaError::new(
@@ -331,10 +333,13 @@ impl Resolver<'_> {
                 suggest(member, known.iter().copied()),
             ))
         };
+        if let Some(resolved) = self.link_member(base, member, place) {
+            return resolved;
+        }
         match (&base.kind, member) {
             (SyntaxKind::Name("count"), _) if symbols.links.contains_key(member) => self
                 .scene_value(
-                    SceneValue::Link(symbols.links[member], LinkValue::Count),
+                    SceneValue::Link(symbols.links[member], None, LinkValue::Count),
                     "count",
                     place,
                 ),
@@ -382,16 +387,6 @@ impl Resolver<'_> {
                         "keep it in a var, and read that in `camera.size` too",
                     )),
                 }
-            }
-            (SyntaxKind::Name(word), _) if symbols.links.contains_key(*word) => {
-                let value = match member {
-                    "length" => LinkValue::Length,
-                    "angle" | "travel" => LinkValue::Travel,
-                    "speed" => LinkValue::Motor(MotorPart::Speed),
-                    "force" => LinkValue::Motor(MotorPart::Force),
-                    _ => return unknown(&["length", "angle", "travel", "speed", "force"]),
-                };
-                self.scene_value(SceneValue::Link(symbols.links[*word], value), word, place)
             }
             (SyntaxKind::Name("impulse"), _) => {
                 let struck = self.struck(member, place)?;
@@ -441,6 +436,15 @@ impl Resolver<'_> {
             (SyntaxKind::Member(owner, "size"), _) => {
                 let owner = self.item(owner)?;
                 self.property(Some(owner), &format!("size.{member}"), place)
+            }
+            (SyntaxKind::Name(force), "x" | "y")
+                if ForceKind::named(force).is_some() && !symbols.tables.contains_key(*force) =>
+            {
+                self.property(None, &format!("{force}.{member}"), place)
+            }
+            (SyntaxKind::Member(owner, force), "x" | "y") if ForceKind::named(force).is_some() => {
+                let owner = self.item(owner)?;
+                self.property(Some(owner), &format!("{force}.{member}"), place)
             }
             _ => {
                 let owner = self.item(base)?;

@@ -25,8 +25,6 @@ struct Kicked {
     /// As it arrives, and the best guess so far at how it leaves.
     arriving: Motion,
     leaving: Motion,
-    /// The acceleration from attraction and forces between pairs.
-    from_others: Vec2,
     /// The new one.
     load: Load,
 }
@@ -45,8 +43,10 @@ pub fn kick(state: &mut State) -> Result<()> {
             slot,
             arriving,
             leaving,
-            from_others: Vec2::ZERO,
-            load: state.mechanics.loads[slot],
+            load: Load {
+                from_others: Vec2::ZERO,
+                ..state.mechanics.loads[slot]
+            },
         }
     };
     let mut bodies: Vec<Kicked> = state.mechanics.driven.iter().map(kicked).collect();
@@ -54,7 +54,7 @@ pub fn kick(state: &mut State) -> Result<()> {
     for force in &state.scene.physics.forces {
         pairs::push_apart(state, force, |slot, push| {
             if let Some(place) = state.mechanics.loads[slot].place {
-                bodies[place].from_others += push / state.population.body(slot).mass;
+                bodies[place].load.from_others += push / state.population.body(slot).mass;
             }
         })?;
     }
@@ -145,7 +145,7 @@ fn add_attraction(state: &State, bodies: &mut [Kicked]) {
         });
         for (slot, pull) in pulls {
             if let Some(place) = mechanics.loads[slot].place {
-                bodies[place].from_others += pull * strength;
+                bodies[place].load.from_others += pull * strength;
             }
         }
     }
@@ -173,7 +173,7 @@ fn find_velocities(state: &State, bodies: &mut [Kicked]) -> Result<BTreeSet<usiz
                 body.leaving.velocity,
                 state.mechanics.kicks,
             )?;
-            body.load.pull = body.from_others;
+            body.load.pull = body.load.from_others;
             body.load.turning = 0.0;
         }
         add_springs(state, bodies, &mut snapped);

@@ -13,11 +13,10 @@ use crate::state::State;
 /// The force on its first end, and the arms of both. The second gets the opposite force.
 pub fn force(spring: &Link, motion_of: impl Fn(usize) -> Motion) -> (Vec2, [Vec2; 2]) {
     let span = spring.span(motion_of);
-    let length = span.vector.length();
-    let direction = span.vector.direction();
-    let tension =
-        spring.stiffness * (length - spring.length) + spring.damping * span.velocity.dot(direction);
-    (direction * tension, span.arms)
+    (
+        span.vector.direction() * spring.spring_tension(&span),
+        span.arms,
+    )
 }
 
 pub fn energy(spring: &Link, motion_of: impl Fn(usize) -> Motion) -> f64 {

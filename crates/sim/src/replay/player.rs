@@ -7,7 +7,7 @@ use carom_base::error::{Diagnostic, Error, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
 use carom_model::{Body, Motion, SolverSetup, TableId};
-use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Scenery, Solver};
+use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Reactions, Scenery, Solver};
 
 use super::store::{Moment, Question, Reply, SharedReplay, Still};
 
@@ -160,6 +160,15 @@ impl Solver for Player {
 
     fn compact(&mut self) {
         self.count_change();
+    }
+
+    /// A run that reads forces is not replayed.
+    fn reactions(&self, _: usize, _: f64) -> Reactions {
+        Reactions::default()
+    }
+
+    fn joint_force(&self, _: &Link, _: f64) -> f64 {
+        0.0
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {

@@ -4,7 +4,7 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::geom::Vec2;
 use carom_base::sync::lock;
 use carom_model::{Body, Motion, TableId};
-use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Scenery, Solver};
+use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Reactions, Scenery, Solver};
 
 use super::store::{Moment, Question, Reply, SharedReplay};
 
@@ -138,6 +138,14 @@ impl Solver for Recorder {
 
     fn compact(&mut self) {
         self.changing().compact();
+    }
+
+    fn reactions(&self, slot: usize, time: f64) -> Reactions {
+        self.solver.reactions(slot, time)
+    }
+
+    fn joint_force(&self, joint: &Link, time: f64) -> f64 {
+        self.solver.joint_force(joint, time)
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {

@@ -65,14 +65,14 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Links, forces and `impulse` ask about every step, and not just every frame.
+    /// Links, forces and `impulse` ask about every step, and not just every frame. Nor are reactions kept.
     pub fn suits(scene: &Scene) -> bool {
         let samples = f64::from(scene.canvas.samples) * f64::from(scene.clock.frames);
         let bytes = samples * (scene.bodies.len() * size_of::<Motion>()) as f64;
         let may_fit = bytes <= MOST_BYTES as f64
             || scene.can_stop()
             || scene.physics.solver != SolverKind::Exact;
-        may_fit && !scene.has_mechanics() && !scene.tracked.impulses
+        may_fit && !scene.has_mechanics() && !scene.tracked.impulses && !scene.tracked.forces
     }
 
     pub fn new(watch: Watch) -> Replay {

@@ -434,7 +434,7 @@ impl<'a> Firing<'a, '_> {
             (Setting::GravityX, _) => gravity.x = result_of(gravity.x)?,
             (Setting::GravityY, _) => gravity.y = result_of(gravity.y)?,
             (Setting::Motor(table, part), _) => {
-                let value = result_of(state.link_value(table, LinkValue::Motor(part)))?;
+                let value = result_of(state.link_value(table, None, LinkValue::Motor(part)))?;
                 state.mechanics.motor_settings.insert((table, part), value);
             }
             (Setting::Own(_), _) if !state.is_present(target) => {}

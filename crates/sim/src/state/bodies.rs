@@ -140,6 +140,7 @@ impl State {
             self.mechanics.compact(&kept);
         }
         self.solver.compact();
+        self.started_solver.take();
         self.rosters.compact(&kept);
         for total in self.totals.values_mut() {
             if total.aggregate.group.is_none_or(TableId::is_bodies) {

@@ -79,7 +79,7 @@ impl Facts for State {
             SceneValue::GravityX => self.gravity.x,
             SceneValue::GravityY => self.gravity.y,
             SceneValue::Impulse(struck) => self.scenery().impulse(struck),
-            SceneValue::Link(table, value) => self.link_value(table, value),
+            SceneValue::Link(table, number, value) => self.link_value(table, number, value),
             SceneValue::Fired(rule) => self.firings[rule].count as f64,
             SceneValue::Since(rule) => self.firings[rule]
                 .last
@@ -103,6 +103,7 @@ impl Facts for State {
                 self.population.history(slot).property(property, self.time)
             }
             (Item::Body(slot), Property::Potential) => self.potential_energy(slot),
+            (Item::Body(slot), _) if property.is_of_forces() => self.force_property(slot, property),
             (Item::Body(slot), _) => {
                 let motion = || self.solver.motion(slot, self.reading_time());
                 self.population

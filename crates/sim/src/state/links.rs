@@ -89,8 +89,16 @@ impl State {
         self.mechanics.links.push(link);
     }
 
-    pub(crate) fn link_value(&self, table: usize, value: LinkValue) -> f64 {
-        let mut links = self.links().filter(|link| link.table == Some(table));
+    pub(crate) fn link_value(&self, table: usize, number: Option<u32>, value: LinkValue) -> f64 {
+        let is_named = |link: &&Link| {
+            link.table == Some(table) && number.is_none_or(|number| link.index == number)
+        };
+        let mut links = self
+            .mechanics
+            .links
+            .iter()
+            .filter(is_named)
+            .filter(|link| link.slots().all(|slot| self.population.is_alive(slot)));
         let Some(link) = links.next() else { return 0.0 };
         match value {
             LinkValue::Count => 1.0 + links.count() as f64,
@@ -99,7 +107,12 @@ impl State {
                 let [from, to] = self.link_ends(link);
                 (to - from).length()
             }
-            LinkValue::Travel if link.kind.is_bearing() => {
+            LinkValue::Force => self.link_force(link),
+            LinkValue::Angle if link.kind != LinkKind::Hinge => {
+                let [from, to] = self.link_ends(link);
+                libm::atan2(to.y - from.y, to.x - from.x).to_degrees()
+            }
+            LinkValue::Travel | LinkValue::Angle if link.kind.is_bearing() => {
                 let link = link.at(self.scenery(), self.time);
                 sense(&link)
                     * link
@@ -107,7 +120,7 @@ impl State {
                         .value
                     / link.drive_unit()
             }
-            LinkValue::Travel => 0.0,
+            LinkValue::Travel | LinkValue::Angle => 0.0,
             LinkValue::Motor(MotorPart::Speed) => {
                 link.motor().map_or(0.0, |motor| sense(link) * motor.speed)
             }

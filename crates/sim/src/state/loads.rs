@@ -19,6 +19,8 @@ pub struct Load {
     /// The acceleration from springs and other bodies at the last kick. `turning` is that of the spin, in degrees.
     pub pull: Vec2,
     pub turning: f64,
+    /// The part of `pull` that is from attraction and forces between pairs.
+    pub from_others: Vec2,
     pub has_been_kicked: bool,
     /// The body's place in [`Mechanics::driven`].
     pub place: Option<usize>,

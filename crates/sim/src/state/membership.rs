@@ -86,6 +86,7 @@ impl State {
                     .filter(|&property| property != Property::Owner),
             )
             .chain([Property::Origin])
+            .chain(Property::of_forces().filter(|_| self.scene.tracked.forces))
             .chain(vars);
         let evaluator = Evaluator::new(self);
         properties

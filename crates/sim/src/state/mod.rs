@@ -3,6 +3,7 @@
 mod bodies;
 mod facts;
 mod footprint;
+mod forces;
 mod kick_clock;
 mod links;
 mod loads;

@@ -57,6 +57,8 @@ pub struct State {
     pub(crate) is_acting: bool,
     /// Has the motion of the bodies, and the scenery.
     pub(crate) solver: Box<dyn Solver>,
+    /// For the forces at time 0: a copy of the solver that has begun to run, and its number of slots.
+    pub(crate) started_solver: OnceLock<(Box<dyn Solver>, usize)>,
     pub(crate) population: Population,
     pub(crate) mechanics: Mechanics,
     /// By id: the radius that a body is to take once there is room for it in place.
@@ -107,6 +109,7 @@ impl State {
             visuals: record.visuals.then(|| Box::new(Visuals::new(scene))),
             is_acting: false,
             solver,
+            started_solver: OnceLock::new(),
             population: Population::with_capacity(scene.bodies.len()),
             mechanics: Mechanics::new(scene),
             waiting_growth: BTreeMap::new(),

@@ -462,6 +462,17 @@ impl Assembly {
         }
     }
 
+    /// Each joint that has not broken, with the slots of its ends that are members, and whether it is taut.
+    pub fn whole_joints(&self) -> impl Iterator<Item = (&Joint, [Option<usize>; 2], bool)> {
+        let joints = self.joints.iter().zip(&self.system.rows);
+        joints
+            .filter(|(joint, _)| !joint.is_broken)
+            .map(|(joint, row)| {
+                let slots = row.bodies.map(|member| Some(self.members[member?].slot));
+                (joint, slots, row.is_active)
+            })
+    }
+
     pub fn joint_count(&self) -> usize {
         self.joints.len()
     }

@@ -118,6 +118,20 @@ impl Pairs {
         }
     }
 
+    /// Each pair's places, its impulse and its normal.
+    pub fn impulses(&self) -> impl Iterator<Item = ([u32; 2], Impulse, [f32; 2])> {
+        self.batches[..self.used].iter().flat_map(|batch| {
+            (0..batch.count).map(|lane| {
+                let normal = [batch.normal[0][lane], batch.normal[1][lane]];
+                (
+                    [batch.first[lane], batch.second[lane]],
+                    batch.impulse(lane),
+                    normal,
+                )
+            })
+        })
+    }
+
     pub fn crushed(&self) -> Option<u32> {
         self.batches[..self.used].iter().find_map(Batch::crushed)
     }
