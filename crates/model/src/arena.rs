@@ -1,7 +1,7 @@
 //! What bodies bounce off besides each other: the walls and the obstacles.
 
 use carom_base::geom::convex::with_outline;
-use carom_base::geom::{Block, Bvh, Gap, Piece, Pose, Rect, Vec2};
+use carom_base::geom::{Block, Bvh, Gap, Laps, Piece, Pose, Rect, Vec2, Wrap};
 
 use crate::body::BodyShape;
 use crate::body::{Body, Motion};
@@ -11,8 +11,9 @@ use crate::side::Side;
 #[derive(Clone)]
 pub struct Arena {
     pub size: Vec2,
-    /// By [`Side`]; `None` where it is open.
+    /// By [`Side`]; `None` where it is open, or wraps.
     pub walls: [Option<Surface>; 4],
+    pub wrap: Wrap,
     pub obstacles: Vec<Obstacle>,
     /// Every obstacle's pieces, in order, each with the index of its obstacle.
     pub pieces: Vec<(usize, Piece)>,
@@ -20,7 +21,12 @@ pub struct Arena {
 }
 
 impl Arena {
-    pub fn new(size: Vec2, walls: [Option<Surface>; 4], obstacles: Vec<Obstacle>) -> Arena {
+    pub fn new(
+        size: Vec2,
+        walls: [Option<Surface>; 4],
+        wrap: Wrap,
+        obstacles: Vec<Obstacle>,
+    ) -> Arena {
         let mut pieces = Vec::new();
         for (owner, obstacle) in obstacles.iter().enumerate() {
             pieces.extend(obstacle.pieces.iter().map(|&piece| (owner, piece)));
@@ -33,6 +39,7 @@ impl Arena {
         Arena {
             size,
             walls,
+            wrap,
             obstacles,
             pieces,
             index,
@@ -66,14 +73,62 @@ impl Arena {
     }
 
     pub fn open_sides(&self) -> impl Iterator<Item = Side> {
-        Side::ALL
-            .iter()
-            .copied()
-            .filter(|&side| self.walls[side as usize].is_none())
+        Side::ALL.iter().copied().filter(|&side| self.is_open(side))
     }
 
-    /// Visits the index of every piece that can ever reach into `area`.
+    /// Whether bodies leave by this edge.
+    #[inline]
+    pub fn is_open(&self, side: Side) -> bool {
+        self.walls[side as usize].is_none() && side.inward().dot(self.wrap.periods) == 0.0
+    }
+
+    /// Where the canvas wraps, obstacles count up to a lap beyond it.
+    pub fn obstacle_window(&self) -> Rect {
+        Rect {
+            min: -self.size,
+            max: self.size * 2.0,
+        }
+    }
+
+    /// The shifts that may bring `point` to an obstacle. Without a wrap there is one, of nothing.
+    pub fn shifts(&self, point: Vec2) -> impl Iterator<Item = Vec2> + use<> {
+        let wrap = self.wrap;
+        let all = wrap.laps_into(Rect::around(point, 0.0), self.obstacle_window());
+        all.map(move |laps| wrap.shift(laps))
+    }
+
+    /// Between a point and the surface around piece number `index`, across a seam if that is nearer.
+    pub fn gap(&self, index: usize, point: Vec2, time: f64) -> Gap {
+        let (owner, piece) = self.pieces[index];
+        self.least_gap(point, |point| self.obstacles[owner].gap(piece, point, time))
+    }
+
+    fn least_gap(&self, point: Vec2, gap_at: impl Fn(Vec2) -> Gap) -> Gap {
+        if !self.wrap.is_on() {
+            return gap_at(point);
+        }
+        Gap::least(self.shifts(point).map(|shift| gap_at(point + shift)))
+            .unwrap_or_else(|| gap_at(point))
+    }
+
+    /// Visits the index of every piece that can ever reach into `area`; where the canvas wraps, once or more.
     pub fn pieces_near(&self, area: Rect, mut visit: impl FnMut(usize)) {
+        self.pieces_laps_away(area, |index, _| visit(index));
+    }
+
+    /// As [`Arena::pieces_near`], with the laps that bring `area` to each.
+    pub fn pieces_laps_away(&self, area: Rect, mut visit: impl FnMut(usize, Laps)) {
+        if !self.wrap.is_on() {
+            return self.pieces_in(area, |index| visit(index, [0; 2]));
+        }
+        for laps in self.wrap.laps_into(area, self.obstacle_window()) {
+            self.pieces_in(area.shifted(self.wrap.shift(laps)), |index| {
+                visit(index, laps)
+            });
+        }
+    }
+
+    fn pieces_in(&self, area: Rect, mut visit: impl FnMut(usize)) {
         let centre = area.centre();
         let reach = area.size().length() / 2.0;
         self.index.search(area, |index| {
@@ -86,6 +141,20 @@ impl Arena {
 
     /// Between a body and the surface around piece number `index`.
     pub fn clearance(&self, index: usize, body: &Body, motion: &Motion, time: f64) -> Gap {
+        self.least_gap(motion.position, |position| {
+            self.plain_clearance(
+                index,
+                body,
+                &Motion {
+                    position,
+                    ..*motion
+                },
+                time,
+            )
+        })
+    }
+
+    fn plain_clearance(&self, index: usize, body: &Body, motion: &Motion, time: f64) -> Gap {
         let (owner, piece) = self.pieces[index];
         let obstacle = &self.obstacles[owner];
         if let BodyShape::Block { half_size } = body.shape {
@@ -129,7 +198,15 @@ impl Arena {
                 },
             );
         }
-        least
+        // A face that points past a curve says too little of the gap, where the disc that holds the body is clear.
+        let bound = obstacle
+            .gap(piece, motion.position, time)
+            .less(body.reach());
+        if bound.distance > least.distance.max(0.0) {
+            bound
+        } else {
+            least
+        }
     }
 
     /// Between a newborn body and an edge of the canvas.

@@ -13,6 +13,7 @@ use carom_model::{
 
 use crate::assets::Assets;
 use crate::checks::composed;
+use crate::checks::wrapping;
 use crate::checks::{outlook, whole_scene as checks};
 use crate::compile::{Among, Scope, Symbols};
 use crate::keys::units;
@@ -76,6 +77,7 @@ pub fn build(
         world: &keys.world,
         typeface: Arc::new(Typeface::of(Font::built_in())),
         walls: walls::read(&keys.walls, &mut needs, problems),
+        wrap: walls::read_wrap(&keys.walls, canvas.size),
         enclosures: BTreeMap::new(),
         live_colored: BTreeSet::new(),
         needs,
@@ -97,6 +99,7 @@ pub fn build(
     let arena = Arena::new(
         canvas.size,
         context.walls,
+        context.wrap,
         std::mem::take(&mut obstacles.items),
     );
     let is_size_known = !context
@@ -228,6 +231,7 @@ pub fn build(
         |table| table_node(root, TableId::Bodies(table)),
         problems,
     );
+    wrapping::check(&scene, root, problems);
     composed::warn_if_out_of_time(&scene, root, context.symbols, problems);
     outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);
     Some(scene)
@@ -317,7 +321,7 @@ fn with_trajectories(
             }
         }
     }
-    Arena::new(arena.size, arena.walls, arena.obstacles)
+    Arena::new(arena.size, arena.walls, arena.wrap, arena.obstacles)
 }
 
 fn read_captions(root: &Node, context: &mut Context) -> Vec<Caption> {

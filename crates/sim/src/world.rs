@@ -190,8 +190,9 @@ impl World {
                 .timers
                 .next_time()
                 .map_or(until, |due| due.min(until));
-            if let Some(contact) = self.state.solver.advance(stop)? {
+            if let Some(mut contact) = self.state.solver.advance(stop)? {
                 self.state.time = contact.time;
+                contact.touch.point = self.state.wrap().on_canvas(contact.touch.point);
                 self.handle_contact(&contact)?;
                 continue;
             }

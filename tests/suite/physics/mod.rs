@@ -20,3 +20,4 @@ mod rigid;
 mod shapes;
 mod textbook;
 mod uniting;
+mod wrapping;

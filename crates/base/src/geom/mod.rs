@@ -16,6 +16,7 @@ mod rect;
 mod region;
 mod simplify;
 mod vector;
+mod wrap;
 
 pub use block::Block;
 pub use bvh::Bvh;
@@ -32,3 +33,4 @@ pub use rect::Rect;
 pub use region::{MAX_OUTLINE_CORNERS, OutlineError, Region, signed_area};
 pub use simplify::simplified;
 pub use vector::{GOLDEN_ANGLE, Vec2, vec2};
+pub use wrap::{Laps, Wrap};

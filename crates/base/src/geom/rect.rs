@@ -43,6 +43,14 @@ impl Rect {
     }
 
     #[inline]
+    pub fn shifted(self, shift: Vec2) -> Rect {
+        Rect {
+            min: self.min + shift,
+            max: self.max + shift,
+        }
+    }
+
+    #[inline]
     pub fn union(self, other: Rect) -> Rect {
         Rect {
             min: self.min.min(other.min),

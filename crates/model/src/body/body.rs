@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use carom_base::geom::Vec2;
+use carom_base::geom::{Vec2, Wrap};
 
 use super::shape::BodyShape;
 use crate::eval::Property;
@@ -18,6 +18,24 @@ pub struct Motion {
     pub angle: f64,
     /// Degrees per unit of time.
     pub spin: f64,
+}
+
+impl Motion {
+    #[inline]
+    pub fn shifted(self, shift: Vec2) -> Motion {
+        Motion {
+            position: self.position + shift,
+            ..self
+        }
+    }
+
+    /// At the same place, as near as can be to `centre`.
+    pub fn near(self, centre: Vec2, wrap: Wrap) -> Motion {
+        Motion {
+            position: wrap.near(self.position, centre),
+            ..self
+        }
+    }
 }
 
 /// How a part is fixed to its owner.
@@ -89,6 +107,17 @@ pub struct Body {
 }
 
 impl Body {
+    /// How far a body may reach from its centre, so that two can touch in only one place.
+    pub fn most_reach(wrap: Wrap) -> f64 {
+        wrap.shortest_period() / 4.0
+    }
+
+    /// The radius at which it stops growing.
+    pub fn largest_radius(&self, wrap: Wrap) -> f64 {
+        self.max_radius
+            .min(Body::most_reach(wrap) * self.radius / self.reach())
+    }
+
     pub fn table_id(&self) -> TableId {
         TableId::Bodies(self.table as usize)
     }
@@ -118,6 +147,7 @@ impl Body {
             Property::Vx => motion().velocity.x,
             Property::Vy => motion().velocity.y,
             Property::Speed => motion().velocity.length(),
+            Property::Travel(part) => part.of(motion().position - self.start.position),
             Property::Angle => motion().angle,
             Property::Spin => motion().spin,
             Property::Radius => self.radius / self.enlargement,

@@ -1,5 +1,7 @@
 //! Bodies and obstacles as formulas see them.
 
+use carom_base::geom::Vec2;
+
 use crate::units::Dimension;
 
 /// A formula holds one as a number.
@@ -73,6 +75,8 @@ pub enum Property {
     Restitution,
     Drag,
     Sides,
+    /// Its displacement since birth, which a seam does not break.
+    Travel(VectorPart),
     Ax,
     Ay,
     Force(ForceKind, VectorPart),
@@ -131,6 +135,16 @@ pub enum VectorPart {
     Size,
 }
 
+impl VectorPart {
+    pub fn of(self, vector: Vec2) -> f64 {
+        match self {
+            VectorPart::X => vector.x,
+            VectorPart::Y => vector.y,
+            VectorPart::Size => vector.length(),
+        }
+    }
+}
+
 /// With how each is written.
 pub const PROPERTIES: [(&str, Property); 21] = [
     ("x", Property::X),
@@ -157,7 +171,10 @@ pub const PROPERTIES: [(&str, Property); 21] = [
 ];
 
 /// These reserve no name: a var or a table of the scene may have the same, and then wins.
-pub const YIELDING_PROPERTIES: [(&str, Property); 5] = [
+pub const YIELDING_PROPERTIES: [(&str, Property); 8] = [
+    ("travel", Property::Travel(VectorPart::Size)),
+    ("travel.x", Property::Travel(VectorPart::X)),
+    ("travel.y", Property::Travel(VectorPart::Y)),
     ("owner", Property::Owner),
     ("friction", Property::Friction),
     ("restitution", Property::Restitution),
@@ -181,16 +198,16 @@ impl Property {
 
     pub fn yielding(word: &str) -> Option<Property> {
         let force = |name: &str, part| Some(Property::Force(ForceKind::named(name)?, part));
-        match (word, word.split_once('.')) {
-            ("ax", _) => Some(Property::Ax),
-            ("ay", _) => Some(Property::Ay),
-            (_, Some((name, "x"))) => force(name, VectorPart::X),
-            (_, Some((name, "y"))) => force(name, VectorPart::Y),
-            _ => {
-                let known = YIELDING_PROPERTIES.iter().find(|known| known.0 == word);
-                known.map(|known| known.1).or(force(word, VectorPart::Size))
-            }
-        }
+        let known = YIELDING_PROPERTIES.iter().find(|known| known.0 == word);
+        known
+            .map(|known| known.1)
+            .or(match (word, word.split_once('.')) {
+                ("ax", _) => Some(Property::Ax),
+                ("ay", _) => Some(Property::Ay),
+                (_, Some((name, "x"))) => force(name, VectorPart::X),
+                (_, Some((name, "y"))) => force(name, VectorPart::Y),
+                _ => force(word, VectorPart::Size),
+            })
     }
 
     pub fn named(word: &str) -> Option<Property> {
@@ -216,6 +233,8 @@ impl Property {
             Property::Age | Property::SinceHit => Dimension::TIME,
             Property::Kinetic | Property::Potential => Dimension::ENERGY,
             Property::Drag => Dimension::RATE,
+            Property::Travel(VectorPart::Y) => Dimension::OFFSET.component(1),
+            Property::Travel(_) => Dimension::LENGTH,
             Property::Ax => Dimension::ACCELERATION.component(0),
             Property::Ay => Dimension::ACCELERATION.component(1),
             Property::Force(_, VectorPart::Y) => Dimension::FORCE.vector().component(1),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use carom_base::geom::{TOUCHING, Vec2};
-use carom_model::{SolverSetup, TableId};
+use carom_base::geom::{TOUCHING, Vec2, Wrap};
+use carom_model::{Arena, SolverSetup, TableId};
 
 use super::geometry::path::Path;
 use super::queue::{Prediction, PredictionKind};
@@ -19,6 +19,7 @@ pub const SQUEEZED: u32 = 32;
 pub struct Balls {
     pub setup: Arc<SolverSetup>,
     pub watch: Watch,
+    pub wrap: Wrap,
     pub now: f64,
     /// By slot, as are `states` and `details`.
     pub paths: Vec<Path>,
@@ -95,6 +96,7 @@ impl Balls {
         Balls {
             setup: setup.clone(),
             watch,
+            wrap: setup.arena.wrap,
             now: 0.0,
             paths: Vec::with_capacity(setup.body_count),
             states: Vec::with_capacity(setup.body_count),
@@ -120,6 +122,26 @@ impl Balls {
                 .setup
                 .ignores
                 .has(self.details[ball].table, self.details[other].table)
+    }
+
+    /// A ball's path from now, by whole laps to where it meets piece number `index`.
+    pub fn path_at_piece(&self, slot: usize, arena: &Arena, index: usize) -> Path {
+        let path = self.paths[slot].from(self.now);
+        if !self.wrap.is_on() {
+            return path;
+        }
+        let (owner, piece) = arena.pieces[index];
+        let obstacle = &arena.obstacles[owner];
+        // It may touch one piece on two sides of a seam, and then meets it on the side that it closes on.
+        let misfit = |path: &Path| {
+            let gap = obstacle.gap(piece, path.position, self.now);
+            let opening =
+                (path.velocity - obstacle.velocity_at(path.position, self.now)).dot(gap.normal);
+            (gap.distance - path.radius).max(0.0) + if opening > 0.0 { TOUCHING } else { 0.0 }
+        };
+        let all = arena.shifts(path.position).map(|shift| path.shifted(shift));
+        all.min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
+            .unwrap_or(path)
     }
 
     /// Makes the events that other balls have with this one stale.

@@ -103,7 +103,7 @@ pub fn bounce(
 fn bounce_pair(balls: &mut Balls, first: usize, second: usize, freedom: f64) -> Option<f64> {
     let a = balls.paths[first].from(balls.now);
     let b = balls.paths[second].from(balls.now);
-    let normal = (a.position - b.position).direction();
+    let normal = balls.wrap.shortest(a.position - b.position).direction();
     let closing = (b.velocity - a.velocity).dot(normal);
     balls.begin_contact(first, closing);
     balls.begin_contact(second, closing);
@@ -185,7 +185,7 @@ fn bounce_off_piece(
 ) -> Option<f64> {
     let (owner, piece) = scenery.arena().pieces[index];
     let obstacle = &scenery.arena().obstacles[owner];
-    let before = balls.paths[slot].from(balls.now);
+    let before = balls.path_at_piece(slot, scenery.arena(), index);
     let arm = before.position - obstacle.position;
     let normal = obstacle.gap(piece, before.position, balls.now).normal;
     let mut carried = obstacle.frame_velocity(before.position - normal * before.radius, balls.now);

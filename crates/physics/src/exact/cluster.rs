@@ -92,8 +92,11 @@ impl Cluster {
             grid.near(path.position, path.radius + TOUCHING, &mut near);
         }
         near.sort_unstable();
+        near.dedup();
         for other in near.into_iter().map(|other| other as usize) {
-            let offset = path.position - balls.paths[other].position_at(balls.now);
+            let offset = balls
+                .wrap
+                .shortest(path.position - balls.paths[other].position_at(balls.now));
             let is_touching =
                 (offset.length() - path.radius - balls.paths[other].radius).abs() <= balls.slack();
             if !is_touching || balls.states[other].passes || balls.ignore_each_other(slot, other) {
@@ -134,16 +137,16 @@ impl Cluster {
             );
         }
         let mut pieces = Vec::new();
-        arena.pieces_near(
+        arena.pieces_laps_away(
             Rect::around(path.position, path.radius + TOUCHING),
-            |index| pieces.push(arena.pieces[index]),
+            |index, laps| pieces.push((arena.pieces[index], arena.wrap.shift(laps))),
         );
-        for (owner, piece) in pieces
+        for ((owner, piece), shift) in pieces
             .into_iter()
-            .filter(|&(owner, _)| scenery.is_solid(owner, balls.details[slot].table))
+            .filter(|&((owner, _), _)| scenery.is_solid(owner, balls.details[slot].table))
         {
             let obstacle = scenery.obstacle(owner);
-            let gap = obstacle.gap(piece, path.position, balls.now);
+            let gap = obstacle.gap(piece, path.position + shift, balls.now);
             if (gap.distance - path.radius).abs() <= balls.slack() {
                 obstacle.is_still([balls.now; 2]).then_some(())?;
                 self.add(

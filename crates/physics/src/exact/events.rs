@@ -255,7 +255,8 @@ impl Exact {
         let relative = self.balls.paths[ball]
             .from(self.balls.now)
             .relative_to(&self.balls.paths[other]);
-        relative.velocity.dot(relative.position.direction()).abs()
+        let normal = self.balls.wrap.shortest(relative.position).direction();
+        relative.velocity.dot(normal).abs()
     }
 
     fn speed_across_edge(&self, ball: usize, side: Side) -> f64 {
@@ -267,7 +268,7 @@ impl Exact {
 
     /// The speed across a piece that deflects nothing; `None` if this only continues a contact with the same obstacle.
     fn sense_piece(&mut self, kind: PredictionKind, ball: usize, piece: usize) -> Option<f64> {
-        let path = self.balls.paths[ball].from(self.balls.now);
+        let path = self.balls.path_at_piece(ball, self.scenery.arena(), piece);
         let (owner, piece) = self.scenery.arena().pieces[piece];
         let obstacle = self.scenery.obstacle(owner);
         let velocity = path.velocity - obstacle.velocity_at(path.position, self.balls.now);

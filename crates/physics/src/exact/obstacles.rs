@@ -59,7 +59,7 @@ pub fn search_obstacles(
     let slack = balls.slack();
     let BallDetails { through, table, .. } = &balls.details[ball];
     let through = through.as_ref();
-    arena.pieces_near(swept, |index| {
+    arena.pieces_laps_away(swept, |index, laps| {
         let (owner, piece) = arena.pieces[index];
         if !scenery.can_touch(owner, *table) {
             return;
@@ -77,10 +77,25 @@ pub fn search_obstacles(
             steps: &mut steps,
         };
         let obstacle = &arena.obstacles[owner];
+        let path = &balls.paths[ball].shifted(arena.wrap.shift(laps));
         next = next.min(if surface::applies(obstacle, piece) {
-            search_surface(balls, last_handled, &mut search, ball, scenery, index)
+            search_surface(
+                balls,
+                last_handled,
+                &mut search,
+                (ball, path),
+                scenery,
+                index,
+            )
         } else {
-            search_piece(balls, last_handled, &mut search, ball, scenery, index)
+            search_piece(
+                balls,
+                last_handled,
+                &mut search,
+                (ball, path),
+                scenery,
+                index,
+            )
         });
     });
     balls.states[ball].next = next;
@@ -107,11 +122,10 @@ fn search_surface(
     balls: &Balls,
     last_handled: Prediction,
     search: &mut Search,
-    ball: usize,
+    (ball, path): (usize, &Path),
     scenery: &Scenery,
     index: usize,
 ) -> Prediction {
-    let path = &balls.paths[ball];
     let (owner, piece) = scenery.arena().pieces[index];
     let obstacle = scenery.obstacle(owner);
     let kind = if obstacle.passes {
@@ -152,13 +166,12 @@ fn search_piece(
     balls: &Balls,
     last_handled: Prediction,
     search: &mut Search,
-    ball: usize,
+    (ball, path): (usize, &Path),
     scenery: &Scenery,
     index: usize,
 ) -> Prediction {
     /// A ball that exactly fills a ring is given this much room, px.
     const LEAST_ROOM: f64 = 1e-3;
-    let path = &balls.paths[ball];
     let (owner, piece) = scenery.arena().pieces[index];
     let obstacle = scenery.obstacle(owner);
     let reach = path.radius + obstacle.half_width;

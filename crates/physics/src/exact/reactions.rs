@@ -171,18 +171,21 @@ impl<'a> Statics<'a> {
             });
             self.add_contact(place, None, measured);
         }
-        arena.pieces_near(Rect::around(centre, radius + RESTING_DROP), |index| {
-            let (owner, piece) = arena.pieces[index];
-            if scenery.is_solid(owner, balls.details[slot].table) {
-                let measured = self.measure(|elapsed| {
-                    let centre = self.coasted(slot, elapsed);
-                    arena.obstacles[owner]
-                        .gap(piece, centre, self.time + elapsed)
-                        .less(radius)
-                });
-                self.add_contact(place, None, measured);
-            }
-        });
+        arena.pieces_laps_away(
+            Rect::around(centre, radius + RESTING_DROP),
+            |index, laps| {
+                let (owner, piece) = arena.pieces[index];
+                if scenery.is_solid(owner, balls.details[slot].table) {
+                    let measured = self.measure(|elapsed| {
+                        let centre = self.coasted(slot, elapsed) + arena.wrap.shift(laps);
+                        arena.obstacles[owner]
+                            .gap(piece, centre, self.time + elapsed)
+                            .less(radius)
+                    });
+                    self.add_contact(place, None, measured);
+                }
+            },
+        );
         let mut near = Vec::new();
         if !balls.states[slot].passes {
             schedule.grid.near(centre, radius + RESTING_DROP, &mut near);
@@ -196,7 +199,8 @@ impl<'a> Statics<'a> {
             if !is_known && !balls.states[other].passes && !balls.ignore_each_other(slot, other) {
                 let measured = self.measure(|elapsed| {
                     let offset = self.coasted(slot, elapsed) - self.coasted(other, elapsed);
-                    Gap::to_point(offset).less(radius + balls.paths[other].radius)
+                    Gap::to_point(arena.wrap.shortest(offset))
+                        .less(radius + balls.paths[other].radius)
                 });
                 self.add_contact(place, Some(other), measured);
             }
@@ -208,7 +212,8 @@ impl<'a> Statics<'a> {
         for (joint, slots, is_taut) in self.solver.driving.assemblies[assembly].whole_joints() {
             let (gap, _, bend) = self.measure(|elapsed| {
                 let [first, second] = [0, 1].map(|end| {
-                    slots[end].map_or(joint.anchors[end], |slot| self.coasted(slot, elapsed))
+                    joint.anchors[end]
+                        + slots[end].map_or(Vec2::ZERO, |slot| self.coasted(slot, elapsed))
                 });
                 Gap {
                     distance: joint.length - (second - first).length(),

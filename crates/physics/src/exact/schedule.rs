@@ -1,5 +1,6 @@
 //! Finds each ball's next event, and keeps those in order of time.
 
+use carom_base::geom::{Rect, Vec2};
 use carom_model::Side;
 
 use super::balls::Balls;
@@ -38,7 +39,7 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(setup: &SolverSetup) -> Schedule {
         Schedule {
-            grid: Grid::new(Vec::new(), setup.size),
+            grid: Grid::new(Vec::new(), setup.size, setup.arena.wrap),
             queue: Queue::new(0),
             budget: Budget::new(setup.second),
             needs_rebuild: true,
@@ -79,6 +80,7 @@ impl Schedule {
                 .map(|&ball| balls.paths[ball].radius)
                 .collect(),
             balls.setup.size,
+            balls.wrap,
         );
         for ball in members {
             self.grid.insert(
@@ -106,7 +108,7 @@ impl Schedule {
                     ball,
                     side as usize,
                 ));
-            } else {
+            } else if arena.is_open(side) {
                 let time = path.since + time_to_cross(depth + path.radius, rate, press);
                 let exit = Prediction::new(time, PredictionKind::LeavesCanvas, ball, side as usize);
                 if exit > self.last_handled {
@@ -153,20 +155,55 @@ impl Schedule {
 
     fn search_neighbours(&mut self, balls: &mut Balls, ball: usize, crossed: Option<Side>) {
         let path = balls.paths[ball];
-        let slack = balls.slack();
         let mut neighbours = std::mem::take(&mut self.neighbours);
         neighbours.clear();
         self.grid
             .neighbours(ball, path.radius, crossed, &mut neighbours);
         self.budget.effort += neighbours.len() as u64;
+        let own = path.position_at(balls.now);
+        let relative_to = |balls: &Balls, other: usize| path.relative_to(&balls.paths[other]);
+        let nearest = |balls: &Balls, other: usize| {
+            let offset = own - balls.paths[other].position_at(balls.now);
+            relative_to(balls, other).shifted(balls.wrap.shortening(offset))
+        };
+        if !balls.wrap.is_on() {
+            self.search_pairs(balls, ball, &neighbours, relative_to);
+        } else if !self.grid.is_coarse() {
+            self.search_pairs(balls, ball, &neighbours, nearest);
+        } else {
+            neighbours.retain(|&other| other as usize != ball);
+            let wrap = balls.wrap;
+            for laps in wrap.laps_into(
+                Rect::around(Vec2::ZERO, 0.0),
+                Rect::of([wrap.periods * -1.5, wrap.periods * 1.5]),
+            ) {
+                self.search_pairs(balls, ball, &neighbours, |balls, other| {
+                    nearest(balls, other).shifted(wrap.shift(laps))
+                });
+            }
+        }
+        self.neighbours = neighbours;
+    }
+
+    /// `relative_to` gives the ball's path as seen from a neighbour.
+    #[inline(always)]
+    fn search_pairs(
+        &mut self,
+        balls: &mut Balls,
+        ball: usize,
+        neighbours: &[u32],
+        relative_to: impl Fn(&Balls, usize) -> Path,
+    ) {
+        let acceleration = balls.paths[ball].acceleration;
+        let slack = balls.slack();
         let mut limit = balls.states[ball].next.time();
         let mut touching = 0;
         for other in neighbours.iter().map(|&other| other as usize) {
-            let relative = path.relative_to(&balls.paths[other]);
+            let relative = relative_to(balls, other);
             let reach_squared = relative.radius * (relative.radius + 2.0 * slack);
             touching +=
                 u32::from((relative.position.length_squared() < reach_squared) & (other != ball));
-            let time = if path.acceleration == balls.paths[other].acceleration {
+            let time = if acceleration == balls.paths[other].acceleration {
                 time_of_touch(&relative, slack)
             } else {
                 self.search_curved_pair(balls, ball, other, &relative)
@@ -182,7 +219,6 @@ impl Schedule {
             }
         }
         self.most_touching = self.most_touching.max(touching);
-        self.neighbours = neighbours;
     }
 
     /// `NEVER` for a meeting of passing balls that has been handled, and for balls that ignore each other.

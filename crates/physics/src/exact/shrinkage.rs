@@ -30,18 +30,17 @@ fn has_room(balls: &Balls, scenery: &Scenery, grid: &Grid, slot: usize) -> bool 
             && !balls.states[other].passes
             && !balls.ignore_each_other(slot, other)
         {
-            let between_centres = balls.paths[other].position_at(path.since) - path.position;
+            let between_centres = balls
+                .wrap
+                .shortest(balls.paths[other].position_at(path.since) - path.position);
             least_distance =
                 least_distance.min(between_centres.length() - balls.paths[other].radius);
         }
     }
     let arena = scenery.arena();
     arena.pieces_near(Rect::around(path.position, path.radius), |piece| {
-        let (owner, piece) = arena.pieces[piece];
-        if scenery.is_solid(owner, balls.details[slot].table) {
-            let gap = scenery
-                .obstacle(owner)
-                .gap(piece, path.position, path.since);
+        if scenery.is_solid(scenery.owner(piece), balls.details[slot].table) {
+            let gap = arena.gap(piece, path.position, path.since);
             least_distance = least_distance.min(gap.distance);
         }
     });

@@ -17,11 +17,20 @@ pub fn touch(
     piece: usize,
     kind: ContactKind,
 ) -> Touch {
-    let path = balls.paths[slot].from(balls.now);
+    let path = match other {
+        ContactTarget::Obstacle(_) => balls.path_at_piece(slot, scenery.arena(), piece),
+        _ => balls.paths[slot].from(balls.now),
+    };
     let (normal, other_velocity) = match other {
         ContactTarget::Body(other) => {
             let other = balls.paths[other].from(balls.now);
-            ((path.position - other.position).direction(), other.velocity)
+            (
+                balls
+                    .wrap
+                    .shortest(path.position - other.position)
+                    .direction(),
+                other.velocity,
+            )
         }
         ContactTarget::Wall(side) => (side.inward(), Vec2::ZERO),
         ContactTarget::Obstacle(index) => {

@@ -43,6 +43,8 @@ pub struct Link {
     pub index: u32,
     pub kind: LinkKind,
     pub ends: [End; 2],
+    /// Whole laps of a canvas that wraps, which bring the second end to the first.
+    pub laps_apart: Vec2,
     pub length: f64,
     pub stiffness: f64,
     pub damping: f64,
@@ -104,6 +106,7 @@ impl Link {
     pub fn reversed(&self) -> Link {
         Link {
             ends: [self.ends[1], self.ends[0]],
+            laps_apart: -self.laps_apart,
             mechanism: self
                 .mechanism
                 .as_ref()
@@ -146,7 +149,7 @@ impl Link {
         });
         Span {
             start: first.0,
-            vector: second.0 - first.0,
+            vector: second.0 - first.0 + self.laps_apart,
             velocity: second.1 - first.1,
             arms: [first.2, second.2],
         }

@@ -213,22 +213,29 @@ impl Rigid {
     /// Whether a body overlaps another, which is named by its index, or an obstacle.
     fn overlaps(&self, body: usize, other: ContactTarget) -> bool {
         let graph = &self.graph;
-        let posed = |body: usize| {
-            graph.bodies[body]
-                .outline
-                .posed(&graph.bodies[body].path.at(graph.now))
-        };
+        let arena = graph.scenery.arena();
+        let (outline, motion) = (
+            &graph.bodies[body].outline,
+            graph.bodies[body].path.at(graph.now),
+        );
         let mut overlaps = false;
         let mut note = |_, point: ContactPoint| overlaps |= point.is_solid && point.gap < -TOUCHING;
         match other {
             ContactTarget::Body(other) if graph.bodies[other].is_alive => {
-                posed(body).close_pieces(&posed(other), 0.0, |_, [first, second]| {
-                    with_hull(first, second, &mut note)
-                });
+                let other = &graph.bodies[other];
+                let other_motion = other.path.at(graph.now).near(motion.position, arena.wrap);
+                outline.posed(&motion).close_pieces(
+                    &other.outline.posed(&other_motion),
+                    0.0,
+                    |_, [first, second]| with_hull(first, second, &mut note),
+                );
             }
             ContactTarget::Obstacle(index) => {
                 let obstacle = graph.scenery.obstacle(index);
-                for hull in posed(body).hulls() {
+                let shapes = arena
+                    .shifts(motion.position)
+                    .map(|shift| outline.posed(&motion.shifted(shift)));
+                for hull in shapes.flat_map(|shape| shape.hulls()) {
                     obstacle.pieces.iter().for_each(|&piece| {
                         with_piece(&hull, obstacle, piece, graph.now, &mut note)
                     });
@@ -275,7 +282,10 @@ impl Rigid {
         let is_near = |&body: &usize| {
             let body = &self.graph.bodies[body];
             let reach = body.range.margin + body.outline.reach();
-            bounds.is_some_and(|bounds| bounds.meets(Rect::around(body.range.centre, reach)))
+            let mut shifts = self.graph.scenery.arena().shifts(body.range.centre);
+            bounds.is_some_and(|bounds| {
+                shifts.any(|shift| bounds.meets(Rect::around(body.range.centre + shift, reach)))
+            })
         };
         self.graph.living().filter(is_near).collect()
     }

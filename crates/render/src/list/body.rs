@@ -1,7 +1,7 @@
 //! Bodies as they look.
 
 use carom_base::color::Rgba;
-use carom_base::geom::{Compound, Disc, Pose, Rect, Vec2};
+use carom_base::geom::{Compound, Disc, Laps, Pose, Rect, Vec2};
 use carom_model::BodyShape;
 use carom_model::{Clock, Outline, Scene, TableId};
 use carom_sim::{Appearance, BodyState, State};
@@ -13,6 +13,7 @@ use crate::view::View;
 
 /// A body, in pixels of the picture; or under a moving camera, at first in those of the world.
 pub struct BodyFigure {
+    /// Its body's id; where the canvas wraps, one for each copy of that. They come in order.
     pub id: usize,
     pub disc: Disc,
     pub color: Rgba,
@@ -162,16 +163,52 @@ pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
     let zoom = state.shot().map_or(1.0, |shot| shot.zoom);
     let least_radius = view.length(state.scene.style.least_width / 2.0 / zoom);
     let mut figures = Vec::with_capacity(state.tally(None).count as usize);
-    for body in state.bodies().filter(|body| !body.is_hidden) {
-        let Some(mut figure) = figure(&body, state, &appearance, view) else {
-            continue;
+    let mut add = |body: &BodyState| {
+        let Some(mut figure) = figure(body, state, &appearance, view) else {
+            return;
         };
         figure.enlarge_to(least_radius);
         if is_unbounded || Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
             figures.push(figure);
         }
+    };
+    for body in state.bodies().filter(|body| !body.is_hidden) {
+        if state.wrap().is_on() {
+            copies(&body, state).iter().for_each(&mut add);
+        } else {
+            add(&body);
+        }
     }
     figures
+}
+
+/// A body on each side of the seams that it is near. A copy keeps its id as it crosses, so that no streak leads from one
+/// edge to the other.
+fn copies<'a>(seen: &BodyState<'a>, state: &State) -> Vec<BodyState<'a>> {
+    /// A live glow is taken to be no wider than this, px.
+    const GLOW: f64 = 30.0;
+    let (scene, wrap) = (&state.scene, state.wrap());
+    let glow = f64::from(seen.body.glow).max(if scene.style.looks.is_empty() {
+        0.0
+    } else {
+        GLOW
+    });
+    let travel = if scene.canvas.samples > 1 {
+        seen.motion.velocity.length() * scene.pacing.top_speed() * scene.clock.time(1.0)
+    } else {
+        0.0
+    };
+    let reach = (seen.body.reach() + glow + travel + 1.0).min(wrap.shortest_period());
+    let copy = |laps: Laps| BodyState {
+        // There are at most three along each axis.
+        id: 16 * seen.id + (4 * (laps[0] & 3) + (laps[1] & 3)) as usize,
+        motion: seen.motion.shifted(seen.laps_away + wrap.shift(laps)),
+        ..*seen
+    };
+    let area = Rect::around(seen.motion.position + seen.laps_away, reach);
+    let mut copies: Vec<BodyState> = wrap.laps_onto_canvas(area).map(copy).collect();
+    copies.sort_by_key(|copy| copy.id);
+    copies
 }
 
 /// `None` if it cannot be seen.

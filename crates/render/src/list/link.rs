@@ -53,7 +53,9 @@ fn mark(
         LinkKind::Spring if written.is_straight => vec![from, to],
         LinkKind::Spring => coil(from, to, link.length, thickness),
     };
-    if !Rect::of(points.iter().copied())
+    let lines = points.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+    let lines = state.wrap().lines(lines, thickness / 2.0);
+    if !Rect::of(lines.iter().flatten().copied())
         .grown(2.0 * thickness)
         .meets(world.visible())
     {
@@ -61,13 +63,10 @@ fn mark(
     }
     let figure = match link.kind {
         LinkKind::Hinge => Figure::Disc(Disc {
-            centre: from,
+            centre: state.wrap().on_canvas(from),
             radius: 1.5 * thickness,
         }),
-        _ => Figure::Lines(
-            points.windows(2).map(|pair| [pair[0], pair[1]]).collect(),
-            thickness / 2.0,
-        ),
+        _ => Figure::Lines(lines, thickness / 2.0),
     };
     let pen = Pen {
         space: Space::Canvas,

@@ -1,7 +1,7 @@
 //! Obstacles as they look.
 
 use carom_base::color::Rgba;
-use carom_base::geom::Rect;
+use carom_base::geom::{Laps, Rect};
 use carom_model::{Item, Obstacle, Subject, TableId};
 use carom_sim::{Appearance, State};
 
@@ -21,8 +21,21 @@ pub fn marks(
             .obstacles()
             .filter(|(_, obstacle)| obstacle.is_behind == is_behind);
         let solids: Vec<Solid> = obstacles
-            .filter_map(|(index, obstacle)| {
-                solid(index, obstacle, keeps_sprites, visible, state, appearance)
+            .flat_map(|(index, obstacle)| {
+                all_laps(obstacle, state)
+                    .into_iter()
+                    .map(move |laps| (index, obstacle, laps))
+            })
+            .filter_map(|(index, obstacle, laps)| {
+                // What is kept of its coverage is that of the obstacle as it is written.
+                solid(
+                    (index, laps),
+                    obstacle,
+                    keeps_sprites && laps == [0; 2],
+                    visible,
+                    state,
+                    appearance,
+                )
             })
             .collect();
         let mut marks = Vec::new();
@@ -35,9 +48,29 @@ pub fn marks(
     })
 }
 
+/// Where the canvas wraps, what sticks out over one edge comes in at the other.
+fn all_laps(obstacle: &Obstacle, state: &State) -> Vec<Laps> {
+    if !state.wrap().is_on() {
+        return vec![[0; 2]];
+    }
+    let (pieces, half_width) = obstacle.pieces_at(state.time());
+    let pose = obstacle.pose_at(state.time());
+    let bounds = pieces
+        .iter()
+        .map(|piece| piece.bounds(pose))
+        .fold(Rect::EMPTY, Rect::union);
+    let reach = (half_width + obstacle.glow).min(state.wrap().shortest_period());
+    let (bounds, window) = (bounds.grown(reach), state.scene.arena.obstacle_window());
+    let within = Rect {
+        min: bounds.min.max(window.min),
+        max: bounds.max.min(window.max),
+    };
+    state.wrap().laps_onto_canvas(within).collect()
+}
+
 /// `None` if it cannot be seen.
 fn solid<'a>(
-    index: usize,
+    (index, laps): (usize, Laps),
     obstacle: &'a Obstacle,
     keeps_sprites: bool,
     visible: Rect,
@@ -58,23 +91,24 @@ fn solid<'a>(
     )?;
     let form = obstacle.form_at(state.time());
     let reach = 1.5 * form.radius + obstacle.half_width + looks.glow + LABEL_REACH;
-    if !Rect::around(obstacle.position_at(state.time()), reach).meets(visible) {
+    let pose_at = |time: f64| {
+        let mut pose = obstacle.pose_at(time);
+        pose.position += state.wrap().shift(laps);
+        pose
+    };
+    let pose = pose_at(state.time());
+    if !Rect::around(pose.position, reach).meets(visible) {
         return None;
     }
     let is_still = !obstacle.pieces.iter().any(|&piece| obstacle.sweeps(piece));
     let (pieces, half_width) = obstacle.pieces_at(state.time());
-    let pose = obstacle.pose_at(state.time());
     Some(Solid {
         shape: &obstacle.shape,
         form,
         stroke: Stroke {
             pieces,
             half_width,
-            pose: if is_still {
-                obstacle.pose_at(0.0)
-            } else {
-                pose
-            },
+            pose: if is_still { pose_at(0.0) } else { pose },
             is_still: is_still && keeps_sprites,
         },
         closed_pieces: obstacle.closed_pieces,

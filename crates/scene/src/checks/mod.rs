@@ -3,3 +3,4 @@
 pub mod composed;
 pub mod outlook;
 pub mod whole_scene;
+pub mod wrapping;

@@ -69,6 +69,11 @@ pub fn is_built_in(word: &str) -> bool {
         || PREFIXES.iter().any(|prefix| prefix.0 == word)
 }
 
+/// Whether it is a value of a body that has an `.x` and a `.y`.
+fn is_vector(word: &str) -> bool {
+    word == "travel" || ForceKind::named(word).is_some()
+}
+
 impl Names for Resolver<'_> {
     type Name = Quantity;
 
@@ -437,14 +442,14 @@ impl Resolver<'_> {
                 let owner = self.item(owner)?;
                 self.property(Some(owner), &format!("size.{member}"), place)
             }
-            (SyntaxKind::Name(force), "x" | "y")
-                if ForceKind::named(force).is_some() && !symbols.tables.contains_key(*force) =>
+            (SyntaxKind::Name(vector), "x" | "y")
+                if is_vector(vector) && !symbols.tables.contains_key(*vector) =>
             {
-                self.property(None, &format!("{force}.{member}"), place)
+                self.property(None, &format!("{vector}.{member}"), place)
             }
-            (SyntaxKind::Member(owner, force), "x" | "y") if ForceKind::named(force).is_some() => {
+            (SyntaxKind::Member(owner, vector), "x" | "y") if is_vector(vector) => {
                 let owner = self.item(owner)?;
-                self.property(Some(owner), &format!("{force}.{member}"), place)
+                self.property(Some(owner), &format!("{vector}.{member}"), place)
             }
             _ => {
                 let owner = self.item(base)?;

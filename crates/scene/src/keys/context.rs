@@ -1,5 +1,6 @@
 //! What is known so far, while the repeated tables are read.
 
+use carom_base::geom::Wrap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub struct Context<'a> {
     pub typeface: Arc<Typeface>,
     pub world: &'a WorldKeys,
     pub walls: [Option<Surface>; 4],
+    pub wrap: Wrap,
     /// For each named table that a body can be inside: the obstacles that `inside` then means.
     pub enclosures: BTreeMap<TableId, Range<usize>>,
     /// The tables whose own colour is live.

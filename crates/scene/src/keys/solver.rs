@@ -60,6 +60,7 @@ pub struct SolverNeeds {
     pub moving_end: FirstUse,
     pub drag: FirstUse,
     pub link: FirstUse,
+    pub wrap: FirstUse,
     pub hinge: FirstUse,
     pub off_centre: FirstUse,
     pub loses_energy: bool,
@@ -89,7 +90,7 @@ impl SolverNeeds {
             SolverChoice::Grains => {
                 for (key, span) in self.beyond_grains() {
                     let message = format!("{key} does not work with `solver = \"grains\"`");
-                    problems.reject(span, message, "that solver has only loose balls: remove `solver`, and carom chooses one that suits the scene");
+                    problems.reject(span, message, "that solver has only loose balls in a plain box: remove `solver`, and carom chooses one that suits the scene");
                 }
                 (SolverKind::Grains, ASKED.to_owned())
             }
@@ -172,6 +173,7 @@ impl SolverNeeds {
         self.rigid_only().chain(in_use([
             ("`[[link]]`", &self.link),
             ("`inertia`", &self.inertia),
+            ("`wrap`", &self.wrap),
         ]))
     }
 

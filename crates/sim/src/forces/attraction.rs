@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use carom_base::geom::{Rect, Vec2};
+use carom_base::geom::{Rect, Vec2, Wrap};
 use carom_model::{Facts, Group, Item};
 
 use crate::state::State;
@@ -34,7 +34,9 @@ pub fn masses(state: &State, group: Group, time: f64) -> Vec<Mass> {
         let Item::Body(slot) = item else { return None };
         let body = state.population.body(slot);
         Some(Mass {
-            position: state.solver.motion(slot, time).position,
+            position: state
+                .wrap()
+                .on_canvas(state.solver.motion(slot, time).position),
             mass: body.mass,
             radius: body.radius,
             slot,
@@ -80,12 +82,24 @@ pub fn potential(target: &Mass, sources: &[Mass], softening: f64) -> f64 {
         .sum()
 }
 
-/// For each target, in no set order: its slot, and what `sum` makes of the sources or of what stands for them.
+/// For each target, in no set order: its slot, and what `sum` makes of the sources or of what stands for them. Where
+/// the canvas wraps, each pulls by the shortest way.
 pub fn for_each_target<T: Send>(
     targets: Vec<Mass>,
     sources: Vec<Mass>,
+    wrap: Wrap,
     sum: impl Fn(&Mass, &[Mass]) -> T + Sync,
 ) -> Vec<(usize, T)> {
+    let sum = |target: &Mass, sources: &[Mass]| {
+        if !wrap.is_on() {
+            return sum(target, sources);
+        }
+        let nearest = |source: &Mass| Mass {
+            position: wrap.near(source.position, target.position),
+            ..*source
+        };
+        sum(target, &sources.iter().map(nearest).collect::<Vec<_>>())
+    };
     if sources.len() <= MAX_DIRECT {
         let of_target = |target: &Mass| (target.slot, sum(target, &sources));
         return if targets.len() * sources.len() < MANY_PAIRS {
@@ -97,7 +111,7 @@ pub fn for_each_target<T: Send>(
     let (targets, sources) = rayon::join(|| Tree::new(targets), || Tree::new(sources));
     let leaves = targets.cells.par_iter().filter(|cell| cell.is_leaf());
     let of_leaf = |leaf: &Cell| -> Vec<(usize, T)> {
-        let seen = sources.seen_from(leaf.bounds);
+        let seen = sources.seen_from(leaf.bounds, wrap);
         targets.bodies[leaf.bodies.clone()]
             .iter()
             .map(|target| (target.slot, sum(target, &seen)))
@@ -199,14 +213,20 @@ impl Tree {
     }
 
     /// The bodies near an area, and the cells that stand for the rest.
-    fn seen_from(&self, area: Rect) -> Vec<Mass> {
+    fn seen_from(&self, area: Rect, wrap: Wrap) -> Vec<Mass> {
         let mut seen = Vec::with_capacity(512);
         let mut index = 0;
         while let Some(cell) = self.cells.get(index) {
-            let centre = cell.whole.position;
+            let centre = wrap.near(cell.whole.position, area.centre());
+            // The bodies of a cell that lies half a lap away pull in opposite directions.
+            let is_divided = wrap.is_on() && {
+                let [least, most] = [cell.bounds.min - area.max, cell.bounds.max - area.min];
+                wrap.shortening(least) != wrap.shortening(most)
+            };
             let distance_squared = (centre.max(area.min).min(area.max) - centre).length_squared();
-            if (cell.bounds.max - cell.bounds.min).length_squared()
-                < OPENING * OPENING * distance_squared
+            if !is_divided
+                && (cell.bounds.max - cell.bounds.min).length_squared()
+                    < OPENING * OPENING * distance_squared
             {
                 seen.push(cell.whole);
                 index = cell.next;
@@ -240,9 +260,12 @@ mod tests {
             }
         };
         let bodies: Vec<Mass> = (0..count).map(body).collect();
-        let found = for_each_target(bodies.clone(), bodies.clone(), |target, sources| {
-            acceleration(target, sources, softening)
-        });
+        let found = for_each_target(
+            bodies.clone(),
+            bodies.clone(),
+            Wrap::default(),
+            |target, sources| acceleration(target, sources, softening),
+        );
         assert_eq!(found.len(), count);
         let mut errors = 0.0;
         let mut sizes = 0.0;

@@ -140,9 +140,10 @@ fn add_attraction(state: &State, bodies: &mut [Kicked]) {
         } else {
             attraction::masses(state, force.group, state.time)
         };
-        let pulls = attraction::for_each_target(targets, sources, |target, sources| {
-            attraction::acceleration(target, sources, law.softening)
-        });
+        let pulls =
+            attraction::for_each_target(targets, sources, state.wrap(), |target, sources| {
+                attraction::acceleration(target, sources, law.softening)
+            });
         for (slot, pull) in pulls {
             if let Some(place) = mechanics.loads[slot].place {
                 bodies[place].load.from_others += pull * strength;

@@ -107,6 +107,12 @@ fn make(
         index,
         kind: written.kind,
         ends: [end(0)?, end(1)?],
+        // What is there at the start is linked as it is written.
+        laps_apart: if state.time > 0.0 {
+            state.laps_apart(slots)
+        } else {
+            Vec2::ZERO
+        },
         length: 0.0,
         stiffness: keys.get("stiffness", &written.stiffness)?,
         damping: keys.get("damping", &written.damping)?,

@@ -1,7 +1,7 @@
 //! Forces between pairs of bodies, by a formula of their distance.
 
 use carom_base::error::Result;
-use carom_base::geom::Vec2;
+use carom_base::geom::{Rect, Vec2};
 use carom_model::{Evaluator, Force, Group, Item, PairForce, Subject, TriggerContext};
 
 use super::attraction::{Mass, masses};
@@ -36,21 +36,38 @@ fn for_each_pair(
     let is_in = |group: Group, slot: usize| {
         group.is_none_or(|table| table == state.population.body(slot).table_id())
     };
+    // Across a seam, partners are copies a lap away. With a range of half a lap or more, each two are a pair, by the
+    // shortest way.
+    let wrap = state.wrap();
+    let has_copies = keys.range < wrap.shortest_period() / 2.0;
     // In a grid of cells as wide as the range, a body's partners are in the nine about it.
-    let cell_of = |body: &Mass| {
-        [body.position.y, body.position.x].map(|along| (along / keys.range).floor() as i64)
+    let cell_side = if has_copies {
+        keys.range
+    } else {
+        f64::INFINITY
     };
-    let in_cells = |group: Group| {
-        let bodies = masses(state, group, time).into_iter();
-        let mut placed: Vec<([i64; 2], Mass)> = bodies.map(|body| (cell_of(&body), body)).collect();
+    let cell_of = |body: &Mass| {
+        [body.position.y, body.position.x].map(|along| (along / cell_side).floor() as i64)
+    };
+    let in_cells = |group: Group, reach: f64| {
+        let mut placed = Vec::new();
+        for body in masses(state, group, time) {
+            for laps in wrap.laps_onto_canvas(Rect::around(body.position, reach)) {
+                let copy = Mass {
+                    position: body.position + wrap.shift(laps),
+                    ..body
+                };
+                placed.extend((reach > 0.0 || laps == [0; 2]).then(|| (cell_of(&copy), copy)));
+            }
+        }
         placed.sort_by_key(|placed| placed.0);
         placed
     };
-    let others = in_cells(keys.others);
-    let firsts = if group == keys.others {
+    let others = in_cells(keys.others, if has_copies { keys.range } else { 0.0 });
+    let firsts = if group == keys.others && !wrap.is_on() {
         others.clone()
     } else {
-        in_cells(group)
+        in_cells(group, 0.0)
     };
     // By the row above, its own and the row below: where the search has got to. The cells only ever move on.
     let mut starts = [0; 3];
@@ -64,6 +81,11 @@ fn for_each_pair(
                 .count();
             for (_, second) in others[*start..].iter().take_while(|other| other.0 <= high) {
                 let offset = first.position - second.position;
+                let offset = if has_copies {
+                    offset
+                } else {
+                    wrap.shortest(offset)
+                };
                 let is_repeat = || {
                     second.slot <= first.slot
                         && is_in(group, second.slot)

@@ -90,6 +90,7 @@ impl State {
             for (slot, energy) in attraction::for_each_target(
                 members.collect(),
                 sources.iter().map(shared).collect(),
+                self.wrap(),
                 energy,
             ) {
                 energies[slot] += strength * energy;

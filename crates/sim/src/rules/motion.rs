@@ -20,6 +20,8 @@ pub struct Edit {
     pub slot: usize,
     body: Body,
     motion: Motion,
+    /// From its place on the canvas to that of `motion`, which is laps away if the canvas wraps.
+    laps_away: Vec2,
     /// What `set` and `add` ask for, until room is found for it.
     wanted_position: Option<Vec2>,
     wanted_radius: Option<f64>,
@@ -32,10 +34,12 @@ pub struct Edit {
 
 impl Edit {
     pub fn of(state: &State, slot: usize) -> Edit {
+        let motion = state.acting_motion(slot);
         Edit {
             slot,
             body: state.population.body(slot).clone(),
-            motion: state.acting_motion(slot),
+            motion,
+            laps_away: motion.position - state.wrap().on_canvas(motion.position),
             wanted_position: None,
             wanted_radius: None,
             first_velocity: None,
@@ -55,7 +59,7 @@ impl Edit {
 
     pub fn get(&self, property: Property) -> f64 {
         let motion = Motion {
-            position: self.wanted_position.unwrap_or(self.motion.position),
+            position: self.wanted_position.unwrap_or(self.motion.position) - self.laps_away,
             ..self.motion
         };
         match (property, self.wanted_radius.or(self.final_radius)) {
@@ -66,8 +70,14 @@ impl Edit {
 
     pub fn set(&mut self, property: Property, value: f64) {
         match property {
-            Property::X => self.wanted_position.get_or_insert(self.motion.position).x = value,
-            Property::Y => self.wanted_position.get_or_insert(self.motion.position).y = value,
+            Property::X => {
+                self.wanted_position.get_or_insert(self.motion.position).x =
+                    value + self.laps_away.x
+            }
+            Property::Y => {
+                self.wanted_position.get_or_insert(self.motion.position).y =
+                    value + self.laps_away.y
+            }
             Property::Radius => self.wanted_radius = Some(value),
             _ => {
                 self.first_velocity.get_or_insert(self.motion.velocity);
@@ -131,7 +141,7 @@ impl Edit {
     fn resize(&mut self, state: &mut State, wanted: f64) {
         let slot = self.slot;
         let present = self.body.radius;
-        let wanted = wanted.min(self.body.max_radius.max(present));
+        let wanted = wanted.min(self.body.largest_radius(state.wrap()).max(present));
         let mut radius = wanted;
         state.waiting_growth.remove(&state.population.id(slot));
         if let Some((over, ease)) = self.swelling {

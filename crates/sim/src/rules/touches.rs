@@ -50,7 +50,9 @@ fn resting_contact(state: &State, slot: usize, other: ContactTarget, gap: Gap) -
         before: [motion.velocity, Default::default()],
     };
     if let ContactTarget::Body(other) = other {
-        let other_motion = state.acting_motion(other);
+        let other_motion = state
+            .acting_motion(other)
+            .near(motion.position, state.wrap());
         touch.point = body
             .posed(&motion)
             .nearest(
@@ -60,6 +62,7 @@ fn resting_contact(state: &State, slot: usize, other: ContactTarget, gap: Gap) -
             .positions[0];
         touch.before[1] = other_motion.velocity;
     }
+    touch.point = state.wrap().on_canvas(touch.point);
     Contact {
         time: state.time,
         kind: ContactKind::Hit,

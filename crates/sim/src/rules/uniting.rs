@@ -47,8 +47,14 @@ pub fn mergeable(state: &State, trigger: &TriggerContext) -> Option<[usize; 2]> 
 /// The older takes the masses, momenta and angular momenta of the younger and its parts at once, and swells to both areas in
 /// the time `over`.
 pub fn merge(state: &mut State, slots: [usize; 2], over: f64, ease: Ease) {
+    let place = state.acting_motion(slots[0]).position;
     let merging: Vec<(&Body, Motion)> = (slots.into_iter().chain(state.parts_of(slots[1])))
-        .map(|slot| (state.population.body(slot), state.acting_motion(slot)))
+        .map(|slot| {
+            (
+                state.population.body(slot),
+                state.acting_motion(slot).near(place, state.wrap()),
+            )
+        })
         .collect();
     let (bodies, first) = ([merging[0].0, merging[1].0], merging[0].1);
     let mass: f64 = merging.iter().map(|(body, _)| body.mass).sum();
@@ -67,7 +73,7 @@ pub fn merge(state: &mut State, slots: [usize; 2], over: f64, ease: Ease) {
         bodies[end].shape.equal_radius(bodies[end].radius) * final_radii[end] / bodies[end].radius
     });
     let radius = (final_radii[0] * (own * own + other * other).sqrt() / own)
-        .min(bodies[0].max_radius.max(final_radii[0]));
+        .min(bodies[0].largest_radius(state.wrap()).max(final_radii[0]));
 
     let mut merged = bodies[0].clone();
     (merged.mass, merged.mass_follows_size) = (mass, false);

@@ -254,7 +254,11 @@ fn overlaps_of(state: &State, first: &BodyState) -> Vec<(ContactTarget, f64, f64
                 .ignores
                 .has(body.table_id(), second.body.table_id())
     }) {
-        let gap = body.clearance(&motion, second.body, &second.motion);
+        let gap = body.clearance(
+            &motion,
+            second.body,
+            &second.motion.near(motion.position, arena.wrap),
+        );
         overlaps.push((
             ContactTarget::Body(second.id),
             -gap.distance,

@@ -44,6 +44,29 @@ fn random_scenes_of_shapes_and_machines_keep_the_invariants() {
     soak(shaped_scenes::random, 3);
 }
 
+#[test]
+fn random_scenes_in_a_box_that_wraps_keep_the_invariants() {
+    soak(wrapped, 3);
+}
+
+/// Any of the other scenes. It does not wrap where things fall, since they would never stop gaining speed.
+fn wrapped(seed: i64) -> String {
+    let writers = [
+        scenes::random,
+        scenes::random,
+        linked_scenes::random,
+        shaped_scenes::random,
+    ];
+    let text = writers[seed as usize / 3 % writers.len()](seed).replace("[400, -700]", "-700");
+    let axes = if text.contains("gravity") {
+        "'x'"
+    } else {
+        "true"
+    };
+    let (before, walls) = text.split_once("[walls]\n").unwrap_or((&text, ""));
+    format!("{before}[walls]\nwrap = {axes}\n{walls}")
+}
+
 /// Takes every `step`th seed.
 fn soak(random_scene: fn(i64) -> String, step: usize) {
     let mut failures = 0;

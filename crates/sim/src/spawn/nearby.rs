@@ -16,7 +16,7 @@ pub fn gap_to(state: &State, slot: usize, other: ContactTarget, distance: f64) -
         ContactTarget::Body(other) => body.clearance(
             &motion,
             state.population.body(other),
-            &state.acting_motion(other),
+            &state.acting_motion(other).near(motion.position, arena.wrap),
         ),
         ContactTarget::Wall(side) => Gap {
             distance: arena.depth(side, motion.position)
@@ -28,9 +28,9 @@ pub fn gap_to(state: &State, slot: usize, other: ContactTarget, distance: f64) -
             arena.pieces_near(
                 Rect::around(motion.position, body.reach() + distance),
                 |piece| {
-                    let (owner, written) = arena.pieces[piece];
+                    let owner = arena.pieces[piece].0;
                     let is_near = || {
-                        let gap = arena.obstacles[owner].gap(written, motion.position, time);
+                        let gap = arena.gap(piece, motion.position, time);
                         gap.distance <= body.reach() + distance
                     };
                     if owner == index && is_near() {

@@ -87,7 +87,7 @@ impl PendingSpawn {
         let Some(position) = self.find_spot(state, template, &room)? else {
             return Ok(false);
         };
-        body.start.position = position;
+        body.start.position = state.wrap().on_canvas(position);
         if template.reads_position {
             (body, vars) = self.work_out_at(state, template, &body)?;
             self.apply_presets(&mut body, state);

@@ -28,11 +28,11 @@ impl Barrier {
                 distance: arena.depth(side, point),
                 normal: side.inward(),
             },
-            Barrier::Piece(index) => {
-                let (obstacle, piece) = arena.pieces[index];
-                arena.obstacles[obstacle].gap(piece, point, state.acting_time())
-            }
-            Barrier::Body(slot, motion) => state.population.body(slot).gap(&motion, point),
+            Barrier::Piece(index) => arena.gap(index, point, state.acting_time()),
+            Barrier::Body(slot, motion) => state
+                .population
+                .body(slot)
+                .gap(&motion.near(point, arena.wrap), point),
         }
     }
 
@@ -47,9 +47,11 @@ impl Barrier {
                     .arena()
                     .clearance(index, body, motion, state.acting_time())
             }
-            Barrier::Body(slot, other) => {
-                body.clearance(motion, state.population.body(slot), &other)
-            }
+            Barrier::Body(slot, other) => body.clearance(
+                motion,
+                state.population.body(slot),
+                &other.near(motion.position, state.wrap()),
+            ),
         }
     }
 }

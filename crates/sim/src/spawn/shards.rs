@@ -188,7 +188,7 @@ pub fn shatter(state: &mut State, births: &mut Births, shattering: &Shattering) 
         return Ok(());
     }
     let impact = impact.map_or(whole.region.moments().centroid, |point| {
-        pose.to_local(point)
+        pose.to_local(state.wrap().near(point, pose.position))
     });
     let regions = fracture(&whole.region, impact, count as usize, seed);
     // A sliver too thin to be a body is too thin to be seen.

@@ -125,7 +125,8 @@ impl State {
         self.note(Change::Removed(item));
         self.log_event(EventKind::Remove, slot, None, None);
         if self.log.record.positions {
-            self.log.positions[self.population.id(slot)] = self.motion(slot).position;
+            self.log.positions[self.population.id(slot)] =
+                self.wrap().on_canvas(self.motion(slot).position);
         }
     }
 

@@ -26,6 +26,14 @@ impl State {
         )
     }
 
+    /// As [`State::position_of`], but not brought back onto a canvas that wraps.
+    pub(crate) fn unwrapped_position(&self, item: Item) -> Vec2 {
+        match item {
+            Item::Body(slot) => self.solver.motion(slot, self.reading_time()).position,
+            _ => self.position_of(item),
+        }
+    }
+
     pub fn paint_of(&self, item: Item) -> Option<Paint> {
         match item {
             Item::Body(slot) => Some(self.population.body(slot).paint),
@@ -103,6 +111,16 @@ impl Facts for State {
                 self.population.history(slot).property(property, self.time)
             }
             (Item::Body(slot), Property::Potential) => self.potential_energy(slot),
+            (Item::Body(slot), Property::X | Property::Y) => {
+                let position = self
+                    .wrap()
+                    .on_canvas(self.solver.motion(slot, self.reading_time()).position);
+                if property == Property::X {
+                    position.x
+                } else {
+                    position.y
+                }
+            }
             (Item::Body(slot), _) if property.is_of_forces() => self.force_property(slot, property),
             (Item::Body(slot), _) => {
                 let motion = || self.solver.motion(slot, self.reading_time());

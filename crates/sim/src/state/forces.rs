@@ -39,11 +39,7 @@ impl State {
                 (sum / self.population.body(slot).mass, part)
             }
         };
-        match part {
-            VectorPart::X => vector.x,
-            VectorPart::Y => vector.y,
-            VectorPart::Size => vector.length(),
-        }
+        part.of(vector)
     }
 
     /// Tension is positive.

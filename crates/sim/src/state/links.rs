@@ -60,6 +60,15 @@ impl State {
         }
     }
 
+    /// For a link that begins now: the laps that bring its second end nearest to its first. An end that is no body lies
+    /// on the canvas.
+    pub(crate) fn laps_apart(&self, slots: [Option<usize>; 2]) -> Vec2 {
+        let centre = self.scene.canvas.size / 2.0;
+        let [first, second] =
+            slots.map(|slot| slot.map_or(centre, |slot| self.acting_motion(slot).position));
+        self.wrap().shortening(second - first)
+    }
+
     /// Joins two bodies as they lie; or one to the world, or to what `anchor` follows.
     pub(crate) fn weld(&mut self, slots: [Option<usize>; 2], anchor: Option<Anchor>) {
         let ends = slots.map(|slot| End {
@@ -72,6 +81,7 @@ impl State {
             index: 0,
             kind: LinkKind::Weld,
             ends,
+            laps_apart: self.laps_apart(slots),
             length: 0.0,
             stiffness: 0.0,
             damping: 0.0,

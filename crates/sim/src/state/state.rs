@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::OnceLock;
 
 use carom_base::error::{Diagnostic, Error};
-use carom_base::geom::Vec2;
+use carom_base::geom::{Vec2, Wrap};
 use carom_model::{
     Aggregate, Dimension, Fault, History, Item, Motion, Obstacle, Scene, TableId, VarRows,
 };
@@ -204,6 +204,12 @@ impl State {
         self.solver.scenery()
     }
 
+    #[inline]
+    pub fn wrap(&self) -> Wrap {
+        self.scene.arena.wrap
+    }
+
+    /// Where the canvas wraps, its position may be laps away.
     pub(crate) fn motion(&self, slot: usize) -> Motion {
         self.solver.motion(slot, self.time)
     }
@@ -291,7 +297,7 @@ impl State {
                 kind,
                 id: Some(self.population.id(slot)),
                 other: other.map(|other| self.by_id(other)),
-                position: self.motion(slot).position,
+                position: self.wrap().on_canvas(self.motion(slot).position),
                 speed,
             };
             self.log.events.push(event);

@@ -24,7 +24,7 @@ impl State {
         }
         let point = TrackPoint {
             time: self.acting_time(),
-            position: self.position_of(item),
+            position: self.unwrapped_position(item),
             is_jump,
         };
         let id = self.id_of(item);

@@ -3,6 +3,7 @@
 use carom_base::color::Rgba;
 use carom_base::error::{Diagnostic, short};
 use carom_base::formula::Type;
+use carom_base::geom::Vec2;
 use carom_base::random::ItemSeed;
 use carom_model::{
     Body, Coloring, Evaluator, Facts, Fault, Formula, Item, Live, Motion, Paint, Property,
@@ -16,7 +17,9 @@ pub struct BodyState<'a> {
     pub id: usize,
     pub item: Item,
     pub body: &'a Body,
+    /// Where the canvas wraps, its position is on it, and the solver has it so far from there.
     pub motion: Motion,
+    pub laps_away: Vec2,
     /// Transparent if it `is_hidden`, because its formula gives no colour.
     pub color: Rgba,
     pub is_hidden: bool,
@@ -36,11 +39,14 @@ impl State {
         self.population.living().map(move |(slot, member)| {
             let item = Item::Body(slot);
             let color = appearance.color(member.body.paint, item);
+            let motion = self.motion(slot);
+            let position = self.wrap().on_canvas(motion.position);
             BodyState {
                 id: member.id,
                 item,
                 body: &member.body,
-                motion: self.motion(slot),
+                motion: Motion { position, ..motion },
+                laps_away: motion.position - position,
                 color: color.unwrap_or_default(),
                 is_hidden: color.is_none(),
             }

@@ -64,7 +64,7 @@ impl State {
         let mut points: Vec<TrackPoint> = past.filter(|point| point.time <= self.time).collect();
         points.push(TrackPoint {
             time: self.time,
-            position: self.position_of(item),
+            position: self.unwrapped_position(item),
             is_jump: false,
         });
         points

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carom_base::geom::{Disc, Vec2, vec2};
+use carom_base::geom::{Disc, Vec2, Wrap, vec2};
 use carom_model::{
     Evaluator, Force, Formula, Group, Item, KeyResolver, Property, Subject, TableId, TriggerContext,
 };
@@ -13,6 +13,7 @@ use crate::state::State;
 /// The body is the first of its table, as that would be born now, and at rest.
 pub struct ForceField<'a> {
     probe: KeyResolver<'a>,
+    wrap: Wrap,
     fields: Vec<&'a [Formula; 2]>,
     /// In order of id.
     pub sources: Vec<Source<'a>>,
@@ -91,6 +92,7 @@ impl State {
         let felt = forces.iter().filter(|force| force.acts_on(table));
         Some(ForceField {
             probe,
+            wrap: self.wrap(),
             fields: felt.filter_map(|force| force.field.as_ref()).collect(),
             sources: sources.into_values().collect(),
         })
@@ -153,6 +155,7 @@ impl ForceField<'_> {
     }
 
     fn pull(&self, evaluator: &Evaluator<KeyResolver>, source: &Source, point: Vec2) -> Vec2 {
+        let point = self.wrap.near(point, source.mass.position);
         let offset = point - source.mass.position;
         let of_law = |law: &Law| match *law {
             Law::Attraction {

@@ -2,9 +2,9 @@
 //!
 //! Every ball is tracked to one cell of a fine grid that has no edge. Balls too large for a cell are listed in
 //! coarser levels, so they do not make the grid coarse for the rest. Each level wraps around, so its memory is fixed
-//! however far a ball flies.
+//! however far a ball flies. Where the canvas wraps, a whole number of cells make a lap, and are counted round it.
 
-use carom_base::geom::{Vec2, vec2};
+use carom_base::geom::{Vec2, Wrap, vec2};
 use carom_model::Side;
 
 use super::path::Path;
@@ -15,11 +15,18 @@ use prefetch_index::prefetch_index;
 const END: u32 = u32::MAX;
 /// A ball changes cell only once it is this far past the line, in cells; else rounding could send it to and fro.
 const MARGIN: f64 = 1.0 / 1024.0;
+/// With this many cells in a lap, a ball looks round again before it has gone a quarter of one.
+const LEAST_IN_LAP: i64 = 4;
 
 #[derive(Clone)]
 pub struct Grid {
-    /// The side of a fine cell, px.
+    /// The size of a fine cell, and its shorter side, px.
+    cell_size: Vec2,
     side: f64,
+    wrap: Wrap,
+    /// The cells in a lap along each axis; 0 where the canvas does not wrap.
+    cells_in_lap: [i64; 2],
+    is_coarse: bool,
     /// The first holds the balls that fit a cell.
     levels: Vec<Level>,
     /// By slot.
@@ -76,7 +83,7 @@ impl Level {
 
 impl Grid {
     /// An empty grid that suits balls of these radii on a canvas of this size.
-    pub fn new(mut radii: Vec<f64>, canvas: Vec2) -> Grid {
+    pub fn new(mut radii: Vec<f64>, canvas: Vec2, wrap: Wrap) -> Grid {
         let count = radii.len();
         // A handful of balls all look at each other, which is quicker than following them from cell to cell.
         let side = if count <= 12 {
@@ -93,6 +100,19 @@ impl Grid {
             let spacing = (canvas.x * canvas.y / count as f64).sqrt();
             (2.0 * largest / (1.0 - 4.0 * MARGIN)).max(spacing.min(16.0 * largest))
         };
+        let periods = [wrap.periods.x, wrap.periods.y];
+        let cells_in_lap = periods.map(|period| {
+            if period > 0.0 {
+                ((period / side) as i64).max(LEAST_IN_LAP)
+            } else {
+                0
+            }
+        });
+        let sides = [0, 1].map(|axis| match cells_in_lap[axis] {
+            0 => side,
+            cells => periods[axis] / cells as f64,
+        });
+        let side = sides[0].min(sides[1]);
         let most = (8 * count).next_power_of_two().ilog2().max(4);
         let mut bits = [canvas.x, canvas.y].map(|length| {
             ((length / side) as u64 + 2)
@@ -106,7 +126,11 @@ impl Grid {
         let large = radii.iter().filter(|&&radius| !fits(radius, side)).count();
         let planned = Counts { all: count, large };
         Grid {
+            cell_size: sides.into(),
             side,
+            wrap,
+            cells_in_lap,
+            is_coarse: false,
             levels: vec![Level::new(0, bits)],
             next: Vec::new(),
             homes: Vec::new(),
@@ -121,7 +145,17 @@ impl Grid {
         all > 2 * self.planned.all + 12 || large > self.planned.large + self.planned.all / 4 + 12
     }
 
+    /// Whether neighbours may be half a lap apart, and so may meet by another way round than the shortest.
+    pub fn is_coarse(&self) -> bool {
+        self.is_coarse
+    }
+
     pub fn insert(&mut self, ball: usize, centre: Vec2, radius: f64) {
+        let is_near_half =
+            |period: f64, side: f64| period > 0.0 && 2.0 * radius + 3.0 * side >= period / 2.0;
+        let periods = self.wrap.periods;
+        self.is_coarse |=
+            is_near_half(periods.x, self.cell_size.x) || is_near_half(periods.y, self.cell_size.y);
         let shift = (0..60)
             .find(|&shift| fits(radius, self.side * (1u64 << shift) as f64))
             .unwrap_or(60);
@@ -163,7 +197,7 @@ impl Grid {
     pub fn cross(&mut self, ball: usize, side: Side) {
         if let Some(mut home) = self.unlink(ball) {
             let (axis, step) = heading(side);
-            home.cell[axis] += step;
+            home.cell[axis] = self.in_lap(axis, home.cell[axis] + step);
             self.link(ball, home);
         }
     }
@@ -179,10 +213,11 @@ impl Grid {
             acceleration,
             ..
         } = path.from(now);
-        let within = position - vec2(home.cell[0] as f64, home.cell[1] as f64) * self.side;
-        let margin = self.side * MARGIN;
-        let far = self.side * (1.0 + MARGIN);
-        let along = |within: f64, speed: f64, pull: f64, [back, ahead]: [Side; 2]| {
+        let size = self.cell_size;
+        let corner = vec2(home.cell[0] as f64 * size.x, home.cell[1] as f64 * size.y);
+        let within = self.wrap.shortest(position - corner);
+        let along = |within: f64, side: f64, speed: f64, pull: f64, [back, ahead]: [Side; 2]| {
+            let (margin, far) = (side * MARGIN, side * (1.0 + MARGIN));
             if pull == 0.0 {
                 let (gap, side) = if speed < 0.0 {
                     (within + margin, back)
@@ -201,12 +236,14 @@ impl Grid {
         };
         let across = along(
             within.x,
+            size.x,
             velocity.x,
             acceleration.x,
             [Side::Left, Side::Right],
         );
         let down = along(
             within.y,
+            size.y,
             velocity.y,
             acceleration.y,
             [Side::Top, Side::Bottom],
@@ -241,10 +278,51 @@ impl Grid {
     fn list_around(&self, levels: &[Level], cell: [i64; 2], radius: f64, found: &mut Vec<u32>) {
         for level in levels {
             let reach = ((radius + level.largest) / self.side + 3.0 * MARGIN) as i64 + 1;
-            let [first, last] =
-                [-reach, reach].map(|offset| cell.map(|at| (at + offset) >> level.shift));
-            let last = [0, 1].map(|axis| last[axis].min(first[axis] + (1 << level.bits[axis]) - 1));
-            self.visit(level, first, last, |ball| found.push(ball));
+            let [first, last] = [-reach, reach].map(|offset| cell.map(|at| at + offset));
+            self.in_laps(first, last, |first, last| {
+                let [first, last] = [first, last].map(|cell| cell.map(|at| at >> level.shift));
+                let last =
+                    [0, 1].map(|axis| last[axis].min(first[axis] + (1 << level.bits[axis]) - 1));
+                self.visit(level, first, last, |ball| found.push(ball));
+            });
+        }
+    }
+
+    /// Cuts a block of fine cells at the seams, and visits the first and last cell of each part.
+    #[inline(always)]
+    fn in_laps(&self, first: [i64; 2], last: [i64; 2], mut visit: impl FnMut([i64; 2], [i64; 2])) {
+        let is_whole = |axis: usize| {
+            self.cells_in_lap[axis] == 0
+                || (first[axis] >= 0 && last[axis] < self.cells_in_lap[axis])
+        };
+        if is_whole(0) && is_whole(1) {
+            return visit(first, last);
+        }
+        let spans = |axis: usize| {
+            let cells = self.cells_in_lap[axis];
+            let [low, high] = [first[axis], last[axis]].map(|at| self.in_lap(axis, at));
+            let spans = if cells > 0 && last[axis] - first[axis] >= cells - 1 {
+                [Some([0, cells - 1]), None]
+            } else if low <= high {
+                [Some([low, high]), None]
+            } else {
+                [Some([low, cells - 1]), Some([0, high])]
+            };
+            spans.into_iter().flatten()
+        };
+        for rows in spans(1) {
+            for columns in spans(0) {
+                visit([columns[0], rows[0]], [columns[1], rows[1]]);
+            }
+        }
+    }
+
+    /// The number of a cell, counted round the lap.
+    #[inline]
+    fn in_lap(&self, axis: usize, cell: i64) -> i64 {
+        match self.cells_in_lap[axis] {
+            cells if cells == 0 || (0..cells).contains(&cell) => cell,
+            cells => cell.rem_euclid(cells),
         }
     }
 
@@ -282,7 +360,7 @@ impl Grid {
         cell: [i64; 2],
         toward: Option<Side>,
         distance: i64,
-        visit: impl FnMut(u32),
+        mut visit: impl FnMut(u32),
     ) {
         let mut first = cell.map(|at| at - 1);
         let mut last = cell.map(|at| at + 1);
@@ -290,7 +368,9 @@ impl Grid {
             first[axis] = cell[axis] + distance * step;
             last[axis] = cell[axis] + distance * step;
         }
-        self.visit(&self.levels[0], first, last, visit);
+        self.in_laps(first, last, |first, last| {
+            self.visit(&self.levels[0], first, last, &mut visit)
+        });
     }
 
     fn visit(&self, level: &Level, first: [i64; 2], last: [i64; 2], mut visit: impl FnMut(u32)) {
@@ -310,7 +390,8 @@ impl Grid {
     }
 
     fn cell_of(&self, point: Vec2) -> [i64; 2] {
-        [point.x, point.y].map(|at| (at / self.side).floor().clamp(-1e18, 1e18) as i64)
+        let cells = [point.x / self.cell_size.x, point.y / self.cell_size.y];
+        [0, 1].map(|axis| self.in_lap(axis, cells[axis].floor().clamp(-1e18, 1e18) as i64))
     }
 
     fn link(&mut self, ball: usize, home: Home) {

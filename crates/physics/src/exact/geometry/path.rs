@@ -42,6 +42,14 @@ impl Path {
         }
     }
 
+    #[inline]
+    pub fn shifted(&self, shift: Vec2) -> Path {
+        Path {
+            position: self.position + shift,
+            ..*self
+        }
+    }
+
     /// This path as seen from `other`, with the sum of their radii.
     pub fn relative_to(&self, other: &Path) -> Path {
         let since = self.since.max(other.since);

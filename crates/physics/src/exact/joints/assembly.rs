@@ -39,7 +39,7 @@ pub struct Member {
 #[derive(Clone)]
 pub struct Joint {
     pub id: usize,
-    /// Where each end is, if it is not on a member.
+    /// Where each end is, from its member if it is on one.
     pub anchors: [Vec2; 2],
     pub length: f64,
     pub is_rope: bool,

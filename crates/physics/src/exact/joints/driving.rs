@@ -289,11 +289,12 @@ impl Driving {
             }
             _ => false,
         };
-        let anchors = link.ends.map(|end| match end.slot {
+        let mut anchors = link.ends.map(|end| match end.slot {
             None => end.at,
             Some(slot) if balls.states[slot].is_fixed() => balls.paths[slot].position,
             Some(_) => Vec2::ZERO,
         });
+        anchors[1] += link.laps_apart;
         Joint {
             id: link.id,
             anchors,

@@ -50,9 +50,10 @@ pub fn bounce_jointed(
             driving.assemblies[assembly].joint_count() as u64 * LOOKS_PER_CONTACT / 2;
     }
     let surface = match other {
-        ContactTarget::Obstacle(index) => scenery
-            .obstacle(index)
-            .velocity_at(balls.paths[slot].position, balls.now),
+        ContactTarget::Obstacle(index) => scenery.obstacle(index).velocity_at(
+            balls.path_at_piece(slot, scenery.arena(), piece).position,
+            balls.now,
+        ),
         _ => Vec2::ZERO,
     };
     let advance = surface.dot(touch.normal);

@@ -21,6 +21,26 @@ fn measure(
     motions: [&Motion; 2],
     time: f64,
 ) -> ContactPoint {
+    let shift = pair.shift(&graph.scenery);
+    let mut point = measure_in_place(
+        graph,
+        pair,
+        sensor,
+        [&motions[0].shifted(shift), motions[1]],
+        time,
+    );
+    point.positions[0] -= shift;
+    point
+}
+
+/// For bodies with no seam between them.
+fn measure_in_place(
+    graph: &ContactGraph,
+    pair: &Pair,
+    sensor: Sensor,
+    motions: [&Motion; 2],
+    time: f64,
+) -> ContactPoint {
     let outlines = graph.outlines(pair);
     let centre = outlines[0].own_motion(motions[0]).position;
     let mut nearest = ContactPoint::of_disc(

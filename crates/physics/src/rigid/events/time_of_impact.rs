@@ -134,7 +134,8 @@ impl RelativeBounds {
         }
         let bounds = obstacle.motion_bounds(time);
         let speed = self.rate + bounds.speed + bounds.swell;
-        let arm = (motion.position - obstacle.position_at(time)).length()
+        let arm = (motion.position + pair.shift(&graph.scenery) - obstacle.position_at(time))
+            .length()
             + graph.outlines(pair)[0].reach()
             + speed * left;
         let surface_speed = bounds.speed + bounds.swell + bounds.spin * arm;

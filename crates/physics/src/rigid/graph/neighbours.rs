@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carom_base::geom::{DiscIndex, Piece, Rect, Vec2};
+use carom_base::geom::{DiscIndex, Laps, Piece, Rect, Vec2};
 use carom_model::{LinkKind, Side};
 
 use super::body::{Range, RigidBody};
@@ -44,15 +44,17 @@ struct Wanted {
     other: usize,
     kind: PairKind,
     convexes: [u16; 2],
+    laps: Laps,
     is_there: bool,
 }
 
 impl Wanted {
-    fn new(other: usize, kind: PairKind, convexes: [usize; 2]) -> Wanted {
+    fn new(other: usize, kind: PairKind, convexes: [usize; 2], laps: Laps) -> Wanted {
         Wanted {
             other,
             kind,
             convexes: convexes.map(|number| number as u16),
+            laps,
             is_there: false,
         }
     }
@@ -79,13 +81,23 @@ impl Neighbours {
         radius: f64,
         mut visit: impl FnMut(usize),
     ) {
-        self.index.search(centre, radius, |index| {
-            let body = &graph.bodies[index];
-            let reach = radius + body.range.margin + body.outline.reach();
-            if body.is_alive && (body.range.centre - centre).length_squared() <= reach * reach {
-                visit(index);
-            }
-        });
+        let wrap = graph.setup.arena.wrap;
+        for laps in wrap.laps_onto_canvas(Rect::around(
+            centre,
+            radius.min(wrap.shortest_period() * 4.0),
+        )) {
+            self.index
+                .search(centre + wrap.shift(laps), radius, |index| {
+                    let body = &graph.bodies[index];
+                    let reach = radius + body.range.margin + body.outline.reach();
+                    if body.is_alive
+                        && wrap.shortest(body.range.centre - centre).length_squared()
+                            <= reach * reach
+                    {
+                        visit(index);
+                    }
+                });
+        }
     }
 
     /// Whether a body has slowed down so much that its range holds needless pairs.
@@ -116,6 +128,7 @@ impl Neighbours {
         let room = room.max(speed * SHORTEST * setup.second);
         (speed * LOOK_AHEAD * setup.second)
             .min(room)
+            .min(setup.arena.wrap.shortest_period() / 4.0)
             .max(0.1 + body.outline.inner_radius() / 8.0)
     }
 
@@ -153,11 +166,11 @@ impl Neighbours {
         let insert = |discs: &mut DiscIndex, index: usize| {
             let body = &graph.bodies[index];
             if !body.passes || graph.watch.passing_pairs {
-                discs.insert(
-                    index,
-                    body.range.centre,
-                    body.range.margin + body.outline.reach(),
-                );
+                let (centre, reach) = (body.range.centre, body.range.margin + body.outline.reach());
+                let wrap = graph.setup.arena.wrap;
+                for laps in wrap.laps_onto_canvas(Rect::around(centre, reach)) {
+                    discs.insert(index, centre + wrap.shift(laps), reach);
+                }
             }
         };
         self.entries += 1;
@@ -195,20 +208,29 @@ impl Neighbours {
                 let key = (older, ContactTarget::Body(younger));
                 let can_move = !body.is_fixed() || !other.is_fixed();
                 let is_welded = body.weldment.is_some() && body.weldment == other.weldment;
-                if body.passes || other.passes {
-                    wanted.push(Wanted::new(
-                        other_index,
-                        PairKind::Sensor(Sensor::Bodies),
-                        [0; 2],
-                    ));
-                } else if can_move && !is_welded && !self.passing.contains(&key) {
-                    let mut ends = [(body, range), (other, other.range)];
-                    if older != index {
-                        ends.reverse();
+                let mut ends = [(body, range), (other, other.range)];
+                if older != index {
+                    ends.reverse();
+                }
+                let [from, to] = ends.map(|(body, range)| {
+                    Rect::around(range.centre, range.margin + body.outline.reach())
+                });
+                let wrap = graph.setup.arena.wrap;
+                for laps in wrap.laps_into(from, to) {
+                    if body.passes || other.passes {
+                        wanted.push(Wanted::new(
+                            other_index,
+                            PairKind::Sensor(Sensor::Bodies),
+                            [0; 2],
+                            laps,
+                        ));
+                    } else if can_move && !is_welded && !self.passing.contains(&key) {
+                        let mut ends = ends;
+                        ends[0].1.centre += wrap.shift(laps);
+                        close_convexes(ends, |convexes| {
+                            wanted.push(Wanted::new(other_index, PairKind::Bodies, convexes, laps))
+                        });
                     }
-                    close_convexes(ends, |convexes| {
-                        wanted.push(Wanted::new(other_index, PairKind::Bodies, convexes))
-                    });
                 }
             },
         );
@@ -230,8 +252,9 @@ impl Neighbours {
         let body = &graph.bodies[index];
         let (arena, now, second) = (graph.scenery.arena(), graph.now, graph.setup.second);
         let reach = range.margin + body.outline.reach();
-        let mut want = |kind: PairKind, convex: usize| {
-            self.wanted.push(Wanted::new(GROUND, kind, [convex, 0]))
+        let mut want = |kind: PairKind, convex: usize, laps: Laps| {
+            self.wanted
+                .push(Wanted::new(GROUND, kind, [convex, 0], laps))
         };
         let (swept, slack) = range.sweep(&body.outline);
         for side in Side::ALL {
@@ -244,24 +267,27 @@ impl Neighbours {
                                 .tips()
                                 .any(|(_, tip)| arena.depth(side, tip) - hull.radius <= slack)
                         {
-                            want(PairKind::Wall(side), convex);
+                            want(PairKind::Wall(side), convex, [0; 2]);
                         }
                     }
                 }
                 Some(_) if depth <= reach && body.leader.is_some() && graph.watch.hits => {
-                    want(PairKind::Sensor(Sensor::Wall(side)), 0)
+                    want(PairKind::Sensor(Sensor::Wall(side)), 0, [0; 2])
                 }
-                None if depth.abs() <= reach => want(PairKind::Sensor(Sensor::Edge(side)), 0),
+                None if depth.abs() <= reach && arena.is_open(side) => {
+                    want(PairKind::Sensor(Sensor::Edge(side)), 0, [0; 2])
+                }
                 _ => {}
             }
         }
-        arena.pieces_near(Rect::around(range.centre, reach), |piece_index| {
+        arena.pieces_laps_away(Rect::around(range.centre, reach), |piece_index, laps| {
             let (owner, piece) = arena.pieces[piece_index];
             if !graph.scenery.can_touch(owner, body.table) {
                 return;
             }
             let obstacle = &arena.obstacles[owner];
-            let pose = obstacle.pose_at(now);
+            let mut pose = obstacle.pose_at(now);
+            pose.position -= arena.wrap.shift(laps);
             let mut travel = 0.0;
             if obstacle.sweeps(piece) {
                 let bounds = obstacle.motion_bounds(now);
@@ -290,10 +316,10 @@ impl Neighbours {
                 return;
             }
             if graph.watch.enclosures && obstacle.shape.encloses() {
-                want(PairKind::Sensor(Sensor::Enclosure(owner)), 0);
+                want(PairKind::Sensor(Sensor::Enclosure(owner)), 0, laps);
             }
             if (obstacle.passes || body.leader.is_some()) && graph.watch.hits {
-                want(PairKind::Sensor(Sensor::Obstacle(owner)), 0);
+                want(PairKind::Sensor(Sensor::Obstacle(owner)), 0, laps);
             } else if !obstacle.passes
                 && !body.is_fixed()
                 && !self
@@ -307,7 +333,7 @@ impl Neighbours {
                             - hull.reach(hull.centre)
                     };
                     if swept.shape.piece_count() == 1 || gap() <= slack + travel {
-                        want(PairKind::Piece(piece_index), convex);
+                        want(PairKind::Piece(piece_index), convex, laps);
                     }
                 }
             }
@@ -322,11 +348,10 @@ impl Neighbours {
         for place in (0..graph.bodies[index].pairs.len()).rev() {
             let pair_index = graph.bodies[index].pairs[place];
             let pair = &graph.pairs[pair_index];
-            match self
-                .wanted
-                .binary_search_by_key(&(pair.other(index), pair.kind, pair.convexes), |wanted| {
-                    (wanted.other, wanted.kind, wanted.convexes)
-                }) {
+            match self.wanted.binary_search_by_key(
+                &(pair.other(index), pair.kind, pair.convexes, pair.laps),
+                |wanted| (wanted.other, wanted.kind, wanted.convexes, wanted.laps),
+            ) {
                 Ok(found) => self.wanted[found].is_there = true,
                 Err(_) if pair.kind.is_link() => {}
                 Err(_) => graph.remove_pair(pair_index),
@@ -336,6 +361,7 @@ impl Neighbours {
             other,
             kind,
             convexes,
+            laps,
             ..
         } in self.wanted.iter().filter(|wanted| !wanted.is_there)
         {
@@ -347,6 +373,7 @@ impl Neighbours {
             };
             graph.add_pair(Pair {
                 convexes,
+                laps,
                 ..Pair::new(bodies, kind)
             });
         }

@@ -1,6 +1,6 @@
 //! Two things that can touch, or that a link joins.
 
-use carom_base::geom::{GOLDEN_ANGLE, Gap, Piece, Vec2};
+use carom_base::geom::{GOLDEN_ANGLE, Gap, Laps, Piece, Vec2};
 use carom_model::{BodyShape, Motion, Mount, PosedShape, Side};
 
 use super::clearance::Clearance;
@@ -95,6 +95,8 @@ pub struct Pair {
     pub kind: PairKind,
     /// Of a contact: the number of the convex piece of each body.
     pub convexes: [u16; 2],
+    /// Where the canvas wraps: the laps that bring the first body to what it meets.
+    pub laps: Laps,
     /// The link of a rope or a joint. Its ends name bodies by their indexes, and not by slot.
     pub link: Option<Box<Link>>,
     /// A bit for each point that rests, and so is left to the support solver.
@@ -125,6 +127,7 @@ impl Pair {
             bodies,
             kind,
             convexes: [0; 2],
+            laps: [0; 2],
             link: None,
             resting: 0,
             jammed: 0,
@@ -198,6 +201,12 @@ impl Pair {
         }
     }
 
+    /// Its `laps`, in px.
+    #[inline]
+    pub fn shift(&self, scenery: &Scenery) -> Vec2 {
+        scenery.arena().wrap.shift(self.laps)
+    }
+
     /// Visits the points of its manifold, each with its number, for bodies that are at `motions`.
     #[inline(always)]
     pub fn points(
@@ -208,7 +217,20 @@ impl Pair {
         time: f64,
         mut visit: impl FnMut(usize, ContactPoint),
     ) {
-        if self.kind == PairKind::Bodies
+        if self.laps != [0; 2] {
+            let shift = self.shift(scenery);
+            let motions = [&motions[0].shifted(shift), motions[1]];
+            self.other_points(
+                outlines,
+                motions,
+                scenery,
+                time,
+                &mut |number, mut point| {
+                    point.positions[0] -= shift;
+                    visit(number, point);
+                },
+            );
+        } else if self.kind == PairKind::Bodies
             && outlines[0].shape.is_round()
             && outlines[1].shape.is_round()
         {
@@ -257,7 +279,8 @@ impl Pair {
             (PairKind::Rope(_), Some(rope)) => {
                 let positions =
                     [0, 1].map(|end| motions[end].position + rope.ends[end].arm(motions[end]));
-                let Gap { distance, normal } = Gap::to_point(positions[1] - positions[0]);
+                let Gap { distance, normal } =
+                    Gap::to_point(positions[1] - positions[0] + rope.laps_apart);
                 let curvature = 1.0 / distance.max(1e-9);
                 visit(
                     0,

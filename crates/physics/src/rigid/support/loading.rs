@@ -47,6 +47,7 @@ pub struct RestingPair {
     /// Its points are this many from `first`.
     pub first: usize,
     pub count: usize,
+    /// With no seam between them.
     pub are_balls: bool,
     /// How fast the surface of its obstacle turns, radians.
     pub obstacle_spin: f64,
@@ -277,7 +278,7 @@ impl Integrator {
             movers,
             first: self.points.len(),
             count,
-            are_balls,
+            are_balls: are_balls && pair.laps == [0; 2],
             obstacle_spin,
             impulse: 0.0,
             travel_left: 0.0,

@@ -65,7 +65,9 @@ pub fn usual_substep(graph: &ContactGraph, members: &[usize]) -> f64 {
                 .filter(|obstacle| !obstacle.is_static())
             {
                 let bounds = obstacle.motion_bounds(graph.now);
-                let arm = (body.path.start.position - obstacle.position_at(graph.now)).length();
+                let arm = (body.path.start.position + pair.shift(&graph.scenery)
+                    - obstacle.position_at(graph.now))
+                .length();
                 let carried = bounds.acceleration
                     + bounds.swell_change
                     + (bounds.spin * bounds.spin + bounds.spin_change) * arm;
@@ -75,7 +77,9 @@ pub fn usual_substep(graph: &ContactGraph, members: &[usize]) -> f64 {
                 .obstacle(pair)
                 .filter(|obstacle| obstacle.shape.encloses())
             {
-                let arm = (body.path.start.position - obstacle.position_at(graph.now)).length();
+                let arm = (body.path.start.position + pair.shift(&graph.scenery)
+                    - obstacle.position_at(graph.now))
+                .length();
                 acceleration = acceleration
                     .max(body.path.start.velocity.length_squared() / arm.max(body.outline.radius));
             }

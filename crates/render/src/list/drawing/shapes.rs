@@ -216,7 +216,10 @@ impl DrawingInstance<'_, '_> {
     ) -> Option<()> {
         let state = self.viewpoint.state;
         let since = state.time() - self.number_or("length", length, f64::INFINITY)?;
-        let segments = lines::track(&state.track(self.instance.item), since)
+        let track = lines::track(&state.track(self.instance.item), since);
+        let segments = state
+            .wrap()
+            .lines(track, style.thickness / 2.0)
             .into_iter()
             .map(|ends| ends.map(|end| self.in_own_space(end)));
         let margin = style.thickness + style.looks.glow;

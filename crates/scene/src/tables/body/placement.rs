@@ -289,8 +289,12 @@ impl<'a> Placer<'a> {
         self.is_placed[place] = true;
         let body = &self.bodies.items[place];
         if !body.passes {
-            self.index
-                .insert(place, position, self.with_room(body).reach());
+            let (wrap, reach) = (self.arena.wrap, self.with_room(body).reach());
+            for laps in
+                wrap.laps_onto_canvas(Rect::around(position, reach.min(wrap.shortest_period())))
+            {
+                self.index.insert(place, position + wrap.shift(laps), reach);
+            }
         }
     }
 
@@ -329,6 +333,7 @@ impl<'a> Placer<'a> {
             position,
             ..body.start
         };
+        let wrap = self.arena.wrap;
         let overlaps = |place: usize| {
             let other = &self.bodies.items[place];
             let other = if allowed.is_some() {
@@ -336,11 +341,21 @@ impl<'a> Placer<'a> {
             } else {
                 self.with_room(other)
             };
-            body.clearance(&motion, &other, &other.start).distance < -TOUCHING
+            body.clearance(&motion, &other, &other.start.near(position, wrap))
+                .distance
+                < -TOUCHING
                 && !self.ignores.has(body.table_id(), other.table_id())
                 && !allowed.is_some_and(|allowed| allowed.has(body.table_id(), other.table_id()))
         };
-        let is_clear_of_bodies = body.passes || !self.index.any(position, body.reach(), overlaps);
+        let mut all_laps = wrap.laps_onto_canvas(Rect::around(
+            position,
+            body.reach().min(wrap.shortest_period()),
+        ));
+        let is_clear_of_bodies = body.passes
+            || !all_laps.any(|laps| {
+                self.index
+                    .any(position + wrap.shift(laps), body.reach(), overlaps)
+            });
         is_clear_of_bodies && self.is_clear_of_obstacles(body, &motion, |_| true)
     }
 

@@ -471,12 +471,14 @@ fn check(keys: &RuleKeys, rule: &Rule, cast: &Cast, moves: Among, context: &mut 
 /// For a rule that only an edge of the canvas can fire.
 fn warn_about_edges(keys: &RuleKeys, partner: Partner, context: &mut Context) {
     let is_exit = *keys.on == TriggerKind::Exit;
-    let walls = match partner {
-        Partner::Wall(side) => &context.walls[side as usize..=side as usize],
-        Partner::AnyWall => &context.walls,
-        Partner::Anything if is_exit => &context.walls,
+    let sides = match partner {
+        Partner::Wall(side) => &Side::ALL[side as usize..=side as usize],
+        Partner::AnyWall => &Side::ALL,
+        Partner::Anything if is_exit => &Side::ALL,
         _ => return,
     };
+    let is_solid = |side: &Side| context.walls[*side as usize].is_some();
+    let wraps = |side: &Side| side.inward().dot(context.wrap.periods) != 0.0;
     let problems = &mut *context.problems;
     if matches!(*keys.color, Some(RuleColorValue::Of(Role::Other))) {
         problems.no_effect(
@@ -493,13 +495,16 @@ fn warn_about_edges(keys: &RuleKeys, partner: Partner, context: &mut Context) {
         );
     }
     let span = keys.with.span.or(keys.on.span);
-    if is_exit && walls.iter().all(Option::is_some) {
+    if sides.iter().all(wraps) {
+        let hint = "an edge that wraps is never hit or left; a condition can read `travel.x`";
+        problems.warn(span, "this rule can never fire", hint);
+    } else if is_exit && sides.iter().all(|side| is_solid(side) || wraps(side)) {
         problems.warn(
             span,
             "this rule can never fire",
             "no body can leave through a solid wall",
         );
-    } else if !is_exit && walls.iter().all(Option::is_none) {
+    } else if !is_exit && !sides.iter().any(is_solid) {
         problems.warn(
             span,
             "this rule can never fire",
