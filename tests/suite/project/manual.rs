@@ -140,6 +140,7 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                     + &conventions
                     + &colors
             }
+            "units" => section("units", "[units]"),
             "force" => section("links", "[[force]]"),
             "audio" => section("sound", "[[audio]]") + &colors,
             "camera" => section("camera", "[camera]") + &conventions + &colors,
