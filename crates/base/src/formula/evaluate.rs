@@ -1,7 +1,7 @@
 //! Works out a compiled formula.
 
 use super::expr::Expr;
-use super::functions::{Function, Operator, direction, noise, power, remainder, sign};
+use super::functions::{Function, Operator, direction, noise, power, remainder, sign, whole_power};
 
 /// Gives the values that a formula cannot work out alone.
 pub trait Source<N> {
@@ -62,6 +62,7 @@ fn apply(operator: Operator, left: f64, right: impl Fn() -> f64) -> f64 {
         Operator::Divide => left / right(),
         Operator::Remainder => remainder(left, right()),
         Operator::Power => power(left, right()),
+        Operator::WholePower => whole_power(left, right() as i32),
     }
 }
 

@@ -40,6 +40,28 @@ impl<N> Expr<N> {
         }
     }
 
+    /// Has powers with a whole exponent worked out by multiplying, which is many times quicker than `pow` and a few
+    /// roundings less exact.
+    pub fn multiply_out_powers(&mut self) {
+        match self {
+            Expr::Constant(_) | Expr::Name(_) => {}
+            Expr::Negate(inner) | Expr::Not(inner) => inner.multiply_out_powers(),
+            Expr::Call { arguments, .. } => {
+                arguments.iter_mut().for_each(Expr::multiply_out_powers)
+            }
+            Expr::Chain(first, rest) => {
+                first.multiply_out_powers();
+                for (operator, operand) in rest {
+                    operand.multiply_out_powers();
+                    let is_whole = matches!(operand, Expr::Constant(value) if value.fract() == 0.0 && value.abs() <= 64.0);
+                    if *operator == Operator::Power && is_whole {
+                        *operator = Operator::WholePower;
+                    }
+                }
+            }
+        }
+    }
+
     /// Whether it is itself a call of `random`.
     pub fn is_random(&self) -> bool {
         matches!(

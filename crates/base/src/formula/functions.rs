@@ -20,6 +20,8 @@ pub enum Operator {
     Divide,
     Remainder,
     Power,
+    /// A power whose exponent is a small whole number. No sign stands for it: see `Expr::multiply_out_powers`.
+    WholePower,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,6 +122,19 @@ pub fn power(base: f64, exponent: f64) -> f64 {
     } else {
         libm::pow(base, exponent)
     }
+}
+
+/// By repeated squaring.
+pub fn whole_power(base: f64, exponent: i32) -> f64 {
+    let (mut product, mut square, mut bits) = (1.0, base, exponent.unsigned_abs());
+    while bits > 0 {
+        if bits & 1 == 1 {
+            product *= square;
+        }
+        square *= square;
+        bits >>= 1;
+    }
+    if exponent < 0 { 1.0 / product } else { product }
 }
 
 pub fn sign(value: f64) -> f64 {

@@ -63,6 +63,18 @@ impl Deref for Formula {
 }
 
 impl Formula {
+    /// For a formula that is worked out millions of times a second.
+    pub fn with_powers_multiplied_out(&self) -> Formula {
+        let mut term = self.0.term.clone();
+        term.multiply_out_powers();
+        Formula(Arc::new(Compiled {
+            term,
+            kind: self.0.kind,
+            reads: self.0.reads.clone(),
+            source: self.0.source.clone(),
+        }))
+    }
+
     pub fn new(term: Term, kind: Type, source: FormulaSource) -> Formula {
         Formula(Arc::new(Compiled {
             reads: Reads::of(&term),

@@ -108,7 +108,7 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Force> {
             softening: *keys.softening,
         }),
         pair: law.map(|law| PairForce {
-            law,
+            law: law.with_powers_multiplied_out(),
             others,
             range: keys.range.unwrap_or(f64::INFINITY),
         }),
