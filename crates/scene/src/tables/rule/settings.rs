@@ -168,6 +168,8 @@ fn setting_named(
         .flat_map(|contents| &contents.vars)
         .map(String::as_str)
         .collect();
+    own.sort_unstable();
+    own.dedup();
     own.extend(OF_BODIES.iter().filter(|_| change.whose.may_be_body()));
     own.extend(
         OF_OBSTACLES.iter().filter(|name| {
