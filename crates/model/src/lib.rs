@@ -58,4 +58,4 @@ pub use style::{
 };
 pub use table::{Group, Ignores, TableId};
 pub use time::{Clock, Curve, CurveError, Ease, Keyframes, Pacing, Ramp, Repeat, Track};
-pub use units::{Conversion, Dimension, Units};
+pub use units::{Conversion, Dimension, Units, significant};

@@ -56,6 +56,8 @@ impl Dimension {
     pub const ENERGY: Dimension = Dimension::new(2, -2, 1);
     pub const STIFFNESS: Dimension = Dimension::new(0, -2, 1);
     pub const DAMPING: Dimension = Dimension::new(0, -1, 1);
+    /// The length of an arrow for one unit of force.
+    pub const LENGTH_PER_FORCE: Dimension = Dimension::new(0, 2, -1);
     /// That of Newton's G.
     pub const ATTRACTION: Dimension = Dimension::new(3, -2, -1);
     /// An angle that has no sense, such as the gap in a ring.
@@ -82,6 +84,14 @@ impl Dimension {
 
     pub const fn vector(self) -> Dimension {
         self.with(Form::Vector)
+    }
+
+    /// For what is in pixels, whatever else it is in.
+    pub const fn per_length(self) -> Dimension {
+        Dimension {
+            length: self.length - 1,
+            ..self
+        }
     }
 
     pub const fn per_time(self) -> Dimension {
@@ -191,7 +201,7 @@ fn applied<N>(term: Expr<N>, operator: Operator, operand: f64, neutral: f64) -> 
 }
 
 /// `value`, rounded to so many significant digits.
-fn significant(value: f64, digits: usize) -> f64 {
+pub fn significant(value: f64, digits: usize) -> f64 {
     let decimals = digits - 1;
     format!("{value:.decimals$e}").parse().unwrap_or(value) + 0.0
 }

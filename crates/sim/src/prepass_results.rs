@@ -12,6 +12,8 @@ pub struct PrepassResults {
     pub picture_colors: Vec<Vec<Rgba>>,
     /// By chart.
     pub axes: Vec<Axes>,
+    /// What the free-body diagrams without a scale are fitted to.
+    pub largest_force: f64,
     pub motion: MotionSource,
     pub supervisor: Option<Supervisor>,
 }
@@ -30,6 +32,7 @@ impl PrepassResults {
         PrepassResults {
             picture_colors: Vec::new(),
             axes: Vec::new(),
+            largest_force: 0.0,
             motion,
             supervisor,
         }

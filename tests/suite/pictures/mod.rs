@@ -2,6 +2,7 @@
 
 mod camera;
 mod charts;
+mod diagrams;
 mod drawing;
 mod drawings;
 mod fields;

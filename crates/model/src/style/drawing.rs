@@ -117,6 +117,17 @@ pub enum DrawnShape {
         spacing: [Live; 2],
         has_lines: bool,
     },
+    /// A free-body diagram. Without a `scale` it fits the clip. `size` is the em of its labels.
+    Forces {
+        scale: Option<Live>,
+        size: Live,
+        typeface: Arc<Typeface>,
+    },
+    /// `size` is the em of its numbers, in pixels of the picture.
+    Axes {
+        size: Live,
+        typeface: Arc<Typeface>,
+    },
     Track {
         length: Option<Live>,
     },

@@ -2,6 +2,7 @@
 
 mod axes;
 mod ending;
+mod forces;
 mod prepass;
 mod recording;
 

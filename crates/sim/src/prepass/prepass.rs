@@ -1,5 +1,6 @@
 //! What has to be known before a scene's first frame, and can only be found by running it.
 
+use super::forces;
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
@@ -13,7 +14,7 @@ use crate::prepass_results::{MotionSource, PrepassResults};
 use crate::supervisor::Supervisor;
 use crate::world::World;
 
-/// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart to fit needs none.
+/// The outcome of a first run. A scene that has no `stop` rule, no picture colours and no chart or diagram to fit needs none.
 pub struct Prepass {
     /// The number of frames, after any `stop`.
     pub frames: u32,
@@ -44,7 +45,10 @@ impl Prepass {
     /// Whether it has to see the scene to its end.
     pub fn needs_run(scene: &Scene) -> bool {
         let is_picture = |paint: &LivePaint| matches!(paint, LivePaint::Picture { .. });
-        scene.can_stop() || scene.style.paints.iter().any(is_picture) || axes::needs_run(scene)
+        scene.can_stop()
+            || scene.style.paints.iter().any(is_picture)
+            || axes::needs_run(scene)
+            || forces::needs_run(scene)
     }
 
     fn with(
@@ -64,6 +68,7 @@ impl Prepass {
         let prepass_results = PrepassResults {
             picture_colors: picture_colors(scene, &of_motion, frames)?,
             axes: axes::find(scene, &of_motion, frames)?,
+            largest_force: forces::largest(scene, &of_motion, frames)?,
             motion,
             supervisor,
         };

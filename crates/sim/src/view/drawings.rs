@@ -51,6 +51,11 @@ impl Instance<'_> {
 }
 
 impl State {
+    /// What the free-body diagrams without a scale are fitted to.
+    pub fn largest_force(&self) -> f64 {
+        self.prepass_results.largest_force
+    }
+
     pub fn sparks(&self) -> Option<&Sparks> {
         self.visuals.as_ref().map(|visuals| &visuals.sparks)
     }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
-use carom_base::error::short;
 use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line};
-use carom_model::{Chart, round_step};
+use carom_model::Chart;
 
-use crate::list::marks::{Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing};
+use crate::list::marks::{
+    Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing, ticks,
+};
 
 pub struct ChartFrame<'a> {
     chart: &'a Chart,
@@ -41,25 +42,6 @@ pub enum Marking {
 
 /// The labels of bars have this share of a chart's width.
 const LABELS_SHARE: f64 = 0.25;
-
-/// Round values in a range, at most about `most` of them, each with its text.
-fn ticks([low, high]: [f64; 2], most: f64) -> Vec<(f64, String)> {
-    let step = round_step((high - low) / most.max(1.0));
-    let counts = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
-    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
-        .into_iter()
-        .find(|unit| step >= unit.0 / 2.0 && step < 1e12 && high.max(-low) >= 10_000.0)
-        .unwrap_or((1.0, ""));
-    let text = |value: f64| match format!("{:.11e}", value / unit).parse().unwrap_or(value) + 0.0 {
-        0.0 => "0".to_owned(),
-        rounded => short(rounded) + suffix,
-    };
-    counts
-        .take(100)
-        .map(|count| count as f64 * step)
-        .map(|value| (value, text(value)))
-        .collect()
-}
 
 impl<'a> ChartFrame<'a> {
     /// `axes` are across, and up.

@@ -1,8 +1,10 @@
 //! Drawings as they look.
 
 mod arrow;
+mod axes;
 mod field;
 mod figures;
+mod forces;
 mod grid;
 mod instance;
 mod layer;

@@ -88,6 +88,17 @@ impl DrawingInstance<'_, '_> {
                 );
                 return Some(());
             }
+            DrawnShape::Forces {
+                scale,
+                size,
+                typeface,
+            } => {
+                return self.add_forces(scale, self.number("size", size)?, typeface, style, marks);
+            }
+            DrawnShape::Axes { size, typeface } => {
+                self.add_axes(self.number("size", size)?, typeface, style, marks);
+                return Some(());
+            }
             DrawnShape::Track { length } => return self.add_track(length, &style, marks),
             DrawnShape::Grid {
                 spacing,
@@ -106,7 +117,7 @@ impl DrawingInstance<'_, '_> {
                 return self.add_numbers(
                     spacing,
                     self.number("numbers", numbers.as_ref()?)?,
-                    self.number_or("size", size, 12.0)?,
+                    self.number_or("size", size, 12.0)? * self.pixel(),
                     typeface,
                     &style,
                     marks,

@@ -6,6 +6,7 @@ pub mod lines;
 mod looks;
 mod mark;
 mod solid;
+mod ticks;
 pub mod writing;
 
 pub use figure::{Figure, FigurePart, Stroke, Writing};
@@ -13,3 +14,4 @@ pub use label::{Label, Room, is_hollow, label_color};
 pub use looks::{ItemLooks, image_fill};
 pub use mark::{Blend, Extent, ImageFill, Key, Mark, Owner, Pattern, Pen, Shading, Space, Tint};
 pub use solid::Solid;
+pub use ticks::ticks;

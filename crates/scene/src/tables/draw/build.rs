@@ -63,6 +63,15 @@ pub fn read(
     let thens = std::mem::take(&mut symbols.gathered.borrow_mut().thens);
     let copies = read_copies(keys, group, !leavers.is_empty(), context);
     let shape = drawn_shape::read(keys, named, context)?;
+    let is_for_bodies = group.is_some() && scope.own.may_be_body();
+    if matches!(shape, DrawnShape::Forces { .. }) && !is_for_bodies && context.problems.errors == 0
+    {
+        context.problems.reject(
+            keys.r#for.span.or(keys.shape.span),
+            "a diagram of forces needs `for`, with the name of a table of bodies",
+            "it shows the forces on each of those",
+        );
+    }
     if let Some(label) = &*keys.label {
         text::warn_of_missing_characters(
             &label.0,
@@ -78,7 +87,7 @@ pub fn read(
     };
     let thickness = match shape {
         DrawnShape::Grid { .. } => 1.0,
-        DrawnShape::Field { .. } => 1.5,
+        DrawnShape::Field { .. } | DrawnShape::Axes { .. } => 1.5,
         DrawnShape::Track { .. } => 2.0,
         _ => 4.0,
     };
@@ -179,7 +188,7 @@ fn origin(keys: &DrawKeys, shape: &DrawnShape, context: &Context) -> Vec2 {
     match shape {
         DrawnShape::Grid { .. } | DrawnShape::Field { .. } => units.datum(size),
         DrawnShape::Path { size: None, .. } if keys.file.is_some() => Vec2::ZERO,
-        DrawnShape::Path { size: None, .. } => units.origin,
+        DrawnShape::Path { size: None, .. } | DrawnShape::Axes { .. } => units.origin,
         _ if keys.points.is_some() => units.origin,
         _ => size / 2.0,
     }

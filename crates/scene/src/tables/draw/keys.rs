@@ -27,6 +27,8 @@ keywords!(
         Grid = "grid",
         Track = "track",
         Field = "field",
+        Forces = "forces",
+        Axes = "axes",
     }
 );
 keywords!(
@@ -45,6 +47,14 @@ fn in_world(dimension: Dimension) -> impl Fn(&Node, Dimension) -> Dimension {
         } else {
             dimension
         }
+    }
+}
+
+fn scale_dimension(drawing: &Node, _: Dimension) -> Dimension {
+    if has_keyword(drawing, "space", "picture") {
+        Dimension::LENGTH_PER_FORCE.per_length()
+    } else {
+        Dimension::LENGTH_PER_FORCE
     }
 }
 
@@ -117,6 +127,8 @@ table! {
         numbers: Option<Live>, of in_world(Dimension::LENGTH), in Bounds::POSITIVE;
         /// A field is drawn as field lines, and not as arrows.
         lines: bool, = false;
+        /// The length of a force's arrow for one unit of force. Default: fits the clip.
+        scale: Option<Live>, of scale_dimension, in Bounds::POSITIVE;
         /// The time that a track goes back. Default: to its item's birth.
         length: Option<Live>, of Dimension::TIME, in Bounds::NOT_NEGATIVE;
         /// Any [colour](looks.md#colours). Default: its item's, or gray.
@@ -199,6 +211,18 @@ pub fn read(keys: &DrawKeys, group: Option<Group>, context: &mut Context) -> Opt
             table: probed_table(keys, group, context)?,
             spacing: spacing(keys),
             has_lines: *keys.lines,
+        },
+        DrawnKind::Forces => {
+            context.symbols.gathered.borrow_mut().tracked.forces = true;
+            DrawnShape::Forces {
+                scale: keys.scale.value.clone(),
+                size: em.unwrap_or(Live::AtBirth(Vary::Fixed(16.0))),
+                typeface: fonts::read(&keys.font, context),
+            }
+        }
+        DrawnKind::Axes => DrawnShape::Axes {
+            size: em.unwrap_or(Live::AtBirth(Vary::Fixed(14.0))),
+            typeface: fonts::read(&keys.font, context),
         },
         DrawnKind::Grid => DrawnShape::Grid {
             spacing: grid_spacing(keys, &context.symbols.units),
@@ -351,6 +375,12 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
             &["spacing", "numbers", "thickness", "size", "font"],
         ),
         DrawnKind::Field => ("a field", &[], &["spacing", "lines", "thickness"]),
+        DrawnKind::Forces => (
+            "a diagram of forces",
+            &[],
+            &["scale", "thickness", "size", "font"],
+        ),
+        DrawnKind::Axes => ("a pair of axes", &[], &["thickness", "size", "font"]),
         DrawnKind::Track => ("a track", &[], &["length", "thickness"]),
     };
     let written = [
@@ -371,6 +401,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         ("spacing", keys.spacing.span),
         ("numbers", keys.numbers.span),
         ("lines", keys.lines.span),
+        ("scale", keys.scale.span),
         ("length", keys.length.span),
         ("fill", keys.fill.span),
         ("label", keys.label.span),
@@ -417,7 +448,17 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
             "a track lies where its item has been",
         );
     }
-    if matches!(kind, DrawnKind::Track | DrawnKind::Grid) {
+    if kind == DrawnKind::Axes && *keys.space == Space::Picture {
+        problems.reject(
+            keys.space.span,
+            "axes measure the world",
+            "remove `space`: they stay in sight under a camera",
+        );
+    }
+    if matches!(
+        kind,
+        DrawnKind::Track | DrawnKind::Grid | DrawnKind::Forces | DrawnKind::Axes
+    ) {
         problems.no_effect(keys.angle.span, "angle", &format!("{what} does not turn"));
         problems.no_effect(keys.spin.span, "spin", &format!("{what} does not turn"));
     }
