@@ -29,6 +29,11 @@ pub const GROUPS: &[(&str, &str, &[Example])] = &[
         examples!("heap" "hourglass" "picture" "lighthouse" "tumbling-blocks" "wrecking-ball" "falling-letters" "shatter" "machine"),
     ),
     (
+        "textbook",
+        "Textbook problems, in SI units",
+        examples!("projectile" "incline" "atwood" "rolling-race" "resonance" "charges" "melting"),
+    ),
+    (
         "collision",
         "Lessons on collisions",
         examples!("head-on" "two-balls" "two-axis" "collision-diagram" "cradle" "energy" "pi"),
