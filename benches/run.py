@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [grains] [outlines] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [grains] [outlines] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -291,15 +291,31 @@ def mechanics() -> None:
         compare(f"3 s of a chain under `{solver}`: 100 → 1,000 links", chain(100, solver), chain(1000, solver))
     compare("0.1 s of attracting bodies: 2,000 → 20,000", cloud(2000), cloud(20_000))
 
-    def liquid(count: int) -> str:
-        side = round(24 * math.sqrt(count)) + 40
+
+def textbook() -> None:
+    def compare(what: str, first: str, second: str) -> None:
+        a, b = (cost.seconds for cost in measure(first, second))
+        row(what, f"{a:.3g} s → {b:.3g} s: {b / a:.2f} times")
+
+    def liquid(across: int, down: int) -> str:
+        """In a wrapped box, so that each particle has as many neighbours at any size."""
         return (
-            f"canvas = {{ width = {side}, height = {side} }}\ntime = {{ fps = 10, frames = 6 }}\nworld = {{ collisions = 'pass', mass = 'equal' }}\n"
-            f"ball = [{{ count = {count}, radius = 2, layout = 'hex', spacing = 23, speed = 120 }}]\n"
+            f"canvas = {{ width = {23 * across}, height = {20 * down} }}\ntime = {{ fps = 10, frames = 3 }}\n"
+            "world = { collisions = 'pass', mass = 'equal' }\nwalls.wrap = true\n"
+            f"ball = [{{ count = {across * down}, radius = 2, speed = 120, "
+            f"position = ['23 * (i % {across} + 0.25 + floor(i / {across}) % 2 / 2)', '20 * floor(i / {across}) + 10'] }}]\n"
             "force = [{ pair = '96000 / distance * (2 * (20 / distance)^12 - (20 / distance)^6)', range = 50 }]"
         )
 
-    compare("0.5 s of Lennard-Jones particles, by `pair`: 1,000 → 10,000", liquid(1000), liquid(10_000))
+    table("motion only", "measured")
+    few, many = motion(scene("few", liquid(25, 40))), motion(scene("many", liquid(100, 100)))
+    compare("0.2 s of Lennard-Jones particles, by `pair`: 1,000 → 10,000", few, many)
+    box = motion(gas("box", 1000, 3, 0.2, 100))
+    compare("100 s of a gas of 1,000 balls: between walls → wrapped", box, f"{box} --set walls.wrap=true")
+    heap = "canvas = { width = 400, height = 600 }\ntime.duration = 6\nworld = { gravity = 980, friction = 0.4, restitution = 0.2 }\nball = [{ count = 600, radius = 7 }]"
+    for solver in ("rigid", "grains"):
+        show = f"carom trace {scene('heap', heap)} --set world.solver={solver} --show"
+        compare(f"a heap of 600 under `{solver}`: each speed read at each frame → each acceleration", f"{show} 'sum(bodies, vy)'", f"{show} 'sum(bodies, ay)'")
 
 
 def grains() -> None:
@@ -418,7 +434,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, grains, outlines, showpieces, codecs, preview, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, grains, outlines, showpieces, codecs, preview, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
