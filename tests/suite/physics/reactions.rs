@@ -244,3 +244,10 @@ fn a_name_of_the_scene_wins_and_reading_changes_no_motion() {
         Folder::with(keys).run("check a.toml").expect(2, &[wanted]);
     }
 }
+
+#[test]
+fn a_gap_of_rounding_does_not_hide_the_first_normal_force() {
+    let text = "units.width = 5\nworld.gravity = 9.81\nobstacle = [{ shape = 'rect', size = [4, 0.2], position = [2.5, 0.9] }]
+        ball = [{ name = 'b', radius = 0.2, mass = 2, position = [2, 1.2] }]";
+    assert_close(shown(text, ["b.normal"])[0][0], 19.62, 0.02);
+}

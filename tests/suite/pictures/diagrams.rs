@@ -128,3 +128,16 @@ fn what_cannot_be_drawn_is_refused() {
         Folder::with(&text).run("check a.toml").expect(2, &[wanted]);
     }
 }
+
+#[test]
+fn a_zoom_shows_a_tiny_body_at_its_true_size_and_leaves_its_arrows_alone() {
+    let ink_at = |zoom: f64, more: &str| {
+        ink(&first_frame(&format!(
+            "units = {{ width = 6, origin = 'center' }}\nworld.gravity = 1\ncamera.zoom = {zoom}
+            ball = [{{ name = 'a', radius = '0.1 / {zoom}', position = [0, 0], color = 'black' }}]\n{more}"
+        )))
+    };
+    for more in ["", "draw = [{ shape = 'forces', for = 'a', size = 0 }]"] {
+        assert_close(ink_at(1000.0, more), ink_at(1.0, more), 3.0);
+    }
+}

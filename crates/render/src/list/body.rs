@@ -141,12 +141,12 @@ impl BodyFigure {
     }
 
     /// It keeps its proportions.
-    fn enlarge_to(&mut self, least_radius: f64) {
-        if self.disc.radius < least_radius {
+    fn resize(&mut self, radius: f64) {
+        if self.disc.radius != radius {
             if let Some(details) = &mut self.details {
-                details.shape = details.shape.scaled(least_radius / self.disc.radius);
+                details.shape = details.shape.scaled(radius / self.disc.radius);
             }
-            self.disc.radius = least_radius;
+            self.disc.radius = radius;
         }
     }
 
@@ -167,7 +167,7 @@ pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
         let Some(mut figure) = figure(body, state, &appearance, view) else {
             return;
         };
-        figure.enlarge_to(least_radius);
+        figure.resize((figure.disc.radius / body.body.enlargement).max(least_radius));
         if is_unbounded || Rect::around(figure.disc.centre, figure.reach()).meets(visible) {
             figures.push(figure);
         }

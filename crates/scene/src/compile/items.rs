@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use carom_base::formula::{Expr, FormulaError, Type, Typed};
 use carom_model::{
-    ContactValue, Dimension, PROPERTIES, Property, Quantity, SceneValue, TableId, Term,
+    ContactValue, Dimension, ForceKind, PROPERTIES, Property, Quantity, SceneValue, TableId, Term,
 };
 
 use super::place::{Among, RuleItems, Scope, Site, When};
@@ -266,7 +266,9 @@ impl<'a> Resolver<'a> {
             (None, None) => {
                 let known = vars()
                     .map(String::as_str)
-                    .chain(PROPERTIES.map(|known| known.0));
+                    .chain(PROPERTIES.map(|known| known.0))
+                    .chain(["ax", "ay", "travel"])
+                    .chain(ForceKind::ALL.map(ForceKind::word));
                 return Err(FormulaError::new(
                     place,
                     format!("unknown name `{word}`"),

@@ -37,7 +37,10 @@ impl Resolver<'_> {
             (false, "travel") => LinkValue::Travel,
             _ => {
                 let known = ["speed", "force", "length", "angle", "travel"];
-                let hint = suggest(member, known.into_iter().take(if is_motor { 2 } else { 5 }));
+                let hint = match member {
+                    "tension" => format!("write `{word}.force`"),
+                    _ => suggest(member, known.into_iter().take(if is_motor { 2 } else { 5 })),
+                };
                 return Some(Err(FormulaError::new(
                     place,
                     format!("unknown name `{member}`"),

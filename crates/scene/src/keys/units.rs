@@ -49,7 +49,7 @@ table! {
         width: Option<f64>, in SCALES;
         /// The name of that unit, for axes and messages.
         length: String, = "m";
-        /// Where (0, 0) is: `[x, y]` in units from the bottom left corner, or `"center"`. Default: that corner.
+        /// Where (0, 0) is: `[x, y]` in units from the bottom left corner, or `"center"`. Default: the bottom left corner.
         origin: Option<Origin>, in Bounds::FINITE;
         /// How many seconds of the scene pass in one of the clip: 86400 shows a day in a second.
         time: f64, in SCALES, = 1;

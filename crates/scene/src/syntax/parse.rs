@@ -63,6 +63,8 @@ fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
 fn syntax_hint(error: &toml::de::Error, text: &str, rest_of_line: &str) -> &'static str {
     if rest_of_line.contains('`') || text.starts_with("```") {
         "remove the ``` lines of a Markdown code block"
+    } else if error.message().contains("escape") {
+        "write LaTeX, or a path with `\\`, in single quotes"
     } else if error.message().contains("duplicate") {
         "a key or [table] may appear only once"
     } else {

@@ -186,11 +186,11 @@ impl Value for f64 {
         } else {
             "must be finite".to_owned()
         };
-        problems.error(
-            node.span(),
-            format!("`{}` {fault}", slot.key),
-            format!("use {}", conversion.bounds_in_scene(limits).describe()),
-        )
+        let mut hint = format!("use {}", conversion.bounds_in_scene(limits).describe());
+        if conversion.factor != 1.0 && value.abs() > limits.max {
+            hint += ", or a `units.width` and a `units.time` that suit it";
+        }
+        problems.error(node.span(), format!("`{}` {fault}", slot.key), hint)
     }
 
     fn schema(bounds: Bounds) -> Json {

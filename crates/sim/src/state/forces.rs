@@ -6,8 +6,9 @@ use carom_physics::{Link, Reactions, Solver};
 
 use super::state::State;
 
-/// A solver that has been run for this long has found its first forces, seconds.
-const FIRST_INSTANT: f64 = 1e-9;
+/// A solver that has been run for this long has found its first forces, and a ball has fallen through the gap that
+/// rounding leaves under it, seconds.
+const FIRST_INSTANT: f64 = 1e-6;
 
 impl State {
     /// In the order of [`ForceKind::ALL`]. What is not a living body has none, and nor has a fixed one.

@@ -13,6 +13,7 @@ impl DrawingInstance<'_, '_> {
     pub fn add_arrow(
         &self,
         points: &[Vec2],
+        pixel: f64,
         size: &Option<Live>,
         style: &Style,
         marks: &mut Vec<Mark>,
@@ -23,7 +24,7 @@ impl DrawingInstance<'_, '_> {
             .collect();
         let (&tip, shaft) = points.split_last()?;
         let bend = *shaft.last()?;
-        let outline = lines::arrow(bend, tip, style.thickness)?;
+        let outline = lines::arrow(bend, tip, style.thickness, pixel)?;
         add_lines(
             shaft.windows(2).map(|pair| [pair[0], pair[1]]).collect(),
             style,

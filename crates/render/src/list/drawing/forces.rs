@@ -76,7 +76,7 @@ impl DrawingInstance<'_, '_> {
             } else {
                 by_kind
             };
-            self.add_arrow(&[Vec2::ZERO, arrow], &None, &style, marks);
+            self.add_arrow(&[Vec2::ZERO, arrow], pixel, &None, &style, marks);
             let text = format!("{name} {}", spell(force.length(), &state.scene.units));
             let half = vec2(typeface.width(&Line::unwrapped(&text)), 1.1) * (em / 2.0);
             let along = arrow.direction();

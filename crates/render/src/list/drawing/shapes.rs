@@ -67,7 +67,7 @@ impl DrawingInstance<'_, '_> {
                 size,
             } => self.path(contours, *own_size, size, thickness)?,
             DrawnShape::Arrow { points, size } => {
-                return self.add_arrow(&self.points(points)?, size, &style, marks);
+                return self.add_arrow(&self.points(points)?, 1.0, size, &style, marks);
             }
             DrawnShape::Field {
                 table,

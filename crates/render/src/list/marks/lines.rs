@@ -3,11 +3,12 @@
 use carom_base::geom::{Rect, Vec2, vec2};
 use carom_sim::TrackPoint;
 
-/// The outline of a straight arrow; `None` if it has no length. Its head shrinks with a short one.
-pub fn arrow(start: Vec2, tip: Vec2, thickness: f64) -> Option<Vec<Vec2>> {
+/// The outline of a straight arrow; `None` if it has no length. Its head shrinks with a short one, and is
+/// longer than three thicknesses by four of `pixel`.
+pub fn arrow(start: Vec2, tip: Vec2, thickness: f64, pixel: f64) -> Option<Vec<Vec2>> {
     let length = Some((tip - start).length()).filter(|&length| length > 1e-9)?;
     let along = (tip - start) / length;
-    let head = (3.0 * thickness + 4.0).min(0.7 * length);
+    let head = (3.0 * thickness + 4.0 * pixel).min(0.7 * length);
     let barb = along.perp() * (0.45 * head);
     let side = along.perp() * (thickness / 2.0).min(0.3 * head);
     let neck = tip - along * head;
