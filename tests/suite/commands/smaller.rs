@@ -51,6 +51,7 @@ fn new_offers_every_example_and_never_overwrites() {
             "short",
             "game",
             "sand",
+            "textbook",
             "collision",
             "crowd",
             "orbit",
