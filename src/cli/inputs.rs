@@ -65,7 +65,7 @@ impl Overrides {
             seed: self.seed,
             settings: self.settings.clone(),
             scale,
-            queries: Vec::new(),
+            ..LoadOptions::default()
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a test of one scene found.
 
+use carom_base::error::Location;
 use std::path::PathBuf;
 
 use carom_base::error::{Diagnostic, Error};
@@ -118,15 +119,12 @@ impl Outcome {
         }
     }
 
-    /// The line of the scene that is wrong.
-    pub fn line(&self) -> Option<usize> {
+    /// The place that is wrong, in the scene or in a file that it names.
+    pub fn location(&self) -> Option<&Location> {
         let Verdict::Broken(error) = &self.verdict else {
             return None;
         };
-        first_error(error)
-            .location
-            .as_ref()
-            .map(|location| location.line)
+        first_error(error).location.as_ref()
     }
 }
 

@@ -66,7 +66,7 @@ impl Workspace {
             // An empty path is the working folder.
             paths.extend(assets.folders().map(|folder| folder.join(".")));
             let scene = loaded.scene?;
-            let motion_hash = scene::motion_hash(&scene, source, &options, &assets);
+            let motion_hash = scene::motion_hash(&scene, source, &options, &mut assets);
             Ok(Session::start(
                 scene,
                 motion_hash,

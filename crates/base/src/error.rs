@@ -85,6 +85,15 @@ impl Error {
         self
     }
 
+    /// Adds a note to each of its messages.
+    #[doc(hidden)]
+    pub fn note(mut self, note: &str) -> Error {
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.notes.push(printable(note));
+        }
+        self
+    }
+
     /// For `--deny-warnings`: an error of `kind` if there is any.
     #[doc(hidden)]
     pub fn deny(warnings: &[Diagnostic], kind: ErrorKind) -> Result<()> {
@@ -157,6 +166,8 @@ pub struct Diagnostic {
     /// What to do about it; may be empty.
     pub hint: String,
     pub location: Option<Location>,
+    /// How that place was reached, and what else is worth knowing.
+    pub notes: Vec<String>,
 }
 
 /// A stretch of one line of a scene.
@@ -177,6 +188,7 @@ impl Diagnostic {
             message: message.into(),
             hint: String::new(),
             location: None,
+            notes: Vec::new(),
         }
     }
 
@@ -213,6 +225,9 @@ impl Diagnostic {
             );
         } else if !self.hint.is_empty() {
             group = group.element(Level::HELP.message(&self.hint));
+        }
+        for note in &self.notes {
+            group = group.element(Level::NOTE.message(note));
         }
         let renderer = if in_color {
             Renderer::styled()

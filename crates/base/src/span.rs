@@ -2,22 +2,18 @@
 
 use std::ops::Range;
 
-/// Which text something is in. The scene's file is the first, and each option of the command line is one more.
+/// Which text something is in. They sort as they are listed here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SourceId(u32);
-
-impl SourceId {
-    pub const SCENE: SourceId = SourceId(0);
-
-    /// The option with this index: each `--set` in turn, then each formula that a command asks about.
-    pub fn option(index: usize) -> SourceId {
-        SourceId(index as u32 + 1)
-    }
-
-    /// The inverse of [`SourceId::option`]; `None` for the scene's file.
-    pub fn option_index(self) -> Option<usize> {
-        (self.0 as usize).checked_sub(1)
-    }
+pub enum SourceId {
+    /// The file that is loaded.
+    Scene,
+    /// A file of TOML that another names. One that is named twice has two numbers.
+    File(u32),
+    /// A cell of the row of a series, which is never a formula.
+    Cell(u32),
+    /// Each `--set` in turn, then each formula that a command asks about.
+    Option(u32),
+    None,
 }
 
 /// Some bytes of one text. Spans sort in the order in which they are written.
@@ -31,7 +27,7 @@ pub struct Span {
 impl Span {
     /// The span of a default, which is written nowhere.
     pub const NONE: Span = Span {
-        source: SourceId(u32::MAX),
+        source: SourceId::None,
         start: 0,
         end: 0,
     };
@@ -46,7 +42,7 @@ impl Span {
 
     /// The whole of the option with this index.
     pub fn of_option(index: usize) -> Span {
-        Span::new(SourceId::option(index), 0..0)
+        Span::new(SourceId::Option(index as u32), 0..0)
     }
 
     pub fn range(self) -> Range<usize> {

@@ -1,4 +1,4 @@
-//! The pictures, fonts, sounds, drawings and sheets that a scene names. Each file is read once.
+//! The pictures, fonts, sounds, drawings, sheets and other scenes that a scene names. Each file is read once, for any number of loads.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -10,8 +10,8 @@ use carom_media::files::Files;
 use carom_media::font::Font;
 use carom_media::picture::Image;
 
-use crate::syntax::{Problems, Source};
-use carom_base::span::Span;
+use crate::syntax::{NamedFile, Problems, Source, toml_text};
+use carom_base::span::{SourceId, Span};
 
 use carom_base::hash::{Hasher64, Hasher128, hash_64};
 use std::path::{Path, PathBuf};
@@ -30,17 +30,20 @@ pub struct Assets {
     tunes: Cache<Midi>,
     sheets: Cache<Sheet>,
     drawings: Cache<Vec<Contour>>,
+    scenes: Cache<String>,
+    /// The files of TOML that this load has opened, by the numbers that their spans have.
+    pub opened: Vec<NamedFile>,
 }
 
 /// Reads files, and keeps track of which.
 struct Reader {
     files: Arc<dyn Files>,
     folder: PathBuf,
-    named: Vec<PathBuf>,
+    /// By their paths from `folder`: those that this load has named.
+    named: BTreeSet<String>,
     /// The folders that a pattern has been matched in.
     listed: BTreeSet<PathBuf>,
-    hash: Hasher128,
-    /// By name: the hash of each that was read whole.
+    /// The hash of each that has been read.
     digests: BTreeMap<String, u64>,
 }
 
@@ -51,9 +54,8 @@ impl Assets {
             reader: Reader {
                 files: source.files.clone(),
                 folder: source.folder.clone(),
-                named: Vec::new(),
+                named: BTreeSet::new(),
                 listed: BTreeSet::new(),
-                hash: Hasher128::default(),
                 digests: BTreeMap::new(),
             },
             pictures: Cache::new(),
@@ -62,7 +64,47 @@ impl Assets {
             tunes: Cache::new(),
             sheets: Cache::new(),
             drawings: Cache::new(),
+            scenes: Cache::new(),
+            opened: Vec::new(),
         }
+    }
+
+    /// Forgets which files the last load named, but not what was in them.
+    pub fn begin_load(&mut self) {
+        self.reader.named.clear();
+        self.opened.clear();
+    }
+
+    /// From the scene's folder to the file that is called `name` at `span`.
+    pub fn path_of(&self, name: &str, span: Span) -> String {
+        let SourceId::File(index) = span.source else {
+            return name.to_owned();
+        };
+        let folder = Path::new(&self.opened[index as usize].path).parent();
+        folder
+            .unwrap_or(Path::new(""))
+            .join(name)
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    pub fn scene_text(
+        &mut self,
+        name: &str,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Option<Arc<String>> {
+        let path = self.path_of(name, span);
+        let decode = |bytes: &[u8]| {
+            toml_text(bytes).map_err(|line| format!("it is not UTF-8 text, from line {line} on"))
+        };
+        reported(
+            self.reader.load(&mut self.scenes, &path, decode),
+            "file",
+            name,
+            span,
+            problems,
+        )
     }
 
     pub fn picture(
@@ -71,7 +113,8 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<Image>> {
-        let loaded = self.reader.load(&mut self.pictures, name, decode::picture);
+        let path = self.path_of(name, span);
+        let loaded = self.reader.load(&mut self.pictures, &path, decode::picture);
         let picture = reported(loaded, "picture", name, span, problems)?;
         if picture.is_cut_short {
             let message = format!("`{name}` is damaged or cut short");
@@ -98,9 +141,10 @@ impl Assets {
             require_literal_separator: true,
             require_literal_leading_dot: true,
         };
+        let path = self.path_of(folder, span);
         let mut names: Vec<String> = self
             .reader
-            .list(folder)
+            .list(&path)
             .into_iter()
             .filter(|file| pattern.matches_with(file, options))
             .map(|file| format!("{folder}{file}"))
@@ -117,9 +161,10 @@ impl Assets {
     }
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
+        let path = self.path_of(name, span);
         let loaded = self
             .reader
-            .load(&mut self.fonts, name, decode::font)
+            .load(&mut self.fonts, &path, decode::font)
             .map_err(|cause| {
                 if name.contains('.') {
                     cause
@@ -138,10 +183,12 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<Recording>> {
-        let open = || self.reader.open_recording(name).map(Arc::new);
+        let path = self.path_of(name, span);
+        self.reader.named.insert(path.clone());
+        let open = || self.reader.open_recording(&path).map(Arc::new);
         let loaded = self
             .recordings
-            .entry(name.to_owned())
+            .entry(path.clone())
             .or_insert_with(open)
             .clone();
         let recording = reported(loaded, "sound", name, span, problems)?;
@@ -160,8 +207,9 @@ impl Assets {
     }
 
     pub fn midi(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Midi>> {
+        let path = self.path_of(name, span);
         reported(
-            self.reader.load(&mut self.tunes, name, decode::midi),
+            self.reader.load(&mut self.tunes, &path, decode::midi),
             "tune",
             name,
             span,
@@ -170,8 +218,9 @@ impl Assets {
     }
 
     pub fn sheet(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Sheet>> {
+        let path = self.path_of(name, span);
         reported(
-            self.reader.load(&mut self.sheets, name, decode::sheet),
+            self.reader.load(&mut self.sheets, &path, decode::sheet),
             "data",
             name,
             span,
@@ -185,9 +234,10 @@ impl Assets {
         span: Span,
         problems: &mut Problems,
     ) -> Option<Arc<Vec<Contour>>> {
+        let path = self.path_of(name, span);
         reported(
             self.reader
-                .load(&mut self.drawings, name, decode::svg_outlines),
+                .load(&mut self.drawings, &path, decode::svg_outlines),
             "drawing",
             name,
             span,
@@ -210,9 +260,19 @@ impl Assets {
         self.reader.listed.iter().cloned()
     }
 
-    /// The paths of the files so far, and a hash of their bytes.
+    /// The paths of the files that this load has named, and a hash of their bytes.
     pub fn files(&self) -> (Vec<PathBuf>, Hasher128) {
-        (self.reader.named.clone(), self.reader.hash.clone())
+        let Reader {
+            named,
+            digests,
+            folder,
+            ..
+        } = &self.reader;
+        let mut hash = Hasher128::default();
+        for digest in named.iter().filter_map(|name| digests.get(name)) {
+            hash.update(&digest.to_le_bytes());
+        }
+        (named.iter().map(|name| folder.join(name)).collect(), hash)
     }
 }
 
@@ -235,6 +295,7 @@ impl Reader {
         name: &str,
         decode: impl FnOnce(&[u8]) -> Result<T, String>,
     ) -> Result<Arc<T>, String> {
+        self.named.insert(name.to_owned());
         cache
             .entry(name.to_owned())
             .or_insert_with(|| decode(&self.read(name)?).map(Arc::new))
@@ -248,7 +309,6 @@ impl Reader {
             .open(&path)
             .and_then(|mut file| file.read_to_end(&mut bytes))
             .map_err(|cause| unreadable(&path, &cause))?;
-        self.hash.update(&bytes);
         self.digests.insert(name.to_owned(), hash_64(&bytes));
         Ok(bytes)
     }
@@ -260,14 +320,13 @@ impl Reader {
             .open(&path)
             .and_then(|mut file| std::io::copy(&mut file, &mut hash))
             .map_err(|cause| unreadable(&path, &cause))?;
-        self.hash.update(&hash.digest().to_le_bytes());
+        self.digests.insert(name.to_owned(), hash.digest());
         Recording::open(self.files.clone(), &path, name, hash.digest())
     }
 
     /// `limit` is in bytes, and `limit_name` is that in words.
     fn find(&mut self, name: &str, limit: u64, limit_name: &str) -> Result<PathBuf, String> {
         let path = self.folder.join(name);
-        self.named.push(path.clone());
         match self
             .files
             .size(&path)
@@ -289,7 +348,7 @@ impl Reader {
 
 fn unreadable(path: &Path, cause: &std::io::Error) -> String {
     format!(
-        "{}: {} (a path is relative to the scene file)",
+        "{}: {} (a path is relative to the file that has it)",
         path.display(),
         describe_io(cause)
     )

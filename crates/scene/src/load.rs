@@ -5,57 +5,19 @@ use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_base::formula::Type;
-use carom_base::shell::shell_word;
-use carom_base::span::Span;
+use carom_base::span::{SourceId, Span};
 use carom_model::{Bounds, Formula, NamedVar, Naming, Scene};
 
 use crate::advice;
 use crate::assets::Assets;
 use crate::build::build;
 use crate::compile::{Scope, Symbols, When};
+use crate::documents::{Documents, TextStore};
 use crate::keys::declare;
 use crate::keys::units;
 use crate::keys::{BODY_KINDS, repeated};
-use crate::syntax::{Node, Problems, Slot, Source, hash_values, number, parse};
-use crate::tables::VERSION;
-
-#[derive(Clone, Debug, Default)]
-pub struct LoadOptions {
-    pub seed: Option<i64>,
-    /// `KEY=VALUE`, applied in order.
-    pub settings: Vec<String>,
-    /// If the scene is to be drawn, its picture's size is checked at this scale.
-    pub scale: Option<f64>,
-    pub queries: Vec<Query>,
-}
-
-impl LoadOptions {
-    /// With the seed as the last.
-    pub fn all_settings(&self) -> Vec<String> {
-        let seed = self.seed.map(|seed| format!("seed={seed}"));
-        self.settings.iter().cloned().chain(seed).collect()
-    }
-
-    /// The flags that give these options on a command line, each after a space.
-    pub fn flags(&self) -> String {
-        let seed = self.seed.map(|seed| format!(" --seed {seed}"));
-        let settings = self
-            .settings
-            .iter()
-            .map(|setting| format!(" --set {}", shell_word(setting)));
-        seed.into_iter().chain(settings).collect()
-    }
-}
-
-/// A formula that a command asks about.
-#[derive(Clone, Debug)]
-pub struct Query {
-    /// The option that gave it.
-    pub flag: &'static str,
-    pub text: String,
-    /// If not, it may also be text or a colour.
-    pub is_number: bool,
-}
+use crate::options::{LoadOptions, Query};
+use crate::syntax::{Node, Problems, Slot, Source, Texts, hash_values};
 
 /// The outcome of loading a scene.
 pub struct Loaded {
@@ -87,10 +49,14 @@ fn load_at_scale(
     let settings = options.all_settings();
     let mut problems = Problems::with_advisor(advice::for_key);
 
-    let root = parse(&source.text, &settings, &mut problems)
-        .filter(|root| is_known_version(root, &mut problems));
-    check_set_vars(source, &settings, &mut problems);
-    let is_retimed = settings.iter().any(|setting| setting.starts_with("time"));
+    let store = TextStore::new();
+    let mut documents = Documents::new(source, &store, assets);
+    let root = documents.scene(options, &mut problems);
+    let assets = documents.assets;
+    let is_retimed = settings
+        .iter()
+        .chain(options.cells.iter().map(|cell| &cell.key))
+        .any(|setting| setting.starts_with("time"));
     let scene = root.as_ref().and_then(|root| {
         let mut symbols = declare(root, mass_scale, assets, &mut problems);
         let mut scene = build(
@@ -110,18 +76,14 @@ fn load_at_scale(
         Some(with_symbols(scene, symbols, root))
     });
 
+    check_set_vars(source, options, assets, &mut problems);
     let is_valid = problems.errors == 0;
-    let mut flags: Vec<String> = settings
-        .iter()
-        .map(|setting| format!("--set {setting}"))
-        .collect();
-    flags.extend(
-        options
-            .queries
-            .iter()
-            .map(|query| format!("{} {}", query.flag, query.text)),
-    );
-    let diagnostics = problems.into_diagnostics(source, &flags);
+    let diagnostics = problems.into_diagnostics(&Texts {
+        scene: source,
+        files: &assets.opened,
+        cells: &options.cells,
+        options: options.as_typed(),
+    });
     let (files, mut hash) = assets.files();
     let scene = match (scene, root) {
         (Some(mut scene), Some(root)) if is_valid => {
@@ -135,22 +97,6 @@ fn load_at_scale(
         _ => Err(Error::from_diagnostics(diagnostics)),
     };
     Loaded { scene, files }
-}
-
-/// A newer format's keys would each be reported as unknown, so this is checked first.
-fn is_known_version(root: &Node, problems: &mut Problems) -> bool {
-    let Some(version) = root.get_ref().get("version") else {
-        return true;
-    };
-    let is_newer = number(version.get_ref()).is_some_and(|version| version > VERSION as f64);
-    if is_newer {
-        let hint = format!(
-            "this is carom {}, which reads version {VERSION}",
-            carom_base::version::VERSION
-        );
-        problems.reject(version.span(), "this scene needs a newer carom", hint);
-    }
-    !is_newer
 }
 
 fn compile_query(
@@ -211,23 +157,38 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
 }
 
 /// `--set` may declare a var, but one that nothing else names is a slip.
-fn check_set_vars(source: &Source, settings: &[String], problems: &mut Problems) {
-    for (index, setting) in settings.iter().enumerate() {
-        let Some((name, _)) = setting
+fn check_set_vars(
+    source: &Source,
+    options: &LoadOptions,
+    assets: &Assets,
+    problems: &mut Problems,
+) {
+    let settings = options
+        .settings
+        .iter()
+        .enumerate()
+        .map(|(index, setting)| (setting, Span::of_option(index)));
+    let cells = options
+        .cells
+        .iter()
+        .zip(0..)
+        .map(|(cell, index)| (&cell.key, Span::new(SourceId::Cell(index), 0..0)));
+    for (setting, span) in settings.chain(cells) {
+        let Some(name) = setting
             .strip_prefix("vars.")
-            .and_then(|rest| rest.split_once(['=', '.']))
+            .and_then(|rest| rest.split(['=', '.']).next())
         else {
             continue;
         };
-        let texts = settings
-            .iter()
-            .filter(|&other| other != setting)
-            .chain([&source.text]);
+        let others = options.settings.iter().filter(|&other| other != setting);
+        let texts = others
+            .chain([&source.text])
+            .chain(assets.opened.iter().map(|file| &*file.text));
         let mut words =
             texts.flat_map(|text| text.split(|next: char| !next.is_alphanumeric() && next != '_'));
         if !words.any(|word| word == name.trim()) {
             problems.reject(
-                Span::of_option(index),
+                span,
                 format!("the scene has no var named `{name}`"),
                 "declare it in `[vars]`",
             );

@@ -1,5 +1,7 @@
 //! Results in the forms that CI systems read. Users' text stays text in each.
 
+use std::path::Path;
+
 use carom_base::error::{printable, without_ci_commands};
 
 use crate::golden::outcome::{Outcome, Verdict};
@@ -69,14 +71,18 @@ pub fn annotation(outcome: &Outcome) -> String {
     };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     // GitHub wants the path from the repository's root, whichever folder the step runs in.
-    let rooted = std::env::var_os("GITHUB_WORKSPACE").zip(std::path::absolute(&outcome.path).ok());
+    let location = outcome
+        .location()
+        .filter(|place| Path::new(&place.file).is_file());
+    let path = location.map_or(outcome.path.clone(), |place| place.file.clone().into());
+    let rooted = std::env::var_os("GITHUB_WORKSPACE").zip(std::path::absolute(&path).ok());
     let path = rooted
         .and_then(|(root, path)| Some(path.strip_prefix(root).ok()?.to_owned()))
-        .unwrap_or(outcome.path.clone());
+        .unwrap_or(path);
     let file = path
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
-    let line = outcome.line().unwrap_or(1);
+    let line = location.map_or(1, |place| place.line);
     let title = property(&format!("carom test {}", outcome.name));
     let arguments = format!(
         "file={},line={line},title={title}::{}",

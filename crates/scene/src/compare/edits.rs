@@ -1,12 +1,14 @@
 //! Which keys differ between two versions of a scene.
 
+use carom_base::span::{SourceId, Span};
 use std::collections::BTreeMap;
 
 use carom_model::TableId;
 
 use super::matching::{matches, unmatched};
 use super::written::written;
-use crate::load::LoadOptions;
+use crate::options::LoadOptions;
+use crate::syntax::overrides;
 use crate::syntax::{DeclaredKey, Node, Problems, Toml, parse};
 use crate::tables::scene_keys;
 
@@ -72,8 +74,8 @@ impl Place {
 pub fn edits(old: (&str, &LoadOptions), new: (&str, &LoadOptions)) -> Edits {
     let old_settings = old.1.all_settings();
     let new_settings = new.1.all_settings();
-    let old_root = parse(old.0, &old_settings, &mut Problems::default());
-    let new_root = parse(new.0, &new_settings, &mut Problems::default());
+    let old_root = own_tree(old.0, &old_settings);
+    let new_root = own_tree(new.0, &new_settings);
     let Some((old, new)) = old_root.zip(new_root) else {
         return Edits::default();
     };
@@ -89,6 +91,16 @@ pub fn edits(old: (&str, &LoadOptions), new: (&str, &LoadOptions)) -> Edits {
         lines: found.into_iter().map(|edit| edit.1).collect(),
         tables: matched_tables(&old, &new),
     }
+}
+
+/// Without what it includes, since a golden keeps only the scene's own text.
+fn own_tree<'t>(text: &'t str, settings: &'t [String]) -> Option<Node<'t>> {
+    let problems = &mut Problems::default();
+    let mut root = parse(text, SourceId::Scene, problems)?;
+    for (index, setting) in settings.iter().enumerate() {
+        overrides::apply(root.get_mut(), setting, Span::of_option(index), problems);
+    }
+    Some(root)
 }
 
 fn matched_tables(old: &Node, new: &Node) -> BTreeMap<TableId, TableId> {

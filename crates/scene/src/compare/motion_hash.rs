@@ -3,8 +3,9 @@
 use carom_model::Scene;
 
 use crate::assets::Assets;
-use crate::load::LoadOptions;
-use crate::syntax::{DeclaredKey, Problems, Source, hash_values, parse};
+use crate::documents::{Documents, TextStore};
+use crate::options::LoadOptions;
+use crate::syntax::{DeclaredKey, Problems, Source, hash_values};
 use crate::syntax::{Toml, TomlTable};
 use crate::tables::scene_keys;
 
@@ -12,9 +13,14 @@ use carom_base::hash::Hasher128;
 use std::collections::BTreeSet;
 
 /// A hash of all but the looks and the sound of `scene`, which was loaded from the other three.
-pub fn motion_hash(scene: &Scene, source: &Source, options: &LoadOptions, assets: &Assets) -> u128 {
-    let settings = options.all_settings();
-    let root = parse(&source.text, &settings, &mut Problems::default());
+pub fn motion_hash(
+    scene: &Scene,
+    source: &Source,
+    options: &LoadOptions,
+    assets: &mut Assets,
+) -> u128 {
+    let store = TextStore::new();
+    let root = Documents::new(source, &store, assets).scene(options, &mut Problems::default());
     let Some(Toml::Table(mut root)) = root.map(|root| root.into_inner()) else {
         return scene.report.fingerprint;
     };

@@ -3,9 +3,11 @@
 use serde::Serialize;
 
 use super::written::written;
-use crate::load::LoadOptions;
+use crate::assets::Assets;
+use crate::documents::{Documents, TextStore};
+use crate::options::LoadOptions;
 use crate::syntax::Toml;
-use crate::syntax::{Problems, Source, number, parse};
+use crate::syntax::{Problems, Source, number};
 
 #[derive(Clone, Serialize)]
 pub struct WrittenVar {
@@ -38,8 +40,9 @@ impl WrittenVar {
 
 /// In the order of the file. `None` if that is not TOML.
 pub fn written_vars(source: &Source, options: &LoadOptions) -> Option<Vec<WrittenVar>> {
-    let settings = options.all_settings();
-    let root = parse(&source.text, &settings, &mut Problems::default())?;
+    let (store, mut assets) = (TextStore::new(), Assets::new(source));
+    let root =
+        Documents::new(source, &store, &mut assets).scene(options, &mut Problems::default())?;
     let table = root
         .get_ref()
         .get("vars")

@@ -1,6 +1,7 @@
 //! Texts and colours, with their formulas in braces.
 
 use carom_base::formula::{Format, FormulaError, Type, check, check_as, parse};
+use carom_base::span::SourceId;
 use carom_media::font::math::{self, MathError};
 use carom_model::{Property, Quantity, SceneValue, TextPart};
 
@@ -50,6 +51,11 @@ fn has_eaten_backslash(latex: &str) -> bool {
 }
 
 impl Resolver<'_> {
+    /// A cell of a spreadsheet has no placeholders.
+    fn is_cell(&self) -> bool {
+        matches!(self.site.place.source, SourceId::Cell(_))
+    }
+
     /// LaTeX, in which `\val{…}` is a placeholder.
     pub fn math_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
         const VALUE: &str = "\\val{";
@@ -67,7 +73,11 @@ impl Resolver<'_> {
         // It has a number of the same length in each placeholder, so that a mistake keeps its place.
         let mut sample = text.to_owned();
         let mut done = 0;
-        while let Some(start) = text[done..].find(VALUE).map(|found| done + found) {
+        while let Some(start) = text[done..]
+            .find(VALUE)
+            .filter(|_| !self.is_cell())
+            .map(|found| done + found)
+        {
             let brace = start + VALUE.len() - 1;
             let (value, length) = self
                 .placeholder(&text[brace..])
@@ -95,6 +105,9 @@ impl Resolver<'_> {
 
     pub fn text_parts(&mut self, text: &str) -> Result<Vec<TextPart>, FormulaError> {
         check_length(text)?;
+        if self.is_cell() {
+            return Ok(vec![TextPart::Literal(text.to_owned())]);
+        }
         let mut parts = Vec::new();
         let mut done = 0;
         while done < text.len() {

@@ -1,4 +1,4 @@
-//! `--set KEY=VALUE`: edits the parsed TOML before it is read as a scene.
+//! Edits the parsed TOML before it is read as a scene: for `--set KEY=VALUE`, and for the cells of a series.
 
 use std::borrow::Cow;
 
@@ -10,9 +10,23 @@ use super::problems::Problems;
 use super::tree::{Node, Spanned, Toml, TomlTable};
 
 /// Tables that a scene may have many of, and which a path must therefore pick from.
-const REPEATED: [&str; 11] = [
+pub const REPEATED: [&str; 13] = [
     "link", "force", "audio", "draw", "chart", "ball", "block", "body", "obstacle", "rule", "text",
+    "use", "shot",
 ];
+
+/// A cell of a spreadsheet that sets a key.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// As `--set` takes it.
+    pub key: String,
+    pub text: String,
+    /// As TOML writes it, if the cell is a number or a flag.
+    pub literal: Option<String>,
+    /// For messages.
+    pub file: String,
+    pub row: u64,
+}
 
 /// Everything that `setting` adds gets its `span`.
 pub fn apply<'a>(
@@ -29,6 +43,55 @@ pub fn apply<'a>(
         );
     };
     let value = Toml::parse(text.trim(), span).unwrap_or(Toml::String(text.into()));
+    let names_var = root
+        .get("vars")
+        .is_some_and(|vars| vars.get_ref().get(text.trim()).is_some());
+    let entry = entry(root, path, span, problems)?;
+    let is_text_var = is_var(path) && gives_text(entry);
+    *entry = Spanned::new(span, value);
+    if is_text_var && !names_var && !gives_text(entry) && !entry.get_ref().is_table() {
+        *entry = plain_text(entry.get_ref().as_str().unwrap_or(text), span);
+    }
+    Some(())
+}
+
+pub fn apply_cell<'a>(
+    root: &mut Toml<'a>,
+    cell: &'a Cell,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<()> {
+    let entry = entry(root, &cell.key, span, problems)?;
+    let literal = cell
+        .literal
+        .as_ref()
+        .and_then(|literal| Toml::parse(literal, span));
+    let takes_text = ["text", "label", "title", "name"]
+        .iter()
+        .any(|key| cell.key.ends_with(&format!(".{key}")));
+    *entry = match literal {
+        _ if is_var(&cell.key) && (cell.literal.is_none() || gives_text(entry)) => {
+            plain_text(&format!("'{}'", cell.text), span)
+        }
+        Some(literal) if !takes_text => Spanned::new(span, literal),
+        _ => Spanned::new(span, Toml::String(cell.text.as_str().into())),
+    };
+    Some(())
+}
+
+fn is_var(path: &str) -> bool {
+    path.rsplit('.')
+        .nth(1)
+        .is_some_and(|table| table.trim() == "vars")
+}
+
+/// The value at a path such as `ball.0.count`. It is an empty table if it was not there.
+pub fn entry<'n, 'a>(
+    root: &'n mut Toml<'a>,
+    path: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<&'n mut Node<'a>> {
     let steps: Vec<&str> = path.split('.').map(str::trim).collect();
     if steps.len() > 8 {
         return problems.error(
@@ -37,10 +100,6 @@ pub fn apply<'a>(
             "for example `--set ball.0.count=500`",
         );
     }
-    let is_var = steps.len() > 1 && steps[steps.len() - 2] == "vars";
-    let names_var = root
-        .get("vars")
-        .is_some_and(|vars| vars.get_ref().get(text.trim()).is_some());
     let mut node = root;
     for (depth, &step) in steps.iter().enumerate() {
         let above = steps[..depth].join(".");
@@ -50,7 +109,7 @@ pub fn apply<'a>(
                 let is_respelt = matches!(step, "color" | "colour") && table.contains_key(spelling);
                 let key = Spanned::new(
                     span,
-                    Cow::Borrowed(if is_respelt { spelling } else { step }),
+                    Cow::from(if is_respelt { spelling } else { step }.to_owned()),
                 );
                 let empty = if depth == 0 && REPEATED.contains(&step) {
                     Toml::Array(Vec::new())
@@ -59,16 +118,7 @@ pub fn apply<'a>(
                 };
                 let entry = table.entry(key).or_insert(Spanned::new(span, empty));
                 if depth + 1 == steps.len() {
-                    let is_text_var = is_var && gives_text(entry);
-                    *entry = Spanned::new(span, value);
-                    if is_text_var
-                        && !names_var
-                        && !gives_text(entry)
-                        && !entry.get_ref().is_table()
-                    {
-                        *entry = plain_text(entry.get_ref().as_str().unwrap_or(text), span);
-                    }
-                    return Some(());
+                    return Some(entry);
                 }
                 entry.get_mut()
             }
@@ -98,8 +148,7 @@ pub fn apply<'a>(
                     );
                 };
                 if depth + 1 == steps.len() {
-                    items[index] = Spanned::new(span, value);
-                    return Some(());
+                    return Some(&mut items[index]);
                 }
                 items[index].get_mut()
             }
@@ -112,7 +161,7 @@ pub fn apply<'a>(
             }
         };
     }
-    Some(())
+    None
 }
 
 /// Whether the value of a var is text, by how it is written.
@@ -130,7 +179,7 @@ fn gives_text(value: &Node) -> bool {
 }
 
 /// `{ each = [text] }`, which unlike a formula can hold any quotes.
-fn plain_text<'a>(text: &str, span: Span) -> Node<'a> {
+pub fn plain_text<'a>(text: &str, span: Span) -> Node<'a> {
     let only = Node::new(span, Toml::String(text.to_owned().into()));
     let each = (
         Spanned::new(span, "each".into()),

@@ -6,36 +6,25 @@ use carom_base::hash::Hasher128;
 use carom_base::span::{SourceId, Span};
 use toml::de::{DeTable, DeValue};
 
-use super::overrides;
 use super::problems::Problems;
 use super::tree::Node;
 use super::tree::Toml;
 use super::value::number;
 
-/// The tree of `text`, after each `KEY=VALUE` of `settings`.
-pub fn parse<'a>(
-    text: &'a str,
-    settings: &'a [String],
-    problems: &mut Problems,
-) -> Option<Node<'a>> {
+/// The tree of `text`, which is `source`.
+pub fn parse<'a>(text: &'a str, source: SourceId, problems: &mut Problems) -> Option<Node<'a>> {
     let (table, errors) = DeTable::parse_recoverable(text);
     if !errors.is_empty() {
-        report(&errors, text, problems);
+        report(&errors, text, source, problems);
         return None;
     }
-    let mut root = Toml::from_parsed(DeValue::Table(table.into_inner()), &in_scene);
-    for (index, setting) in settings.iter().enumerate() {
-        overrides::apply(&mut root, setting, Span::of_option(index), problems);
-    }
-    Some(Node::new(in_scene(0..0), root))
-}
-
-fn in_scene(bytes: Range<usize>) -> Span {
-    Span::new(SourceId::SCENE, bytes)
+    let span_of = |bytes: Range<usize>| Span::new(source, bytes);
+    let root = Toml::from_parsed(DeValue::Table(table.into_inner()), &span_of);
+    Some(Node::new(span_of(0..0), root))
 }
 
 /// One slip often causes several errors in its line; the first says it best.
-fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
+fn report(errors: &[toml::de::Error], text: &str, source: SourceId, problems: &mut Problems) {
     let mut reported = 0..0;
     for error in errors {
         let span = error.span().unwrap_or(0..0);
@@ -53,7 +42,7 @@ fn report(errors: &[toml::de::Error], text: &str, problems: &mut Problems) {
             .or_else(|| look_alike_hint(start_of_line(text, span.start)))
             .unwrap_or_else(|| syntax_hint(error, text, &rest_of_line).to_owned());
         problems.reject(
-            in_scene(span),
+            Span::new(source, span),
             format!("not valid TOML: {}", error.message()),
             hint,
         );

@@ -1,37 +1,17 @@
 //! What is wrong with a scene, and where.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use carom_base::error::{Diagnostic, Location, printable};
+use carom_base::error::{Diagnostic, printable};
 use carom_base::formula::FormulaError;
 use carom_base::span::{SourceId, Span};
 use carom_model::Fault;
 
-use super::source::Source;
+use super::places::{Excerpt, LineCounter, Texts};
 use crate::suggest::suggest;
 
 /// Errors and warnings beyond this many of each are only counted.
 const MAX_SHOWN: usize = 100;
-
-/// Part of a text value. Escapes may shift it in the file, so it is found again by how often it occurs before.
-struct Excerpt {
-    text: String,
-    earlier: usize,
-}
-
-impl Excerpt {
-    /// The excerpt's place in `file`, if it is within `value`; or else `value`.
-    fn find(&self, file: &str, value: Range<usize>) -> Range<usize> {
-        match file[value.clone()]
-            .match_indices(&self.text)
-            .nth(self.earlier)
-        {
-            Some((offset, text)) => value.start + offset..value.start + offset + text.len(),
-            None => value,
-        }
-    }
-}
 
 struct Problem {
     span: Span,
@@ -46,7 +26,10 @@ pub struct Problems {
     pub errors: usize,
     /// Where values start that were written but could not be read.
     unreadable: BTreeSet<Span>,
-    warnings: usize,
+    /// How many errors and how many warnings there are, but for repeats.
+    distinct: [usize; 2],
+    /// Where the problems in other files than the scene's begin, and their messages.
+    in_files: BTreeSet<(usize, String)>,
     advisor: Option<Advisor>,
 }
 
@@ -77,15 +60,7 @@ impl Problems {
     }
 
     pub fn reject(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
-        self.errors += 1;
-        if self.errors <= MAX_SHOWN {
-            let diagnostic = Diagnostic::error(message).hint(hint);
-            self.found.push(Problem {
-                span,
-                within: None,
-                diagnostic,
-            });
-        }
+        self.add(span, Diagnostic::error(message).hint(hint));
     }
 
     /// A required key is absent, unless something unreadable is written at `key` and has its own error.
@@ -108,15 +83,7 @@ impl Problems {
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
-        self.warnings += 1;
-        if self.warnings <= MAX_SHOWN {
-            let diagnostic = Diagnostic::warning(message).hint(hint);
-            self.found.push(Problem {
-                span,
-                within: None,
-                diagnostic,
-            });
-        }
+        self.add(span, Diagnostic::warning(message).hint(hint));
     }
 
     /// A key that is allowed where it stands, but that other values leave without effect.
@@ -142,9 +109,8 @@ impl Problems {
             message,
             hint,
         } = mistake;
-        self.reject(span, message, hint);
-        if let Some(marked) = text.get(place.clone()).filter(|marked| !marked.is_empty())
-            && let Some(problem) = self.found.last_mut().filter(|_| self.errors <= MAX_SHOWN)
+        if let Some(problem) = self.add(span, Diagnostic::error(message).hint(hint))
+            && let Some(marked) = text.get(place.clone()).filter(|marked| !marked.is_empty())
         {
             problem.within = Some(Excerpt {
                 text: marked.to_owned(),
@@ -163,12 +129,11 @@ impl Problems {
         )
     }
 
-    /// In the order of the file. `options` are the texts of the command line that spans may be in.
-    pub fn into_diagnostics(mut self, source: &Source, options: &[String]) -> Vec<Diagnostic> {
+    /// In the order of the files.
+    pub fn into_diagnostics(mut self, texts: &Texts) -> Vec<Diagnostic> {
         self.found.sort_by_key(|problem| problem.span.start());
-        let mut line = 1;
-        let mut counted_to = 0;
         let mut diagnostics = Vec::new();
+        let mut lines = LineCounter::default();
         for Problem {
             span,
             within,
@@ -177,73 +142,39 @@ impl Problems {
         {
             diagnostic.message = printable(&diagnostic.message);
             diagnostic.hint = printable(&diagnostic.hint);
-            let text = &source.text;
-            if span.source == SourceId::SCENE {
-                let start = boundary(text, span.range().start);
-                line += text[counted_to..start].matches('\n').count();
-                counted_to = start;
-                let value = start..boundary(text, span.range().end).max(start);
-                let marked = within.map_or(value.clone(), |excerpt| excerpt.find(text, value));
-                let lines_down = text[start..marked.start].matches('\n').count();
-                diagnostic.location = Some(location(source, line + lines_down, marked));
-            } else if let Some(option) = span
-                .source
-                .option_index()
-                .and_then(|index| options.get(index))
-            {
-                let text = option.replace('\n', " ");
-                let value = text.find(' ').map_or(0, |space| space + 1)..text.len();
-                let marked = within.map_or(value.clone(), |excerpt| excerpt.find(&text, value));
-                diagnostic.location = Some(Location {
-                    file: "command line".to_owned(),
-                    line: 1,
-                    text,
-                    marked,
-                });
-            } else {
-                diagnostic.message = format!("{}: {}", source.name, diagnostic.message);
+            diagnostic.location = texts.locate(span, within, &mut lines);
+            diagnostic.notes = texts.way_to(span);
+            if diagnostic.location.is_none() {
+                diagnostic.message = format!("{}: {}", texts.scene.name, diagnostic.message);
             }
             diagnostics.push(diagnostic);
         }
-        if self.errors > MAX_SHOWN {
-            diagnostics.push(Diagnostic::error(format!(
-                "and {} more errors",
-                self.errors - MAX_SHOWN
-            )));
-        }
-        if self.warnings > MAX_SHOWN {
-            diagnostics.push(Diagnostic::warning(format!(
-                "and {} more warnings",
-                self.warnings - MAX_SHOWN
-            )));
-        }
+        let [errors, warnings] = self.distinct.map(|count| count.saturating_sub(MAX_SHOWN));
+        diagnostics
+            .extend((errors > 0).then(|| Diagnostic::error(format!("and {errors} more errors"))));
+        diagnostics.extend(
+            (warnings > 0).then(|| Diagnostic::warning(format!("and {warnings} more warnings"))),
+        );
         diagnostics
     }
-}
 
-/// The last boundary between characters at or before `offset`.
-fn boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len()))
-        .rev()
-        .find(|&at| text.is_char_boundary(at))
-        .unwrap_or(0)
-}
-
-fn location(source: &Source, line: usize, range: Range<usize>) -> Location {
-    /// A scene may be one enormous line; this much is kept either side of the mark.
-    const CONTEXT: usize = 10_000;
-    let text = &source.text;
-    let first = boundary(text, range.start.saturating_sub(CONTEXT));
-    let first = text[first..range.start]
-        .rfind('\n')
-        .map_or(first, |newline| first + newline + 1);
-    let rest = &text[range.start..boundary(text, range.start + CONTEXT)];
-    let last = range.start + rest.find(['\r', '\n']).unwrap_or(rest.len());
-    let marked = range.start - first..range.end.clamp(range.start, last) - first;
-    Location {
-        file: source.name.clone(),
-        line,
-        text: text[first..last].to_owned(),
-        marked,
+    /// Returns the problem, if it will be shown. One in a file that is used many times is shown once.
+    fn add(&mut self, span: Span, diagnostic: Diagnostic) -> Option<&mut Problem> {
+        self.errors += usize::from(diagnostic.is_error);
+        let identity = || (span.range().start, diagnostic.message.clone());
+        if matches!(span.source, SourceId::File(_)) && !self.in_files.insert(identity()) {
+            return None;
+        }
+        let count = &mut self.distinct[usize::from(!diagnostic.is_error)];
+        *count += 1;
+        if *count > MAX_SHOWN {
+            return None;
+        }
+        self.found.push(Problem {
+            span,
+            within: None,
+            diagnostic,
+        });
+        self.found.last_mut()
     }
 }

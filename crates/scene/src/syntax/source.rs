@@ -55,14 +55,10 @@ impl Source {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(too_large(name));
         }
-        let mut text = decode::text(&bytes).map_err(|line| {
+        let text = toml_text(&bytes).map_err(|line| {
             Error::input(format!("`{name}` is not UTF-8 text, from line {line} on"))
                 .hint("save the scene as UTF-8")
         })?;
-
-        if !text.contains('\n') {
-            text = text.replace('\r', "\n");
-        }
         Ok(Source {
             name: name.to_owned(),
             folder: PathBuf::new(),
@@ -70,6 +66,16 @@ impl Source {
             files,
         })
     }
+}
+
+/// The error is the first line that is not text.
+pub fn toml_text(bytes: &[u8]) -> Result<String, usize> {
+    let text = decode::text(bytes)?;
+    Ok(if text.contains('\n') {
+        text
+    } else {
+        text.replace('\r', "\n")
+    })
 }
 
 fn unreadable(name: &str, cause: &std::io::Error) -> Error {

@@ -150,7 +150,7 @@ pub const fn key_name(field: &str) -> &str {
 
 pub fn parse_default<T: Value>(text: &str) -> T {
     let node = Toml::parse(text, Span::NONE).expect("a default is valid TOML");
-    let node = Node::new(Span::new(SourceId::SCENE, 0..0), node);
+    let node = Node::new(Span::new(SourceId::Scene, 0..0), node);
     T::read(&node, Slot::new("default"), &mut Problems::default())
         .expect("a default suits its type")
 }

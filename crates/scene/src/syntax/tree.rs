@@ -95,6 +95,13 @@ impl<'a> Toml<'a> {
         }
     }
 
+    pub fn as_table_mut(&mut self) -> Option<&mut TomlTable<'a>> {
+        match self {
+            Toml::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
     pub fn is_str(&self) -> bool {
         self.as_str().is_some()
     }

@@ -3,7 +3,7 @@
 use carom_base::color::Rgba;
 use carom_base::error::short;
 use carom_base::formula::Type;
-use carom_base::span::Span;
+use carom_base::span::{SourceId, Span};
 use carom_model::{Bounds, Conversion, Dimension};
 
 use super::declared::DeclaredKey;
@@ -103,7 +103,8 @@ impl<'a> Slot<'a> {
         let text = node.get_ref().as_str()?;
         let has_unit =
             plain_number(node.get_ref()).is_some() && carom_base::formula::parse(text).is_err();
-        Some(text).filter(|_| !has_unit).zip(self.scope)
+        let is_cell = matches!(node.span().source, SourceId::Cell(_));
+        Some(text).filter(|_| !has_unit && !is_cell).zip(self.scope)
     }
 
     pub fn mismatch<T>(self, node: &Node, expected: &str, problems: &mut Problems) -> Option<T> {

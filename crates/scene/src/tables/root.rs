@@ -17,6 +17,7 @@ use super::time::TimeKeys;
 use super::walls::WallsKeys;
 use crate::keys::units::UnitsKeys;
 use crate::keys::{TextKeys, VarsKey, WorldKeys};
+use crate::syntax::OneOr;
 use crate::syntax::{DeclaredKey, Repeated, Value, table};
 
 use serde_json::{Value as Json, json};
@@ -29,6 +30,8 @@ table! {
     SceneKeys {
         /// The version of the scene format.
         version: f64, in Bounds::whole(1, VERSION), = 1;
+        /// A file, or a list of them, [whose keys the scene has too](series.md#sharing-a-style).
+        include: Option<OneOr<String, Vec<String>>>;
         /// Decides every random value.
         seed: i64, = 0;
         /// Values that any formula can read, and that rules can change.
