@@ -7,6 +7,7 @@ mod numerals;
 mod sheet;
 mod sound;
 mod text;
+mod workbook;
 
 pub use font::font;
 pub use graphics::{path, picture, svg_outlines};

@@ -1,7 +1,8 @@
-//! CSV files, as spreadsheets save them: which separator they have, and where their header is.
+//! Sheets, as spreadsheets save them: which separator a CSV file has, and where the header is.
 
 use super::numerals::{self, Clues, Notation};
 use super::text::text;
+use super::workbook;
 
 const MAX_COLUMNS: usize = 1000;
 /// The header is among this many rows from the top.
@@ -11,12 +12,16 @@ pub struct Sheet {
     /// As a spreadsheet numbers it.
     pub header_row: u64,
     pub rows: usize,
+    /// The same for each row below the header.
+    pub row_numbers: Vec<u64>,
     pub columns: Vec<Column>,
 }
 
 pub struct Column {
     pub name: String,
     pub cells: Vec<String>,
+    /// Each cell that is a number.
+    pub values: Vec<Option<f64>>,
     /// The error says which cell is not a number.
     pub numbers: Result<Vec<f64>, String>,
 }
@@ -25,6 +30,20 @@ pub struct Column {
 struct Row {
     number: u64,
     cells: Vec<String>,
+    /// The cells that a workbook holds as numbers.
+    values: Vec<Option<f64>>,
+}
+
+impl Sheet {
+    /// Spreadsheets and people are careless of letter case.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        let exact = self.columns.iter().find(|column| column.name == name);
+        exact.or_else(|| {
+            self.columns
+                .iter()
+                .find(|column| column.name.to_lowercase() == name.to_lowercase())
+        })
+    }
 }
 
 impl Row {
@@ -41,8 +60,14 @@ impl Row {
 }
 
 pub fn sheet(bytes: &[u8]) -> Result<Sheet, String> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err("it is a workbook: save its sheet as \"CSV UTF-8\"".to_owned());
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(
+            "it is an old workbook, or one with a password: save it as .xlsx or \"CSV UTF-8\""
+                .to_owned(),
+        );
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return of_rows(&workbook_rows(bytes)?, b',');
     }
     let text = text(bytes)
         .map_err(|line| format!("row {line} is not UTF-8 text: save it as \"CSV UTF-8\""))?;
@@ -52,13 +77,48 @@ pub fn sheet(bytes: &[u8]) -> Result<Sheet, String> {
     if separator == b',' {
         rejoin_decimal_commas(&mut rows);
     }
-    let header =
-        find_header(&rows).ok_or("it is empty: write a header, and a row for each item")?;
+    of_rows(&rows, separator)
+}
+
+fn workbook_rows(bytes: &[u8]) -> Result<Vec<Row>, String> {
+    let mut rows: Vec<Row> = Vec::new();
+    let mut size = 0;
+    for cell in workbook::cells(bytes)? {
+        if cell.column >= MAX_COLUMNS {
+            return Err(format!(
+                "row {} has more than the limit of {MAX_COLUMNS} columns",
+                cell.row
+            ));
+        }
+        if rows.last().is_none_or(|row| row.number != cell.row) {
+            rows.push(Row {
+                number: cell.row,
+                cells: Vec::new(),
+                values: Vec::new(),
+            });
+        }
+        let last = rows.len() - 1;
+        let row = &mut rows[last];
+        let length = row.cells.len().max(cell.column + 1);
+        size += length - row.cells.len();
+        if size > workbook::MAX_CELLS {
+            return Err(workbook::too_large());
+        }
+        row.cells.resize(length, String::new());
+        row.values.resize(length, None);
+        (row.cells[cell.column], row.values[cell.column]) = (cell.text, cell.number);
+    }
+    Ok(rows)
+}
+
+fn of_rows(rows: &[Row], separator: u8) -> Result<Sheet, String> {
+    let header = find_header(rows).ok_or("it is empty: write a header, and a row for each item")?;
     let body = &rows[header + 1..];
     check_shape(&rows[header], body)?;
     Ok(Sheet {
         header_row: rows[header].number,
         rows: body.len(),
+        row_numbers: body.iter().map(|row| row.number).collect(),
         columns: columns(&rows[header], body, separator)?,
     })
 }
@@ -148,7 +208,11 @@ fn read_rows(text: &str, separator: u8, most: usize) -> Result<Vec<Row>, String>
             return Err(format!("a quote in row {number} is never closed"));
         }
         if !cells.is_empty() {
-            rows.push(Row { number, cells });
+            rows.push(Row {
+                number,
+                cells,
+                values: Vec::new(),
+            });
         }
         if rows.len() >= most {
             break;
@@ -260,14 +324,17 @@ fn columns(header: &Row, body: &[Row], separator: u8) -> Result<Vec<Column>, Str
             separator,
         };
         let read = |(cell, row): (&String, &Row)| {
-            clues
-                .read(cell)
+            let stored = row.values.get(index).copied().flatten();
+            stored
+                .map_or_else(|| clues.read(cell), Ok)
                 .map_err(|cause| format!("row {} {cause}", row.number))
         };
-        let numbers = cells.iter().zip(body).map(read).collect();
+        let readings = || cells.iter().zip(body).map(read);
+        let (values, numbers) = (readings().map(Result::ok).collect(), readings().collect());
         columns.push(Column {
             name: name.clone(),
             cells,
+            values,
             numbers,
         });
     }

@@ -8,7 +8,6 @@ use carom_model::{
 };
 
 use super::place::{Among, RuleItems, Scope, Site, When};
-use super::symbols::column_of;
 use crate::suggest::suggest;
 
 type Resolved = Result<Typed<Quantity>, FormulaError>;
@@ -312,10 +311,10 @@ impl<'a> Resolver<'a> {
             return Err(FormulaError::new(
                 place,
                 "this item has no data",
-                "its table needs a `data` key, with a CSV file that can be read",
+                "its table needs a `data` key, with a sheet that can be read",
             ));
         };
-        let Some(column) = sheets.iter().find_map(|sheet| column_of(sheet, name)) else {
+        let Some(column) = sheets.iter().find_map(|sheet| sheet.column(name)) else {
             let hint = suggest(
                 name,
                 sheet.columns.iter().map(|column| column.name.as_str()),
@@ -352,7 +351,7 @@ impl<'a> Resolver<'a> {
             .contents(symbols)
             .into_iter()
             .chain(symbols.contents.values());
-        let mut columns = contents.filter_map(|contents| column_of(contents.sheet.as_ref()?, name));
+        let mut columns = contents.filter_map(|contents| contents.sheet.as_ref()?.column(name));
         columns.find_map(|column| {
             Some(format!(
                 "in the column `{name}`, {}",

@@ -9,7 +9,7 @@ use carom_base::formula::Type;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
 use carom_base::span::Span;
-use carom_media::decode::{Column, Sheet};
+use carom_media::decode::Sheet;
 use carom_model::{
     DataColumn, Dimension, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId,
     TextTemplate, TrackedQuantities, Units,
@@ -98,17 +98,6 @@ pub struct EarlyRead {
     pub births_of: Option<TableId>,
 }
 
-/// Spreadsheets and people are careless of letter case.
-pub fn column_of<'a>(sheet: &'a Sheet, name: &str) -> Option<&'a Column> {
-    let exact = sheet.columns.iter().find(|column| column.name == name);
-    exact.or_else(|| {
-        sheet
-            .columns
-            .iter()
-            .find(|column| column.name.to_lowercase() == name.to_lowercase())
-    })
-}
-
 impl Symbols {
     pub fn new(seed: Seed) -> Symbols {
         let symbols = Symbols {
@@ -178,7 +167,7 @@ impl Symbols {
             return known.clone();
         }
         let cells_of = |contents: &Contents| {
-            let column = column_of(contents.sheet.as_ref()?, name)?;
+            let column = contents.sheet.as_ref()?.column(name)?;
             match kind {
                 Type::Text => Some(
                     column
