@@ -67,8 +67,20 @@ pub fn check_assets<'a>(
     outputs: &[Planned],
     assets: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<()> {
+    let (sequences, files): (Vec<&Output>, Vec<&Output>) = outputs
+        .iter()
+        .map(|planned| planned.0)
+        .partition(|output| output.numbering.is_some());
+    let mut assets = assets.peekable();
+    let files: BTreeSet<PathBuf> = files
+        .iter()
+        .take_while(|_| assets.peek().is_some())
+        .map(|output| resolved(&output.path))
+        .collect();
     for asset in assets {
-        if outputs.iter().any(|(output, _)| replaces(output, asset)) {
+        if files.contains(&resolved(asset))
+            || sequences.iter().any(|output| replaces(output, asset))
+        {
             let message = format!(
                 "`{}` is used by the scene, and would be overwritten",
                 asset.display()

@@ -28,6 +28,8 @@ pub struct Options {
     pub is_draft: bool,
     pub shard: Option<Shard>,
     pub resume: bool,
+    /// The caller has removed what earlier runs left beside single files, as a series does once for each folder.
+    pub is_swept: bool,
 }
 
 impl Default for Options {
@@ -42,6 +44,7 @@ impl Default for Options {
             is_draft: false,
             shard: None,
             resume: false,
+            is_swept: false,
         }
     }
 }
@@ -64,6 +67,7 @@ pub struct Job<'a> {
     pub(super) frames: Range<u32>,
     pub(super) shard: Option<Shard>,
     pub(super) resume: bool,
+    pub(super) is_swept: bool,
 }
 
 impl<'a> Job<'a> {
@@ -102,6 +106,7 @@ impl<'a> Job<'a> {
             frames,
             shard: options.shard,
             resume: options.resume,
+            is_swept: options.is_swept,
         };
         for output in &job.outputs {
             job.check(output)?;

@@ -8,20 +8,25 @@ mod job;
 mod join;
 mod output;
 mod parts;
+mod receipt;
 mod run;
 mod search;
 mod seeker;
 mod selection;
+mod series;
 mod sound_file;
 mod takes;
 
 pub use animation::Animation;
+pub use clashes::{check_assets, check_outputs};
 pub use frame_source::FrameSource;
 pub use job::{Job, Options, Report};
 pub use output::Output;
+pub use receipt::Receipt;
 pub use search::{Findings, Order, Search};
 pub use seeker::FrameSeeker;
 pub use selection::{Selection, Shard};
+pub use series::Series;
 pub use takes::{Seeds, Sweep, Takes};
 
 use carom_base::error::{Error, Result};

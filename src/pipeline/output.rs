@@ -10,9 +10,12 @@ use crate::sinks::{Encoder, Format, Numbering};
 
 const SCENE: &str = "{scene}";
 
+/// Gives what stands in place of `{name}`.
+pub type Placeholders<'a> = &'a dyn Fn(&str) -> Option<OsString>;
+
 #[derive(Clone)]
 pub struct Output {
-    /// As given, with the scene's name filled in.
+    /// As given, with its placeholders filled in.
     pub path: PathBuf,
     pub format: &'static Format,
     /// How its files are named, if it has one for each frame.
@@ -40,11 +43,15 @@ impl Output {
         }
     }
 
-    /// The format is read before `{scene}` is filled in, so a dot, `#` or `%d` in a scene's name means nothing.
     pub fn new(pattern: &Path, scene: &Path) -> Result<Output> {
+        Output::filled(pattern, &|name| (name == "scene").then(|| scene.into()))
+    }
+
+    /// The format is read before the placeholders are filled in, so a dot, `#` or `%d` in a value means nothing.
+    pub fn filled(pattern: &Path, values: Placeholders) -> Result<Output> {
         let path = pattern
             .to_str()
-            .map_or_else(|| pattern.to_owned(), |text| fill_in(text, scene).into());
+            .map_or_else(|| pattern.to_owned(), |text| fill_in(text, values).into());
         let name = pattern.file_name().unwrap_or_default().to_string_lossy();
         if pattern.as_os_str().is_empty() || pattern == Path::new("-") {
             return Err(refusal(
@@ -90,7 +97,7 @@ impl Output {
             }
         };
         let numbering = match format.encoder {
-            Encoder::Stills => Some(numbering(&name, scene, &path)?),
+            Encoder::Stills => Some(numbering(&name, values, &path)?),
             Encoder::Records(_) | Encoder::Video(_) | Encoder::Sound => None,
         };
         Ok(Output {
@@ -125,20 +132,39 @@ impl Output {
     }
 }
 
-fn fill_in(pattern: &str, scene: &Path) -> OsString {
-    let parts: Vec<OsString> = pattern.split(SCENE).map(OsString::from).collect();
-    parts.join(scene.as_os_str())
+/// The names between braces in a pattern.
+pub fn placeholders(pattern: &str) -> impl Iterator<Item = &str> {
+    pattern
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// Braces that hold no placeholder stay.
+fn fill_in(pattern: &str, values: Placeholders) -> OsString {
+    let mut pieces = pattern.split('{');
+    let mut filled = OsString::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece
+            .split_once('}')
+            .and_then(|(name, rest)| Some((values(name)?, rest)))
+        {
+            Some((value, rest)) => filled.extend([value, rest.into()]),
+            None => filled.push(format!("{{{piece}")),
+        }
+    }
+    filled
 }
 
 fn refusal(path: &Path, why: &str, hint: &str) -> Error {
     Error::input(format!("cannot write `{}`: {why}", path.display())).hint(hint)
 }
 
-/// `name` is the pattern's file name, and `path` the whole pattern with the scene filled in.
-fn numbering(name: &str, scene: &Path, path: &Path) -> Result<Numbering> {
+/// `name` is the pattern's file name, and `path` the whole pattern with its placeholders filled in.
+fn numbering(name: &str, values: Placeholders, path: &Path) -> Result<Numbering> {
     let (before, digits, after) = split_number(name);
-    let before = fill_in(before, scene).to_string_lossy().into_owned();
-    let suffix = fill_in(after, scene).to_string_lossy().into_owned();
+    let before = fill_in(before, values).to_string_lossy().into_owned();
+    let suffix = fill_in(after, values).to_string_lossy().into_owned();
     // A scene's name may bring folders with it.
     let prefix = before
         .rsplit(is_separator)

@@ -129,7 +129,9 @@ impl Job<'_> {
             .shard
             .map(|shard| ShardPart::new(&self.clip, output, shard));
         let path = part.as_ref().map_or(output.path.clone(), ShardPart::path);
-        files::remove_leftovers_of(&path);
+        if !self.is_swept {
+            files::remove_leftovers_of(&path);
+        }
         let mut open = Open {
             output,
             sink: None,

@@ -14,7 +14,11 @@ pub struct Seeds(RangeInclusive<i64>);
 impl Seeds {
     pub const DEFAULT: Seeds = Seeds(0..=999);
 
-    fn count(&self) -> u64 {
+    pub fn nth(&self, index: u64) -> i64 {
+        self.0.start() + index as i64
+    }
+
+    pub fn count(&self) -> u64 {
         self.0.end().abs_diff(*self.0.start()).saturating_add(1)
     }
 }
@@ -135,7 +139,7 @@ impl Takes {
         options.seed = self
             .seeds
             .as_ref()
-            .map(|seeds| seeds.0.start() + seed as i64)
+            .map(|seeds| seeds.nth(seed))
             .or(options.seed);
         options
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
-use carom_base::error::describe_io;
+use carom_base::error::{Error, describe_io, printable};
 use carom_base::geom::Contour;
 use carom_media::decode::{self, Midi, Recording, Sheet};
 use carom_media::files::Files;
@@ -19,6 +19,8 @@ use std::sync::Arc;
 
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_RECORDING_BYTES: u64 = 1 << 30;
+
+const RELATIVE: &str = " (a path is relative to the file that has it)";
 
 type Cache<T> = BTreeMap<String, Result<Arc<T>, String>>;
 
@@ -276,6 +278,27 @@ impl Assets {
     }
 }
 
+/// For a sheet that a command names.
+pub fn load_sheet(files: Arc<dyn Files>, path: &Path) -> carom_base::error::Result<Arc<Sheet>> {
+    let Assets {
+        mut reader,
+        mut sheets,
+        ..
+    } = Assets::new(&Source {
+        files,
+        ..Source::from_text("")
+    });
+    let sheet = reader.load(&mut sheets, &path.to_string_lossy(), decode::sheet);
+    sheet.map_err(|cause| {
+        let cause = cause.replace(RELATIVE, "");
+        Error::input(printable(format!(
+            "cannot use the sheet `{}`",
+            path.display()
+        )))
+        .hint(printable(cause))
+    })
+}
+
 fn reported<T>(
     loaded: Result<T, String>,
     kind: &str,
@@ -347,9 +370,5 @@ impl Reader {
 }
 
 fn unreadable(path: &Path, cause: &std::io::Error) -> String {
-    format!(
-        "{}: {} (a path is relative to the file that has it)",
-        path.display(),
-        describe_io(cause)
-    )
+    format!("{}: {}{RELATIVE}", path.display(), describe_io(cause))
 }

@@ -21,10 +21,10 @@ pub mod syntax;
 mod tables;
 
 pub use advice::setting_path;
-pub use assets::Assets;
+pub use assets::{Assets, load_sheet};
 pub use compare::{Edits, WrittenVar, edits, motion_hash, written_vars};
 pub use load::{load, load_with};
-pub use options::{LoadOptions, Query};
+pub use options::{LoadOptions, Query, key_of_column};
 pub use syntax::overrides::Cell;
 pub use syntax::{DeclaredKey, Source};
 pub use tables::{scene_keys, schema};

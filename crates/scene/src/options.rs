@@ -2,7 +2,8 @@
 
 use carom_base::shell::shell_word;
 
-use crate::syntax::overrides::Cell;
+use crate::syntax::overrides::{Cell, REPEATED};
+use crate::tables::scene_keys;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -57,4 +58,30 @@ pub struct Query {
     pub text: String,
     /// If not, it may also be text or a colour.
     pub is_number: bool,
+}
+
+/// The key that a column of a series sets, as `--set` takes it; `None` for a column that sets none.
+pub fn key_of_column(name: &str) -> Option<String> {
+    let mut steps: Vec<String> = name.split('.').map(|step| step.trim().to_owned()).collect();
+    let first = steps[0].to_lowercase();
+    let is_repeated = REPEATED.contains(&first.as_str());
+    // `carom find` heads a column with a formula too, such as `time` or `ball.y`.
+    let least_steps = match first.as_str() {
+        "seed" | "include" => 1,
+        _ if is_repeated => 3,
+        _ => 2,
+    };
+    let is_plain = name
+        .chars()
+        .all(|next| next.is_alphanumeric() || "._- ".contains(next));
+    if !is_plain || steps.len() < least_steps || !scene_keys().iter().any(|key| key.name == first) {
+        return None;
+    }
+    // Only the names of tables and of vars are the user's own.
+    for place in 0..steps.len() {
+        if !((is_repeated && place == 1) || (place > 0 && steps[place - 1] == "vars")) {
+            steps[place] = steps[place].to_lowercase();
+        }
+    }
+    Some(steps.join("."))
 }

@@ -8,5 +8,7 @@ pub mod gallery;
 pub mod new;
 pub mod preview;
 pub mod render;
+mod series;
 pub mod test;
 pub mod trace;
+mod work;

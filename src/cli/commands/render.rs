@@ -1,32 +1,42 @@
-//! `carom render` and `carom join`, which take the same scenes, outputs and flags.
+//! `carom render` and `carom join`.
 
-use clap::Args;
 use std::path::PathBuf;
-use std::time::Instant;
 
-use carom_base::error::{Diagnostic, Error, ErrorKind, Result, counted, printable};
-use carom_encode::format_size;
+use carom_base::error::Result;
+use clap::Args;
 
+use super::series;
+use super::work::Work;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
-use crate::cli::inputs::{Input, Jobs, Overrides, Strictness, parse_scale};
-use crate::disk::files;
-use crate::pipeline::{Job, Options, Output, Report, Selection, Shard};
-use crate::sinks::FormatOption;
+use crate::pipeline::{Options, Seeds, Shard};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   carom render scenes/thirty-balls.toml
   carom render a.toml -o a.mp4 -o frames/ --scale 2
   carom render a.toml -o still.png --frames last --set ball.0.count=500
+  carom render duel.toml --each teams.csv -o 'out/{name}.mp4'
   carom render scenes -o 'gifs/{scene}.gif' --max-size 5MB")]
 pub struct Render {
     #[command(flatten)]
     work: Work,
-    /// Do only the Kth of N parts, for `carom join` to assemble; `slurm` reads a job array's variables
+    /// Render once for each row of a CSV or .xlsx file; a column such as seed or vars.who sets that key, and any
+    /// column can stand in OUT, as {name}
+    #[arg(long, value_name = "SHEET")]
+    each: Option<PathBuf>,
+    /// Render once for each of these seeds; {seed} can stand in OUT
+    #[arg(
+        long,
+        value_name = "A-B",
+        conflicts_with = "seed",
+        allow_hyphen_values = true
+    )]
+    seeds: Option<Seeds>,
+    /// Do only the Kth of N parts, for `carom join` to assemble, or of the takes of a series; `slurm` reads a job array's variables
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Keep the frames and shards that are already there from this same scene
+    /// Keep the frames, shards and takes that are already there from this same scene
     #[arg(long)]
     resume: bool,
 }
@@ -41,49 +51,6 @@ pub struct Join {
     work: Work,
 }
 
-#[derive(Args)]
-struct Work {
-    /// Scene files, folders of them, or - for standard input
-    #[arg(required = true, value_name = "SCENE")]
-    scenes: Vec<PathBuf>,
-    /// A .gif, .png, .apng, .mp4, .webm, .mov or .wav file, a folder for PNG frames, or a pattern such as
-    /// f_####.png; {scene} is the scene's name
-    #[arg(
-        long = "output",
-        short,
-        value_name = "OUT",
-        default_value = "output/{scene}.gif"
-    )]
-    outputs: Vec<PathBuf>,
-    /// Only these frames: A-B, A-, N or last
-    #[arg(long, value_name = "RANGE")]
-    frames: Option<Selection>,
-    /// Redraw at this many times the size
-    #[arg(long, value_name = "S", default_value = "1", value_parser = parse_scale)]
-    scale: f64,
-    /// A quick look: half the size and the quickest video encoding, with the same motion and sound
-    #[arg(long)]
-    draft: bool,
-    /// Times that a GIF or APNG plays [default: 0, for ever]
-    #[arg(long, value_name = "N")]
-    loops: Option<u16>,
-    /// For GIF and video: lower is smaller and less faithful [default: 80]
-    #[arg(long, value_name = "1-100", value_parser = clap::value_parser!(u8).range(1..=100))]
-    quality: Option<u8>,
-    /// For GIF: use the best quality that fits, as in 10MB or 500kB
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    max_size: Option<u64>,
-    /// For GIF: an ordered dither, which hides the bands in glows and gradients
-    #[arg(long)]
-    dither: bool,
-    #[command(flatten)]
-    jobs: Jobs,
-    #[command(flatten)]
-    strictness: Strictness,
-    #[command(flatten)]
-    overrides: Overrides,
-}
-
 impl Render {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let options = Options {
@@ -91,6 +58,15 @@ impl Render {
             resume: self.resume,
             ..self.work.options()
         };
+        if self.each.is_some() || self.seeds.is_some() {
+            return series::render(
+                &self.work,
+                self.each.as_deref(),
+                self.seeds,
+                options,
+                console,
+            );
+        }
         self.work
             .run(&options, console, |job, progress| job.run(progress))
     }
@@ -103,191 +79,4 @@ impl Join {
                 job.join(progress)
             })
     }
-}
-
-impl Work {
-    fn scale(&self) -> f64 {
-        if self.draft {
-            self.scale / 2.0
-        } else {
-            self.scale
-        }
-    }
-
-    fn options(&self) -> Options {
-        let Work {
-            quality, max_size, ..
-        } = *self;
-        Options {
-            scale: self.scale(),
-            is_draft: self.draft,
-            quality,
-            max_size,
-            frames: self.frames.unwrap_or(Selection::ALL),
-            loops: self.loops.unwrap_or(0),
-            dithers: self.dither,
-            ..Options::default()
-        }
-    }
-
-    fn run(
-        &self,
-        options: &Options,
-        console: &Console,
-        perform: impl Fn(&Job, &(dyn Fn(u32, u32) + Sync)) -> Result<Vec<Report>> + Sync,
-    ) -> Result<Exit> {
-        let mut began = Instant::now();
-        let inputs =
-            self.overrides
-                .load_all(&self.scenes, Some(self.scale()), self.strictness, console)?;
-        let outputs = self.outputs(&inputs)?;
-        self.check_flags(&outputs[0], console)?;
-        // A summary must not land in the middle of a picture that goes to standard output.
-        let has_stream = outputs
-            .iter()
-            .flatten()
-            .any(|output| files::is_stream(&output.path));
-        let jobs = inputs
-            .iter()
-            .zip(outputs)
-            .map(|(input, outputs)| Job::new(&input.animation, outputs, options))
-            .collect::<Result<Vec<_>>>()?;
-        Job::check_together(&jobs)?;
-        let pool = self.jobs.pool()?;
-        let mut exit = Exit::Done;
-        for (job, input) in jobs.iter().zip(&inputs) {
-            let progress = console.progress(&input.file.title(), "frames");
-            let reports =
-                pool.install(|| perform(job, &|done, total| progress.set(done, total)))?;
-            drop(progress);
-            for Report {
-                path,
-                frames,
-                kept,
-                written,
-            } in reports
-            {
-                if let Err(error) =
-                    self.strictness
-                        .report(&written.warnings, ErrorKind::Failed, console)
-                {
-                    exit = console.fail(&error);
-                }
-                written
-                    .advice
-                    .iter()
-                    .for_each(|advice| console.aside(&format!("note: {}", printable(advice))));
-                let kept = if kept > 0 {
-                    format!(" ({kept} kept)")
-                } else {
-                    String::new()
-                };
-                let size = format_size(written.bytes) + if kept.is_empty() { "" } else { " new" };
-                let frames = counted(frames, "frame", "frames");
-                let line = format!(
-                    "{}: {frames}{kept}, {size}, {:.2} s",
-                    printable(path.display()),
-                    began.elapsed().as_secs_f64()
-                );
-                if has_stream {
-                    console.aside(&line)
-                } else {
-                    console.result(&line)?
-                }
-            }
-            began = Instant::now();
-        }
-        Ok(exit)
-    }
-
-    /// By scene.
-    fn outputs(&self, inputs: &[Input]) -> Result<Vec<Vec<Output>>> {
-        if let Some(fixed) = self
-            .outputs
-            .iter()
-            .find(|pattern| inputs.len() > 1 && !Output::names_scene(pattern))
-        {
-            let message = format!(
-                "{} scenes cannot all be written to `{}`",
-                inputs.len(),
-                fixed.display()
-            );
-            return Err(Error::input(message)
-                .hint("put {scene} in the name, as in `-o 'output/{scene}.gif'`"));
-        }
-        let of_scene = |input: &Input| {
-            self.outputs
-                .iter()
-                .map(|pattern| Output::new(pattern, &input.file.name))
-                .collect()
-        };
-        inputs.iter().map(of_scene).collect()
-    }
-
-    fn check_flags(&self, outputs: &[Output], console: &Console) -> Result<()> {
-        let is_unused = |option| {
-            !outputs
-                .iter()
-                .any(|output| output.format.options.contains(&option))
-        };
-        if self.max_size.is_some() && is_unused(FormatOption::MaxSize) {
-            return Err(Error::input("`--max-size` works only for a GIF")
-                .hint("for a smaller video, lower `--quality`"));
-        }
-        if self.quality.is_some() && is_unused(FormatOption::Quality) {
-            self.strictness.report(
-                &[Diagnostic::warning(
-                    "`--quality` has no effect: it is for GIF and video",
-                )],
-                ErrorKind::Input,
-                console,
-            )?;
-        }
-        if self.dither && is_unused(FormatOption::Dither) {
-            self.strictness.report(
-                &[Diagnostic::warning(
-                    "`--dither` has no effect: it is for GIF",
-                )],
-                ErrorKind::Input,
-                console,
-            )?;
-        }
-        if self.loops.is_some() && is_unused(FormatOption::Loops) {
-            self.strictness.report(
-                &[Diagnostic::warning(
-                    "`--loops` has no effect: it is for GIF and APNG",
-                )],
-                ErrorKind::Input,
-                console,
-            )?;
-        }
-        Ok(())
-    }
-}
-
-/// kB, MB and GB are powers of 1000, which fits a limit whichever way it was meant.
-fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let units = [
-        ("", 1.0),
-        ("k", 1e3),
-        ("m", 1e6),
-        ("g", 1e9),
-        ("ki", 1024.0),
-        ("mi", 1_048_576.0),
-        ("gi", 1_073_741_824.0),
-    ];
-    let unit = units
-        .iter()
-        .find(|known| known.0 == unit.strip_suffix('b').unwrap_or(unit));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(unit)
-        .map(|(number, unit)| (number * unit.1) as u64);
-    bytes
-        .filter(|&bytes| bytes > 0)
-        .ok_or("write a size such as 10MB, 500kB or 8MiB")
 }
