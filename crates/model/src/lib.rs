@@ -31,9 +31,9 @@ pub use commands::{Check, Claim, Inspection, LoadReport, NamedVar, Naming, TestP
 pub use eval::{
     Aggregate, AggregateKind, AtTime, ContactValue, DataColumn, Evaluator, Facts, Fault, ForceKind,
     Formula, FormulaSource, History, ImpulseTarget, Item, ItemVar, KeyResolver, LinkValue,
-    MotorPart, NEVER, PROPERTIES, Property, Quantity, Reads, Recipe, SceneValue, Subject, Term,
-    TextPart, TextTemplate, Touch, TrackedQuantities, TriggerContext, VarRows, Vary, VectorPart,
-    YIELDING_PROPERTIES,
+    MotorPart, NEVER, PROPERTIES, Property, Quantity, Reads, Recipe, SceneValue, Smoothed,
+    Smoothing, Subject, Term, TextPart, Texts, Touch, TrackedQuantities, TriggerContext, VarRows,
+    Vary, VectorPart, YIELDING_PROPERTIES,
 };
 pub use force::{Attraction, Force, PairForce};
 pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};

@@ -10,10 +10,10 @@ use carom_base::random::Seed;
 use crate::arena::Arena;
 use crate::body::{Body, MassLaw, SpeedLimits};
 use crate::commands::{Inspection, LoadReport};
-use crate::eval::{ItemVar, TextTemplate, TrackedQuantities, VarRows};
+use crate::eval::{ItemVar, Texts, TrackedQuantities, VarRows};
 use crate::force::Force;
 use crate::link::{LinkKind, LinkTable};
-use crate::rule::{Backing, Rule, SceneAction};
+use crate::rule::{Backing, Rule};
 use crate::solver::{SolverKind, SolverSetup};
 use crate::spawn::Template;
 use crate::style::SceneStyle;
@@ -45,7 +45,7 @@ pub struct Scene {
     pub vars: Vec<f64>,
     pub body_vars: VarRows,
     pub obstacle_vars: VarRows,
-    pub text_templates: Vec<TextTemplate>,
+    pub texts: Texts,
     pub tracked: TrackedQuantities,
     pub rules: Vec<Rule>,
     pub backings: Vec<Backing>,
@@ -174,11 +174,9 @@ impl Scene {
         self.rules.iter().any(|rule| rule.stop().is_some())
     }
 
-    pub fn can_pause(&self) -> bool {
-        self.rules
-            .iter()
-            .flat_map(|rule| &rule.scene_actions)
-            .any(|action| matches!(action, SceneAction::Pause(_)))
+    /// Whether a rule may pause it or slow it down.
+    pub fn can_delay(&self) -> bool {
+        self.rules.iter().any(Rule::delays)
     }
 
     pub fn has_moving_camera(&self) -> bool {

@@ -187,7 +187,7 @@ pub fn build(
         vars: Vec::new(),
         body_vars: bodies.vars,
         obstacle_vars: obstacles.vars,
-        text_templates: Vec::new(),
+        texts: Default::default(),
         tracked: TrackedQuantities::default(),
         rules,
         backings,

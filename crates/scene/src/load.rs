@@ -150,7 +150,7 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
     let gathered = symbols.gathered.into_inner();
     Scene {
         vars: symbols.start_values,
-        text_templates: gathered.text_templates,
+        texts: symbols.texts,
         tracked: gathered.tracked,
         ..scene
     }

@@ -136,20 +136,21 @@ impl World {
             self.state.look();
         }
         self.run_to_clip(clip)?;
+        let now = self.state.effect_time();
         if let Some(visuals) = &mut self.state.visuals {
-            visuals.placed.expire(clip);
-            visuals.sparks.expire(clip);
+            visuals.placed.expire(now);
+            visuals.sparks.expire(now);
         }
         Ok(())
     }
 
     fn run_to_clip(&mut self, clip: f64) -> Result<()> {
         loop {
-            let until = self
+            let paced = self
                 .state
-                .scene
-                .pacing
-                .time_at(clip - self.state.pauses.total);
+                .slow_motion
+                .paced_at(clip - self.state.pauses.total);
+            let until = self.state.scene.pacing.time_at(paced);
             if until < self.state.time || !self.run_or_pause(until)? {
                 break;
             }

@@ -51,6 +51,8 @@ pub trait Names {
     /// The number that stands for a text.
     fn text(&mut self, text: &str) -> f64;
 
+    /// The texts, one after another.
+    fn joined(&mut self, texts: Vec<Expr<Self::Name>>) -> Expr<Self::Name>;
     /// The colour that a text names.
     fn color_of(
         &mut self,
@@ -126,9 +128,13 @@ fn convert<C: Names>(
         (found, wanted) if found == wanted => return Ok(typed.expr),
         (Type::Text, Type::Color) => return names.color_of(typed.expr, place),
         (Type::Item, _) => "name one of its values, as in `.x` or `.id`".to_owned(),
-        (Type::Text, _) => names
-            .why_text(&typed.expr)
-            .unwrap_or("text can be compared with `==`, and chosen with `if` or `pick`".to_owned()),
+        (Type::Text, _) => names.why_text(&typed.expr).unwrap_or(
+            "text can be compared with `==`, joined with `+`, and chosen with `if` or `pick`"
+                .to_owned(),
+        ),
+        (Type::Number, Type::Text) => {
+            "text stands in single quotes, as in 'red'; `text(x)` makes it of a number".to_owned()
+        }
         (_, Type::Text | Type::Color) => "text stands in single quotes, as in 'red'".to_owned(),
         _ => format!("write {} here", wanted.describe()),
     };
@@ -153,7 +159,22 @@ fn check_chain<C: Names>(
     rest: &[(Operator, Syntax)],
     names: &mut C,
 ) -> Result<Typed<C::Name>, FormulaError> {
-    let left = check(first, names)?;
+    let mut left = check(first, names)?;
+    let sums = rest
+        .iter()
+        .take_while(|next| next.0 == Operator::Add && left.kind == Type::Text)
+        .count();
+    let (added, rest) = rest.split_at(sums);
+    if !added.is_empty() {
+        let mut texts = vec![left.expr];
+        for (_, text) in added {
+            texts.push(check_as(text, Type::Text, names)?);
+        }
+        left.expr = names.joined(texts);
+        if rest.is_empty() {
+            return Ok(left);
+        }
+    }
     let mut operands = Vec::new();
     let mut later = rest;
     let mut wanted = Type::Number;

@@ -24,6 +24,20 @@ pub fn is_true(value: f64) -> bool {
 }
 
 impl<N> Expr<N> {
+    /// The choice that it takes, if it is an `if` or a `pick`; or else itself.
+    pub fn chosen(&self, source: &impl Source<N>) -> &Expr<N> {
+        let Expr::Call {
+            function: function @ (Function::If | Function::Pick),
+            arguments,
+            ..
+        } = self
+        else {
+            return self;
+        };
+        choice(*function, arguments[0].value(source), arguments.len())
+            .map_or(self, |place| arguments[place].chosen(source))
+    }
+
     pub fn value(&self, source: &impl Source<N>) -> f64 {
         match self {
             Expr::Constant(value) => *value,
@@ -83,15 +97,24 @@ fn greatest(first: f64, second: f64) -> f64 {
     }
 }
 
+/// Which of its `count` arguments an `if` or a `pick` gives, if the `first` is this.
+#[inline]
+fn choice(function: Function, first: f64, count: usize) -> Option<usize> {
+    match function {
+        Function::If => Some(if is_true(first) { 1 } else { 2 }),
+        _ => first
+            .is_finite()
+            .then(|| 1 + remainder(first.floor(), (count - 1) as f64) as usize),
+    }
+}
+
 fn call<N>(function: Function, arguments: &[Expr<N>], draw: u32, source: &impl Source<N>) -> f64 {
     let argument = |index: usize| arguments[index].value(source);
     let first = argument(0);
     let others = (1..arguments.len()).map(argument);
     match function {
-        Function::If => argument(if is_true(first) { 1 } else { 2 }),
-        Function::Pick if !first.is_finite() => f64::NAN,
-        Function::Pick => {
-            argument(1 + remainder(first.floor(), (arguments.len() - 1) as f64) as usize)
+        Function::If | Function::Pick => {
+            choice(function, first, arguments.len()).map_or(f64::NAN, argument)
         }
         Function::Abs => first.abs(),
         Function::Sign => sign(first),

@@ -1,9 +1,9 @@
 //! A world as it is, but for its clock.
 
+use super::texts::Texts;
 use carom_base::random::Seed;
 
 use super::evaluator::Facts;
-use super::formula::TextTemplate;
 use super::item::{Item, Property};
 use super::quantity::{Aggregate, SceneValue};
 use crate::table::Group;
@@ -43,8 +43,8 @@ impl Facts for AtTime<'_> {
         self.world.running(aggregate)
     }
 
-    fn text_template(&self, number: f64) -> &TextTemplate {
-        self.world.text_template(number)
+    fn texts(&self) -> &Texts {
+        self.world.texts()
     }
 
     fn seed(&self) -> Seed {

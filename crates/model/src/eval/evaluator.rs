@@ -1,5 +1,6 @@
 //! Works out formulas, from what a world says of itself.
 
+use super::texts::{MAX_JOINED_BYTES, Texts};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -10,7 +11,7 @@ use carom_base::formula::{Expr, Source, Type};
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
 
-use super::formula::{Fault, Formula, TextTemplate};
+use super::formula::{Fault, Formula};
 use super::item::{Item, NEVER, Property};
 use super::quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, Quantity, SceneValue, Term, TextPart,
@@ -37,7 +38,11 @@ pub trait Facts {
     fn running(&self, _aggregate: &Aggregate) -> Option<f64> {
         None
     }
-    fn text_template(&self, number: f64) -> &TextTemplate;
+    /// The value of a smoothing for an item, or for copy `index` of its drawing. `None` before it has begun to follow.
+    fn smoothed(&self, _id: usize, _item: Item, _index: f64) -> Option<f64> {
+        None
+    }
+    fn texts(&self) -> &Texts;
     fn seed(&self) -> Seed;
 }
 
@@ -280,7 +285,7 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                 )
             }
             Quantity::ColorOf(text) => {
-                color_number(self.facts().text_template(text.value(self)).color)
+                color_number(self.facts().texts().get(text.value(self)).color)
             }
             Quantity::Text(parts) => {
                 let mut text = String::with_capacity(32);
@@ -288,6 +293,24 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                     self.write(parts, &mut text)
                         .and_then(|()| Rgba::parse(&text)),
                 )
+            }
+            Quantity::Joined(parts) => {
+                let mut text = String::new();
+                let is_sound =
+                    self.write(parts, &mut text).is_some() && text.len() <= MAX_JOINED_BYTES;
+                if is_sound {
+                    self.facts().texts().number_of(&text)
+                } else {
+                    f64::NAN
+                }
+            }
+            Quantity::Smooth(smoothing) => {
+                let known = self.facts().smoothed(
+                    smoothing.id,
+                    self.subject.item,
+                    self.own(Property::Index),
+                );
+                known.unwrap_or_else(|| smoothing.target.value(self))
             }
             Quantity::Keyframes {
                 clock,
@@ -392,9 +415,15 @@ impl<'a, F: Facts + ?Sized> Reader<'a, F> {
                     self.write(&texts[index as usize % texts.len()], text)?;
                 }
                 TextPart::Value(term, kind, format) => {
+                    // A text that is only shown is not kept, since it may be new in every frame.
+                    let term = term.chosen(self);
+                    if let Expr::Name(Quantity::Joined(parts)) = term {
+                        self.write(parts, text)?;
+                        continue;
+                    }
                     let value = Some(term.value(self)).filter(|value| value.is_finite())?;
                     match kind {
-                        Type::Text => text.push_str(&self.facts().text_template(value).text),
+                        Type::Text => text.push_str(&self.facts().texts().get(value).text),
                         Type::Color => write!(text, "{}", Rgba::from_number(value)).ok()?,
                         Type::Number | Type::Item => format.write(value, text),
                     }

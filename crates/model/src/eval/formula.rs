@@ -1,10 +1,10 @@
 //! A compiled formula, with what is needed to say that its value is wrong.
 
+use super::quantity::Smoothing;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use carom_base::color::Rgba;
 use carom_base::error::printable;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
@@ -160,14 +160,6 @@ impl Fault {
     }
 }
 
-/// A text that formulas can hold. They hold its place among the scene's.
-#[derive(Clone, Debug)]
-pub struct TextTemplate {
-    pub text: String,
-    /// The colour that it names.
-    pub color: Option<Rgba>,
-}
-
 /// What a run has to keep track of for a scene's formulas.
 #[derive(Clone, Debug, Default)]
 pub struct TrackedQuantities {
@@ -184,4 +176,5 @@ pub struct TrackedQuantities {
     pub groups: BTreeSet<Group>,
     pub indexed: BTreeSet<Group>,
     pub running: Vec<Arc<Aggregate>>,
+    pub smoothings: Vec<Arc<Smoothing>>,
 }

@@ -1,5 +1,6 @@
 //! Works out the keys of one item. They may read each other, so each is worked out when it is first asked for.
 
+use super::texts::Texts;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
@@ -8,7 +9,7 @@ use carom_base::random::{ItemSeed, Seed};
 
 use super::at_time::AtTime;
 use super::evaluator::{Evaluator, Facts, Subject};
-use super::formula::{Fault, Formula, TextTemplate};
+use super::formula::{Fault, Formula};
 use super::item::{History, Item, LACKING, Property};
 use super::quantity::{Aggregate, SceneValue};
 use super::vary::Vary;
@@ -220,8 +221,8 @@ impl Facts for KeyResolver<'_> {
         self.world.running(aggregate)
     }
 
-    fn text_template(&self, number: f64) -> &TextTemplate {
-        self.world.text_template(number)
+    fn texts(&self) -> &Texts {
+        self.world.texts()
     }
 
     fn seed(&self) -> Seed {

@@ -7,11 +7,12 @@ mod item;
 mod key_resolver;
 mod quantity;
 mod reads;
+mod texts;
 mod vary;
 
 pub use at_time::AtTime;
 pub use evaluator::{Evaluator, Facts, Subject, Touch, TriggerContext};
-pub use formula::{Fault, Formula, FormulaSource, TextTemplate, TrackedQuantities};
+pub use formula::{Fault, Formula, FormulaSource, TrackedQuantities};
 pub use item::{
     ForceKind, History, Item, NEVER, PROPERTIES, Property, VarRows, VectorPart, YIELDING_PROPERTIES,
 };
@@ -20,5 +21,7 @@ pub use quantity::{
     Aggregate, AggregateKind, ContactValue, DataColumn, ImpulseTarget, LinkValue, MotorPart,
     Quantity, SceneValue, Term, TextPart,
 };
+pub use quantity::{Smoothed, Smoothing};
 pub use reads::Reads;
+pub use texts::Texts;
 pub use vary::Vary;

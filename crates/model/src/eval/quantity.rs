@@ -1,5 +1,6 @@
 //! What the names in a compiled formula stand for.
 
+use carom_base::random::Seed;
 use std::sync::Arc;
 
 use carom_base::color::{ColorMap, Rgba};
@@ -36,6 +37,9 @@ pub enum Quantity {
     ColorOf(Box<Term>),
     /// A text. As a value, it is the colour that it spells.
     Text(Vec<TextPart>),
+    /// A text. As a value, it is the number that stands for it.
+    Joined(Vec<TextPart>),
+    Smooth(Arc<Smoothing>),
     /// The colour that a function makes of four numbers.
     Channels(fn([f64; 4]) -> Rgba, Box<[Term; 4]>),
     /// The colour at a fraction of a map.
@@ -65,6 +69,8 @@ pub enum SceneValue {
     Fired(usize),
     /// The simulated time since the rule with this index last fired.
     Since(usize),
+    /// The simulated time at which the rule with this index first fired.
+    When(usize),
     /// The time of the clip since the rule with this index last fired.
     ClipSince(usize),
     /// The time of the clip since its start, in the scene's unit.
@@ -75,7 +81,7 @@ impl SceneValue {
     /// `stroke_of` gives that of how far the link with an index moves: an angle for a hinge, and else a length.
     pub fn dimension(self, stroke_of: impl Fn(usize) -> Dimension) -> Dimension {
         match self {
-            SceneValue::Time | SceneValue::Since(_) => Dimension::TIME,
+            SceneValue::Time | SceneValue::Since(_) | SceneValue::When(_) => Dimension::TIME,
             SceneValue::GravityX => Dimension::ACCELERATION.component(0),
             SceneValue::GravityY => Dimension::ACCELERATION.component(1),
             SceneValue::Impulse(_) => Dimension::IMPULSE,
@@ -198,6 +204,28 @@ pub enum AggregateKind {
     Rank,
 }
 
+/// A value that follows another gently.
+#[derive(Debug)]
+pub struct Smoothing {
+    /// Counts those of the scene. One comes after those that it reads.
+    pub id: usize,
+    pub target: Term,
+    /// It is within 5% of a jump after so many seconds of the clip.
+    pub seconds: f64,
+    /// The source of its `random`.
+    pub seed: Seed,
+    pub of: Smoothed,
+}
+
+/// What each has a smoothed value of its own.
+#[derive(Clone, Copy, Debug)]
+pub enum Smoothed {
+    Scene,
+    Members(Group),
+    /// The copies of the drawing with this index.
+    Drawing(usize),
+}
+
 /// The column of one name, in each table that has it.
 #[derive(Debug)]
 pub struct DataColumn {
@@ -257,7 +285,10 @@ impl Quantity {
                 _ => Vec::new(),
             },
             Quantity::Channels(_, terms) => terms.iter().collect(),
-            Quantity::Text(parts) => parts.iter().flat_map(TextPart::terms).collect(),
+            Quantity::Smooth(smoothing) => vec![&smoothing.target],
+            Quantity::Text(parts) | Quantity::Joined(parts) => {
+                parts.iter().flat_map(TextPart::terms).collect()
+            }
             Quantity::Keyframes {
                 clock, keyframes, ..
             } => {

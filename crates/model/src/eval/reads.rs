@@ -103,7 +103,9 @@ impl Reads {
             Quantity::Body | Quantity::Other | Quantity::Contact(_) | Quantity::Then(_) => {
                 self.rule = true
             }
-            Quantity::NthLink(..) => (self.scene, self.other_motion) = (true, true),
+            Quantity::NthLink(..) | Quantity::Smooth(_) => {
+                (self.scene, self.other_motion) = (true, true)
+            }
             Quantity::First(group) => self.add_group(*group),
             Quantity::Nth(group, index) => {
                 self.add_group(*group);
@@ -131,6 +133,7 @@ impl Reads {
             Quantity::Data(..)
             | Quantity::ColorOf(_)
             | Quantity::Text(_)
+            | Quantity::Joined(_)
             | Quantity::Mapped(..)
             | Quantity::Channels(..)
             | Quantity::Keyframes { .. } => {}

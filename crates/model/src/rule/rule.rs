@@ -181,6 +181,18 @@ pub enum SceneAction {
     Stop(Formula),
     /// Holds the world for so many seconds of the clip.
     Pause(Formula),
+    /// Eases into slow motion and out again, over so many seconds of the clip.
+    Slow {
+        speed: Formula,
+        duration: Formula,
+    },
+}
+
+impl SceneAction {
+    /// Whether it makes the clip take longer over the same motion.
+    pub fn delays(&self) -> bool {
+        matches!(self, SceneAction::Pause(_) | SceneAction::Slow { .. })
+    }
 }
 
 /// One of the items of a firing.
@@ -266,10 +278,8 @@ impl Rule {
                 .any(|action| matches!(action, ItemAction::Boost(_)))
     }
 
-    pub fn pauses(&self) -> bool {
-        self.scene_actions
-            .iter()
-            .any(|action| matches!(action, SceneAction::Pause(_)))
+    pub fn delays(&self) -> bool {
+        self.scene_actions.iter().any(SceneAction::delays)
     }
 
     pub fn joined_table(&self) -> Option<TableId> {

@@ -21,7 +21,7 @@ pub fn figures(state: &State, view: View) -> Vec<(Vec<BodyFigure>, Blend)> {
             runs.push((Vec::new(), blend));
         }
         let last = runs.len() - 1;
-        let age = (state.clip() - spark_burst.born).max(0.0);
+        let age = (state.effect_time() - spark_burst.born).max(0.0);
         // Most often they all have one drag.
         let mut known = (f64::NAN, [0.0; 2]);
         for spark in spark_burst

@@ -21,6 +21,9 @@ pub struct Resolver<'a> {
     pub is_in_aggregate: bool,
     /// Whether it is a key that sets up an obstacle.
     pub is_obstacle_birth: bool,
+    /// How many named formulas it is in, and the characters of all that it has been in.
+    pub depth: usize,
+    pub expanded: usize,
 }
 
 impl<'a> Resolver<'a> {
@@ -32,6 +35,8 @@ impl<'a> Resolver<'a> {
             draws: site.part << 12,
             is_in_aggregate: false,
             is_obstacle_birth,
+            depth: 0,
+            expanded: 0,
         }
     }
 

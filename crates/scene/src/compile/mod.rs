@@ -4,6 +4,7 @@ mod channels;
 mod drawn;
 mod items;
 mod links;
+mod named;
 mod names;
 mod place;
 mod scope;

@@ -1,5 +1,6 @@
 //! What a word means in a formula.
 
+use carom_base::formula::Format;
 use std::ops::Range;
 
 use carom_base::formula::{
@@ -7,7 +8,7 @@ use carom_base::formula::{
 };
 use carom_model::{
     AggregateKind, ContactValue, Dimension, ForceKind, ImpulseTarget, LinkValue, PROPERTIES,
-    Property, Quantity, SceneValue, Side, TableId, Term,
+    Property, Quantity, SceneValue, Side, TableId, Term, TextPart,
 };
 
 use super::items::Resolver;
@@ -100,6 +101,8 @@ impl Names for Resolver<'_> {
                     Ok(item(Quantity::Nth(group, Box::new(index))))
                 }
             },
+            SyntaxKind::Call("text", arguments) => self.text_call(arguments, place),
+            SyntaxKind::Call("smooth", arguments) => self.smooth(arguments, place),
             SyntaxKind::Call("table", _) => Ok(item(Quantity::First(self.group(syntax)?))),
             SyntaxKind::Call(name, arguments) if TABLE_FUNCTIONS.contains(name) => {
                 self.table_function(name, arguments, place)
@@ -107,7 +110,12 @@ impl Names for Resolver<'_> {
             SyntaxKind::Call(name, _) => {
                 let hint = match *name {
                     "count" | "hits" => format!("write `{name}.TABLE`"),
-                    _ => suggest(name, function_names().chain(TABLE_FUNCTIONS)),
+                    _ => suggest(
+                        name,
+                        function_names()
+                            .chain(TABLE_FUNCTIONS)
+                            .chain(["text", "smooth"]),
+                    ),
                 };
                 Err(FormulaError::new(
                     &(place.start..place.start + name.len()),
@@ -124,18 +132,23 @@ impl Names for Resolver<'_> {
     }
 
     fn text(&mut self, text: &str) -> f64 {
-        self.scope.symbols.text_template(text)
+        self.scope.symbols.texts.number_of(text)
+    }
+
+    fn joined(&mut self, texts: Vec<Term>) -> Term {
+        let part = |text| TextPart::Value(text, Type::Text, Format::default());
+        Expr::Name(Quantity::Joined(texts.into_iter().map(part).collect()))
     }
 
     fn color_of(&mut self, text: Term, place: &Range<usize>) -> Result<Term, FormulaError> {
         let Expr::Constant(number) = text else {
             return Ok(Expr::Name(Quantity::ColorOf(Box::new(text))));
         };
-        let text_template = &self.scope.symbols.gathered.borrow().text_templates[number as usize];
-        let color = text_template.color.ok_or_else(|| {
+        let text = self.scope.symbols.texts.get(number);
+        let color = text.color.ok_or_else(|| {
             FormulaError::new(
                 place,
-                format!("`{}` is not a colour", text_template.text),
+                format!("`{}` is not a colour", text.text),
                 "use a CSS colour, such as 'teal' or '#ff8800'",
             )
         })?;
@@ -216,6 +229,9 @@ impl Resolver<'_> {
             "vx_before" => return self.contact_value(ContactValue::VxBefore, word, place),
             "vy_before" => return self.contact_value(ContactValue::VyBefore, word, place),
             _ => {}
+        }
+        if let Some(text) = symbols.formulas.get(word) {
+            return self.named_formula(word, text, place);
         }
         self.note_early_read(word);
         if let Some(var) = symbols.scene_vars.get(word) {
@@ -319,6 +335,7 @@ impl Resolver<'_> {
                 .map(|known| known.0)
                 .filter(|_| self.scope.own != Among::Nothing),
         );
+        known.extend(symbols.formulas.keys().map(String::as_str));
         known.extend(SCENE_WORDS);
         known.extend(PREFIXES.map(|prefix| prefix.0));
         known.extend(
@@ -360,7 +377,9 @@ impl Resolver<'_> {
                     place,
                 )
             }
-            (SyntaxKind::Name(word @ ("fired" | "since")), _) => {
+            (SyntaxKind::Name(word @ ("fired" | "since" | "when")), _)
+                if !self.is_own_name(word) =>
+            {
                 let hint = || {
                     if symbols.rules.is_empty() {
                         "give a rule a `name`".to_owned()
@@ -372,10 +391,10 @@ impl Resolver<'_> {
                     FormulaError::new(place, format!("no rule is named `{member}`"), hint())
                 })?;
                 self.scene_value(
-                    if *word == "fired" {
-                        SceneValue::Fired(rule)
-                    } else {
-                        SceneValue::Since(rule)
+                    match *word {
+                        "fired" => SceneValue::Fired(rule),
+                        "since" => SceneValue::Since(rule),
+                        _ => SceneValue::When(rule),
                     },
                     word,
                     place,
@@ -456,6 +475,12 @@ impl Resolver<'_> {
                 self.property(Some(owner), member, place)
             }
         }
+    }
+
+    /// `when` is no reserved word, so a table or a formula of the scene may have that name.
+    fn is_own_name(&self, word: &str) -> bool {
+        let symbols = self.scope.symbols;
+        word == "when" && (symbols.tables.contains_key(word) || symbols.formulas.contains_key(word))
     }
 
     /// Before a point, the name of a table is no number, whatever else has that name.

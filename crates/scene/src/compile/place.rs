@@ -161,6 +161,8 @@ pub struct Scope<'a> {
 pub struct DrawnScope<'a> {
     /// The scopes of the rules that leave the drawing.
     pub rules: &'a [Scope<'a>],
+    /// `None` for a curve.
+    pub drawing: Option<usize>,
     /// It is a curve over `value`.
     pub has_value: bool,
 }

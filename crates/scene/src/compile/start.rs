@@ -1,13 +1,12 @@
 //! The scene at time 0, as far as it is made, for the formulas that are worked out on loading.
 
-use std::cell::Ref;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use carom_base::random::Seed;
 use carom_model::{
     Body, Evaluator, Facts, Fault, Formula, Group, History, Item, NEVER, Obstacle, Property,
-    SceneValue, Subject, TableId, TextTemplate, VarRows,
+    SceneValue, Subject, TableId, Texts, VarRows,
 };
 
 use super::symbols::Symbols;
@@ -50,20 +49,15 @@ impl<T> StartItems<T> {
 
 pub struct StartWorld<'a> {
     symbols: &'a Symbols,
-    text_templates: Ref<'a, [TextTemplate]>,
     bodies: Option<&'a StartItems<Body>>,
     obstacles: Option<(&'a StartItems<Obstacle>, &'a [Obstacle])>,
 }
 
 impl<'a> StartWorld<'a> {
-    /// With no items. Nothing can be compiled while it exists.
+    /// With no items.
     pub fn new(symbols: &'a Symbols) -> StartWorld<'a> {
-        let text_templates = Ref::map(symbols.gathered.borrow(), |gathered| {
-            &gathered.text_templates[..]
-        });
         StartWorld {
             symbols,
-            text_templates,
             bodies: None,
             obstacles: None,
         }
@@ -114,7 +108,7 @@ impl Facts for StartWorld<'_> {
             SceneValue::Count(Some(table)) => self.symbols.count(table) as f64,
             SceneValue::GravityX => self.symbols.gravity.x,
             SceneValue::GravityY => self.symbols.gravity.y,
-            SceneValue::Since(_) | SceneValue::ClipSince(_) => NEVER,
+            SceneValue::Since(_) | SceneValue::ClipSince(_) | SceneValue::When(_) => NEVER,
             _ => 0.0,
         }
     }
@@ -162,8 +156,8 @@ impl Facts for StartWorld<'_> {
             .map_or(Item::None, |place| item_at(group, place))
     }
 
-    fn text_template(&self, number: f64) -> &TextTemplate {
-        &self.text_templates[number as usize]
+    fn texts(&self) -> &Texts {
+        &self.symbols.texts
     }
 
     fn seed(&self) -> Seed {

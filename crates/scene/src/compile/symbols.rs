@@ -4,15 +4,14 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use carom_base::color::Rgba;
 use carom_base::formula::Type;
 use carom_base::geom::Vec2;
 use carom_base::random::Seed;
 use carom_base::span::Span;
 use carom_media::decode::Sheet;
 use carom_model::{
-    DataColumn, Dimension, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId,
-    TextTemplate, TrackedQuantities, Units,
+    DataColumn, Dimension, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId, Texts,
+    TrackedQuantities, Units,
 };
 
 /// Each item has room for every one of them.
@@ -51,6 +50,9 @@ pub struct Symbols {
     pub start_values: Vec<f64>,
     /// Each with its place.
     pub item_vars: BTreeMap<String, (u32, Type)>,
+    /// The text of each of `[formulas]`.
+    pub formulas: BTreeMap<String, String>,
+    pub texts: Texts,
     pub gathered: RefCell<Gathered>,
 }
 
@@ -70,8 +72,6 @@ pub struct SceneVar {
 
 #[derive(Default)]
 pub struct Gathered {
-    pub text_templates: Vec<TextTemplate>,
-    text_template_places: BTreeMap<String, usize>,
     columns: BTreeMap<(String, Type), Arc<DataColumn>>,
     pub aggregates: usize,
     pub tracked: TrackedQuantities,
@@ -100,7 +100,7 @@ pub struct EarlyRead {
 
 impl Symbols {
     pub fn new(seed: Seed) -> Symbols {
-        let symbols = Symbols {
+        Symbols {
             seed,
             canvas: Vec2::ZERO,
             units: Units::default(),
@@ -122,11 +122,10 @@ impl Symbols {
             scene_vars: BTreeMap::new(),
             start_values: Vec::new(),
             item_vars: BTreeMap::new(),
+            formulas: BTreeMap::new(),
+            texts: Texts::default(),
             gathered: RefCell::default(),
-        };
-        // What an item lacks reads as 0, which as text must be empty.
-        symbols.text_template("");
-        symbols
+        }
     }
 
     pub fn count(&self, table: TableId) -> u64 {
@@ -145,22 +144,6 @@ impl Symbols {
         sheet.map_or(self.count(table), |sheet| sheet.rows as u64)
     }
 
-    /// The number that stands for a text.
-    pub fn text_template(&self, text: &str) -> f64 {
-        let gathered = &mut *self.gathered.borrow_mut();
-        let place = gathered
-            .text_template_places
-            .entry(text.to_owned())
-            .or_insert_with(|| {
-                gathered.text_templates.push(TextTemplate {
-                    text: text.to_owned(),
-                    color: Rgba::parse(text),
-                });
-                gathered.text_templates.len() - 1
-            });
-        *place as f64
-    }
-
     pub fn column(&self, name: &str, kind: Type) -> Arc<DataColumn> {
         let key = (name.to_owned(), kind);
         if let Some(known) = self.gathered.borrow().columns.get(&key) {
@@ -173,7 +156,7 @@ impl Symbols {
                     column
                         .cells
                         .iter()
-                        .map(|cell| self.text_template(cell))
+                        .map(|cell| self.texts.number_of(cell))
                         .collect(),
                 ),
                 _ => column.numbers.clone().ok(),

@@ -1,5 +1,8 @@
 //! Texts and colours, with their formulas in braces.
 
+use std::ops::Range;
+
+use carom_base::formula::{Expr, Syntax, SyntaxKind, Typed};
 use carom_base::formula::{Format, FormulaError, Type, check, check_as, parse};
 use carom_base::span::SourceId;
 use carom_media::font::math::{self, MathError};
@@ -32,6 +35,13 @@ fn check_length(text: &str) -> Result<(), FormulaError> {
         ));
     }
     Ok(())
+}
+
+fn read_format(written: &str, place: Range<usize>) -> Result<Format, FormulaError> {
+    Format::parse(written.strip_prefix(':').unwrap_or(written)).ok_or_else(|| {
+        let hint = "write `:.2` for decimals, `:,` for thousands, `:03` for leading zeros, `:+`, `:.0%` or `:.2e`";
+        FormulaError::new(&place, format!("`{written}` is not a format"), hint)
+    })
 }
 
 /// In double quotes, `\frac`, `\beta`, `\theta` and `\rho` begin with a control character. A tab may also indent a line.
@@ -149,20 +159,89 @@ impl Resolver<'_> {
         let end = unquoted(text, '}').next().unwrap_or(first_end);
         let colon = unquoted(&text[..end], ':').last();
         let format = match colon {
-            Some(colon) => Format::parse(&text[colon + 1..end]).ok_or_else(|| {
-                let message = format!("`{}` is not a format", &text[colon..end]);
-                let hint = "write `:.2` for decimals, `:,` for thousands, \
-                    `:03` for leading zeros, `:+`, `:.0%` or `:.2e`";
-                FormulaError::new(&(colon..end), message, hint)
-            })?,
+            Some(colon) => read_format(&text[colon..end], colon..end)?,
             None => Format::default(),
         };
         let syntax = parse(&text[1..colon.unwrap_or(end)]).map_err(|mistake| mistake.shifted(1))?;
-        let typed = check(&syntax, self).map_err(|mistake| mistake.shifted(1))?;
-        if typed.kind == Type::Item || (colon.is_some() && typed.kind != Type::Number) {
-            check_as(&syntax, Type::Number, self).map_err(|mistake| mistake.shifted(1))?;
+        let part = self
+            .shown(&syntax, colon.map(|_| format))
+            .map_err(|mistake| mistake.shifted(1))?;
+        Ok((part, end + 1))
+    }
+
+    /// A value in a text. The choices of an `if` or a `pick` may be of any types, and `format` is for the numbers.
+    fn shown(&mut self, syntax: &Syntax, format: Option<Format>) -> Result<TextPart, FormulaError> {
+        let draws = self.draws;
+        let (mistake, name, first, choices) = match (check(syntax, self), &syntax.kind) {
+            (Ok(typed), _) => {
+                if typed.kind == Type::Item || (format.is_some() && typed.kind != Type::Number) {
+                    check_as(syntax, Type::Number, self)?;
+                }
+                return Ok(TextPart::Value(
+                    typed.expr,
+                    typed.kind,
+                    format.unwrap_or_default(),
+                ));
+            }
+            (Err(mistake), SyntaxKind::Call(name @ ("if" | "pick"), arguments))
+                if arguments.len() > 2 =>
+            {
+                (mistake, *name, &arguments[0], &arguments[1..])
+            }
+            (Err(mistake), _) => return Err(mistake),
+        };
+        self.draws = draws;
+        let first = check_as(first, Type::Number, self)?;
+        let index = match name {
+            "if" if choices.len() > 2 => return Err(mistake),
+            "if" => Expr::Not(Box::new(first)),
+            _ => first,
+        };
+        let mut texts = Vec::new();
+        for choice in choices {
+            let part = match self.shown(choice, None)? {
+                TextPart::Value(term, Type::Number, plain) => {
+                    TextPart::Value(term, Type::Number, format.unwrap_or(plain))
+                }
+                part => part,
+            };
+            texts.push(Expr::Name(Quantity::Joined(vec![part])));
         }
-        Ok((TextPart::Value(typed.expr, typed.kind, format), end + 1))
+        Ok(TextPart::Value(
+            Expr::pick(index, texts),
+            Type::Text,
+            Format::default(),
+        ))
+    }
+
+    /// `text(x)` or `text(x, '.1')`.
+    pub fn text_call(
+        &mut self,
+        arguments: &[Syntax],
+        place: &Range<usize>,
+    ) -> Result<Typed<Quantity>, FormulaError> {
+        let (value, format) = match arguments {
+            [value] => (value, None),
+            [
+                value,
+                Syntax {
+                    kind: SyntaxKind::Text(format),
+                    place,
+                },
+            ] => (value, Some(read_format(format, place.clone())?)),
+            _ => {
+                return Err(FormulaError::new(
+                    place,
+                    "`text` takes a value, and perhaps a format in quotes",
+                    "write `text(x)` or `text(x, '.1')`",
+                ));
+            }
+        };
+        let expr = Expr::Name(Quantity::Joined(vec![self.shown(value, format)?]));
+        Ok(Typed {
+            expr,
+            kind: Type::Text,
+        })
     }
 
     /// A few words may have any letter case, and be followed by any name of a table.

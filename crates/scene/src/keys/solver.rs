@@ -157,7 +157,7 @@ impl SolverNeeds {
                 .rules
                 .iter()
                 .any(|rule| rule.assigns(Setting::Own(Property::Restitution)))
-            && !scene.rules.iter().any(Rule::pauses)
+            && !scene.rules.iter().any(Rule::delays)
             && scene
                 .physics
                 .forces

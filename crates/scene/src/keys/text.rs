@@ -3,7 +3,7 @@
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line, Typeface, math};
-use carom_model::{Bounds, Caption, Dimension, Formula, Quantity, Term, TextPart, TextTemplate};
+use carom_model::{Bounds, Caption, Dimension, Formula, Quantity, Term, TextPart, Texts};
 
 use super::context::Context;
 use super::fonts::{self, FontNames};
@@ -181,41 +181,39 @@ pub fn warn_of_missing_characters(
 
 /// The text, with `number` in place of each number, and every text that it names outright.
 fn sample_text(text: &Formula, number: &str, symbols: &Symbols) -> String {
-    fn text_templates_in(term: &Term) -> Vec<f64> {
+    fn of_term(term: &Term, number: &str, texts: &Texts) -> String {
+        let text_of = |value: &f64| texts.get(*value).text.to_string();
         match term {
-            Expr::Constant(text_template) => vec![*text_template],
-            Expr::Call { arguments, .. } => {
-                arguments[1..].iter().flat_map(text_templates_in).collect()
-            }
+            Expr::Constant(value) => text_of(value),
+            Expr::Call { arguments, .. } => arguments[1..]
+                .iter()
+                .map(|choice| of_term(choice, number, texts))
+                .collect(),
             Expr::Name(Quantity::Data(_, column)) => column
                 .tables
                 .iter()
-                .flat_map(|(_, cells)| cells.clone())
+                .flat_map(|(_, cells)| cells)
+                .map(text_of)
                 .collect(),
-            _ => Vec::new(),
+            Expr::Name(Quantity::Text(parts) | Quantity::Joined(parts)) => {
+                of_parts(parts, number, texts)
+            }
+            _ => String::new(),
         }
     }
-    fn sample(parts: &[TextPart], number: &str, text_templates: &[TextTemplate]) -> String {
+    fn of_parts(parts: &[TextPart], number: &str, texts: &Texts) -> String {
         let text_of = |part: &TextPart| match part {
             TextPart::Literal(text) => text.clone(),
-            TextPart::Value(term, Type::Text, _) => text_templates_in(term)
-                .into_iter()
-                .map(|text_template| text_templates[text_template as usize].text.as_str())
-                .collect(),
+            TextPart::Value(term, Type::Text, _) => of_term(term, number, texts),
             TextPart::Value(..) => number.to_owned(),
-            TextPart::Each(texts) => texts
+            TextPart::Each(each) => each
                 .iter()
-                .map(|parts| sample(parts, number, text_templates))
+                .map(|parts| of_parts(parts, number, texts))
                 .collect(),
         };
         parts.iter().map(text_of).collect()
     }
-    match &text.term {
-        Expr::Name(Quantity::Text(parts)) => {
-            sample(parts, number, &symbols.gathered.borrow().text_templates)
-        }
-        _ => String::new(),
-    }
+    of_term(&text.term, number, &symbols.texts)
 }
 
 /// False for one that moves.

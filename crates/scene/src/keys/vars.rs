@@ -1,4 +1,4 @@
-//! `[vars]`, and the `vars` of a table.
+//! `[vars]`, `[formulas]`, and the `vars` of a table.
 
 use super::units;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +12,7 @@ use super::order::in_order;
 use crate::compile::{
     Among, MAX_ITEM_VARS, SceneVar, Scope, StartWorld, Symbols, When, is_built_in,
 };
+use crate::syntax::number;
 use crate::syntax::{Node, Problems, Slot, Value, each_of, read_formula, vary_of};
 use carom_base::span::Span;
 
@@ -36,9 +37,16 @@ impl Value for VarsKey {
 
 /// The name, its span and the value of each var of `table`, by name.
 pub fn entries<'n, 'text>(table: &'n Node<'text>) -> Vec<(&'n str, Span, &'n Node<'text>)> {
+    entries_of(table, "vars")
+}
+
+fn entries_of<'n, 'text>(
+    table: &'n Node<'text>,
+    key: &str,
+) -> Vec<(&'n str, Span, &'n Node<'text>)> {
     let vars = table
         .get_ref()
-        .get("vars")
+        .get(key)
         .and_then(|vars| vars.get_ref().as_table());
     let mut entries: Vec<_> = vars
         .into_iter()
@@ -49,7 +57,13 @@ pub fn entries<'n, 'text>(table: &'n Node<'text>) -> Vec<(&'n str, Span, &'n Nod
     entries
 }
 
-fn check_name(name: &str, span: Span, symbols: &Symbols, problems: &mut Problems) -> Option<()> {
+fn check_name(
+    what: &str,
+    name: &str,
+    span: Span,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<()> {
     let (cause, hint) = if !is_word(name) {
         (
             "it is not one word",
@@ -61,12 +75,14 @@ fn check_name(name: &str, span: Span, symbols: &Symbols, problems: &mut Problems
         ("a table has that name", "rename one of them")
     } else if symbols.scene_vars.contains_key(name) {
         ("the scene has a var of that name", "rename one of them")
+    } else if symbols.formulas.contains_key(name) {
+        ("a formula has that name", "rename one of them")
     } else {
         return Some(());
     };
     problems.error(
         span,
-        format!("a var cannot be named `{name}`: {cause}"),
+        format!("a {what} cannot be named `{name}`: {cause}"),
         hint,
     )
 }
@@ -96,10 +112,10 @@ fn read_value(
                 .unwrap_or(text)
                 .to_owned()
         };
-        let text_templates = texts
+        let numbers = texts
             .iter()
-            .map(|text| Vary::Fixed(scope.symbols.text_template(&unquoted(text))));
-        return Some((Vary::Each(text_templates.collect()), Type::Text));
+            .map(|text| Vary::Fixed(scope.symbols.texts.number_of(&unquoted(text))));
+        return Some((Vary::Each(numbers.collect()), Type::Text));
     }
     if let Some(flag) = node.get_ref().as_bool() {
         return Some((Vary::Fixed(truth(flag)), Type::Number));
@@ -147,7 +163,7 @@ pub fn declare_scene_vars(
 ) {
     let mut nodes = BTreeMap::new();
     for (name, span, node) in entries(root) {
-        if check_name(name, span, symbols, problems).is_some() {
+        if check_name("var", name, span, symbols, problems).is_some() {
             nodes.insert(name, node);
         }
     }
@@ -162,6 +178,14 @@ pub fn declare_scene_vars(
         );
     }
     symbols.start_values = vec![1.0; nodes.len()];
+    for (name, span, node) in entries_of(root, "formulas") {
+        if let Some(text) = check_name("formula", name, span, symbols, problems)
+            .and_then(|()| formula_text(name, node, problems))
+        {
+            symbols.formulas.insert(name.to_owned(), text);
+            nodes.insert(name, node);
+        }
+    }
     symbols.canvas = vec2(600.0, 400.0);
     for side in ["width", "height"] {
         nodes.extend(
@@ -194,7 +218,20 @@ pub fn declare_scene_vars(
         }
     };
     for name in order {
+        if symbols.formulas.contains_key(name) {
+            continue;
+        }
         work_out_scene_var(name, nodes[name], symbols, problems);
+    }
+}
+
+/// Only its syntax can be checked here, since its names mean what they do where it is used.
+fn formula_text(name: &str, node: &Node, problems: &mut Problems) -> Option<String> {
+    let text = number(node.get_ref()).map(|number| number.to_string());
+    let text = text.or_else(|| String::read(node, Slot::new(name), problems))?;
+    match parse(&text) {
+        Ok(_) => Some(text),
+        Err(mistake) => problems.mistake(node.span(), &text, mistake),
     }
 }
 
@@ -273,7 +310,7 @@ pub fn declare_item_vars(
     let mut firsts = Vec::new();
     for &(table, node) in tables {
         for (name, span, value) in entries(node) {
-            if check_name(name, span, symbols, problems).is_none() {
+            if check_name("var", name, span, symbols, problems).is_none() {
                 continue;
             }
             if !symbols.item_vars.contains_key(name) {

@@ -145,6 +145,7 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Chart> {
     };
     let of_curve = Scope {
         drawn: Some(DrawnScope {
+            drawing: None,
             rules: &[],
             has_value: true,
         }),

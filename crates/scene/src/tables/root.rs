@@ -36,6 +36,8 @@ table! {
         seed: i64, = 0;
         /// Values that any formula can read, and that rules can change.
         vars: VarsKey, = {};
+        /// [Names for formulas](formulas.md#named-formulas), which are worked out wherever they are used.
+        formulas: VarsKey, = {};
         /// The world, and how it is painted.
         canvas: CanvasKeys, = {};
         /// Metres and seconds, with y up, in place of pixels.

@@ -39,7 +39,7 @@ pub fn needs_run(scene: &Scene) -> bool {
         .style
         .charts
         .iter()
-        .any(|chart| scene.can_pause() || lacks_limits(chart))
+        .any(|chart| scene.can_delay() || lacks_limits(chart))
 }
 
 /// By chart, for a clip of so many frames.
@@ -60,7 +60,7 @@ pub fn find(
         charts.len()
     ];
     let mut last_time = scene.pacing.time_at(scene.clock.time((frames - 1).into()));
-    if scene.can_pause() || charts.iter().any(fits_values) {
+    if scene.can_delay() || charts.iter().any(fits_values) {
         watch(scene, prepass_results, frames, |state| {
             last_time = state.time();
             for (chart, extent) in charts

@@ -174,7 +174,7 @@ fn last_time(
     prepass_results: &Arc<PrepassResults>,
     frames: u32,
 ) -> Result<f64> {
-    if !scene.can_pause() {
+    if !scene.can_delay() {
         return Ok(scene.pacing.time_at(scene.clock.time((frames - 1).into())));
     }
     let mut world = World::new(scene, prepass_results, Record::default());

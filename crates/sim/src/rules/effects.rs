@@ -79,6 +79,8 @@ pub enum Effect<'a> {
     Cut(usize),
     /// Seconds.
     Pause(f64),
+    /// The speed, and the seconds.
+    Slow(f64, f64),
     Leave(Item, PlacedDrawing),
     Throw(Arc<SparkBurst>),
 }
@@ -166,6 +168,9 @@ impl<'a> Firing<'a, '_> {
                 SceneAction::Stick => Effect::Stick,
                 SceneAction::Cut(table) => Effect::Cut(*table),
                 SceneAction::Pause(length) => Effect::Pause(value_for(length, subject)?),
+                SceneAction::Slow { speed, duration } => {
+                    Effect::Slow(value_for(speed, subject)?, value_for(duration, subject)?)
+                }
                 SceneAction::Stop(delay) => Effect::Stop(value_for(delay, subject)?),
                 SceneAction::Spawn(spawn) => {
                     let room =
@@ -378,6 +383,7 @@ impl<'a> Firing<'a, '_> {
                 Effect::Merge(slots, over) => uniting::merge(state, slots, over, self.rule.ease),
                 Effect::Cut(table) => state.cut_links(|link| link.table == Some(table)),
                 Effect::Pause(seconds) => pause(state, seconds),
+                Effect::Slow(speed, seconds) => slow(state, speed, seconds),
                 Effect::Leave(item, left) => {
                     state
                         .visuals
@@ -546,5 +552,17 @@ fn pause(state: &mut State, seconds: f64) {
         state
             .pauses
             .ask(seconds * state.scene.clock.second, state.time, acting_time);
+    }
+}
+
+fn slow(state: &mut State, speed: f64, seconds: f64) {
+    if state.clip() >= 0.0 {
+        let paced = state.scene.pacing.clip_at(state.time);
+        state
+            .slow_motion
+            .begin(paced, speed, seconds * state.scene.clock.second);
+        // A pause of no length has the world ask again how far it is to run.
+        let acting_time = state.acting_time();
+        state.pauses.ask(0.0, state.time, acting_time);
     }
 }

@@ -197,6 +197,7 @@ impl Rules {
             self.cooldowns.insert(id, index, state.time + length - 1e-9);
         }
         state.firings[index].count += 1;
+        state.firings[index].first.get_or_insert(state.time);
         state.firings[index].last = Some(state.time);
         state.firings[index].last_clip = Some(state.clip());
         firing.write(effects.into_iter(), state, births, deferred)

@@ -43,7 +43,7 @@ pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> Plac
             own,
         )
     });
-    let born = state.clip();
+    let born = state.effect_time();
     PlacedDrawing {
         drawing: index,
         item: state.id_of(subject.item),
@@ -113,7 +113,7 @@ pub fn throw(
         })
     };
     let sparks: Vec<Spark> = (0..count).filter_map(spark).collect();
-    let born = state.clip();
+    let born = state.effect_time();
     SparkBurst {
         born,
         ends: born

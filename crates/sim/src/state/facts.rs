@@ -4,8 +4,7 @@ use carom_base::color::Rgba;
 use carom_base::geom::{Vec2, vec2};
 use carom_base::random::Seed;
 use carom_model::{
-    Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Property, SceneValue,
-    TextTemplate,
+    Aggregate, Facts, Formula, Group, Item, LivePaint, NEVER, Paint, Property, SceneValue, Texts,
 };
 
 use super::state::State;
@@ -89,6 +88,7 @@ impl Facts for State {
             SceneValue::Impulse(struck) => self.scenery().impulse(struck),
             SceneValue::Link(table, number, value) => self.link_value(table, number, value),
             SceneValue::Fired(rule) => self.firings[rule].count as f64,
+            SceneValue::When(rule) => self.firings[rule].first.unwrap_or(NEVER),
             SceneValue::Since(rule) => self.firings[rule]
                 .last
                 .map_or(NEVER, |last| self.time - last),
@@ -167,8 +167,13 @@ impl Facts for State {
         self.totals.get(&aggregate.id).map(|total| total.total())
     }
 
-    fn text_template(&self, number: f64) -> &TextTemplate {
-        &self.scene.text_templates[number as usize]
+    fn smoothed(&self, id: usize, item: Item, index: f64) -> Option<f64> {
+        let followers = &self.visuals.as_ref()?.smoothed[id];
+        Some(followers.get(&(self.id_of(item), index as u64))?.value)
+    }
+
+    fn texts(&self) -> &Texts {
+        &self.scene.texts
     }
 
     fn seed(&self) -> Seed {

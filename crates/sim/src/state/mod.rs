@@ -12,6 +12,7 @@ mod obstacles;
 mod parts;
 mod pauses;
 mod population;
+mod slow_motion;
 mod state;
 mod swelling;
 mod tallies;

@@ -1,5 +1,6 @@
 //! The world at one instant. The other files of this folder change it, and keep its parts in step.
 
+use super::slow_motion::SlowMotion;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::OnceLock;
@@ -35,10 +36,11 @@ pub enum Change {
     Moved(Item),
 }
 
-/// How often one rule has fired, and when it last did.
+/// How often one rule has fired, and when it first and last did.
 #[derive(Clone, Copy, Default)]
 pub struct Firings {
     pub count: u64,
+    pub first: Option<f64>,
     pub last: Option<f64>,
     /// The last firing, in the time of the clip.
     pub last_clip: Option<f64>,
@@ -51,6 +53,7 @@ pub struct State {
     /// The time of the clip that it was last advanced to.
     pub(crate) shown_clip: f64,
     pub(crate) pauses: Pauses,
+    pub(crate) slow_motion: SlowMotion,
     /// `None` unless it is to be drawn.
     pub(crate) visuals: Option<Box<Visuals>>,
     /// While rules and births act, formulas read the motion at the acting time.
@@ -106,6 +109,7 @@ impl State {
             time: 0.0,
             shown_clip: scene.pacing.clip_at(0.0),
             pauses: Pauses::default(),
+            slow_motion: SlowMotion::default(),
             visuals: record.visuals.then(|| Box::new(Visuals::new(scene))),
             is_acting: false,
             solver,
@@ -163,7 +167,18 @@ impl State {
     }
 
     pub(crate) fn running_clip(&self) -> f64 {
-        self.scene.pacing.clip_at(self.time) + self.pauses.total
+        self.unpaused_clip() + self.pauses.total
+    }
+
+    fn unpaused_clip(&self) -> f64 {
+        self.slow_motion
+            .clip_at(self.scene.pacing.clip_at(self.time))
+    }
+
+    /// The clock of sparks, and of the drawings that rules leave. It keeps the world's pace, but runs on in a pause.
+    pub fn effect_time(&self) -> f64 {
+        let simulated = self.time - self.scene.pacing.time_at(0.0);
+        self.clip() - (self.unpaused_clip() - simulated)
     }
 
     /// A time between two frames is a sample of the later one.

@@ -74,7 +74,7 @@ impl State {
     pub fn decode(&self, value: f64, kind: Type) -> Answer {
         match kind {
             _ if !value.is_finite() => Answer::Number(value),
-            Type::Text => Answer::Text(self.text_template(value).text.clone()),
+            Type::Text => Answer::Text(self.texts().get(value).text.to_string()),
             Type::Color => Answer::Text(Rgba::from_number(value).to_string()),
             _ => Answer::Number(value),
         }

@@ -133,7 +133,7 @@ impl State {
         for (serial, placed) in visuals.placed.of(index) {
             let item = self.item_of(placed.item).unwrap_or_default();
             let last_values = visuals.placed.last_values(placed.item);
-            let mut overrides = vec![(Property::Age, (self.clip() - placed.born).max(0.0))];
+            let mut overrides = vec![(Property::Age, (self.effect_time() - placed.born).max(0.0))];
             overrides.extend(last_values.into_iter().flatten());
             instances.push(Instance {
                 item,

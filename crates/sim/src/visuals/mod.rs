@@ -7,9 +7,13 @@ mod sparks;
 mod tracks;
 
 pub use charts::{ChartHistory, Reading, Sample, bar_counts};
+pub use follower::Spring;
 pub use placed::PlacedDrawing;
 pub use sparks::{Spark, SparkBurst, Sparks};
 pub use tracks::{TrackPoint, Tracks};
+
+use crate::timers::ItemId;
+use std::collections::BTreeMap;
 
 use carom_model::Scene;
 
@@ -23,9 +27,11 @@ pub struct Visuals {
     pub placed: PlacedDrawings,
     pub sparks: Sparks,
     pub tracks: Tracks,
-    /// By chart, and the next frame that they take in.
+    /// By smoothing; and then by item, and by its `i` or that of its drawing.
+    pub smoothed: Vec<BTreeMap<(ItemId, u64), Spring>>,
     pub charts: Vec<ChartHistory>,
-    pub chart_frame: u32,
+    /// The next frame that the smoothings and the charts take in.
+    pub next_frame: u32,
 }
 
 impl Visuals {
@@ -41,7 +47,8 @@ impl Visuals {
             sparks: Sparks::default(),
             tracks: Tracks::new(scene),
             charts: scene.style.charts.iter().map(ChartHistory::new).collect(),
-            chart_frame: 0,
+            smoothed: vec![BTreeMap::new(); scene.tracked.smoothings.len()],
+            next_frame: 0,
         }
     }
 }

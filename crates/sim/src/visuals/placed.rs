@@ -1,4 +1,4 @@
-//! The drawings that rules have left. Times are of the clip.
+//! The drawings that rules have left. Times are those of `State::effect_time`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

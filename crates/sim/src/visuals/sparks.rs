@@ -1,4 +1,4 @@
-//! The sparks of bursts. Times are of the clip.
+//! The sparks of bursts. Times are those of `State::effect_time`.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -47,6 +47,7 @@ pub fn read(
             .or(scopes.iter().map(|scope| scope.own).reduce(Among::or))
             .unwrap_or(Among::Nothing),
         drawn: Some(DrawnScope {
+            drawing: Some(index),
             rules: &scopes,
             has_value: false,
         }),

@@ -121,6 +121,17 @@ table! {
         burst: Option<BurstKeys>, as LooksAction;
         /// [Holds the world](camera.md#the-clips-clock), as it is just after the bounce, for this many seconds of the clip.
         pause: Option<Unchecked>, in Bounds::real(0.0, 1e6), as Action;
+        /// `{ speed = 0.2, duration = 1.5 }` eases into [slow motion](camera.md#the-clips-clock) and out again.
+        slow: Option<SlowKeys>, as Action;
+    }
+}
+
+table! {
+    SlowKeys {
+        /// It multiplies the pace of the world.
+        speed: Unchecked, in Bounds::real(0.001, 1.0), = 0.2;
+        /// In seconds of the clip, easing included.
+        duration: Unchecked, in Bounds::real(0.001, 1e6), = 1.5;
     }
 }
 
@@ -361,8 +372,23 @@ impl Actions<'_> {
                 .map(SceneAction::Stop),
             compile_key(&self.keys.pause, "pause", &self.once, context.problems)
                 .map(SceneAction::Pause),
+            self.slow(context.problems),
         ];
         actions.into_iter().flatten().collect()
+    }
+
+    fn slow(&self, problems: &mut Problems) -> Option<SceneAction> {
+        let keys = self.keys.slow.as_ref()?;
+        let speed = keys
+            .speed
+            .compile("speed", Type::Number, &self.once, problems);
+        let duration = keys
+            .duration
+            .compile("duration", Type::Number, &self.once, problems);
+        Some(SceneAction::Slow {
+            speed: speed?,
+            duration: duration?,
+        })
     }
 
     fn play(&self, context: &mut Context) -> Option<Play> {
