@@ -56,6 +56,6 @@ pub use style::{
     Drawing, DrawnShape, Gradient, Histogram, Imagery, ItemBars, Live, LivePaint, Looks, Outline,
     Paint, Picture, SceneStyle, Series, Shot, round_step,
 };
-pub use table::{Group, Ignores, TableId};
+pub use table::{Group, Ignores, TableId, Unions};
 pub use time::{Clock, Curve, CurveError, Ease, Keyframes, Pacing, Ramp, Repeat, Track};
 pub use units::{Conversion, Dimension, Units, significant};

@@ -18,6 +18,7 @@ use crate::solver::{SolverKind, SolverSetup};
 use crate::spawn::Template;
 use crate::style::SceneStyle;
 use crate::style::{Camera, Canvas, Coloring, Gradient, Live, LivePaint, Paint};
+use crate::table::Unions;
 use crate::table::{Ignores, TableId};
 use crate::time::{Clock, Pacing};
 use crate::units::Units;
@@ -36,6 +37,7 @@ pub struct Scene {
     pub body_tables: Vec<BodyTable>,
     /// The `count` of each `[[obstacle]]`.
     pub obstacle_counts: Vec<u64>,
+    pub unions: Unions,
     /// The bodies that are present at time 0, by id.
     pub bodies: Vec<Body>,
     pub emitters: Vec<Emitter>,

@@ -238,8 +238,21 @@ impl Default for Units {
 
 impl Units {
     pub fn conversion(&self, dimension: Dimension) -> Conversion {
+        self.conversion_from(self.origin, dimension)
+    }
+
+    /// For points that are written from another `origin`, px.
+    pub fn conversion_from(&self, origin: Vec2, dimension: Dimension) -> Conversion {
         if !self.are_written {
-            return Conversion::NONE;
+            let offset = match dimension.form {
+                Form::X => origin.x,
+                Form::Y => origin.y,
+                _ => 0.0,
+            };
+            return Conversion {
+                offset,
+                ..Conversion::NONE
+            };
         }
         let degrees = if self.uses_radians {
             1f64.to_degrees()
@@ -263,8 +276,8 @@ impl Units {
             }
         }
         let (factor, offset) = match dimension.form {
-            Form::X => (factor, self.origin.x),
-            Form::Y => (-factor, self.origin.y),
+            Form::X => (factor, origin.x),
+            Form::Y => (-factor, origin.y),
             Form::Mirrored => (-factor, 0.0),
             _ => (factor, 0.0),
         };

@@ -168,8 +168,17 @@ pub fn build(
         labels,
         looks,
         joinings,
-        ignores,
+        mut ignores,
     } = context.parts;
+    for (one, other) in ignores.clone().pairs() {
+        for one in symbols.unions.members(one) {
+            symbols
+                .unions
+                .members(other)
+                .into_iter()
+                .for_each(|other| ignores.add(one, other));
+        }
+    }
     let mut scene = Scene {
         name: String::new(),
         seed: *keys.seed,
@@ -181,6 +190,7 @@ pub fn build(
         max_bodies: *keys.world.max_bodies as usize,
         body_tables: bodies.tables,
         obstacle_counts: symbols.obstacle_counts.clone(),
+        unions: symbols.unions.clone(),
         bodies: bodies.at_start,
         emitters: bodies.emitters,
         joinings,

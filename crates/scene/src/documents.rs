@@ -84,6 +84,13 @@ impl<'a, 't> Documents<'a, 't> {
         }
     }
 
+    /// The tree of the file that is called `name` at `span`.
+    pub fn open(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Node<'t>> {
+        let mut root = self.open_alone(name, span, problems)?;
+        self.include(&mut root, problems)?;
+        Some(root)
+    }
+
     /// Adds to a table what its `include` names.
     pub fn include(&mut self, root: &mut Node<'t>, problems: &mut Problems) -> Option<()> {
         self.include_unseen(root, &mut BTreeSet::new(), problems)

@@ -16,6 +16,7 @@ mod documents;
 mod keys;
 mod load;
 mod options;
+mod parts;
 mod suggest;
 pub mod syntax;
 mod tables;

@@ -13,10 +13,11 @@ use crate::assets::Assets;
 use crate::build::build;
 use crate::compile::{Scope, Symbols, When};
 use crate::documents::{Documents, TextStore};
-use crate::keys::declare;
+use crate::keys::declare::{declare_contents, declare_own};
 use crate::keys::units;
 use crate::keys::{BODY_KINDS, repeated};
 use crate::options::{LoadOptions, Query};
+use crate::parts::add_parts;
 use crate::syntax::{Node, Problems, Slot, Source, Texts, hash_values};
 
 /// The outcome of loading a scene.
@@ -51,14 +52,19 @@ fn load_at_scale(
 
     let store = TextStore::new();
     let mut documents = Documents::new(source, &store, assets);
-    let root = documents.scene(options, &mut problems);
+    let mut root = documents.scene(options, &mut problems);
+    let symbols = root.as_mut().and_then(|root| {
+        let mut symbols = declare_own(root, mass_scale, &mut problems);
+        add_parts(root, &mut documents, &mut symbols, &mut problems)?;
+        declare_contents(root, &mut symbols, documents.assets, &mut problems);
+        Some(symbols)
+    });
     let assets = documents.assets;
     let is_retimed = settings
         .iter()
         .chain(options.cells.iter().map(|cell| &cell.key))
         .any(|setting| setting.starts_with("time"));
-    let scene = root.as_ref().and_then(|root| {
-        let mut symbols = declare(root, mass_scale, assets, &mut problems);
+    let scene = root.as_ref().zip(symbols).and_then(|(root, mut symbols)| {
         let mut scene = build(
             root,
             options.scale,
@@ -131,15 +137,12 @@ fn with_symbols(mut scene: Scene, symbols: Symbols, root: &Node) -> Scene {
             .iter()
             .map(|(&table, contents)| (table, contents.vars.clone()))
             .collect(),
-        tables: symbols
-            .tables
-            .iter()
-            .map(|(name, &table)| (table, name.clone()))
-            .collect(),
+        tables: symbols.table_names.clone(),
         scene_vars: symbols
             .scene_vars
             .iter()
-            .map(|(name, var)| named(name, var.var, var.kind))
+            .zip(0..)
+            .map(|(declared, var)| named(&declared.name, var, declared.kind))
             .collect(),
         item_vars: symbols
             .item_vars

@@ -15,7 +15,7 @@ pub use check::{Names, Type, Typed, check, check_as};
 pub use evaluate::{Source, is_true, truth};
 pub use expr::{Expr, fraction_of, product_of, sum_of};
 pub use format::Format;
-pub use functions::{Operator, function_names};
+pub use functions::{Function, Operator, function_names};
 pub use mistake::FormulaError;
 pub use parse::{Syntax, SyntaxKind, parse};
 pub use tokens::is_word;

@@ -9,6 +9,7 @@ use crate::eval::{Formula, MotorPart, Property};
 use crate::side::Side;
 use crate::style::{Burst, Coloring};
 use crate::table::TableId;
+use crate::table::Unions;
 use crate::time::Ease;
 use crate::units::Dimension;
 
@@ -242,11 +243,14 @@ impl Rule {
     }
 
     /// For a rule that no contact triggers: whether it runs for the items of `table`, or with `None` for the scene.
-    pub fn is_for(&self, table: Option<TableId>) -> bool {
+    pub fn is_for(&self, table: Option<TableId>, unions: &Unions) -> bool {
         match table {
             None => self.is_for_scene(),
-            Some(table) if self.body.is_none() => table.is_bodies() && !self.is_for_scene(),
-            _ => self.body == table,
+            Some(table) => self
+                .body
+                .map_or(table.is_bodies() && !self.is_for_scene(), |body| {
+                    unions.is_in(table, body)
+                }),
         }
     }
 

@@ -190,7 +190,11 @@ fn warn_of_early_reads(rules: &[Rule], bodies: &Bodies, context: &mut Context) {
         };
         names.iter().any(|&name| {
             context.symbols.assigned.contains(name)
-                && !context.symbols.scene_vars.contains_key(name)
+                && context
+                    .symbols
+                    .scene_vars
+                    .iter()
+                    .all(|var| var.name != name)
                 && !context.symbols.item_vars.contains_key(name)
         })
     };

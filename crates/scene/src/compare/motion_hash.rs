@@ -6,7 +6,7 @@ use crate::assets::Assets;
 use crate::documents::{Documents, TextStore};
 use crate::options::LoadOptions;
 use crate::syntax::{DeclaredKey, Problems, Source, hash_values};
-use crate::syntax::{Toml, TomlTable};
+use crate::syntax::{Node, Toml, TomlTable};
 use crate::tables::scene_keys;
 
 use carom_base::hash::Hasher128;
@@ -21,7 +21,13 @@ pub fn motion_hash(
 ) -> u128 {
     let store = TextStore::new();
     let root = Documents::new(source, &store, assets).scene(options, &mut Problems::default());
-    let Some(Toml::Table(mut root)) = root.map(|root| root.into_inner()) else {
+    // A part can read any var, and a film is not one motion.
+    let is_plain = |root: &Node| {
+        ["use", "shot"]
+            .iter()
+            .all(|key| root.get_ref().get(key).is_none())
+    };
+    let Some(Toml::Table(mut root)) = root.filter(is_plain).map(Node::into_inner) else {
         return scene.report.fingerprint;
     };
     remove_looks(&mut root, scene_keys());

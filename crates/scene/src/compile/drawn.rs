@@ -27,9 +27,7 @@ fn after_then<'a>(syntax: &Syntax<'a>) -> Option<Syntax<'a>> {
 impl Resolver<'_> {
     /// `None` if `syntax` is none of them.
     pub fn drawn_name(&self, syntax: &Syntax) -> Option<Result<Typed<Quantity>, FormulaError>> {
-        if let Some(kept) =
-            after_then(syntax).filter(|_| !self.scope.symbols.tables.contains_key("then"))
-        {
+        if let Some(kept) = after_then(syntax).filter(|_| !self.seen().tables.has("then")) {
             return Some(self.then(&kept));
         }
         let drawn = self.scope.drawn?;

@@ -1,5 +1,6 @@
 //! The values of items, of rules and of the scene, and where each may be read.
 
+use super::namespace::Seen;
 use std::ops::Range;
 
 use carom_base::formula::{Expr, FormulaError, Type, Typed};
@@ -40,10 +41,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// What reads one of the engine's values in the scene's units.
+    pub fn seen(&self) -> Seen<'a> {
+        self.scope.symbols.seen_from(self.site.place)
+    }
+
+    /// What reads one of the engine's values in the scene's units, and in the frame of the part that it stands in.
     pub fn in_units(&self, term: Term, dimension: Dimension) -> Term {
-        let units = &self.scope.symbols.units;
-        units.conversion(dimension).term_to_scene(term)
+        let (symbols, place) = (self.scope.symbols, self.site.place);
+        symbols
+            .conversion_at(place, dimension)
+            .term_to_scene(symbols.frame_at(place).unturned(term))
     }
 
     /// A number of the item whose names are bare, in the scene's units.
@@ -199,13 +206,7 @@ impl<'a> Resolver<'a> {
         self.check_not_loading(word, place)?;
         Ok(match (item, self.scope.rule) {
             (None, _) if self.scope.own == Among::Nothing => {
-                let table = self
-                    .scope
-                    .symbols
-                    .tables
-                    .keys()
-                    .next()
-                    .map_or("TABLE", String::as_str);
+                let table = self.seen().tables.names().next().unwrap_or("TABLE");
                 let hint = format!("say whose, as in `{table}.{word}` or `mean({table}, {word})`");
                 let hint = if self.scope.rule.is_some() {
                     hint + "; or give the rule a `body`"

@@ -1,5 +1,6 @@
 //! What formulas read of a named link.
 
+use super::paths::path_of;
 use std::ops::Range;
 
 use carom_base::formula::{Expr, FormulaError, Syntax, SyntaxKind, Type, Typed, check_as};
@@ -24,10 +25,8 @@ impl Resolver<'_> {
             SyntaxKind::Index(name, number) => (&**name, Some(&**number)),
             _ => (link, None),
         };
-        let SyntaxKind::Name(word) = name.kind else {
-            return None;
-        };
-        let table = *self.scope.symbols.links.get(word)?;
+        let word = &path_of(name)?;
+        let table = *self.seen().links.get(word)?;
         let value = match (is_motor, member) {
             (_, "speed") => LinkValue::Motor(MotorPart::Speed),
             (true, "force") => LinkValue::Motor(MotorPart::Force),

@@ -2,10 +2,13 @@
 
 mod channels;
 mod drawn;
+mod frame;
 mod items;
 mod links;
 mod named;
 mod names;
+mod namespace;
+mod paths;
 mod place;
 mod scope;
 mod start;
@@ -13,7 +16,9 @@ mod symbols;
 mod tables;
 mod text;
 
+pub use frame::{PairKind, PartFrame};
 pub use names::is_built_in;
-pub use place::{Among, DrawnScope, RuleItems, Scope, Site, When};
+pub use namespace::UsedPart;
+pub use place::{Among, DrawnScope, Row, RuleItems, Scope, Site, When};
 pub use start::{StartItems, StartWorld};
 pub use symbols::{MAX_ITEM_VARS, SceneVar, Symbols};

@@ -1,6 +1,6 @@
 //! What a word means in a formula.
 
-use carom_base::formula::Format;
+use carom_base::formula::{Format, Operator};
 use std::ops::Range;
 
 use carom_base::formula::{
@@ -79,7 +79,11 @@ impl Names for Resolver<'_> {
     type Name = Quantity;
 
     fn resolve(&mut self, syntax: &Syntax) -> Resolved {
-        if let Some(resolved) = self.drawn_name(syntax) {
+        if let Some(resolved) = self
+            .drawn_name(syntax)
+            .or_else(|| self.row_name(syntax))
+            .or_else(|| self.part_name(syntax))
+        {
             return resolved;
         }
         let place = &syntax.place;
@@ -186,14 +190,13 @@ fn constant(value: f64) -> Resolved {
 impl Resolver<'_> {
     fn note_early_read(&self, word: &str) {
         let symbols = self.scope.symbols;
-        let is_var = symbols.scene_vars.contains_key(word) || symbols.item_vars.contains_key(word);
+        let is_assigned = match self.seen().vars.get(word) {
+            Some(&var) => symbols.scene_vars[var as usize].is_assigned,
+            None => symbols.item_vars.contains_key(word) && symbols.assigned.contains(word),
+        };
         // A var's first value and a table's count are plainly about the start.
         let is_about_start = self.site.table == "vars" || self.site.key == "count";
-        if !is_var
-            || !symbols.assigned.contains(word)
-            || is_about_start
-            || self.scope.rule.is_some()
-        {
+        if !is_assigned || is_about_start || self.scope.rule.is_some() {
             return;
         }
         let births_of = match (self.site.when, self.scope.own.table()) {
@@ -209,12 +212,14 @@ impl Resolver<'_> {
         });
     }
 
-    fn word(&mut self, word: &str, place: &Range<usize>) -> Resolved {
+    pub fn word(&mut self, word: &str, place: &Range<usize>) -> Resolved {
         let symbols = self.scope.symbols;
         match word {
             "pi" => return constant(std::f64::consts::PI),
-            "width" => return constant(self.canvas_side(symbols.canvas.x)),
-            "height" => return constant(self.canvas_side(symbols.canvas.y)),
+            "width" => return constant(self.canvas_side(symbols.frame_at(self.site.place).size.x)),
+            "height" => {
+                return constant(self.canvas_side(symbols.frame_at(self.site.place).size.y));
+            }
             "true" | "false" => return constant(f64::from(u8::from(word == "true"))),
             "time" => return self.scene_value(SceneValue::Time, word, place),
             "frame" => return self.scene_value(SceneValue::Frame, word, place),
@@ -230,19 +235,20 @@ impl Resolver<'_> {
             "vy_before" => return self.contact_value(ContactValue::VyBefore, word, place),
             _ => {}
         }
-        if let Some(text) = symbols.formulas.get(word) {
+        if let Some(text) = self.seen().formulas.get(word) {
             return self.named_formula(word, text, place);
         }
         self.note_early_read(word);
-        if let Some(var) = symbols.scene_vars.get(word) {
-            let expr = if var.is_assigned && self.site.when != When::Load {
-                Quantity::scene(SceneValue::Var(var.var))
+        if let Some(&var) = self.seen().vars.get(word) {
+            let declared = &symbols.scene_vars[var as usize];
+            let expr = if declared.is_assigned && self.site.when != When::Load {
+                Quantity::scene(SceneValue::Var(var))
             } else {
-                Expr::Constant(symbols.start_values[var.var as usize])
+                Expr::Constant(symbols.start_values[var as usize])
             };
             return Ok(Typed {
                 expr,
-                kind: var.kind,
+                kind: declared.kind,
             });
         }
         if Property::named(word).is_some() || symbols.item_vars.contains_key(word) {
@@ -255,7 +261,7 @@ impl Resolver<'_> {
                 format!("write it as in `{example}`"),
             ));
         }
-        if word == "bodies" || symbols.tables.contains_key(word) {
+        if word == "bodies" || self.seen().tables.has(word) {
             return Ok(item(Quantity::First(self.group(&Syntax {
                 kind: SyntaxKind::Name(word),
                 place: place.clone(),
@@ -284,8 +290,7 @@ impl Resolver<'_> {
     /// To let a var of that name win would change the law in silence.
     fn distance(&self, place: &Range<usize>) -> Resolved {
         let symbols = self.scope.symbols;
-        if symbols.scene_vars.contains_key("distance") || symbols.item_vars.contains_key("distance")
-        {
+        if self.seen().vars.has("distance") || symbols.item_vars.contains_key("distance") {
             let message = "`distance` is both a var, and how far apart the two bodies are";
             return Err(FormulaError::new(
                 place,
@@ -299,9 +304,10 @@ impl Resolver<'_> {
 
     fn hint_for(&self, word: &str) -> String {
         let symbols = self.scope.symbols;
-        if let Some(name) = symbols
+        if let Some(name) = self
+            .seen()
             .tables
-            .keys()
+            .names()
             .find(|name| name.split(['-', ' ']).next() == Some(word))
         {
             return format!("a name that is not one word is written `table('{name}')`");
@@ -316,10 +322,10 @@ impl Resolver<'_> {
             "t" => return "did you mean `time`?".to_owned(),
             _ => {}
         }
-        if symbols.rules.contains_key(word) {
+        if self.seen().rules.has(word) {
             return format!("that is a rule: write `fired.{word}` or `since.{word}`");
         }
-        let mut known: Vec<&str> = symbols.scene_vars.keys().map(String::as_str).collect();
+        let mut known: Vec<&str> = self.seen().vars.names().collect();
         known.extend(
             self.scope
                 .own
@@ -328,14 +334,14 @@ impl Resolver<'_> {
                 .flat_map(|contents| &contents.vars)
                 .map(String::as_str),
         );
-        known.extend(symbols.tables.keys().map(String::as_str));
+        known.extend(self.seen().tables.names());
         known.extend(
             PROPERTIES
                 .iter()
                 .map(|known| known.0)
                 .filter(|_| self.scope.own != Among::Nothing),
         );
-        known.extend(symbols.formulas.keys().map(String::as_str));
+        known.extend(self.seen().formulas.names());
         known.extend(SCENE_WORDS);
         known.extend(PREFIXES.map(|prefix| prefix.0));
         known.extend(
@@ -346,7 +352,7 @@ impl Resolver<'_> {
         Some(suggest(word, known)).filter(|hint| hint.ends_with('?')).unwrap_or_else(|| format!("declare it in `[vars]` or a table's `vars`; text needs single quotes, as in '{word}'"))
     }
 
-    fn member(&mut self, base: &Syntax, member: &str, place: &Range<usize>) -> Resolved {
+    pub fn member(&mut self, base: &Syntax, member: &str, place: &Range<usize>) -> Resolved {
         let symbols = self.scope.symbols;
         let unknown = |known: &[&str]| {
             Err(FormulaError::new(
@@ -359,12 +365,14 @@ impl Resolver<'_> {
             return resolved;
         }
         match (&base.kind, member) {
-            (SyntaxKind::Name("count"), _) if symbols.links.contains_key(member) => self
-                .scene_value(
-                    SceneValue::Link(symbols.links[member], None, LinkValue::Count),
+            (SyntaxKind::Name("count"), _) if self.seen().links.has(member) => {
+                let table = self.seen().links.get(member).copied().unwrap_or_default();
+                self.scene_value(
+                    SceneValue::Link(table, None, LinkValue::Count),
                     "count",
                     place,
-                ),
+                )
+            }
             (SyntaxKind::Name(word @ ("count" | "hits")), _) => {
                 let group = self.group_named(member, place)?;
                 self.scene_value(
@@ -381,13 +389,13 @@ impl Resolver<'_> {
                 if !self.is_own_name(word) =>
             {
                 let hint = || {
-                    if symbols.rules.is_empty() {
+                    if self.seen().rules.is_empty() {
                         "give a rule a `name`".to_owned()
                     } else {
-                        suggest(member, symbols.rules.keys().map(String::as_str))
+                        suggest(member, self.seen().rules.names())
                     }
                 };
-                let rule = *symbols.rules.get(member).ok_or_else(|| {
+                let rule = *self.seen().rules.get(member).ok_or_else(|| {
                     FormulaError::new(place, format!("no rule is named `{member}`"), hint())
                 })?;
                 self.scene_value(
@@ -400,7 +408,7 @@ impl Resolver<'_> {
                     place,
                 )
             }
-            (SyntaxKind::Name("view"), _) if !symbols.tables.contains_key("view") => {
+            (SyntaxKind::Name("view"), _) if !self.seen().tables.has("view") => {
                 match (symbols.view, member) {
                     (Some(view), "width") => constant(view.x),
                     (Some(view), "height") => constant(view.y),
@@ -414,7 +422,23 @@ impl Resolver<'_> {
             }
             (SyntaxKind::Name("impulse"), _) => {
                 let struck = self.struck(member, place)?;
-                self.scene_value(SceneValue::Impulse(struck), "impulse", place)
+                let ImpulseTarget::Table(table) = struck else {
+                    return self.scene_value(SceneValue::Impulse(struck), "impulse", place);
+                };
+                let mut terms = Vec::new();
+                for member in symbols.unions.members(TableId::Obstacles(table)) {
+                    if let TableId::Obstacles(table) = member {
+                        let value = SceneValue::Impulse(ImpulseTarget::Table(table));
+                        terms.push((
+                            Operator::Add,
+                            self.scene_value(value, "impulse", place)?.expr,
+                        ));
+                    }
+                }
+                Ok(Typed::number(Expr::Chain(
+                    Box::new(Expr::Constant(0.0)),
+                    terms,
+                )))
             }
             (SyntaxKind::Name("gravity"), "x") => {
                 self.scene_value(SceneValue::GravityX, "gravity", place)
@@ -462,7 +486,7 @@ impl Resolver<'_> {
                 self.property(Some(owner), &format!("size.{member}"), place)
             }
             (SyntaxKind::Name(vector), "x" | "y")
-                if is_vector(vector) && !symbols.tables.contains_key(*vector) =>
+                if is_vector(vector) && !self.seen().tables.has(*vector) =>
             {
                 self.property(None, &format!("{vector}.{member}"), place)
             }
@@ -479,14 +503,13 @@ impl Resolver<'_> {
 
     /// `when` is no reserved word, so a table or a formula of the scene may have that name.
     fn is_own_name(&self, word: &str) -> bool {
-        let symbols = self.scope.symbols;
-        word == "when" && (symbols.tables.contains_key(word) || symbols.formulas.contains_key(word))
+        word == "when" && (self.seen().tables.has(word) || self.seen().formulas.has(word))
     }
 
     /// Before a point, the name of a table is no number, whatever else has that name.
     fn item(&mut self, syntax: &Syntax) -> Result<Term, FormulaError> {
         match syntax.kind {
-            SyntaxKind::Name(word) if self.scope.symbols.tables.contains_key(word) => {
+            SyntaxKind::Name(word) if self.seen().tables.has(word) => {
                 Ok(Expr::Name(Quantity::First(self.group(syntax)?)))
             }
             _ => check_as(syntax, Type::Item, self),
@@ -494,7 +517,7 @@ impl Resolver<'_> {
     }
 
     fn struck(&self, name: &str, place: &Range<usize>) -> Result<ImpulseTarget, FormulaError> {
-        let tables = &self.scope.symbols.tables;
+        let tables = self.seen().tables;
         if let Some(side) = Side::ALL.into_iter().find(|side| side.word() == name) {
             return Ok(ImpulseTarget::Wall(side));
         }
@@ -506,7 +529,7 @@ impl Resolver<'_> {
                 let obstacles = tables
                     .iter()
                     .filter(|(_, table)| !table.is_bodies())
-                    .map(|(name, _)| name.as_str());
+                    .map(|(name, _)| name);
                 let known = ["left", "right", "top", "bottom", "wall", "obstacle"]
                     .into_iter()
                     .chain(obstacles);

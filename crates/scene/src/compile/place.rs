@@ -2,6 +2,7 @@
 
 use carom_base::random::Seed;
 use carom_base::span::Span;
+use carom_media::decode::Sheet;
 use carom_model::{Bounds, Conversion, Group, TableId};
 
 use super::symbols::{Contents, Symbols};
@@ -84,7 +85,7 @@ impl Among {
     /// What is known of the owner of such an item.
     pub fn owner(self, symbols: &Symbols) -> Among {
         match self {
-            Among::Table(table) if symbols.joined.contains(&table) => Among::Bodies,
+            Among::Table(table) if symbols.is_mixed(table) => Among::Bodies,
             Among::Table(TableId::Bodies(table)) => symbols
                 .ownerships
                 .get(&table)
@@ -106,7 +107,8 @@ impl Among {
     /// Whether such an item can have been made by `origin`.
     pub fn may_come_from(self, origin: TableId, symbols: &Symbols) -> bool {
         match self {
-            Among::Table(table) if !symbols.joined.contains(&table) => table == origin,
+            Among::Table(table) if !symbols.is_mixed(table) => table == origin,
+            Among::Table(table) if symbols.joined.is_empty() => symbols.unions.is_in(origin, table),
             _ if origin.is_bodies() => self.may_be_body(),
             _ => self.may_be_obstacle(),
         }
@@ -119,10 +121,7 @@ impl Among {
             .and_then(|table| symbols.contents.get(&table))
             .into_iter()
             .collect();
-        if self
-            .table()
-            .is_none_or(|table| symbols.joined.contains(&table))
-        {
+        if self.table().is_none_or(|table| symbols.is_mixed(table)) {
             let possible = symbols
                 .contents
                 .iter()
@@ -155,6 +154,14 @@ pub struct Scope<'a> {
     pub rule: Option<RuleItems>,
     /// For a drawing, or a chart's curve.
     pub drawn: Option<DrawnScope<'a>>,
+    pub row: Option<Row<'a>>,
+}
+
+/// The `i` and the `data` of a key that is worked out on loading: for one copy of a part, or for one row of a sheet.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub index: usize,
+    pub sheet: Option<&'a Sheet>,
 }
 
 #[derive(Clone, Copy)]
@@ -177,6 +184,7 @@ impl<'a> Scope<'a> {
             is_over_table: false,
             rule: None,
             drawn: None,
+            row: None,
         }
     }
 
@@ -188,6 +196,6 @@ impl<'a> Scope<'a> {
 
     /// Whether there is an `i`, for `each` to go by.
     pub fn has_index(&self) -> bool {
-        self.own != Among::Nothing || self.drawn.is_some()
+        self.own != Among::Nothing || self.drawn.is_some() || self.row.is_some()
     }
 }

@@ -82,13 +82,22 @@ impl<'a> StartWorld<'a> {
         }
     }
 
-    fn places(&self, group: Group) -> Range<usize> {
-        let places = match group {
-            None => self.bodies.map(|bodies| 0..bodies.items.len()),
-            Some(TableId::Bodies(table)) => self.bodies.map(|bodies| bodies.places(table)),
-            Some(TableId::Obstacles(table)) => self.obstacles.map(|(made, _)| made.places(table)),
+    /// Of each table that the group stands for.
+    fn places(&self, group: Group) -> Vec<Range<usize>> {
+        let of_table = |table| match table {
+            TableId::Bodies(table) => self.bodies.map(|bodies| bodies.places(table)),
+            TableId::Obstacles(table) => self.obstacles.map(|(made, _)| made.places(table)),
         };
-        places.unwrap_or_default()
+        match group {
+            None => Vec::from_iter(self.bodies.map(|bodies| 0..bodies.items.len())),
+            Some(table) => self
+                .symbols
+                .unions
+                .members(table)
+                .into_iter()
+                .filter_map(of_table)
+                .collect(),
+        }
     }
 }
 
@@ -105,7 +114,13 @@ impl Facts for StartWorld<'_> {
         match value {
             SceneValue::Var(var) => self.symbols.start_values[var as usize],
             SceneValue::Count(None) => self.symbols.all_bodies as f64,
-            SceneValue::Count(Some(table)) => self.symbols.count(table) as f64,
+            SceneValue::Count(Some(table)) => {
+                let members = self.symbols.unions.members(table);
+                members
+                    .into_iter()
+                    .map(|member| self.symbols.count(member))
+                    .sum::<u64>() as f64
+            }
             SceneValue::GravityX => self.symbols.gravity.x,
             SceneValue::GravityY => self.symbols.gravity.y,
             SceneValue::Since(_) | SceneValue::ClipSince(_) | SceneValue::When(_) => NEVER,
@@ -142,6 +157,8 @@ impl Facts for StartWorld<'_> {
 
     fn members(&self, group: Group) -> Vec<Item> {
         self.places(group)
+            .into_iter()
+            .flatten()
             .map(|place| item_at(group, place))
             .collect()
     }
@@ -152,7 +169,8 @@ impl Facts for StartWorld<'_> {
 
     fn nth(&self, group: Group, index: u64) -> Item {
         self.places(group)
-            .nth(index as usize)
+            .into_iter()
+            .find_map(|mut places| places.nth(index as usize))
             .map_or(Item::None, |place| item_at(group, place))
     }
 

@@ -10,9 +10,12 @@ use carom_base::random::Seed;
 use carom_base::span::Span;
 use carom_media::decode::Sheet;
 use carom_model::{
-    DataColumn, Dimension, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId, Texts,
-    TrackedQuantities, Units,
+    Conversion, DataColumn, Dimension, Formula, ItemVar, Ownership, PROPERTIES, Property, TableId,
+    Texts, TrackedQuantities, Unions, Units,
 };
+
+use super::frame::PartFrame;
+use super::namespace::{Namespaces, Seen, UsedPart, UsedParts};
 
 /// Each item has room for every one of them.
 pub const MAX_ITEM_VARS: usize = 256;
@@ -27,7 +30,11 @@ pub struct Symbols {
     pub gravity: Vec2,
     /// One second, in the scene's unit of time.
     pub second: f64,
-    pub tables: BTreeMap<String, TableId>,
+    pub parts: UsedParts,
+    pub names: Namespaces,
+    /// As they are called in messages.
+    pub table_names: BTreeMap<TableId, String>,
+    pub unions: Unions,
     /// As written, for the tables of bodies and for those of obstacles.
     pub body_counts: Vec<u64>,
     pub obstacle_counts: Vec<u64>,
@@ -36,22 +43,18 @@ pub struct Symbols {
     pub contents: BTreeMap<TableId, Contents>,
     /// The tables that a rule has items `become`.
     pub joined: BTreeSet<TableId>,
-    pub rules: BTreeMap<String, usize>,
-    pub drawings: BTreeMap<String, usize>,
-    pub links: BTreeMap<String, usize>,
     /// By `[[link]]`: the dimension of how far it moves.
     pub strokes: Vec<Dimension>,
     /// By table of parts.
     pub ownerships: BTreeMap<usize, Ownership>,
     /// The names that rules set or add to.
     pub assigned: BTreeSet<String>,
-    pub scene_vars: BTreeMap<String, SceneVar>,
+    /// By place.
+    pub scene_vars: Vec<SceneVar>,
     /// The values of those, by their places.
     pub start_values: Vec<f64>,
     /// Each with its place.
     pub item_vars: BTreeMap<String, (u32, Type)>,
-    /// The text of each of `[formulas]`.
-    pub formulas: BTreeMap<String, String>,
     pub texts: Texts,
     pub gathered: RefCell<Gathered>,
 }
@@ -62,9 +65,9 @@ pub struct Contents {
     pub sheet: Option<Arc<Sheet>>,
 }
 
-#[derive(Clone, Copy)]
 pub struct SceneVar {
-    pub var: u32,
+    /// As it is called in messages.
+    pub name: String,
     pub kind: Type,
     /// Whether a rule sets it.
     pub is_assigned: bool,
@@ -107,25 +110,55 @@ impl Symbols {
             strokes: Vec::new(),
             gravity: Vec2::ZERO,
             second: 1.0,
-            tables: BTreeMap::new(),
+            parts: UsedParts::new(seed),
+            names: Namespaces::default(),
+            table_names: BTreeMap::new(),
+            unions: Unions::default(),
             body_counts: Vec::new(),
             obstacle_counts: Vec::new(),
             all_bodies: 0,
             contents: BTreeMap::new(),
             joined: BTreeSet::new(),
-            rules: BTreeMap::new(),
-            drawings: BTreeMap::new(),
-            links: BTreeMap::new(),
             ownerships: BTreeMap::new(),
             assigned: BTreeSet::new(),
             view: None,
-            scene_vars: BTreeMap::new(),
+            scene_vars: Vec::new(),
             start_values: Vec::new(),
             item_vars: BTreeMap::new(),
-            formulas: BTreeMap::new(),
             texts: Texts::default(),
             gathered: RefCell::default(),
         }
+    }
+
+    pub fn seen_from(&self, place: Span) -> Seen<'_> {
+        self.names.seen_from(&self.parts, place)
+    }
+
+    /// The copy of a part that `place` is in; or else the scene.
+    pub fn part_at(&self, place: Span) -> &UsedPart {
+        &self.parts.all[self.parts.at(place)]
+    }
+
+    pub fn frame_at(&self, place: Span) -> PartFrame {
+        match self.parts.at(place) {
+            0 => PartFrame {
+                origin: self.units.origin,
+                centre: self.canvas / 2.0,
+                size: self.canvas,
+                angle: 0.0,
+            },
+            part => self.parts.all[part].frame,
+        }
+    }
+
+    pub fn conversion_at(&self, place: Span, dimension: Dimension) -> Conversion {
+        self.units
+            .conversion_from(self.frame_at(place).origin, dimension)
+    }
+
+    /// Whether it may have items that another table made.
+    pub fn is_mixed(&self, table: TableId) -> bool {
+        self.joined.contains(&table) || self.unions.is_union(table)
     }
 
     pub fn count(&self, table: TableId) -> u64 {

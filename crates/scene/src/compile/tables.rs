@@ -1,5 +1,6 @@
 //! Tables as formulas name them, and the formulas over them.
 
+use super::paths::path_of;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -13,7 +14,12 @@ impl Resolver<'_> {
     /// One whose members are read.
     pub fn group(&self, syntax: &Syntax) -> Result<Group, FormulaError> {
         let place = &syntax.place;
+        let path = path_of(syntax).filter(|path| path.contains('.'));
         let (name, group) = match &syntax.kind {
+            _ if path.is_some() => {
+                let name = path.as_deref().unwrap_or_default();
+                (name, self.group_named(name, place)?)
+            }
             SyntaxKind::Name("bodies") => ("bodies", None),
             SyntaxKind::Name(name) | SyntaxKind::Text(name) => {
                 (*name, self.group_named(name, place)?)
@@ -42,19 +48,19 @@ impl Resolver<'_> {
     }
 
     pub fn group_named(&self, name: &str, place: &Range<usize>) -> Result<Group, FormulaError> {
-        let tables = &self.scope.symbols.tables;
+        let tables = self.seen().tables;
         match tables.get(name) {
             Some(&table) => Ok(Some(table)),
             None if name == "bodies" => Ok(None),
             None => {
                 let hint = match tables
-                    .keys()
+                    .names()
                     .find(|known| known.split(['-', ' ']).next() == Some(name))
                 {
                     Some(known) => format!(
                         "a name that is not one word is written `table('{known}')`, or `count['{known}']`"
                     ),
-                    None => suggest(name, tables.keys().map(String::as_str).chain(["bodies"])),
+                    None => suggest(name, tables.names().chain(["bodies"])),
                 };
                 Err(FormulaError::new(
                     place,

@@ -248,10 +248,10 @@ impl Resolver<'_> {
     fn plain_placeholder(&mut self, inner: &str) -> Option<TextPart> {
         let symbols = self.scope.symbols;
         let (word, group) = match inner.split_once('.') {
-            Some((word, name)) => (word, Some(*symbols.tables.get(name)?)),
+            Some((word, name)) => (word, Some(*self.seen().tables.get(name)?)),
             None => (inner, None),
         };
-        if symbols.scene_vars.contains_key(word) || symbols.item_vars.contains_key(word) {
+        if self.seen().vars.has(word) || symbols.item_vars.contains_key(word) {
             return None;
         }
         let mut format = Format::default();

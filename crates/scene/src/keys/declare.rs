@@ -1,7 +1,7 @@
 //! The first pass over a scene: its names, vars, data and counts, which any formula may read.
 
 use super::units;
-use std::collections::BTreeSet;
+use carom_base::span::Span;
 
 use carom_base::random::Seed;
 use carom_model::{Bounds, Dimension, Ownership, TableId};
@@ -58,13 +58,9 @@ pub fn has_keyword(table: &Node, key: &str, word: &str) -> bool {
     text_of(table, key).is_some_and(|written| written.trim().eq_ignore_ascii_case(word))
 }
 
-/// `mass_scale` is the engine's mass for one of the scene's units.
-pub fn declare(
-    root: &Node,
-    mass_scale: f64,
-    assets: &mut Assets,
-    problems: &mut Problems,
-) -> Symbols {
+/// Declares the scene's own names and vars, which its `[[use]]` tables can read. `mass_scale` is the engine's mass for one
+/// of the scene's units.
+pub fn declare_own(root: &Node, mass_scale: f64, problems: &mut Problems) -> Symbols {
     let seed = root
         .get_ref()
         .get("seed")
@@ -72,31 +68,95 @@ pub fn declare(
     let mut symbols = Symbols::new(Seed::new(seed.unwrap_or(0)));
     symbols.units.mass = mass_scale;
     symbols.units.uses_radians = units::uses_radians(root);
+    // With parts the tables are numbered anew, and their problems are reported then.
+    match repeated(root, "use") {
+        [] => declare_names(root, &mut symbols, problems),
+        _ => declare_names(root, &mut symbols, &mut Problems::default()),
+    }
+    vars::declare_scene_vars(root, &mut symbols, problems);
+    symbols.view = Some(read_view(root, &symbols).unwrap_or(symbols.canvas));
+    symbols
+}
+
+/// The tables of obstacles, and then those of bodies.
+pub fn item_tables<'a, 'text>(root: &'a Node<'text>) -> Vec<(TableId, &'a Node<'text>)> {
     let bodies = BODY_KINDS.iter().flat_map(|kind| repeated(root, kind));
     let mut tables: Vec<(TableId, &Node)> = (0..)
         .map(TableId::Obstacles)
         .zip(repeated(root, "obstacle"))
         .collect();
     tables.extend((0..).map(TableId::Bodies).zip(bodies));
-    for &(table, node) in &tables {
+    tables
+}
+
+/// Those of tables, links, rules and drawings. It forgets any that it has declared before.
+pub fn declare_names(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
+    let names = &mut symbols.names;
+    (names.tables, names.links, names.rules, names.drawings) = Default::default();
+    symbols.table_names.clear();
+    let mut shared = Vec::new();
+    for (table, node) in item_tables(root) {
         if let Some(name) = node.get_ref().get("name")
             && let Some(text) = name.get_ref().as_str()
-            && check_table_name(text, name.span(), &symbols, problems).is_some()
+            && check_table_name(text, name.span(), symbols, problems).is_some()
         {
-            symbols.tables.insert(text.to_owned(), table);
+            symbols
+                .names
+                .tables
+                .declare(&symbols.parts, name.span(), text, table);
+            symbols.table_names.insert(
+                table,
+                format!("{}{text}", symbols.part_at(name.span()).prefix),
+            );
+            let outer = symbols
+                .parts
+                .outer_names(symbols.parts.at(name.span()), text);
+            let is_union = symbols
+                .seen_from(name.span())
+                .uses
+                .has_own(text.split('.').next().unwrap_or_default());
+            shared.extend(
+                outer
+                    .into_iter()
+                    .filter(|_| !is_union)
+                    .filter_map(|outer| Some((outer.shared_at?, outer.path, table))),
+            );
         }
     }
-    declare_links(root, &mut symbols, problems);
-    let assigned = declare_rules(root, &mut symbols, problems);
-    vars::declare_scene_vars(root, &assigned, &mut symbols, problems);
-    symbols.assigned = assigned;
-    symbols.view = Some(read_view(root, &symbols).unwrap_or(symbols.canvas));
-    declare_drawings(root, &mut symbols, problems);
+    for (place, path, table) in shared {
+        if let Some(&union) = symbols.seen_from(place).tables.get(&path) {
+            symbols.unions.add(union, table);
+        }
+    }
+    declare_links(root, symbols, problems);
+    declare_rules(root, symbols, problems);
+    declare_drawings(root, symbols, problems);
+}
+
+/// Declares what rules change, and the data, the counts and the vars of tables. `root` has the tables of its parts by now.
+pub fn declare_contents(
+    root: &Node,
+    symbols: &mut Symbols,
+    assets: &mut Assets,
+    problems: &mut Problems,
+) {
+    let tables = item_tables(root);
+    for rule in repeated(root, "rule") {
+        for settings in ["set", "add"]
+            .into_iter()
+            .filter_map(|key| rule.get_ref().get(key))
+        {
+            note_assigned(settings, "", symbols);
+        }
+        let joined = text_of(rule, "become")
+            .and_then(|name| symbols.seen_from(rule.span()).tables.get(name).copied());
+        symbols.joined.extend(joined);
+    }
     for &(table, node) in &tables {
-        let rows = read_data(table, node, &mut symbols, assets, problems);
+        let rows = read_data(table, node, symbols, assets, problems);
         // The problems of a split text are reported with the table's other keys.
-        let letters = shapes::split_letters(node, &symbols, assets, &mut Problems::default());
-        let count = read_count(root, table, rows, &symbols, problems);
+        let letters = shapes::split_letters(node, symbols, assets, &mut Problems::default());
+        let count = read_count(root, table, rows, symbols, problems);
         let count = count
             .or(letters.map(|letters| letters.len() as u64))
             .or(rows)
@@ -107,31 +167,29 @@ pub fn declare(
             symbols.obstacle_counts.push(count)
         }
     }
-    declare_parts(root, &mut symbols, problems);
+    declare_parts(root, symbols, problems);
     let counts = symbols.body_counts.iter().enumerate();
     symbols.all_bodies = counts
         .filter(|(table, _)| !symbols.ownerships.contains_key(table))
         .map(|(_, count)| count)
         .sum();
-    vars::declare_item_vars(&tables, &mut symbols, problems);
-    symbols
+    vars::declare_item_vars(&tables, symbols, problems);
 }
 
-/// Returns the names that rules set or add to.
-fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) -> BTreeSet<String> {
-    let mut assigned = BTreeSet::new();
+/// TOML reads `set.finish.winner` as a table in a table, and `above` is then `finish.`.
+fn note_assigned(settings: &Node, above: &str, symbols: &mut Symbols) {
+    for (key, value) in settings.get_ref().as_table().into_iter().flatten() {
+        let name = format!("{above}{}", key.get_ref());
+        if let Some(&var) = symbols.seen_from(key.span()).vars.get(&name) {
+            symbols.scene_vars[var as usize].is_assigned = true;
+        }
+        note_assigned(value, &format!("{name}."), symbols);
+        symbols.assigned.insert(name);
+    }
+}
+
+fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
     for (index, rule) in repeated(root, "rule").iter().enumerate() {
-        let settings = ["set", "add"]
-            .into_iter()
-            .filter_map(|key| rule.get_ref().get(key)?.get_ref().as_table());
-        assigned.extend(
-            settings
-                .flatten()
-                .map(|(name, _)| name.get_ref().to_string()),
-        );
-        symbols
-            .joined
-            .extend(text_of(rule, "become").and_then(|name| symbols.tables.get(name)));
         let Some((name, node)) = text_of(rule, "name").zip(rule.get_ref().get("name")) else {
             continue;
         };
@@ -147,7 +205,11 @@ fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) ->
                 "`name` is empty",
                 "write a name, or remove the key",
             );
-        } else if symbols.rules.insert(name.to_owned(), index).is_some() {
+        } else if !symbols
+            .names
+            .rules
+            .declare(&symbols.parts, node.span(), name, index)
+        {
             problems.reject(
                 node.span(),
                 format!("two rules are named `{name}`"),
@@ -155,7 +217,6 @@ fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) ->
             );
         }
     }
-    assigned
 }
 
 /// The number of rows, if the table has `data` that can be read.
@@ -232,10 +293,14 @@ pub fn table_scope<'a>(
         Some((kind, index.parse().ok()?))
             .filter(|_| BODY_KINDS.contains(&kind) || kind == "obstacle")
     });
+    let part = symbols.part_at(table_node(root, table).map_or(Span::NONE, Node::span));
     let seed = match (place, written("stream").or(written("name"))) {
-        (Some((kind, index)), _) => symbols.seed.named(kind).nth(index),
-        (None, Some(name)) => symbols.seed.named("name").named(name),
-        (None, None) => symbols.seed.named(kind).nth(index as u64),
+        (Some((kind, index)), _) => part.seed.named(kind).nth(index),
+        (None, Some(name)) => part.seed.named("name").named(name),
+        (None, None) => part
+            .seed
+            .named(kind)
+            .nth((index - part.firsts.get(kind).unwrap_or(&0)) as u64),
     };
     (
         heading,
@@ -246,6 +311,7 @@ pub fn table_scope<'a>(
             rule: None,
             is_over_table: false,
             drawn: None,
+            row: None,
         },
     )
 }
@@ -287,7 +353,10 @@ fn read_view(root: &Node, symbols: &Symbols) -> Option<carom_base::geom::Vec2> {
 fn declare_drawings(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
     for (index, drawing) in repeated(root, "draw").iter().enumerate() {
         if let Some((name, node)) = text_of(drawing, "name").zip(drawing.get_ref().get("name"))
-            && symbols.drawings.insert(name.to_owned(), index).is_some()
+            && !symbols
+                .names
+                .drawings
+                .declare(&symbols.parts, node.span(), name, index)
         {
             problems.reject(
                 node.span(),
@@ -308,14 +377,18 @@ pub fn stroke(link: &Node, _: Dimension) -> Dimension {
 }
 
 fn declare_links(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
+    symbols.strokes.clear();
     for (index, link) in repeated(root, "link").iter().enumerate() {
         symbols.strokes.push(stroke(link, Dimension::NONE));
         let Some((name, node)) = text_of(link, "name").zip(link.get_ref().get("name")) else {
             continue;
         };
         if is_built_in(name)
-            || symbols.tables.contains_key(name)
-            || symbols.links.insert(name.to_owned(), index).is_some()
+            || symbols.seen_from(node.span()).tables.has(name)
+            || !symbols
+                .names
+                .links
+                .declare(&symbols.parts, node.span(), name, index)
         {
             problems.reject(
                 node.span(),

@@ -1,7 +1,7 @@
 //! Keys that several tables share, and what is known while the tables are read.
 
 mod context;
-mod declare;
+pub mod declare;
 pub mod fonts;
 pub mod images;
 pub mod layout;
@@ -13,14 +13,15 @@ pub mod paint;
 pub mod shapes;
 mod solver;
 pub mod text;
+pub mod turning;
 pub mod units;
 pub mod vars;
 mod world;
 
 pub use context::{Context, SceneParts};
 pub use declare::{
-    BODY_KINDS, body_place, declare, has_keyword, read_table, repeated, stroke, table_node,
-    table_scope, text_of,
+    BODY_KINDS, body_place, has_keyword, read_table, repeated, stroke, table_node, table_scope,
+    text_of,
 };
 pub use fonts::FontNames;
 pub use images::{ImageKeys, ImageValue};

@@ -25,7 +25,15 @@ pub fn check_table_name(
             PARTNER_WORDS.join(", ")
         );
         problems.error(span, format!("a table cannot be named \"{name}\""), hint)
-    } else if symbols.tables.contains_key(name) {
+    } else if symbols.seen_from(span).vars.has_own(name) {
+        problems.error(
+            span,
+            format!("a table cannot be named `{name}`: a var has that name"),
+            "rename one of them",
+        )
+    } else if symbols.seen_from(span).tables.has_own(name)
+        || symbols.seen_from(span).uses.has_own(name)
+    {
         problems.error(
             span,
             format!("two tables are named `{name}`"),
@@ -44,13 +52,13 @@ pub fn lookup(
     symbols: &Symbols,
     problems: &mut Problems,
 ) -> Option<TableId> {
-    if let Some(&table) = symbols.tables.get(name) {
+    if let Some(&table) = symbols.seen_from(span).tables.get(name) {
         return Some(table);
     }
     let known = symbols
+        .seen_from(span)
         .tables
-        .keys()
-        .map(String::as_str)
+        .names()
         .chain(words.iter().copied());
     let hint = match name {
         "ball" | "block" if words.is_empty() => {
@@ -71,11 +79,13 @@ pub fn table_or_item(
     problems: &mut Problems,
 ) -> Option<(TableId, Option<u32>)> {
     let symbols = scope.symbols;
-    let indexed = text
-        .trim_end()
-        .strip_suffix(']')
-        .and_then(|rest| rest.split_once('['));
-    let Some((name, index)) = indexed.filter(|_| !symbols.tables.contains_key(text)) else {
+    let indexed = text.trim_end().strip_suffix(']').and_then(split_index);
+    let lookup =
+        |name: &str, span: Span, words: &[&str], symbols: &Symbols, problems: &mut Problems| {
+            let table = lookup(name, span, words, symbols, problems)?;
+            (key == "target" || is_single(table, span, symbols, problems)).then_some(table)
+        };
+    let Some((name, index)) = indexed.filter(|_| !symbols.seen_from(span).tables.has(text)) else {
         return Some((lookup(text, span, words, symbols, problems)?, None));
     };
     let table = lookup(name.trim(), span, &[], symbols, problems)?;
@@ -108,6 +118,36 @@ pub fn table(
     problems: &mut Problems,
 ) -> Option<TableId> {
     lookup(key.as_ref()?, key.span, &[], symbols, problems)
+        .filter(|&table| is_single(table, key.span, symbols, problems))
+}
+
+/// For a key that cannot take a table in all the copies of a part.
+pub fn is_single(table: TableId, span: Span, symbols: &Symbols, problems: &mut Problems) -> bool {
+    let first = symbols
+        .unions
+        .is_union(table)
+        .then(|| symbols.unions.members(table)[0]);
+    if let Some(first) = first {
+        let hint = format!(
+            "name that of one copy, as in `{}`, or write this in the part",
+            symbols.table_names[&first]
+        );
+        problems.reject(
+            span,
+            "this key takes one table, and not one in each copy of a part",
+            hint,
+        );
+    }
+    first.is_none()
+}
+
+/// `teams[1].balls[0` is split at its last bracket, and `beads[rows[1]` at its first.
+pub fn split_index(text: &str) -> Option<(&str, &str)> {
+    let is_open = |&(place, _): &(usize, &str)| {
+        text[place + 1..].matches('[').count() == text[place..].matches(']').count()
+    };
+    let (place, _) = text.rmatch_indices('[').find(is_open)?;
+    Some((&text[..place], &text[place + 1..]))
 }
 
 /// The table of bodies that a key names.
@@ -116,7 +156,16 @@ pub fn body_table(
     symbols: &Symbols,
     problems: &mut Problems,
 ) -> Option<usize> {
-    match table(key, symbols, problems)? {
+    bodies_of(table(key, symbols, problems)?, key, problems)
+}
+
+/// Its number, if the table that `key` names is one of bodies.
+pub fn bodies_of(
+    table: TableId,
+    key: &Key<Option<String>>,
+    problems: &mut Problems,
+) -> Option<usize> {
+    match table {
         TableId::Bodies(table) => Some(table),
         TableId::Obstacles(_) => problems.error(
             key.span,
@@ -129,7 +178,7 @@ pub fn body_table(
 /// The table that a `for` names, or all bodies.
 pub fn group(node: &Node, symbols: &Symbols, problems: &mut Problems) -> Option<Group> {
     match node.get_ref().as_str()? {
-        "bodies" if !symbols.tables.contains_key("bodies") => Some(None),
+        "bodies" if !symbols.seen_from(node.span()).tables.has("bodies") => Some(None),
         name => lookup(name, node.span(), &["bodies"], symbols, problems).map(Some),
     }
 }

@@ -1,6 +1,6 @@
 //! `[units]`.
 
-use carom_base::geom::vec2;
+use carom_base::geom::{Vec2, vec2};
 use carom_model::{Bounds, Scene, Units};
 use serde_json::{Value as Json, json};
 
@@ -71,14 +71,13 @@ pub fn uses_radians(root: &Node) -> bool {
 
 /// Reads `[units]`, once the size of the canvas is known. Its problems are reported later, by [`check`] and with the
 /// scene's other keys.
-pub fn read(node: &Node, symbols: &Symbols) -> Option<Units> {
+pub fn read(node: &Node, canvas: Vec2, symbols: &Symbols) -> Option<Units> {
     let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
     let slot = Slot {
         scope: Some(&scope),
         ..Slot::new("units")
     };
     let keys = UnitsKeys::read(node, slot, &mut Problems::default())?;
-    let canvas = symbols.canvas;
     let pixels = canvas.x / keys.width.unwrap_or(canvas.x);
     Some(Units {
         are_written: true,

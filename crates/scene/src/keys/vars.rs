@@ -1,10 +1,11 @@
 //! `[vars]`, `[formulas]`, and the `vars` of a table.
 
 use super::units;
-use std::collections::{BTreeMap, BTreeSet};
+use carom_base::color::Rgba;
+use std::collections::BTreeMap;
 
 use carom_base::formula::{Type, is_word, parse, truth};
-use carom_base::geom::vec2;
+use carom_base::geom::{Vec2, vec2};
 use carom_base::random::ItemSeed;
 use carom_model::{Bounds, Evaluator, Formula, ItemVar, Property, Subject, TableId, Vary};
 
@@ -12,7 +13,9 @@ use super::order::in_order;
 use crate::compile::{
     Among, MAX_ITEM_VARS, SceneVar, Scope, StartWorld, Symbols, When, is_built_in,
 };
+use crate::syntax::Toml;
 use crate::syntax::number;
+use crate::syntax::overrides::plain_text;
 use crate::syntax::{Node, Problems, Slot, Value, each_of, read_formula, vary_of};
 use carom_base::span::Span;
 
@@ -57,13 +60,17 @@ fn entries_of<'n, 'text>(
     entries
 }
 
-fn check_name(
+pub fn check_name(
     what: &str,
+    is_of_items: bool,
     name: &str,
     span: Span,
     symbols: &Symbols,
     problems: &mut Problems,
 ) -> Option<()> {
+    let seen = symbols.seen_from(span);
+    // What a part declares for all its items hides the same name round it.
+    let is_taken = |has: bool, has_own: bool| has_own || (has && is_of_items);
     let (cause, hint) = if !is_word(name) {
         (
             "it is not one word",
@@ -71,11 +78,11 @@ fn check_name(
         )
     } else if is_built_in(name) {
         ("that name is built in", "choose another")
-    } else if symbols.tables.contains_key(name) {
+    } else if is_taken(seen.tables.has(name), seen.tables.has_own(name)) {
         ("a table has that name", "rename one of them")
-    } else if symbols.scene_vars.contains_key(name) {
+    } else if is_taken(seen.vars.has(name), seen.vars.has_own(name)) {
         ("the scene has a var of that name", "rename one of them")
-    } else if symbols.formulas.contains_key(name) {
+    } else if is_taken(seen.formulas.has(name), seen.formulas.has_own(name)) {
         ("a formula has that name", "rename one of them")
     } else {
         return Some(());
@@ -155,38 +162,39 @@ fn names_in<'n>(node: &'n Node) -> Vec<(&'n str, &'n Node<'n>)> {
 const UNITS: &str = "[units]";
 
 /// Works out the scene's vars, the size of the canvas and the units, since each may read the others.
-pub fn declare_scene_vars(
-    root: &Node,
-    assigned: &BTreeSet<String>,
-    symbols: &mut Symbols,
-    problems: &mut Problems,
-) {
+pub fn declare_scene_vars(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
     let mut nodes = BTreeMap::new();
     for (name, span, node) in entries(root) {
-        if check_name("var", name, span, symbols, problems).is_some() {
+        if check_name("var", false, name, span, symbols, problems).is_some() {
             nodes.insert(name, node);
         }
     }
-    for (&name, var) in nodes.keys().zip(0..) {
-        symbols.scene_vars.insert(
-            name.to_owned(),
-            SceneVar {
-                var,
-                kind: Type::Number,
-                is_assigned: assigned.contains(name),
-            },
-        );
+    for &name in nodes.keys() {
+        let var = symbols.scene_vars.len() as u32;
+        symbols
+            .names
+            .vars
+            .declare(&symbols.parts, root.span(), name, var);
+        let name = format!("{}{name}", symbols.part_at(root.span()).prefix);
+        symbols.scene_vars.push(SceneVar {
+            name,
+            kind: Type::Number,
+            is_assigned: false,
+        });
+        symbols.start_values.push(1.0);
     }
-    symbols.start_values = vec![1.0; nodes.len()];
     for (name, span, node) in entries_of(root, "formulas") {
-        if let Some(text) = check_name("formula", name, span, symbols, problems)
+        if let Some(text) = check_name("formula", false, name, span, symbols, problems)
             .and_then(|()| formula_text(name, node, problems))
         {
-            symbols.formulas.insert(name.to_owned(), text);
+            symbols
+                .names
+                .formulas
+                .declare(&symbols.parts, span, name, text);
             nodes.insert(name, node);
         }
     }
-    symbols.canvas = vec2(600.0, 400.0);
+    *canvas_at(root.span(), symbols) = vec2(600.0, 400.0);
     for side in ["width", "height"] {
         nodes.extend(
             root.get_ref()
@@ -218,10 +226,10 @@ pub fn declare_scene_vars(
         }
     };
     for name in order {
-        if symbols.formulas.contains_key(name) {
+        if symbols.seen_from(root.span()).formulas.has_own(name) {
             continue;
         }
-        work_out_scene_var(name, nodes[name], symbols, problems);
+        work_out_scene_var(name, nodes[name], root.span(), symbols, problems);
     }
 }
 
@@ -251,17 +259,37 @@ pub fn report_cycle(span: Span, text: &str, names: &[&str], problems: &mut Probl
     problems.mistake::<()>(span, text, mistake);
 }
 
+fn canvas_at(place: Span, symbols: &mut Symbols) -> &mut Vec2 {
+    match symbols.parts.at(place) {
+        0 => &mut symbols.canvas,
+        part => &mut symbols.parts.all[part].frame.size,
+    }
+}
+
+/// `place` is in the scene or the part that has it.
 fn work_out_scene_var(
     name: &str,
     node: &Node,
+    place: Span,
     symbols: &mut Symbols,
     problems: &mut Problems,
 ) -> Option<()> {
     if name == UNITS {
-        symbols.units = units::read(node, symbols)?;
+        let units = units::read(node, symbols.frame_at(place).size, symbols)?;
+        match symbols.parts.at(place) {
+            0 => symbols.units = units,
+            part => {
+                let (frame, scale) = (
+                    &mut symbols.parts.all[part].frame,
+                    symbols.units.pixels / units.pixels,
+                );
+                (frame.size, frame.origin) = (frame.size * scale, units.origin * scale);
+            }
+        }
         return Some(());
     }
-    let scope = Scope::of_scene(symbols, symbols.seed.named("scene"));
+    let seed = symbols.part_at(place).seed;
+    let scope = Scope::of_scene(symbols, seed.named("scene"));
     if let "width" | "height" = name {
         // Its problems are reported with the rest of `[canvas]`.
         let slot = Slot {
@@ -271,34 +299,70 @@ fn work_out_scene_var(
             ..Slot::new(name)
         };
         let length = f64::read(node, slot, &mut Problems::default())?;
+        let canvas = canvas_at(place, symbols);
         *(if name == "width" {
-            &mut symbols.canvas.x
+            &mut canvas.x
         } else {
-            &mut symbols.canvas.y
+            &mut canvas.y
         }) = length;
         return Some(());
     }
-    let (value, kind) = read_value(node, name, &scope, 1, When::Load, problems)?;
+    let (value, kind) = work_out(
+        node,
+        name,
+        &scope,
+        ItemSeed::new(seed.named("vars"), 0),
+        problems,
+    )?;
+    let var = *symbols.seen_from(place).vars.get(name)? as usize;
+    symbols.scene_vars[var].kind = kind;
+    symbols.start_values[var] = value;
+    Some(())
+}
 
-    let mut fault = None;
-    for formula in value.formulas() {
-        fault = fault.or(symbols.work_out(formula).err());
-    }
-    if let Some(fault) = fault {
+/// The value of a var that is worked out on loading.
+pub fn work_out(
+    node: &Node,
+    name: &str,
+    scope: &Scope,
+    item: ItemSeed,
+    problems: &mut Problems,
+) -> Option<(f64, Type)> {
+    let (value, kind) = read_value(node, name, scope, 1, When::Load, problems)?;
+    Some((
+        work_out_vary(&value, name, item, scope.symbols, problems)?,
+        kind,
+    ))
+}
+
+/// For a value that reads no item.
+pub fn work_out_vary(
+    value: &Vary,
+    key: &str,
+    item: ItemSeed,
+    symbols: &Symbols,
+    problems: &mut Problems,
+) -> Option<f64> {
+    if let Some(fault) = value
+        .formulas()
+        .into_iter()
+        .find_map(|formula| symbols.work_out(formula).err())
+    {
         return problems.fault(&fault, "");
     }
     let work_out = |formula: &Formula| {
         Evaluator::new(&StartWorld::new(symbols)).value(formula, Subject::default())
     };
-    let value = value.for_item(
-        ItemSeed::new(symbols.seed.named("vars"), 0),
-        name,
-        &work_out,
-    );
-    let var = symbols.scene_vars.get_mut(name)?;
-    var.kind = kind;
-    symbols.start_values[var.var as usize] = value;
-    Some(())
+    Some(value.for_item(item, key, &work_out))
+}
+
+/// What gives a var a value that has been worked out. A colour is given as the text that names it.
+pub fn literal<'t>((value, kind): (f64, Type), symbols: &Symbols, span: Span) -> Node<'t> {
+    match kind {
+        Type::Text => plain_text(&format!("'{}'", symbols.texts.get(value).text), span),
+        Type::Color => plain_text(&Rgba::from_number(value).to_string(), span),
+        Type::Number | Type::Item => Node::new(span, Toml::String(format!("{value:e}").into())),
+    }
 }
 
 /// Gives each name of a var of items its place and its type.
@@ -310,7 +374,7 @@ pub fn declare_item_vars(
     let mut firsts = Vec::new();
     for &(table, node) in tables {
         for (name, span, value) in entries(node) {
-            if check_name("var", name, span, symbols, problems).is_none() {
+            if check_name("var", true, name, span, symbols, problems).is_none() {
                 continue;
             }
             if !symbols.item_vars.contains_key(name) {

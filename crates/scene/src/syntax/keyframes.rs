@@ -144,7 +144,7 @@ fn keyframes_schema(value: Json) -> Json {
 fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<(Term, Dimension)> {
     let clock = read_optional(node, "clock", "start".to_owned(), problems)?;
     let span = node.get_ref().get("clock").unwrap_or(node).span();
-    if let Some(&rule) = scope.symbols.rules.get(&clock) {
+    if let Some(&rule) = scope.symbols.seen_from(span).rules.get(&clock) {
         return Some((
             Quantity::scene(SceneValue::ClipSince(rule)),
             Dimension::NONE,
@@ -167,7 +167,7 @@ fn read_clock(node: &Node, scope: &Scope, problems: &mut Problems) -> Option<(Te
         _ => {
             let known = ["start", "clip", "birth", "hit"]
                 .into_iter()
-                .chain(scope.symbols.rules.keys().map(String::as_str));
+                .chain(scope.symbols.seen_from(span).rules.names());
             let hint = problems.suggest(&clock, known);
             problems.error(
                 span,

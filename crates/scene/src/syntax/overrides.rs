@@ -165,7 +165,7 @@ pub fn entry<'n, 'a>(
 }
 
 /// Whether the value of a var is text, by how it is written.
-fn gives_text(value: &Node) -> bool {
+pub fn gives_text(value: &Node) -> bool {
     fn is_text(syntax: &Syntax) -> bool {
         match &syntax.kind {
             SyntaxKind::Call("if" | "pick", choices) => choices.iter().any(is_text),

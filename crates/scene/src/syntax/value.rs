@@ -73,9 +73,9 @@ impl<'a> Slot<'a> {
         }
     }
 
-    pub fn conversion(self) -> Conversion {
+    pub fn conversion(self, place: Span) -> Conversion {
         self.scope.map_or(Conversion::NONE, |scope| {
-            scope.symbols.units.conversion(self.dimension)
+            scope.symbols.conversion_at(place, self.dimension)
         })
     }
 
@@ -93,7 +93,7 @@ impl<'a> Slot<'a> {
             part: self.part,
             place,
             bounds: self.limits(),
-            conversion: self.conversion(),
+            conversion: self.conversion(place),
             when,
         }
     }
@@ -177,7 +177,7 @@ impl Value for f64 {
         }
         let written =
             number(node.get_ref()).or_else(|| slot.mismatch(node, "a number", problems))?;
-        let (conversion, limits) = (slot.conversion(), slot.limits());
+        let (conversion, limits) = (slot.conversion(node.span()), slot.limits());
         let value = conversion.raised(conversion.to_engine(written), limits);
         if limits.holds(value) {
             return Some(value);

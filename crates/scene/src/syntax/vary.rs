@@ -111,7 +111,7 @@ fn read_range(
     let min = f64::read(min, slot, problems);
     let max = f64::read(max, slot, problems);
     // Where y or an angle is turned over, the engine's values run the other way.
-    let sense = slot.conversion().factor.signum();
+    let sense = slot.conversion(Span::NONE).factor.signum();
     let step = match step {
         Some(node) => match sense * f64::read(node, difference_slot("step", slot), problems)? {
             step if step > 0.0 => Some(step),
@@ -152,10 +152,11 @@ fn read_series(
     slot: Slot,
     problems: &mut Problems,
 ) -> Option<Vary> {
+    let conversion = slot.conversion(from.span());
     let from = f64::read(from, slot, problems);
     let by = f64::read(by, difference_slot("by", slot), problems)?;
     let from = from?;
-    let (conversion, limits) = (slot.conversion(), slot.limits());
+    let limits = slot.limits();
     let Bounds { min, max, .. } = limits;
     let last_index = slot.count.saturating_sub(1);
     let last = from + by * last_index as f64;

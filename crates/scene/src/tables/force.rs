@@ -3,7 +3,9 @@
 use carom_base::formula::Type;
 use carom_model::{Attraction, Bounds, Dimension, Force, Formula, Group, PairForce, TableId};
 
+use crate::compile::PairKind;
 use crate::compile::{Among, RuleItems, Scope, When};
+use crate::keys::turning;
 use crate::keys::{Context, names};
 use crate::syntax::{Node, Problems, Slot, Unchecked, Value, read_formula, table};
 
@@ -101,7 +103,13 @@ pub fn read(node: &Node, index: usize, context: &mut Context) -> Option<Force> {
     context.needs.accelerates = true;
     Some(Force {
         group,
-        field: field.map(|pair| pair.map(|component| component.0)),
+        field: field.map(|pair| {
+            turning::formulas(
+                pair.map(|component| component.0),
+                PairKind::Vector,
+                context.symbols.frame_at(node.span()),
+            )
+        }),
         attraction: strength.map(|strength| Attraction {
             strength,
             toward,
@@ -125,5 +133,5 @@ fn read_group(node: &Node, key: &str, context: &mut Context) -> Group {
             .problems
             .error(name.span(), format!("`{key}` cannot be an obstacle"), hint);
     }
-    Some(table)
+    names::is_single(table, name.span(), context.symbols, context.problems).then_some(table)
 }

@@ -9,6 +9,7 @@ pub mod draw;
 pub mod force;
 pub mod link;
 pub mod obstacle;
+pub mod part;
 mod root;
 pub mod rule;
 pub mod speeds;

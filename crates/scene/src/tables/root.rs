@@ -1,5 +1,6 @@
 //! The keys at the top of a scene file.
 
+use super::part::UseKeys;
 use carom_model::Bounds;
 
 use super::audio::AudioKeys;
@@ -64,6 +65,8 @@ table! {
         force: Repeated<ForceKeys>, = [];
         /// What happens at a hit, an exit, a time, a birth, a removal or a condition.
         rule: Repeated<RuleKeys>, = [];
+        /// Other scenes, as parts of this one.
+        r#use: Repeated<UseKeys>, = [];
         /// Captions and counters.
         text: Repeated<TextKeys>, = [], as Looks;
         /// Shapes that nothing can hit.
@@ -97,6 +100,7 @@ pub fn schema() -> Json {
     tables["obstacle"]["items"]["anyOf"] = json!([{ "required": ["shape"] }, { "required": ["count"], "properties": { "count": { "const": 0 } } }]);
     tables["units"]["required"] = json!(["width"]);
     tables["text"]["items"]["anyOf"] = json!([{ "required": ["text"] }, { "required": ["math"] }]);
+    tables["use"]["items"]["required"] = json!(["file"]);
     tables["draw"]["items"]["required"] = json!(["shape"]);
     tables["audio"]["items"]["required"] = json!(["file"]);
     tables["chart"]["items"]["required"] = json!(["values"]);

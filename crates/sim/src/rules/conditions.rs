@@ -147,7 +147,7 @@ impl Condition {
                     .iter()
                     .filter_map(|&change| self.concerned(change))
                     .collect();
-                items.retain(|&item| state.is_present(item) && state.table_of(item) == table);
+                items.retain(|&item| state.is_present(item) && state.is_member(item, table));
                 items.sort_unstable();
                 items.dedup();
                 items

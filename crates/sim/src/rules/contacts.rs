@@ -35,7 +35,9 @@ impl Rules {
             state.log_event(kind, contact.slot, Some(contact.other), Some(contact.speed));
         }
         if is_hit {
-            state.tallies.count_hit(first.table, first.other_table);
+            state
+                .tallies
+                .count_hit(first.table, first.other_table, &state.scene.unions);
         }
         if is_hit && passing_hit.is_none() {
             items.into_iter().for_each(|item| state.count_bounce(item));
@@ -71,8 +73,8 @@ impl Rules {
     fn find_runs(&mut self, state: &State, contact: &Contact) -> Result<()> {
         let evaluator = Evaluator::new(state);
         for (index, rule) in state.scene.rules.iter().enumerate() {
-            for party in
-                Party::both(state, contact).filter(|party| party.matches(rule, contact.kind))
+            for party in Party::both(state, contact)
+                .filter(|party| party.matches(rule, contact.kind, &state.scene.unions))
             {
                 let run = self.admit(&evaluator, index, party.trigger(contact))?;
                 self.runs.extend(run.map(|run| (index, run)));

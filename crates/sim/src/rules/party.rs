@@ -1,6 +1,6 @@
 //! Which rules a contact is for.
 
-use carom_model::{Item, Partner, Rule, TableId, Trigger, TriggerContext};
+use carom_model::{Item, Partner, Rule, TableId, Trigger, TriggerContext, Unions};
 use carom_physics::{Contact, ContactKind, ContactTarget};
 
 use crate::state::State;
@@ -37,33 +37,41 @@ impl Party {
     }
 
     /// Whether a rule's `body` and `with` suit it.
-    pub fn is_for(&self, rule: &Rule) -> bool {
-        rule.body.is_none_or(|table| table == self.table)
+    pub fn is_for(&self, rule: &Rule, unions: &Unions) -> bool {
+        rule.body
+            .is_none_or(|table| unions.is_in(self.table, table))
             && rule
                 .trigger
                 .partner()
-                .is_some_and(|partner| self.met(partner))
+                .is_some_and(|partner| self.met(partner, unions))
     }
 
-    pub fn matches(&self, rule: &Rule, kind: ContactKind) -> bool {
+    pub fn matches(&self, rule: &Rule, kind: ContactKind, unions: &Unions) -> bool {
         let is_triggered = match (&rule.trigger, kind) {
             // An exit from nothing in particular is one from the canvas.
-            (Trigger::Exit(Partner::Anything), ContactKind::Exit) => self.met(Partner::AnyWall),
+            (Trigger::Exit(Partner::Anything), ContactKind::Exit) => {
+                self.met(Partner::AnyWall, unions)
+            }
             (Trigger::Hit(partner), ContactKind::Hit)
-            | (Trigger::Exit(partner), ContactKind::Exit) => self.met(*partner),
+            | (Trigger::Exit(partner), ContactKind::Exit) => self.met(*partner, unions),
             _ => false,
         };
-        is_triggered && rule.body.is_none_or(|table| table == self.table)
+        is_triggered
+            && rule
+                .body
+                .is_none_or(|table| unions.is_in(self.table, table))
     }
 
-    fn met(&self, partner: Partner) -> bool {
+    fn met(&self, partner: Partner, unions: &Unions) -> bool {
         match partner {
             Partner::Anything => true,
             Partner::AnyBody => matches!(self.other, ContactTarget::Body(_)),
             Partner::AnyWall => matches!(self.other, ContactTarget::Wall(_)),
             Partner::AnyObstacle => matches!(self.other, ContactTarget::Obstacle(_)),
             Partner::Wall(side) => self.other == ContactTarget::Wall(side),
-            Partner::Table(table) => self.other_table == Some(table),
+            Partner::Table(table) => self
+                .other_table
+                .is_some_and(|other| unions.is_in(other, table)),
         }
     }
 

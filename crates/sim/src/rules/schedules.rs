@@ -60,7 +60,7 @@ impl Schedules {
                 _ => continue,
             };
             self.times.remove(id, index);
-            if rule.is_for(state.table_of(item)) {
+            if rule.is_for(state.table_of(item), &state.scene.unions) {
                 let times = work_out(schedule, birth, state, item)?;
                 self.plan(state, index, id, times);
             }

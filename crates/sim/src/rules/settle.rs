@@ -158,7 +158,7 @@ impl Rules {
                 (&rule.trigger, change),
                 (Trigger::Birth, Change::Born(_)) | (Trigger::Removal, Change::Removed(_))
             );
-            if is_triggered && rule.is_for(state.table_of(item)) {
+            if is_triggered && rule.is_for(state.table_of(item), &state.scene.unions) {
                 self.trigger(state, births, index, item, fired)?;
             }
         }
@@ -264,8 +264,10 @@ impl Rules {
         for (place, run) in turned.into_iter().enumerate() {
             let body = run.trigger.body;
             // A firing for an earlier item may have changed it again.
-            let is_member =
-                || state.is_present(body) && state.scene.rules[index].is_for(state.table_of(body));
+            let is_member = || {
+                state.is_present(body)
+                    && state.scene.rules[index].is_for(state.table_of(body), &state.scene.unions)
+            };
             if place > 0
                 && !(is_member() && holds(&Evaluator::new(state), formula, run.subject(body))?)
             {

@@ -98,7 +98,7 @@ impl Rules {
             let is_for_it = |&index: &usize| {
                 state.scene.rules[index]
                     .body
-                    .is_none_or(|body| body == table)
+                    .is_none_or(|body| state.scene.unions.is_in(table, body))
             };
             if state.population.is_alive(slot) && self.touches.rules.iter().any(is_for_it) {
                 let others = nearby::within(state, slot, PARTED);
@@ -146,8 +146,8 @@ impl Rules {
         let evaluator = Evaluator::new(&*state);
         for index in self.touches.rules.clone() {
             let mut runs = Vec::new();
-            for party in
-                Party::both(state, contact).filter(|party| party.is_for(&scene.rules[index]))
+            for party in Party::both(state, contact)
+                .filter(|party| party.is_for(&scene.rules[index], &scene.unions))
             {
                 runs.extend(self.test(&evaluator, index, party.trigger(contact))?);
             }

@@ -22,6 +22,13 @@ pub(super) fn place_of(item: Item) -> usize {
     }
 }
 
+fn with_unions(scene: &Scene, group: Group) -> impl Iterator<Item = Group> {
+    let unions = group
+        .into_iter()
+        .flat_map(|table| scene.unions.holding(table).skip(1));
+    std::iter::once(group).chain(unions.map(Some))
+}
+
 impl State {
     pub(crate) fn new(
         scene: &Arc<Scene>,
@@ -47,31 +54,40 @@ impl State {
         }
     }
 
+    /// Whether the item's table is `group`, or is in it.
+    pub(crate) fn is_member(&self, item: Item, group: Group) -> bool {
+        group.is_none_or(|group| {
+            self.table_of(item)
+                .is_some_and(|table| self.scene.unions.is_in(table, group))
+        })
+    }
+
     pub(super) fn enter(&mut self, item: Item, group: Group) {
+        let index = self.property(item, Property::Index) as u32;
         // Parts count in their table, and not among all bodies.
-        if group.is_some() || !self.is_part(item) {
-            self.tallies.join(group);
+        let is_counted = group.is_some() || !self.is_part(item);
+        for group in with_unions(&self.scene, group) {
+            if is_counted {
+                self.tallies.join(group);
+            }
+            self.rosters.join(group, place_of(item), index);
         }
-        self.rosters.join(
-            group,
-            place_of(item),
-            self.property(item, Property::Index) as u32,
-        );
         self.update_totals(item);
         self.mark_track(item, false);
     }
 
     pub(super) fn leave(&mut self, item: Item, group: Group) {
-        let values = self
-            .scene
-            .tracked
-            .groups
-            .contains(&group)
+        let is_read = |group: Group| self.scene.tracked.groups.contains(&group);
+        let values = with_unions(&self.scene, group)
+            .any(is_read)
             .then(|| self.last_values(item));
-        if group.is_some() || !self.is_part(item) {
-            self.tallies.leave(group);
+        let is_counted = group.is_some() || !self.is_part(item);
+        for group in with_unions(&self.scene, group) {
+            if is_counted {
+                self.tallies.leave(group);
+            }
+            self.rosters.leave(group, place_of(item), values.clone());
         }
-        self.rosters.leave(group, place_of(item), values);
     }
 
     pub(super) fn last_values(&self, item: Item) -> LastValues {
@@ -102,12 +118,10 @@ impl State {
     /// After anything of an item has changed that only events change.
     pub(super) fn update_totals(&mut self, item: Item) {
         for aggregate in self.scene.tracked.running.iter().chain(&self.held_totals) {
-            let table = self.table_of(item);
             if aggregate.group.is_none_or(TableId::is_bodies) != matches!(item, Item::Body(_)) {
                 continue;
             }
-            let is_member =
-                self.is_present(item) && (aggregate.group.is_none() || aggregate.group == table);
+            let is_member = self.is_present(item) && self.is_member(item, aggregate.group);
             let value = is_member.then(|| {
                 Evaluator::new(self).term(&aggregate.inner, self.seed(), Subject::of(item))
             });

@@ -1,6 +1,6 @@
 //! How many items are alive and how many hits there have been, in all and by table.
 
-use carom_model::{Group, Scene, TableId};
+use carom_model::{Group, Scene, TableId, Unions};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -57,11 +57,14 @@ impl Tallies {
     }
 
     /// `other` is `None` for a wall. A hit within one table counts once for it.
-    pub fn count_hit(&mut self, table: TableId, other: Option<TableId>) {
+    pub fn count_hit(&mut self, table: TableId, other: Option<TableId>, unions: &Unions) {
         self.all_bodies.hits += 1;
-        self.of_table(table).hits += 1;
-        if let Some(other) = other.filter(|&other| other != table) {
-            self.of_table(other).hits += 1;
+        let of_other = other.into_iter().flat_map(|other| unions.holding(other));
+        for table in unions
+            .holding(table)
+            .chain(of_other.filter(|&other| !unions.is_in(table, other)))
+        {
+            self.of_table(table).hits += 1;
         }
     }
 }

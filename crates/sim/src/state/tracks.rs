@@ -16,10 +16,12 @@ impl State {
         else {
             return;
         };
-        if !self
-            .table_of(item)
-            .is_some_and(|table| visuals.tracks.follows(table))
-        {
+        if !self.table_of(item).is_some_and(|table| {
+            self.scene
+                .unions
+                .holding(table)
+                .any(|table| visuals.tracks.follows(table))
+        }) {
             return;
         }
         let point = TrackPoint {

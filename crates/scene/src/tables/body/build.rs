@@ -1,5 +1,6 @@
 //! Makes the template of a table of bodies.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use carom_base::geom::Vec2;
@@ -10,8 +11,11 @@ use carom_model::{
 
 use super::keys::{BodyKeys, BodyShapeKind};
 use super::{parts, shape};
+use crate::compile::{PairKind, PartFrame};
 use crate::compile::{Scope, StartWorld};
+use crate::keys::turning::{self, Turning};
 use crate::keys::{Collisions, Context, SolverNeeds, Sources, layout, looks, names, paint, vars};
+use crate::syntax::Pair;
 use crate::syntax::{Key, Node, Problems};
 use carom_base::span::Span;
 
@@ -52,6 +56,7 @@ pub fn read(
     scope: &Scope,
     context: &mut Context,
 ) -> WrittenBodies {
+    let keys = &*in_part(keys, scope);
     let id = TableId::Bodies(table);
     let count = context.symbols.count(id);
     let kind = shape::check(keys, kind, context.problems).unwrap_or(BodyShapeKind::Disc);
@@ -148,6 +153,38 @@ pub fn read(
     }
 }
 
+/// The keys as they are for the scene, if the table is in a used part.
+fn in_part<'k>(keys: &'k BodyKeys, scope: &Scope) -> Cow<'k, BodyKeys> {
+    if scope.symbols.parts.at(keys.span) == 0 || keys.owner.is_written() {
+        return Cow::Borrowed(keys);
+    }
+    let mut keys = keys.clone();
+    let PartFrame { centre, size, .. } = scope.symbols.frame_at(keys.span);
+    if keys.position.is_none() && keys.layout.is_none() && keys.inside.is_none() && !*keys.split {
+        let across = |centre: f64, size: f64| Vary::Between {
+            min: centre - size / 2.0,
+            max: centre + size / 2.0,
+        };
+        keys.position.value = Some(Pair([across(centre.x, size.x), across(centre.y, size.y)]));
+    }
+    if let Some(turning) = Turning::of(keys.span, scope) {
+        if let Some(Pair(position)) = &mut keys.position.value {
+            turning.pair("position", position, PairKind::Point);
+        }
+        if let Some(direction) = &mut keys.direction.value {
+            turning.angle("direction", direction);
+        }
+        turning.pair("velocity", &mut keys.velocity.value.0, PairKind::Vector);
+        turning.pair(
+            "acceleration",
+            &mut keys.acceleration.value.0,
+            PairKind::Vector,
+        );
+        turning.angle("angle", &mut keys.angle.value);
+    }
+    Cow::Owned(keys)
+}
+
 fn order_vars(
     template: &mut Template,
     vars: &[ItemVar],
@@ -242,7 +279,7 @@ fn centre(keys: &BodyKeys, context: &Context) -> Vec2 {
     if keys.owner.is_written() {
         Vec2::ZERO
     } else {
-        context.canvas.size / 2.0
+        context.symbols.frame_at(keys.span).centre
     }
 }
 
@@ -261,10 +298,20 @@ fn add_layout(keys: &BodyKeys, template: &mut Template, context: &mut Context) {
         diameter = (0..count.max(1)).map(width_of).fold(0.0, f64::max);
     }
     template.layout = layout::read(keys.layout_keys(), count, diameter, context.problems);
+    // The parts of a body lie in its own frame.
+    let frame = context.symbols.frame_at(if keys.owner.is_written() {
+        Span::NONE
+    } else {
+        keys.span
+    });
     if let (Some(layout), None) = (template.layout, &*keys.position) {
-        let first = layout.centred(count, centre(keys, context));
+        let first = frame.turn(
+            layout.centred(count, centre(keys, context)),
+            PairKind::Point,
+        );
         template.position = Some([Vary::Fixed(first.x), Vary::Fixed(first.y)]);
     }
+    turning::layout(&mut template.layout, frame);
 }
 
 /// The obstacles that `inside` names.

@@ -181,6 +181,7 @@ fn add_samples(root: &Node, tables: &mut [BodyTable], placer: &Placer, context: 
     let source_of = |rule: &Node| {
         context
             .symbols
+            .seen_from(rule.span())
             .tables
             .get(
                 rule.get_ref()

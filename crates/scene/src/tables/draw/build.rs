@@ -9,7 +9,9 @@ use carom_model::{
 use super::keys as drawn_shape;
 use super::keys::{DrawKeys, Space};
 use crate::compile::{Among, DrawnScope, Scope, StartWorld};
+use crate::compile::{PairKind, PartFrame};
 use crate::keys::has_keyword;
+use crate::keys::turning::Turning;
 use crate::keys::{Blend, Context, ImageKeys, Painted, images, names, paint, text, text_of};
 use crate::syntax::{Node, Slot, Value};
 use crate::tables::rule::WrittenRule;
@@ -39,7 +41,7 @@ pub fn read(
     let is_field = has_keyword(node, "shape", "field");
     let group = named.filter(|_| !is_field);
     let seed = text_of(node, "name").map_or(symbols.seed.named("draw").nth(index as u64), |name| {
-        symbols.seed.named("draw").named(name)
+        symbols.part_at(node.span()).seed.named("draw").named(name)
     });
     let scope = Scope {
         own: group
@@ -53,7 +55,7 @@ pub fn read(
         }),
         ..Scope::of_scene(symbols, seed)
     };
-    let keys = &DrawKeys::read(
+    let mut keys = DrawKeys::read(
         node,
         Slot {
             scope: Some(&scope),
@@ -61,6 +63,14 @@ pub fn read(
         },
         context.problems,
     )?;
+    if let Some(turning) = Turning::of(keys.span, &scope).filter(|_| *keys.space == Space::World) {
+        turning.live_angle(&mut keys.angle.value);
+        keys.position
+            .value
+            .iter_mut()
+            .for_each(|position| turning.live_position(&mut position.0));
+    }
+    let keys = &keys;
     let thens = std::mem::take(&mut symbols.gathered.borrow_mut().thens);
     let copies = read_copies(keys, group, !leavers.is_empty(), context);
     let shape = drawn_shape::read(keys, named, context)?;
@@ -182,17 +192,31 @@ fn read_copies(
 
 /// Where it is without a `position` or an item.
 fn origin(keys: &DrawKeys, shape: &DrawnShape, context: &Context) -> Vec2 {
-    let (size, units) = match *keys.space {
-        Space::World => (context.canvas.size, &context.symbols.units),
-        Space::Picture => (context.canvas.view, &Units::default()),
+    let (view, units) = (context.canvas.view, &context.symbols.units);
+    let (frame, datum) = match *keys.space {
+        Space::World => (
+            context.symbols.frame_at(keys.span),
+            units.datum(context.canvas.size),
+        ),
+        Space::Picture => (
+            PartFrame {
+                centre: view / 2.0,
+                size: view,
+                ..PartFrame::default()
+            },
+            Units::default().datum(view),
+        ),
     };
-    match shape {
-        DrawnShape::Grid { .. } | DrawnShape::Field { .. } => units.datum(size),
-        DrawnShape::Path { size: None, .. } if keys.file.is_some() => Vec2::ZERO,
-        DrawnShape::Path { size: None, .. } | DrawnShape::Axes { .. } => units.origin,
-        _ if keys.points.is_some() => units.origin,
-        _ => size / 2.0,
-    }
+    let point = match shape {
+        DrawnShape::Grid { .. } | DrawnShape::Field { .. } => return datum,
+        DrawnShape::Path { size: None, .. } if keys.file.is_some() => {
+            frame.centre - frame.size / 2.0
+        }
+        DrawnShape::Path { size: None, .. } | DrawnShape::Axes { .. } => frame.origin,
+        _ if keys.points.is_some() => frame.origin,
+        _ => frame.centre,
+    };
+    frame.turn(point, PairKind::Point)
 }
 
 fn read_image(

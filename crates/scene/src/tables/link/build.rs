@@ -8,8 +8,10 @@ use carom_model::{
 use super::ends as link_ends;
 use super::ends::EndValue;
 use super::machine::{self, MotorKeys, Pulley};
+use crate::compile::PairKind;
 use crate::compile::{Among, Scope};
 use crate::keys::stroke;
+use crate::keys::turning::Turning;
 use crate::keys::{ColorValue, Context, Painted, paint};
 use crate::syntax::{Key, Node, OneOr, Pair, Problems, Slot, Value, keywords, table};
 use carom_base::span::Span;
@@ -132,7 +134,18 @@ fn read(
         scope: Some(&scope),
         ..Slot::new("[[link]]")
     };
-    let keys = LinkKeys::read(node, slot, context.problems)?;
+    let mut keys = LinkKeys::read(node, slot, context.problems)?;
+    if let Some(turning) = Turning::of(keys.span, &scope) {
+        for (key, end) in [("from", &mut keys.from.value), ("to", &mut keys.to.value)] {
+            if let Some(EndValue::Point(point)) = end {
+                turning.pair(key, point, PairKind::Point);
+            }
+        }
+        match &mut keys.direction.value {
+            OneOr::One(degrees) => turning.angle("direction", degrees),
+            OneOr::Many(vector) => turning.pair("direction", vector, PairKind::Vector),
+        }
+    }
     if !are_ends_known
         || context
             .problems

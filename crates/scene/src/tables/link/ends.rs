@@ -176,9 +176,15 @@ pub fn hinged_tables(links: &[Node], symbols: &Symbols) -> Ignores {
         let table = |key: &str| {
             let text = text_of(link, "chain").or(text_of(link, key))?;
             symbols
+                .seen_from(link.span())
                 .tables
                 .get(text)
-                .or(symbols.tables.get(text.split('[').next()?.trim()))
+                .or_else(|| {
+                    symbols
+                        .seen_from(link.span())
+                        .tables
+                        .get(names::split_index(text.trim().strip_suffix(']')?)?.0.trim())
+                })
                 .copied()
         };
         let is_hinge = text_of(link, "kind").is_some_and(|kind| {

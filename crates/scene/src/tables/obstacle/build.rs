@@ -1,5 +1,6 @@
 //! Makes the obstacles of an `[[obstacle]]` table.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use carom_base::geom::{Vec2, vec2};
@@ -10,7 +11,9 @@ use carom_model::{
 };
 
 use super::keys::{Drawing, ObstacleKeys, ObstacleLayer, ShapeKind, check_shape};
+use crate::compile::PairKind;
 use crate::compile::{Scope, StartItems, StartWorld};
+use crate::keys::turning::{self, Turning};
 use crate::keys::{
     Collisions, Context, MAX_OBSTACLES, MAX_PIECES, Sources, layout, looks, paint, vars,
 };
@@ -50,10 +53,18 @@ pub fn read(
     obstacles: &mut Obstacles,
     context: &mut Context,
 ) -> Option<()> {
+    let mut keys = Cow::Borrowed(keys);
+    if let Some(turning) = Turning::of(keys.span, scope) {
+        let keys = keys.to_mut();
+        turning.moving_angle(&mut keys.angle.value);
+        if let Some(position) = &mut keys.position.value {
+            turning.moving_position(&mut position.0, keys.position.span, context.problems);
+        }
+    }
+    let keys = &*keys;
     let id = TableId::Obstacles(table);
     let count = context.symbols.count(id);
-    let is_only_joined =
-        count == 0 && !keys.shape.is_written() && context.symbols.joined.contains(&id);
+    let is_only_joined = count == 0 && !keys.shape.is_written() && context.symbols.is_mixed(id);
     let kind = if is_only_joined {
         None
     } else {
@@ -249,13 +260,17 @@ impl ObstacleRecipe<'_> {
         {
             layout.spacing = size;
         }
-        let centre = context.canvas.size / 2.0;
-        self.origin = match self.layout {
-            _ if keys.has_own_coordinates() && keys.file.is_some() => Vec2::ZERO,
-            _ if keys.has_own_coordinates() => context.symbols.units.origin,
-            Some(layout) => layout.centred(self.count, centre),
-            None => centre,
+        let frame = context.symbols.frame_at(keys.span);
+        let origin = match self.layout {
+            _ if keys.has_own_coordinates() && keys.file.is_some() => {
+                frame.centre - frame.size / 2.0
+            }
+            _ if keys.has_own_coordinates() => frame.origin,
+            Some(layout) => layout.centred(self.count, frame.centre),
+            None => frame.centre,
         };
+        self.origin = frame.turn(origin, PairKind::Point);
+        turning::layout(&mut self.layout, frame);
     }
 
     fn track(&self, parameter: Parameter, resolver: &KeyResolver) -> Track {

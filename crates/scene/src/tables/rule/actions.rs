@@ -306,12 +306,12 @@ impl Actions<'_> {
             .cut
             .as_ref()
             .filter(|_| self.each.own.may_be_body() == is_for_body)?;
-        let known = &self.each.symbols.links;
+        let known = self.each.symbols.seen_from(self.keys.span).links;
         known.get(name).copied().or_else(|| {
             let hint = if known.is_empty() {
                 "give a [[link]] table that `name`".to_owned()
             } else {
-                problems.suggest(name, known.keys().map(String::as_str))
+                problems.suggest(name, known.names())
             };
             problems.error(
                 self.keys.cut.span,
@@ -334,14 +334,14 @@ impl Actions<'_> {
     }
 
     fn drawings(&self, context: &mut Context) -> Vec<ItemAction> {
-        let known = &context.symbols.drawings;
+        let known = self.each.symbols.seen_from(self.keys.span).drawings;
         let key = &self.keys.draw;
         let action = |name: &String| {
             let hint = |problems: &Problems| {
                 if known.is_empty() {
                     "give a [[draw]] table that `name`".to_owned()
                 } else {
-                    problems.suggest(name, known.keys().map(String::as_str))
+                    problems.suggest(name, known.names())
                 }
             };
             known

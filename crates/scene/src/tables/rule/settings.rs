@@ -6,6 +6,7 @@ use carom_model::{
 };
 
 use crate::compile::{Among, Scope};
+use crate::keys::turning;
 use crate::syntax::{Node, Problems, Slot, Unchecked, Value};
 use crate::tables::body::BodyKeys;
 use crate::tables::obstacle::ObstacleKeys;
@@ -49,11 +50,15 @@ impl Value for Settings {
                 ..slot
             };
             // TOML reads `gravity.y = 0` as a table in a table.
-            let is_link = slot
-                .scope
-                .is_some_and(|scope| scope.symbols.links.contains_key(slot.key));
+            let has_members = slot.scope.is_some_and(|scope| {
+                let seen = scope.symbols.seen_from(name.span());
+                seen.links.has(slot.key)
+                    || seen
+                        .uses
+                        .has(slot.key.split('[').next().unwrap_or_default())
+            });
             if value.get_ref().is_table()
-                && (is_link || ["gravity", "size", "motor"].contains(&slot.key))
+                && (has_members || ["gravity", "size", "motor"].contains(&slot.key))
             {
                 let parts = Settings::read(value, slot, problems)?.0;
                 settings.extend(
@@ -125,6 +130,14 @@ impl Settings {
                     .map(|formula| (setting, *span, formula)),
             );
         }
+        if let Some(&(_, span, _)) = compiled.first() {
+            turning::settings(
+                &mut compiled,
+                change.is_added,
+                scope.symbols.frame_at(span),
+                problems,
+            );
+        }
         compiled
     }
 }
@@ -137,12 +150,16 @@ fn setting_named(
     problems: &mut Problems,
 ) -> Option<(Setting, Type)> {
     let symbols = scope.symbols;
-    if let Some(var) = symbols.scene_vars.get(name) {
-        return Some((Setting::SceneVar(var.var), var.kind));
+    let seen = symbols.seen_from(span);
+    if let Some(&var) = seen.vars.get(name) {
+        return Some((
+            Setting::SceneVar(var),
+            symbols.scene_vars[var as usize].kind,
+        ));
     }
     if let Some((&link, part)) = name
         .split_once('.')
-        .and_then(|(link, part)| Some((symbols.links.get(link)?, part)))
+        .and_then(|(link, part)| Some((seen.links.get(link)?, part)))
     {
         return match part.strip_prefix("motor.").unwrap_or(part) {
             "speed" => Some((Setting::Motor(link, MotorPart::Speed), Type::Number)),
@@ -238,7 +255,7 @@ fn setting_named(
         _ => {
             let known = own
                 .into_iter()
-                .chain(symbols.scene_vars.keys().map(String::as_str))
+                .chain(seen.vars.names())
                 .chain(["gravity.x", "gravity.y"]);
             let hint = Some(problems.suggest(name, known)).filter(|hint| hint.ends_with('?'));
             problems.error(

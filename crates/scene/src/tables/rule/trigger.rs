@@ -38,6 +38,7 @@ impl WrittenRule {
             rule: Some(self.items),
             is_over_table: false,
             drawn: None,
+            row: None,
         }
     }
 }
@@ -53,11 +54,13 @@ struct Cast {
 impl Cast {
     fn read(keys: &RuleKeys, symbols: &Symbols, problems: &mut Problems) -> Cast {
         let is_contact = keys.on.is_contact();
-        let body = if is_contact {
-            names::body_table(&keys.body, symbols, problems).map(TableId::Bodies)
-        } else {
-            names::table(&keys.body, symbols, problems)
-        };
+        let body = keys
+            .body
+            .as_ref()
+            .and_then(|name| names::lookup(name, keys.body.span, &[], symbols, problems));
+        let body = body.filter(|&table| {
+            !is_contact || names::bodies_of(table, &keys.body, problems).is_some()
+        });
         let partner = read_partner(keys, symbols, problems).unwrap_or(Partner::Anything);
         let is_for_scene = !keys.body.is_written()
             && matches!(*keys.on, TriggerKind::Time | TriggerKind::Condition);
@@ -79,7 +82,12 @@ impl Cast {
                 "only a hit on a body or obstacle has one, or an exit from an obstacle",
             ),
             "other" => Some(Target::Other),
-            "owner" if !symbols.tables.contains_key(keys.target.as_str()) => {
+            "owner"
+                if !symbols
+                    .seen_from(keys.span)
+                    .tables
+                    .has(keys.target.as_str()) =>
+            {
                 let hint = "name a table that has an `owner` in the rule's `body`";
                 if !is_for_scene && Among::of(body).may_be_part(symbols) {
                     Some(Target::Owner)
@@ -143,6 +151,7 @@ impl Cast {
             rule: Some(self.items),
             is_over_table: false,
             drawn: None,
+            row: None,
         }
     }
 }
