@@ -50,7 +50,7 @@ impl<'a> FrameSource<'a> {
         let mut samples = Vec::new();
         for lag in scene.canvas.sample_lags() {
             world.advance_clip(scene.clock.time(frame - lag).max(scene.pacing.clip_at(0.0)))?;
-            let view = self.view.through(world.state().shot(), &scene.canvas);
+            let view = self.view.through(world.state().framing(), &scene.canvas);
             samples.push((
                 view,
                 body_figures(

@@ -128,11 +128,11 @@ impl<'a> Playhead<'a> {
 
     /// The top left and bottom right of the last picture, in the world.
     pub fn corners(&self, run: &Run) -> [Vec2; 2] {
-        let shot = self
+        let framing = self
             .position
             .as_ref()
-            .and_then(|position| position.world.state().shot());
-        let view = self.view.through(shot, &run.scene.canvas);
+            .and_then(|position| position.world.state().framing());
+        let view = self.view.through(framing, &run.scene.canvas);
         let bounds = view.bounds();
         [view.to_world(bounds.min), view.to_world(bounds.max)]
     }

@@ -2,7 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::geom::{Rect, Vec2, vec2};
-use carom_model::{Canvas, Shot};
+use carom_model::{Canvas, Framing};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -31,9 +31,9 @@ impl View {
         })
     }
 
-    /// Turns the view of the picture into the view of the world, as the camera's `shot` sees it.
-    pub fn through(self, shot: Option<Shot>, canvas: &Canvas) -> View {
-        let Some(Shot { centre, zoom }) = shot else {
+    /// Turns the view of the picture into the view of the world, as the camera's `framing` sees it.
+    pub fn through(self, framing: Option<Framing>, canvas: &Canvas) -> View {
+        let Some(Framing { centre, zoom }) = framing else {
             return self;
         };
         let scale = self.scale * zoom;

@@ -6,7 +6,7 @@ use crate::eval::Formula;
 
 pub struct Camera {
     /// Where a formula is `None` or gives no number, this holds.
-    pub default: Shot,
+    pub default: Framing,
     pub position: [Option<Formula>; 2],
     pub zoom: Option<Formula>,
     /// Seconds of the clip.
@@ -15,7 +15,7 @@ pub struct Camera {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
+pub struct Framing {
     /// The point of the world at the picture's centre.
     pub centre: Vec2,
     /// Pixels of the picture to one of the world.
@@ -32,11 +32,11 @@ impl Camera {
     }
 }
 
-impl Shot {
+impl Framing {
     /// Moved so that a picture of the size `view` shows nothing beyond the canvas. Where that is too small, it is centred.
-    pub fn confined(self, view: Vec2, canvas: Vec2) -> Shot {
+    pub fn confined(self, view: Vec2, canvas: Vec2) -> Framing {
         let half = (view / self.zoom).min(canvas) / 2.0;
-        Shot {
+        Framing {
             centre: self.centre.max(half).min(canvas - half),
             ..self
         }

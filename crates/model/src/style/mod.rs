@@ -9,7 +9,7 @@ mod paint;
 mod scene_style;
 mod text;
 
-pub use camera::{Camera, Shot};
+pub use camera::{Camera, Framing};
 pub use canvas::Canvas;
 pub use chart::{Axes, Chart, ChartKind, Histogram, ItemBars, Series, round_step};
 pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape};

@@ -160,7 +160,7 @@ pub fn body_figures(state: &State, view: View) -> Vec<BodyFigure> {
     let visible = view.bounds().grown(2.0);
     let is_unbounded = view == View::WORLD;
     let appearance = state.appearance();
-    let zoom = state.shot().map_or(1.0, |shot| shot.zoom);
+    let zoom = state.framing().map_or(1.0, |framing| framing.zoom);
     let least_radius = view.length(state.scene.style.least_width / 2.0 / zoom);
     let mut figures = Vec::with_capacity(state.tally(None).count as usize);
     let mut add = |body: &BodyState| {

@@ -1,6 +1,6 @@
 //! `[camera]`.
 
-use carom_model::{Bounds, Camera, Canvas, Dimension, Shot};
+use carom_model::{Bounds, Camera, Canvas, Dimension, Framing};
 
 use crate::syntax::{LiveNumber, Pair, Problems, table};
 
@@ -21,7 +21,7 @@ table! {
 
 pub fn read(keys: &CameraKeys, canvas: &Canvas, problems: &mut Problems) -> Camera {
     let camera = Camera {
-        default: Shot {
+        default: Framing {
             centre: canvas.size / 2.0,
             zoom: (canvas.view.x / canvas.size.x).min(canvas.view.y / canvas.size.y),
         },

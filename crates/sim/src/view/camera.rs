@@ -1,13 +1,13 @@
 //! What the camera sees.
 
 use carom_base::geom::vec2;
-use carom_model::{Camera, Formula, Item, Shot};
+use carom_model::{Camera, Formula, Framing, Item};
 
 use crate::state::State;
 
 impl State {
     /// `None` if the scene has no camera.
-    pub fn shot(&self) -> Option<Shot> {
+    pub fn framing(&self) -> Option<Framing> {
         let camera = self.scene.style.camera.as_ref()?;
         let target = self.target(camera);
         let follower = self
@@ -17,12 +17,12 @@ impl State {
         Some(follower.map_or(target, |follower| {
             self.confined(
                 camera,
-                follower.shot(self.clip() / self.scene.clock.second, target),
+                follower.framing(self.clip() / self.scene.clock.second, target),
             )
         }))
     }
 
-    pub(super) fn target(&self, camera: &Camera) -> Shot {
+    pub(super) fn target(&self, camera: &Camera) -> Framing {
         let appearance = self.appearance();
         let number = |formula: &Option<Formula>, default: f64| {
             formula
@@ -30,25 +30,25 @@ impl State {
                 .and_then(|formula| appearance.number(formula, Item::None))
                 .unwrap_or(default)
         };
-        let Shot { centre, zoom } = camera.default;
+        let Framing { centre, zoom } = camera.default;
         let centre = vec2(
             number(&camera.position[0], centre.x),
             number(&camera.position[1], centre.y),
         );
         self.confined(
             camera,
-            Shot {
+            Framing {
                 centre,
                 zoom: number(&camera.zoom, zoom),
             },
         )
     }
 
-    pub(super) fn confined(&self, camera: &Camera, shot: Shot) -> Shot {
+    pub(super) fn confined(&self, camera: &Camera, framing: Framing) -> Framing {
         if camera.is_confined {
-            shot.confined(self.scene.canvas.view, self.scene.canvas.size)
+            framing.confined(self.scene.canvas.view, self.scene.canvas.size)
         } else {
-            shot
+            framing
         }
     }
 }

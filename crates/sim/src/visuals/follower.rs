@@ -1,7 +1,7 @@
 //! Values that follow their targets, critically damped: the camera's, and those of `smooth`.
 
 use carom_base::geom::vec2;
-use carom_model::Shot;
+use carom_model::Framing;
 
 /// Steps in a second of the clip.
 const RATE: f64 = 200.0;
@@ -57,22 +57,22 @@ impl Follower {
         self.steps as f64 / RATE
     }
 
-    pub fn step(&mut self, target: Shot) {
+    pub fn step(&mut self, target: Framing) {
         self.springs = self.springs_at(self.next_step(), target);
         self.steps += 1;
     }
 
     /// At a time before the next step.
-    pub fn shot(&self, seconds: f64, target: Shot) -> Shot {
+    pub fn framing(&self, seconds: f64, target: Framing) -> Framing {
         let [x, y, zoom] = self.springs_at(seconds, target).map(|spring| spring.value);
-        Shot {
+        Framing {
             centre: vec2(x, y),
             zoom,
         }
     }
 
     /// For a target that has stood still since the last step.
-    fn springs_at(&self, seconds: f64, target: Shot) -> [Spring; 3] {
+    fn springs_at(&self, seconds: f64, target: Framing) -> [Spring; 3] {
         let targets = [target.centre.x, target.centre.y, target.zoom];
         if self.steps == 0 {
             return targets.map(Spring::at_rest);
