@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_encode::png;
-use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
-use carom_sim::{Record, World};
+use carom_sim::Record;
 
 use crate::disk::{Disk, files};
-use crate::pipeline::{self, Animation, FrameSeeker, Job, Options, Output, Selection};
+use crate::pipeline::Worlds;
+use crate::pipeline::{self, Animation, FrameSource, Job, Options, Output, Selection};
 
 /// A checked scene, from a file or from text. Clones share it.
 ///
@@ -31,16 +31,17 @@ impl Scene {
     }
 
     fn from_source(source: &Source) -> Result<Scene> {
-        Ok(Scene(Arc::new(Animation::new(
-            scene::load(source, &LoadOptions::default()).scene?,
-        ))))
+        Ok(Scene(Arc::new(Animation::load(
+            source,
+            &LoadOptions::default(),
+        )?)))
     }
 
     /// Draws the frames one by one. An error, such as too many collisions, is the last item.
     pub fn frames(&self) -> impl Iterator<Item = Result<Frame, Error>> + Send + '_ {
         let start = || {
-            let source = self.0.frame_source(1.0)?;
-            Ok((source.prepass.frames, FrameSeeker::new(source)))
+            let source = FrameSource::new(&self.0, 1.0)?;
+            Ok((source.length, source.seeker()))
         };
         each_frame(start, |seeker, number| seeker.frame(number).map(Frame))
     }
@@ -49,7 +50,7 @@ impl Scene {
     pub fn states(&self) -> impl Iterator<Item = Result<State, Error>> + Send + '_ {
         let start = || {
             let prepass = self.0.prepass()?;
-            Ok((prepass.frames, prepass.world(Record::default())))
+            Ok((prepass.frames, self.0.worlds(Record::default())))
         };
         each_frame(start, State::at)
     }
@@ -119,8 +120,8 @@ pub struct State {
 }
 
 impl State {
-    fn at(world: &mut World, frame: u32) -> Result<State> {
-        world.advance_to_frame(frame)?;
+    fn at(worlds: &mut Worlds, frame: u32) -> Result<State> {
+        let world = worlds.at(frame)?;
         let bodies = world.state().bodies().map(|seen| Body {
             id: seen.id,
             motion: seen.motion,

@@ -4,7 +4,6 @@ use clap::Args;
 use std::path::PathBuf;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
-use carom_scene as scene;
 use carom_scene::{LoadOptions, Query};
 
 use super::console::Console;
@@ -78,13 +77,9 @@ impl Overrides {
         console: &Console,
     ) -> Result<Input> {
         let source = file.read()?;
-        let scene = scene::load(&source, &self.options(scale)).scene?;
-        strictness.report(&scene.report.warnings, ErrorKind::Input, console)?;
-        Ok(Input {
-            file,
-
-            animation: Animation::new(scene),
-        })
+        let animation = Animation::load(&source, &self.options(scale))?;
+        strictness.report(&animation.scene.report.warnings, ErrorKind::Input, console)?;
+        Ok(Input { file, animation })
     }
 
     /// The error has the problems of every scene.

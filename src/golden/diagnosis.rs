@@ -1,11 +1,11 @@
 //! Why a scene differs from its golden: which edit did it, and which body is how far off.
 
+use super::stored::hashes::FirstDifference;
 use std::collections::BTreeSet;
 
 use carom_base::error::{Result, counted};
 use carom_scene as scene;
 use carom_scene::{Edits, Source};
-use carom_sim::Record;
 
 use super::comparison::Comparison;
 use super::run::run;
@@ -50,6 +50,18 @@ pub fn diagnose(comparison: &Comparison) -> Result<Diagnosis> {
     if !is_reproduced && !is_as_hashed {
         causes.push(other_cause(unedited.as_ref().unwrap_or(tested), origin));
     }
+    let FirstDifference {
+        pixels,
+        motion,
+        sound,
+    } = comparison.first_difference;
+    let film = &tested.animation.scene;
+    let shot = [pixels, motion, sound]
+        .into_iter()
+        .flatten()
+        .min()
+        .and_then(|frame| film.shots.get(film.shot_at(frame)));
+    causes.extend(shot.map(|shot| format!("the first change is in the shot `{}`", shot.name)));
     let accepted = unedited.filter(|_| is_reproduced);
     let amount = match (comparison.first_difference.motion, &accepted) {
         (None, _) => None,
@@ -122,11 +134,14 @@ fn exact_amount(
     edits: &Edits,
     frame: u32,
 ) -> Result<String> {
-    let mut old = accepted.frames(Hashing::CURRENT)?.world(Record::default());
-    let mut new = comparison.source.world(Record::default());
-    old.advance_to_frame(frame)?;
-    new.advance_to_frame(frame)?;
-    let difference = Snapshot::difference_between(old.state(), new.state(), &edits.tables);
+    let (old, new) = (
+        accepted.animation.world_at(frame)?,
+        comparison.tested.animation.world_at(frame)?,
+    );
+    let difference = match accepted.is_self_contained() && comparison.tested.is_self_contained() {
+        true => Snapshot::difference_between(old.state(), new.state(), &edits.tables),
+        false => Snapshot::of(old.state(), usize::MAX).difference(new.state(), usize::MAX, "there"),
+    };
     Ok(difference.unwrap_or("only the order of the items differs there".to_owned()))
 }
 
@@ -135,7 +150,7 @@ fn amount_in_kept_state(
     origin: &Origin,
     first: u32,
 ) -> Result<Option<String>> {
-    let frames = first..comparison.source.prepass.frames;
+    let frames = first..comparison.source.length;
     let Some((frame, state)) = origin
         .states
         .iter()
@@ -148,8 +163,7 @@ fn amount_in_kept_state(
     } else {
         format!("by frame {frame}")
     };
-    let mut world = comparison.source.world(Record::default());
-    world.advance_to_frame(*frame)?;
+    let world = comparison.tested.animation.world_at(*frame)?;
     Ok(state.difference(world.state(), Origin::MAX_ITEMS, &when))
 }
 

@@ -5,14 +5,14 @@ use std::io::Cursor;
 use carom_base::error::{Error, Result};
 use carom_encode::WavEncoder;
 use carom_media::audio::SAMPLE_RATE;
-use carom_sim::Record;
 
 use super::comparison::Comparison;
 use super::outcome::Excerpt;
 use super::stored::manifest::Hashing;
 use super::tested::TestedScene;
 use crate::pipeline::FrameSource;
-use crate::soundtrack::{Lossy, Mixdown};
+use crate::pipeline::Listener;
+use crate::soundtrack::Lossy;
 
 /// How much is played before the first frame that differs, and from it on.
 const SECONDS_BEFORE: f64 = 1.0;
@@ -40,20 +40,18 @@ pub fn excerpts(comparison: &Comparison, accepted: Option<&TestedScene>) -> Resu
 
 fn excerpt(role: &'static str, source: FrameSource, frame: u32) -> Result<Excerpt> {
     let fps = source.scene.clock.fps;
-    let length = source.prepass.frames;
+    let length = source.length;
     let start = frame.saturating_sub((SECONDS_BEFORE * fps) as u32);
     let end = length.min(frame + (SECONDS_AFTER * fps).ceil() as u32);
-    let mut world = source.world(Record {
-        cues: true,
-        ..Record::default()
-    });
     let failed = |cause: std::io::Error| Error::failed(format!("cannot encode the sound: {cause}"));
     let mut wav = Cursor::new(Vec::new());
     let mut encoder = WavEncoder::new(&mut wav, SAMPLE_RATE).map_err(failed)?;
-    Mixdown::new(source.scene, &(start..end), length, Lossy::Decoded)
-        .finish(&mut world, &mut |samples: &[i16]| {
-            encoder.write(samples).map_err(failed)
-        })?;
+    let write = &mut |samples: &[i16]| encoder.write(samples).map_err(failed);
+    source.listen(Listener {
+        frames: start..end,
+        lossy: Lossy::Decoded,
+        write,
+    })?;
     encoder.finish().map_err(failed)?;
     Ok(Excerpt {
         role,

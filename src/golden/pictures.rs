@@ -69,7 +69,7 @@ pub fn pictures(comparison: &Comparison, accepted: Option<&TestedScene>) -> Resu
 
 /// The most telling first.
 fn wanted_frames(comparison: &Comparison) -> Vec<u32> {
-    let length = comparison.source.prepass.frames;
+    let length = comparison.source.length;
     let first_difference = comparison.first_difference;
     let kept: Vec<u32> = comparison
         .mismatches
@@ -104,7 +104,7 @@ fn draw(source: FrameSource, wanted: &[u32]) -> Result<BTreeMap<u32, Frame>> {
     let mut numbers: Vec<u32> = wanted
         .iter()
         .copied()
-        .filter(|&frame| frame < source.prepass.frames)
+        .filter(|&frame| frame < source.length)
         .collect();
     numbers.sort_unstable();
     let mut frames = BTreeMap::new();

@@ -9,7 +9,6 @@ use super::stored::manifest::Flaw;
 use super::stored::store::Golden;
 use super::tested::TestedScene;
 use crate::disk::SceneFile;
-use crate::pipeline::FrameSeeker;
 
 /// If `file` has no golden: takes the first of `orphans` that it passes.
 pub fn take_former_golden(
@@ -39,8 +38,8 @@ fn passes(tested: &TestedScene, golden: &Golden) -> Result<bool> {
     };
     // Most are told apart without a whole run.
     let source = tested.frames(manifest.hashing)?;
-    let is_alike = source.prepass.frames as usize == manifest.frames.len()
-        && FrameSeeker::new(source).frame(0)?.hash() == manifest.frames[0].pixels;
+    let is_alike = source.length as usize == manifest.frames.len()
+        && source.seeker().frame(0)?.hash() == manifest.frames[0].pixels;
     Ok(is_alike
         && Comparison::new(golden, &manifest, tested, None)?
             .reasons(None)

@@ -4,12 +4,14 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::formula::is_true;
 use carom_base::pixels::Frame;
 use carom_model::Check;
-use carom_sim::{Answer, Record, State, World};
+use carom_sim::{Answer, Record, State};
 
 use super::sound::SoundHashes;
 use super::stored::hashes::Hashes;
 use super::stored::manifest::Hashing;
 use crate::pipeline::FrameSource;
+use crate::pipeline::Listener;
+use crate::soundtrack::Lossy;
 
 use rayon::prelude::*;
 
@@ -26,49 +28,66 @@ pub fn run(
     hashing: Hashing,
     mut visit: impl FnMut(&Frame) + Send,
 ) -> Result<Run> {
-    let length = source.prepass.frames;
+    let length = source.length;
     let checks = &source.scene.inspection.test.checks;
-    let mut sound = SoundHashes::new(source.scene, length).filter(|_| hashing.includes_sound);
-    let mut world = source.world(Record {
-        cues: sound.is_some(),
-        ..Record::default()
-    });
     let mut failures = vec![None; checks.len()];
-    // No frame is skipped, so this is called once for each, and for those that lead into the first.
-    let observe = |world: &mut World| {
-        let frame = world.state().frame() as u32;
-        let is_shown = world.state().frame() >= 0.0;
-        for (check, failure) in checks.iter().zip(&mut failures).filter(|_| is_shown) {
+    let mut check = |state: &State| {
+        let frame = state.frame() as u32;
+        for (check, failure) in checks
+            .iter()
+            .zip(&mut failures)
+            .filter(|_| state.frame() >= 0.0)
+        {
             if failure.is_none() && (check.is_always || frame + 1 == length) {
-                *failure = failure_of(check, world.state(), frame);
+                *failure = failure_of(check, state, frame);
             }
         }
-
-        if let Some(sound) = &mut sound {
-            sound.listen(world)?;
-        }
-        Ok((hashing.motion)(world.state()))
     };
-    let mut hashes = Vec::new();
-    source.stream(&mut world, 0..length, observe, |frames, motions| {
-        let hash = |(frame, motion): (&Frame, u64)| Hashes {
-            pixels: frame.hash(),
-            motion,
-            sound: 0,
-        };
-        hashes.par_extend(frames.par_iter().zip(motions).map(hash));
-        frames.iter().for_each(&mut visit);
-        Ok(())
-    })?;
-    if let Some(sound) = sound {
-        for (hashes, sound) in hashes.iter_mut().zip(sound.finish(&mut world)?) {
-            hashes.sound = sound;
+    // The formulas of a film are its own, and not those of a shot.
+    if source.scene.is_film() {
+        let mut world = source.animation.prepass()?.world(Record::default());
+        for frame in 0..length {
+            world.advance_to_frame(frame)?;
+            check(world.state());
         }
+    }
+    // No frame is skipped, so this is called once for each, and for those that lead into the first.
+    let observe = |state: &State| {
+        if !source.scene.is_film() {
+            check(state);
+        }
+        (hashing.motion)(state)
+    };
+    let mut sound = SoundHashes::new(source.scene.clock.fps);
+    let write = &mut |samples: &[i16]| sound.add(samples);
+    let listener = (hashing.includes_sound && source.scene.has_sound()).then_some(Listener {
+        frames: 0..length,
+        lossy: Lossy::Noise,
+        write,
+    });
+    let mut hashes = Vec::new();
+    let warnings = source.play(
+        &Vec::from_iter(0..length),
+        listener,
+        observe,
+        |frames, motions| {
+            let hash = |(frame, motion): (&Frame, u64)| Hashes {
+                pixels: frame.hash(),
+                motion,
+                sound: 0,
+            };
+            hashes.par_extend(frames.par_iter().zip(motions).map(hash));
+            frames.iter().for_each(&mut visit);
+            Ok(())
+        },
+    )?;
+    for (hashes, sound) in hashes.iter_mut().zip(sound.hashes) {
+        hashes.sound = sound;
     }
     Ok(Run {
         hashes,
         failed_checks: failures.into_iter().flatten().collect(),
-        warnings: world.warnings(),
+        warnings,
     })
 }
 

@@ -1,56 +1,29 @@
 //! A hash of the sound of each frame.
 
 use carom_base::error::Result;
-use carom_media::audio::SAMPLE_RATE;
-use carom_model::Scene;
-use carom_sim::World;
-
-use crate::soundtrack::{Lossy, Mixdown};
-
 use carom_base::hash::hash_64;
+use carom_media::audio::SAMPLE_RATE;
 
-pub struct SoundHashes<'a> {
-    mixdown: Mixdown<'a>,
-    hasher: FrameHasher,
-}
-
-struct FrameHasher {
+pub struct SoundHashes {
     fps: f64,
-    hashes: Vec<u64>,
+    /// By frame.
+    pub hashes: Vec<u64>,
     /// The bytes of the frame that is not yet whole, and the number of its first sample.
     pending: Vec<u8>,
     position: usize,
 }
 
-impl<'a> SoundHashes<'a> {
-    /// `None` for a scene that plays nothing.
-    pub fn new(scene: &'a Scene, frames: u32) -> Option<SoundHashes<'a>> {
-        scene.has_sound().then(|| SoundHashes {
-            mixdown: Mixdown::new(scene, &(0..frames), frames, Lossy::Noise),
-            hasher: FrameHasher {
-                fps: scene.clock.fps,
-                hashes: Vec::new(),
-                pending: Vec::new(),
-                position: 0,
-            },
-        })
+impl SoundHashes {
+    pub fn new(fps: f64) -> SoundHashes {
+        SoundHashes {
+            fps,
+            hashes: Vec::new(),
+            pending: Vec::new(),
+            position: 0,
+        }
     }
 
-    pub fn listen(&mut self, world: &mut World) -> Result<()> {
-        self.mixdown
-            .listen(world, &mut |samples: &[i16]| self.hasher.add(samples))
-    }
-
-    /// By frame.
-    pub fn finish(mut self, world: &mut World) -> Result<Vec<u64>> {
-        self.mixdown
-            .finish(world, &mut |samples: &[i16]| self.hasher.add(samples))?;
-        Ok(self.hasher.hashes)
-    }
-}
-
-impl FrameHasher {
-    fn add(&mut self, samples: &[i16]) -> Result<()> {
+    pub fn add(&mut self, samples: &[i16]) -> Result<()> {
         const BYTES_PER_SAMPLE: usize = 4;
         self.pending
             .extend(samples.iter().flat_map(|sample| sample.to_le_bytes()));

@@ -1,7 +1,6 @@
 //! A scene that is loaded to be tested.
 
 use carom_base::error::Result;
-use carom_scene as scene;
 use carom_scene::{LoadOptions, Source};
 
 use super::stored::manifest::Hashing;
@@ -17,7 +16,7 @@ pub struct TestedScene {
 
 impl TestedScene {
     pub fn load(source: Source, options: LoadOptions) -> Result<TestedScene> {
-        let animation = Animation::new(scene::load(&source, &options).scene?);
+        let animation = Animation::load(&source, &options)?;
         Ok(TestedScene {
             source,
             options,
@@ -27,8 +26,13 @@ impl TestedScene {
 
     pub fn frames(&self, hashing: Hashing) -> Result<FrameSource<'_>> {
         let own_scale = self.animation.scene.inspection.test.scale;
-        self.animation
-            .frame_source(hashing.scale.unwrap_or(own_scale))
+        FrameSource::new(&self.animation, hashing.scale.unwrap_or(own_scale))
+    }
+
+    /// Whether all its tables are written in its own file.
+    pub fn is_self_contained(&self) -> bool {
+        let scene = &self.animation.scene;
+        !scene.is_film() && !scene.report.has_other_scenes
     }
 
     /// The frames to keep as pictures.

@@ -70,23 +70,30 @@ pub fn update(
 
 /// What happens in the clip, and its states at the start, the quarters and the end.
 fn follow(source: FrameSource) -> Result<(EventSummary, Vec<(u32, Snapshot)>)> {
-    let last = source.prepass.frames - 1;
-    let mut world = source.prepass.world(Record {
+    let last = source.length - 1;
+    let mut worlds = source.animation.worlds(Record {
         events: true,
         is_brief: true,
         cues: true,
         ..Record::default()
     });
     let mut events = EventSummary {
-        born: source.scene.bodies.len() as u64,
+        born: source
+            .scene
+            .shots
+            .iter()
+            .map(|shot| &*shot.scene)
+            .chain([source.scene])
+            .map(|scene| scene.bodies.len() as u64)
+            .sum(),
         ..EventSummary::default()
     };
     let mut states = Vec::new();
     for frame in 0..=last {
-        world.advance_to_frame(frame)?;
+        let world = worlds.at(frame)?;
         events.sounds += world.take_cues().len() as u64;
         for event in world.take_events() {
-            note(&mut events, &event, source.scene);
+            note(&mut events, &event, &world.state().scene);
         }
         if (0..=4).any(|quarter| frame == last * quarter / 4) {
             states.push((frame, Snapshot::of(world.state(), Origin::MAX_ITEMS)));

@@ -1,38 +1,167 @@
-//! A scene that is ready to run.
+//! A scene or a film that is ready to run.
 
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use carom_base::error::Result;
-use carom_model::Scene;
-use carom_render::View;
-use carom_sim::Prepass;
-
-use super::frame_source::FrameSource;
+use carom_base::error::{Diagnostic, Result};
+use carom_model::{Facts, Scene};
+use carom_scene::{self as scene, Assets, LoadOptions, Runner, Source};
+use carom_sim::{Prepass, Record, World};
 
 /// A scene, and what its prepass found once that was needed.
 pub struct Animation {
     pub scene: Arc<Scene>,
     prepass: OnceLock<Result<Prepass>>,
+    /// For each shot of a film.
+    shots: Vec<Animation>,
+}
+
+/// The shots that have been run while a film was loaded, whose motion is kept.
+#[derive(Default)]
+struct Runs(Vec<Animation>);
+
+impl Runs {
+    fn prepass(&mut self, scene: &Arc<Scene>) -> Result<&Prepass> {
+        if self
+            .0
+            .last()
+            .is_none_or(|last| !Arc::ptr_eq(&last.scene, scene))
+        {
+            let prepass = OnceLock::from(Prepass::recorded(scene));
+            self.0.push(Animation {
+                scene: scene.clone(),
+                prepass,
+                shots: Vec::new(),
+            });
+        }
+        self.0[self.0.len() - 1].prepass()
+    }
+
+    fn animation(&mut self, scene: &Arc<Scene>) -> Animation {
+        match self.0.iter().position(|run| Arc::ptr_eq(&run.scene, scene)) {
+            Some(place) => self.0.swap_remove(place),
+            None => Animation {
+                scene: scene.clone(),
+                prepass: OnceLock::new(),
+                shots: scene
+                    .shots
+                    .iter()
+                    .map(|shot| self.animation(&shot.scene))
+                    .collect(),
+            },
+        }
+    }
+}
+
+impl Runner for Runs {
+    fn count_frames(&mut self, scene: &Arc<Scene>) -> Result<u32> {
+        Ok(if scene.can_stop() {
+            self.prepass(scene)?.frames
+        } else {
+            scene.clock.frames
+        })
+    }
+
+    fn read_last_frame(
+        &mut self,
+        scene: &Arc<Scene>,
+        read: &mut dyn FnMut(&dyn Facts),
+    ) -> Result<()> {
+        let prepass = self.prepass(scene)?;
+        let mut world = prepass.world(Record::default());
+        world.advance_to_frame(prepass.frames - 1)?;
+        read(world.state());
+        Ok(())
+    }
 }
 
 impl Animation {
-    pub fn new(scene: Arc<Scene>) -> Animation {
-        Animation {
-            scene,
-            prepass: OnceLock::new(),
-        }
+    pub fn load(source: &Source, options: &LoadOptions) -> Result<Animation> {
+        Animation::load_with(source, options, &mut Assets::new(source)).0
     }
 
+    /// With files that earlier loads have read already. Also returns the files that it names, even if it is wrong.
+    pub fn load_with(
+        source: &Source,
+        options: &LoadOptions,
+        assets: &mut Assets,
+    ) -> (Result<Animation>, Vec<PathBuf>) {
+        let mut runs = Runs::default();
+        let loaded = scene::load_with(source, options, assets, Some(&mut runs));
+        (
+            loaded.scene.map(|scene| runs.animation(&scene)),
+            loaded.files,
+        )
+    }
+
+    /// For a film, it is that of what lies over the shots.
     pub fn prepass(&self) -> Result<&Prepass> {
         let outcome = self.prepass.get_or_init(|| Prepass::new(&self.scene));
         outcome.as_ref().map_err(Clone::clone)
     }
 
-    pub fn frame_source(&self, scale: f64) -> Result<FrameSource<'_>> {
-        Ok(FrameSource {
-            scene: &self.scene,
-            view: View::new(&self.scene.canvas, scale)?,
-            prepass: self.prepass()?,
+    /// A film's shot in this place, with its frames. A scene is its own only shot.
+    pub fn shot(&self, place: usize) -> Result<(&Animation, Range<u32>)> {
+        Ok(match self.shots.get(place) {
+            Some(shot) => (shot, self.scene.shots[place].frames.clone()),
+            None => (self, 0..self.prepass()?.frames),
         })
+    }
+
+    pub fn worlds(&self, record: Record) -> Worlds<'_> {
+        Worlds {
+            animation: self,
+            record,
+            current: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn world_at(&self, frame: u32) -> Result<World> {
+        let (shot, frames) = self.shot(self.scene.shot_at(frame))?;
+        let mut world = shot.prepass()?.world(Record {
+            visuals: true,
+            ..Record::default()
+        });
+        world.advance_to_frame(frame - frames.start)?;
+        Ok(world)
+    }
+}
+
+/// The world of each shot in turn. In a transition, it is that of the shot that comes in.
+pub struct Worlds<'a> {
+    animation: &'a Animation,
+    record: Record,
+    /// With the place of its shot.
+    current: Option<(usize, World)>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Worlds<'_> {
+    /// The world of a frame that is no earlier than the last, and the frame of its own that it is to be advanced to.
+    pub fn open(&mut self, frame: u32) -> Result<(&mut World, u32)> {
+        let place = self.animation.scene.shot_at(frame);
+        let (shot, frames) = self.animation.shot(place)?;
+        let ended = self.current.take_if(|current| current.0 != place);
+        self.warnings
+            .extend(ended.iter().flat_map(|(_, world)| world.warnings()));
+        let prepass = shot.prepass()?;
+        let (_, world) = self
+            .current
+            .get_or_insert_with(|| (place, prepass.world(self.record)));
+        Ok((world, frame - frames.start))
+    }
+
+    pub fn at(&mut self, frame: u32) -> Result<&mut World> {
+        let (world, own) = self.open(frame)?;
+        world.advance_to_frame(own)?;
+        Ok(world)
+    }
+
+    pub fn warnings(mut self) -> Vec<Diagnostic> {
+        self.warnings
+            .extend(self.current.iter().flat_map(|(_, world)| world.warnings()));
+        self.warnings
     }
 }

@@ -1,122 +1,95 @@
-//! Produces a scene's frames as a stream, through all threads.
+//! Plays a scene or a film: its pictures, and its sound.
 
-use carom_base::error::Result;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use carom_base::error::{Diagnostic, Result};
 use carom_base::pixels::Frame;
 use carom_model::Scene;
-use carom_render::{BodyFigure, DrawList, Renderer, TrailMemory, View, body_figures};
-use carom_sim::{Prepass, Record, World};
+use carom_render::View;
+use carom_sim::{Cue, Record, State, World};
 
-/// A scene in one view.
+use super::animation::Animation;
+use super::seeker::FrameSeeker;
+use crate::soundtrack::{Lossy, Mixdown, ShotSounds};
+
+/// A scene or a film in one view.
 #[derive(Clone, Copy)]
 pub struct FrameSource<'a> {
+    pub animation: &'a Animation,
     pub scene: &'a Scene,
-    pub prepass: &'a Prepass,
+    /// The number of frames, after any `stop`.
+    pub length: u32,
     pub view: View,
 }
 
-/// Frames on their way, as draw lists or as pixels, and what was observed at each that is shown.
-struct Batch<F, T> {
-    frames: Vec<F>,
-    observed: Vec<T>,
+/// Takes the sound of the time that `frames` fill: samples, left and right in turn.
+pub struct Listener<'a> {
+    pub frames: Range<u32>,
+    pub lossy: Lossy,
+    pub write: &'a mut (dyn FnMut(&[i16]) -> Result<()> + Send),
 }
 
-impl<F, T> Default for Batch<F, T> {
-    fn default() -> Self {
-        Batch {
-            frames: Vec::new(),
-            observed: Vec::new(),
-        }
-    }
-}
+const WITH_CUES: Record = Record {
+    events: false,
+    is_brief: false,
+    cues: true,
+    hits: false,
+    visuals: false,
+    positions: false,
+};
 
 impl<'a> FrameSource<'a> {
-    pub fn world(&self, record: Record) -> World {
-        self.prepass.world(Record {
-            visuals: true,
-            ..record
+    pub fn new(animation: &'a Animation, scale: f64) -> Result<FrameSource<'a>> {
+        let scene = &*animation.scene;
+        Ok(FrameSource {
+            animation,
+            scene,
+            view: View::new(&scene.canvas, scale)?,
+            length: animation.prepass()?.frames,
         })
     }
 
-    /// Runs `world` through the samples of a step, and leaves it at that frame's time.
-    pub fn draw_list(
-        &self,
-        world: &mut World,
-        step: u32,
-        is_shown: bool,
-        memory: TrailMemory,
-    ) -> Result<DrawList> {
-        let scene = self.scene;
-        let frame = memory.frame_of(step);
-        let mut samples = Vec::new();
-        for lag in scene.canvas.sample_lags() {
-            world.advance_clip(scene.clock.time(frame - lag).max(scene.pacing.clip_at(0.0)))?;
-            let view = self.view.through(world.state().framing(), &scene.canvas);
-            samples.push((
-                view,
-                body_figures(
-                    world.state(),
-                    if memory.redrawn.is_some() {
-                        View::WORLD
-                    } else {
-                        view
-                    },
-                ),
-            ));
-        }
-        Ok(DrawList::new(
-            world.state(),
-            self.view,
-            step,
-            is_shown.then_some(frame as u32),
-            samples,
-        ))
+    pub fn seeker(&self) -> FrameSeeker<'a> {
+        FrameSeeker::new(self.animation, self.view, Record::default())
     }
 
-    /// Draws the `wanted` frames, which must be in order, and hands them to `consume` a batch at a time. Each comes
-    /// with what `observe` saw of the world at that frame. It also looks at least once a second in between.
-    ///
-    /// While one batch is consumed the next is drawn, and the one after is simulated. Nothing else is in flight, so
-    /// memory does not depend on the number of frames.
-    pub fn stream<T: Send>(
+    /// Draws the `wanted` frames, which must be in order, and hands them to `consume` a batch at a time. Each comes with
+    /// what `observe` saw of its world, which also looks at some frames that are not wanted. Returns the run's warnings.
+    pub fn play<T: Send>(
         &self,
-        world: &mut World,
-        wanted: impl Iterator<Item = u32> + Send,
-        mut observe: impl FnMut(&mut World) -> Result<T> + Send,
-        mut consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
-    ) -> Result<()> {
-        let memory = TrailMemory::new(self.scene);
-        let mut plan = with_lead_ins(memory, wanted);
-        let mut renderer = Renderer::new(self.scene, self.view);
-        let mut listed: Batch<DrawList, T> = Batch::default();
-        let mut drawn: Batch<Frame, T> = Batch::default();
-        let mut spare = Vec::new();
-        loop {
-            let Batch {
-                frames: lists,
-                observed,
-            } = listed;
-            let shown = observed.len();
-            let simulate = || self.simulate(world, memory, &mut plan, &mut observe);
-            let draw = || {
-                spare.resize_with(shown, || Frame::blank(self.view.size));
-                renderer.draw(lists, &mut spare);
-            };
-            let hand_over = || {
-                if drawn.frames.is_empty() {
-                    return Ok(());
-                }
-                consume(&drawn.frames, std::mem::take(&mut drawn.observed))
-            };
-            let (simulated, (consumed, ())) =
-                rayon::join(simulate, || rayon::join(hand_over, draw));
-            consumed?;
-            std::mem::swap(&mut drawn.frames, &mut spare);
-            drawn.observed = observed;
-            listed = simulated?;
-            if listed.frames.is_empty() && drawn.frames.is_empty() {
-                return Ok(());
+        wanted: &[u32],
+        mut listener: Option<Listener>,
+        mut observe: impl FnMut(&State) -> T + Send,
+        consume: impl FnMut(&[Frame], Vec<T>) -> Result<()> + Send,
+    ) -> Result<Vec<Diagnostic>> {
+        let record = Record {
+            cues: listener.is_some(),
+            ..Record::default()
+        };
+        let mut seeker = FrameSeeker::new(self.animation, self.view, record);
+        // A scene is mixed as it is drawn, and a film once its shots have been.
+        let mut mixing = listener
+            .take_if(|_| !self.scene.is_film())
+            .map(|listener| (self.mixdown(&listener), listener.write));
+        let listen = |world: &mut World| {
+            if let Some((mixdown, write)) = &mut mixing {
+                mixdown.listen(world, write)?;
             }
+            Ok(observe(world.state()))
+        };
+        seeker.stream(wanted, listen, consume)?;
+        if let Some((mixdown, mut write)) = mixing {
+            let Some(world) = seeker.world(0) else {
+                let mut world = self.animation.prepass()?.world(WITH_CUES);
+                mixdown.finish(&mut world, &mut write)?;
+                return Ok(world.warnings());
+            };
+            mixdown.finish(world, &mut write)?;
         }
+        let (warnings, cues) = seeker.finish()?;
+        listener.map_or(Ok(()), |listener| self.mix_film(listener, cues))?;
+        Ok(warnings)
     }
 
     /// Draws some frames, which must be in order, and passes each to `visit`.
@@ -125,77 +98,41 @@ impl<'a> FrameSource<'a> {
         wanted: &[u32],
         mut visit: impl FnMut(&Frame) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut world = self.world(Record::default());
-        self.stream(
-            &mut world,
-            wanted.iter().copied(),
-            |_| Ok(()),
+        self.play(
+            wanted,
+            None,
+            |_| (),
             |frames, _| frames.iter().try_for_each(&mut visit),
         )
+        .map(drop)
     }
 
-    /// The next batch of `plan`.
-    fn simulate<T>(
-        &self,
-        world: &mut World,
-        memory: TrailMemory,
-        plan: impl Iterator<Item = (u32, bool)>,
-        mut observe: impl FnMut(&mut World) -> Result<T>,
-    ) -> Result<Batch<DrawList, T>> {
-        let clock = self.scene.clock;
-        let mut batch = Batch::default();
-        let sparks = world.state().sparks().map_or(0, |sparks| sparks.count());
-        let exposures = memory.redrawn.unwrap_or(0) as usize + 1;
-        let figures = world.state().tally(None).count as usize
-            * self.scene.canvas.samples as usize
-            * exposures
-            + sparks;
-        for (step, is_shown) in plan.take(self.batch_length(figures)) {
-            while world.state().clip() + clock.second < clock.time(memory.frame_of(step) - 1.0) {
-                // To a whole frame if there is one, since a replay has only those.
-                let next = world.state().clip() + clock.second;
-                let whole = clock.time((next * clock.frames_per_unit() + 1e-6).floor());
-                world.advance_clip(if whole > world.state().clip() {
-                    whole
-                } else {
-                    next
-                })?;
-                observe(world)?;
+    /// The sound alone.
+    pub fn listen(&self, listener: Listener) -> Result<()> {
+        self.play(&[], Some(listener), |_| (), |_, _| Ok(()))
+            .map(drop)
+    }
+
+    fn mixdown(&self, listener: &Listener) -> Mixdown<'a> {
+        Mixdown::new(self.scene, &listener.frames, self.length, listener.lossy)
+    }
+
+    /// A shot whose cues are not `known` is run for them, once its sound is reached.
+    fn mix_film(&self, mut listener: Listener, mut known: BTreeMap<usize, Vec<Cue>>) -> Result<()> {
+        let cues_of = |place: usize| {
+            let (shot, frames) = self.animation.shot(place)?;
+            if let Some(cues) = known
+                .remove(&place)
+                .or((!shot.scene.plays()).then(Vec::new))
+            {
+                return Ok(cues);
             }
-            batch
-                .frames
-                .push(self.draw_list(world, step, is_shown, memory)?);
-            let observed = observe(world)?;
-            if is_shown {
-                batch.observed.push(observed);
-            }
-        }
-        Ok(batch)
+            let mut world = shot.prepass()?.world(WITH_CUES);
+            world.advance_to_frame(frames.len() as u32)?;
+            Ok(world.take_cues())
+        };
+        let mut shots = ShotSounds::new(self.scene, listener.lossy, cues_of);
+        let mut mixdown = self.mixdown(&listener).over(|index| shots.sample(index));
+        mixdown.write_until(f64::INFINITY, &mut listener.write)
     }
-
-    /// Enough frames to keep every thread busy, and few enough to bound the memory.
-    fn batch_length(&self, figures: usize) -> usize {
-        const MEGABYTE: usize = 1 << 20;
-        let threads = rayon::current_num_threads();
-        let (width, height) = self.view.size;
-
-        let bytes_per_frame = 4 * width as usize * height as usize + figures * BodyFigure::BYTES;
-        let wanted = (8 * MEGABYTE / bytes_per_frame).min(64).max(2 * threads);
-        let most_bytes = 128 * MEGABYTE * threads.div_ceil(4).min(8);
-        wanted.min(most_bytes / bytes_per_frame).max(1)
-    }
-}
-
-/// The steps to draw, and whether to show each, so that every wanted frame has its trail.
-fn with_lead_ins(
-    memory: TrailMemory,
-    wanted: impl Iterator<Item = u32>,
-) -> impl Iterator<Item = (u32, bool)> {
-    let mut next = 0;
-    wanted.flat_map(move |frame| {
-        let step = frame + memory.lead;
-        let first = memory.first_needed(step).max(next);
-        next = step + 1;
-        (first..=step).map(move |number| (number, number == step))
-    })
 }

@@ -8,11 +8,14 @@ use carom_encode::Clip;
 use super::animation::Animation;
 use super::clashes;
 use super::frame_source::FrameSource;
+use super::frame_source::Listener;
 use super::output::Output;
 use super::selection::{Selection, Shard};
-use super::sound_file::SoundFile;
 use crate::disk::files;
+use crate::disk::files::Staged;
+use crate::sinks::wav::WavWriter;
 use crate::sinks::{Encoder, Written, sequence};
+use crate::soundtrack::Lossy;
 
 const MAX_SOUND_SECONDS: f64 = 20_000.0;
 
@@ -76,16 +79,16 @@ impl<'a> Job<'a> {
         outputs: Vec<Output>,
         options: &Options,
     ) -> Result<Job<'a>> {
-        let source = animation.frame_source(options.scale)?;
+        let source = FrameSource::new(animation, options.scale)?;
         let scene = &animation.scene;
-        let frames = options.frames.resolve(&scene.name, source.prepass.frames)?;
+        let frames = options.frames.resolve(&scene.name, source.length)?;
         let clip = Clip {
             size: source.view.size,
             scale: source.view.scale,
             fps: scene.clock.fps,
             first: frames.start,
             frames: frames.len() as u32,
-            background: scene.canvas.background,
+            background: scene.background(),
             flat_colors: scene.flat_colors(),
             loops: options.loops,
             quality: options.quality,
@@ -165,7 +168,7 @@ impl<'a> Job<'a> {
 
     /// After a full render, frames past the end are from a longer scene.
     pub(super) fn remove_stale_frames(&self, output: &Output) -> Result<()> {
-        let is_full = self.frames == (0..self.source.prepass.frames);
+        let is_full = self.frames == (0..self.source.length);
         match &output.numbering {
             Some(names) if names.digits.is_some() && is_full => {
                 sequence::remove_from(names, self.frames.end)
@@ -182,18 +185,22 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// `None` if no output has sound.
-    pub(super) fn soundtrack(&self) -> Result<Option<SoundFile<'_>>> {
+    /// Calls `play` with a listener if any output has sound, and returns the scratch file that this has written.
+    pub(super) fn with_sound<T>(
+        &self,
+        play: impl FnOnce(Option<Listener>) -> Result<T>,
+    ) -> Result<(T, Option<Staged>)> {
         let Some(output) = self.outputs.iter().find(|output| self.needs_sound(output)) else {
-            return Ok(None);
+            return Ok((play(None)?, None));
         };
-        SoundFile::new(
-            self.source.scene,
-            &self.frames,
-            self.source.prepass.frames,
-            &output.path,
-        )
-        .map(Some)
+        let mut writer = WavWriter::beside(&output.path)?;
+        let write = &mut |samples: &[i16]| writer.write(samples);
+        let outcome = play(Some(Listener {
+            frames: self.frames.clone(),
+            lossy: Lossy::Decoded,
+            write,
+        }))?;
+        Ok((outcome, Some(writer.finish()?)))
     }
 
     pub(super) fn silence_warning(&self, output: &Output) -> Option<Diagnostic> {

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result, despite_closed_pipe};
 use carom_encode::record::read_record;
-use carom_sim::Record;
 
 use super::job::{Job, Report};
 use super::output::Output;
@@ -37,14 +36,9 @@ impl Job<'_> {
             .map(|output| self.survey(output))
             .collect();
         self.refuse_faults(&surveys)?;
-        let mut sound = None;
-        if let Some(soundtrack) = self.soundtrack()? {
-            let mut world = self.source.prepass.world(Record {
-                cues: true,
-                ..Record::default()
-            });
-            sound = Some(soundtrack.finish(&mut world)?);
-        }
+        let ((), sound) = self.with_sound(|listener| {
+            listener.map_or(Ok(()), |listener| self.source.listen(listener))
+        })?;
         let mut reports = Vec::new();
         for (output, survey) in self.outputs.iter().zip(surveys) {
             let sound = sound

@@ -1,12 +1,12 @@
 //! Renders a job's frames and sound to its outputs, or one shard of them to parts.
 
+use super::frame_source::Listener;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::path::Path;
 
 use carom_base::error::{Result, despite_closed_pipe};
 use carom_base::pixels::Frame;
-use carom_sim::{Record, World};
 
 use super::claim::Claim;
 use super::job::{Job, Report};
@@ -58,38 +58,27 @@ impl Job<'_> {
         }
         let is_needed = |&frame: &u32| all_open.iter().any(|open| open.needs(frame));
         let wanted: Vec<u32> = frames.clone().filter(is_needed).collect();
-        // `join` mixes the sound of shards, in one piece.
-        let mut soundtrack = if self.shard.is_none() {
-            self.soundtrack()?
-        } else {
-            None
-        };
-        let mut world = self.source.world(Record {
-            cues: soundtrack.is_some(),
-            ..Record::default()
-        });
-
         let total = wanted.len() as u32;
         let mut done = 0;
         progress(done, total);
-        let listen = |world: &mut World| {
-            soundtrack
-                .as_mut()
-                .map_or(Ok(()), |soundtrack| soundtrack.listen(world))
+        let mut play = |listener: Option<Listener>| {
+            self.source.play(
+                &wanted,
+                listener,
+                |_| (),
+                |batch, _| {
+                    write_to_all(&mut all_open, batch)?;
+                    done += batch.len() as u32;
+                    progress(done, total);
+                    Ok(())
+                },
+            )
         };
-        self.source
-            .stream(&mut world, wanted.into_iter(), listen, |batch, _| {
-                write_to_all(&mut all_open, batch)?;
-                done += batch.len() as u32;
-                progress(done, total);
-                Ok(())
-            })?;
-        let sound = soundtrack
-            .map(|soundtrack| soundtrack.finish(&mut world))
-            .transpose()?;
-        let mut warnings = world.warnings();
-        drop(world);
-
+        // `join` mixes the sound of shards, in one piece.
+        let (mut warnings, sound) = match self.shard {
+            Some(_) => (play(None)?, None),
+            None => self.with_sound(play)?,
+        };
         let mut reports = Vec::new();
         for open in all_open {
             let finished = self.finish(open, frames.len() as u32, sound.as_ref().map(Staged::path));

@@ -1,5 +1,6 @@
 //! Simulates many takes of a scene on all threads, and keeps the best.
 
+use super::animation::Animation;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -7,7 +8,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
 use carom_base::sync::lock;
-use carom_scene as scene;
 use carom_scene::{Assets, Source};
 use carom_sim::{Answer, last_answers};
 
@@ -84,7 +84,9 @@ impl Search<'_> {
         if self.is_interrupted.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        let scene = scene::load_with(self.source, &self.takes.options(take), assets).scene?;
+        let scene = Animation::load_with(self.source, &self.takes.options(take), assets)
+            .0?
+            .scene;
         let answers = last_answers(&scene, || self.is_interrupted.load(Ordering::Relaxed))?;
         Ok(answers.map(|answers| Row {
             take,

@@ -1,9 +1,11 @@
 //! A local page that plays a scene, and serves it from memory.
 //!
 //! `watch` follows the files, and `workspace` loads each version of the scene into a `session`. There `lookahead`
-//! simulates the whole clip once, and a `playhead` draws any frame from the checkpoints that it leaves.
+//! simulates the whole clip once, and a `playhead` draws any frame from the checkpoints that it leaves. A `film`
+//! has no checkpoints, and draws a frame from the start of its shot.
 
 mod checkpoints;
+mod film;
 mod guard;
 mod inspection;
 mod lookahead;

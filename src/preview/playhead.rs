@@ -9,7 +9,7 @@ use carom_sim::World;
 
 use super::checkpoints::Checkpoint;
 use super::lookahead::Run;
-use crate::pipeline::FrameSource;
+use crate::pipeline::SceneSource;
 
 /// Steps that are drawn together, between two looks at whether they are still wanted.
 const BATCH: u32 = 4;
@@ -100,7 +100,7 @@ impl<'a> Playhead<'a> {
         picture: &mut [Frame],
         is_wanted: &dyn Fn() -> bool,
     ) -> Result<()> {
-        let source = FrameSource {
+        let source = SceneSource {
             scene: run.scene,
             prepass: run.prepass,
             view: self.view,

@@ -1,5 +1,7 @@
 //! Works on one version of a scene, on threads of its own.
 
+use super::film;
+use crate::pipeline::Animation;
 use carom_base::geom::Vec2;
 use serde_json::{Value, json};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -33,7 +35,8 @@ struct Shared {
 }
 
 impl Session {
-    pub fn start(scene: Arc<Scene>, motion_hash: u128, earlier: Option<&Session>) -> Session {
+    pub fn start(animation: Animation, motion_hash: u128, earlier: Option<&Session>) -> Session {
+        let scene = animation.scene.clone();
         let kept = earlier.and_then(|earlier| earlier.shared.motion());
         let kept = kept.filter(|motion| {
             motion.hash == motion_hash && (motion.is_lost() || motion.recording.serves(&scene))
@@ -46,7 +49,15 @@ impl Session {
         });
         let (orders, inbox) = channel();
         let own = shared.clone();
-        std::thread::spawn(move || own.work(motion_hash, &inbox));
+        std::thread::spawn(move || match own.scene.is_film() {
+            true => own.note_failure(film::serve(
+                &animation,
+                &own.progress,
+                &own.supervisor,
+                &inbox,
+            )),
+            false => own.work(motion_hash, &inbox),
+        });
         Session { shared, orders }
     }
 
@@ -99,7 +110,8 @@ impl Session {
             "width": scene.canvas.view.x,
             "height": scene.canvas.view.y,
             "seed": scene.seed.to_string(),
-            "solver": scene.physics.solver.name(),
+            "solver": (!scene.is_film()).then(|| scene.physics.solver.name()),
+            "shots": Vec::from_iter(scene.shots.iter().map(|shot| json!({ "name": shot.name, "start": shot.frames.start }))),
             "speedUnit": format!("{}/{time_unit}", units.length_name),
             "origin": [units.origin.x, units.origin.y],
             "pixel": [pixel.x, pixel.y],

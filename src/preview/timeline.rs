@@ -35,6 +35,11 @@ impl Timeline {
         }
     }
 
+    /// The next state is that of another shot.
+    pub fn begin_shot(&mut self) {
+        self.counts = Default::default();
+    }
+
     /// Marks what has happened since the last call. `frame` is `None` before the clip begins.
     pub fn note(&mut self, frame: Option<u32>, state: &State) {
         let (hits, firings) = std::mem::replace(

@@ -1,5 +1,6 @@
 //! The last good version of a scene, and the seed and vars that are being tried on it.
 
+use crate::pipeline::Animation;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -61,14 +62,14 @@ impl Workspace {
         let options = self.begin_loading(vars);
         let loaded = source.as_ref().map_err(Clone::clone).and_then(|source| {
             let mut assets = Assets::new(source);
-            let loaded = scene::load_with(source, &options, &mut assets);
-            paths.extend(loaded.files);
+            let (animation, files) = Animation::load_with(source, &options, &mut assets);
+            paths.extend(files);
             // An empty path is the working folder.
             paths.extend(assets.folders().map(|folder| folder.join(".")));
-            let scene = loaded.scene?;
-            let motion_hash = scene::motion_hash(&scene, source, &options, &mut assets);
+            let animation = animation?;
+            let motion_hash = scene::motion_hash(&animation.scene, source, &options, &mut assets);
             Ok(Session::start(
-                scene,
+                animation,
                 motion_hash,
                 self.session().as_deref(),
             ))

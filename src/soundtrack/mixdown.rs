@@ -1,5 +1,6 @@
 //! Mixes what a world plays, as it runs.
 
+use carom_media::audio::Stereo;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -33,6 +34,8 @@ pub struct Mixdown<'a> {
     end: u32,
     /// The mixer starts at the simulated time 0, which is this many seconds before the clip does.
     lead: f64,
+    /// Gives the sample with each index of a sound that this one is added to.
+    under: Option<Box<dyn FnMut(u64) -> Result<Stereo> + Send + 'a>>,
 }
 
 impl<'a> Mixdown<'a> {
@@ -63,19 +66,38 @@ impl<'a> Mixdown<'a> {
             recent_steps: BTreeMap::new(),
             end: frames.end,
             lead,
+            under: None,
+        }
+    }
+
+    pub fn over(self, sound: impl FnMut(u64) -> Result<Stereo> + Send + 'a) -> Mixdown<'a> {
+        Mixdown {
+            under: Some(Box::new(sound)),
+            ..self
         }
     }
 
     /// Mixes the sounds since the last call. `world` must record its cues.
     pub fn listen(&mut self, world: &mut World, write: &mut impl Samples) -> Result<()> {
-        for cue in world.take_cues() {
+        self.hear(
+            world.take_cues(),
+            world.state().clip() / self.scene.clock.second,
+            write,
+        )
+    }
+
+    /// `cues` are all that have not been heard up to these seconds of the clip.
+    pub fn hear(
+        &mut self,
+        cues: impl IntoIterator<Item = Cue>,
+        seconds: f64,
+        write: &mut impl Samples,
+    ) -> Result<()> {
+        for cue in cues {
             self.write_until(self.lead + cue.seconds, write)?;
             self.play(&cue)?;
         }
-        self.write_until(
-            self.lead + world.state().clip() / self.scene.clock.second,
-            write,
-        )
+        self.write_until(self.lead + seconds, write)
     }
 
     /// Runs `world` on to the end of the last frame.
@@ -182,10 +204,11 @@ impl<'a> Mixdown<'a> {
         recent.1
     }
 
-    fn write_until(&mut self, seconds: f64, write: &mut impl Samples) -> Result<()> {
+    pub fn write_until(&mut self, seconds: f64, write: &mut impl Samples) -> Result<()> {
         while self.mixer.has_block(seconds) {
             for (index, sum) in self.mixer.new_samples() {
                 let backings = self.backings.iter_mut().map(|player| player.sample(index));
+                let backings = backings.chain(self.under.iter_mut().map(|sound| sound(index)));
                 for pair in
                     backings.chain(self.slices.values_mut().map(|player| player.sample(index)))
                 {

@@ -2,9 +2,11 @@
 
 mod backing;
 mod mixdown;
+mod shots;
 mod slices;
 mod stream;
 mod voices;
 
 pub use mixdown::Mixdown;
+pub use shots::ShotSounds;
 pub use stream::Lossy;

@@ -26,6 +26,7 @@ impl Scene {
                 .flat_map(|drawing| &drawing.coloring)
                 .flat_map(|coloring| coloring.colors(0)),
         );
+        colors.extend(self.shots.iter().flat_map(|shot| shot.scene.flat_colors()));
         let body_paints = self.bodies.iter().map(|body| body.paint);
         let obstacle_paints = self.arena.obstacles.iter().map(|obstacle| obstacle.paint);
         let of_captions = self.style.captions.iter().flat_map(|caption| {

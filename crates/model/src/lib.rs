@@ -42,7 +42,7 @@ pub use rule::{
     Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
     Schedule, Setting, Shatter, Sound, Spawn, Target, Trigger,
 };
-pub use scene::{BodyTable, Emitter, Joining, Ownership, Physics, Scene};
+pub use scene::{BodyTable, Emitter, Joining, Ownership, Physics, Scene, Shot, Transition};
 pub use side::Side;
 pub use solver::{
     KICKS_PER_SECOND, MAX_PRECISION, ROLLING_RESISTANCE, STEPS_PER_SECOND, SolverKind, SolverSetup,

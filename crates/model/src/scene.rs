@@ -1,5 +1,6 @@
 //! The whole of a checked scene.
 
+use carom_base::color::Rgba;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -53,8 +54,32 @@ pub struct Scene {
     pub backings: Vec<Backing>,
     pub physics: Physics,
     pub style: SceneStyle,
+    /// The simulated time at which it ends, if a shot says so and rules decide how long the clip takes to get there.
+    pub ends_at: Option<f64>,
+    /// If it has any it is a film, and what it draws and plays itself lies over them.
+    pub shots: Vec<Shot>,
     pub inspection: Inspection,
     pub report: LoadReport,
+}
+
+/// A scene in a film.
+pub struct Shot {
+    pub name: String,
+    pub scene: Arc<Scene>,
+    /// Those of the film.
+    pub frames: Range<u32>,
+    /// How it takes over from the shot before, in its first `overlap` frames.
+    pub transition: Transition,
+    pub overlap: u32,
+    /// What lies beside it, where it has another shape than the film.
+    pub margin: Rgba,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transition {
+    Cut,
+    Fade,
+    Slide,
 }
 
 /// What holds for all bodies, and what acts between them.
@@ -167,13 +192,40 @@ impl Scene {
         self.rules.iter().any(|rule| rule.play().is_some())
     }
 
+    pub fn is_film(&self) -> bool {
+        !self.shots.is_empty()
+    }
+
+    /// The place among its shots of the latest that has begun by a frame.
+    pub fn shot_at(&self, frame: u32) -> usize {
+        self.shots
+            .partition_point(|shot| shot.frames.start <= frame)
+            .max(1)
+            - 1
+    }
+
+    /// The colour behind the whole picture. It is opaque only if all of every frame is.
+    pub fn background(&self) -> Rgba {
+        let colors = || {
+            self.shots
+                .iter()
+                .flat_map(|shot| [shot.scene.canvas.background, shot.margin])
+        };
+        colors()
+            .find(|color| !color.is_opaque())
+            .or(colors().next())
+            .unwrap_or(self.canvas.background)
+    }
+
     pub fn has_sound(&self) -> bool {
-        self.plays() || !self.backings.is_empty()
+        self.plays()
+            || !self.backings.is_empty()
+            || self.shots.iter().any(|shot| shot.scene.has_sound())
     }
 
     /// Whether a rule may end it before its last frame.
     pub fn can_stop(&self) -> bool {
-        self.rules.iter().any(|rule| rule.stop().is_some())
+        self.ends_at.is_some() || self.rules.iter().any(|rule| rule.stop().is_some())
     }
 
     /// Whether a rule may pause it or slow it down.

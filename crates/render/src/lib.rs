@@ -1,9 +1,10 @@
 //! Draws frames. It is handed states of the world, and never steps one.
 //!
-//! `list` works out what a frame shows, through a [`View`]. `raster` fills that in.
+//! `list` works out what a frame shows, through a [`View`]. `raster` fills that in, and `editing` joins the frames of shots.
 //!
 //! This crate is a part of `carom`, and has no stable interface of its own.
 
+pub mod editing;
 mod list;
 mod raster;
 mod view;

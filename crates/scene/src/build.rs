@@ -40,6 +40,7 @@ pub fn build(
     root: &Node,
     scale: Option<f64>,
     is_retimed: bool,
+    may_be_empty: bool,
     symbols: &mut Symbols,
     assets: &mut Assets,
     problems: &mut Problems,
@@ -155,7 +156,7 @@ pub fn build(
         rule.is_for_scene() && (rule.spawn().is_some() || !rule.item_actions.is_empty())
     });
     let is_plain = matches!(backdrop, Backdrop::Paint(Paint::Fixed(_)));
-    if is_empty && is_plain && !acts_unaided && problems.errors == 0 {
+    if is_empty && !may_be_empty && is_plain && !acts_unaided && problems.errors == 0 {
         problems.reject(
             Span::NONE,
             "the scene has nothing to draw",
@@ -230,6 +231,8 @@ pub fn build(
             test: test::read(&keys.test, written_length, problems),
             naming: Default::default(),
         },
+        ends_at: None,
+        shots: Vec::new(),
         report: LoadReport::default(),
     };
     (scene.physics.solver, scene.report.solver_reason) =

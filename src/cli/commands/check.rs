@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use carom_base::error::{ErrorKind, Result, counted, printable};
-use carom_model::Scene;
+use carom_model::{Scene, Shot};
 use carom_sim::warnings_at_start;
 
 use crate::cli::console::Console;
@@ -59,10 +59,26 @@ impl Check {
                     } else {
                         facts
                     };
-                    console.result(&format!(
-                        "{}: {facts}, solver: {solver} ({reason})",
-                        printable(&scene.name)
-                    ))?;
+                    let solver = if scene.is_film() {
+                        String::new()
+                    } else {
+                        format!(", solver: {solver} ({reason})")
+                    };
+                    console.result(&format!("{}: {facts}{solver}", printable(&scene.name)))?;
+                    for Shot {
+                        name,
+                        frames,
+                        scene,
+                        ..
+                    } in &scene.shots
+                    {
+                        console.result(&format!(
+                            "  {name}: frames {}-{}, {}",
+                            frames.start,
+                            frames.end - 1,
+                            contents(scene)
+                        ))?;
+                    }
                 }
                 Err(error) => exit = exit.max(console.fail(&error)),
             }
@@ -73,14 +89,20 @@ impl Check {
 
 /// Whether links can be met is known only once they are made.
 fn check_links(scene: &Arc<Scene>, strictness: Strictness, console: &Console) -> Result<()> {
+    for shot in &scene.shots {
+        check_links(&shot.scene, strictness, console)?;
+    }
     if scene.has_mechanics() {
         strictness.report(&warnings_at_start(scene)?, ErrorKind::Input, console)?;
     }
     Ok(())
 }
 
-/// The bodies and obstacles, in words.
+/// The bodies and obstacles, or the shots, in words.
 pub fn contents(scene: &Arc<Scene>) -> String {
+    if scene.is_film() {
+        return counted(scene.shots.len(), "shot", "shots");
+    }
     let emitted: u64 = scene
         .emitters
         .iter()

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, counted, printable};
 use carom_base::shell::shell_word;
-use carom_scene as scene;
 use carom_scene::Source;
 
 use crate::cli::console::Console;
@@ -13,6 +12,7 @@ use crate::cli::exit::Exit;
 use crate::cli::inputs::{Jobs, Overrides, queries};
 use crate::cli::signals;
 use crate::disk::SceneFile;
+use crate::pipeline::Animation;
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
 
 use clap::Args;
@@ -138,7 +138,8 @@ impl Find {
 
 /// Prints the warnings of the first take that loads, among some that are spread over all.
 fn check_scene(source: &Source, takes: &Takes, count: u64, console: &Console) -> Result<()> {
-    let load = |take: u64| scene::load(source, &takes.options(take)).scene;
+    let load =
+        |take: u64| Animation::load(source, &takes.options(take)).map(|animation| animation.scene);
     let trials = TRIAL_LOADS.min(count);
     let mut others = (1..trials).map(|trial| trial * (count - 1) / (trials - 1));
     let scene = load(0).or_else(|error| others.find_map(|take| load(take).ok()).ok_or(error))?;

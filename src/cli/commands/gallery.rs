@@ -8,7 +8,6 @@ use carom_base::error::{Result, counted, printable};
 use carom_base::geom::Vec2;
 use carom_encode::format_size;
 use carom_model::Scene;
-use carom_scene as scene;
 
 use super::check::contents;
 use crate::cli::console::Console;
@@ -19,7 +18,7 @@ use crate::disk::files::{self, Prepared};
 use crate::pages::gallery::Card;
 use crate::pages::gallery_files::{Link, OwnFiles};
 use crate::pages::{self};
-use crate::pipeline::{Animation, FrameSeeker, Job, Options, Output, Selection};
+use crate::pipeline::{Animation, FrameSource, Job, Options, Output, Selection};
 
 /// What keeps the page light unless `--scale` and `--frames` say otherwise: px, px² and seconds.
 const MAX_SIDE: f64 = 600.0;
@@ -78,15 +77,15 @@ impl Gallery {
             let text = source.as_ref().map_or("", |source| &source.text);
             let mut card = Card::new(file.title(), text);
             let options = self.overrides.options(self.scale);
-            let loaded = source.and_then(|source| scene::load(&source, &options).scene);
-            if let Ok(scene) = &loaded {
+            let loaded = source.and_then(|source| Animation::load(&source, &options));
+            if let Ok(Animation { scene, .. }) = &loaded {
                 for name in file_names(&card, scene) {
                     earlier.check_replaceable(&self.output.join(name))?;
                 }
             }
-            match loaded.and_then(|scene| {
-                pool.install(|| self.animate(Animation::new(scene), &mut card, console))
-            }) {
+            match loaded
+                .and_then(|animation| pool.install(|| self.animate(animation, &mut card, console)))
+            {
                 Ok(written) => prepared.extend(written),
                 Err(error) if error.is_of_file_system() => return Err(error),
                 Err(error) => {
@@ -134,7 +133,7 @@ impl Gallery {
             .unwrap_or(Selection::Range(0, Some((MAX_SECONDS * fps).ceil() as u32)))
             .within(length);
         let shown = frames.resolve(&scene.name, length)?;
-        let pictures = animation.frame_source(scale)?;
+        let pictures = FrameSource::new(&animation, scale)?;
         let (width, height) = pictures.view.size;
 
         let names = file_names(card, scene);
@@ -160,7 +159,7 @@ impl Gallery {
         let still_frame = shown.start + (shown.len() as u32 / 2).min((STILL_SECONDS * fps) as u32);
         let (reports, still) = rayon::join(
             || job.run(&|done, total| progress.set(done, total)),
-            || FrameSeeker::new(pictures).frame(still_frame),
+            || pictures.seeker().frame(still_frame),
         );
         drop(progress);
         for report in reports? {
@@ -200,9 +199,13 @@ impl Gallery {
             format!("{}×{}", size.x, size.y),
             format!("{} at {fps} fps", counted(length, "frame", "frames")),
             contents(scene),
-            format!("{} solver", scene.physics.solver.name()),
-            format!("seed {}", scene.seed),
         ];
+        if !scene.is_film() {
+            card.facts.extend([
+                format!("{} solver", scene.physics.solver.name()),
+                format!("seed {}", scene.seed),
+            ]);
+        }
         Ok(prepared)
     }
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result, printable};
 use carom_base::sync::lock;
-use carom_scene::{self as scene, Assets, Source};
+use carom_scene::{Assets, Source};
 
 use super::work::Work;
 use crate::cli::console::Console;
@@ -118,7 +118,7 @@ impl Run<'_> {
 
     fn load(&self, take: u32, assets: &mut Assets) -> Result<(Animation, Vec<Output>)> {
         let options = self.series.options(take.into());
-        let animation = Animation::new(scene::load_with(&self.source, &options, assets).scene?);
+        let animation = Animation::load_with(&self.source, &options, assets).0?;
         let output = |pattern: &PathBuf| {
             self.series
                 .output(pattern, take.into(), &self.file.name, animation.scene.seed)

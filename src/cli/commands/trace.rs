@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use carom_base::error::{Result, short};
 use carom_model::{Dimension, Facts, Property, Units};
 use carom_physics::ContactTarget;
-use carom_scene as scene;
 use carom_scene::LoadOptions;
 use carom_sim::{BodyState, Event, EventKind, Record, World};
 
@@ -45,28 +44,42 @@ impl Trace {
             queries: queries("--show", &self.show, false),
             ..self.overrides.options(None)
         };
-        let scene = scene::load(&SceneFile::new(&self.scene).read()?, &options).scene?;
-        console.report(&scene.report.warnings);
-        let animation = Animation::new(scene);
+        let animation = Animation::load(&SceneFile::new(&self.scene).read()?, &options)?;
+        console.report(&animation.scene.report.warnings);
         let prepass = animation.prepass()?;
         let frames = self
             .frames
             .unwrap_or(Selection::ALL)
             .resolve(&animation.scene.name, prepass.frames)?;
-        let mut world = prepass.world(Record {
+        let mut worlds = animation.worlds(Record {
             events: self.events,
             ..Record::default()
         });
         let mut rows = self.header();
         let progress = console.progress(&animation.scene.name, "frames");
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
-        for frame in 0..frames.end {
-            let advanced = world.advance_to_frame(frame);
+        // The formulas of a film are its own, and not those of a shot.
+        let mut film = (animation.scene.is_film() && !self.show.is_empty())
+            .then(|| prepass.world(Record::default()));
+        let first = if self.events {
+            0
+        } else {
+            animation
+                .shot(animation.scene.shot_at(frames.start))?
+                .1
+                .start
+        };
+        for frame in first..frames.end {
+            let (world, own_frame) = match &mut film {
+                Some(world) => (world, frame),
+                None => worlds.open(frame)?,
+            };
+            let advanced = world.advance_to_frame(own_frame);
             for event in world.take_events() {
-                event_row(&mut rows, &event, &animation.scene.units);
+                event_row(&mut rows, &event, &world.state().scene.units);
             }
             if !self.events && frames.contains(&frame) && advanced.is_ok() {
-                self.frame_rows(&mut rows, frame, &world);
+                self.frame_rows(&mut rows, frame, world);
             }
             if frame % 64 == 0
                 || frame + 1 == frames.end
@@ -85,7 +98,7 @@ impl Trace {
             advanced?;
         }
         drop(progress);
-        console.report(&world.warnings());
+        console.report(&worlds.warnings());
         Ok(Exit::Done)
     }
 

@@ -40,7 +40,7 @@ function step(frames) {
 function takeState(state) {
   document.title = state.name;
   showText("name", state.name);
-  showText("solver", state.scene?.solver);
+  showText("solver", state.scene?.solver ?? "film");
   showText("warnings", state.scene?.warnings);
   if (state.scene?.frames) {
     scrub.max = String(state.scene.frames - 1);

@@ -11,7 +11,8 @@ import { sleep } from "./parts.js";
  * @property {number} width
  * @property {number} height
  * @property {string} seed
- * @property {string} solver
+ * @property {string | null} solver A film has none.
+ * @property {{ name: string, start: number }[]} shots Each with its first frame.
  * @property {string} speedUnit
  * @property {[number, number]} origin Where the scene's (0, 0) is, in pixels of the world.
  * @property {[number, number]} pixel A pixel to the right and a pixel down, in the scene's units.

@@ -1,4 +1,4 @@
-// Draws what is simulated, the hits and the firings of rules behind the scrubber.
+// Draws what is simulated, the hits, the firings of rules and the shots of a film behind the scrubber.
 import { part, typedPart } from "./parts.js";
 
 /** @typedef {{ hits: number, rules: string[] }} Bin */
@@ -10,6 +10,8 @@ const canvas = typedPart("marks", HTMLCanvasElement);
 /** @type {Bin[]} */
 let bins = [];
 let readyShare = 0;
+/** @type {{ name: string, share: number }[]} Each with where it begins. */
+let shots = [];
 let fetched = { key: "", at: -REFRESH };
 
 /** @param {import("./server.js").State} state */
@@ -25,6 +27,7 @@ export async function update(state) {
   if (fetched.key !== key) return;
   bins = timeline?.bins ?? [];
   readyShare = scene.frames ? scene.ready / scene.frames : 0;
+  shots = scene.shots.map(shot => ({ name: shot.name, share: shot.start / (scene.frames ?? 1) }));
   draw();
 }
 
@@ -51,6 +54,26 @@ function draw() {
       context.fillRect(left, height - tall, thickness, tall);
     }
   }
+  drawShots(context, style);
+}
+
+/**
+ * A line where each begins, and its name if that fits.
+ * @param {CanvasRenderingContext2D} context
+ * @param {CSSStyleDeclaration} style
+ */
+function drawShots(context, style) {
+  const { width, height } = canvas;
+  context.font = `${11 * devicePixelRatio}px ${style.fontFamily}`;
+  context.textBaseline = "top";
+  context.fillStyle = style.color;
+  for (const [index, shot] of shots.entries()) {
+    const left = Math.round(width * shot.share);
+    const gap = 4 * devicePixelRatio;
+    context.fillRect(left, 0, devicePixelRatio, height);
+    const room = width * (shots[index + 1]?.share ?? 1) - left - 2 * gap;
+    if (context.measureText(shot.name).width <= room) context.fillText(shot.name, left + gap, gap / 2);
+  }
 }
 
 /**
@@ -65,6 +88,8 @@ function describe(event) {
   const hits = near.reduce((sum, bin) => sum + bin.hits, 0);
   const lines = [...new Set(near.flatMap(bin => bin.rules))].map(title => title.replaceAll("`", ""));
   if (hits > 0) lines.push(hits === 1 ? "1 hit" : `${hits} hits`);
+  const shot = shots.filter(shot => shot.share <= (event.clientX - box.left) / box.width).pop();
+  if (shot) lines.unshift(`shot ${shot.name}`);
   part("scrub").title = lines.join("\n");
 }
 

@@ -102,9 +102,10 @@ pub fn check<C: Names>(syntax: &Syntax, names: &mut C) -> Result<Typed<C::Name>,
             }
             None => names.resolve(syntax),
         },
-        SyntaxKind::Name(_) | SyntaxKind::Member(..) | SyntaxKind::Index(..) => {
-            names.resolve(syntax)
-        }
+        SyntaxKind::Name(_)
+        | SyntaxKind::Member(..)
+        | SyntaxKind::Method(..)
+        | SyntaxKind::Index(..) => names.resolve(syntax),
     }
 }
 

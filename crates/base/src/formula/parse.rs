@@ -32,6 +32,8 @@ pub enum SyntaxKind<'a> {
     Name(&'a str),
     /// `a.b`
     Member(Box<Syntax<'a>>, &'a str),
+    /// `a.b(c)`
+    Method(Box<Syntax<'a>>, &'a str, Vec<Syntax<'a>>),
     /// `a[b]`
     Index(Box<Syntax<'a>>, Box<Syntax<'a>>),
     Call(&'a str, Vec<Syntax<'a>>),
@@ -84,19 +86,86 @@ impl<'a> Syntax<'a> {
 
     /// The bare names in it, each with its place.
     pub fn names(&self) -> Vec<(&'a str, Range<usize>)> {
-        match &self.kind {
-            SyntaxKind::Number(_) | SyntaxKind::Text(_) => Vec::new(),
+        match self.kind {
             SyntaxKind::Name(name) => vec![(name, self.place.clone())],
-            SyntaxKind::Member(inner, _) | SyntaxKind::Negate(inner) | SyntaxKind::Not(inner) => {
-                inner.names()
-            }
-            SyntaxKind::Index(base, index) => [base.names(), index.names()].concat(),
-            SyntaxKind::Call(_, arguments) => arguments.iter().flat_map(Syntax::names).collect(),
-            SyntaxKind::Chain(first, rest) => {
-                let later = rest.iter().flat_map(|(_, operand)| operand.names());
-                first.names().into_iter().chain(later).collect()
-            }
+            _ => self
+                .children()
+                .into_iter()
+                .flat_map(Syntax::names)
+                .collect(),
         }
+    }
+
+    pub fn children(&self) -> Vec<&Syntax<'a>> {
+        match &self.kind {
+            SyntaxKind::Number(_) | SyntaxKind::Text(_) | SyntaxKind::Name(_) => Vec::new(),
+            SyntaxKind::Member(inner, _) | SyntaxKind::Negate(inner) | SyntaxKind::Not(inner) => {
+                vec![inner]
+            }
+            SyntaxKind::Index(base, index) => vec![base, index],
+            SyntaxKind::Call(_, arguments) => arguments.iter().collect(),
+            SyntaxKind::Method(base, _, arguments) => {
+                std::iter::once(&**base).chain(arguments).collect()
+            }
+            SyntaxKind::Chain(first, rest) => std::iter::once(&**first)
+                .chain(rest.iter().map(|next| &next.1))
+                .collect(),
+        }
+    }
+
+    /// Takes `then.other.x` apart into `then` and `other.x`. `None` unless it begins with a name and a point.
+    pub fn split_first(&self) -> Option<(&'a str, Syntax<'a>)> {
+        let (SyntaxKind::Member(base, _)
+        | SyntaxKind::Method(base, ..)
+        | SyntaxKind::Index(base, _)) = &self.kind
+        else {
+            return None;
+        };
+        let (first, kind) = match (&base.kind, &self.kind) {
+            (SyntaxKind::Name(first), SyntaxKind::Member(_, name)) => {
+                (*first, SyntaxKind::Name(name))
+            }
+            (SyntaxKind::Name(first), SyntaxKind::Method(_, name, arguments)) => {
+                (*first, SyntaxKind::Call(name, arguments.clone()))
+            }
+            _ => {
+                let (first, rest) = base.split_first()?;
+                let mut kind = self.kind.clone();
+                if let SyntaxKind::Member(base, _)
+                | SyntaxKind::Method(base, ..)
+                | SyntaxKind::Index(base, _) = &mut kind
+                {
+                    **base = rest;
+                }
+                (first, kind)
+            }
+        };
+        Some((
+            first,
+            Syntax {
+                kind,
+                place: self.place.clone(),
+            },
+        ))
+    }
+
+    /// The same for two formulas that differ only in their spaces, and in where they stand.
+    pub fn identity(&self) -> String {
+        let own = match &self.kind {
+            SyntaxKind::Number(_) | SyntaxKind::Text(_) | SyntaxKind::Name(_) => {
+                format!("{:?}", self.kind)
+            }
+            SyntaxKind::Member(_, name) | SyntaxKind::Method(_, name, _) => format!(".{name}"),
+            SyntaxKind::Call(name, _) => (*name).to_owned(),
+            SyntaxKind::Index(..) => "[]".to_owned(),
+            SyntaxKind::Negate(_) => "-".to_owned(),
+            SyntaxKind::Not(_) => "!".to_owned(),
+            SyntaxKind::Chain(_, rest) => {
+                format!("{:?}", Vec::from_iter(rest.iter().map(|next| next.0)))
+            }
+        };
+        let children: Vec<String> = self.children().into_iter().map(Syntax::identity).collect();
+        format!("{own}({})", children.join(","))
     }
 }
 
@@ -332,9 +401,16 @@ impl<'a> Parser<'a> {
                         "for example `other.x`",
                     ));
                 };
+                let (kind, end) = match self.take_sign("(") {
+                    Some(opening) => (
+                        SyntaxKind::Method(Box::new(base), name, self.arguments()?),
+                        self.close(")", &opening)?,
+                    ),
+                    None => (SyntaxKind::Member(Box::new(base), name), token.place.end),
+                };
                 base = Syntax {
-                    kind: SyntaxKind::Member(Box::new(base), name),
-                    place: start..token.place.end,
+                    kind,
+                    place: start..end,
                 };
             } else if let Some(opening) = self.take_sign("[") {
                 let index = self.nested(OR)?;

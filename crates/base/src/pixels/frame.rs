@@ -85,6 +85,27 @@ impl Frame {
             .map(|(pixels, busy)| Rows { pixels, busy })
     }
 
+    /// Lays on it a picture of its size that has been drawn on a clear ground.
+    pub fn lay_over(&mut self, top: &Frame) {
+        let words = self.words_in_row();
+        let rows = self
+            .pixels
+            .chunks_mut(self.width as usize)
+            .zip(self.busy.chunks_mut(words));
+        for ((row, busy), (top_row, top_busy)) in rows.zip(top.rows().zip(top.busy_rows())) {
+            if top_busy.iter().all(|&word| word == 0) {
+                continue;
+            }
+            busy.iter_mut()
+                .zip(top_busy)
+                .for_each(|(word, top)| *word |= top);
+            for (under, over) in row.iter_mut().zip(top_row).filter(|(_, over)| over[3] > 0) {
+                let alpha = u32::from(over[3]);
+                *under = weighed([(*over, 255), (*under, 255 - alpha)]);
+            }
+        }
+    }
+
     fn words_in_row(&self) -> usize {
         self.busy.len() / self.height as usize
     }
@@ -106,4 +127,26 @@ impl fmt::Debug for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Frame {} ({}×{})", self.number, self.width, self.height)
     }
+}
+
+/// The sum of two pixels, each with a weight out of 255. A pixel's colour counts as much as its alpha does.
+#[inline]
+pub fn weighed(pixels: [([u8; 4], u32); 2]) -> [u8; 4] {
+    let [(first, first_weight), (second, second_weight)] =
+        pixels.map(|(pixel, weight)| (pixel, weight * u32::from(pixel[3])));
+    let total = first_weight + second_weight;
+    let sum = |channel: usize| {
+        u32::from(first[channel]) * first_weight
+            + u32::from(second[channel]) * second_weight
+            + total / 2
+    };
+    // A constant divisor is many times quicker, and serves all that is opaque.
+    let level = |channel: usize| {
+        if total == 255 * 255 {
+            sum(channel) / (255 * 255)
+        } else {
+            sum(channel) / total.max(1)
+        }
+    };
+    [level(0), level(1), level(2), (total + 127) / 255].map(|level| level as u8)
 }

@@ -4,5 +4,6 @@ pub mod dither;
 mod frame;
 pub mod spans;
 
+pub use frame::weighed;
 pub use frame::{Frame, ROWS_AHEAD, Rows};
 pub use spans::{LANES, columns_in};

@@ -35,6 +35,29 @@ struct Row {
 }
 
 impl Sheet {
+    /// With only these rows, by their places.
+    pub fn selected(&self, rows: &[usize]) -> Sheet {
+        fn pick<T: Clone>(all: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| all[row].clone()).collect()
+        }
+        let column = |column: &Column| Column {
+            name: column.name.clone(),
+            cells: pick(&column.cells, rows),
+            values: pick(&column.values, rows),
+            numbers: column
+                .numbers
+                .as_ref()
+                .map(|numbers| pick(numbers, rows))
+                .map_err(Clone::clone),
+        };
+        Sheet {
+            header_row: self.header_row,
+            rows: rows.len(),
+            row_numbers: pick(&self.row_numbers, rows),
+            columns: self.columns.iter().map(column).collect(),
+        }
+    }
+
     /// Spreadsheets and people are careless of letter case.
     pub fn column(&self, name: &str) -> Option<&Column> {
         let exact = self.columns.iter().find(|column| column.name == name);

@@ -14,8 +14,10 @@ pub struct LoadReport {
     /// A hash of every value, and of the files that the scene names.
     pub fingerprint: u128,
     pub warnings: Vec<Diagnostic>,
-    /// The pictures, fonts and sounds that the scene names.
+    /// The files that the scene names.
     pub assets: Vec<PathBuf>,
+    /// Whether any of those is included, or used as a part or a shot.
+    pub has_other_scenes: bool,
 }
 
 pub struct Inspection {

@@ -74,6 +74,21 @@ impl Pacing {
         Some(pacing)
     }
 
+    /// The same, for a clip that begins at another time.
+    pub fn starting_at(&self, start: f64) -> Pacing {
+        let lead = self.clip_at(start);
+        Pacing {
+            nodes: self
+                .nodes
+                .iter()
+                .map(|node| Node {
+                    clip: node.clip - lead,
+                    ..*node
+                })
+                .collect(),
+        }
+    }
+
     fn node(&self, is_reached: impl Fn(&Node) -> bool) -> Node {
         self.nodes[self.nodes.partition_point(is_reached).max(1) - 1]
     }

@@ -6,28 +6,13 @@ use carom_model::{Conversion, Property, Quantity};
 use super::items::Resolver;
 use super::place::{Site, When};
 
-/// `then.other.x` without its `then`; `None` if it does not begin with that.
-fn after_then<'a>(syntax: &Syntax<'a>) -> Option<Syntax<'a>> {
-    let kind = match &syntax.kind {
-        SyntaxKind::Member(base, member) if matches!(base.kind, SyntaxKind::Name("then")) => {
-            SyntaxKind::Name(member)
-        }
-        SyntaxKind::Member(base, member) => SyntaxKind::Member(Box::new(after_then(base)?), member),
-        SyntaxKind::Index(base, index) => {
-            SyntaxKind::Index(Box::new(after_then(base)?), index.clone())
-        }
-        _ => return None,
-    };
-    Some(Syntax {
-        kind,
-        place: syntax.place.clone(),
-    })
-}
-
 impl Resolver<'_> {
     /// `None` if `syntax` is none of them.
     pub fn drawn_name(&self, syntax: &Syntax) -> Option<Result<Typed<Quantity>, FormulaError>> {
-        if let Some(kept) = after_then(syntax).filter(|_| !self.seen().tables.has("then")) {
+        if let Some((_, kept)) = syntax
+            .split_first()
+            .filter(|(first, _)| *first == "then" && !self.seen().tables.has("then"))
+        {
             return Some(self.then(&kept));
         }
         let drawn = self.scope.drawn?;

@@ -1,5 +1,6 @@
 //! Compiles the formulas of a scene: says what their names mean where they stand. Nothing here knows TOML.
 
+pub mod answers;
 mod channels;
 mod drawn;
 mod frame;

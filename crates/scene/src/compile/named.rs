@@ -88,7 +88,8 @@ impl Resolver<'_> {
 
     /// `None` where there is nothing that could keep a value from frame to frame.
     fn smoothed(&self) -> Option<Smoothed> {
-        let is_asked = self.site.key.starts_with("--") || self.site.table == "test";
+        let is_asked =
+            self.site.key.starts_with("--") || ["test", "[[shot]]"].contains(&self.site.table);
         if self.site.when != When::Frame
             || self.scope.rule.is_some()
             || is_asked

@@ -83,6 +83,7 @@ impl Names for Resolver<'_> {
             .drawn_name(syntax)
             .or_else(|| self.row_name(syntax))
             .or_else(|| self.part_name(syntax))
+            .or_else(|| self.shot_value(syntax))
         {
             return resolved;
         }
@@ -105,6 +106,15 @@ impl Names for Resolver<'_> {
                     Ok(item(Quantity::Nth(group, Box::new(index))))
                 }
             },
+            SyntaxKind::Method(_, name, _) => {
+                let message =
+                    format!("only the name of an earlier shot can stand before `.{name}(…)`");
+                Err(FormulaError::new(
+                    place,
+                    message,
+                    format!("a function stands first, as in `{name}(TABLE, formula)`"),
+                ))
+            }
             SyntaxKind::Call("text", arguments) => self.text_call(arguments, place),
             SyntaxKind::Call("smooth", arguments) => self.smooth(arguments, place),
             SyntaxKind::Call("table", _) => Ok(item(Quantity::First(self.group(syntax)?))),

@@ -1,5 +1,6 @@
-//! The names that lead into a used part, such as `funnels[1].opening`; and those of one row, such as `data.name`.
+//! The names that lead into a used part or an earlier shot, such as `funnels[1].opening`; and those of one row, such as `data.name`.
 
+use super::answers::{About, AnswerValue};
 use carom_base::formula::{Expr, FormulaError, Syntax, SyntaxKind, Type, Typed, check, check_as};
 use carom_model::Quantity;
 
@@ -113,6 +114,52 @@ impl Resolver<'_> {
             }
             _ => None,
         }
+    }
+
+    /// `None` unless it begins with the name of an earlier shot. A row that was not in that shot reads as no number.
+    pub fn shot_value(&self, syntax: &Syntax) -> Option<Resolved> {
+        let symbols = self.scope.symbols;
+        if symbols.shots.is_empty() {
+            return None;
+        }
+        let (shot, question) = syntax
+            .split_first()
+            .filter(|(first, _)| !self.seen().tables.has(first))?;
+        let row = self.scope.row.filter(|_| self.site.table == "rows");
+        let about = row.map_or(About::Scene, |_| About::Rows(self.site.key.to_owned()));
+        let mistake = |message: &str, hint: &str| {
+            Some(Err(FormulaError::new(
+                &syntax.place,
+                format!("in the shot `{shot}`: {message}"),
+                hint,
+            )))
+        };
+        let answer = match symbols
+            .shots
+            .get(shot)?
+            .get(&(about, question.identity()))?
+        {
+            Ok(answer) => answer,
+            Err(error) => return mistake(&error.message, &error.hint),
+        };
+        let sheets = answer.sheet.as_deref().zip(row.and_then(|row| row.sheet));
+        if sheets.is_some_and(|(theirs, ours)| {
+            !std::ptr::eq(theirs, ours) && theirs.columns[0].cells != ours.columns[0].cells
+        }) {
+            return mistake(
+                "that table has another sheet",
+                "rows go on from shot to shot only within one sheet",
+            );
+        }
+        let value = match answer.values.get(&row.map_or(0, |row| row.index)) {
+            Some(AnswerValue::Number(value)) => *value,
+            Some(AnswerValue::Text(text)) => symbols.texts.number_of(text),
+            None => f64::NAN,
+        };
+        Some(Ok(Typed {
+            expr: Expr::Constant(value),
+            kind: answer.kind,
+        }))
     }
 
     /// `None` unless it is `i`, `n` or `data.COLUMN`, in a key that is worked out for one row.

@@ -38,7 +38,7 @@ impl Scope<'_> {
         Ok(claims)
     }
 
-    pub(super) fn compile(
+    pub fn compile(
         &self,
         syntax: &Syntax,
         text: &str,

@@ -14,6 +14,7 @@ use carom_model::{
     Texts, TrackedQuantities, Unions, Units,
 };
 
+use super::answers::ShotAnswers;
 use super::frame::PartFrame;
 use super::namespace::{Namespaces, Seen, UsedPart, UsedParts};
 
@@ -55,6 +56,8 @@ pub struct Symbols {
     pub start_values: Vec<f64>,
     /// Each with its place.
     pub item_vars: BTreeMap<String, (u32, Type)>,
+    /// In a film: the shots before this one.
+    pub shots: ShotAnswers,
     pub texts: Texts,
     pub gathered: RefCell<Gathered>,
 }
@@ -125,6 +128,7 @@ impl Symbols {
             scene_vars: Vec::new(),
             start_values: Vec::new(),
             item_vars: BTreeMap::new(),
+            shots: ShotAnswers::new(),
             texts: Texts::default(),
             gathered: RefCell::default(),
         }

@@ -1,7 +1,10 @@
 //! The first pass over a scene: its names, vars, data and counts, which any formula may read.
 
+use std::sync::Arc;
+
 use super::units;
 use carom_base::span::Span;
+use carom_media::decode::Sheet;
 
 use carom_base::random::Seed;
 use carom_model::{Bounds, Dimension, Ownership, TableId};
@@ -10,6 +13,7 @@ use super::limits::MAX_BODIES;
 use super::names::{check_table_name, table_or_item};
 use super::{shapes, vars};
 use crate::assets::Assets;
+use crate::compile::answers::ShotAnswers;
 use crate::compile::{Among, Scope, Symbols, is_built_in};
 use crate::syntax::{Node, Problems, Slot, Value, number};
 
@@ -60,12 +64,18 @@ pub fn has_keyword(table: &Node, key: &str, word: &str) -> bool {
 
 /// Declares the scene's own names and vars, which its `[[use]]` tables can read. `mass_scale` is the engine's mass for one
 /// of the scene's units.
-pub fn declare_own(root: &Node, mass_scale: f64, problems: &mut Problems) -> Symbols {
+pub fn declare_own(
+    root: &Node,
+    mass_scale: f64,
+    shots: ShotAnswers,
+    problems: &mut Problems,
+) -> Symbols {
     let seed = root
         .get_ref()
         .get("seed")
         .and_then(|seed| i64::read(seed, Slot::new("seed"), &mut Problems::default()));
     let mut symbols = Symbols::new(Seed::new(seed.unwrap_or(0)));
+    symbols.shots = shots;
     symbols.units.mass = mass_scale;
     symbols.units.uses_radians = units::uses_radians(root);
     // With parts the tables are numbered anew, and their problems are reported then.
@@ -133,9 +143,13 @@ pub fn declare_names(root: &Node, symbols: &mut Symbols, problems: &mut Problems
     declare_drawings(root, symbols, problems);
 }
 
+/// Given the name of a table and its sheet, it returns the rows that make items.
+pub type KeepRows<'a> = &'a mut dyn FnMut(&str, Arc<Sheet>, &mut Problems) -> Arc<Sheet>;
+
 /// Declares what rules change, and the data, the counts and the vars of tables. `root` has the tables of its parts by now.
 pub fn declare_contents(
     root: &Node,
+    keep_rows: KeepRows,
     symbols: &mut Symbols,
     assets: &mut Assets,
     problems: &mut Problems,
@@ -153,7 +167,7 @@ pub fn declare_contents(
         symbols.joined.extend(joined);
     }
     for &(table, node) in &tables {
-        let rows = read_data(table, node, symbols, assets, problems);
+        let rows = read_data(table, node, keep_rows, symbols, assets, problems);
         // The problems of a split text are reported with the table's other keys.
         let letters = shapes::split_letters(node, symbols, assets, &mut Problems::default());
         let count = read_count(root, table, rows, symbols, problems);
@@ -223,12 +237,17 @@ fn declare_rules(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
 fn read_data(
     table: TableId,
     node: &Node,
+    keep_rows: KeepRows,
     symbols: &mut Symbols,
     assets: &mut Assets,
     problems: &mut Problems,
 ) -> Option<u64> {
     let (name, span) = shapes::table_text(node, "data", symbols, problems)?;
     let sheet = assets.sheet(&name, span, problems)?;
+    let sheet = match symbols.table_names.get(&table) {
+        Some(name) => keep_rows(name, sheet, problems),
+        None => sheet,
+    };
     let rows = sheet.rows as u64;
     symbols.contents.entry(table).or_default().sheet = Some(sheet);
     Some(rows)

@@ -10,6 +10,7 @@ use super::overrides::Cell;
 use super::source::Source;
 
 /// Part of a text value. Escapes may shift it in the file, so it is found again by how often it occurs before.
+#[derive(Clone)]
 pub struct Excerpt {
     pub text: String,
     pub earlier: usize,

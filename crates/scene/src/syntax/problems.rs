@@ -13,6 +13,7 @@ use crate::suggest::suggest;
 /// Errors and warnings beyond this many of each are only counted.
 const MAX_SHOWN: usize = 100;
 
+#[derive(Clone)]
 struct Problem {
     span: Span,
     within: Option<Excerpt>,
@@ -20,7 +21,7 @@ struct Problem {
 }
 
 /// Collects what is wrong with a scene, so that all of it is reported at once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problems {
     found: Vec<Problem>,
     pub errors: usize,

@@ -12,6 +12,7 @@ pub mod obstacle;
 pub mod part;
 mod root;
 pub mod rule;
+pub mod shot;
 pub mod speeds;
 pub mod test;
 pub mod time;

@@ -1,6 +1,7 @@
 //! The keys at the top of a scene file.
 
 use super::part::UseKeys;
+use super::shot::ShotKeys;
 use carom_model::Bounds;
 
 use super::audio::AudioKeys;
@@ -67,6 +68,8 @@ table! {
         rule: Repeated<RuleKeys>, = [];
         /// Other scenes, as parts of this one.
         r#use: Repeated<UseKeys>, = [];
+        /// The scenes of a film, in order.
+        shot: Repeated<ShotKeys>, = [];
         /// Captions and counters.
         text: Repeated<TextKeys>, = [], as Looks;
         /// Shapes that nothing can hit.
@@ -106,5 +109,16 @@ pub fn schema() -> Json {
     tables["chart"]["items"]["required"] = json!(["values"]);
     tables["rule"]["items"]["properties"]["spawn"]["required"] = json!(["from"]);
     tables["rule"]["items"]["properties"]["shatter"]["required"] = json!(["into"]);
+    // A shot may be a scene that is written in place.
+    for key in scene_keys()
+        .iter()
+        .map(|key| key.name)
+        .filter(|&name| name != "shot")
+    {
+        let property = &mut tables["shot"]["items"]["properties"][key];
+        if property.is_null() {
+            *property = json!({ "$ref": format!("#/properties/{key}") });
+        }
+    }
     schema
 }

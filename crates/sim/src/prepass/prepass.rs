@@ -24,6 +24,14 @@ pub struct Prepass {
 
 impl Prepass {
     pub fn new(scene: &Arc<Scene>) -> Result<Prepass> {
+        match Prepass::needs_run(scene) {
+            true => Prepass::recorded(scene),
+            false => Prepass::with(scene, None, None, None),
+        }
+    }
+
+    /// It runs the scene and keeps the motion, even if it would not have to.
+    pub fn recorded(scene: &Arc<Scene>) -> Result<Prepass> {
         let (frames, recording) = record(scene).unzip();
         Prepass::with(
             scene,
@@ -92,7 +100,7 @@ pub fn warnings_at_start(scene: &Arc<Scene>) -> Result<Vec<Diagnostic>> {
     Ok(world.warnings())
 }
 
-/// Returns the number of frames too. `None` if no first run is needed or this one fails, which a run that does less may
+/// Returns the number of frames too. `None` if the motion cannot be kept or this run fails, which a run that does less may
 /// not.
 fn record(scene: &Arc<Scene>) -> Option<(u32, Recording)> {
     let record = Record {
@@ -100,7 +108,7 @@ fn record(scene: &Arc<Scene>) -> Option<(u32, Recording)> {
         cues: true,
         ..Record::default()
     };
-    let recording = Recording::new(scene, record).filter(|_| Prepass::needs_run(scene))?;
+    let recording = Recording::new(scene, record)?;
     Some((recording.run(scene, None, |_| {}).ok()?, recording))
 }
 

@@ -62,7 +62,7 @@ impl Rules {
                 .flat_map(|rule| &rule.item_actions)
                 .any(|action| matches!(action, ItemAction::TakeColor(_))),
             timed_firings: (0, 0.0),
-            end: None,
+            end: scene.ends_at,
             runs: Vec::new(),
         }
     }

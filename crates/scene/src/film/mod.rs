@@ -1,0 +1,9 @@
+//! Films. Shots are read in order, and one that a later shot asks about is run at once.
+
+mod questions;
+mod reader;
+mod rows;
+mod shot_tree;
+mod stretch;
+
+pub use reader::{Runner, read};
