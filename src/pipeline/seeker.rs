@@ -10,6 +10,9 @@ use carom_sim::{Cue, Record, World};
 use super::animation::Animation;
 use super::scene_frames::{SceneSeeker, SceneSource};
 
+/// What each shot plays, by its place in the film.
+pub type CuesByShot = BTreeMap<usize, Vec<Cue>>;
+
 /// Going forward is quick; going back starts the simulation of that shot again.
 pub struct FrameSeeker<'a> {
     animation: &'a Animation,
@@ -21,7 +24,7 @@ pub struct FrameSeeker<'a> {
     overlay: Option<SceneSeeker<'a>>,
     /// What the shots that are closed have left: their warnings; and if `record` says so, all their cues, by place.
     warnings: Vec<Diagnostic>,
-    cues: BTreeMap<usize, Vec<Cue>>,
+    cues: CuesByShot,
 }
 
 impl<'a> FrameSeeker<'a> {
@@ -186,7 +189,7 @@ impl<'a> FrameSeeker<'a> {
     }
 
     /// The warnings of the run, and the cues of each shot of a film that it has drawn.
-    pub fn finish(mut self) -> Result<(Vec<Diagnostic>, BTreeMap<usize, Vec<Cue>>)> {
+    pub fn finish(mut self) -> Result<(Vec<Diagnostic>, CuesByShot)> {
         self.close_all_but(|_| false)?;
         self.warnings.extend(
             self.overlay

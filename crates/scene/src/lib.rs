@@ -29,6 +29,6 @@ pub use compare::{Edits, WrittenVar, edits, motion_hash, written_vars};
 pub use film::Runner;
 pub use load::{load, load_with};
 pub use options::{LoadOptions, Query, key_of_column};
-pub use syntax::overrides::Cell;
+pub use syntax::Cell;
 pub use syntax::{DeclaredKey, Source};
 pub use tables::{scene_keys, schema};

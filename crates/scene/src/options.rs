@@ -2,7 +2,8 @@
 
 use carom_base::shell::shell_word;
 
-use crate::syntax::overrides::{Cell, REPEATED};
+use crate::syntax::Cell;
+use crate::syntax::overrides::REPEATED;
 use crate::tables::scene_keys;
 
 #[derive(Clone, Debug, Default)]

@@ -496,7 +496,7 @@ impl Resolver<'_> {
                 self.property(Some(owner), &format!("size.{member}"), place)
             }
             (SyntaxKind::Name(vector), "x" | "y")
-                if is_vector(vector) && !self.seen().tables.has(*vector) =>
+                if is_vector(vector) && !self.seen().tables.has(vector) =>
             {
                 self.property(None, &format!("{vector}.{member}"), place)
             }

@@ -90,8 +90,11 @@ fn add_text<'a>(text: &'a str, about: &About, all: &mut BTreeMap<&'a str, Questi
     }
 }
 
+/// A question as a formula of its shot, with the table that it is about.
+type Compiled = Result<(Formula, Option<TableId>), FormulaError>;
+
 /// Questions that have been compiled for one shot.
-pub struct Asked(BTreeMap<(About, String), Result<(Formula, Option<TableId>), FormulaError>>);
+pub struct Asked(BTreeMap<(About, String), Compiled>);
 
 impl Asked {
     pub fn new(questions: &[(About, Syntax)], symbols: &Symbols) -> Asked {
@@ -167,11 +170,7 @@ impl Asked {
     }
 }
 
-fn compile(
-    about: &About,
-    syntax: &Syntax,
-    symbols: &Symbols,
-) -> Result<(Formula, Option<TableId>), FormulaError> {
+fn compile(about: &About, syntax: &Syntax, symbols: &Symbols) -> Compiled {
     let mut scope = Scope::of_scene(symbols, symbols.seed.named("query"));
     if let About::Rows(name) = about {
         let missing = || {

@@ -21,7 +21,7 @@ pub use keyframes::{LiveColor, LiveNumber, Moving, Planned, PlannedInClip, is_ke
 pub(crate) use keywords::keywords;
 pub use pairs::{Pair, Size};
 pub use parse::{hash_values, parse};
-pub use places::{NamedFile, Texts};
+pub use places::{Cell, NamedFile, Texts};
 pub use problems::Problems;
 pub use source::{Source, toml_text};
 pub(crate) use tables::table;

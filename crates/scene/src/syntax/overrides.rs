@@ -6,6 +6,7 @@ use carom_base::formula::{Syntax, SyntaxKind, parse};
 use carom_base::span::Span;
 
 use super::formulas::each_of;
+use super::places::Cell;
 use super::problems::Problems;
 use super::tree::{Node, Spanned, Toml, TomlTable};
 
@@ -14,19 +15,6 @@ pub const REPEATED: [&str; 13] = [
     "link", "force", "audio", "draw", "chart", "ball", "block", "body", "obstacle", "rule", "text",
     "use", "shot",
 ];
-
-/// A cell of a spreadsheet that sets a key.
-#[derive(Clone, Debug)]
-pub struct Cell {
-    /// As `--set` takes it.
-    pub key: String,
-    pub text: String,
-    /// As TOML writes it, if the cell is a number or a flag.
-    pub literal: Option<String>,
-    /// For messages.
-    pub file: String,
-    pub row: u64,
-}
 
 /// Everything that `setting` adds gets its `span`.
 pub fn apply<'a>(

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use carom_base::error::{Location, printable};
 use carom_base::span::{SourceId, Span};
 
-use super::overrides::Cell;
 use super::source::Source;
 
 /// Part of a text value. Escapes may shift it in the file, so it is found again by how often it occurs before.
@@ -36,6 +35,19 @@ pub struct NamedFile {
     pub path: String,
     pub text: Arc<String>,
     pub named_at: Span,
+}
+
+/// A cell of a spreadsheet that sets a key.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// As `--set` takes it.
+    pub key: String,
+    pub text: String,
+    /// As TOML writes it, if the cell is a number or a flag.
+    pub literal: Option<String>,
+    /// For messages.
+    pub file: String,
+    pub row: u64,
 }
 
 /// All that spans may be in.

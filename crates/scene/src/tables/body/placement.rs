@@ -273,7 +273,6 @@ impl<'a> Placer<'a> {
             fault = placed.take_fault();
         }
         drop(resolver);
-        drop(world);
         self.attempts_left -= found.map_or(attempts, |found| found.0);
         if let Some(fault) = fault {
             return Some(Err(fault));

@@ -84,7 +84,7 @@ table! {
         space: Space, = "world";
         /// `"front"` is over obstacles and under text, and `"back"` is under the trails. With `"trail"` it leaves one.
         layer: DrawLayer, = "front";
-        /// How long a drawing that a rule has left stays, in the time of the clip. Default: for ever.
+        /// How long a drawing that a rule has left stays. Default: for ever.
         lifetime: Option<Live>, in Bounds::POSITIVE;
         /// An absolute place, so 40 px above the item is `["x", "y - 40"]`. Without an item it is the centre of the canvas,
         /// or `[0, 0]` where there are `points`, which are relative to it. Default: its item's centre.

@@ -127,7 +127,6 @@ pub fn read(
                 .fault(&fault, &format!(" for item {index}"));
         }
         drop(resolver);
-        drop(world);
         let obstacle = obstacle?;
         if !has_warned && obstacle.trajectory.is_none() && has_closed_gap(&obstacle.shape) {
             has_warned = true;

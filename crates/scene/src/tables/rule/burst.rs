@@ -14,7 +14,7 @@ table! {
         speed: Option<Live>, of Dimension::SPEED, in Bounds::NOT_NEGATIVE;
         /// A spark's diameter, in pixels.
         size: Live, in Bounds::real(0.0, 1e6), = 3;
-        /// The time of the clip in which a spark fades. Default: 0.8 s.
+        /// The time in which a spark fades. Default: 0.8 s.
         lifetime: Option<Live>, in Bounds::POSITIVE;
         /// A spark's acceleration. A plain number points down. Default: the world's.
         gravity: Option<Size<Live>>, of Dimension::ACCELERATION;
