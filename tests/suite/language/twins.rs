@@ -33,6 +33,14 @@ position = [X<303~>, \"Y<200 + 10 * T[time]>\"]
 zoom = 0.9
 ";
 
+/// What the piece that has a `[[use]]` uses.
+const PART: &str = "
+vars.seen = 0
+ball = [{ name = 'rider', radius = L<7>, mass = M<2>, position = [X<280>, Y<170>], velocity = [DX/T<20>, DY/T<90>] }]
+obstacle = [{ name = 'ramp', shape = 'rect', size = [L<90>, L<8>], position = [X<300>, Y<205>], angle = A<10> }]
+rule = [{ body = 'rider', with = 'ramp', set.seen = 'X[x] + 3 * Y[y] + 5 * DY/T[vy]' }]
+";
+
 /// The size of the scene's units, in those of the twin.
 #[derive(Clone, Copy, Debug)]
 struct Scale {
@@ -214,6 +222,7 @@ fn outcome(text: &str, scale: Scale) -> (Vec<Vec<String>>, RgbaImage) {
         .chain(of_bodies.iter().map(String::as_str));
     let formulas: Vec<String> = written.map(|formula| scale.apply(formula)).collect();
     let folder = Folder::with(&(scale.table() + "\n" + &scale.apply(text)));
+    folder.write("part.toml", scale.table() + &scale.apply(PART));
     let picture = RgbaImage::from_fn(64, 64, |x, y| Rgba([4 * x as u8, 4 * y as u8, 0, 255]));
     picture.save(folder.path("picture.png")).unwrap();
     let cells = shown_cells(
