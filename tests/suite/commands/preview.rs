@@ -374,3 +374,44 @@ fn a_run_that_fails_keeps_its_earlier_frames() {
     assert!(preview.frame(40).is_some());
     assert_eq!(preview.get("/frame/60", &preview.host).0, 500);
 }
+
+#[test]
+fn a_film_is_served_with_its_shots_and_follows_every_file() {
+    let folder = Folder::with(
+        "shot = [{ duration = 0.2 }, { name = 'fight', scene = 'b.toml', transition = { duration = 0.1 } }]",
+    );
+    folder.write(
+        "b.toml",
+        "include = 'c.toml'\ntime.duration = 1\nuse = [{ file = 'd.toml' }]",
+    );
+    folder.write(
+        "c.toml",
+        "canvas = { width = 200, height = 100, clear = 0.4 }",
+    );
+    folder.write(
+        "d.toml",
+        "ball = [{ position = [50, 50], speed = 300 }]\nrule = [{ play = 'C4' }]",
+    );
+    let preview = Preview::start(&folder);
+    let mut state = Value::Null;
+    for (name, from, to) in [
+        ("c.toml", "", ""),
+        ("c.toml", "0.4", "0.5"),
+        ("d.toml", "300", "200"),
+    ] {
+        if !from.is_empty() {
+            folder.write(name, folder.text(name).replace(from, to));
+        }
+        state = preview.finished(&state);
+        assert_eq!(
+            state["scene"]["shots"][1],
+            json!({ "name": "fight", "start": 5 })
+        );
+        for frame in [40, 7] {
+            folder.ok(&format!("render a.toml --frames {frame} -o a.png"));
+            assert!(preview.picture(&format!("/frame/{frame}")) == Some(folder.png("a.png")));
+        }
+    }
+    wait_until(|| preview.get("/sound/0", &preview.host).0 == 200);
+    assert_eq!(preview.json("/body/20?id=0")["id"], 0);
+}
