@@ -22,6 +22,11 @@ fn add_named_files(folder: &Folder) {
         "teams.csv",
         "name,colour,x,y\nAnn,red,100,100\nBo,blue,200,100\n",
     );
+    // A block that begins with a comment of one word is the file of that name.
+    for text in blocks("docs/series.md", "toml") {
+        let name = text.lines().next().and_then(|line| line.strip_prefix("# "));
+        name.inspect(|name| folder.write(name, &text));
+    }
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: 8000,
@@ -88,7 +93,10 @@ fn is_explained(text: &str, word: &str) -> bool {
 /// Every key at any depth below a node of the schema.
 fn keys_below(node: &serde_json::Value, keys: &mut std::collections::BTreeSet<String>) {
     if let Some(properties) = node["properties"].as_object() {
-        keys.extend(properties.keys().cloned());
+        let own = properties
+            .iter()
+            .filter(|(_, value)| value.get("$ref").is_none());
+        keys.extend(own.map(|(key, _)| key.clone()));
     }
     let members = node
         .as_object()
@@ -140,6 +148,15 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                     + &conventions
                     + &colors
             }
+            "include" | "formulas" => {
+                assert!(is_explained(
+                    &(page("docs/series.md") + &page("docs/formulas.md")),
+                    table
+                ));
+                continue;
+            }
+            "use" => section("series", "Parts") + &conventions,
+            "shot" => section("series", "Films") + &conventions,
             "units" => section("units", "[units]"),
             "force" => section("links", "[[force]]"),
             "audio" => section("sound", "[[audio]]") + &colors,
@@ -262,6 +279,18 @@ fn the_first_commands_of_the_readme_and_of_sound_work() {
             .collect();
         Run::of(&mut folder.shell(&commands.join("\n"))).expect(0, &["tune.mp4"]);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_series_in_the_manual_is_rendered() {
+    let folder = Folder::new();
+    add_named_files(&folder);
+    folder.write("teams.csv", blocks("docs/series.md", "csv").concat());
+    let script = blocks("docs/series.md", "sh")
+        .concat()
+        .replace("render ", "render --frames 0-9 --scale 0.2 ");
+    Run::of(&mut folder.shell(&script)).expect(0, &["out/second.gif", "out/3.gif"]);
 }
 
 #[test]
