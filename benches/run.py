@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [grains] [outlines] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -318,6 +318,37 @@ def textbook() -> None:
         compare(f"a heap of 600 under `{solver}`: each speed read at each frame → each acceleration", f"{show} 'sum(bodies, vy)'", f"{show} 'sum(bodies, ay)'")
 
 
+def series() -> None:
+    def compare(what: str, first: str, second: str) -> None:
+        a, b = (cost.seconds for cost in measure(first, second))
+        row(what, f"{a:.3g} s → {b:.3g} s: {b / a:.2f} times")
+
+    table("what", "measured")
+    bout = scene(
+        "bout",
+        "canvas = { width = 1080, height = 1920, clear = 0.3 }\ntime = { fps = 60, duration = 10 }\nworld.gravity = 900\n"
+        "ball = [{ count = 40, radius = 30, speed = 500, color.by = 'index' }]\n"
+        "rule = [{ play = ['C5', 'E5', 'G5'] }, { on = 'time', at = 2, stop = 0 }]",
+    )
+    film = scene("film", "".join(f"[[shot]]\nscene = '{bout}'\nseed = {seed}\n" for seed in (1, 2, 3)))
+    for kind, out in [("PNG", ""), ("MP4", ".mp4")]:
+        apart = f"for seed in 1 2 3; do carom render {bout} --seed $seed -o out/$seed{out}; done"
+        compare(f"three shots of 2 s at 1080×1920, to {kind}: apart → as a film", apart, f"carom render {film} -o out/film{out}")
+    take = scene("take", "canvas = { width = 64, height = 64 }\ntime.frames = 32\nball = [{ count = 3, radius = 5, speed = 60 }]")
+    loop = f"for seed in $(seq 1000); do carom render {take} --seed $seed -o out/$seed.gif; done"
+    compare("1,000 takes of 32 frames at 64×64, to GIF: `--seeds` → a shell loop", f"carom render {take} --seeds 1-1000 -o 'out/{{seed}}.gif'", loop)
+    scene(
+        "bumper",
+        "vars.score = 0\nobstacle = [{ name = 'rim', shape = 'ring', radius = 20 }]\nball = [{ name = 'pea', radius = 3, position = [300, 200], speed = 50 }]\n"
+        "rule = [{ body = 'pea', with = 'rim', add.score = 1 }]\ndraw = [{ shape = 'disc', radius = 2 }]",
+    )
+    board = (
+        "canvas = {{ width = 2000, height = 2000 }}\n"
+        "use = [{{ file = 'bumper.toml', name = 'bumpers', count = {}, position = ['25 + 50 * (i % 40)', '25 + 50 * floor(i / 40)'] }}]"
+    )
+    compare("`check`, of parts with a ball, an obstacle, a drawing and a rule: 100 → 1,000", *(f"carom check {scene(f'board{n}', board.format(n))}" for n in (100, 1000)))
+
+
 def grains() -> None:
     peer = box2d.build(WORK)
 
@@ -434,7 +465,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, grains, outlines, showpieces, codecs, preview, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, codecs, preview, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
