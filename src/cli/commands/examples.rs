@@ -24,6 +24,16 @@ pub const GROUPS: &[(&str, &str, &[Example])] = &[
         examples!("marble-race" "sword-fight" "fruit-merge" "bricks" "gates" "day-and-night" "pool-break"),
     ),
     (
+        "series",
+        "Films and series",
+        examples!("tournament" "territory" "duels"),
+    ),
+    (
+        "part",
+        "Parts for courses, to [[use]]",
+        examples!("parts/pegs" "parts/funnel" "parts/wheel" "parts/finish" "parts/leaderboard"),
+    ),
+    (
         "sand",
         "Sand, and things that topple",
         examples!("heap" "hourglass" "picture" "lighthouse" "tumbling-blocks" "wrecking-ball" "falling-letters" "shatter" "machine"),
@@ -57,6 +67,8 @@ pub const GROUPS: &[(&str, &str, &[Example])] = &[
 
 /// The files that examples name: the example, the file's name and its bytes.
 pub const ASSETS: &[(&str, &str, &[u8])] = assets! {
+    "duels": "duels/style.toml",
+    "duels": "duels/pairs.csv",
     "fruit-merge": "fruit/1-berry.svg",
     "fruit-merge": "fruit/2-cherry.svg",
     "fruit-merge": "fruit/3-plum.svg",
@@ -78,6 +90,14 @@ pub const ASSETS: &[(&str, &str, &[u8])] = assets! {
     "melody": "melody.mid",
     "picture": "sunset.png",
     "shatter": "shatter.svg",
+    "territory": "territory/team.toml",
+    "tournament": "tournament/race.toml",
+    "tournament": "tournament/marbles.csv",
+    "tournament": "parts/pegs.toml",
+    "tournament": "parts/funnel.toml",
+    "tournament": "parts/wheel.toml",
+    "tournament": "parts/finish.toml",
+    "tournament": "parts/leaderboard.toml",
 };
 
 pub fn all() -> impl Iterator<Item = Example> {

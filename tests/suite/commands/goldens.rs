@@ -26,7 +26,16 @@ fn every_example_matches_its_golden() {
         "--report".into(),
         root().join("output/report"),
     ]);
-    Run::of(&mut command).expect(0, &[&format!("{} passed, 0 failed", example_names().len())]);
+    let named = ["duels/", "territory/", "tournament/"]
+        .map(scene_names)
+        .concat();
+    Run::of(&mut command).expect(
+        0,
+        &[&format!(
+            "{} passed, 0 failed",
+            example_names().len() + named.len()
+        )],
+    );
 }
 
 #[test]

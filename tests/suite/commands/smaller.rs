@@ -50,6 +50,8 @@ fn new_offers_every_example_and_never_overwrites() {
         [
             "short",
             "game",
+            "series",
+            "part",
             "sand",
             "textbook",
             "collision",
@@ -124,7 +126,8 @@ import json, pathlib, sys, tomllib, jsonschema
 schema = json.load(open("schema.json"))
 jsonschema.Draft7Validator.check_schema(schema)
 validator = jsonschema.Draft7Validator(schema)
-for path in pathlib.Path(sys.argv[1]).glob("*.toml"):
+scenes = pathlib.Path(sys.argv[1])
+for path in [*scenes.glob("*.toml"), *scenes.glob("parts/*.toml")]:
     validator.validate(tomllib.loads(path.read_text()))
     print("valid", path.stem)
 validator.validate({"ball": [{"colour": "red", "collisions": "PASS"}]})

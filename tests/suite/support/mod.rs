@@ -377,14 +377,20 @@ impl Gif {
 
 /// Sorted.
 pub fn example_names() -> Vec<String> {
-    let files = fs::read_dir(root().join("scenes"))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<String> = files
-        .filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned()))
-        .collect();
+    let mut names = scene_names("");
+    names.extend(scene_names("parts/"));
     names.sort();
     names
+}
+
+/// Of the scenes in one folder below `scenes`, with that folder.
+pub fn scene_names(folder: &str) -> Vec<String> {
+    let files = fs::read_dir(root().join("scenes").join(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    files
+        .filter_map(|name| Some(format!("{folder}{}", name.strip_suffix(".toml")?)))
+        .collect()
 }
 
 /// What `formulas` give at each frame, from `carom trace --show`.
