@@ -70,11 +70,15 @@ pub fn annotation(outcome: &Outcome) -> String {
         lines.join("%0A")
     };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    // GitHub wants the path from the repository's root, whichever folder the step runs in.
+    // A place has its file's name as it is printed, which for an odd name is no path.
+    let own_name = printable(outcome.path.display());
     let location = outcome
         .location()
-        .filter(|place| Path::new(&place.file).is_file());
-    let path = location.map_or(outcome.path.clone(), |place| place.file.clone().into());
+        .filter(|place| place.file == own_name || Path::new(&place.file).is_file());
+    let path = location
+        .filter(|place| place.file != own_name)
+        .map_or(outcome.path.clone(), |place| place.file.clone().into());
+    // GitHub wants the path from the repository's root, whichever folder the step runs in.
     let rooted = std::env::var_os("GITHUB_WORKSPACE").zip(std::path::absolute(&path).ok());
     let path = rooted
         .and_then(|(root, path)| Some(path.strip_prefix(root).ok()?.to_owned()))
