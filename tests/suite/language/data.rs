@@ -32,6 +32,7 @@ fn a_sheet_gives_the_same_items_however_it_is_saved() {
         CLEAN.replace(',', ", "),
         CLEAN.replace(',', ";").replace('.', ","),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        format!("```csv\n{CLEAN}\n```\n"),
         format!("Teams, 2026\n\n{CLEAN}\n,,,\n"),
         format!("Teams,,,\n,,,\n{}", CLEAN.replace("\nBo", "\n\nBo")),
         CLEAN.replace("name,x", "NAME,X"),

@@ -230,7 +230,9 @@ fn read_rows(text: &str, separator: u8, most: usize) -> Result<Vec<Row>, String>
         if is_open {
             return Err(format!("a quote in row {number} is never closed"));
         }
-        if !cells.is_empty() {
+        // Text that is copied from Markdown may bring the lines of its code fence.
+        let is_fence = matches!(&cells[..], [cell] if cell.starts_with("```"));
+        if !cells.is_empty() && !is_fence {
             rows.push(Row {
                 number,
                 cells,
