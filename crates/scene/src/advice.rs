@@ -33,6 +33,11 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
         "write `radius`, which is half of it",
     ),
     (&["ball", "block", "body"], &["fill"], "write `color`"),
+    (
+        &["rule"],
+        &["slow"],
+        "write `slow = { speed = 0.3, duration = 1.5 }`",
+    ),
     (&["ball", "body", "obstacle"], &["r"], "write `radius`"),
     (
         &["ball", "block", "body", "obstacle"],
@@ -200,6 +205,9 @@ pub fn for_key(heading: &str, key: &str) -> Option<String> {
     };
     if keys_here.get(&key).is_some() {
         return None;
+    }
+    if key == "include" {
+        return Some("move it to the top of the file, above the first table".to_owned());
     }
     if ["ball", "block", "body", "obstacle"].contains(&table)
         && action_names().any(|action| action == key)

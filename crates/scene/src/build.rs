@@ -107,9 +107,14 @@ pub fn build(
         .problems
         .any_unreadable(&[keys.canvas.width.span, keys.canvas.height.span]);
     let bodies = bodies::read(root, &arena, &obstacles, is_size_known, &mut context);
+    let mut counts_by_file = BTreeMap::new();
     let numbered_rules = repeated(root, "rule").iter().enumerate();
     let rules: Vec<WrittenRule> = numbered_rules
-        .filter_map(|(index, node)| rule::read(node, index, &arena.obstacles, &mut context))
+        .filter_map(|(index, node)| {
+            let count = counts_by_file.entry(node.span().source).or_insert(0);
+            *count += 1;
+            rule::read(node, index, *count - 1, &arena.obstacles, &mut context)
+        })
         .collect();
     checks::warn_of_idle_rules(&rules, &arena, &mut context);
     checks::check_targets(&rules, &mut context);

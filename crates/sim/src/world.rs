@@ -1,5 +1,6 @@
 //! Runs a scene: contacts and timers, in order of time.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use carom_base::error::{Diagnostic, Error, Result};
@@ -250,7 +251,7 @@ impl World {
         warnings
     }
 
-    /// A warning for each rule with a `play` that has not fired, once the scene is at its end.
+    /// A warning for each rule with a `play` that has not fired in any copy of its part, once the scene is at its end.
     fn unheard_rules(&self) -> Vec<Diagnostic> {
         let state = &self.state;
         let clock = state.scene.clock;
@@ -262,8 +263,12 @@ impl World {
         }
         let is_play = |action: &SceneAction| matches!(action, SceneAction::Play(_));
         let rules = state.scene.rules.iter().zip(&state.firings);
+        let fired = rules.clone().filter(|(_, firings)| firings.count > 0);
+        let mut settled: BTreeSet<_> = fired.map(|(rule, _)| &rule.title).collect();
         rules
-            .filter(|(rule, firings)| firings.count == 0 && rule.scene_actions.iter().any(is_play))
+            .filter(|(rule, _)| {
+                rule.scene_actions.iter().any(is_play) && settled.insert(&rule.title)
+            })
             .map(|(rule, _)| {
                 let name = &state.scene.name;
                 let message = format!(

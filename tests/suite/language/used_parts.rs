@@ -229,3 +229,21 @@ fn a_wrong_use_is_refused_once() {
         );
     }
 }
+
+#[test]
+fn a_rule_of_a_part_is_unheard_only_if_no_copy_fires_it() {
+    let folder = with_part(
+        "time.duration = 1\nball = [{ position = [200, 100], velocity = [-300, 0] }]
+        use = [{ file = 'p.toml', name = 'p', count = 2, position = [100, '100 + 200 * i'] }]",
+        "obstacle = [{ name = 'pad', shape = 'disc', radius = 20 }]\nrule = [{ with = 'pad', play = 'C4' }]",
+    );
+    assert_eq!(folder.ok("render a.toml -o a.wav").err, "");
+    let still = folder.ok("render a.toml -o a.wav --set ball.0.velocity=[0,0]");
+    assert_eq!(
+        still.err.matches("`rule.0` of p.toml never fires").count(),
+        1
+    );
+    folder
+        .run("trace a.toml --show p[2].pad.x")
+        .expect(2, &["from 0 to 1"]);
+}

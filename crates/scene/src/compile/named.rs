@@ -36,7 +36,7 @@ impl Resolver<'_> {
         typed.map_err(|mistake| {
             FormulaError::new(
                 place,
-                format!("in `{name}`: {}", mistake.message),
+                format!("in the formula named `{name}`: {}", mistake.message),
                 mistake.hint,
             )
         })

@@ -112,7 +112,12 @@ impl Names for Resolver<'_> {
                 Err(FormulaError::new(
                     place,
                     message,
-                    format!("a function stands first, as in `{name}(TABLE, formula)`"),
+                    match self.scope.symbols.shots.is_empty() {
+                        true => format!(
+                            "a function stands first, as in `{name}(TABLE, formula)`; and a shot can be read only by those after it"
+                        ),
+                        false => suggest("", self.scope.symbols.shots.keys().map(String::as_str)),
+                    },
                 ))
             }
             SyntaxKind::Call("text", arguments) => self.text_call(arguments, place),

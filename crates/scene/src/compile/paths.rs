@@ -46,7 +46,17 @@ impl Resolver<'_> {
         let (whole, place) = (path_of(syntax)?, &syntax.place);
         let (counter, path) = split_counter(&whole);
         let first = path.split(['.', '[']).next()?;
-        seen.uses.get(first)?;
+        let copies = *seen.uses.get(first)?;
+        let copy = path[first.len()..]
+            .strip_prefix('[')
+            .and_then(|rest| rest.split(']').next()?.parse::<u64>().ok());
+        if let Some(copy) = copy.filter(|&copy| copies > 0 && copy >= copies) {
+            return Some(Err(FormulaError::new(
+                place,
+                format!("`{first}` has no copy {copy}"),
+                format!("its copies are numbered from 0 to {}", copies - 1),
+            )));
+        }
         if let Some(counter) = counter {
             return Some(self.member(
                 &Syntax {

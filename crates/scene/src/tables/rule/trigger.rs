@@ -1,13 +1,16 @@
 //! `[[rule]]`: what fires it, and whom it is for.
 
+use carom_base::error::printable;
 use carom_base::formula::{Expr, Type};
 use carom_base::random::Seed;
+use carom_base::span::SourceId;
 use carom_model::{
     Bounds, Clock, Dimension, Ease, Formula, FormulaSource, ItemAction, Obstacle, Parameter,
     Partner, Property, Role, Rule, Schedule, Setting, Side, TableId, Target, Trigger, Units,
 };
 
 use super::actions::{Actions, RuleColorValue, RuleKeys, TriggerKind, action_names, compile_key};
+use crate::assets::Assets;
 use crate::compile::{Among, RuleItems, Scope, Symbols};
 use crate::keys::{Context, PARTNER_WORDS, SolverNeeds, names};
 use crate::syntax::{Node, OneOr, Problems, Slot, Unchecked, Value};
@@ -156,10 +159,25 @@ impl Cast {
     }
 }
 
-/// Rule number `index`, which is `node`.
+/// The copies of a part's rule have the same title.
+fn title(keys: &RuleKeys, number: usize, assets: &Assets) -> String {
+    let name = keys.name.value.clone().unwrap_or(format!("rule.{number}"));
+    match keys.span.source {
+        SourceId::File(file) => {
+            format!(
+                "`{name}` of {}",
+                printable(&assets.opened[file as usize].path)
+            )
+        }
+        _ => format!("`{name}`"),
+    }
+}
+
+/// `node` is rule number `index` of the scene, and number `number` of its own file.
 pub fn read(
     node: &Node,
     index: usize,
+    number: usize,
     obstacles: &[Obstacle],
     context: &mut Context,
 ) -> Option<WrittenRule> {
@@ -206,10 +224,7 @@ pub fn read(
         source,
     );
     let mut rule = Rule {
-        title: keys
-            .name
-            .as_ref()
-            .map_or(format!("`rule.{index}`"), |name| format!("`{name}`")),
+        title: title(keys, number, context.assets),
         trigger: read_trigger(keys, cast.partner, &of_body, problems),
         body: cast.body,
         condition: compile_key(
