@@ -11,6 +11,9 @@ use carom_scene::{self as scene, Cell, LoadOptions, Source};
 use super::output::{Output, placeholders};
 use super::takes::Seeds;
 
+/// What `-o` can hold beside the columns of a sheet.
+const OWN_PLACEHOLDERS: [&str; 3] = ["scene", "seed", "n"];
+
 const MAX_TAKES: u64 = 1_000_000;
 /// Of a cell in a file's name.
 const MAX_NAME_BYTES: usize = 100;
@@ -121,16 +124,20 @@ impl Series {
             .rows
             .iter()
             .flat_map(|rows| &rows.sheet.columns)
-            .map(|column| column.name.as_str());
-        let known: Vec<String> = ["scene", "seed", "n"]
+            .map(|column| column.name.as_str())
+            .filter(|name| !OWN_PLACEHOLDERS.contains(name));
+        let known: Vec<String> = OWN_PLACEHOLDERS
             .into_iter()
             .chain(columns)
             .take(20)
             .map(|name| format!("{{{name}}}"))
             .collect();
-        let hint = printable(format!("it can hold {}", known.join(", ")));
+        let hint = printable(format!(
+            "it can hold {}. The columns of a workbook are those of its first sheet",
+            known.join(", ")
+        ));
         match placeholders(&text)
-            .find(|name| !["scene", "seed", "n"].contains(name) && self.column(name).is_none())
+            .find(|name| !OWN_PLACEHOLDERS.contains(name) && self.column(name).is_none())
         {
             Some(name) => {
                 Err(Error::input(format!("`{{{name}}}` in `{text}` is no column")).hint(hint))
@@ -171,6 +178,10 @@ impl Rows {
             if let Some(key) = scene::key_of_column(name) {
                 let var = key.strip_prefix("vars.").and_then(var_named);
                 keys.push((place, var.map_or(key, |var| format!("vars.{}", var.name))));
+            } else if let Some(key) = scene::key_meant_by_column(name) {
+                let message = printable(format!("{file}: the column `{name}` sets nothing"));
+                let hint = printable(format!("did you mean `{key}`?"));
+                warnings.push(Diagnostic::warning(message).hint(hint));
             } else if let Some(var) =
                 var_named(name).filter(|var| sheet.column(&format!("vars.{}", var.name)).is_none())
             {

@@ -28,7 +28,7 @@ pub use assets::{Assets, load_sheet};
 pub use compare::{Edits, WrittenVar, edits, motion_hash, written_vars};
 pub use film::Runner;
 pub use load::{load, load_with};
-pub use options::{LoadOptions, Query, key_of_column};
+pub use options::{LoadOptions, Query, key_meant_by_column, key_of_column};
 pub use syntax::Cell;
 pub use syntax::{DeclaredKey, Source};
 pub use tables::{scene_keys, schema};

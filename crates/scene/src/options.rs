@@ -86,3 +86,15 @@ pub fn key_of_column(name: &str) -> Option<String> {
     }
     Some(steps.join("."))
 }
+
+/// The key that a column which sets none would set, but for a slip in its first word.
+pub fn key_meant_by_column(name: &str) -> Option<String> {
+    let (first, rest) = name.split_once('.')?;
+    let is_close = |table: &str| strsim::osa_distance(&first.trim().to_lowercase(), table) == 1;
+    let table = scene_keys().iter().find(|table| is_close(table.name))?;
+    let key = key_of_column(&format!("{}.{rest}", table.name))?;
+    let has_key = (table.keys)()
+        .iter()
+        .any(|known| key.split('.').skip(1).any(|step| step == known.name));
+    (has_key || table.name == "vars").then_some(key)
+}

@@ -237,7 +237,7 @@ fn a_wrong_film_is_refused_at_its_place() {
         ),
         (
             "{ scene = 'fight.toml', set = { 'rule.1.at' = 4.9, 'rule.1.if' = 'false' }, from = 'when.ko' }",
-            "`ko` never fires",
+            "`ko` of fight.toml never fires",
         ),
         (
             "{ scene = 'fight.toml', vars.pase = 1 }",
@@ -277,4 +277,39 @@ fn a_wrong_film_is_refused_at_its_place() {
     film(&format!("shot = [{}]", "{},".repeat(1001)))
         .run("check a.toml")
         .expect(2, &["1 to 1000 shots"]);
+}
+
+#[test]
+fn what_is_set_reaches_a_shots_vars_or_is_refused() {
+    let folder = Folder::with("shot = [{ name = 'a', scene = 'r.toml' }]");
+    folder.write(
+        "r.toml",
+        "vars.home = \"'Ann'\"\ntime.frames = 1\ntext = [{ text = '{home}' }]",
+    );
+    for (setting, wanted) in [
+        ("vars.home=Q", "Q"),
+        ("shot.a.vars.home=Q", "Q"),
+        ("vars.home=1860", "1860"),
+    ] {
+        let run = folder.ok(&format!("trace a.toml --set {setting} --show a.home"));
+        assert!(
+            run.out.trim_end().ends_with(&format!(",{wanted}")),
+            "{}",
+            run.out
+        );
+    }
+    folder.write(
+        "a.toml",
+        "shot = [{ name = 'a', scene = 'r.toml', vars.home = \"'Bo'\" }]",
+    );
+    folder.write("t.csv", "vars.home\nX\nY\n");
+    folder
+        .run("render a.toml --each t.csv")
+        .expect(2, &["no shot takes `home`", "`shot.a.vars.home`"]);
+    folder.write("t.csv", "var.home,shots.a.seed,wall.x\nX,1,2\n");
+    let run = folder.ok("render a.toml --each t.csv").expect(
+        0,
+        &["did you mean `vars.home`?", "did you mean `shot.a.seed`?"],
+    );
+    assert!(!run.err.contains("wall"));
 }

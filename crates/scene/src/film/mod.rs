@@ -3,6 +3,7 @@
 mod questions;
 mod reader;
 mod rows;
+mod set_vars;
 mod shot_tree;
 mod stretch;
 

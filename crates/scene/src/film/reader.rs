@@ -14,6 +14,7 @@ use carom_model::{Bounds, Facts, Scene, Shot, Transition};
 
 use super::questions::{self, Asked, LAST_TIME, Questions};
 use super::rows::{self, KeptRows};
+use super::set_vars;
 use super::shot_tree::{self, merge_into, number, table};
 use super::stretch::Stretch;
 use crate::compile::answers::{About, AnswerValue, Answers};
@@ -71,13 +72,24 @@ struct Reader<'a, 'd, 't> {
 
 /// `None` if `problems` says why not.
 pub fn read<'t>(
-    root: Node<'t>,
+    mut root: Node<'t>,
     name: &str,
     options: &LoadOptions,
     documents: &mut Documents<'_, 't>,
     runner: &mut dyn Runner,
     problems: &mut Problems,
 ) -> Result<Option<Draft>> {
+    if set_vars::has_any(&root) {
+        // The problems of a shot are reported when its turn comes.
+        let declared: Vec<_> = repeated(&root, "shot")
+            .iter()
+            .take(MAX_SHOTS)
+            .map(|shot| written_tree(shot, None, documents, &mut Problems::default()))
+            .map(|tree| tree.as_ref().map(set_vars::declared_in).unwrap_or_default())
+            .collect();
+        set_vars::check_taken(&root, &declared, problems);
+        set_vars::keep_as_text(&mut root, &declared);
+    }
     let Some(film) = own_tables(&root, documents, problems) else {
         return Ok(None);
     };
