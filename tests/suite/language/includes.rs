@@ -65,3 +65,22 @@ fn a_golden_names_the_included_file_that_changed() {
         .run("test a.toml")
         .expect(1, &["has changed: `b.toml`"]);
 }
+
+#[test]
+fn a_mistake_in_a_shared_formula_names_where_it_is_written_and_used() {
+    let folder = Folder::with(
+        "include = 'brand.toml'\nball = [{ name = 'players' }]\ntext = [{ text = '{lead}' }]",
+    );
+    folder.write(
+        "brand.toml",
+        "[formulas]\nlead = '1 + top'\ntop = 'highest(playrs, y)'",
+    );
+    folder.run("check a.toml").expect(
+        2,
+        &[
+            "a.toml:3",
+            "written at brand.toml:3",
+            "did you mean `players`?",
+        ],
+    );
+}

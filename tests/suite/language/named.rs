@@ -15,10 +15,7 @@ fn a_named_formula_is_worked_out_where_it_is_used() {
         .collect();
     for (formulas, wanted) in [
         ("f0 = 'f1'\nf1 = 'f0'".to_owned(), "depends on itself"),
-        (
-            "f0 = '2 * nope'".to_owned(),
-            "in the formula named `f0`: unknown name `nope`",
-        ),
+        ("f0 = '2 * nope'".to_owned(), "in `f0`: unknown name `nope`"),
         (doubling + "f15 = 'time'", "too many named formulas"),
     ] {
         Folder::with(&format!(

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use crate::span::Span;
+
 #[derive(Clone, Debug)]
 pub struct FormulaError {
     /// Bytes of the formula.
     pub place: Range<usize>,
     pub message: String,
     pub hint: String,
+    /// Where the named formula is written that has the mistake, if `place` only uses it.
+    pub definition: Option<Span>,
 }
 
 impl FormulaError {
@@ -20,6 +24,7 @@ impl FormulaError {
             place: place.clone(),
             message: message.into(),
             hint: hint.into(),
+            definition: None,
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use carom_base::formula::{Expr, FormulaError, Syntax, Type, Typed, check, check_as, parse};
+use carom_base::span::Span;
 use carom_model::{Evaluator, Quantity, Reads, Smoothed, Smoothing, Subject};
 
 use super::items::Resolver;
@@ -18,7 +19,12 @@ type Resolved = Result<Typed<Quantity>, FormulaError>;
 
 impl Resolver<'_> {
     /// It is compiled anew wherever it is used, so its names mean what they do there.
-    pub fn named_formula(&mut self, name: &str, text: &str, place: &Range<usize>) -> Resolved {
+    pub fn named_formula(
+        &mut self,
+        name: &str,
+        (text, span): &(String, Span),
+        place: &Range<usize>,
+    ) -> Resolved {
         self.expanded += text.len();
         if self.depth == MAX_DEPTH || self.expanded > MAX_CHARACTERS {
             let hint = format!(
@@ -33,12 +39,11 @@ impl Resolver<'_> {
         self.depth += 1;
         let typed = parse(text).and_then(|syntax| check(&syntax, self));
         self.depth -= 1;
-        typed.map_err(|mistake| {
-            FormulaError::new(
-                place,
-                format!("in the formula named `{name}`: {}", mistake.message),
-                mistake.hint,
-            )
+        typed.map_err(|mistake| FormulaError {
+            place: place.clone(),
+            message: format!("in `{name}`: {}", mistake.message),
+            hint: mistake.hint,
+            definition: mistake.definition.or(Some(*span)),
         })
     }
 

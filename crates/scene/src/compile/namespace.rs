@@ -203,8 +203,8 @@ pub struct Namespaces {
     pub links: Namespace<usize>,
     /// The place of each of `[vars]`.
     pub vars: Namespace<u32>,
-    /// The text of each of `[formulas]`.
-    pub formulas: Namespace<String>,
+    /// The text of each of `[formulas]`, and where it is written.
+    pub formulas: Namespace<(String, Span)>,
     /// The number of copies that each `[[use]]` makes.
     pub uses: Namespace<u64>,
 }
@@ -216,7 +216,7 @@ pub struct Seen<'a> {
     pub drawings: Visible<'a, usize>,
     pub links: Visible<'a, usize>,
     pub vars: Visible<'a, u32>,
-    pub formulas: Visible<'a, String>,
+    pub formulas: Visible<'a, (String, Span)>,
     pub uses: Visible<'a, u64>,
 }
 

@@ -190,7 +190,7 @@ pub fn declare_scene_vars(root: &Node, symbols: &mut Symbols, problems: &mut Pro
             symbols
                 .names
                 .formulas
-                .declare(&symbols.parts, span, name, text);
+                .declare(&symbols.parts, span, name, (text, span));
             nodes.insert(name, node);
         }
     }

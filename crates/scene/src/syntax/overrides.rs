@@ -57,6 +57,14 @@ pub fn apply_cell<'a>(
     let takes_text = ["text", "label", "title", "name"]
         .iter()
         .any(|key| cell.key.ends_with(&format!(".{key}")));
+    let is_number = matches!(entry.get_ref(), Toml::Integer(_) | Toml::Float(_));
+    if is_var(&cell.key) && is_number && cell.literal.is_none() {
+        return problems.error(
+            span,
+            "this var is a number, and the cell is not",
+            "write a plain number, or leave the cell empty",
+        );
+    }
     *entry = match literal {
         _ if is_var(&cell.key) && (cell.literal.is_none() || gives_text(entry)) => {
             plain_text(&format!("'{}'", cell.text), span)

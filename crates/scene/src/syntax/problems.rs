@@ -17,6 +17,8 @@ const MAX_SHOWN: usize = 100;
 struct Problem {
     span: Span,
     within: Option<Excerpt>,
+    /// Of the named formula that it is in.
+    definition: Option<Span>,
     diagnostic: Diagnostic,
 }
 
@@ -109,15 +111,15 @@ impl Problems {
             place,
             message,
             hint,
+            definition,
         } = mistake;
-        if let Some(problem) = self.add(span, Diagnostic::error(message).hint(hint))
-            && let Some(marked) = text.get(place.clone()).filter(|marked| !marked.is_empty())
-        {
-            problem.within = Some(Excerpt {
-                text: marked.to_owned(),
-                earlier: text[..place.start].matches(marked).count(),
-            });
-        }
+        let problem = self.add(span, Diagnostic::error(message).hint(hint))?;
+        let marked = text.get(place.clone()).filter(|marked| !marked.is_empty());
+        problem.definition = definition;
+        problem.within = marked.map(|marked| Excerpt {
+            text: marked.to_owned(),
+            earlier: text[..place.start].matches(marked).count(),
+        });
         None
     }
 
@@ -138,13 +140,18 @@ impl Problems {
         for Problem {
             span,
             within,
+            definition,
             mut diagnostic,
         } in self.found
         {
             diagnostic.message = printable(&diagnostic.message);
             diagnostic.hint = printable(&diagnostic.hint);
             diagnostic.location = texts.locate(span, within, &mut lines);
-            diagnostic.notes = texts.way_to(span);
+            let written =
+                definition.and_then(|span| texts.locate(span, None, &mut LineCounter::default()));
+            let written = written
+                .map(|place| format!("that formula is written at {}:{}", place.file, place.line));
+            diagnostic.notes = written.into_iter().chain(texts.way_to(span)).collect();
             if diagnostic.location.is_none() {
                 diagnostic.message = format!("{}: {}", texts.scene.name, diagnostic.message);
             }
@@ -173,6 +180,7 @@ impl Problems {
         }
         self.found.push(Problem {
             span,
+            definition: None,
             within: None,
             diagnostic,
         });
