@@ -14,7 +14,7 @@ pub const REPORT: &str = include_str!("report.html");
 pub const GALLERY: &str = include_str!("gallery.html");
 pub const PREVIEW: &str = include_str!("preview/page.html");
 /// Modules, which the preview serves by name.
-pub const PREVIEW_SCRIPTS: [(&str, &str); 9] = [
+pub const PREVIEW_SCRIPTS: [(&str, &str); 10] = [
     ("main.js", include_str!("preview/main.js")),
     ("server.js", include_str!("preview/server.js")),
     ("parts.js", include_str!("preview/parts.js")),
@@ -23,6 +23,7 @@ pub const PREVIEW_SCRIPTS: [(&str, &str); 9] = [
     ("sound.js", include_str!("preview/sound.js")),
     ("timeline.js", include_str!("preview/timeline.js")),
     ("trial.js", include_str!("preview/trial.js")),
+    ("fields.js", include_str!("preview/fields.js")),
     ("inspector.js", include_str!("preview/inspector.js")),
 ];
 

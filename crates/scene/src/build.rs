@@ -29,8 +29,8 @@ use crate::tables::link::build as link;
 use crate::tables::obstacle::build as obstacle;
 use crate::tables::rule::trigger as rule;
 use crate::tables::{
-    ObstacleKeys, Obstacles, SceneKeys, WrittenRule, audio as backing, camera, chart, force,
-    speeds, test, time, walls,
+    ObstacleKeys, Obstacles, SceneKeys, WrittenRule, audio as backing, camera, chart, controls,
+    force, speeds, test, time, walls,
 };
 use carom_base::span::Span;
 
@@ -67,6 +67,9 @@ pub fn build(
     let (clock, pacing) = time::read(&keys.time, &symbols.units, problems);
     if let Some(keys) = &*keys.units {
         units::check(keys, &symbols.units, problems);
+    }
+    if let Some(controls) = &*keys.controls {
+        controls::check(controls, symbols, problems);
     }
     symbols.gravity = keys.world.gravity();
     symbols.second = clock.second;

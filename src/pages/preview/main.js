@@ -111,9 +111,9 @@ function tick() {
 function actionOf(event) {
   /** @param {string} selector */
   const isIn = selector => event.target instanceof Element && event.target.matches(selector);
-  if (event.ctrlKey || event.metaKey || event.altKey || isIn("textarea, pre")) return undefined;
+  if (event.ctrlKey || event.metaKey || event.altKey || isIn("textarea, select, pre")) return undefined;
   if (event.key === " ") return isIn("button, [type=checkbox]") ? undefined : togglePlaying;
-  if (isIn("#seed, [type=number]")) return undefined;
+  if (isIn("#seed, [type=number], #vars [type=range]")) return undefined;
   const stride = event.shiftKey ? 10 : 1;
   /** @type {Record<string, () => void>} */
   const actions = {

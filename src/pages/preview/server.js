@@ -19,7 +19,14 @@ import { sleep } from "./parts.js";
  * @property {boolean} hasSound
  * @property {string} warnings
  *
- * @typedef {{ name: string, form: "flag" | "number" | "formula" | "other", text: string }} Var
+ * @typedef {{ kind: "checkbox" } | { kind: "slider", min: number, max: number, step: number } | { kind: "menu", choices: (number | string)[] }} Widget
+ *
+ * @typedef {object} Var
+ * @property {string} name
+ * @property {"flag" | "number" | "formula" | "other"} form
+ * @property {string} text
+ * @property {Widget & { label: string } | null} control
+ * @property {boolean} isOffered
  *
  * @typedef {object} State
  * @property {string} version Of the last good scene.

@@ -1,8 +1,9 @@
 // The controls for the seed and the vars, and the command that renders what they give.
+import { fieldFor, show, valueIn } from "./fields.js";
 import { part, typedPart } from "./parts.js";
 
 /** @typedef {import("./server.js").Var} Var */
-/** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
+/** @typedef {import("./fields.js").Field} Field */
 
 const seed = typedPart("seed", HTMLInputElement);
 /** @type {Map<string, Field>} */
@@ -36,50 +37,16 @@ function send(input, change) {
  */
 function fill(input, text, isTried) {
   input.parentElement?.classList.toggle("tried", isTried);
-  if (input instanceof HTMLInputElement && input.type === "checkbox") {
-    input.checked = text === "true";
-  } else if (input.value !== text && (document.activeElement !== input || input.value === input.dataset.filled)) {
-    input.value = text;
-  }
-  input.dataset.filled = text;
-}
-
-/**
- * A tenth of a number's size, or less if it is written more finely.
- * @param {string} text
- */
-function stepOf(text) {
-  const decimals = text.split(".")[1]?.length ?? 0;
-  const digits = Math.floor(Math.log10(Math.abs(Number(text)) || 1));
-  return decimals > 0 ? 10 ** -decimals : 10 ** Math.max(0, digits - 1);
-}
-
-/**
- * A formula gets a field that wraps, so that all of it shows.
- * @param {Var["form"]} form
- * @param {string} text
- * @returns {Field}
- */
-function fieldFor(form, text) {
-  if (form === "flag") return Object.assign(document.createElement("input"), { type: "checkbox" });
-  if (form !== "number") return Object.assign(document.createElement("textarea"), { spellcheck: false });
-  return Object.assign(document.createElement("input"), { type: "number", defaultValue: text, step: String(stepOf(text)) });
-}
-
-/** @param {Field} field */
-function typedValue(field) {
-  if (field instanceof HTMLTextAreaElement) return field.value;
-  if (field.type === "checkbox") return String(field.checked);
-  // TOML wants the zero of 0.5.
-  return field.value === "" ? "" : String(field.valueAsNumber);
+  show(input, text);
 }
 
 /** @param {Var} written */
-function rowOf({ name, form, text }) {
-  const label = Object.assign(document.createElement("label"), { textContent: name, htmlFor: `var-${name}` });
-  const input = Object.assign(fieldFor(form, text), { id: `var-${name}`, autocomplete: "off" });
+function rowOf(written) {
+  const { name, text, control } = written;
+  const label = Object.assign(document.createElement("label"), { textContent: control?.label ?? name, htmlFor: `var-${name}` });
+  const input = Object.assign(fieldFor(written), { id: `var-${name}`, autocomplete: "off" });
   input.addEventListener("change", () => {
-    const value = typedValue(input);
+    const value = valueIn(input);
     send(input, value === "" || value === text ? { var: name } : { var: name, value });
   });
   inputs.set(name, input);
@@ -90,6 +57,12 @@ function rowOf({ name, form, text }) {
   reset.addEventListener("click", () => send(input, { var: name }));
   const row = Object.assign(document.createElement("div"), { className: "row" });
   row.append(label, input, reset);
+  if (control?.kind === "slider") {
+    const reading = document.createElement("output");
+    input.addEventListener("input", () => (reading.value = input.value));
+    input.after(reading);
+    row.classList.add("slider");
+  }
   return row;
 }
 
@@ -111,8 +84,9 @@ export function update(state) {
   if (JSON.stringify(state.vars) !== built) {
     built = JSON.stringify(state.vars);
     inputs.clear();
-    part("vars").replaceChildren(...state.vars.map(rowOf));
-    part("vars-title").hidden = state.vars.length === 0;
+    const offered = state.vars.filter(({ isOffered }) => isOffered);
+    part("vars").replaceChildren(...offered.map(rowOf));
+    part("vars-title").hidden = offered.length === 0;
   }
   if (performance.now() < staleUntil || state.isLoading) return;
   fill(seed, state.triedSeed ?? state.scene?.seed ?? "", state.triedSeed !== null);
@@ -144,7 +118,7 @@ async function copy() {
 part("panel").addEventListener("keydown", event => {
   const { key, target } = event;
   const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
-  if (!isField || target.type === "checkbox" || (key !== "Escape" && key !== "Enter")) return;
+  if (!isField || ["checkbox", "range"].includes(target.type) || (key !== "Escape" && key !== "Enter")) return;
   event.preventDefault();
   if (key === "Escape") target.value = target.dataset.filled ?? target.value;
   target.blur();

@@ -117,6 +117,43 @@ fn seeds_and_vars_are_tried_and_bodies_inspected() {
 
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
+fn controls_are_sliders_checkboxes_and_menus() {
+    let folder = Folder::with(
+        "vars = { hidden = 1, paint = \"'tomato'\", icy = false, girth = 30 }
+        ball = [{ radius = 'girth', color = '{paint}' }]
+        [controls]
+        girth = { min = 10, max = 60, label = 'Size of <b>the ball</b>' }
+        icy = {}
+        paint = { choices = ['gold', 'tomato', 'teal'] }",
+    );
+    let preview = Preview::start(&folder);
+    let browser = open(&preview);
+    browser.expect("[...document.querySelectorAll('#vars label')].map(label => label.textContent) == 'Size of <b>the ball</b>,icy,paint'");
+    browser.expect("$('#var-paint').selectedIndex == 1 && $('#vars output').value == '30'");
+
+    // The keys are → and ↓.
+    browser.eval("$('#var-girth').focus()");
+    browser.press("\u{e014}");
+    browser.drag("#var-icy", [0, 0]);
+    browser.eval("$('#var-paint').focus()");
+    browser.press("\u{e015}");
+    let command = json!(
+        r#"carom render a.toml --set vars.girth=30.1 --set vars.icy=true --set 'vars.paint="'\''teal'\''"'"#
+    );
+    browser.expect(&format!(
+        "$('#command').textContent == {command} && $('#vars output').value == '30.1'"
+    ));
+    browser.photograph("preview-controls");
+
+    browser.eval("document.querySelectorAll('#vars .reset').forEach(button => button.click())");
+    browser.expect(
+        "$('#command').textContent == 'carom render a.toml' && $('#var-girth').value == 30",
+    );
+    browser.expect("!$('#var-icy').checked && $('#var-paint').selectedIndex == 1");
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
 fn sound_keeps_step_with_the_playback_and_can_be_muted() {
     let folder = Folder::with(PLAYGROUND);
     let preview = Preview::start(&folder);

@@ -2,6 +2,7 @@
 
 mod actions;
 mod clock;
+mod controls;
 mod data;
 mod formulas;
 mod includes;

@@ -155,6 +155,14 @@ fn each_key_is_explained_in_the_section_on_its_table() {
                 ));
                 continue;
             }
+            "controls" => {
+                let keys = node["additionalProperties"]["properties"]
+                    .as_object()
+                    .unwrap();
+                let text = section("preview", "Controls");
+                assert!(keys.keys().all(|key| is_explained(&text, key)));
+                continue;
+            }
             "use" => section("series", "Parts") + &conventions,
             "shot" => section("series", "Films") + &conventions,
             "units" => section("units", "[units]"),

@@ -31,9 +31,9 @@ use crate::tables::shot::ShotKeys;
 
 const MAX_SHOTS: usize = 1000;
 /// What a film has at its top. Of `time`, it has only `fps`.
-const OWN_KEYS: [&str; 11] = [
-    "version", "seed", "vars", "formulas", "canvas", "time", "text", "draw", "audio", "test",
-    "shot",
+const OWN_KEYS: [&str; 12] = [
+    "version", "seed", "vars", "formulas", "controls", "canvas", "time", "text", "draw", "audio",
+    "test", "shot",
 ];
 
 /// Simulates the shots whose length or outcome a film needs to know.
@@ -251,7 +251,9 @@ fn written_tree<'t>(
             "`include` it at the top of this film, which then has its shots too",
         );
     }
-    tree.get_mut().as_table_mut()?.remove("test");
+    for key in ["test", "controls"] {
+        tree.get_mut().as_table_mut()?.remove(key);
+    }
     Some(tree)
 }
 

@@ -5,6 +5,7 @@ pub mod body;
 pub mod camera;
 pub mod canvas;
 pub mod chart;
+pub mod controls;
 pub mod draw;
 pub mod force;
 pub mod link;

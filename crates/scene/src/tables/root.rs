@@ -9,6 +9,7 @@ use super::body::{BodyKeys, SHAPE_KEYS};
 use super::camera::CameraKeys;
 use super::canvas::CanvasKeys;
 use super::chart::ChartKeys;
+use super::controls::Controls;
 use super::draw::DrawKeys;
 use super::force::ForceKeys;
 use super::link::LinkKeys;
@@ -40,6 +41,8 @@ table! {
         vars: VarsKey, = {};
         /// [Names for formulas](formulas.md#named-formulas), which are worked out wherever they are used.
         formulas: VarsKey, = {};
+        /// [The vars that a viewer can change](preview.md#controls), and how.
+        controls: Option<Controls>, as Looks;
         /// The world, and how it is painted.
         canvas: CanvasKeys, = {};
         /// Metres and seconds, with y up, in place of pixels.
@@ -57,8 +60,8 @@ table! {
         /// Each table makes `count` moving rectangles.
         block: Repeated<BodyKeys>, = [];
         /// Each table makes `count` bodies of any shape.
-    body: Repeated<BodyKeys>, = [];
-    /// Scenery that nothing can push.
+        body: Repeated<BodyKeys>, = [];
+        /// Scenery that nothing can push.
         obstacle: Repeated<ObstacleKeys>, = [];
         /// Rods, ropes, springs and hinges.
         link: Repeated<LinkKeys>, = [];
