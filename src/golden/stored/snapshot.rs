@@ -246,9 +246,14 @@ fn describe(name: &str, old: &Values, new: &Values, when: &str) -> String {
             rounded(apart(old, new, 2))
         );
     }
+    // The radius of an oblong only follows from its size, which is what was edited.
+    let sides = |values: &Values| [values.numbers[8], values.numbers[9]];
+    let is_oblong = [old, new].map(sides).iter().any(|[x, y]| x != y);
+    let is_resized = is_oblong && sides(old) != sides(new);
     let numbers = OTHER_NAMES
         .into_iter()
         .zip(4..)
+        .filter(|&(key, _)| key != "radius" || !is_resized)
         .map(|(key, index)| (key, short(old.numbers[index]), short(new.numbers[index])));
     let value_of =
         |values: &Values, var: &str| values.vars.get(var).cloned().unwrap_or("0".to_owned());

@@ -442,3 +442,13 @@ fn the_failure_in_the_manual_is_a_real_one() {
         assert_has(&manual, &line.replace('\\', "/"));
     }
 }
+
+#[test]
+fn a_rect_that_is_resized_is_not_said_to_have_a_radius() {
+    let folder = Folder::with("time.frames = 2\nobstacle = [{ shape = 'rect', size = [60, 14] }]");
+    folder.ok("test --update a.toml");
+    folder.write("a.toml", folder.text("a.toml").replace("60", "66"));
+    folder
+        .run("test a.toml")
+        .expect(1, &["`size.x` of obstacle 0 is 66"]);
+}
