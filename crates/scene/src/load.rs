@@ -77,8 +77,8 @@ pub fn load_with(
             "a film cannot be loaded here",
         );
     }
-    if scene.is_some() {
-        check_set_vars(source, options, assets, &mut problems);
+    if let Some(scene) = &scene {
+        check_set_vars(scene, source, options, assets, &mut problems);
     }
     let is_valid = problems.errors == 0;
     let texts = Texts {
@@ -106,6 +106,7 @@ pub fn load_with(
 
 /// `--set` may declare a var, but one that nothing else names is a slip.
 fn check_set_vars(
+    scene: &Scene,
     source: &Source,
     options: &LoadOptions,
     assets: &Assets,
@@ -135,10 +136,16 @@ fn check_set_vars(
         let mut words =
             texts.flat_map(|text| text.split(|next: char| !next.is_alphanumeric() && next != '_'));
         if !words.any(|word| word == name.trim()) {
+            let vars = scene.inspection.naming.scene_vars.iter();
+            let others = vars
+                .map(|var| var.name.as_str())
+                .filter(|other| *other != name.trim());
+            let hint =
+                Some(problems.suggest(name.trim(), others)).filter(|hint| hint.ends_with('?'));
             problems.reject(
                 span,
                 format!("the scene has no var named `{name}`"),
-                "declare it in `[vars]`",
+                hint.unwrap_or("declare it in `[vars]`".to_owned()),
             );
         }
     }

@@ -313,3 +313,10 @@ fn what_is_set_reaches_a_shots_vars_or_is_refused() {
     );
     assert!(!run.err.contains("wall"));
 }
+
+#[test]
+fn a_shot_that_is_named_inside_a_function_is_told_where_to_stand() {
+    film("shot = [{ name = 'one', scene = 'fight.toml' }, { text = [{ text = '{best(one.a, y).who}' }] }]")
+        .run("check a.toml")
+        .expect(2, &["`one.best(a, …)`"]);
+}

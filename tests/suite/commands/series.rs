@@ -118,6 +118,7 @@ fn nothing_is_written_unless_every_take_will_do() {
         ),
         ("name,seed\na,1\n", "{nmae}", "is no column"),
         ("name,vars.grith\na,1\n", "{name}", "no var named `grith`"),
+        ("name,vars.grith\na,1\n", "{name}", "did you mean `girth`?"),
         ("name,vars.girth\na,three\n", "{name}", "the cell is not"),
         ("name,seed\na,one\n", "{name}", "t.csv:2"),
     ] {

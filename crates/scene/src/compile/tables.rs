@@ -49,6 +49,16 @@ impl Resolver<'_> {
 
     pub fn group_named(&self, name: &str, place: &Range<usize>) -> Result<Group, FormulaError> {
         let tables = self.seen().tables;
+        if let Some((shot, table)) = name.split_once('.')
+            && !tables.has(name)
+            && self.scope.symbols.shots.contains_key(shot)
+        {
+            return Err(FormulaError::new(
+                place,
+                format!("the name of the shot `{shot}` must stand before the function"),
+                format!("as in `{shot}.best({table}, …)`"),
+            ));
+        }
         match tables.get(name) {
             Some(&table) => Ok(Some(table)),
             None if name == "bodies" => Ok(None),
