@@ -334,20 +334,17 @@ pub fn give_vars<'t>(
 ) -> Option<()> {
     for (name, span, value) in vars::entries(node) {
         let value = vars::work_out(value, name, scope, item, problems)?;
-        let known: Vec<String> = vars::entries(tree)
-            .iter()
-            .map(|entry| entry.0.to_owned())
-            .collect();
         let declared = tree
             .get_mut()
             .as_table_mut()?
             .get_mut("vars")
             .and_then(|vars| vars.get_mut().as_table_mut()?.get_mut(name));
         let Some(declared) = declared else {
+            let known = vars::entries(tree);
             let hint = if known.is_empty() {
                 "declare it in that file's `[vars]`".to_owned()
             } else {
-                problems.suggest(name, known.iter().map(String::as_str))
+                problems.suggest(name, known.iter().map(|entry| entry.0))
             };
             return problems.error(span, format!("that scene has no var named `{name}`"), hint);
         };
