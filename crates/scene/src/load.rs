@@ -140,8 +140,7 @@ fn check_set_vars(
             let others = vars
                 .map(|var| var.name.as_str())
                 .filter(|other| *other != name.trim());
-            let hint =
-                Some(problems.suggest(name.trim(), others)).filter(|hint| hint.ends_with('?'));
+            let hint = problems.did_you_mean(name.trim(), others);
             problems.reject(
                 span,
                 format!("the scene has no var named `{name}`"),

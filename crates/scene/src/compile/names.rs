@@ -14,7 +14,7 @@ use carom_model::{
 use super::items::Resolver;
 use super::place::{Among, When};
 use super::symbols::EarlyRead;
-use crate::suggest::suggest;
+use crate::suggest::{did_you_mean, suggest};
 
 type Resolved = Result<Typed<Quantity>, FormulaError>;
 
@@ -364,7 +364,7 @@ impl Resolver<'_> {
                 .iter()
                 .filter(|_| self.scope.rule.is_some()),
         );
-        Some(suggest(word, known)).filter(|hint| hint.ends_with('?')).unwrap_or_else(|| format!("declare it in `[vars]` or a table's `vars`; text needs single quotes, as in '{word}'"))
+        did_you_mean(word, known).unwrap_or_else(|| format!("declare it in `[vars]` or a table's `vars`; text needs single quotes, as in '{word}'"))
     }
 
     pub fn member(&mut self, base: &Syntax, member: &str, place: &Range<usize>) -> Resolved {

@@ -8,7 +8,7 @@ use carom_base::span::{SourceId, Span};
 use carom_model::Fault;
 
 use super::places::{Excerpt, LineCounter, Texts};
-use crate::suggest::suggest;
+use crate::suggest::{did_you_mean, suggest};
 
 /// Errors and warnings beyond this many of each are only counted.
 const MAX_SHOWN: usize = 100;
@@ -103,6 +103,15 @@ impl Problems {
         } else {
             String::new()
         }
+    }
+
+    /// As `did_you_mean`, while the error will still be shown.
+    pub fn did_you_mean<'a>(
+        &self,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        (self.errors < MAX_SHOWN).then(|| did_you_mean(word, known))?
     }
 
     /// For a mistake in `text`, which is the value at `span`.

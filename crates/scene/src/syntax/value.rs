@@ -273,8 +273,7 @@ impl Value for Rgba {
             );
         }
         Rgba::parse(text).or_else(|| {
-            let hint =
-                Some(problems.suggest(text, COMMON.split(' '))).filter(|hint| hint.ends_with('?'));
+            let hint = problems.did_you_mean(text, COMMON.split(' '));
             let forms =
                 "use a CSS colour, such as \"teal\", \"#ff8800\" or \"rgb(255 136 0 / 50%)\"";
             problems.error(

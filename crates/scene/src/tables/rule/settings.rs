@@ -257,7 +257,7 @@ fn setting_named(
                 .into_iter()
                 .chain(seen.vars.names())
                 .chain(["gravity.x", "gravity.y"]);
-            let hint = Some(problems.suggest(name, known)).filter(|hint| hint.ends_with('?'));
+            let hint = problems.did_you_mean(name, known);
             problems.error(
                 span,
                 format!("there is no var named `{name}`"),
