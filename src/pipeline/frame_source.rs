@@ -1,16 +1,15 @@
 //! Plays a scene or a film: its pictures, and its sound.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Result};
 use carom_base::pixels::Frame;
 use carom_model::Scene;
 use carom_render::View;
-use carom_sim::{Cue, Record, State, World};
+use carom_sim::{Record, State, World};
 
 use super::animation::Animation;
-use super::seeker::FrameSeeker;
+use super::seeker::{CuesByShot, FrameSeeker};
 use crate::soundtrack::{Lossy, Mixdown, ShotSounds};
 
 /// A scene or a film in one view.
@@ -118,7 +117,7 @@ impl<'a> FrameSource<'a> {
     }
 
     /// A shot whose cues are not `known` is run for them, once its sound is reached.
-    fn mix_film(&self, mut listener: Listener, mut known: BTreeMap<usize, Vec<Cue>>) -> Result<()> {
+    fn mix_film(&self, mut listener: Listener, mut known: CuesByShot) -> Result<()> {
         let cues_of = |place: usize| {
             let (shot, frames) = self.animation.shot(place)?;
             if let Some(cues) = known

@@ -109,13 +109,7 @@ impl DrawingInstance<'_, '_> {
         let mut taken: Vec<Rect> = Vec::new();
         for (text, place, align) in labels.into_iter().filter(|_| em > 0.0) {
             let width = width_of(&text);
-            let left = place.x
-                - width
-                    * match align {
-                        Align::Left => 0.0,
-                        Align::Center => 0.5,
-                        Align::Right => 1.0,
-                    };
+            let left = place.x - width * align.share();
             let area = Rect::of([
                 vec2(left, place.y - em / 2.0),
                 vec2(left + width, place.y + em / 2.0),
