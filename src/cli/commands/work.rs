@@ -202,32 +202,27 @@ impl Work {
             return Err(Error::input("`--max-size` works only for a GIF")
                 .hint("for a smaller video, lower `--quality`"));
         }
-        if self.quality.is_some() && is_unused(FormatOption::Quality) {
-            self.strictness.report(
-                &[Diagnostic::warning(
-                    "`--quality` has no effect: it is for GIF and video",
-                )],
-                ErrorKind::Input,
-                console,
-            )?;
-        }
-        if self.dither && is_unused(FormatOption::Dither) {
-            self.strictness.report(
-                &[Diagnostic::warning(
-                    "`--dither` has no effect: it is for GIF",
-                )],
-                ErrorKind::Input,
-                console,
-            )?;
-        }
-        if self.loops.is_some() && is_unused(FormatOption::Loops) {
-            self.strictness.report(
-                &[Diagnostic::warning(
-                    "`--loops` has no effect: it is for GIF and APNG",
-                )],
-                ErrorKind::Input,
-                console,
-            )?;
+        for (is_given, option, flag, formats) in [
+            (
+                self.quality.is_some(),
+                FormatOption::Quality,
+                "--quality",
+                "GIF and video",
+            ),
+            (self.dither, FormatOption::Dither, "--dither", "GIF"),
+            (
+                self.loops.is_some(),
+                FormatOption::Loops,
+                "--loops",
+                "GIF and APNG",
+            ),
+        ] {
+            if is_given && is_unused(option) {
+                let warning =
+                    Diagnostic::warning(format!("`{flag}` has no effect: it is for {formats}"));
+                self.strictness
+                    .report(&[warning], ErrorKind::Input, console)?;
+            }
         }
         Ok(())
     }
