@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use carom_base::error::{Error, Result};
 use carom_encode::png;
+use carom_play::{Animation, FrameSource, Worlds};
 use carom_scene::{LoadOptions, Source};
 use carom_sim::Record;
 
 use crate::disk::{Disk, files};
-use crate::pipeline::Worlds;
-use crate::pipeline::{self, Animation, FrameSource, Job, Options, Output, Selection};
+use crate::pipeline::{self, Job, Options, Output, Selection};
 
 /// A checked scene, from a file or from text. Clones share it.
 ///

@@ -40,7 +40,6 @@ mod pipeline;
 #[cfg(feature = "cli")]
 mod preview;
 mod sinks;
-mod soundtrack;
 
 pub use api::{Body, Frame, Render, Scene, State};
 pub use carom_base::error::{Error, ErrorKind};

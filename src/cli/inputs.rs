@@ -4,11 +4,11 @@ use clap::Args;
 use std::path::PathBuf;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
+use carom_play::Animation;
 use carom_scene::{LoadOptions, Query};
 
 use super::console::Console;
 use crate::disk::SceneFile;
-use crate::pipeline::Animation;
 
 #[derive(Args)]
 pub struct Overrides {

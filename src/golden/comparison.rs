@@ -2,6 +2,7 @@
 
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
+use carom_play::FrameSource;
 
 use super::pixels::{Tolerance, difference};
 use super::run::{Run, run};
@@ -9,7 +10,6 @@ use super::stored::hashes::FirstDifference;
 use super::stored::manifest::{Flaw, Manifest};
 use super::stored::store::Golden;
 use super::tested::TestedScene;
-use crate::pipeline::FrameSource;
 
 pub struct Comparison<'a> {
     pub golden: &'a Golden,

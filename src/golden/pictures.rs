@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
 use carom_encode::png;
+use carom_play::FrameSource;
 
 use super::comparison::Comparison;
 use super::outcome::Pictures;
@@ -12,7 +13,6 @@ use super::pixels::{Tolerance, boxes, difference, highlight};
 use super::stored::hashes::Hashes;
 use super::stored::manifest::Hashing;
 use super::tested::TestedScene;
-use crate::pipeline::FrameSource;
 
 use rayon::prelude::*;
 

@@ -1,10 +1,10 @@
 //! A scene that is loaded to be tested.
 
 use carom_base::error::Result;
+use carom_play::{Animation, FrameSource};
 use carom_scene::{LoadOptions, Source};
 
 use super::stored::manifest::Hashing;
-use crate::pipeline::{Animation, FrameSource};
 
 use carom_base::hash::Hasher64;
 

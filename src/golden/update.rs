@@ -4,6 +4,7 @@ use carom_base::error::Result;
 use carom_encode::png;
 use carom_model::Scene;
 use carom_physics::ContactTarget;
+use carom_play::FrameSource;
 use carom_sim::{Event, EventKind, Record};
 
 use super::pixels::{Tolerance, difference};
@@ -14,7 +15,6 @@ use super::stored::snapshot::Snapshot;
 use super::stored::store::Golden;
 use super::tested::TestedScene;
 use crate::disk::{SceneFile, files};
-use crate::pipeline::FrameSource;
 
 /// `frames` are the scene's hashes, by [`Hashing::CURRENT`].
 pub fn update(

@@ -4,18 +4,15 @@ use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_encode::Clip;
+use carom_play::{Animation, FrameSource, Listener, Lossy};
 
-use super::animation::Animation;
 use super::clashes;
-use super::frame_source::FrameSource;
-use super::frame_source::Listener;
 use super::output::Output;
 use super::selection::{Selection, Shard};
 use crate::disk::files;
 use crate::disk::files::Staged;
 use crate::sinks::wav::WavWriter;
 use crate::sinks::{Encoder, Written, sequence};
-use crate::soundtrack::Lossy;
 
 const MAX_SOUND_SECONDS: f64 = 20_000.0;
 

@@ -1,31 +1,23 @@
-//! Joins the simulation, the drawing, the sound and the formats.
+//! Writes the frames and the sound of scenes to their outputs: whole, in shards, or as a series.
 
-mod animation;
 mod claim;
 mod clashes;
-mod frame_source;
 mod job;
 mod join;
 mod output;
 mod parts;
 mod receipt;
 mod run;
-mod scene_frames;
 mod search;
-mod seeker;
 mod selection;
 mod series;
 mod takes;
 
-pub use animation::{Animation, Worlds};
 pub use clashes::{check_assets, check_outputs};
-pub use frame_source::{FrameSource, Listener};
 pub use job::{Job, Options, Report};
 pub use output::Output;
 pub use receipt::Receipt;
-pub use scene_frames::SceneSource;
 pub use search::{Findings, Order, Search};
-pub use seeker::FrameSeeker;
 pub use selection::{Selection, Shard};
 pub use series::Series;
 pub use takes::{Seeds, Sweep, Takes};

@@ -1,12 +1,12 @@
 //! Renders a job's frames and sound to its outputs, or one shard of them to parts.
 
-use super::frame_source::Listener;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::path::Path;
 
 use carom_base::error::{Result, despite_closed_pipe};
 use carom_base::pixels::Frame;
+use carom_play::Listener;
 
 use super::claim::Claim;
 use super::job::{Job, Report};

@@ -1,6 +1,5 @@
 //! Simulates many takes of a scene on all threads, and keeps the best.
 
-use super::animation::Animation;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -8,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use carom_base::error::{Error, Result};
 use carom_base::formula::is_true;
 use carom_base::sync::lock;
+use carom_play::Animation;
 use carom_scene::{Assets, Source};
 use carom_sim::{Answer, last_answers};
 

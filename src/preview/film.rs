@@ -8,13 +8,12 @@ use carom_base::error::{Error, Result};
 use carom_base::geom::{Vec2, vec2};
 use carom_base::sync::lock;
 use carom_encode::png;
+use carom_play::{Animation, FrameSeeker, FrameSource, Listener, Lossy};
 use carom_sim::{Record, Supervisor};
 
 use super::inspection;
 use super::progress::{MOST_SOUND, Progress};
 use super::viewer::{Order, Picture};
-use crate::pipeline::{Animation, FrameSeeker, FrameSource, Listener};
-use crate::soundtrack::Lossy;
 
 /// Runs until `supervisor` stops it, or a shot fails.
 pub fn serve(

@@ -6,13 +6,13 @@ use std::time::Instant;
 use carom_base::error::Result;
 use carom_base::sync::lock;
 use carom_model::Scene;
+use carom_play::{Lossy, Mixdown};
 use carom_render::TrailMemory;
 use carom_sim::{Prepass, Supervisor, World};
 
 use super::checkpoints::Checkpoints;
 use super::motion::{Motion, RECORD};
 use super::progress::{MOST_SOUND, Progress};
-use crate::soundtrack::{Lossy, Mixdown};
 
 pub const MOST_CHECKPOINT_BYTES: usize = 400_000_000;
 

@@ -4,12 +4,12 @@ use carom_base::error::{Error, Result};
 use carom_base::geom::Vec2;
 use carom_base::pixels::Frame;
 use carom_base::sync::lock;
+use carom_play::SceneSource;
 use carom_render::{Renderer, Trails, View};
 use carom_sim::World;
 
 use super::checkpoints::Checkpoint;
 use super::lookahead::Run;
-use crate::pipeline::SceneSource;
 
 /// Steps that are drawn together, between two looks at whether they are still wanted.
 const BATCH: u32 = 4;

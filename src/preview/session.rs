@@ -1,8 +1,8 @@
 //! Works on one version of a scene, on threads of its own.
 
 use super::film;
-use crate::pipeline::Animation;
 use carom_base::geom::Vec2;
+use carom_play::Animation;
 use serde_json::{Value, json};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};

@@ -1,6 +1,5 @@
 //! The last good version of a scene, and the seed and vars that are being tried on it.
 
-use crate::pipeline::Animation;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,6 +9,7 @@ use std::time::SystemTime;
 use carom_base::error::Result;
 use carom_base::shell::shell_word;
 use carom_base::sync::lock;
+use carom_play::Animation;
 use carom_scene as scene;
 use carom_scene::{Assets, LoadOptions, Source, WrittenVar};
 

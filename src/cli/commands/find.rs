@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use carom_base::error::{Result, counted, printable};
 use carom_base::shell::shell_word;
+use carom_play::Animation;
 use carom_scene::Source;
 
 use crate::cli::console::Console;
@@ -12,7 +13,6 @@ use crate::cli::exit::Exit;
 use crate::cli::inputs::{Jobs, Overrides, queries};
 use crate::cli::signals;
 use crate::disk::SceneFile;
-use crate::pipeline::Animation;
 use crate::pipeline::{Findings, Order, Search, Seeds, Sweep, Takes};
 
 use clap::Args;

@@ -8,6 +8,7 @@ use carom_base::error::{Result, counted, printable};
 use carom_base::geom::Vec2;
 use carom_encode::format_size;
 use carom_model::Scene;
+use carom_play::{Animation, FrameSource};
 
 use super::check::contents;
 use crate::cli::console::Console;
@@ -18,7 +19,7 @@ use crate::disk::files::{self, Prepared};
 use crate::pages::gallery::Card;
 use crate::pages::gallery_files::{Link, OwnFiles};
 use crate::pages::{self};
-use crate::pipeline::{Animation, FrameSource, Job, Options, Output, Selection};
+use crate::pipeline::{Job, Options, Output, Selection};
 
 /// What keeps the page light unless `--scale` and `--frames` say otherwise: px, px² and seconds.
 const MAX_SIDE: f64 = 600.0;

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result, printable};
 use carom_base::sync::lock;
+use carom_play::Animation;
 use carom_scene::{Assets, Source};
 
 use super::work::Work;
@@ -16,7 +17,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::disk::{SceneFile, files};
 use crate::pipeline::{
-    Animation, Job, Options, Output, Receipt, Report, Seeds, Series, check_assets, check_outputs,
+    Job, Options, Output, Receipt, Report, Seeds, Series, check_assets, check_outputs,
 };
 
 /// Takes whose pictures have no more pixels than this are rendered side by side. A larger one keeps all threads busy alone.

@@ -1,5 +1,6 @@
 //! `carom trace`.
 
+use carom_play::Animation;
 use carom_sim::State;
 use clap::Args;
 use std::fmt::Write;
@@ -16,7 +17,7 @@ use crate::cli::csv::{answer_cell, row, text_cell};
 use crate::cli::exit::Exit;
 use crate::cli::inputs::{Overrides, queries};
 use crate::disk::SceneFile;
-use crate::pipeline::{Animation, Selection};
+use crate::pipeline::Selection;
 
 #[derive(Args)]
 #[command(

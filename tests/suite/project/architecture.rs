@@ -7,10 +7,10 @@ use std::path::Path;
 use crate::support::*;
 
 /// The modules of the root crate, from the bottom up. Each may import only those before it.
-const STAGES: &str = "disk soundtrack compose sinks pipeline pages golden preview api cli";
+const STAGES: &str = "disk compose sinks pipeline pages golden preview api cli";
 
-const CRATES: [&str; 8] = [
-    "base", "media", "model", "scene", "physics", "sim", "render", "encode",
+const CRATES: [&str; 9] = [
+    "base", "media", "model", "scene", "physics", "sim", "render", "encode", "play",
 ];
 
 /// By module, such as `exact::geometry::grid`: the code of its file, without comments or tests.

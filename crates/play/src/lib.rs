@@ -1,0 +1,15 @@
+//! Joins the stages in memory: it loads a scene or a film, and gives its frames and its sound.
+//!
+//! This crate is a part of `carom`, and has no stable interface of its own.
+
+mod animation;
+mod frame_source;
+mod scene_frames;
+mod seeker;
+mod soundtrack;
+
+pub use animation::{Animation, Worlds};
+pub use frame_source::{FrameSource, Listener};
+pub use scene_frames::SceneSource;
+pub use seeker::FrameSeeker;
+pub use soundtrack::{Lossy, Mixdown};
