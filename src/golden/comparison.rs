@@ -3,9 +3,9 @@
 use carom_base::error::Result;
 use carom_base::pixels::Frame;
 use carom_play::FrameSource;
+use carom_play::hashing::{Run, run};
 
 use super::pixels::{Tolerance, difference};
-use super::run::{Run, run};
 use super::stored::hashes::FirstDifference;
 use super::stored::manifest::{Flaw, Manifest};
 use super::stored::store::Golden;

@@ -4,13 +4,12 @@ use super::stored::hashes::FirstDifference;
 use std::collections::BTreeSet;
 
 use carom_base::error::{Result, counted};
+use carom_play::hashing::{Hashing, Snapshot, run};
 use carom_scene as scene;
 use carom_scene::{Edits, Source};
 
 use super::comparison::Comparison;
-use super::run::run;
-use super::stored::manifest::{Hashing, Origin, plain_text};
-use super::stored::snapshot::Snapshot;
+use super::stored::manifest::{Origin, plain_text};
 use super::tested::TestedScene;
 
 use similar::TextDiff;

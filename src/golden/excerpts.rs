@@ -5,11 +5,11 @@ use std::io::Cursor;
 use carom_base::error::{Error, Result};
 use carom_encode::WavEncoder;
 use carom_media::audio::SAMPLE_RATE;
+use carom_play::hashing::Hashing;
 use carom_play::{FrameSource, Listener, Lossy};
 
 use super::comparison::Comparison;
 use super::outcome::Excerpt;
-use super::stored::manifest::Hashing;
 use super::tested::TestedScene;
 
 /// How much is played before the first frame that differs, and from it on.

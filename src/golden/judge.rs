@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result};
 use carom_base::shell::shell_word;
+use carom_play::hashing::{Hashing, Run, run};
 use carom_scene::LoadOptions;
 
 use super::comparison::Comparison;
@@ -13,9 +14,8 @@ use super::excerpts::excerpts;
 use super::outcome::{Outcome, Verdict};
 use super::pictures::pictures;
 use super::pixels::Tolerance;
-use super::run::{Run, run};
 use super::stored::hashes::changes;
-use super::stored::manifest::{Flaw, Hashing, Manifest};
+use super::stored::manifest::{Flaw, Manifest};
 use super::stored::store::Golden;
 use super::tested::TestedScene;
 use super::update::update;

@@ -14,8 +14,6 @@ mod pictures;
 mod pixels;
 mod renames;
 mod report;
-mod run;
-mod sound;
 mod stored;
 mod tested;
 mod update;

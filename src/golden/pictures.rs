@@ -6,12 +6,11 @@ use carom_base::error::Result;
 use carom_base::pixels::Frame;
 use carom_encode::png;
 use carom_play::FrameSource;
+use carom_play::hashing::{Hashes, Hashing};
 
 use super::comparison::Comparison;
 use super::outcome::Pictures;
 use super::pixels::{Tolerance, boxes, difference, highlight};
-use super::stored::hashes::Hashes;
-use super::stored::manifest::Hashing;
 use super::tested::TestedScene;
 
 use rayon::prelude::*;

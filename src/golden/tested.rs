@@ -1,10 +1,9 @@
 //! A scene that is loaded to be tested.
 
 use carom_base::error::Result;
+use carom_play::hashing::Hashing;
 use carom_play::{Animation, FrameSource};
 use carom_scene::{LoadOptions, Source};
-
-use super::stored::manifest::Hashing;
 
 use carom_base::hash::Hasher64;
 

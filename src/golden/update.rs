@@ -5,13 +5,12 @@ use carom_encode::png;
 use carom_model::Scene;
 use carom_physics::ContactTarget;
 use carom_play::FrameSource;
+use carom_play::hashing::{Hashes, Hashing, Snapshot};
 use carom_sim::{Event, EventKind, Record};
 
 use super::pixels::{Tolerance, difference};
 use super::stored::format2::{self, EventSummary};
-use super::stored::hashes::Hashes;
-use super::stored::manifest::{Hashing, Manifest, Origin, plain_text};
-use super::stored::snapshot::Snapshot;
+use super::stored::manifest::{Manifest, Origin, plain_text};
 use super::stored::store::Golden;
 use super::tested::TestedScene;
 use crate::disk::{SceneFile, files};

@@ -4,6 +4,7 @@
 
 mod animation;
 mod frame_source;
+pub mod hashing;
 mod scene_frames;
 mod seeker;
 mod soundtrack;

@@ -1,10 +1,10 @@
 //! The first format, which is still read: `golden.txt` has two hashes for each frame.
 
 use carom_model::Motion;
+use carom_play::hashing::{Hashes, Hashing};
 use carom_sim::State;
 
-use super::hashes::Hashes;
-use super::manifest::{Hashing, Manifest};
+use super::manifest::Manifest;
 
 use carom_base::hash::Hasher64;
 use serde::Deserialize;

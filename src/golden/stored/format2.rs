@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use carom_base::hash::{Hasher64, hash_64};
+use carom_base::hash::hash_64;
+use carom_play::hashing::{Hashes, Hashing};
 use serde::{Deserialize, Serialize};
 
-use super::hashes::Hashes;
-use super::manifest::{self, Flaw, HEADING, Hashing, Manifest, Origin, SUMMARY, plain_text};
+use super::manifest::{self, Flaw, HEADING, Manifest, Origin, SUMMARY, plain_text};
 
 pub const FORMAT: u32 = 2;
 pub const DATA: &str = "frames.bin";
@@ -102,14 +102,7 @@ pub fn files(
     events: EventSummary,
     scene: String,
 ) -> [(&'static str, Vec<u8>); 3] {
-    let overall = |hash_of: fn(&Hashes) -> u64| {
-        let mut hash = Hasher64::default();
-        manifest
-            .frames
-            .iter()
-            .for_each(|frame| hash.update(&hash_of(frame).to_le_bytes()));
-        format!("{:016x}", hash.digest())
-    };
+    let overall = Hashes::overall(&manifest.frames);
     let facts = Facts {
         width: manifest.size.0,
         height: manifest.size.1,
@@ -118,9 +111,9 @@ pub fn files(
         frames: manifest.frames.len(),
         pictures: manifest.pictures.clone(),
         events,
-        pixels: overall(|hashes| hashes.pixels),
-        motion: overall(|hashes| hashes.motion),
-        sound: overall(|hashes| hashes.sound),
+        pixels: format!("{:016x}", overall.pixels),
+        motion: format!("{:016x}", overall.motion),
+        sound: format!("{:016x}", overall.sound),
     };
     let data = Data {
         facts_hash: facts.hash(),

@@ -1,19 +1,8 @@
-//! The hashes that a golden has of each frame, and where two lists of them part.
+//! Where two lists of the hashes of frames part.
 
-use serde::{Deserialize, Serialize};
+use carom_play::hashing::Hashes;
 
 use crate::golden::outcome::Change;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Hashes {
-    #[serde(with = "postcard::fixint::le")]
-    pub pixels: u64,
-    #[serde(with = "postcard::fixint::le")]
-    pub motion: u64,
-    /// 0 for silence, and where sound is not hashed.
-    #[serde(with = "postcard::fixint::le")]
-    pub sound: u64,
-}
 
 /// The first frame in which each hash differs, among those that two lists both have.
 #[derive(Clone, Copy, Default, PartialEq)]

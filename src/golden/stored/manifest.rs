@@ -5,11 +5,8 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use carom_base::error::describe_io;
+use carom_play::hashing::{Hashes, Hashing, Snapshot};
 use carom_scene::LoadOptions;
-use carom_sim::State;
-
-use super::hashes::Hashes;
-use super::snapshot::{self, Snapshot};
 
 use serde::{Deserialize, Serialize};
 
@@ -28,26 +25,6 @@ pub struct Manifest {
     pub hashing: Hashing,
     /// `None` if the golden does not say what it was made from.
     pub origin: Option<Origin>,
-}
-
-/// How the hashes of a golden's frames were taken. A scene is hashed the same way, to be compared with it.
-#[derive(Clone, Copy)]
-pub struct Hashing {
-    /// The scale of the drawing; `None` for the scene's `test.scale`.
-    pub scale: Option<f64>,
-    pub motion: fn(&State) -> u64,
-    pub includes_sound: bool,
-    /// Whether a golden that is written today is hashed like this.
-    pub is_current: bool,
-}
-
-impl Hashing {
-    pub const CURRENT: Hashing = Hashing {
-        scale: None,
-        motion: snapshot::motion_hash,
-        includes_sound: true,
-        is_current: true,
-    };
 }
 
 /// What a golden was made from.

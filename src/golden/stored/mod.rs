@@ -4,5 +4,4 @@ pub mod format1;
 pub mod format2;
 pub mod hashes;
 pub mod manifest;
-pub mod snapshot;
 pub mod store;

@@ -4,12 +4,12 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::formula::is_true;
 use carom_base::pixels::Frame;
 use carom_model::Check;
-use carom_play::{FrameSource, Listener, Lossy};
 use carom_sim::{Answer, Record, State};
 
+use super::hashes::{Hashes, Hashing};
 use super::sound::SoundHashes;
-use super::stored::hashes::Hashes;
-use super::stored::manifest::Hashing;
+use crate::frame_source::{FrameSource, Listener};
+use crate::soundtrack::Lossy;
 
 use rayon::prelude::*;
 
