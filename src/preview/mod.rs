@@ -1,21 +1,13 @@
 //! A local page that plays a scene, and serves it from memory.
 //!
-//! `watch` follows the files, and `workspace` loads each version of the scene into a `session`. There `lookahead`
-//! simulates the whole clip once, and a `playhead` draws any frame from the checkpoints that it leaves. A `film`
-//! has no checkpoints, and draws a frame from the start of its shot.
+//! `watch` follows the files, and `workspace` loads each version of the scene into a `session`, whose threads take
+//! the steps of [`carom_play::preview`].
 
-mod checkpoints;
 mod film;
 mod guard;
-mod inspection;
-mod lookahead;
-mod motion;
-mod playhead;
-mod progress;
+mod order;
 mod routes;
 mod session;
-mod timeline;
-mod viewer;
 mod watch;
 mod workspace;
 

@@ -1,11 +1,10 @@
 //! What the page can ask for. A browser has six connections for all its tabs, so none is held open to wait.
 
 use carom_base::geom::vec2;
+use carom_play::preview::{Pick, Readiness};
 
 use super::guard::guard;
-use super::inspection::Pick;
-use super::progress::Readiness;
-use super::viewer::{Order, Reply};
+use super::order::{Order, Reply};
 use super::workspace::Workspace;
 use crate::pages;
 

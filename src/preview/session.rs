@@ -1,24 +1,26 @@
 //! Works on one version of a scene, on threads of its own.
 
-use super::film;
-use carom_base::geom::Vec2;
-use carom_play::Animation;
-use serde_json::{Value, json};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::{Duration, Instant};
 
-use carom_base::error::Result;
+use carom_base::error::{Error, Result};
 use carom_base::sync::lock;
-use carom_model::{Dimension, Scene};
-use carom_render::TrailMemory;
-use carom_sim::{Prepass, Supervisor};
+use carom_model::Scene;
+use carom_play::Animation;
+use carom_play::preview::{self, LookAhead, Motion, Progress, Readiness, Run, Viewer};
+use carom_sim::Supervisor;
+use serde_json::{Value, json};
 
-use super::checkpoints::Checkpoints;
-use super::lookahead::{MOST_CHECKPOINT_BYTES, Run};
-use super::motion::{Motion, WHOLE};
-use super::progress::{Progress, Readiness};
-use super::viewer::{Order, Viewer};
+use super::film;
+use super::order::{Order, PngPicture, Reply};
+
+const POLL: Duration = Duration::from_millis(20);
+
+fn clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
 
 /// The preview's work on one version of a scene. Its threads stop, even in the middle of a long run, once this is dropped.
 pub struct Session {
@@ -29,7 +31,7 @@ pub struct Session {
 struct Shared {
     scene: Arc<Scene>,
     supervisor: Supervisor,
-    progress: Mutex<Progress>,
+    progress: Arc<Mutex<Progress>>,
     /// The latest that was tried, and whether an earlier version made it.
     motion: Mutex<Option<(Arc<Motion>, bool)>>,
 }
@@ -38,13 +40,11 @@ impl Session {
     pub fn start(animation: Animation, motion_hash: u128, earlier: Option<&Session>) -> Session {
         let scene = animation.scene.clone();
         let kept = earlier.and_then(|earlier| earlier.shared.motion());
-        let kept = kept.filter(|motion| {
-            motion.hash == motion_hash && (motion.is_lost() || motion.recording.serves(&scene))
-        });
+        let kept = kept.filter(|motion| motion.holds_for(&scene, motion_hash));
         let shared = Arc::new(Shared {
             scene,
             supervisor: Supervisor::default(),
-            progress: Mutex::default(),
+            progress: Arc::default(),
             motion: Mutex::new(kept.map(|motion| (motion, true))),
         });
         let (orders, inbox) = channel();
@@ -80,44 +80,12 @@ impl Session {
 
     /// The page's `Scene`.
     pub fn facts(&self) -> Value {
-        let scene = &self.shared.scene;
-        let motion = lock(&self.shared.motion).clone();
-        let recorded = motion.as_ref().map_or(0, |(motion, _)| {
-            motion.last_frame().clamp(0, scene.clock.frames.into())
-        });
+        let (motion, is_kept) = lock(&self.shared.motion).clone().unzip();
         let progress = lock(&self.shared.progress);
-        let mut warnings: Vec<String> = scene
-            .report
-            .warnings
-            .iter()
-            .map(|warning| warning.render(false))
-            .collect();
-        warnings.extend(progress.warnings.iter().cloned());
-        let units = &scene.units;
-        let time_unit = if scene.clock.second == 1.0 {
-            "s"
-        } else {
-            "frame"
-        };
-        let pixel = units.pair_to_scene(Dimension::OFFSET, Vec2::splat(1.0));
-        json!({
-            "frames": progress.frames,
-            "ready": progress.ready,
-            "recorded": recorded,
-            "reusesMotion": motion.is_some_and(|(motion, is_kept)| is_kept && !motion.is_lost()),
-            "failure": progress.failure,
-            "fps": scene.clock.fps,
-            "width": scene.canvas.view.x,
-            "height": scene.canvas.view.y,
-            "seed": scene.seed.to_string(),
-            "solver": (!scene.is_film()).then(|| scene.physics.solver.name()),
-            "shots": Vec::from_iter(scene.shots.iter().map(|shot| json!({ "name": shot.name, "start": shot.frames.start }))),
-            "speedUnit": format!("{}/{time_unit}", units.length_name),
-            "origin": [units.origin.x, units.origin.y],
-            "pixel": [pixel.x, pixel.y],
-            "hasSound": scene.has_sound(),
-            "warnings": warnings.join("\n\n"),
-        })
+        let mut facts = preview::facts(&self.shared.scene, &progress, motion.as_deref());
+        facts["reusesMotion"] =
+            json!(is_kept == Some(true) && motion.is_some_and(|motion| !motion.is_lost()));
+        facts
     }
 }
 
@@ -143,7 +111,13 @@ impl Shared {
             return;
         }
         if !self.motion().is_some_and(|motion| motion.is_lost()) {
-            let own = Motion::start(self.scene.clone(), motion_hash).map(Arc::new);
+            let own = Motion::new(&self.scene, motion_hash).map(Arc::new);
+            if let Some(recorder) = own.as_ref().map(|own| own.recorder(self.scene.clone())) {
+                std::thread::spawn(move || {
+                    let mut recorder = recorder();
+                    while recorder.step() {}
+                });
+            }
             *lock(&self.motion) = own.clone().map(|motion| (motion, false));
             if own.is_some_and(|own| !self.run_until_miss(Some(&own), inbox)) {
                 return;
@@ -166,40 +140,81 @@ impl Shared {
     }
 
     fn run(&self, motion: Option<&Motion>, inbox: &Receiver<Order>) -> Result<()> {
-        let scene = &self.scene;
-        if let Some(motion) = motion {
-            // Even a prepass that needs no run may look at the first frame.
-            motion.wait_for(
-                if Prepass::needs_run(scene) { WHOLE } else { 0 },
-                &self.supervisor,
-            )?;
-        }
-        let prepass = Prepass::supervised(
-            scene,
-            motion.map(|motion| &motion.recording),
-            self.supervisor.clone(),
-        )?;
-        *lock(&self.progress) = Progress::of_clip(prepass.frames);
-        let run = Run {
-            scene,
-            prepass: &prepass,
-            motion,
-            memory: TrailMemory::new(scene),
-            supervisor: &self.supervisor,
-            progress: &self.progress,
-            checkpoints: Mutex::new(Checkpoints::new(MOST_CHECKPOINT_BYTES)),
-        };
+        self.wait_for(motion, Motion::needed_to_begin(&self.scene))?;
+        let run = Run::new(&self.scene, motion, &self.supervisor, &self.progress, clock)?;
         let viewer = &Viewer::new(&run);
         std::thread::scope(|scope| {
-            scope.spawn(|| self.note_failure(run.look_ahead()));
-            scope.spawn(|| self.note_failure(viewer.draw_trails_ahead()));
+            scope.spawn(|| self.note_failure(self.look_ahead(&run, motion)));
+            scope.spawn(|| self.note_failure(self.draw_trails_ahead(viewer)));
             while !self.supervisor.is_stopped() {
-                if let Ok(order) = inbox.recv_timeout(Duration::from_millis(20)) {
-                    scope.spawn(move || viewer.answer(order));
+                if let Ok(order) = inbox.recv_timeout(POLL) {
+                    scope.spawn(move || self.answer(viewer, order));
                 }
             }
         });
         Ok(())
+    }
+
+    /// Returns once `frame` is recorded. If it never will be, that is a miss.
+    fn wait_for(&self, motion: Option<&Motion>, frame: i64) -> Result<()> {
+        while let Some(motion) = motion.filter(|motion| motion.last_frame() < frame) {
+            if motion.is_lost() {
+                self.supervisor.note_miss();
+            }
+            if self.supervisor.is_stopped() {
+                return Err(Error::failed("the run was stopped"));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        Ok(())
+    }
+
+    fn look_ahead(&self, run: &Run, motion: Option<&Motion>) -> Result<()> {
+        let mut look_ahead = LookAhead::new(run);
+        while !look_ahead.is_finished() {
+            self.wait_for(motion, look_ahead.needed_frame())?;
+            look_ahead.step()?;
+        }
+        Ok(())
+    }
+
+    fn draw_trails_ahead(&self, viewer: &Viewer) -> Result<()> {
+        while viewer.has_long_trails() && !self.supervisor.is_stopped() {
+            if !viewer.draw_trail_ahead()? {
+                std::thread::sleep(POLL);
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&self, viewer: &Viewer, order: Order) {
+        match order {
+            Order::Picture {
+                number,
+                scale,
+                is_quick,
+                reply,
+            } => {
+                let picture = viewer.picture(number, scale, is_quick, &|| !reply.is_closed());
+                let encode = |picture| PngPicture::new(picture, &self.scene);
+                self.send(reply, picture.map(|picture| picture.map(encode)));
+            }
+            Order::Body {
+                number,
+                pick,
+                reply,
+            } => {
+                let body = viewer.body(number, pick, &|| !reply.is_closed());
+                self.send(reply, body);
+            }
+        }
+    }
+
+    /// A run that has stopped gives no answer, so that the order goes to the next.
+    fn send<T>(&self, reply: Reply<T>, answer: Result<Option<T>>) {
+        if let Some(answer) = answer.transpose().filter(|_| !self.supervisor.is_stopped()) {
+            let _ = reply.send(answer);
+        }
     }
 
     fn note_failure(&self, outcome: Result<()>) {

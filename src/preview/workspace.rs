@@ -1,15 +1,14 @@
 //! The last good version of a scene, and the seed and vars that are being tried on it.
 
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use carom_base::error::Result;
-use carom_base::shell::shell_word;
 use carom_base::sync::lock;
 use carom_play::Animation;
+use carom_play::preview::{Trial, render_command};
 use carom_scene as scene;
 use carom_scene::{Assets, LoadOptions, Source, WrittenVar};
 
@@ -34,13 +33,6 @@ struct Current {
     /// The one that was last loaded.
     loaded_trial: Trial,
     is_loading: bool,
-}
-
-/// What the page has put in place of the scene's own values.
-#[derive(Clone, Default, PartialEq)]
-struct Trial {
-    seed: Option<i64>,
-    vars: BTreeMap<String, String>,
 }
 
 impl Workspace {
@@ -79,27 +71,14 @@ impl Workspace {
         current.is_loading = false;
         current.error = loaded.as_ref().err().map(ToString::to_string);
         if let Ok(session) = loaded {
-            // Only a sound scene shows that a var is gone: a typo can hide it too.
-            let Current {
-                trial,
-                loaded_trial,
-                vars,
-                ..
-            } = &mut *current;
-            for trial in [trial, loaded_trial] {
-                trial
-                    .vars
-                    .retain(|name, _| vars.iter().any(|var| var.name == *name));
-            }
+            let current = &mut *current;
+            current.trial.keep_only(&current.vars);
+            current.loaded_trial.keep_only(&current.vars);
             // From the clock, so that a page that outlives the server sees the next one's scene as new.
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
             current.version = now.as_nanos().to_string();
             current.session = Some(Arc::new(session));
-            current.command = format!(
-                "carom render {}{}",
-                shell_word(&self.path.to_string_lossy()),
-                options.flags()
-            );
+            current.command = render_command(&self.path.to_string_lossy(), &options);
         }
         paths
     }
@@ -112,19 +91,7 @@ impl Workspace {
         }
         current.loaded_trial = current.trial.clone();
         current.is_loading = true;
-
-        let mut options = self.options.clone();
-        options.seed = current.trial.seed.or(options.seed);
-        for var in &current.vars {
-            if let Some(text) = current.trial.vars.get(&var.name) {
-                let key = format!("vars.{}=", var.name);
-                options
-                    .settings
-                    .retain(|setting| !setting.starts_with(&key));
-                options.settings.push(var.setting(text));
-            }
-        }
-        options
+        current.trial.applied(&self.options, &current.vars)
     }
 
     pub fn has_new_trial(&self) -> bool {
@@ -133,10 +100,7 @@ impl Workspace {
     }
 
     pub fn try_seed(&self, text: Option<String>) -> Result<(), String> {
-        let seed = text.map(|text| text.trim().parse()).transpose();
-        lock(&self.current).trial.seed =
-            seed.map_err(|_| "a seed is a whole number of up to 18 digits")?;
-        Ok(())
+        Ok(lock(&self.current).trial.set_seed(text.as_deref())?)
     }
 
     pub fn try_var(&self, name: String, text: Option<String>) -> Result<(), String> {

@@ -159,9 +159,8 @@ impl Worlds<'_> {
         Ok(world)
     }
 
-    pub fn warnings(mut self) -> Vec<Diagnostic> {
-        self.warnings
-            .extend(self.current.iter().flat_map(|(_, world)| world.warnings()));
-        self.warnings
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let current = self.current.iter().flat_map(|(_, world)| world.warnings());
+        self.warnings.iter().cloned().chain(current).collect()
     }
 }

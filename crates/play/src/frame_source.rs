@@ -68,9 +68,13 @@ impl<'a> FrameSource<'a> {
         };
         let mut seeker = FrameSeeker::new(self.animation, self.view, record);
         // A scene is mixed as it is drawn, and a film once its shots have been.
-        let mut mixing = listener
-            .take_if(|_| !self.scene.is_film())
-            .map(|listener| (self.mixdown(&listener), listener.write));
+        let mut mixing = listener.take_if(|_| !self.scene.is_film()).map(
+            |Listener {
+                 frames,
+                 lossy,
+                 write,
+             }| (Mixdown::new(self.scene, &frames, self.length, lossy), write),
+        );
         let listen = |world: &mut World| {
             if let Some((mixdown, write)) = &mut mixing {
                 mixdown.listen(world, write)?;
@@ -87,7 +91,10 @@ impl<'a> FrameSource<'a> {
             mixdown.finish(world, &mut write)?;
         }
         let (warnings, cues) = seeker.finish()?;
-        listener.map_or(Ok(()), |listener| self.mix_film(listener, cues))?;
+        if let Some(mut listener) = listener {
+            self.film_mixdown(&listener.frames, listener.lossy, cues)
+                .write_until(f64::INFINITY, &mut listener.write)?;
+        }
         Ok(warnings)
     }
 
@@ -112,14 +119,16 @@ impl<'a> FrameSource<'a> {
             .map(drop)
     }
 
-    fn mixdown(&self, listener: &Listener) -> Mixdown<'a> {
-        Mixdown::new(self.scene, &listener.frames, self.length, listener.lossy)
-    }
-
     /// A shot whose cues are not `known` is run for them, once its sound is reached.
-    fn mix_film(&self, mut listener: Listener, mut known: CuesByShot) -> Result<()> {
-        let cues_of = |place: usize| {
-            let (shot, frames) = self.animation.shot(place)?;
+    pub(crate) fn film_mixdown(
+        &self,
+        frames: &Range<u32>,
+        lossy: Lossy,
+        mut known: CuesByShot,
+    ) -> Mixdown<'a> {
+        let animation = self.animation;
+        let cues_of = move |place: usize| {
+            let (shot, frames) = animation.shot(place)?;
             if let Some(cues) = known
                 .remove(&place)
                 .or((!shot.scene.plays()).then(Vec::new))
@@ -130,8 +139,7 @@ impl<'a> FrameSource<'a> {
             world.advance_to_frame(frames.len() as u32)?;
             Ok(world.take_cues())
         };
-        let mut shots = ShotSounds::new(self.scene, listener.lossy, cues_of);
-        let mut mixdown = self.mixdown(&listener).over(|index| shots.sample(index));
-        mixdown.write_until(f64::INFINITY, &mut listener.write)
+        let mut shots = ShotSounds::new(self.scene, lossy, cues_of);
+        Mixdown::new(self.scene, frames, self.length, lossy).over(move |index| shots.sample(index))
     }
 }

@@ -5,12 +5,12 @@
 mod animation;
 mod frame_source;
 pub mod hashing;
+pub mod preview;
 mod scene_frames;
 mod seeker;
 mod soundtrack;
 
 pub use animation::{Animation, Worlds};
 pub use frame_source::{FrameSource, Listener};
-pub use scene_frames::SceneSource;
 pub use seeker::FrameSeeker;
-pub use soundtrack::{Lossy, Mixdown};
+pub use soundtrack::Lossy;

@@ -25,7 +25,7 @@ mod watch;
 mod world;
 
 pub use log::{Cue, Event, EventKind, Record};
-pub use prepass::{Prepass, Recording, last_answers, warnings_at_start};
+pub use prepass::{Prepass, Recorder, Recording, last_answers, warnings_at_start};
 pub use state::State;
 pub use supervisor::Supervisor;
 pub use view::{Answer, Appearance, BodyState, ForceField, Instance, ItemBar};

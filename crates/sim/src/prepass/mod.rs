@@ -8,4 +8,4 @@ mod recording;
 
 pub use ending::last_answers;
 pub use prepass::{Prepass, warnings_at_start};
-pub use recording::Recording;
+pub use recording::{Recorder, Recording};

@@ -109,7 +109,12 @@ fn record(scene: &Arc<Scene>) -> Option<(u32, Recording)> {
         ..Record::default()
     };
     let recording = Recording::new(scene, record)?;
-    Some((recording.run(scene, None, |_| {}).ok()?, recording))
+    let mut recorder = recording.recorder(scene, None);
+    loop {
+        if let Some(frames) = recorder.step().ok()? {
+            return Some((frames, recording));
+        }
+    }
 }
 
 /// A stopped scene has every frame up to the time at which it ends.

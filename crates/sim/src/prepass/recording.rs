@@ -39,31 +39,44 @@ impl Recording {
         Replay::suits(scene) && lock(&self.replay).serves(watch(scene, self.record))
     }
 
-    /// Goes one frame past the last, for its sound, and calls `on_frame` after each. Returns the number of frames.
-    pub fn run(
-        &self,
-        scene: &Arc<Scene>,
-        supervisor: Option<Supervisor>,
-        mut on_frame: impl FnMut(i64),
-    ) -> Result<u32> {
+    pub fn recorder(&self, scene: &Arc<Scene>, supervisor: Option<Supervisor>) -> Recorder {
         let prepass_results =
             PrepassResults::of_motion(MotionSource::Recorded(self.replay.clone()), supervisor);
-        let mut world = World::new(scene, &Arc::new(prepass_results), self.record);
-        let start = scene.pacing.clip_at(0.0);
-        let lead = (-start * scene.clock.frames_per_unit() + 1e-9) as i64;
-        for frame in -lead..=i64::from(scene.clock.frames) {
-            for lag in scene.canvas.sample_lags() {
-                world.advance_clip(scene.clock.time(frame as f64 - lag).max(start))?;
-            }
-            world.take_cues();
-            on_frame(frame);
-            if frame > 0 && world.has_ended() {
-                return Ok(frame as u32);
-            }
-            if !scene.can_stop() && !self.is_kept() {
-                break;
-            }
+        let lead = (-scene.pacing.clip_at(0.0) * scene.clock.frames_per_unit() + 1e-9) as i64;
+        Recorder {
+            recording: self.clone(),
+            scene: scene.clone(),
+            world: World::new(scene, &Arc::new(prepass_results), self.record),
+            last_frame: -lead - 1,
         }
-        Ok(scene.clock.frames)
+    }
+}
+
+/// Fills a recording a frame at a time. It goes one frame past the last, for its sound.
+pub struct Recorder {
+    recording: Recording,
+    scene: Arc<Scene>,
+    world: World,
+    /// The latest that is recorded. Those that lead into the clip are negative.
+    pub last_frame: i64,
+}
+
+impl Recorder {
+    /// Returns the clip's number of frames once there is no more to record.
+    pub fn step(&mut self) -> Result<Option<u32>> {
+        let scene = &self.scene;
+        let frame = self.last_frame + 1;
+        let start = scene.pacing.clip_at(0.0);
+        for lag in scene.canvas.sample_lags() {
+            self.world
+                .advance_clip(scene.clock.time(frame as f64 - lag).max(start))?;
+        }
+        self.world.take_cues();
+        self.last_frame = frame;
+        if frame > 0 && self.world.has_ended() {
+            return Ok(Some(frame as u32));
+        }
+        let is_useless = !scene.can_stop() && !self.recording.is_kept();
+        Ok((is_useless || frame == i64::from(scene.clock.frames)).then_some(scene.clock.frames))
     }
 }

@@ -1,13 +1,20 @@
 //! What is known of a clip so far.
 
+use carom_base::error::Diagnostic;
 use carom_media::audio::SAMPLE_RATE;
+use carom_model::Scene;
 
 use super::timeline::Timeline;
 
 /// Sound is kept for so many seconds from the start, which take 115 MB.
-pub const MOST_SOUND: usize = 600;
+const MOST_SOUND: usize = 600;
 /// Left and right.
 const SAMPLES_IN_SECOND: usize = 2 * SAMPLE_RATE as usize;
+
+/// How many of a clip's `frames` have their sound kept.
+pub fn frames_heard(scene: &Scene, frames: u32) -> u32 {
+    frames.min((MOST_SOUND as f64 * scene.clock.fps).ceil() as u32)
+}
 
 #[derive(Default)]
 pub struct Progress {
@@ -18,7 +25,7 @@ pub struct Progress {
     /// Why there will be no more.
     pub failure: Option<String>,
     /// The warnings that the run has given.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
     pub timeline: Timeline,
     pub is_sound_whole: bool,
     samples: Vec<i16>,

@@ -1,15 +1,15 @@
 //! Draws any frame that has been simulated, from the nearest place to carry on from.
 
-use carom_base::error::{Error, Result};
+use carom_base::error::Result;
 use carom_base::geom::Vec2;
 use carom_base::pixels::Frame;
 use carom_base::sync::lock;
-use carom_play::SceneSource;
 use carom_render::{Renderer, Trails, View};
 use carom_sim::World;
 
 use super::checkpoints::Checkpoint;
-use super::lookahead::Run;
+use super::run::Run;
+use crate::scene_frames::SceneSource;
 
 /// Steps that are drawn together, between two looks at whether they are still wanted.
 const BATCH: u32 = 4;
@@ -28,46 +28,41 @@ pub struct Playhead<'a> {
     pub drawn: std::ops::Range<u32>,
 }
 
-fn cancelled() -> Error {
-    Error::failed("the frame is no longer wanted")
-}
-
 impl Position {
-    /// Ready for `step`. It carries on from `known` if no checkpoint is nearer.
-    pub fn at(
-        run: &Run,
-        known: Option<Position>,
-        step: u32,
-        is_wanted: &dyn Fn() -> bool,
-    ) -> Result<Position> {
+    /// The nearest from which `step` can be reached: `known`, or a checkpoint.
+    pub fn before(run: &Run, known: Option<Position>, step: u32) -> Position {
         let checkpoint = lock(&run.checkpoints).before(step);
         let nearest = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.next);
-        let mut position = match known.filter(|known| (nearest..=step).contains(&known.next)) {
-            Some(known) => known,
-            None => Position {
-                world: checkpoint
-                    .map_or_else(|| run.new_world(), |checkpoint| checkpoint.value.clone()),
-                next: nearest,
-            },
-        };
-        while position.next < step {
-            if !is_wanted() {
-                return Err(cancelled());
-            }
-            run.advance(&mut position.world, position.next)?;
-            position.world.take_cues();
-            position.next += 1;
+        let known = known.filter(|known| (nearest..=step).contains(&known.next));
+        known.unwrap_or_else(|| Position {
+            world: checkpoint
+                .map_or_else(|| run.new_world(), |checkpoint| checkpoint.value.clone()),
+            next: nearest,
+        })
+    }
+
+    /// Goes on until it is ready for `step`, or that is no longer wanted. Returns whether it is ready.
+    pub fn advance_to(
+        &mut self,
+        run: &Run,
+        step: u32,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<bool> {
+        while self.next < step && is_wanted() {
+            run.advance(&mut self.world, self.next)?;
+            self.world.take_cues();
+            self.next += 1;
         }
-        Ok(position)
+        Ok(self.next == step)
     }
 }
 
 impl<'a> Playhead<'a> {
-    pub fn new(run: &Run<'a>, view: View) -> Playhead<'a> {
+    pub fn new(run: &'a Run, view: View) -> Playhead<'a> {
         Playhead {
             view,
             position: None,
-            renderer: Renderer::new(run.scene, view),
+            renderer: Renderer::new(&run.scene, view),
             drawn: 0..0,
         }
     }
@@ -92,21 +87,23 @@ impl<'a> Playhead<'a> {
         self.renderer.trails()
     }
 
-    /// Draws every step up to `last`, and that one into `picture` if there is one.
+    /// Draws every step up to `last`, and that one into `picture` if there is one. Returns false if it was no longer
+    /// wanted before that; another call then carries on.
     pub fn draw_to(
         &mut self,
         run: &Run,
         last: u32,
         picture: &mut [Frame],
         is_wanted: &dyn Fn() -> bool,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let source = SceneSource {
-            scene: run.scene,
-            prepass: run.prepass,
+            scene: &run.scene,
+            prepass: &run.prepass,
             view: self.view,
         };
-        let mut position = Position::at(run, self.position.take(), self.drawn.end, is_wanted)?;
-        while position.next <= last && is_wanted() {
+        let mut position = Position::before(run, self.position.take(), self.drawn.end);
+        let is_ready = position.advance_to(run, self.drawn.end, is_wanted)?;
+        while is_ready && position.next <= last && is_wanted() {
             let end = (position.next + BATCH).min(last + 1);
             let mut lists = Vec::new();
             for step in position.next..end {
@@ -119,11 +116,7 @@ impl<'a> Playhead<'a> {
             self.drawn.end = end;
         }
         self.position = Some(position);
-        if self.drawn.end > last {
-            Ok(())
-        } else {
-            Err(cancelled())
-        }
+        Ok(self.drawn.end > last)
     }
 
     /// The top left and bottom right of the last picture, in the world.
