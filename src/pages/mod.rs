@@ -13,24 +13,23 @@ use carom_base::error::{Error, Result};
 pub const REPORT: &str = include_str!("report.html");
 pub const GALLERY: &str = include_str!("gallery.html");
 pub const PREVIEW: &str = include_str!("preview/page.html");
-/// Modules, which the preview serves by name.
-pub const PREVIEW_SCRIPTS: [(&str, &str); 10] = [
-    ("main.js", include_str!("preview/main.js")),
-    ("server.js", include_str!("preview/server.js")),
-    ("parts.js", include_str!("preview/parts.js")),
-    ("playback.js", include_str!("preview/playback.js")),
-    ("picture.js", include_str!("preview/picture.js")),
-    ("sound.js", include_str!("preview/sound.js")),
-    ("timeline.js", include_str!("preview/timeline.js")),
-    ("trial.js", include_str!("preview/trial.js")),
-    ("fields.js", include_str!("preview/fields.js")),
-    ("inspector.js", include_str!("preview/inspector.js")),
-];
 
-const INCLUDED: [(&str, &str); 3] = [
+macro_rules! scripts {
+    ($($path:literal)*) => { &[$(($path, include_str!($path))),*] };
+}
+
+/// Modules, which the preview serves by their paths.
+pub const PREVIEW_SCRIPTS: &[(&str, &str)] = scripts!(
+    "preview/main.js" "preview/server.js" "player/player.js" "player/parts.js" "player/playback.js" "player/picture.js"
+    "player/sound.js" "player/timeline.js" "player/trial.js" "player/fields.js" "player/inspector.js"
+);
+
+const INCLUDED: [(&str, &str); 5] = [
     ("gallery.js", include_str!("gallery.js")),
     ("base.css", include_str!("base.css")),
     ("report.js", include_str!("report.js")),
+    ("player.css", include_str!("player/player.css")),
+    ("player.html", include_str!("player/player.html")),
 ];
 
 pub fn render(page: &'static str, values: &serde_json::Value) -> String {

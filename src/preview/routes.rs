@@ -28,7 +28,7 @@ type Shared = State<Arc<Workspace>>;
 pub fn router(workspace: Arc<Workspace>) -> Router {
     Router::new()
         .route("/", get(page))
-        .route("/scripts/{name}", get(script))
+        .route("/scripts/{*name}", get(script))
         .route("/state", get(state))
         .route("/timeline", get(timeline))
         .route("/frame/{number}", get(frame))

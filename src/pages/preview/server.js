@@ -1,63 +1,75 @@
-// What the server says of the scene.
-import { sleep } from "./parts.js";
+// The player's back end in the preview: the program's own server.
+import { sleep } from "../player/parts.js";
 
-/**
- * @typedef {object} Scene
- * @property {number | null} frames Null until the clip's length is known.
- * @property {number} ready The frames before this one are simulated.
- * @property {number} recorded How many are simulated while the length is not known.
- * @property {string | null} failure Why no more will be.
- * @property {number} fps
- * @property {number} width
- * @property {number} height
- * @property {string} seed
- * @property {string | null} solver A film has none.
- * @property {{ name: string, start: number }[]} shots Each with its first frame.
- * @property {string} speedUnit
- * @property {[number, number]} origin Where the scene's (0, 0) is, in pixels of the world.
- * @property {[number, number]} pixel A pixel to the right and a pixel down, in the scene's units.
- * @property {boolean} hasSound
- * @property {string} warnings
- *
- * @typedef {{ kind: "checkbox" } | { kind: "slider", min: number, max: number, step: number } | { kind: "menu", choices: (number | string)[] }} Widget
- *
- * @typedef {object} Var
- * @property {string} name
- * @property {"flag" | "number" | "formula" | "other"} form
- * @property {string} text
- * @property {Widget & { label: string } | null} control
- * @property {boolean} isOffered
- *
- * @typedef {object} State
- * @property {string} version Of the last good scene.
- * @property {string} name
- * @property {Scene | null} scene
- * @property {string | null} error Of the latest load.
- * @property {string} command
- * @property {Var[]} vars
- * @property {Record<string, string>} triedVars
- * @property {string | null} triedSeed
- * @property {boolean} isLoading
- */
+/** @import { Backend, Change, Pick, State, Wanted } from "../player/backend.js" */
 
-/** @type {{ state: State | null, hasStopped: boolean }} */
-export const server = { state: null, hasStopped: false };
+const STOPPED = { message: "The preview has stopped. Start it again with `carom preview`." };
 
-/**
- * Asks again and again. A request that waited for a change would hold one of the six connections that all tabs share.
- * @param {(state: State) => void} onState
- */
-export async function follow(onState) {
-  for (;;) {
-    /** @type {State | null} */
-    const state = await fetch("state")
-      .then(response => response.json())
-      .catch(() => null);
-    server.hasStopped = state === null;
-    if (state) {
-      server.state = state;
-      onState(state);
+/** @param {object} values */
+const queryOf = values => new URLSearchParams(Object.entries(values));
+
+/** @implements {Backend} */
+export class Server {
+  /** @type {Backend["state"]} */
+  state = null;
+  /** @type {Backend["stop"]} */
+  stop = null;
+
+  /**
+   * Asks again and again. A request that waited for a change would hold one of the six connections that all tabs share.
+   * @param {(state: State) => void} onState
+   */
+  async follow(onState) {
+    for (;;) {
+      /** @type {State | null} */
+      const state = await fetch("state")
+        .then(response => response.json())
+        .catch(() => null);
+      this.stop = state ? null : STOPPED;
+      if (state) {
+        this.state = state;
+        onState(state);
+      }
+      await sleep(document.hidden || !state ? 500 : 60);
     }
-    await sleep(document.hidden || !state ? 500 : 60);
+  }
+
+  /**
+   * @param {Wanted} wanted
+   * @param {boolean} isQuick
+   * @param {AbortSignal} signal
+   */
+  async picture({ frame, scale }, isQuick, signal) {
+    const response = await fetch(`frame/${frame}?scale=${scale}&quick=${isQuick}&impatient=true`, { signal });
+    if (response.status === 500) return { failure: await response.text() };
+    if (response.status !== 200) return null;
+    return {
+      bitmap: await createImageBitmap(await response.blob(), { colorSpaceConversion: "none" }),
+      isExact: response.headers.get("x-exact") === "true",
+      corners: JSON.parse(response.headers.get("x-corners") ?? ""),
+    };
+  }
+
+  async timeline() {
+    return (await fetch("timeline")).json();
+  }
+
+  /** @param {number} second */
+  async sound(second) {
+    return (await fetch(`sound/${second}`)).arrayBuffer();
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Pick} pick
+   */
+  async body(frame, pick) {
+    return (await fetch(`body/${frame}?${queryOf(pick)}`)).json();
+  }
+
+  /** @param {Change} change */
+  async tryValue(change) {
+    const response = await fetch(`try?${queryOf(change)}`, { method: "POST" });
+    return response.ok ? "" : response.text();
   }
 }

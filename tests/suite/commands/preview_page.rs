@@ -25,7 +25,7 @@ fn the_preview_plays_steps_reloads_and_recovers() {
         browser.expect(&format!("$('#frame').textContent == {frame}"));
     };
     browser
-        .expect("$('#frame').textContent > 10 && $('#solver').textContent == 'exact' && $('#seed').value == '0'");
+        .expect("$('#frame').textContent > 10 && $('#solver').textContent == '· exact solver' && $('#seed').value == '0'");
     browser.press(" \u{e010}");
     shows(&text, 499);
     browser.eval("($('#scrub').value = 200, $('#scrub').dispatchEvent(new Event('input')))");

@@ -1,6 +1,6 @@
 // The kinds of field in which a var is shown and changed.
 
-/** @typedef {import("./server.js").Var} Var */
+/** @import { Var } from "./backend.js" */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
 
 /**
@@ -64,7 +64,7 @@ export function show(field, text) {
     // The scene's own value need not be one of the choices.
     const option = [...field.options].find(({ value }) => isText(value)) ?? field.appendChild(new Option(text.replace(/^'(.*)'$/, "$1"), text));
     if (text !== field.dataset.filled) option.selected = true;
-  } else if (document.activeElement !== field || field.value === field.dataset.filled) {
+  } else if (!field.matches(":focus") || field.value === field.dataset.filled) {
     if (field.value !== text) field.value = text;
     // A slider rounds its value to a step, so the number beside it is that of the var.
     if (field.nextElementSibling instanceof HTMLOutputElement) field.nextElementSibling.value = text;
