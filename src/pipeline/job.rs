@@ -11,6 +11,7 @@ use super::output::Output;
 use super::selection::{Selection, Shard};
 use crate::disk::files;
 use crate::disk::files::Staged;
+use crate::sinks::page::Page;
 use crate::sinks::wav::WavWriter;
 use crate::sinks::{Encoder, Written, sequence};
 
@@ -80,24 +81,12 @@ impl<'a> Job<'a> {
         let scene = &animation.scene;
         let frames = options.frames.resolve(&scene.name, source.length)?;
         let clip = Clip {
-            size: source.view.size,
-            scale: source.view.scale,
-            fps: scene.clock.fps,
-            first: frames.start,
-            frames: frames.len() as u32,
-            background: scene.background(),
-            flat_colors: scene.flat_colors(),
             loops: options.loops,
             quality: options.quality,
             max_size: options.max_size,
             dithers: options.dithers,
             is_draft: options.is_draft,
-            fingerprint: format!(
-                "{} scene {:032x} scale {}",
-                carom_base::version::VERSION,
-                scene.report.fingerprint,
-                source.view.scale
-            ),
+            ..source.clip(&frames)
         };
         let job = Job {
             source,
@@ -142,7 +131,21 @@ impl<'a> Job<'a> {
         }
         match output.format.encoder {
             Encoder::Video(container) => container.check(self.needs_sound(output)),
+            Encoder::Page if self.frames != (0..self.source.length) || self.clip.scale != 1.0 => {
+                Err(Error::input(format!(
+                    "`{path}` plays the whole clip, at the size of its window"
+                ))
+                .hint("write it without `--frames`, `--scale` and `--draft`"))
+            }
+            Encoder::Page => self.page(output).check().map(drop),
             Encoder::Stills | Encoder::Records(_) | Encoder::Sound => Ok(()),
+        }
+    }
+
+    pub(super) fn page<'b>(&'b self, output: &'b Output) -> Page<'b> {
+        Page {
+            inputs: self.source.animation.inputs(),
+            path: &output.path,
         }
     }
 
@@ -178,7 +181,7 @@ impl<'a> Job<'a> {
         match output.format.encoder {
             Encoder::Sound => true,
             Encoder::Video(_) => self.source.scene.has_sound(),
-            Encoder::Stills | Encoder::Records(_) => false,
+            Encoder::Stills | Encoder::Records(_) | Encoder::Page => false,
         }
     }
 

@@ -98,7 +98,7 @@ impl Output {
         };
         let numbering = match format.encoder {
             Encoder::Stills => Some(numbering(&name, values, &path)?),
-            Encoder::Records(_) | Encoder::Video(_) | Encoder::Sound => None,
+            Encoder::Records(_) | Encoder::Video(_) | Encoder::Sound | Encoder::Page => None,
         };
         Ok(Output {
             path,

@@ -55,7 +55,7 @@ impl ShardPart {
         flags.extend(clip.is_draft.then_some(" --draft"));
         let has_pictures = match output.format.encoder {
             Encoder::Stills | Encoder::Records(_) | Encoder::Video(_) => true,
-            Encoder::Sound => false,
+            Encoder::Sound | Encoder::Page => false,
         };
         ShardPart {
             folder: parts_folder(output),

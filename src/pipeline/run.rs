@@ -167,6 +167,7 @@ impl Job<'_> {
                 let shortest_part = self.shard.map(|shard| clip.frames / shard.count);
                 Box::new(Video::new(clip, container, shortest_part, path)?)
             }
+            Encoder::Page => Box::new(self.page(output)),
             Encoder::Sound => Box::new(Wav { path: &output.path }),
         })
     }

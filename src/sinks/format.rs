@@ -23,6 +23,8 @@ pub enum Encoder {
     Video(Container),
     /// The soundtrack alone.
     Sound,
+    /// The scene itself, with a player.
+    Page,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +35,7 @@ pub enum FormatOption {
     Dither,
 }
 
-pub static FORMATS: [Format; 7] = [
+pub static FORMATS: [Format; 8] = [
     Format {
         extension: "gif",
         encoder: Encoder::Records(animated::GIF),
@@ -72,6 +74,11 @@ pub static FORMATS: [Format; 7] = [
     Format {
         extension: "wav",
         encoder: Encoder::Sound,
+        options: &[],
+    },
+    Format {
+        extension: "html",
+        encoder: Encoder::Page,
         options: &[],
     },
 ];

@@ -4,6 +4,7 @@ mod animated;
 mod ffmpeg;
 mod format;
 mod numbering;
+pub mod page;
 pub mod records;
 pub mod sequence;
 mod sink;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::io::{self, Cursor, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 pub trait Files: Debug + Send + Sync {
@@ -23,11 +23,29 @@ impl<T: Read + Seek + Send + Sync> OpenFile for T {}
 
 /// The bytes of files, by path.
 #[derive(Clone, Debug, Default)]
-pub struct MemoryFiles(pub BTreeMap<PathBuf, Arc<[u8]>>);
+pub struct MemoryFiles(BTreeMap<String, Arc<[u8]>>);
 
 impl MemoryFiles {
+    /// The one spelling of a path: with `/` between its steps, no `.`, and `..` only at its start.
+    pub fn key(path: &Path) -> String {
+        path_clean::clean(path).to_string_lossy().replace('\\', "/")
+    }
+
+    pub fn insert(&mut self, path: &Path, bytes: Arc<[u8]>) {
+        self.0.insert(MemoryFiles::key(path), bytes);
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.0.remove(&MemoryFiles::key(path));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.iter().map(|(path, bytes)| (&**path, &**bytes))
+    }
+
     fn bytes(&self, path: &Path) -> io::Result<&Arc<[u8]>> {
-        self.0.get(path).ok_or(io::ErrorKind::NotFound.into())
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "the scene has no such file");
+        self.0.get(&MemoryFiles::key(path)).ok_or_else(missing)
     }
 }
 
@@ -41,10 +59,31 @@ impl Files for MemoryFiles {
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
+        let folder = MemoryFiles::key(folder);
         self.0
             .keys()
-            .filter(|path| path.parent() == Some(folder))
+            .map(Path::new)
+            .filter(|path| path.parent().map(MemoryFiles::key).as_ref() == Some(&folder))
             .filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_in_memory_is_found_by_any_spelling_of_its_path() {
+        let mut files = MemoryFiles::default();
+        for path in ["./a.svg", "parts/b.toml", "../c.csv"] {
+            files.insert(Path::new(path), path.as_bytes().into());
+        }
+        for path in ["a.svg", "race/../parts//b.toml", "parts/../../c.csv"] {
+            assert!(files.size(Path::new(path)).is_ok(), "{path}");
+        }
+        assert!(files.size(Path::new("c.csv")).is_err());
+        assert_eq!(files.list(Path::new("")), ["a.svg"]);
+        assert_eq!(files.list(Path::new("./parts/")), ["b.toml"]);
     }
 }

@@ -9,9 +9,13 @@ use carom_model::{Facts, Scene};
 use carom_scene::{self as scene, Assets, LoadOptions, Runner, Source};
 use carom_sim::{Prepass, Record, World};
 
+use crate::bundle::Inputs;
+
 /// A scene, and what its prepass found once that was needed.
 pub struct Animation {
     pub scene: Arc<Scene>,
+    /// A shot has none of its own.
+    inputs: Option<Inputs>,
     prepass: OnceLock<Result<Prepass>>,
     /// For each shot of a film.
     shots: Vec<Animation>,
@@ -31,6 +35,7 @@ impl Runs {
             let prepass = OnceLock::from(Prepass::recorded(scene));
             self.0.push(Animation {
                 scene: scene.clone(),
+                inputs: None,
                 prepass,
                 shots: Vec::new(),
             });
@@ -43,6 +48,7 @@ impl Runs {
             Some(place) => self.0.swap_remove(place),
             None => Animation {
                 scene: scene.clone(),
+                inputs: None,
                 prepass: OnceLock::new(),
                 shots: scene
                     .shots
@@ -89,10 +95,19 @@ impl Animation {
     ) -> (Result<Animation>, Vec<PathBuf>) {
         let mut runs = Runs::default();
         let loaded = scene::load_with(source, options, assets, Some(&mut runs));
-        (
-            loaded.scene.map(|scene| runs.animation(&scene)),
-            loaded.files,
-        )
+        let animation = loaded.scene.map(|scene| Animation {
+            inputs: Some(Inputs {
+                source: source.clone(),
+                options: options.clone(),
+                names: assets.names().map(str::to_owned).collect(),
+            }),
+            ..runs.animation(&scene)
+        });
+        (animation, loaded.files)
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        self.inputs.as_ref().expect("it is not a shot")
     }
 
     /// For a film, it is that of what lies over the shots.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Result};
 use carom_base::pixels::Frame;
+use carom_encode::Clip;
 use carom_model::Scene;
 use carom_render::View;
 use carom_sim::{Record, State, World};
@@ -47,6 +48,31 @@ impl<'a> FrameSource<'a> {
             view: View::new(&scene.canvas, scale)?,
             length: animation.prepass()?.frames,
         })
+    }
+
+    /// What a format is told of these frames, with every option at its default.
+    pub fn clip(&self, frames: &Range<u32>) -> Clip {
+        let scene = self.scene;
+        Clip {
+            size: self.view.size,
+            scale: self.view.scale,
+            fps: scene.clock.fps,
+            first: frames.start,
+            frames: frames.len() as u32,
+            background: scene.background(),
+            flat_colors: scene.flat_colors(),
+            loops: 0,
+            quality: None,
+            max_size: None,
+            dithers: false,
+            is_draft: false,
+            fingerprint: format!(
+                "{} scene {:032x} scale {}",
+                carom_base::version::VERSION,
+                scene.report.fingerprint,
+                self.view.scale
+            ),
+        }
     }
 
     pub fn seeker(&self) -> FrameSeeker<'a> {

@@ -3,6 +3,7 @@
 //! This crate is a part of `carom`, and has no stable interface of its own.
 
 mod animation;
+mod bundle;
 mod frame_source;
 pub mod hashing;
 pub mod preview;
@@ -11,6 +12,7 @@ mod seeker;
 mod soundtrack;
 
 pub use animation::{Animation, Worlds};
+pub use bundle::{Inputs, Overrides};
 pub use frame_source::{FrameSource, Listener};
 pub use seeker::FrameSeeker;
 pub use soundtrack::Lossy;

@@ -262,6 +262,11 @@ impl Assets {
         self.reader.listed.iter().cloned()
     }
 
+    /// The files that this load has named, by their paths from the scene's folder.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.reader.named.iter().map(String::as_str)
+    }
+
     /// The paths of the files that this load has named, and a hash of their bytes.
     pub fn files(&self) -> (Vec<PathBuf>, Hasher128) {
         let Reader {

@@ -1,118 +1,66 @@
-//! The scenes that `carom new` offers.
+//! The scenes that `carom new` offers. `scenes/examples.json` lists them, for the playground too.
 
-macro_rules! examples {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../../scenes/", $name, ".toml")))),*] };
+use std::sync::LazyLock;
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
+
+/// By what people want to make.
+static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    serde_json::from_slice(file("examples.json")).expect("the list of examples is valid")
+});
+
+#[derive(Deserialize)]
+struct Group {
+    word: String,
+    heading: String,
+    examples: Vec<Example>,
 }
 
-macro_rules! assets {
-    ($($example:literal: $name:literal,)*) => { &[$(($example, $name, include_bytes!(concat!("../../../scenes/", $name)))),*] };
+#[derive(Deserialize)]
+pub struct Example {
+    pub name: String,
+    /// Those that go with it, by their paths in `scenes`.
+    #[serde(default)]
+    pub files: Vec<String>,
 }
 
-/// A name, and a text that begins with a comment of one line to say what it shows.
-pub type Example = (&'static str, &'static str);
+impl Example {
+    /// It begins with a comment of one line, to say what it shows.
+    pub fn text(&self) -> &'static str {
+        str::from_utf8(file(&format!("{}.toml", self.name))).expect("an example is UTF-8")
+    }
+}
 
-/// By what people want to make: a word for it, a heading, and the examples.
-pub const GROUPS: &[(&str, &str, &[Example])] = &[
-    (
-        "short",
-        "Shorts for a phone, most with sound",
-        examples!("ring-escape" "growing-ball" "multiply" "heptagon" "chaos" "closing-in" "more-sides" "string-art" "melody" "seamless-loop"),
-    ),
-    (
-        "game",
-        "Games and races",
-        examples!("marble-race" "sword-fight" "fruit-merge" "bricks" "gates" "day-and-night" "pool-break"),
-    ),
-    (
-        "series",
-        "Films and series",
-        examples!("tournament" "territory" "duels"),
-    ),
-    (
-        "part",
-        "Parts for courses, to [[use]]",
-        examples!("parts/pegs" "parts/funnel" "parts/wheel" "parts/finish" "parts/leaderboard"),
-    ),
-    (
-        "sand",
-        "Sand, and things that topple",
-        examples!("heap" "hourglass" "picture" "lighthouse" "tumbling-blocks" "wrecking-ball" "falling-letters" "shatter" "machine"),
-    ),
-    (
-        "textbook",
-        "Textbook problems, in SI units",
-        examples!("projectile" "incline" "atwood" "rolling-race" "resonance" "charges" "melting"),
-    ),
-    (
-        "collision",
-        "Lessons on collisions",
-        examples!("head-on" "two-balls" "two-axis" "collision-diagram" "cradle" "energy" "pi"),
-    ),
-    (
-        "crowd",
-        "Lessons on gases and chance",
-        examples!("maxwell" "brownian" "piston" "galton" "epidemic"),
-    ),
-    (
-        "orbit",
-        "Lessons on pendulums and orbits",
-        examples!("pendulum-wave" "double-pendulums" "orbits" "three-bodies"),
-    ),
-    (
-        "basic",
-        "Small scenes to start from",
-        examples!("still" "wall-bounce" "gravity" "drift" "grey-on-touch" "ten-balls" "thirty-balls"),
-    ),
-];
+pub fn file(path: &str) -> &'static [u8] {
+    let file = SCENES
+        .get_file(path)
+        .expect("the list names only files that are there");
+    file.contents()
+}
 
-/// The files that examples name: the example, the file's name and its bytes.
-pub const ASSETS: &[(&str, &str, &[u8])] = assets! {
-    "duels": "duels/style.toml",
-    "duels": "duels/pairs.csv",
-    "fruit-merge": "fruit/1-berry.svg",
-    "fruit-merge": "fruit/2-cherry.svg",
-    "fruit-merge": "fruit/3-plum.svg",
-    "fruit-merge": "fruit/4-lime.svg",
-    "fruit-merge": "fruit/5-orange.svg",
-    "fruit-merge": "fruit/6-peach.svg",
-    "fruit-merge": "fruit/7-melon.svg",
-    "lighthouse": "lighthouse.svg",
-    "marble-race": "racers/racers.csv",
-    "marble-race": "racers/chick.svg",
-    "marble-race": "racers/fox.svg",
-    "marble-race": "racers/frog.svg",
-    "marble-race": "racers/ladybird.svg",
-    "marble-race": "racers/owl.svg",
-    "marble-race": "racers/panda.svg",
-    "marble-race": "racers/pig.svg",
-    "marble-race": "racers/whale.svg",
-    "melody": "melody.csv",
-    "melody": "melody.mid",
-    "picture": "sunset.png",
-    "shatter": "shatter.svg",
-    "territory": "territory/team.toml",
-    "tournament": "tournament/race.toml",
-    "tournament": "tournament/marbles.csv",
-    "tournament": "parts/pegs.toml",
-    "tournament": "parts/funnel.toml",
-    "tournament": "parts/wheel.toml",
-    "tournament": "parts/finish.toml",
-    "tournament": "parts/leaderboard.toml",
-};
-
-pub fn all() -> impl Iterator<Item = Example> {
-    GROUPS.iter().flat_map(|group| group.2).copied()
+pub fn all() -> impl Iterator<Item = &'static Example> {
+    GROUPS.iter().flat_map(|group| &group.examples)
 }
 
 /// Without headings every line begins with a name, for scripts, and the group is the second word.
 pub fn list(has_headings: bool) -> String {
     let mut lines = Vec::new();
-    for (word, heading, examples) in GROUPS {
+    for Group {
+        word,
+        heading,
+        examples,
+    } in &*GROUPS
+    {
         if has_headings {
             lines.push(format!("\n{heading}\n"));
         }
-        for (name, text) in *examples {
-            let summary = text
+        for example in examples {
+            let name = &example.name;
+            let summary = example
+                .text()
                 .lines()
                 .next()
                 .unwrap_or_default()

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use carom_base::error::{Error, Result, printable};
 use carom_base::shell::shell_word;
 
-use super::examples::{self, ASSETS, Example};
+use super::examples::{self, Example};
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::fresh;
@@ -36,17 +36,16 @@ impl New {
             let list = examples::list(std::io::stdout().is_terminal());
             return console.data(list.as_bytes()).map(|()| Exit::Done);
         };
-        let (name, text) = self
-            .from
-            .map_or(Ok(("", STARTER)), |wanted| example(&wanted))?;
+        let example = self.from.as_deref().map(example).transpose()?;
+        let text = example.map_or(STARTER, Example::text);
         if file == Path::new("-") {
             return console.data(text.as_bytes()).map(|()| Exit::Done);
         }
         fresh::refuse_folder(&file)?;
-        let assets = ASSETS
+        let assets = example
             .iter()
-            .filter(|asset| asset.0 == name)
-            .map(|&(_, name, bytes)| (file.with_file_name(name), bytes));
+            .flat_map(|example| &example.files)
+            .map(|path| (file.with_file_name(path), examples::file(path)));
         let mut files: Vec<_> = assets.collect();
         files.push((file.clone(), text.as_bytes()));
         fresh::create_all(&files)?;
@@ -60,15 +59,17 @@ impl New {
     }
 }
 
-fn example(wanted: &str) -> Result<Example> {
+fn example(wanted: &str) -> Result<&'static Example> {
     let wanted = wanted.to_lowercase();
     let distance =
-        |example: &Example| strsim::osa_distance(wanted.trim_end_matches(".toml"), example.0);
-    let nearest = examples::all().min_by_key(distance).unwrap_or_default();
+        |example: &&Example| strsim::osa_distance(wanted.trim_end_matches(".toml"), &example.name);
+    let nearest = examples::all()
+        .min_by_key(distance)
+        .expect("there are examples");
     let unknown = Error::input(format!("there is no example named `{wanted}`"));
     match distance(&nearest) {
         0 => Ok(nearest),
-        1..=3 => Err(unknown.hint(format!("did you mean `{}`?", nearest.0))),
+        1..=3 => Err(unknown.hint(format!("did you mean `{}`?", nearest.name))),
         _ => Err(unknown.hint("`carom new --list` shows them")),
     }
 }

@@ -19,7 +19,7 @@ pub struct Work {
     /// Scene files, folders of them, or - for standard input
     #[arg(required = true, value_name = "SCENE")]
     pub scenes: Vec<PathBuf>,
-    /// A .gif, .png, .apng, .mp4, .webm, .mov or .wav file, a folder for PNG frames, or a pattern such as
+    /// A .gif, .png, .apng, .mp4, .webm, .mov, .wav or .html file, a folder for PNG frames, or a pattern such as
     /// f_####.png; {scene} is the scene's name [default: output/{scene}.gif]
     #[arg(long = "output", short, value_name = "OUT")]
     outputs: Vec<PathBuf>,

@@ -191,3 +191,15 @@ fn a_draft_is_drawn_at_half_the_scale() {
     assert_eq!(folder.png("draft.png").dimensions(), (144, 96));
     assert!(folder.png("draft.png") == folder.png("half.png"));
 }
+
+/// `web/tests` opens the pages of a build that has the engine.
+#[test]
+#[cfg(not(feature = "page"))]
+fn a_build_without_the_engine_says_how_to_get_pages_and_writes_nothing() {
+    let folder = Folder::with("[[ball]]");
+    Run::of(&mut folder.command("render a.toml -o a.gif -o a.html"))
+        .expect(2, &["does not hold the engine", "--features page"]);
+    Run::of(&mut folder.command("render a.toml -o a.html --frames 0-9"))
+        .expect(2, &["plays the whole clip"]);
+    assert!(!folder.path("a.gif").exists() && !folder.path("a.html").exists());
+}

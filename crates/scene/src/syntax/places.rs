@@ -38,7 +38,7 @@ pub struct NamedFile {
 }
 
 /// A cell of a spreadsheet that sets a key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Cell {
     /// As `--set` takes it.
     pub key: String,
@@ -46,6 +46,7 @@ pub struct Cell {
     /// As TOML writes it, if the cell is a number or a flag.
     pub literal: Option<String>,
     /// For messages.
+    #[serde(skip)]
     pub file: String,
     pub row: u64,
 }
