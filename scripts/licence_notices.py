@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Prints the licence notices of all the crates that are linked into carom on this system. It needs cargo."""
+"""Prints the licence notices of all the crates that are linked into carom. It needs cargo.
+
+usage: scripts/licence_notices.py [PACKAGE [TARGET]]      (default: the program, on this system)
+"""
 
 import json
 import re
@@ -18,11 +21,12 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def linked_packages() -> list[dict[str, Any]]:
-    tree = output_of("cargo", "tree", "--locked", "--package=carom", "--edges=normal,no-proc-macro", "--prefix=none")
-    linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    host = output_of("rustc", "-vV").split("host: ")[1].split()[0]
-    metadata = json.loads(output_of("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={host}"))
+def linked_packages(root: str = "carom", target: str | None = None) -> list[dict[str, Any]]:
+    target = target or output_of("rustc", "-vV").split("host: ")[1].split()[0]
+    options = [f"--package={root}", f"--target={target}", "--edges=normal,no-proc-macro", "--prefix=none"]
+    linked = {tuple(line.split()[:2]) for line in output_of("cargo", "tree", "--locked", *options).splitlines()}
+    described = output_of("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={target}")
+    metadata = json.loads(described)
     return [
         package
         for package in metadata["packages"]
@@ -46,7 +50,7 @@ def notices_of(package: dict[str, Any]) -> list[str]:
 
 def main() -> None:
     crates_by_notice: dict[str, list[str]] = {}
-    for package in linked_packages():
+    for package in linked_packages(*sys.argv[1:]):
         for notice in notices_of(package):
             crate = f"{package['name']} {package['version']} ({package['license']})"
             crates_by_notice.setdefault(notice, []).append(crate)

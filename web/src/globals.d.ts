@@ -1,0 +1,16 @@
+// What tools/site.js puts in.
+
+/** The script of the engine's worker. */
+declare const WORKER_SCRIPT: string;
+/** For the playground, the address of the engine. For the embed, the engine itself, deflated and in base 64. */
+declare const ENGINE: string;
+
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.html" {
+  const text: string;
+  export default text;
+}
