@@ -2,7 +2,7 @@
 
 /** The script of the engine's worker. */
 declare const WORKER_SCRIPT: string;
-/** For the playground, the address of the engine. For the embed, the engine itself, deflated and in base 64. */
+/** For the playground, the address of the packed engine. For the embed, that file itself, in base 64. */
 declare const ENGINE: string;
 
 declare module "*.css" {

@@ -3,13 +3,13 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { deflateRawSync } from "node:zlib";
 
 import * as esbuild from "esbuild";
 
 import { initSync, schema } from "../generated/engine.js";
 
 const OUT = "dist";
+const XZ = "import lzma, sys; sys.stdout.buffer.write(lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32))";
 /** @type {esbuild.BuildOptions} */
 const COMMON = { bundle: true, minify: true, target: "es2022", metafile: true, legalComments: "none", logOverride: { "empty-import-meta": "silent" } };
 
@@ -73,7 +73,7 @@ function packageNotices(inputs) {
  * @param {string} notices
  */
 async function writeEmbed(engine, worker, notices) {
-  const { text, inputs } = await oneScript("src/embed/main.ts", { WORKER_SCRIPT: worker, ENGINE: deflateRawSync(engine, { level: 9 }).toString("base64") });
+  const { text, inputs } = await oneScript("src/embed/main.ts", { WORKER_SCRIPT: worker, ENGINE: engine.toString("base64") });
   const comment = (notices + packageNotices(inputs)).replace(/[\r\u2028\u2029]/g, "").replace(/^/gm, "// ");
   const script = `${text}\n${comment}\n`;
   if (/<\/?script|<!--/i.test(script)) throw new Error("the embed's script cannot stand inside a page");
@@ -89,7 +89,7 @@ async function writeEmbed(engine, worker, notices) {
  * @param {string} notices
  */
 async function writePlayground(engine, worker, notices) {
-  const address = `assets/engine-${createHash("sha256").update(engine).digest("hex").slice(0, 8)}.wasm`;
+  const address = `assets/engine-${createHash("sha256").update(engine).digest("hex").slice(0, 8)}.wasm.xz`;
   write(address, engine);
   const { metafile } = await esbuild.build({
     ...COMMON,
@@ -146,8 +146,9 @@ const engine = fs.readFileSync("generated/engine_bg.wasm");
 const worker = (await oneScript("src/engine/worker.ts", {})).text;
 const crates = execFileSync("python3", ["../scripts/licence_notices.py", "carom-web", "wasm32-unknown-unknown"], { encoding: "utf8" });
 const notices = `carom: ${read("../LICENSE-MIT")}\n${crates}\n`;
-await writePlayground(engine, worker, notices);
-await writeEmbed(engine, worker, notices);
+const packed = execFileSync("python3", ["-c", XZ], { input: engine, maxBuffer: Infinity });
+await writePlayground(packed, worker, notices);
+await writeEmbed(packed, worker, notices);
 writeExamples();
 writeSchema(engine);
 console.log("The site is in web/dist.");

@@ -51,7 +51,7 @@
  * @typedef {{ hits: number, rules: string[] }} Bin What happens in a stretch of the clip.
  * @typedef {{ version: string, frame: number, scale: number }} Wanted
  * @typedef {[[number, number], [number, number]]} Corners The top left and bottom right, in the world.
- * @typedef {{ bitmap: ImageBitmap, isExact: boolean, corners: Corners }} Drawn
+ * @typedef {{ image: ImageBitmap | ImageData, isExact: boolean, corners: Corners }} Drawn
  * @typedef {{ var?: string, value?: string }} Change Without `var` it is of the seed, and without `value` a reset.
  *
  * @typedef {object} Backend Any of its promises may be rejected, and the player then asks again.

@@ -25,6 +25,8 @@ export class Picture {
   failure = null;
   /** @type {{ wanted: Wanted, isQuick: boolean, began: number, controller: AbortController } | null} */
   #request = null;
+  /** @type {Wanted | null} While the clip runs: one that had to wait for that request, and follows it at once. */
+  #next = null;
 
   /**
    * @param {Parts} parts
@@ -37,7 +39,7 @@ export class Picture {
 
   clear() {
     this.#request?.controller.abort();
-    this.shown = this.failure = null;
+    this.shown = this.failure = this.#next = null;
     this.parts.typed("picture", HTMLCanvasElement).width = 1;
   }
 
@@ -65,6 +67,7 @@ export class Picture {
    */
   want(wanted, isAtRest) {
     const request = this.#request;
+    this.#next = request && !isAtRest ? wanted : null;
     if (request) {
       const isOutdated = isAtRest || !request.isQuick || wanted.version !== request.wanted.version;
       const isOvertaken = !isSame(wanted, request.wanted) && isOutdated;
@@ -78,7 +81,10 @@ export class Picture {
     this.#request = { wanted, isQuick: !isShown, began: performance.now(), controller };
     this.#show(wanted, !isShown, controller.signal)
       .catch(() => controller.signal.aborted || sleep(100))
-      .finally(() => (this.#request = null));
+      .finally(() => {
+        this.#request = null;
+        if (this.#next) this.want(this.#next, false);
+      });
   }
 
   /**
@@ -92,20 +98,27 @@ export class Picture {
     if (answer && "failure" in answer) this.failure = { wanted, message: answer.failure };
     if (!answer || "failure" in answer) return sleep(20);
 
-    const { bitmap, isExact, corners } = answer;
-    const canvas = this.parts.typed("picture", HTMLCanvasElement);
-    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
-      canvas.width = bitmap.width;
-      canvas.height = bitmap.height;
-    }
-    const context = canvas.getContext("2d");
-    context?.clearRect(0, 0, canvas.width, canvas.height);
-    context?.drawImage(bitmap, 0, 0);
-    bitmap.close();
-
+    const { image, isExact, corners } = answer;
+    paint(this.parts.typed("picture", HTMLCanvasElement), image);
     this.shown = { ...wanted, isExact, corners };
     this.failure = null;
     const seconds = Math.min(0.25, (performance.now() - began) / 1000);
     if (isQuick) this.latency += (seconds - this.latency) / 8;
   }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageBitmap | ImageData} image
+ */
+function paint(canvas, image) {
+  if (canvas.width !== image.width || canvas.height !== image.height) {
+    canvas.width = image.width;
+    canvas.height = image.height;
+  }
+  const context = canvas.getContext("2d");
+  if (image instanceof ImageData) return context?.putImageData(image, 0, 0);
+  context?.clearRect(0, 0, canvas.width, canvas.height);
+  context?.drawImage(image, 0, 0);
+  image.close();
 }

@@ -44,7 +44,7 @@ export class Server {
     if (response.status === 500) return { failure: await response.text() };
     if (response.status !== 200) return null;
     return {
-      bitmap: await createImageBitmap(await response.blob(), { colorSpaceConversion: "none" }),
+      image: await createImageBitmap(await response.blob(), { colorSpaceConversion: "none" }),
       isExact: response.headers.get("x-exact") === "true",
       corners: JSON.parse(response.headers.get("x-corners") ?? ""),
     };

@@ -1,12 +1,11 @@
 // <carom-scene>: a player for any page. Its script holds the engine, so that it is the only file that a page needs.
-import { inflateSync } from "fflate";
-
 import baseStyle from "../../../src/pages/base.css";
 import playerStyle from "../../../src/pages/player/player.css";
 import markup from "../../../src/pages/player/player.html";
 import { Player } from "../../../src/pages/player/player.js";
 import { WorkerBackend } from "../engine/backend.ts";
-import { type Bytes, fromBase64, fromJson, titleOf } from "../project.ts";
+import { compileEngine } from "../engine/unpacking.ts";
+import { fromBase64, fromJson, titleOf } from "../project.ts";
 import ownStyle from "./style.css";
 import { playFrom } from "./fetching.ts";
 
@@ -44,7 +43,7 @@ class CaromScene extends HTMLElement {
   }
 
   #play(): void {
-    module ??= WebAssembly.compile(inflateSync(fromBase64(ENGINE)) as Bytes);
+    module ??= compileEngine(new Blob([fromBase64(ENGINE)]).stream());
     const backend = (this.#backend ??= new WorkerBackend(module));
     const isWholePage = this.hasAttribute("page");
     const isPlaying = !this.hasAttribute("paused") && !matchMedia("(prefers-reduced-motion)").matches;

@@ -70,7 +70,7 @@ export class WorkerBackend implements Backend {
       while (!signal.aborted && !this.stop) {
         const answer = await this.#watched(engine, engine.call("picture", frame, scale, isQuick));
         this.#wake();
-        if (answer !== "later") return answer && { ...answer, bitmap: await createImageBitmap(answer.image) };
+        if (answer !== "later") return answer;
       }
     } catch (error) {
       if (!(error instanceof Ended)) return { failure: (error as Error).message };
@@ -162,7 +162,9 @@ export class WorkerBackend implements Backend {
     try {
       while (isCurrent()) {
         const began = performance.now();
-        const { hasMore, scene } = await this.#watched(engine, engine.call("work", SLICE));
+        // The extra second lets a step that is merely slow come back, so that the work so far is not lost.
+        const left = LIMIT - (work - gain.work) + 1000;
+        const { hasMore, scene } = await this.#watched(engine, engine.call("work", SLICE), left);
         if (!isCurrent() || !this.state || !scene) return;
         this.state = { ...this.state, scene };
         work += performance.now() - began;
@@ -178,9 +180,9 @@ export class WorkerBackend implements Backend {
     }
   }
 
-  /** Ends the engine if it does not answer within the limit. */
-  async #watched<Value>(engine: Engine, answer: Promise<Value>): Promise<Value> {
-    const timer = setTimeout(() => this.#isLimited && engine.end(RUNAWAY), LIMIT);
+  /** Ends the engine if it does not answer within so many ms. */
+  async #watched<Value>(engine: Engine, answer: Promise<Value>, limit = LIMIT): Promise<Value> {
+    const timer = setTimeout(() => this.#isLimited && engine.end(RUNAWAY), limit);
     return answer.finally(() => clearTimeout(timer));
   }
 

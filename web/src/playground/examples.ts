@@ -1,5 +1,6 @@
 // The examples that the site was built with.
 import { type Bytes, type Project, fileName, newProject } from "../project.ts";
+import { download } from "./page.ts";
 
 export interface Example {
   name: string;
@@ -14,12 +15,6 @@ export interface Group {
 }
 
 export const FIRST_EXAMPLE = "ring-escape";
-
-async function download(path: string): Promise<Response> {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path} gives ${response.status}`);
-  return response;
-}
 
 export async function exampleGroups(): Promise<Group[]> {
   return (await download("examples.json")).json();

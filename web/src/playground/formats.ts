@@ -4,6 +4,7 @@ import { zipSync } from "fflate";
 import type { Scene } from "../../../src/pages/player/backend.js";
 import type { Engine } from "../engine/engine.ts";
 import { type Bytes, type Project, titleOf, toJson } from "../project.ts";
+import { download } from "./page.ts";
 
 export type Format = "gif" | "mp4" | "webm" | "png" | "html" | "scene";
 
@@ -24,8 +25,7 @@ export function sceneFile(project: Project): File {
 }
 
 export async function pageFile(project: Project): Promise<File> {
-  const response = await fetch("page.html");
-  if (!response.ok) throw new Error(`page.html gives ${response.status}`);
+  const response = await download("page.html");
   // Without any `<`, nothing in a scene can end the element that holds it.
   const json = toJson(project).replaceAll("<", "\\u003c");
   const page = (await response.text()).replace("SCENE_JSON", () => json);

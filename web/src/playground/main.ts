@@ -1,17 +1,18 @@
 // Opens what the address's fragment names. The player starts at once, and the editor's code follows.
 import { Player } from "../../../src/pages/player/player.js";
 import { WorkerBackend } from "../engine/backend.ts";
+import { compileEngine } from "../engine/unpacking.ts";
 import { unpack } from "../link.ts";
 import type { Project } from "../project.ts";
 import { Draft, listDrafts } from "./drafts.ts";
 import { FIRST_EXAMPLE, openExample, openStarter } from "./examples.ts";
-import { parts, showTitle } from "./page.ts";
+import { download, parts, showTitle } from "./page.ts";
 
 const isSharedLink = (): boolean => location.hash.startsWith("#scene=");
 const isForViewer = isSharedLink();
 document.body.classList.toggle("for-viewer", isForViewer);
 
-const module = WebAssembly.compileStreaming(fetch(ENGINE));
+const module = download(ENGINE).then(({ body }) => compileEngine(body ?? new ReadableStream()));
 const backend = new WorkerBackend(module);
 const player = new Player(document, backend, {
   keys: document,

@@ -19,6 +19,13 @@ export function showTitle(project: Project): void {
   parts.showText("title", titleOf(project));
 }
 
+/** One of the site's own files. */
+export async function download(path: string): Promise<Response> {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path} gives ${response.status}`);
+  return response;
+}
+
 export function formatSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

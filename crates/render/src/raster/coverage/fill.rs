@@ -72,21 +72,19 @@ fn add_averages<const FINE: usize>(mask: &[u8], width: usize, strip: &mut Strip,
     for (row, cell_rows) in mask.chunks_exact(FINE * width).enumerate() {
         for (span, start) in (0..width).step_by(FINE * LANES).enumerate() {
             let mut sums = [0; LANES];
+            let mut is_covered = false;
             for cells in cell_rows.chunks_exact(width) {
                 let cells = &cells[start..width.min(start + FINE * LANES)];
                 if cells.iter().fold(0, |any, &covered| any | covered) == 0 {
                     continue;
                 }
+                is_covered = true;
                 for (sum, pixel) in sums.iter_mut().zip(cells.as_chunks::<FINE>().0) {
                     *sum += pixel.iter().map(|&covered| u16::from(covered)).sum::<u16>();
                 }
             }
-            if sums != [0; LANES] {
-                strip.add(
-                    row,
-                    first + span,
-                    sums.map(|sum| ((sum + count / 2) / count) as u8),
-                );
+            if is_covered {
+                strip.add(row, first + span, sums.map(|sum| ((sum + count / 2) / count) as u8));
             }
         }
     }

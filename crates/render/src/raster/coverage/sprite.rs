@@ -27,7 +27,8 @@ impl Strip<'_> {
     /// `row` counts from its first. Within a row, columns must come in order.
     #[inline(always)]
     pub fn add(&mut self, row: usize, column: usize, coverage: Coverage) {
-        if coverage != [0; LANES] {
+        // As one number, since in WebAssembly two arrays are compared a byte at a time.
+        if u128::from_ne_bytes(coverage) != 0 {
             self.spans[row].push(((self.rows.start + row) as u16, column as u16, coverage));
         }
     }
