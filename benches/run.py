@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [codecs] [preview] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [codecs] [preview] [playground] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -439,6 +439,12 @@ def preview() -> None:
         row(f"`{name}`", *seeking.measure(CAROM, WORK / "examples" / f"{name}.toml"))
 
 
+def playground() -> None:
+    subprocess.run([HERE.parent / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
+    table("in Chromium", "measured", "target")
+    subprocess.run(["env", f"CAROM={CAROM}", "node", HERE.parent / "web" / "tests" / "benchmark.js"], check=True)
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -465,7 +471,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, codecs, preview, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, codecs, preview, playground, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))

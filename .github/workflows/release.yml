@@ -9,7 +9,19 @@ defaults:
   run:
     shell: bash
 jobs:
+  # Each program holds this page, for `carom render -o a.html`.
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup target add wasm32-unknown-unknown
+      - run: web/build
+      - uses: actions/upload-artifact@v7
+        with:
+          name: page
+          path: web/dist/page.html
   build:
+    needs: page
     strategy:
       matrix:
         include:
@@ -21,6 +33,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
+        with:
+          name: page
+          path: web/dist
       - name: Check the tag
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - name: Gather the licence notices for the wheel
@@ -30,7 +46,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2014"
-          args: --release --strip --out wheels
+          args: --release --features page --strip --out wheels
       - name: Check the goldens, and pack the program
         env:
           PROGRAM: target/${{ matrix.target }}/release/carom${{ runner.os == 'Windows' && '.exe' || '' }}

@@ -43,9 +43,11 @@ async function sceneAt(fragment: string): Promise<{ project: Project; draft?: Dr
 
 async function openAddress(): Promise<void> {
   const fragment = location.hash;
+  const before = backend.project;
   try {
     const { project, draft } = await sceneAt(fragment);
-    if (fragment !== location.hash) return;
+    // The visitor may have gone on meanwhile, or dropped a scene.
+    if (fragment !== location.hash || backend.project?.files !== before?.files) return;
     backend.open(project);
     player.rewind();
     showTitle(project);
