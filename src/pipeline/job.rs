@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use carom_base::error::{Diagnostic, Error, Result};
 use carom_encode::Clip;
+use carom_play::arrays::ArrayKind;
 use carom_play::{Animation, FrameSource, Listener, Lossy};
 
 use super::clashes;
@@ -27,6 +28,8 @@ pub struct Options {
     pub max_size: Option<u64>,
     pub dithers: bool,
     pub is_draft: bool,
+    /// For `.npz`. If it is empty, all that the scene has.
+    pub arrays: Vec<ArrayKind>,
     pub shard: Option<Shard>,
     pub resume: bool,
     /// The caller has removed what earlier runs left beside single files, as a series does once for each folder.
@@ -43,6 +46,7 @@ impl Default for Options {
             max_size: None,
             dithers: false,
             is_draft: false,
+            arrays: Vec::new(),
             shard: None,
             resume: false,
             is_swept: false,
@@ -66,6 +70,7 @@ pub struct Job<'a> {
     pub(super) outputs: Vec<Output>,
     /// The frames of the whole output, of which a shard does some.
     pub(super) frames: Range<u32>,
+    pub(super) arrays: Vec<ArrayKind>,
     pub(super) shard: Option<Shard>,
     pub(super) resume: bool,
     pub(super) is_swept: bool,
@@ -88,11 +93,16 @@ impl<'a> Job<'a> {
             is_draft: options.is_draft,
             ..source.clip(&frames)
         };
+        let mut arrays = options.arrays.clone();
+        if arrays.is_empty() {
+            arrays.extend(ArrayKind::ALL.into_iter().filter(|kind| kind.check(scene).is_ok()));
+        }
         let job = Job {
             source,
             clip,
             outputs,
             frames,
+            arrays,
             shard: options.shard,
             resume: options.resume,
             is_swept: options.is_swept,
@@ -137,9 +147,16 @@ impl<'a> Job<'a> {
                 ))
                 .hint("write it without `--frames`, `--scale` and `--draft`"))
             }
+            Encoder::Arrays if self.shard.is_some() => Err(Job::unsharded(output)),
+            Encoder::Arrays => self.arrays.iter().try_for_each(|kind| kind.check(self.source.scene)),
             Encoder::Page => self.page(output).check().map(drop),
             Encoder::Stills | Encoder::Records(_) | Encoder::Sound => Ok(()),
         }
+    }
+
+    pub(super) fn unsharded(output: &Output) -> Error {
+        Error::input(format!("`{}` is not made in shards", output.path.display()))
+            .hint("with `--seeds` or `--each`, a shard writes whole files, and there is nothing to join")
     }
 
     pub(super) fn page<'b>(&'b self, output: &'b Output) -> Page<'b> {
@@ -181,7 +198,7 @@ impl<'a> Job<'a> {
         match output.format.encoder {
             Encoder::Sound => true,
             Encoder::Video(_) => self.source.scene.has_sound(),
-            Encoder::Stills | Encoder::Records(_) | Encoder::Page => false,
+            Encoder::Stills | Encoder::Records(_) | Encoder::Page | Encoder::Arrays => false,
         }
     }
 

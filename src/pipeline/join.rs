@@ -100,6 +100,7 @@ impl Job<'_> {
             Encoder::Records(format) => self.assemble(format, &output.path, &parts, progress),
             Encoder::Video(container) => container.join(&self.clip, &parts, sound, &output.path),
             Encoder::Page => Box::new(self.page(output)).finish(None),
+            Encoder::Arrays => Err(Job::unsharded(output)),
             Encoder::Sound => Box::new(Wav { path: &output.path }).finish(sound),
         }
     }

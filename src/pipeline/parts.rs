@@ -55,7 +55,7 @@ impl ShardPart {
         flags.extend(clip.is_draft.then_some(" --draft"));
         let has_pictures = match output.format.encoder {
             Encoder::Stills | Encoder::Records(_) | Encoder::Video(_) => true,
-            Encoder::Sound | Encoder::Page => false,
+            Encoder::Sound | Encoder::Page | Encoder::Arrays => false,
         };
         ShardPart {
             folder: parts_folder(output),

@@ -13,6 +13,7 @@ use super::job::{Job, Report};
 use super::output::Output;
 use super::parts::{ShardPart, check_frame};
 use crate::disk::files::{self, Staged};
+use crate::sinks::npz::Npz;
 use crate::sinks::records::{RecordFile, RecordSink};
 use crate::sinks::sequence::Sequence;
 use crate::sinks::video::Video;
@@ -168,6 +169,7 @@ impl Job<'_> {
                 Box::new(Video::new(clip, container, shortest_part, path)?)
             }
             Encoder::Page => Box::new(self.page(output)),
+            Encoder::Arrays => Box::new(Npz::new(self.source, self.frames.clone(), &self.arrays, path)?),
             Encoder::Sound => Box::new(Wav { path: &output.path }),
         })
     }

@@ -25,6 +25,8 @@ pub enum Encoder {
     Sound,
     /// The scene itself, with a player.
     Page,
+    /// NumPy arrays of the frames, and of what is in them.
+    Arrays,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,9 +35,10 @@ pub enum FormatOption {
     Loops,
     MaxSize,
     Dither,
+    Arrays,
 }
 
-pub static FORMATS: [Format; 8] = [
+pub static FORMATS: [Format; 9] = [
     Format {
         extension: "gif",
         encoder: Encoder::Records(animated::GIF),
@@ -80,6 +83,11 @@ pub static FORMATS: [Format; 8] = [
         extension: "html",
         encoder: Encoder::Page,
         options: &[],
+    },
+    Format {
+        extension: "npz",
+        encoder: Encoder::Arrays,
+        options: &[FormatOption::Arrays],
     },
 ];
 

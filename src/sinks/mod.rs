@@ -3,6 +3,7 @@
 mod animated;
 mod ffmpeg;
 mod format;
+pub mod npz;
 mod numbering;
 pub mod page;
 pub mod records;

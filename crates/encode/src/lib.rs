@@ -7,6 +7,7 @@ mod bits;
 mod clip;
 mod deflate;
 pub mod gif;
+pub mod npy;
 pub mod png;
 pub mod record;
 mod run_finder;

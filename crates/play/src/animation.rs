@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use carom_base::error::{Diagnostic, Result};
 use carom_model::{Facts, Scene};
 use carom_scene::{self as scene, Assets, LoadOptions, Runner, Source};
-use carom_sim::{Prepass, Record, World};
+use carom_sim::{Prepass, Record, Supervisor, World};
 
 use crate::bundle::Inputs;
 
@@ -17,38 +17,42 @@ pub struct Animation {
     /// A shot has none of its own.
     inputs: Option<Inputs>,
     prepass: OnceLock<Result<Prepass>>,
+    supervisor: Option<Supervisor>,
     /// For each shot of a film.
     shots: Vec<Animation>,
 }
 
 /// The shots that have been run while a film was loaded, whose motion is kept.
-#[derive(Default)]
-struct Runs(Vec<Animation>);
+struct Runs {
+    done: Vec<Animation>,
+    supervisor: Option<Supervisor>,
+}
 
 impl Runs {
     fn prepass(&mut self, scene: &Arc<Scene>) -> Result<&Prepass> {
-        if self
-            .0
+        if self.done
             .last()
             .is_none_or(|last| !Arc::ptr_eq(&last.scene, scene))
         {
-            let prepass = OnceLock::from(Prepass::recorded(scene));
-            self.0.push(Animation {
+            let prepass = OnceLock::from(Prepass::recorded(scene, self.supervisor.clone()));
+            self.done.push(Animation {
                 scene: scene.clone(),
                 inputs: None,
+supervisor: self.supervisor.clone(),
                 prepass,
                 shots: Vec::new(),
             });
         }
-        self.0[self.0.len() - 1].prepass()
+        self.done[self.done.len() - 1].prepass()
     }
 
     fn animation(&mut self, scene: &Arc<Scene>) -> Animation {
-        match self.0.iter().position(|run| Arc::ptr_eq(&run.scene, scene)) {
-            Some(place) => self.0.swap_remove(place),
+        match self.done.iter().position(|run| Arc::ptr_eq(&run.scene, scene)) {
+            Some(place) => self.done.swap_remove(place),
             None => Animation {
                 scene: scene.clone(),
                 inputs: None,
+supervisor: self.supervisor.clone(),
                 prepass: OnceLock::new(),
                 shots: scene
                     .shots
@@ -93,7 +97,20 @@ impl Animation {
         options: &LoadOptions,
         assets: &mut Assets,
     ) -> (Result<Animation>, Vec<PathBuf>) {
-        let mut runs = Runs::default();
+        Animation::load_cancellable(source, options, assets, None)
+    }
+
+    /// Once `supervisor` cancels, the load and every run of the scene soon fail.
+    pub fn load_cancellable(
+        source: &Source,
+        options: &LoadOptions,
+        assets: &mut Assets,
+        supervisor: Option<Supervisor>,
+    ) -> (Result<Animation>, Vec<PathBuf>) {
+        let mut runs = Runs {
+            done: Vec::new(),
+            supervisor,
+        };
         let loaded = scene::load_with(source, options, assets, Some(&mut runs));
         let animation = loaded.scene.map(|scene| Animation {
             inputs: Some(Inputs {
@@ -112,7 +129,7 @@ impl Animation {
 
     /// For a film, it is that of what lies over the shots.
     pub fn prepass(&self) -> Result<&Prepass> {
-        let outcome = self.prepass.get_or_init(|| Prepass::new(&self.scene));
+        let outcome = self.prepass.get_or_init(|| Prepass::new(&self.scene, self.supervisor.clone()));
         outcome.as_ref().map_err(Clone::clone)
     }
 

@@ -3,6 +3,7 @@
 //! This crate is a part of `carom`, and has no stable interface of its own.
 
 mod animation;
+pub mod arrays;
 mod bundle;
 mod frame_source;
 pub mod hashing;
@@ -10,6 +11,7 @@ pub mod preview;
 mod scene_frames;
 mod seeker;
 mod soundtrack;
+pub mod trace;
 
 pub use animation::{Animation, Worlds};
 pub use bundle::{Inputs, Overrides};

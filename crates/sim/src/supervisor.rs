@@ -9,9 +9,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Supervisor {
     is_cancelled: Arc<AtomicBool>,
     has_missed: Arc<AtomicBool>,
+    allows_misses: bool,
 }
 
 impl Supervisor {
+    /// One that can only cancel. Where a replay lacks an answer, the world simulates as it would without one.
+    pub fn that_only_cancels() -> Supervisor {
+        Supervisor {
+            allows_misses: true,
+            ..Supervisor::default()
+        }
+    }
+
+    pub fn allows_misses(&self) -> bool {
+        self.allows_misses
+    }
+
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }

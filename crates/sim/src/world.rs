@@ -103,7 +103,8 @@ impl World {
         {
             return outcome;
         }
-        if let Some(supervisor) = &state.prepass_results.supervisor {
+        let supervisor = state.prepass_results.supervisor.as_ref();
+        if let Some(supervisor) = supervisor.filter(|supervisor| !supervisor.allows_misses()) {
             supervisor.note_miss();
             return Err(Error::failed("the replay lacks an answer"));
         }

@@ -1,16 +1,14 @@
 //! `carom trace`.
 
-use carom_play::Animation;
-use carom_sim::State;
 use clap::Args;
 use std::fmt::Write;
 use std::path::PathBuf;
 
 use carom_base::error::{Result, short};
-use carom_model::{Dimension, Facts, Property, Units};
-use carom_physics::ContactTarget;
+use carom_play::Animation;
+use carom_play::trace::{BODY_COLUMNS, EventRow, Tracer, value_of};
 use carom_scene::LoadOptions;
-use carom_sim::{BodyState, Event, EventKind, Record, World};
+use carom_sim::{BodyState, Record, State};
 
 use crate::cli::console::Console;
 use crate::cli::csv::{answer_cell, row, text_cell};
@@ -52,35 +50,25 @@ impl Trace {
             .frames
             .unwrap_or(Selection::ALL)
             .resolve(&animation.scene.name, prepass.frames)?;
-        let mut worlds = animation.worlds(Record {
+        let record = Record {
             events: self.events,
             ..Record::default()
-        });
+        };
+        let mut tracer = match self.show.is_empty() {
+            true => Tracer::new(&animation, record),
+            false => Tracer::for_formulas(&animation)?,
+        };
         let mut rows = self.header();
         let progress = console.progress(&animation.scene.name, "frames");
         let is_piped = !std::io::IsTerminal::is_terminal(&std::io::stdout());
-        // The formulas of a film are its own, and not those of a shot.
-        let mut film = (animation.scene.is_film() && !self.show.is_empty())
-            .then(|| prepass.world(Record::default()));
-        let first = if self.events {
-            0
-        } else {
-            animation
-                .shot(animation.scene.shot_at(frames.start))?
-                .1
-                .start
-        };
-        for frame in first..frames.end {
-            let (world, own_frame) = match &mut film {
-                Some(world) => (world, frame),
-                None => worlds.open(frame)?,
-            };
-            let advanced = world.advance_to_frame(own_frame);
-            for event in world.take_events() {
-                event_row(&mut rows, &event, &world.state().scene.units);
-            }
-            if !self.events && frames.contains(&frame) && advanced.is_ok() {
-                self.frame_rows(&mut rows, frame, world);
+        for frame in tracer.first_needed(frames.start)?..frames.end {
+            let advanced = tracer.state_at(frame).map(|state| {
+                if !self.events && frames.contains(&frame) {
+                    self.frame_rows(&mut rows, frame, state);
+                }
+            });
+            for event in tracer.events.drain(..) {
+                event_row(&mut rows, &event);
             }
             if frame % 64 == 0
                 || frame + 1 == frames.end
@@ -99,7 +87,7 @@ impl Trace {
             advanced?;
         }
         drop(progress);
-        console.report(&worlds.warnings());
+        console.report(&tracer.warnings());
         Ok(Exit::Done)
     }
 
@@ -113,8 +101,7 @@ impl Trace {
         }
     }
 
-    fn frame_rows(&self, rows: &mut String, frame: u32, world: &World) {
-        let state = world.state();
+    fn frame_rows(&self, rows: &mut String, frame: u32, state: &State) {
         if self.show.is_empty() {
             state
                 .bodies()
@@ -130,67 +117,23 @@ impl Trace {
     }
 }
 
-/// Each number is followed by a comma. Adding zero turns −0 into 0.
-fn numbers(rows: &mut String, values: &[f64]) {
-    for value in values.iter() {
-        rows.extend([&short(value + 0.0), ","]);
+fn body_row(rows: &mut String, frame: u32, state: &State, seen: &BodyState) {
+    let time = short(state.time_in_units());
+    let _ = write!(rows, "{frame},{time},{}", seen.id);
+    for (name, property) in BODY_COLUMNS {
+        if name == "kinetic" {
+            let _ = write!(rows, ",{}", seen.color);
+        }
+        rows.extend([",", &short(value_of(state, seen, property))]);
     }
-}
-
-fn end_row(rows: &mut String) {
-    rows.pop();
     rows.push('\n');
 }
 
-fn body_row(rows: &mut String, frame: u32, state: &State, seen: &BodyState) {
-    let value = |property: Property| {
-        let value = state.property(seen.item, property);
-        state.scene.units.to_scene(property.dimension(), value)
-    };
-    let _ = write!(
-        rows,
-        "{frame},{},{},",
-        short(state.time_in_units()),
-        seen.id
-    );
-    let before_color = [
-        Property::X,
-        Property::Y,
-        Property::Vx,
-        Property::Vy,
-        Property::Radius,
-        Property::Mass,
-        Property::Angle,
-        Property::Spin,
-    ];
-    numbers(rows, &before_color.map(value));
-    let _ = write!(rows, "{},", seen.color);
-    numbers(rows, &[Property::Kinetic, Property::Potential].map(value));
-    end_row(rows);
-}
-
-fn event_row(rows: &mut String, event: &Event, units: &Units) {
-    let kind = match event.kind {
-        EventKind::Hit => "hit",
-        EventKind::Exit => "exit",
-        EventKind::Spawn => "spawn",
-        EventKind::Remove => "remove",
-    };
-    let other = event.other.map_or_else(String::new, |other| match other {
-        ContactTarget::Body(id) => id.to_string(),
-        ContactTarget::Wall(side) => side.word().to_owned(),
-        ContactTarget::Obstacle(index) => format!("obstacle:{index}"),
-    });
-    let _ = write!(
-        rows,
-        "{},{kind},{},{other},",
-        short(units.to_scene(Dimension::TIME, event.time)),
-        event.id.map_or_else(String::new, |id| id.to_string())
-    );
-    let position = units.pair_to_scene(Dimension::POINT, event.position);
-    numbers(rows, &[position.x, position.y]);
-    let speed = event
-        .speed
-        .map(|speed| units.to_scene(Dimension::SPEED, speed));
-    rows.extend([&speed.map_or_else(String::new, short), "\n"]);
+fn event_row(rows: &mut String, event: &EventRow) {
+    let EventRow { kind, other, .. } = event;
+    let time = short(event.time);
+    let id = event.id.map_or_else(String::new, |id| id.to_string());
+    let [x, y] = event.position.map(short);
+    let speed = event.speed.map_or_else(String::new, short);
+    let _ = writeln!(rows, "{time},{kind},{id},{other},{x},{y},{speed}");
 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use carom_base::error::{Diagnostic, Error, ErrorKind, Result, counted, printable};
 use carom_encode::format_size;
+use carom_play::arrays::ArrayKind;
 
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
@@ -19,7 +20,7 @@ pub struct Work {
     /// Scene files, folders of them, or - for standard input
     #[arg(required = true, value_name = "SCENE")]
     pub scenes: Vec<PathBuf>,
-    /// A .gif, .png, .apng, .mp4, .webm, .mov, .wav or .html file, a folder for PNG frames, or a pattern such as
+    /// A .gif, .png, .apng, .mp4, .webm, .mov, .wav, .html or .npz file, a folder for PNG frames, or a pattern such as
     /// f_####.png; {scene} is the scene's name [default: output/{scene}.gif]
     #[arg(long = "output", short, value_name = "OUT")]
     outputs: Vec<PathBuf>,
@@ -44,6 +45,9 @@ pub struct Work {
     /// For GIF: an ordered dither, which hides the bands in glows and gradients
     #[arg(long)]
     dither: bool,
+    /// For .npz: only these of frames, masks, flow, boxes, states and events
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    arrays: Vec<ArrayKind>,
     #[command(flatten)]
     pub jobs: Jobs,
     #[command(flatten)]
@@ -73,6 +77,7 @@ impl Work {
             frames: self.frames.unwrap_or(Selection::ALL),
             loops: self.loops.unwrap_or(0),
             dithers: self.dither,
+            arrays: self.arrays.clone(),
             ..Options::default()
         }
     }
@@ -210,6 +215,7 @@ impl Work {
                 "GIF and video",
             ),
             (self.dither, FormatOption::Dither, "--dither", "GIF"),
+(!self.arrays.is_empty(), FormatOption::Arrays, "--arrays", ".npz"),
             (
                 self.loops.is_some(),
                 FormatOption::Loops,

@@ -23,21 +23,21 @@ pub struct Prepass {
 }
 
 impl Prepass {
-    pub fn new(scene: &Arc<Scene>) -> Result<Prepass> {
+    pub fn new(scene: &Arc<Scene>, supervisor: Option<Supervisor>) -> Result<Prepass> {
         match Prepass::needs_run(scene) {
-            true => Prepass::recorded(scene),
-            false => Prepass::with(scene, None, None, None),
+            true => Prepass::recorded(scene, supervisor),
+            false => Prepass::with(scene, None, None, supervisor),
         }
     }
 
     /// It runs the scene and keeps the motion, even if it would not have to.
-    pub fn recorded(scene: &Arc<Scene>) -> Result<Prepass> {
-        let (frames, recording) = record(scene).unzip();
+    pub fn recorded(scene: &Arc<Scene>, supervisor: Option<Supervisor>) -> Result<Prepass> {
+        let (frames, recording) = record(scene, supervisor.clone()).unzip();
         Prepass::with(
             scene,
             frames,
             recording.filter(Recording::is_kept).as_ref(),
-            None,
+            supervisor,
         )
     }
 
@@ -102,14 +102,14 @@ pub fn warnings_at_start(scene: &Arc<Scene>) -> Result<Vec<Diagnostic>> {
 
 /// Returns the number of frames too. `None` if the motion cannot be kept or this run fails, which a run that does less may
 /// not.
-fn record(scene: &Arc<Scene>) -> Option<(u32, Recording)> {
+fn record(scene: &Arc<Scene>, supervisor: Option<Supervisor>) -> Option<(u32, Recording)> {
     let record = Record {
         visuals: true,
         cues: true,
         ..Record::default()
     };
     let recording = Recording::new(scene, record)?;
-    let mut recorder = recording.recorder(scene, None);
+    let mut recorder = recording.recorder(scene, supervisor);
     loop {
         if let Some(frames) = recorder.step().ok()? {
             return Some((frames, recording));

@@ -45,7 +45,7 @@ fn frames_are_replayed_and_other_times_simulated() {
     };
     let mut replayed_scenes = 0;
     for (seed, scene) in stopped_scenes() {
-        let prepass = Prepass::new(&scene).unwrap();
+        let prepass = Prepass::new(&scene, None).unwrap();
         let mut replayed = prepass.world(record);
         let mut simulated = World::simulated(&scene, record);
         for frame in [0.0, 1.0, 2.0, 20.0, 21.0, 40.0] {
