@@ -95,7 +95,11 @@ impl<'a> Job<'a> {
         };
         let mut arrays = options.arrays.clone();
         if arrays.is_empty() {
-            arrays.extend(ArrayKind::ALL.into_iter().filter(|kind| kind.check(scene).is_ok()));
+            arrays.extend(
+                ArrayKind::ALL
+                    .into_iter()
+                    .filter(|kind| kind.check(scene).is_ok()),
+            );
         }
         let job = Job {
             source,
@@ -148,15 +152,19 @@ impl<'a> Job<'a> {
                 .hint("write it without `--frames`, `--scale` and `--draft`"))
             }
             Encoder::Arrays if self.shard.is_some() => Err(Job::unsharded(output)),
-            Encoder::Arrays => self.arrays.iter().try_for_each(|kind| kind.check(self.source.scene)),
+            Encoder::Arrays => self
+                .arrays
+                .iter()
+                .try_for_each(|kind| kind.check(self.source.scene)),
             Encoder::Page => self.page(output).check().map(drop),
             Encoder::Stills | Encoder::Records(_) | Encoder::Sound => Ok(()),
         }
     }
 
     pub(super) fn unsharded(output: &Output) -> Error {
-        Error::input(format!("`{}` is not made in shards", output.path.display()))
-            .hint("with `--seeds` or `--each`, a shard writes whole files, and there is nothing to join")
+        Error::input(format!("`{}` is not made in shards", output.path.display())).hint(
+            "with `--seeds` or `--each`, a shard writes whole files, and there is nothing to join",
+        )
     }
 
     pub(super) fn page<'b>(&'b self, output: &'b Output) -> Page<'b> {

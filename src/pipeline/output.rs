@@ -98,7 +98,11 @@ impl Output {
         };
         let numbering = match format.encoder {
             Encoder::Stills => Some(numbering(&name, values, &path)?),
-            Encoder::Records(_) | Encoder::Video(_) | Encoder::Sound | Encoder::Page | Encoder::Arrays => None,
+            Encoder::Records(_)
+            | Encoder::Video(_)
+            | Encoder::Sound
+            | Encoder::Page
+            | Encoder::Arrays => None,
         };
         Ok(Output {
             path,

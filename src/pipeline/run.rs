@@ -169,7 +169,12 @@ impl Job<'_> {
                 Box::new(Video::new(clip, container, shortest_part, path)?)
             }
             Encoder::Page => Box::new(self.page(output)),
-            Encoder::Arrays => Box::new(Npz::new(self.source, self.frames.clone(), &self.arrays, path)?),
+            Encoder::Arrays => Box::new(Npz::new(
+                self.source,
+                self.frames.clone(),
+                &self.arrays,
+                path,
+            )?),
             Encoder::Sound => Box::new(Wav { path: &output.path }),
         })
     }

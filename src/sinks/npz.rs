@@ -41,18 +41,29 @@ impl Archive {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.zip.write_all(bytes).map_err(|cause| self.staged.error(cause))
+        self.zip
+            .write_all(bytes)
+            .map_err(|cause| self.staged.error(cause))
     }
 
     fn commit(self) -> Result<u64> {
-        let flushed = self.zip.finish().map_err(io::Error::from).and_then(|mut file| file.flush());
+        let flushed = self
+            .zip
+            .finish()
+            .map_err(io::Error::from)
+            .and_then(|mut file| file.flush());
         flushed.map_err(|cause| self.staged.error(cause))?;
         self.staged.commit()
     }
 }
 
 impl<'a> Npz<'a> {
-    pub fn new(source: FrameSource<'a>, frames: Range<u32>, kinds: &'a [ArrayKind], path: &Path) -> Result<Npz<'a>> {
+    pub fn new(
+        source: FrameSource<'a>,
+        frames: Range<u32>,
+        kinds: &'a [ArrayKind],
+        path: &Path,
+    ) -> Result<Npz<'a>> {
         let staged = Staged::new(path)?;
         let zip = ZipWriter::new(BufWriter::new(staged.handle()?));
         let mut npz = Npz {
@@ -68,8 +79,16 @@ impl<'a> Npz<'a> {
     }
 
     /// Returns the pixels of one picture.
-    fn begin_pictures(&mut self, kind: ArrayKind, descr: &str, channels: &[usize]) -> Result<usize> {
-        let (width, height) = (self.source.view.size.0 as usize, self.source.view.size.1 as usize);
+    fn begin_pictures(
+        &mut self,
+        kind: ArrayKind,
+        descr: &str,
+        channels: &[usize],
+    ) -> Result<usize> {
+        let (width, height) = (
+            self.source.view.size.0 as usize,
+            self.source.view.size.1 as usize,
+        );
         let shape = [&[self.frames.len(), height, width], channels].concat();
         self.archive.begin(kind.name(), descr, &shape)?;
         Ok(width * height)
@@ -91,7 +110,10 @@ impl<'a> Npz<'a> {
                 Some(next) => {
                     let mut flow = vec![[0.0; 2]; area];
                     now.paint_flow(next, &mut flow);
-                    flow.into_flattened().into_iter().map(f32::to_le_bytes).collect()
+                    flow.into_flattened()
+                        .into_iter()
+                        .map(f32::to_le_bytes)
+                        .collect()
                 }
             };
             self.archive.write(words.as_flattened())
@@ -108,7 +130,11 @@ impl<'a> Npz<'a> {
         bytes_of: fn(&BodyLabel) -> Vec<u8>,
     ) -> Result<()> {
         let count = labels.body_count();
-        self.archive.begin(kind.name(), &format!("'<f{size}'"), &[self.frames.len(), count, width])?;
+        self.archive.begin(
+            kind.name(),
+            &format!("'<f{size}'"),
+            &[self.frames.len(), count, width],
+        )?;
         let mut bodies = labels.bodies.iter().peekable();
         for place in 0..self.frames.len() {
             let mut row = vec![0; count * width * size];
@@ -122,10 +148,16 @@ impl<'a> Npz<'a> {
 
     fn write_events(&mut self, labels: &Labels) -> Result<()> {
         let fields = EVENT_FIELDS.map(|(name, kind)| format!("('{name}', '{kind}')"));
-        self.archive.begin("events", &format!("[{}]", fields.join(", ")), &[labels.events.len()])?;
+        self.archive.begin(
+            "events",
+            &format!("[{}]", fields.join(", ")),
+            &[labels.events.len()],
+        )?;
         for events in labels.events.chunks(1024) {
             let mut bytes = Vec::new();
-            events.iter().for_each(|event| pack_event(self.source.scene.seed, event, &mut bytes));
+            events
+                .iter()
+                .for_each(|event| pack_event(self.source.scene.seed, event, &mut bytes));
             self.archive.write(&bytes)?;
         }
         Ok(())
@@ -139,23 +171,37 @@ impl Sink for Npz<'_> {
 
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
         let wanted = if self.takes_frames() { frames } else { &[] };
-        wanted.iter().try_for_each(|frame| self.archive.write(frame.rgba()))
+        wanted
+            .iter()
+            .try_for_each(|frame| self.archive.write(frame.rgba()))
     }
 
     fn finish(mut self: Box<Self>, _: Option<&Path>) -> Result<Written> {
         let kinds = self.kinds;
-        let wanted = |among: &[ArrayKind]| Vec::from_iter(among.iter().copied().filter(|kind| kinds.contains(kind)));
+        let wanted = |among: &[ArrayKind]| {
+            Vec::from_iter(among.iter().copied().filter(|kind| kinds.contains(kind)))
+        };
         let mut warnings = Vec::new();
         for kind in wanted(&[ArrayKind::Masks, ArrayKind::Flow]) {
             warnings = self.write_masks_or_flow(kind)?;
         }
         let lists = wanted(&[ArrayKind::Boxes, ArrayKind::States, ArrayKind::Events]);
         if !lists.is_empty() {
-            let labels = label(self.source, &self.frames, &lists, |_, _, _| Ok(()), |_, _| Ok(()))?;
+            let labels = label(
+                self.source,
+                &self.frames,
+                &lists,
+                |_, _, _| Ok(()),
+                |_, _| Ok(()),
+            )?;
             for kind in lists {
                 match kind {
-                    ArrayKind::Boxes => self.write_bodies(kind, &labels, [4, 4], |body| body.bounds.map(f32::to_le_bytes).concat()),
-                    ArrayKind::States => self.write_bodies(kind, &labels, [7, 8], |body| body.state.map(f64::to_le_bytes).concat()),
+                    ArrayKind::Boxes => self.write_bodies(kind, &labels, [4, 4], |body| {
+                        body.bounds.map(f32::to_le_bytes).concat()
+                    }),
+                    ArrayKind::States => self.write_bodies(kind, &labels, [7, 8], |body| {
+                        body.state.map(f64::to_le_bytes).concat()
+                    }),
                     _ => self.write_events(&labels),
                 }?;
             }

@@ -11,7 +11,9 @@ export function pack(project: Project): string {
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-export function unpack(text: string): Project {
+/** A full stop or a bracket may have come along from the sentence that held the link. */
+export function unpack(fragment: string): Project {
+  const text = fragment.replace(/[^\w-].*/, "");
   if (text.length > MOST_CHARACTERS) throw new Error("it is too long");
   return fromJson(strFromU8(inflateSync(fromBase64(text.replaceAll("-", "+").replaceAll("_", "/")))));
 }

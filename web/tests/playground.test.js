@@ -99,6 +99,26 @@ test("the player has the program's pixels, with the seed and the vars that are t
   await tab.expect("new Set(new Uint32Array($('#marks').getContext('2d').getImageData(0, 0, 999, 30).data.buffer)).size > 2");
 });
 
+test("an edit to a var or to its control ends the value that was tried, and a scene can be renamed", async context => {
+  const text = "vars = { pull = 1, icy = false }\nball = [{ radius = '9 + pull + icy' }]\n[controls]\npull = { choices = [1, 9], names = ['Moon', 'Earth'] }\nicy = {}";
+  const tab = await editing(context, text);
+  await tab.expect("$('#var-pull').textContent == 'MoonEarth'");
+  await tab.page.select("#var-pull", "9");
+  await tab.page.click("#var-icy");
+  for (const [edited, flags] of [
+    [text, " --set vars.pull=9 --set vars.icy=true"],
+    [text.replace("icy = {}", ""), " --set vars.pull=9"],
+    [text.replace("pull = 1", "pull = 2"), ""],
+  ]) {
+    await tab.page.focus(".cm-content");
+    await tab.press("Control+a");
+    await tab.page.keyboard.sendCharacter(edited);
+    await tab.expect(`$('#command').textContent == 'carom render a.toml${flags}'`);
+  }
+  await tab.page.click("#rename");
+  await tab.expect("$('#title').textContent == 'My lesson' && $('#name').textContent == 'My lesson.toml'");
+});
+
 test("sound plays once it is asked for", async context => {
   const tab = await editing(context, `${STILL}[[rule]]\non = "time"\nevery = 0.2\nplay = "C4"`);
   await tab.read("AudioContext.prototype.createBuffer = (make => function (...inputs) { return (window.buffer = make.apply(this, inputs)); })(AudioContext.prototype.createBuffer)");

@@ -131,6 +131,18 @@ test("a stranger's scene fetches nothing beyond its own folder, and its errors s
   assert.deepEqual(host.log.map(({ path }) => path).filter(path => !/^\/site\/(scenes\/|index)|favicon/.test(path)), []);
 });
 
+test("a link may end in a full stop, and its viewer goes back to the values that it was shared with", async context => {
+  const text = "vars.girth = 10\ncontrols.girth = { min = 10, max = 50, step = 10 }\nball = [{ radius = 'girth' }]";
+  const tab = await opened(context, `${site.address}#scene=${fragmentFor(text, { vars: { girth: "30" } })}.`, { width: 375, height: 667 });
+  await tab.expect("$('#var-girth').value == 30 && !$('.tried') && $('#var-girth').getBoundingClientRect().bottom < 667");
+  await tab.page.focus("#var-girth");
+  await tab.press("ArrowRight");
+  await tab.expect("$('#vars .tried')");
+  await tab.photograph("player-phone");
+  await tab.page.click("#vars .reset");
+  await tab.expect("$('#command').textContent.endsWith('girth=30') && !$('.tried')");
+});
+
 test("a link that was cut short says so", async context => {
   const tab = await opened(context, `${site.address}#scene=${fragmentFor(LESSON).slice(0, 60)}`);
   await tab.expect("$('#error').textContent.includes('cut short')");

@@ -93,7 +93,7 @@ class Tab {
     this.page = page;
     page.on("pageerror", error => this.errors.push(error.message));
     page.on("request", request => this.requests.push(request.url()));
-    page.on("dialog", dialog => dialog.accept());
+    page.on("dialog", dialog => dialog.accept(dialog.type() === "prompt" ? "My lesson" : undefined));
   }
 
   read(expression) {

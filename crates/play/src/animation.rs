@@ -30,7 +30,8 @@ struct Runs {
 
 impl Runs {
     fn prepass(&mut self, scene: &Arc<Scene>) -> Result<&Prepass> {
-        if self.done
+        if self
+            .done
             .last()
             .is_none_or(|last| !Arc::ptr_eq(&last.scene, scene))
         {
@@ -38,7 +39,7 @@ impl Runs {
             self.done.push(Animation {
                 scene: scene.clone(),
                 inputs: None,
-supervisor: self.supervisor.clone(),
+                supervisor: self.supervisor.clone(),
                 prepass,
                 shots: Vec::new(),
             });
@@ -47,12 +48,16 @@ supervisor: self.supervisor.clone(),
     }
 
     fn animation(&mut self, scene: &Arc<Scene>) -> Animation {
-        match self.done.iter().position(|run| Arc::ptr_eq(&run.scene, scene)) {
+        match self
+            .done
+            .iter()
+            .position(|run| Arc::ptr_eq(&run.scene, scene))
+        {
             Some(place) => self.done.swap_remove(place),
             None => Animation {
                 scene: scene.clone(),
                 inputs: None,
-supervisor: self.supervisor.clone(),
+                supervisor: self.supervisor.clone(),
                 prepass: OnceLock::new(),
                 shots: scene
                     .shots
@@ -129,7 +134,9 @@ impl Animation {
 
     /// For a film, it is that of what lies over the shots.
     pub fn prepass(&self) -> Result<&Prepass> {
-        let outcome = self.prepass.get_or_init(|| Prepass::new(&self.scene, self.supervisor.clone()));
+        let outcome = self
+            .prepass
+            .get_or_init(|| Prepass::new(&self.scene, self.supervisor.clone()));
         outcome.as_ref().map_err(Clone::clone)
     }
 

@@ -45,7 +45,9 @@ impl Silhouettes {
             let body = seen.body;
             let radius = (body.radius / body.enlargement).max(least_radius);
             let area = Rect::around(seen.motion.position, body.reach().max(radius));
-            let copies = wrap.laps_onto_canvas(area).map(|laps| wrap.shift(laps) * view.scale);
+            let copies = wrap
+                .laps_onto_canvas(area)
+                .map(|laps| wrap.shift(laps) * view.scale);
             Silhouette {
                 id: seen.id,
                 pose: Pose::new(view.to_picture(seen.motion.position), seen.motion.angle),
@@ -77,14 +79,23 @@ impl Silhouettes {
         for body in &self.bodies {
             let found = next.bodies.binary_search_by_key(&body.id, |later| later.id);
             let later = found.map_or(body, |index| &next.bodies[index]);
-            let next_scale = if found.is_ok() { next.scale } else { self.scale };
+            let next_scale = if found.is_ok() {
+                next.scale
+            } else {
+                self.scale
+            };
             let growth = later.radius / body.radius;
             self.for_each_run(body, |copy, y, columns| {
                 // A body that crosses a seam goes on out of the picture, and does not leap across it.
-                let later_copy = (copy / self.scale + later.unwrapping - body.unwrapping) * next_scale;
+                let later_copy =
+                    (copy / self.scale + later.unwrapping - body.unwrapping) * next_scale;
                 for x in columns {
                     let point = vec2(x as f64 + 0.5, y as f64 + 0.5);
-                    let moved = later.pose.to_world(body.pose.to_local(point - copy) * growth) + later_copy - point;
+                    let moved = later
+                        .pose
+                        .to_world(body.pose.to_local(point - copy) * growth)
+                        + later_copy
+                        - point;
                     flow[y * self.size.0 as usize + x] = [moved.x as f32, moved.y as f32];
                 }
             });
@@ -101,9 +112,15 @@ impl Silhouettes {
                 let down = y as f64 + 0.5;
                 if body.shape.is_round() && body.radius >= SMALL_BALL {
                     // A circle covers half of a pixel whose centre is at √(r² − 1/12).
-                    let squared = body.radius * body.radius - 1.0 / 12.0 - (down - centre.y) * (down - centre.y);
+                    let squared = body.radius * body.radius
+                        - 1.0 / 12.0
+                        - (down - centre.y) * (down - centre.y);
                     let half = squared.max(0.0).sqrt();
-                    visit(copy, y, centres_within(centre.x - half, centre.x + half, self.size.0));
+                    visit(
+                        copy,
+                        y,
+                        centres_within(centre.x - half, centre.x + half, self.size.0),
+                    );
                     continue;
                 }
                 let mut columns = centres_within(bounds.min.x, bounds.max.x, self.size.0);
@@ -127,7 +144,9 @@ impl Silhouette {
             let local = self.pose.to_local(self.pose.position + toward);
             match &self.shape {
                 BodyShape::Ball => self.radius,
-                BodyShape::Block { half_size } => half_size.x * local.x.abs() + half_size.y * local.y.abs(),
+                BodyShape::Block { half_size } => {
+                    half_size.x * local.x.abs() + half_size.y * local.y.abs()
+                }
                 BodyShape::Compound { compound, scale } => compound.extent(local) * scale,
             }
         };
@@ -143,8 +162,12 @@ impl Silhouette {
         let offset = point - self.pose.position;
         match &self.shape {
             BodyShape::Ball => offset.length() - self.radius,
-            BodyShape::Block { half_size } => Gap::to_block(offset, *half_size, self.pose.turn).distance,
-            BodyShape::Compound { compound, scale } => compound.gap(self.pose.to_local(point) / *scale).distance * scale,
+            BodyShape::Block { half_size } => {
+                Gap::to_block(offset, *half_size, self.pose.turn).distance
+            }
+            BodyShape::Compound { compound, scale } => {
+                compound.gap(self.pose.to_local(point) / *scale).distance * scale
+            }
         }
     }
 
@@ -156,7 +179,10 @@ impl Silhouette {
         }
         let offset = |index: usize| (index as f64 + 0.5) / SAMPLES as f64 - 0.5;
         let inside = (0..SAMPLES * SAMPLES)
-            .filter(|index| self.distance(centre + vec2(offset(index % SAMPLES), offset(index / SAMPLES))) <= 1e-9)
+            .filter(|index| {
+                self.distance(centre + vec2(offset(index % SAMPLES), offset(index / SAMPLES)))
+                    <= 1e-9
+            })
             .count();
         (2 * inside > SAMPLES * SAMPLES, 1)
     }

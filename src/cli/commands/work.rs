@@ -215,7 +215,12 @@ impl Work {
                 "GIF and video",
             ),
             (self.dither, FormatOption::Dither, "--dither", "GIF"),
-(!self.arrays.is_empty(), FormatOption::Arrays, "--arrays", ".npz"),
+            (
+                !self.arrays.is_empty(),
+                FormatOption::Arrays,
+                "--arrays",
+                ".npz",
+            ),
             (
                 self.loops.is_some(),
                 FormatOption::Loops,

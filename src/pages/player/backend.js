@@ -17,8 +17,9 @@
  * @property {[number, number]} pixel A pixel to the right and a pixel down, in the scene's units.
  * @property {boolean} hasSound
  * @property {string} warnings
+ * @property {string} runWarnings Those of them that only the run has found.
  *
- * @typedef {{ kind: "checkbox" } | { kind: "slider", min: number, max: number, step: number } | { kind: "menu", choices: (number | string)[] }} Widget
+ * @typedef {{ kind: "checkbox" } | { kind: "slider", min: number, max: number, step: number } | { kind: "menu", choices: (number | string)[], names: string[] | null }} Widget
  *
  * @typedef {object} Var
  * @property {string} name

@@ -16,10 +16,11 @@ function stepOf(text) {
 /**
  * A text stands in single quotes, as in a formula, unless it has one itself.
  * @param {number | string} choice
+ * @param {string} [name]
  */
-function optionFor(choice) {
+function optionFor(choice, name) {
   const isQuoted = typeof choice === "string" && !choice.includes("'");
-  return new Option(String(choice), isQuoted ? `'${choice}'` : String(choice));
+  return new Option(name ?? String(choice), isQuoted ? `'${choice}'` : String(choice));
 }
 
 /**
@@ -30,7 +31,7 @@ export function fieldFor({ form, text, control }) {
   const input = document.createElement("input");
   if (control?.kind === "menu") {
     const menu = document.createElement("select");
-    menu.append(...control.choices.map(optionFor));
+    menu.append(...control.choices.map((choice, index) => optionFor(choice, control.names?.[index])));
     menu.addEventListener("change", () => (menu.dataset.filled = menu.value));
     return menu;
   }

@@ -81,7 +81,7 @@ export class Inspector {
     this.#chosenId = null;
     await this.#ask({ x: point.x, y: point.y, reach: SLACK * point.pixel });
     this.idField.value = String(this.#chosenId ?? "");
-    if (this.#answer.body && this.parts.get("player").clientWidth > 720) this.parts.get("body").scrollIntoView({ block: "nearest" });
+    if (this.#answer.body && this.parts.get("player").clientWidth > 600) this.parts.get("body").scrollIntoView({ block: "nearest" });
   }
 
   #chooseById() {

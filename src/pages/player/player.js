@@ -17,7 +17,7 @@ import { Trial } from "./trial.js";
  * @property {Saved} saved How it starts.
  * @property {boolean} [isForViewer] It has no seed, command, inspector or warnings, and only the vars of `[controls]`.
  * @property {boolean} [mayGrow] The picture fills its room, even if the scene is smaller.
- * @property {boolean} [hidesLoadErrors] An editor shows them.
+ * @property {boolean} [hidesLoadProblems] An editor shows them.
  */
 
 /** A shorter wait is not worth a sign, ms. */
@@ -106,7 +106,7 @@ export class Player {
     const { parts } = this;
     parts.showText("name", state.name);
     parts.showText("solver", state.scene && `· ${state.scene.solver ? `${state.scene.solver} solver` : "film"}`);
-    parts.showText("warnings", state.scene?.warnings);
+    parts.showText("warnings", this.options.hidesLoadProblems ? state.scene?.runWarnings : state.scene?.warnings);
     if (state.scene?.frames) {
       this.scrub.max = String(state.scene.frames - 1);
       parts.showText("last", this.scrub.max);
@@ -169,10 +169,11 @@ export class Player {
     if ((!state || state.isLoading) && !stop) awaited = "Loading…";
     if (!awaited) this.#lastIdle = now;
     parts.showText("busy", now - this.#lastIdle > NOTICEABLE ? awaited : null);
-    const loadError = this.options.hidesLoadErrors && state?.scene ? null : state?.error;
+    const loadError = this.options.hidesLoadProblems && state?.scene ? null : state?.error;
     parts.showText("error", stop?.message ?? loadError ?? state?.scene?.failure ?? this.picture.failure?.message);
     parts.get("resume").hidden = !stop?.resume;
     parts.get("stage").hidden = !state?.scene;
+    parts.get("transport").inert = !state?.scene;
     parts.get("panel").inert = stop !== null && !stop.resume;
     parts.showText("play", playback.isPlaying ? "Pause" : "Play");
   }

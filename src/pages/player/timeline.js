@@ -49,7 +49,9 @@ export class Timeline {
     const context = canvas.getContext("2d");
     if (!context) return;
     const style = getComputedStyle(canvas);
-    context.fillStyle = style.getPropertyValue("--line");
+    // A canvas cannot take `light-dark()`, so each colour is read from a property that has resolved it.
+    const { borderTopColor: line, borderRightColor: bad, borderBottomColor: accent } = style;
+    context.fillStyle = line;
     context.fillRect(0, 0, width * this.#readyShare, height);
 
     const mostHits = Math.max(1, ...bins.map(bin => bin.hits));
@@ -57,12 +59,12 @@ export class Timeline {
     for (const [index, bin] of bins.entries()) {
       const left = ((width - thickness) * index) / Math.max(1, bins.length - 1);
       if (bin.rules.length > 0) {
-        context.fillStyle = style.getPropertyValue("--bad");
+        context.fillStyle = bad;
         context.fillRect(left, 0, thickness, 0.3 * height);
       }
       if (bin.hits > 0) {
         const tall = 0.6 * height * (0.35 + 0.65 * Math.sqrt(bin.hits / mostHits));
-        context.fillStyle = style.getPropertyValue("--accent");
+        context.fillStyle = accent;
         context.fillRect(left, height - tall, thickness, tall);
       }
     }

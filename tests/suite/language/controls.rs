@@ -17,6 +17,10 @@ fn a_control_that_cannot_work_is_refused_at_its_place() {
         ),
         ("tilt = { max = 9, choices = [1] }", "not both"),
         ("tilt = { choices = [] }", "at least one item"),
+        (
+            "tilt = { choices = [1, 2], names = ['a'] }",
+            "one name for each",
+        ),
         ("tilt = {}", "give `min` and `max`"),
         ("tilt = { choices = ['a'] }", "numbers as `choices`"),
         ("who = { min = 0, max = 1 }", "give texts as `choices`"),

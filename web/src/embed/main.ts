@@ -44,7 +44,7 @@ class CaromScene extends HTMLElement {
 
   #play(): void {
     module ??= compileEngine(new Blob([fromBase64(ENGINE)]).stream());
-    const backend = (this.#backend ??= new WorkerBackend(module));
+    const backend = (this.#backend ??= new WorkerBackend(module, true));
     const isWholePage = this.hasAttribute("page");
     const isPlaying = !this.hasAttribute("paused") && !matchMedia("(prefers-reduced-motion)").matches;
     this.#player ??= new Player(this.#root, backend, {

@@ -1,5 +1,5 @@
 // The player's back end in a browser: it keeps the engine at work on a project, and stops a scene that runs away.
-import type { Backend, Bin, Body, Change, Drawn, Pick, Scene, State, Wanted } from "../../../src/pages/player/backend.js";
+import type { Backend, Bin, Body, Change, Drawn, Pick, Scene, State, Var, Wanted } from "../../../src/pages/player/backend.js";
 import { sleep } from "../../../src/pages/player/parts.js";
 import type { Project } from "../project.ts";
 import { Ended, Engine } from "./engine.ts";
@@ -27,6 +27,11 @@ export class WorkerBackend implements Backend {
 
   #module: Promise<WebAssembly.Module>;
   #engine: Engine;
+  #isForViewer: boolean;
+  /** For a viewer: the values that the scene was shared with, which stand in place of its own. */
+  #sharedVars = new Map<string, string>();
+  /** Those of the last version that had no error. */
+  #goodVars: Var[] = [];
   #isLoading = false;
   #versions = 0;
   #isLimited = true;
@@ -34,8 +39,9 @@ export class WorkerBackend implements Backend {
   /** Ends the wait of `#lookAhead`. */
   #wake = (): void => {};
 
-  constructor(module: Promise<WebAssembly.Module>) {
+  constructor(module: Promise<WebAssembly.Module>, isForViewer: boolean) {
     this.#module = module;
+    this.#isForViewer = isForViewer;
     this.#engine = new Engine(module);
   }
 
@@ -44,6 +50,8 @@ export class WorkerBackend implements Backend {
     if (this.project) this.#engine.end("another scene was opened");
     this.state = this.loaded = null;
     this.#isLimited = true;
+    this.#goodVars = [];
+    this.#sharedVars = new Map(this.#isForViewer ? Object.entries(project.vars) : []);
     this.update(project);
   }
 
@@ -96,7 +104,8 @@ export class WorkerBackend implements Backend {
     let { seed, vars } = this.project;
     if (name !== undefined) {
       const others = Object.entries(vars).filter(([other]) => other !== name);
-      vars = Object.fromEntries(value === undefined ? others : [...others, [name, value]]);
+      const text = value ?? this.#sharedVars.get(name);
+      vars = Object.fromEntries(text === undefined ? others : [...others, [name, text]]);
     } else if (value === undefined || /^\s*-?\d{1,18}\s*$/.test(value)) {
       seed = value?.trim() ?? null;
     } else {
@@ -136,6 +145,8 @@ export class WorkerBackend implements Backend {
 
   #take(loaded: Loaded, scene: Scene | null, project: Project): void {
     const last = this.state;
+    this.#forgetOutdatedTrials(loaded);
+    if (loaded.error === null || this.#goodVars.length === 0) this.#goodVars = loaded.vars ?? [];
     const isKept = loaded.error !== null && scene !== null && last !== null;
     this.state = {
       version: isKept ? last.version : String(++this.#versions),
@@ -143,13 +154,26 @@ export class WorkerBackend implements Backend {
       scene,
       error: loaded.error,
       command: isKept ? last.command : loaded.command,
-      vars: loaded.vars ?? last?.vars ?? [],
-      triedVars: project.vars,
+      vars: this.#goodVars.map(written => ({ ...written, text: this.#sharedVars.get(written.name) ?? written.text })),
+      triedVars: Object.fromEntries(Object.entries(project.vars).filter(([name, text]) => text !== this.#sharedVars.get(name))),
       triedSeed: project.seed,
       isLoading: project !== this.project,
     };
     this.loaded = loaded;
     this.onLoad(loaded, project);
+  }
+
+  /** An edit to a var, or to its control, wins over a value that was tried for it. A typo may only hide a var for a moment. */
+  #forgetOutdatedTrials({ vars, error }: Loaded): void {
+    const isOutdated = (name: string): boolean => {
+      const [before, now] = [this.#goodVars, vars ?? []].map(all => all.find(written => written.name === name));
+      if (!now) return error === null;
+      return before !== undefined && (error === null ? JSON.stringify(before) !== JSON.stringify(now) : before.text !== now.text);
+    };
+    const tried = Object.entries(this.project?.vars ?? {});
+    if (!this.project || !tried.some(([name]) => isOutdated(name))) return;
+    this.update({ ...this.project, vars: Object.fromEntries(tried.filter(([name]) => !isOutdated(name))) });
+    this.onTrial(this.project);
   }
 
   /** Runs until another version is loaded. */

@@ -13,14 +13,14 @@ const isForViewer = isSharedLink();
 document.body.classList.toggle("for-viewer", isForViewer);
 
 const module = download(ENGINE).then(({ body }) => compileEngine(body ?? new ReadableStream()));
-const backend = new WorkerBackend(module);
+const backend = new WorkerBackend(module, isForViewer);
 const player = new Player(document, backend, {
   keys: document,
   // A keystroke in the editor would let the sound begin, unasked.
   saved: { isPlaying: !matchMedia("(prefers-reduced-motion)").matches, isMuted: !isForViewer },
   isForViewer,
   mayGrow: true,
-  hidesLoadErrors: !isForViewer,
+  hidesLoadProblems: !isForViewer,
 });
 const workbench = isForViewer ? null : import("./workbench.ts").then(({ Workbench }) => new Workbench(backend, player, module));
 
@@ -30,7 +30,7 @@ async function sceneAt(fragment: string): Promise<{ project: Project; draft?: Dr
     try {
       return { project: unpack(value) };
     } catch (error) {
-      throw new Error(`This link does not open. Was it cut short on its way? (${(error as Error).message})`, { cause: error });
+      throw new Error("This link does not open. It was cut short on its way, or is from a later version of carom.", { cause: error });
     }
   }
   if (kind === "example") return { project: await openExample(value) };
@@ -51,10 +51,12 @@ async function openAddress(): Promise<void> {
     backend.open(project);
     player.rewind();
     showTitle(project);
+    parts.get("edit").hidden = false;
     parts.typed("edit", HTMLAnchorElement).href = fragment.replace("#scene=", "#edit=");
     (await workbench)?.show(project, draft);
   } catch (error) {
     backend.fail((error as Error).message);
+    parts.get("edit").hidden = true;
     (await workbench)?.showNothing();
   }
 }

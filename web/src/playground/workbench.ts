@@ -2,7 +2,7 @@
 import type { Player } from "../../../src/pages/player/player.js";
 import type { WorkerBackend } from "../engine/backend.ts";
 import type { Loaded } from "../engine/worker.ts";
-import { type Bytes, type Project, withOnly } from "../project.ts";
+import { type Bytes, type Project, titleOf, withOnly } from "../project.ts";
 import { asProject, placed } from "./arrivals.ts";
 import { Draft } from "./drafts.ts";
 import { type Arrivals, takeFiles } from "./dropping.ts";
@@ -33,6 +33,7 @@ export class Workbench {
     backend.onTrial = project => this.#draft.id !== null && this.#save(project);
     takeFiles(arrivals => this.#takeFiles(arrivals));
     parts.get("open-gallery").addEventListener("click", showGallery);
+    parts.get("rename").addEventListener("click", () => this.#rename());
     parts.get("open-share").addEventListener("click", () => {
       if (backend.state?.error) announce("Mend the scene's error first, so that the link plays.");
       else if (backend.project) showSharing(withOnly(backend.project, this.#named));
@@ -78,7 +79,9 @@ export class Workbench {
 
   #takeLoaded({ named, problems }: Pick<Loaded, "named" | "problems">): void {
     this.#named = named;
-    this.#writing.showProblems(problems);
+    const missing = named.filter(path => !this.#backend.project?.files.has(path));
+    const advice = missing.map(path => ({ isError: true, message: `\`${path}\` has not been added`, hint: "drop it on the page, or choose Add files", place: null }));
+    this.#writing.showProblems([...advice, ...problems]);
   }
 
   #changeFile(path: string, bytes: Bytes | null): void {
@@ -95,6 +98,20 @@ export class Workbench {
     this.#backend.update(project);
     this.#save(project);
     return project;
+  }
+
+  #rename(): void {
+    const open = this.#backend.project;
+    const name = open && prompt("The name of this scene", titleOf(open))?.replace(/[/\\:*?"<>|]|\.toml$/gi, "").trim();
+    const entry = `${name}.toml`;
+    if (!open || !name || entry === open.entry) return;
+    if (open.files.has(entry)) return announce(`This scene already has a file named ${entry}.`);
+    const files = new Map([...open.files].map(([path, bytes]) => [path === open.entry ? entry : path, bytes]));
+    const project = { ...open, entry, files };
+    this.#backend.update(project);
+    this.#save(project);
+    this.#writing.show(project, entry);
+    showTitle(project);
   }
 
   #takeFiles(arrivals: Arrivals): void {

@@ -29,6 +29,7 @@ export class Writing {
     const others = [...project.files.keys()].filter(other => other !== project.entry).sort();
     parts.get("files").replaceChildren(...[project.entry, ...others].map(other => this.#tab(other)));
     parts.get("remove-file").hidden = this.#path === project.entry;
+    parts.get("rename").hidden = this.#path !== project.entry;
 
     const bytes = project.files.get(this.#path) ?? new Uint8Array();
     const text = bytes.length <= MOST_TEXT_BYTES ? toText(bytes)?.replace(/^\uFEFF/, "") : undefined;

@@ -54,7 +54,8 @@ impl Batch<'_> {
         })?;
         let size = shapes.first().map_or((0, 0), |shape| shape.size);
         if shapes.iter().any(|shape| shape.size != size) {
-            return Err(Error::input("the pictures of these seeds differ in size").hint("give the canvas a size that is not random"));
+            return Err(Error::input("the pictures of these seeds differ in size")
+                .hint("give the canvas a size that is not random"));
         }
         let frames = shapes.iter().map(|shape| shape.frames).max().unwrap_or(0);
         Ok(Shape { frames, size })
@@ -71,12 +72,17 @@ impl Batch<'_> {
         self.for_each_seed(pictures, |animation, pictures| {
             let mut own = 0;
             let has_room = |labels: &Labels, events: &[EventRow]| {
-                let more = (labels.bodies.len() * size_of::<BodyLabel>() + size_of_val(events)) as u64 - own;
+                let more = (labels.bodies.len() * size_of::<BodyLabel>() + size_of_val(events))
+                    as u64
+                    - own;
                 own += more;
                 if used.fetch_add(more, Ordering::Relaxed) <= spare_bytes {
                     return Ok(());
                 }
-                let message = format!("the bodies and events need more than the {} of memory that is free", format_size(spare_bytes));
+                let message = format!(
+                    "the bodies and events need more than the {} of memory that is free",
+                    format_size(spare_bytes)
+                );
                 Err(Error::failed(message).hint("ask for fewer seeds or frames at a time"))
             };
             self.fill_one(animation, frames, pictures, has_room)
@@ -93,7 +99,11 @@ impl Batch<'_> {
         let source = FrameSource::new(animation, self.scale)?;
         let frames = &frames[..frames.partition_point(|&frame| frame < source.length)];
         let area = source.view.size.0 as usize * source.view.size.1 as usize;
-        let Pictures { frames: pixels, masks, flow } = pictures;
+        let Pictures {
+            frames: pixels,
+            masks,
+            flow,
+        } = pictures;
         let paint = |place: usize, now: &Silhouettes, next: Option<&Silhouettes>| {
             if !masks.is_empty() {
                 now.paint_mask(&mut masks[place * area..][..area]);
@@ -109,12 +119,17 @@ impl Batch<'_> {
         };
         if !pixels.is_empty() {
             let mut targets = pixels.chunks_exact_mut(4 * area);
-            labels.warnings = source.play(frames, None, |_| (), |drawn, _| {
-                for (frame, target) in drawn.iter().zip(&mut targets) {
-                    target.copy_from_slice(frame.rgba());
-                }
-                Ok(())
-            })?;
+            labels.warnings = source.play(
+                frames,
+                None,
+                |_| (),
+                |drawn, _| {
+                    for (frame, target) in drawn.iter().zip(&mut targets) {
+                        target.copy_from_slice(frame.rgba());
+                    }
+                    Ok(())
+                },
+            )?;
         }
         Ok((frames.len(), labels))
     }
@@ -131,12 +146,19 @@ impl Batch<'_> {
             let mut assets = Assets::new(self.source);
             let mut outcomes = Vec::new();
             let next = || lock(&queue).next();
-            while let Some((place, (&seed, item))) = next().filter(|next| next.0 < first_failure.load(Ordering::Relaxed)) {
-                let outcome = self.load(seed, &mut assets).and_then(|animation| work(&animation, item));
+            while let Some((place, (&seed, item))) =
+                next().filter(|next| next.0 < first_failure.load(Ordering::Relaxed))
+            {
+                let outcome = self
+                    .load(seed, &mut assets)
+                    .and_then(|animation| work(&animation, item));
                 if outcome.is_err() {
                     first_failure.fetch_min(place, Ordering::Relaxed);
                 }
-                outcomes.push((place, outcome.map_err(|error| error.note(&format!("with seed {seed}")))));
+                outcomes.push((
+                    place,
+                    outcome.map_err(|error| error.note(&format!("with seed {seed}"))),
+                ));
             }
             outcomes
         });

@@ -23,7 +23,11 @@ pub fn pack_event(seed: i64, event: &EventRow, bytes: &mut Vec<u8>) {
     pack_text(event.kind, 6, bytes);
     bytes.extend(event.id.map_or(-1, |id| id as i64).to_le_bytes());
     pack_text(&event.other, 20, bytes);
-    for value in [event.position[0], event.position[1], event.speed.unwrap_or(f64::NAN)] {
+    for value in [
+        event.position[0],
+        event.position[1],
+        event.speed.unwrap_or(f64::NAN),
+    ] {
         bytes.extend(value.to_le_bytes());
     }
 }

@@ -43,7 +43,10 @@ impl ArrayKind {
 
     pub fn check(self, scene: &Scene) -> Result<()> {
         if scene.is_film() && self.needs_silhouettes() {
-            let message = format!("a film has no `{}`, since its shots overlap and each has its own bodies", self.name());
+            let message = format!(
+                "a film has no `{}`, since its shots overlap and each has its own bodies",
+                self.name()
+            );
             return Err(Error::input(message).hint("ask for those of a shot's scene"));
         }
         Ok(())
@@ -57,7 +60,10 @@ impl FromStr for ArrayKind {
         let is_named = |kind: &ArrayKind| kind.name().eq_ignore_ascii_case(name.trim());
         ArrayKind::ALL.into_iter().find(is_named).ok_or_else(|| {
             let known = ArrayKind::ALL.map(ArrayKind::name).join(", ");
-            format!("there is no array named `{}`: choose from {known}", printable(name))
+            format!(
+                "there is no array named `{}`: choose from {known}",
+                printable(name)
+            )
         })
     }
 }

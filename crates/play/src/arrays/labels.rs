@@ -9,7 +9,14 @@ use super::kind::ArrayKind;
 use crate::frame_source::FrameSource;
 use crate::trace::{EventRow, Tracer, value_of};
 
-const STATE: [Property; 6] = [Property::X, Property::Y, Property::Vx, Property::Vy, Property::Angle, Property::Spin];
+const STATE: [Property; 6] = [
+    Property::X,
+    Property::Y,
+    Property::Vx,
+    Property::Vy,
+    Property::Angle,
+    Property::Spin,
+];
 
 /// A body in a frame in which it is alive.
 pub struct BodyLabel {
@@ -34,7 +41,11 @@ pub struct Labels {
 impl Labels {
     /// One more than the highest id.
     pub fn body_count(&self) -> usize {
-        self.bodies.iter().map(|body| body.id + 1).max().unwrap_or(0)
+        self.bodies
+            .iter()
+            .map(|body| body.id + 1)
+            .max()
+            .unwrap_or(0)
     }
 }
 
@@ -62,11 +73,14 @@ pub fn label(
         let silhouettes = needs_silhouettes.then(|| Silhouettes::new(state, source.view));
         for (index, seen) in state.bodies().enumerate().take_while(|_| needs_bodies) {
             let bounds = silhouettes.as_ref().map(|all| all.bodies[index].bounds());
-            let [x, y, vx, vy, angle, spin] = STATE.map(|property| value_of(state, &seen, property));
+            let [x, y, vx, vy, angle, spin] =
+                STATE.map(|property| value_of(state, &seen, property));
             labels.bodies.push(BodyLabel {
                 place,
                 id: seen.id,
-                bounds: bounds.map_or([0.0; 4], |area| [area.min.x, area.min.y, area.max.x, area.max.y].map(|edge| edge as f32)),
+                bounds: bounds.map_or([0.0; 4], |area| {
+                    [area.min.x, area.min.y, area.max.x, area.max.y].map(|edge| edge as f32)
+                }),
                 state: [x, y, vx, vy, angle, spin, 1.0],
             });
         }
@@ -81,6 +95,8 @@ pub fn label(
     }
     labels.warnings = tracer.warnings();
     labels.events = tracer.events;
-    labels.events.retain(|event| Some(&event.frame) <= frames.last());
+    labels
+        .events
+        .retain(|event| Some(&event.frame) <= frames.last());
     Ok(labels)
 }

@@ -37,5 +37,6 @@ pub fn facts(scene: &Scene, progress: &Progress, motion: Option<&Motion>) -> Val
         "pixel": [pixel.x, pixel.y],
         "hasSound": scene.has_sound(),
         "warnings": warnings.join("\n\n"),
+    "runWarnings": warnings[scene.report.warnings.len()..].join("\n\n"),
     })
 }

@@ -23,6 +23,8 @@ table! {
         step: Option<f64>, in Bounds::POSITIVE;
         /// The numbers or the texts of a menu.
         choices: Option<Vec<Choice>>;
+        /// What the viewer reads for each of `choices`. Default: the choice itself.
+        names: Option<Vec<String>>;
     }
 }
 
@@ -50,8 +52,15 @@ impl Value for Choice {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Widget {
     Checkbox,
-    Slider { min: f64, max: f64, step: f64 },
-    Menu { choices: Vec<Choice> },
+    Slider {
+        min: f64,
+        max: f64,
+        step: f64,
+    },
+    Menu {
+        choices: Vec<Choice>,
+        names: Option<Vec<String>>,
+    },
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -105,6 +114,17 @@ fn widget_of(keys: &ControlKeys, problems: &mut Problems) -> Option<Widget> {
     if problems.any_unreadable(&of_slider) || problems.any_unreadable(&[keys.choices.span]) {
         return None;
     }
+    if keys
+        .names
+        .as_ref()
+        .is_some_and(|names| Some(names.len()) != keys.choices.as_ref().map(Vec::len))
+    {
+        return problems.error(
+            keys.names.span,
+            "`names` needs one name for each of `choices`",
+            "for example `{ choices = [1.6, 9.8], names = [\"Moon\", \"Earth\"] }`",
+        );
+    }
     let is_slider = of_slider != [Span::NONE; 3];
     match (&*keys.choices, keys.min.zip(*keys.max)) {
         (Some(_), _) if is_slider => problems.error(
@@ -119,6 +139,7 @@ fn widget_of(keys: &ControlKeys, problems: &mut Problems) -> Option<Widget> {
         ),
         (Some(choices), _) => Some(Widget::Menu {
             choices: choices.clone(),
+            names: keys.names.value.clone(),
         }),
         (None, Some((min, max))) if min < max && (max - min).is_finite() => Some(Widget::Slider {
             min,
@@ -163,13 +184,15 @@ pub fn check(controls: &Controls, symbols: &Symbols, problems: &mut Problems) {
         let suits = match widget {
             Widget::Checkbox => is_flag,
             Widget::Slider { .. } => is_number,
-            Widget::Menu { choices } => choices
+            Widget::Menu { choices, .. } => choices
                 .iter()
                 .all(|choice| matches!(choice, Choice::Number(_)) == is_number),
         };
         if !suits {
             let hint = match is_number {
-                true => "it is a number: give `min` and `max`, or numbers as `choices`",
+                true => {
+                    "it is a number: give `min` and `max`, or numbers as `choices`, which may have `names`"
+                }
                 false => "it is not a number: give texts as `choices`",
             };
             problems.reject(*span, format!("this control does not suit `{var}`"), hint);

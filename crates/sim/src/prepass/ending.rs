@@ -21,7 +21,9 @@ pub fn last_answers(
         .paints
         .iter()
         .any(|paint| matches!(paint, LivePaint::Picture { .. }));
-    let prepass = has_pictures.then(|| Prepass::new(scene, None)).transpose()?;
+    let prepass = has_pictures
+        .then(|| Prepass::new(scene, None))
+        .transpose()?;
     let mut world = match &prepass {
         Some(prepass) => prepass.world(Record::default()),
         None => World::simulated(scene, Record::default()),

@@ -84,7 +84,11 @@ fn add_averages<const FINE: usize>(mask: &[u8], width: usize, strip: &mut Strip,
                 }
             }
             if is_covered {
-                strip.add(row, first + span, sums.map(|sum| ((sum + count / 2) / count) as u8));
+                strip.add(
+                    row,
+                    first + span,
+                    sums.map(|sum| ((sum + count / 2) / count) as u8),
+                );
             }
         }
     }

@@ -116,7 +116,10 @@ impl Tile<'_> {
         for row in 0..strip.rows.len() {
             // Every pixel of the row is within 4 of one of these two points, and the distance changes no faster.
             let probes = self.distances::<2>(shape, [[3.5, 11.5], [row as f64; 2]]);
-            if probes.iter().all(|probe| (probe - 4.0) * self.inverse_width > 1.0) {
+            if probes
+                .iter()
+                .all(|probe| (probe - 4.0) * self.inverse_width > 1.0)
+            {
                 continue;
             }
             let across = std::array::from_fn(|x| x as f64);
