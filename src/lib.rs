@@ -41,7 +41,7 @@ mod pipeline;
 mod preview;
 mod sinks;
 
-pub use api::{Body, Frame, Render, Scene, State};
+pub use api::{Body, Event, Frame, Render, Scene, State, Value};
 pub use carom_base::error::{Error, ErrorKind};
 
 /// The `carom` program. Not part of the library's interface.

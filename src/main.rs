@@ -1,5 +1,5 @@
 //! The `carom` program.
 
 fn main() -> std::process::ExitCode {
-    carom::__main()
+    carom::__main(0).into()
 }

@@ -11,7 +11,6 @@ mod signals;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use carom_base::error::{Result, printable};
 use carom_base::shell::shell_word;
@@ -25,6 +24,7 @@ use exit::Exit;
 #[derive(Parser)]
 #[command(
     name = "carom",
+    bin_name = "carom",
     version,
     max_term_width = 110,
     after_help = "Examples:
@@ -76,22 +76,23 @@ enum Command {
     },
 }
 
-/// Runs the command that the program's arguments give.
-pub fn main() -> ExitCode {
+/// Runs the command that the program's arguments give, and returns the exit code. The first `skipped` of them are
+/// those of an interpreter.
+pub fn main(skipped: usize) -> u8 {
     // On Windows it is the program, and not the shell, that expands `scenes\*.toml`.
-    let words: Vec<OsString> = with_formulas_attached(wild::args_os());
+    let words: Vec<OsString> = with_formulas_attached(wild::args_os().skip(skipped));
     let arguments = Arguments::try_parse_from(&words)
         .unwrap_or_else(|error| with_setting_tip(error, &words).exit());
     signals::end_cleanly();
     let console = Console::new(arguments.quiet);
     let exit = run(arguments.command, &console).unwrap_or_else(|error| console.fail(&error));
-    ExitCode::from(match exit {
+    match exit {
         Exit::Done => 0,
         Exit::Different => 1,
         Exit::BadInput => 2,
         Exit::Failed => 3,
         Exit::Interrupted => 130,
-    })
+    }
 }
 
 fn run(command: Command, console: &Console) -> Result<Exit> {

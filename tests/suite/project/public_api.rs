@@ -112,3 +112,46 @@ fn a_scene_can_be_guarded() {
     let _by_text: fn(&'static str) = carom::golden::assert_scene;
     carom::golden::assert_scene(Path::new("no such scene.toml"));
 }
+
+#[test]
+fn a_scene_is_changed_and_asked_about() -> Result<(), Error> {
+    is_plain_data::<carom::Event>();
+    is_plain_data::<carom::Value>();
+    let scene = Scene::from_files(
+        "in/a.toml",
+        [("in/a.toml", "include = 'b.toml'"), ("in/b.toml", TEXT)],
+    )?;
+    let scene: Scene = scene.with_settings(["time.frames=20"])?.with_seed(3)?;
+    let warnings: Vec<String> = scene.warnings();
+    assert_eq!(
+        (scene.seed(), scene.frame_count()?, warnings.len()),
+        (3, 20, 0)
+    );
+    assert_eq!(
+        scene.frame(4)?.rgba(),
+        scene.frames().nth(4).unwrap()?.rgba()
+    );
+    assert!(scene.frame(20).is_err() && scene.frame(u32::MAX).is_err());
+
+    // From x = 10 at 30 px/s, a ball of radius 5 meets the wall at 60 after 1.5 s.
+    let events: Vec<carom::Event> = scene.with_settings(["time.fps=7"])?.events()?;
+    let hit = events.iter().find(|event| event.kind() == "hit").unwrap();
+    assert_eq!(
+        (hit.frame(), hit.id(), hit.other()),
+        (11, Some(0), Some("right"))
+    );
+    assert_eq!(
+        (hit.time(), hit.position(), hit.speed()),
+        (1.5, [55.0, 20.0], Some(30.0))
+    );
+    let rows = scene.evaluate(["mean(bodies, x)", "'a' + 'b'"])?;
+    assert_eq!(
+        rows[5],
+        [
+            carom::Value::Number(25.0),
+            carom::Value::Text("ab".to_owned())
+        ]
+    );
+    let _: Render = Render::new(&scene).quality(50);
+    Ok(())
+}
