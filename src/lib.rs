@@ -48,3 +48,7 @@ pub use carom_base::error::{Error, ErrorKind};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
+
+/// For the Python module. Not part of the library's interface.
+#[doc(hidden)]
+pub use disk::Disk as __Disk;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use carom_media::files::{Files, OpenFile};
 
+/// The file system.
 #[derive(Debug)]
 pub struct Disk;
 
