@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [codecs] [preview] [playground] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [codecs] [preview] [playground] [python] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -445,6 +445,14 @@ def playground() -> None:
     subprocess.run(["env", f"CAROM={CAROM}", "node", HERE.parent / "web" / "tests" / "benchmark.js"], check=True)
 
 
+def python() -> None:
+    environment = WORK / "python"
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([environment / "bin" / "pip", "install", "--quiet", HERE.parent, "pymunk", "pillow"], check=True)
+    table("32 frames of three balls, with masks and states", "clips a second", "target")
+    subprocess.run([environment / "bin" / "python", HERE / "datasets.py"], check=True)
+
+
 def stages() -> None:
     table("stage, one core, hd at `--scale 2` (4K)", "ms a frame")
     render = "carom render hd.toml --scale 2 -j1"
@@ -471,7 +479,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, codecs, preview, playground, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, codecs, preview, playground, python, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))

@@ -40,13 +40,20 @@ jobs:
       - name: Check the tag
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - name: Gather the licence notices for the wheel
-        run: python scripts/licence_notices.py >LICENSE-THIRD-PARTY
+        run: python scripts/licence_notices.py carom-python >LICENSE-THIRD-PARTY
       # On Linux it builds against an old C library, so that the program runs on any distribution that has glibc.
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
           manylinux: "2014"
           args: --release --features page --strip --out wheels
+      # Without this file, the same builder makes the program alone.
+      - run: rm pyproject.toml
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: "2014"
+          args: --release --features page --strip --bindings bin --out target/unused
       - name: Check the goldens, and pack the program
         env:
           PROGRAM: target/${{ matrix.target }}/release/carom${{ runner.os == 'Windows' && '.exe' || '' }}

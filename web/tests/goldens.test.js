@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { ROOT, engineWith } from "./support.js";
 
 // Each solver, with links, pictures, text, mathematics, charts, a camera, sound and a film among them.
-const SOME = ["thirty-balls", "bricks", "melody", "marble-race", "pool-break", "wrecking-ball", "incline", "three-bodies", "heap", "territory"];
+const SOME = ["thirty-balls", "bricks", "marble-race", "pool-break", "wrecking-ball", "incline", "three-bodies", "heap", "tournament"];
 const all = JSON.parse(fs.readFileSync(path.join(ROOT, "scenes/examples.json"))).flatMap(group => group.examples.map(({ name }) => name));
 const solvers = new Set();
 
