@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _toml
-from ._arguments import frame_numbers, job_count, names, positive_scale, seed_number, seed_numbers
+from ._arguments import Frames, frame_numbers, job_count, names, positive_scale, seed_number, seed_numbers
 from ._native import SceneError, SceneWarning
 
 SAMPLE_RATE = 48_000
@@ -63,7 +63,7 @@ class Scene:
 
     def replace(self, changes: Mapping[str, Any] | None = None, *, seed: int | None = None) -> "Scene":
         """A copy with other values, by their paths: `{"world.gravity": 500, "ball[0].count": 9}`."""
-        settings = [_toml.setting(path, value) for path, value in (changes or {}).items()]
+        settings = [setting for path, value in (changes or {}).items() for setting in _toml.settings(path, value)]
         return self._around(self._native.replace(settings, _seed(seed)))
 
     @property
@@ -81,7 +81,7 @@ class Scene:
         """The number of frames. A scene that a rule can stop is run to find out."""
         return self._native.frame_count()
 
-    def frames(self, frames: int | Iterable[int] | None = None, *, scale: float = 1) -> NDArray[np.uint8]:
+    def frames(self, frames: Frames | None = None, *, scale: float = 1) -> NDArray[np.uint8]:
         """The pictures, as uint8 [frames, height, width, 4]: red, green, blue and straight alpha.
 
         `frames` are numbers in rising order, by default all, and -1 is the last. One number gives [height, width, 4].
@@ -91,11 +91,11 @@ class Scene:
         pictures: NDArray[np.uint8] = batch["frames"][0, 0] if isinstance(frames, numbers.Integral) else batch["frames"][0]
         return pictures
 
-    def iter_frames(self, frames: Iterable[int] | None = None, *, scale: float = 1) -> Iterator[NDArray[np.uint8]]:
+    def iter_frames(self, frames: Frames | None = None, *, scale: float = 1) -> Iterator[NDArray[np.uint8]]:
         """As `frames`, one picture at a time, in memory that does not grow."""
         return self._native.iter_frames(self._chosen(frames), positive_scale(scale))
 
-    def trace(self, frames: int | Iterable[int] | None = None, *, show: str | Iterable[str] | None = None) -> Arrays:
+    def trace(self, frames: Frames | None = None, *, show: str | Iterable[str] | None = None) -> Arrays:
         """The columns of `carom trace`, which `pandas.DataFrame` takes: a row for each body in each frame.
 
         With `show`, there is a row for each frame, and a column for each of these formulas.
@@ -103,7 +103,7 @@ class Scene:
         return self._native.trace(self._chosen(frames), None if show is None else names(show))
 
     def events(self) -> Arrays:
-        """The columns of `carom trace --events`, with the first frame at or after each. A missing id is -1."""
+        """The columns of `carom trace --events`, with the first frame at or after each. A missing frame or id is -1."""
         events = _with_events(self._native.batch([self.seed], ["events"], None, 1, 0))["events"]
         return {name: events[name].copy() for name, _ in _native.EVENT_FIELDS if name != "seed"}
 
@@ -125,15 +125,16 @@ class Scene:
             raise SceneError("`render` takes one frame, or a range of them with no gaps")
         if quality is not None and not 1 <= quality <= 100:
             raise SceneError("`quality` must be from 1 to 100")
+        files = [os.fspath(path).replace("{seed}", str(self.seed)) for path in paths]
         span = (chosen[0], chosen[-1] + 1)
-        self._native.render([os.fspath(path) for path in paths], span, positive_scale(scale), quality, job_count(jobs))
+        self._native.render(files, span, positive_scale(scale), quality, job_count(jobs))
 
     def batch(
         self,
         seeds: Iterable[int],
         outputs: str | Iterable[str] = ("frames",),
         *,
-        frames: Iterable[int] | None = None,
+        frames: Frames | None = None,
         scale: float = 1,
         jobs: int | None = None,
     ) -> Arrays:
@@ -159,7 +160,7 @@ class Scene:
         outputs: str | Iterable[str] = ("frames",),
         *,
         size: int = 64,
-        frames: Iterable[int] | None = None,
+        frames: Frames | None = None,
         scale: float = 1,
         jobs: int | None = None,
     ) -> Iterator[Arrays]:
@@ -171,11 +172,11 @@ class Scene:
         parts = iter(lambda: list(islice(rest, size)), [])
         return (self.batch(part, wanted, frames=chosen, scale=scale, jobs=jobs) for part in parts)
 
-    def _chosen(self, frames: int | Iterable[int] | None) -> list[int]:
+    def _chosen(self, frames: Frames | None) -> list[int]:
         count = self.frame_count
         if frames is None:
             return list(range(count))
-        return frame_numbers(frames if isinstance(frames, Iterable) else [frames], count)
+        return frame_numbers(frames, count)
 
     def __getstate__(self) -> object:
         return self._native.arguments()

@@ -19,12 +19,21 @@ def document(scene: Mapping[str, object]) -> tuple[str, list[str]]:
     return "\n".join(text for text, _ in lines), [path for _, path in lines]
 
 
-def setting(path: str, value: object) -> str:
-    """What `--set` takes. `ball[0].radius` is the same as `ball.0.radius`."""
+def settings(path: str, value: object) -> Iterator[str]:
+    """What `--set` takes. `ball[0].radius` is the same as `ball.0.radius`.
+
+    A dict for a whole table, such as `world` or `ball[0]`, changes only the keys that it has.
+    """
     if not isinstance(path, str):
         raise TypeError(f"a key to change is a text such as 'world.gravity', not {path!r}")
+    if value is None:
+        raise SceneError(f"error: {path}: `replace` cannot remove a key; make a new scene without it")
     dotted = re.sub(r"\[(\w+)\]", r".\1", path)
-    return "".join(text for text, _ in _lines(value, path, f"{dotted}=", "", 0))
+    if isinstance(value, Mapping) and re.fullmatch(r"\w+(\[\w+\]|\.\d+)?", path):
+        for key, item in _entries(value, path):
+            yield from settings(f"{dotted}.{key}", item)
+    else:
+        yield "".join(text for text, _ in _lines(value, path, f"{dotted}=", "", 0))
 
 
 def _entries(table: Mapping[str, object], path: str) -> Iterator[tuple[str, object]]:

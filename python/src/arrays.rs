@@ -1,6 +1,6 @@
 //! The arrays of a batch, and of a scene's sound.
 
-use carom_base::error::Result;
+use carom_base::error::{Error, Result};
 use carom_media::audio::SAMPLE_RATE;
 use carom_play::arrays::{ArrayKind, Batch, BodyLabel, Labels, Pictures, pack_event};
 use carom_play::{Animation, FrameSource, Listener, Lossy};
@@ -14,7 +14,7 @@ use crate::workers::Workers;
 
 const HINT: &str = "ask for fewer seeds or frames, or a smaller `scale`; `iter_batches` and `iter_frames` give a part at a time";
 
-/// The events are bytes, for `numpy.frombuffer`.
+/// There must be a seed. The events are bytes, for `numpy.frombuffer`.
 pub fn of_batch<'py>(
     py: Python<'py>,
     batch: &Batch,
@@ -47,14 +47,25 @@ pub fn of_batch<'py>(
                 HINT,
             )
             .map_err(failed)?;
-        PyResult::Ok((dimensions, spare))
+        PyResult::Ok((dimensions, shape.frames, spare))
     };
     // The first seed alone mostly shows at once that a result is too large.
     let first = Batch {
-        seeds: &batch.seeds[..batch.seeds.len().min(1)],
+        seeds: &batch.seeds[..1],
         ..*batch
     };
-    let (dimensions, spare) = check(&first).and_then(|_| check(batch))?;
+    let (dimensions, longest, spare) = check(&first).and_then(|_| check(batch))?;
+    if let Some(last) = frames
+        .iter()
+        .flatten()
+        .last()
+        .filter(|&&last| last >= longest)
+    {
+        let hint = format!("frames count from 0, and the last is {}", longest - 1);
+        return Err(failed(
+            Error::input(format!("there is no frame {last}")).hint(hint),
+        ));
+    }
     let frames = frames.unwrap_or_else(|| (0..dimensions[1] as u32).collect());
 
     let arrays = PyDict::new(py);

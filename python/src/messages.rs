@@ -31,11 +31,13 @@ pub struct Places {
 
 impl Places {
     pub fn error(&self, error: &Error) -> PyErr {
-        let messages: Vec<String> = error
+        let mut messages: Vec<String> = error
             .diagnostics()
             .iter()
             .map(|one| self.text(one))
             .collect();
+        // The items of one changed value all have its place.
+        messages.dedup();
         SceneError::new_err(messages.join("\n\n"))
     }
 

@@ -62,6 +62,8 @@ def test_a_dict_that_contains_itself_is_refused():
         (lambda scene: scene.frames(scale=0), "above 0"),
         (lambda scene: scene.frames(0, scale=1e9), "picture"),
         (lambda scene: scene.batch([0], ["depth"]), "no array named `depth`"),
+        (lambda scene: scene.batch([0], frames=range(251)), "no frame 250"),
+        (lambda scene: scene.batch([0], frames=[-1]), "from the end"),
         (lambda scene: scene.batch([0], jobs=0), "jobs"),
         (lambda scene: scene.batch(range(10**6)), r"at least 240000.00 GB of memory"),
         (lambda scene: scene.batch(range(10**12)), "iter_batches"),

@@ -99,3 +99,15 @@ def test_any_text_stays_text():
     scene = carom.Scene({"vars": {"words": {"each": [text]}}, "ball": [{}]})
     assert scene.trace(0, show="words")["words"].tolist() == [text]
     assert scene.replace({"vars.words": "it's"}).trace(0, show="words")["words"].tolist() == ["it's"]
+
+
+def test_a_dict_for_a_table_changes_only_its_own_keys():
+    scene = carom.Scene(DICT).replace({"canvas": {"background": "black"}, "ball[0]": {"radius": {"min": 2, "max": 3}}})
+    assert scene.frames(0).shape == (60, 90, 4) and scene.frames(0)[0, 0].tolist() == [0, 0, 0, 255]
+    assert [2 < radius < 3 for radius in scene.trace(0)["radius"]] == [True] * 3
+
+
+def test_an_event_before_the_clip_has_no_frame():
+    scene = carom.Scene({"time": {"frames": 5, "fps": 10, "start": 1}, "ball": [{"lifetime": 1.25}, {"lifetime": 0.5}]})
+    batch = scene.batch([0], ["states", "events"])
+    assert batch["events"][["frame", "id"]].tolist() == [(-1, 1), (3, 0)] and batch["states"].shape == (1, 5, 2, 7)

@@ -7,8 +7,8 @@ use carom_play::trace::EventRow;
 pub struct Event(pub(super) EventRow);
 
 impl Event {
-    /// The first frame that comes at or after it.
-    pub fn frame(&self) -> u32 {
+    /// The first frame that comes at or after it; `None` if it is before `time.start`.
+    pub fn frame(&self) -> Option<u32> {
         self.0.frame
     }
 

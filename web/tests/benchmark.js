@@ -45,7 +45,7 @@ let tab = await openTab(browser, `${site.address}#example=thirty-balls`, { prepa
 await tab.seek(250);
 await tab.page.focus(".cm-content");
 await tab.press("Control+End");
-await tab.page.keyboard.sendCharacter("[[ball]]\nspeed = 1");
+await tab.paste("[[ball]]\nspeed = 1");
 const keystroke = await medianOf(21, async round => {
   await sleep(300);
   await tab.press(round % 2 === 0 ? "5" : "Backspace");

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { ROOT, SITE, folderWith, fragmentFor, launch, nativeFrame, openTab, serve } from "./support.js";
+import { ROOT, SITE, folderWith, fragmentFor, isFirefox, launch, nativeFrame, openTab, serve } from "./support.js";
 
 const browser = await launch();
 const site = await serve(SITE);
@@ -53,7 +53,7 @@ test("an edit shows at the same frame, and an error is underlined while the last
   await typeAtEnd(tab, "# é𝄞\nopacity = 0");
   await tab.expectColor([255, 255, 255]);
   await tab.press("Escape", "Enter");
-  await tab.page.keyboard.sendCharacter('outline = { color = "𝄞", widht = 2 }');
+  await tab.paste('outline = { color = "𝄞", widht = 2 }');
   await tab.expect("[...document.querySelectorAll('.cm-lintRange-error')].some(mark => mark.textContent == 'widht')");
   await tab.expect("/Line 7.*did you mean width/.test($('#problems').textContent) && $('#frame').textContent == 37 && $('#error').hidden");
   await tab.photograph("playground-error");
@@ -112,14 +112,14 @@ test("an edit to a var or to its control ends the value that was tried, and a sc
   ]) {
     await tab.page.focus(".cm-content");
     await tab.press("Control+a");
-    await tab.page.keyboard.sendCharacter(edited);
+    await tab.paste(edited);
     await tab.expect(`$('#command').textContent == 'carom render a.toml${flags}'`);
   }
   await tab.page.click("#rename");
   await tab.expect("$('#title').textContent == 'My lesson' && $('#name').textContent == 'My lesson.toml'");
 });
 
-test("sound plays once it is asked for", async context => {
+test("sound plays once it is asked for", { skip: isFirefox && "Firefox needs a sound card" }, async context => {
   const tab = await editing(context, `${STILL}[[rule]]\non = "time"\nevery = 0.2\nplay = "C4"`);
   await tab.read("AudioContext.prototype.createBuffer = (make => function (...inputs) { return (window.buffer = make.apply(this, inputs)); })(AudioContext.prototype.createBuffer)");
   await tab.expect("!$('#mute').hidden");

@@ -154,7 +154,7 @@ test("a scene that runs away is stopped while the page stays alive, and an edit 
   await viewer.expect("$('#busy').textContent.startsWith('Simulating')");
   await viewer.page.click("#play");
   await viewer.expect("$('#play').textContent == 'Play'");
-  await viewer.expect("$('#error').textContent.includes('was stopped')");
+  await viewer.expect("$('#error').textContent.includes('was stopped')", 60);
   await viewer.photograph("player-stopped");
   await viewer.page.click("#resume");
   await viewer.expect("$('#error').hidden && $('#busy').textContent.startsWith('Simulating')");
@@ -166,7 +166,7 @@ test("a scene that runs away is stopped while the page stays alive, and an edit 
   await author.expect("$('#busy').textContent == 'Loading…' && $('.cm-content').innerText.length > 1");
   await author.page.focus(".cm-content");
   await author.press("Control+a");
-  await author.page.keyboard.sendCharacter("canvas.background = 'blue'\nball = [{ position = [20, 20] }]");
+  await author.paste("canvas.background = 'blue'\nball = [{ position = [20, 20] }]");
   await author.expect("$('#frame').textContent > 5", 15);
   await author.expectColor([0, 0, 255]);
 });

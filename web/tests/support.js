@@ -122,6 +122,13 @@ class Tab {
     }
   }
 
+  paste(text) {
+    return this.page.evaluate(text => {
+      const event = new Event("paste", { bubbles: true, cancelable: true });
+      document.activeElement.dispatchEvent(Object.assign(event, { clipboardData: { getData: () => text } }));
+    }, text);
+  }
+
   /** Drops files, by their names. */
   async drop(files) {
     await this.expect("$('.cm-content')");

@@ -29,8 +29,8 @@ pub fn value_of(state: &State, seen: &BodyState, property: Property) -> f64 {
 
 #[derive(Clone, Debug)]
 pub struct EventRow {
-    /// The first that comes at or after it.
-    pub frame: u32,
+    /// The first that comes at or after it; `None` if it is before the clip, or its shot, begins.
+    pub frame: Option<u32>,
     pub time: f64,
     pub kind: &'static str,
     pub id: Option<usize>,
@@ -41,7 +41,7 @@ pub struct EventRow {
 }
 
 impl EventRow {
-    fn new(frame: u32, event: &Event, units: &Units) -> EventRow {
+    fn new(frame: Option<u32>, event: &Event, units: &Units) -> EventRow {
         let position = units.pair_to_scene(Dimension::POINT, event.position);
         EventRow {
             frame,
@@ -115,8 +115,10 @@ impl<'a> Tracer<'a> {
             };
             let advanced = world.advance_to_frame(own_frame);
             for event in world.take_events() {
+                let is_shown = own_frame > 0 || event.time >= world.state().time();
                 let units = &world.state().scene.units;
-                self.events.push(EventRow::new(passed, &event, units));
+                self.events
+                    .push(EventRow::new(is_shown.then_some(passed), &event, units));
             }
             advanced?;
             self.next = passed + 1;

@@ -138,7 +138,7 @@ fn a_scene_is_changed_and_asked_about() -> Result<(), Error> {
     let hit = events.iter().find(|event| event.kind() == "hit").unwrap();
     assert_eq!(
         (hit.frame(), hit.id(), hit.other()),
-        (11, Some(0), Some("right"))
+        (Some(11), Some(0), Some("right"))
     );
     assert_eq!(
         (hit.time(), hit.position(), hit.speed()),

@@ -40,7 +40,7 @@ export async function encodeVideo(container: Container, clip: Clip, engine: Engi
   if (!codecs) throw new Error("this browser has no encoder for it");
   const format = container === "mp4" ? new media.Mp4OutputFormat({ fastStart: "in-memory" }) : new media.WebMOutputFormat();
   const output = new media.Output({ format, target: new media.BufferTarget() });
-  const video = new media.VideoSampleSource({ codec: codecs.video, quality: PICTURE_QUALITY });
+  const video = new media.VideoSampleSource({ codec: codecs.video, quality: PICTURE_QUALITY, onEncodedPacket: tagColors });
   const audio = codecs.audio && new media.AudioSampleSource({ codec: codecs.audio, quality: SOUND_QUALITY });
   output.addVideoTrack(video, { frameRate: clip.fps });
   if (audio) output.addAudioTrack(audio);
@@ -54,6 +54,11 @@ export async function encodeVideo(container: Container, clip: Clip, engine: Engi
     throw error;
   }
   return new Blob([output.target.buffer ?? ""], { type: format.mimeType });
+}
+
+/** Firefox's encoder does not pass on the colours of its frames. */
+function tagColors(_: media.EncodedPacket, metadata?: EncodedVideoChunkMetadata): void {
+  if (metadata?.decoderConfig) metadata.decoderConfig.colorSpace = COLORS;
 }
 
 async function addSound(source: media.AudioSampleSource, samples: Int16Array): Promise<void> {

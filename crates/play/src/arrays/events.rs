@@ -15,10 +15,10 @@ pub const EVENT_FIELDS: [(&str, &str); 9] = [
     ("speed", "<f8"),
 ];
 
-/// Appends its record. A missing id is −1, and a missing speed NaN.
+/// Appends its record. A missing frame or id is −1, and a missing speed NaN.
 pub fn pack_event(seed: i64, event: &EventRow, bytes: &mut Vec<u8>) {
     bytes.extend(seed.to_le_bytes());
-    bytes.extend(i64::from(event.frame).to_le_bytes());
+    bytes.extend(event.frame.map_or(-1, i64::from).to_le_bytes());
     bytes.extend(event.time.to_le_bytes());
     pack_text(event.kind, 6, bytes);
     bytes.extend(event.id.map_or(-1, |id| id as i64).to_le_bytes());

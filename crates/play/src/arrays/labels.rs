@@ -39,13 +39,15 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// One more than the highest id.
+    /// One more than the highest id of a body, here or in an event.
     pub fn body_count(&self) -> usize {
-        self.bodies
+        let in_events = self
+            .events
             .iter()
-            .map(|body| body.id + 1)
-            .max()
-            .unwrap_or(0)
+            .flat_map(|event| [event.id, event.other.parse().ok()])
+            .flatten();
+        let ids = self.bodies.iter().map(|body| body.id).chain(in_events);
+        ids.max().map_or(0, |id| id + 1)
     }
 }
 
@@ -97,6 +99,6 @@ pub fn label(
     labels.events = tracer.events;
     labels
         .events
-        .retain(|event| Some(&event.frame) <= frames.last());
+        .retain(|event| event.frame.as_ref() <= frames.last());
     Ok(labels)
 }
