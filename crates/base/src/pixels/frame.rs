@@ -1,6 +1,7 @@
 //! One finished picture.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::spans::{self, LANES};
 
@@ -14,9 +15,27 @@ pub struct Frame {
     pub width: u32,
     pub height: u32,
     pixels: Vec<[u8; 4]>,
-    /// Row by row, the spans that may hold anything but `ground`. The others need be neither read nor written again.
+    /// Row by row, the spans that may differ from `ground`. The others need be neither read nor written again.
     busy: Vec<u64>,
-    ground: [u8; 4],
+    ground: Ground,
+}
+
+/// What a frame shows where nothing is drawn on it.
+#[derive(Clone)]
+pub enum Ground {
+    Plain([u8; 4]),
+    /// A gradient or an image, of the frame's size. An encoder works on it once, for all the frames that share it.
+    Picture(Arc<Frame>),
+}
+
+impl PartialEq for Ground {
+    fn eq(&self, other: &Ground) -> bool {
+        match (self, other) {
+            (Ground::Plain(one), Ground::Plain(other)) => one == other,
+            (Ground::Picture(one), Ground::Picture(other)) => Arc::ptr_eq(one, other),
+            _ => false,
+        }
+    }
 }
 
 /// Some rows of a frame. Whoever writes to them keeps `busy` true.
@@ -34,7 +53,7 @@ impl Frame {
             height,
             pixels: vec![[0; 4]; width as usize * height as usize],
             busy: vec![0; words * height as usize],
-            ground: [0; 4],
+            ground: Ground::Plain([0; 4]),
         }
     }
 
@@ -72,8 +91,30 @@ impl Frame {
         self.busy.chunks_exact(self.words_in_row())
     }
 
+    /// As [`Frame::busy_rows`], but the other spans all have one colour.
+    pub fn varied_rows(&self) -> std::slice::ChunksExact<'_, u64> {
+        match &self.ground {
+            Ground::Plain(_) => self.busy_rows(),
+            Ground::Picture(picture) => picture.busy_rows(),
+        }
+    }
+
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    /// Makes it a ground for other frames.
+    pub fn into_ground(mut self) -> Ground {
+        self.make_all_busy();
+        Ground::Picture(Arc::new(self))
+    }
+
     /// In bands of so many rows, to be drawn on this `ground`.
-    pub fn bands(&mut self, rows: usize, ground: [u8; 4]) -> impl Iterator<Item = Rows<'_>> {
+    pub fn bands(
+        &mut self,
+        rows: usize,
+        ground: Ground,
+    ) -> impl Iterator<Item = Rows<'_>> + use<'_> {
         if ground != self.ground {
             self.ground = ground;
             self.make_all_busy();

@@ -5,5 +5,5 @@ mod frame;
 pub mod spans;
 
 pub use frame::weighed;
-pub use frame::{Frame, ROWS_AHEAD, Rows};
+pub use frame::{Frame, Ground, ROWS_AHEAD, Rows};
 pub use spans::{LANES, columns_in};

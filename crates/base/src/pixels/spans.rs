@@ -23,3 +23,16 @@ pub fn columns_in(index: usize, mut word: u64) -> impl Iterator<Item = usize> {
         Some(column)
     })
 }
+
+/// The runs of columns whose bits are set. One that goes on into the next word comes in two parts.
+#[inline(always)]
+pub fn runs_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = std::ops::Range<usize>> {
+    words.enumerate().flat_map(|(index, mut word)| {
+        std::iter::from_fn(move || {
+            let first = (word != 0).then_some(word.trailing_zeros())?;
+            let end = first + (word >> first).trailing_ones();
+            word &= u64::MAX.checked_shl(end).unwrap_or(0);
+            Some(64 * index + first as usize..64 * index + end as usize)
+        })
+    })
+}

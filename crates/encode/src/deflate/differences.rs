@@ -23,7 +23,7 @@ impl<'a, const BYTES: usize> Differences<'a, BYTES> {
     pub fn new(frame: &'a Frame) -> Self {
         let width = frame.width as usize;
         Differences {
-            rows: frame.rows().zip(frame.busy_rows()).collect(),
+            rows: frame.rows().zip(frame.varied_rows()).collect(),
             zeros: vec![[0; 4]; width],
             finder: RunFinder::new(width),
             pixels: vec![[0; LANES]; width.div_ceil(LANES)],

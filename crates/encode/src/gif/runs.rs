@@ -24,8 +24,8 @@ pub fn pack(frame: &Frame, record: &mut Vec<u8>) {
 fn pack_words<S: Simd>(simd: S, frame: &Frame, record: &mut Vec<u8>) -> usize {
     let mut finder = RunFinder::new(frame.width as usize);
     let mut count = 0;
-    let mut ahead = frame.rows().zip(frame.busy_rows()).skip(ROWS_AHEAD);
-    for (row, busy) in frame.rows().zip(frame.busy_rows()) {
+    let mut ahead = frame.rows().zip(frame.varied_rows()).skip(ROWS_AHEAD);
+    for (row, busy) in frame.rows().zip(frame.varied_rows()) {
         if let Some((row, busy)) = ahead.next() {
             prefetch(row, busy);
         }

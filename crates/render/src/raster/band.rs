@@ -2,13 +2,12 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
 
 use carom_base::color::Rgba;
-use carom_base::pixels::{LANES, Rows};
+use carom_base::pixels::{Ground, LANES, Rows};
 use carom_model::Canvas;
 
-use super::buffer::{Ink, PaintBuffer};
+use super::buffer::{Backdrop, Ink, PaintBuffer};
 use super::coverage::{BAND, Coverage, Stencil, TABLES};
 use super::memory::TrailMemory;
 use super::paint::{Brush, Painter, Seams};
@@ -21,8 +20,8 @@ pub struct Band {
     width: usize,
     rows: Range<usize>,
     pub trails: BandTrails,
-    /// A background that is not one colour, and its pixels here once they are needed.
-    backdrop: Option<(Arc<Shader>, OnceLock<PaintBuffer>)>,
+    /// A background that is not one colour, and a copy of it that the layers under the trails are painted on.
+    backdrop: Option<[PaintBuffer; 2]>,
 }
 
 #[derive(Clone, Default)]
@@ -60,25 +59,43 @@ struct Scratch {
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 impl Band {
-    pub fn new(
-        canvas: Canvas,
-        memory: TrailMemory,
-        backdrop: Option<Arc<Shader>>,
-        width: usize,
-        rows: Range<usize>,
-    ) -> Band {
+    pub fn new(canvas: Canvas, memory: TrailMemory, width: usize, rows: Range<usize>) -> Band {
         Band {
             canvas,
             memory,
-            backdrop: backdrop.map(|shader| (shader, OnceLock::new())),
+            backdrop: None,
             width,
             rows,
             trails: BandTrails::default(),
         }
     }
 
-    /// `targets` has this band's pixels of each frame that is shown.
-    pub fn draw_all(&mut self, batch: &[PreparedFrame], targets: Vec<Rows>) {
+    /// Takes a background that is not one colour, and draws it alone into `target`.
+    pub fn set_backdrop(&mut self, shader: &Shader, target: Rows) {
+        let columns = self.width.div_ceil(LANES);
+        let paint = shaded(shader, columns, self.rows.clone());
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.above.resize(columns, BAND);
+            paint.export(
+                &mut scratch.above,
+                None,
+                None,
+                self.canvas.background,
+                target,
+                self.width,
+            );
+        });
+        let underlay = paint.as_underlay();
+        self.backdrop = Some([paint, underlay]);
+    }
+
+    /// `targets` has this band's pixels of each frame that is shown. `ground` is the picture of the backdrop, if there is one.
+    pub fn draw_all(
+        &mut self,
+        batch: &[PreparedFrame],
+        targets: Vec<Rows>,
+        ground: Option<&Ground>,
+    ) {
         let mut targets = targets.into_iter();
         SCRATCH.with_borrow_mut(|scratch| {
             for prepared in batch {
@@ -87,12 +104,18 @@ impl Band {
                 } else {
                     None
                 };
-                self.draw(prepared, scratch, target);
+                self.draw(prepared, scratch, target, ground);
             }
         });
     }
 
-    fn draw(&mut self, prepared: &PreparedFrame, scratch: &mut Scratch, target: Option<Rows>) {
+    fn draw(
+        &mut self,
+        prepared: &PreparedFrame,
+        scratch: &mut Scratch,
+        target: Option<Rows>,
+        ground: Option<&Ground>,
+    ) {
         let canvas = self.canvas;
         let columns = self.width.div_ceil(LANES);
         let Scratch {
@@ -154,20 +177,25 @@ impl Band {
                 painter.bodies(streaking, true);
                 shown = streaking;
             }
-            let has_below =
-                prepared.below_trails.in_band(band).next().is_some() || self.backdrop.is_some();
-            if has_below {
+            let (mut under, mut backdrop) = (None, None);
+            if let (Some([paint, underlay]), Some(Ground::Picture(picture))) =
+                (&mut self.backdrop, ground)
+            {
+                let pixels = &picture.pixels()[self.rows.start * self.width..];
+                (under, backdrop) = (Some(underlay), Some(Backdrop { paint, pixels }));
+            } else if prepared.below_trails.in_band(band).next().is_some() {
                 below.resize(columns, BAND);
-                if let Some((shader, pixels)) = &self.backdrop {
-                    below.lay(pixels.get_or_init(|| shaded(shader, columns, self.rows.clone())));
-                }
-                painter.layers(below, &prepared.below_trails);
+                under = Some(below);
+            }
+            if let Some(under) = &mut under {
+                painter.layers(under, &prepared.below_trails);
             }
             above.resize(columns, BAND);
             painter.layers(above, &prepared.above_trails);
             shown.export(
                 above,
-                has_below.then_some(below),
+                under,
+                backdrop,
                 prepared.background,
                 target,
                 self.width,

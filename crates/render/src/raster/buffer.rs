@@ -134,6 +134,13 @@ impl Fade {
 #[repr(align(64))]
 struct Span(PixelSpan);
 
+/// Some rows of a background that is not one colour: as paint, and as a frame shows them where nothing lies on them.
+#[derive(Clone, Copy)]
+pub struct Backdrop<'a> {
+    pub paint: &'a PaintBuffer,
+    pub pixels: &'a [[u8; 4]],
+}
+
 /// Some rows of the picture. Spans with nothing on them are skipped.
 #[derive(Clone, Default)]
 pub struct PaintBuffer {
@@ -311,12 +318,21 @@ impl PaintBuffer {
         });
     }
 
+    /// A copy on which nothing counts as painted yet.
+    pub fn as_underlay(&self) -> PaintBuffer {
+        PaintBuffer {
+            painted: vec![0; self.painted.len()],
+            ..self.clone()
+        }
+    }
+
     /// Writes `top` over this buffer over `under` over `background`, as rows of `width` pixels. It leaves `top` and
-    /// `under` clean.
+    /// `under` clean. With a `backdrop`, a clean `under` holds that.
     pub fn export(
         &self,
         top: &mut PaintBuffer,
         mut under: Option<&mut PaintBuffer>,
+        backdrop: Option<Backdrop>,
         background: Rgba,
         target: Rows,
         width: usize,
@@ -337,7 +353,31 @@ impl PaintBuffer {
                 for column in columns_in(place, painted) {
                     prefetch_index(ahead, column * LANES);
                 }
-                for column in columns_in(place, std::mem::replace(busy, painted) & !painted) {
+                let stale = std::mem::replace(busy, painted) & !painted;
+                if let (Some(backdrop), Some(under)) = (backdrop, &mut under) {
+                    let ground_row = &backdrop.pixels[self.places[word].0 * width..][..width];
+                    for columns in spans::runs_in([stale].into_iter()) {
+                        let [start, end] = [columns.start, columns.end].map(|column| width.min((64 * place + column) * LANES));
+                        pixels[start..end].copy_from_slice(&ground_row[start..end]);
+                    }
+                    for column in columns_in(place, painted) {
+                        let (index, bit) = (first + column, 1 << (column % 64));
+                        let mut span = load(simd, &under.spans[index].0);
+                        if below & bit != 0 {
+                            under.spans[index] = backdrop.paint.spans[index];
+                        }
+                        if own & bit != 0 {
+                            span = over(load(simd, &self.spans[index].0), span);
+                        }
+                        span = over(span, ground);
+                        if above & bit != 0 {
+                            span = over(take(simd, &mut top.spans[index].0), span);
+                        }
+                        store(pack(span, is_opaque), pixels, column);
+                    }
+                    continue;
+                }
+                for column in columns_in(place, stale) {
                     store(plain, pixels, column);
                 }
                 for column in columns_in(place, own & !(above | below)) {

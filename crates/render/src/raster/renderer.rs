@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use carom_base::geom::{Pose, Rect};
-use carom_base::pixels::{Frame, Rows};
+use carom_base::pixels::{Frame, Ground, Rows};
 use carom_model::{Backdrop, Scene};
 
 use super::band::{Band, BandTrails};
@@ -29,6 +29,8 @@ pub struct Renderer<'a> {
     memory: TrailMemory,
     outlines: Outlines,
     bands: Vec<Band>,
+    /// A background that is not one colour, once a frame has been shown.
+    ground: Option<Ground>,
     /// Under a moving camera: the latest exposures, by step.
     history: VecDeque<(u32, Arc<Exposure>)>,
 }
@@ -69,22 +71,14 @@ impl<'a> Renderer<'a> {
         let width = view.size.0 as usize;
         let height = view.size.1 as usize;
         let memory = TrailMemory::new(scene);
-        let backdrop = backdrop(scene, view).map(Arc::new);
-        let band = |top: usize| {
-            Band::new(
-                scene.canvas,
-                memory,
-                backdrop.clone(),
-                width,
-                top..height.min(top + BAND),
-            )
-        };
+        let band = |top: usize| Band::new(scene.canvas, memory, width, top..height.min(top + BAND));
         Renderer {
             scene,
             view,
             memory,
             outlines: Outlines::new(scene, view),
             bands: (0..height).step_by(BAND).map(band).collect(),
+            ground: None,
             history: VecDeque::new(),
         }
     }
@@ -127,6 +121,9 @@ impl<'a> Renderer<'a> {
                     .collect()
             }
         };
+        if !frames.is_empty() && self.ground.is_none() {
+            self.ground = self.draw_backdrop();
+        }
         // By band: its rows of each frame.
         let mut targets: Vec<Vec<Rows>> = self.bands.iter().map(|_| Vec::new()).collect();
         let shown = batch
@@ -134,12 +131,23 @@ impl<'a> Renderer<'a> {
             .filter_map(|prepared| Some((prepared.frame?, prepared.background)));
         for (frame, (number, background)) in frames.iter_mut().zip(shown) {
             frame.number = number;
-            for (rows, band) in frame.bands(BAND, background.0).zip(&mut targets) {
+            let ground = self.ground.clone().unwrap_or(Ground::Plain(background.0));
+            for (rows, band) in frame.bands(BAND, ground).zip(&mut targets) {
                 band.push(rows);
             }
         }
         let bands = self.bands.par_iter_mut().zip(targets).with_max_len(1);
-        bands.for_each(|(band, targets)| band.draw_all(&batch, targets));
+        bands.for_each(|(band, targets)| band.draw_all(&batch, targets, self.ground.as_ref()));
+    }
+
+    /// `None` where the background is one colour.
+    fn draw_backdrop(&mut self) -> Option<Ground> {
+        let shader = backdrop(self.scene, self.view)?;
+        let mut picture = Frame::blank(self.view.size);
+        let rows: Vec<Rows> = picture.bands(BAND, Ground::Plain([0; 4])).collect();
+        let bands = self.bands.par_iter_mut().zip(rows);
+        bands.for_each(|(band, rows)| band.set_backdrop(&shader, rows));
+        Some(picture.into_ground())
     }
 
     /// Takes a list's exposure into the history. For one that is shown, returns the exposures that it needs, its own last.
