@@ -44,6 +44,15 @@ impl View {
         }
     }
 
+    /// At the same scale, with the world's origin at `offset` in a picture of this size.
+    pub fn placed(self, offset: Vec2, size: (u32, u32)) -> View {
+        View {
+            offset,
+            size,
+            ..self
+        }
+    }
+
     pub fn to_picture(self, point: Vec2) -> Vec2 {
         point * self.scale + self.offset
     }

@@ -12,6 +12,7 @@ mod outlines;
 mod paint;
 mod prepared;
 mod renderer;
+mod scrolled;
 mod shader;
 
 pub use memory::TrailMemory;

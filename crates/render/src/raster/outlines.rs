@@ -9,11 +9,12 @@ use carom_model::BodyShape;
 use carom_model::Scene;
 
 use super::bodies::{block_sprites, compound_sprites, rectangle};
-use super::coverage::{Contour, Sprite, stroke};
+use super::coverage::{Contour, Sprite, grid, stroke};
 use super::lettering::{self, Labels};
 use super::prepared::{BodySprites, Cover, Stamp};
+use super::scrolled::Scrolled;
 use super::shader::Shader;
-use crate::list::{BodyFigure, Figure, FigurePart, Key};
+use crate::list::{BodyFigure, Figure, FigurePart, Key, Stroke};
 use crate::view::View;
 
 /// The latest figure with one key, and what it was made into.
@@ -24,6 +25,8 @@ pub struct Outlines {
     /// The view of the picture.
     view: View,
     kept: Mutex<HashMap<Key, Kept>>,
+    /// Under a moving camera.
+    scrolled: Option<Scrolled>,
     pub labels: Labels,
 }
 
@@ -32,6 +35,7 @@ impl Outlines {
         Outlines {
             view,
             kept: Mutex::default(),
+            scrolled: scene.has_moving_camera().then(Scrolled::default),
             labels: Labels::new(scene.style.typeface.clone()),
         }
     }
@@ -44,7 +48,7 @@ impl Outlines {
                 radius: view.length(*radius),
             }),
             _ => Cover::Stamp(key.map_or_else(
-                || Arc::new(self.make(figure, view)),
+                || Arc::new(self.make(figure, view, self.scrolled.as_ref())),
                 |key| self.kept(figure, key, view),
             )),
         }
@@ -59,20 +63,28 @@ impl Outlines {
         });
         entry
             .1
-            .get_or_init(|| Arc::new(self.make(figure, view)))
+            .get_or_init(|| Arc::new(self.make(figure, view, None)))
             .clone()
     }
 
-    fn make(&self, figure: &Figure, view: View) -> Stamp {
+    fn make(&self, figure: &Figure, view: View, scrolled: Option<&Scrolled>) -> Stamp {
+        let of_stroke = |shape: &Stroke, part: Option<FigurePart>| {
+            let fill = |view: View| match part {
+                None => stroke::inside(shape, view),
+                Some(FigurePart::Whole) => stroke::fill(shape, view),
+                Some(FigurePart::Glow(width)) => stroke::glow(shape, width, view),
+                Some(FigurePart::Outline(width)) => stroke::outline(shape, width, view),
+            };
+            scrolled.map_or_else(
+                || fill(view),
+                |scrolled| scrolled.sprite(shape, part, view, fill),
+            )
+        };
         let sprite = match figure {
             Figure::Label(label) => return self.labels.stamp(&label.through(view), self.view),
             Figure::Writing(writing, part) => return lettering::writing(writing, *part, view),
-            Figure::Stroke(shape, FigurePart::Whole) => stroke::fill(shape, view),
-            Figure::Stroke(shape, FigurePart::Glow(width)) => stroke::glow(shape, *width, view),
-            Figure::Stroke(shape, FigurePart::Outline(width)) => {
-                stroke::outline(shape, *width, view)
-            }
-            Figure::Inside(shape) => stroke::inside(shape, view),
+            Figure::Stroke(shape, part) => of_stroke(shape, Some(*part)),
+            Figure::Inside(shape) => of_stroke(shape, None),
             Figure::Border(width, area) => border(*width, *area, view),
             Figure::Polygons(contours) => {
                 let contours: Vec<Contour> = contours
@@ -86,7 +98,9 @@ impl Outlines {
                     .collect();
                 Sprite::fill::<2>(&contours, view.size)
             }
-            Figure::Lines(lines, half_width) => stroke::lines(lines, *half_width, view),
+            Figure::Lines(lines, half_width) => scrolled
+                .and_then(|_| grid::across_picture(lines, *half_width, view))
+                .unwrap_or_else(|| stroke::lines(lines, *half_width, view)),
             Figure::Disc(_) => unreachable!("a disc has a cover of its own"),
         };
         Stamp {

@@ -18,8 +18,7 @@ pub enum Figure {
     Writing(Writing, FigurePart),
     /// What any of these closed contours covers.
     Polygons(Vec<Vec<Vec2>>),
-    /// These two are drawn from their distances, which is quick for what is new in every frame. The number is half the
-    /// width of the lines.
+    /// With half their width.
     Lines(Vec<[Vec2; 2]>, f64),
     Disc(Disc),
 }

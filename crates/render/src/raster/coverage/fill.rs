@@ -2,6 +2,7 @@
 
 use carom_base::geom::{Rect, vec2};
 use carom_base::pixels::LANES;
+use carom_base::simd::vectorized;
 
 use super::mask::{Contour, Rule, fill_mask};
 use super::sprite::{Sprite, Strip, pixel_ranges};
@@ -60,36 +61,36 @@ impl Sprite {
                 }
                 let cells = tile.size() * FINE as f64;
                 let mask = fill_mask(in_tile, rule, cells.x as usize, cells.y as usize);
-                add_averages::<FINE>(&mask, cells.x as usize, strip, left / LANES);
+                vectorized!(_ => add_averages::<FINE>(&mask, cells.x as usize, strip, left / LANES));
             }
         })
     }
 }
 
 /// Adds the pixels of a tile, each the mean of its cells in `mask`. `first` is the column of the tile's first span.
+#[inline(always)]
 fn add_averages<const FINE: usize>(mask: &[u8], width: usize, strip: &mut Strip, first: usize) {
     let count = (FINE * FINE) as u16;
-    for (row, cell_rows) in mask.chunks_exact(FINE * width).enumerate() {
-        for (span, start) in (0..width).step_by(FINE * LANES).enumerate() {
-            let mut sums = [0; LANES];
-            let mut is_covered = false;
-            for cells in cell_rows.chunks_exact(width) {
-                let cells = &cells[start..width.min(start + FINE * LANES)];
-                if cells.iter().fold(0, |any, &covered| any | covered) == 0 {
-                    continue;
-                }
-                is_covered = true;
-                for (sum, pixel) in sums.iter_mut().zip(cells.as_chunks::<FINE>().0) {
+    let (cells, _) = mask.as_chunks::<FINE>();
+    let (spans, _) = cells.as_chunks::<LANES>();
+    let across = width / (FINE * LANES);
+    for (row, cell_rows) in spans.chunks_exact(FINE * across).enumerate() {
+        for span in 0..across {
+            let cells: [&[[u8; FINE]; LANES]; FINE] =
+                std::array::from_fn(|line| &cell_rows[line * across + span]);
+            let words = cells
+                .iter()
+                .flat_map(|line| line.as_flattened().as_chunks::<8>().0);
+            if words.fold(0, |any, word| any | u64::from_ne_bytes(*word)) == 0 {
+                continue;
+            }
+            let mut sums = [count / 2; LANES];
+            for line in cells {
+                for (sum, pixel) in sums.iter_mut().zip(line) {
                     *sum += pixel.iter().map(|&covered| u16::from(covered)).sum::<u16>();
                 }
             }
-            if is_covered {
-                strip.add(
-                    row,
-                    first + span,
-                    sums.map(|sum| ((sum + count / 2) / count) as u8),
-                );
-            }
+            strip.add(row, first + span, sums.map(|sum| (sum / count) as u8));
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod disc;
 mod fill;
 mod glow;
+pub mod grid;
 mod mask;
 mod span;
 mod sprite;

@@ -92,6 +92,44 @@ impl Sprite {
         self
     }
 
+    /// Moved right and down by whole pixels, in a picture of this size.
+    pub fn shifted(&self, [across, down]: [i64; 2], (width, height): (u32, u32)) -> Sprite {
+        let lanes = LANES as i64;
+        let (columns, bits) = (
+            across.div_euclid(lanes),
+            8 * across.rem_euclid(lanes) as u32,
+        );
+        let visible = 0..i64::from(width.div_ceil(LANES as u32));
+        let [top, bottom] = [-down, i64::from(height) - down].map(|row| row.max(0) as usize);
+        let own = self.spans_in(top..bottom);
+        let mut spans: Vec<Span> = Vec::with_capacity(own.len() + own.len() / 2);
+        for &(row, column, coverage) in own {
+            let (row, column) = ((i64::from(row) + down) as u16, i64::from(column) + columns);
+            let whole = u128::from_le_bytes(coverage);
+            let parts = [
+                (column, whole << bits),
+                (column + 1, whole.checked_shr(128 - bits).unwrap_or(0)),
+            ];
+            for (column, part) in parts
+                .into_iter()
+                .filter(|(column, part)| *part != 0 && visible.contains(column))
+            {
+                match spans
+                    .last_mut()
+                    .filter(|last| (last.0, i64::from(last.1)) == (row, column))
+                {
+                    Some(last) => last.2 = (u128::from_le_bytes(last.2) | part).to_le_bytes(),
+                    None => spans.push((row, column as u16, part.to_le_bytes())),
+                }
+            }
+        }
+        Sprite { spans }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.spans[..])
+    }
+
     pub fn rows(&self) -> Range<usize> {
         self.spans
             .first()
