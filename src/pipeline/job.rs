@@ -206,7 +206,8 @@ impl<'a> Job<'a> {
         match output.format.encoder {
             Encoder::Sound => true,
             Encoder::Video(_) => self.source.scene.has_sound(),
-            Encoder::Stills | Encoder::Records(_) | Encoder::Page | Encoder::Arrays => false,
+            Encoder::Records(format) => format.has_sound && self.source.scene.has_sound(),
+            Encoder::Stills | Encoder::Page | Encoder::Arrays => false,
         }
     }
 

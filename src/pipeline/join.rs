@@ -97,7 +97,9 @@ impl Job<'_> {
                     .filter_map(|number| output.file(number).metadata().ok());
                 Ok(found.map(|file| file.len()).sum::<u64>().into())
             }
-            Encoder::Records(format) => self.assemble(format, &output.path, &parts, progress),
+            Encoder::Records(format) => {
+                self.assemble(format, &output.path, &parts, sound, progress)
+            }
             Encoder::Video(container) => container.join(&self.clip, &parts, sound, &output.path),
             Encoder::Page => Box::new(self.page(output)).finish(None),
             Encoder::Arrays => Err(Job::unsharded(output)),
@@ -110,6 +112,7 @@ impl Job<'_> {
         format: RecordFormat,
         target: &Path,
         parts: &[(PathBuf, u32)],
+        sound: Option<&Path>,
         progress: &dyn Fn(u32, u32),
     ) -> Result<Written> {
         let mut assembler = (format.assembler)(&self.clip, target)?;
@@ -118,14 +121,14 @@ impl Job<'_> {
             let failed = |cause| Error::io("read", path, cause);
             let mut file = BufReader::new(File::open(path).map_err(failed)?);
             let mut record = Vec::new();
-            for _ in 0..*frames {
+            for _ in (done..done + frames).filter(|&index| (format.keeps)(&self.clip, index)) {
                 read_record(&mut file, &mut record).map_err(failed)?;
                 assembler.add(&record)?;
             }
             done += frames;
             progress(done, self.clip.frames);
         }
-        assembler.finish()
+        assembler.finish(sound)
     }
 
     fn survey(&self, output: &Output) -> Survey {

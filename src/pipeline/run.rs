@@ -6,6 +6,7 @@ use std::path::Path;
 
 use carom_base::error::{Result, despite_closed_pipe};
 use carom_base::pixels::Frame;
+use carom_encode::png::Compressor;
 use carom_play::Listener;
 
 use super::claim::Claim;
@@ -32,7 +33,7 @@ struct Open<'a> {
 
 impl Open<'_> {
     fn needs(&self, frame: u32) -> bool {
-        self.sink.as_ref().is_some_and(|sink| sink.takes_frames())
+        self.sink.as_ref().is_some_and(|sink| sink.takes(frame))
             && self.kept.binary_search(&frame).is_err()
     }
 }
@@ -58,7 +59,14 @@ impl Job<'_> {
             all_open.push(self.open(output, &frames)?);
         }
         let is_needed = |&frame: &u32| all_open.iter().any(|open| open.needs(frame));
-        let wanted: Vec<u32> = frames.clone().filter(is_needed).collect();
+        let mut wanted: Vec<u32> = frames.clone().filter(is_needed).collect();
+        // Some warnings come only with the last frame, which a GIF may leave out.
+        let has_records = |output: &Output| matches!(output.format.encoder, Encoder::Records(_));
+        if self.outputs.iter().any(has_records)
+            && wanted.last().is_some_and(|last| last + 1 < frames.end)
+        {
+            wanted.push(frames.end - 1);
+        }
         let total = wanted.len() as u32;
         let mut done = 0;
         progress(done, total);
@@ -106,6 +114,7 @@ impl Job<'_> {
                 clip: &self.clip,
                 names,
                 kept: kept.clone(),
+                compressor: Compressor::new(!self.clip.background.is_opaque()),
                 bytes: 0,
             };
             return Ok(Open {
@@ -159,7 +168,8 @@ impl Job<'_> {
                 };
                 Box::new(RecordSink {
                     clip,
-                    pack: format.pack,
+                    keeps: format.keeps,
+                    packer: (format.packer)(clip)?,
                     records: Vec::new(),
                     assembler,
                 })

@@ -5,19 +5,23 @@ use std::io::BufWriter;
 use std::path::Path;
 
 use carom_base::error::Result;
-use carom_encode::{Clip, apng, gif};
+use carom_encode::{Clip, apng, gif, png};
 
 use super::records::{Assembler, RecordFormat};
 use super::sink::Written;
 use crate::disk::files::Staged;
 
 pub const GIF: RecordFormat = RecordFormat {
-    pack: gif::pack,
+    keeps: gif::keeps,
+    packer: |_| Ok(Box::<gif::GifPacker>::default()),
+    has_sound: false,
     assembler: |clip, path| Ok(Box::new(GifFile::new(clip, path)?)),
 };
 
 pub const APNG: RecordFormat = RecordFormat {
-    pack: apng::pack,
+    keeps: apng::keeps,
+    packer: |clip| Ok(Box::new(png::Compressor::new(!clip.background.is_opaque()))),
+    has_sound: false,
     assembler: |clip, path| Ok(Box::new(ApngFile::new(clip, path)?)),
 };
 
@@ -45,7 +49,7 @@ impl Assembler for GifFile<'_> {
         self.encoder.add(record)
     }
 
-    fn finish(self: Box<Self>) -> Result<Written> {
+    fn finish(self: Box<Self>, _: Option<&Path>) -> Result<Written> {
         let path = self.spool.target();
         let encoded = self.encoder.finish(|| Staged::new(path))?;
         Ok(Written {
@@ -82,7 +86,7 @@ impl Assembler for ApngFile<'_> {
             .map_err(|cause| self.staged.error(cause))
     }
 
-    fn finish(self: Box<Self>) -> Result<Written> {
+    fn finish(self: Box<Self>, _: Option<&Path>) -> Result<Written> {
         self.encoder
             .finish()
             .map_err(|cause| self.staged.error(cause))?;

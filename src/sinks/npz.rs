@@ -72,10 +72,14 @@ impl<'a> Npz<'a> {
             kinds,
             archive: Archive { zip, staged },
         };
-        if npz.takes_frames() {
+        if npz.has_frames() {
             npz.begin_pictures(ArrayKind::Frames, "'|u1'", &[4])?;
         }
         Ok(npz)
+    }
+
+    fn has_frames(&self) -> bool {
+        self.kinds.contains(&ArrayKind::Frames)
     }
 
     /// Returns the pixels of one picture.
@@ -165,12 +169,12 @@ impl<'a> Npz<'a> {
 }
 
 impl Sink for Npz<'_> {
-    fn takes_frames(&self) -> bool {
-        self.kinds.contains(&ArrayKind::Frames)
+    fn takes(&self, _: u32) -> bool {
+        self.has_frames()
     }
 
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
-        let wanted = if self.takes_frames() { frames } else { &[] };
+        let wanted = if self.has_frames() { frames } else { &[] };
         wanted
             .iter()
             .try_for_each(|frame| self.archive.write(frame.rgba()))
@@ -208,7 +212,7 @@ impl Sink for Npz<'_> {
             warnings = labels.warnings;
         }
         // A run that draws has reported them already.
-        warnings.retain(|_| !self.takes_frames());
+        warnings.retain(|_| !self.has_frames());
         Ok(Written {
             bytes: self.archive.commit()?,
             warnings,

@@ -47,7 +47,7 @@ impl Page<'_> {
 }
 
 impl Sink for Page<'_> {
-    fn takes_frames(&self) -> bool {
+    fn takes(&self, _: u32) -> bool {
         false
     }
 

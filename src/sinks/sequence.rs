@@ -8,7 +8,7 @@ use std::path::Path;
 use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
 use carom_encode::Clip;
-use carom_encode::png::{read_stamp, stamp, still};
+use carom_encode::png::{Compressor, read_stamp, stamp, still};
 
 use super::numbering::Numbering;
 use super::sink::{Sink, Written};
@@ -36,15 +36,17 @@ pub struct Sequence<'a> {
     pub names: &'a Numbering,
     /// Frames that are there already, in order.
     pub kept: Vec<u32>,
+    pub compressor: Compressor,
     pub bytes: u64,
 }
 
 impl Sink for Sequence<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
+        self.compressor.prepare(frames.iter());
         let save = |frame: &Frame| {
             let bytes = still(
                 frame,
-                !self.clip.background.is_opaque(),
+                &self.compressor,
                 Some(stamp(self.clip, frame.number)),
             );
             files::write(&self.names.path(frame.number), &bytes)

@@ -7,8 +7,8 @@ use carom_base::pixels::Frame;
 
 /// An output that is being written. Dropping it unfinished leaves no file behind.
 pub trait Sink: Send {
-    /// False if nothing need be drawn for it.
-    fn takes_frames(&self) -> bool {
+    /// False if the frame with this number need not be drawn for it. It may be given it all the same.
+    fn takes(&self, _frame: u32) -> bool {
         true
     }
 

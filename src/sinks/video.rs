@@ -94,11 +94,11 @@ impl Container {
                 } else {
                     ""
                 };
-                let crf = level(18.0, 0.35);
+                let crf = level(17.0, 0.35);
                 let preset = if clip.is_draft {
                     "ultrafast"
                 } else {
-                    "veryfast"
+                    "superfast -x264-params mbtree=1:rc-lookahead=10:b-adapt=0:weightp=0:scenecut=0"
                 };
                 ("yuv420p", format!("-preset {preset} -crf {crf} {order} "))
             }
@@ -202,8 +202,7 @@ impl Container {
 pub struct Video<'a> {
     clip: &'a Clip,
     container: Container,
-    /// With padding.
-    size: (usize, usize),
+    planes: yuv::Planes,
     has_alpha: bool,
     pipe: ChildStdin,
     ffmpeg: Ffmpeg,
@@ -247,10 +246,17 @@ impl<'a> Video<'a> {
         arguments.extend(container.output(&staged));
         let ffmpeg = Ffmpeg::start(arguments, Stdio::piped(), Stdio::null())?;
         let pipe = ffmpeg.take_stdin();
+        // The usual 64 kB makes the two programs take turns 50 times for each frame.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&pipe, 1 << 20);
         Ok(Video {
             clip,
             container,
-            size: (width as usize, height as usize),
+            planes: yuv::Planes::new(
+                (width as usize, height as usize),
+                clip.background,
+                has_alpha,
+            ),
             has_alpha,
             pipe,
             ffmpeg,
@@ -261,21 +267,17 @@ impl<'a> Video<'a> {
 
 impl Sink for Video<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
-        let container = self.container;
-        let size = self.size;
-        let background = self.clip.background;
-        let has_alpha = self.has_alpha;
-        let convert = |frame: &Frame| {
-            let bled = has_alpha.then(|| yuv::bleed(frame));
-            let frame = bled.as_ref().unwrap_or(frame);
-            if container == Container::Mov {
-                frame.rgba().to_vec()
-            } else {
-                yuv::planes(frame, size, background, has_alpha)
-            }
-        };
-        for bytes in frames.par_iter().map(convert).collect::<Vec<_>>() {
-            if self.pipe.write_all(&bytes).is_err() {
+        let bled: Vec<Frame> = frames
+            .par_iter()
+            .filter(|_| self.has_alpha)
+            .map(yuv::bleed)
+            .collect();
+        for frame in if self.has_alpha { &bled } else { frames } {
+            let bytes = match self.container {
+                Container::Mov => frame.rgba(),
+                Container::Mp4 | Container::WebM => self.planes.of(frame),
+            };
+            if self.pipe.write_all(bytes).is_err() {
                 return Err(Error::failed(format!(
                     "ffmpeg stopped before the last frame{}",
                     self.ffmpeg.wait()?

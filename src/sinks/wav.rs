@@ -46,7 +46,7 @@ pub struct Wav<'a> {
 }
 
 impl Sink for Wav<'_> {
-    fn takes_frames(&self) -> bool {
+    fn takes(&self, _: u32) -> bool {
         false
     }
 

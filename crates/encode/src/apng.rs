@@ -1,6 +1,7 @@
 //! Animated PNG.
 
 use png::chunk;
+use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,7 +9,8 @@ use carom_base::error::{Diagnostic, Result};
 use carom_base::pixels::Frame;
 
 use crate::clip::Clip;
-use crate::deflate::compress as deflate;
+use crate::deflate::compressor::Compressor;
+use crate::packer::Packer;
 use crate::png::start;
 
 /// Browsers show a frame of less than this for a tenth of a second, seconds.
@@ -36,16 +38,21 @@ fn duration(clip: &Clip, index: u32) -> u32 {
     }
 }
 
-/// Writes over `record`, which is left empty for a frame that is dropped.
-pub fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
-    *record = if duration(clip, frame.number - clip.first) == 0 {
-        Vec::new()
-    } else {
-        deflate::compress(frame, !clip.background.is_opaque())
-    };
+/// Whether frame `index` of the clip is shown.
+pub fn keeps(clip: &Clip, index: u32) -> bool {
+    duration(clip, index) > 0
 }
 
-/// Takes the records that [`pack`] makes, in order.
+impl Packer for Compressor {
+    fn pack(&mut self, frames: &[&Frame], records: &mut [Vec<u8>]) -> Result<()> {
+        self.prepare(frames.iter().copied());
+        let pairs = frames.par_iter().zip(records).with_max_len(1);
+        pairs.for_each(|(frame, record)| *record = self.compress(frame));
+        Ok(())
+    }
+}
+
+/// Takes the records of a [`Compressor`], in order.
 pub struct Encoder<'a, W: Write> {
     clip: &'a Clip,
     writer: png::Writer<W>,
@@ -71,11 +78,8 @@ impl<'a, W: Write> Encoder<'a, W> {
 
     pub fn add(&mut self, record: &[u8]) -> io::Result<()> {
         let duration = duration(self.clip, self.next);
-        self.next += 1;
-        if duration > 0 {
-            self.write_frame(record, duration)?;
-        }
-        Ok(())
+        self.next += duration;
+        Ok(self.write_frame(record, duration)?)
     }
 
     pub fn finish(self) -> io::Result<()> {

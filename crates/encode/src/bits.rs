@@ -9,6 +9,10 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    pub fn bits(self) -> usize {
+        8 * self.position + self.count as usize
+    }
+
     /// Bytes used so far.
     pub fn len(self) -> usize {
         self.position + usize::from(self.count > 0)
@@ -31,6 +35,16 @@ impl<'a> Bits<'a> {
             buffer.resize(needed, 0);
         }
         Bits { buffer, cursor }
+    }
+
+    /// Copies a stretch of the bits of `source`, which must have 8 bytes to spare after it.
+    #[inline(always)]
+    pub fn copy(&mut self, source: &[u8], bits: std::ops::Range<usize>) {
+        for start in bits.clone().step_by(56) {
+            let word = u64::from_le_bytes(*source[start / 8..].first_chunk().unwrap_or(&[0; 8]));
+            let count = (bits.end - start).min(56) as u32;
+            self.put((word >> (start % 8) & ((1 << count) - 1), count));
+        }
     }
 
     /// At most 56 bits.

@@ -8,6 +8,7 @@ mod clip;
 mod deflate;
 pub mod gif;
 pub mod npy;
+mod packer;
 pub mod png;
 pub mod record;
 mod run_finder;
@@ -16,5 +17,6 @@ mod wav;
 pub mod yuv;
 
 pub use clip::{Clip, DEFAULT_QUALITY};
+pub use packer::Packer;
 pub use size::format_size;
 pub use wav::WavEncoder;

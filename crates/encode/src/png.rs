@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Seek, Write};
 use carom_base::pixels::Frame;
 
 use crate::clip::Clip;
-use crate::deflate::compress as deflate;
+pub use crate::deflate::compressor::Compressor;
 
 /// The text chunk that marks a PNG as carom's, and holds its fingerprint and frame number.
 const KEYWORD: &str = "carom";
@@ -30,13 +30,18 @@ pub fn start<W: Write>(
 }
 
 /// A whole PNG file, made quickly.
-pub fn still(frame: &Frame, has_alpha: bool, stamp: Option<String>) -> Vec<u8> {
-    let data = deflate::compress(frame, has_alpha);
+pub fn still(frame: &Frame, compressor: &Compressor, stamp: Option<String>) -> Vec<u8> {
+    let data = compressor.compress(frame);
     let mut bytes = Vec::with_capacity(data.len() + 256);
     // Dropping the writer ends the file.
-    start(&mut bytes, (frame.width, frame.height), has_alpha, stamp)
-        .and_then(|mut writer| Ok(writer.write_chunk(chunk::IDAT, &data)?))
-        .expect("a picture within the limits can be written to memory");
+    start(
+        &mut bytes,
+        (frame.width, frame.height),
+        compressor.has_alpha(),
+        stamp,
+    )
+    .and_then(|mut writer| Ok(writer.write_chunk(chunk::IDAT, &data)?))
+    .expect("a picture within the limits can be written to memory");
     bytes
 }
 

@@ -3,59 +3,91 @@
 //! Converting here is several times quicker than in ffmpeg, and leaves less than half as much to send it.
 
 use carom_base::color::Rgba;
-use carom_base::pixels::Frame;
+use carom_base::pixels::{Frame, Ground, LANES, spans};
 use carom_base::simd::vectorized;
+use rayon::prelude::*;
 
-/// Y, U, V and, `with_alpha`, A for a picture of `size`, which may be a pixel larger than the frame: that much is
-/// filled with `padding`. Without alpha, translucent pixels are laid over black.
-pub fn planes(
-    frame: &Frame,
-    (width, height): (usize, usize),
+/// Rows that one thread takes at a time.
+const BAND: usize = 64;
+
+/// Y, U, V and perhaps A of the latest frame. Only the spans that are busy in it, or were in the one before, are converted.
+pub struct Planes {
+    /// It may be a pixel larger than the frames: that much is filled with `padding`.
+    size: (usize, usize),
     padding: Rgba,
-    with_alpha: bool,
-) -> Vec<u8> {
-    let half_width = width.div_ceil(2);
-    let half_height = height.div_ceil(2);
-    let mut bytes =
-        vec![0; width * height * (1 + usize::from(with_alpha)) + 2 * half_width * half_height];
-    let (luma, rest) = bytes.split_at_mut(width * height);
-    let (blue, rest) = rest.split_at_mut(half_width * half_height);
-    let (red, alpha) = rest.split_at_mut(half_width * half_height);
-    for (alpha, pixel) in alpha.iter_mut().zip(frame.pixels()) {
-        *alpha = pixel[3];
-    }
-    let mut pair = [
-        vec![padding.0; 2 * half_width],
-        vec![padding.0; 2 * half_width],
-    ];
-    let mut rows = frame.rows();
-    for ((luma, blue), red) in luma
-        .chunks_mut(2 * width)
-        .zip(blue.chunks_mut(half_width))
-        .zip(red.chunks_mut(half_width))
-    {
-        for line in &mut pair {
-            let row = rows.next().unwrap_or_default();
-            line[..row.len()].copy_from_slice(row);
-            line[row.len()..].fill(padding.0);
+    /// Without alpha, translucent pixels are laid over black.
+    has_alpha: bool,
+    bytes: Vec<u8>,
+    /// Those of the last frame, with its busy spans for each pair of rows.
+    ground: Option<Ground>,
+    busy: Vec<u64>,
+}
+
+impl Planes {
+    pub fn new((width, height): (usize, usize), padding: Rgba, has_alpha: bool) -> Planes {
+        let chroma = width.div_ceil(2) * height.div_ceil(2);
+        Planes {
+            size: (width, height),
+            padding,
+            has_alpha,
+            bytes: vec![0; width * height * (1 + usize::from(has_alpha)) + 2 * chroma],
+            ground: None,
+            busy: vec![0; spans::words_for(width.div_ceil(LANES)) * height.div_ceil(2)],
         }
-        if with_alpha && width < 2 * half_width {
-            for line in pair.iter_mut() {
-                line[width] = line[width - 1];
+    }
+
+    /// Returns the planes of `frame`, one after another.
+    pub fn of(&mut self, frame: &Frame) -> &[u8] {
+        let (width, height) = self.size;
+        let (half_width, columns) = (width.div_ceil(2), width.div_ceil(LANES));
+        let words = spans::words_for(columns);
+        if self.ground.replace(frame.ground().clone()).as_ref() != Some(frame.ground()) {
+            for (index, word) in self.busy.iter_mut().enumerate() {
+                *word = spans::full_word(index % words, columns);
             }
         }
-        if with_alpha && luma.len() == width {
-            pair[1] = pair[0].clone();
+        let (luma, rest) = self.bytes.split_at_mut(width * height);
+        let (blue, rest) = rest.split_at_mut(half_width * height.div_ceil(2));
+        let (red, alpha) = rest.split_at_mut(blue.len());
+        for (alpha, pixel) in alpha.iter_mut().zip(frame.pixels()) {
+            *alpha = pixel[3];
         }
-        if !with_alpha && !padding.is_opaque() {
-            for pixel in pair.iter_mut().flatten() {
-                *pixel =
-                    pixel.map(|level| ((u32::from(level) * u32::from(pixel[3]) + 127) / 255) as u8);
+        let rows: Vec<_> = frame.rows().zip(frame.busy_rows()).collect();
+        let (padding, has_alpha) = (self.padding, self.has_alpha);
+        let pairs = (
+            luma.par_chunks_mut(2 * width),
+            blue.par_chunks_mut(half_width),
+            red.par_chunks_mut(half_width),
+            self.busy.par_chunks_mut(words),
+            rows.par_chunks(2),
+        );
+        let room = || [(); 2].map(|()| Vec::with_capacity(width + 1));
+        pairs.into_par_iter().with_min_len(BAND / 2).for_each_init(room, |pair, (luma, blue, red, busy, rows)| {
+            let changed = busy.iter_mut().enumerate().map(|(index, before)| {
+                let now = rows.iter().fold(0, |now, row| now | row.1[index]);
+                now | std::mem::replace(before, now)
+            });
+            for columns in spans::runs_in(changed) {
+                let (left, right) = (columns.start * LANES, (2 * half_width).min(columns.end * LANES));
+                for (index, line) in pair.iter_mut().enumerate() {
+                    // An odd last row or column is repeated where there is alpha, and is otherwise padded.
+                    let row = rows.get(index).or(rows.first().filter(|_| has_alpha));
+                    line.clear();
+                    line.extend(row.map_or(&[][..], |row| &row.0[left..row.0.len().min(right)]));
+                    let filler = line.last().copied().filter(|_| has_alpha).unwrap_or(padding.0);
+                    line.resize(right - left, filler);
+                }
+                if !has_alpha && !padding.is_opaque() {
+                    for pixel in pair.iter_mut().flatten() {
+                        *pixel = pixel.map(|level| ((u32::from(level) * u32::from(pixel[3]) + 127) / 255) as u8);
+                    }
+                }
+                let luma = luma.chunks_mut(width).map(|row| &mut row[left..]);
+                vectorized!(_ => convert(pair, luma, &mut blue[left / 2..], &mut red[left / 2..]));
             }
-        }
-        vectorized!(_ => convert(&pair, luma.chunks_mut(width), blue, red));
+        });
+        &self.bytes
     }
-    bytes
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
-use carom_encode::{gif, png, yuv};
+use carom_encode::{Packer, gif, png, yuv};
 use carom_play::hashing::{self, Hashes, Hashing};
 use carom_play::{Animation, FrameSeeker, FrameSource, Listener, Lossy};
 use carom_sim::Record;
@@ -26,6 +26,7 @@ self_cell::self_cell!(
 #[wasm_bindgen]
 pub struct Export {
     open: Open,
+    planes: Option<yuv::Planes>,
     #[wasm_bindgen(readonly)]
     pub frames: u32,
     #[wasm_bindgen(readonly)]
@@ -44,6 +45,7 @@ impl Export {
             open.with_dependent(|_, (source, _)| (source.length, source.view.size));
         Ok(Export {
             open,
+            planes: None,
             frames,
             width,
             height,
@@ -68,14 +70,13 @@ impl Export {
 
     /// The Y, U and V planes of a frame for video, whose sides are rounded up to even numbers.
     pub fn planes(&mut self, number: u32) -> Result<Vec<u8>, JsError> {
+        let frame = self.frame(number)?;
         let size = [self.width, self.height].map(|side| side.next_multiple_of(2) as usize);
         let background = self.source().scene.background();
-        Ok(yuv::planes(
-            &self.frame(number)?,
-            size.into(),
-            background,
-            false,
-        ))
+        let planes = self
+            .planes
+            .get_or_insert_with(|| yuv::Planes::new(size.into(), background, false));
+        Ok(planes.of(&frame).to_vec())
     }
 
     /// Left and right in turn.
@@ -96,10 +97,10 @@ impl Export {
     pub fn gif(&mut self, on_frame: &js_sys::Function) -> Result<Vec<u8>, JsError> {
         let clip = self.source().clip(&(0..self.frames));
         let mut encoder = gif::Encoder::new(&clip, Path::new("the GIF"), Cursor::new(Vec::new()));
-        let mut record = Vec::new();
-        for number in 0..self.frames {
-            gif::pack(&clip, &self.frame(number)?, &mut record);
-            encoder.add(&record)?;
+        let (mut packer, mut records) = (gif::GifPacker::default(), [Vec::new()]);
+        for number in (0..self.frames).filter(|&number| gif::keeps(&clip, number)) {
+            packer.pack(&[&self.frame(number)?], &mut records)?;
+            encoder.add(&records[0])?;
             let _ = on_frame.call1(on_frame, &(number + 1).into());
         }
         Ok(encoder.finish(|| Ok(Vec::new()))?.file)

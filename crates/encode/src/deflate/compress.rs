@@ -13,14 +13,14 @@ use super::differences::{Differences, FILTER_UP};
 use super::huffman::{self, Code, SYMBOLS};
 use crate::bits::{Bits, Cursor};
 
-const END_OF_BLOCK: usize = 256;
-const LONGEST_MATCH: usize = 258;
+pub(super) const END_OF_BLOCK: usize = 256;
+pub(super) const LONGEST_MATCH: usize = 258;
 /// The code is fitted to one row in this many. It is a prime, so that no regular pattern in a picture misleads it.
 const SAMPLING: usize = 11;
 /// The most bits that can be put at once.
 const MOST_BITS: u32 = 56;
 
-thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
+thread_local!(pub(super) static BUFFER: RefCell<Vec<u8>> = RefCell::default());
 
 /// A zlib stream of the frame's filtered rows, as RGBA or RGB.
 pub fn compress(frame: &Frame, has_alpha: bool) -> Vec<u8> {
@@ -36,7 +36,7 @@ pub fn compress(frame: &Frame, has_alpha: bool) -> Vec<u8> {
 /// Repeats of a pixel of `BYTES` bytes, as matches: a number of the longest, and one of the repeats that are left.
 /// Every match is of whole pixels, so none is too short.
 #[inline(always)]
-fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
+pub(super) fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
     let longest = LONGEST_MATCH / BYTES;
     if (repeats as usize) < longest {
         (0, repeats as usize)
@@ -46,7 +46,7 @@ fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
 }
 
 /// A match length's symbol, and the value and number of its extra bits (RFC 1951, 3.2.5).
-fn length_symbol(length: usize) -> (usize, u64, u32) {
+pub(super) fn length_symbol(length: usize) -> (usize, u64, u32) {
     let offset = length - 3;
     let extra = (offset | 4).ilog2() - 2;
     match length {
@@ -61,7 +61,7 @@ fn length_symbol(length: usize) -> (usize, u64, u32) {
 
 /// About how often each symbol occurs, in quarters, so that one that was not seen can count for less than once.
 #[inline(always)]
-fn count_symbols<S: Simd, const BYTES: usize>(
+pub(super) fn count_symbols<S: Simd, const BYTES: usize>(
     simd: S,
     differences: &mut Differences<BYTES>,
     height: usize,
@@ -96,7 +96,7 @@ fn count_symbols<S: Simd, const BYTES: usize>(
 }
 
 /// By the number of repeats: a match one pixel back.
-fn match_codes<const BYTES: usize>(codes: &[Code; SYMBOLS]) -> [Code; 128] {
+pub(super) fn match_codes<const BYTES: usize>(codes: &[Code; SYMBOLS]) -> [Code; 128] {
     std::array::from_fn(|repeats| {
         if repeats == 0 || repeats > LONGEST_MATCH / BYTES {
             return (0, 0);
@@ -109,7 +109,7 @@ fn match_codes<const BYTES: usize>(codes: &[Code; SYMBOLS]) -> [Code; 128] {
 }
 
 /// `distance` is the only one that matches have.
-fn write_header(buffer: &mut Vec<u8>, codes: &[Code; SYMBOLS], distance: u64) -> Cursor {
+pub(super) fn write_header(buffer: &mut Vec<u8>, codes: &[Code; SYMBOLS], distance: u64) -> Cursor {
     let mut out = Bits::resume(buffer, Cursor::default(), SYMBOLS);
     // zlib's header; a last, dynamic block; the sizes of its three alphabets.
     for field in [

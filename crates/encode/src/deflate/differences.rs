@@ -7,7 +7,7 @@ use crate::run_finder::{RunFinder, load_span, prefetch};
 use fearless_simd::{prelude::*, u32x16};
 
 pub const FILTER_UP: u8 = 2;
-const ADLER_MODULUS: u64 = 65521;
+pub const ADLER_MODULUS: u64 = 65521;
 
 /// A pixel has `BYTES` bytes in the file: 3, or 4 with its alpha.
 pub struct Differences<'a, const BYTES: usize> {

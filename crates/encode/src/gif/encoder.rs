@@ -4,14 +4,12 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result};
-use carom_base::pixels::Frame;
 
 use super::frames::encode;
 use super::histogram::Histogram;
+use super::packing::split;
 use super::palette::Palette;
 use super::quantize::PaletteSeries;
-use super::runs;
-use super::timing::delay;
 use crate::clip::{Clip, DEFAULT_QUALITY};
 use crate::record::write_record;
 use crate::size::format_size;
@@ -19,16 +17,7 @@ use crate::size::format_size;
 /// The share of the pixels that must be visibly off before a dither is suggested.
 const STRONG_BANDING: f64 = 0.1;
 
-/// Writes over `record`, which is left empty for a frame that is dropped.
-pub fn pack(clip: &Clip, frame: &Frame, record: &mut Vec<u8>) {
-    if delay(clip, frame.number - clip.first) == 0 {
-        record.clear();
-    } else {
-        runs::pack(frame, record);
-    }
-}
-
-/// Takes the records that [`pack`] makes, in order. They wait in a spool, which may be a file or a `Cursor`.
+/// Takes the records of a `GifPacker`, in order. They wait in a spool, which may be a file or a `Cursor`.
 pub struct Encoder<'a, S: Write> {
     clip: &'a Clip,
     /// The name of the output, for messages.
@@ -55,8 +44,9 @@ impl<'a, S: Read + Write + Seek + Send> Encoder<'a, S> {
     }
 
     pub fn add(&mut self, record: &[u8]) -> Result<()> {
+        let (ground, runs) = split(record);
         let (_, written) = rayon::join(
-            || self.histogram.count(record),
+            || self.histogram.count(ground, runs),
             || write_record(&mut self.spool, record),
         );
         written.map_err(|cause| Error::io("write", &self.name, cause))
@@ -73,6 +63,7 @@ impl<'a, S: Read + Write + Seek + Send> Encoder<'a, S> {
             spool,
             mut histogram,
         } = self;
+        histogram.count_ground();
         let failed = |cause| Error::io("write", &name, cause);
         let mut spool = spool
             .into_inner()

@@ -2,10 +2,13 @@
 
 use rayon::prelude::*;
 use std::io::{self, BufReader, Read, Write};
+use std::sync::Arc;
 
 use super::histogram::Histogram;
+use super::indexed::{IndexedFrame, OnGround};
+use super::packing::split;
 use super::palette::Palette;
-use super::patch::{IndexedFrame, Patcher, Style};
+use super::patch::{Patcher, Style};
 use super::timing::delay;
 use super::writer::Writer;
 use crate::clip::Clip;
@@ -13,7 +16,7 @@ use crate::record::read_record;
 
 /// Frames that are compressed together.
 struct Batch {
-    frames: Vec<IndexedFrame>,
+    frames: Vec<OnGround>,
     delays: Vec<u32>,
 }
 
@@ -22,9 +25,11 @@ struct BatchReader<'a, R> {
     clip: &'a Clip,
     records: R,
     next: u32,
+    /// The entries of the latest ground.
+    ground: Option<Arc<[u8]>>,
     /// Memory to be used again.
     spare_records: Vec<Vec<u8>>,
-    spare_frames: Vec<IndexedFrame>,
+    spare_frames: Vec<OnGround>,
 }
 
 impl<R: Read> BatchReader<'_, R> {
@@ -43,23 +48,45 @@ impl<R: Read> BatchReader<'_, R> {
             if is_large || records.len() >= Self::MAX_FRAMES {
                 break;
             }
-            let mut record = self.spare_records.pop().unwrap_or_default();
-            read_record(&mut self.records, &mut record)?;
-            bytes += record.len();
-            if record.is_empty() {
-                self.spare_records.push(record);
-            } else {
-                records.push(record);
-                delays.push(delay(self.clip, self.next));
-            }
+            let delay = delay(self.clip, self.next);
             self.next += 1;
+            if delay > 0 {
+                let mut record = self.spare_records.pop().unwrap_or_default();
+                read_record(&mut self.records, &mut record)?;
+                bytes += record.len();
+                records.push(record);
+                delays.push(delay);
+            }
         }
-        let spare = |_| self.spare_frames.pop().unwrap_or_default();
-        let mut frames: Vec<IndexedFrame> = (0..records.len()).map(spare).collect();
+        let mut frames = Vec::new();
+        for record in &records {
+            self.take_ground(split(record).0, patcher.width, histogram);
+            frames.push(OnGround {
+                ground: self.ground.clone(),
+                ..self.spare_frames.pop().unwrap_or_default()
+            });
+        }
         let pairs = records.par_iter().zip(&mut frames).with_max_len(1);
-        pairs.for_each(|(record, frame)| patcher.index(record, histogram, frame));
+        pairs.for_each(|(record, OnGround { frame, ground })| {
+            let shows_ground = frame.index(split(record).1, patcher.width, histogram);
+            ground.take_if(|_| !shows_ground);
+        });
         self.spare_records.append(&mut records);
         Ok(Batch { frames, delays })
+    }
+
+    /// Each shard begins with its ground. One that is the same as the last stays that one, so shards change no byte.
+    fn take_ground(&mut self, runs: &[u8], width: u16, histogram: &Histogram) {
+        if !runs.is_empty() {
+            let mut indexed = IndexedFrame::default();
+            indexed.index(runs, width, histogram);
+            let pixels = indexed.pixels(width);
+            self.ground = self
+                .ground
+                .take()
+                .filter(|last| *last == pixels)
+                .or(Some(pixels));
+        }
     }
 }
 
@@ -77,6 +104,7 @@ pub fn encode(
         clip,
         records: BufReader::with_capacity(1 << 16, records),
         next: 0,
+        ground: None,
         spare_records: Vec::new(),
         spare_frames: Vec::new(),
     };
@@ -100,18 +128,22 @@ pub fn encode(
             if since_trial >= TRIAL_PERIOD {
                 let middle = frames.len() / 2;
                 style = patcher
-                    .best_style(before(middle), &frames[middle])
+                    .resolved(before(middle), &frames[middle], |before, now| {
+                        patcher.best_style(before, now)
+                    })
                     .unwrap_or(style);
                 since_trial = 0;
             }
             since_trial += frames.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
             let patch = |index: usize| {
-                if palette.is_lossless() && frames[index].is_simple() {
-                    patcher.smallest_patch(before(index), &frames[index])
-                } else {
-                    patcher.patch(before(index), &frames[index], style)
-                }
+                patcher.resolved(before(index), &frames[index], |before, now| {
+                    if palette.is_lossless() && now.is_simple() {
+                        patcher.smallest_patch(before, now)
+                    } else {
+                        patcher.patch(before, now, style)
+                    }
+                })
             };
             let indexes = (0..frames.len()).into_par_iter().with_max_len(1);
             indexes.map(patch).zip(delays).collect()

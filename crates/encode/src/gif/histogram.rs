@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::palette::Palette;
-use super::runs;
+use super::runs::{self, Fill};
 
 /// The palette's colours follow this entry. With it first, a frame's codes need be no wider than the colours it has.
 pub const TRANSPARENT: u8 = 0;
@@ -20,6 +20,10 @@ pub struct Histogram {
     /// For a dither: a second entry, and in how many of 64 pixels it takes the place of the first. Otherwise empty.
     blends: Vec<[(u8, u8); CUBE]>,
     pub has_transparency: bool,
+    /// The runs of the ground in use, whose colours are not counted yet.
+    ground: Vec<u8>,
+    /// By pixel: in how many frames it has shown that ground, less that number for the pixel before.
+    ground_steps: Vec<i32>,
 }
 
 /// A colour's cube, and its place within it.
@@ -49,24 +53,62 @@ impl Histogram {
             entries: Vec::new(),
             blends: Vec::new(),
             has_transparency: false,
+            ground: Vec::new(),
+            ground_steps: Vec::new(),
         }
     }
 
-    pub fn count(&mut self, record: &[u8]) {
-        for (color, length) in runs::unpack(record) {
-            let Some(color) = color else {
-                self.has_transparency = true;
-                continue;
-            };
-            let (cube, place) = address(color);
-            if self.places[cube] == 0 {
-                self.places[cube] = self.counts.len() as u32;
-                self.corners.push(color.map(|level| level & !3));
-                self.counts.push([0; CUBE]);
-            }
-            let count = &mut self.counts[self.places[cube] as usize][place];
-            *count = count.saturating_add(length);
+    /// Counts a frame's `runs`, after taking up its `ground` if it has a new one.
+    pub fn count(&mut self, ground: &[u8], runs: &[u8]) {
+        if !ground.is_empty() {
+            self.count_ground();
+            self.ground = ground.to_vec();
+            let pixels: u32 = runs::unpack(ground).map(|run| run.1).sum();
+            self.ground_steps = vec![0; pixels as usize + 1];
         }
+        let mut at = 0;
+        for (fill, length) in runs::unpack(runs) {
+            let end = at + length as usize;
+            if let Fill::Ground = fill {
+                self.ground_steps[at] += 1;
+                self.ground_steps[end] -= 1;
+            } else {
+                self.add(fill, length);
+            }
+            at = end;
+        }
+    }
+
+    /// To be called after the last frame.
+    pub fn count_ground(&mut self) {
+        let mut steps = std::mem::take(&mut self.ground_steps).into_iter();
+        let mut frames = 0;
+        for (fill, length) in runs::unpack(&std::mem::take(&mut self.ground)) {
+            let mut pixels = 0u32;
+            for step in steps.by_ref().take(length as usize) {
+                frames += step;
+                pixels = pixels.saturating_add(frames as u32);
+            }
+            if pixels > 0 {
+                self.add(fill, pixels);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, fill: Fill, pixels: u32) {
+        let Fill::Color(color) = fill else {
+            self.has_transparency = true;
+            return;
+        };
+        let (cube, place) = address(color);
+        if self.places[cube] == 0 {
+            self.places[cube] = self.counts.len() as u32;
+            self.corners.push(color.map(|level| level & !3));
+            self.counts.push([0; CUBE]);
+        }
+        let count = &mut self.counts[self.places[cube] as usize][place];
+        *count = count.saturating_add(pixels);
     }
 
     pub fn pixels_of(&self, color: [u8; 3]) -> u32 {

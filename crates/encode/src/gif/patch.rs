@@ -3,38 +3,19 @@
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
-use carom_base::pixels::dither;
-
-use super::histogram::{Histogram, TRANSPARENT};
+use super::histogram::TRANSPARENT;
+use super::indexed::{IndexedFrame, OnGround, RowRun, differing};
 use super::lzw::{self, EntryRun};
-use super::runs;
 
 thread_local!(static ENTRY_RUNS: RefCell<Vec<EntryRun>> = RefCell::default());
-
-/// A frame as runs of palette entries. No run goes past the end of a row.
-#[derive(Default, PartialEq)]
-pub struct IndexedFrame(Vec<RowRun>);
-
-#[derive(Clone, Copy, PartialEq)]
-struct RowRun {
-    /// The column after its last pixel.
-    end: u16,
-    entry: u8,
-}
 
 pub struct Patch {
     /// Left, top, width and height.
     pub area: [u16; 4],
     /// The size of LZW's first codes, and then the codes.
     pub data: Vec<u8>,
-}
-
-impl IndexedFrame {
-    /// Whether it has so few runs that every style can be tried on it at little cost.
-    pub fn is_simple(&self) -> bool {
-        self.0.len() < 6000
-    }
 }
 
 /// Which of these makes the smallest file depends on the picture, so they are tried.
@@ -58,8 +39,7 @@ enum Unchanged {
 }
 
 pub struct Patcher {
-    width: u16,
-
+    pub width: u16,
     /// Whether the animation has transparent pixels. Each frame then stands alone, and is erased before the next.
     pub has_transparency: bool,
 }
@@ -72,64 +52,30 @@ impl Patcher {
         }
     }
 
-    /// Writes over `frame`.
-    pub fn index(&self, record: &[u8], histogram: &Histogram, frame: &mut IndexedFrame) {
-        if histogram.is_dithered() {
-            *frame = self.index_dithered(record, histogram);
-            return;
-        }
-        frame
-            .0
-            .resize(record.len() / 4 + 1, RowRun { end: 0, entry: 0 });
-        let indexed = &mut frame.0[..];
-        let mut count = 0;
-        let mut last = RowRun {
-            end: self.width,
-            entry: 0,
-        };
-        for (color, length) in runs::unpack(record) {
-            let entry = color.map_or(TRANSPARENT, |color| histogram.entry(color));
-            let starts_row = last.end == self.width;
-            // Without a branch: whether two colours share an entry is past the processor's guessing.
-            count += usize::from(starts_row | (entry != last.entry));
-            last = RowRun {
-                end: if starts_row { 0 } else { last.end } + length as u16,
-                entry,
-            };
-            indexed[count - 1] = last;
-        }
-        frame.0.truncate(count);
-    }
-
-    /// The pattern goes by the place in the picture, so it stands still.
-    fn index_dithered(&self, record: &[u8], histogram: &Histogram) -> IndexedFrame {
-        let mut indexed: Vec<RowRun> = Vec::new();
-        let mut x = 0;
-        let mut y = 0;
-        for (color, length) in runs::unpack(record) {
-            let first = color.map_or(TRANSPARENT, |color| histogram.entry(color));
-            let (second, share) = color.map_or((TRANSPARENT, 0), |color| histogram.blend(color));
-            for _ in 0..length {
-                let entry = if dither::threshold(x.into(), y) < share {
-                    second
-                } else {
-                    first
-                };
-                match indexed
-                    .last_mut()
-                    .filter(|last| x > 0 && last.entry == entry)
-                {
-                    Some(last) => last.end += 1,
-                    None => indexed.push(RowRun { end: x + 1, entry }),
-                }
-                x += 1;
+    /// Calls `compare` with the two frames in palette entries alone, as the other methods take them.
+    pub fn resolved<T>(
+        &self,
+        before: Option<&OnGround>,
+        now: &OnGround,
+        compare: impl FnOnce(Option<&IndexedFrame>, &IndexedFrame) -> T,
+    ) -> T {
+        match (
+            before,
+            before.and_then(|before| before.ground.as_ref()),
+            &now.ground,
+        ) {
+            (_, None, None) => compare(before.map(|before| &before.frame), &now.frame),
+            (Some(before), Some(old), Some(new))
+                if Arc::ptr_eq(old, new) && !self.has_transparency =>
+            {
+                let [before, now] = differing([&before.frame, &now.frame], new, self.width);
+                compare(Some(&before), &now)
             }
-            if x == self.width {
-                x = 0;
-                y += 1;
-            }
+            _ => compare(
+                before.map(|before| before.filled(self.width)).as_ref(),
+                &now.filled(self.width),
+            ),
         }
-        IndexedFrame(indexed)
     }
 
     /// A busy frame is judged by a quarter of its rows. `None` if they are the same as in the frame before.
@@ -137,7 +83,8 @@ impl Patcher {
         let period = if now.0.len() > 100_000 { 4 } else { 1 };
         let sample = |indexed: &IndexedFrame| {
             IndexedFrame(
-                self.rows(indexed)
+                indexed
+                    .rows(self.width)
                     .zip(0..)
                     .filter(|(_, y)| y / 32 % period == 0)
                     .flat_map(|(row, _)| row)
@@ -209,17 +156,17 @@ impl Patcher {
         let empty = vec![
             RowRun {
                 end: self.width,
-                entry: TRANSPARENT
+                entry: TRANSPARENT.into()
             };
             usize::from(self.has_transparency || before.is_none())
         ];
         let rows_before = before
             .filter(|_| empty.is_empty())
             .into_iter()
-            .flat_map(|indexed| self.rows(indexed));
+            .flat_map(|indexed| indexed.rows(self.width));
         let rows: Vec<(&[RowRun], &[RowRun])> = rows_before
             .chain(std::iter::repeat(&empty[..]))
-            .zip(self.rows(now))
+            .zip(now.rows(self.width))
             .collect();
         let [left, top, right, bottom] = match before {
             Some(_) => changed_area(&rows),
@@ -239,11 +186,6 @@ impl Patcher {
             area: [left, top, right - left, bottom - top],
             data,
         })
-    }
-
-    fn rows<'p>(&self, indexed: &'p IndexedFrame) -> impl Iterator<Item = &'p [RowRun]> {
-        let width = self.width;
-        indexed.0.split_inclusive(move |run| run.end == width)
     }
 }
 
@@ -286,7 +228,7 @@ fn list_repainted(
         let mut within = new[first..=last].iter().map(|run| {
             let end = run.end.min(columns.end);
             EntryRun {
-                entry: run.entry,
+                entry: run.entry as u8,
                 length: (end - std::mem::replace(&mut x, end)).into(),
             }
         });
@@ -339,7 +281,7 @@ fn list_changes(
             let is_unchanged = under.entry == run.entry;
             old_index += usize::from(under.end == end);
             new_index += usize::from(run.end == end);
-            push(run.entry, end - x, is_unchanged);
+            push(run.entry as u8, end - x, is_unchanged);
             x = end;
         }
     }

@@ -9,6 +9,11 @@ use crate::clip::Clip;
 /// Players slow down a frame that lasts less than two hundredths of a second.
 const MAX_FPS: f64 = 50.0;
 
+/// Whether frame `index` of the clip is shown.
+pub fn keeps(clip: &Clip, index: u32) -> bool {
+    delay(clip, index) > 0
+}
+
 /// How long frame `index` of the clip is shown, in hundredths of a second; 0 if it is left out.
 pub fn delay(clip: &Clip, index: u32) -> u32 {
     let hundredths = |index: u32| (100.0 * f64::from(index) / clip.fps).round() as u32;
