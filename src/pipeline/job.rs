@@ -79,7 +79,7 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(
         animation: &'a Animation,
-        outputs: Vec<Output>,
+        mut outputs: Vec<Output>,
         options: &Options,
     ) -> Result<Job<'a>> {
         let source = FrameSource::new(animation, options.scale)?;
@@ -93,6 +93,9 @@ impl<'a> Job<'a> {
             is_draft: options.is_draft,
             ..source.clip(&frames)
         };
+        for output in &mut outputs {
+            output.format = output.format.available(scene.has_sound())?;
+        }
         let mut arrays = options.arrays.clone();
         if arrays.is_empty() {
             arrays.extend(
@@ -144,7 +147,6 @@ impl<'a> Job<'a> {
             );
         }
         match output.format.encoder {
-            Encoder::Video(container) => container.check(self.needs_sound(output)),
             Encoder::Page if self.frames != (0..self.source.length) || self.clip.scale != 1.0 => {
                 Err(Error::input(format!(
                     "`{path}` plays the whole clip, at the size of its window"
@@ -157,7 +159,7 @@ impl<'a> Job<'a> {
                 .iter()
                 .try_for_each(|kind| kind.check(self.source.scene)),
             Encoder::Page => self.page(output).check().map(drop),
-            Encoder::Stills | Encoder::Records(_) | Encoder::Sound => Ok(()),
+            Encoder::Stills | Encoder::Records(_) | Encoder::Video(_) | Encoder::Sound => Ok(()),
         }
     }
 

@@ -12,7 +12,7 @@ use carom_base::sync::lock;
 use crate::disk::cleanup::Guarded;
 
 pub const HOW_TO_GET: &str = "install a full build with `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`, \
-    or set CAROM_FFMPEG to one; GIF, APNG and PNG need no ffmpeg";
+    or set CAROM_FFMPEG to one; MP4, GIF, APNG and PNG can be written without it";
 
 /// A running ffmpeg.
 pub struct Ffmpeg {
@@ -22,10 +22,13 @@ pub struct Ffmpeg {
 }
 
 impl Ffmpeg {
+    /// The program that the user has chosen, if any.
+    pub fn named() -> Option<OsString> {
+        std::env::var_os("CAROM_FFMPEG").filter(|path| !path.is_empty())
+    }
+
     pub fn start(arguments: Vec<OsString>, stdin: Stdio, stdout: Stdio) -> Result<Ffmpeg> {
-        let program = std::env::var_os("CAROM_FFMPEG")
-            .filter(|path| !path.is_empty())
-            .unwrap_or_else(|| "ffmpeg".into());
+        let program = Ffmpeg::named().unwrap_or_else(|| "ffmpeg".into());
         let mut command = Command::new(&program);
         command
             .args(words("-hide_banner -nostdin -loglevel error"))
@@ -35,7 +38,7 @@ impl Ffmpeg {
             .stderr(Stdio::piped());
         let child = Guarded::spawn(&mut command).map_err(|cause| {
             Error::failed(format!(
-                "video needs ffmpeg, and `{}` cannot be run: {}",
+                "this video needs ffmpeg, and `{}` cannot be run: {}",
                 program.display(),
                 describe_io(&cause)
             ))

@@ -1,6 +1,9 @@
 //! The table of output formats. Whatever depends on the format reads it here.
 
+use carom_base::error::Result;
+
 use super::animated;
+use super::built_in_mp4::BUILT_IN_MP4;
 use super::records::RecordFormat;
 use super::video::Container;
 
@@ -91,7 +94,26 @@ pub static FORMATS: [Format; 9] = [
     },
 ];
 
+/// It stands in for the table's MP4.
+static MP4_WITHOUT_FFMPEG: Format = Format {
+    extension: "mp4",
+    encoder: Encoder::Records(BUILT_IN_MP4),
+    options: &[FormatOption::Quality],
+};
+
 impl Format {
+    /// The format as this machine can make it. The error is that it needs an ffmpeg that is not there.
+    pub fn available(&'static self, with_sound: bool) -> Result<&'static Format> {
+        match self.encoder {
+            Encoder::Video(container) => match container.lack(with_sound)? {
+                None => Ok(self),
+                Some(_) if container == Container::Mp4 => Ok(&MP4_WITHOUT_FFMPEG),
+                Some(lack) => Err(lack),
+            },
+            _ => Ok(self),
+        }
+    }
+
     /// In any letter case.
     pub fn with_extension(extension: &str) -> Option<&'static Format> {
         FORMATS

@@ -1,6 +1,7 @@
 //! The table of output formats, and the sink of each, which takes frames or sound and writes files.
 
 mod animated;
+mod built_in_mp4;
 mod ffmpeg;
 mod format;
 pub mod npz;

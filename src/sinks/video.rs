@@ -49,31 +49,28 @@ impl Container {
         }
     }
 
-    /// Fails unless ffmpeg is there and can write this container.
-    pub fn check(self, with_sound: bool) -> Result<()> {
-        let (listing, complaints) = Ffmpeg::ask("-encoders")?;
+    /// Why ffmpeg cannot write this container, if it cannot. It fails if an ffmpeg that the user has named does not run.
+    pub fn lack(self, with_sound: bool) -> Result<Option<Error>> {
+        let (listing, complaints) = match Ffmpeg::ask("-encoders") {
+            Err(error) if Ffmpeg::named().is_none() => return Ok(Some(error)),
+            answer => answer?,
+        };
         let Names {
             container,
             video,
             audio,
         } = self.names();
-        for encoder in [Some(video), with_sound.then_some(audio)]
+        let mut needed = [Some(video), with_sound.then_some(audio)]
             .into_iter()
-            .flatten()
-        {
-            if !listing.split_whitespace().any(|word| word == encoder) {
-                let message = format!(
-                    "this ffmpeg lacks the encoder {encoder}, which .{container} needs{complaints}"
-                );
-                let other = if self == Container::Mp4 {
-                    "write a .webm file instead, or "
-                } else {
-                    ""
-                };
-                return Err(Error::failed(message).hint(format!("{other}{HOW_TO_GET}")));
-            }
-        }
-        Ok(())
+            .flatten();
+        let missing =
+            needed.find(|&encoder| !listing.split_whitespace().any(|word| word == encoder));
+        Ok(missing.map(|encoder| {
+            Error::failed(format!(
+                "this ffmpeg lacks the encoder {encoder}, which .{container} needs{complaints}"
+            ))
+            .hint(HOW_TO_GET)
+        }))
     }
 
     /// The pixel format that frames are sent in, and the encoder's settings.
@@ -199,6 +196,12 @@ impl Container {
     }
 }
 
+/// For an MP4, if the clip has any transparency.
+pub fn transparency_warning(clip: &Clip) -> Option<Diagnostic> {
+    let warning = Diagnostic::warning("MP4 has no transparency, so the picture is laid over black");
+    (!clip.background.is_opaque()).then(|| warning.hint("WebM, MOV and APNG keep it"))
+}
+
 pub struct Video<'a> {
     clip: &'a Clip,
     container: Container,
@@ -302,12 +305,7 @@ impl Sink for Video<'_> {
         if !staged.path().metadata().is_ok_and(|found| found.len() > 0) {
             return Err(Error::failed(format!("ffmpeg wrote nothing{complaints}")));
         }
-        let mut warnings = Vec::new();
-        if !has_alpha && !clip.background.is_opaque() {
-            let warning =
-                Diagnostic::warning("MP4 has no transparency, so the picture is laid over black");
-            warnings.push(warning.hint("WebM, MOV and APNG keep it"));
-        }
+        let warnings = Vec::from_iter(transparency_warning(clip).filter(|_| !has_alpha));
         let bytes = match sound {
             Some(_) => container.finish(
                 vec!["-i".into(), as_file(staged.path())],

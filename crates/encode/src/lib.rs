@@ -7,6 +7,8 @@ mod bits;
 mod clip;
 mod deflate;
 pub mod gif;
+#[cfg(feature = "mp4")]
+pub mod mp4;
 pub mod npy;
 mod packer;
 pub mod png;

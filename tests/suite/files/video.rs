@@ -179,11 +179,11 @@ mod stand_ins {
     }
 
     #[test]
-    fn an_ffmpeg_without_h264_points_to_webm() {
+    fn an_ffmpeg_without_h264_leaves_mp4_to_the_built_in_encoder() {
         let (folder, mut command) = with_script("", "render a.toml -o out/a.mp4");
         Run::of(&mut folder.shell("sed s/libx264/libvpx-vp9/ script > ffmpeg")).expect(0, &[]);
-        Run::of(&mut command).expect(3, &["libx264", ".webm"]);
-        assert_untouched(&folder);
+        Run::of(&mut command).expect(0, &["own encoder"]);
+        assert_eq!(&folder.read("out/a.mp4")[4..8], b"ftyp");
     }
 
     #[test]
