@@ -103,6 +103,30 @@ impl Frame {
         &self.ground
     }
 
+    /// Makes it a copy of `other`. On the same ground, only their busy spans are copied.
+    pub fn copy_from(&mut self, other: &Frame) {
+        if self.ground != other.ground || self.pixels.len() != other.pixels.len() {
+            return self.clone_from(other);
+        }
+        let (width, words) = (self.width as usize, self.words_in_row());
+        let rows = self
+            .pixels
+            .chunks_mut(width)
+            .zip(self.busy.chunks_mut(words));
+        for ((row, busy), (other_row, other_busy)) in rows.zip(other.rows().zip(other.busy_rows()))
+        {
+            let either = busy
+                .iter_mut()
+                .zip(other_busy)
+                .map(|(own, &other)| std::mem::replace(own, other) | other);
+            for columns in spans::runs_in(either) {
+                let pixels = columns.start * LANES..width.min(columns.end * LANES);
+                row[pixels.clone()].copy_from_slice(&other_row[pixels]);
+            }
+        }
+        self.number = other.number;
+    }
+
     /// Makes it a ground for other frames.
     pub fn into_ground(mut self) -> Ground {
         self.make_all_busy();

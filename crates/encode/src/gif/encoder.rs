@@ -44,9 +44,12 @@ impl<'a, S: Read + Write + Seek + Send> Encoder<'a, S> {
     }
 
     pub fn add(&mut self, record: &[u8]) -> Result<()> {
-        let (ground, runs) = split(record);
+        let (is_on_picture, runs) = split(record);
         let (_, written) = rayon::join(
-            || self.histogram.count(ground, runs),
+            || match is_on_picture {
+                true => self.histogram.count_changes(runs, self.clip.size),
+                false => self.histogram.count(runs),
+            },
             || write_record(&mut self.spool, record),
         );
         written.map_err(|cause| Error::io("write", &self.name, cause))
@@ -63,7 +66,7 @@ impl<'a, S: Read + Write + Seek + Send> Encoder<'a, S> {
             spool,
             mut histogram,
         } = self;
-        histogram.count_ground();
+        histogram.count_shown();
         let failed = |cause| Error::io("write", &name, cause);
         let mut spool = spool
             .into_inner()

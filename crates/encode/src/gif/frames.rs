@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 use std::io::{self, BufReader, Read, Write};
-use std::sync::Arc;
 
 use super::histogram::Histogram;
-use super::indexed::{IndexedFrame, OnGround};
+use super::indexed::IndexedFrame;
 use super::packing::split;
 use super::palette::Palette;
 use super::patch::{Patcher, Style};
+use super::screen::Screen;
 use super::timing::delay;
 use super::writer::Writer;
 use crate::clip::Clip;
@@ -16,8 +16,16 @@ use crate::record::read_record;
 
 /// Frames that are compressed together.
 struct Batch {
-    frames: Vec<OnGround>,
+    frames: Vec<IndexedFrame>,
+    befores: Vec<Before>,
     delays: Vec<u32>,
+}
+
+/// What a frame is a patch on.
+enum Before {
+    PreviousFrame,
+    Given(IndexedFrame),
+    Nothing,
 }
 
 /// Reads the frames back from the spool.
@@ -25,11 +33,11 @@ struct BatchReader<'a, R> {
     clip: &'a Clip,
     records: R,
     next: u32,
-    /// The entries of the latest ground.
-    ground: Option<Arc<[u8]>>,
+    /// While frames come as changes.
+    screen: Option<Screen>,
     /// Memory to be used again.
     spare_records: Vec<Vec<u8>>,
-    spare_frames: Vec<OnGround>,
+    spare_frames: Vec<IndexedFrame>,
 }
 
 impl<R: Read> BatchReader<'_, R> {
@@ -58,35 +66,42 @@ impl<R: Read> BatchReader<'_, R> {
                 delays.push(delay);
             }
         }
-        let mut frames = Vec::new();
-        for record in &records {
-            self.take_ground(split(record).0, patcher.width, histogram);
-            frames.push(OnGround {
-                ground: self.ground.clone(),
-                ..self.spare_frames.pop().unwrap_or_default()
-            });
-        }
+        let spare = |_| self.spare_frames.pop().unwrap_or_default();
+        let mut frames: Vec<IndexedFrame> = (0..records.len()).map(spare).collect();
         let pairs = records.par_iter().zip(&mut frames).with_max_len(1);
-        pairs.for_each(|(record, OnGround { frame, ground })| {
-            let shows_ground = frame.index(split(record).1, patcher.width, histogram);
-            ground.take_if(|_| !shows_ground);
-        });
+        pairs.for_each(|(record, frame)| frame.index(split(record).1, patcher.width, histogram));
+        let resolve =
+            |(record, frame): (&Vec<u8>, _)| self.resolve(split(record).0, frame, patcher);
+        let befores = records.iter().zip(&mut frames).map(resolve).collect();
         self.spare_records.append(&mut records);
-        Ok(Batch { frames, delays })
+        Ok(Batch {
+            frames,
+            befores,
+            delays,
+        })
     }
 
-    /// Each shard begins with its ground. One that is the same as the last stays that one, so shards change no byte.
-    fn take_ground(&mut self, runs: &[u8], width: u16, histogram: &Histogram) {
-        if !runs.is_empty() {
-            let mut indexed = IndexedFrame::default();
-            indexed.index(runs, width, histogram);
-            let pixels = indexed.pixels(width);
-            self.ground = self
-                .ground
-                .take()
-                .filter(|last| *last == pixels)
-                .or(Some(pixels));
+    /// Leaves `frame` in palette entries alone.
+    fn resolve(&mut self, is_changes: bool, frame: &mut IndexedFrame, patcher: &Patcher) -> Before {
+        let had_screen = self.screen.is_some();
+        if !is_changes {
+            self.screen = None;
+            return if had_screen {
+                Before::Nothing
+            } else {
+                Before::PreviousFrame
+            };
         }
+        let screen = self
+            .screen
+            .get_or_insert_with(|| Screen::new(self.clip.size));
+        let [before, after] = screen.apply(frame);
+        if had_screen && !patcher.has_transparency {
+            *frame = after;
+            return Before::Given(before);
+        }
+        *frame = screen.whole();
+        Before::PreviousFrame
     }
 }
 
@@ -104,7 +119,7 @@ pub fn encode(
         clip,
         records: BufReader::with_capacity(1 << 16, records),
         next: 0,
-        ground: None,
+        screen: None,
         spare_records: Vec::new(),
         spare_frames: Vec::new(),
     };
@@ -116,34 +131,33 @@ pub fn encode(
     let mut compressed = Vec::new();
     let mut batch = reader.read(&patcher, histogram)?;
     while !batch.frames.is_empty() {
-        let Batch { mut frames, delays } = batch;
-        let before = |index: usize| {
-            if index == 0 {
-                previous.as_ref()
-            } else {
-                Some(&frames[index - 1])
-            }
+        let Batch {
+            mut frames,
+            befores,
+            delays,
+        } = batch;
+        let before = |index: usize| match &befores[index] {
+            Before::PreviousFrame if index == 0 => previous.as_ref(),
+            Before::PreviousFrame => Some(&frames[index - 1]),
+            Before::Given(before) => Some(before),
+            Before::Nothing => None,
         };
         let compress = || {
             if since_trial >= TRIAL_PERIOD {
                 let middle = frames.len() / 2;
                 style = patcher
-                    .resolved(before(middle), &frames[middle], |before, now| {
-                        patcher.best_style(before, now)
-                    })
+                    .best_style(before(middle), &frames[middle])
                     .unwrap_or(style);
                 since_trial = 0;
             }
             since_trial += frames.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
             let patch = |index: usize| {
-                patcher.resolved(before(index), &frames[index], |before, now| {
-                    if palette.is_lossless() && now.is_simple() {
-                        patcher.smallest_patch(before, now)
-                    } else {
-                        patcher.patch(before, now, style)
-                    }
-                })
+                if palette.is_lossless() && frames[index].is_simple() {
+                    patcher.smallest_patch(before(index), &frames[index])
+                } else {
+                    patcher.patch(before(index), &frames[index], style)
+                }
             };
             let indexes = (0..frames.len()).into_par_iter().with_max_len(1);
             indexes.map(patch).zip(delays).collect()

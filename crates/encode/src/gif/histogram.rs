@@ -20,10 +20,9 @@ pub struct Histogram {
     /// For a dither: a second entry, and in how many of 64 pixels it takes the place of the first. Otherwise empty.
     blends: Vec<[(u8, u8); CUBE]>,
     pub has_transparency: bool,
-    /// The runs of the ground in use, whose colours are not counted yet.
-    ground: Vec<u8>,
-    /// By pixel: in how many frames it has shown that ground, less that number for the pixel before.
-    ground_steps: Vec<i32>,
+    /// While frames come as changes: what each pixel shows and since which of them, which is not counted yet.
+    shown: Vec<(Fill, u32)>,
+    changes: u32,
 }
 
 /// A colour's cube, and its place within it.
@@ -53,45 +52,45 @@ impl Histogram {
             entries: Vec::new(),
             blends: Vec::new(),
             has_transparency: false,
-            ground: Vec::new(),
-            ground_steps: Vec::new(),
+            shown: Vec::new(),
+            changes: 0,
         }
     }
 
-    /// Counts a frame's `runs`, after taking up its `ground` if it has a new one.
-    pub fn count(&mut self, ground: &[u8], runs: &[u8]) {
-        if !ground.is_empty() {
-            self.count_ground();
-            self.ground = ground.to_vec();
-            let pixels: u32 = runs::unpack(ground).map(|run| run.1).sum();
-            self.ground_steps = vec![0; pixels as usize + 1];
+    /// Counts a whole frame.
+    pub fn count(&mut self, runs: &[u8]) {
+        self.count_shown();
+        for (fill, length) in runs::unpack(runs) {
+            self.add(fill, length);
         }
+    }
+
+    /// A pixel is counted when it changes, once for each frame that it has lasted.
+    pub fn count_changes(&mut self, runs: &[u8], (width, height): (u32, u32)) {
+        let mut shown = std::mem::take(&mut self.shown);
+        let now = self.changes;
+        shown.resize(width as usize * height as usize, (Fill::Transparent, now));
         let mut at = 0;
         for (fill, length) in runs::unpack(runs) {
             let end = at + length as usize;
-            if let Fill::Ground = fill {
-                self.ground_steps[at] += 1;
-                self.ground_steps[end] -= 1;
-            } else {
-                self.add(fill, length);
+            if !matches!(fill, Fill::Unchanged) {
+                for pixel in &mut shown[at..end] {
+                    let (old, since) = std::mem::replace(pixel, (fill, now));
+                    if since < now {
+                        self.add(old, now - since);
+                    }
+                }
             }
             at = end;
         }
+        self.shown = shown;
+        self.changes += 1;
     }
 
     /// To be called after the last frame.
-    pub fn count_ground(&mut self) {
-        let mut steps = std::mem::take(&mut self.ground_steps).into_iter();
-        let mut frames = 0;
-        for (fill, length) in runs::unpack(&std::mem::take(&mut self.ground)) {
-            let mut pixels = 0u32;
-            for step in steps.by_ref().take(length as usize) {
-                frames += step;
-                pixels = pixels.saturating_add(frames as u32);
-            }
-            if pixels > 0 {
-                self.add(fill, pixels);
-            }
+    pub fn count_shown(&mut self) {
+        for (fill, since) in std::mem::take(&mut self.shown) {
+            self.add(fill, self.changes - since);
         }
     }
 

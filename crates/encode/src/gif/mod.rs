@@ -2,7 +2,7 @@
 //!
 //! Frames are first kept in a spool, as runs of colour, while their colours are counted. Once the palette is
 //! known they are read back and encoded. So nothing flickers, a late colour is as true as an early one, and memory
-//! does not grow with the length. A ground that is a picture is kept, counted and indexed once, and not with each frame.
+//! does not grow with the length. On a gradient or an image, only the pixels that change are kept, counted and indexed.
 
 mod encoder;
 mod frames;
@@ -14,6 +14,7 @@ mod palette;
 mod patch;
 mod quantize;
 mod runs;
+mod screen;
 mod timing;
 mod writer;
 

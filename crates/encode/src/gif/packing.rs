@@ -1,4 +1,7 @@
-//! The record of a frame: the size in bytes of a new ground's runs or else 0, those runs, and the frame's own.
+//! The record of a frame: a word that says whether its ground is a picture, and then its runs.
+//!
+//! Such a frame has a run for nearly every pixel, so only its changes are packed. One on a plain ground has few runs, and is
+//! packed whole, since painting unchanged pixels again often makes it smaller.
 
 use carom_base::error::Result;
 use carom_base::pixels::{Frame, Ground};
@@ -9,33 +12,38 @@ use crate::packer::Packer;
 
 #[derive(Default)]
 pub struct GifPacker {
-    /// That of the last frame.
-    ground: Option<Ground>,
+    /// The last frame, if its ground is a picture.
+    last: Option<Frame>,
+}
+
+fn is_on_picture(frame: &Frame) -> bool {
+    matches!(frame.ground(), Ground::Picture(_))
 }
 
 impl Packer for GifPacker {
     fn pack(&mut self, frames: &[&Frame], records: &mut [Vec<u8>]) -> Result<()> {
-        let is_new = |frame: &&Frame| {
-            self.ground.replace(frame.ground().clone()).as_ref() != Some(frame.ground())
-        };
-        let has_new_ground: Vec<bool> = frames.iter().map(is_new).collect();
-        let all = frames.par_iter().zip(has_new_ground).zip(records);
-        all.with_max_len(1)
-            .for_each(|((frame, has_new_ground), record)| {
-                let mut start = 1;
-                if let (Ground::Picture(picture), true) = (frame.ground(), has_new_ground) {
-                    runs::pack(picture, record, start);
-                    start = record.len() / 4;
-                }
-                runs::pack(frame, record, start);
-                record[..4].copy_from_slice(&(4 * (start as u32 - 1)).to_le_bytes());
-            });
+        let all = frames.par_iter().zip(records).enumerate();
+        all.with_max_len(1).for_each(|(index, (frame, record))| {
+            let before = index
+                .checked_sub(1)
+                .map_or(self.last.as_ref(), |index| Some(frames[index]));
+            let before =
+                before.filter(|before| is_on_picture(frame) && before.ground() == frame.ground());
+            runs::pack(frame, before, record, 1);
+            record[..4].copy_from_slice(&u32::from(is_on_picture(frame)).to_le_bytes());
+        });
+        match (frames.last(), &mut self.last) {
+            (None, _) => {}
+            (Some(frame), _) if !is_on_picture(frame) => self.last = None,
+            (Some(frame), Some(last)) => last.copy_from(frame),
+            (Some(&frame), None) => self.last = Some(frame.clone()),
+        }
         Ok(())
     }
 }
 
-/// The runs of a new ground, which may be empty, and those of the frame.
-pub fn split(record: &[u8]) -> (&[u8], &[u8]) {
-    let (size, rest) = record.split_first_chunk().unwrap_or((&[0; 4], record));
-    rest.split_at(u32::from_le_bytes(*size) as usize)
+/// Whether the frame's ground is a picture, and its runs. A shard's first frame is whole, which changes no byte of the GIF.
+pub fn split(record: &[u8]) -> (bool, &[u8]) {
+    let (kind, runs) = record.split_at(4);
+    (kind[0] == 1, runs)
 }

@@ -3,10 +3,9 @@
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::histogram::TRANSPARENT;
-use super::indexed::{IndexedFrame, OnGround, RowRun, differing};
+use super::indexed::{IndexedFrame, RowRun};
 use super::lzw::{self, EntryRun};
 
 thread_local!(static ENTRY_RUNS: RefCell<Vec<EntryRun>> = RefCell::default());
@@ -49,32 +48,6 @@ impl Patcher {
         Patcher {
             width: size.0 as u16,
             has_transparency,
-        }
-    }
-
-    /// Calls `compare` with the two frames in palette entries alone, as the other methods take them.
-    pub fn resolved<T>(
-        &self,
-        before: Option<&OnGround>,
-        now: &OnGround,
-        compare: impl FnOnce(Option<&IndexedFrame>, &IndexedFrame) -> T,
-    ) -> T {
-        match (
-            before,
-            before.and_then(|before| before.ground.as_ref()),
-            &now.ground,
-        ) {
-            (_, None, None) => compare(before.map(|before| &before.frame), &now.frame),
-            (Some(before), Some(old), Some(new))
-                if Arc::ptr_eq(old, new) && !self.has_transparency =>
-            {
-                let [before, now] = differing([&before.frame, &now.frame], new, self.width);
-                compare(Some(&before), &now)
-            }
-            _ => compare(
-                before.map(|before| before.filled(self.width)).as_ref(),
-                &now.filled(self.width),
-            ),
         }
     }
 
