@@ -130,13 +130,7 @@ fn compare(expected: Option<&Frame>, actual: Option<&Frame>) -> Option<Pictures>
         ("actual", actual),
         ("diff", diff.as_ref()),
     ];
-    let encode = |frame: &Frame| {
-        png::still(
-            frame,
-            &png::Compressor::new(true),
-            Some(REPORT_STAMP.to_owned()),
-        )
-    };
+    let encode = |frame: &Frame| png::still(frame, true, Some(REPORT_STAMP.to_owned()));
     let any = actual.or(expected)?;
     let largest = diff.as_ref().unwrap_or(any);
     Some(Pictures {

@@ -44,7 +44,7 @@ impl Card {
 
     /// It stands in for the animation while that is paused.
     pub fn set_still(&mut self, still: &Frame) {
-        self.still = BASE64_STANDARD.encode(png::still(still, &png::Compressor::new(true), None));
+        self.still = BASE64_STANDARD.encode(png::still(still, true, None));
         self.width = still.width;
         self.height = still.height;
     }

@@ -35,11 +35,7 @@ pub struct PngPicture {
 impl PngPicture {
     pub fn new(picture: Picture, scene: &Scene) -> PngPicture {
         PngPicture {
-            png: png::still(
-                &picture.frame,
-                &png::Compressor::new(!scene.background().is_opaque()),
-                None,
-            ),
+            png: png::still(&picture.frame, !scene.background().is_opaque(), None),
             is_exact: picture.is_exact,
             corners: picture.corners,
         }

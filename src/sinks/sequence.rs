@@ -2,17 +2,17 @@
 
 use rayon::prelude::*;
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, BufWriter};
 use std::path::Path;
 
 use carom_base::error::{Error, Result};
 use carom_base::pixels::Frame;
 use carom_encode::Clip;
-use carom_encode::png::{Compressor, read_stamp, stamp, still};
+use carom_encode::png::{Compressor, read_stamp, stamp, write_still};
 
 use super::numbering::Numbering;
 use super::sink::{Sink, Written};
-use crate::disk::files;
+use crate::disk::files::Staged;
 
 /// The stamp of a PNG file that carom wrote; `None` for another PNG. With `checks_all`, every chunk must be sound.
 pub fn stamp_of(path: &Path, checks_all: bool) -> io::Result<Option<String>> {
@@ -44,12 +44,11 @@ impl Sink for Sequence<'_> {
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
         self.compressor.prepare(frames.iter());
         let save = |frame: &Frame| {
-            let bytes = still(
-                frame,
-                &self.compressor,
-                Some(stamp(self.clip, frame.number)),
-            );
-            files::write(&self.names.path(frame.number), &bytes)
+            let mut staged = Staged::new(&self.names.path(frame.number))?;
+            let stamp = Some(stamp(self.clip, frame.number));
+            let written = write_still(frame, &self.compressor, stamp, BufWriter::new(&mut staged));
+            written.map_err(|cause| staged.error(cause))?;
+            staged.commit()
         };
         let missing = frames
             .par_iter()

@@ -54,8 +54,9 @@ fn time<T>(name: &str, frames: &[T], mut compress: impl FnMut(&T) -> usize) {
 
 /// From a frame to its zlib stream. carom filters as it goes, and the crates need the rows filtered first.
 fn time_deflate(frames: &[Frame]) {
+    let mut stream = Vec::new();
     time("carom's deflate", frames, |frame| {
-        deflate::compress::compress(frame, false).len()
+        deflate::compress::compress(frame, false, &mut stream)
     });
     let length = (3 * frames[0].width as usize + 1) * frames[0].height as usize;
     let mut rows = vec![0; length];

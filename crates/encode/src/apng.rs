@@ -47,7 +47,7 @@ impl Packer for Compressor {
     fn pack(&mut self, frames: &[&Frame], records: &mut [Vec<u8>]) -> Result<()> {
         self.prepare(frames.iter().copied());
         let pairs = frames.par_iter().zip(records).with_max_len(1);
-        pairs.for_each(|(frame, record)| *record = self.compress(frame));
+        pairs.for_each(|(frame, record)| self.compress(frame, |data| data.clone_into(record)));
         Ok(())
     }
 }

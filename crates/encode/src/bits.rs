@@ -40,11 +40,21 @@ impl<'a> Bits<'a> {
     /// Copies a stretch of the bits of `source`, which must have 8 bytes to spare after it.
     #[inline(always)]
     pub fn copy(&mut self, source: &[u8], bits: std::ops::Range<usize>) {
-        for start in bits.clone().step_by(56) {
+        let read = |start: usize, count: usize| {
             let word = u64::from_le_bytes(*source[start / 8..].first_chunk().unwrap_or(&[0; 8]));
-            let count = (bits.end - start).min(56) as u32;
-            self.put((word >> (start % 8) & ((1 << count) - 1), count));
+            (word >> (start % 8) & ((1 << count) - 1), count as u32)
+        };
+        // Up to the end of a byte, then whole bytes, and then the rest.
+        let head = bits.len().min((8 - self.cursor.count as usize) % 8);
+        self.put(read(bits.start, head));
+        let (start, bytes) = (bits.start + head, (bits.len() - head) / 8);
+        let from = &source[start / 8..][..bytes + 1];
+        let to = &mut self.buffer[self.cursor.position..][..bytes];
+        for ((byte, &low), &high) in to.iter_mut().zip(from).zip(&from[1..]) {
+            *byte = (u16::from_le_bytes([low, high]) >> (start % 8)) as u8;
         }
+        self.cursor.position += bytes;
+        self.put(read(start + 8 * bytes, (bits.len() - head) % 8));
     }
 
     /// At most 56 bits.

@@ -29,19 +29,28 @@ pub fn start<W: Write>(
     Ok(encoder.write_header()?)
 }
 
-/// A whole PNG file, made quickly.
-pub fn still(frame: &Frame, compressor: &Compressor, stamp: Option<String>) -> Vec<u8> {
-    let data = compressor.compress(frame);
-    let mut bytes = Vec::with_capacity(data.len() + 256);
-    // Dropping the writer ends the file.
-    start(
-        &mut bytes,
+/// Writes a whole PNG file, quickly.
+pub fn write_still(
+    frame: &Frame,
+    compressor: &Compressor,
+    stamp: Option<String>,
+    out: impl Write,
+) -> io::Result<()> {
+    let mut writer = start(
+        out,
         (frame.width, frame.height),
         compressor.has_alpha(),
         stamp,
-    )
-    .and_then(|mut writer| Ok(writer.write_chunk(chunk::IDAT, &data)?))
-    .expect("a picture within the limits can be written to memory");
+    )?;
+    compressor.compress(frame, |data| writer.write_chunk(chunk::IDAT, data))?;
+    Ok(writer.finish()?)
+}
+
+/// The same, for a frame on its own.
+pub fn still(frame: &Frame, has_alpha: bool, stamp: Option<String>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write_still(frame, &Compressor::new(has_alpha), stamp, &mut bytes)
+        .expect("a picture within the limits can be written to memory");
     bytes
 }
 

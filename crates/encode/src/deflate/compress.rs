@@ -4,7 +4,6 @@
 //! is fitted to the frame. A general compressor spends its time looking for longer matches that such pictures lack.
 
 use fearless_simd::Simd;
-use std::cell::RefCell;
 
 use carom_base::pixels::Frame;
 use carom_base::simd::vectorized;
@@ -13,30 +12,26 @@ use super::differences::{Differences, FILTER_UP};
 use super::huffman::{self, Code, SYMBOLS};
 use crate::bits::{Bits, Cursor};
 
-pub(super) const END_OF_BLOCK: usize = 256;
-pub(super) const LONGEST_MATCH: usize = 258;
+const END_OF_BLOCK: usize = 256;
+const LONGEST_MATCH: usize = 258;
 /// The code is fitted to one row in this many. It is a prime, so that no regular pattern in a picture misleads it.
-const SAMPLING: usize = 11;
+pub(super) const SAMPLING: usize = 11;
 /// The most bits that can be put at once.
 const MOST_BITS: u32 = 56;
 
-thread_local!(pub(super) static BUFFER: RefCell<Vec<u8>> = RefCell::default());
-
-/// A zlib stream of the frame's filtered rows, as RGBA or RGB.
-pub fn compress(frame: &Frame, has_alpha: bool) -> Vec<u8> {
-    BUFFER.with_borrow_mut(|buffer| {
-        if has_alpha {
-            vectorized!(simd => deflate::<_, 4>(simd, frame, buffer))
-        } else {
-            vectorized!(simd => deflate::<_, 3>(simd, frame, buffer))
-        }
-    })
+/// Writes a zlib stream of the frame's filtered rows, as RGBA or RGB, over the start of `buffer`. Returns its length.
+pub fn compress(frame: &Frame, has_alpha: bool, buffer: &mut Vec<u8>) -> usize {
+    if has_alpha {
+        vectorized!(simd => deflate::<_, 4>(simd, frame, buffer))
+    } else {
+        vectorized!(simd => deflate::<_, 3>(simd, frame, buffer))
+    }
 }
 
 /// Repeats of a pixel of `BYTES` bytes, as matches: a number of the longest, and one of the repeats that are left.
 /// Every match is of whole pixels, so none is too short.
 #[inline(always)]
-pub(super) fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
+fn split<const BYTES: usize>(repeats: u32) -> (usize, usize) {
     let longest = LONGEST_MATCH / BYTES;
     if (repeats as usize) < longest {
         (0, repeats as usize)
@@ -61,7 +56,7 @@ pub(super) fn length_symbol(length: usize) -> (usize, u64, u32) {
 
 /// About how often each symbol occurs, in quarters, so that one that was not seen can count for less than once.
 #[inline(always)]
-pub(super) fn count_symbols<S: Simd, const BYTES: usize>(
+fn count_symbols<S: Simd, const BYTES: usize>(
     simd: S,
     differences: &mut Differences<BYTES>,
     height: usize,
@@ -96,7 +91,7 @@ pub(super) fn count_symbols<S: Simd, const BYTES: usize>(
 }
 
 /// By the number of repeats: a match one pixel back.
-pub(super) fn match_codes<const BYTES: usize>(codes: &[Code; SYMBOLS]) -> [Code; 128] {
+fn match_codes<const BYTES: usize>(codes: &[Code; SYMBOLS]) -> [Code; 128] {
     std::array::from_fn(|repeats| {
         if repeats == 0 || repeats > LONGEST_MATCH / BYTES {
             return (0, 0);
@@ -108,15 +103,20 @@ pub(super) fn match_codes<const BYTES: usize>(codes: &[Code; SYMBOLS]) -> [Code;
     })
 }
 
-/// `distance` is the only one that matches have.
-pub(super) fn write_header(buffer: &mut Vec<u8>, codes: &[Code; SYMBOLS], distance: u64) -> Cursor {
+/// `distances` are the one or two symbols for distances that matches have, in rising order. Each has a code of one bit.
+pub(super) fn write_header(
+    buffer: &mut Vec<u8>,
+    codes: &[Code; SYMBOLS],
+    distances: &[u64],
+) -> Cursor {
+    let last_distance = distances[distances.len() - 1];
     let mut out = Bits::resume(buffer, Cursor::default(), SYMBOLS);
     // zlib's header; a last, dynamic block; the sizes of its three alphabets.
     for field in [
         (0x0178, 16),
         (0b101, 3),
         (SYMBOLS as u64 - 257, 5),
-        (distance - 1, 5),
+        (last_distance, 5),
         (15, 4),
     ] {
         out.put(field);
@@ -128,7 +128,7 @@ pub(super) fn write_header(buffer: &mut Vec<u8>, codes: &[Code; SYMBOLS], distan
     for length in codes
         .iter()
         .map(|code| code.1)
-        .chain((1..=distance).map(|symbol| u32::from(symbol == distance)))
+        .chain((0..=last_distance).map(|symbol| u32::from(distances.contains(&symbol))))
     {
         out.put((u64::from((length as u8).reverse_bits() >> 4), 4));
     }
@@ -137,12 +137,12 @@ pub(super) fn write_header(buffer: &mut Vec<u8>, codes: &[Code; SYMBOLS], distan
 
 /// One block with its own Huffman code.
 #[inline(always)]
-fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, buffer: &mut Vec<u8>) -> Vec<u8> {
+fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, buffer: &mut Vec<u8>) -> usize {
     let height = frame.height as usize;
     let mut differences = Differences::<BYTES>::new(frame);
     let codes = huffman::fit(count_symbols(simd, &mut differences, height));
     let matches = match_codes::<BYTES>(&codes);
-    let mut cursor = write_header(buffer, &codes, BYTES as u64);
+    let mut cursor = write_header(buffer, &codes, &[BYTES as u64 - 1]);
     for y in 0..height {
         let (pixels, bounds) = differences.row(simd, y);
         let mut out = Bits::resume(buffer, cursor, 10 * bounds.len() + pixels.len());
@@ -169,12 +169,19 @@ fn deflate<S: Simd, const BYTES: usize>(simd: S, frame: &Frame, buffer: &mut Vec
         }
         cursor = out.cursor;
     }
-    let mut out = Bits::resume(buffer, cursor, 2);
+    write_end(buffer, cursor, &codes, differences.take_checksum())
+}
+
+/// Returns the length of the stream.
+pub(super) fn write_end(
+    buffer: &mut Vec<u8>,
+    cursor: Cursor,
+    codes: &[Code; SYMBOLS],
+    checksum: u32,
+) -> usize {
+    let mut out = Bits::resume(buffer, cursor, 6);
     out.put(codes[END_OF_BLOCK]);
     let length = out.cursor.len();
-    [
-        &buffer[..length],
-        &differences.take_checksum().to_be_bytes(),
-    ]
-    .concat()
+    buffer[length..][..4].copy_from_slice(&checksum.to_be_bytes());
+    length + 4
 }

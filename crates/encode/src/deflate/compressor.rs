@@ -1,11 +1,14 @@
 //! Compresses the frames of a clip, and keeps what they share.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use carom_base::pixels::{Frame, Ground};
 
-use super::compress::{BUFFER, compress};
+use super::compress::compress;
 use super::ground::CompressedGround;
+
+thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
 
 pub struct Compressor {
     has_alpha: bool,
@@ -16,6 +19,8 @@ pub struct Compressor {
 enum Compressed {
     Rgb(CompressedGround<3>),
     Rgba(CompressedGround<4>),
+    /// It is so flat that matches which end with each span would make it larger.
+    Flat,
 }
 
 impl Compressor {
@@ -41,28 +46,41 @@ impl Compressor {
             if let Some(place) = earlier.iter().position(is_same) {
                 self.grounds.push(earlier.swap_remove(place));
             } else if !self.grounds.iter().any(is_same) {
-                let compressed = match self.has_alpha {
-                    true => Compressed::Rgba(CompressedGround::new(picture)),
-                    false => Compressed::Rgb(CompressedGround::new(picture)),
-                };
-                self.grounds.push((picture.clone(), compressed));
+                self.grounds
+                    .push((picture.clone(), self.compress_ground(picture)));
             }
         }
     }
 
-    /// A zlib stream of the frame's filtered rows.
-    pub fn compress(&self, frame: &Frame) -> Vec<u8> {
+    fn compress_ground(&self, ground: &Frame) -> Compressed {
+        let in_spans = || match self.has_alpha {
+            true => Compressed::Rgba(CompressedGround::new(ground)),
+            false => Compressed::Rgb(CompressedGround::new(ground)),
+        };
+        let (compressed, whole) = rayon::join(in_spans, || self.compress(ground, <[u8]>::len));
+        let size = match &compressed {
+            Compressed::Rgb(compressed) => compressed.size(),
+            Compressed::Rgba(compressed) => compressed.size(),
+            Compressed::Flat => 0,
+        };
+        if size <= whole + whole / 32 {
+            compressed
+        } else {
+            Compressed::Flat
+        }
+    }
+
+    /// Calls `take` with a zlib stream of the frame's filtered rows.
+    pub fn compress<T>(&self, frame: &Frame, take: impl FnOnce(&[u8]) -> T) -> T {
         let is_its_own = |known: &&(Arc<Frame>, Compressed)| matches!(frame.ground(), Ground::Picture(own) if Arc::ptr_eq(own, &known.0));
-        let on_ground = self
-            .grounds
-            .iter()
-            .find(is_its_own)
-            .and_then(|(ground, compressed)| {
-                BUFFER.with_borrow_mut(|buffer| match compressed {
-                    Compressed::Rgb(compressed) => compressed.compress(frame, ground, buffer),
-                    Compressed::Rgba(compressed) => compressed.compress(frame, ground, buffer),
-                })
-            });
-        on_ground.unwrap_or_else(|| compress(frame, self.has_alpha))
+        BUFFER.with_borrow_mut(|buffer| {
+            let length = match self.grounds.iter().find(is_its_own) {
+                Some((_, Compressed::Rgb(ground))) => ground.compress(frame, buffer),
+                Some((_, Compressed::Rgba(ground))) => ground.compress(frame, buffer),
+                Some((_, Compressed::Flat)) | None => None,
+            };
+            let length = length.unwrap_or_else(|| compress(frame, self.has_alpha, buffer));
+            take(&buffer[..length])
+        })
     }
 }

@@ -1,34 +1,34 @@
 //! Compresses a frame's ground once. Each frame then copies those bits, but for the spans in which something is drawn.
 //!
-//! Every run begins with a literal pixel and all share one Huffman code, so the bits from any run to any other stand alone.
+//! No match goes past the end of a span, and all share one Huffman code. A match repeats the pixel before, or the one
+//! 8 before, since a gradient's dither has that period.
 
 use std::ops::Range;
 
-use carom_base::pixels::{Frame, LANES, spans};
+use carom_base::pixels::{Frame, LANES, ROWS_AHEAD, spans};
 use carom_base::simd::vectorized;
+use fearless_simd::{prelude::*, u32x16};
 
-use super::compress::{
-    END_OF_BLOCK, LONGEST_MATCH, count_symbols, length_symbol, match_codes, split, write_header,
-};
-use super::differences::{ADLER_MODULUS, Differences, FILTER_UP};
+use super::compress::{SAMPLING, length_symbol, write_end, write_header};
+use super::differences::{ADLER_MODULUS, FILTER_UP};
 use super::huffman::{self, Code, SYMBOLS};
 use crate::bits::{Bits, Cursor};
+use crate::run_finder::{load_span, prefetch};
 
-/// A frame that differs from its ground in more of its spans is better off with a code of its own.
-const MOST_DRAWN: f64 = 0.4;
+const PERIOD: usize = 8;
+/// A frame with more of its spans busy is better off with a code of its own.
+const MOST_BUSY: f64 = 0.5;
 
 /// A pixel has `BYTES` bytes in the file: 3, or 4 with its alpha.
 pub struct CompressedGround<const BYTES: usize> {
-    coder: Coder<BYTES>,
+    codes: Codes<BYTES>,
     bits: Vec<u8>,
-    /// For each row: the first run that begins at or after the start of each span, and then the row's end.
-    cuts: Vec<Cut>,
+    /// For each row: where each span begins, and then where the row ends.
+    marks: Vec<Mark>,
 }
 
-/// A place in a row of the ground at which a run begins.
 #[derive(Clone, Copy)]
-struct Cut {
-    x: usize,
+struct Mark {
     bit: usize,
     /// Of the row up to there.
     sums: Sums,
@@ -41,180 +41,265 @@ struct Sums {
     by_offset: u64,
 }
 
-struct Coder<const BYTES: usize> {
-    codes: [Code; SYMBOLS],
-    matches: [Code; 128],
-}
-
 /// A row, and the one above it.
 type RowPair<'a> = [&'a [[u8; 4]]; 2];
 
-impl<const BYTES: usize> Coder<BYTES> {
-    /// Writes the run that begins at `x` and ends by `end`, and returns where it ends.
+#[derive(Clone, Copy)]
+enum Token {
+    Pixel(u32),
+    /// So many pixels repeat the one before them, or those a period before.
+    Repeats(usize),
+    Periods(usize),
+}
+
+struct Codes<const BYTES: usize> {
+    symbols: [Code; SYMBOLS],
+    /// By the number of pixels, with the code of the distance.
+    repeats: [Code; LANES + 1],
+    periods: [Code; LANES + 1],
+}
+
+impl<const BYTES: usize> Codes<BYTES> {
+    /// The symbols for the distances of one pixel and of a period. The latter has three extra bits, all set (RFC 1951, 3.2.5).
+    const DISTANCES: [u64; 2] = [BYTES as u64 - 1, BYTES as u64 + 5];
+
+    fn fitted_to(ground: &Frame) -> Self {
+        let mut counts = [0; SYMBOLS];
+        let rows: Vec<_> = ground.rows().collect();
+        vectorized!(simd => for pair in rows.windows(2).step_by(SAMPLING) {
+            let all = 0..pair[0].len().div_ceil(LANES);
+            tokens::<_, BYTES>(simd, [pair[1], pair[0]], all, &mut Sums::default(), |token| match token {
+                Token::Pixel(pixel) => pixel.to_le_bytes()[..BYTES].iter().for_each(|&byte| counts[usize::from(byte)] += 1024),
+                Token::Repeats(count) | Token::Periods(count) => counts[length_symbol(count * BYTES).0] += 1024,
+            });
+        });
+        // What is drawn on it has edges, with differences of any size, and flat parts. It is taken to have as many bytes as
+        // a third of the pixels.
+        let drawn = 1024 * (ground.pixels().len() / SAMPLING / 3) as u64;
+        for (byte, count) in counts[..256].iter_mut().enumerate() {
+            *count += drawn / 10 / (1 + byte.min(256 - byte) as u64);
+        }
+        for pixels in 1..=LANES {
+            counts[length_symbol(pixels * BYTES).0] += drawn / 100 / pixels as u64;
+        }
+        let symbols = huffman::fit(counts);
+        let with_distance = |(distance, distance_bits): Code| {
+            std::array::from_fn(|pixels| {
+                let (symbol, value, extra) = length_symbol(pixels.max(1) * BYTES);
+                let (bits, count) = symbols[symbol];
+                (
+                    bits | value << count | distance << (count + extra),
+                    count + extra + distance_bits,
+                )
+            })
+        };
+        Codes {
+            repeats: with_distance((0, 1)),
+            periods: with_distance((0b1111, 4)),
+            symbols,
+        }
+    }
+
     #[inline(always)]
-    fn put_run(
+    fn put<S: Simd>(
         &self,
-        [row, above]: RowPair,
-        Range { start: x, end }: Range<usize>,
+        simd: S,
+        rows: RowPair,
+        columns: Range<usize>,
         out: &mut Bits,
         sums: &mut Sums,
-    ) -> usize {
-        let difference = |x: usize| {
-            // Each byte less the one above it, with no borrow from one byte to the next.
-            let [own, above] = [row[x], above[x]].map(u32::from_le_bytes);
-            ((own | 0x8080_8080) - (above & 0x7f7f_7f7f)) ^ ((own ^ !above) & 0x8080_8080)
-        };
-        let pixel = difference(x);
-        let mut next = x + 1;
-        while next < end && difference(next) == pixel {
-            next += 1;
+    ) {
+        tokens::<S, BYTES>(
+            simd,
+            rows,
+            columns,
+            sums,
+            #[inline(always)]
+            |token| {
+                out.put(match token {
+                    Token::Pixel(pixel) => {
+                        pixel.to_le_bytes()[..BYTES]
+                            .iter()
+                            .fold((0, 0), |(bits, count), &byte| {
+                                let code = self.symbols[usize::from(byte)];
+                                (bits | code.0 << count, count + code.1)
+                            })
+                    }
+                    Token::Repeats(pixels) => self.repeats[pixels],
+                    Token::Periods(pixels) => self.periods[pixels],
+                })
+            },
+        );
+    }
+}
+
+/// Calls `visit` with the tokens of some spans of a row, after PNG's "up" filter, and adds their bytes to `sums`.
+#[inline(always)]
+fn tokens<S: Simd, const BYTES: usize>(
+    simd: S,
+    [row, above]: RowPair,
+    columns: Range<usize>,
+    sums: &mut Sums,
+    mut visit: impl FnMut(Token),
+) {
+    let zero = u32x16::splat(simd, 0);
+    let mut before = match columns.start {
+        0 => zero,
+        start => (load_span(simd, row, start - 1) - load_span(simd, above, start - 1)).bitcast(),
+    };
+    // By lane: the sum of the bytes; that with each times its span's column; and times its place in its pixel.
+    let (mut plain, mut by_column, mut by_channel) = (zero, zero, zero);
+    for column in columns {
+        let span: u32x16<S> =
+            (load_span(simd, row, column) - load_span(simd, above, column)).bitcast();
+        let width = LANES.min(row.len() - column * LANES);
+        let within = (1 << width) - 1;
+        let mut repeats = simd
+            .slide_u32x16::<{ LANES - 1 }>(before, span)
+            .simd_eq(span)
+            .to_bitmask()
+            & within;
+        let mut periods = simd
+            .slide_u32x16::<{ LANES - PERIOD }>(before, span)
+            .simd_eq(span)
+            .to_bitmask()
+            & within;
+        if column == 0 {
+            repeats &= !1;
+            periods &= u64::MAX << PERIOD;
         }
-        let (mut literals, mut sum, mut by_channel) = ((0, 0), 0, 0);
-        for (channel, &byte) in pixel.to_le_bytes()[..BYTES].iter().enumerate() {
-            let (bits, count) = self.codes[usize::from(byte)];
-            literals = (literals.0 | bits << literals.1, literals.1 + count);
-            sum += u64::from(byte);
-            by_channel += channel as u64 * u64::from(byte);
+        // One pixel alone is shorter as itself than as a match a period back.
+        periods &= periods >> 1;
+        periods |= periods << 1;
+        let pixels = span.to_array();
+        let mut lane = 0;
+        while lane < width {
+            let literals = (((repeats | periods | !within) >> lane).trailing_zeros()) as usize;
+            pixels[lane..lane + literals]
+                .iter()
+                .for_each(|&pixel| visit(Token::Pixel(pixel)));
+            lane += literals;
+            let [repeated, periodic] =
+                [repeats, periods].map(|mask| (mask >> lane).trailing_ones() as usize);
+            if periodic > repeated {
+                visit(Token::Periods(periodic));
+            } else if repeated > 0 {
+                visit(Token::Repeats(repeated));
+            }
+            lane += repeated.max(periodic);
         }
-        out.put(literals);
-        let (longest, rest) = split::<BYTES>((next - x - 1) as u32);
-        for _ in 0..longest {
-            out.put(self.matches[LONGEST_MATCH / BYTES]);
-        }
-        out.put(self.matches[rest % 128]);
-        let length = (next - x) as u64;
-        sums.plain += length * sum;
-        sums.by_offset +=
-            length * by_channel + BYTES as u64 * sum * (length * (x + next - 1) as u64 / 2);
-        next
+        let alpha = if BYTES == 4 { span >> 24 } else { zero };
+        let from_blue = (span >> 16 & 255) + alpha;
+        let from_green = (span >> 8 & 255) + from_blue;
+        let sum = (span & 255) + from_green;
+        plain += sum;
+        by_column += sum * column as u32;
+        by_channel += from_green + from_blue + alpha;
+        before = span;
+    }
+    let [plain, by_column, by_channel] = [
+        plain.to_array(),
+        by_column.to_array(),
+        by_channel.to_array(),
+    ];
+    for lane in 0..LANES {
+        let by_pixel =
+            LANES as u64 * u64::from(by_column[lane]) + lane as u64 * u64::from(plain[lane]);
+        sums.plain += u64::from(plain[lane]);
+        sums.by_offset += BYTES as u64 * by_pixel + u64::from(by_channel[lane]);
     }
 }
 
 impl<const BYTES: usize> CompressedGround<BYTES> {
     pub fn new(ground: &Frame) -> Self {
-        let (width, height) = (ground.width as usize, ground.height as usize);
-        let mut counts = vectorized!(simd => count_symbols(simd, &mut Differences::<BYTES>::new(ground), height));
-        // What is drawn on it has flat parts, and edges with differences of any size.
-        let total: u64 = counts.iter().sum();
-        for (byte, count) in counts[..256].iter_mut().enumerate() {
-            *count += total / 128 / (4 + byte.min(256 - byte) as u64);
-        }
-        for repeats in 1..=LONGEST_MATCH / BYTES {
-            counts[length_symbol(repeats * BYTES).0] += total / 1024 / repeats as u64;
-        }
-        let codes = huffman::fit(counts);
-        let coder = Coder {
-            matches: match_codes::<BYTES>(&codes),
-            codes,
-        };
-        let (mut bits, mut cuts, mut cursor) = (Vec::new(), Vec::new(), Cursor::default());
+        let width = ground.width as usize;
+        let codes = Codes::fitted_to(ground);
+        let (mut bits, mut marks, mut cursor) = (Vec::new(), Vec::new(), Cursor::default());
         let zeros = vec![[0; 4]; width];
-        for (row, above) in ground
-            .rows()
-            .zip([&zeros[..]].into_iter().chain(ground.rows()))
-        {
+        vectorized!(simd => for (row, above) in ground.rows().zip([&zeros[..]].into_iter().chain(ground.rows())) {
             let mut out = Bits::resume(&mut bits, cursor, 10 * width);
-            let (mut x, mut sums) = (0, Sums::default());
-            for column in 0..=width.div_ceil(LANES) {
-                while x < width.min(column * LANES) {
-                    x = coder.put_run([row, above], x..width, &mut out, &mut sums);
-                }
-                let bit = out.cursor.bits();
-                cuts.push(Cut { x, bit, sums });
+            let mut sums = Sums::default();
+            for column in 0..width.div_ceil(LANES) {
+                marks.push(Mark { bit: out.cursor.bits(), sums });
+                codes.put(simd, [row, above], column..column + 1, &mut out, &mut sums);
             }
+            marks.push(Mark { bit: out.cursor.bits(), sums });
             cursor = out.cursor;
-        }
-        CompressedGround { coder, bits, cuts }
+        });
+        CompressedGround { codes, bits, marks }
     }
 
-    /// A zlib stream of the filtered rows of a frame that is drawn on this `ground`; `None` if little of that shows.
-    pub fn compress(&self, frame: &Frame, ground: &Frame, buffer: &mut Vec<u8>) -> Option<Vec<u8>> {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.marks.last().map_or(0, |end| end.bit / 8)
+    }
+
+    /// As `compress::compress`, for a frame on this ground. `None` if little of that shows.
+    pub fn compress(&self, frame: &Frame, buffer: &mut Vec<u8>) -> Option<usize> {
+        let busy: u32 = frame
+            .busy_rows()
+            .flatten()
+            .map(|word| word.count_ones())
+            .sum();
+        let is_worth_it = f64::from(busy) <= MOST_BUSY * self.marks.len() as f64;
+        is_worth_it.then(|| vectorized!(simd => self.put_rows(simd, frame, buffer)))
+    }
+
+    #[inline(always)]
+    fn put_rows<S: Simd>(&self, simd: S, frame: &Frame, buffer: &mut Vec<u8>) -> usize {
         let width = frame.width as usize;
         let columns = width.div_ceil(LANES);
-        let drawn = drawn_spans(frame, ground);
-        let count: u32 = drawn.iter().map(|word| word.count_ones()).sum();
-        if f64::from(count) > MOST_DRAWN * columns as f64 * f64::from(frame.height) {
-            return None;
-        }
-        let zeros = vec![[0; 4]; width];
-        let none = vec![0; spans::words_for(columns)];
-        let mut above = (&zeros[..], &none[..]);
-        let mut cursor = write_header(buffer, &self.coder.codes, BYTES as u64);
+        let (zeros, none) = (vec![[0; 4]; width], vec![0; spans::words_for(columns)]);
+        let (mut above, mut busy_above) = (&zeros[..], &none[..]);
+        let mut cursor = write_header(buffer, &self.codes.symbols, &Codes::<BYTES>::DISTANCES);
         let (mut low, mut high) = (1, 0);
-        for ((row, drawn), cuts) in frame
+        let mut ahead = frame.rows().zip(frame.busy_rows()).skip(ROWS_AHEAD);
+        for ((row, busy), marks) in frame
             .rows()
-            .zip(drawn.chunks(none.len()))
-            .zip(self.cuts.chunks(columns + 1))
+            .zip(frame.busy_rows())
+            .zip(self.marks.chunks(columns + 1))
         {
+            if let Some((row, busy)) = ahead.next() {
+                prefetch(row, busy);
+            }
             let mut out = Bits::resume(buffer, cursor, 10 * width);
-            out.put(self.coder.codes[usize::from(FILTER_UP)]);
-            let words = drawn.iter().zip(above.1).enumerate();
-            let clean = words
-                .map(|(index, (own, above))| !(own | above) & spans::full_word(index, columns));
-            let sums = self.put_row([row, above.0], clean, cuts, &mut out);
+            out.put(self.codes.symbols[usize::from(FILTER_UP)]);
+            // The matches of the span after a busy one reach back into that.
+            let mut carried = 0;
+            let clean = busy
+                .iter()
+                .zip(busy_above)
+                .enumerate()
+                .map(|(index, (own, above))| {
+                    let either = own | above;
+                    !(either | either << 1 | std::mem::replace(&mut carried, either >> 63))
+                        & spans::full_word(index, columns)
+                });
+            let (mut done, mut sums) = (0, Sums::default());
+            for clean in spans::runs_in(clean).chain(std::iter::once(columns..columns)) {
+                if done < clean.start {
+                    self.codes
+                        .put(simd, [row, above], done..clean.start, &mut out, &mut sums);
+                }
+                let (first, last) = (marks[clean.start], marks[clean.end]);
+                out.copy(&self.bits, first.bit..last.bit);
+                sums.plain += last.sums.plain - first.sums.plain;
+                sums.by_offset += last.sums.by_offset - first.sums.by_offset;
+                done = clean.end;
+            }
             cursor = out.cursor;
             // In a run of n bytes, the one at offset k goes n − k times into Adler's second sum.
             let bytes = (BYTES * width) as u64;
             low += u64::from(FILTER_UP);
             high = (high + (bytes + 1) * low + bytes * sums.plain - sums.by_offset) % ADLER_MODULUS;
             low = (low + sums.plain) % ADLER_MODULUS;
-            above = (row, drawn);
+            (above, busy_above) = (row, busy);
         }
-        let mut out = Bits::resume(buffer, cursor, 2);
-        out.put(self.coder.codes[END_OF_BLOCK]);
-        let length = out.cursor.len();
-        Some(
-            [
-                &buffer[..length],
-                &((high << 16 | low) as u32).to_be_bytes(),
-            ]
-            .concat(),
+        write_end(
+            buffer,
+            cursor,
+            &self.codes.symbols,
+            (high << 16 | low) as u32,
         )
     }
-
-    /// In the `clean` spans, both rows are the ground's.
-    fn put_row(
-        &self,
-        rows: RowPair,
-        clean: impl Iterator<Item = u64>,
-        cuts: &[Cut],
-        out: &mut Bits,
-    ) -> Sums {
-        let width = rows[0].len();
-        let (mut x, mut sums) = (0, Sums::default());
-        for columns in spans::runs_in(clean) {
-            let first = cuts[columns.start];
-            let within = &cuts[columns.start..=columns.end];
-            let Some(last) = within.iter().rfind(|cut| cut.x <= columns.end * LANES) else {
-                continue;
-            };
-            while x < first.x {
-                x = self.coder.put_run(rows, x..first.x, out, &mut sums);
-            }
-            out.copy(&self.bits, first.bit..last.bit);
-            sums.plain += last.sums.plain - first.sums.plain;
-            sums.by_offset += last.sums.by_offset - first.sums.by_offset;
-            x = last.x;
-        }
-        while x < width {
-            x = self.coder.put_run(rows, x..width, out, &mut sums);
-        }
-        sums
-    }
-}
-
-/// Row by row, the spans that differ from the ground. Unlike those that are busy, they depend on the pixels alone.
-fn drawn_spans(frame: &Frame, ground: &Frame) -> Vec<u64> {
-    let mut drawn = Vec::new();
-    vectorized!(_ => for ((row, ground_row), busy) in frame.rows().zip(ground.rows()).zip(frame.busy_rows()) {
-        for (index, &word) in busy.iter().enumerate() {
-            let mut differing = 0;
-            for column in spans::columns_in(index, word) {
-                let pixels = column * LANES..row.len().min((column + 1) * LANES);
-                differing |= u64::from(row[pixels.clone()] != ground_row[pixels]) << (column % 64);
-            }
-            drawn.push(differing);
-        }
-    });
-    drawn
 }
