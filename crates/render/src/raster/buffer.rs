@@ -269,23 +269,19 @@ impl PaintBuffer {
             ((u32::from(value) * u32::from(factor) + u32::from(whole / 2)) / u32::from(whole))
                 as u16
         };
-        let hidden: Channel = std::array::from_fn(|lane| {
-            part(
-                part(white.hides, colors[3][lane], FULL),
-                coverage[lane].into(),
-                255,
-            )
-        });
-        for (c, channel) in self.spans[index].0.iter_mut().enumerate() {
-            for (lane, value) in channel.iter_mut().enumerate() {
-                let laid = part(
-                    part(colors[c][lane], white.color[c], FULL),
-                    coverage[lane].into(),
-                    255,
-                );
-                *value = (*value - part(*value, hidden[lane], u16::MAX)).saturating_add(laid);
+        let span = &mut self.spans[index].0;
+        vectorized!(_ => {
+            let mut hidden: Channel = [0; LANES];
+            for (lane, hidden) in hidden.iter_mut().enumerate() {
+                *hidden = part(part(white.hides, colors[3][lane], FULL), coverage[lane].into(), 255);
             }
-        }
+            for (c, channel) in span.iter_mut().enumerate() {
+                for (lane, value) in channel.iter_mut().enumerate() {
+                    let laid = part(part(colors[c][lane], white.color[c], FULL), coverage[lane].into(), 255);
+                    *value = (*value - part(*value, hidden[lane], u16::MAX)).saturating_add(laid);
+                }
+            }
+        });
     }
 
     /// Adds one of `count` equal parts of an average, and leaves `part` clean. `count` must be at least 2.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use carom_base::geom::{Vec2, vec2};
 use carom_base::pixels::{LANES, dither};
+use carom_base::simd::vectorized;
 
 use super::buffer::PixelSpan;
 use crate::list::{Extent, Pattern, Shading};
@@ -109,6 +110,11 @@ impl Shader {
 
     /// Premultiplied, for one span of row `y`.
     pub fn span(&self, y: usize, column: usize) -> PixelSpan {
+        vectorized!(_ => self.colors(y, column))
+    }
+
+    #[inline(always)]
+    fn colors(&self, y: usize, column: usize) -> PixelSpan {
         let mut span = [[0; LANES]; 4];
         let row = self.origin + self.down * (y as f64 + 0.5);
         for (lane, x) in (column * LANES..).take(LANES).enumerate() {
@@ -129,10 +135,16 @@ impl Shader {
     }
 }
 
+#[inline(always)]
 fn mix(from: [f32; 4], to: [f32; 4], share: f32) -> [f32; 4] {
-    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
+    let mut mixed = from;
+    for (level, to) in mixed.iter_mut().zip(to) {
+        *level += (to - *level) * share;
+    }
+    mixed
 }
 
+#[inline(always)]
 fn between(colors: &[[f32; 4]], share: f64) -> [f32; 4] {
     let last = colors.len() - 1;
     let place = share.clamp(0.0, 1.0) as f32 * last as f32;
@@ -145,6 +157,7 @@ fn between(colors: &[[f32; 4]], share: f64) -> [f32; 4] {
 }
 
 /// Less than half a level either way, so that rounding leaves no bands, and a whole level stays what it is.
+#[inline(always)]
 fn dithered([r, g, b, alpha]: [f32; 4], x: usize, y: usize) -> [f32; 4] {
     let nudge = (f32::from(dither::threshold(x, y)) - 31.5) / 68.0;
     [
@@ -160,18 +173,28 @@ fn dithered([r, g, b, alpha]: [f32; 4], x: usize, y: usize) -> [f32; 4] {
 }
 
 /// Between the four nearest pixels.
+#[inline(always)]
 fn sample(pixels: &RgbaImage, point: Vec2) -> [f32; 4] {
     let (width, height) = pixels.dimensions();
     let x = point.x.clamp(0.0, f64::from(width - 1));
     let y = point.y.clamp(0.0, f64::from(height - 1));
     let left = x as u32;
     let top = y as u32;
-    let at = |x: u32, y: u32| {
-        pixels
-            .get_pixel(x.min(width - 1), y.min(height - 1))
-            .0
-            .map(f32::from)
-    };
-    let along = |y: u32| mix(at(left, y), at(left + 1, y), (x - f64::from(left)) as f32);
-    mix(along(top), along(top + 1), (y - f64::from(top)) as f32)
+    let (all, _) = pixels.as_raw().as_chunks::<4>();
+    let right = (left + 1).min(width - 1);
+    let mut rows = [[0.0; 4]; 2];
+    for (mixed, y) in rows.iter_mut().zip([top, (top + 1).min(height - 1)]) {
+        let row = &all[y as usize * width as usize..];
+        *mixed = mix(
+            levels(row[left as usize]),
+            levels(row[right as usize]),
+            (x - f64::from(left)) as f32,
+        );
+    }
+    mix(rows[0], rows[1], (y - f64::from(top)) as f32)
+}
+
+#[inline(always)]
+fn levels([r, g, b, alpha]: [u8; 4]) -> [f32; 4] {
+    [r.into(), g.into(), b.into(), alpha.into()]
 }
