@@ -127,14 +127,14 @@ pub struct Reactions {
 }
 
 /// Joints are named by id.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct JointReport {
     pub broken: BTreeSet<usize>,
     pub fault: Option<(usize, JointFault)>,
 }
 
 /// Why a joint cannot be held.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum JointFault {
     Tangled,
     Strained,

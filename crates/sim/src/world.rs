@@ -23,6 +23,7 @@ pub struct World {
     state: State,
     births: Births,
     rules: Rules,
+    motion: MotionSource,
     /// How many have been taken.
     taken_cues: usize,
 }
@@ -74,6 +75,7 @@ impl World {
             state,
             births,
             rules,
+            motion: motion.clone(),
             taken_cues: 0,
         }
     }
@@ -312,7 +314,7 @@ impl World {
                 mechanics::update_ropes(state);
                 return mechanics::update_motors(state);
             }
-            Timer::Kick => return mechanics::kick(state),
+            Timer::Kick => return mechanics::kick(state, &self.motion),
             Timer::Track => {
                 state.sample_tracks();
                 return Ok(());

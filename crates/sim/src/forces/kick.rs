@@ -8,10 +8,13 @@ use std::collections::BTreeSet;
 
 use carom_base::error::{Error, Result};
 use carom_base::geom::Vec2;
+use carom_base::sync::lock;
 use carom_model::{Evaluator, Force, Motion};
 use carom_physics::Drive;
 
 use super::{attraction, complaints, fields, pairs, settle, springs};
+use crate::prepass_results::MotionSource;
+use crate::replay::KickOutcome;
 use crate::state::{Load, State};
 use crate::timers::{ItemId, Timer};
 
@@ -29,10 +32,41 @@ struct Kicked {
     load: Load,
 }
 
-pub fn kick(state: &mut State) -> Result<()> {
+pub fn kick(state: &mut State, motion: &MotionSource) -> Result<()> {
     settle::settle(state)?;
     settle::follow_joints(state)?;
     settle::update_strengths(state)?;
+    let known = match motion {
+        MotionSource::Replayed(replay) => lock(replay).kick(state.mechanics.kicks),
+        _ => None,
+    };
+    let (drives, outcome) = match (known, motion) {
+        (Some(outcome), _) => (Vec::new(), outcome),
+        (None, MotionSource::Recorded(replay)) => {
+            lock(replay).begin_kick();
+            let (drives, outcome) = work_out(state)?;
+            lock(replay).end_kick(&outcome);
+            (drives, outcome)
+        }
+        (None, _) => work_out(state)?,
+    };
+    state.solver.drive(&drives, state.time);
+    settle::remove_links(state, &outcome.snapped);
+    settle::follow_joints(state)?;
+
+    let mechanics = &mut state.mechanics;
+    mechanics.last_kick = state.time;
+    mechanics.kicks += 1;
+    let next = mechanics
+        .clock
+        .advance(outcome.kinetic_energy, outcome.change);
+    state.timers.set(next, Timer::Kick);
+    state.solver.expect_kick(next);
+    Ok(())
+}
+
+/// Brings the loads up to date, and returns what the solver is to do with them.
+fn work_out(state: &mut State) -> Result<(Vec<Drive>, KickOutcome)> {
     let kicked = |&slot: &usize| {
         let leaving = state.motion(slot);
         let arriving = Motion {
@@ -85,17 +119,14 @@ pub fn kick(state: &mut State) -> Result<()> {
             });
         }
     }
-    state.solver.drive(&drives, state.time);
-    settle::remove_links(state, &snapped);
-    settle::follow_joints(state)?;
-
-    let mechanics = &mut state.mechanics;
-    mechanics.last_kick = state.time;
-    mechanics.kicks += 1;
-    let next = mechanics.clock.advance(kinetic_energy, change);
-    state.timers.set(next, Timer::Kick);
-    state.solver.expect_kick(next);
-    Ok(())
+    Ok((
+        drives,
+        KickOutcome {
+            kinetic_energy,
+            change,
+            snapped,
+        },
+    ))
 }
 
 /// The kinetic energy of the bodies, and Σ m |v| |Δa| for the change of their pulls since the last kick. Springs alone

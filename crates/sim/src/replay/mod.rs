@@ -9,4 +9,4 @@ mod store;
 
 pub use player::Player;
 pub use recorder::Recorder;
-pub use store::{Replay, SharedReplay};
+pub use store::{KickOutcome, Replay, SharedReplay};

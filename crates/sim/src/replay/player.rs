@@ -17,6 +17,7 @@ pub struct Player {
     scenery: Scenery,
     moment: Moment,
     next_contact: usize,
+    joint_reports: u64,
     /// Where the world has stopped to be looked at, until it goes on.
     shown: Option<(f64, Arc<Still>)>,
     is_lost: OnceLock<()>,
@@ -29,6 +30,7 @@ impl Player {
             scenery: Scenery::new(setup),
             moment: Moment::default(),
             next_contact: 0,
+            joint_reports: 0,
             shown: None,
             is_lost: OnceLock::new(),
         }
@@ -131,9 +133,9 @@ impl Solver for Player {
         self.count_change();
     }
 
-    /// A scene with links has no replay.
     fn take_joint_report(&mut self) -> JointReport {
-        JointReport::default()
+        self.joint_reports += 1;
+        lock(&self.replay).joint_report(self.joint_reports - 1)
     }
 
     fn change_trajectory(&mut self, index: usize, time: f64) {

@@ -13,6 +13,7 @@ pub struct Recorder {
     solver: Box<dyn Solver>,
     replay: SharedReplay,
     moment: Moment,
+    joint_reports: u64,
 }
 
 impl Recorder {
@@ -21,6 +22,7 @@ impl Recorder {
             solver,
             replay,
             moment: Moment::default(),
+            joint_reports: 0,
         }
     }
 
@@ -113,7 +115,21 @@ impl Solver for Recorder {
     }
 
     fn take_joint_report(&mut self) -> JointReport {
-        self.solver.take_joint_report()
+        let report = self.solver.take_joint_report();
+        if !report.broken.is_empty() || report.fault.is_some() {
+            lock(&self.replay).add_joint_report(self.joint_reports, &report);
+        }
+        self.joint_reports += 1;
+        report
+    }
+
+    /// Only a kick asks this.
+    fn coasting_velocity(&self, slot: usize, time: f64) -> Vec2 {
+        self.solver.coasting_velocity(slot, time)
+    }
+
+    fn expect_kick(&mut self, time: f64) {
+        self.solver.expect_kick(time);
     }
 
     fn change_trajectory(&mut self, index: usize, time: f64) {

@@ -1,12 +1,12 @@
 //! A solver's answers, in bounded memory.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use carom_base::error::Diagnostic;
 use carom_base::geom::Vec2;
 use carom_model::{Motion, Scene, SolverKind};
-use carom_physics::{Contact, ContactTarget, Watch};
+use carom_physics::{Contact, ContactTarget, JointReport, Watch};
 
 use carom_base::hash::hash_128;
 
@@ -48,6 +48,16 @@ pub struct Still {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// All that the rest of a run needs to know of one kick. Working it out asks about every body, so none of that is kept.
+#[derive(Clone, Debug)]
+pub struct KickOutcome {
+    /// What sets the time of the next.
+    pub kinetic_energy: f64,
+    pub change: f64,
+    /// The ids of the springs that snap.
+    pub snapped: BTreeSet<usize>,
+}
+
 /// It can be played up to where it has been recorded, while the recording goes on.
 pub type SharedReplay = Arc<Mutex<Replay>>;
 
@@ -60,19 +70,23 @@ pub struct Replay {
     replies: HashMap<u128, Reply>,
     stills: HashMap<[u64; 3], Arc<Still>>,
     last_motions: Option<Arc<[Motion]>>,
-
+    kicks: Vec<KickOutcome>,
+    /// While a kick is worked out, no reply is kept.
+    is_in_kick: bool,
+    /// Those that say anything, by the number of reports before them.
+    joint_reports: HashMap<u64, JointReport>,
     bytes: usize,
 }
 
 impl Replay {
-    /// Links, forces and `impulse` ask about every step, and not just every frame. Nor are reactions kept.
+    /// `impulse` asks about every step, and not just every frame. Nor are reactions kept.
     pub fn suits(scene: &Scene) -> bool {
         let samples = f64::from(scene.canvas.samples) * f64::from(scene.clock.frames);
         let bytes = samples * (scene.bodies.len() * size_of::<Motion>()) as f64;
         let may_fit = bytes <= MOST_BYTES as f64
             || scene.can_stop()
             || scene.physics.solver != SolverKind::Exact;
-        may_fit && !scene.has_mechanics() && !scene.tracked.impulses && !scene.tracked.forces
+        may_fit && !scene.tracked.impulses && !scene.tracked.forces
     }
 
     pub fn new(watch: Watch) -> Replay {
@@ -111,9 +125,35 @@ impl Replay {
             Reply::Slots(slots) => size_of_val(&slots[..]),
             _ => 0,
         };
-        if self.spend(ENTRY_BYTES + listed) {
+        if !self.is_in_kick && self.spend(ENTRY_BYTES + listed) {
             self.replies.insert(key(moment, question), reply);
         }
+    }
+
+    pub fn begin_kick(&mut self) {
+        self.is_in_kick = true;
+    }
+
+    pub fn end_kick(&mut self, outcome: &KickOutcome) {
+        self.is_in_kick = false;
+        if self.spend(2 * size_of::<KickOutcome>() + ENTRY_BYTES * outcome.snapped.len()) {
+            self.kicks.push(outcome.clone());
+        }
+    }
+
+    /// The one with this number, from 0.
+    pub fn kick(&self, number: u64) -> Option<KickOutcome> {
+        self.kicks.get(number as usize).cloned()
+    }
+
+    pub fn add_joint_report(&mut self, number: u64, report: &JointReport) {
+        if self.spend(ENTRY_BYTES * (1 + report.broken.len())) {
+            self.joint_reports.insert(number, report.clone());
+        }
+    }
+
+    pub fn joint_report(&self, number: u64) -> JointReport {
+        self.joint_reports.get(&number).cloned().unwrap_or_default()
     }
 
     /// Motions that are the same as the last ones, as in a heap that sleeps, take no more room.
