@@ -4,6 +4,7 @@ pub mod disc;
 mod fill;
 mod glow;
 pub mod grid;
+mod line;
 mod mask;
 mod span;
 mod sprite;

@@ -3,6 +3,7 @@
 use carom_base::geom::{Piece, Rect, Vec2, arc_directions, ellipse_points, vec2};
 
 use super::glow::Glowing;
+use super::line;
 use super::mask::{Contour, Rule};
 use super::sprite::Sprite;
 use crate::list::Stroke;
@@ -26,12 +27,21 @@ pub fn fill(stroke: &Stroke, view: View) -> Sprite {
 /// Straight lines with round ends. Where two overlap, they cover a pixel once.
 pub fn lines(lines: &[[Vec2; 2]], half_width: f64, view: View) -> Sprite {
     let half_width = view.length(half_width);
-    let in_picture = |ends: &[Vec2; 2]| {
-        let [start, end] = ends.map(|end| view.to_picture(end));
-        line_stretches(start, end, half_width)
+    let lines: Vec<[Vec2; 2]> = lines
+        .iter()
+        .map(|ends| ends.map(|end| view.to_picture(end)))
+        .collect();
+    let fill = |lines: &[[Vec2; 2]]| {
+        let contours: Vec<Contour> = lines
+            .iter()
+            .flat_map(|&[start, end]| line_stretches(start, end, half_width))
+            .collect();
+        Sprite::fill::<2>(&contours, view.size)
     };
-    let contours: Vec<Contour> = lines.iter().flat_map(in_picture).collect();
-    Sprite::fill::<2>(&contours, view.size)
+    match lines[..] {
+        [only] => line::long(only, half_width, view.size, fill).unwrap_or_else(|| fill(&lines)),
+        _ => fill(&lines),
+    }
 }
 
 /// What lies within `width` of its edge.
