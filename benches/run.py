@@ -416,6 +416,10 @@ def showpieces() -> None:
         ours, theirs = measure(*tests)
         row(f"{name}, drawn", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
         compare(f"{name} to PNG", f"render {file} -o out")
+    for name in ("ring-escape", "marble-race", "melody", "pendulum-wave"):
+        file = WORK / RELEASE / "scenes" / f"{name}.toml"
+        for out in ("a.gif", "png", "a.mp4"):
+            compare(f"3 s of {name} to {out[-3:].upper()}", f"render {file} --frames 120-299 -o out/{out}")
     for name, out in [("small", "png"), ("hd", "png"), ("small", "a.gif"), ("hd", "a.gif")]:
         compare(f"{name} to {out[-3:].upper()}", f"render {name}.toml -o out/{out}")
     table("what", "measured")
