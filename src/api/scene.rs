@@ -128,8 +128,8 @@ impl Scene {
     /// The values of `formulas`: a row for each frame, as `carom trace --show` gives them.
     ///
     /// ```
-    /// let scene: carom::Scene = "time.frames = 3\n[[ball]]\ncount = 2".parse()?;
-    /// let rows = scene.evaluate(["frame", "count(bodies)"])?;
+    /// let scene: carom::Scene = "time.frames = 3\n[[ball]]\nname = 'gas'\ncount = 2".parse()?;
+    /// let rows = scene.evaluate(["frame", "count.gas"])?;
     /// assert_eq!(rows[1], [carom::Value::Number(1.0), carom::Value::Number(2.0)]);
     /// # Ok::<(), carom::Error>(())
     /// ```
