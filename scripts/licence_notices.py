@@ -41,11 +41,15 @@ def notices_of(package: dict[str, Any]) -> list[str]:
     notices = [path.read_text("utf-8", "replace").strip() for path in sorted(files) if path.suffix != ".rs"]
     if notices:
         return notices
-    if "MIT" not in package["license"]:
+    if "MIT" in package["license"]:
+        own = (ROOT / "LICENSE-MIT").read_text("utf-8")
+        terms = own[own.index("Permission") :]
+    elif package["license"] == "BSD-2-Clause":
+        terms = (ROOT / "scripts" / "BSD-2-Clause.txt").read_text("utf-8")
+    else:
         sys.exit(f"{package['name']} has no licence file")
-    terms = (ROOT / "LICENSE-MIT").read_text("utf-8")
     holders = ", ".join(package["authors"]) or f"the authors of {package['name']}"
-    return [f"Copyright (c) {holders}\n\n{terms[terms.index('Permission') :].strip()}"]
+    return [f"Copyright (c) {holders}\n\n{terms.strip()}"]
 
 
 def main() -> None:
