@@ -111,9 +111,15 @@ fn long_sound_has_no_seam() {
     ))
     .expect(0, &[]);
     let [decoded, mixed] = ["a.mp4", "a.wav"].map(|name| levels(&decode(&folder, name, SOUND)));
-    let seam = 8191 * 1024 - 2048..8191 * 1024 + 3072;
-    let most = |of: &dyn Fn(usize) -> f64| seam.clone().map(of).fold(0.0, f64::max);
-    assert!(most(&|at| (decoded[at] - mixed[at]).abs()) < 0.05 * most(&|at| mixed[at].abs()));
+    // AAC is lossy everywhere, so the packets at the seam are held against those just before it.
+    let error_in = |packets: std::ops::Range<usize>| {
+        let samples = packets.start * 1024..packets.end * 1024;
+        let errors = samples.map(|at| (decoded[at] - mixed[at]).abs());
+        errors.fold(0.0, f64::max)
+    };
+    let (before, at_seam) = (error_in(8170..8189), error_in(8189..8194));
+    assert!(before > 0.0 && before < 0.04, "{before}");
+    assert!(at_seam < 1.25 * before, "{at_seam} after {before}");
 }
 
 #[test]
