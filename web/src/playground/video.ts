@@ -40,7 +40,8 @@ export async function encodeVideo(container: Container, clip: Clip, engine: Engi
   if (!codecs) throw new Error("this browser has no encoder for it");
   const format = container === "mp4" ? new media.Mp4OutputFormat({ fastStart: "in-memory" }) : new media.WebMOutputFormat();
   const output = new media.Output({ format, target: new media.BufferTarget() });
-  const video = new media.VideoSampleSource({ codec: codecs.video, quality: PICTURE_QUALITY, onEncodedPacket: tagColors });
+  const onEncodedPacket = tagColors.bind(null, codecs.video);
+  const video = new media.VideoSampleSource({ codec: codecs.video, quality: PICTURE_QUALITY, onEncodedPacket });
   const audio = codecs.audio && new media.AudioSampleSource({ codec: codecs.audio, quality: SOUND_QUALITY });
   output.addVideoTrack(video, { frameRate: clip.fps });
   if (audio) output.addAudioTrack(audio);
@@ -56,9 +57,11 @@ export async function encodeVideo(container: Container, clip: Clip, engine: Engi
   return new Blob([output.target.buffer ?? ""], { type: format.mimeType });
 }
 
-/** Firefox's encoder does not pass on the colours of its frames. */
-function tagColors(_: media.EncodedPacket, metadata?: EncodedVideoChunkMetadata): void {
+/** Firefox's encoder does not pass on the colours of its frames, and players believe a VP9 key frame before they believe its file. */
+function tagColors(codec: media.VideoCodec, { type, data }: media.EncodedPacket, metadata?: EncodedVideoChunkMetadata): void {
   if (metadata?.decoderConfig) metadata.decoderConfig.colorSpace = COLORS;
+  // In profile 0, the top three bits of the fifth byte are the colour space, and 2 is BT.709 (VP9, section 6.2).
+  if (codec === "vp9" && type === "key") data[4] = ((data[4] ?? 0) & 0x1f) | (2 << 5);
 }
 
 async function addSound(source: media.AudioSampleSource, samples: Int16Array): Promise<void> {
