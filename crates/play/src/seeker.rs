@@ -129,7 +129,7 @@ impl<'a> FrameSeeker<'a> {
         Ok(())
     }
 
-    /// As [`SceneSeeker::stream`].
+    /// As `SceneSeeker::stream`.
     pub fn stream<T: Send>(
         &mut self,
         wanted: &[u32],
