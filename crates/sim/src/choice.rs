@@ -11,7 +11,19 @@ use crate::prepass_results::MotionSource;
 use crate::replay::{Player, Recorder};
 use crate::watch::watch;
 
-/// A replay is used only if it has all the contacts that the run watches for.
+/// Where a run's motion comes from. A replay is used only if it has all the contacts that the run watches for.
+pub fn motion_source(scene: &Scene, offered: &MotionSource, record: Record) -> MotionSource {
+    match offered {
+        MotionSource::Replayed(replay)
+            if record.events || !lock(replay).serves(watch(scene, record)) =>
+        {
+            MotionSource::Simulated
+        }
+        _ => offered.clone(),
+    }
+}
+
+/// `motion` is what [`motion_source`] chose.
 pub fn solver(scene: &Scene, motion: &MotionSource, record: Record) -> Box<dyn Solver> {
     let watch = watch(scene, record);
     let setup = Arc::new(scene.solver_setup());
@@ -24,9 +36,7 @@ pub fn solver(scene: &Scene, motion: &MotionSource, record: Record) -> Box<dyn S
     };
     match motion {
         MotionSource::Recorded(replay) => Box::new(Recorder::new(real(), replay.clone())),
-        MotionSource::Replayed(replay) if lock(replay).serves(watch) && !record.events => {
-            Box::new(Player::new(&setup, replay.clone()))
-        }
-        _ => real(),
+        MotionSource::Replayed(replay) => Box::new(Player::new(&setup, replay.clone())),
+        MotionSource::Simulated => real(),
     }
 }

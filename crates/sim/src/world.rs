@@ -49,11 +49,12 @@ impl World {
         record: Record,
         motion: &MotionSource,
     ) -> World {
+        let motion = choice::motion_source(scene, motion, record);
         let mut state = State::new(
             scene,
             prepass_results,
             record,
-            choice::solver(scene, motion, record),
+            choice::solver(scene, &motion, record),
         );
         let births = Births::new(&mut state);
         edges::plan_sweep(&mut state);
@@ -75,7 +76,7 @@ impl World {
             state,
             births,
             rules,
-            motion: motion.clone(),
+            motion,
             taken_cues: 0,
         }
     }

@@ -106,3 +106,14 @@ fn a_pause_at_a_frames_very_time_shows_the_same_when_replayed() {
     let simulated = shown(text, ["a.x", "a.vy", "a.angle + 0 * impulse.top"]);
     assert_eq!(shown(text, ["a.x", "a.vy", "a.angle"]), simulated);
 }
+
+#[test]
+fn forces_act_in_the_events_of_a_scene_that_was_run_through_first() {
+    let text = "canvas = { width = 200, height = 40 }\ntime.duration = 3
+        ball = [{ position = [90, 20], velocity = [0, 0], radius = 10 }]
+        force = [{ acceleration = ['600 * time', 0] }]\nrule = [{ on = 'time', at = 1.2, stop = 0.1 }]";
+    let hits = events(text, "hit");
+    assert_eq!(hits.len(), 1);
+    // From rest it covers 100 t³ px, and the wall is 100 px away.
+    assert_close(hits[0].time, 1.0, 0.01);
+}
