@@ -8,24 +8,22 @@ use carom_physics::{Exact, Grains, Rigid, Solver};
 
 use crate::log::Record;
 use crate::prepass_results::MotionSource;
-use crate::replay::{Player, Recorder};
+use crate::replay::{Player, RecordingSolver};
 use crate::watch::watch;
 
-/// Where a run's motion comes from. A replay is used only if it has all the contacts that the run watches for.
-pub fn motion_source(scene: &Scene, offered: &MotionSource, record: Record) -> MotionSource {
-    match offered {
-        MotionSource::Replayed(replay)
-            if record.events || !lock(replay).serves(watch(scene, record)) =>
-        {
+/// Returns it with where its motion comes from. A replay is used only if it has all the contacts that the run watches for.
+pub fn solver(
+    scene: &Scene,
+    offered: &MotionSource,
+    record: Record,
+) -> (Box<dyn Solver>, MotionSource) {
+    let watch = watch(scene, record);
+    let motion = match offered {
+        MotionSource::Replayed(replay) if record.events || !lock(replay).serves(watch) => {
             MotionSource::Simulated
         }
         _ => offered.clone(),
-    }
-}
-
-/// `motion` is what [`motion_source`] chose.
-pub fn solver(scene: &Scene, motion: &MotionSource, record: Record) -> Box<dyn Solver> {
-    let watch = watch(scene, record);
+    };
     let setup = Arc::new(scene.solver_setup());
     let real = || -> Box<dyn Solver> {
         match scene.physics.solver {
@@ -34,9 +32,10 @@ pub fn solver(scene: &Scene, motion: &MotionSource, record: Record) -> Box<dyn S
             SolverKind::Grains => Box::new(Grains::new(&setup, watch)),
         }
     };
-    match motion {
-        MotionSource::Recorded(replay) => Box::new(Recorder::new(real(), replay.clone())),
+    let solver: Box<dyn Solver> = match &motion {
+        MotionSource::Recorded(replay) => Box::new(RecordingSolver::new(real(), replay.clone())),
         MotionSource::Replayed(replay) => Box::new(Player::new(&setup, replay.clone())),
         MotionSource::Simulated => real(),
-    }
+    };
+    (solver, motion)
 }

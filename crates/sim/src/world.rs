@@ -49,13 +49,8 @@ impl World {
         record: Record,
         motion: &MotionSource,
     ) -> World {
-        let motion = choice::motion_source(scene, motion, record);
-        let mut state = State::new(
-            scene,
-            prepass_results,
-            record,
-            choice::solver(scene, &motion, record),
-        );
+        let (solver, motion) = choice::solver(scene, motion, record);
+        let mut state = State::new(scene, prepass_results, record, solver);
         let births = Births::new(&mut state);
         edges::plan_sweep(&mut state);
         if scene.has_mechanics() {
@@ -79,6 +74,11 @@ impl World {
             motion,
             taken_cues: 0,
         }
+    }
+
+    /// The memory of a clone, in bytes, and rather too many than too few.
+    pub fn footprint(&self) -> usize {
+        self.state.footprint(&self.motion)
     }
 
     pub fn state(&self) -> &State {

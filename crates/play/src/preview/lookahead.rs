@@ -76,7 +76,7 @@ impl<'a> LookAhead<'a> {
 
     fn leave_checkpoint(&self) {
         let copy = self.world.clone();
-        lock(&self.run.checkpoints).add(self.next, copy, self.world.state().footprint());
+        lock(&self.run.checkpoints).add(self.next, copy, self.world.footprint());
     }
 
     fn report(&self, frame: Option<u32>) {

@@ -8,5 +8,5 @@ mod recorder;
 mod store;
 
 pub use player::Player;
-pub use recorder::Recorder;
+pub use recorder::RecordingSolver;
 pub use store::{KickOutcome, Replay, SharedReplay};

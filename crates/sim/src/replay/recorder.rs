@@ -9,16 +9,16 @@ use carom_physics::{Contact, ContactTarget, Drive, JointReport, Link, Reactions,
 use super::store::{Moment, Question, Reply, SharedReplay};
 
 #[derive(Clone)]
-pub struct Recorder {
+pub struct RecordingSolver {
     solver: Box<dyn Solver>,
     replay: SharedReplay,
     moment: Moment,
     joint_reports: u64,
 }
 
-impl Recorder {
-    pub fn new(solver: Box<dyn Solver>, replay: SharedReplay) -> Recorder {
-        Recorder {
+impl RecordingSolver {
+    pub fn new(solver: Box<dyn Solver>, replay: SharedReplay) -> RecordingSolver {
+        RecordingSolver {
             solver,
             replay,
             moment: Moment::default(),
@@ -37,7 +37,7 @@ impl Recorder {
     }
 }
 
-impl Solver for Recorder {
+impl Solver for RecordingSolver {
     fn clone_box(&self) -> Box<dyn Solver> {
         Box::new(self.clone())
     }

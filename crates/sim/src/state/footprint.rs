@@ -7,9 +7,8 @@ use crate::prepass_results::MotionSource;
 
 impl State {
     /// In bytes, and rather too many than too few.
-    pub fn footprint(&self) -> usize {
-        let (for_body, for_piece) = match (&self.prepass_results.motion, self.scene.physics.solver)
-        {
+    pub(crate) fn footprint(&self, motion: &MotionSource) -> usize {
+        let (for_body, for_piece) = match (motion, self.scene.physics.solver) {
             (MotionSource::Replayed(_), _) => (500, 100),
             (_, SolverKind::Exact) => (1500, 100),
             (_, SolverKind::Grains) => (3000, 100),
