@@ -54,9 +54,12 @@ impl ShardPart {
         flags.extend(clip.max_size.map(|bytes| format!(" --max-size {bytes}")));
         flags.extend(clip.is_draft.then_some(" --draft"));
         // Parts from ffmpeg and from the built-in encoder cannot be joined.
-        let is_built_in = output.format.extension == "mp4"
-            && matches!(output.format.encoder, Encoder::Records(_));
-        flags.extend(is_built_in.then_some(", without ffmpeg"));
+        flags.extend(
+            output
+                .format
+                .is_without_ffmpeg()
+                .then_some(", without ffmpeg"),
+        );
         let has_pictures = match output.format.encoder {
             Encoder::Stills | Encoder::Records(_) | Encoder::Video(_) => true,
             Encoder::Sound | Encoder::Page | Encoder::Arrays => false,

@@ -114,6 +114,11 @@ impl Format {
         }
     }
 
+    /// Whether it stands in for a format that ffmpeg would write.
+    pub fn is_without_ffmpeg(&self) -> bool {
+        std::ptr::eq(self, &MP4_WITHOUT_FFMPEG)
+    }
+
     /// In any letter case.
     pub fn with_extension(extension: &str) -> Option<&'static Format> {
         FORMATS
