@@ -8,7 +8,8 @@ use fearless_simd::Simd;
 use carom_base::pixels::Frame;
 use carom_base::simd::vectorized;
 
-use super::differences::{Differences, FILTER_UP};
+use super::adler::FILTER_UP;
+use super::differences::Differences;
 use super::huffman::{self, Code, SYMBOLS};
 use crate::bits::{Bits, Cursor};
 

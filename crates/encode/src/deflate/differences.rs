@@ -2,12 +2,10 @@
 
 use carom_base::pixels::{Frame, LANES, ROWS_AHEAD};
 
+use super::adler::{Adler, LaneSums};
 use crate::run_finder::{RunFinder, load_span, prefetch};
 
 use fearless_simd::{prelude::*, u32x16};
-
-pub const FILTER_UP: u8 = 2;
-pub const ADLER_MODULUS: u64 = 65521;
 
 /// A pixel has `BYTES` bytes in the file: 3, or 4 with its alpha.
 pub struct Differences<'a, const BYTES: usize> {
@@ -16,7 +14,7 @@ pub struct Differences<'a, const BYTES: usize> {
     finder: RunFinder,
     /// The differences of the row in hand. Only the spans that were looked at are true, and every run begins in one.
     pixels: Vec<[u32; LANES]>,
-    adler: (u64, u64),
+    adler: Adler,
 }
 
 impl<'a, const BYTES: usize> Differences<'a, BYTES> {
@@ -27,7 +25,7 @@ impl<'a, const BYTES: usize> Differences<'a, BYTES> {
             zeros: vec![[0; 4]; width],
             finder: RunFinder::new(width),
             pixels: vec![[0; LANES]; width.div_ceil(LANES)],
-            adler: (1, 0),
+            adler: Adler::new(),
         }
     }
 
@@ -48,12 +46,8 @@ impl<'a, const BYTES: usize> Differences<'a, BYTES> {
         if let Some(&(ahead, busy)) = self.rows.get(y + ROWS_AHEAD) {
             prefetch(ahead, busy);
         }
-        let zero = u32x16::splat(simd, 0);
-        let mut before = zero;
-        // By lane: the sum of the bytes; that with each times its span's column; and times its place in its pixel.
-        let mut sums = zero;
-        let mut by_column = zero;
-        let mut by_channel = zero;
+        let mut before = u32x16::splat(simd, 0);
+        let mut sums = LaneSums::<S, BYTES>::new(simd);
         for word in 0..words {
             for column in self.finder.columns(word) {
                 let span: u32x16<S> =
@@ -61,44 +55,15 @@ impl<'a, const BYTES: usize> Differences<'a, BYTES> {
                 span.store_array(&mut self.pixels[column]);
                 self.finder.look(column, before, span);
                 before = span;
-                let alpha = if BYTES == 4 { span >> 24 } else { zero };
-                let from_blue = (span >> 16 & 255) + alpha;
-                let from_green = (span >> 8 & 255) + from_blue;
-                let sum = (span & 255) + from_green;
-                sums += sum;
-                by_column += sum * column as u32;
-                by_channel += from_green + from_blue + alpha;
+                sums.add(column, span);
             }
         }
-        self.add_to_checksum(sums.to_array(), by_column.to_array(), by_channel.to_array());
+        self.adler.add_row(BYTES * row.len(), sums.total());
         (self.pixels.as_flattened(), self.finder.finish())
-    }
-
-    /// In a run of n bytes, the one at offset k goes n − k times into Adler's second sum.
-    #[inline(always)]
-    fn add_to_checksum(
-        &mut self,
-        sums: [u32; LANES],
-        by_column: [u32; LANES],
-        by_channel: [u32; LANES],
-    ) {
-        let mut sum = 0;
-        let mut by_offset = 0;
-        for lane in 0..LANES {
-            let by_pixel =
-                LANES as u64 * u64::from(by_column[lane]) + lane as u64 * u64::from(sums[lane]);
-            sum += u64::from(sums[lane]);
-            by_offset += BYTES as u64 * by_pixel + u64::from(by_channel[lane]);
-        }
-        let bytes = (BYTES * self.zeros.len()) as u64;
-        let low = self.adler.0 + u64::from(FILTER_UP);
-        let high = self.adler.1 + (bytes + 1) * low + bytes * sum - by_offset;
-        self.adler = ((low + sum) % ADLER_MODULUS, high % ADLER_MODULUS);
     }
 
     /// The checksum of the rows asked for since the last call.
     pub fn take_checksum(&mut self) -> u32 {
-        let (low, high) = std::mem::replace(&mut self.adler, (1, 0));
-        (high << 16 | low) as u32
+        std::mem::replace(&mut self.adler, Adler::new()).checksum()
     }
 }

@@ -9,8 +9,8 @@ use carom_base::pixels::{Frame, LANES, ROWS_AHEAD, spans};
 use carom_base::simd::vectorized;
 use fearless_simd::{prelude::*, u32x16};
 
+use super::adler::{Adler, FILTER_UP, LaneSums, Sums};
 use super::compress::{SAMPLING, length_symbol, write_end, write_header};
-use super::differences::{ADLER_MODULUS, FILTER_UP};
 use super::huffman::{self, Code, SYMBOLS};
 use crate::bits::{Bits, Cursor};
 use crate::run_finder::{load_span, prefetch};
@@ -32,13 +32,6 @@ struct Mark {
     bit: usize,
     /// Of the row up to there.
     sums: Sums,
-}
-
-/// What Adler-32 needs of some of a row's bytes: their sum, and that with each times its offset in the row.
-#[derive(Clone, Copy, Default)]
-struct Sums {
-    plain: u64,
-    by_offset: u64,
 }
 
 /// A row, and the one above it.
@@ -147,8 +140,7 @@ fn tokens<S: Simd, const BYTES: usize>(
         0 => zero,
         start => (load_span(simd, row, start - 1) - load_span(simd, above, start - 1)).bitcast(),
     };
-    // By lane: the sum of the bytes; that with each times its span's column; and times its place in its pixel.
-    let (mut plain, mut by_column, mut by_channel) = (zero, zero, zero);
+    let mut lane_sums = LaneSums::<S, BYTES>::new(simd);
     for column in columns {
         let span: u32x16<S> =
             (load_span(simd, row, column) - load_span(simd, above, column)).bitcast();
@@ -188,26 +180,10 @@ fn tokens<S: Simd, const BYTES: usize>(
             }
             lane += repeated.max(periodic);
         }
-        let alpha = if BYTES == 4 { span >> 24 } else { zero };
-        let from_blue = (span >> 16 & 255) + alpha;
-        let from_green = (span >> 8 & 255) + from_blue;
-        let sum = (span & 255) + from_green;
-        plain += sum;
-        by_column += sum * column as u32;
-        by_channel += from_green + from_blue + alpha;
+        lane_sums.add(column, span);
         before = span;
     }
-    let [plain, by_column, by_channel] = [
-        plain.to_array(),
-        by_column.to_array(),
-        by_channel.to_array(),
-    ];
-    for lane in 0..LANES {
-        let by_pixel =
-            LANES as u64 * u64::from(by_column[lane]) + lane as u64 * u64::from(plain[lane]);
-        sums.plain += u64::from(plain[lane]);
-        sums.by_offset += BYTES as u64 * by_pixel + u64::from(by_channel[lane]);
-    }
+    *sums += lane_sums.total();
 }
 
 impl<const BYTES: usize> CompressedGround<BYTES> {
@@ -252,7 +228,7 @@ impl<const BYTES: usize> CompressedGround<BYTES> {
         let (zeros, none) = (vec![[0; 4]; width], vec![0; spans::words_for(columns)]);
         let (mut above, mut busy_above) = (&zeros[..], &none[..]);
         let mut cursor = write_header(buffer, &self.codes.symbols, &Codes::<BYTES>::DISTANCES);
-        let (mut low, mut high) = (1, 0);
+        let mut adler = Adler::new();
         let mut ahead = frame.rows().zip(frame.busy_rows()).skip(ROWS_AHEAD);
         for ((row, busy), marks) in frame
             .rows()
@@ -283,23 +259,13 @@ impl<const BYTES: usize> CompressedGround<BYTES> {
                 }
                 let (first, last) = (marks[clean.start], marks[clean.end]);
                 out.copy(&self.bits, first.bit..last.bit);
-                sums.plain += last.sums.plain - first.sums.plain;
-                sums.by_offset += last.sums.by_offset - first.sums.by_offset;
+                sums += last.sums - first.sums;
                 done = clean.end;
             }
             cursor = out.cursor;
-            // In a run of n bytes, the one at offset k goes n − k times into Adler's second sum.
-            let bytes = (BYTES * width) as u64;
-            low += u64::from(FILTER_UP);
-            high = (high + (bytes + 1) * low + bytes * sums.plain - sums.by_offset) % ADLER_MODULUS;
-            low = (low + sums.plain) % ADLER_MODULUS;
+            adler.add_row(BYTES * width, sums);
             (above, busy_above) = (row, busy);
         }
-        write_end(
-            buffer,
-            cursor,
-            &self.codes.symbols,
-            (high << 16 | low) as u32,
-        )
+        write_end(buffer, cursor, &self.codes.symbols, adler.checksum())
     }
 }

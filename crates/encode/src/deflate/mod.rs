@@ -1,6 +1,7 @@
 //! PNG's compressed image data.
 
-pub mod compress;
+pub mod adler;
+mod compress;
 pub mod compressor;
 mod differences;
 mod ground;
