@@ -3,14 +3,12 @@
 //! Converting here is several times quicker than in ffmpeg, and leaves less than half as much to send it.
 
 use carom_base::color::Rgba;
-use carom_base::pixels::{Frame, Ground, LANES, spans};
+use carom_base::pixels::{BAND, Frame, Ground, LANES, Version, spans};
 use carom_base::simd::vectorized;
 use rayon::prelude::*;
 
-/// Rows that one thread takes at a time.
-const BAND: usize = 64;
-
-/// Y, U, V and perhaps A of the latest frame. Only the spans that are busy in it, or were in the one before, are converted.
+/// Y, U, V and perhaps A of the latest frame. Only bands that have changed are converted, and of those only the spans that are
+/// busy, or were in the frame before.
 pub struct Planes {
     /// It may be a pixel larger than the frames: that much is filled with `padding`.
     size: (usize, usize),
@@ -21,6 +19,7 @@ pub struct Planes {
     /// Those of the last frame, with its busy spans for each pair of rows.
     ground: Option<Ground>,
     busy: Vec<u64>,
+    versions: Vec<Version>,
 }
 
 impl Planes {
@@ -32,6 +31,7 @@ impl Planes {
             has_alpha,
             bytes: vec![0; width * height * (1 + usize::from(has_alpha)) + 2 * chroma],
             ground: None,
+            versions: Vec::new(),
             busy: vec![0; spans::words_for(width.div_ceil(LANES)) * height.div_ceil(2)],
         }
     }
@@ -61,25 +61,41 @@ impl Planes {
             self.busy.par_chunks_mut(words),
             rows.par_chunks(2),
         );
+        let versions = std::mem::replace(&mut self.versions, frame.versions().to_vec());
+        let has_changed = |band: usize| versions.get(band) != Some(&frame.versions()[band]);
+        let pairs = pairs
+            .into_par_iter()
+            .enumerate()
+            .with_min_len(BAND)
+            .filter(|(pair, _)| has_changed(2 * pair / BAND));
         let room = || [(); 2].map(|()| Vec::with_capacity(width + 1));
-        pairs.into_par_iter().with_min_len(BAND / 2).for_each_init(room, |pair, (luma, blue, red, busy, rows)| {
+        pairs.for_each_init(room, |pair, (_, (luma, blue, red, busy, rows))| {
             let changed = busy.iter_mut().enumerate().map(|(index, before)| {
                 let now = rows.iter().fold(0, |now, row| now | row.1[index]);
                 now | std::mem::replace(before, now)
             });
             for columns in spans::runs_in(changed) {
-                let (left, right) = (columns.start * LANES, (2 * half_width).min(columns.end * LANES));
+                let (left, right) = (
+                    columns.start * LANES,
+                    (2 * half_width).min(columns.end * LANES),
+                );
                 for (index, line) in pair.iter_mut().enumerate() {
                     // An odd last row or column is repeated where there is alpha, and is otherwise padded.
                     let row = rows.get(index).or(rows.first().filter(|_| has_alpha));
                     line.clear();
                     line.extend(row.map_or(&[][..], |row| &row.0[left..row.0.len().min(right)]));
-                    let filler = line.last().copied().filter(|_| has_alpha).unwrap_or(padding.0);
+                    let filler = line
+                        .last()
+                        .copied()
+                        .filter(|_| has_alpha)
+                        .unwrap_or(padding.0);
                     line.resize(right - left, filler);
                 }
                 if !has_alpha && !padding.is_opaque() {
                     for pixel in pair.iter_mut().flatten() {
-                        *pixel = pixel.map(|level| ((u32::from(level) * u32::from(pixel[3]) + 127) / 255) as u8);
+                        *pixel = pixel.map(|level| {
+                            ((u32::from(level) * u32::from(pixel[3]) + 127) / 255) as u8
+                        });
                     }
                 }
                 let luma = luma.chunks_mut(width).map(|row| &mut row[left..]);

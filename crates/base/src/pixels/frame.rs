@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::spans::{self, LANES};
+use super::version::{BAND, Version};
 
 /// A frame is too large for a core's cache, so whoever goes through one asks for the row this far on.
 pub const ROWS_AHEAD: usize = 3;
@@ -17,6 +18,8 @@ pub struct Frame {
     pixels: Vec<[u8; 4]>,
     /// Row by row, the spans that may differ from `ground`. The others need be neither read nor written again.
     busy: Vec<u64>,
+    /// By band.
+    versions: Vec<Version>,
     ground: Ground,
 }
 
@@ -38,10 +41,11 @@ impl PartialEq for Ground {
     }
 }
 
-/// Some rows of a frame. Whoever writes to them keeps `busy` true.
+/// A band of a frame. Whoever writes to it keeps `busy` and `version` true.
 pub struct Rows<'a> {
     pub pixels: &'a mut [[u8; 4]],
     pub busy: &'a mut [u64],
+    pub version: &'a mut Version,
 }
 
 impl Frame {
@@ -53,6 +57,7 @@ impl Frame {
             height,
             pixels: vec![[0; 4]; width as usize * height as usize],
             busy: vec![0; words * height as usize],
+            versions: vec![Version::unique(); (height as usize).div_ceil(BAND)],
             ground: Ground::Plain([0; 4]),
         }
     }
@@ -99,11 +104,16 @@ impl Frame {
         }
     }
 
+    /// By band.
+    pub fn versions(&self) -> &[Version] {
+        &self.versions
+    }
+
     pub fn ground(&self) -> &Ground {
         &self.ground
     }
 
-    /// Makes it a copy of `other`. On the same ground, only their busy spans are copied.
+    /// Makes it a copy of `other`. On the same ground, only the busy spans of bands that differ are copied.
     pub fn copy_from(&mut self, other: &Frame) {
         if self.ground != other.ground || self.pixels.len() != other.pixels.len() {
             return self.clone_from(other);
@@ -113,8 +123,12 @@ impl Frame {
             .pixels
             .chunks_mut(width)
             .zip(self.busy.chunks_mut(words));
-        for ((row, busy), (other_row, other_busy)) in rows.zip(other.rows().zip(other.busy_rows()))
+        for (y, ((row, busy), (other_row, other_busy))) in
+            rows.zip(other.rows().zip(other.busy_rows())).enumerate()
         {
+            if self.versions[y / BAND] == other.versions[y / BAND] {
+                continue;
+            }
             let either = busy
                 .iter_mut()
                 .zip(other_busy)
@@ -124,6 +138,7 @@ impl Frame {
                 row[pixels.clone()].copy_from_slice(&other_row[pixels]);
             }
         }
+        self.versions.clone_from(&other.versions);
         self.number = other.number;
     }
 
@@ -133,21 +148,22 @@ impl Frame {
         Ground::Picture(Arc::new(self))
     }
 
-    /// In bands of so many rows, to be drawn on this `ground`.
-    pub fn bands(
-        &mut self,
-        rows: usize,
-        ground: Ground,
-    ) -> impl Iterator<Item = Rows<'_>> + use<'_> {
+    /// To be drawn on this `ground`.
+    pub fn bands(&mut self, ground: Ground) -> impl Iterator<Item = Rows<'_>> + use<'_> {
         if ground != self.ground {
             self.ground = ground;
             self.make_all_busy();
         }
         let words = self.words_in_row();
-        let pixels = self.pixels.chunks_mut(rows * self.width as usize);
-        pixels
-            .zip(self.busy.chunks_mut(rows * words))
-            .map(|(pixels, busy)| Rows { pixels, busy })
+        let pixels = self.pixels.chunks_mut(BAND * self.width as usize);
+        let bands = pixels
+            .zip(self.busy.chunks_mut(BAND * words))
+            .zip(&mut self.versions);
+        bands.map(|((pixels, busy), version)| Rows {
+            pixels,
+            busy,
+            version,
+        })
     }
 
     /// Lays on it a picture of its size that has been drawn on a clear ground.
@@ -157,10 +173,14 @@ impl Frame {
             .pixels
             .chunks_mut(self.width as usize)
             .zip(self.busy.chunks_mut(words));
-        for ((row, busy), (top_row, top_busy)) in rows.zip(top.rows().zip(top.busy_rows())) {
+        let version = Version::unique();
+        for (y, ((row, busy), (top_row, top_busy))) in
+            rows.zip(top.rows().zip(top.busy_rows())).enumerate()
+        {
             if top_busy.iter().all(|&word| word == 0) {
                 continue;
             }
+            self.versions[y / BAND] = version;
             busy.iter_mut()
                 .zip(top_busy)
                 .for_each(|(word, top)| *word |= top);
@@ -176,6 +196,7 @@ impl Frame {
     }
 
     fn make_all_busy(&mut self) {
+        self.versions.fill(Version::unique());
         let words = self.words_in_row();
         let columns = (self.width as usize).div_ceil(LANES);
         for (index, word) in self.busy.iter_mut().enumerate() {

@@ -3,7 +3,9 @@
 pub mod dither;
 mod frame;
 pub mod spans;
+mod version;
 
 pub use frame::weighed;
 pub use frame::{Frame, Ground, ROWS_AHEAD, Rows};
 pub use spans::{LANES, columns_in};
+pub use version::{BAND, Version};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use carom_base::color::Rgba;
-use carom_base::pixels::{Ground, LANES, Rows};
+use carom_base::pixels::{Ground, LANES, Rows, Version};
 use carom_model::Canvas;
 
 use super::buffer::{Backdrop, Ink, PaintBuffer};
@@ -20,6 +20,8 @@ pub struct Band {
     width: usize,
     rows: Range<usize>,
     pub trails: BandTrails,
+    /// Of its pixels in the step that was drawn last.
+    version: Version,
     /// A background that is not one colour, and a copy of it that the layers under the trails are painted on.
     backdrop: Option<[PaintBuffer; 2]>,
 }
@@ -67,6 +69,7 @@ impl Band {
             width,
             rows,
             trails: BandTrails::default(),
+            version: Version::unique(),
         }
     }
 
@@ -89,24 +92,37 @@ impl Band {
         self.backdrop = Some([paint, underlay]);
     }
 
-    /// `targets` has this band's pixels of each frame that is shown. `ground` is the picture of the backdrop, if there is one.
+    /// `last` is the step that was drawn before the batch. `targets` has this band of each frame that is shown, and `ground` is the
+    /// picture of the backdrop, if there is one.
     pub fn draw_all(
         &mut self,
+        last: Option<&PreparedFrame>,
         batch: &[PreparedFrame],
         targets: Vec<Rows>,
         ground: Option<&Ground>,
     ) {
         let mut targets = targets.into_iter();
+        let befores = std::iter::once(last).chain(batch.iter().map(Some));
         SCRATCH.with_borrow_mut(|scratch| {
-            for prepared in batch {
-                let target = if prepared.frame.is_some() {
-                    targets.next()
-                } else {
-                    None
-                };
+            for (prepared, before) in batch.iter().zip(befores) {
+                if !before.is_some_and(|before| self.stays_the_same(before, prepared)) {
+                    self.version = Version::unique();
+                }
+                let target = prepared.frame.and_then(|_| targets.next());
+                // Frames are used again and again, so one may still have these very pixels.
+                let target = target.and_then(|rows| {
+                    (std::mem::replace(rows.version, self.version) != self.version).then_some(rows)
+                });
                 self.draw(prepared, scratch, target, ground);
             }
         });
+    }
+
+    /// Whether the band is sure to show in the step `now` what it did in the one `before`.
+    fn stays_the_same(&self, before: &PreparedFrame, now: &PreparedFrame) -> bool {
+        let has_no_fading_trail = self.memory.fade.keeps_all() && self.memory.redrawn.is_none()
+            || self.trails.buffers.iter().all(PaintBuffer::is_clean);
+        has_no_fading_trail && now.has_same_marks_alone(before, self.rows.start / BAND)
     }
 
     fn draw(

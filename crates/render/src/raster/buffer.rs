@@ -117,6 +117,10 @@ impl Fade {
         Fade(((1.0 - clear) * 65536.0).ceil() as u32)
     }
 
+    pub fn keeps_all(self) -> bool {
+        self.0 > u16::MAX.into()
+    }
+
     /// The frames after which nothing at all is left; `None` if trails stay.
     pub fn lifetime(self) -> Option<u32> {
         let factor = u16::try_from(self.0).ok()?;
@@ -184,6 +188,10 @@ impl PaintBuffer {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.spans[..])
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.painted.iter().all(|&word| word == 0)
     }
 
     pub fn clear(&mut self) {

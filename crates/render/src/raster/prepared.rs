@@ -22,6 +22,32 @@ pub struct PreparedFrame {
     pub above_trails: Banded<PreparedLayer>,
 }
 
+impl PreparedFrame {
+    /// Whether both have the same marks in a band, and neither has a body or a spark there, or adds to its trail.
+    pub fn has_same_marks_alone(&self, other: &PreparedFrame, band: usize) -> bool {
+        let has_only_marks = |frame: &PreparedFrame| {
+            let mut exposures = frame.earlier.iter().chain([&frame.exposure]);
+            let mut layers = frame
+                .below_trails
+                .in_band(band)
+                .chain(frame.above_trails.in_band(band));
+            !exposures.any(|exposure| exposure.reaches(band))
+                && !layers.any(|layer| matches!(layer, PreparedLayer::Sparks(sparks, _) if sparks.in_band(band).next().is_some()))
+        };
+        self.background == other.background
+            && has_only_marks(self)
+            && has_only_marks(other)
+            && self
+                .below_trails
+                .marks_in(band)
+                .eq(other.below_trails.marks_in(band))
+            && self
+                .above_trails
+                .marks_in(band)
+                .eq(other.above_trails.marks_in(band))
+    }
+}
+
 pub struct PreparedExposure {
     pub samples: Vec<PreparedSample>,
     /// For each sample but the last: what is left of its streak by the time of the last.
@@ -46,6 +72,7 @@ pub enum PreparedLayer {
     Sparks(PreparedSample, Blend),
 }
 
+#[derive(PartialEq)]
 pub struct PreparedMark {
     pub cover: Cover,
     pub color: Rgba,
@@ -58,6 +85,17 @@ pub struct PreparedMark {
 pub enum Cover {
     Stamp(Arc<Stamp>),
     Disc(Disc),
+}
+
+impl PartialEq for Cover {
+    /// Stamps count as equal only if they are one, as that of a figure that was kept is.
+    fn eq(&self, other: &Cover) -> bool {
+        match (self, other) {
+            (Cover::Stamp(one), Cover::Stamp(other)) => Arc::ptr_eq(one, other),
+            (Cover::Disc(one), Cover::Disc(other)) => one == other,
+            _ => false,
+        }
+    }
 }
 
 impl Cover {
@@ -137,6 +175,15 @@ impl<T> Banded<T> {
         self.by_band[band]
             .iter()
             .map(|&index| &self.items[index as usize])
+    }
+}
+
+impl Banded<PreparedLayer> {
+    fn marks_in(&self, band: usize) -> impl Iterator<Item = &PreparedMark> {
+        self.in_band(band).filter_map(|layer| match layer {
+            PreparedLayer::Mark(mark) => Some(mark),
+            _ => None,
+        })
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Renderer<'a> {
     bands: Vec<Band>,
     /// A background that is not one colour, once a frame has been shown.
     ground: Option<Ground>,
+    /// The step that was drawn last.
+    last: Option<PreparedFrame>,
     /// Under a moving camera: the latest exposures, by step.
     history: VecDeque<(u32, Arc<Exposure>)>,
 }
@@ -79,6 +81,7 @@ impl<'a> Renderer<'a> {
             outlines: Outlines::new(scene, view),
             bands: (0..height).step_by(BAND).map(band).collect(),
             ground: None,
+            last: None,
             history: VecDeque::new(),
         }
     }
@@ -89,6 +92,7 @@ impl<'a> Renderer<'a> {
 
     /// They must come from a renderer of the same scene and view.
     pub fn restore_trails(&mut self, trails: &Trails) {
+        self.last = None;
         for (band, trails) in self.bands.iter_mut().zip(&trails.0) {
             band.trails.clone_from(trails);
         }
@@ -96,6 +100,7 @@ impl<'a> Renderer<'a> {
 
     pub fn clear_trails(&mut self) {
         self.history.clear();
+        self.last = None;
         for band in &mut self.bands {
             band.trails.clear();
         }
@@ -105,7 +110,7 @@ impl<'a> Renderer<'a> {
     ///
     /// From call to call, every shown frame must follow all the steps from its `TrailMemory::first_needed`.
     pub fn draw(&mut self, lists: Vec<DrawList>, frames: &mut [Frame]) {
-        let batch: Vec<PreparedFrame> = match self.memory.redrawn {
+        let mut batch: Vec<PreparedFrame> = match self.memory.redrawn {
             None => lists
                 .into_par_iter()
                 .map(|list| self.prepare(list, Vec::new()))
@@ -132,19 +137,24 @@ impl<'a> Renderer<'a> {
         for (frame, (number, background)) in frames.iter_mut().zip(shown) {
             frame.number = number;
             let ground = self.ground.clone().unwrap_or(Ground::Plain(background.0));
-            for (rows, band) in frame.bands(BAND, ground).zip(&mut targets) {
+            for (rows, band) in frame.bands(ground).zip(&mut targets) {
                 band.push(rows);
             }
         }
         let bands = self.bands.par_iter_mut().zip(targets).with_max_len(1);
-        bands.for_each(|(band, targets)| band.draw_all(&batch, targets, self.ground.as_ref()));
+        bands.for_each(|(band, targets)| {
+            band.draw_all(self.last.as_ref(), &batch, targets, self.ground.as_ref())
+        });
+        if let Some(last) = batch.pop() {
+            self.last = Some(last);
+        }
     }
 
     /// `None` where the background is one colour.
     fn draw_backdrop(&mut self) -> Option<Ground> {
         let shader = backdrop(self.scene, self.view)?;
         let mut picture = Frame::blank(self.view.size);
-        let rows: Vec<Rows> = picture.bands(BAND, Ground::Plain([0; 4])).collect();
+        let rows: Vec<Rows> = picture.bands(Ground::Plain([0; 4])).collect();
         let bands = self.bands.par_iter_mut().zip(rows);
         bands.for_each(|(band, rows)| band.set_backdrop(&shader, rows));
         Some(picture.into_ground())

@@ -12,6 +12,7 @@ use crate::view::View;
 
 use image::RgbaImage;
 
+#[derive(PartialEq)]
 pub struct Shader {
     source: Source,
     /// A point of the picture is at `origin + across × x + down × y` in the source.
@@ -21,6 +22,7 @@ pub struct Shader {
     pub opacity: f64,
 }
 
+#[derive(PartialEq)]
 enum Source {
     /// Premultiplied levels, evenly spaced from x = 0 to 1; or if it is radial, from the origin to a distance of 1.
     Stops {

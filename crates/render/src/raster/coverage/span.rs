@@ -3,11 +3,9 @@
 use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 
+pub use carom_base::pixels::BAND;
 use carom_base::pixels::LANES;
 use carom_base::simd::low_bytes;
-
-/// Rows in a band: few enough that its buffers stay in a core's cache.
-pub const BAND: usize = 32;
 
 /// How much of each pixel of a span a shape covers, 0 to 255.
 pub type Coverage = [u8; LANES];
