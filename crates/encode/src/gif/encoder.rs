@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use carom_base::error::{Error, Result};
 
+use super::counter::Counter;
 use super::frames::encode;
-use super::histogram::Histogram;
-use super::packing::split;
 use super::palette::Palette;
 use super::quantize::PaletteSeries;
 use crate::clip::{Clip, DEFAULT_QUALITY};
@@ -23,7 +22,7 @@ pub struct Encoder<'a, S: Write> {
     /// The name of the output, for messages.
     name: PathBuf,
     spool: BufWriter<S>,
-    histogram: Histogram,
+    counter: Counter,
 }
 
 /// A whole GIF.
@@ -39,17 +38,13 @@ impl<'a, S: Read + Write + Seek + Send> Encoder<'a, S> {
             clip,
             name: name.to_owned(),
             spool: BufWriter::with_capacity(1 << 16, spool),
-            histogram: Histogram::new(),
+            counter: Counter::new(clip.size),
         }
     }
 
     pub fn add(&mut self, record: &[u8]) -> Result<()> {
-        let (is_on_picture, runs) = split(record);
         let (_, written) = rayon::join(
-            || match is_on_picture {
-                true => self.histogram.count_changes(runs, self.clip.size),
-                false => self.histogram.count(runs),
-            },
+            || self.counter.add(record),
             || write_record(&mut self.spool, record),
         );
         written.map_err(|cause| Error::io("write", &self.name, cause))
@@ -64,9 +59,9 @@ impl<'a, S: Read + Write + Seek + Send> Encoder<'a, S> {
             clip,
             name,
             spool,
-            mut histogram,
+            counter,
         } = self;
-        histogram.count_shown();
+        let mut histogram = counter.finish();
         let failed = |cause| Error::io("write", &name, cause);
         let mut spool = spool
             .into_inner()

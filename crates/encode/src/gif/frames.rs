@@ -3,12 +3,15 @@
 use rayon::prelude::*;
 use std::io::{self, BufReader, Read, Write};
 
+use carom_base::pixels::BAND;
+
 use super::histogram::Histogram;
-use super::indexed::IndexedFrame;
-use super::packing::split;
+use super::indexed::{IndexedFrame, index_band};
+use super::packing::Record;
 use super::palette::Palette;
-use super::patch::{Patcher, Style};
-use super::screen::Screen;
+use super::patch::{Patcher, Style, Update};
+use super::runs;
+use super::screen::{ChangedSpan, Screen, index_changes};
 use super::timing::delay;
 use super::writer::Writer;
 use crate::clip::Clip;
@@ -16,16 +19,42 @@ use crate::record::read_record;
 
 /// Frames that are compressed together.
 struct Batch {
-    frames: Vec<IndexedFrame>,
-    befores: Vec<Before>,
+    frames: Vec<Indexed>,
     delays: Vec<u32>,
 }
 
-/// What a frame is a patch on.
-enum Before {
-    PreviousFrame,
-    Given(IndexedFrame),
-    Nothing,
+/// A frame in palette entries.
+enum Indexed {
+    Whole(IndexedFrame),
+    Changes(Vec<ChangedSpan>),
+}
+
+impl Indexed {
+    /// A band that is as in the frame before is left empty.
+    fn of(record: &[u8], width: u16, histogram: &Histogram) -> Indexed {
+        match Record::of(record) {
+            Record::Runs(runs) => {
+                let bands = runs::bands(runs).zip((0..).step_by(BAND));
+                Indexed::Whole(IndexedFrame(
+                    bands
+                        .map(|(runs, top)| index_band(runs, top, width, histogram))
+                        .collect(),
+                ))
+            }
+            Record::Changes(changes) => Indexed::Changes(index_changes(changes, histogram)),
+        }
+    }
+
+    fn after<'a>(&'a self, before: Option<&'a Indexed>) -> Update<'a> {
+        match (before, self) {
+            (_, Indexed::Changes(spans)) => Update::Spans(spans),
+            (Some(Indexed::Whole(before)), Indexed::Whole(now)) => Update::Frame {
+                before: Some(before),
+                now,
+            },
+            (_, Indexed::Whole(now)) => Update::Frame { before: None, now },
+        }
+    }
 }
 
 /// Reads the frames back from the spool.
@@ -33,11 +62,12 @@ struct BatchReader<'a, R> {
     clip: &'a Clip,
     records: R,
     next: u32,
+    /// The last frame that came as runs.
+    last_whole: IndexedFrame,
     /// While frames come as changes.
     screen: Option<Screen>,
     /// Memory to be used again.
     spare_records: Vec<Vec<u8>>,
-    spare_frames: Vec<IndexedFrame>,
 }
 
 impl<R: Read> BatchReader<'_, R> {
@@ -66,52 +96,48 @@ impl<R: Read> BatchReader<'_, R> {
                 delays.push(delay);
             }
         }
-        let spare = |_| self.spare_frames.pop().unwrap_or_default();
-        let mut frames: Vec<IndexedFrame> = (0..records.len()).map(spare).collect();
-        let pairs = records.par_iter().zip(&mut frames).with_max_len(1);
-        pairs.for_each(|(record, frame)| frame.index(split(record).1, patcher.width, histogram));
-        let resolve =
-            |(record, frame): (&Vec<u8>, _)| self.resolve(split(record).0, frame, patcher);
-        let befores = records.iter().zip(&mut frames).map(resolve).collect();
+        let index = |record: &Vec<u8>| Indexed::of(record, patcher.width, histogram);
+        let mut frames: Vec<Indexed> = records.par_iter().with_max_len(1).map(index).collect();
+        frames
+            .iter_mut()
+            .for_each(|frame| self.complete(frame, patcher));
         self.spare_records.append(&mut records);
-        Ok(Batch {
-            frames,
-            befores,
-            delays,
-        })
+        Ok(Batch { frames, delays })
     }
 
-    /// Leaves `frame` in palette entries alone.
-    fn resolve(&mut self, is_changes: bool, frame: &mut IndexedFrame, patcher: &Patcher) -> Before {
-        let had_screen = self.screen.is_some();
-        if !is_changes {
-            self.screen = None;
-            return if had_screen {
-                Before::Nothing
-            } else {
-                Before::PreviousFrame
-            };
+    /// Adds to `frame` what it needs of the frames before it.
+    fn complete(&mut self, frame: &mut Indexed, patcher: &Patcher) {
+        match frame {
+            Indexed::Whole(whole) => {
+                self.screen = None;
+                for (band, earlier) in whole.0.iter_mut().zip(&self.last_whole.0) {
+                    if band.is_empty() {
+                        band.clone_from(earlier);
+                    }
+                }
+                self.last_whole.clone_from(whole);
+            }
+            Indexed::Changes(changes) => {
+                let is_first = self.screen.is_none();
+                let screen = self
+                    .screen
+                    .get_or_insert_with(|| Screen::new(self.clip.size));
+                screen.apply(changes);
+                if is_first || patcher.has_transparency {
+                    *frame = Indexed::Whole(screen.whole());
+                }
+            }
         }
-        let screen = self
-            .screen
-            .get_or_insert_with(|| Screen::new(self.clip.size));
-        let [before, after] = screen.apply(frame);
-        if had_screen && !patcher.has_transparency {
-            *frame = after;
-            return Before::Given(before);
-        }
-        *frame = screen.whole();
-        Before::PreviousFrame
     }
 }
 
 /// Writes the GIF of `records` with one palette.
 pub fn encode(
     clip: &Clip,
-    records: impl Read + Send,
+    records: &mut (dyn Read + Send),
     histogram: &Histogram,
     palette: &Palette,
-    file: impl Write + Send,
+    file: &mut (dyn Write + Send),
 ) -> io::Result<()> {
     /// The ways of encoding are compared again after this many frames.
     const TRIAL_PERIOD: usize = 64;
@@ -121,7 +147,7 @@ pub fn encode(
         next: 0,
         screen: None,
         spare_records: Vec::new(),
-        spare_frames: Vec::new(),
+        last_whole: IndexedFrame::default(),
     };
     let patcher = Patcher::new(clip.size, histogram.has_transparency);
     let mut writer = Writer::new(clip, palette, &patcher, file)?;
@@ -131,32 +157,28 @@ pub fn encode(
     let mut compressed = Vec::new();
     let mut batch = reader.read(&patcher, histogram)?;
     while !batch.frames.is_empty() {
-        let Batch {
-            mut frames,
-            befores,
-            delays,
-        } = batch;
-        let before = |index: usize| match &befores[index] {
-            Before::PreviousFrame if index == 0 => previous.as_ref(),
-            Before::PreviousFrame => Some(&frames[index - 1]),
-            Before::Given(before) => Some(before),
-            Before::Nothing => None,
+        let Batch { mut frames, delays } = batch;
+        let update = |index: usize| {
+            frames[index].after(
+                index
+                    .checked_sub(1)
+                    .map_or(previous.as_ref(), |index| frames.get(index)),
+            )
         };
         let compress = || {
             if since_trial >= TRIAL_PERIOD {
-                let middle = frames.len() / 2;
                 style = patcher
-                    .best_style(before(middle), &frames[middle])
+                    .best_style(update(frames.len() / 2))
                     .unwrap_or(style);
                 since_trial = 0;
             }
             since_trial += frames.len();
             // With no colours to give up, the choice of style is all that can make the file smaller.
             let patch = |index: usize| {
-                if palette.is_lossless() && frames[index].is_simple() {
-                    patcher.smallest_patch(before(index), &frames[index])
+                if palette.is_lossless() && update(index).is_simple() {
+                    patcher.smallest_patch(update(index))
                 } else {
-                    patcher.patch(before(index), &frames[index], style)
+                    patcher.patch(update(index), style)
                 }
             };
             let indexes = (0..frames.len()).into_par_iter().with_max_len(1);
@@ -168,10 +190,7 @@ pub fn encode(
         };
         let next;
         (next, compressed) = rayon::join(write_and_read, compress);
-        reader
-            .spare_frames
-            .extend(std::mem::replace(&mut previous, frames.pop()));
-        reader.spare_frames.append(&mut frames);
+        previous = frames.pop();
         batch = next?;
     }
     writer.add_all(compressed)?;

@@ -1,9 +1,10 @@
 //! Counts every colour of an animation exactly, and later says which palette entry each one gets.
 
+use carom_base::pixels::dither;
 use rayon::prelude::*;
 
 use super::palette::Palette;
-use super::runs::{self, Fill};
+use super::runs::Fill;
 
 /// The palette's colours follow this entry. With it first, a frame's codes need be no wider than the colours it has.
 pub const TRANSPARENT: u8 = 0;
@@ -20,9 +21,6 @@ pub struct Histogram {
     /// For a dither: a second entry, and in how many of 64 pixels it takes the place of the first. Otherwise empty.
     blends: Vec<[(u8, u8); CUBE]>,
     pub has_transparency: bool,
-    /// While frames come as changes: what each pixel shows and since which of them, which is not counted yet.
-    shown: Vec<(Fill, u32)>,
-    changes: u32,
 }
 
 /// A colour's cube, and its place within it.
@@ -52,51 +50,12 @@ impl Histogram {
             entries: Vec::new(),
             blends: Vec::new(),
             has_transparency: false,
-            shown: Vec::new(),
-            changes: 0,
-        }
-    }
-
-    /// Counts a whole frame.
-    pub fn count(&mut self, runs: &[u8]) {
-        self.count_shown();
-        for (fill, length) in runs::unpack(runs) {
-            self.add(fill, length);
-        }
-    }
-
-    /// A pixel is counted when it changes, once for each frame that it has lasted.
-    pub fn count_changes(&mut self, runs: &[u8], (width, height): (u32, u32)) {
-        let mut shown = std::mem::take(&mut self.shown);
-        let now = self.changes;
-        shown.resize(width as usize * height as usize, (Fill::Transparent, now));
-        let mut at = 0;
-        for (fill, length) in runs::unpack(runs) {
-            let end = at + length as usize;
-            if !matches!(fill, Fill::Unchanged) {
-                for pixel in &mut shown[at..end] {
-                    let (old, since) = std::mem::replace(pixel, (fill, now));
-                    if since < now {
-                        self.add(old, now - since);
-                    }
-                }
-            }
-            at = end;
-        }
-        self.shown = shown;
-        self.changes += 1;
-    }
-
-    /// To be called after the last frame.
-    pub fn count_shown(&mut self) {
-        for (fill, since) in std::mem::take(&mut self.shown) {
-            self.add(fill, self.changes - since);
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, fill: Fill, pixels: u32) {
-        let Fill::Color(color) = fill else {
+    pub fn add(&mut self, fill: Fill, pixels: u32) {
+        let Some(color) = fill else {
             self.has_transparency = true;
             return;
         };
@@ -168,9 +127,17 @@ impl Histogram {
         !self.blends.is_empty()
     }
 
-    pub fn blend(&self, color: [u8; 3]) -> (u8, u8) {
-        let (cube, place) = address(color);
-        self.blends[self.places[cube] as usize][place]
+    /// As [`Histogram::entry`], for one pixel. A dither's pattern goes by the place in the picture, so it stands still.
+    #[inline(always)]
+    pub fn entry_at(&self, fill: Fill, x: usize, y: usize) -> u8 {
+        if let Some(color) = fill.filter(|_| self.is_dithered()) {
+            let (cube, place) = address(color);
+            let (second, share) = self.blends[self.places[cube] as usize][place];
+            if dither::threshold(x, y) < share {
+                return second;
+            }
+        }
+        self.entry(fill)
     }
 
     /// The share of the pixels that are far enough from their entries for bands to show, in the palette that was last assigned.
@@ -180,7 +147,7 @@ impl Histogram {
         let mut all = 0.0;
         let mut off = 0.0;
         for (color, count) in self.colors() {
-            let shown = palette.colors[usize::from(self.entry(color)) - 1];
+            let shown = palette.colors[usize::from(self.entry(Some(color))) - 1];
             let error: i32 = color
                 .iter()
                 .zip(shown)
@@ -196,7 +163,10 @@ impl Histogram {
 
     /// The entry of a counted colour, in the palette that was last assigned.
     #[inline(always)]
-    pub fn entry(&self, color: [u8; 3]) -> u8 {
+    pub fn entry(&self, fill: Fill) -> u8 {
+        let Some(color) = fill else {
+            return TRANSPARENT;
+        };
         let (cube, place) = address(color);
         self.entries[self.places[cube] as usize][place]
     }

@@ -2,11 +2,14 @@
 
 use rayon::prelude::*;
 use std::cell::RefCell;
-use std::ops::Range;
+
+use carom_base::pixels::BAND;
 
 use super::histogram::TRANSPARENT;
 use super::indexed::{IndexedFrame, RowRun};
+use super::listing::{self, Area, Unchanged};
 use super::lzw::{self, EntryRun};
+use super::screen::ChangedSpan;
 
 thread_local!(static ENTRY_RUNS: RefCell<Vec<EntryRun>> = RefCell::default());
 
@@ -17,24 +20,38 @@ pub struct Patch {
     pub data: Vec<u8>,
 }
 
+/// What a patch is to make of the picture.
+#[derive(Clone, Copy)]
+pub enum Update<'a> {
+    /// `before` is `None` if it is not known.
+    Frame {
+        before: Option<&'a IndexedFrame>,
+        now: &'a IndexedFrame,
+    },
+    Spans(&'a [ChangedSpan]),
+}
+
+impl Update<'_> {
+    /// About how many runs it has.
+    fn size(self) -> usize {
+        match self {
+            Update::Frame { now, .. } => now.run_count(),
+            Update::Spans(spans) => 8 * spans.len(),
+        }
+    }
+
+    /// Whether it has so few runs that every style can be tried on it at little cost.
+    pub fn is_simple(self) -> bool {
+        self.size() < 6000
+    }
+}
+
 /// Which of these makes the smallest file depends on the picture, so they are tried.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     unchanged: Unchanged,
     /// Whether LZW starts again when its table is full.
     restarts: bool,
-}
-
-/// How pixels that stay as they were are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Unchanged {
-    /// In their colour, which suits trails on a plain background.
-    #[default]
-    Repainted,
-    /// As transparent, which suits a busy picture that mostly stands still.
-    Transparent,
-    /// As transparent, unless their colour carries on the run before them, or there is only one.
-    Either,
 }
 
 pub struct Patcher {
@@ -51,30 +68,33 @@ impl Patcher {
         }
     }
 
-    /// A busy frame is judged by a quarter of its rows. `None` if they are the same as in the frame before.
-    pub fn best_style(&self, before: Option<&IndexedFrame>, now: &IndexedFrame) -> Option<Style> {
-        let period = if now.0.len() > 100_000 { 4 } else { 1 };
-        let sample = |indexed: &IndexedFrame| {
-            IndexedFrame(
-                indexed
-                    .rows(self.width)
-                    .zip(0..)
-                    .filter(|(_, y)| y / 32 % period == 0)
-                    .flat_map(|(row, _)| row)
-                    .copied()
-                    .collect(),
-            )
+    /// A large update is judged by a quarter of its bands. `None` if nothing changes in them.
+    pub fn best_style(&self, update: Update) -> Option<Style> {
+        let period = if update.size() > 100_000 { 4 } else { 1 };
+        let best = match update {
+            Update::Frame { before, now } => {
+                let sample = |frame: &IndexedFrame| {
+                    IndexedFrame(frame.0.iter().step_by(period).cloned().collect())
+                };
+                self.best_patch(Update::Frame {
+                    before: before.map(sample).as_ref(),
+                    now: &sample(now),
+                })
+            }
+            Update::Spans(spans) => {
+                let is_sampled = |span: &&ChangedSpan| {
+                    (usize::from(span.pixels.row) / BAND).is_multiple_of(period)
+                };
+                self.best_patch(Update::Spans(
+                    &spans.iter().filter(is_sampled).copied().collect::<Vec<_>>(),
+                ))
+            }
         };
-        self.best_patch(before.map(sample).as_ref(), &sample(now))
-            .map(|best| best.1)
+        best.map(|best| best.1)
     }
 
-    /// The smallest patch of any style; `None` if the frame is the same as the one before.
-    fn best_patch(
-        &self,
-        before: Option<&IndexedFrame>,
-        now: &IndexedFrame,
-    ) -> Option<(Patch, Style)> {
+    /// The smallest patch of any style; `None` if nothing changes.
+    fn best_patch(&self, update: Update) -> Option<(Patch, Style)> {
         /// LZW's table is full at about this size, before which starting again cannot come into it, bytes.
         const FULL_TABLE: usize = 5000;
         let best = |unchanged| {
@@ -83,7 +103,7 @@ impl Patcher {
                     unchanged,
                     restarts,
                 };
-                Some((self.patch(before, now, style)?, style))
+                Some((self.patch(update, style)?, style))
             };
             let first = attempt(true)?;
             if first.0.data.len() < FULL_TABLE {
@@ -107,24 +127,40 @@ impl Patcher {
     }
 
     /// Tries every style.
-    pub fn smallest_patch(
-        &self,
-        before: Option<&IndexedFrame>,
-        now: &IndexedFrame,
-    ) -> Option<Patch> {
-        Some(self.best_patch(before, now)?.0)
+    pub fn smallest_patch(&self, update: Update) -> Option<Patch> {
+        Some(self.best_patch(update)?.0)
     }
 
-    /// `None` if the frame is the same as the one before.
-    pub fn patch(
+    /// `None` if nothing changes.
+    pub fn patch(&self, update: Update, style: Style) -> Option<Patch> {
+        ENTRY_RUNS.with_borrow_mut(|entry_runs| {
+            entry_runs.clear();
+            let [left, top, right, bottom] = match update {
+                Update::Frame { before, now } if before == Some(now) => return None,
+                Update::Frame { before, now } => {
+                    self.list_frame(before, now, style.unchanged, entry_runs)
+                }
+                Update::Spans([]) => return None,
+                Update::Spans(spans) => {
+                    let area = listing::area_of(spans);
+                    listing::list_spans(spans, area, style.unchanged, entry_runs);
+                    area
+                }
+            };
+            Some(Patch {
+                area: [left, top, right - left, bottom - top],
+                data: lzw::compress(entry_runs, style.restarts),
+            })
+        })
+    }
+
+    fn list_frame(
         &self,
         before: Option<&IndexedFrame>,
         now: &IndexedFrame,
-        style: Style,
-    ) -> Option<Patch> {
-        if before == Some(now) {
-            return None;
-        }
+        unchanged: Unchanged,
+        entry_runs: &mut Vec<EntryRun>,
+    ) -> Area {
         // A see-through frame is compared with an empty one. The first is whole, as players size the picture by it.
         let empty = vec![
             RowRun {
@@ -141,121 +177,11 @@ impl Patcher {
             .chain(std::iter::repeat(&empty[..]))
             .zip(now.rows(self.width))
             .collect();
-        let [left, top, right, bottom] = match before {
-            Some(_) => changed_area(&rows),
+        let area = match before {
+            Some(_) => listing::changed_area(&rows),
             None => [0, 0, self.width, rows.len() as u16],
         };
-        let changed = &rows[top.into()..bottom.into()];
-        let data = ENTRY_RUNS.with_borrow_mut(|entry_runs| {
-            entry_runs.clear();
-            if style.unchanged == Unchanged::Repainted {
-                list_repainted(changed, left..right, entry_runs);
-            } else {
-                list_changes(changed, left..right, style.unchanged, entry_runs);
-            }
-            lzw::compress(entry_runs, style.restarts)
-        });
-        Some(Patch {
-            area: [left, top, right - left, bottom - top],
-            data,
-        })
-    }
-}
-
-/// The left, top, right and bottom of the pixels that differ between pairs of rows; one pixel if none does.
-fn changed_area(rows: &[(&[RowRun], &[RowRun])]) -> [u16; 4] {
-    let mut area: Option<[u16; 4]> = None;
-    for (&(old, new), y) in rows.iter().zip(0..) {
-        let Some(first) = old.iter().zip(new).position(|(old, new)| old != new) else {
-            continue;
-        };
-        let start = |row: &[RowRun], index: usize| if index == 0 { 0 } else { row[index - 1].end };
-        let left = if old[first].entry == new[first].entry {
-            old[first].end.min(new[first].end)
-        } else {
-            start(old, first)
-        };
-        let mut from_right = (0..old.len()).rev().zip((0..new.len()).rev());
-        let right = from_right.find_map(|(a, b)| match (start(old, a), start(new, b)) {
-            _ if old[a].entry != new[b].entry => Some(old[a].end),
-            (one, other) => (one != other).then_some(one.max(other)),
-        });
-        let right = right.unwrap_or(left + 1);
-        area = Some(area.map_or([left, y, right, y + 1], |all| {
-            [all[0].min(left), all[1], all[2].max(right), y + 1]
-        }));
-    }
-    area.unwrap_or([0, 0, 1, 1])
-}
-
-/// Lists the new runs of some `columns` of pairs of rows, old and new.
-fn list_repainted(
-    rows: &[(&[RowRun], &[RowRun])],
-    columns: Range<u16>,
-    entry_runs: &mut Vec<EntryRun>,
-) {
-    for &(_, new) in rows {
-        let first = new.partition_point(|run| run.end <= columns.start);
-        let last = new.partition_point(|run| run.end < columns.end);
-        let mut x = columns.start;
-        let mut within = new[first..=last].iter().map(|run| {
-            let end = run.end.min(columns.end);
-            EntryRun {
-                entry: run.entry as u8,
-                length: (end - std::mem::replace(&mut x, end)).into(),
-            }
-        });
-        // Only a row's first run can carry on the one before it.
-        match (within.next(), entry_runs.last_mut()) {
-            (Some(run), Some(before)) if before.entry == run.entry => before.length += run.length,
-            (run, _) => entry_runs.extend(run),
-        }
-        entry_runs.extend(within);
-    }
-}
-
-/// Lists the runs of the new rows, with the pixels that stay as they were left transparent.
-fn list_changes(
-    rows: &[(&[RowRun], &[RowRun])],
-    Range {
-        start: left,
-        end: right,
-    }: Range<u16>,
-    unchanged: Unchanged,
-    entry_runs: &mut Vec<EntryRun>,
-) {
-    let mut push = |entry: u8, length: u16, is_unchanged: bool| {
-        let last = entry_runs.last_mut();
-        let is_kept = unchanged == Unchanged::Either
-            && last.as_ref().is_some_and(|last| {
-                last.entry == entry || length == 1 && last.entry != TRANSPARENT
-            });
-        let entry = if is_unchanged && !is_kept {
-            TRANSPARENT
-        } else {
-            entry
-        };
-        match last {
-            Some(last) if last.entry == entry => last.length += u32::from(length),
-            _ => entry_runs.push(EntryRun {
-                entry,
-                length: length.into(),
-            }),
-        }
-    };
-    for &(old, new) in rows {
-        let mut x = left;
-        let mut old_index = old.partition_point(|run| run.end <= left);
-        let mut new_index = new.partition_point(|run| run.end <= left);
-        while x < right {
-            let run = new[new_index];
-            let under = old[old_index];
-            let end = run.end.min(right).min(under.end);
-            let is_unchanged = under.entry == run.entry;
-            old_index += usize::from(under.end == end);
-            new_index += usize::from(run.end == end);
-            push(run.entry as u8, end - x, is_unchanged);
-            x = end;
-        }
+        listing::list_rows(&rows, area, unchanged, entry_runs);
+        area
     }
 }

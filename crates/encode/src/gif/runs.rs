@@ -1,79 +1,63 @@
-//! A frame as runs of colour, which is how it waits for the palette. No run goes past the end of a row.
+//! A frame as runs of colour, which is how one on a plain ground waits for the palette. No run goes past the end of a row.
 //!
-//! A word is red, green, blue and the run's length. Length 255 means that the next word is the length. With length 0 the
-//! run's length stands in place of the colour: it is transparent, or with [`UNCHANGED`] it is as in the frame before.
+//! Each band begins with the number of its words, which is 0 if it is as in the frame before. A word is red, green, blue and the
+//! run's length. Length 255 means that the next word is the length. With length 0 the run is transparent, and its length stands in
+//! place of the colour.
 
-use carom_base::pixels::{Frame, LANES, ROWS_AHEAD};
+use carom_base::pixels::{BAND, Frame, LANES, ROWS_AHEAD, Version};
 use carom_base::simd::vectorized;
 
 use crate::run_finder::{RunFinder, load_span, prefetch};
 
 use fearless_simd::{prelude::*, u32x16};
 
-/// A GIF has no partial transparency: pixels with less alpha than this are left out.
-const LEAST_ALPHA: u32 = 128;
-/// A bit above those of any length.
-const UNCHANGED: u32 = 1 << 23;
+/// `None` is transparent.
+pub type Fill = Option<[u8; 3]>;
 
-#[derive(Clone, Copy)]
-pub enum Fill {
-    Color([u8; 3]),
-    Transparent,
-    Unchanged,
+/// A GIF has no partial transparency: pixels with less than half of their alpha become 0.
+#[inline(always)]
+pub fn without_faint<S: Simd>(span: u32x16<S>) -> u32x16<S> {
+    span.simd_lt(128 << 24)
+        .select(u32x16::splat(span.simd, 0), span)
 }
 
-/// Writes over what `record` holds from the word `start` on. `before` must have the same ground.
-pub fn pack(frame: &Frame, before: Option<&Frame>, record: &mut Vec<u8>, start: usize) {
-    let end = vectorized!(simd => pack_words(simd, frame, before, record, start));
+/// Writes over what `record` holds from the word `start` on. `before` has the versions of the frame before, or is empty.
+pub fn pack(frame: &Frame, before: &[Version], record: &mut Vec<u8>, start: usize) {
+    let rows: Vec<_> = frame.rows().zip(frame.busy_rows()).collect();
+    let mut end = start;
+    for (band, version) in frame.versions().iter().enumerate() {
+        let first = end + 1;
+        record.resize(record.len().max(4 * first), 0);
+        end = match before.get(band) == Some(version) {
+            true => first,
+            false => vectorized!(simd => pack_band(simd, &rows[band * BAND..], record, first)),
+        };
+        record[4 * (first - 1)..4 * first].copy_from_slice(&((end - first) as u32).to_le_bytes());
+    }
     record.truncate(4 * end);
 }
 
-/// Returns where its words end.
+/// `rows` are the band's and all below it, with their busy spans. Returns where its words end.
 #[inline(always)]
-fn pack_words<S: Simd>(
+fn pack_band<S: Simd>(
     simd: S,
-    frame: &Frame,
-    before: Option<&Frame>,
+    rows: &[(&[[u8; 4]], &[u64])],
     record: &mut Vec<u8>,
     start: usize,
 ) -> usize {
-    let width = frame.width as usize;
-    let busy_rows = if before.is_some() {
-        frame.busy_rows()
-    } else {
-        frame.varied_rows()
-    };
-    let mut rows_before = before.map(|before| before.rows().zip(before.busy_rows()));
+    let width = rows[0].0.len();
     let mut finder = RunFinder::new(width);
-    // The row in hand, with 0 or `UNCHANGED` for those pixels. Every run begins in a span that was looked at.
+    // The row in hand. Every run begins in a span that was looked at.
     let mut pixels = vec![[0; LANES]; width.div_ceil(LANES)];
-    let zero = u32x16::splat(simd, 0);
     let mut count = start;
-    let mut ahead = frame.rows().zip(busy_rows.clone()).skip(ROWS_AHEAD);
-    let mut ahead_before = before.map(|before| before.rows().skip(ROWS_AHEAD));
-    for (row, busy) in frame.rows().zip(busy_rows) {
-        if let Some((row, busy)) = ahead.next() {
+    for (y, &(row, busy)) in rows.iter().enumerate().take(BAND) {
+        if let Some(&(row, busy)) = rows.get(y + ROWS_AHEAD) {
             prefetch(row, busy);
-            if let Some(row) = ahead_before.as_mut().and_then(Iterator::next) {
-                prefetch(row, busy);
-            }
         }
-        let (row_before, busy_before) = rows_before.as_mut().and_then(Iterator::next).unzip();
-        let either = busy
-            .iter()
-            .zip(busy_before.unwrap_or(busy))
-            .map(|(one, other)| one | other);
-        let mut last_span = zero;
-        for word in 0..finder.begin(either) {
+        let mut last_span = u32x16::splat(simd, 0);
+        for word in 0..finder.begin(busy.iter().copied()) {
             for column in finder.columns(word) {
-                let own: u32x16<S> = load_span(simd, row, column).bitcast();
-                let mut span = own.simd_lt(LEAST_ALPHA << 24).select(zero, own);
-                if let Some(row_before) = row_before {
-                    let earlier: u32x16<S> = load_span(simd, row_before, column).bitcast();
-                    span = own
-                        .simd_eq(earlier)
-                        .select(u32x16::splat(simd, UNCHANGED), span);
-                }
+                let span = without_faint(load_span(simd, row, column).bitcast());
                 span.store_array(&mut pixels[column]);
                 finder.look(column, last_span, span);
                 last_span = span;
@@ -89,7 +73,7 @@ fn pack_words<S: Simd>(
             let word = if has_color {
                 pixel & 0xff_ffff | length.min(255) << 24
             } else {
-                pixel | length
+                length
             };
             words[count] = word.to_le_bytes();
             words[count + 1] = length.to_le_bytes();
@@ -99,16 +83,25 @@ fn pack_words<S: Simd>(
     count
 }
 
+/// The runs of each band. There are none if it is as in the frame before.
+pub fn bands(mut record: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (words, rest) = record.split_first_chunk()?;
+        let runs;
+        (runs, record) = rest.split_at(4 * u32::from_le_bytes(*words) as usize);
+        Some(runs)
+    })
+}
+
 /// Each run's fill and length.
 #[inline(always)]
 pub fn unpack(runs: &[u8]) -> impl Iterator<Item = (Fill, u32)> {
     let mut words = runs.as_chunks::<4>().0.iter();
     std::iter::from_fn(move || {
         Some(match *words.next()? {
-            word @ [_, _, 0, 0] => (Fill::Transparent, u32::from_le_bytes(word)),
-            word @ [.., 0] => (Fill::Unchanged, u32::from_le_bytes(word) & !UNCHANGED),
-            [r, g, b, 255] => (Fill::Color([r, g, b]), u32::from_le_bytes(*words.next()?)),
-            [r, g, b, length] => (Fill::Color([r, g, b]), length.into()),
+            word @ [.., 0] => (None, u32::from_le_bytes(word)),
+            [r, g, b, 255] => (Some([r, g, b]), u32::from_le_bytes(*words.next()?)),
+            [r, g, b, length] => (Some([r, g, b]), length.into()),
         })
     })
 }

@@ -1,72 +1,80 @@
 //! The picture that a player has, for frames that come as changes.
 
-use super::histogram::TRANSPARENT;
-use super::indexed::{IndexedFrame, UNCHANGED};
+use carom_base::pixels::{BAND, LANES};
+use carom_base::simd::vectorized;
+use fearless_simd::{mask8x16, prelude::*, u8x16};
 
-/// A gap between two changes of up to this many pixels keeps its entries, since painting it again may be shorter.
-const SHORT_GAP: u16 = 4;
+use super::changes::{self, SpanPixels};
+use super::histogram::{Histogram, TRANSPARENT};
+use super::indexed::{IndexedFrame, band_of};
+
+/// The pixels of a span that change, and palette entries by lane.
+#[derive(Clone, Copy)]
+pub struct ChangedSpan {
+    pub pixels: SpanPixels,
+    pub entries: [u8; LANES],
+}
+
+/// The entries of pixels that do not change are not known yet.
+pub fn index_changes(record: &[u8], histogram: &Histogram) -> Vec<ChangedSpan> {
+    let index = |(pixels, colors): (SpanPixels, &[changes::Pixel])| {
+        let mut entries = [TRANSPARENT; LANES];
+        let left = LANES * usize::from(pixels.column);
+        for (lane, &color) in pixels.lanes().zip(colors) {
+            entries[lane] =
+                histogram.entry_at(changes::fill_of(color), left + lane, pixels.row.into());
+        }
+        ChangedSpan { pixels, entries }
+    };
+    changes::unpack(record).map(index).collect()
+}
 
 pub struct Screen {
     width: u16,
-    /// By pixel.
-    entries: Vec<u8>,
+    columns: usize,
+    /// By span.
+    entries: Vec<[u8; LANES]>,
 }
 
 impl Screen {
     pub fn new((width, height): (u32, u32)) -> Screen {
+        let columns = (width as usize).div_ceil(LANES);
         Screen {
             width: width as u16,
-            entries: vec![TRANSPARENT; width as usize * height as usize],
+            columns,
+            entries: vec![[TRANSPARENT; LANES]; columns * height as usize],
         }
     }
 
-    /// Shows `changes`. Returns the picture before and after, with all that is far from a change made transparent in both,
-    /// which is how a GIF says that it stays.
-    pub fn apply(&mut self, changes: &IndexedFrame) -> [IndexedFrame; 2] {
-        let [mut before, mut after] =
-            [(); 2].map(|()| IndexedFrame(Vec::with_capacity(changes.0.len())));
-        let mut push = |start: u16, end: u16, old: u8, new: u8| {
-            before.push(start, end, old.into());
-            after.push(start, end, new.into());
-        };
-        for (runs, row) in changes
-            .rows(self.width)
-            .zip(self.entries.chunks_mut(self.width.into()))
-        {
-            // The row is written up to `done`.
-            let (mut start, mut done) = (0, 0);
-            for run in runs {
-                let columns = std::mem::replace(&mut start, run.end)..run.end;
-                for x in columns.take_while(|_| run.entry != UNCHANGED) {
-                    let new = run.entry as u8;
-                    let old = std::mem::replace(&mut row[usize::from(x)], new);
-                    if old == new {
-                        continue;
-                    }
-                    if done > 0 && x - done <= SHORT_GAP {
-                        (done..x)
-                            .for_each(|x| push(x, x + 1, row[usize::from(x)], row[usize::from(x)]));
-                    } else if done < x {
-                        push(done, x, TRANSPARENT, TRANSPARENT);
-                    }
-                    push(x, x + 1, old, new);
-                    done = x + 1;
-                }
-            }
-            if done < self.width {
-                push(done, self.width, TRANSPARENT, TRANSPARENT);
-            }
-        }
-        [before, after]
+    /// Shows `changes`. It leaves in them only the pixels whose entries change, and the entries of whole spans.
+    pub fn apply(&mut self, changes: &mut Vec<ChangedSpan>) {
+        let mut count = 0;
+        vectorized!(simd => for index in 0..changes.len() {
+            let mut span = changes[index];
+            let shown = &mut self.entries[span.pixels.index(self.columns)];
+            let old = u8x16::load_array_ref(simd, shown);
+            let new = mask8x16::from_bitmask(simd, span.pixels.mask.into()).select(u8x16::load_array(simd, span.entries), old);
+            new.store_array(shown);
+            span.entries = new.to_array();
+            span.pixels.mask = !new.simd_eq(old).to_bitmask() as u16;
+            changes[count] = span;
+            count += usize::from(span.pixels.mask != 0);
+        });
+        changes.truncate(count);
     }
 
     pub fn whole(&self) -> IndexedFrame {
-        let mut frame = IndexedFrame::default();
-        for row in self.entries.chunks(self.width.into()) {
-            for (&entry, x) in row.iter().zip(0..) {
-                frame.push(x, x + 1, entry.into());
-            }
-        }
-        frame
+        let index = |band: &[[u8; LANES]]| {
+            let pixels = band
+                .chunks(self.columns)
+                .flat_map(|row| &row.as_flattened()[..self.width.into()]);
+            band_of(pixels.map(|&entry| (entry, 1)), self.width)
+        };
+        IndexedFrame(
+            self.entries
+                .chunks(BAND * self.columns)
+                .map(index)
+                .collect(),
+        )
     }
 }
