@@ -5,7 +5,7 @@ use carom_base::geom::{Laps, Rect};
 use carom_model::{Item, Obstacle, Subject, TableId};
 use carom_sim::{Appearance, State};
 
-use super::marks::{Blend, ItemLooks, Mark, Owner, Pen, Solid, Space, Stroke, Tint};
+use super::marks::{Blend, ItemLooks, Mark, Movement, Owner, Pen, Solid, Space, Stroke, Tint};
 
 /// The marks of the obstacles that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies
 /// under every glow, and that under every obstacle.
@@ -109,7 +109,11 @@ fn solid<'a>(
             pieces,
             half_width,
             pose: if is_still { pose_at(0.0) } else { pose },
-            is_still: is_still && keeps_sprites,
+            movement: match (keeps_sprites, is_still, &obstacle.trajectory) {
+                (true, true, _) => Movement::Still,
+                (true, false, None) => Movement::Turns,
+                _ => Movement::Free,
+            },
         },
         closed_pieces: obstacle.closed_pieces,
         pose,

@@ -12,7 +12,7 @@ use carom_media::picture::Image;
 use super::coverage::{CURVE_ERROR, Contour, Sprite, stroke};
 use super::prepared::Stamp;
 use super::shader::Shader;
-use crate::list::{Extent, FigurePart, Label, Pattern, Room, Shading, Stroke, Writing};
+use crate::list::{Extent, FigurePart, Label, Movement, Pattern, Room, Shading, Stroke, Writing};
 use crate::view::View;
 
 /// So many labels are kept besides those of one frame.
@@ -42,7 +42,7 @@ pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
             pieces: pieces.into(),
             half_width,
             pose: Pose::new(Vec2::ZERO, 0.0),
-            is_still: false,
+            movement: Movement::Free,
         }
     };
     let sprite = match part {

@@ -12,6 +12,7 @@ mod outlines;
 mod paint;
 mod prepared;
 mod renderer;
+mod ring;
 mod scrolled;
 mod shader;
 

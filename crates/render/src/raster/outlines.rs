@@ -12,9 +12,10 @@ use super::bodies::{block_sprites, compound_sprites, rectangle};
 use super::coverage::{Contour, Sprite, grid, stroke};
 use super::lettering::{self, Labels};
 use super::prepared::{BodySprites, Cover, Stamp};
+use super::ring::TurningRing;
 use super::scrolled::Scrolled;
 use super::shader::Shader;
-use crate::list::{BodyFigure, Figure, FigurePart, Key, Stroke};
+use crate::list::{BodyFigure, Figure, FigurePart, Key, Owner, Stroke};
 use crate::view::View;
 
 /// The latest figure with one key, and what it was made into.
@@ -61,20 +62,40 @@ impl Outlines {
             lock(&self.kept).insert(key, entry.clone());
             entry
         });
-        entry
-            .1
-            .get_or_init(|| Arc::new(self.make(figure, view, None)))
-            .clone()
+        let make = || {
+            self.turning_ring(figure, key, view)
+                .unwrap_or_else(|| self.make(figure, view, None))
+        };
+        entry.1.get_or_init(|| Arc::new(make())).clone()
+    }
+
+    /// `None` for another figure.
+    fn turning_ring(
+        &self,
+        figure: &Figure,
+        Key(_, index, number): Key,
+        view: View,
+    ) -> Option<Stamp> {
+        let Figure::Stroke(shape, part) = figure else {
+            return None;
+        };
+        let ring = TurningRing::of(shape, *part)?;
+        let whole = self.kept(
+            &Figure::Stroke(ring.whole.clone(), *part),
+            Key(Owner::WholeRing, index, number),
+            view,
+        );
+        Some(Stamp {
+            sprite: ring.sprite(&whole.sprite, view, |view| {
+                stroke_sprite(shape, Some(*part), view)
+            }),
+            emoji: Vec::new(),
+        })
     }
 
     fn make(&self, figure: &Figure, view: View, scrolled: Option<&Scrolled>) -> Stamp {
         let of_stroke = |shape: &Stroke, part: Option<FigurePart>| {
-            let fill = |view: View| match part {
-                None => stroke::inside(shape, view),
-                Some(FigurePart::Whole) => stroke::fill(shape, view),
-                Some(FigurePart::Glow(width)) => stroke::glow(shape, width, view),
-                Some(FigurePart::Outline(width)) => stroke::outline(shape, width, view),
-            };
+            let fill = |view: View| stroke_sprite(shape, part, view);
             scrolled.map_or_else(
                 || fill(view),
                 |scrolled| scrolled.sprite(shape, part, view, fill),
@@ -135,6 +156,16 @@ impl Outlines {
             });
         }
         Some(Box::new(sprites))
+    }
+}
+
+/// Without a `part`, its inside.
+fn stroke_sprite(shape: &Stroke, part: Option<FigurePart>, view: View) -> Sprite {
+    match part {
+        None => stroke::inside(shape, view),
+        Some(FigurePart::Whole) => stroke::fill(shape, view),
+        Some(FigurePart::Glow(width)) => stroke::glow(shape, width, view),
+        Some(FigurePart::Outline(width)) => stroke::outline(shape, width, view),
     }
 }
 

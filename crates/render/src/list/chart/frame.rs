@@ -8,7 +8,7 @@ use carom_media::font::{Align, Line};
 use carom_model::Chart;
 
 use crate::list::marks::{
-    Blend, Figure, FigurePart, Mark, Owner, Pen, Space, Stroke, Writing, ticks,
+    Blend, Figure, FigurePart, Mark, Movement, Owner, Pen, Space, Stroke, Writing, ticks,
 };
 
 pub struct ChartFrame<'a> {
@@ -80,7 +80,7 @@ impl<'a> ChartFrame<'a> {
             pieces,
             half_width: corner,
             pose: Pose::new(chart.area.centre(), 0.0),
-            is_still: false,
+            movement: Movement::Free,
         };
         frame.add(Figure::Stroke(rounded, FigurePart::Whole), panel);
         frame.add_heading(title);

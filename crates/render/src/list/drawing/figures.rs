@@ -3,7 +3,7 @@
 use carom_base::geom::{Piece, Pose, Rect, Vec2};
 
 use super::style::Style;
-use crate::list::marks::{Extent, Figure, FigurePart, Mark, Stroke};
+use crate::list::marks::{Extent, Figure, FigurePart, Mark, Movement, Stroke};
 
 pub fn extent_of(bounds: Rect) -> Extent {
     Extent {
@@ -21,7 +21,7 @@ pub fn stroke_of(lines: &[[Vec2; 2]], half_width: f64) -> Stroke {
             .collect(),
         half_width,
         pose: Pose::new(Vec2::ZERO, 0.0),
-        is_still: false,
+        movement: Movement::Free,
     }
 }
 

@@ -9,7 +9,7 @@ use super::field;
 use super::figures::add_lines;
 use super::instance::DrawingInstance;
 use super::style::Style;
-use crate::list::marks::{Mark, Owner, Solid, Stroke, Writing, lines};
+use crate::list::marks::{Mark, Movement, Owner, Solid, Stroke, Writing, lines};
 
 impl DrawingInstance<'_, '_> {
     pub fn add_marks(&self, owner: Option<(Owner, usize)>, marks: &mut Vec<Mark>) -> Option<()> {
@@ -200,7 +200,7 @@ impl DrawingInstance<'_, '_> {
             pieces: shape.pieces().into(),
             half_width: shape.half_width(),
             pose,
-            is_still: false,
+            movement: Movement::Free,
         };
         let solid = Solid {
             shape,

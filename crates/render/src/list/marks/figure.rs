@@ -36,8 +36,17 @@ pub struct Stroke {
     pub pieces: Arc<[Piece]>,
     pub half_width: f64,
     pub pose: Pose,
-    /// Whether it covers the same ground in every frame.
-    pub is_still: bool,
+    pub movement: Movement,
+}
+
+/// How a stroke differs from frame to frame.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Movement {
+    /// It covers the same ground in every frame.
+    Still,
+    /// It only turns about its origin.
+    Turns,
+    Free,
 }
 
 impl PartialEq for Stroke {

@@ -38,6 +38,8 @@ pub struct Key(pub Owner, pub usize, pub u32);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     Obstacle,
+    /// An obstacle that is a ring, without its gap.
+    WholeRing,
     Border,
     Caption,
     /// By its `i`.

@@ -15,6 +15,6 @@ pub use disc::{DiscTables, SmallDisc, TABLES};
 pub use glow::Glowing;
 pub use mask::Contour;
 pub use span::{BAND, Coverage, ROUND, pixels_within};
-pub use sprite::Sprite;
+pub use sprite::{Sprite, pixel_ranges};
 pub use stencil::Stencil;
 pub use stroke::CURVE_ERROR;

@@ -126,6 +126,31 @@ impl Sprite {
         Sprite { spans }
     }
 
+    /// With some pixels replaced by `window`, whose origin is the first of them. The `columns` are of whole spans.
+    pub fn with_window(
+        &self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        window: &Sprite,
+    ) -> Sprite {
+        let (left, right) = ((columns.start / LANES) as u16, (columns.end / LANES) as u16);
+        let mut spans = Vec::with_capacity(self.spans.len() + window.spans.len());
+        spans.extend(self.spans_in(0..rows.start));
+        for (row, y) in rows.clone().enumerate() {
+            let own = self.spans_in(y..y + 1);
+            spans.extend(own.iter().filter(|span| span.1 < left));
+            spans.extend(
+                window
+                    .spans_in(row..row + 1)
+                    .iter()
+                    .map(|span| (y as u16, left + span.1, span.2)),
+            );
+            spans.extend(own.iter().filter(|span| span.1 >= right));
+        }
+        spans.extend(self.spans_in(rows.end..usize::MAX));
+        Sprite { spans }
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.spans[..])
     }

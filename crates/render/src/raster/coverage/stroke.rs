@@ -6,7 +6,7 @@ use super::glow::Glowing;
 use super::line;
 use super::mask::{Contour, Rule};
 use super::sprite::Sprite;
-use crate::list::Stroke;
+use crate::list::{Movement, Stroke};
 use crate::view::View;
 
 /// How far a chord may stray from its circle, in pixels of the picture.
@@ -17,7 +17,7 @@ const STRETCH: usize = 8;
 /// One that is made only once is sampled more finely.
 pub fn fill(stroke: &Stroke, view: View) -> Sprite {
     let contours = contours(stroke, view);
-    if stroke.is_still {
+    if stroke.movement == Movement::Still {
         Sprite::fill::<4>(&contours, view.size)
     } else {
         Sprite::fill::<2>(&contours, view.size)
