@@ -1,6 +1,8 @@
 //! A long straight line. Between its ends, each row of a steep one is like any other but for a shift, and so is each column
 //! of a flat one. So tiny-skia fills one cross-section, and the ends.
 
+use std::ops::Range;
+
 use carom_base::geom::{Vec2, vec2};
 use carom_base::pixels::LANES;
 
@@ -114,15 +116,17 @@ pub fn long(
 
     let limit = upright(vec2(size.0.into(), size.1.into()));
     let middle = middle.start.clamp(0.0, limit.y) as usize..middle.end.clamp(0.0, limit.y) as usize;
+    if is_steep {
+        let section_at = |y: usize| section.at(x_at(y as f64 + 0.5));
+        return Some(steep_sprite(&ends, middle, section_at, size.0));
+    }
     let mut pixels: Vec<(u16, u16, u8)> = Vec::new();
     for &(y, column, coverage) in ends.spans_in(0..size.1 as usize) {
         let all = coverage
             .into_iter()
             .zip(column * LANES as u16..)
             .map(|(covered, x)| (y, x, covered));
-        pixels.extend(all.filter(|&(y, x, covered)| {
-            covered > 0 && !middle.contains(&usize::from(if is_steep { y } else { x }))
-        }));
+        pixels.extend(all.filter(|&(_, x, covered)| covered > 0 && !middle.contains(&x.into())));
     }
     for along in middle {
         let (first, coverage) = section.at(x_at(along as f64 + 0.5));
@@ -130,14 +134,48 @@ pub fn long(
             .iter()
             .zip(first..)
             .filter(|&(&covered, across)| covered > 0 && (0..limit.x as i64).contains(&across));
-        pixels.extend(visible.map(|(&covered, across)| match is_steep {
-            true => (along as u16, across as u16, covered),
-            false => (across as u16, along as u16, covered),
-        }));
+        pixels.extend(visible.map(|(&covered, across)| (across as u16, along as u16, covered)));
     }
     // They are in a few sorted stretches, which this sort is quick with.
     pixels.sort_by_key(|&(y, x, _)| u32::from(y) << 16 | u32::from(x));
     Some(sprite_of(&pixels))
+}
+
+/// In the `middle` rows it has a cross-section each, and elsewhere what `ends` has.
+fn steep_sprite<'a>(
+    ends: &Sprite,
+    middle: Range<usize>,
+    section_at: impl Fn(usize) -> (i64, &'a [u8]),
+    width: u32,
+) -> Sprite {
+    let lanes = LANES as i64;
+    let parts = [ends.rows(), middle.clone()]
+        .into_iter()
+        .filter(|rows| !rows.is_empty());
+    let rows = parts.reduce(|one, other| one.start.min(other.start)..one.end.max(other.end));
+    Sprite::from_strips(rows.unwrap_or_default(), BAND, |strip| {
+        for (row, y) in strip.rows.clone().enumerate() {
+            if !middle.contains(&y) {
+                for &(_, column, coverage) in ends.spans_in(y..y + 1) {
+                    strip.add(row, column.into(), coverage);
+                }
+                continue;
+            }
+            let (first, section) = section_at(y);
+            let (mut x, end) = (
+                first.max(0),
+                (first + section.len() as i64).min(width.into()),
+            );
+            while x < end {
+                let count = (end - x).min(lanes - x % lanes) as usize;
+                let mut coverage: Coverage = [0; LANES];
+                coverage[(x % lanes) as usize..][..count]
+                    .copy_from_slice(&section[(x - first) as usize..][..count]);
+                strip.add(row, (x / lanes) as usize, coverage);
+                x += count as i64;
+            }
+        }
+    })
 }
 
 /// Each has its row, its column and its coverage, in reading order.
