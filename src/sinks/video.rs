@@ -91,11 +91,11 @@ impl Container {
                 } else {
                     ""
                 };
-                let crf = level(17.0, 0.35);
+                let crf = level(16.0, 0.35) + 0.7;
                 let preset = if clip.is_draft {
                     "ultrafast"
                 } else {
-                    "superfast -x264-params mbtree=1:rc-lookahead=10:b-adapt=0:weightp=0:scenecut=0"
+                    "superfast -x264-params mbtree=1:rc-lookahead=10:b-adapt=0:weightp=0:scenecut=0:qcomp=0.55:aq-strength=0.9"
                 };
                 ("yuv420p", format!("-preset {preset} -crf {crf} {order} "))
             }
