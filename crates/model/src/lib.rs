@@ -39,8 +39,8 @@ pub use force::{Attraction, Force, PairForce};
 pub use link::{Direction, LinkEnd, LinkKind, LinkTable, Timed};
 pub use obstacle::{Form, MAX_CHANGING_SIDES, MotionBounds, Obstacle, Parameter, Shape, Surface};
 pub use rule::{
-    Assignment, Backing, Instrument, ItemAction, Music, Partner, Play, Role, Rule, SceneAction,
-    Schedule, Setting, Shatter, Sound, Spawn, Target, Trigger,
+    Assignment, Backing, Instrument, ItemAction, Mastering, Music, Partner, Play, RecordedNote,
+    Role, Rule, SceneAction, Schedule, Setting, Shatter, Sound, Spawn, Target, Trigger,
 };
 pub use scene::{BodyTable, Emitter, Joining, Ownership, Physics, Scene, Shot, Transition};
 pub use side::Side;

@@ -14,7 +14,7 @@ use crate::commands::{Inspection, LoadReport};
 use crate::eval::{ItemVar, Texts, TrackedQuantities, VarRows};
 use crate::force::Force;
 use crate::link::{LinkKind, LinkTable};
-use crate::rule::{Backing, Rule};
+use crate::rule::{Backing, Mastering, Rule};
 use crate::solver::{SolverKind, SolverSetup};
 use crate::spawn::Template;
 use crate::style::SceneStyle;
@@ -52,6 +52,7 @@ pub struct Scene {
     pub tracked: TrackedQuantities,
     pub rules: Vec<Rule>,
     pub backings: Vec<Backing>,
+    pub mastering: Mastering,
     pub physics: Physics,
     pub style: SceneStyle,
     /// The simulated time at which it ends, if a shot says so and rules decide how long the clip takes to get there.
@@ -221,6 +222,11 @@ impl Scene {
         self.plays()
             || !self.backings.is_empty()
             || self.shots.iter().any(|shot| shot.scene.has_sound())
+    }
+
+    /// Whether its sound can be mixed only once it has run to its end.
+    pub fn is_mixed_afterwards(&self) -> bool {
+        self.is_film() || self.mastering.loudness.is_some()
     }
 
     /// Whether a rule may end it before its last frame.

@@ -1,17 +1,20 @@
 //! Plays a scene or a film: its pictures, and its sound.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use carom_base::error::{Diagnostic, Result};
 use carom_base::pixels::Frame;
+use carom_base::sync::lock;
 use carom_encode::Clip;
 use carom_model::Scene;
 use carom_render::View;
-use carom_sim::{Record, State, World};
+use carom_sim::{Cue, Record, State, World};
 
 use super::animation::Animation;
 use super::seeker::{CuesByShot, FrameSeeker};
-use crate::soundtrack::{Lossy, Mixdown, ShotSounds};
+use crate::soundtrack::{Lossy, Master, Mixdown, Score, ShotSounds, Under};
 
 /// A scene or a film in one view.
 #[derive(Clone, Copy)]
@@ -93,8 +96,7 @@ impl<'a> FrameSource<'a> {
             ..Record::default()
         };
         let mut seeker = FrameSeeker::new(self.animation, self.view, record);
-        // A scene is mixed as it is drawn, and a film once its shots have been.
-        let mut mixing = listener.take_if(|_| !self.scene.is_film()).map(
+        let mut mixing = listener.take_if(|_| !self.scene.is_mixed_afterwards()).map(
             |Listener {
                  frames,
                  lossy,
@@ -116,10 +118,18 @@ impl<'a> FrameSource<'a> {
             };
             mixdown.finish(world, &mut write)?;
         }
-        let (warnings, cues) = seeker.finish()?;
+        let (mut warnings, mut cues) = seeker.finish()?;
         if let Some(mut listener) = listener {
-            self.film_mixdown(&listener.frames, listener.lossy, cues)
-                .write_until(f64::INFINITY, &mut listener.write)?;
+            if !self.scene.is_film() && self.scene.plays() && cues.is_empty() {
+                let mut world = run_for_cues(self.animation, self.length)?;
+                cues.insert(0, world.take_cues());
+                warnings = world.warnings();
+            }
+            let mut master = self.master(listener.frames, listener.lossy, cues);
+            while !master.is_finished() {
+                master.step(&mut listener.write)?;
+            }
+            warnings.extend(master.warning);
         }
         Ok(warnings)
     }
@@ -145,27 +155,55 @@ impl<'a> FrameSource<'a> {
             .map(drop)
     }
 
-    /// A shot whose cues are not `known` is run for them, once its sound is reached.
-    pub(crate) fn film_mixdown(
+    /// A shot of a film whose cues are not `known` is run for them, once its sound is reached.
+    pub(crate) fn master(
         &self,
-        frames: &Range<u32>,
+        frames: Range<u32>,
         lossy: Lossy,
         mut known: CuesByShot,
-    ) -> Mixdown<'a> {
-        let animation = self.animation;
-        let cues_of = move |place: usize| {
-            let (shot, frames) = animation.shot(place)?;
-            if let Some(cues) = known
-                .remove(&place)
-                .or((!shot.scene.plays()).then(Vec::new))
-            {
-                return Ok(cues);
-            }
-            let mut world = shot.prepass()?.world(WITH_CUES);
-            world.advance_to_frame(frames.len() as u32)?;
-            Ok(world.take_cues())
+    ) -> Master<'a> {
+        let (animation, scene) = (self.animation, self.scene);
+        let own = if scene.is_film() {
+            None
+        } else {
+            known.remove(&0)
         };
-        let mut shots = ShotSounds::new(self.scene, lossy, cues_of);
-        Mixdown::new(self.scene, frames, self.length, lossy).over(move |index| shots.sample(index))
+        let known: BTreeMap<usize, Arc<[Cue]>> = known
+            .into_iter()
+            .map(|(place, cues)| (place, cues.into()))
+            .collect();
+        let known = Arc::new(Mutex::new(known));
+        let start_shots = move || -> Under<'a> {
+            let known = known.clone();
+            let cues_of = move |place: usize| {
+                let (shot, frames) = animation.shot(place)?;
+                let mut known = lock(&known);
+                if shot.scene.plays() && !known.contains_key(&place) {
+                    known.insert(
+                        place,
+                        run_for_cues(shot, frames.len() as u32)?.take_cues().into(),
+                    );
+                }
+                Ok(known.get(&place).cloned().unwrap_or_default())
+            };
+            let mut shots = ShotSounds::new(scene, lossy, cues_of);
+            Box::new(move |index| shots.sample(index))
+        };
+        let score = Score {
+            scene,
+            length: self.length,
+            cues: own.unwrap_or_default().into(),
+            reverb: scene.mastering.reverb,
+            lossy,
+            shots: scene.is_film().then(|| Box::new(start_shots) as Box<_>),
+        };
+        Master::new(score, frames)
     }
+}
+
+/// The world after so many frames, with all their cues.
+fn run_for_cues(animation: &Animation, frames: u32) -> Result<World> {
+    let mut world = animation.prepass()?.world(WITH_CUES);
+    world.advance_to_frame(frames)?;
+    Ok(world)
 }

@@ -175,7 +175,7 @@ impl<'a> FrameSeeker<'a> {
                 continue;
             }
             if self.record.cues
-                && self.animation.scene.is_film()
+                && self.animation.scene.is_mixed_afterwards()
                 && seeker.world.state().scene.plays()
             {
                 seeker
@@ -188,7 +188,7 @@ impl<'a> FrameSeeker<'a> {
         Ok(())
     }
 
-    /// The warnings of the run, and the cues of each shot of a film that it has drawn.
+    /// The warnings of the run, and the cues of each shot that it has drawn, if those are mixed afterwards.
     pub fn finish(mut self) -> Result<(Vec<Diagnostic>, CuesByShot)> {
         self.close_all_but(|_| false)?;
         self.warnings.extend(

@@ -30,7 +30,7 @@ use crate::tables::obstacle::build as obstacle;
 use crate::tables::rule::trigger as rule;
 use crate::tables::{
     ObstacleKeys, Obstacles, SceneKeys, WrittenRule, audio as backing, camera, chart, controls,
-    force, speeds, test, time, walls,
+    force, mastering, speeds, test, time, walls,
 };
 use carom_base::span::Span;
 
@@ -210,6 +210,7 @@ pub fn build(
         tracked: TrackedQuantities::default(),
         rules,
         backings,
+        mastering: mastering::read(&keys.sound),
         physics: Physics {
             has_welds: context.needs.has_welds,
             solver: SolverKind::Exact,
@@ -252,6 +253,18 @@ pub fn build(
         |table| table_node(root, TableId::Bodies(table)),
         problems,
     );
+    // A style that is included may be meant for scenes with sound too, and a film's sound is that of its shots.
+    let is_own = |span: Span| span.source == root.span().source && !may_be_empty;
+    if is_own(keys.sound.reverb.span) && !scene.plays() {
+        problems.no_effect(keys.sound.reverb.span, "reverb", "no rule has `play`");
+    }
+    if is_own(keys.sound.loudness.span) && !scene.has_sound() {
+        problems.no_effect(
+            keys.sound.loudness.span,
+            "loudness",
+            "the scene has no sound",
+        );
+    }
     wrapping::check(&scene, root, problems);
     composed::warn_if_out_of_time(&scene, root, context.symbols, problems);
     outlook::warn_of_slowness(&scene, &keys.world, &context.needs, problems);

@@ -8,6 +8,25 @@ pub const SAMPLE_RATE: u32 = 48_000;
 /// Left and right, from −1 to 1.
 pub type Stereo = [f32; 2];
 
+/// Sound is mixed so many samples at a time.
+pub const BLOCK: usize = 64;
+pub type Block = [Stereo; BLOCK];
+
+/// A whole note, effect or recording.
+pub enum Wave {
+    Stereo(Vec<Stereo>),
+    /// One channel, as it is when played softly and when played loudly.
+    Layers(Vec<[f32; 2]>),
+}
+
+impl Wave {
+    pub fn samples(&self) -> &[[f32; 2]] {
+        match self {
+            Wave::Stereo(samples) | Wave::Layers(samples) => samples,
+        }
+    }
+}
+
 /// A gain that rises from 0 to 1 over the first `rise` samples of `range`, and falls over the last `fall`.
 pub fn fade(index: u64, range: &Range<u64>, rise: u32, fall: u32) -> f32 {
     let rising = (index - range.start + 1) as f32 / rise as f32;

@@ -7,4 +7,4 @@ pub use rule::{
     Assignment, ItemAction, Partner, Role, Rule, SceneAction, Schedule, Setting, Shatter, Spawn,
     Target, Trigger,
 };
-pub use sound::{Backing, Instrument, Music, Play, Sound};
+pub use sound::{Backing, Instrument, Mastering, Music, Play, RecordedNote, Sound};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_media::audio::{Synth, Tune};
+use carom_media::audio::{Effect, Synth, Tune};
 use carom_media::decode::Recording;
 
 use crate::eval::Formula;
@@ -42,17 +42,31 @@ pub enum Music {
 pub enum Sound {
     /// One note or more, Hz.
     Chord(Vec<f64>),
+    Effect(Effect),
     Recording(Arc<Recording>),
 }
 
 #[derive(Clone, Debug)]
 pub enum Instrument {
     Synth(Synth),
-    /// A recording of a note of this frequency, Hz.
-    Sampled {
-        recording: Arc<Recording>,
-        frequency: f64,
-    },
+    /// Recordings of single notes. There is at least one.
+    Sampled(Vec<RecordedNote>),
+}
+
+#[derive(Clone, Debug)]
+pub struct RecordedNote {
+    pub recording: Arc<Recording>,
+    /// Hz.
+    pub frequency: f64,
+}
+
+/// The `[sound]` table: what is done to the whole mix.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mastering {
+    /// From 0 to 1.
+    pub reverb: Option<f64>,
+    /// LUFS.
+    pub loudness: Option<f64>,
 }
 
 /// An `[[audio]]` table. Its times are in seconds.

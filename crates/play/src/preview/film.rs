@@ -9,12 +9,12 @@ use carom_sim::Record;
 use serde_json::Value;
 
 use super::inspection::{self, Pick};
-use super::progress::{Progress, frames_heard};
+use super::progress::{Progress, frames_heard, mix_more};
 use super::viewer::Picture;
 use crate::animation::Worlds;
 use crate::frame_source::FrameSource;
 use crate::seeker::{CuesByShot, FrameSeeker};
-use crate::soundtrack::{Lossy, Mixdown};
+use crate::soundtrack::{Lossy, Master};
 
 /// Runs each shot in turn, for the timeline.
 pub struct FilmLookAhead<'a> {
@@ -50,50 +50,29 @@ impl<'a> FilmLookAhead<'a> {
             .note(Some(frame).filter(|_| own_frame > 0), world.state());
         progress.ready = frame + 1;
         if self.frames.is_empty() {
-            progress.warnings = self.worlds.warnings();
+            progress.warnings.extend(self.worlds.warnings());
         }
         Ok(true)
     }
 }
 
-pub struct FilmSound<'a> {
-    /// `None` if there is no more to mix.
-    mixdown: Option<Mixdown<'a>>,
-    /// In seconds: how much has been mixed, and how much is to be.
-    mixed: f64,
-    length: f64,
-}
+/// `None` if there is no more to mix.
+pub struct FilmSound<'a>(Option<Master<'a>>);
 
 impl<'a> FilmSound<'a> {
-    /// Seconds.
-    const STEP: f64 = 0.05;
-
     pub fn new(source: FrameSource<'a>) -> FilmSound<'a> {
         let heard = frames_heard(source.scene, source.length);
-        let mixdown = || source.film_mixdown(&(0..heard), Lossy::Decoded, CuesByShot::new());
-        FilmSound {
-            mixdown: source.scene.has_sound().then(mixdown),
-            mixed: 0.0,
-            length: f64::from(heard) / source.scene.clock.fps,
-        }
+        let master = || source.master(0..heard, Lossy::Decoded, CuesByShot::new());
+        FilmSound(source.scene.has_sound().then(master))
     }
 
     /// Mixes a little more. Returns false if there was none left.
     pub fn step(&mut self, progress: &Mutex<Progress>) -> Result<bool> {
-        let Some(mixdown) = &mut self.mixdown else {
+        let Some(master) = &mut self.0 else {
             return Ok(false);
         };
-        self.mixed += Self::STEP;
-        let is_last = self.mixed >= self.length;
-        let until = if is_last { f64::INFINITY } else { self.mixed };
-        mixdown.write_until(until, &mut |samples: &[i16]| {
-            lock(progress).add_sound(samples);
-            Ok(())
-        })?;
-        if is_last {
-            self.mixdown = None;
-            lock(progress).is_sound_whole = true;
-        }
+        mix_more(master, progress)?;
+        self.0.take_if(|master| master.is_finished());
         Ok(true)
     }
 }

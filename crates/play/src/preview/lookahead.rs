@@ -2,11 +2,11 @@
 
 use carom_base::error::Result;
 use carom_base::sync::lock;
-use carom_sim::World;
+use carom_sim::{Cue, World};
 
-use super::progress::frames_heard;
+use super::progress::{frames_heard, mix_more};
 use super::run::Run;
-use crate::soundtrack::{Lossy, Mixdown};
+use crate::soundtrack::{Lossy, Master, Mixdown, Score};
 
 pub struct LookAhead<'a> {
     run: &'a Run,
@@ -15,7 +15,16 @@ pub struct LookAhead<'a> {
     next: u32,
     /// The frames that have sound.
     heard: u32,
-    mixdown: Option<Mixdown<'a>>,
+    sound: Sound<'a>,
+}
+
+enum Sound<'a> {
+    /// There is none, or no more.
+    Done,
+    Mixing(Box<Mixdown<'a>>),
+    /// A clip with a loudness first has to be run to its end.
+    Collecting(Vec<Cue>),
+    Mastering(Box<Master<'a>>),
 }
 
 impl<'a> LookAhead<'a> {
@@ -27,9 +36,16 @@ impl<'a> LookAhead<'a> {
             world: run.new_world(),
             next: 0,
             heard,
-            mixdown: scene
-                .has_sound()
-                .then(|| Mixdown::new(scene, &(0..heard), frames, Lossy::Decoded)),
+            sound: match (scene.has_sound(), scene.is_mixed_afterwards()) {
+                (false, _) => Sound::Done,
+                (true, false) => Sound::Mixing(Box::new(Mixdown::new(
+                    scene,
+                    &(0..heard),
+                    frames,
+                    Lossy::Decoded,
+                ))),
+                (true, true) => Sound::Collecting(Vec::new()),
+            },
         };
         look_ahead.leave_checkpoint();
         look_ahead
@@ -37,16 +53,37 @@ impl<'a> LookAhead<'a> {
 
     pub fn is_finished(&self) -> bool {
         self.next == self.run.prepass.frames + self.run.memory.lead
+            && !matches!(self.sound, Sound::Mastering(_))
     }
 
     /// The frame of a recorded motion that the next step needs. The last that is heard lasts until the next would begin.
     pub fn needed_frame(&self) -> i64 {
         let frame = self.run.memory.frame_of(self.next) as i64;
-        frame + i64::from(self.mixdown.is_some() && frame + 1 == i64::from(self.heard))
+        frame
+            + i64::from(
+                self.end_of_listening()
+                    .is_some_and(|end| frame + 1 == i64::from(end)),
+            )
+    }
+
+    /// The frame after the last whose cues are still needed.
+    fn end_of_listening(&self) -> Option<u32> {
+        match self.sound {
+            Sound::Mixing(_) => Some(self.heard),
+            Sound::Collecting(_) => Some(self.run.prepass.frames),
+            Sound::Done | Sound::Mastering(_) => None,
+        }
     }
 
     pub fn step(&mut self) -> Result<()> {
         let run = self.run;
+        if let Sound::Mastering(master) = &mut self.sound {
+            mix_more(master, &run.progress)?;
+            if master.is_finished() {
+                self.sound = Sound::Done;
+            }
+            return Ok(());
+        }
         let mut keep_sound = |samples: &[i16]| {
             lock(&run.progress).add_sound(samples);
             Ok(())
@@ -57,19 +94,38 @@ impl<'a> LookAhead<'a> {
         let frame = self.next.checked_sub(run.memory.lead);
         self.next += 1;
         self.report(frame);
-        if let Some(mixdown) = &mut self.mixdown {
-            mixdown.listen(&mut self.world, &mut keep_sound)?;
+        match &mut self.sound {
+            Sound::Mixing(mixdown) => mixdown.listen(&mut self.world, &mut keep_sound)?,
+            Sound::Collecting(cues) => cues.extend(self.world.take_cues()),
+            Sound::Done | Sound::Mastering(_) => drop(self.world.take_cues()),
         }
-        self.world.take_cues();
         if is_due {
             self.leave_checkpoint();
         }
-        if let Some(mut mixdown) = self.mixdown.take_if(|_| frame == Some(self.heard - 1)) {
-            let mut world = self.world.clone();
-            run.advance(&mut world, self.next)?;
-            mixdown.listen(&mut world, &mut keep_sound)?;
-            mixdown.finish(&mut world, &mut keep_sound)?;
-            lock(&run.progress).is_sound_whole = true;
+        if frame.is_none_or(|frame| Some(frame + 1) != self.end_of_listening()) {
+            return Ok(());
+        }
+        let mut world = self.world.clone();
+        run.advance(&mut world, self.next)?;
+        match std::mem::replace(&mut self.sound, Sound::Done) {
+            Sound::Mixing(mut mixdown) => {
+                mixdown.listen(&mut world, &mut keep_sound)?;
+                mixdown.finish(&mut world, &mut keep_sound)?;
+                lock(&run.progress).is_sound_whole = true;
+            }
+            Sound::Collecting(mut cues) => {
+                cues.extend(world.take_cues());
+                let score = Score {
+                    scene: &run.scene,
+                    length: run.prepass.frames,
+                    cues: cues.into(),
+                    reverb: run.scene.mastering.reverb,
+                    lossy: Lossy::Decoded,
+                    shots: None,
+                };
+                self.sound = Sound::Mastering(Box::new(Master::new(score, 0..self.heard)));
+            }
+            Sound::Done | Sound::Mastering(_) => {}
         }
         Ok(())
     }

@@ -1,10 +1,14 @@
 //! What is known of a clip so far.
 
-use carom_base::error::Diagnostic;
+use std::sync::Mutex;
+
+use carom_base::error::{Diagnostic, Result};
+use carom_base::sync::lock;
 use carom_media::audio::SAMPLE_RATE;
 use carom_model::Scene;
 
 use super::timeline::Timeline;
+use crate::soundtrack::Master;
 
 /// Sound is kept for so many seconds from the start, which take 115 MB.
 const MOST_SOUND: usize = 600;
@@ -14,6 +18,18 @@ const SAMPLES_IN_SECOND: usize = 2 * SAMPLE_RATE as usize;
 /// How many of a clip's `frames` have their sound kept.
 pub fn frames_heard(scene: &Scene, frames: u32) -> u32 {
     frames.min((MOST_SOUND as f64 * scene.clock.fps).ceil() as u32)
+}
+
+/// Takes one step of `master`, and keeps its sound.
+pub fn mix_more(master: &mut Master, progress: &Mutex<Progress>) -> Result<()> {
+    master.step(&mut |samples: &[i16]| {
+        lock(progress).add_sound(samples);
+        Ok(())
+    })?;
+    let mut progress = lock(progress);
+    progress.warnings.extend(master.warning.take());
+    progress.is_sound_whole = master.is_finished();
+    Ok(())
 }
 
 #[derive(Default)]

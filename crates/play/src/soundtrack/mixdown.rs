@@ -1,11 +1,16 @@
-//! Mixes what a world plays, as it runs.
+//! Mixes what a world plays, as it runs: its rules' sounds through the reverb, and then those and the recordings through the limiter.
+//!
+//! Mixing always starts at time 0, so a stretch of the sound is the same whichever frames were asked for.
 
-use carom_media::audio::Stereo;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use carom_base::error::Result;
-use carom_media::audio::{Level, Mixer, Note, SAMPLE_RATE, Voice, frequency_of, nearest_sample};
+use carom_base::random::Seed;
+use carom_media::audio::{
+    BLOCK, Effect, Level, Limiter, Mixer, Note, Reverb, SAMPLE_RATE, Stereo, Voice, fade,
+    frequency_of, nearest_sample,
+};
 use carom_model::{Instrument, Music, Scene, Sound};
 use carom_sim::{Cue, World};
 
@@ -21,9 +26,21 @@ const MAX_STEPS_AT_ONCE: u32 = 8;
 pub trait Samples: FnMut(&[i16]) -> Result<()> {}
 impl<F: FnMut(&[i16]) -> Result<()>> Samples for F {}
 
+/// Gives the sample with each index, in order, of a sound that a mix is added to.
+pub type Under<'a> = Box<dyn FnMut(u64) -> Result<Stereo> + Send + 'a>;
+
 pub struct Mixdown<'a> {
     scene: &'a Scene,
     mixer: Mixer,
+    reverb: Option<Reverb>,
+    /// It multiplies all that goes into the limiter.
+    gain: f32,
+    limiter: Limiter,
+    /// The samples that are asked for, and the next that the limiter gives.
+    wanted: Range<u64>,
+    position: u64,
+    /// The hundredth of a second in which an effect was last played, and the variant that it had.
+    last_variant: (u64, u64),
     voices: Voices,
     backings: Vec<BackingPlayer<'a>>,
     /// By rule.
@@ -34,8 +51,7 @@ pub struct Mixdown<'a> {
     end: u32,
     /// The mixer starts at the simulated time 0, which is this many seconds before the clip does.
     lead: f64,
-    /// Gives the sample with each index of a sound that this one is added to.
-    under: Option<Box<dyn FnMut(u64) -> Result<Stereo> + Send + 'a>>,
+    under: Option<Under<'a>>,
 }
 
 impl<'a> Mixdown<'a> {
@@ -54,7 +70,16 @@ impl<'a> Mixdown<'a> {
         }
         Mixdown {
             scene,
-            mixer: Mixer::new(seconds(frames.start)..seconds(frames.end)),
+            mixer: Mixer::default(),
+            reverb: reverb(scene.mastering.reverb),
+            gain: 1.0,
+            limiter: match scene.mastering.loudness {
+                Some(_) => Limiter::of_true_peaks(),
+                None => Limiter::of_samples(),
+            },
+            wanted: nearest_sample(seconds(frames.start))..nearest_sample(seconds(frames.end)),
+            position: 0,
+            last_variant: (u64::MAX, 0),
             // The limiter looks a little past the end.
             voices: Voices::new(clip.end + u64::from(SAMPLE_RATE), lossy),
             backings: scene
@@ -70,11 +95,27 @@ impl<'a> Mixdown<'a> {
         }
     }
 
-    pub fn over(self, sound: impl FnMut(u64) -> Result<Stereo> + Send + 'a) -> Mixdown<'a> {
+    /// With another reverb than its scene's, and with a gain and a sound under it.
+    pub fn with(self, amount: Option<f64>, gain: f32, under: Option<Under<'a>>) -> Mixdown<'a> {
         Mixdown {
-            under: Some(Box::new(sound)),
+            reverb: reverb(amount),
+            gain,
+            under,
             ..self
         }
+    }
+
+    /// Takes over the notes that an `earlier` mix of the same clip has made.
+    pub fn take_voices(&mut self, earlier: &mut Mixdown) {
+        std::mem::swap(&mut self.voices, &mut earlier.voices);
+    }
+
+    pub fn limiter(&self) -> &Limiter {
+        &self.limiter
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.position >= self.wanted.end
     }
 
     /// Mixes the sounds since the last call. `world` must record its cues.
@@ -146,7 +187,7 @@ impl<'a> Mixdown<'a> {
         instrument: &Instrument,
         level: Level,
     ) -> Result<()> {
-        let samples = match sound {
+        let wave = match sound {
             Sound::Chord(frequencies) => {
                 for &frequency in frequencies {
                     self.mixer.play(
@@ -156,12 +197,16 @@ impl<'a> Mixdown<'a> {
                 }
                 return Ok(());
             }
+            Sound::Effect(effect) => {
+                let variant = self.variant_at(seconds);
+                self.voices.effect(*effect, variant)?
+            }
             Sound::Recording(recording) => self.voices.recording(recording)?,
         };
         self.mixer.play(
             seconds,
             Voice {
-                samples,
+                wave,
                 damping: None,
                 level,
             },
@@ -204,21 +249,82 @@ impl<'a> Mixdown<'a> {
         recent.1
     }
 
-    pub fn write_until(&mut self, seconds: f64, write: &mut impl Samples) -> Result<()> {
-        while self.mixer.has_block(seconds) {
-            for (index, sum) in self.mixer.new_samples() {
-                let backings = self.backings.iter_mut().map(|player| player.sample(index));
-                let backings = backings.chain(self.under.iter_mut().map(|sound| sound(index)));
-                for pair in
-                    backings.chain(self.slices.values_mut().map(|player| player.sample(index)))
-                {
-                    let [left, right] = pair?;
-                    sum[0] += left;
-                    sum[1] += right;
-                }
+    /// It is another than the last, but within a hundredth of a second, so that a crowd's hits can be played as one.
+    fn variant_at(&mut self, seconds: f64) -> u64 {
+        let hundredth = (seconds * 100.0) as u64;
+        let (last, variant) = self.last_variant;
+        if last != hundredth {
+            let step = 1 + Seed::new(self.scene.seed)
+                .named("effect")
+                .nth(hundredth)
+                .below(Effect::VARIANTS - 1);
+            self.last_variant = (hundredth, (variant + step) % Effect::VARIANTS);
+        }
+        self.last_variant.1
+    }
+
+    fn write_until(&mut self, seconds: f64, write: &mut impl Samples) -> Result<()> {
+        while !self.is_finished() && self.mixer.has_block(seconds) {
+            let first = self.mixer.position();
+            let mut block = self.mixer.next_block();
+            for player in self.slices.values_mut() {
+                add(&mut block, first, |index| player.sample(index))?;
             }
-            write(&self.mixer.next_block())?;
+            if let Some(reverb) = &mut self.reverb {
+                reverb.process(&mut block);
+            }
+            for player in &mut self.backings {
+                add(&mut block, first, |index| player.sample(index))?;
+            }
+            if let Some(under) = &mut self.under {
+                add(&mut block, first, under)?;
+            }
+            block
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|value| *value *= self.gain);
+            if let Some(limited) = self.limiter.process(block) {
+                write(&self.wanted_part(&limited))?;
+                self.position += BLOCK as u64;
+            }
         }
         Ok(())
     }
+
+    /// Left and right in turn. Where the clip is cut out of a longer sound, it must not start or end with a step.
+    fn wanted_part(&self, block: &[Stereo]) -> Vec<i16> {
+        let rise = if self.wanted.start > 0 {
+            SAMPLE_RATE / 1000
+        } else {
+            1
+        };
+        let fall = SAMPLE_RATE / 200;
+        let mut samples = Vec::with_capacity(2 * BLOCK);
+        for (pair, index) in block
+            .iter()
+            .zip(self.position..)
+            .filter(|(_, index)| self.wanted.contains(index))
+        {
+            let gain = fade(index, &self.wanted, rise, fall);
+            samples.extend(pair.map(|value| (value * gain * 32767.0).round() as i16));
+        }
+        samples
+    }
+}
+
+fn reverb(amount: Option<f64>) -> Option<Reverb> {
+    amount.filter(|&amount| amount > 0.0).map(Reverb::new)
+}
+
+/// Adds a `sound` to a block that begins with the sample `first`.
+fn add(
+    block: &mut [Stereo],
+    first: u64,
+    mut sound: impl FnMut(u64) -> Result<Stereo>,
+) -> Result<()> {
+    for (sum, index) in block.iter_mut().zip(first..) {
+        let [left, right] = sound(index)?;
+        *sum = [sum[0] + left, sum[1] + right];
+    }
+    Ok(())
 }

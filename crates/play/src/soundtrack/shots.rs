@@ -1,14 +1,15 @@
-//! The sounds of a film's shots, one after another. Each is mixed as it would be alone.
+//! The sounds of a film's shots, one after another. Each is mixed as it would be alone, but in the film's reverb if it has none of its own.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 
 use carom_base::error::Result;
 use carom_media::audio::{Stereo, nearest_sample};
 use carom_model::{Scene, Shot};
 use carom_sim::Cue;
 
-use super::mixdown::Mixdown;
+use super::master::{Master, Score};
 use super::stream::Lossy;
 
 pub struct ShotSounds<'a, C> {
@@ -23,16 +24,12 @@ pub struct ShotSounds<'a, C> {
 }
 
 struct ShotPlayer<'a> {
-    mixdown: Mixdown<'a>,
-    cues: VecDeque<Cue>,
-    /// Of its own clip: how far it has been mixed, and its length.
-    seconds: f64,
-    length: f64,
+    master: Master<'a>,
     /// Those that have been mixed and not yet played.
     samples: VecDeque<i16>,
 }
 
-impl<'a, C: FnMut(usize) -> Result<Vec<Cue>>> ShotSounds<'a, C> {
+impl<'a, C: FnMut(usize) -> Result<Arc<[Cue]>>> ShotSounds<'a, C> {
     pub fn new(film: &'a Scene, lossy: Lossy, cues_of: C) -> Self {
         ShotSounds {
             film,
@@ -81,11 +78,16 @@ impl<'a, C: FnMut(usize) -> Result<Vec<Cue>>> ShotSounds<'a, C> {
         let shot = &self.film.shots[place];
         if shot.scene.has_sound() && !self.players.contains_key(&place) {
             let frames = shot.frames.len() as u32;
+            let score = Score {
+                scene: &shot.scene,
+                length: frames,
+                cues: (self.cues_of)(place)?,
+                reverb: shot.scene.mastering.reverb.or(self.film.mastering.reverb),
+                lossy: self.lossy,
+                shots: None,
+            };
             let player = ShotPlayer {
-                mixdown: Mixdown::new(&shot.scene, &(0..frames), frames, self.lossy),
-                cues: (self.cues_of)(place)?.into(),
-                seconds: 0.0,
-                length: f64::from(frames) / self.film.clock.fps,
+                master: Master::new(score, 0..frames),
                 samples: VecDeque::new(),
             };
             self.players.insert(place, player);
@@ -98,21 +100,11 @@ impl<'a, C: FnMut(usize) -> Result<Vec<Cue>>> ShotSounds<'a, C> {
 
 impl ShotPlayer<'_> {
     fn next(&mut self) -> Result<Stereo> {
-        while self.samples.is_empty() && self.seconds.is_finite() {
-            self.seconds = if self.seconds < self.length {
-                self.seconds + 1.0
-            } else {
-                f64::INFINITY
-            };
-            let due = self.cues.partition_point(|cue| cue.seconds < self.seconds);
-            self.mixdown.hear(
-                self.cues.drain(..due),
-                self.seconds,
-                &mut |mixed: &[i16]| {
-                    self.samples.extend(mixed);
-                    Ok(())
-                },
-            )?;
+        while self.samples.is_empty() && !self.master.is_finished() {
+            self.master.step(&mut |mixed: &[i16]| {
+                self.samples.extend(mixed);
+                Ok(())
+            })?;
         }
         Ok([(); 2].map(|()| f32::from(self.samples.pop_front().unwrap_or(0)) / 32767.0))
     }

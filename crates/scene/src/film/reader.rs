@@ -31,9 +31,9 @@ use crate::tables::shot::ShotKeys;
 
 const MAX_SHOTS: usize = 1000;
 /// What a film has at its top. Of `time`, it has only `fps`.
-const OWN_KEYS: [&str; 12] = [
+const OWN_KEYS: [&str; 13] = [
     "version", "seed", "vars", "formulas", "controls", "canvas", "time", "text", "draw", "audio",
-    "test", "shot",
+    "sound", "test", "shot",
 ];
 
 /// Simulates the shots whose length or outcome a film needs to know.

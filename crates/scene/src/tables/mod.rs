@@ -9,6 +9,7 @@ pub mod controls;
 pub mod draw;
 pub mod force;
 pub mod link;
+pub mod mastering;
 pub mod obstacle;
 pub mod part;
 mod root;

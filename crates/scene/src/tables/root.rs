@@ -13,6 +13,7 @@ use super::controls::Controls;
 use super::draw::DrawKeys;
 use super::force::ForceKeys;
 use super::link::LinkKeys;
+use super::mastering::SoundKeys;
 use super::obstacle::ObstacleKeys;
 use super::rule::RuleKeys;
 use super::test::TestKeys;
@@ -81,6 +82,8 @@ table! {
         chart: Repeated<ChartKeys>, = [], as Looks;
         /// Recordings under the whole clip.
         audio: Repeated<AudioKeys>, = [], as Looks;
+        /// The reverb and the loudness of the whole mix.
+        sound: SoundKeys, = {}, as Looks;
         /// Settings for `carom test`.
         test: TestKeys, = {}, as Looks;
     }

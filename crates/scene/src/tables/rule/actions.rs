@@ -102,10 +102,10 @@ table! {
         shatter: Option<ShatterKeys>, as Action;
         /// Ends the target's links of this name; or all of them, where the rule has no body.
         cut: Option<String>, as Action;
-        /// Plays a [sound](sound.md): notes in turn (`["C4", "Eb4", "G#4"]`), a MIDI file or a recording. It goes with
+        /// Plays a [sound](sound.md): notes in turn (`["C4", "Eb4", "G#4"]`), an effect such as `"pop"`, a MIDI file or a recording. It goes with
         /// `instrument`, `volume` and `pan`.
         play: Option<PlayValue>, as LooksAction;
-        /// What plays the notes: a built-in instrument, or a recording.
+        /// What plays the notes: a built-in instrument, or recordings.
         instrument: InstrumentValue, = "mallet", as Looks;
         /// A formula from 0 to 10, where 1 is full. Without it, a hit at 300 px/s has half volume, and a rule with no
         /// contact 0.7. Default: by the speed.
@@ -429,7 +429,7 @@ impl Actions<'_> {
             context.problems.no_effect(
                 keys.instrument.span,
                 "instrument",
-                "a recording plays as it is",
+                "a recording or an effect plays as it is",
             );
         }
         Some(Play {

@@ -2,6 +2,7 @@
 
 use crate::syntax::Problems;
 use carom_base::span::Span;
+use carom_media::audio::frequency_of;
 
 /// The frequencies of the notes in `text`, such as "C4 E4 G4", Hz.
 pub fn read_chord(text: &str, span: Span, problems: &mut Problems) -> Option<Vec<f64>> {
@@ -21,6 +22,55 @@ pub fn read_chord(text: &str, span: Span, problems: &mut Problems) -> Option<Vec
 pub fn read_note(name: &str, span: Span, problems: &mut Problems) -> Option<f64> {
     let hint = "write a letter, `#` or `b` if needed, and an octave from 0 to 8, such as \"Eb4\"; a chord is \"C4 E4 G4\"";
     frequency(name).or_else(|| problems.error(span, format!("`{name}` is not a note"), hint))
+}
+
+/// The frequency of the note in a name such as `piano/C4.wav`, `Grand_Fs2_loud.flac`, `D#1v4.mp3` or `060.wav`.
+pub fn note_in_file_name(path: &str, span: Span, problems: &mut Problems) -> Option<f64> {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let letters: Vec<char> = stem.chars().collect();
+    let note_at = |start: usize| {
+        let starts_word = start.checked_sub(1).is_none_or(|before| {
+            !letters[before].is_alphabetic()
+                || letters[before].is_lowercase() && letters[start].is_uppercase()
+        });
+        [2, 3]
+            .into_iter()
+            .filter(|_| starts_word)
+            .find_map(|length| {
+                // `s` stands for a sharp, since `#` has a meaning in a URL.
+                let name =
+                    String::from_iter(letters.get(start..start + length)?).replace(['s', 'S'], "#");
+                frequency(&name).filter(|_| {
+                    !letters
+                        .get(start + length)
+                        .is_some_and(char::is_ascii_digit)
+                })
+            })
+    };
+    let mut found: Vec<f64> = (0..letters.len()).filter_map(note_at).collect();
+    if found.is_empty() {
+        let numbers = stem
+            .split(|letter: char| !letter.is_ascii_digit())
+            .filter_map(|digits| digits.parse().ok());
+        found.extend(
+            numbers
+                .filter(|pitch| (21..=108).contains(pitch))
+                .map(frequency_of),
+        );
+    }
+    found.dedup();
+    let fault = match found[..] {
+        [only] => return Some(only),
+        [] => "no note",
+        _ => "more than one note",
+    };
+    let hint = "write one, as in `C4.wav` or `piano-Fs2.wav`, or its MIDI number from 21 to 108";
+    problems.error(
+        span,
+        format!("the name of `{path}` has {fault} in it"),
+        hint,
+    )
 }
 
 /// Equal temperament with A4 at 440 Hz.

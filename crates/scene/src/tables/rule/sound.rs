@@ -1,10 +1,10 @@
 //! A rule's `play` and `instrument`.
 
 use carom_base::formula::Type;
-use carom_media::audio::{Synth, Tune};
-use carom_model::{Bounds, Formula, Instrument, Music, Sound};
+use carom_media::audio::{Effect, Synth, Tune};
+use carom_model::{Bounds, Formula, Instrument, Music, RecordedNote, Sound};
 
-use super::notes::{read_chord, read_note};
+use super::notes::{note_in_file_name, read_chord, read_note};
 use crate::compile::Scope;
 use crate::keys::Context;
 use crate::syntax::{Key, Node, OneOr, Problems, Slot, Unchecked, Value, keywords, table};
@@ -26,7 +26,7 @@ table! {
         transpose: f64, in Bounds { min: -127.0, max: 127.0, whole: true }, = 0;
         /// Notes that start within so many seconds of the next are played with it, each at its own offset.
         within: f64, in Bounds::NOT_NEGATIVE, = 0.03;
-        /// Notes, chords or recordings for `by` to pick from.
+        /// Notes, chords, effects or recordings for `by` to pick from.
         notes: Option<Vec<String>>;
         /// A formula, from 0 for the first of `notes` to 1 for the last.
         by: Option<Unchecked>, in Bounds::FINITE;
@@ -38,11 +38,13 @@ table! {
 }
 
 table! {
-    /// A recording that is played at the pitch of each note.
+    /// Recordings that are played at the pitch of each note.
     SampledKeys {
-        /// The recording. Default: required.
+        /// Recordings of single notes, each with its note in its name: a pattern such as `"piano/*.wav"`, or a list.
+        files: Option<OneOr<String, Vec<String>>>;
+        /// In place of `files`: one recording.
         file: Option<String>;
-        /// The note that it has.
+        /// The note that `file` has.
         note: String, = "C4";
     }
 }
@@ -155,6 +157,22 @@ fn read_sounds(
                 .assets
                 .recording(name, span, context.problems)
                 .map(Sound::Recording)
+        } else if let Some(&(_, effect)) = Effect::NAMES
+            .iter()
+            .find(|known| known.0.eq_ignore_ascii_case(name.trim()))
+        {
+            Some(Sound::Effect(effect))
+        } else if name.len() > 2 && name.chars().all(char::is_alphabetic) {
+            let effects = context
+                .problems
+                .suggest(name, Effect::NAMES.map(|known| known.0));
+            let hint =
+                format!("{effects}; a note is written as \"Eb4\", and a file with its extension");
+            context.problems.error(
+                span,
+                format!("`{name}` is not a note or a built-in effect"),
+                hint,
+            )
         } else {
             read_chord(name, span, context.problems).map(Sound::Chord)
         }
@@ -196,17 +214,75 @@ pub fn read_instrument(value: &InstrumentValue, context: &mut Context) -> Option
         PlainOr::Table(keys) => keys,
     };
     let problems = &mut *context.problems;
+    if let Some(names) = keys.files.as_ref() {
+        if keys.file.is_written() {
+            problems.reject(
+                keys.file.span,
+                "this `instrument` has both `file` and `files`",
+                "keep one",
+            );
+        }
+        problems.no_effect(
+            keys.note.span,
+            "note",
+            "each of `files` has its note in its name",
+        );
+        return read_recorded_notes(names.all(), keys.files.span, context).map(Instrument::Sampled);
+    }
     let frequency = read_note(&keys.note, keys.note.span, problems);
     let Some(name) = keys.file.as_ref() else {
         return problems.missing(
-            keys.file.span,
+            keys.file.span.or(keys.files.span),
             keys.span,
-            "this `instrument` needs `file`",
+            "this `instrument` needs `file` or `files`",
             "name a recording of one note",
         );
     };
-    Some(Instrument::Sampled {
+    Some(Instrument::Sampled(vec![RecordedNote {
         recording: context.assets.recording(name, keys.file.span, problems)?,
         frequency: frequency?,
-    })
+    }]))
+}
+
+fn read_recorded_notes(
+    patterns: &[String],
+    span: Span,
+    context: &mut Context,
+) -> Option<Vec<RecordedNote>> {
+    let problems = &mut *context.problems;
+    let mut named: Vec<(String, f64)> = Vec::new();
+    for pattern in patterns {
+        for name in context.assets.matching(pattern, span, problems)? {
+            let frequency = note_in_file_name(&name, span, problems)?;
+            if let Some((other, _)) = named
+                .iter()
+                .find(|other| (other.1 / frequency - 1.0).abs() < 0.01)
+            {
+                let hint =
+                    "name one recording for each note, with a narrower pattern or with a list";
+                return problems.error(
+                    span,
+                    format!("`{other}` and `{name}` have the same note"),
+                    hint,
+                );
+            }
+            named.push((name, frequency));
+        }
+    }
+    if named.is_empty() {
+        return problems.error(
+            span,
+            "`files` is empty",
+            "name recordings, as in `\"piano/*.wav\"`",
+        );
+    }
+    named.sort_by(|one, other| one.1.total_cmp(&other.1));
+    let read = |(name, frequency): (String, f64)| {
+        let recording = context.assets.recording(&name, span, problems)?;
+        Some(RecordedNote {
+            recording,
+            frequency,
+        })
+    };
+    named.into_iter().map(read).collect()
 }
