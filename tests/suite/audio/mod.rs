@@ -3,6 +3,8 @@
 mod compose;
 mod edited;
 mod inputs;
+mod mastering;
 mod music;
 mod recordings;
 pub mod sound;
+mod timbre;

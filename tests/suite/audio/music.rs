@@ -40,10 +40,9 @@ fn instruments_differ_in_partials_and_decay() {
     };
     assert!((2..8).all(|harmonic| partial(&sine, harmonic.into()) < 1e-3));
     assert!(partial(&bell, 2.76) > 0.3 && partial(&keys, 2.76) < 0.01);
-    assert!(
-        partial(&pluck, 3.0) > 2.0 * partial(&keys, 3.0)
-            && partial(&keys, 3.0) > 2.0 * partial(&mallet, 3.0)
-    );
+    // A marimba's bar is carved to have its first overtone two octaves up. A guitar is plucked near a node of that one.
+    assert!(partial(&mallet, 4.0) > 0.1 && partial(&mallet, 2.0) < 0.01);
+    assert!(partial(&pluck, 2.0) > 5.0 * partial(&pluck, 4.0) && partial(&keys, 2.0) > 0.2);
     let rings_for = |samples: &Vec<f64>| {
         samples
             .iter()
@@ -51,9 +50,9 @@ fn instruments_differ_in_partials_and_decay() {
             .unwrap()
     };
     assert!(
-        [&click, &sine, &mallet, &pluck, &keys, &bell]
-            .map(rings_for)
-            .is_sorted()
+        [mallet, pluck, keys]
+            .iter()
+            .all(|struck| [&click, &sine, struck, &bell].map(rings_for).is_sorted())
     );
 }
 

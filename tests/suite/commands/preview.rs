@@ -344,6 +344,21 @@ fn it_has_the_sound_of_a_render_and_marks_what_happens() {
 }
 
 #[test]
+fn it_has_the_loudness_and_the_reverb_of_a_render() {
+    let folder = Folder::with(&format!(
+        "sound = {{ reverb = 0.4, loudness = -16 }}\n{BOUNCE}"
+    ));
+    let preview = Preview::start(&folder);
+    wait_until(|| preview.get("/sound/2", &preview.host).0 == 200);
+    let heard: Vec<u8> = (0..4)
+        .flat_map(|second| preview.get(&format!("/sound/{second}"), &preview.host).1)
+        .collect();
+    folder.ok("render a.toml -o a.wav");
+    assert_eq!(heard.len(), 4 * 120_000);
+    assert!(folder.read("a.wav").ends_with(&heard));
+}
+
+#[test]
 fn a_body_is_found_by_a_point_or_by_its_id() {
     let folder = Folder::with(BOUNCE);
     let preview = Preview::start(&folder);
