@@ -164,6 +164,10 @@ impl Assets {
 
     pub fn font(&mut self, name: &str, span: Span, problems: &mut Problems) -> Option<Arc<Font>> {
         let path = self.path_of(name, span);
+        // A user's file of that name comes first.
+        if name.eq_ignore_ascii_case("inter") && self.reader.find(&path, u64::MAX, "").is_err() {
+            return Some(Font::inter());
+        }
         let loaded = self
             .reader
             .load(&mut self.fonts, &path, decode::font)
@@ -172,7 +176,7 @@ impl Assets {
                     cause
                 } else {
                     format!(
-                        "{cause}; name a .ttf or .otf file, since installed fonts are never used"
+                        "{cause}; name a .ttf or .otf file, or the built-in \"inter\", since installed fonts are never used"
                     )
                 }
             });

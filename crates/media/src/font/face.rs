@@ -41,6 +41,16 @@ impl Font {
         FONT.clone()
     }
 
+    /// The other built-in font. It is bold until it is given a weight, as the first is.
+    pub fn inter() -> Arc<Font> {
+        static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
+            let bold = Font::new(damascene_fonts_inter::INTER_VARIABLE)
+                .and_then(|font| font.at_weight(700.0));
+            Arc::new(bold.expect("the built-in Inter is a variable font"))
+        });
+        FONT.clone()
+    }
+
     /// `None` unless `data` is a TrueType or OpenType font with outlines or colour bitmaps.
     pub fn new(data: &[u8]) -> Option<Font> {
         let face = FontRef::from_index(data, 0).ok()?;

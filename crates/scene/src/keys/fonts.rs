@@ -41,9 +41,11 @@ pub fn styled(
         }
     }
     if !is_variable && context.problems.errors == 0 {
-        context
-            .problems
-            .no_effect(weight.span, "weight", "it needs a variable font in `font`");
+        context.problems.no_effect(
+            weight.span,
+            "weight",
+            "it needs a variable font in `font`, such as the built-in \"inter\"",
+        );
     }
     Arc::new(Typeface { fonts, is_tabular })
 }

@@ -37,7 +37,7 @@ table! {
         outline: Option<TextOutlineKeys>;
         /// Which part of each line is at `position`: `"left"`, `"center"` or `"right"`.
         align: Align, = "center";
-        /// A TTF or OTF file, or a list of them. Default: `canvas.font`.
+        /// `"inter"`, a TTF or OTF file, or a list of them. Default: `canvas.font`.
         font: FontNames;
         /// A variable font's weight: 400 is regular, and 700 bold. Default: the font's own.
         weight: Option<f64>, in Bounds::real(1.0, 1000.0);

@@ -16,7 +16,7 @@ table! {
         height: f64, in Bounds::COUNTING, = 400;
         /// Any [colour](looks.md#colours), `"transparent"` included; a gradient; or a [picture](looks.md#pictures).
         background: ColorValue, = "white", as Looks;
-        /// The default [font](looks.md#text) of texts, labels, drawings and charts. Default: DejaVu Sans Bold, built in.
+        /// The default [font](looks.md#text) of texts, labels, drawings and charts: `"inter"`, or files. Default: DejaVu Sans Bold, built in.
         font: FontNames;
         /// The opacity of the clear before each frame: 1 leaves no trail, and 0 never erases. Otherwise it is at least
         /// 0.001.
