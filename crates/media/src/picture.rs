@@ -34,6 +34,12 @@ enum Source {
     Drawing(Draw),
 }
 
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image ({}×{})", self.size.x, self.size.y)
+    }
+}
+
 impl Image {
     /// `pixels` have straight alpha.
     pub fn of_pixels(pixels: RgbaImage) -> Image {

@@ -29,5 +29,5 @@ pub use prepass::{Prepass, Recorder, Recording, last_answers, warnings_at_start}
 pub use state::State;
 pub use supervisor::Supervisor;
 pub use view::{Answer, Appearance, BodyState, ForceField, Instance, ItemBar};
-pub use visuals::{ChartHistory, Sample, Spark, TrackPoint};
+pub use visuals::{ChartHistory, Sample, Spark, SparkBurst, TrackPoint};
 pub use world::World;

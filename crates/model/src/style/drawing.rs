@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carom_base::geom::{Contour, Vec2};
 use carom_base::random::Seed;
 use carom_media::font::{Align, Typeface};
+use carom_media::picture::Image;
 
 use super::looks::{Imagery, Live};
 use super::paint::{Coloring, Paint};
@@ -135,6 +136,7 @@ pub enum DrawnShape {
 
 #[derive(Clone, Debug)]
 pub struct Burst {
+    pub shape: SparkShape,
     pub count: Live,
     pub speed: Live,
     /// A spark's diameter.
@@ -150,6 +152,26 @@ pub struct Burst {
 }
 
 impl Burst {
-    /// In one burst, and alive at once.
+    /// In one burst, and alive at once, by their weights.
     pub const MAX_SPARKS: u64 = 1_000_000;
+}
+
+#[derive(Clone, Debug)]
+pub enum SparkShape {
+    Dot,
+    Streak,
+    Confetti,
+    /// The sparks take them in turn.
+    Pictures(Arc<[Arc<Image>]>),
+}
+
+impl SparkShape {
+    /// How many dots take as much memory to draw as one of these.
+    pub fn weight(&self) -> u64 {
+        if matches!(self, SparkShape::Dot) {
+            1
+        } else {
+            10
+        }
+    }
 }

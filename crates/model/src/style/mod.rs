@@ -12,7 +12,7 @@ mod text;
 pub use camera::{Camera, Framing};
 pub use canvas::Canvas;
 pub use chart::{Axes, Chart, ChartKind, Histogram, ItemBars, Series, round_step};
-pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape};
+pub use drawing::{Burst, Copies, DrawLayer, Drawing, DrawnShape, SparkShape};
 pub use looks::{Imagery, Live, Looks};
 pub use paint::{Backdrop, Coloring, Gradient, LivePaint, Outline, Paint, Picture};
 pub use scene_style::SceneStyle;

@@ -10,7 +10,8 @@ use carom_sim::State;
 use super::body::BodyFigure;
 use super::drawing::{self, Viewpoint};
 use super::marks::{Blend, Extent, Figure, Mark, Owner, Pen, Space, Tint, writing};
-use super::{chart, link, obstacle, sparks};
+use super::sparks::{self, SparkRun};
+use super::{chart, link, obstacle};
 use crate::view::View;
 
 pub struct DrawList {
@@ -117,11 +118,12 @@ impl DrawList {
         self.above_trails.push(Layer::BodiesWithoutTrail);
         self.above_trails.extend(layers(in_front));
         self.above_trails.extend(layers(hinges));
-        self.above_trails.extend(
-            sparks::figures(state, world)
-                .into_iter()
-                .map(|(figures, blend)| Layer::Sparks(figures, blend)),
-        );
+        for run in sparks::runs(state, world) {
+            match run {
+                SparkRun::Dots(dots, blend) => self.above_trails.push(Layer::Sparks(dots, blend)),
+                SparkRun::Marks(marks) => self.above_trails.extend(layers(marks)),
+            }
+        }
         let mut marks = drawing::marks(DrawLayer::Front, viewpoint);
         marks.extend(border(viewpoint));
         for index in 0..state.scene.style.charts.len() {

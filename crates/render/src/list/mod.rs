@@ -12,6 +12,6 @@ mod sparks;
 pub use body::{BodyFigure, Details, body_figures};
 pub use draw_list::{DrawList, Exposure, Layer};
 pub use marks::{
-    Blend, Extent, Figure, FigurePart, Key, Label, Mark, Movement, Owner, Pattern, Room, Shading,
-    Space, Stroke, Writing,
+    Blend, Extent, Figure, FigurePart, Key, Label, Mark, Movement, Owner, Pattern, Room,
+    RoundedBox, Shading, Space, Stroke, Writing,
 };

@@ -48,6 +48,7 @@ impl Outlines {
                 centre: view.to_picture(*centre),
                 radius: view.length(*radius),
             }),
+            Figure::RoundedBox(shape) => Cover::RoundedBox(shape.through(view)),
             _ => Cover::Stamp(key.map_or_else(
                 || Arc::new(self.make(figure, view, self.scrolled.as_ref())),
                 |key| self.kept(figure, key, view),
@@ -122,7 +123,7 @@ impl Outlines {
             Figure::Lines(lines, half_width) => scrolled
                 .and_then(|_| grid::across_picture(lines, *half_width, view))
                 .unwrap_or_else(|| stroke::lines(lines, *half_width, view)),
-            Figure::Disc(_) => unreachable!("a disc has a cover of its own"),
+            Figure::Disc(_) | Figure::RoundedBox(_) => unreachable!("it has a cover of its own"),
         };
         Stamp {
             sprite,

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use carom_base::color::Rgba;
 use carom_base::geom::Disc;
 
-use super::coverage::{BAND, Sprite, pixels_within};
+use super::coverage::{BAND, Sprite, pixels_within, rounded_box};
 use super::shader::Shader;
-use crate::list::{Blend, BodyFigure};
+use crate::list::{Blend, BodyFigure, RoundedBox};
 
 pub struct PreparedFrame {
     pub step: u32,
@@ -85,6 +85,7 @@ pub struct PreparedMark {
 pub enum Cover {
     Stamp(Arc<Stamp>),
     Disc(Disc),
+    RoundedBox(RoundedBox),
 }
 
 impl PartialEq for Cover {
@@ -93,6 +94,7 @@ impl PartialEq for Cover {
         match (self, other) {
             (Cover::Stamp(one), Cover::Stamp(other)) => Arc::ptr_eq(one, other),
             (Cover::Disc(one), Cover::Disc(other)) => one == other,
+            (Cover::RoundedBox(one), Cover::RoundedBox(other)) => one == other,
             _ => false,
         }
     }
@@ -113,6 +115,7 @@ impl Cover {
                     .unwrap_or_default()
             }
             Cover::Disc(disc) => pixels_within(disc.centre.y, disc.radius, height),
+            Cover::RoundedBox(shape) => rounded_box::rows(shape, height),
         }
     }
 }

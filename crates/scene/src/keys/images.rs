@@ -111,8 +111,18 @@ pub fn read(
             (of.all().to_vec(), by.0.clone())
         }
     };
+    Some(Imagery {
+        images: load(&names, span, context)?,
+        choice,
+        is_upright: **keys.upright,
+        is_bare: !keys.has_color,
+    })
+}
+
+/// The pictures of some names or patterns, in order.
+pub fn load(names: &[String], span: Span, context: &mut Context) -> Option<Vec<Arc<Image>>> {
     let mut images = Vec::new();
-    for name in &names {
+    for name in names {
         for file in context.assets.matching(name, span, context.problems)? {
             images.push(context.assets.picture(&file, span, context.problems)?);
         }
@@ -125,12 +135,7 @@ pub fn read(
                 .error(span, "`image` names too many pictures", hint);
         }
     }
-    Some(Imagery {
-        images,
-        choice,
-        is_upright: **keys.upright,
-        is_bare: !keys.has_color,
-    })
+    Some(images)
 }
 
 /// Whether a text is known on loading, for each item.

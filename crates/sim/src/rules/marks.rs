@@ -70,6 +70,7 @@ pub fn throw(
         .live("count", &burst.count, ItemSeed::new(seed, 0), subject)
         .unwrap_or_default()
         .round() as u64;
+    let count = count.min(Burst::MAX_SPARKS / burst.shape.weight());
     let outline = Outline::new(if burst.shatters {
         edges_of(state, item)
     } else {
@@ -122,6 +123,7 @@ pub fn throw(
                 .map(|spark| spark.lifetime)
                 .fold(0.0, f64::max),
         adds: burst.adds,
+        shape: burst.shape.clone(),
         sparks,
     }
 }

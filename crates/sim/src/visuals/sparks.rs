@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use carom_base::color::Rgba;
 use carom_base::geom::Vec2;
-use carom_model::Burst;
+use carom_model::{Burst, SparkShape};
 
 /// As it was thrown.
 pub struct Spark {
@@ -35,7 +35,14 @@ pub struct SparkBurst {
     pub born: f64,
     pub ends: f64,
     pub adds: bool,
+    pub shape: SparkShape,
     pub sparks: Vec<Spark>,
+}
+
+impl SparkBurst {
+    fn weight(&self) -> usize {
+        self.sparks.len() * self.shape.weight() as usize
+    }
 }
 
 /// The oldest first.
@@ -48,7 +55,7 @@ pub struct Sparks {
 impl Sparks {
     pub fn add(&mut self, spark_burst: Arc<SparkBurst>) {
         self.expire(spark_burst.born);
-        self.count += spark_burst.sparks.len();
+        self.count += spark_burst.weight();
         self.spark_bursts.push_back(spark_burst);
         while self.count > Burst::MAX_SPARKS as usize {
             self.remove_oldest();
@@ -69,9 +76,10 @@ impl Sparks {
         self.count -= self
             .spark_bursts
             .pop_front()
-            .map_or(0, |spark_burst| spark_burst.sparks.len());
+            .map_or(0, |spark_burst| spark_burst.weight());
     }
 
+    /// Each counts by the weight of its shape.
     pub fn count(&self) -> usize {
         self.count
     }

@@ -6,6 +6,7 @@ use carom_base::geom::{Disc, Piece, Pose, Rect, Vec2};
 use carom_media::font::{Align, Typeface};
 
 use super::label::Label;
+use crate::view::View;
 
 #[derive(Clone, PartialEq)]
 pub enum Figure {
@@ -21,6 +22,43 @@ pub enum Figure {
     /// With half their width.
     Lines(Vec<[Vec2; 2]>, f64),
     Disc(Disc),
+    RoundedBox(RoundedBox),
+}
+
+/// All that lies within `radius` of a rectangle. Without a height it is a line with round ends, and without any size a disc.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RoundedBox {
+    pub pose: Pose,
+    pub half_size: Vec2,
+    pub radius: f64,
+    /// How far its edge is blurred, each way.
+    pub blur: f64,
+}
+
+impl RoundedBox {
+    pub fn line([start, end]: [Vec2; 2], radius: f64) -> RoundedBox {
+        RoundedBox {
+            pose: Pose {
+                position: (start + end) / 2.0,
+                turn: (end - start).direction(),
+            },
+            half_size: Vec2::X * (end - start).length() / 2.0,
+            radius,
+            blur: 0.0,
+        }
+    }
+
+    pub fn through(self, view: View) -> RoundedBox {
+        RoundedBox {
+            pose: Pose {
+                position: view.to_picture(self.pose.position),
+                ..self.pose
+            },
+            half_size: self.half_size * view.scale,
+            radius: view.length(self.radius),
+            blur: view.length(self.blur),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

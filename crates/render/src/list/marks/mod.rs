@@ -9,7 +9,7 @@ mod solid;
 mod ticks;
 pub mod writing;
 
-pub use figure::{Figure, FigurePart, Movement, Stroke, Writing};
+pub use figure::{Figure, FigurePart, Movement, RoundedBox, Stroke, Writing};
 pub use label::{Label, Room, is_hollow, label_color};
 pub use looks::{ItemLooks, image_fill};
 pub use mark::{Blend, Extent, ImageFill, Key, Mark, Owner, Pattern, Pen, Shading, Space, Tint};

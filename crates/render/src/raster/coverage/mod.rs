@@ -6,6 +6,7 @@ mod glow;
 pub mod grid;
 mod line;
 mod mask;
+pub mod rounded_box;
 mod span;
 mod sprite;
 mod stencil;

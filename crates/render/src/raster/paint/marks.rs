@@ -5,7 +5,7 @@ use carom_base::simd::vectorized;
 
 use super::brush::Brush;
 use crate::raster::buffer::{Ink, PaintBuffer};
-use crate::raster::coverage::{Coverage, Sprite, disc, pixels_within};
+use crate::raster::coverage::{Coverage, Sprite, disc, pixels_within, rounded_box};
 use crate::raster::prepared::{Cover, PreparedMark};
 use crate::raster::shader::Shader;
 
@@ -47,6 +47,13 @@ impl Brush<'_> {
                 });
             }
             Cover::Disc(_) => {}
+            Cover::RoundedBox(shape) => {
+                let rows = rounded_box::rows(shape, self.rows.end);
+                let rows = rows.start.max(self.rows.start)..rows.end;
+                vectorized!(simd => rounded_box::cover(shape, simd, rows, self.line.len(), #[inline(always)] |y, column, coverage| {
+                    self.paint_span(simd, buffer, (y, column), coverage, shader, ink)
+                }));
+            }
         }
     }
 
