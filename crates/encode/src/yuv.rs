@@ -10,9 +10,9 @@ use rayon::prelude::*;
 /// Y, U, V and perhaps A of the latest frame. Only bands that have changed are converted, and of those only the spans that are
 /// busy, or were in the frame before.
 pub struct Planes {
-    /// It may be a pixel larger than the frames: that much is filled with `padding`.
+    /// It may be a pixel larger than the frames: their last row and column are then repeated.
     size: (usize, usize),
-    padding: Rgba,
+    is_opaque: bool,
     /// Without alpha, translucent pixels are laid over black.
     has_alpha: bool,
     bytes: Vec<u8>,
@@ -23,11 +23,11 @@ pub struct Planes {
 }
 
 impl Planes {
-    pub fn new((width, height): (usize, usize), padding: Rgba, has_alpha: bool) -> Planes {
+    pub fn new((width, height): (usize, usize), background: Rgba, has_alpha: bool) -> Planes {
         let chroma = width.div_ceil(2) * height.div_ceil(2);
         Planes {
             size: (width, height),
-            padding,
+            is_opaque: background.is_opaque(),
             has_alpha,
             bytes: vec![0; width * height * (1 + usize::from(has_alpha)) + 2 * chroma],
             ground: None,
@@ -53,7 +53,7 @@ impl Planes {
             *alpha = pixel[3];
         }
         let rows: Vec<_> = frame.rows().zip(frame.busy_rows()).collect();
-        let (padding, has_alpha) = (self.padding, self.has_alpha);
+        let is_over_black = !self.has_alpha && !self.is_opaque;
         let pairs = (
             luma.par_chunks_mut(2 * width),
             blue.par_chunks_mut(half_width),
@@ -80,18 +80,12 @@ impl Planes {
                     (2 * half_width).min(columns.end * LANES),
                 );
                 for (index, line) in pair.iter_mut().enumerate() {
-                    // An odd last row or column is repeated where there is alpha, and is otherwise padded.
-                    let row = rows.get(index).or(rows.first().filter(|_| has_alpha));
+                    let row = rows.get(index).unwrap_or(&rows[0]).0;
                     line.clear();
-                    line.extend(row.map_or(&[][..], |row| &row.0[left..row.0.len().min(right)]));
-                    let filler = line
-                        .last()
-                        .copied()
-                        .filter(|_| has_alpha)
-                        .unwrap_or(padding.0);
-                    line.resize(right - left, filler);
+                    line.extend(&row[left..row.len().min(right)]);
+                    line.resize(right - left, row[row.len() - 1]);
                 }
-                if !has_alpha && !padding.is_opaque() {
+                if is_over_black {
                     for pixel in pair.iter_mut().flatten() {
                         *pixel = pixel.map(|level| {
                             ((u32::from(level) * u32::from(pixel[3]) + 127) / 255) as u8
