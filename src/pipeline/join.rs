@@ -30,17 +30,17 @@ impl Job<'_> {
     /// Nothing is written unless all the parts are sound.
     pub fn join(&self, progress: &dyn Fn(u32, u32)) -> Result<Vec<Report>> {
         progress(0, self.clip.frames);
-        let surveys: Vec<Survey> = self
+        let (outputs, surveys): (Vec<Output>, Vec<Survey>) = self
             .outputs
             .iter()
-            .map(|output| self.survey(output))
-            .collect();
+            .map(|output| self.as_sharded(output))
+            .unzip();
         self.refuse_faults(&surveys)?;
         let ((), sound) = self.with_sound(|listener| {
             listener.map_or(Ok(()), |listener| self.source.listen(listener))
         })?;
         let mut reports = Vec::new();
-        for (output, survey) in self.outputs.iter().zip(surveys) {
+        for (output, survey) in outputs.iter().zip(surveys) {
             let sound = sound
                 .as_ref()
                 .map(Staged::path)
@@ -129,6 +129,24 @@ impl Job<'_> {
             progress(done, self.clip.frames);
         }
         assembler.finish(sound)
+    }
+
+    /// An output as its shards have made it, since they may have had no ffmpeg.
+    fn as_sharded(&self, output: &Output) -> (Output, Survey) {
+        let formats = [output.format]
+            .into_iter()
+            .chain(output.format.without_ffmpeg());
+        let surveyed = formats.map(|format| {
+            let output = Output {
+                format,
+                ..output.clone()
+            };
+            let survey = self.survey(&output);
+            (output, survey)
+        });
+        surveyed
+            .min_by_key(|(_, survey)| survey.faults.len())
+            .expect("it has a format")
     }
 
     fn survey(&self, output: &Output) -> Survey {

@@ -30,6 +30,9 @@ pub struct ShardPart {
 struct Receipt {
     fingerprint: String,
     flags: String,
+    /// Parts from ffmpeg and from the built-in encoder cannot be joined.
+    #[serde(default)]
+    is_without_ffmpeg: bool,
     /// The hash of the part's data.
     hash: String,
 }
@@ -53,13 +56,6 @@ impl ShardPart {
         );
         flags.extend(clip.max_size.map(|bytes| format!(" --max-size {bytes}")));
         flags.extend(clip.is_draft.then_some(" --draft"));
-        // Parts from ffmpeg and from the built-in encoder cannot be joined.
-        flags.extend(
-            output
-                .format
-                .is_without_ffmpeg()
-                .then_some(", without ffmpeg"),
-        );
         let has_pictures = match output.format.encoder {
             Encoder::Stills | Encoder::Records(_) | Encoder::Video(_) => true,
             Encoder::Sound | Encoder::Page | Encoder::Arrays => false,
@@ -72,6 +68,7 @@ impl ShardPart {
             expected: Receipt {
                 fingerprint: clip.fingerprint.clone(),
                 flags,
+                is_without_ffmpeg: output.format.is_without_ffmpeg(),
                 hash: String::new(),
             },
         }
@@ -126,6 +123,20 @@ impl ShardPart {
                 "was made with other flags (`{}`, not `{}`)",
                 receipt.flags, self.expected.flags
             ));
+        }
+        match (receipt.is_without_ffmpeg, self.expected.is_without_ffmpeg) {
+            (true, false) => {
+                return Err(
+                    "was made without ffmpeg, which all shards must have, or none".to_owned(),
+                );
+            }
+            (false, true) => {
+                return Err(
+                    "was made with ffmpeg, which `join` and all other shards then need too"
+                        .to_owned(),
+                );
+            }
+            _ => {}
         }
         if self.hash().map_err(unreadable)? == receipt.hash {
             Ok(())

@@ -42,7 +42,10 @@ impl Ffmpeg {
                 program.display(),
                 describe_io(&cause)
             ))
-            .hint(HOW_TO_GET)
+            .hint(match Ffmpeg::named() {
+                Some(_) => "that is what CAROM_FFMPEG names: correct it, or unset it",
+                None => HOW_TO_GET,
+            })
         })?;
         let mut stderr = lock(&child.0)
             .stderr

@@ -107,11 +107,15 @@ impl Format {
         match self.encoder {
             Encoder::Video(container) => match container.lack(with_sound)? {
                 None => Ok(self),
-                Some(_) if container == Container::Mp4 => Ok(&MP4_WITHOUT_FFMPEG),
-                Some(lack) => Err(lack),
+                Some(lack) => self.without_ffmpeg().ok_or(lack),
             },
             _ => Ok(self),
         }
+    }
+
+    /// What stands in for it where there is no ffmpeg.
+    pub fn without_ffmpeg(&self) -> Option<&'static Format> {
+        matches!(self.encoder, Encoder::Video(Container::Mp4)).then_some(&MP4_WITHOUT_FFMPEG)
     }
 
     /// Whether it stands in for a format that ffmpeg would write.

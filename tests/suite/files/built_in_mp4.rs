@@ -57,8 +57,14 @@ fn ffmpeg_decodes_every_frame_and_the_sound_on_time() {
     ] {
         Run::of(&mut without_ffmpeg(&folder, words)).expect(0, &[]);
     }
-    Run::of(&mut folder.command("join a.toml -o b.mp4")).expect(3, &["without ffmpeg"]);
     Run::of(&mut without_ffmpeg(&folder, "join a.toml -o b.mp4")).expect(0, &[]);
+    let joined = folder.read("b.mp4");
+    folder.ok("join a.toml -o b.mp4");
+    assert!(folder.read("b.mp4") == joined);
+    folder.ok("render a.toml -o b.mp4 --shard 2/2");
+    folder
+        .run("join a.toml -o b.mp4")
+        .expect(3, &["shard 1/2", "was made without ffmpeg"]);
     let drawn = frames(SCENE);
     for name in ["a.mp4", "b.mp4"] {
         let facts = probe(&folder, name);
