@@ -54,7 +54,7 @@ pub use spawn::{
 pub use style::{
     Axes, Backdrop, Burst, Camera, Canvas, Caption, Chart, ChartKind, Coloring, Copies, DrawLayer,
     Drawing, DrawnShape, Framing, Gradient, Histogram, Imagery, ItemBars, Live, LivePaint, Looks,
-    Outline, Paint, Picture, SceneStyle, Series, SparkShape, round_step,
+    Outline, Paint, Picture, SceneStyle, Series, Shadow, SparkShape, round_step,
 };
 pub use table::{Group, Ignores, TableId, Unions};
 pub use time::{Clock, Curve, CurveError, Ease, Keyframes, Pacing, Ramp, Repeat, Track};

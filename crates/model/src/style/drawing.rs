@@ -7,7 +7,7 @@ use carom_base::random::Seed;
 use carom_media::font::{Align, Typeface};
 use carom_media::picture::Image;
 
-use super::looks::{Imagery, Live};
+use super::looks::{Imagery, Live, Shadow};
 use super::paint::{Coloring, Paint};
 use crate::eval::Formula;
 use crate::table::Group;
@@ -31,6 +31,7 @@ pub struct Drawing {
     pub fill: Option<Paint>,
     pub opacity: Live,
     pub glow: Live,
+    pub shadow: Option<Shadow>,
     /// The outline's width and colour.
     pub outline: Option<(Live, Paint)>,
     pub label: Option<Formula>,

@@ -1,5 +1,7 @@
 //! How the items of a table look, where that is worked out for each frame.
 
+use carom_base::color::Rgba;
+use carom_base::geom::Vec2;
 use carom_media::picture::Image;
 
 use super::paint::Paint;
@@ -51,6 +53,23 @@ pub struct Looks {
     pub outline_color: Option<Paint>,
     /// The inside of a closed obstacle.
     pub fill: Option<Paint>,
+    pub shadow: Option<Shadow>,
+}
+
+/// Its lengths are pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shadow {
+    pub offset: Vec2,
+    /// As in CSS: twice the standard deviation.
+    pub blur: f64,
+    pub color: Rgba,
+}
+
+impl Shadow {
+    /// How far past its shape it can be seen.
+    pub fn reach(self) -> f64 {
+        self.offset.length() + 1.5 * self.blur
+    }
 }
 
 impl Looks {
@@ -60,6 +79,7 @@ impl Looks {
             && self.outline_color.is_none()
             && self.fill.is_none()
             && self.image.is_none()
+            && self.shadow.is_none()
             && !self.adds
     }
 }

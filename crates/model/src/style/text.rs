@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use carom_media::font::{Align, Typeface};
 
+use super::looks::Shadow;
 use super::paint::Paint;
 use crate::eval::Formula;
 
@@ -18,6 +19,7 @@ pub struct Caption {
     pub color: Paint,
     pub opacity: Formula,
     pub glow: Formula,
+    pub shadow: Option<Shadow>,
     /// The outline's width and colour.
     pub outline: Option<(Formula, Paint)>,
     pub align: Align,

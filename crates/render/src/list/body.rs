@@ -1,9 +1,9 @@
 //! Bodies as they look.
 
 use carom_base::color::Rgba;
-use carom_base::geom::{Compound, Disc, Laps, Pose, Rect, Vec2};
+use carom_base::geom::{Compound, Disc, Laps, Pose, Rect, Vec2, ellipse_points};
 use carom_model::BodyShape;
-use carom_model::{Clock, Outline, Scene, TableId};
+use carom_model::{Clock, Outline, Scene, Shadow, TableId};
 use carom_sim::{Appearance, BodyState, State};
 
 use super::marks::{
@@ -26,6 +26,8 @@ pub struct BodyFigure {
 pub struct Details {
     pub outline: Outline,
     pub glow: f64,
+    /// In pixels of the world.
+    pub shadow: Option<Shadow>,
     pub trail: bool,
     pub turn: Vec2,
     pub shape: BodyShape,
@@ -95,6 +97,51 @@ impl BodyFigure {
             turn: details.turn,
             room,
         })
+    }
+
+    /// Its edge, `inset` by so much, with chords that stray no more than `error`.
+    pub fn contours(&self, inset: f64, error: f64) -> Vec<Vec<Vec2>> {
+        let details = self.details.as_deref();
+        let pose = Pose {
+            position: self.disc.centre,
+            turn: details.map_or(Vec2::X, |details| details.turn),
+        };
+        let shape = details.map_or(&BodyShape::Ball, |details| &details.shape);
+        let mut contours = match shape {
+            BodyShape::Ball | BodyShape::Block { .. }
+                if inset >= shape.inner_radius(self.disc.radius) =>
+            {
+                Vec::new()
+            }
+            BodyShape::Ball => vec![ellipse_points(Vec2::splat(self.disc.radius - inset), error)],
+            BodyShape::Block { half_size } => {
+                let half = *half_size - Vec2::splat(inset);
+                vec![
+                    Rect {
+                        min: -half,
+                        max: half,
+                    }
+                    .corners()
+                    .into(),
+                ]
+            }
+            BodyShape::Compound { compound, scale } => match inset / scale {
+                0.0 => compound.region.mapped(|point| point * *scale).contours,
+                inset if inset < compound.reach => {
+                    compound
+                        .region
+                        .inset(inset)
+                        .mapped(|point| point * *scale)
+                        .contours
+                }
+                _ => Vec::new(),
+            },
+        };
+        contours
+            .iter_mut()
+            .flatten()
+            .for_each(|point| *point = pose.to_world(*point));
+        contours
     }
 
     pub fn blend(&self) -> Blend {
@@ -243,6 +290,7 @@ fn figure(
         && looks.image.is_none()
         && scene.gradient(body.paint).is_none()
         && looks.glow == 0.0
+        && looks.shadow.is_none()
         && body.trail
         && body.shape.is_round()
         && body.label.is_none();
@@ -295,6 +343,7 @@ fn details(
             color: looks.outline.color,
         },
         glow: view.length(looks.glow),
+        shadow: looks.shadow,
         trail: body.trail,
         turn: Vec2::from_degrees(seen.motion.angle),
         shape: body.shape.scaled(view.scale),

@@ -11,7 +11,7 @@ use super::body::BodyFigure;
 use super::drawing::{self, Viewpoint};
 use super::marks::{Blend, Extent, Figure, Mark, Owner, Pen, Space, Tint, writing};
 use super::sparks::{self, SparkRun};
-use super::{chart, link, obstacle};
+use super::{body_shadows, chart, link, obstacle};
 use crate::view::View;
 
 pub struct DrawList {
@@ -102,8 +102,16 @@ impl DrawList {
             ..
         } = viewpoint;
         let [behind, in_front] = obstacle::marks(state, appearance, world.visible(), background);
-        self.below_trails
-            .extend(layers(behind).chain(layers(drawing::marks(DrawLayer::Back, viewpoint))));
+        let back = drawing::marks(DrawLayer::Back, viewpoint);
+        for marks in [
+            behind.shadows,
+            behind.solids,
+            back,
+            in_front.shadows,
+            body_shadows::marks(state, world),
+        ] {
+            self.below_trails.extend(layers(marks));
+        }
         let [links, hinges] = link::marks(viewpoint);
         self.below_trails.extend(layers(links));
         if self
@@ -116,7 +124,7 @@ impl DrawList {
             self.below_trails.push(Layer::BodyGlows);
         }
         self.above_trails.push(Layer::BodiesWithoutTrail);
-        self.above_trails.extend(layers(in_front));
+        self.above_trails.extend(layers(in_front.solids));
         self.above_trails.extend(layers(hinges));
         for run in sparks::runs(state, world) {
             match run {

@@ -1,6 +1,7 @@
 //! What a frame shows, copied out of the world so that the simulation can run on while it is drawn.
 
 mod body;
+mod body_shadows;
 mod chart;
 mod draw_list;
 mod drawing;

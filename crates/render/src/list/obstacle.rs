@@ -2,19 +2,27 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::{Laps, Rect};
-use carom_model::{Item, Obstacle, Subject, TableId};
+use carom_model::{Item, Obstacle, Shadow, Subject, TableId};
 use carom_sim::{Appearance, State};
 
-use super::marks::{Blend, ItemLooks, Mark, Movement, Owner, Pen, Solid, Space, Stroke, Tint};
+use super::marks::{
+    Blend, ItemLooks, Mark, Movement, Owner, Pen, Solid, Space, Stroke, Tint, shadow,
+};
 
-/// The marks of the obstacles that reach into `visible`: behind the bodies, and in front of them. In each, every fill lies
-/// under every glow, and that under every obstacle.
+/// The marks of the obstacles on one side of the bodies.
+pub struct ObstacleMarks {
+    pub shadows: Vec<Mark>,
+    /// Every fill lies under every glow, and that under every obstacle.
+    pub solids: Vec<Mark>,
+}
+
+/// Those that reach into `visible`: behind the bodies, and in front of them.
 pub fn marks(
     state: &State,
     appearance: &Appearance,
     visible: Rect,
     background: Rgba,
-) -> [Vec<Mark>; 2] {
+) -> [ObstacleMarks; 2] {
     let keeps_sprites = !state.scene.has_moving_camera();
     [true, false].map(|is_behind| {
         let obstacles = state
@@ -44,7 +52,16 @@ pub fn marks(
         solids
             .iter()
             .for_each(|solid| solid.add_rest(&mut marks, background));
-        marks
+        let shadow_of = |solid: &Solid| {
+            let (shadow, mut own) = (solid.looks.shadow?, Vec::new());
+            solid.add_inside(&mut own);
+            solid.add_rest(&mut own, background);
+            shadow::cast_by(&own, shadow)
+        };
+        ObstacleMarks {
+            shadows: solids.iter().filter_map(shadow_of).collect(),
+            solids: marks,
+        }
     })
 }
 
@@ -90,7 +107,11 @@ fn solid<'a>(
         appearance,
     )?;
     let form = obstacle.form_at(state.time());
-    let reach = 1.5 * form.radius + obstacle.half_width + looks.glow + LABEL_REACH;
+    let reach = 1.5 * form.radius
+        + obstacle.half_width
+        + looks.glow
+        + looks.shadow.map_or(0.0, Shadow::reach)
+        + LABEL_REACH;
     let pose_at = |time: f64| {
         let mut pose = obstacle.pose_at(time);
         pose.position += state.wrap().shift(laps);

@@ -3,6 +3,7 @@
 //! The picture is cut into bands of fixed height, which threads draw independently. Each band keeps its own trail.
 
 mod band;
+mod blur;
 mod bodies;
 mod buffer;
 mod coverage;
@@ -15,6 +16,7 @@ mod renderer;
 mod ring;
 mod scrolled;
 mod shader;
+mod shadows;
 
 pub use memory::TrailMemory;
 pub use renderer::{Renderer, Trails};

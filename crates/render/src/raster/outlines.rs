@@ -15,6 +15,7 @@ use super::prepared::{BodySprites, Cover, Stamp};
 use super::ring::TurningRing;
 use super::scrolled::Scrolled;
 use super::shader::Shader;
+use super::shadows;
 use crate::list::{BodyFigure, Figure, FigurePart, Key, Owner, Stroke};
 use crate::view::View;
 
@@ -123,7 +124,18 @@ impl Outlines {
             Figure::Lines(lines, half_width) => scrolled
                 .and_then(|_| grid::across_picture(lines, *half_width, view))
                 .unwrap_or_else(|| stroke::lines(lines, *half_width, view)),
-            Figure::Disc(_) | Figure::RoundedBox(_) => unreachable!("it has a cover of its own"),
+            Figure::Blurred(figures, offset, blur) => {
+                shadows::blurred(*offset, *blur, view, |coarse| {
+                    figures
+                        .iter()
+                        .map(|figure| self.make(figure, coarse, None).sprite)
+                        .collect()
+                })
+            }
+            Figure::Disc(disc) => stroke::lines(&[[disc.centre; 2]], disc.radius, view),
+            Figure::RoundedBox(_) => {
+                unreachable!("it has a cover of its own, and is blurred by itself")
+            }
         };
         Stamp {
             sprite,

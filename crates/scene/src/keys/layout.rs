@@ -34,6 +34,8 @@ macro_rules! item_table {
                 spin: Vary, of carom_model::Dimension::SPIN, = 0;
                 /// The width of a soft halo, in pixels.
                 glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0, as Looks;
+                /// A [shadow](looks.md#shadows): its blur in pixels, or `{ blur, offset, color }`.
+                shadow: $crate::keys::shadow::ShadowValue, in $crate::keys::shadow::BLURS, as Looks;
                 /// From 0, unseen, to 1.
                 opacity: carom_model::Live, in Bounds::FRACTION, = 1, as Looks;
                 /// A line inside the edge, such as `{ color = "black", width = 1 }`. With `color = "transparent"`, a ball
@@ -55,6 +57,7 @@ macro_rules! item_table {
             pub fn look_keys(&self) -> $crate::keys::LookKeys<'_> {
                 $crate::keys::LookKeys {
                     glow: &self.glow,
+                    shadow: &self.shadow,
                     opacity: &self.opacity,
                     outline: &self.outline,
                     label: &self.label, blend: *self.blend,

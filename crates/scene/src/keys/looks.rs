@@ -7,6 +7,7 @@ use carom_model::{Bounds, Formula, KeyResolver, Live, Looks, Paint, Recipe, Tabl
 use super::context::Context;
 use super::images::{self, ImageKeys};
 use super::paint::{self, Blend, ColorValue};
+use super::shadow::{self, ShadowValue};
 use super::text;
 use crate::compile::{Scope, StartWorld};
 use crate::syntax::{Key, LiveText, table};
@@ -22,6 +23,7 @@ table! {
 
 pub struct LookKeys<'a> {
     pub glow: &'a Key<Live>,
+    pub shadow: &'a ShadowValue,
     pub opacity: &'a Key<Live>,
     pub outline: &'a Key<Option<OutlineKeys>>,
     pub label: &'a Key<Option<LiveText>>,
@@ -55,6 +57,7 @@ pub fn read(
         outline_width: outline_width.formula(),
         outline_color: outline_paint.filter(|paint| matches!(paint, Paint::Live(_))),
         fill,
+        shadow: shadow::read(keys.shadow),
     };
     if !looks.is_empty() {
         context.parts.looks.insert(table, looks);

@@ -10,6 +10,7 @@ pub mod looks;
 pub mod names;
 mod order;
 pub mod paint;
+pub mod shadow;
 pub mod shapes;
 mod solver;
 pub mod text;

@@ -1,5 +1,6 @@
 //! `[[text]]` and labels.
 
+use super::shadow::{self, ShadowValue};
 use carom_base::formula::{Expr, Type};
 use carom_base::geom::{Pose, Rect, Vec2, vec2};
 use carom_media::font::{Align, Line, Typeface, math};
@@ -33,6 +34,8 @@ table! {
         opacity: LiveNumber, in Bounds::FRACTION, = 1;
         /// The width of a soft halo, in pixels.
         glow: LiveNumber, in Bounds::NOT_NEGATIVE, = 0;
+        /// A [shadow](looks.md#shadows): its blur in pixels, or `{ blur, offset, color }`.
+        shadow: ShadowValue, in shadow::BLURS;
         /// A line round the letters, such as `{ color = "black", width = 1 }`.
         outline: Option<TextOutlineKeys>;
         /// Which part of each line is at `position`: `"left"`, `"center"` or `"right"`.
@@ -97,6 +100,7 @@ pub fn read_caption(keys: &TextKeys, context: &mut Context) -> Option<Caption> {
         color: paint::read_part(&keys.color, context),
         opacity: keys.opacity.0.clone(),
         glow: keys.glow.0.clone(),
+        shadow: shadow::read(&keys.shadow),
         outline: keys.outline.as_ref().map(|outline| {
             (
                 outline.width.0.clone(),

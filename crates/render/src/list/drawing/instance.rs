@@ -2,7 +2,7 @@
 
 use carom_base::color::Rgba;
 use carom_base::geom::{Rect, Vec2, vec2};
-use carom_model::{DrawLayer, Drawing, Live};
+use carom_model::{DrawLayer, Drawing, Live, Shadow};
 use carom_sim::{Appearance, Instance, State};
 
 use crate::view::View;
@@ -95,6 +95,10 @@ impl DrawingInstance<'_, '_> {
     /// What leaves a trail may come into sight later.
     pub fn is_in_sight(&self, centre: Vec2, reach: f64) -> bool {
         self.drawing.layer == DrawLayer::Trail
-            || Rect::around(centre, reach).meets(self.view().visible())
+            || Rect::around(
+                centre,
+                reach + self.drawing.shadow.map_or(0.0, Shadow::reach),
+            )
+            .meets(self.view().visible())
     }
 }

@@ -23,6 +23,8 @@ pub enum Figure {
     Lines(Vec<[Vec2; 2]>, f64),
     Disc(Disc),
     RoundedBox(RoundedBox),
+    /// What any of these figures covers, moved by an offset and then blurred as a [`RoundedBox`] is.
+    Blurred(Vec<Figure>, Vec2, f64),
 }
 
 /// All that lies within `radius` of a rectangle. Without a height it is a line with round ends, and without any size a disc.

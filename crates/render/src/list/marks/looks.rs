@@ -1,7 +1,7 @@
 //! How one item looks in this frame.
 
 use carom_base::color::Rgba;
-use carom_model::{Formula, Imagery, Item, Outline, Scene, Subject, TableId};
+use carom_model::{Formula, Imagery, Item, Outline, Scene, Shadow, Subject, TableId};
 use carom_sim::Appearance;
 
 use super::mark::{ImageFill, Tint};
@@ -15,6 +15,7 @@ pub struct ItemLooks {
     pub fill: Option<Tint>,
     pub image: Option<ImageFill>,
     pub adds: bool,
+    pub shadow: Option<Shadow>,
 }
 
 impl ItemLooks {
@@ -60,6 +61,7 @@ impl ItemLooks {
                 self.image = Some(image_fill(imagery, subject, appearance)?);
             }
             self.adds = looks.adds;
+            self.shadow = looks.shadow;
         }
         (self.opacity > 0.0).then_some(self)
     }

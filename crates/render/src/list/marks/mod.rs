@@ -5,6 +5,7 @@ mod label;
 pub mod lines;
 mod looks;
 mod mark;
+pub mod shadow;
 mod solid;
 mod ticks;
 pub mod writing;

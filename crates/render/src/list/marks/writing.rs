@@ -10,6 +10,7 @@ use carom_sim::Appearance;
 use super::figure::{Figure, FigurePart, Writing};
 use super::looks::ItemLooks;
 use super::mark::{Blend, Extent, Mark, Owner, Pen, Space, Tint};
+use super::shadow;
 
 impl Writing {
     /// Plain text, not wrapped, with half of its lines above `pose`.
@@ -153,11 +154,13 @@ pub fn add_caption(
         blend: Blend::of(caption.adds, scene),
         opacity,
     };
+    let first = marks.len();
     writing.add_marks(
         &Tint::of(caption.color, subject, scene, appearance)?,
         &looks,
         pen,
         marks,
     );
+    shadow::insert(marks, first, caption.shadow);
     Some(())
 }

@@ -11,6 +11,7 @@ use super::keys::{DrawKeys, Space};
 use crate::compile::{Among, DrawnScope, Scope, StartWorld};
 use crate::compile::{PairKind, PartFrame};
 use crate::keys::has_keyword;
+use crate::keys::shadow;
 use crate::keys::turning::Turning;
 use crate::keys::{Blend, Context, ImageKeys, Painted, images, names, paint, text, text_of};
 use crate::syntax::{Node, Slot, Value};
@@ -127,6 +128,7 @@ pub fn read(
             .then(|| paint::read_part(&keys.fill, context)),
         opacity: keys.opacity.value.clone(),
         glow: keys.glow.value.clone(),
+        shadow: shadow::read(&keys.shadow),
         outline: keys.outline.as_ref().map(|outline| {
             (
                 outline.width.value.clone(),

@@ -6,6 +6,7 @@ use carom_model::{
     Bounds, Dimension, DrawLayer, DrawnShape, Group, Live, TableId, Units, Vary, round_step,
 };
 
+use crate::keys::shadow::{self, ShadowValue};
 use crate::keys::{Blend, ColorValue, Context, FontNames, ImageValue, OutlineKeys, fonts, text};
 use crate::keys::{has_keyword, shapes};
 use crate::syntax::Node;
@@ -139,6 +140,8 @@ table! {
         opacity: Live, in Bounds::FRACTION, = 1;
         /// Width of a soft halo, in pixels.
         glow: Live, in Bounds::NOT_NEGATIVE, = 0;
+        /// A [shadow](looks.md#shadows): its blur in pixels, or `{ blur, offset, color }`.
+        shadow: ShadowValue, in shadow::BLURS;
         /// A line inside the edge, or round letters.
         outline: Option<OutlineKeys>;
         /// Text at its centre, or beyond an arrow's tip.

@@ -7,10 +7,8 @@ use carom_model::{Bounds, Formula, Instrument, Music, RecordedNote, Sound};
 use super::notes::{note_in_file_name, read_chord, read_note};
 use crate::compile::Scope;
 use crate::keys::Context;
-use crate::syntax::{Key, Node, OneOr, Problems, Slot, Unchecked, Value, keywords, table};
+use crate::syntax::{Key, OneOr, PlainOr, Unchecked, keywords, table};
 use carom_base::span::Span;
-
-use serde_json::{Value as Json, json};
 
 keywords!(Synth { Mallet = "mallet", Keys = "keys", Pluck = "pluck", Bell = "bell", Sine = "sine", Click = "click" });
 
@@ -46,31 +44,6 @@ table! {
         file: Option<String>;
         /// The note that `file` has.
         note: String, = "C4";
-    }
-}
-
-/// A `Table` if one was written, else a `Plain`.
-#[derive(Clone, Debug)]
-pub enum PlainOr<Plain, Table> {
-    Plain(Plain),
-    Table(Table),
-}
-
-impl<Plain: Value, Table: Value> Value for PlainOr<Plain, Table> {
-    fn read(node: &Node, slot: Slot, problems: &mut Problems) -> Option<Self> {
-        if node.get_ref().is_table() {
-            Table::read(node, slot, problems).map(PlainOr::Table)
-        } else {
-            Plain::read(node, slot, problems).map(PlainOr::Plain)
-        }
-    }
-
-    fn schema(bounds: Bounds) -> Json {
-        json!({ "anyOf": [Plain::schema(bounds), Table::schema(bounds)] })
-    }
-
-    fn keys() -> &'static [crate::syntax::DeclaredKey] {
-        Table::keys()
     }
 }
 
