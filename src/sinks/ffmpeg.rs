@@ -43,7 +43,9 @@ impl Ffmpeg {
                 describe_io(&cause)
             ))
             .hint(match Ffmpeg::named() {
-                Some(_) => "that is what CAROM_FFMPEG names: correct it, or unset it",
+                Some(_) => {
+                    "that is what CAROM_FFMPEG names: install ffmpeg there, or unset the variable"
+                }
                 None => HOW_TO_GET,
             })
         })?;

@@ -32,6 +32,7 @@ pub struct Drawing {
     pub opacity: Live,
     pub glow: Live,
     pub shadow: Option<Shadow>,
+    pub shine: f64,
     /// The outline's width and colour.
     pub outline: Option<(Live, Paint)>,
     pub label: Option<Formula>,

@@ -54,6 +54,8 @@ pub struct Looks {
     /// The inside of a closed obstacle.
     pub fill: Option<Paint>,
     pub shadow: Option<Shadow>,
+    /// From 0 to 1: how much a ball is lit as a sphere.
+    pub shine: f64,
 }
 
 /// Its lengths are pixels.
@@ -80,6 +82,7 @@ impl Looks {
             && self.fill.is_none()
             && self.image.is_none()
             && self.shadow.is_none()
+            && self.shine == 0.0
             && !self.adds
     }
 }

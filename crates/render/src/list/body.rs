@@ -35,8 +35,8 @@ pub struct Details {
     pub label_color: Rgba,
     pub opacity: f64,
     pub blend: Blend,
-    /// If it has any: of its fill, of the picture over that, and of its outline.
-    pub shadings: Option<Box<[Option<Shading>; 3]>>,
+    /// If it has any: of its fill, of the picture over that, of its shine, and of its outline.
+    pub shadings: Option<Box<[Option<Shading>; 4]>>,
     /// It has no fill under its picture.
     pub is_bare: bool,
 }
@@ -291,6 +291,7 @@ fn figure(
         && scene.gradient(body.paint).is_none()
         && looks.glow == 0.0
         && looks.shadow.is_none()
+        && looks.shine == 0.0
         && body.trail
         && body.shape.is_round()
         && body.label.is_none();
@@ -366,12 +367,16 @@ fn shadings(
     looks: &ItemLooks,
     scene: &Scene,
     view: View,
-) -> Option<Box<[Option<Shading>; 3]>> {
+) -> Option<Box<[Option<Shading>; 4]>> {
     let fill = Tint {
         color: *color,
         gradient: scene.gradient(body.paint).cloned(),
     };
-    if fill.gradient.is_none() && looks.image.is_none() && looks.outline.gradient.is_none() {
+    if fill.gradient.is_none()
+        && looks.image.is_none()
+        && looks.outline.gradient.is_none()
+        && looks.shine == 0.0
+    {
         return None;
     }
     let area = body.shape.picture_box(body.radius);
@@ -388,6 +393,7 @@ fn shadings(
     Some(Box::new([
         fill.shading(extent, 1.0),
         looks.image.as_ref().map(|image| image.shading(extent, 1.0)),
+        Shading::shine(looks.shine, extent, 1.0).filter(|_| extent.is_round),
         looks.outline.shading(extent, 1.0),
     ]))
 }

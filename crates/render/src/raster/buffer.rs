@@ -516,3 +516,15 @@ pub fn span_over(top: &PixelSpan, under: &PixelSpan) -> PixelSpan {
     };
     std::array::from_fn(|c| std::array::from_fn(|lane| over(c, lane)))
 }
+
+/// As [`span_over`], but `top` shows only as far as `under` is opaque, whose alpha stays as it is.
+pub fn span_atop(top: &PixelSpan, under: &PixelSpan) -> PixelSpan {
+    vectorized!(simd => {
+        let (top, mut under) = (load(simd, top), load(simd, under));
+        let [hidden, opacity] = [top[3], under[3]].map(#[inline(always)] |alpha| simd.saturating_add_u16x16(alpha, alpha >> 8));
+        for c in 0..3 {
+            under[c] = simd.saturating_add_u16x16(under[c] - scale(under[c], hidden), scale(top[c], opacity)).min(under[3]);
+        }
+        [under[0].to_array(), under[1].to_array(), under[2].to_array(), under[3].to_array()]
+    })
+}

@@ -140,8 +140,8 @@ pub struct BodySprites {
     pub inner: Sprite,
     pub halo: Sprite,
     pub label: Stamp,
-    /// The shaders of its fill, its picture and its outline.
-    pub shaders: [Option<Shader>; 3],
+    /// The shaders of its fill, its picture, its shine and its outline.
+    pub shaders: [Option<Shader>; 4],
 }
 
 #[derive(Clone, Copy)]

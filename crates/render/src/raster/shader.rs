@@ -1,4 +1,4 @@
-//! The colours of a gradient or a picture at each pixel.
+//! The colours of a gradient, a picture or a shine at each pixel.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use carom_base::pixels::{LANES, dither};
 use carom_base::simd::vectorized;
 
 use super::buffer::PixelSpan;
+use super::shine;
 use crate::list::{Extent, Pattern, Shading};
 use crate::view::View;
 
@@ -31,6 +32,8 @@ enum Source {
     },
     /// Premultiplied, with the centre of the first pixel at the origin.
     Pixels(Arc<RgbaImage>),
+    /// On the unit disc, with its strength.
+    Shine(f32),
 }
 
 impl Shader {
@@ -83,6 +86,11 @@ impl Shader {
                     ),
                 }
             }
+            Pattern::Shine(strength) => (
+                Source::Shine(*strength as f32),
+                [vec2(1.0 / half.x, 0.0), vec2(0.0, 1.0 / half.y)],
+                Vec2::ZERO,
+            ),
             Pattern::Image(image) => {
                 let scale = 2.0 * (half.x / image.size.x).max(half.y / image.size.y);
                 let pixels = image.scaled(scale);
@@ -117,24 +125,48 @@ impl Shader {
 
     #[inline(always)]
     fn colors(&self, y: usize, column: usize) -> PixelSpan {
-        let mut span = [[0; LANES]; 4];
         let row = self.origin + self.down * (y as f64 + 0.5);
-        for (lane, x) in (column * LANES..).take(LANES).enumerate() {
-            let point = row + self.across * (x as f64 + 0.5);
-            let color = match &self.source {
-                Source::Stops { colors, is_radial } => dithered(
-                    between(colors, if *is_radial { point.length() } else { point.x }),
-                    x,
-                    y,
-                ),
-                Source::Pixels(pixels) => sample(pixels, point),
-            };
-            for (channel, level) in span.iter_mut().zip(color) {
-                channel[lane] = (level.min(color[3]) * 256.0 + 0.5) as u16;
-            }
+        let point = |x: usize| row + self.across * (x as f64 + 0.5);
+        match &self.source {
+            Source::Stops { colors, is_radial } => span_of(
+                column,
+                #[inline(always)]
+                |x| {
+                    dithered(
+                        between(
+                            colors,
+                            if *is_radial {
+                                point(x).length()
+                            } else {
+                                point(x).x
+                            },
+                        ),
+                        x,
+                        y,
+                    )
+                },
+            ),
+            Source::Pixels(pixels) => span_of(
+                column,
+                #[inline(always)]
+                |x| sample(pixels, point(x)),
+            ),
+            Source::Shine(strength) => shine::span(point(column * LANES), self.across, *strength),
         }
-        span
     }
+}
+
+/// `color_at` gives the premultiplied levels in a column of pixels.
+#[inline(always)]
+fn span_of(column: usize, color_at: impl Fn(usize) -> [f32; 4]) -> PixelSpan {
+    let mut span = [[0; LANES]; 4];
+    for (lane, x) in (column * LANES..).take(LANES).enumerate() {
+        let color = color_at(x);
+        for (channel, level) in span.iter_mut().zip(color) {
+            channel[lane] = (level.min(color[3]) * 256.0 + 0.5) as u16;
+        }
+    }
+    span
 }
 
 #[inline(always)]

@@ -36,6 +36,8 @@ macro_rules! item_table {
                 glow: carom_model::Live, in Bounds::NOT_NEGATIVE, = 0, as Looks;
                 /// A [shadow](looks.md#shadows): its blur in pixels, or `{ blur, offset, color }`.
                 shadow: $crate::keys::shadow::ShadowValue, in $crate::keys::shadow::BLURS, as Looks;
+                /// From 0 to 1: [lights a ball or a disc as a sphere](looks.md#shine-and-squash).
+                shine: f64, in Bounds::FRACTION, = 0, as Looks;
                 /// From 0, unseen, to 1.
                 opacity: carom_model::Live, in Bounds::FRACTION, = 1, as Looks;
                 /// A line inside the edge, such as `{ color = "black", width = 1 }`. With `color = "transparent"`, a ball
@@ -58,6 +60,7 @@ macro_rules! item_table {
                 $crate::keys::LookKeys {
                     glow: &self.glow,
                     shadow: &self.shadow,
+                    shine: &self.shine,
                     opacity: &self.opacity,
                     outline: &self.outline,
                     label: &self.label, blend: *self.blend,

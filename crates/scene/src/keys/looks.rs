@@ -24,6 +24,7 @@ table! {
 pub struct LookKeys<'a> {
     pub glow: &'a Key<Live>,
     pub shadow: &'a ShadowValue,
+    pub shine: &'a Key<f64>,
     pub opacity: &'a Key<Live>,
     pub outline: &'a Key<Option<OutlineKeys>>,
     pub label: &'a Key<Option<LiveText>>,
@@ -41,9 +42,17 @@ pub struct OwnLooks {
 pub fn read(
     keys: LookKeys,
     fill: Option<Paint>,
+    is_disc: bool,
     table: TableId,
     context: &mut Context,
 ) -> OwnLooks {
+    if !is_disc {
+        context.problems.no_effect(
+            keys.shine.span,
+            "shine",
+            "only a ball or a disc can be lit as a sphere",
+        );
+    }
     let outline = keys.outline.as_ref();
     let outline_paint = outline.map(|outline| paint::read_part(&outline.color, context));
     let outline_width = outline.map_or(Live::AtBirth(Vary::Fixed(0.0)), |outline| {
@@ -57,6 +66,7 @@ pub fn read(
         outline_width: outline_width.formula(),
         outline_color: outline_paint.filter(|paint| matches!(paint, Paint::Live(_))),
         fill,
+        shine: if is_disc { **keys.shine } else { 0.0 },
         shadow: shadow::read(keys.shadow),
     };
     if !looks.is_empty() {

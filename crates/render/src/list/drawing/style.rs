@@ -23,6 +23,7 @@ impl DrawingInstance<'_, '_> {
         let tint_of = |paint| Tint::of(paint, subject, &state.scene, appearance);
         let mut looks = ItemLooks {
             glow: self.number("glow", &drawing.glow)?,
+            shine: drawing.shine,
             ..ItemLooks::default()
         };
         if let Some((width, paint)) = &drawing.outline {

@@ -15,6 +15,7 @@ pub struct ItemLooks {
     pub fill: Option<Tint>,
     pub image: Option<ImageFill>,
     pub adds: bool,
+    pub shine: f64,
     pub shadow: Option<Shadow>,
 }
 
@@ -61,6 +62,7 @@ impl ItemLooks {
                 self.image = Some(image_fill(imagery, subject, appearance)?);
             }
             self.adds = looks.adds;
+            self.shine = looks.shine;
             self.shadow = looks.shadow;
         }
         (self.opacity > 0.0).then_some(self)

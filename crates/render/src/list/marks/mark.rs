@@ -77,6 +77,19 @@ pub struct Shading {
 pub enum Pattern {
     Gradient(Arc<Gradient>),
     Image(Arc<Image>),
+    /// The light and shade of a sphere, with a strength from 0 to 1.
+    Shine(f64),
+}
+
+impl Shading {
+    /// The light stays where it is as the ball turns.
+    pub fn shine(strength: f64, extent: Extent, opacity: f64) -> Option<Shading> {
+        (strength > 0.0).then(|| Shading {
+            pattern: Pattern::Shine(strength),
+            extent: extent.upright(),
+            opacity,
+        })
+    }
 }
 
 /// The box that a pattern covers.

@@ -30,11 +30,10 @@ pub fn cast_by(marks: &[Mark], shadow: Shadow) -> Option<Mark> {
         .filter(|mark| opacity(mark) > strongest / 4.0)
         .collect();
     let first = casters.first()?;
+    let mut figures: Vec<Figure> = casters.iter().map(|mark| mark.figure.clone()).collect();
+    figures.dedup();
     Some(Mark {
-        figure: figure(
-            casters.iter().map(|mark| mark.figure.clone()).collect(),
-            shadow,
-        ),
+        figure: figure(figures, shadow),
         space: first.space,
         key: first
             .key

@@ -7,7 +7,7 @@ use carom_model::{Form, Outline, Shape};
 use super::figure::{Figure, FigurePart, Stroke};
 use super::label::{Label, Room, is_hollow, label_color};
 use super::looks::ItemLooks;
-use super::mark::{Extent, Mark, Pen, Tint};
+use super::mark::{Extent, Mark, Pen, Shading, Tint};
 
 pub struct Solid<'a> {
     /// Only its kind is read.
@@ -68,6 +68,21 @@ impl Solid<'_> {
             self.pen
                 .pictured(2, self.whole(), image, self.whole_extent())
         }));
+        if self.looks.shine > 0.0 {
+            let alpha = if image.is_some() {
+                1.0
+            } else {
+                f64::from(self.tint.color.alpha()) / 255.0
+            };
+            marks.push(Mark {
+                shading: Shading::shine(
+                    self.looks.shine,
+                    self.whole_extent(),
+                    self.pen.opacity * alpha,
+                ),
+                ..self.pen.mark(2, self.whole(), Rgba::BLACK)
+            });
+        }
         if self.looks.outline_width > 0.0 {
             let outline = Figure::Stroke(
                 self.stroke.clone(),

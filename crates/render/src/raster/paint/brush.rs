@@ -10,7 +10,7 @@ use carom_base::simd::{low_bytes, vectorized, widen, widen_bytes};
 
 use super::seams::Seams;
 use crate::list::{Blend, BodyFigure};
-use crate::raster::buffer::{Ink, PaintBuffer, span_over};
+use crate::raster::buffer::{Ink, PaintBuffer, span_atop, span_over};
 use crate::raster::coverage::{
     Coverage, DiscTables, ROUND, SmallDisc, Sprite, Stencil, disc, pixels_within,
 };
@@ -195,7 +195,7 @@ impl Brush<'_> {
         &mut self,
         buffer: &mut PaintBuffer,
         body: PreparedBody,
-        [fill, image, edge]: &[Option<Shader>; 3],
+        [fill, image, shine, edge]: &[Option<Shader>; 4],
         white: Ink,
     ) {
         let figure = body.figure;
@@ -220,6 +220,9 @@ impl Brush<'_> {
                 let mut colors = shade(fill).unwrap_or(flat_fill);
                 if let Some(image) = shade(image) {
                     colors = span_over(&image, &colors);
+                }
+                if let Some(shine) = shade(shine) {
+                    colors = span_atop(&shine, &colors);
                 }
                 let whole = *outer.span(row, column);
                 if inner.is_some() {

@@ -226,6 +226,7 @@ fn read_template(
     let id = TableId::Bodies(table);
     let world = context.world;
     let size = shape::read_plain(keys, kind);
+    let is_ball = matches!(size, BodySize::Ball { .. }) && *keys.shape == BodyShapeKind::Disc;
     let centre = centre(keys, context);
     // A layout that has no position is centred once the size of its items is known.
     let origin = keys.layout.map(|_| [Vary::Fixed(0.0), Vary::Fixed(0.0)]);
@@ -235,7 +236,7 @@ fn read_template(
                 .then(|| [centre.x, centre.y].map(Vary::Fixed)));
     let or_fixed =
         |value: &Option<Vary>, default: f64| value.clone().unwrap_or(Vary::Fixed(default));
-    let looks = looks::read(keys.look_keys(), None, id, context);
+    let looks = looks::read(keys.look_keys(), None, is_ball, id, context);
     Template {
         table: table as u32,
         seed: scope.seed,

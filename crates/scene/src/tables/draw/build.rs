@@ -129,6 +129,7 @@ pub fn read(
         opacity: keys.opacity.value.clone(),
         glow: keys.glow.value.clone(),
         shadow: shadow::read(&keys.shadow),
+        shine: *keys.shine,
         outline: keys.outline.as_ref().map(|outline| {
             (
                 outline.width.value.clone(),

@@ -142,6 +142,8 @@ table! {
         glow: Live, in Bounds::NOT_NEGATIVE, = 0;
         /// A [shadow](looks.md#shadows): its blur in pixels, or `{ blur, offset, color }`.
         shadow: ShadowValue, in shadow::BLURS;
+        /// From 0 to 1: [lights a ball or a disc as a sphere](looks.md#shine-and-squash).
+        shine: f64, in Bounds::FRACTION, = 0;
         /// A line inside the edge, or round letters.
         outline: Option<OutlineKeys>;
         /// Text at its centre, or beyond an arrow's tip.
@@ -327,7 +329,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         );
     };
     let (what, required, optional): (_, &[_], &[_]) = match kind {
-        DrawnKind::Disc => ("a disc", &["radius"], &["label", "image"]),
+        DrawnKind::Disc => ("a disc", &["radius"], &["label", "image", "shine"]),
         DrawnKind::Ring => (
             "a ring",
             &["radius"],
@@ -409,6 +411,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         ("fill", keys.fill.span),
         ("label", keys.label.span),
         ("image", keys.image.span),
+        ("shine", keys.shine.span),
     ];
     for (key, span) in written {
         if required.contains(&key) {

@@ -75,7 +75,13 @@ pub fn read(
         .fill
         .is_written()
         .then(|| paint::read_part(&keys.fill, context));
-    let own_looks = looks::read(keys.look_keys(), fill, id, context);
+    let own_looks = looks::read(
+        keys.look_keys(),
+        fill,
+        kind.is_none_or(|kind| kind == ShapeKind::Disc),
+        id,
+        context,
+    );
     let written_vars = vars::read_item_vars(node, count, scope, context.problems);
     let vars = vars::ordered(
         &written_vars,
