@@ -239,6 +239,10 @@ impl Scene {
         self.rules.iter().any(Rule::delays)
     }
 
+    pub fn has_squash(&self) -> bool {
+        self.style.looks.values().any(|looks| looks.squash > 0.0)
+    }
+
     pub fn has_moving_camera(&self) -> bool {
         self.style.camera.as_ref().is_some_and(Camera::moves)
     }

@@ -32,6 +32,9 @@ pub fn watch(scene: &Scene, record: Record) -> Watch {
             .drawings
             .iter()
             .any(|drawing| matches!(drawing.shape, DrawnShape::Track { .. }));
+    if record.visuals && scene.has_squash() {
+        (watch.hits, watch.touches) = (true, true);
+    }
     // A bounce changes what such a field does.
     watch.hits |= scene.physics.forces.iter().any(Force::reads_velocity);
     for rule in &scene.rules {

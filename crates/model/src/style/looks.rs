@@ -56,6 +56,8 @@ pub struct Looks {
     pub shadow: Option<Shadow>,
     /// From 0 to 1: how much a ball is lit as a sphere.
     pub shine: f64,
+    /// From 0 to 1: how much a hit flattens a body.
+    pub squash: f64,
 }
 
 /// Its lengths are pixels.
@@ -83,6 +85,7 @@ impl Looks {
             && self.image.is_none()
             && self.shadow.is_none()
             && self.shine == 0.0
+            && self.squash == 0.0
             && !self.adds
     }
 }

@@ -9,6 +9,7 @@ use carom_sim::{Appearance, BodyState, State};
 use super::marks::{
     Blend, Extent, ImageFill, ItemLooks, Label, Room, Shading, Tint, is_hollow, label_color,
 };
+use super::squash::Squash;
 use crate::view::View;
 
 /// A body, in pixels of the picture; or under a moving camera, at first in those of the world.
@@ -31,6 +32,7 @@ pub struct Details {
     pub trail: bool,
     pub turn: Vec2,
     pub shape: BodyShape,
+    pub squash: Option<Squash>,
     pub label: String,
     pub label_color: Rgba,
     pub opacity: f64,
@@ -39,6 +41,12 @@ pub struct Details {
     pub shadings: Option<Box<[Option<Shading>; 4]>>,
     /// It has no fill under its picture.
     pub is_bare: bool,
+}
+
+impl Details {
+    pub fn is_disc(&self) -> bool {
+        self.shape.is_round() && self.squash.is_none()
+    }
 }
 
 impl BodyFigure {
@@ -50,7 +58,16 @@ impl BodyFigure {
         let Some(details) = &self.details else {
             return self.disc.radius;
         };
-        details.shape.reach(self.disc.radius) + details.glow
+        (details.shape.reach(self.disc.radius) + details.glow)
+            * details.squash.map_or(1.0, Squash::stretch)
+    }
+
+    /// Where a point of it is drawn.
+    pub fn squashed(&self, point: Vec2) -> Vec2 {
+        match self.details.as_ref().and_then(|details| details.squash) {
+            Some(squash) => self.disc.centre + squash.apply(point - self.disc.centre),
+            None => point,
+        }
     }
 
     /// The colour of the body's glow and streak: its fill's, or a hollow body's outline's.
@@ -140,7 +157,7 @@ impl BodyFigure {
         contours
             .iter_mut()
             .flatten()
-            .for_each(|point| *point = pose.to_world(*point));
+            .for_each(|point| *point = self.squashed(pose.to_world(*point)));
         contours
     }
 
@@ -285,7 +302,20 @@ fn figure(
             ..ImageFill::of(imagery, place)
         });
     }
+    let dent = looks.squashes.then(|| state.dent(seen.item)).flatten();
+    // The side that was hit stays where it is.
+    let seen = &dent.map_or(BodyState { ..*seen }, |(normal, depth)| BodyState {
+        motion: seen
+            .motion
+            .shifted(normal * -(depth * body.shape.inner_radius(body.radius) / body.enlargement)),
+        ..*seen
+    });
+    let squash = dent.map(|(normal, depth)| Squash {
+        normal,
+        factor: 1.0 - depth,
+    });
     let is_plain = looks.outline_width == 0.0
+        && squash.is_none()
         && !looks.adds
         && looks.image.is_none()
         && scene.gradient(body.paint).is_none()
@@ -314,7 +344,7 @@ fn figure(
         details: if is_plain {
             None
         } else {
-            Some(details(seen, &looks, scene, appearance, view)?)
+            Some(details(seen, &looks, squash, scene, appearance, view)?)
         },
     })
 }
@@ -322,6 +352,7 @@ fn figure(
 fn details(
     seen: &BodyState,
     looks: &ItemLooks,
+    squash: Option<Squash>,
     scene: &Scene,
     appearance: &Appearance,
     view: View,
@@ -348,6 +379,7 @@ fn details(
         trail: body.trail,
         turn: Vec2::from_degrees(seen.motion.angle),
         shape: body.shape.scaled(view.scale),
+        squash,
         label,
         label_color,
         opacity: looks.opacity,

@@ -41,9 +41,10 @@ fn mark(body: &BodyFigure, view: View) -> Option<Mark> {
             blur: 0.0,
         })
     };
+    let is_simple = hole.is_none() && details.squash.is_none();
     let caster = match details.shape {
-        BodyShape::Ball if hole.is_none() => rounded(Vec2::ZERO, body.disc.radius),
-        BodyShape::Block { half_size } if hole.is_none() => rounded(half_size, 0.0),
+        BodyShape::Ball if is_simple => rounded(Vec2::ZERO, body.disc.radius),
+        BodyShape::Block { half_size } if is_simple => rounded(half_size, 0.0),
         _ => {
             let error = 0.1 / view.scale;
             let mut contours = body.contours(0.0, error);

@@ -9,6 +9,7 @@ mod link;
 mod marks;
 mod obstacle;
 mod sparks;
+mod squash;
 
 pub use body::{BodyFigure, Details, body_figures};
 pub use draw_list::{DrawList, Exposure, Layer};
@@ -16,3 +17,4 @@ pub use marks::{
     Blend, Extent, Figure, FigurePart, Key, Label, Mark, Movement, Owner, Pattern, Room,
     RoundedBox, Shading, Space, Stroke, Writing,
 };
+pub use squash::Squash;

@@ -1,37 +1,125 @@
-//! Makes the coverage of bodies that are not balls.
+//! Makes the coverage of bodies that are not drawn as discs.
 
-use carom_base::geom::{Compound, Gap, Pose, Rect, Region, Vec2, vec2};
+use carom_base::geom::{Compound, Gap, Pose, Rect, Vec2, vec2};
+use carom_model::BodyShape;
 
-use super::coverage::{Contour, Glowing, Sprite};
+use super::coverage::{CURVE_ERROR, Contour, Glowing, Sprite};
 use super::prepared::BodySprites;
-use crate::list::Details;
+use crate::list::{BodyFigure, Details, Squash};
 use crate::view::View;
 
-pub fn block_sprites(centre: Vec2, half: Vec2, details: &Details, view: View) -> BodySprites {
-    let fill = |half: Vec2| Sprite::fill::<4>(&[rectangle(centre, half, details.turn)], view.size);
+pub fn outline_sprites(body: &BodyFigure, details: &Details, view: View) -> BodySprites {
+    let centre = body.disc.centre;
+    let fill = |inset: f64| match details.shape {
+        // Long straight edges show their steps more.
+        BodyShape::Block { half_size }
+            if details.squash.is_none() && inset < half_size.x.min(half_size.y) =>
+        {
+            Sprite::fill::<4>(
+                &[rectangle(
+                    centre,
+                    half_size - Vec2::splat(inset),
+                    details.turn,
+                )],
+                view.size,
+            )
+        }
+        _ => Sprite::fill::<2>(&body.contours(inset, CURVE_ERROR), view.size),
+    };
     let mut sprites = BodySprites {
-        outer: fill(half),
+        outer: fill(0.0),
         ..BodySprites::default()
     };
-    let inset = f64::from(details.outline.width);
-    if inset > 0.0 && inset < half.x.min(half.y) {
-        sprites.inner = fill(half - Vec2::splat(inset));
+    if details.outline.width > 0.0 {
+        sprites.inner = fill(details.outline.width.into());
     }
     if details.glow > 0.0 {
-        let block = GlowingBlock {
+        let block = |half: Vec2, radius: f64| GlowingBlock {
             centre,
             half,
+            radius,
             turn: details.turn,
         };
-        let bounds = Rect::around(centre, half.length());
-        sprites.halo = Sprite::glow(&block, bounds, details.glow, view.size);
+        sprites.halo = match &details.shape {
+            BodyShape::Ball => halo(block(Vec2::ZERO, body.disc.radius), body, details, view),
+            BodyShape::Block { half_size } => halo(block(*half_size, 0.0), body, details, view),
+            BodyShape::Compound { compound, scale } => {
+                let pose = Pose {
+                    position: centre,
+                    turn: details.turn,
+                };
+                let halo = halo(
+                    GlowingCompound {
+                        compound,
+                        scale: *scale,
+                        pose,
+                    },
+                    body,
+                    details,
+                    view,
+                );
+                // Each piece glows along its seams too, which would show through a body that is not opaque.
+                if compound.pieces.len() > 1 {
+                    halo.outside(&sprites.outer)
+                } else {
+                    halo
+                }
+            }
+        };
     }
     sprites
 }
 
+fn halo(shape: impl Glowing, body: &BodyFigure, details: &Details, view: View) -> Sprite {
+    let centre = body.disc.centre;
+    let Some(squash) = details.squash else {
+        return Sprite::glow(
+            &shape,
+            Rect::around(centre, details.shape.reach(body.disc.radius)),
+            details.glow,
+            view.size,
+        );
+    };
+    let squashed = GlowingSquashed {
+        shape,
+        centre,
+        inverse: squash.inverse(),
+    };
+    Sprite::glow(
+        &squashed,
+        Rect::around(centre, body.reach()),
+        details.glow / squash.stretch(),
+        view.size,
+    )
+}
+
+/// The glow is flattened with the shape. Distances are scaled down, so that they change no faster than the point moves.
+struct GlowingSquashed<G> {
+    shape: G,
+    centre: Vec2,
+    inverse: Squash,
+}
+
+impl<G: Glowing> Glowing for GlowingSquashed<G> {
+    fn parts(&self) -> usize {
+        self.shape.parts()
+    }
+
+    fn locate(&self, point: Vec2) -> Vec2 {
+        self.shape
+            .locate(self.centre + self.inverse.apply(point - self.centre))
+    }
+
+    fn distance(&self, part: usize, located: Vec2) -> f64 {
+        self.shape.distance(part, located) / self.inverse.stretch()
+    }
+}
+
+/// With round corners.
 struct GlowingBlock {
     centre: Vec2,
     half: Vec2,
+    radius: f64,
     turn: Vec2,
 }
 
@@ -45,7 +133,7 @@ impl Glowing for GlowingBlock {
     }
 
     fn distance(&self, _: usize, located: Vec2) -> f64 {
-        Gap::to_block(located, self.half, self.turn).distance
+        Gap::to_block(located, self.half, self.turn).distance - self.radius
     }
 }
 
@@ -53,51 +141,6 @@ pub fn rectangle(centre: Vec2, half: Vec2, turn: Vec2) -> Contour {
     [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)]
         .map(|corner| centre + corner.rotate(turn))
         .into()
-}
-
-pub fn compound_sprites(
-    centre: Vec2,
-    compound: &Compound,
-    scale: f64,
-    details: &Details,
-    view: View,
-) -> BodySprites {
-    let pose = Pose {
-        position: centre,
-        turn: details.turn,
-    };
-    let fill = |region: &Region| {
-        Sprite::fill::<2>(
-            &region.mapped(|point| pose.to_world(point * scale)).contours,
-            view.size,
-        )
-    };
-    let mut sprites = BodySprites {
-        outer: fill(&compound.region),
-        ..BodySprites::default()
-    };
-    let inset = f64::from(details.outline.width) / scale;
-    if inset > 0.0 && inset < compound.reach {
-        sprites.inner = fill(&compound.region.inset(inset));
-    }
-    if details.glow > 0.0 {
-        let bounds = Rect::around(centre, compound.reach * scale);
-        sprites.halo = Sprite::glow(
-            &GlowingCompound {
-                compound,
-                scale,
-                pose,
-            },
-            bounds,
-            details.glow,
-            view.size,
-        );
-        if compound.pieces.len() > 1 {
-            // Each piece glows along its seams too, which would show through a body that is not opaque.
-            sprites.halo = sprites.halo.outside(&sprites.outer);
-        }
-    }
-    sprites
 }
 
 struct GlowingCompound<'a> {

@@ -112,8 +112,8 @@ impl Labels {
         self.most_in_frame.fetch_max(count, Ordering::Relaxed);
     }
 
-    /// The text's box, with a margin, just fits the body.
-    pub fn stamp(&self, label: &Label, view: View) -> Stamp {
+    /// The text's box, with a margin, just fits the body. `moved` gives where a point of that is drawn.
+    pub fn stamp(&self, label: &Label, view: View, moved: impl Fn(Vec2) -> Vec2) -> Stamp {
         let lettering = self.centred(&label.text);
         let lines = label.text.split('\n').count() as f64;
         let half_text = vec2(lettering.width, LINE_HEIGHT * lines - 0.2) / 2.0;
@@ -121,7 +121,7 @@ impl Labels {
             Room::Rectangle(half) => 0.75 * (half.x / half_text.x).min(half.y / half_text.y),
             Room::Disc(radius) => 0.85 * radius / vec2(half_text.x.max(0.6), half_text.y).length(),
         };
-        let place = |point: Vec2| label.centre + (point * em.max(0.0)).rotate(label.turn);
+        let place = |point: Vec2| moved(label.centre + (point * em.max(0.0)).rotate(label.turn));
         let mut contours = Vec::new();
         for contour in &lettering.contours {
             contours.push(

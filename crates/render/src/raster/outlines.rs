@@ -5,10 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use carom_base::geom::{Disc, Rect, Vec2};
 use carom_base::sync::lock;
-use carom_model::BodyShape;
 use carom_model::Scene;
 
-use super::bodies::{block_sprites, compound_sprites, rectangle};
+use super::bodies::{outline_sprites, rectangle};
 use super::coverage::{Contour, Sprite, grid, stroke};
 use super::lettering::{self, Labels};
 use super::prepared::{BodySprites, Cover, Stamp};
@@ -104,7 +103,11 @@ impl Outlines {
             )
         };
         let sprite = match figure {
-            Figure::Label(label) => return self.labels.stamp(&label.through(view), self.view),
+            Figure::Label(label) => {
+                return self
+                    .labels
+                    .stamp(&label.through(view), self.view, |point| point);
+            }
             Figure::Writing(writing, part) => return lettering::writing(writing, *part, view),
             Figure::Stroke(shape, part) => of_stroke(shape, Some(*part)),
             Figure::Inside(shape) => of_stroke(shape, None),
@@ -146,26 +149,23 @@ impl Outlines {
     /// `None` for a ball in plain colours without a label.
     pub fn body_sprites(&self, body: &BodyFigure) -> Option<Box<BodySprites>> {
         let details = body.details.as_ref()?;
-        let mut sprites = match &details.shape {
-            BodyShape::Block { half_size } => {
-                block_sprites(body.disc.centre, *half_size, details, self.view)
-            }
-            BodyShape::Compound { compound, scale } => {
-                compound_sprites(body.disc.centre, compound, *scale, details, self.view)
-            }
-            BodyShape::Ball if details.label.is_empty() && details.shadings.is_none() => {
-                return None;
-            }
-            BodyShape::Ball => BodySprites::default(),
+        let mut sprites = match details.is_disc() {
+            true if details.label.is_empty() && details.shadings.is_none() => return None,
+            true => BodySprites::default(),
+            false => outline_sprites(body, details, self.view),
         };
         if let Some(label) = body.label() {
-            sprites.label = self.labels.stamp(&label, self.view);
+            sprites.label = self
+                .labels
+                .stamp(&label, self.view, |point| body.squashed(point));
         }
         if let Some(shadings) = &details.shadings {
             sprites.shaders = shadings.each_ref().map(|shading| {
-                shading
-                    .as_ref()
-                    .map(|shading| Shader::new(shading, View::WORLD))
+                let shader = Shader::new(shading.as_ref()?, View::WORLD);
+                Some(match details.squash {
+                    Some(squash) => shader.squashed(body.disc.centre, squash),
+                    None => shader,
+                })
             });
         }
         Some(Box::new(sprites))

@@ -135,7 +135,7 @@ pub struct PreparedSample {
 
 #[derive(Default)]
 pub struct BodySprites {
-    /// These three are not for a ball.
+    /// These three are not for a disc.
     pub outer: Sprite,
     pub inner: Sprite,
     pub halo: Sprite,
@@ -219,9 +219,9 @@ impl PreparedSample {
 }
 
 impl<'a> PreparedBody<'a> {
-    /// `None` for a ball.
-    pub fn block_sprites(self) -> Option<&'a BodySprites> {
-        let shape = &self.figure.details.as_ref()?.shape;
-        self.sprites.filter(|_| !shape.is_round())
+    /// `None` for one that is drawn as a disc.
+    pub fn outline_sprites(self) -> Option<&'a BodySprites> {
+        let details = self.figure.details.as_ref()?;
+        self.sprites.filter(|_| !details.is_disc())
     }
 }

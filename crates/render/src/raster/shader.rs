@@ -8,7 +8,7 @@ use carom_base::simd::vectorized;
 
 use super::buffer::PixelSpan;
 use super::shine;
-use crate::list::{Extent, Pattern, Shading};
+use crate::list::{Extent, Pattern, Shading, Squash};
 use crate::view::View;
 
 use image::RgbaImage;
@@ -115,6 +115,18 @@ impl Shader {
             across: mapped(Vec2::X),
             down: mapped(Vec2::X.perp()),
             opacity: shading.opacity,
+        }
+    }
+
+    /// Flattened about a point of the picture.
+    pub fn squashed(self, centre: Vec2, squash: Squash) -> Shader {
+        let mapped = |offset: Vec2| self.across * offset.x + self.down * offset.y;
+        let unsquashed = |offset: Vec2| mapped(squash.inverse().apply(offset));
+        Shader {
+            origin: self.origin + mapped(centre) - unsquashed(centre),
+            across: unsquashed(Vec2::X),
+            down: unsquashed(Vec2::X.perp()),
+            ..self
         }
     }
 

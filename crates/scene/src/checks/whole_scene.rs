@@ -164,8 +164,8 @@ fn warn_of_keys_left_behind(root: &Node, rules: &[Rule], context: &mut Context) 
             continue;
         };
         for key in [
-            "label", "outline", "glow", "shadow", "shine", "fill", "image", "blend", "trail",
-            "lifetime",
+            "label", "outline", "glow", "shadow", "shine", "squash", "fill", "image", "blend",
+            "trail", "lifetime",
         ] {
             let span = node
                 .get_ref()

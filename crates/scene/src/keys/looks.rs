@@ -66,6 +66,7 @@ pub fn read(
         outline_width: outline_width.formula(),
         outline_color: outline_paint.filter(|paint| matches!(paint, Paint::Live(_))),
         fill,
+        squash: 0.0,
         shine: if is_disc { **keys.shine } else { 0.0 },
         shadow: shadow::read(keys.shadow),
     };

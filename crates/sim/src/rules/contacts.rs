@@ -7,7 +7,7 @@ use carom_physics::{Contact, ContactKind};
 use super::effects::Deferred;
 use super::firing::Rules;
 use super::party::Party;
-use super::passing;
+use super::{marks, passing};
 use crate::log::EventKind;
 use crate::spawn::Births;
 use crate::state::State;
@@ -41,6 +41,7 @@ impl Rules {
         }
         if is_hit && passing_hit.is_none() {
             items.into_iter().for_each(|item| state.count_bounce(item));
+            marks::dent(state, contact);
         }
         self.find_runs(state, contact)?;
         let mut deferred = Deferred::default();

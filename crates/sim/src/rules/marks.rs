@@ -1,4 +1,4 @@
-//! `draw` and `burst`: what a firing leaves to be seen.
+//! What a firing or a hit leaves to be seen.
 
 use std::sync::Arc;
 
@@ -6,10 +6,11 @@ use carom_base::color::Rgba;
 use carom_base::geom::{Piece, Pose, Vec2, vec2};
 use carom_base::random::{ItemSeed, Seed};
 use carom_model::BodyShape;
-use carom_model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject};
+use carom_model::{Burst, Evaluator, Facts, Item, Live, Property, Rule, Subject, TableId};
+use carom_physics::Contact;
 
 use crate::state::State;
-use crate::visuals::{PlacedDrawing, Spark, SparkBurst};
+use crate::visuals::{Dent, PlacedDrawing, Spark, SparkBurst};
 
 /// What has no colour of its own throws sparks of this.
 const PLAIN: Rgba = Rgba([255, 196, 64, 255]);
@@ -50,6 +51,46 @@ pub fn leave(state: &State, index: usize, rule: usize, subject: Subject) -> Plac
         born,
         ends: born + lifetime.map_or(f64::INFINITY, Option::unwrap_or_default),
         then,
+    }
+}
+
+/// Flattens each body of a hit that has `squash`, unless it still wobbles more from an earlier one.
+pub fn dent(state: &mut State, contact: &Contact) {
+    if state.visuals.is_none() || state.scene.style.looks.is_empty() {
+        return;
+    }
+    let second = state.scene.clock.second;
+    let normal = contact.touch.normal;
+    for (item, normal) in [
+        (Item::Body(contact.slot), normal),
+        (contact.other.item(), -normal),
+    ] {
+        let Item::Body(slot) = item else {
+            continue;
+        };
+        let table = TableId::Bodies(state.population.body(slot).origin as usize);
+        let Some(looks) = state
+            .scene
+            .style
+            .looks
+            .get(&table)
+            .filter(|looks| looks.squash > 0.0)
+        else {
+            continue;
+        };
+        let new = Dent::new(
+            contact.time / second,
+            normal,
+            contact.speed * second,
+            looks.squash,
+        );
+        let id = state.id_of(item);
+        if let Some(visuals) = &mut state.visuals {
+            let dent = visuals.dents.entry(id).or_insert(new);
+            if dent.amplitude(new.time) < new.amplitude(new.time) {
+                *dent = new;
+            }
+        }
     }
 }
 

@@ -76,6 +76,7 @@ impl State {
             .map(|_| self.last_values(item));
         if let Some(visuals) = &mut self.visuals {
             visuals.tracks.forget(id);
+            visuals.dents.remove(&id);
             values
                 .into_iter()
                 .for_each(|values| visuals.placed.keep_values(id, values));

@@ -1,5 +1,6 @@
 //! The instances of drawings, and the tracks and sparks that are drawn.
 
+use carom_base::geom::Vec2;
 use carom_base::random::ItemSeed;
 use carom_model::{Copies, Facts, Item, Property, Subject};
 
@@ -58,6 +59,13 @@ impl State {
 
     pub fn sparks(&self) -> Option<&Sparks> {
         self.visuals.as_ref().map(|visuals| &visuals.sparks)
+    }
+
+    /// If a body is flattened: along which direction, and by what share of its width.
+    pub fn dent(&self, item: Item) -> Option<(Vec2, f64)> {
+        let dent = self.visuals.as_ref()?.dents.get(&self.id_of(item))?;
+        let depth = dent.depth_at(self.time / self.scene.clock.second);
+        (depth != 0.0).then_some((dent.normal, depth))
     }
 
     /// Where an item has been, up to the present.

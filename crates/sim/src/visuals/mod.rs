@@ -1,12 +1,14 @@
 //! What a world remembers only so that it can be drawn. None of it affects the motion.
 
 mod charts;
+mod dent;
 mod follower;
 mod placed;
 mod sparks;
 mod tracks;
 
 pub use charts::{ChartHistory, Reading, Sample, bar_counts};
+pub use dent::Dent;
 pub use follower::Spring;
 pub use placed::PlacedDrawing;
 pub use sparks::{Spark, SparkBurst, Sparks};
@@ -27,6 +29,8 @@ pub struct Visuals {
     pub placed: PlacedDrawings,
     pub sparks: Sparks,
     pub tracks: Tracks,
+    /// The hit that each body with `squash` is wobbling from.
+    pub dents: BTreeMap<ItemId, Dent>,
     /// By smoothing; and then by item, and by its `i` or that of its drawing.
     pub smoothed: Vec<BTreeMap<(ItemId, u64), Spring>>,
     pub charts: Vec<ChartHistory>,
@@ -46,6 +50,7 @@ impl Visuals {
             placed: PlacedDrawings::default(),
             sparks: Sparks::default(),
             tracks: Tracks::new(scene),
+            dents: BTreeMap::new(),
             charts: scene.style.charts.iter().map(ChartHistory::new).collect(),
             smoothed: vec![BTreeMap::new(); scene.tracked.smoothings.len()],
             next_frame: 0,

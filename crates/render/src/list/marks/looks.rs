@@ -16,6 +16,7 @@ pub struct ItemLooks {
     pub image: Option<ImageFill>,
     pub adds: bool,
     pub shine: f64,
+    pub squashes: bool,
     pub shadow: Option<Shadow>,
 }
 
@@ -63,6 +64,7 @@ impl ItemLooks {
             }
             self.adds = looks.adds;
             self.shine = looks.shine;
+            self.squashes = looks.squash > 0.0;
             self.shadow = looks.shadow;
         }
         (self.opacity > 0.0).then_some(self)

@@ -35,7 +35,7 @@ enum Silhouette<'a> {
 
 impl<'a> Silhouette<'a> {
     fn of(body: PreparedBody<'a>) -> Silhouette<'a> {
-        match body.block_sprites() {
+        match body.outline_sprites() {
             Some(sprites) => Silhouette::Sprite(&sprites.outer),
             None => Silhouette::Disc(body.figure.disc),
         }
@@ -45,7 +45,7 @@ impl<'a> Silhouette<'a> {
     fn within_outline(body: PreparedBody<'a>) -> Option<Silhouette<'a>> {
         let outline = body.figure.outline()?;
         let disc = body.figure.disc;
-        Some(match body.block_sprites() {
+        Some(match body.outline_sprites() {
             Some(sprites) => Silhouette::Sprite(&sprites.inner),
             None => Silhouette::Disc(Disc {
                 radius: disc.radius - f64::from(outline.width),
@@ -154,7 +154,7 @@ impl Brush<'_> {
         let ink = Ink::new(figure.main_color())
             .thinned(figure.opacity())
             .blended(figure.blend());
-        if let Some(sprites) = body.block_sprites() {
+        if let Some(sprites) = body.outline_sprites() {
             return self.sprite(buffer, &sprites.halo, ink);
         }
         vectorized!(simd => for y in self.rows_near(figure, figure.reach()) {

@@ -237,6 +237,9 @@ fn read_template(
     let or_fixed =
         |value: &Option<Vary>, default: f64| value.clone().unwrap_or(Vary::Fixed(default));
     let looks = looks::read(keys.look_keys(), None, is_ball, id, context);
+    if *keys.squash > 0.0 {
+        context.parts.looks.entry(id).or_default().squash = *keys.squash;
+    }
     Template {
         table: table as u32,
         seed: scope.seed,

@@ -111,6 +111,8 @@ item_table!(BodyKeys, MAX_BODIES, {
     ignores: Option<OneOr<String, Vec<String>>>;
     /// With `false`, the body leaves no trail.
     trail: bool, = true, as Looks;
+    /// From 0 to 1: how much a hit [flattens it for a moment](looks.md#shine-and-squash). That is only drawn.
+    squash: f64, in Bounds::FRACTION, = 0, as Looks;
     /// No hit, link or force moves the body, and it keeps its mass for [attraction](links.md#force). A rule can still `set`
     /// its position.
     fixed: bool, = false;
