@@ -37,7 +37,9 @@ pub struct Silhouettes {
 impl Silhouettes {
     /// `view` is that of the picture. Under a camera, the world must keep its visuals.
     pub fn new(state: &State, view: View) -> Silhouettes {
+        let shake = state.shake(view.scale);
         let view = view.through(state.framing(), &state.scene.canvas);
+        let view = view.placed(view.to_picture(Vec2::ZERO) + shake, view.size);
         let zoom = state.framing().map_or(1.0, |framing| framing.zoom);
         let least_radius = state.scene.style.least_width / 2.0 / zoom;
         let wrap = state.wrap();

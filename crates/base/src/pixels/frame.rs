@@ -31,6 +31,21 @@ pub enum Ground {
     Picture(Arc<Frame>),
 }
 
+impl Ground {
+    /// Row `y` of a frame with this `width`. `spare` holds it if the ground is plain.
+    pub fn row<'a>(&'a self, y: usize, width: usize, spare: &'a mut Vec<[u8; 4]>) -> &'a [[u8; 4]] {
+        match self {
+            Ground::Plain(color) => {
+                if spare.len() != width || spare[0] != *color {
+                    *spare = vec![*color; width];
+                }
+                spare
+            }
+            Ground::Picture(picture) => &picture.pixels[y * width..][..width],
+        }
+    }
+}
+
 impl PartialEq for Ground {
     fn eq(&self, other: &Ground) -> bool {
         match (self, other) {

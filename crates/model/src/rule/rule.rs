@@ -182,6 +182,8 @@ pub enum SceneAction {
     Stop(Formula),
     /// Holds the world for so many seconds of the clip.
     Pause(Formula),
+    /// Shakes the picture by so many pixels.
+    Shake(Formula),
     /// Eases into slow motion and out again, over so many seconds of the clip.
     Slow {
         speed: Formula,

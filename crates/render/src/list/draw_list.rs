@@ -23,6 +23,8 @@ pub struct DrawList {
     pub views: Vec<View>,
     pub exposure: Exposure,
     pub background: Rgba,
+    /// In whole pixels of the picture.
+    pub shake: Vec2,
     /// From the bottom up: what lies between the background and the trails, with the bodies that leave them.
     pub below_trails: Vec<Layer>,
     pub above_trails: Vec<Layer>,
@@ -84,6 +86,7 @@ impl DrawList {
             views,
             exposure,
             background,
+            shake: state.shake(picture.scale),
             below_trails: Vec::new(),
             above_trails: Vec::new(),
         };

@@ -17,6 +17,7 @@ mod ring;
 mod scrolled;
 mod shader;
 mod shadows;
+mod shake;
 mod shine;
 
 pub use memory::TrailMemory;

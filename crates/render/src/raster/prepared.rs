@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use carom_base::color::Rgba;
-use carom_base::geom::Disc;
+use carom_base::geom::{Disc, Vec2};
 
 use super::coverage::{BAND, Sprite, pixels_within, rounded_box};
 use super::shader::Shader;
@@ -15,6 +15,7 @@ pub struct PreparedFrame {
     /// `None` unless it is shown.
     pub frame: Option<u32>,
     pub background: Rgba,
+    pub shake: Vec2,
     /// Under a moving camera: those of the frames before it that still show.
     pub earlier: Vec<PreparedExposure>,
     pub exposure: PreparedExposure,

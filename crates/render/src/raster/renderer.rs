@@ -15,6 +15,7 @@ use super::prepared::{
     Banded, PreparedExposure, PreparedFrame, PreparedLayer, PreparedMark, PreparedSample,
 };
 use super::shader::Shader;
+use super::shake::shake;
 use crate::list::{
     Blend, BodyFigure, DrawList, Exposure, Extent, Layer, Mark, Pattern, Shading, Space,
 };
@@ -145,6 +146,17 @@ impl<'a> Renderer<'a> {
         bands.for_each(|(band, targets)| {
             band.draw_all(self.last.as_ref(), &batch, targets, self.ground.as_ref())
         });
+        let shakes = batch
+            .iter()
+            .filter(|prepared| prepared.frame.is_some())
+            .map(|prepared| prepared.shake);
+        frames
+            .par_iter_mut()
+            .zip(shakes.collect::<Vec<_>>())
+            .with_max_len(1)
+            .for_each(|(frame, offset)| {
+                shake(frame, [offset.x as isize, offset.y as isize]);
+            });
         if let Some(last) = batch.pop() {
             self.last = Some(last);
         }
@@ -231,6 +243,7 @@ impl<'a> Renderer<'a> {
             step: list.step,
             frame: list.frame,
             background: list.background,
+            shake: list.shake,
             earlier,
             exposure: self.prepare_exposure(list.exposure, view),
             below_trails: self.prepare_layers(list.below_trails, view),

@@ -81,6 +81,8 @@ pub enum Effect<'a> {
     Pause(f64),
     /// The speed, and the seconds.
     Slow(f64, f64),
+    /// Pixels.
+    Shake(f64),
     Leave(Item, PlacedDrawing),
     Throw(Arc<SparkBurst>),
 }
@@ -171,6 +173,7 @@ impl<'a> Firing<'a, '_> {
                 SceneAction::Slow { speed, duration } => {
                     Effect::Slow(value_for(speed, subject)?, value_for(duration, subject)?)
                 }
+                SceneAction::Shake(pixels) => Effect::Shake(value_for(pixels, subject)?),
                 SceneAction::Stop(delay) => Effect::Stop(value_for(delay, subject)?),
                 SceneAction::Spawn(spawn) => {
                     let room =
@@ -384,6 +387,13 @@ impl<'a> Firing<'a, '_> {
                 Effect::Cut(table) => state.cut_links(|link| link.table == Some(table)),
                 Effect::Pause(seconds) => pause(state, seconds),
                 Effect::Slow(speed, seconds) => slow(state, speed, seconds),
+                Effect::Shake(pixels) => {
+                    let now = state.clip() / state.scene.clock.second;
+                    state
+                        .visuals
+                        .iter_mut()
+                        .for_each(|visuals| visuals.shake.add(now, pixels));
+                }
                 Effect::Leave(item, left) => {
                     state
                         .visuals

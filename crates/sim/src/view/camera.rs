@@ -1,6 +1,6 @@
 //! What the camera sees.
 
-use carom_base::geom::vec2;
+use carom_base::geom::{Vec2, vec2};
 use carom_model::{Camera, Formula, Framing, Item};
 
 use crate::state::State;
@@ -20,6 +20,17 @@ impl State {
                 follower.framing(self.clip() / self.scene.clock.second, target),
             )
         }))
+    }
+
+    /// How far all that is drawn is shaken from its place, in whole pixels of a picture at this `scale`.
+    pub fn shake(&self, scale: f64) -> Vec2 {
+        let now = self.clip() / self.scene.clock.second;
+        let offset = self
+            .visuals
+            .as_ref()
+            .map_or(Vec2::ZERO, |visuals| visuals.shake.offset(now))
+            * scale;
+        vec2(offset.x.round(), offset.y.round())
     }
 
     pub(super) fn target(&self, camera: &Camera) -> Framing {

@@ -4,6 +4,7 @@ mod charts;
 mod dent;
 mod follower;
 mod placed;
+mod shake;
 mod sparks;
 mod tracks;
 
@@ -21,6 +22,7 @@ use carom_model::Scene;
 
 use follower::Follower;
 use placed::PlacedDrawings;
+use shake::Shake;
 
 #[derive(Clone)]
 pub struct Visuals {
@@ -28,6 +30,7 @@ pub struct Visuals {
     pub follower: Option<Follower>,
     pub placed: PlacedDrawings,
     pub sparks: Sparks,
+    pub shake: Shake,
     pub tracks: Tracks,
     /// The hit that each body with `squash` is wobbling from.
     pub dents: BTreeMap<ItemId, Dent>,
@@ -49,6 +52,7 @@ impl Visuals {
                 .map(|camera| Follower::new(camera.smooth)),
             placed: PlacedDrawings::default(),
             sparks: Sparks::default(),
+            shake: Shake::default(),
             tracks: Tracks::new(scene),
             dents: BTreeMap::new(),
             charts: scene.style.charts.iter().map(ChartHistory::new).collect(),

@@ -119,6 +119,8 @@ table! {
         draw: Option<OneOr<String, Vec<String>>>, as LooksAction;
         /// Throws [sparks](drawings.md#bursts).
         burst: Option<BurstKeys>, as LooksAction;
+        /// [Shakes the picture](looks.md#bloom-and-shake) by up to this many pixels, for 0.4 s.
+        shake: Option<Unchecked>, in Bounds::real(0.0, 10_000.0), as LooksAction;
         /// [Holds the world](camera.md#the-clips-clock), as it is just after the bounce, for this many seconds of the clip.
         pause: Option<Unchecked>, in Bounds::real(0.0, 1e6), as Action;
         /// `{ speed = 0.2, duration = 1.5 }` eases into [slow motion](camera.md#the-clips-clock) and out again.
@@ -373,6 +375,8 @@ impl Actions<'_> {
             compile_key(&self.keys.pause, "pause", &self.once, context.problems)
                 .map(SceneAction::Pause),
             self.slow(context.problems),
+            compile_key(&self.keys.shake, "shake", &self.once, context.problems)
+                .map(SceneAction::Shake),
         ];
         actions.into_iter().flatten().collect()
     }
