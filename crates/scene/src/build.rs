@@ -1,5 +1,6 @@
 //! Reads the tables of a scene in the order in which they depend on each other.
 
+use carom_base::color::Rgba;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -93,6 +94,16 @@ pub fn build(
     context.typeface = fonts::read(&keys.canvas.font, &mut context);
     let (backdrop, background) = backdrop::read(&keys.canvas.background, &mut context);
     canvas.background = background;
+    if canvas.bloom > 0.0
+        && matches!(backdrop, Backdrop::Paint(Paint::Fixed(Rgba::WHITE)))
+        && !may_be_empty
+    {
+        context.problems.no_effect(
+            keys.canvas.bloom.span,
+            "bloom",
+            "nothing is brighter than white: give the canvas a dark `background`",
+        );
+    }
     let border = keys.canvas.border.as_ref().map(|border| {
         (
             f64::from(*border.width as f32),

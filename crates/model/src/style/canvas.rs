@@ -18,6 +18,8 @@ pub struct Canvas {
 
     pub samples: u32,
     pub shutter: f64,
+    /// From 0 to 1.
+    pub bloom: f64,
 }
 
 impl Canvas {

@@ -428,7 +428,7 @@ fn blend<S: Simd, const N: usize>(simd: S, span: &mut PixelSpan, inks: [(&Covera
 
 /// A row's last span may be cut short.
 #[inline(always)]
-fn store<S: Simd>(bytes: u8x64<S>, row: &mut [[u8; 4]], column: usize) {
+pub fn store<S: Simd>(bytes: u8x64<S>, row: &mut [[u8; 4]], column: usize) {
     let rest = row[column * LANES..].as_flattened_mut();
     match rest.first_chunk_mut() {
         Some(whole) => bytes.store_array(whole),

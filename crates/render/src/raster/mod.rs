@@ -3,6 +3,7 @@
 //! The picture is cut into bands of fixed height, which threads draw independently. Each band keeps its own trail.
 
 mod band;
+mod bloom;
 mod blur;
 mod bodies;
 mod buffer;

@@ -8,6 +8,7 @@ use carom_base::pixels::{Frame, Ground, Rows};
 use carom_model::{Backdrop, Scene};
 
 use super::band::{Band, BandTrails};
+use super::bloom::bloom;
 use super::coverage::{BAND, pixels_within};
 use super::memory::TrailMemory;
 use super::outlines::Outlines;
@@ -156,6 +157,9 @@ impl<'a> Renderer<'a> {
             .with_max_len(1)
             .for_each(|(frame, offset)| {
                 shake(frame, [offset.x as isize, offset.y as isize]);
+                if self.scene.canvas.bloom > 0.0 {
+                    bloom(frame, self.scene.canvas.bloom);
+                }
             });
         if let Some(last) = batch.pop() {
             self.last = Some(last);

@@ -28,6 +28,8 @@ table! {
         samples: f64, in Bounds::whole(1, 64), = 1, as Looks;
         /// [Motion blur](looks.md#streaks-and-motion-blur): the part of a frame's time that is averaged.
         shutter: f64, in Bounds::FRACTION, = 0, as Looks;
+        /// From 0 to 1: how much bright things [spill their light](looks.md#bloom-and-shake) on a dark background.
+        bloom: f64, in Bounds::FRACTION, = 0, as Looks;
     }
 }
 
@@ -84,6 +86,7 @@ pub fn read(
         clear,
         samples,
         shutter,
+        bloom: *keys.bloom,
     };
     if let Some(Err(error)) = scale.map(|scale| canvas.picture_size(scale)) {
         let found = &error.diagnostics()[0];
