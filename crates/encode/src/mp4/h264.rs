@@ -56,9 +56,6 @@ impl H264Packer {
             framerate: clip.fps as f32,
             weightp: false,
             aq_strength: 0.0,
-            // These two leave out small corrections, and so leave specks where a ball has been.
-            tune_greedy_skip: false,
-            cabac_rdoq_p: 0.0,
             ..EncoderConfig::baseline(width, height)
         };
         Ok(H264Packer {
