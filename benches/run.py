@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time carom beside its peers, on the same balls, and print the tables of docs/performance.md.
 
-usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [codecs] [preview] [playground] [python] [stages] [gif]      (default: every section, 3 rounds)
+usage: benches/run.py [--rounds N] [peers] [right] [growth] [looks] [formulas] [drawings] [sound] [mechanics] [textbook] [series] [grains] [outlines] [showpieces] [phone] [finish] [codecs] [preview] [playground] [python] [stages] [gif]      (default: every section, 3 rounds)
 
 Needs Linux, GNU time, a C compiler, Node with npm, ffmpeg and gifsicle, and `pip install pymunk pillow numpy`.
 """
@@ -30,6 +30,9 @@ OUT = WORK / "out"
 ROUNDS = 3
 # The last release, which the showpieces are timed against.
 RELEASE = "9911f6a"
+# What carom asks of ffmpeg for an MP4.
+X264 = "-c:v libx264 -preset superfast -crf 16.7 -x264-params mbtree=1:rc-lookahead=10:b-adapt=0:weightp=0:scenecut=0:qcomp=0.55:aq-strength=0.9"
+RAW_PHONE = "-f rawvideo -pixel_format yuv420p -video_size 1080x1920 -framerate 60 -i phone.yuv"
 
 
 @dataclass
@@ -101,7 +104,7 @@ def peers() -> None:
     once("carom render hd.toml -o out; ffmpeg -v error -y -i out/frame_%05d.png -f rawvideo -pix_fmt rgba hd.raw")
     alone = (
         "ffmpeg -v error -f rawvideo -pix_fmt rgba -s 1920x1080 -r 50 -i hd.raw -vf scale=out_color_matrix=bt709:out_range=tv "
-        "-pix_fmt yuv420p -c:v libx264 -preset veryfast -crf 18 -movflags +faststart out/a.mp4"
+        f"-pix_fmt yuv420p {X264} -movflags +faststart out/a.mp4"
     )
     ours, theirs = measure("carom render hd.toml -o out/a.mp4", alone)
     (WORK / "hd.raw").unlink()
@@ -416,16 +419,55 @@ def showpieces() -> None:
         ours, theirs = measure(*tests)
         row(f"{name}, drawn", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
         compare(f"{name} to PNG", f"render {file} -o out")
-    for name in ("ring-escape", "marble-race", "melody", "pendulum-wave"):
-        file = WORK / RELEASE / "scenes" / f"{name}.toml"
-        for out in ("a.gif", "png", "a.mp4"):
-            compare(f"3 s of {name} to {out[-3:].upper()}", f"render {file} --frames 120-299 -o out/{out}")
-    for name, out in [("small", "png"), ("hd", "png"), ("small", "a.gif"), ("hd", "a.gif")]:
+    for name, out in [("small", "png"), ("hd", "png"), ("swarm", "png"), ("small", "a.gif"), ("hd", "a.gif"), ("swarm", "a.gif")]:
         compare(f"{name} to {out[-3:].upper()}", f"render {name}.toml -o out/{out}")
     table("what", "measured")
     render = f"carom render {HERE.parent / 'scenes' / 'ring-escape.toml'} -o out/a.mp4"
     draft, full = (cost.seconds for cost in measure(f"{render} --draft", render))
     row("`ring-escape` to MP4: `--draft` → full", f"{draft:.3g} s → {full:.3g} s: {full / draft:.2f} times")
+
+
+def similarity(command: str) -> str:
+    """The SSIM of the MP4 that `command` writes, against the frames in phone.yuv."""
+    once(command)
+    compare = f"ffmpeg -i out/a.mp4 {RAW_PHONE} -lavfi [0]settb=1,setpts=N[a];[1]settb=1,setpts=N[b];[a][b]ssim -f null -"
+    report = subprocess.run(compare.split(), cwd=WORK, capture_output=True, text=True, check=True).stderr
+    return report.rsplit("All:")[-1].split()[0][:6]
+
+
+def phone() -> None:
+    released = released_program()
+    ratios: dict[str, list[float]] = {"a.gif": [], "png": [], "a.mp4": []}
+    videos = []
+    table("the last release → carom", "GIF", "PNG", "MP4")
+    for name in ("ring-escape", "marble-race", "melody", "pendulum-wave"):
+        render = f"render {WORK / RELEASE / 'scenes' / name}.toml --frames 120-299 -o out/"
+        cells = []
+        for out, found in ratios.items():
+            theirs, ours = measure(f"{released} {render}{out}", f"carom {render}{out}")
+            found.append(theirs.seconds / ours.seconds)
+            cells.append(f"{theirs.seconds:.2f} → {ours.seconds:.2f} s, {theirs.written / 1e6:.3g} → {ours.written / 1e6:.3g} MB")
+        row(f"`{name}`", *cells)
+        planes = "-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p -f rawvideo phone.yuv"
+        once(f"carom {render}; ffmpeg -v error -y -start_number 120 -i out/frame_%05d.png {planes}")
+        with_ffmpeg, built_in = f"carom {render}a.mp4", f"PATH= {CAROM} {render}a.mp4"
+        alone, own = measure(f"ffmpeg -v error {RAW_PHONE} {X264} out/a.mp4", built_in)
+        before, after, without = map(similarity, (f"{released} {render}a.mp4", with_ffmpeg, built_in))
+        videos.append((f"`{name}`", f"{before} → {after}", f"{alone.seconds:.2f} s", f"{own.seconds:.2f} s, {own.written / 1e6:.3g} MB, {without}"))
+    (WORK / "phone.yuv").unlink()
+    row("times as fast, geometric mean", *(f"{statistics.geometric_mean(found):.2f}" for found in ratios.values()))
+    table("MP4", "SSIM: the last release → carom", "x264 alone, on finished frames", "without ffmpeg: time, size, SSIM")
+    for cells in videos:
+        row(*cells)
+
+
+def finish() -> None:
+    plain = (HERE / "finish.toml").read_text()
+    files = [scene("plain", plain), scene("finished", plain.replace("#+ ", ""))]
+    table("5 s of a phone clip", "plain → with every key of the finish")
+    for out in ("a.mp4", "png", "a.gif"):
+        before, after = measure(*(f"carom render {file} -o out/{out}" for file in files))
+        row(out[-3:].upper(), f"{before.seconds:.2f} s → {after.seconds:.2f} s: {after.seconds / before.seconds:.2f} times")
 
 
 def codecs() -> None:
@@ -483,7 +525,7 @@ def gif() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, codecs, preview, playground, python, stages, gif)}
+    sections = {section.__name__: section for section in (peers, right, growth, looks, formulas, drawings, sound, mechanics, textbook, series, grains, outlines, showpieces, phone, finish, codecs, preview, playground, python, stages, gif)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("sections", nargs="*", default=list(sections))
