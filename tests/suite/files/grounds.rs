@@ -38,16 +38,24 @@ fn random_scene(seed: u64) -> String {
         pick("clear", &["1", "0.8", "0.3", "0"]),
         pick("glow", &["0", "9"]),
     );
+    let (bloom, finish) = (
+        pick("bloom", &["0", "0", "0.8"]),
+        pick("finish", &["", "shadow = 5, shine = 1, squash = 1,"]),
+    );
+    let (shake, sparks) = (
+        pick("shake", &["0", "19"]),
+        pick("sparks", &["dot", "streak", "confetti"]),
+    );
     format!(
-        "seed = {seed}\ncanvas = {{ width = {width}, height = {height}, background = {ground}, clear = {clear} }}
+        "seed = {seed}\ncanvas = {{ width = {width}, height = {height}, background = {ground}, clear = {clear}, bloom = {bloom} }}
         time = {{ fps = 20, frames = 24 }}\n{camera}
-        ball = [{{ count = {count}, radius = 4, speed = 150, glow = {glow}, collisions = 'pass', color = ['white', '#0f08'] }}]
+        ball = [{{ count = {count}, radius = 4, speed = 150, {finish} glow = {glow}, collisions = 'pass', color = ['white', '#0f08'] }}]
         obstacle = [{{ shape = 'rect', position = [20, 20], size = [18, 6], angle = 25, glow = {glow}, outline = {{ color = 'black' }} }},
             {{ shape = 'ring', position = [24, 'height - 24'], radius = 18, gap = 70, spin = 200, glow = {glow} }}]
-        rule = [{{ on = 'time', at = 0.4, burst = {{ count = 5, position = [20, 'height / 2'], speed = 20, lifetime = 0.3 }} }}]
+        rule = [{{ on = 'time', at = 0.4, shake = {shake}, burst = {{ shape = '{sparks}', count = 5, speed = 20, lifetime = 0.3 }} }}]
         draw = [{{ shape = 'grid', spacing = 40, layer = 'back' }}]
         text = [{{ text = '{{floor(time * 3)}}', position = [30, 35] }},
-            {{ text = 'a', position = [30, 100], color.gradient = ['red', 'lime'], opacity = 'if(time < 0.7, 1, 0.5)' }}, {{ text = 'b', position = [30, 'height * 0.7'] }}]"
+            {{ text = 'a', position = [30, 100], color.gradient = ['red', 'lime'], opacity = 'if(time < 0.7, 1, 0.5)' }}, {{ text = 'b', shadow = 4, position = [30, 'height * 0.7'] }}]"
     )
 }
 

@@ -6,6 +6,7 @@ mod diagrams;
 mod drawing;
 mod drawings;
 mod fields;
+mod finish;
 mod live;
 mod looks;
 mod mathematics;

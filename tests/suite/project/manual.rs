@@ -113,7 +113,7 @@ fn each_key_is_explained_in_the_section_on_its_table() {
     let conventions = section("scenes", "Conventions");
     let colors = section("looks", "Colours") + &section("formulas", "Keyframes");
     let layouts = section("scenes", "Layouts");
-    let pictures = section("looks", "Pictures");
+    let pictures = section("looks", "Pictures") + &section("looks", "Shadows");
     for (table, node) in schema["properties"].as_object().unwrap() {
         let text = match table.as_str() {
             "version" | "seed" | "vars" => {
@@ -178,7 +178,8 @@ fn each_key_is_explained_in_the_section_on_its_table() {
             }
             "chart" => section("drawings", "[[chart]]") + &conventions + &colors,
             "canvas" | "time" => section("scenes", &format!("[{table}]")) + &conventions + &colors,
-            "text" => section("looks", "[[text]]") + &conventions + &colors,
+            "text" => section("looks", "[[text]]") + &conventions + &colors + &pictures,
+            "sound" => section("sound", "Reverb and loudness"),
             _ => section("scenes", &format!("[{table}]")) + &conventions,
         };
         let mut keys = Default::default();
