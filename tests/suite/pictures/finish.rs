@@ -204,7 +204,7 @@ fn bloom_spills_light_by_the_size_of_the_picture() {
         ));
         let picture = folder.png("a.png");
         for past in [10.0, 20.0, 30.0, 80.0] {
-            let expected = [(4.0, 0.75), (15.0, 1.1)].map(|(deviation, strength)| {
+            let expected = [(4.0, 1.0), (15.0, 1.8)].map(|(deviation, strength)| {
                 0.6 * strength * 127.5 * erfc((past + 0.5 / scale) / deviation / SQRT_2)
             });
             let found = picture[(((500.0 + past) * scale) as u32, picture.height() / 2)];

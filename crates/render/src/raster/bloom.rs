@@ -9,7 +9,7 @@ use super::buffer::store;
 use super::coverage::ROUND;
 
 /// A tight halo and a wide one. Each has its standard deviation as a share of the picture's shorter side, and its strength.
-const HALOS: [(f64, f32); 2] = [(0.008, 0.75), (0.03, 1.1)];
+const HALOS: [(f64, f32); 2] = [(0.008, 1.0), (0.03, 1.8)];
 
 /// `amount` is from 0 to 1.
 pub fn bloom(frame: &mut Frame, amount: f64) {
