@@ -449,10 +449,14 @@ def phone() -> None:
             cells.append(f"{theirs.seconds:.2f} → {ours.seconds:.2f} s, {theirs.written / 1e6:.3g} → {ours.written / 1e6:.3g} MB")
         row(f"`{name}`", *cells)
         planes = "-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p -f rawvideo phone.yuv"
-        once(f"carom {render}; ffmpeg -v error -y -start_number 120 -i out/frame_%05d.png {planes}")
+        to_planes = f"{render}; ffmpeg -v error -y -start_number 120 -i out/frame_%05d.png {planes}"
+        # The two programs may draw different pixels, so each video is compared with its own program's frames.
+        once(f"{released} {to_planes}")
+        before = similarity(f"{released} {render}a.mp4")
+        once(f"carom {to_planes}")
         with_ffmpeg, built_in = f"carom {render}a.mp4", f"PATH= {CAROM} {render}a.mp4"
         alone, own = measure(f"ffmpeg -v error {RAW_PHONE} {X264} out/a.mp4", built_in)
-        before, after, without = map(similarity, (f"{released} {render}a.mp4", with_ffmpeg, built_in))
+        after, without = similarity(with_ffmpeg), similarity(built_in)
         videos.append((f"`{name}`", f"{before} → {after}", f"{alone.seconds:.2f} s", f"{own.seconds:.2f} s, {own.written / 1e6:.3g} MB, {without}"))
     (WORK / "phone.yuv").unlink()
     row("times as fast, geometric mean", *(f"{statistics.geometric_mean(found):.2f}" for found in ratios.values()))
@@ -518,7 +522,7 @@ def gif() -> None:
     table("scene", "ffmpeg and gifsicle", "carom", "carom `--quality 30`", "size ratio")
     scenes = HERE.parent / "scenes"
     cases = [(WORK / "small.toml", "0-149"), (WORK / "hd.toml", "20-31")]
-    cases += [(scenes / f"{name}.toml", "0-99") for name in ("still", "drift", "head-on", "ten-balls", "tumbling-blocks")]
+    cases += [(scenes / f"{name}.toml", "0-99") for name in ("still", "drift", "head-on", "two-balls", "tumbling-blocks")]
     cases += [(scenes / "heap.toml", "150-199"), (scenes / "growing-ball.toml", "300-349 --scale 0.3"), (scenes / "ring-escape.toml", "100-149 --scale 0.3")]
     for path, frames in cases:
         row(*gif_quality.compare(CAROM, path, ["--frames", *frames.split()], WORK))
