@@ -311,7 +311,7 @@ fn mangled_scenes_never_panic() {
         "pool-break",
         "epidemic",
         "tumbling-blocks",
-        "ten-balls",
+        "two-balls",
     ] {
         let text = example(name);
         let mut accepted = 0;

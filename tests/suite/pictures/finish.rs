@@ -141,7 +141,7 @@ fn squash_flattens_a_body_against_what_it_hit_and_changes_no_motion() {
         assert_close(across * down, 400.0, 4.0);
         assert_close(centre[1] + 2.0 * down, 400.0, 2.0);
         assert!(squashed[3] == round[3] && squashed[17] == round[17]);
-        assert_eq!(last(&text(1.0))[0].position, last(&text(0.0))[0].position);
+        assert_eq!(last(&text(1.0))[0].position(), last(&text(0.0))[0].position());
     }
 }
 
