@@ -1,4 +1,4 @@
-# Publishes the playground. In the repository's settings, the source of Pages must be "GitHub Actions".
+# Publishes the playground and the manual. In the repository's settings, the source of Pages must be "GitHub Actions".
 name: Site
 on:
   push:
@@ -16,6 +16,9 @@ jobs:
       - run: web/build
       - name: Check the engine against the goldens
         run: node --test web/tests/goldens.test.js
+      - run: cargo install --locked mdbook@0.5.2
+      - run: cargo build --locked
+      - run: node web/tools/manual.js
       - uses: actions/upload-pages-artifact@v4
         with:
           path: web/dist

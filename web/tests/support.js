@@ -15,7 +15,7 @@ export const SITE = process.env.SITE ?? path.join(ROOT, "web/dist");
 export const CAROM = process.env.CAROM ?? path.join(ROOT, "target/debug/carom");
 export const isFirefox = process.env.BROWSER === "firefox";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml", ".mp4": "video/mp4" };
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "carom-web-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
 

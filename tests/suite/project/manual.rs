@@ -16,28 +16,17 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
-/// Adds the files that the manual's scenes name. A recording is known by its content, so a WAV can stand for an MP3.
+/// Adds the files that the manual's scenes name.
 fn add_named_files(folder: &Folder) {
-    folder.write(
-        "teams.csv",
-        "name,colour,x,y\nAnn,red,100,100\nBo,blue,200,100\n",
-    );
+    for file in std::fs::read_dir(root().join("docs/files")).unwrap() {
+        let file = file.unwrap();
+        std::fs::copy(file.path(), folder.path("").join(file.file_name())).unwrap();
+    }
     // A block that begins with a comment of one word is the file of that name.
     for text in blocks("docs/series.md", "toml") {
         let name = text.lines().next().and_then(|line| line.strip_prefix("# "));
         name.inspect(|name| folder.write(name, &text));
     }
-    let spec = hound::WavSpec {
-        channels: 1,
-        sample_rate: 8000,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut song = hound::WavWriter::create(folder.path("song.mp3"), spec).unwrap();
-    for index in 0..60 * 8000 {
-        song.write_sample((index % 40 * 200) as i16).unwrap();
-    }
-    song.finalize().unwrap();
 }
 
 #[test]
@@ -300,6 +289,16 @@ fn the_series_in_the_manual_is_rendered() {
         .concat()
         .replace("render ", "render --frames 0-9 --scale 0.2 ");
     Run::of(&mut folder.shell(&script)).expect(0, &["out/second.gif", "out/3.gif"]);
+}
+
+#[test]
+fn every_page_is_in_the_contents() {
+    for file in std::fs::read_dir(root().join("docs")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".md") && name != "SUMMARY.md" {
+            assert_has(&page("docs/SUMMARY.md"), &format!("]({name})"));
+        }
+    }
 }
 
 #[test]
