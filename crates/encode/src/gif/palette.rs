@@ -20,8 +20,9 @@ impl Palette {
 
     /// The entry that, mixed into the nearest one, comes closest to `color`; and its share of the mix, in 64ths.
     pub fn blend_for(&self, color: [u8; 3], finder: &Finder) -> (u8, u8) {
-        /// A squared distance. A pixel that is farther off than this is seen as a speck, however rare.
-        const FARTHEST: i32 = 32 * 32;
+        /// Pixels that are farther off than this squared distance, and rarer than this share, are seen as specks.
+        const FAR: i32 = 32 * 32;
+        const RARE: i32 = 8;
         let nearest = finder.nearest(color).0;
         let from = self.colors[usize::from(nearest)].map(i32::from);
         let offset_of =
@@ -45,7 +46,7 @@ impl Palette {
             // Two colours that are far apart make a coarse grain, which counts against them.
             let cost = i64::from(dot(left, left))
                 + i64::from(length) * i64::from(share * (64 - share)) / 32;
-            if cost < least && length <= FARTHEST {
+            if cost < least && (length <= FAR || share >= RARE) {
                 best = (entry, share as u8);
                 least = cost;
             }
