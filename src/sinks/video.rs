@@ -38,7 +38,8 @@ struct Names {
 impl Container {
     fn names(self) -> Names {
         let (container, video, audio) = match self {
-            Container::Mp4 => ("mp4", "libx264", "aac"),
+            // ffmpeg's default AAC coder can overshoot a peak by 2 dB, and the fast one by a quarter of that.
+            Container::Mp4 => ("mp4", "libx264", "aac -aac_coder fast"),
             Container::WebM => ("webm", "libvpx-vp9", "libopus"),
             Container::Mov => ("mov", "prores_ks", "pcm_s16le"),
         };
