@@ -71,7 +71,7 @@ fn every_note_sounds_at_its_time() {
     let starts = [200, 245, 700, 761, 5000];
     let folder = with_tune(&[midi_track(0, &starts.map(|start| (start, 1, 81, 100)))]);
     assert_eq!(hits(&folder, "").len(), 4);
-    let [samples, _] = channels(&folder, "--set rule.0.instrument=sine");
+    let [samples, _] = channels(&folder, "--set rule.0.instrument=sine --set sound.reverb=0");
     for start in [200, 700, 761, 5000].map(|start| LEAD_IN + f64::from(start) / 1000.0) {
         assert_close(first_sound(&samples, start - 0.005) / RATE, start, 1e-4);
     }

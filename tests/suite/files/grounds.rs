@@ -34,8 +34,10 @@ fn random_scene(seed: u64) -> String {
         ],
     );
     let count = pick("count", &["1", "3", "60"]);
+    // A moving camera cannot keep trails for ever.
+    let longest = if camera.is_empty() { "0" } else { "0.1" };
     let (clear, glow) = (
-        pick("clear", &["1", "0.8", "0.3", "0"]),
+        pick("clear", &["1", "0.8", "0.3", longest]),
         pick("glow", &["0", "9"]),
     );
     let (bloom, finish) = (

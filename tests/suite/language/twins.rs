@@ -312,11 +312,11 @@ fn add_written_keys(value: &toml::Value, path: &str, keys: &mut BTreeSet<String>
 #[test]
 fn the_twins_have_every_key_and_name_that_may_have_a_dimension() {
     /// Counts, ratios, pixels of the picture and seconds of the clip. So are all the keys of the tables that follow.
-    const PLAIN: &str = "version time.frames camera.size camera.smooth image.by rule.after rule.if rule.pan rule.times
+    const PLAIN: &str = "version draw.shine obstacle.shine time.frames camera.size camera.smooth image.by rule.after rule.if rule.pan rule.times
         rule.volume shatter.count text.weight world.friction world.max_bodies world.precision world.restitution
         world.static_friction";
-    const PLAIN_TABLES: [&str; 8] = [
-        "audio", "play", "chart", "test", "canvas", "border", "walls", "units",
+    const PLAIN_TABLES: [&str; 9] = [
+        "audio", "sound", "play", "chart", "test", "canvas", "border", "walls", "units",
     ];
     let mut numeric = BTreeSet::new();
     add_numeric_keys(&carom_scene::schema(), "", &mut numeric);
