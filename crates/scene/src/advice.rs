@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::tables::{action_names, schema};
 
-/// The tables, the keys as typed, and the hint. The table "" is the top of the file.
+/// The tables, the keys as typed, and the hint. The table "" is the top of the file. A mistaken keyword stands with its key.
 const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     (
         &["ball", "block", "body", "obstacle", "text"],
@@ -123,6 +123,26 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     (&["rule"], &["sound"], "write `play`"),
     (
         &["rule"],
+        &["instrument = piano"],
+        "the piano is \"keys\"; for your own recordings, write `{ files = \"piano/*.wav\" }`",
+    ),
+    (
+        &["rule", "world", "canvas"],
+        &["reverb", "echo", "loudness"],
+        "write `reverb` and `loudness` in a [sound] table",
+    ),
+    (
+        &["sound"],
+        &["volume", "gain"],
+        "write `loudness = -14` for the whole clip, or `volume` in a rule",
+    ),
+    (
+        &["ball", "block", "body", "obstacle", "draw", "text"],
+        &["shadow"],
+        "write its blur in pixels, or `shadow = { blur = 10, offset = [4, 7], color = \"black\" }`",
+    ),
+    (
+        &["rule"],
         &["midi", "notes", "slice", "track", "transpose"],
         "that belongs inside `play`, as in `play = { midi = \"tune.mid\", track = 1 }`",
     ),
@@ -136,7 +156,7 @@ const MISTAKES: &[(&[&str], &[&str], &str)] = &[
     (
         &["rule"],
         &["burst"],
-        "write `burst = {}`, or `burst = { count = 50 }`",
+        "write `burst = {}`, or `burst = { count = 50, shape = \"confetti\" }`",
     ),
     (
         &["camera"],

@@ -115,7 +115,7 @@ fn an_effect_differs_a_little_from_hit_to_hit_and_follows_the_speed() {
     assert!(
         decibels(&fast) > decibels(&slow) + 6.0 && brightness(&fast) > 1.05 * brightness(&slow)
     );
-    Folder::with(&timed(1.0, &[0.0], "play = 'clank'"))
+    Folder::with(&timed(1.0, &[0.0], "play = 'clanng'"))
         .run("check a.toml")
         .expect(2, &["not a note or a built-in effect", "clang"]);
 }
@@ -160,6 +160,7 @@ fn the_nearest_recording_plays_each_note() {
 fn a_name_without_one_note_of_its_own_is_refused() {
     for (names, message) in [
         (&["C4", "piano"][..], "the name of `piano.wav` has no note"),
+        (&["pluck_90bpm"], "has no note"),
         (&["C4-E4"], "has more than one note"),
         (
             &["C#4", "Db4"],

@@ -121,7 +121,7 @@ fn shortfall(scene: &Scene, reached: Option<f64>) -> Option<Diagnostic> {
         return Some(Diagnostic::warning(message).hint("it takes 0.4 s of sound above -70 LUFS"));
     };
     ((target - reached).abs() > TOLERANCE).then(|| {
-        let message = format!("{name}: the sound reaches {reached} LUFS and not {target}, since its peaks must stay under -1 dB");
-        Diagnostic::warning(message).hint(format!("write `loudness = {}`, or fill the gaps between hits with `reverb`, longer sounds or music", reached.floor()))
+        let message = format!("{name}: the sound reaches {reached} LUFS and not {target}, since its peaks would be too high");
+        Diagnostic::warning(message).hint(format!("write `loudness = {}`, or fill the gaps between hits with longer sounds, music or much `reverb`", reached.floor()))
     })
 }

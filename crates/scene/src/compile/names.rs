@@ -364,7 +364,12 @@ impl Resolver<'_> {
                 .iter()
                 .filter(|_| self.scope.rule.is_some()),
         );
-        did_you_mean(word, known).unwrap_or_else(|| format!("declare it in `[vars]` or a table's `vars`; text needs single quotes, as in '{word}'"))
+        did_you_mean(word, known).unwrap_or_else(|| match self.site.key {
+            "shadow" => format!("a plain `shadow` is a blur in pixels; a colour is `shadow = {{ color = \"{word}\" }}`"),
+            "weight" => "write a number: 400 is regular, and 700 bold".to_owned(),
+            "reverb" => "write a number from 0 to 1: 0.2 is a room, and 0.5 a hall".to_owned(),
+            _ => format!("declare it in `[vars]` or a table's `vars`; text needs single quotes, as in '{word}'"),
+        })
     }
 
     pub fn member(&mut self, base: &Syntax, member: &str, place: &Range<usize>) -> Resolved {

@@ -47,7 +47,9 @@ pub fn read<T: Copy>(
     {
         return Some(value);
     }
-    let hint = problems.suggest(&written, known.iter().map(|&(word, _)| word));
+    let hint = problems
+        .advice(slot.table, &format!("{} = {written}", slot.key))
+        .unwrap_or_else(|| problems.suggest(&written, known.iter().map(|&(word, _)| word)));
     let message = format!("`{}` cannot be \"{written}\"", slot.key);
     problems.error(node.span(), message, hint)
 }

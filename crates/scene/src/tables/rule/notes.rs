@@ -50,9 +50,10 @@ pub fn note_in_file_name(path: &str, span: Span, problems: &mut Problems) -> Opt
     };
     let mut found: Vec<f64> = (0..letters.len()).filter_map(note_at).collect();
     if found.is_empty() {
+        // A number with a unit after it, as in `90bpm`, is no note.
         let numbers = stem
-            .split(|letter: char| !letter.is_ascii_digit())
-            .filter_map(|digits| digits.parse().ok());
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter_map(|word| word.trim_start_matches(char::is_alphabetic).parse().ok());
         found.extend(
             numbers
                 .filter(|pitch| (21..=108).contains(pitch))
@@ -65,7 +66,7 @@ pub fn note_in_file_name(path: &str, span: Span, problems: &mut Problems) -> Opt
         [] => "no note",
         _ => "more than one note",
     };
-    let hint = "write one, as in `C4.wav` or `piano-Fs2.wav`, or its MIDI number from 21 to 108";
+    let hint = "`files` is a pattern such as \"piano/*.wav\". Rename each recording to have just one note, as `C4.wav` and `piano-Fs2.wav` do, or its MIDI number from 21 to 108";
     problems.error(
         span,
         format!("the name of `{path}` has {fault} in it"),
