@@ -78,6 +78,23 @@ fn a_shadow_is_its_shape_moved_and_blurred() {
     }
 }
 
+/// A Gaussian leaves a half at the middle of an edge, and a quarter at a corner. At the centre of a square whose side is 0.8 σ it leaves erf(0.4 / √2)².
+#[test]
+fn the_shadow_of_a_rectangle_is_blurred_along_both_sides() {
+    for (keys, at, expected) in [
+        ("size = 160", (380, 200), 0.5),
+        ("size = 160", (380, 280), 0.25),
+        ("size = 160, corner = 4", (380, 280), 0.25),
+        ("size = 16", (300, 200), 0.097),
+    ] {
+        let picture = first_frame(&format!(
+            "draw = [{{ shape = 'rect', {keys}, position = [-200, 200], shadow = {{ blur = 40, offset = [500, 0], color = 'black' }} }}]"
+        ));
+        // The blur is a smoothstep, whose peak is 16% below a Gaussian's along each side.
+        assert_close(1.0 - f64::from(picture[at][0]) / 255.0, expected, 0.03);
+    }
+}
+
 #[test]
 fn a_shadow_falls_into_the_picture_from_outside_and_under_every_body() {
     let picture = first_frame(
@@ -141,8 +158,20 @@ fn squash_flattens_a_body_against_what_it_hit_and_changes_no_motion() {
         assert_close(across * down, 400.0, 4.0);
         assert_close(centre[1] + 2.0 * down, 400.0, 2.0);
         assert!(squashed[3] == round[3] && squashed[17] == round[17]);
-        assert_eq!(last(&text(1.0))[0].position(), last(&text(0.0))[0].position());
+        assert_eq!(
+            last(&text(1.0))[0].position(),
+            last(&text(0.0))[0].position()
+        );
     }
+}
+
+#[test]
+fn the_streak_of_a_squashed_ball_is_no_wider_than_the_ball() {
+    let drawn = &frames(
+        "canvas = { clear = 0.1, samples = 4 }\ntime.frames = 26
+        ball = [{ position = [300, 300], radius = 40, velocity = [0, 600], color = 'black', squash = 1 }]",
+    )[25];
+    assert!((0..400).all(|y| drawn[(343, y)][0] == 255));
 }
 
 #[test]
@@ -208,12 +237,23 @@ fn bloom_spills_light_by_the_size_of_the_picture() {
                 0.6 * strength * 127.5 * erfc((past + 0.5 / scale) / deviation / SQRT_2)
             });
             let found = picture[(((500.0 + past) * scale) as u32, picture.height() / 2)];
-            assert_close(found[0].into(), expected.iter().sum(), 2.5);
+            let light: f64 = expected.iter().sum();
+            assert_close(found[0].into(), light / (1.0 + light / 128.0), 2.5);
         }
     }
     Folder::with("canvas.bloom = 1\nball = [{}]")
         .run("check a.toml")
         .expect(0, &["`bloom` has no effect"]);
+}
+
+#[test]
+fn white_blooms_white_and_leaves_dark_marks_on_it_dark() {
+    let picture = first_frame(
+        "canvas = { background = '#101060', bloom = 1 }
+        draw = [{ shape = 'rect', size = 200, color = 'white' }, { shape = 'disc', radius = 4, color = 'black' }]",
+    );
+    let [red, _, blue, _] = picture[(300, 200)].0;
+    assert!(red == blue && red < 128);
 }
 
 #[test]
@@ -277,4 +317,20 @@ fn inter_is_built_in_unless_a_file_has_its_name() {
     folder.write("inter", dejavu::sans::bold());
     folder.ok("render a.toml -o a.png --frames 0");
     assert!(folder.png("a.png") == first_frame(&text("")));
+}
+
+#[test]
+fn a_likely_mistake_is_told_what_to_write() {
+    for (text, hint) in [
+        ("ball = [{ shadow = 'black' }]", "{ color = \"black\" }"),
+        ("ball = [{ shadow = [4, 4] }]", "offset = [4, 7]"),
+        ("text = [{ text = 'a', weight = 'bold' }]", "700 bold"),
+        ("sound.reverb = 'hall'", "0.5 a hall"),
+        (
+            "rule = [{ play = 'C4', instrument = 'Piano' }]",
+            "\"keys\";",
+        ),
+    ] {
+        Folder::with(text).run("check a.toml").expect(2, &[hint]);
+    }
 }

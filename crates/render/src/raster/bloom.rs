@@ -11,6 +11,9 @@ use super::coverage::ROUND;
 /// A tight halo and a wide one. Each has its standard deviation as a share of the picture's shorter side, and its strength.
 const HALOS: [(f64, f32); 2] = [(0.008, 1.0), (0.03, 1.8)];
 
+/// The level that the light levels off toward, so that dark letters on a large bright area can still be read.
+const BRIGHTEST: f32 = 128.0;
+
 /// `amount` is from 0 to 1.
 pub fn bloom(frame: &mut Frame, amount: f64) {
     let side = f64::from(frame.width.min(frame.height));
@@ -24,6 +27,9 @@ pub fn bloom(frame: &mut Frame, amount: f64) {
                 .iter_mut()
                 .zip(blurred.values)
                 .for_each(|(sum, value)| *sum += value * gain);
+        }
+        for value in &mut sum.values {
+            *value /= 1.0 + *value / BRIGHTEST;
         }
         sum
     });
@@ -49,7 +55,7 @@ fn load<S: Simd>(simd: S, row: &[[u8; 4]], column: usize) -> [f32x16<S>; 4] {
     ]
 }
 
-/// For red, green and blue: the sum in each cell of how much brighter than the ground its pixels are. A dim pixel counts for less.
+/// For red, green and blue: the sum of the pixels in each cell. A pixel counts by its brightness, and by how much brighter than the ground it is.
 #[inline(always)]
 fn gather<S: Simd>(simd: S, frame: &Frame, cell: usize) -> [Grid; 3] {
     let (width, height) = (frame.width as usize, frame.height as usize);
@@ -67,9 +73,12 @@ fn gather<S: Simd>(simd: S, frame: &Frame, cell: usize) -> [Grid; 3] {
             for column in spans::columns_in(word, busy) {
                 let (own, under) = (load(simd, row, column), load(simd, under, column));
                 let brightness = own[0].max(own[1]).max(own[2]) * (1.0 / 255.0);
+                let excess = (own[0] - under[0])
+                    .max(own[1] - under[1])
+                    .max(own[2] - under[2]);
+                let weight = excess.max(0.0) * (1.0 / 255.0) * brightness;
                 for (c, sum) in sums[column].iter_mut().enumerate() {
-                    let excess = (own[c] - under[c]).max(0.0) * brightness * brightness;
-                    (f32x16::load_array_ref(simd, sum) + excess).store_array(sum);
+                    (f32x16::load_array_ref(simd, sum) + own[c] * weight).store_array(sum);
                 }
             }
             if (y + 1) % cell != 0 && y + 1 != height {

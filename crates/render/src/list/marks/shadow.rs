@@ -51,7 +51,13 @@ pub fn figure(casters: Vec<Figure>, Shadow { offset, blur, .. }: Shadow) -> Figu
         [only] => as_rounded_box(only),
         _ => None,
     };
-    match simple {
+    // Within the blur of tight round corners, the distance to a box has creases that a true blur has not.
+    let is_smooth = |shape: &RoundedBox| {
+        shape.radius == 0.0
+            || shape.radius >= blur
+            || shape.half_size.x.min(shape.half_size.y) == 0.0
+    };
+    match simple.filter(is_smooth) {
         Some(shape) => Figure::RoundedBox(RoundedBox {
             pose: Pose {
                 position: shape.pose.position + offset,

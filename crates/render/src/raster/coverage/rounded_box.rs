@@ -49,25 +49,41 @@ pub fn cover<S: Simd>(
     .map(|number| number as f32);
     let steepness = (1.0 / edge_width(shape)) as f32;
     let thickness = 2.0 * (half_width.min(half_height) + radius);
+    // A blur also takes from the middle of a shape that is short, through both of its ends.
+    let half_length = f32x16::splat(simd, half_width.max(half_height) + radius);
+    let most = within(half_length * 0.0, half_length, steepness);
     let lanes = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32));
     for y in rows {
         let down = (y as f64 + 0.5 - centre.y) as f32;
         for column in pixels.start / LANES..pixels.end.div_ceil(LANES) {
             let across = lanes + ((column * LANES) as f64 + 0.5 - centre.x) as f32;
-            let beyond_x = (across * cosine + down * sine).abs() - half_width;
-            let beyond_y = (across * -sine + down * cosine).abs() - half_height;
-            let (outside_x, outside_y) = (beyond_x.max(0.0), beyond_y.max(0.0));
-            let distance = (outside_x * outside_x + outside_y * outside_y).sqrt()
-                + beyond_x.max(beyond_y).min(0.0)
-                - radius;
-            // Less what is past the far edge too, so that a thin box is as faint as it should be.
-            let share = inside(distance * steepness) - inside((distance + thickness) * steepness);
+            let own_x = across * cosine + down * sine;
+            let own_y = across * -sine + down * cosine;
+            let share = if radius == 0.0 {
+                // The blur of a sharp box is that along one side times that along the other.
+                within(own_x, f32x16::splat(simd, half_width), steepness)
+                    * within(own_y, f32x16::splat(simd, half_height), steepness)
+            } else {
+                let (beyond_x, beyond_y) = (own_x.abs() - half_width, own_y.abs() - half_height);
+                let (outside_x, outside_y) = (beyond_x.max(0.0), beyond_y.max(0.0));
+                let distance = (outside_x * outside_x + outside_y * outside_y).sqrt()
+                    + beyond_x.max(beyond_y).min(0.0)
+                    - radius;
+                // Less what is past the far edge too, so that a thin box is as faint as it should be.
+                (inside(distance * steepness) - inside((distance + thickness) * steepness)) * most
+            };
             let coverage = low_bytes((share.max(0.0) * 255.0 + ROUND).bitcast());
             if u128::from_ne_bytes(coverage) != 0 {
                 visit(y, column, &coverage);
             }
         }
     }
+}
+
+/// The blurred coverage of a strip, at an `offset` from its middle.
+#[inline(always)]
+fn within<S: Simd>(offset: f32x16<S>, half_width: f32x16<S>, steepness: f32) -> f32x16<S> {
+    inside((offset - half_width) * steepness) - inside((offset + half_width) * steepness)
 }
 
 /// A smoothstep from 1 to 0, as the `distance` goes from −0.5 to 0.5.

@@ -41,6 +41,20 @@ impl<'a> Silhouette<'a> {
         }
     }
 
+    /// A flattened ball leaves only the disc that fits in it. Its full width would stay behind as a skirt.
+    fn of_streak(body: PreparedBody<'a>) -> Silhouette<'a> {
+        let disc = body.figure.disc;
+        let details = body.figure.details.as_deref();
+        let round = details.filter(|details| details.shape.is_round());
+        match round.and_then(|details| details.squash) {
+            Some(squash) => Silhouette::Disc(Disc {
+                radius: disc.radius / squash.stretch(),
+                ..disc
+            }),
+            None => Silhouette::of(body),
+        }
+    }
+
     /// What lies inside its outline; `None` if it has none.
     fn within_outline(body: PreparedBody<'a>) -> Option<Silhouette<'a>> {
         let outline = body.figure.outline()?;
@@ -293,7 +307,7 @@ impl Brush<'_> {
         next: PreparedBody,
         strength: f64,
     ) {
-        let shapes = [body, next].map(Silhouette::of);
+        let shapes = [Silhouette::of_streak(body), Silhouette::of(next)];
         let mut rows = self.rows_of(body.figure);
         if let [Silhouette::Disc(now), Silhouette::Disc(later)] = shapes {
             rows = disc::rows_not_under(&now, &later, rows);
