@@ -307,7 +307,7 @@ impl Brush<'_> {
         next: PreparedBody,
         strength: f64,
     ) {
-        let shapes = [Silhouette::of_streak(body), Silhouette::of(next)];
+        let shapes = [body, next].map(Silhouette::of_streak);
         let mut rows = self.rows_of(body.figure);
         if let [Silhouette::Disc(now), Silhouette::Disc(later)] = shapes {
             rows = disc::rows_not_under(&now, &later, rows);
