@@ -91,8 +91,8 @@ impl Counter {
         for (span, pixels) in changes::unpack(record) {
             if let Some((later, _)) = ahead.next() {
                 let later = &self.shown[later.index(self.columns)];
-                prefetch_index(&later.pixels, 0);
-                prefetch_index(&later.since, 0);
+                prefetch_index(later.pixels.as_slice(), 0);
+                prefetch_index(later.since.as_slice(), 0);
             }
             let shown = &mut self.shown[span.index(self.columns)];
             for (lane, &pixel) in span.lanes().zip(pixels) {
