@@ -20,7 +20,8 @@ test("every page is there, with a clip for each of its scenes, and every link an
     const page = html(pageOf(name));
     const scenes = fs.readFileSync(path.join(ROOT, "docs", name), "utf8").split("```toml\n").length - 1;
     assert.equal(page.split("<video").length - 1, scenes, name);
-    for (const [, address] of page.slice(page.indexOf("<main>"), page.indexOf("</main>")).matchAll(/(?:href|src|poster)="(?!https:|\.\.\/#edit=)([^"]+)"/g)) {
+    const outsideCode = page.slice(page.indexOf("<main>"), page.indexOf("</main>")).replace(/<code[^]*?<\/code>/g, "");
+    for (const [, address] of outsideCode.matchAll(/(?:href|src|poster)="(?!https:|\.\.\/#edit=)([^"]+)"/g)) {
       const [file, anchor] = address.split("#");
       assert.ok(fs.existsSync(path.join(MANUAL, file)), `${address} in ${name}`);
       if (anchor) assert.ok(html(file || pageOf(name)).includes(`id="${anchor}"`), `${address} in ${name}`);
