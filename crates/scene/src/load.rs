@@ -104,6 +104,14 @@ pub fn load_with(
     Loaded { scene, files }
 }
 
+/// The tokens of a TOML text, without its comments.
+fn outside_comments(text: &str) -> impl Iterator<Item = &str> {
+    toml_parser::Source::new(text)
+        .lex()
+        .filter(|token| token.kind() != toml_parser::lexer::TokenKind::Comment)
+        .map(|token| &text[token.span().start()..token.span().end()])
+}
+
 /// `--set` may declare a var, but one that nothing else names is a slip.
 fn check_set_vars(
     scene: &Scene,
@@ -130,9 +138,11 @@ fn check_set_vars(
             continue;
         };
         let others = options.settings.iter().filter(|&other| other != setting);
+        let files =
+            std::iter::once(&source.text).chain(assets.opened.iter().map(|file| &*file.text));
         let texts = others
-            .chain([&source.text])
-            .chain(assets.opened.iter().map(|file| &*file.text));
+            .map(String::as_str)
+            .chain(files.flat_map(|text| outside_comments(text)));
         let mut words =
             texts.flat_map(|text| text.split(|next: char| !next.is_alphanumeric() && next != '_'));
         if !words.any(|word| word == name.trim()) {

@@ -242,7 +242,7 @@ fn what_cannot_do_as_its_author_hopes_is_pointed_out() {
             .run("check a.toml")
             .expect(code, &[message]);
     }
-    Folder::with("vars.a = 1\n[[ball]]")
+    Folder::with("vars.a = 1 # not aa\n[[ball]]")
         .run("check a.toml --set vars.aa=3")
         .expect(2, &["no var named `aa`"]);
 }
