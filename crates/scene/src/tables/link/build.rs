@@ -43,8 +43,8 @@ table! {
         kind: LinkKind, = "rod";
         /// A table of bodies, one body (`"bobs[0]"`), or a fixed point `[x, y]`.
         from: Option<EndValue>, of Dimension::POINT;
-        /// The other end, written as `from` is. Two tables are paired by `i`; one body, as `"car[0]"` is, or a point is linked to each of
-        /// a table.
+        /// The other end, written as `from` is. Two tables are paired by `i`. If only one end is a table, each of its bodies
+        /// gets a link to the other end.
         to: Option<EndValue>, of Dimension::POINT;
         /// In place of `from` and `to`: a table, each of whose bodies is linked to the next.
         chain: Option<String>;
