@@ -38,8 +38,7 @@ struct Names {
 impl Container {
     fn names(self) -> Names {
         let (container, video, audio) = match self {
-            // ffmpeg's default AAC coder can overshoot a peak by 2 dB, and the fast one by a quarter of that.
-            Container::Mp4 => ("mp4", "libx264", "aac -aac_coder fast"),
+            Container::Mp4 => ("mp4", "libx264", "aac"),
             Container::WebM => ("webm", "libvpx-vp9", "libopus"),
             Container::Mov => ("mov", "prores_ks", "pcm_s16le"),
         };
@@ -153,6 +152,10 @@ impl Container {
                 "-map 1:a -c:a {} -b:a 192k",
                 self.names().audio
             )));
+            if matches!(self, Container::Mp4) {
+                // The default coder can overshoot a peak by 2 dB, and this one by a quarter of that.
+                input.extend(words("-aac_coder fast"));
+            }
         }
         input.extend(
             words("-map 0:v -c:v copy")

@@ -131,7 +131,9 @@ fn ffmpeg_measures_the_loudness_and_true_peaks_under_one_decibel() {
     ] {
         let folder = Folder::with(&bouncing(&format!("{sound} loudness = {loudness}"), play));
         folder.ok("render a.toml -o a.wav -o a.mp4 -o a.webm --deny-warnings");
-        for file in ["a.wav", "a.mp4", "a.webm"] {
+        let mut built_in = folder.command("render a.toml -o built-in.mp4");
+        Run::of(built_in.env("PATH", "")).expect(0, &["carom's own encoder"]);
+        for file in ["a.wav", "a.mp4", "a.webm", "built-in.mp4"] {
             let report = Run::of(&mut folder.shell(&format!(
                 "ffmpeg -nostats -i {file} -af ebur128=peak=true -f null -"
             )))

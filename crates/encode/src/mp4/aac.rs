@@ -4,7 +4,8 @@ use std::io::{self, Read, Seek};
 
 use rusty_aac::{AacEncoder, AacEncoderConfig};
 
-pub const BITS_IN_SECOND: u32 = 192_000;
+/// At 192,000 this encoder overshoots a peak by up to 1.5 dB.
+pub const BITS_IN_SECOND: u32 = 320_000;
 /// The samples of each side in a packet. A decoder's output is one packet late.
 pub const PACKET: u32 = 1024;
 /// The encoder holds all its input, so it is given this many packets at a time, which are about three minutes.
