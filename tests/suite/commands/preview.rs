@@ -39,6 +39,7 @@ impl Preview {
         serde_json::from_slice(&self.get(path, &self.host).1).unwrap_or_default()
     }
 
+    #[cfg(unix)]
     fn post(&self, path: &str) -> u16 {
         self.send(&format!("POST {path}"), &format!("Host: {}", self.host))
             .0
