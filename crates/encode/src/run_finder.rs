@@ -1,7 +1,7 @@
 //! Finds where the runs of equal pixels in a row begin. It looks only at the spans that may hold a change.
 
 use carom_base::pixels::{LANES, spans};
-use fearless_simd::{prelude::*, u8x64, u32x16};
+use fearless_simd::{prelude::*, u32x16};
 use prefetch_index::prefetch_index;
 
 pub struct RunFinder {
@@ -85,21 +85,4 @@ pub fn prefetch(row: &[[u8; 4]], busy: &[u64]) {
             prefetch_index(row, column * LANES + LANES - 1);
         }
     }
-}
-
-/// One span of a row. Past the row's end it is 0.
-#[inline(always)]
-pub fn load_span<S: Simd>(simd: S, row: &[[u8; 4]], column: usize) -> u8x64<S> {
-    let rest = row[column * LANES..].as_flattened();
-    match rest.first_chunk() {
-        Some(whole) => u8x64::load_array_ref(simd, whole),
-        None => u8x64::load_array(simd, padded(rest)),
-    }
-}
-
-#[cold]
-fn padded(rest: &[u8]) -> [u8; 64] {
-    let mut whole = [0; 64];
-    whole[..rest.len()].copy_from_slice(rest);
-    whole
 }

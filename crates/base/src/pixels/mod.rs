@@ -7,5 +7,5 @@ mod version;
 
 pub use frame::weighed;
 pub use frame::{Frame, Ground, ROWS_AHEAD, Rows};
-pub use spans::{LANES, columns_in};
+pub use spans::{LANES, columns_in, load_span};
 pub use version::{BAND, Version};

@@ -1,7 +1,26 @@
-//! Sets of the spans of a row of pixels, as a bit for each.
+//! The spans of a row of pixels, and sets of them, as a bit for each.
+
+use fearless_simd::{prelude::*, u8x64};
 
 /// Pixels in a span, which is the unit of all work: a vector register's worth.
 pub const LANES: usize = 16;
+
+/// One span of a row. Past the row's end it is 0.
+#[inline(always)]
+pub fn load_span<S: Simd>(simd: S, row: &[[u8; 4]], column: usize) -> u8x64<S> {
+    let rest = row[column * LANES..].as_flattened();
+    match rest.first_chunk() {
+        Some(whole) => u8x64::load_array_ref(simd, whole),
+        None => u8x64::load_array(simd, padded(rest)),
+    }
+}
+
+#[cold]
+fn padded(rest: &[u8]) -> [u8; 64] {
+    let mut whole = [0; 64];
+    whole[..rest.len()].copy_from_slice(rest);
+    whole
+}
 
 /// The words that a row of so many spans takes.
 pub fn words_for(columns: usize) -> usize {
@@ -12,6 +31,12 @@ pub fn words_for(columns: usize) -> usize {
 #[inline(always)]
 pub fn full_word(index: usize, columns: usize) -> u64 {
     u64::MAX >> (64 * (index + 1)).saturating_sub(columns)
+}
+
+/// Adds a `column` to the set that `words` begin with.
+#[inline(always)]
+pub fn insert(words: &mut [u64], column: usize) {
+    words[column / 64] |= 1 << (column % 64);
 }
 
 /// The columns whose bits are set in the word of this index.

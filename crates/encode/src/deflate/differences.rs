@@ -1,9 +1,9 @@
 //! A frame's rows as PNG's "up" filter leaves them, in runs, and the Adler-32 of those bytes.
 
-use carom_base::pixels::{Frame, LANES, ROWS_AHEAD};
+use carom_base::pixels::{Frame, LANES, ROWS_AHEAD, load_span};
 
 use super::adler::{Adler, LaneSums};
-use crate::run_finder::{RunFinder, load_span, prefetch};
+use crate::run_finder::{RunFinder, prefetch};
 
 use fearless_simd::{prelude::*, u32x16};
 

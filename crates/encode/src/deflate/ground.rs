@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use carom_base::pixels::{Frame, LANES, ROWS_AHEAD, spans};
+use carom_base::pixels::{Frame, LANES, ROWS_AHEAD, load_span, spans};
 use carom_base::simd::vectorized;
 use fearless_simd::{prelude::*, u32x16};
 
@@ -13,7 +13,7 @@ use super::adler::{Adler, FILTER_UP, LaneSums, Sums};
 use super::compress::{SAMPLING, length_symbol, write_end, write_header};
 use super::huffman::{self, Code, SYMBOLS};
 use crate::bits::{Bits, Cursor};
-use crate::run_finder::{load_span, prefetch};
+use crate::run_finder::prefetch;
 
 const PERIOD: usize = 8;
 /// A frame with more of its spans busy is better off with a code of its own.

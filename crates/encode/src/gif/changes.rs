@@ -3,12 +3,12 @@
 //! First come the colours of those pixels. Then each span that has any has its row, its column and a bit for each of its
 //! pixels. The last word counts the spans.
 
-use carom_base::pixels::{BAND, Frame, LANES, ROWS_AHEAD, spans};
+use carom_base::pixels::{BAND, Frame, LANES, ROWS_AHEAD, load_span, spans};
 use carom_base::simd::vectorized;
 use fearless_simd::{prelude::*, u32x16};
 
 use super::runs::{Fill, without_faint};
-use crate::run_finder::{load_span, prefetch};
+use crate::run_finder::prefetch;
 
 /// Red, green, blue, and an alpha that is 0 if the pixel is transparent.
 pub type Pixel = [u8; 4];

@@ -4,10 +4,10 @@
 //! run's length. Length 255 means that the next word is the length. With length 0 the run is transparent, and its length stands in
 //! place of the colour.
 
-use carom_base::pixels::{BAND, Frame, LANES, ROWS_AHEAD, Version};
+use carom_base::pixels::{BAND, Frame, LANES, ROWS_AHEAD, Version, load_span};
 use carom_base::simd::vectorized;
 
-use crate::run_finder::{RunFinder, load_span, prefetch};
+use crate::run_finder::{RunFinder, prefetch};
 
 use fearless_simd::{prelude::*, u32x16};
 

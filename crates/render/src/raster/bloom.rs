@@ -1,6 +1,6 @@
 //! Lets what is brighter than the ground spill its light, as it does in a lens.
 
-use carom_base::pixels::{BAND, Frame, LANES, Version, spans};
+use carom_base::pixels::{BAND, Frame, LANES, Version, load_span, spans};
 use carom_base::simd::vectorized;
 use fearless_simd::{f32x16, prelude::*, u8x64, u32x16};
 
@@ -39,12 +39,7 @@ pub fn bloom(frame: &mut Frame, amount: f64) {
 /// Red, green, blue and alpha, from 0 to 255. The colours are premultiplied. Past the row's end they are 0.
 #[inline(always)]
 fn load<S: Simd>(simd: S, row: &[[u8; 4]], column: usize) -> [f32x16<S>; 4] {
-    let rest = row[column * LANES..].as_flattened();
-    let bytes = rest
-        .first_chunk()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
-    let pixels: u32x16<S> = u8x64::load_array(simd, bytes).bitcast();
+    let pixels: u32x16<S> = load_span(simd, row, column).bitcast();
     let alpha = simd.cvt_f32_i32x16((pixels >> 24).bitcast());
     let share = alpha * (1.0 / 255.0);
     [
@@ -117,7 +112,7 @@ fn add_light<S: Simd>(simd: S, frame: &mut Frame, light: &[Grid; 3], cell: usize
                 |column, [red, green, blue]| {
                     let shares = [red, green, blue].map(
                         #[inline(always)]
-                        |levels| (f32x16::load_array(simd, levels) * (1.0 / 255.0)).min(1.0),
+                        |levels| f32x16::load_array(simd, levels) * (1.0 / 255.0),
                     );
                     let old = load(simd, row, column);
                     let alpha =
@@ -135,7 +130,7 @@ fn add_light<S: Simd>(simd: S, frame: &mut Frame, light: &[Grid; 3], cell: usize
                         .select(u32x16::splat(simd, 0), pixels)
                         .bitcast::<u8x64<S>>();
                     store(bytes, row, column);
-                    busy[column / 64] |= 1 << (column % 64);
+                    spans::insert(busy, column);
                     is_lit = true;
                 },
             );

@@ -1,4 +1,4 @@
-//! Moves all that is drawn on a finished frame. Its ground stays, so no edge shows, and the encoders still skip that.
+//! Moves all that is drawn on a finished frame. Its ground stays, so the encoders still skip that.
 
 use carom_base::pixels::{BAND, Frame, LANES, Rows, Version, spans};
 
@@ -51,7 +51,7 @@ pub fn shake(frame: &mut Frame, [across, down]: [isize; 2]) {
                 pixels[x] = lifted[x.wrapping_add_signed(-across)].unwrap_or(pixels[x]);
             }
             for column in start / LANES..end.div_ceil(LANES) {
-                busy[column / 64] |= 1 << (column % 64);
+                spans::insert(busy, column);
             }
         }
     }
