@@ -304,12 +304,11 @@ fn figure(
     }
     let dent = looks.squashes.then(|| state.dent(seen.item)).flatten();
     // The side that was hit stays where it is.
-    let seen = &dent.map_or(BodyState { ..*seen }, |(normal, depth)| BodyState {
-        motion: seen
-            .motion
-            .shifted(normal * -(depth * body.shape.inner_radius(body.radius) / body.enlargement)),
-        ..*seen
+    let motion = dent.map_or(seen.motion, |(normal, depth)| {
+        seen.motion
+            .shifted(normal * -(depth * body.shape.inner_radius(body.radius) / body.enlargement))
     });
+    let seen = &BodyState { motion, ..*seen };
     let squash = dent.map(|(normal, depth)| Squash {
         normal,
         factor: 1.0 - depth,

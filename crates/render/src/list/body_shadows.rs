@@ -33,14 +33,8 @@ fn mark(body: &BodyFigure, view: View) -> Option<Mark> {
         position: body.disc.centre,
         turn: details.turn,
     };
-    let rounded = |half_size: Vec2, radius: f64| {
-        Figure::RoundedBox(RoundedBox {
-            pose,
-            half_size,
-            radius,
-            blur: 0.0,
-        })
-    };
+    let rounded =
+        |half_size: Vec2, radius: f64| Figure::RoundedBox(RoundedBox::new(pose, half_size, radius));
     let is_simple = hole.is_none() && details.squash.is_none();
     let caster = match details.shape {
         BodyShape::Ball if is_simple => rounded(Vec2::ZERO, body.disc.radius),

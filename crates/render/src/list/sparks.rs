@@ -94,12 +94,6 @@ fn marks_of(burst: &SparkBurst, age: f64, second: f64, blend: Blend, view: View)
         let (radius, left) = (f64::from(spark.radius), 1.0 - age / spark.lifetime);
         // From −1 to 1, and the same throughout the spark's life.
         let own = |label: &str| 2.0 * Seed::new(index as i64).named(label).fraction() - 1.0;
-        let flat = |pose: Pose, half_size: Vec2| RoundedBox {
-            pose,
-            half_size,
-            radius: 0.0,
-            blur: 0.0,
-        };
         // Paper and pictures stay solid for two thirds of their time.
         let mut pen = Pen {
             space: Space::Canvas,
@@ -122,9 +116,10 @@ fn marks_of(burst: &SparkBurst, age: f64, second: f64, blend: Blend, view: View)
                     * seconds.min(1.0)
                     * libm::sin(TAU * (own("sway") + 0.9 * seconds));
                 let angle = 180.0 * own("angle") + 300.0 * own("spin") * seconds;
-                flat(
+                RoundedBox::new(
                     Pose::new(at(age) + vec2(sway, 0.0), angle),
                     vec2(radius, 0.6 * radius * facing),
+                    0.0,
                 )
             }
             SparkShape::Pictures(images) => {
@@ -140,7 +135,7 @@ fn marks_of(burst: &SparkBurst, age: f64, second: f64, blend: Blend, view: View)
                     },
                     opacity: pen.opacity,
                 });
-                flat(pose, half_size)
+                RoundedBox::new(pose, half_size, 0.0)
             }
         };
         let bounds = Rect::around(shape.pose.position, shape.half_size.length() + radius);

@@ -38,16 +38,22 @@ pub struct RoundedBox {
 }
 
 impl RoundedBox {
-    pub fn line([start, end]: [Vec2; 2], radius: f64) -> RoundedBox {
+    /// Without a blur.
+    pub fn new(pose: Pose, half_size: Vec2, radius: f64) -> RoundedBox {
         RoundedBox {
-            pose: Pose {
-                position: (start + end) / 2.0,
-                turn: (end - start).direction(),
-            },
-            half_size: Vec2::X * (end - start).length() / 2.0,
+            pose,
+            half_size,
             radius,
             blur: 0.0,
         }
+    }
+
+    pub fn line([start, end]: [Vec2; 2], radius: f64) -> RoundedBox {
+        let pose = Pose {
+            position: (start + end) / 2.0,
+            turn: (end - start).direction(),
+        };
+        RoundedBox::new(pose, Vec2::X * (end - start).length() / 2.0, radius)
     }
 
     pub fn through(self, view: View) -> RoundedBox {

@@ -82,12 +82,9 @@ fn as_rounded_box(figure: &Figure) -> Option<RoundedBox> {
                 [start, end].map(|at: Vec2| stroke.pose.to_world(at)),
                 stroke.half_width,
             )),
-            [Piece::Box(half_size)] => Some(RoundedBox {
-                pose: stroke.pose,
-                half_size,
-                radius: stroke.half_width,
-                blur: 0.0,
-            }),
+            [Piece::Box(half_size)] => {
+                Some(RoundedBox::new(stroke.pose, half_size, stroke.half_width))
+            }
             _ => None,
         },
         _ => None,
