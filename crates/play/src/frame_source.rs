@@ -190,12 +190,8 @@ impl<'a> FrameSource<'a> {
             Box::new(move |index| shots.sample(index))
         };
         let score = Score {
-            scene,
-            length: self.length,
-            cues: own.unwrap_or_default().into(),
-            reverb: scene.mastering.reverb,
-            lossy,
             shots: scene.is_film().then(|| Box::new(start_shots) as Box<_>),
+            ..Score::new(scene, self.length, own.unwrap_or_default().into(), lossy)
         };
         Master::new(score, frames)
     }

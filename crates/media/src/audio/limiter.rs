@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 
-use super::sample::{BLOCK, Block, Stereo};
+use super::sample::{BLOCK, Block, Stereo, peak_of};
 
 /// It sets its gain once in a block, and looks this many blocks ahead.
 const LOOKAHEAD: usize = 8;
@@ -88,10 +88,6 @@ impl Limiter {
         }
         Some(block)
     }
-}
-
-fn peak_of(values: &[f32]) -> f32 {
-    values.iter().fold(0.0, |peak, value| value.abs().max(peak))
 }
 
 /// Finds the three points between each two samples, as ITU-R BS.1770 does for a true peak.

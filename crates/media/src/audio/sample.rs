@@ -27,6 +27,11 @@ impl Wave {
     }
 }
 
+/// The largest size of any of the `values`.
+pub fn peak_of(values: &[f32]) -> f32 {
+    values.iter().fold(0.0, |peak, value| value.abs().max(peak))
+}
+
 /// A gain that rises from 0 to 1 over the first `rise` samples of `range`, and falls over the last `fall`.
 pub fn fade(index: u64, range: &Range<u64>, rise: u32, fall: u32) -> f32 {
     let rising = (index - range.start + 1) as f32 / rise as f32;

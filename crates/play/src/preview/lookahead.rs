@@ -115,14 +115,7 @@ impl<'a> LookAhead<'a> {
             }
             Sound::Collecting(mut cues) => {
                 cues.extend(world.take_cues());
-                let score = Score {
-                    scene: &run.scene,
-                    length: run.prepass.frames,
-                    cues: cues.into(),
-                    reverb: run.scene.mastering.reverb,
-                    lossy: Lossy::Decoded,
-                    shots: None,
-                };
+                let score = Score::new(&run.scene, run.prepass.frames, cues.into(), Lossy::Decoded);
                 self.sound = Sound::Mastering(Box::new(Master::new(score, 0..self.heard)));
             }
             Sound::Done | Sound::Mastering(_) => {}

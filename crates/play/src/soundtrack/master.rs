@@ -29,6 +29,18 @@ pub struct Score<'a> {
 }
 
 impl<'a> Score<'a> {
+    /// In the scene's own reverb, and without shots.
+    pub fn new(scene: &'a Scene, length: u32, cues: Arc<[Cue]>, lossy: Lossy) -> Score<'a> {
+        Score {
+            scene,
+            length,
+            cues,
+            reverb: scene.mastering.reverb,
+            lossy,
+            shots: None,
+        }
+    }
+
     fn mixdown(&self, frames: &Range<u32>, gain: f32) -> Mixdown<'a> {
         Mixdown::new(self.scene, frames, self.length, self.lossy).with(
             self.reverb,

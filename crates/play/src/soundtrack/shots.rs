@@ -79,12 +79,8 @@ impl<'a, C: FnMut(usize) -> Result<Arc<[Cue]>>> ShotSounds<'a, C> {
         if shot.scene.has_sound() && !self.players.contains_key(&place) {
             let frames = shot.frames.len() as u32;
             let score = Score {
-                scene: &shot.scene,
-                length: frames,
-                cues: (self.cues_of)(place)?,
                 reverb: shot.scene.mastering.reverb.or(self.film.mastering.reverb),
-                lossy: self.lossy,
-                shots: None,
+                ..Score::new(&shot.scene, frames, (self.cues_of)(place)?, self.lossy)
             };
             let player = ShotPlayer {
                 master: Master::new(score, 0..frames),

@@ -4,7 +4,7 @@ use std::f64::consts::{LN_10, PI, TAU};
 
 use carom_base::random::Seed;
 
-use crate::audio::sample::{SAMPLE_RATE, Wave};
+use crate::audio::sample::{SAMPLE_RATE, Wave, peak_of};
 
 const RATE: f64 = SAMPLE_RATE as f64;
 
@@ -109,10 +109,7 @@ impl Layers {
             [soft * gain, loud * gain]
         };
         let mut samples: Vec<[f32; 2]> = soft.into_iter().zip(loud).zip(0..).map(faded).collect();
-        let peak = samples
-            .as_flattened()
-            .iter()
-            .fold(1e-6, |peak, value| value.abs().max(peak));
+        let peak = peak_of(samples.as_flattened()).max(1e-6);
         samples
             .as_flattened_mut()
             .iter_mut()
