@@ -5,6 +5,10 @@ use std::f64::consts::TAU;
 use crate::support::listening::*;
 use crate::support::*;
 
+const EFFECTS: [&str; 7] = [
+    "pop", "thud", "clack", "clang", "glass", "whoosh", "fanfare",
+];
+
 fn played(seconds: f64, keys: &str) -> Vec<f64> {
     left(&Folder::with(&timed(seconds, &[0.0], keys)))
 }
@@ -61,10 +65,7 @@ fn the_strings_of_a_note_beat() {
 fn a_soft_sound_is_duller() {
     let notes = ["mallet", "keys", "pluck", "bell", "click"]
         .map(|name| format!("play = 'C4'\ninstrument = '{name}'"));
-    let effects = [
-        "pop", "thud", "clack", "clang", "glass", "whoosh", "fanfare",
-    ]
-    .map(|name| format!("play = '{name}'"));
+    let effects = EFFECTS.map(|name| format!("play = '{name}'"));
     for keys in notes.iter().chain(&effects) {
         let [soft, loud] = [0.25, 1.0]
             .map(|volume| brightness(&played(0.3, &format!("{keys}\nvolume = {volume}"))));
@@ -94,9 +95,7 @@ fn brightness_follows_the_strength_of_a_midi_note_and_of_hits_that_are_played_as
 
 #[test]
 fn an_effect_differs_a_little_from_hit_to_hit_and_follows_the_speed() {
-    for name in [
-        "pop", "thud", "clack", "clang", "glass", "whoosh", "fanfare",
-    ] {
+    for name in EFFECTS {
         let samples = left(&Folder::with(&timed(
             8.0,
             &[0.0, 2.0, 4.0, 6.0],

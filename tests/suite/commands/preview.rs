@@ -320,11 +320,8 @@ fn what_is_tried_is_what_its_command_renders() {
 const BOUNCE: &str = "time = { fps = 10, duration = 2.5 }\nrule = [{ name = 'ding', with = 'wall', play = 'C4', add = { lives = -1 } }]
     ball = [{ position = [100, 50] }, { name = 'hero', position = [480, 200], velocity = [95, 0], vars = { lives = 1 } }]";
 
-#[test]
-fn it_has_the_sound_of_a_render_and_marks_what_happens() {
-    let folder = Folder::with(BOUNCE);
-    let preview = Preview::start(&folder);
-    preview.finished(&Value::Null);
+/// The scene must last 2.5 s, as [`BOUNCE`] does.
+fn assert_sounds_as_rendered(preview: &Preview, folder: &Folder) {
     wait_until(|| preview.get("/sound/2", &preview.host).0 == 200);
     let heard: Vec<u8> = (0..4)
         .flat_map(|second| preview.get(&format!("/sound/{second}"), &preview.host).1)
@@ -332,6 +329,14 @@ fn it_has_the_sound_of_a_render_and_marks_what_happens() {
     folder.ok("render a.toml -o a.wav");
     assert_eq!(heard.len(), 4 * 120_000);
     assert!(heard.iter().any(|&byte| byte != 0) && folder.read("a.wav").ends_with(&heard));
+}
+
+#[test]
+fn it_has_the_sound_of_a_render_and_marks_what_happens() {
+    let folder = Folder::with(BOUNCE);
+    let preview = Preview::start(&folder);
+    preview.finished(&Value::Null);
+    assert_sounds_as_rendered(&preview, &folder);
 
     // The wall is 100 px away, so the hit comes at 1.05 s.
     let timeline = preview.json("/timeline");
@@ -350,13 +355,7 @@ fn it_has_the_loudness_and_the_reverb_of_a_render() {
         "sound = {{ reverb = 0.4, loudness = -16 }}\n{BOUNCE}"
     ));
     let preview = Preview::start(&folder);
-    wait_until(|| preview.get("/sound/2", &preview.host).0 == 200);
-    let heard: Vec<u8> = (0..4)
-        .flat_map(|second| preview.get(&format!("/sound/{second}"), &preview.host).1)
-        .collect();
-    folder.ok("render a.toml -o a.wav");
-    assert_eq!(heard.len(), 4 * 120_000);
-    assert!(folder.read("a.wav").ends_with(&heard));
+    assert_sounds_as_rendered(&preview, &folder);
 }
 
 #[test]
