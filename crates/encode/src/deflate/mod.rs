@@ -1,7 +1,7 @@
 //! PNG's compressed image data.
 
-pub mod adler;
-mod compress;
+mod adler;
+pub mod compress;
 pub mod compressor;
 mod differences;
 mod ground;
