@@ -180,7 +180,7 @@ def formulas() -> None:
     table("what", "measured")
     escape = HERE.parent / "scenes" / "ring-escape.toml"
     find = f"carom find {escape} --seeds 0-1999 --maximize hits 2>/dev/null"
-    loop = f"for seed in $(seq 0 1999); do carom trace {escape} --seed $seed --frames last; done"
+    loop = f"for seed in $(seq 0 1999); do carom trace {escape} --seed $seed --frames last; done 2>/dev/null"
     both, one, looped = (cost.seconds for cost in measure(f"{find} -j2", f"{find} -j1", loop))
     row("2,000 seeds of `ring-escape`: `find` → a shell loop over `trace`", f"{both:.3g} s → {looped:.3g} s: {looped / both:.2f} times")
     row("the same `find`: two threads → one", f"{both:.3g} s → {one:.3g} s: {one / both:.2f} times")
@@ -366,6 +366,7 @@ def grains() -> None:
         overlaps = [box2d.worst_overlap(WORK / file) for file in (f"{name}.csv", "peer.csv")]
         row(name, f"{a}; {overlaps[0]:.2f} px", f"{b}; {overlaps[1]:.2f} px", f"{b.seconds / a.seconds:.1f}")
     table("what", "measured")
+    row("pile under `rigid`", *measure(motion("pile.toml --set world.solver=rigid")))
     one, two, many = measure(ours("sand", "0"), ours("sand", "0,1"), ours("dune", "0,1"))
     row("sand: two cores → one", f"{two.seconds:.3g} s → {one.seconds:.3g} s: {one.seconds / two.seconds:.2f} times")
     ratios = f"{many.seconds / two.seconds:.1f} times the time, {many.megabytes / two.megabytes:.1f} times the memory"

@@ -10,6 +10,7 @@ use carom_model::Scene;
 
 use crate::advice;
 use crate::assets::Assets;
+use crate::compile::Symbols;
 use crate::documents::{Documents, TextStore};
 use crate::film::{self, Runner};
 use crate::options::LoadOptions;
@@ -68,6 +69,10 @@ pub fn load_with(
     });
     let scene = draft.map(|mut draft| {
         draft.add_queries(options, &mut problems);
+        // A formula with a mistake may not have been read to its end.
+        if problems.errors == 0 {
+            check_set_vars(&draft.symbols, options, &mut problems);
+        }
         draft.finish()
     });
     if scene.is_none() && problems.errors == 0 {
@@ -76,9 +81,6 @@ pub fn load_with(
             "this is no scene",
             "a film cannot be loaded here",
         );
-    }
-    if let Some(scene) = &scene {
-        check_set_vars(scene, source, options, assets, &mut problems);
     }
     let is_valid = problems.errors == 0;
     let texts = Texts {
@@ -104,22 +106,8 @@ pub fn load_with(
     Loaded { scene, files }
 }
 
-/// The tokens of a TOML text, without its comments.
-fn outside_comments(text: &str) -> impl Iterator<Item = &str> {
-    toml_parser::Source::new(text)
-        .lex()
-        .filter(|token| token.kind() != toml_parser::lexer::TokenKind::Comment)
-        .map(|token| &text[token.span().start()..token.span().end()])
-}
-
-/// `--set` may declare a var, but one that nothing else names is a slip.
-fn check_set_vars(
-    scene: &Scene,
-    source: &Source,
-    options: &LoadOptions,
-    assets: &Assets,
-    problems: &mut Problems,
-) {
+/// `--set` may declare a var, but one that nothing uses is a slip.
+fn check_set_vars(symbols: &Symbols, options: &LoadOptions, problems: &mut Problems) {
     let settings = options
         .settings
         .iter()
@@ -137,25 +125,24 @@ fn check_set_vars(
         else {
             continue;
         };
-        let others = options.settings.iter().filter(|&other| other != setting);
-        let files =
-            std::iter::once(&source.text).chain(assets.opened.iter().map(|file| &*file.text));
-        let texts = others
-            .map(String::as_str)
-            .chain(files.flat_map(|text| outside_comments(text)));
-        let mut words =
-            texts.flat_map(|text| text.split(|next: char| !next.is_alphanumeric() && next != '_'));
-        if !words.any(|word| word == name.trim()) {
-            let vars = scene.inspection.naming.scene_vars.iter();
-            let others = vars
-                .map(|var| var.name.as_str())
-                .filter(|other| *other != name.trim());
-            let hint = problems.did_you_mean(name.trim(), others);
-            problems.reject(
-                span,
-                format!("the scene has no var named `{name}`"),
-                hint.unwrap_or("declare it in `[vars]`".to_owned()),
-            );
+        let name = name.trim();
+        if symbols.own_var(name).is_none_or(|var| var.is_used.get()) {
+            continue;
         }
+        let used = symbols.scene_vars.iter().filter(|var| var.is_used.get());
+        let names = used.map(|var| var.name.as_str());
+        let hint = if names
+            .clone()
+            .any(|used| used.ends_with(&format!("].{name}")))
+        {
+            format!(
+                "a part has it: set `use.NAME.vars.{name}`, with the name or number of its [[use]]"
+            )
+        } else {
+            problems
+                .did_you_mean(name, names)
+                .unwrap_or("declare it in `[vars]`".to_owned())
+        };
+        problems.reject(span, format!("the scene has no var named `{name}`"), hint);
     }
 }

@@ -242,9 +242,38 @@ fn what_cannot_do_as_its_author_hopes_is_pointed_out() {
             .run("check a.toml")
             .expect(code, &[message]);
     }
-    Folder::with("vars.a = 1 # not aa\n[[ball]]")
-        .run("check a.toml --set vars.aa=3")
-        .expect(2, &["no var named `aa`"]);
+}
+
+#[test]
+fn a_var_is_set_only_if_the_scene_declares_or_uses_it() {
+    let check = |scene: &str| {
+        let folder = Folder::with(scene);
+        folder.write("own.toml", "vars.pace = 1\nball = [{ speed = 'pace' }]");
+        folder.write("reads.toml", "ball = [{ speed = 'pace' }]");
+        folder.write("other.toml", "text = [{ text = 'pace' }]");
+        folder.run("check a.toml --set vars.pace=3")
+    };
+    for scene in [
+        "vars.pace = 1\n[[ball]]",
+        "include = 'own.toml'",
+        "ball = [{ speed = '2 * pace' }]",
+        "text = [{ text = '{pace}' }]",
+        "ball = [{}]\nrule = [{ add.pace = 1 }]",
+        "use = [{ file = 'reads.toml' }]",
+        "shot = [{ scene = 'other.toml' }, { scene = 'own.toml' }]",
+        "shot = [{ scene = 'reads.toml' }]",
+        "shot = [{ scene = 'other.toml', duration = 'pace' }]",
+    ] {
+        check(scene).expect(0, &[]);
+    }
+    for (scene, hint) in [
+        ("vars.place = 1 # not pace\n[[ball]]", "`place`"),
+        ("text = [{ text = 'What a pace!' }]", "declare it"),
+        ("shot = [{ scene = 'other.toml' }]", "declare it"),
+        ("use = [{ file = 'own.toml' }]", "`use.NAME.vars.pace`"),
+    ] {
+        check(scene).expect(2, &["no var named `pace`", hint]);
+    }
 }
 
 /// Random runs of the language's own words: each loads and runs, or gives an error.

@@ -275,6 +275,31 @@ fn bloom_on_a_transparent_background_is_the_same_light() {
 }
 
 #[test]
+fn a_turning_ring_casts_the_shadow_of_a_still_one_at_its_angle() {
+    for blur in [0, 6, 14, 70] {
+        let ring = |keys: &str| {
+            frames(&format!(
+                "canvas = {{ width = 333, height = 300 }}\ntime = {{ fps = 1, frames = 4 }}
+                [[obstacle]]\nshape = 'ring'\nradius = 140\nthickness = 20\ngap = 50\ncolor = 'white'\noutline = {{ color = 'white', width = 3 }}
+                shadow = {{ blur = {blur}, offset = [25, -13], color = 'black' }}\n{keys}"
+            ))
+        };
+        for (turning, second) in ring("spin = 85").iter().zip(0..) {
+            let still = &ring(&format!("angle = {}", 85 * second))[0];
+            let levels = turning.as_raw().iter().zip(still.as_raw());
+            let differences: Vec<u8> = levels.map(|(one, other)| one.abs_diff(*other)).collect();
+            // The sharp edges of the two are filled along different chords.
+            let far = differences
+                .iter()
+                .filter(|&&difference| difference > 40)
+                .count();
+            assert!(far < 10, "{far} levels differ with a blur of {blur}");
+            assert_close(ink(turning) / ink(still), 1.0, 0.01);
+        }
+    }
+}
+
+#[test]
 fn shake_moves_all_that_is_drawn_together_and_dies_away() {
     let drawn = frames(
         "time = { fps = 50, duration = 0.8 }\nrule = [{ on = 'time', at = 0.2, shake = 20, pause = 0.5 }]
@@ -303,6 +328,29 @@ fn shake_moves_all_that_is_drawn_together_and_dies_away() {
 }
 
 #[test]
+fn shake_shows_no_background_beside_what_reaches_the_edge() {
+    for size in ["[2000, 2000]", "[2000, 100]", "[100, 2000]"] {
+        let drawn = frames(&format!(
+            "time = {{ fps = 50, duration = 0.4 }}\nrule = [{{ on = 'time', at = 0.02, shake = 40 }}]
+            draw = [{{ shape = 'rect', size = {size}, color = 'black' }}]"
+        ));
+        for picture in &drawn {
+            assert_close(ink(picture), ink(&drawn[0]), 1e-6);
+        }
+    }
+}
+
+#[test]
+fn the_outline_of_clear_letters_is_as_smooth_as_that_of_white_ones_on_white() {
+    let [clear, white] = ["transparent", "white"].map(|color| {
+        first_frame(&format!(
+            "text = [{{ text = 'Oaks', size = 120, color = '{color}', outline = {{ color = 'black', width = 4 }} }}]"
+        ))
+    });
+    assert!(ink(&clear) > 1000.0 && worst_difference(&clear, &white) <= 2);
+}
+
+#[test]
 fn inter_is_built_in_unless_a_file_has_its_name() {
     let text =
         |keys: &str| format!("text = [{{ text = 'Hamburg', size = 90, color = 'black', {keys} }}]");
@@ -313,6 +361,10 @@ fn inter_is_built_in_unless_a_file_has_its_name() {
     ]
     .map(|keys| first_frame(&text(keys)));
     assert!(ink(&thin) < 0.5 * ink(&bold) && bold == usual && usual != first_frame(&text("")));
+    let drawn = first_frame(
+        "draw = [{ shape = 'text', text = 'Hamburg', size = 90, color = 'black', font = 'inter', weight = 200 }]",
+    );
+    assert_close(ink(&drawn) / ink(&thin), 1.0, 0.01);
     let folder = Folder::with(&text("font = 'inter'"));
     folder.write("inter", dejavu::sans::bold());
     folder.ok("render a.toml -o a.png --frames 0");

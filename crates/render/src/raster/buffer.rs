@@ -183,7 +183,7 @@ impl PaintBuffer {
 
     #[inline(always)]
     fn mark_painted(&mut self, row: usize, column: usize) {
-        self.painted[row * self.words + column / 64] |= 1 << (column % 64);
+        spans::insert(&mut self.painted[row * self.words..], column);
     }
 
     pub fn bytes(&self) -> usize {

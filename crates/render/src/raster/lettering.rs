@@ -59,7 +59,11 @@ pub fn writing(writing: &Writing, part: FigurePart, view: View) -> Stamp {
         FigurePart::Outline(width) => stroke::fill(&edges(width), view),
     };
     Stamp {
-        sprite: sprite.outside(&letters),
+        sprite: if writing.is_see_through && matches!(part, FigurePart::Outline(_)) {
+            sprite.without(&letters)
+        } else {
+            sprite.outside(&letters)
+        },
         emoji: Vec::new(),
     }
 }

@@ -14,7 +14,7 @@ use super::prepared::{BodySprites, Cover, Stamp};
 use super::ring::TurningRing;
 use super::scrolled::Scrolled;
 use super::shader::Shader;
-use super::shadows;
+use super::shadows::{self, Blur};
 use crate::list::{BodyFigure, Figure, FigurePart, Key, Owner, Stroke};
 use crate::view::View;
 
@@ -70,27 +70,53 @@ impl Outlines {
         entry.1.get_or_init(|| Arc::new(make())).clone()
     }
 
-    /// `None` for another figure.
+    /// `None` unless the figure is such a ring, or its shadow.
     fn turning_ring(
         &self,
         figure: &Figure,
         Key(_, index, number): Key,
         view: View,
     ) -> Option<Stamp> {
-        let Figure::Stroke(shape, part) = figure else {
-            return None;
+        let without_gap = |figure: &Figure| {
+            let Figure::Stroke(shape, part) = figure else {
+                return None;
+            };
+            let ring = TurningRing::of(shape, *part)?;
+            Some((Figure::Stroke(ring.whole.clone(), *part), ring))
         };
-        let ring = TurningRing::of(shape, *part)?;
-        let whole = self.kept(
-            &Figure::Stroke(ring.whole.clone(), *part),
-            Key(Owner::WholeRing, index, number),
-            view,
-        );
+        let kept = |whole: Figure| self.kept(&whole, Key(Owner::WholeRing, index, number), view);
+        let sprite = match figure {
+            // The casters are the fill and the outline of one obstacle.
+            Figure::Blurred(casters, offset, blur) => {
+                let (wholes, rings): (Vec<_>, Vec<_>) =
+                    casters.iter().map(without_gap).collect::<Option<_>>()?;
+                let whole = kept(Figure::Blurred(wholes, *offset, *blur));
+                let blur = Blur::new(*offset, *blur, view);
+                rings
+                    .first()?
+                    .sprite(&whole.sprite, Some(blur), view, |window| {
+                        self.shadow(casters, blur, window)
+                    })
+            }
+            _ => {
+                let (whole, ring) = without_gap(figure)?;
+                ring.sprite(&kept(whole).sprite, None, view, |window| {
+                    self.make(figure, window, None).sprite
+                })
+            }
+        };
         Some(Stamp {
-            sprite: ring.sprite(&whole.sprite, view, |view| {
-                stroke_sprite(shape, Some(*part), view)
-            }),
+            sprite,
             emoji: Vec::new(),
+        })
+    }
+
+    fn shadow(&self, casters: &[Figure], blur: Blur, view: View) -> Sprite {
+        shadows::blurred(blur, view, |coarse| {
+            casters
+                .iter()
+                .map(|figure| self.make(figure, coarse, None).sprite)
+                .collect()
         })
     }
 
@@ -127,13 +153,8 @@ impl Outlines {
             Figure::Lines(lines, half_width) => scrolled
                 .and_then(|_| grid::across_picture(lines, *half_width, view))
                 .unwrap_or_else(|| stroke::lines(lines, *half_width, view)),
-            Figure::Blurred(figures, offset, blur) => {
-                shadows::blurred(*offset, *blur, view, |coarse| {
-                    figures
-                        .iter()
-                        .map(|figure| self.make(figure, coarse, None).sprite)
-                        .collect()
-                })
+            Figure::Blurred(casters, offset, blur) => {
+                self.shadow(casters, Blur::new(*offset, *blur, view), view)
             }
             Figure::Disc(disc) => stroke::lines(&[[disc.centre; 2]], disc.radius, view),
             Figure::RoundedBox(_) => {

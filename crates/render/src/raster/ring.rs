@@ -1,10 +1,11 @@
-//! A ring that turns in place. Away from its gap it looks like a whole ring that stands still, so only the gap is filled anew.
+//! A ring that turns in place. Away from its gap it looks like a whole ring that stands still, so only the gap is filled anew. The same goes for its shadow.
 
 use std::sync::Arc;
 
 use carom_base::geom::{Piece, Pose, Rect, Vec2, arc_directions, vec2};
 
 use super::coverage::{Sprite, pixel_ranges};
+use super::shadows::Blur;
 use crate::list::{FigurePart, Movement, Stroke};
 use crate::view::View;
 
@@ -52,13 +53,28 @@ impl TurningRing {
         })
     }
 
-    /// `whole` is the sprite of the whole ring, and `fill` gives that of the true one in any view.
-    pub fn sprite(&self, whole: &Sprite, view: View, fill: impl Fn(View) -> Sprite) -> Sprite {
+    /// `whole` is the sprite of the whole ring, and `fill` gives that of the true one in any view. With a `blur`, both are of the shadow.
+    pub fn sprite(
+        &self,
+        whole: &Sprite,
+        blur: Option<Blur>,
+        view: View,
+        fill: impl Fn(View) -> Sprite,
+    ) -> Sprite {
+        let (offset, cell, reach) = blur.map_or((Vec2::ZERO, 1, 0), |blur| {
+            (blur.offset, blur.cell, blur.reach())
+        });
         let gap = Rect {
-            min: view.to_picture(self.gap.min),
-            max: view.to_picture(self.gap.max),
+            min: view.to_picture(self.gap.min + offset),
+            max: view.to_picture(self.gap.max + offset),
         };
-        let (columns, rows) = pixel_ranges(gap.grown(1.0), view.size.0, view.size.1);
+        let (columns, rows) = pixel_ranges(
+            gap.grown(((reach + 1) * cell) as f64),
+            view.size.0,
+            view.size.1,
+        );
+        // The window begins on the blur's grid, or its edge would show.
+        let [columns, rows] = [columns, rows].map(|range| range.start / cell * cell..range.end);
         let corner = vec2(columns.start as f64, rows.start as f64);
         let window = view.placed(
             view.to_picture(Vec2::ZERO) - corner,

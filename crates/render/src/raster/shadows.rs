@@ -3,22 +3,47 @@
 use carom_base::geom::{Rect, Vec2, vec2};
 use carom_base::pixels::LANES;
 use carom_base::simd::{low_bytes, vectorized};
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::blur::{Grid, Magnifier, cell_for, reach_of};
 use super::coverage::{BAND, ROUND, Sprite, pixel_ranges};
 use crate::view::View;
 
-/// `offset` and `blur` are in the world. `fill` gives the sprites of the shape in any view.
-pub fn blurred(offset: Vec2, blur: f64, view: View, fill: impl Fn(View) -> Vec<Sprite>) -> Sprite {
-    // Past the size of the picture, a blur would only fade to nothing.
-    let deviation = (view.length(blur) / 2.0).min(view.size.0.max(view.size.1).into());
-    let cell = cell_for(deviation);
-    let in_cells = deviation / cell as f64;
-    // What lies this many cells outside the picture can reach into it.
-    let margin = reach_of(in_cells) + 1;
+/// How a shadow is moved and blurred in one picture.
+#[derive(Clone, Copy)]
+pub struct Blur {
+    /// In the world.
+    pub offset: Vec2,
+    /// The side of a cell of its grid, in pixels. The first begins at the picture's corner.
+    pub cell: usize,
+    /// The standard deviation, in cells.
+    deviation: f64,
+}
+
+impl Blur {
+    /// `offset` and `blur` are in the world.
+    pub fn new(offset: Vec2, blur: f64, view: View) -> Blur {
+        // Past the size of the picture, a blur would only fade to nothing.
+        let deviation = (view.length(blur) / 2.0).min(view.size.0.max(view.size.1).into());
+        let cell = cell_for(deviation);
+        Blur {
+            offset,
+            cell,
+            deviation: deviation / cell as f64,
+        }
+    }
+
+    /// A shape changes no pixel that is more than this many cells from its own.
+    pub fn reach(self) -> usize {
+        reach_of(self.deviation) + 1
+    }
+}
+
+/// `fill` gives the sprites of the shape in any view.
+pub fn blurred(blur: Blur, view: View, fill: impl Fn(View) -> Vec<Sprite>) -> Sprite {
+    let (cell, margin) = (blur.cell, blur.reach());
     let cells = |pixels: u32| (pixels as usize).div_ceil(cell) as u32 + 2 * margin as u32;
-    let origin = view.to_picture(offset) / cell as f64 + Vec2::splat(margin as f64);
+    let origin = view.to_picture(blur.offset) / cell as f64 + Vec2::splat(margin as f64);
     let mut coarse = view.placed(origin, (cells(view.size.0), cells(view.size.1)));
     coarse.scale /= cell as f64;
 
@@ -57,7 +82,7 @@ pub fn blurred(offset: Vec2, blur: f64, view: View, fill: impl Fn(View) -> Vec<S
             *value = value.max(covered.into());
         }
     }
-    let grids = [grid.blurred(in_cells)];
+    let grids = [grid.blurred(blur.deviation)];
 
     let corner = [left, top].map(|first| (first as i64 - 2 * margin as i64) * cell as i64);
     let min = vec2(corner[0] as f64, corner[1] as f64);
@@ -74,8 +99,8 @@ pub fn blurred(offset: Vec2, blur: f64, view: View, fill: impl Fn(View) -> Vec<S
     );
     Sprite::from_strips(rows, BAND, |strip| {
         vectorized!(simd => for (row, y) in strip.rows.clone().enumerate() {
-            magnifier.row(y, #[inline(always)] |column, [values]| {
-                strip.add(row, column, low_bytes((f32x16::load_array(simd, values) + ROUND).bitcast()))
+            magnifier.row(simd, y, #[inline(always)] |column, [values]| {
+                strip.add(row, column, low_bytes((values + ROUND).bitcast()))
             });
         })
     })

@@ -1,8 +1,10 @@
 //! Moves all that is drawn on a finished frame. Its ground stays, so the encoders still skip that.
 
+use std::ops::Range;
+
 use carom_base::pixels::{BAND, Frame, LANES, Rows, Version, spans};
 
-/// Right and down.
+/// Right and down. What the picture's edge cut off is not known, so the pixels at that edge are repeated in its place.
 pub fn shake(frame: &mut Frame, [across, down]: [isize; 2]) {
     if [across, down] == [0; 2] {
         return;
@@ -15,8 +17,8 @@ pub fn shake(frame: &mut Frame, [across, down]: [isize; 2]) {
         .iter_mut()
         .for_each(|band| *band.version = Version::unique());
     let mut ground_row = Vec::new();
-    // The busy runs of the row in hand, and its pixels, with `None` where the ground shows.
-    let (mut runs, mut lifted) = (Vec::new(), vec![None; width]);
+    // The busy runs of the row in hand, and its pixels there.
+    let (mut runs, mut lifted) = (Vec::new(), vec![[0; 4]; width]);
     // A row is lifted off before another is laid on it.
     for y in (0..height).map(|y| if down > 0 { height - 1 - y } else { y }) {
         let Rows { pixels, busy, .. } = &mut bands[y / BAND];
@@ -31,28 +33,36 @@ pub fn shake(frame: &mut Frame, [across, down]: [isize; 2]) {
         );
         let under = ground.row(y, width, &mut ground_row);
         for run in &runs {
-            for x in run.clone() {
-                lifted[x] = Some(std::mem::replace(&mut pixels[x], under[x]))
-                    .filter(|&pixel| pixel != under[x]);
-            }
+            lifted[run.clone()].copy_from_slice(&pixels[run.clone()]);
+            pixels[run.clone()].copy_from_slice(&under[run.clone()]);
         }
-        let Some(y) = y.checked_add_signed(down).filter(|&y| y < height) else {
-            continue;
-        };
-        let Rows { pixels, busy, .. } = &mut bands[y / BAND];
-        let (pixels, busy) = (
-            &mut pixels[y % BAND * width..],
-            &mut busy[y % BAND * words..],
-        );
-        for run in &runs {
-            let [start, end] =
-                [run.start, run.end].map(|x| x.saturating_add_signed(across).min(width));
-            for x in start..end {
-                pixels[x] = lifted[x.wrapping_add_signed(-across)].unwrap_or(pixels[x]);
-            }
-            for column in start / LANES..end.div_ceil(LANES) {
-                spans::insert(busy, column);
+        for y in moved(y..y + 1, down, height) {
+            let Rows { pixels, busy, .. } = &mut bands[y / BAND];
+            let (pixels, busy) = (
+                &mut pixels[y % BAND * width..],
+                &mut busy[y % BAND * words..],
+            );
+            for run in &runs {
+                let target = moved(run.clone(), across, width);
+                for x in target.clone() {
+                    let from = x.saturating_add_signed(-across).min(width - 1);
+                    if lifted[from] != under[from] {
+                        pixels[x] = lifted[from];
+                    }
+                }
+                for column in target.start / LANES..target.end.div_ceil(LANES) {
+                    spans::insert(busy, column);
+                }
             }
         }
     }
+}
+
+/// Where some of `0..length` goes. An end that lies at an edge does not come away from it.
+fn moved(range: Range<usize>, by: isize, length: usize) -> Range<usize> {
+    let [start, end] = [range.start, range.end].map(|at| match at {
+        _ if at == 0 || at == length => at,
+        _ => at.saturating_add_signed(by).min(length),
+    });
+    start..end
 }

@@ -256,6 +256,7 @@ impl Resolver<'_> {
         self.note_early_read(word);
         if let Some(&var) = self.seen().vars.get(word) {
             let declared = &symbols.scene_vars[var as usize];
+            declared.is_used.set(true);
             let expr = if declared.is_assigned && self.site.when != When::Load {
                 Quantity::scene(SceneValue::Var(var))
             } else {

@@ -1,6 +1,6 @@
 //! What a scene declares, and what its formulas turn out to need.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -74,6 +74,8 @@ pub struct SceneVar {
     pub kind: Type,
     /// Whether a rule sets it.
     pub is_assigned: bool,
+    /// Whether a file declares it, a rule sets it or a formula reads it. Otherwise only `--set` or a cell names it.
+    pub is_used: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -136,6 +138,12 @@ impl Symbols {
 
     pub fn seen_from(&self, place: Span) -> Seen<'_> {
         self.names.seen_from(&self.parts, place)
+    }
+
+    /// A var of the scene itself, and not of a part.
+    pub fn own_var(&self, name: &str) -> Option<&SceneVar> {
+        let var = *self.seen_from(Span::NONE).vars.get(name)?;
+        Some(&self.scene_vars[var as usize])
     }
 
     /// The copy of a part that `place` is in; or else the scene.

@@ -545,6 +545,13 @@ impl<'t> Reader<'_, '_, 't> {
             keep_rows: &mut keep_rows,
         };
         let draft = reading.read(played.tree.clone(), self.documents, self.problems)?;
+        for var in &film.scene_vars {
+            if let Some(given) = draft.symbols.own_var(&var.name)
+                && given.is_used.get()
+            {
+                var.is_used.set(true);
+            }
+        }
         for table in formulas
             .into_iter()
             .flat_map(|formulas| formulas.keys())

@@ -1,14 +1,8 @@
 //! The vars that `--set` or a cell gives to a film. Only the scenes of its shots say what they are.
 
-use carom_base::span::{SourceId, Span};
-
 use crate::keys::{repeated, text_of, vars};
-use crate::syntax::overrides::{gives_text, plain_text};
+use crate::syntax::overrides::{gives_text, is_set, plain_text};
 use crate::syntax::{Node, Problems, Toml};
-
-fn is_set(span: Span) -> bool {
-    matches!(span.source, SourceId::Option(_) | SourceId::Cell(_))
-}
 
 /// Whether `--set` or a cell gives a var to the film, or to one of its shots.
 pub fn has_any(root: &Node) -> bool {

@@ -196,6 +196,7 @@ fn note_assigned(settings: &Node, above: &str, symbols: &mut Symbols) {
         let name = format!("{above}{}", key.get_ref());
         if let Some(&var) = symbols.seen_from(key.span()).vars.get(&name) {
             symbols.scene_vars[var as usize].is_assigned = true;
+            symbols.scene_vars[var as usize].is_used.set(true);
         }
         note_assigned(value, &format!("{name}."), symbols);
         symbols.assigned.insert(name);

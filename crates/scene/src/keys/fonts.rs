@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use carom_media::font::{Font, Typeface};
+use carom_model::Bounds;
 
 use super::context::Context;
 use crate::syntax::{Key, OneOr};
 
 pub type FontNames = Option<OneOr<String, Vec<String>>>;
+
+pub const WEIGHTS: Bounds = Bounds::real(1.0, 1000.0);
 
 /// Reads the fonts that a key names, with the built-in one as the last fallback. Without the key, it gives the canvas's.
 pub fn read(key: &Key<FontNames>, context: &mut Context) -> Arc<Typeface> {

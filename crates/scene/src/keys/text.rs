@@ -43,7 +43,7 @@ table! {
         /// `"inter"`, a TTF or OTF file, or a list of them. Default: `canvas.font`.
         font: FontNames;
         /// A variable font's weight: 400 is regular, and 700 bold. Default: the font's own.
-        weight: Option<f64>, in Bounds::real(1.0, 1000.0);
+        weight: Option<f64>, in fonts::WEIGHTS;
         /// All digits have one width, so that a counter stands still.
         tabular: bool, = false;
         /// Lines wrap at this many pixels.

@@ -2,6 +2,7 @@
 
 use super::units;
 use carom_base::color::Rgba;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use carom_base::formula::{Type, is_word, parse, truth};
@@ -15,7 +16,7 @@ use crate::compile::{
 };
 use crate::syntax::Toml;
 use crate::syntax::number;
-use crate::syntax::overrides::plain_text;
+use crate::syntax::overrides::{is_set, plain_text};
 use crate::syntax::{Node, Problems, Slot, Value, each_of, read_formula, vary_of};
 use carom_base::span::Span;
 
@@ -165,11 +166,10 @@ const UNITS: &str = "[units]";
 pub fn declare_scene_vars(root: &Node, symbols: &mut Symbols, problems: &mut Problems) {
     let mut nodes = BTreeMap::new();
     for (name, span, node) in entries(root) {
-        if check_name("var", false, name, span, symbols, problems).is_some() {
-            nodes.insert(name, node);
+        if check_name("var", false, name, span, symbols, problems).is_none() {
+            continue;
         }
-    }
-    for &name in nodes.keys() {
+        nodes.insert(name, node);
         let var = symbols.scene_vars.len() as u32;
         symbols
             .names
@@ -180,6 +180,7 @@ pub fn declare_scene_vars(root: &Node, symbols: &mut Symbols, problems: &mut Pro
             name,
             kind: Type::Number,
             is_assigned: false,
+            is_used: Cell::new(!is_set(span)),
         });
         symbols.start_values.push(1.0);
     }

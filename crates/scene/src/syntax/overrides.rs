@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use carom_base::formula::{Syntax, SyntaxKind, parse};
-use carom_base::span::Span;
+use carom_base::span::{SourceId, Span};
 
 use super::formulas::each_of;
 use super::places::Cell;
@@ -73,6 +73,11 @@ pub fn apply_cell<'a>(
         _ => Spanned::new(span, Toml::String(cell.text.as_str().into())),
     };
     Some(())
+}
+
+/// Whether `--set` or a cell wrote what is at `span`.
+pub fn is_set(span: Span) -> bool {
+    matches!(span.source, SourceId::Option(_) | SourceId::Cell(_))
 }
 
 fn is_var(path: &str) -> bool {

@@ -117,6 +117,8 @@ pub struct Writing {
     pub width: Option<f64>,
     /// `pose` is at the middle of all its lines, and not of the first.
     pub is_centred: bool,
+    /// Its letters are too faint to hide the inner edge of its outline.
+    pub is_see_through: bool,
     pub typeface: Arc<Typeface>,
 }
 
@@ -124,7 +126,8 @@ impl PartialEq for Writing {
     fn eq(&self, other: &Writing) -> bool {
         let plain = |one: &Writing| (one.pose, one.size, one.align, one.width, one.is_centred);
         plain(self) == plain(other)
-            && (&self.text, self.is_math) == (&other.text, other.is_math)
+            && (&self.text, self.is_math, self.is_see_through)
+                == (&other.text, other.is_math, other.is_see_through)
             && Arc::ptr_eq(&self.typeface, &other.typeface)
     }
 }

@@ -29,6 +29,7 @@ impl Writing {
             align,
             width: None,
             is_centred: true,
+            is_see_through: false,
             typeface: typeface.clone(),
         }
     }
@@ -87,7 +88,9 @@ impl Writing {
         }
     }
 
-    pub fn add_marks(self, tint: &Tint, looks: &ItemLooks, pen: Pen, marks: &mut Vec<Mark>) {
+    pub fn add_marks(mut self, tint: &Tint, looks: &ItemLooks, pen: Pen, marks: &mut Vec<Mark>) {
+        // An outline that stops at the letters leaves a seam of up to alpha / 4. One that runs under them shows steps of 1 − alpha.
+        self.is_see_through = f64::from(tint.color.alpha()) / 255.0 < 0.8 && looks.image.is_none();
         let figure = |layer: FigurePart| Figure::Writing(self.clone(), layer);
         if looks.glow > 0.0 {
             marks.push(
@@ -138,6 +141,7 @@ pub fn add_caption(
         align: caption.align,
         width: caption.width.as_ref().and_then(number),
         is_centred: false,
+        is_see_through: false,
         typeface: caption.typeface.clone(),
     };
     let mut looks = ItemLooks {

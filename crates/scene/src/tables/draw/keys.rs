@@ -1,7 +1,9 @@
 //! The keys of `[[draw]]`, and which of them each shape has.
 
+use std::sync::Arc;
+
 use carom_base::geom::{Contour, Rect};
-use carom_media::font::Align;
+use carom_media::font::{Align, Typeface};
 use carom_model::{
     Bounds, Dimension, DrawLayer, DrawnShape, Group, Live, TableId, Units, Vary, round_step,
 };
@@ -118,8 +120,10 @@ table! {
         text: Option<LiveText>;
         /// In place of `text`: [mathematics](looks.md#mathematics) in LaTeX.
         math: Option<LiveMath>;
-        /// A font file, or a list of them. Default: `canvas.font`.
+        /// `"inter"`, a TTF or OTF file, or a list of them. Default: `canvas.font`.
         font: FontNames;
+        /// A variable font's weight: 400 is regular, and 700 bold. Default: the font's own.
+        weight: Option<f64>, in fonts::WEIGHTS;
         /// Which part of each line of text is at `position`.
         align: Align, = "center";
         /// The distance between the lines of a grid, or the arrows of a field: a number or `[across, down]`.
@@ -203,7 +207,7 @@ pub fn read(keys: &DrawKeys, group: Option<Group>, context: &mut Context) -> Opt
             length: keys.length.value.clone(),
         },
         DrawnKind::Text => {
-            let typeface = fonts::read(&keys.font, context);
+            let typeface = typeface(keys, context);
             DrawnShape::Text {
                 text: text::read_words(&keys.text, &keys.math, &typeface, context)?,
                 is_math: keys.math.is_written(),
@@ -222,20 +226,25 @@ pub fn read(keys: &DrawKeys, group: Option<Group>, context: &mut Context) -> Opt
             DrawnShape::Forces {
                 scale: keys.scale.value.clone(),
                 size: em.unwrap_or(Live::AtBirth(Vary::Fixed(16.0))),
-                typeface: fonts::read(&keys.font, context),
+                typeface: typeface(keys, context),
             }
         }
         DrawnKind::Axes => DrawnShape::Axes {
             size: em.unwrap_or(Live::AtBirth(Vary::Fixed(14.0))),
-            typeface: fonts::read(&keys.font, context),
+            typeface: typeface(keys, context),
         },
         DrawnKind::Grid => DrawnShape::Grid {
             spacing: grid_spacing(keys, &context.symbols.units),
             numbers: keys.numbers.value.clone(),
             size: em,
-            typeface: fonts::read(&keys.font, context),
+            typeface: typeface(keys, context),
         },
     })
+}
+
+fn typeface(keys: &DrawKeys, context: &mut Context) -> Arc<Typeface> {
+    let fonts = fonts::read(&keys.font, context);
+    fonts::styled(fonts, &keys.weight, false, context)
 }
 
 fn spacing(keys: &DrawKeys) -> [Live; 2] {
@@ -371,21 +380,29 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         DrawnKind::Text if keys.math.is_written() => (
             "mathematics",
             &["math"],
-            &["size", "font", "align", "image"],
+            &["size", "font", "weight", "align", "image"],
         ),
-        DrawnKind::Text => ("text", &["text"], &["size", "font", "align", "image"]),
+        DrawnKind::Text => (
+            "text",
+            &["text"],
+            &["size", "font", "weight", "align", "image"],
+        ),
         DrawnKind::Grid => (
             "a grid",
             &[],
-            &["spacing", "numbers", "thickness", "size", "font"],
+            &["spacing", "numbers", "thickness", "size", "font", "weight"],
         ),
         DrawnKind::Field => ("a field", &[], &["spacing", "lines", "thickness"]),
         DrawnKind::Forces => (
             "a diagram of forces",
             &[],
-            &["scale", "thickness", "size", "font"],
+            &["scale", "thickness", "size", "font", "weight"],
         ),
-        DrawnKind::Axes => ("a pair of axes", &[], &["thickness", "size", "font"]),
+        DrawnKind::Axes => (
+            "a pair of axes",
+            &[],
+            &["thickness", "size", "font", "weight"],
+        ),
         DrawnKind::Track => ("a track", &[], &["length", "thickness"]),
     };
     let written = [
@@ -402,6 +419,7 @@ fn check_keys(keys: &DrawKeys, context: &mut Context) -> Option<DrawnKind> {
         ("text", keys.text.span),
         ("math", keys.math.span),
         ("font", keys.font.span),
+        ("weight", keys.weight.span),
         ("align", keys.align.span),
         ("spacing", keys.spacing.span),
         ("numbers", keys.numbers.span),
