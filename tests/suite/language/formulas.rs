@@ -245,6 +245,20 @@ fn what_cannot_do_as_its_author_hopes_is_pointed_out() {
 }
 
 #[test]
+fn a_word_where_a_number_belongs_is_told_what_to_write() {
+    for (scene, hint) in [
+        ("ball = [{ shadow = 'navy' }]", "{ color = \"navy\" }"),
+        ("text = [{ text = 'a', weight = 'bold' }]", "700 bold"),
+        (
+            "sound.reverb = 'hall'\nrule = [{ play = 'pop' }]",
+            "0.5 a hall",
+        ),
+    ] {
+        Folder::with(scene).run("check a.toml").expect(2, &[hint]);
+    }
+}
+
+#[test]
 fn a_var_is_set_only_if_the_scene_declares_or_uses_it() {
     let check = |scene: &str| {
         let folder = Folder::with(scene);
